@@ -1,0 +1,13 @@
+import os
+
+from django.core.asgi import get_asgi_application
+from servestatic import ServeStaticASGI
+
+from campaign.config.static_files import with_static_files
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "campaign.config.settings")
+django_application = get_asgi_application()
+
+from campaign.live.asgi import with_streams  # noqa: E402  It imports models, so Django must be set up first.
+
+application = with_static_files(ServeStaticASGI, with_streams(django_application))

@@ -1,0 +1,72 @@
+"""What the settings take from the machine and its environment variables, checked."""
+
+import os
+import warnings
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+import environ
+import tzlocal
+from django.core.exceptions import ImproperlyConfigured
+
+SQLITE = "django.db.backends.sqlite3"
+POSTGRESQL = "django.db.backends.postgresql"
+# Django's defaults lose concurrent writes to lock errors.
+SQLITE_OPTIONS = {
+    "transaction_mode": "IMMEDIATE",
+    "timeout": 20,
+    "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+}
+
+
+def database(data_folder: Path) -> dict[str, Any]:
+    url = os.environ.get("DATABASE_URL")
+    config = _parse_database_url(url) if url else {"ENGINE": SQLITE, "NAME": data_folder / "paravent.sqlite3"}
+    if config.get("ENGINE") == SQLITE:
+        return config | {"OPTIONS": SQLITE_OPTIONS | config.get("OPTIONS", {})}
+    if config.get("ENGINE") != POSTGRESQL:
+        raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host/name, or sqlite:///path.")
+    if not (find_spec("psycopg") and find_spec("psycopg_pool")):
+        raise ImproperlyConfigured('PostgreSQL needs its driver: pip install "psycopg[binary,pool]".')
+    pool = {"min_size": 1, "max_size": 16, "timeout": 10}
+    return config | {"CONN_HEALTH_CHECKS": True, "OPTIONS": {"pool": pool} | config.get("OPTIONS", {})}
+
+
+def _parse_database_url(url: str) -> dict[str, Any]:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # Its warning would print the password.
+            return dict(environ.Env.db_url_config(url))
+    except (ValueError, ImproperlyConfigured):
+        return {}
+
+
+def public_url() -> str:
+    """PARAVENT_URL as an origin, without a final slash; empty when it is not set."""
+    url = os.environ.get("PARAVENT_URL", "").strip().rstrip("/")
+    if not url:
+        return ""
+    try:
+        parts = urlsplit(url)
+        is_origin = parts.hostname and parts.port != 0 and not (parts.path or parts.query or parts.fragment)
+        if is_origin and parts.scheme in {"http", "https"}:
+            return url.lower()
+    except ValueError:
+        pass
+    raise ImproperlyConfigured(f"PARAVENT_URL must look like https://paravent.example.org, with no path, not {url!r}.")
+
+
+def host_of(url: str) -> str:
+    """The host as ALLOWED_HOSTS spells it."""
+    host = urlsplit(url).hostname or ""
+    return f"[{host}]" if ":" in host else host
+
+
+def time_zone() -> str:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ZoneInfo(tzlocal.get_localzone_name() or "UTC").key
+    except (LookupError, OSError, ValueError):
+        return "UTC"

@@ -1,0 +1,136 @@
+"""Settings. The environment gives PARAVENT_DATA_DIR, DATABASE_URL and PARAVENT_URL; all are optional."""
+
+import os
+
+import django_stubs_ext
+from csp.constants import NONE, SELF
+
+from campaign.config import environment, folders
+from campaign.config.secret_files import read_or_make_secret
+
+# Lets typed code write `ModelForm[Character]` and `ModelAdmin[Character]`.
+django_stubs_ext.monkeypatch()
+
+DATA_DIR = folders.open_data_folder()
+SECRET_KEY = read_or_make_secret(DATA_DIR / "secret-key")
+DEBUG = False
+
+DATABASES = {"default": environment.database(DATA_DIR)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+PARAVENT_URL = environment.public_url()
+# `serve --lan` sets this variable for its workers.
+PARAVENT_LAN_ADDRESSES: list[str] = os.environ.get("PARAVENT_LAN_ADDRESSES", "").split()
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *PARAVENT_LAN_ADDRESSES]
+if PARAVENT_URL:
+    ALLOWED_HOSTS.append(environment.host_of(PARAVENT_URL))
+    CSRF_TRUSTED_ORIGINS = [PARAVENT_URL]
+
+INSTALLED_APPS = [
+    "campaign",
+    "rolls",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "crispy_forms",
+    "crispy_bootstrap5",
+    "django_htmx",
+    "template_partials.apps.SimpleAppConfig",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "campaign.config.middleware.stay_in_one_thread",
+]
+
+ROOT_URLCONF = "campaign.config.urls"
+WSGI_APPLICATION = "campaign.config.wsgi.application"
+ASGI_APPLICATION = "campaign.config.asgi.application"
+
+_FILE_LOADERS = ["django.template.loaders.filesystem.Loader", "django.template.loaders.app_directories.Loader"]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [folders.ASSETS / "templates"],
+        "OPTIONS": {
+            "loaders": [
+                ("template_partials.loader.Loader", [("django.template.loaders.cached.Loader", _FILE_LOADERS)])
+            ],
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.templatetags.static",
+                "template_partials.templatetags.partials",
+                "crispy_forms.templatetags.crispy_forms_filters",
+                "campaign.templatetags.paravent",
+            ],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+CRISPY_ALLOWED_TEMPLATE_PACKS = ["bootstrap5"]
+CRISPY_TEMPLATE_PACK = "bootstrap5"
+
+STATIC_URL = "/static/"
+STATIC_ROOT = DATA_DIR / "static"
+STATICFILES_DIRS = [folders.ASSETS / "static"]
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "campaign.config.static_files.Storage"},
+}
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("fr", "Français")]
+TIME_ZONE = environment.time_zone()
+
+LOGIN_URL = "login"
+LOGIN_REDIRECT_URL = "home"
+LOGOUT_REDIRECT_URL = "login"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+
+# Cookies ignore ports, so the default name would clash with any other Django site on localhost.
+SESSION_COOKIE_NAME = "paravent_session"
+SESSION_COOKIE_AGE = 365 * 24 * 3600  # A table may meet only once a month.
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PARAVENT_URL.startswith("https://")
+SECURE_REFERRER_POLICY = "same-origin"
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "object-src": [NONE],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [SELF],
+    }
+}
+# Browsers ignore this header on a plain-HTTP LAN, and log an error about it on every page.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if SESSION_COOKIE_SECURE else None
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
+
+# With DEBUG off Django would only mail its errors. Its warnings stay out: they quote paths, which can hold secrets.
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "handlers": {"terminal": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["terminal"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

@@ -1,0 +1,61 @@
+import os
+
+import hypothesis
+import pytest
+from django.test import Client
+from django.utils import translation
+
+pytest_plugins = ["tests.tables"]
+
+PASSWORD = "correct horse"
+
+hypothesis.settings.register_profile(
+    "paravent", derandomize=True, deadline=None, database=None, suppress_health_check=[hypothesis.HealthCheck.too_slow]
+)
+hypothesis.settings.load_profile("paravent")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _fail_skips_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _fail_skips_in_ci((yield))
+
+
+def _fail_skips_in_ci(report):
+    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("CI", "").lower() in {"true", "1"}:
+        report.outcome = "failed"
+        report.longrepr = f"Nothing may be skipped in CI. {report.longrepr[-1]}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def _english():
+    """A request made in French leaves French active in its thread."""
+    yield
+    translation.deactivate()
+
+
+@pytest.fixture
+def gm(django_user_model):
+    return django_user_model.objects.create_user("gm", password=PASSWORD)
+
+
+@pytest.fixture
+def outsider(django_user_model):
+    return django_user_model.objects.create_user("outsider", password=PASSWORD)
+
+
+@pytest.fixture
+def owner(django_user_model):
+    return django_user_model.objects.create_superuser("owner", password=PASSWORD)
+
+
+@pytest.fixture
+def gm_client(gm):
+    client = Client()
+    client.force_login(gm)
+    return client

@@ -1,0 +1,19 @@
+"""The real settings, on a temporary data folder."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["PARAVENT_DATA_DIR"] = tempfile.mkdtemp(prefix="paravent-test-")
+atexit.register(shutil.rmtree, os.environ["PARAVENT_DATA_DIR"], ignore_errors=True)
+os.environ.pop("PARAVENT_URL", None)
+
+from campaign.config.settings import *  # noqa: F403
+from campaign.config.settings import DATA_DIR, DATABASES
+
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # A file, not memory: the server's threads must share it, and lock it as they do for real.
+    DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
