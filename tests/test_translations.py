@@ -1,0 +1,82 @@
+import re
+
+import polib
+import pytest
+
+from campaign.config import catalogue
+from campaign.config.catalogue import Message
+
+FIX = "Run `python3 run.py translations`, translate what it lists, and run it again."
+PLACEHOLDER = re.compile(r"%%|%(?:\(\w+\))?[sdrf]|\{\w*\}")
+
+
+@pytest.fixture(scope="module")
+def french():
+    assert catalogue.PO_FILE.exists(), FIX
+    return polib.pofile(str(catalogue.PO_FILE))
+
+
+def placeholders(text):
+    return set(PLACEHOLDER.findall(text)) - {"%%"}
+
+
+def test_the_catalogue_holds_exactly_the_messages_of_the_source(french):
+    assert [catalogue.message_of(entry) for entry in french] == catalogue.extract(), FIX
+
+
+def test_every_message_is_translated(french):
+    assert [entry.msgid for entry in french if not entry.translated()] == [], FIX
+
+
+def test_translations_keep_their_placeholders(french):
+    for entry in french.translated_entries():
+        if entry.msgid_plural:
+            known = placeholders(entry.msgid) | placeholders(entry.msgid_plural)
+            assert placeholders(entry.msgid) <= placeholders(entry.msgstr_plural[0]) <= known, entry.msgid
+            assert placeholders(entry.msgstr_plural[1]) == placeholders(entry.msgid_plural), entry.msgid
+        else:
+            assert placeholders(entry.msgstr) == placeholders(entry.msgid), entry.msgid
+
+
+def test_the_compiled_catalogue_is_current(french):
+    assert catalogue.PO_FILE.with_suffix(".mo").read_bytes() == french.to_binary(), FIX
+
+
+def test_python_messages_are_found():
+    source = """
+_("a" "b"); gettext_noop("c"); translation.gettext_lazy("d"); gettext(variable); print("no")
+ngettext_lazy("die", "dice", "n"); pgettext("verb", "Roll"); npgettext("c", "one", "many", 2)
+"""
+    assert set(catalogue.messages_in_python(source)) == {
+        Message("ab"),
+        Message("c"),
+        Message("d"),
+        Message("die", plural="dice"),
+        Message("Roll", "verb"),
+        Message("one", "c", "many"),
+    }
+
+
+def test_template_messages_are_found():
+    source = """<p title="{% translate "GM's 50%" %}">gettext('no') {% translate "Roll" context "verb" %}
+      {{ name|default:_("Nobody") }} {% include "x.html" with label=_('Heal') %}
+      {% blocktranslate trimmed count n=dice %}
+        "one" die
+      {% plural %}{{ n }} dice{% endblocktranslate %}{% comment %}{% translate "no" %}{% endcomment %}"""
+    assert set(catalogue.messages_in_template(source)) == {
+        Message("GM's 50%%"),
+        Message("Roll", "verb"),
+        Message("Nobody"),
+        Message("Heal"),
+        Message('"one" die', plural="%(n)s dice"),
+    }
+
+
+def test_an_update_keeps_translations_and_drops_what_is_unused(tmp_path):
+    path = tmp_path / "django.po"
+    first = catalogue.update(path, [Message("Gone"), Message("Heal")])
+    first.find("Gone").msgstr, first.find("Heal").msgstr = "Parti", "Soigner"
+    first.save(str(path))
+    catalogue.update(path, [Message("Heal"), Message("New")])
+    assert {entry.msgid: entry.msgstr for entry in polib.pofile(str(path))} == {"Heal": "Soigner", "New": ""}
+    assert [entry.msgstr for entry in polib.mofile(str(path.with_suffix(".mo")))] == ["Soigner"]
