@@ -7,6 +7,8 @@ python3 run.py COMMAND                                           any manage.py c
 """
 
 # Standard library only, and no recent syntax: an old Python must get as far as saying that it is too old.
+from __future__ import print_function
+
 import sys
 
 if sys.version_info < (3, 11):

@@ -1,4 +1,5 @@
 import os
+from typing import Any
 
 from django.core.asgi import get_asgi_application
 from servestatic import ServeStaticASGI
@@ -6,7 +7,7 @@ from servestatic import ServeStaticASGI
 from campaign.config.static_files import with_static_files
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "campaign.config.settings")
-django_application = get_asgi_application()
+django_application: Any = get_asgi_application()
 
 from campaign.live.asgi import with_streams  # noqa: E402  It imports models, so Django must be set up first.
 

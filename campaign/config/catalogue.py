@@ -44,7 +44,7 @@ def messages_in_python(source: str) -> Iterator[Message]:
     for call in ast.walk(ast.parse(source)):
         if not isinstance(call, ast.Call):
             continue
-        name = getattr(call.func, "id", None) or getattr(call.func, "attr", "")
+        name = call.func.attr if isinstance(call.func, ast.Attribute) else getattr(call.func, "id", "")
         roles = SIGNATURES.get(name.removesuffix("_lazy"), ())
         parts = {
             role: argument.value

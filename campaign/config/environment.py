@@ -24,7 +24,8 @@ SQLITE_OPTIONS = {
 
 def database(data_folder: Path) -> dict[str, Any]:
     url = os.environ.get("DATABASE_URL")
-    config = _parse_database_url(url) if url else {"ENGINE": SQLITE, "NAME": data_folder / "paravent.sqlite3"}
+    default: dict[str, Any] = {"ENGINE": SQLITE, "NAME": data_folder / "paravent.sqlite3"}
+    config = _parse_database_url(url) if url else default
     if config.get("ENGINE") == SQLITE:
         return config | {"OPTIONS": SQLITE_OPTIONS | config.get("OPTIONS", {})}
     if config.get("ENGINE") != POSTGRESQL:

@@ -19,18 +19,18 @@ from uvicorn.supervisors import Multiprocess
 
 LOOPBACK = "127.0.0.1"
 ALL_INTERFACES = "0.0.0.0"  # noqa: S104  Only with --lan.
-VIRTUAL_ADAPTERS = ("br-", "bridge", "docker", "lxc", "tap", "tun", "utun", "vbox", "veth", "virbr", "virtualbox", "vm")
+VIRTUAL_ADAPTERS = ("br-", "bridge", "docker", "hyper-v", "lxc", "tap", "tun", "utun", "vbox", "veth", "vir", "vm")
 
 
 def lan_addresses() -> list[str]:
     """This machine's IPv4 addresses, starting with the one that a phone is most likely to reach."""
-    ranked = []
+    ranks: dict[str, tuple[bool, ...]] = {}
     for adapter in ifaddr.get_adapters():
-        is_virtual = adapter.nice_name.lower().startswith((*VIRTUAL_ADAPTERS, "hyper-v"))
+        is_virtual = adapter.nice_name.lower().startswith(VIRTUAL_ADAPTERS)
         for address in (IPv4Address(ip.ip) for ip in adapter.ips if isinstance(ip.ip, str)):
             if not (address.is_loopback or address.is_link_local):
-                ranked.append((is_virtual, not address.is_private, not str(address).startswith("192.168."), address))
-    return list(dict.fromkeys(str(address) for *_rank, address in sorted(ranked)))
+                ranks[str(address)] = (is_virtual, not address.is_private, not str(address).startswith("192.168."))
+    return sorted(ranks, key=lambda address: ranks[address])
 
 
 def listen(host: str, port: int) -> socket.socket:

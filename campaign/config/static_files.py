@@ -23,7 +23,7 @@ Server = TypeVar("Server", bound=ServeStaticBase)
 class Storage(CompressedManifestStaticFilesStorage):
     """Gives hashed names only while the collected files match their sources."""
 
-    def load_manifest(self) -> tuple[dict[str, str], str]:
+    def load_manifest(self) -> Any:
         return super().load_manifest() if is_collected() else ({}, "")
 
     def stored_name(self, name: str) -> str:
