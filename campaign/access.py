@@ -1,0 +1,39 @@
+"""Views load and authorise in one step. What is not yours does not exist: a 404, never a 403."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+
+from campaign.journal import Author
+from campaign.models import Campaign
+
+TOKEN_LENGTH = 64
+
+
+def gm_view(
+    view: Callable[Concatenate[HttpRequest, Campaign, ...], HttpResponseBase],
+) -> Callable[..., HttpResponseBase]:
+    """Turns the URL's `campaign_key` into the campaign, for its GMs only."""
+
+    @wraps(view)
+    def authorised(request: HttpRequest, campaign_key: str, **arguments: Any) -> HttpResponseBase:
+        if not request.user.is_authenticated:
+            # A fragment or a stream has no use for the login page; the script reloads the whole page instead.
+            if "HX-Request" in request.headers or "text/event-stream" in request.headers.get("Accept", ""):
+                return HttpResponse(status=401)
+            return redirect_to_login(request.get_full_path())
+        try:
+            campaign = Campaign.objects.get(key=campaign_key, members__user=request.user)
+        except Campaign.DoesNotExist:
+            raise Http404 from None
+        return view(request, campaign, **arguments)
+
+    return authorised
+
+
+def author_of(request: HttpRequest, campaign: Campaign, name: str = "") -> Author:
+    token = "".join(filter(str.isalnum, request.POST.get("token", "")))[:TOKEN_LENGTH]
+    return Author(campaign, name or request.user.get_username(), token)

@@ -1,0 +1,123 @@
+"""Dice notation, such as 2D6-1."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from itertools import accumulate
+from math import prod
+from typing import Protocol
+
+from campaign import limits
+from campaign.refusal import Refusal, gettext_noop
+
+MINUS_SIGNS = str.maketrans(dict.fromkeys("−–—‐‑‒", "-"))
+_TERM = re.compile(r"\s*([+-]?)\s*(?:([0-9]*)\s*d\s*([0-9]+)|([0-9]+))\s*")
+
+
+class Faces(Protocol):
+    """Where faces come from: the OS's generator, physical dice or a test's script."""
+
+    def draw(self, sides: int) -> int: ...
+
+
+@dataclass(frozen=True)
+class Term:
+    """`count` dice of `sides` sides or, with no sides, the constant `count`."""
+
+    sign: int
+    count: int
+    sides: int = 0
+
+    def __str__(self) -> str:
+        return ("+" if self.sign > 0 else "-") + (f"{self.count}D{self.sides}" if self.sides else str(self.count))
+
+
+@dataclass(frozen=True)
+class ThrownDie:
+    sides: int
+    face: int
+    sign: int
+
+
+@dataclass(frozen=True)
+class Throw:
+    notation: str
+    dice: tuple[ThrownDie, ...]
+    constant: int
+    total: int
+
+
+@dataclass(frozen=True)
+class Notation:
+    terms: tuple[Term, ...]
+
+    def __str__(self) -> str:
+        return "".join(map(str, self.terms)).removeprefix("+")
+
+    @property
+    def dice(self) -> list[tuple[int, int]]:
+        """The sign and the sides of each die, in the order they are rolled."""
+        return [(term.sign, term.sides) for term in self.terms if term.sides for _ in range(term.count)]
+
+    @property
+    def constant(self) -> int:
+        return sum(term.sign * term.count for term in self.terms if not term.sides)
+
+    @property
+    def lowest(self) -> int:
+        return self.constant + sum(1 if sign > 0 else -sides for sign, sides in self.dice)
+
+    @property
+    def highest(self) -> int:
+        return self.constant + sum(sides if sign > 0 else -1 for sign, sides in self.dice)
+
+    def roll(self, faces: Faces) -> Throw:
+        dice = tuple(ThrownDie(sides, faces.draw(sides), sign) for sign, sides in self.dice)
+        return Throw(str(self), dice, self.constant, self.constant + sum(die.sign * die.face for die in dice))
+
+    def totals(self) -> Counter[int]:
+        """In how many ways each total comes up."""
+        ways = [1]
+        for _, sides in self.dice:
+            running = [0] * sides + list(accumulate(ways + [0] * (sides - 1)))
+            ways = [running[index + sides] - running[index] for index in range(len(ways) + sides - 1)]
+        return Counter(dict(enumerate(ways, self.lowest)))
+
+    def chance(self, at_least: int) -> Fraction:
+        hits = sum(ways for total, ways in self.totals().items() if total >= at_least)
+        return Fraction(hits, prod(sides for _, sides in self.dice))
+
+
+@lru_cache(maxsize=512)
+def parse(text: str) -> Notation:
+    if len(text) > limits.COMMAND:
+        raise Refusal(gettext_noop("Dice notation takes at most %(limit)s characters."), limit=limits.COMMAND)
+    plain = text.translate(MINUS_SIGNS).lower()
+    terms: list[Term] = []
+    position = 0
+    while position < len(plain) or not terms:
+        match = _TERM.match(plain, position)
+        if not match or (terms and not match[1]):
+            raise Refusal(gettext_noop("“%(text)s” is not dice notation. Write it like 2D6-1."), text=text.strip())
+        terms.append(_term(*match.groups()))
+        position = match.end()
+    if len(terms) > limits.NOTATION_TERMS:
+        raise Refusal(gettext_noop("Dice notation takes at most %(limit)s terms."), limit=limits.NOTATION_TERMS)
+    if sum(term.count for term in terms if term.sides) > limits.DICE:
+        raise Refusal(gettext_noop("A roll takes at most %(limit)s dice."), limit=limits.DICE)
+    return Notation(tuple(terms))
+
+
+def _term(sign: str, count: str | None, sides: str | None, constant: str | None) -> Term:
+    direction = -1 if sign == "-" else 1
+    if sides is None:
+        if int(constant or 0) > limits.NOTATION_CONSTANT:
+            raise Refusal(gettext_noop("A fixed number is at most %(limit)s."), limit=limits.NOTATION_CONSTANT)
+        return Term(direction, int(constant or 0))
+    if not 1 <= int(sides) <= limits.DIE_SIDES:
+        raise Refusal(gettext_noop("A die has from 1 to %(limit)s sides."), limit=limits.DIE_SIDES)
+    if int(count or 1) == 0:
+        raise Refusal(gettext_noop("Roll at least one die."))
+    return Term(direction, int(count or 1), int(sides))

@@ -1,0 +1,65 @@
+"""An entry as lines of text, read from its HTML so that each kind is worded in one place."""
+
+import re
+from html.parser import HTMLParser
+from typing import NamedTuple
+
+from django.template.loader import render_to_string
+
+_BLOCKS = frozenset({"p", "li", "h2", "h3", "div", "tr", "br"})
+_STRONG = frozenset({"b", "strong", "h2", "h3"})
+# A no-break space is left alone: French punctuation needs it.
+_SPACES = re.compile(r"[ \t\r\n\f\v\x1c-\x1e\x85\u2028\u2029]+")
+
+
+class Run(NamedTuple):
+    text: str
+    strong: bool
+
+
+def kind_template(kind: str) -> str:
+    return f"journal/kinds/{kind}.html"
+
+
+def lines_of(kind: str, facts: object) -> list[list[Run]]:
+    reader = _LineReader()
+    reader.feed(render_to_string(kind_template(kind), {"facts": facts}))
+    reader.close()
+    lines = [_trimmed(line) for line in reader.lines]
+    return [line for line in lines if line]
+
+
+def headline(kind: str, facts: object) -> str:
+    return "".join(run.text for line in lines_of(kind, facts)[:1] for run in line)
+
+
+class _LineReader(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[list[Run]] = [[]]
+        self._strong = 0
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._turn(tag, 1)
+
+    def handle_endtag(self, tag: str) -> None:
+        self._turn(tag, -1)
+
+    def handle_data(self, data: str) -> None:
+        line, strong = self.lines[-1], self._strong > 0
+        if line and line[-1].strong == strong:
+            data = line.pop().text + data
+        line.append(Run(_SPACES.sub(" ", data), strong))
+
+    def _turn(self, tag: str, depth: int) -> None:
+        if tag in _BLOCKS:
+            self.lines.append([])
+        if tag in _STRONG:
+            self._strong += depth
+
+
+def _trimmed(line: list[Run]) -> list[Run]:
+    if line:
+        line[0] = line[0]._replace(text=line[0].text.lstrip(" "))
+        line[-1] = line[-1]._replace(text=line[-1].text.rstrip(" "))
+    return [run for run in line if run.text]

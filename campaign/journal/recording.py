@@ -1,0 +1,119 @@
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from django.db import IntegrityError, transaction
+from django.db.models import F
+
+from campaign.journal.search import index_of
+from campaign.live.hub import hub
+from campaign.models import Campaign, Change, Entry
+from campaign.models.journal import EVERYONE, GM_ONLY
+from campaign.models.journalled import Journalled, Keyed, Values, witnessed_by
+from campaign.refusal import Refusal, gettext_noop
+
+Facts = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Author:
+    """Who acts, and where. Two acts with the same token are one act sent twice."""
+
+    campaign: Campaign
+    name: str = ""
+    token: str = ""
+
+
+class AlreadyDone(Exception):
+    """This token has been used: the first sending did the work."""
+
+
+class Recording:
+    """The entry being written. Set `facts`, and call `tell` if players may know of it."""
+
+    def __init__(self, author: Author, kind: str) -> None:
+        self.entry = Entry(campaign=author.campaign, kind=kind, actor=author.name, token=author.token)
+        self.facts: Facts = {}
+        self.changes: list[Change] = []
+        self.undoes: list[Entry] = []
+        self._uses: set[str] = set()
+        self._discarded = False
+
+    def tell(self, told: Facts, *, secret: bool = False, audience: str = EVERYONE) -> None:
+        """A secret keeps its players' version, for the day it is revealed."""
+        self.entry.told = told
+        self.entry.audience = GM_ONLY if secret else audience
+
+    def use(self, *rows: Journalled) -> None:
+        """While this entry stands, the creation of these rows cannot be undone."""
+        self._uses.update(row.ref for row in rows)
+
+    def claim(self, ref: str) -> None:
+        """Entries with the same claim are undone newest first, even if they share no row."""
+        self.changes.append(Change(ref=ref))
+
+    def discard_if_unchanged(self) -> None:
+        self._discarded = not self.changes
+
+    def saw(self, row: Journalled, before: Values | None, after: Values | None) -> None:
+        self.changes.append(Change(ref=row.ref, model=row._meta.label_lower, row=row.pk, before=before, after=after))
+        for field in row._meta.concrete_fields:
+            model = field.related_model
+            if isinstance(model, type) and issubclass(model, Keyed) and model is not Campaign:
+                # A row that is put back needs its parents too, hence `before`.
+                for values in (before, after):
+                    if values and values.get(field.attname):
+                        self._uses.add(f"{model._meta.label_lower}#{values[field.attname]}")
+
+    def write(self) -> None:
+        if self._discarded:
+            return
+        entry = self.entry
+        entry.facts = self.facts
+        entry.facts_index = index_of(entry.facts)
+        entry.told_index = index_of(entry.told)
+        entry.uses = " ".join(sorted(self._uses))
+        entry.save(force_insert=True)
+        for change in self.changes:
+            change.entry = entry
+        Change.objects.bulk_create(self.changes)
+        for undone in self.undoes:
+            undone.undone_by = entry
+        if self.undoes:
+            Entry.objects.bulk_update(self.undoes, ["undone_by"])
+
+
+@contextmanager
+def locked(campaign: Campaign) -> Iterator[None]:
+    """One writer at a time in a campaign; open pages hear of it after the commit.
+
+    Use it alone for what is not journalled: seats, members, private notes, pins and pending requests.
+    """
+    with transaction.atomic():
+        if not Campaign._base_manager.filter(pk=campaign.pk).update(revision=F("revision") + 1):
+            raise Refusal(gettext_noop("This campaign no longer exists."))
+        yield
+        transaction.on_commit(partial(hub.wake, campaign.pk))
+
+
+@contextmanager
+def record(author: Author, kind: str) -> Iterator[Recording]:
+    """Lock the campaign, capture each save and delete, and append one entry, all in one transaction."""
+    recording = Recording(author, kind)
+    try:
+        with locked(author.campaign):
+            with witnessed_by(recording):
+                yield recording
+            recording.write()
+    except (IntegrityError, Refusal) as failure:
+        # A repeat either trips the token's constraint or is refused because its work is already done.
+        if author.token and author.campaign.entries.filter(token=author.token).exists():
+            raise AlreadyDone from failure
+        raise
+
+
+def unrecorded() -> AbstractContextManager[None]:
+    """For what comes before or after play: making, importing and deleting a whole campaign."""
+    return witnessed_by(None)

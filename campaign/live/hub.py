@@ -1,0 +1,150 @@
+"""Wakes the open streams of a campaign when it changes, in this process or in another."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from contextvars import Context
+from typing import TypeVar
+
+from django.db import Error as DatabaseError
+from django.db import connections
+from django.utils import translation
+
+from campaign.live.regions import Dismissed, Moment, Subscription
+from campaign.models import Campaign
+
+POLL_SECONDS = 0.1
+DISMISSED = b"event: dismissed\ndata: {}\n\n"
+
+Outbox = asyncio.Queue[bytes | None]
+Value = TypeVar("Value")
+logger = logging.getLogger(__name__)
+
+
+class Hub:
+    """All state belongs to the event loop. One thread, with one connection, does the rendering for every stream."""
+
+    def __init__(self) -> None:
+        self._streams: dict[int, dict[Subscription, Outbox]] = {}
+        self._revisions: dict[int, int] = {}
+        self._stale: set[int] = set()
+        self._thread = ThreadPoolExecutor(1, "live")
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._watcher: asyncio.Task[None] | None = None
+        self._alarm = asyncio.Event()
+
+    def wake(self, campaign_id: int) -> None:
+        """Safe from any thread."""
+        if campaign_id in self._streams:
+            self._on_loop(lambda: self._mark_stale(campaign_id))
+
+    def close(self) -> None:
+        """End every stream, or the server would wait for them for ever. Safe from any thread or a signal handler."""
+
+        def end_all() -> None:
+            for streams in self._streams.values():
+                for outbox in streams.values():
+                    outbox.put_nowait(None)
+
+        self._on_loop(end_all)
+
+    def subscribe(self, subscription: Subscription) -> Outbox:
+        loop = asyncio.get_running_loop()
+        if self._watcher is None or self._loop is not loop:
+            self._loop, self._alarm = loop, asyncio.Event()
+            self._watcher = loop.create_task(self._watch(), context=Context())
+        outbox: Outbox = asyncio.Queue()
+        self._streams.setdefault(subscription.campaign_id, {})[subscription] = outbox
+        self._mark_stale(subscription.campaign_id)
+        return outbox
+
+    async def unsubscribe(self, subscription: Subscription) -> None:
+        streams = self._streams.get(subscription.campaign_id, {})
+        streams.pop(subscription, None)
+        if not streams:
+            self._streams.pop(subscription.campaign_id, None)
+            self._revisions.pop(subscription.campaign_id, None)
+        await self.attempt(subscription.on_close)
+
+    async def attempt(self, job: Callable[[], Value]) -> Value | None:
+        """Run a job in the thread. If it fails, streams stay open and the next poll tries again."""
+
+        def guarded() -> Value | None:
+            try:
+                return job()
+            except DatabaseError as error:
+                logger.debug("Live pages are waiting for the database: %s", error)
+                connections.close_all()
+            except Exception:
+                logger.exception("A live page could not be rendered.")
+            finally:
+                if not self._streams:
+                    connections.close_all()
+            return None
+
+        return await asyncio.get_running_loop().run_in_executor(self._thread, guarded)
+
+    def _on_loop(self, callback: Callable[[], None]) -> None:
+        if self._loop:
+            with suppress(RuntimeError):  # The loop has closed, and its streams with it.
+                self._loop.call_soon_threadsafe(callback)
+
+    def _mark_stale(self, campaign_id: int) -> None:
+        self._stale.add(campaign_id)
+        self._alarm.set()
+
+    async def _watch(self) -> None:
+        loop = asyncio.get_running_loop()
+        next_poll = loop.time() + POLL_SECONDS
+        while self._streams:
+            with suppress(TimeoutError):
+                async with asyncio.timeout_at(next_poll):
+                    await self._alarm.wait()
+            self._alarm.clear()
+            if loop.time() >= next_poll:
+                await self._poll()
+                next_poll = loop.time() + POLL_SECONDS
+            stale, self._stale = self._stale, set()
+            for campaign_id in stale:
+                await self._refresh(campaign_id)
+        self._watcher = None
+
+    async def _poll(self) -> None:
+        watched = list(self._streams)
+        found = await self.attempt(lambda: dict(Campaign.objects.filter(pk__in=watched).values_list("pk", "revision")))
+        if found is not None:
+            self._stale.update(pk for pk in watched if found.get(pk, -1) != self._revisions.get(pk))
+
+    async def _refresh(self, campaign_id: int) -> None:
+        streams = dict(self._streams.get(campaign_id, {}))
+
+        def render() -> int:
+            campaign = Campaign.objects.filter(pk=campaign_id).first()
+            moment = Moment(campaign) if campaign else None
+            for subscription, outbox in streams.items():
+                self._post(outbox, _event(subscription, moment))
+            return campaign.revision if campaign else -1
+
+        if streams:
+            revision = await self.attempt(render)
+            if revision is None:
+                self._revisions.pop(campaign_id, None)
+            elif campaign_id in self._streams:
+                self._revisions[campaign_id] = revision
+
+    def _post(self, outbox: Outbox, event: bytes) -> None:
+        if event:
+            self._on_loop(lambda: outbox.put_nowait(event))
+
+
+def _event(subscription: Subscription, moment: Moment | None) -> bytes:
+    try:
+        with translation.override(subscription.language):
+            return subscription.news(moment) if moment else DISMISSED
+    except Dismissed:
+        return DISMISSED
+
+
+hub = Hub()

@@ -1,0 +1,52 @@
+"""A live page is a few regions, each a list of parts. Only the parts whose HTML changed are sent."""
+
+import json
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
+
+from campaign.models import Campaign
+
+Part = tuple[str, str]
+Regions = dict[str, list[Part]]
+Value = TypeVar("Value")
+
+
+class Dismissed(Exception):
+    """The reader may no longer follow this campaign."""
+
+
+class Moment:
+    """One look at a campaign, shared by all its streams so that each audience is rendered once."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        self._known: dict[Hashable, Any] = {}
+
+    def once(self, name: Hashable, compute: Callable[[], Value]) -> Value:
+        if name not in self._known:
+            self._known[name] = compute()
+        return cast("Value", self._known[name])
+
+
+@dataclass(eq=False)
+class Subscription:
+    """What an authorised view hands to the stream. The callables run in a thread and may use the database."""
+
+    campaign_id: int
+    language: str
+    render: Callable[[Moment], Regions]
+    on_heartbeat: Callable[[], None] = lambda: None
+    on_close: Callable[[], None] = lambda: None
+    sent: Regions = field(default_factory=dict)
+
+    def news(self, moment: Moment) -> bytes:
+        """The event that brings the page up to date. With nothing to say it is empty: silence keeps secrets."""
+        regions = self.render(moment)
+        changed = {}
+        for name, parts in regions.items():
+            if parts != self.sent.get(name):
+                known = dict(self.sent.get(name, ()))
+                changed[name] = [[key] if known.get(key) == html else [key, html] for key, html in parts]
+        self.sent = regions
+        return f"data: {json.dumps(changed, ensure_ascii=False)}\n\n".encode() if changed else b""

@@ -1,0 +1,21 @@
+from django.http import HttpRequest, HttpResponse
+
+from campaign.live.asgi import SCOPE_KEY
+from campaign.live.regions import Moment, Subscription
+from campaign.models import Campaign
+
+
+def stream_response(request: HttpRequest, campaign: Campaign, subscription: Subscription) -> HttpResponse:
+    response = HttpResponse(
+        content_type="text/event-stream; charset=utf-8",
+        headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"},
+    )
+    waiting = getattr(request, "scope", {}).get(SCOPE_KEY)
+    if waiting is None:
+        # Not under our ASGI wrapper (`runserver`): send the present state and end, and the page asks again.
+        response.write(subscription.news(Moment(campaign)))
+        response.write("event: poll\ndata: {}\n\n")
+        subscription.on_close()
+    else:
+        waiting.append(subscription)
+    return response

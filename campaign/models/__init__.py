@@ -1,0 +1,21 @@
+from campaign.models.campaigns import Campaign, Member
+from campaign.models.characters import Carried, Character, Condition, Rating
+from campaign.models.gear import Gear
+from campaign.models.journal import Change, Entry
+from campaign.models.seats import OpenStream, Seat
+from campaign.models.traits import Trait
+
+__all__ = [
+    "Campaign",
+    "Carried",
+    "Change",
+    "Character",
+    "Condition",
+    "Entry",
+    "Gear",
+    "Member",
+    "OpenStream",
+    "Rating",
+    "Seat",
+    "Trait",
+]

@@ -1,0 +1,51 @@
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from campaign import limits
+from campaign.models.journalled import Keyed
+
+
+class Campaign(Keyed):
+    class System(models.TextChoices):
+        D10 = "d10", _("D10 pool")
+        D20 = "d20", _("D20")
+
+    name = models.CharField(_("name"), max_length=limits.NAME)
+    system = models.CharField(_("action system"), max_length=10, choices=System)
+    revision = models.PositiveBigIntegerField(default=0, editable=False)
+    created = models.DateTimeField(_("created"), auto_now_add=True)
+
+    unjournalled_fields = ("revision", "created")
+
+    class Meta:
+        verbose_name = _("campaign")
+        verbose_name_plural = _("campaigns")
+        constraints = (models.UniqueConstraint(fields=["key"], name="campaign_key"),)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("screen", args=[self.key])
+
+
+class Member(models.Model):
+    """A GM of a campaign."""
+
+    class Role(models.TextChoices):
+        OWNER = "owner", _("Owner")
+        CO_GM = "co-gm", _("Co-GM")
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members", verbose_name=_("campaign"))
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", verbose_name=_("user"))
+    role = models.CharField(_("role"), max_length=10, choices=Role, default=Role.OWNER)
+
+    class Meta:
+        verbose_name = _("GM")
+        verbose_name_plural = _("GMs")
+        constraints = (models.UniqueConstraint(fields=["campaign", "user"], name="member_once"),)
+
+    def __str__(self) -> str:
+        return str(self.user)

@@ -1,0 +1,104 @@
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from campaign import limits
+from campaign.models.campaigns import Campaign
+from campaign.models.gear import Gear
+from campaign.models.journalled import Journalled, Keyed
+from campaign.models.keys import new_key
+from campaign.models.traits import Trait
+from campaign.models.validators import between
+
+
+class Character(Keyed):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="characters", verbose_name=_("campaign"))
+    name = models.CharField(_("name"), max_length=limits.NAME)
+    is_player = models.BooleanField(_("player character"), default=True)
+    entelechie = models.PositiveSmallIntegerField(_("Arete"), default=0, validators=between(0, limits.ENTELECHIE))
+    vitality = models.PositiveSmallIntegerField(_("vitality"), validators=between(0, limits.VITALITY))
+    max_vitality = models.PositiveSmallIntegerField(_("maximum vitality"), validators=between(1, limits.VITALITY))
+    description = models.TextField(_("description"), max_length=limits.NOTES, blank=True)
+    gm_notes = models.TextField(_("GM's notes"), max_length=limits.NOTES, blank=True)
+    in_scene = models.BooleanField(_("in scene"), default=True)
+    hidden = models.BooleanField(_("hidden from the players"), default=False)
+    shows_vitality = models.BooleanField(_("players see the vitality as numbers"), default=False)
+    open_to_player = models.BooleanField(_("its player may edit the sheet"), default=False)
+    archived = models.BooleanField(_("archived"), default=False)
+    copy_of = models.ForeignKey("self", models.SET_NULL, null=True, editable=False, related_name="copies")
+    # Random, not counted: an undo puts the old one back, and a count would then be used twice.
+    version = models.CharField(max_length=12, default=new_key, editable=False)
+
+    class Meta:
+        verbose_name = _("character")
+        verbose_name_plural = _("characters")
+        constraints = (models.UniqueConstraint(fields=["campaign", "key"], name="character_key"),)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("character", args=[self.campaign.key, self.key])
+
+    @property
+    def alive(self) -> bool:
+        return self.vitality > 0
+
+
+class Rating(Journalled):
+    """A character's value in a trait. Without one, the trait's default holds. A gauge's value is its maximum."""
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="ratings", db_index=False)
+    trait = models.ForeignKey(Trait, models.CASCADE, related_name="+", verbose_name=_("trait"))
+    value = models.PositiveSmallIntegerField(_("value"), validators=between(0, limits.RATING))
+    current = models.PositiveSmallIntegerField(_("points left"), default=0, validators=between(0, limits.RATING))
+    speciality = models.CharField(_("speciality"), max_length=limits.NAME, blank=True)
+
+    class Meta:
+        verbose_name = _("rating")
+        verbose_name_plural = _("ratings")
+        constraints = (models.UniqueConstraint(fields=["character", "trait"], name="rating_once"),)
+
+    def __str__(self) -> str:
+        return f"{self.trait} {self.value}"
+
+    @property
+    def ref(self) -> str:
+        return f"rating:{self.character_id}.{self.trait_id}"
+
+
+class Carried(Journalled):
+    """Readied means in hand for a weapon, worn for armour."""
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="carried", db_index=False)
+    gear = models.ForeignKey(Gear, models.CASCADE, related_name="+", verbose_name=_("weapon or armour"))
+    readied = models.BooleanField(_("in hand or worn"), default=False)
+
+    class Meta:
+        verbose_name = _("carried item")
+        verbose_name_plural = _("carried items")
+        constraints = (models.UniqueConstraint(fields=["character", "gear"], name="carried_once"),)
+
+    def __str__(self) -> str:
+        return str(self.gear)
+
+    @property
+    def ref(self) -> str:
+        return f"carried:{self.character_id}.{self.gear_id}"
+
+
+class Condition(Keyed):
+    character = models.ForeignKey(Character, models.CASCADE, related_name="conditions")
+    name = models.CharField(_("name"), max_length=limits.NAME)
+    modifier = models.SmallIntegerField(_("modifier"), default=0, validators=between(-limits.MODIFIER, limits.MODIFIER))
+    rounds = models.PositiveSmallIntegerField(
+        _("rounds"), null=True, blank=True, validators=between(1, limits.CONDITION_ROUNDS)
+    )
+
+    class Meta:
+        verbose_name = _("condition")
+        verbose_name_plural = _("conditions")
+        ordering = ("pk",)
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,32 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from campaign import limits
+from campaign.models.campaigns import Campaign
+from campaign.models.named import Named
+from campaign.models.traits import Trait
+from campaign.models.validators import between, validate_notation
+
+BARE_HANDS = "bare-hands"
+
+
+class Gear(Named):
+    class Kind(models.TextChoices):
+        WEAPON = "weapon", _("Weapon")
+        ARMOUR = "armour", _("Armour")
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="gear", verbose_name=_("campaign"))
+    kind = models.CharField(_("kind"), max_length=10, choices=Kind)
+    dice = models.CharField(_("damage dice"), max_length=80, blank=True, validators=[validate_notation])
+    skill = models.ForeignKey(Trait, models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("skill"))
+    unparriable = models.BooleanField(_("cannot be parried"), default=False)
+    protection = models.PositiveSmallIntegerField(_("protection"), default=0, validators=between(0, limits.RATING))
+
+    class Meta:
+        verbose_name = _("weapon or armour")
+        verbose_name_plural = _("weapons and armour")
+        constraints = (models.UniqueConstraint(fields=["campaign", "key"], name="gear_key"),)
+
+    @property
+    def is_weapon(self) -> bool:
+        return self.kind == self.Kind.WEAPON

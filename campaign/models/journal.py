@@ -1,0 +1,74 @@
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from campaign.models.campaigns import Campaign
+from campaign.models.keys import new_key
+
+EVERYONE = "all"
+GM_ONLY = "gm"
+
+
+class Entry(models.Model):
+    """One thing that happened. `facts` is the GM's version and `told` the players'; neither changes afterwards."""
+
+    campaign = models.ForeignKey(
+        Campaign, models.CASCADE, related_name="entries", db_index=False, verbose_name=_("campaign")
+    )
+    key = models.SlugField(default=new_key, db_index=False)
+    kind = models.CharField(_("kind"), max_length=20)
+    format = models.PositiveSmallIntegerField(default=1)
+    actor = models.CharField(_("by"), max_length=150, blank=True)
+    created = models.DateTimeField(_("created"), default=timezone.now)
+    token = models.CharField(max_length=64, blank=True)
+    # EVERYONE, GM_ONLY, or the key of the one character whose player may read `told`.
+    audience = models.CharField(_("audience"), max_length=60, default=GM_ONLY)
+    facts = models.JSONField(default=dict)
+    told = models.JSONField(null=True)
+    facts_index = models.TextField(blank=True)
+    told_index = models.TextField(blank=True)
+    uses = models.TextField(blank=True)
+    undoable = models.BooleanField(default=True)
+    # Entries go only with their whole campaign, so no deletion needs to follow this link.
+    undone_by = models.ForeignKey(
+        "self", models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
+    )
+
+    class Meta:
+        verbose_name = _("journal entry")
+        verbose_name_plural = _("journal entries")
+        indexes = (
+            models.Index(fields=["campaign", "id"], name="entry_order"),
+            models.Index(fields=["campaign", "kind", "id"], name="entry_kind"),
+        )
+        constraints = (
+            models.UniqueConstraint(fields=["campaign", "key"], name="entry_key"),
+            models.UniqueConstraint(fields=["campaign", "token"], condition=~models.Q(token=""), name="entry_once"),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.key}"
+
+    @property
+    def stands(self) -> bool:
+        return self.undone_by_id is None
+
+    @property
+    def is_secret(self) -> bool:
+        """It has a players' version that the table has not been given."""
+        return self.told is not None and self.audience == GM_ONLY
+
+
+class Change(models.Model):
+    """What an entry did to one row: `before` is null for a creation and `after` for a deletion."""
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="changes")
+    ref = models.CharField(max_length=80)
+    # Blank where the entry only claims `ref`, so that entries with the same claim are undone in order.
+    model = models.CharField(max_length=40, blank=True)
+    row = models.BigIntegerField(null=True)
+    before = models.JSONField(null=True)
+    after = models.JSONField(null=True)
+
+    def __str__(self) -> str:
+        return self.ref

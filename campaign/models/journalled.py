@@ -1,0 +1,121 @@
+"""Rows that may change only under the journal's eye."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, ClassVar, Protocol, TypeVar
+
+from django.db import models
+
+from campaign.models.keys import new_key
+
+Values = dict[str, Any]
+Row = TypeVar("Row", bound=models.Model)
+
+
+class Witness(Protocol):
+    def saw(self, row: "Journalled", before: Values | None, after: Values | None) -> None: ...
+
+
+class OutsideJournal(RuntimeError):
+    """A programming error: play changed without an entry."""
+
+
+_witness: ContextVar[Witness | None] = ContextVar("witness")
+
+
+@contextmanager
+def witnessed_by(witness: Witness | None) -> Iterator[None]:
+    previous = _witness.set(witness)
+    try:
+        yield
+    finally:
+        _witness.reset(previous)
+
+
+def _current_witness(model: type[models.Model]) -> Witness | None:
+    try:
+        return _witness.get()
+    except LookupError:
+        raise OutsideJournal(f"{model.__name__} changes only inside journal.record().") from None
+
+
+class JournalledQuerySet(models.QuerySet[Row]):
+    def update(self, **values: Any) -> int:
+        self._refuse_unseen_write()
+        return super().update(**values)
+
+    def delete(self) -> tuple[int, dict[str, int]]:
+        self._refuse_unseen_write()
+        return super().delete()
+
+    def bulk_create(self, objs: Iterable[Row], *args: Any, **kwargs: Any) -> list[Row]:
+        witness = _current_witness(self.model)
+        rows = super().bulk_create(objs, *args, **kwargs)
+        for row in rows:
+            if witness and isinstance(row, Journalled):
+                witness.saw(row, None, row.journalled_values())
+        return rows
+
+    def _refuse_unseen_write(self) -> None:
+        if _current_witness(self.model):
+            raise OutsideJournal("The journal cannot see a bulk write: save or delete each row.")
+
+
+class Journalled(models.Model):
+    objects = JournalledQuerySet.as_manager()
+
+    unjournalled_fields: ClassVar[tuple[str, ...]] = ()
+
+    class Meta:
+        abstract = True
+
+    def save(self, **options: Any) -> None:  # type: ignore[override]
+        witness = _current_witness(type(self))
+        if not witness:
+            super().save(**options)
+            return
+        before = None if self._state.adding else self._stored_values()
+        super().save(**options)
+        after = self.journalled_values()
+        if before is None:
+            witness.saw(self, None, after)
+            return
+        saved = options.get("update_fields")
+        names = after if saved is None else [self._meta.get_field(name).attname for name in saved]  # type: ignore[union-attr]
+        if changed := [name for name in names if name in after and before[name] != after[name]]:
+            witness.saw(self, {name: before[name] for name in changed}, {name: after[name] for name in changed})
+
+    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
+        if witness := _current_witness(type(self)):
+            witness.saw(self, self._stored_values(), None)
+        return super().delete(*args, **kwargs)
+
+    @property
+    def ref(self) -> str:
+        """What the journal calls this row. A row that takes the place of a deleted one has the same name."""
+        raise NotImplementedError
+
+    def journalled_values(self) -> Values:
+        return {
+            field.attname: getattr(self, field.attname)
+            for field in self._meta.concrete_fields
+            if not field.primary_key and field.name not in self.unjournalled_fields
+        }
+
+    def _stored_values(self) -> Values:
+        # Read again: this instance may have been loaded before the campaign was locked.
+        return dict(type(self)._base_manager.values(*self.journalled_values()).get(pk=self.pk))
+
+
+class Keyed(Journalled):
+    """URLs, facts, fights and exports name a row by its key, so an imported campaign needs no remapping."""
+
+    key = models.SlugField(max_length=60, default=new_key, editable=False, db_index=False)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def ref(self) -> str:
+        return f"{self._meta.model_name}:{self.key}"

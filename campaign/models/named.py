@@ -1,0 +1,32 @@
+from django.db import models
+from django.utils.translation import get_language
+from django.utils.translation import gettext_lazy as _
+
+from campaign import limits
+from campaign.models.journalled import Keyed
+
+
+def in_reader_language(names: dict[str, str]) -> str:
+    return names["fr" if (get_language() or "").startswith("fr") else "en"] or names["en"] or names["fr"]
+
+
+class Named(Keyed):
+    """Named in both languages. A GM's own name is typed once and stands in both columns."""
+
+    name_fr = models.CharField(_("French name"), max_length=limits.NAME)
+    name_en = models.CharField(_("English name"), max_length=limits.NAME)
+    retired = models.BooleanField(_("retired"), default=False)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def name(self) -> str:
+        return in_reader_language(self.names)
+
+    @property
+    def names(self) -> dict[str, str]:
+        return {"fr": self.name_fr, "en": self.name_en}

@@ -1,0 +1,49 @@
+import secrets
+
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from campaign import limits
+from campaign.models.campaigns import Campaign
+from campaign.models.characters import Character
+from campaign.models.keys import new_key
+
+
+def new_secret() -> str:
+    return secrets.token_urlsafe(18)
+
+
+class Seat(models.Model):
+    """A player's place at the table or, with no character, the shared TV's."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="seats")
+    character = models.OneToOneField(Character, models.CASCADE, null=True, related_name="seat")
+    key = models.SlugField(default=new_key, unique=True, editable=False)
+    secret = models.CharField(max_length=40, default=new_secret, unique=True, editable=False)
+    notes = models.TextField(_("private notes"), max_length=limits.NOTES, blank=True)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=["campaign"], condition=models.Q(character=None), name="one_tv_seat"),
+        )
+
+    def __str__(self) -> str:
+        return str(self.character or _("Shared screen"))
+
+    def get_absolute_url(self) -> str:
+        return reverse("seat", args=[self.key])
+
+    @property
+    def invite_path(self) -> str:
+        return reverse("join", args=[self.secret])
+
+
+class OpenStream(models.Model):
+    """A page that a seat has open. In the database, so that every server process knows who is connected."""
+
+    seat = models.ForeignKey(Seat, models.CASCADE, related_name="streams")
+    expires = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.seat} until {self.expires}"

@@ -1,0 +1,18 @@
+"""Names match and sort whatever their accents and case. SQLite folds only ASCII, so it is done here."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_PLAIN_FORMS = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "’": "'", "‘": "'", "ʼ": "'"})
+
+
+def fold(text: str) -> str:
+    decomposed = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN_FORMS)
+    return " ".join("".join(letter for letter in decomposed if not unicodedata.combining(letter)).split())
+
+
+@lru_cache(maxsize=8192)
+def sort_key(name: str) -> str:
+    """Numbers sort by value: Pirate 2 comes before Pirate 10."""
+    return re.sub(r"[0-9]+", lambda number: number[0].zfill(6), fold(name))

@@ -1,0 +1,15 @@
+"""The one error that users are meant to read. Pure, so that the rules can raise it."""
+
+
+def gettext_noop(message: str) -> str:
+    """Mark a message for the catalogue; it is translated when it is shown."""
+    return message
+
+
+class Refusal(Exception):
+    """What was asked cannot be done. `message` is English, with `%(name)s` places for `details`."""
+
+    def __init__(self, message: str, **details: object) -> None:
+        super().__init__(message % details if details else message)
+        self.message = message
+        self.details = details

@@ -1,0 +1,23 @@
+from campaign.models import Campaign, Gear, Trait
+from campaign.names import sort_key
+from campaign.starters import STARTERS
+
+
+class Catalog:
+    """A campaign's traits and gear by key, retired ones included: old sheets and weapons still point to them."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.starter = STARTERS[campaign.system]
+        self.traits = {trait.key: trait for trait in Trait.objects.filter(campaign=campaign)}
+        self.gear = {item.key: item for item in Gear.objects.filter(campaign=campaign)}
+        self.trait_by_id = {trait.pk: trait for trait in self.traits.values()}
+        self.gear_by_id = {item.pk: item for item in self.gear.values()}
+
+    def traits_of(self, kind: str) -> list[Trait]:
+        """Those in use, in the GM's order."""
+        return [trait for trait in self.traits.values() if trait.kind == kind and not trait.retired]
+
+    def gear_of(self, kind: str) -> list[Gear]:
+        """Those in use, by name."""
+        in_use = [item for item in self.gear.values() if item.kind == kind and not item.retired]
+        return sorted(in_use, key=lambda item: sort_key(item.name))

@@ -1,0 +1,57 @@
+from campaign.starters.starter import Starter, Traits, Weapon
+
+D10 = Starter(
+    traits=(
+        Traits("attribute", "physical", "Force/Strength, Dextérité/Dexterity, Vigueur/Stamina", minimum=1),
+        Traits("attribute", "social", "Charisme/Charisma, Manipulation, Apparence/Appearance", minimum=1),
+        Traits("attribute", "mental", "Perception, Intelligence, Astuce/Wits", minimum=1),
+        Traits(
+            "skill",
+            "talents",
+            "Art, Athlétisme/Athletics, Bagarre/Brawl, Commandement/Leadership, Empathie/Empathy, "
+            "Expérience de la rue/Streetwise, Expression, Intimidation, Intuition/Awareness, Subterfuge, "
+            "Vigilance/Alertness",
+        ),
+        Traits(
+            "skill",
+            "skills",
+            "Armes à feu/Firearms, Artisanats/Crafts, Arts martiaux/Martial Arts, Conduite/Drive, "
+            "Étiquette/Etiquette, Furtivité/Stealth, Méditation/Meditation, Mêlée/Melee, Recherches/Research, "
+            "Survie/Survival, Technologie/Technology",
+        ),
+        Traits(
+            "skill",
+            "knowledges",
+            "Cosmologie/Cosmology, Droit/Law, Énigmes/Enigmas, Érudition/Academics, Ésotérisme/Esoterica, "
+            "Informatique/Computer, Investigation, Médecine/Medicine, Occultisme/Occult, Politique/Politics, "
+            "Sciences/Science",
+        ),
+        Traits(
+            "sphere",
+            "",
+            "Correspondance/Correspondence, Entropie/Entropy, Esprit/Spirit, Forces, Matière/Matter, Prime, "
+            "Psyché/Mind, Temps/Time, Vie/Life",
+        ),
+        Traits("gauge", "", "Volonté/Willpower", maximum=10, start=5, starts_full=True),
+        Traits("gauge", "", "Quintessence, Paradoxe/Paradox", maximum=99, start=20),
+        Traits("gauge", "", "Expérience/Experience", maximum=99, start=99),
+    ),
+    weapons=(
+        Weapon("Mains nues/Bare hands", "1D10-4", "brawl"),
+        Weapon("Couteau/Knife", "1D10-1", "melee"),
+        Weapon("Matraque/Club", "1D10-2", "melee"),
+        Weapon("Épée/Sword", "1D10", "melee"),
+        Weapon("Pistolet/Pistol", "1D10+2", "firearms", unparriable=True),
+        Weapon("Fusil de chasse/Shotgun", "2D10", "firearms", unparriable=True),
+    ),
+    armour={
+        "Blouson de cuir/Leather jacket": 1,
+        "Gilet pare-balles/Bulletproof vest": 3,
+        "Tenue d'assaut/Riot gear": 5,
+    },
+    vitality=10,
+    initiative=("dexterity", "wits"),
+    attack=("dexterity",),
+    dodge=("dexterity", "athletics"),
+    action=("",),
+)

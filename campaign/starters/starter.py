@@ -1,0 +1,36 @@
+"""The shape of a starter set. Names are written "French/English", or once where the two are the same."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Traits:
+    kind: str
+    group: str
+    names: str
+    minimum: int = 0
+    maximum: int = 5
+    start: int = 0
+    starts_full: bool = False
+
+
+@dataclass(frozen=True)
+class Weapon:
+    name: str
+    dice: str
+    skill: str
+    unparriable: bool = False
+
+
+@dataclass(frozen=True)
+class Starter:
+    traits: tuple[Traits, ...]
+    weapons: tuple[Weapon, ...]
+    armour: dict[str, int]
+    vitality: int
+    # The rest are keys of traits.
+    initiative: tuple[str, str]
+    attack: tuple[str, ...]
+    dodge: tuple[str, ...]
+    # The groups of attributes from each of which an action takes one; "" stands for all of them.
+    action: tuple[str, ...]

@@ -1,0 +1,83 @@
+from fractions import Fraction
+from functools import cache
+
+from django import template
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext
+
+from campaign.journal.lines import headline, kind_template
+from campaign.live.regions import Part
+from campaign.models.named import in_reader_language
+
+register = template.Library()
+register.filter(kind_template)
+register.simple_tag(headline)
+
+MOST_DOTS = 5
+
+
+@register.filter
+def local(names: dict[str, str] | str) -> str:
+    """A name that an entry keeps in both languages."""
+    return in_reader_language(names) if isinstance(names, dict) else names
+
+
+@register.filter
+def percent_figure(chance: Fraction) -> str:
+    """Never 0 or 100 for what is not certain."""
+    rounded = int(chance * 100 + Fraction(1, 2))
+    if rounded == 0 and chance > 0:
+        return "<\u00a01"
+    if rounded == 100 and chance < 1:
+        return ">\u00a099"
+    return str(rounded)
+
+
+@register.filter
+def percent(chance: Fraction) -> str:
+    return f"{percent_figure(chance)}\u00a0%"
+
+
+@register.filter
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−") if number else "0"
+
+
+@register.filter
+def term(number: int) -> str:
+    """A number as it is added in a sum: "+ 2", "− 1"."""
+    return f"{'−' if number < 0 else '+'}\u00a0{abs(number)}"
+
+
+@register.filter
+def dots(value: int, out_of: int = 0) -> SafeString:
+    """Dots for a small rating, a figure for a large one. A screen reader always hears the figure."""
+    return _dots(value, out_of)
+
+
+@cache
+def _dots(value: int, out_of: int) -> SafeString:
+    if max(value, out_of) > MOST_DOTS or not (value or out_of):
+        return format_html('<span class="figure">{}</span>', value)
+    drawn = "●" * value + "○" * (out_of - value)
+    return format_html('<span class="dots" aria-hidden="true">{}</span><span class="sr-only">{}</span>', drawn, value)
+
+
+@register.filter
+def joined(parts: list[Part]) -> SafeString:
+    """A live region's parts, which templates have already escaped."""
+    return mark_safe("".join(html for _, html in parts))  # noqa: S308
+
+
+@register.filter
+def health_word(health: str) -> str:
+    return {
+        "unhurt": gettext("unhurt"),
+        "light": gettext("light wound"),
+        "serious": gettext("serious wound"),
+        "critical": gettext("critical wound"),
+        "dying": gettext("dying, one last action"),
+        "out": gettext("knocked out"),
+        "dead": gettext("dead"),
+    }[health]

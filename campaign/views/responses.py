@@ -1,0 +1,62 @@
+"""How a request that acts is answered. What it changed reaches the page by the stream, as it does everyone's."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
+
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from django.views.decorators.http import require_POST
+
+from campaign.explain import explain
+from campaign.journal import AlreadyDone
+from campaign.journal.undo import Blocked
+from campaign.refusal import Refusal
+
+REFUSED = 422
+BLOCKERS_SHOWN = 8
+
+Form = TypeVar("Form", bound=BaseForm)
+
+
+def refusable(view: Callable[..., HttpResponseBase | None]) -> Callable[..., HttpResponseBase]:
+    """No answer means done. A refusal becomes an alert, which the page shows beside the control that was used."""
+
+    @wraps(view)
+    def answered(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        try:
+            return view(request, *args, **kwargs) or HttpResponse(status=204)
+        except AlreadyDone:
+            return HttpResponse(status=204)
+        except Blocked as blocked:
+            return _offer_to_undo_together(request, blocked)
+        except Refusal as refusal:
+            return render(request, "parts/refusal.html", {"message": explain(refusal)}, status=REFUSED)
+
+    return answered
+
+
+def action(view: Callable[..., HttpResponseBase | None]) -> Callable[..., HttpResponseBase]:
+    return require_POST(refusable(view))
+
+
+def valid(form: Form) -> Form:
+    """For small forms, whose errors show as one alert."""
+    if not form.is_valid():
+        name, errors = next(iter(form.errors.items()))
+        label = form.fields[name].label if name in form.fields else None
+        raise Refusal("%(problem)s", problem=f"{label} – {errors[0]}" if label else errors[0])
+    return form
+
+
+def _offer_to_undo_together(request: HttpRequest, blocked: Blocked) -> HttpResponse:
+    campaign = blocked.entry.campaign
+    context = {
+        "campaign": campaign,
+        "entry": blocked.entry,
+        "blockers": blocked.blockers,
+        "shown": blocked.blockers[:BLOCKERS_SHOWN],
+        "along_with": " ".join(blocker.key for blocker in blocked.blockers),
+    }
+    return render(request, "journal/blocked.html", context, status=REFUSED)

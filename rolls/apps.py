@@ -1,0 +1,7 @@
+from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
+
+
+class RollsConfig(AppConfig):
+    name = "rolls"
+    verbose_name = _("Rolls and fights")

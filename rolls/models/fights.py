@@ -1,0 +1,52 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from campaign import limits
+from campaign.models import Campaign
+from campaign.models.journalled import Keyed
+from rolls.rules.initiative import Fighter, Order
+
+STATE_FORMAT = 1
+
+
+class Fight(Keyed):
+    """The whole order is one value, so a fight is undone newest first and its turn never breaks."""
+
+    class Status(models.TextChoices):
+        PREPARED = "prepared", _("Prepared")
+        RUNNING = "running", _("Running")
+        ENDED = "ended", _("Ended")
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", verbose_name=_("campaign"))
+    name = models.CharField(_("name"), max_length=limits.NAME, blank=True)
+    status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PREPARED.value)
+    # What a prepared fight starts with: [{"key": a character's, "copies": 0 for itself, "side": n, "hidden": bool}].
+    roster = models.JSONField(default=list, blank=True)
+    state = models.JSONField(default=dict, blank=True)
+    # The key of the entry that started it: the summary adds up the blows since.
+    started_by = models.SlugField(blank=True, db_index=False)
+
+    class Meta:
+        verbose_name = _("fight")
+        verbose_name_plural = _("fights")
+        constraints = (
+            models.UniqueConstraint(fields=["campaign", "key"], name="fight_key"),
+            models.UniqueConstraint(
+                fields=["campaign"], condition=models.Q(status="running"), name="one_running_fight"
+            ),
+        )
+
+    def __str__(self) -> str:
+        return self.name or str(_("Fight"))
+
+    @property
+    def order(self) -> Order:
+        if not self.state:
+            return Order()
+        fighters = tuple(Fighter(**fighter) for fighter in self.state["fighters"])
+        return Order(fighters, self.state["round"], self.state["beat"], self.state["begun"])
+
+    @order.setter
+    def order(self, order: Order) -> None:
+        fighters = [dict(vars(fighter)) for fighter in order.fighters]
+        self.state = {"format": STATE_FORMAT, **vars(order), "fighters": fighters}

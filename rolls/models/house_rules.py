@@ -1,0 +1,76 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from campaign.models import Campaign, Trait
+from campaign.models.journalled import Journalled
+from rolls.rules.d20 import D20
+from rolls.rules.pool import WIDEST, Pool, PoolRules
+from rolls.rules.system import System
+
+PLAYERS_ROLL_BY_DEFAULT = {"d10": False, "d20": True}
+
+
+class HouseRules(Journalled):
+    """A campaign that has never changed a switch has no row: see `of`."""
+
+    class Tens(models.TextChoices):
+        CHAIN = "chain", _("A 10 adds a die, and so does a 10 on that die")
+        ONCE = "once", _("A 10 adds a die, which adds no more")
+        OFF = "off", _("A 10 adds no die")
+
+    class Ones(models.TextChoices):
+        ALL = "all", _("Every 1 removes a success")
+        FIRST = "first", _("A 1 on an added die is harmless")
+        OFF = "off", _("A 1 removes nothing")
+
+    class Botch(models.TextChoices):
+        OFF = "off", _("There is no botch")
+        NO_SUCCESS = "no-success", _("A 1, and no die reached the difficulty")
+        NET_NEGATIVE = "net-negative", _("The total is under 0")
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+", verbose_name=_("campaign"))
+    tens = models.CharField(_("tens"), max_length=12, choices=Tens, default=Tens.CHAIN.value)
+    ones = models.CharField(_("ones"), max_length=12, choices=Ones, default=Ones.ALL.value)
+    botch = models.CharField(_("botch"), max_length=12, choices=Botch, default=Botch.OFF.value)
+    wide_difficulty = models.BooleanField(_("D10 difficulties go from 2 to 10, not 5 to 9"), default=False)
+    strictly_under = models.BooleanField(_("a D20 must fall strictly under the chances"), default=False)
+    naturals = models.BooleanField(_("on a D20, a 1 always succeeds and a 20 always fails"), default=False)
+    players_roll = models.BooleanField(_("players may roll what the GM asks of them"), default=False)
+    players_see_odds = models.BooleanField(_("players see the odds"), default=True)
+    # Empty for the starter set's pair.
+    initiative_first = models.ForeignKey(
+        Trait, models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("initiative: first trait")
+    )
+    initiative_second = models.ForeignKey(
+        Trait, models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("initiative: second trait")
+    )
+
+    class Meta:
+        verbose_name = _("house rules")
+        verbose_name_plural = _("house rules")
+
+    def __str__(self) -> str:
+        return str(self.campaign)
+
+    @classmethod
+    def of(cls, campaign: Campaign) -> "HouseRules":
+        try:
+            rules = cls.objects.get(campaign=campaign)
+        except cls.DoesNotExist:
+            rules = cls(players_roll=PLAYERS_ROLL_BY_DEFAULT[campaign.system])
+        rules.campaign = campaign
+        return rules
+
+    @property
+    def ref(self) -> str:
+        return "houserules"
+
+    @property
+    def magic(self) -> Pool:
+        rules = PoolRules(self.tens, self.ones, self.botch)
+        return Pool(rules, WIDEST) if self.wide_difficulty else Pool(rules)
+
+    @property
+    def actions(self) -> System:
+        systems: dict[str, System] = {"d10": self.magic, "d20": D20(self.strictly_under, self.naturals)}
+        return systems[self.campaign.system]

@@ -1,0 +1,83 @@
+"""Sources of faces. A roll has parts (each side, then the damage), and says when each begins."""
+
+import re
+import secrets
+from typing import Protocol
+
+from campaign import limits
+from campaign.dice import Faces
+from campaign.refusal import Refusal, gettext_noop
+
+DAMAGE = "damage"
+
+
+class Cup(Faces, Protocol):
+    def begin(self, part: str, roller: str) -> bool:
+        """`roller` is a character's key. The answer says whether this part's faces are from physical dice."""
+
+    def finish(self, unneeded: int = 0) -> None:
+        """`unneeded` dice would have been rolled had the blow landed."""
+
+
+class RandomCup:
+    def begin(self, part: str, roller: str) -> bool:
+        return False
+
+    def draw(self, sides: int) -> int:
+        return secrets.randbelow(sides) + 1
+
+    def finish(self, unneeded: int = 0) -> None:
+        pass
+
+
+class TypedCup:
+    """Physical dice, typed in the order they are needed. A slash may part one side from the next."""
+
+    def __init__(self, text: str) -> None:
+        if len(text) > limits.COMMAND:
+            raise Refusal(gettext_noop("Typed dice take at most %(limit)s characters."), limit=limits.COMMAND)
+        self._words: list[str] = re.findall(r"/|[^\s,;/]+", text)
+        self._drawn = 0
+        self._part = ""
+        self._saw_ten = False
+        for word in self._words:
+            if not re.fullmatch(r"/|[0-9]{1,3}", word):
+                raise Refusal(gettext_noop("“%(word)s” is not the face of a die. Type them like 3 9 5."), word=word)
+
+    def begin(self, part: str, roller: str) -> bool:
+        if self._words[:1] == ["/"]:
+            del self._words[0]
+        self._part, self._saw_ten = part, False
+        return True
+
+    def draw(self, sides: int) -> int:
+        if not self._words or self._words[0] == "/":
+            raise Refusal(self._what_is_missing(), sides=sides, place=self._drawn + 1)
+        face = int(self._words.pop(0))
+        # A physical D10 shows its 10 as 0.
+        face = 10 if (face, sides) == (0, 10) else face
+        if not 1 <= face <= sides:
+            raise Refusal(gettext_noop("A D%(sides)s has no face %(face)s."), sides=sides, face=face)
+        self._drawn += 1
+        self._saw_ten |= face == sides == 10
+        return face
+
+    def finish(self, unneeded: int = 0) -> None:
+        left = [word for word in self._words if word != "/"]
+        if len(left) > unneeded:
+            raise Refusal(
+                gettext_noop("Too many dice: this roll takes %(needed)s, and %(typed)s were typed."),
+                needed=self._drawn + unneeded,
+                typed=self._drawn + len(left),
+            )
+
+    def _what_is_missing(self) -> str:
+        if self._part == DAMAGE:
+            return gettext_noop("Too few dice: die %(place)s, a D%(sides)s for the damage, is missing.")
+        if self._saw_ten:
+            return gettext_noop("Too few dice: die %(place)s, a D%(sides)s, is missing. A 10 adds a die.")
+        return gettext_noop("Too few dice: die %(place)s, a D%(sides)s, is missing.")
+
+
+def cup_for(typed: str) -> Cup:
+    return TypedCup(typed) if typed.strip() else RandomCup()

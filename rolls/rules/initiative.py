@@ -1,0 +1,154 @@
+"""The order of a fight. Fighters with the same score form a beat and act simultaneously.
+
+An `Order` knows nothing of vitality: `settle` is given each fighter's present `Shape`, and works out whose turn it is.
+Settling twice changes nothing, so a wound, an edit or an undo made elsewhere never leaves a fight in a wrong state.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Any, Literal
+
+State = Literal["waiting", "acting", "dying", "passed", "spent", "out", "dead"]
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A fighter as its sheet has it now."""
+
+    score: int
+    alive: bool
+
+
+@dataclass(frozen=True)
+class Fighter:
+    key: str
+    score: int
+    side: int = 0
+    # One who left is remembered, so that rejoining gives no second action.
+    present: bool = True
+    out: bool = False
+    spent: bool = False
+    passed: bool = False
+    # Alive at some point of the present beat, which is its own: at 0 it is then dying, not dead.
+    stood: bool = False
+
+
+@dataclass(frozen=True)
+class Order:
+    fighters: tuple[Fighter, ...] = ()
+    round: int = 1
+    # The score of the present beat; None while nobody has ever been able to act.
+    beat: int | None = None
+    # Until the round's first action no beat has passed.
+    begun: bool = False
+
+    def fighter(self, key: str) -> Fighter | None:
+        return next((fighter for fighter in self.present if fighter.key == key), None)
+
+    @property
+    def present(self) -> list[Fighter]:
+        return [fighter for fighter in self.fighters if fighter.present]
+
+    @property
+    def beats(self) -> list[tuple[int, list[Fighter]]]:
+        """Highest first; within a beat, in the order they joined."""
+        ranked = sorted(self.present, key=lambda fighter: -fighter.score)
+        return [(score, list(beat)) for score, beat in groupby(ranked, lambda fighter: fighter.score)]
+
+
+Shapes = Mapping[str, Shape]
+
+
+def state(order: Order, fighter: Fighter, alive: bool) -> State:
+    if not alive:
+        return "dying" if fighter.stood and not fighter.spent and not fighter.out else "dead"
+    if fighter.out:
+        return "out"
+    if fighter.spent:
+        return "spent"
+    if fighter.passed:
+        return "passed"
+    return "acting" if fighter.score == order.beat else "waiting"
+
+
+def acting(order: Order) -> list[Fighter]:
+    """Those whom the turn is waiting for, in a settled order."""
+    return [f for f in order.present if f.stood and not (f.spent or f.passed or f.out)]
+
+
+def may_parry(fighter: Fighter, alive: bool) -> bool:
+    return alive and not fighter.spent and not fighter.out
+
+
+def sides_left(order: Order, shapes: Shapes) -> set[int]:
+    return {f.side for f in order.present if state(order, f, shapes[f.key].alive) not in ("dead", "out")}
+
+
+def join(order: Order, key: str, score: int, side: int) -> Order:
+    if any(fighter.key == key for fighter in order.fighters):
+        return _with(order, key, present=True, out=False, side=side)
+    return replace(order, fighters=(*order.fighters, Fighter(key, score, side)))
+
+
+def leave(order: Order, key: str) -> Order:
+    return _with(order, key, present=False, stood=False)
+
+
+def knock_out(order: Order, key: str) -> Order:
+    return _with(order, key, out=True)
+
+
+def spend(order: Order, key: str) -> Order:
+    return replace(_with(order, key, spent=True), begun=True)
+
+
+def pass_turn(order: Order, key: str) -> Order:
+    """The action is kept, for a parry."""
+    return replace(_with(order, key, passed=True), begun=True)
+
+
+def end_beat(order: Order) -> Order:
+    for fighter in acting(order):
+        order = pass_turn(order, fighter.key)
+    return order
+
+
+def settle(order: Order, shapes: Shapes) -> tuple[Order, list[str]]:
+    """Move the turn to the first beat with someone able to act. Also gives the keys of those whose beat has ended.
+
+    A fighter with no shape is not in the fight: that is how the players' order leaves out hidden foes.
+    """
+    fighters = [f if f.key in shapes else replace(f, present=False, stood=False) for f in order.fighters]
+    ended: list[str] = []
+    round_number, begun = order.round, order.begun
+    top = order.beat if begun else None
+
+    def able(fighter: Fighter) -> bool:
+        return fighter.present and not fighter.out and shapes[fighter.key].alive
+
+    def first_beat() -> int | None:
+        ready = (f for f in fighters if (able(f) or f.stood) and not (f.spent or f.passed or f.out))
+        return max((f.score for f in ready if top is None or f.score <= top), default=None)
+
+    def end_beats_above(score: int | None) -> None:
+        passing = (f for f in fighters if f.present and top is not None and f.score <= top)
+        ended.extend(f.key for f in passing if score is None or f.score > score)
+
+    beat = first_beat()
+    if beat is None and not any(map(able, fighters)):
+        return replace(order, fighters=tuple(replace(f, stood=False) for f in fighters)), []
+    end_beats_above(beat)
+    if beat is None:
+        fighters = [
+            Fighter(f.key, shapes[f.key].score if f.key in shapes else f.score, f.side, f.present, f.out)
+            for f in fighters
+        ]
+        round_number, begun, top = round_number + 1, False, None
+        beat = first_beat()
+    standing = tuple(replace(f, stood=f.score == beat and (f.stood or able(f))) for f in fighters)
+    return Order(standing, round_number, beat, begun), ended
+
+
+def _with(order: Order, key: str, **changes: Any) -> Order:
+    return replace(order, fighters=tuple(replace(f, **changes) if f.key == key else f for f in order.fighters))

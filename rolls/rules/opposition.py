@@ -1,0 +1,46 @@
+"""Opposed rolls: among those who succeed, the highest standing wins."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import lcm, prod
+
+from rolls.rules.system import Result
+
+
+@dataclass(frozen=True)
+class OpposedOdds:
+    wins: tuple[Fraction, ...]
+    draw: Fraction
+    nobody: Fraction
+
+
+def leaders(results: Sequence[Result]) -> tuple[int, ...]:
+    """The places of the best sides: one is a winner, several are a draw, none and nobody wins."""
+    best = max((result.standing for result in results if result.standing is not None), default=None)
+    return tuple(place for place, result in enumerate(results) if best is not None and result.standing == best)
+
+
+def odds(sides: Sequence[Mapping[int, Fraction]]) -> OpposedOdds:
+    """`sides` are the `System.standings` of each. It counts in integers: fractions would take seconds for a crowd."""
+    scales = [lcm(*(chance.denominator for chance in side.values())) for side in sides]
+    ways = [
+        {standing: chance.numerator * (scale // chance.denominator) for standing, chance in side.items()}
+        for side, scale in zip(sides, scales, strict=True)
+    ]
+    below = [scale - sum(side.values()) for side, scale in zip(ways, scales, strict=True)]
+    nobody = prod(below)
+    wins = [0] * len(sides)
+    for standing in sorted({standing for side in sides for standing in side}):
+        all_that_can = prod(count for count in below if count)
+        never_below = below.count(0)
+        for place, side in enumerate(ways):
+            if standing in side and never_below == (below[place] == 0):
+                wins[place] += side[standing] * (all_that_can // (below[place] or 1))
+        below = [count + side.get(standing, 0) for count, side in zip(below, ways, strict=True)]
+    total = prod(scales)
+    return OpposedOdds(
+        tuple(Fraction(count, total) for count in wins),
+        draw=Fraction(total - nobody - sum(wins), total),
+        nobody=Fraction(nobody, total),
+    )

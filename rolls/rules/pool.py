@@ -1,0 +1,131 @@
+"""The D10 pool: count the dice at or above the difficulty; a 1 removes one, a 10 adds a die."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import ClassVar
+
+from campaign import limits
+from campaign.dice import Faces
+from campaign.refusal import Refusal, gettext_noop
+from rolls.rules import pool_odds
+from rolls.rules.system import Bar, Check, Die, Outcome, Result
+
+TENS = ("chain", "once", "off")
+ONES = ("all", "first", "off")
+BOTCH = ("off", "no-success", "net-negative")
+DEGREES = ("barely", "decently", "smoothly", "exceptional", "phenomenal")
+WIDEST = range(2, 11)
+
+
+@dataclass(frozen=True)
+class PoolRules:
+    tens: str = "chain"
+    ones: str = "all"
+    botch: str = "off"
+
+    def __post_init__(self) -> None:
+        for name, allowed in (("tens", TENS), ("ones", ONES), ("botch", BOTCH)):
+            if getattr(self, name) not in allowed:
+                raise ValueError(f"{name} is one of {', '.join(allowed)}, not {getattr(self, name)!r}")
+
+
+def chance(dice: int, difficulty: int, needed: int = 1, rules: PoolRules = PoolRules()) -> Fraction:
+    """The exact chance of at least `needed` successes."""
+    pool = Pool(rules, WIDEST)
+    check = Check(dice, difficulty, needed)
+    pool.verify(check)
+    return pool.chance(check)
+
+
+@dataclass(frozen=True)
+class Pool:
+    rules: PoolRules = PoolRules()
+    difficulties: range = range(5, 10)
+
+    name: ClassVar[str] = "pool"
+    usual_difficulty: ClassVar[int] = 6
+    counts_successes: ClassVar[bool] = True
+
+    def label(self, difficulty: int) -> str:
+        return str(difficulty)
+
+    def verify(self, check: Check) -> None:
+        if check.difficulty not in self.difficulties:
+            raise Refusal(
+                gettext_noop("The difficulty goes from %(lowest)s to %(highest)s."),
+                lowest=self.difficulties[0],
+                highest=self.difficulties[-1],
+            )
+        if check.rating > limits.DICE:
+            raise Refusal(gettext_noop("A roll takes at most %(limit)s dice."), limit=limits.DICE)
+        if not 1 <= check.needed <= limits.SUCCESSES_NEEDED:
+            raise Refusal(gettext_noop("An action needs from 1 to %(limit)s successes."), limit=limits.SUCCESSES_NEEDED)
+
+    def size(self, check: Check) -> int:
+        return max(0, check.rating)
+
+    def roll(self, check: Check, faces: Faces) -> Result:
+        dice = self._throw(check, faces)
+        if not dice:
+            return Result((), 0, "failure")
+        hits = sum(die.face >= check.difficulty for die in dice)
+        cancelled = sum(die.mark == "cancel" for die in dice)
+        score = max(0, hits - cancelled) + check.bought
+        if score >= check.needed:
+            return Result(dice, score, "success", DEGREES[min(score, len(DEGREES)) - 1], hits, cancelled)
+        botched = {
+            "off": False,
+            "no-success": hits == 0 and any(die.face == 1 for die in dice),
+            "net-negative": hits < cancelled,
+        }[self.rules.botch]
+        outcome: Outcome = "botch" if botched and not check.bought else "failure"
+        return Result(dice, score, outcome, "", hits, cancelled)
+
+    def chance(self, check: Check) -> Fraction:
+        if check.rating <= 0:
+            return Fraction(0)
+        missing = check.needed - check.bought
+        return self._at_least(check, missing) if missing > 0 else Fraction(1)
+
+    def botch_chance(self, check: Check) -> Fraction:
+        if check.rating <= 0 or check.bought or self.rules.botch == "off":
+            return Fraction(0)
+        if self.rules.botch == "net-negative":
+            return 1 - self._at_least(check, 0)
+        misses = check.difficulty - 1
+        return Fraction(misses**check.rating - (misses - 1) ** check.rating, 10**check.rating)
+
+    def standings(self, check: Check) -> dict[int, Fraction]:
+        if check.rating <= 0:
+            return {}
+        rolled = pool_odds.floored_totals(check.rating, check.difficulty, self.rules.tens, self.rules.ones)
+        return {total + check.bought: odds for total, odds in enumerate(rolled) if total + check.bought >= check.needed}
+
+    def chart(self, check: Check) -> list[Bar]:
+        first = max(1, check.needed - 4)
+        return [
+            Bar(f"{n}+", self.chance(Check(check.rating, check.difficulty, n, check.bought)), n == check.needed)
+            for n in range(first, first + 5)
+        ]
+
+    def _at_least(self, check: Check, total: int) -> Fraction:
+        return pool_odds.at_least(check.rating, check.difficulty, total, self.rules.tens, self.rules.ones)
+
+    def _throw(self, check: Check, faces: Faces) -> tuple[Die, ...]:
+        dice: list[Die] = []
+        owed = pool = self.size(check)
+        while len(dice) < owed:
+            added = len(dice) >= pool
+            face = faces.draw(10)
+            if face == 10 and _applies(self.rules.tens, added) and owed - pool < limits.ADDED_DICE:
+                owed += 1
+                dice.append(Die(face, "again", added))
+            elif face == 1 and _applies(self.rules.ones, added):
+                dice.append(Die(face, "cancel", added))
+            else:
+                dice.append(Die(face, "hit" if face >= check.difficulty else "", added))
+        return tuple(dice)
+
+
+def _applies(switch: str, added: bool) -> bool:
+    return switch in ("chain", "all") or (switch != "off" and not added)

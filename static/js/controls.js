@@ -1,0 +1,70 @@
+// Small behaviours that markup asks for with a data attribute.
+(() => {
+  const remember = (name, value) => (document.cookie = `${name}=${value}; path=/; max-age=34560000; samesite=lax`);
+
+  async function copy(text) {
+    if (navigator.clipboard) return navigator.clipboard.writeText(text);
+    // A plain-HTTP LAN has no clipboard API.
+    const area = Object.assign(document.createElement("textarea"), { value: text, className: "sr-only" });
+    const focused = document.activeElement;
+    (focused.closest("dialog") || document.body).append(area);
+    area.select();
+    document.execCommand("copy");
+    area.remove();
+    focused.focus();
+  }
+
+  const behaviours = {
+    language(code) {
+      remember("django_language", code);
+      location.reload();
+    },
+    switchTheme() {
+      const root = document.documentElement.dataset;
+      const dark = root.theme ? root.theme === "dark" : !matchMedia("(prefers-color-scheme: light)").matches;
+      remember("paravent_theme", (root.theme = dark ? "light" : "dark"));
+    },
+    close: (_, button) => button.closest("dialog").close(),
+    dismiss: (_, button) => button.closest(".alert").remove(),
+    print: () => print(),
+    async copy(id, button) {
+      await copy(document.getElementById(id).value);
+      const label = button.textContent;
+      button.textContent = document.body.dataset.copied;
+      setTimeout(() => (button.textContent = label), 1500);
+    },
+    step(direction, button) {
+      const input = button.parentElement.querySelector("input");
+      input.stepUp(Number(direction));
+      input.dispatchEvent(new Event("change", { bubbles: true }));
+    },
+  };
+
+  // A click on the chosen radio of an optional group takes the choice back.
+  let wasChosen = null;
+  document.addEventListener("pointerdown", ({ target }) => (wasChosen = target.matches("[data-optional] :checked") ? target : null));
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== " " || !event.target.matches("[data-optional] [type=radio]:checked")) return;
+    event.preventDefault();
+    unchoose(event.target);
+  });
+
+  function unchoose(radio) {
+    radio.checked = false;
+    radio.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+
+  document.addEventListener("click", ({ target }) => {
+    if (target === wasChosen && target.type === "radio") unchoose(target);
+    wasChosen = null;
+    for (const menu of document.querySelectorAll(".menu[open]")) if (!menu.contains(target)) menu.open = false;
+    const button = target.closest("button");
+    for (const [name, value] of Object.entries(button?.dataset || {})) behaviours[name]?.(value, button);
+  });
+
+  document.addEventListener("htmx:afterSwap", ({ target }) => {
+    if (target.id === "dialog" && !target.open) target.showModal();
+  });
+
+  Object.assign(paravent, { copy });
+})();

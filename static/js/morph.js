@@ -1,0 +1,64 @@
+// Brings elements up to date in place, so that focus, typed text and open folds survive an update.
+window.paravent = {};
+(() => {
+  const alike = (a, b) => a.nodeName === b.nodeName && (a.id || "") === (b.id || "");
+  const isTransient = (node) => node.nodeType === Node.ELEMENT_NODE && node.hasAttribute("data-transient");
+
+  function copyAttributes(old, fresh) {
+    // What the reader has set on a control or a fold is theirs, until the server changes `data-state`.
+    const reset = old.dataset.state !== fresh.dataset.state;
+    const theirs = (name) => !reset && old.type !== "hidden" && (name === "open" || name === "checked");
+    for (const { name } of [...old.attributes]) if (!fresh.hasAttribute(name) && !theirs(name)) old.removeAttribute(name);
+    for (const { name, value } of fresh.attributes) {
+      if (old.getAttribute(name) !== value && !theirs(name)) old.setAttribute(name, value);
+    }
+    if (reset && old.matches("input, select")) Object.assign(old, { value: fresh.value, checked: fresh.checked });
+  }
+
+  function morph(old, fresh) {
+    if (old.nodeType !== Node.ELEMENT_NODE) {
+      if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
+      return;
+    }
+    copyAttributes(old, fresh);
+    const wanted = [];
+    const unused = new Set([...old.childNodes].filter((node) => !isTransient(node)));
+    for (const child of [...fresh.childNodes]) {
+      const twin = [...unused].find((node) => alike(node, child));
+      if (twin) {
+        unused.delete(twin);
+        morph(twin, child);
+      }
+      wanted.push(twin || child);
+    }
+    arrange(old, wanted);
+  }
+
+  // Makes `wanted` the children of `parent`, never moving the one that holds the focus.
+  function arrange(parent, wanted) {
+    const kept = new Set(wanted);
+    for (const node of [...parent.childNodes]) if (!kept.has(node) && !isTransient(node)) node.remove();
+    let cursor = parent.firstChild;
+    for (const node of wanted) {
+      while (cursor && isTransient(cursor)) cursor = cursor.nextSibling;
+      if (node === cursor || (node.parentNode === parent && node.contains(document.activeElement))) cursor = node.nextSibling;
+      else parent.insertBefore(node, cursor);
+    }
+  }
+
+  function parse(html) {
+    const template = document.createElement("template");
+    template.innerHTML = html;
+    return template.content.firstElementChild;
+  }
+
+  htmx.defineExtension("morph", {
+    isInlineSwap: (style) => style === "morph",
+    handleSwap(style, target, fragment) {
+      if (style !== "morph") return false;
+      morph(target, fragment.firstElementChild || fragment);
+      return [target];
+    },
+  });
+  Object.assign(paravent, { morph, arrange, parse });
+})();
