@@ -27,13 +27,16 @@ def environment(folder):
 def serving(folder, *options, stop=signal.SIGINT):
     """Yields what the start printed and a client. The server must then stop cleanly, with no complaint."""
     command = [*SERVE, "--port", "0", *options]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with subprocess.Popen(command, env=environment(folder), text=True, **pipes) as process:
+    log = folder / "stderr.txt"
+    with (
+        log.open("w") as stderr,
+        subprocess.Popen(command, env=environment(folder), text=True, stdout=subprocess.PIPE, stderr=stderr) as process,
+    ):
         try:
             printed = ""
             while "Ctrl-C" not in printed:
                 line = process.stdout.readline()
-                assert line, printed
+                assert line, log.read_text()
                 printed += line
             address = re.search(r"is at (\S+)", printed)[1]
             with httpx.Client(base_url=address, trust_env=False, timeout=60) as client:
@@ -42,10 +45,10 @@ def serving(folder, *options, stop=signal.SIGINT):
         finally:
             process.send_signal(stop if os.name != "nt" else signal.SIGTERM)
             try:
-                complaints = process.communicate(timeout=30)[0]
+                process.wait(timeout=30)
             finally:
                 process.kill()
-    assert complaints == ""
+    assert log.read_text() == ""
 
 
 def refusal(folder, *options):
