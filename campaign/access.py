@@ -5,10 +5,13 @@ from functools import wraps
 from typing import Any, Concatenate
 
 from django.contrib.auth.views import redirect_to_login
+from django.contrib.sessions.models import Session
+from django.db.models import Exists
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 
 from campaign.journal import Author
-from campaign.models import Campaign
+from campaign.live.regions import Dismissed, Moment
+from campaign.models import Campaign, Member
 
 TOKEN_LENGTH = 64
 
@@ -32,6 +35,19 @@ def gm_view(
         return view(request, campaign, **arguments)
 
     return authorised
+
+
+def still_gm(request: HttpRequest) -> Callable[[Moment], None]:
+    """For a stream to call before it renders: logging out, or losing the campaign, ends it."""
+    user_id, session_key = request.user.pk, request.session.session_key or ""
+
+    def check(moment: Moment) -> None:
+        logged_in = Exists(Session.objects.filter(session_key=session_key))
+        member = Member.objects.filter(logged_in, campaign=moment.campaign, user=user_id, user__is_active=True)
+        if not moment.once(("gm", session_key), member.exists):
+            raise Dismissed
+
+    return check
 
 
 def author_of(request: HttpRequest, campaign: Campaign, name: str = "") -> Author:

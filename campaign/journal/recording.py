@@ -87,15 +87,10 @@ class Recording:
 
 @contextmanager
 def locked(campaign: Campaign) -> Iterator[None]:
-    """One writer at a time in a campaign; open pages hear of it after the commit.
-
-    Use it alone for what is not journalled: seats, members, private notes, pins and pending requests.
-    """
-    with transaction.atomic():
-        if not Campaign._base_manager.filter(pk=campaign.pk).update(revision=F("revision") + 1):
-            raise Refusal(gettext_noop("This campaign no longer exists."))
+    """For what is not journalled: seats, members, private notes, pins and pending requests."""
+    with _one_writer(campaign):
         yield
-        transaction.on_commit(partial(hub.wake, campaign.pk))
+        _mark_table_changed(campaign)
 
 
 @contextmanager
@@ -103,10 +98,12 @@ def record(author: Author, kind: str) -> Iterator[Recording]:
     """Lock the campaign, capture each save and delete, and append one entry, all in one transaction."""
     recording = Recording(author, kind)
     try:
-        with locked(author.campaign):
+        with _one_writer(author.campaign):
             with witnessed_by(recording):
                 yield recording
             recording.write()
+            if recording.changes or recording.undoes:
+                _mark_table_changed(author.campaign)
     except (IntegrityError, Refusal) as failure:
         # A repeat either trips the token's constraint or is refused because its work is already done.
         if author.token and author.campaign.entries.filter(token=author.token).exists():
@@ -117,3 +114,17 @@ def record(author: Author, kind: str) -> Iterator[Recording]:
 def unrecorded() -> AbstractContextManager[None]:
     """For what comes before or after play: making, importing and deleting a whole campaign."""
     return witnessed_by(None)
+
+
+@contextmanager
+def _one_writer(campaign: Campaign) -> Iterator[None]:
+    """Writing the campaign's row is the lock. Open pages hear of it after the commit."""
+    with transaction.atomic():
+        if not Campaign._base_manager.filter(pk=campaign.pk).update(revision=F("revision") + 1):
+            raise Refusal(gettext_noop("This campaign no longer exists."))
+        yield
+        transaction.on_commit(partial(hub.wake, campaign.pk))
+
+
+def _mark_table_changed(campaign: Campaign) -> None:
+    Campaign._base_manager.filter(pk=campaign.pk).update(table_revision=F("revision"))

@@ -15,9 +15,11 @@ class Campaign(Keyed):
     name = models.CharField(_("name"), max_length=limits.NAME)
     system = models.CharField(_("action system"), max_length=10, choices=System)
     revision = models.PositiveBigIntegerField(default=0, editable=False)
+    # The revision at which something other than the journal last changed. Most rolls leave it alone.
+    table_revision = models.PositiveBigIntegerField(default=0, editable=False)
     created = models.DateTimeField(_("created"), auto_now_add=True)
 
-    unjournalled_fields = ("revision", "created")
+    unjournalled_fields = ("revision", "table_revision", "created")
 
     class Meta:
         verbose_name = _("campaign")

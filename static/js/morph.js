@@ -12,7 +12,9 @@ window.paravent = {};
     for (const { name, value } of fresh.attributes) {
       if (old.getAttribute(name) !== value && !theirs(name)) old.setAttribute(name, value);
     }
-    if (reset && old.matches("input, select")) Object.assign(old, { value: fresh.value, checked: fresh.checked });
+    if (reset && old.matches("input")) Object.assign(old, { value: fresh.value, checked: fresh.checked });
+    // Such a form asks the server again at every choice, so the answer is never behind the reader.
+    if (old.matches("[data-echoed] :is([type=radio], [type=checkbox])")) old.checked = fresh.checked;
   }
 
   function morph(old, fresh) {
@@ -20,6 +22,7 @@ window.paravent = {};
       if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
       return;
     }
+    const chosen = fresh.value;
     copyAttributes(old, fresh);
     const wanted = [];
     const unused = new Set([...old.childNodes].filter((node) => !isTransient(node)));
@@ -32,6 +35,7 @@ window.paravent = {};
       wanted.push(twin || child);
     }
     arrange(old, wanted);
+    if (old.matches("[data-echoed] select")) old.value = chosen;
   }
 
   // Makes `wanted` the children of `parent`, never moving the one that holds the focus.
