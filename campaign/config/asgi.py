@@ -1,13 +1,15 @@
 import os
 from typing import Any
 
-from django.core.asgi import get_asgi_application
+import django
 from servestatic import ServeStaticASGI
 
+from campaign.config.handler import OneThreadHandler
 from campaign.config.static_files import with_static_files
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "campaign.config.settings")
-django_application: Any = get_asgi_application()
+django.setup(set_prefix=False)
+django_application: Any = OneThreadHandler()
 
 from campaign.live.asgi import with_streams  # noqa: E402  It imports models, so Django must be set up first.
 

@@ -9,6 +9,7 @@ import time
 import pytest
 import uvicorn
 from django.conf import settings
+from django.db import connections
 from django.test import Client
 from django.utils.module_loading import import_string
 from playwright.sync_api import expect, sync_playwright
@@ -41,6 +42,7 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
         yield browser
         browser.close()
+        connections.close_all()  # Those opened under that loop are out of reach once it is gone.
 
 
 @pytest.fixture(scope="package")

@@ -1,3 +1,6 @@
+import time
+
+from django.db.backends.signals import connection_created
 from playwright.sync_api import expect
 
 from campaign.owner import issue_token
@@ -20,3 +23,20 @@ def test_the_admin_works_under_the_content_security_policy(open_page, owner):
     for path in ("/admin/", "/admin/auth/user/", f"/admin/auth/user/{owner.pk}/change/"):
         assert page.goto(path).ok
     expect(page.locator("#id_groups_from")).to_be_visible()  # Built by the admin's scripts.
+
+
+def test_an_error_page_gives_its_database_connection_back(open_page, gm):
+    used = []
+
+    def note(connection, **details):
+        used.append(connection)
+
+    page = open_page(gm)
+    connection_created.connect(note)
+    assert page.goto("/nowhere/").status == 404
+    connection_created.disconnect(note)
+    deadline = time.monotonic() + 5
+    while any(each.connection for each in used) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    assert used
+    assert not any(each.connection for each in used)
