@@ -13,7 +13,8 @@ from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
 
 MINUS_SIGNS = str.maketrans(dict.fromkeys("−–—‐‑‒", "-"))
-_TERM = re.compile(r"\s*([+-]?)\s*(?:([0-9]*)\s*d\s*([0-9]+)|([0-9]+))\s*")
+# Possessive: a long run of spaces would otherwise be shared out in every possible way before it is refused.
+_TERM = re.compile(r"\s*+([+-]?)\s*+(?:([0-9]*+)\s*+d\s*+([0-9]+)|([0-9]+))\s*")
 
 
 class Faces(Protocol):

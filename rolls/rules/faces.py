@@ -40,11 +40,13 @@ class TypedCup:
         self._drawn = 0
         self._part = ""
         self._saw_ten = False
+        self._began_mid_group = False
         for word in self._words:
             if not re.fullmatch(r"/|[0-9]{1,3}", word):
                 raise Refusal(gettext_noop("“%(word)s” is not the face of a die. Type them like 3 9 5."), word=word)
 
     def begin(self, part: str, roller: str) -> bool:
+        self._began_mid_group = self._drawn > 0 and self._words[:1] != ["/"]
         if self._words[:1] == ["/"]:
             del self._words[0]
         self._part, self._saw_ten = part, False
@@ -72,6 +74,9 @@ class TypedCup:
             )
 
     def _what_is_missing(self) -> str:
+        if self._words and self._began_mid_group:
+            # The side before may as well have had a die too many.
+            return gettext_noop("A slash stands where die %(place)s is expected. Count the dice before it.")
         if self._part == DAMAGE:
             return gettext_noop("Too few dice: die %(place)s, a D%(sides)s for the damage, is missing.")
         if self._saw_ten:

@@ -32,6 +32,8 @@ class Fighter:
     passed: bool = False
     # Alive at some point of the present beat, which is its own: at 0 it is then dying, not dead.
     stood: bool = False
+    # Away when this round began: `score` may be out of date.
+    lapsed: bool = False
 
 
 @dataclass(frozen=True)
@@ -86,8 +88,9 @@ def sides_left(order: Order, shapes: Shapes) -> set[int]:
 
 
 def join(order: Order, key: str, score: int, side: int) -> Order:
-    if any(fighter.key == key for fighter in order.fighters):
-        return _with(order, key, present=True, out=False, side=side)
+    if known := next((fighter for fighter in order.fighters if fighter.key == key), None):
+        score = score if known.lapsed else known.score
+        return _with(order, key, score=score, side=side, present=True, out=False, lapsed=False)
     return replace(order, fighters=(*order.fighters, Fighter(key, score, side)))
 
 
@@ -140,14 +143,16 @@ def settle(order: Order, shapes: Shapes) -> tuple[Order, list[str]]:
         return replace(order, fighters=tuple(replace(f, stood=False) for f in fighters)), []
     end_beats_above(beat)
     if beat is None:
-        fighters = [
-            Fighter(f.key, shapes[f.key].score if f.key in shapes else f.score, f.side, f.present, f.out)
-            for f in fighters
-        ]
+        fighters = [_for_a_new_round(fighter, shapes) for fighter in fighters]
         round_number, begun, top = round_number + 1, False, None
         beat = first_beat()
     standing = tuple(replace(f, stood=f.score == beat and (f.stood or able(f))) for f in fighters)
     return Order(standing, round_number, beat, begun), ended
+
+
+def _for_a_new_round(fighter: Fighter, shapes: Shapes) -> Fighter:
+    score = shapes[fighter.key].score if fighter.present else fighter.score
+    return replace(fighter, score=score, spent=False, passed=False, stood=False, lapsed=not fighter.present)
 
 
 def _with(order: Order, key: str, **changes: Any) -> Order:

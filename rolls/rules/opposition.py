@@ -3,9 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from math import lcm, prod
+from math import ceil, lcm, prod
 
 from rolls.rules.system import Result
+
+# A pool's fractions run to hundreds of digits, which fifty sides would multiply together.
+_FINEST = 10**18
 
 
 @dataclass(frozen=True)
@@ -23,11 +26,8 @@ def leaders(results: Sequence[Result]) -> tuple[int, ...]:
 
 def odds(sides: Sequence[Mapping[int, Fraction]]) -> OpposedOdds:
     """`sides` are the `System.standings` of each. It counts in integers: fractions would take seconds for a crowd."""
-    scales = [lcm(*(chance.denominator for chance in side.values())) for side in sides]
-    ways = [
-        {standing: chance.numerator * (scale // chance.denominator) for standing, chance in side.items()}
-        for side, scale in zip(sides, scales, strict=True)
-    ]
+    counted = [_in_whole_ways(side) for side in sides]
+    ways, scales = [side for side, _ in counted], [scale for _, scale in counted]
     below = [scale - sum(side.values()) for side, scale in zip(ways, scales, strict=True)]
     nobody = prod(below)
     wins = [0] * len(sides)
@@ -44,3 +44,10 @@ def odds(sides: Sequence[Mapping[int, Fraction]]) -> OpposedOdds:
         draw=Fraction(total - nobody - sum(wins), total),
         nobody=Fraction(nobody, total),
     )
+
+
+def _in_whole_ways(side: Mapping[int, Fraction]) -> tuple[dict[int, int], int]:
+    """Ways for each standing, and out of how many. Rounding is upward, so that nothing possible becomes impossible."""
+    scale = min(_FINEST, lcm(*(chance.denominator for chance in side.values())))
+    ways = {standing: ceil(chance * scale) for standing, chance in side.items()}
+    return ways, sum(ways.values()) + ceil((1 - sum(side.values())) * scale)

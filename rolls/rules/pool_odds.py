@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
 
-# Opposed pools are an infinite sum; its tail is left out once it weighs less than one part in this many.
+# Opposed pools are an infinite sum; its tail joins the last total once it weighs less than one part in this many.
 _TAIL = 10**12
 
 
@@ -32,6 +32,7 @@ def floored_totals(dice: int, difficulty: int, tens: str, ones: str) -> tuple[Fr
         if shifted >= dice:
             chances.append(Fraction(ways if chances else so_far, out_of))
             if (out_of - so_far) * _TAIL < out_of:
+                chances[-1] += Fraction(out_of - so_far, out_of)
                 break
     return tuple(chances)
 
