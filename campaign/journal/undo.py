@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.apps import apps
+from django.db.models import F, QuerySet
+from django.db.models.lookups import IsNull
 
 from campaign.journal.recording import Author, record, unrecorded
 from campaign.models import Campaign, Change, Character, Entry, Seat
@@ -20,6 +22,13 @@ class Blocked(Refusal):
         super().__init__(gettext_noop("Later entries depend on this one."))
         self.entry = entry
         self.blockers = blockers
+
+
+class _Touch(NamedTuple):
+    ref: str
+    row: str
+    created: bool
+    deleted: bool
 
 
 def newest_standing(campaign: Campaign, actor: str) -> Entry:
@@ -54,26 +63,38 @@ def blockers_of(entry: Entry) -> list[Entry]:
     """The standing entries that must go with this one, directly or through another, newest first."""
     changed: set[str] = set()
     created: set[str] = set()
+    used: set[str] = set()
 
-    def follow(changes: list[tuple[str, str, int | None, Any]]) -> None:
-        for ref, model, row, before in changes:
-            changed.add(ref)
-            if model and before is None:
-                created.update((ref, f"{model}#{row}"))
+    def follow(touches: list[_Touch], uses: str) -> None:
+        used.update(uses.split())
+        for touch in touches:
+            changed.add(touch.ref)
+            if touch.created:
+                created.update((touch.ref, touch.row))
 
-    follow(list(entry.changes.values_list("ref", "model", "row", "before")))
-    if not changed:
+    own = _touches(entry.changes.all())[entry.pk]
+    if not own:
         return []
+    follow(own, entry.uses)
     later = entry.campaign.entries.filter(pk__gt=entry.pk, undoable=True, undone_by=None)
-    changes_of = defaultdict(list)
-    for pk, *change in Change.objects.filter(entry__in=later).values_list("entry", "ref", "model", "row", "before"):
-        changes_of[pk].append(tuple(change))
+    touches_of = _touches(Change.objects.filter(entry__in=later))
     blocking = []
     for pk, uses in later.order_by("pk").values_list("pk", "uses"):
-        if not created.isdisjoint(uses.split()) or any(change[0] in changed for change in changes_of[pk]):
+        # A row cannot be put back under a parent that has since been deleted.
+        in_the_way = any(touch.ref in changed or (touch.deleted and touch.row in used) for touch in touches_of[pk])
+        if in_the_way or not created.isdisjoint(uses.split()):
             blocking.append(pk)
-            follow(changes_of[pk])
+            follow(touches_of[pk], uses)
     return sorted(Entry.objects.in_bulk(blocking).values(), key=lambda blocker: -blocker.pk)
+
+
+def _touches(changes: QuerySet[Change]) -> defaultdict[int, list[_Touch]]:
+    """By entry. The values stay in the database: a long journal holds megabytes of them."""
+    found = defaultdict(list)
+    rows = changes.values_list("entry", "ref", "model", "row", IsNull(F("before"), True), IsNull(F("after"), True))
+    for pk, ref, model, row, no_before, no_after in rows:
+        found[pk].append(_Touch(ref, f"{model}#{row}", no_before and not no_after, no_after and not no_before))
+    return found
 
 
 def _restore(entry: Entry) -> None:
@@ -85,6 +106,7 @@ def _restore(entry: Entry) -> None:
             _delete(model, [change.row for change in run])
             continue
         for change in run:
+            assert change.before is not None
             if change.after is None:
                 rows.create(pk=change.row, **change.before)
             else:

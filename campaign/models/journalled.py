@@ -70,12 +70,15 @@ class Journalled(models.Model):
     class Meta:
         abstract = True
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         witness = _current_witness(type(self))
         if not witness:
             super().save(**options)
             return
         before = None if self._state.adding else self._stored_values()
+        if before and self.unjournalled_fields and options.get("update_fields") is None:
+            # Taking the lock has moved the campaign's revision on since this instance was loaded.
+            options["update_fields"] = list(before)
         super().save(**options)
         after = self.journalled_values()
         if before is None:
@@ -88,6 +91,7 @@ class Journalled(models.Model):
 
     def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
         if witness := _current_witness(type(self)):
+            self._release_dependents()
             witness.saw(self, self._stored_values(), None)
         return super().delete(*args, **kwargs)
 
@@ -102,6 +106,17 @@ class Journalled(models.Model):
             for field in self._meta.concrete_fields
             if not field.primary_key and field.name not in self.unjournalled_fields
         }
+
+    def _release_dependents(self) -> None:
+        """Django's own cascade works in bulk, which the journal would not see."""
+        for link in self._meta.get_fields(include_hidden=True):
+            if isinstance(link, models.ManyToOneRel) and issubclass(link.field.model, Journalled):
+                for row in link.field.model._base_manager.filter(**{link.field.name: self}):
+                    if link.on_delete is models.SET_NULL:
+                        setattr(row, link.field.name, None)
+                        row.save()
+                    else:
+                        row.delete()
 
     def _stored_values(self) -> Values:
         # Read again: this instance may have been loaded before the campaign was locked.
