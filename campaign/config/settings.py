@@ -29,7 +29,7 @@ if PARAVENT_URL:
 INSTALLED_APPS = [
     "campaign",
     "rolls",
-    "django.contrib.admin",
+    "campaign.config.admin_site.Config",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

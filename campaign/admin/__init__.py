@@ -1,0 +1,5 @@
+"""The admin site. Importing a module registers its pages."""
+
+from campaign.admin import campaigns, catalog, characters, entries
+
+__all__ = ["campaigns", "catalog", "characters", "entries"]

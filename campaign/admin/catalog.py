@@ -1,0 +1,66 @@
+"""Traits and gear."""
+
+from typing import Any
+
+from django.contrib import admin
+
+from campaign import dice
+from campaign.admin.forms import PageForm
+from campaign.admin.pages import JournalledPage
+from campaign.models import Gear, Trait
+from campaign.sheets.validation import Problems, gear_problems, trait_problems
+
+
+class TraitForm(PageForm):
+    def problems(self) -> Problems:
+        return trait_problems(self.instance)
+
+
+@admin.register(Trait)
+class TraitPage(JournalledPage):
+    form = TraitForm
+    list_display = ("name_en", "name_fr", "campaign", "kind", "group", "minimum", "maximum", "retired")
+    list_filter = ("campaign", "kind", "group", "retired")
+    search_fields = ("name_en", "name_fr", "campaign__name")
+    ordering = ("campaign", "order", "pk")
+    fields = (
+        "campaign",
+        "kind",
+        "name_en",
+        "name_fr",
+        "group",
+        "order",
+        "minimum",
+        "maximum",
+        "start",
+        "starts_full",
+        "retired",
+    )
+    fixed_fields = ("campaign", "kind")
+
+
+class GearForm(PageForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk:
+            self.offer("skill", Trait.objects.filter(campaign=self.instance.campaign_id, kind=Trait.Kind.SKILL))
+
+    def problems(self) -> Problems:
+        return gear_problems(self.instance)
+
+    def save(self, commit: bool = True) -> Any:
+        if self.instance.dice:
+            self.instance.dice = str(dice.parse(self.instance.dice))
+        return super().save(commit)
+
+
+@admin.register(Gear)
+class GearPage(JournalledPage):
+    form = GearForm
+    list_display = ("name_en", "name_fr", "campaign", "kind", "dice", "protection", "retired")
+    list_filter = ("campaign", "kind", "retired")
+    search_fields = ("name_en", "name_fr", "campaign__name")
+    ordering = ("campaign", "-kind", "pk")
+    fields_to_add = ("campaign", "kind", "name_en", "name_fr", "dice", "protection")
+    fields = (*fields_to_add, "skill", "unparriable", "retired")
+    fixed_fields = ("campaign", "kind")

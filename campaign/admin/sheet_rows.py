@@ -1,0 +1,103 @@
+"""The inlines of a character's page: ratings, carried items and conditions."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext
+
+from campaign import limits
+from campaign.admin.forms import RowForm
+from campaign.explain import explain
+from campaign.models import Carried, Character, Condition, Gear, Rating, Trait
+from campaign.refusal import Refusal, gettext_noop
+from campaign.sheets.validation import Problems, carried_problems, rating_problems
+
+
+class SheetRowForm(RowForm):
+    def __init__(self, *args: Any, character: Character, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.instance.character = character
+        for name, model in (("trait", Trait), ("gear", Gear)):
+            field = self.fields.get(name)
+            if isinstance(field, forms.ModelChoiceField) and self.instance.pk:
+                # The journal knows the row by this link, so it is removed and added, never re-pointed.
+                linked = getattr(self.instance, name)
+                field.disabled, field.show_hidden_initial = True, False
+                field.choices = [(linked.pk, linked.name)]
+            else:
+                self.offer(name, model.objects.filter(campaign=character.campaign_id))
+
+
+class SheetRows(forms.BaseInlineFormSet[Any, Character, forms.ModelForm[Any]]):
+    def get_form_kwargs(self, index: int | None) -> dict[str, Any]:
+        return {"character": self.instance}
+
+    def problems(self, rows: list[Any]) -> Problems:
+        """`rows` is all that the character would have."""
+        return {}
+
+    def clean(self) -> None:
+        super().clean()
+        kept = [form for form in self.forms if not form.cleaned_data.get("DELETE")]
+        if any(form.instance.pk is None for form in kept if form in self.initial_forms):
+            raise ValidationError(gettext("One of these rows has since been removed. Mark it for deletion to go on."))
+        if any(self.errors) or not self.has_changed():
+            return
+        shown = {form.instance.pk for form in self.forms}
+        rows = [row for row in self.get_queryset() if row.pk not in shown]
+        rows += [form.instance for form in kept if form.instance.pk or form.has_changed()]
+        if len({row.ref for row in rows}) < len(rows):
+            raise ValidationError(gettext("A row that you added has since been added by someone else."))
+        if problems := self.problems(rows):
+            raise ValidationError([explain(refusal) for refusal in problems.values()])
+
+
+class SheetInline(admin.TabularInline[Any, Character]):
+    form = SheetRowForm
+    formset = SheetRows
+    extra = 0
+    links: tuple[str, ...] = ()
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).select_related("character", *self.links)
+
+
+class RatingForm(SheetRowForm):
+    def problems(self) -> Problems:
+        return rating_problems(self.instance)
+
+
+class RatingInline(SheetInline):
+    model = Rating
+    form = RatingForm
+    fields = ("trait", "value", "current", "speciality")
+    links = ("trait",)
+    ordering = ("trait__order", "pk")
+
+
+class CarriedRows(SheetRows):
+    def problems(self, rows: list[Any]) -> Problems:
+        return carried_problems(rows)
+
+
+class CarriedInline(SheetInline):
+    model = Carried
+    formset = CarriedRows
+    fields = ("gear", "readied")
+    links = ("gear",)
+
+
+class ConditionRows(SheetRows):
+    def problems(self, rows: list[Any]) -> Problems:
+        message = gettext_noop("A character has at most %(limit)s conditions.")
+        return {"name": Refusal(message, limit=limits.CONDITIONS)} if len(rows) > limits.CONDITIONS else {}
+
+
+class ConditionInline(SheetInline):
+    model = Condition
+    formset = ConditionRows
+    fields = ("name", "modifier", "rounds")

@@ -1,0 +1,66 @@
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext_lazy as _
+
+from campaign.admin.forms import PageForm
+from campaign.admin.pages import JournalledPage, ReadOnlyPage
+from campaign.models import Trait
+from rolls.models import Fight, HouseRules
+
+INITIATIVE_PAIR = ("initiative_first", "initiative_second")
+
+
+class HouseRulesForm(PageForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk:
+            kinds = (Trait.Kind.ATTRIBUTE, Trait.Kind.SKILL)
+            for name in INITIATIVE_PAIR:
+                self.offer(name, Trait.objects.filter(campaign=self.instance.campaign_id, kind__in=kinds))
+
+
+@admin.register(HouseRules)
+class HouseRulesPage(JournalledPage):
+    form = HouseRulesForm
+    list_display = ("campaign", "tens", "ones", "botch", "players_roll")
+    list_filter = ("campaign__system",)
+    search_fields = ("campaign__name",)
+    fields_to_add = ("campaign",)
+    fields = (
+        "campaign",
+        *("tens", "ones", "botch", "wide_difficulty"),
+        *("strictly_under", "naturals"),
+        *("players_roll", "players_see_odds"),
+        *INITIATIVE_PAIR,
+    )
+
+    def save_model(self, request: HttpRequest, obj: HouseRules, form: Any, change: bool) -> None:
+        if not change:
+            obj.players_roll = HouseRules.of(obj.campaign).players_roll
+        obj.save()
+
+
+@admin.register(Fight)
+class FightPage(ReadOnlyPage):
+    list_display = ("title", "campaign", "status", "round_number")
+    list_filter = ("campaign", "status")
+    search_fields = ("name", "campaign__name")
+    fields = ("name", "campaign", "status", "round_number", "beats")
+
+    @admin.display(description=_("name"), ordering="name")
+    def title(self, fight: Fight) -> str:
+        return str(fight)
+
+    @admin.display(description=_("round"))
+    def round_number(self, fight: Fight) -> int | None:
+        return fight.order.round if fight.state else None
+
+    @admin.display(description=_("initiative"))
+    def beats(self, fight: Fight) -> SafeString:
+        names = dict(fight.campaign.characters.values_list("key", "name"))
+        beats = ((score, ", ".join(names.get(f.key, f.key) for f in beat)) for score, beat in fight.order.beats)
+        return format_html_join("", "<div><b>{}</b> {}</div>", beats)
