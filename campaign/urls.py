@@ -1,15 +1,28 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from campaign.views import home, journal
+from campaign.views import catalog, home, journal, sheet_editor, sheets
 
 in_campaign = [
-    path("sheets/", home.home, name="characters"),
-    path("sheets/new/", home.home, name="new_character"),
-    path("sheets/<slug:key>/", home.home, name="character"),
-    path("sheets/<slug:key>/edit/", home.home, name="edit_character"),
-    path("traits/", home.home, name="traits"),
-    path("gear/", home.home, name="gear"),
-    path("settings/", home.home, name="settings"),
+    path("sheets/", sheets.characters, name="characters"),
+    path("sheets/new/", sheet_editor.new_character, name="new_character"),
+    path("sheets/<slug:key>/", sheets.character, name="character"),
+    path("sheets/<slug:key>/stream/", sheets.character_stream, name="character_stream"),
+    path("sheets/<slug:key>/edit/", sheet_editor.edit_character, name="edit_character"),
+    path("sheets/<slug:key>/duplicate/", sheets.duplicate, name="duplicate_character"),
+    path("sheets/<slug:key>/archive/", sheets.archive, {"archived": True}, name="archive_character"),
+    path("sheets/<slug:key>/restore/", sheets.archive, {"archived": False}, name="restore_character"),
+    path("traits/", catalog.traits, name="traits"),
+    path("traits/new/", catalog.edit_trait, name="new_trait"),
+    path("traits/<slug:key>/edit/", catalog.edit_trait, name="edit_trait"),
+    path("traits/<slug:key>/up/", catalog.move_trait, {"up": True}, name="raise_trait"),
+    path("traits/<slug:key>/down/", catalog.move_trait, {"up": False}, name="lower_trait"),
+    path("traits/<slug:key>/retire/", catalog.retire_trait, {"retired": True}, name="retire_trait"),
+    path("traits/<slug:key>/restore/", catalog.retire_trait, {"retired": False}, name="restore_trait"),
+    path("gear/", catalog.gear, name="gear"),
+    path("gear/new/", catalog.edit_gear, name="new_gear"),
+    path("gear/<slug:key>/edit/", catalog.edit_gear, name="edit_gear"),
+    path("gear/<slug:key>/retire/", catalog.retire_gear, {"retired": True}, name="retire_gear"),
+    path("gear/<slug:key>/restore/", catalog.retire_gear, {"retired": False}, name="restore_gear"),
     path("journal/<slug:key>/undo/", journal.undo_entry, name="undo"),
 ]
 

@@ -15,7 +15,9 @@ from campaign.sheets.founding import found_campaign
 @login_required
 def home(request: HttpRequest) -> HttpResponse:
     listed = Q(characters__archived=False, characters__copy_of=None)
-    campaigns = Campaign.objects.filter(members__user=request.user).annotate(sheets=Count("characters", filter=listed))
+    campaigns = Campaign.objects.filter(members__user=request.user.pk).annotate(
+        sheets=Count("characters", filter=listed)
+    )
     return render(request, "home.html", {"campaigns": sorted(campaigns, key=lambda each: sort_key(each.name))})
 
 

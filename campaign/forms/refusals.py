@@ -1,0 +1,14 @@
+from django.forms import BaseForm
+
+from campaign.explain import explain
+from campaign.refusal import Refusal
+from campaign.sheets.validation import Invalid
+
+_ONE_NAME_FIELD = {"name_fr": "name", "name_en": "name"}
+
+
+def show_refusal(form: BaseForm, refusal: Refusal) -> None:
+    """Put each problem beside its field, or on top where the form has no such field."""
+    problems = refusal.problems if isinstance(refusal, Invalid) else {"": refusal}
+    for name, problem in {_ONE_NAME_FIELD.get(name, name): problem for name, problem in problems.items()}.items():
+        form.add_error(name if name in form.fields else None, explain(problem))

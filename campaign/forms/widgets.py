@@ -1,0 +1,47 @@
+from typing import Any
+
+from django import forms
+from django.forms.utils import flatatt
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+MOST_DOTS = 10
+
+
+class Dots(forms.Widget):
+    """One radio button per value, which the stylesheet draws as a row of dots."""
+
+    use_fieldset = True
+
+    def __init__(self, label: object, minimum: int, maximum: int) -> None:
+        super().__init__({"role": "radiogroup", "aria-label": str(label)})
+        self.minimum, self.maximum = minimum, maximum
+
+    def id_for_label(self, id_: str) -> str:
+        return ""
+
+    def use_required_attribute(self, initial: Any) -> bool:
+        return False
+
+    def render(self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None) -> SafeString:
+        buttons = format_html_join(
+            "",
+            '<input type="radio" name="{0}" value="{1}" aria-label="{1}"{2}>',
+            (
+                (name, dot, flatatt({"checked": str(dot) == str(value), "disabled": dot < self.minimum}))
+                for dot in range(self.maximum + 1)
+            ),
+        )
+        return format_html("<span{}>{}</span>", flatatt(self.attrs | (attrs or {}) | {"class": "dot-picker"}), buttons)
+
+
+def rating_field(label: Any, minimum: int, maximum: int) -> forms.IntegerField:
+    widget = Dots(label, minimum, maximum) if maximum <= MOST_DOTS else None
+    return forms.IntegerField(label=label, min_value=minimum, max_value=maximum, widget=widget)
+
+
+class LongText(forms.CharField):
+    """Browsers send a line break as two characters but count it as one."""
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")

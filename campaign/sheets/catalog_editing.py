@@ -1,0 +1,117 @@
+"""Adding, changing, reordering and retiring a campaign's traits and gear, each as one journal entry."""
+
+from typing import Any, TypeVar
+
+from django.db.models import Max
+
+from campaign import dice, journal
+from campaign.journal import Author, Recording
+from campaign.models import Campaign, Gear, Rating, Trait
+from campaign.refusal import Refusal, gettext_noop
+from campaign.sheets import validation
+from campaign.sheets.values import Values
+
+Row = TypeVar("Row", Trait, Gear)
+
+
+def save_trait(author: Author, key: str | None, changes: Values) -> Trait:
+    """With no key, a new trait. `changes` holds the model's fields, or `name` for both languages."""
+    campaign = author.campaign
+    with journal.record(author, "trait") as recording:
+        if key:
+            trait = _stored(Trait, campaign, key)
+        else:
+            last = campaign.traits.aggregate(last=Max("order"))["last"] or 0
+            trait = Trait(campaign=campaign, order=last + 1)
+        unrated = _unrated_score(trait)
+        _change(recording, trait, changes)
+        validation.require(validation.field_problems(trait) or validation.trait_problems(trait))
+        trait.save()
+        if key and unrated != _unrated_score(trait):
+            _keep_on_existing_sheets(trait, *unrated)
+        recording.discard_if_unchanged()
+    return trait
+
+
+def save_gear(author: Author, key: str | None, changes: Values) -> Gear:
+    """As `save_trait`; `skill` is a trait's key, or empty."""
+    campaign = author.campaign
+    with journal.record(author, "gear") as recording:
+        gear = _stored(Gear, campaign, key) if key else Gear(campaign=campaign)
+        if "skill" in changes:
+            changes = changes | {"skill": _stored(Trait, campaign, changes["skill"]) if changes["skill"] else None}
+        if changes.get("dice"):
+            changes = changes | {"dice": str(dice.parse(changes["dice"]))}
+        _change(recording, gear, changes)
+        validation.require(validation.field_problems(gear) or validation.gear_problems(gear))
+        gear.save()
+        recording.discard_if_unchanged()
+    return gear
+
+
+def move_trait(author: Author, key: str, *, up: bool) -> None:
+    """Swap it with its neighbour among the traits in use of its kind and group."""
+    with journal.record(author, "trait") as recording:
+        trait = _stored(Trait, author.campaign, key)
+        siblings = list(author.campaign.traits.filter(kind=trait.kind, group=trait.group, retired=False))
+        if trait in siblings:
+            place = siblings.index(trait)
+            other = place - 1 if up else place + 1
+            if 0 <= other < len(siblings):
+                orders = [sibling.order for sibling in siblings]
+                siblings[place], siblings[other] = siblings[other], siblings[place]
+                _renumber(siblings, orders)
+        recording.facts = {"action": "moved", "key": trait.key, "name": trait.names}
+        recording.discard_if_unchanged()
+
+
+def _renumber(traits: list[Trait], orders: list[int]) -> None:
+    order = -1
+    for trait, slot in zip(traits, orders, strict=True):
+        # The admin site can give two traits the same number.
+        order = max(slot, order + 1)
+        if trait.order != order:
+            trait.order = order
+            trait.save(update_fields=["order"])
+
+
+def _change(recording: Recording, row: Trait | Gear, changes: Values) -> None:
+    described = []
+    for field, value in changes.items():
+        before = _as_fact(row, field)
+        if field != "name":
+            setattr(row, field, value)
+        elif value != row.name:
+            row.name_fr = row.name_en = value
+        if (after := _as_fact(row, field)) != before:
+            described.append({"field": field, "before": before, "after": after})
+    if row.pk is None:
+        action, described = "added", []
+    elif [change["field"] for change in described] == ["retired"]:
+        action, described = "retired" if row.retired else "restored", []
+    else:
+        action = "edited"
+    recording.facts = {"action": action, "key": row.key, "name": row.names, "changes": described}
+
+
+def _as_fact(row: Trait | Gear, field: str) -> Any:
+    value = row if field == "name" else getattr(row, field)
+    return value.names if isinstance(value, Trait | Gear) else value
+
+
+def _unrated_score(trait: Trait) -> tuple[int, int]:
+    return trait.default, trait.default if trait.starts_full else 0
+
+
+def _keep_on_existing_sheets(trait: Trait, value: int, current: int) -> None:
+    """A sheet with no rating follows the trait's default, but a new default is meant for new sheets only."""
+    if trait.minimum <= value <= trait.maximum:
+        unrated = trait.campaign.characters.exclude(ratings__trait=trait).values_list("pk", flat=True)
+        Rating.objects.bulk_create(Rating(character_id=pk, trait=trait, value=value, current=current) for pk in unrated)
+
+
+def _stored(model: type[Row], campaign: Campaign, key: str) -> Row:
+    row = model.objects.filter(campaign=campaign, key=key).first()
+    if row is None:
+        raise Refusal(gettext_noop("This trait or item no longer exists."))
+    return row

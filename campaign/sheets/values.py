@@ -1,0 +1,71 @@
+"""A sheet as one flat dictionary of plain values, so that two states of it can be compared.
+
+The names are the character's fields, then `value.KEY`, `current.KEY` and `speciality.KEY` for a trait, and `gear.KEY`,
+which holds a `Hold`.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from campaign.models import Campaign, Character, Trait
+from campaign.sheets.catalog import Catalog
+from campaign.sheets.sheet import Sheet
+
+Values = dict[str, Any]
+
+SHARED_FIELDS = ("name", "entelechie", "max_vitality", "vitality", "description")
+GM_FIELDS = ("gm_notes", "is_player", "in_scene", "hidden", "shows_vitality", "open_to_player")
+LONG_TEXTS = ("description", "gm_notes")
+
+
+class Hold:
+    NONE = "none"
+    CARRIED = "carried"
+    READIED = "readied"
+
+
+def blank_sheet(campaign: Campaign, catalog: Catalog | None = None, *, is_player: bool = True) -> Sheet:
+    """Not yet saved."""
+    catalog = catalog or Catalog(campaign)
+    vitality = catalog.starter.vitality
+    return Sheet(Character(campaign=campaign, is_player=is_player, vitality=vitality, max_vitality=vitality), catalog)
+
+
+def values_of(sheet: Sheet, *, for_player: bool = False) -> Values:
+    """All that can be edited. Retired traits are left out, and so is retired gear unless it is carried."""
+    fields = SHARED_FIELDS if for_player else SHARED_FIELDS + GM_FIELDS
+    values = {name: getattr(sheet.character, name) for name in fields}
+    for kind in Trait.Kind:
+        for trait, value, current, speciality in sheet.scores(kind):
+            values[f"value.{trait.key}"] = value
+            if trait.is_gauge:
+                values[f"current.{trait.key}"] = current
+            elif kind == Trait.Kind.SKILL:
+                values[f"speciality.{trait.key}"] = speciality
+    values |= {f"gear.{key}": Hold.NONE for key, gear in sheet.catalog.gear.items() if not gear.retired}
+    return values | {f"gear.{gear.key}": Hold.READIED if readied else Hold.CARRIED for gear, readied in sheet.items}
+
+
+def moves_in_play(name: str) -> bool:
+    """Whether this value also changes without anyone editing the sheet."""
+    return name.partition(".")[0] in {"vitality", "current", "gear", "in_scene", "hidden"}
+
+
+def describe(name: str, before: object, after: object, catalog: Catalog) -> dict[str, Any]:
+    """One change, as the journal keeps it."""
+    field, _, key = name.partition(".")
+    if field in LONG_TEXTS:
+        return {"field": field}
+    change = {"field": field, "before": before, "after": after}
+    if field == "gear":
+        gear = catalog.gear[key]
+        return change | {"field": gear.kind, "of": gear.names}
+    if key:
+        trait = catalog.traits[key]
+        return change | {"field": "maximum" if field == "value" and trait.is_gauge else field, "of": trait.names}
+    return change
+
+
+def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> Values:
+    """The values of `after` that `before` has otherwise."""
+    return {name: value for name, value in after.items() if name in before and before[name] != value}

@@ -1,0 +1,109 @@
+"""Putting plain values on a sheet, all of them or none."""
+
+from campaign.models import Carried, Rating
+from campaign.models.keys import new_key
+from campaign.refusal import Refusal, gettext_noop
+from campaign.sheets import validation
+from campaign.sheets.sheet import Sheet
+from campaign.sheets.validation import Problems
+from campaign.sheets.values import Hold, Values, differences, values_of
+
+_RATING_FIELDS = ("value", "current", "speciality")
+
+
+def write_sheet(sheet: Sheet, changes: Values, *, for_player: bool = False) -> Values:
+    """Returns what really changed. Call it inside `journal.record`, with a sheet that was read there or a blank one.
+
+    Raises `Invalid`, whose problems go by the names of `values_of`.
+    """
+    character, before = sheet.character, values_of(sheet, for_player=for_player)
+    unknown = gettext_noop("The sheet has no field “%(name)s”.")
+    validation.require({name: Refusal(unknown, name=name) for name in changes if name not in before})
+    is_new = character.pk is None
+    wanted = _starting_full(sheet, changes) | changes if is_new else changes
+    changed = differences(before, wanted)
+    if not changed and not is_new:
+        return {}
+    changed |= _weapons_put_away(sheet, changed)
+
+    own = {name: value for name, value in changed.items() if "." not in name}
+    for name, value in own.items():
+        setattr(character, name, value)
+    ratings, carried = _ratings(sheet, changed), _carried(sheet, changed)
+    problems = validation.field_problems(character) or validation.character_problems(character, for_player=for_player)
+    validation.require(problems | _rating_problems(ratings) | _gear_problems(carried, changed))
+
+    character.version = new_key()
+    character.save(update_fields=None if is_new else [*own, "version"])
+    _save(ratings, carried, changed)
+    return changed
+
+
+def _starting_full(sheet: Sheet, changes: Values) -> Values:
+    full = {"vitality": changes.get("max_vitality", sheet.character.max_vitality)}
+    for trait, value, _, _ in sheet.gauges:
+        if trait.starts_full:
+            full[f"current.{trait.key}"] = changes.get(f"value.{trait.key}", value)
+    return full
+
+
+def _weapons_put_away(sheet: Sheet, changed: Values) -> Values:
+    """Taking a weapon in hand puts away the one that was there."""
+    weapons = [f"gear.{key}" for key, gear in sheet.catalog.gear.items() if gear.is_weapon]
+    if not any(changed.get(name) == Hold.READIED for name in weapons):
+        return {}
+    in_hand = (f"gear.{gear.key}" for gear, readied in sheet.items if readied and gear.is_weapon)
+    return {name: Hold.CARRIED for name in in_hand if name not in changed}
+
+
+def _ratings(sheet: Sheet, changed: Values) -> list[Rating]:
+    """Those that change."""
+    stored = dict(Rating.objects.filter(character__in=[sheet.character.pk]).values_list("trait", "pk"))
+    ratings = []
+    for key, trait in sheet.catalog.traits.items():
+        if new := {field: changed[f"{field}.{key}"] for field in _RATING_FIELDS if f"{field}.{key}" in changed}:
+            rating = Rating(pk=stored.get(trait.pk), character=sheet.character, **(sheet.score(trait)._asdict() | new))
+            rating._state.adding = rating.pk is None
+            ratings.append(rating)
+    return ratings
+
+
+def _carried(sheet: Sheet, changed: Values) -> dict[str, Carried]:
+    """All that is carried afterwards, and what is dropped, by the name of its value."""
+    stored = {row.gear_id: row for row in Carried.objects.filter(character__in=[sheet.character.pk])}
+    rows = {}
+    for key, gear in sheet.catalog.gear.items():
+        name = f"gear.{key}"
+        if name in changed or gear.pk in stored:
+            row = rows[name] = stored.get(gear.pk) or Carried()
+            row.character, row.gear = sheet.character, gear
+            row.readied = changed[name] == Hold.READIED if name in changed else row.readied
+    return rows
+
+
+def _rating_problems(ratings: list[Rating]) -> Problems:
+    return {
+        f"{field}.{rating.trait.key}": problem
+        for rating in ratings
+        for field, problem in (validation.field_problems(rating) or validation.rating_problems(rating)).items()
+    }
+
+
+def _gear_problems(carried: dict[str, Carried], changed: Values) -> Problems:
+    holds = {name: changed[name] for name in carried if name in changed}
+    if unknown := [name for name, hold in holds.items() if hold not in (Hold.NONE, Hold.CARRIED, Hold.READIED)]:
+        return dict.fromkeys(unknown, Refusal(gettext_noop("Say whether this item is carried.")))
+    drawn = [name for name in holds if carried[name].readied and carried[name].gear.is_weapon]
+    return {name: problem for problem in validation.carried_problems(carried.values()).values() for name in drawn}
+
+
+def _save(ratings: list[Rating], carried: dict[str, Carried], changed: Values) -> None:
+    for rating in ratings:
+        if rating.pk:
+            rating.save()
+    Rating.objects.bulk_create([rating for rating in ratings if not rating.pk])
+    for name, row in carried.items():
+        if changed.get(name) == Hold.NONE:
+            row.delete()
+        elif name in changed:
+            row.save()

@@ -1,0 +1,69 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
+
+from campaign.access import gm_view
+from campaign.forms.refusals import show_refusal
+from campaign.forms.sheet import SheetForm
+from campaign.journal import AlreadyDone, Author
+from campaign.models import Campaign
+from campaign.refusal import Refusal
+from campaign.sheets.catalog import Catalog
+from campaign.sheets.editing import Conflict, create_sheet, edit_sheet
+from campaign.sheets.sheet import Sheet
+from campaign.sheets.values import blank_sheet
+from campaign.views.posting import form_author, posted, status_of
+
+CONFLICT = 409
+
+
+@gm_view
+def new_character(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    form = SheetForm(blank_sheet(campaign, is_player=request.GET.get("npc") != "1"), posted(request))
+    if form.is_valid() and (key := _create(form, form_author(request, campaign))):
+        if "again" not in request.POST:
+            return redirect(f"{campaign.get_absolute_url()}?who={key}")
+        messages.success(request, gettext("The sheet of %(name)s is saved.") % {"name": form.cleaned_data["name"]})
+        return redirect(request.get_full_path())
+    return _editor(request, campaign, form)
+
+
+@gm_view
+def edit_character(request: HttpRequest, campaign: Campaign, key: str) -> HttpResponse:
+    character = get_object_or_404(campaign.characters, key=key)
+    form = SheetForm(Sheet(character, Catalog(campaign)), posted(request))
+    unsaved = save_sheet_form(form, form_author(request, campaign))
+    return _editor(request, campaign, unsaved) if unsaved else redirect(character)
+
+
+def save_sheet_form(form: SheetForm, author: Author) -> SheetForm | None:
+    """Nothing once it is saved; otherwise the form to show, with its errors or the conflict."""
+    if not form.is_valid():
+        return form
+    try:
+        edit_sheet(author, form.sheet.key, form.changes, form.opened, for_player=form.for_player)
+    except AlreadyDone:
+        pass
+    except Conflict as conflict:
+        character = get_object_or_404(author.campaign.characters, key=form.sheet.key)
+        return form.after_conflict(Sheet(character, Catalog(author.campaign)), conflict)
+    except Refusal as refusal:
+        show_refusal(form, refusal)
+        return form
+    return None
+
+
+def _create(form: SheetForm, author: Author) -> str | None:
+    try:
+        return create_sheet(author, form.changes).key
+    except AlreadyDone:
+        return str(author.campaign.entries.get(token=author.token).facts["character"]["key"])
+    except Refusal as refusal:
+        show_refusal(form, refusal)
+        return None
+
+
+def _editor(request: HttpRequest, campaign: Campaign, form: SheetForm) -> HttpResponse:
+    status = CONFLICT if form.their_changes else status_of(form)
+    return render(request, "sheets/editor.html", {"campaign": campaign, "form": form}, status=status)

@@ -1,0 +1,71 @@
+"""Renaming a campaign and changing its house rules."""
+
+from typing import Any
+
+from campaign import journal
+from campaign.journal import Author
+from campaign.models import Campaign, Trait
+from campaign.refusal import Refusal, gettext_noop
+from campaign.sheets import validation
+from campaign.sheets.catalog import Catalog
+from campaign.sheets.values import Values, differences
+from rolls.models import HouseRules
+
+SWITCHES = (
+    "tens",
+    "ones",
+    "botch",
+    "wide_difficulty",
+    "strictly_under",
+    "naturals",
+    "players_roll",
+    "players_see_odds",
+)
+INITIATIVE = ("initiative_first", "initiative_second")
+
+
+def settings_of(rules: HouseRules, catalog: Catalog) -> Values:
+    """As plain values: the initiative pair is two keys of traits."""
+    values = {"name": rules.campaign.name} | {name: getattr(rules, name) for name in SWITCHES}
+    for name, default in zip(INITIATIVE, catalog.starter.initiative, strict=True):
+        chosen = getattr(rules, name)
+        values[name] = chosen.key if chosen else default
+    return values
+
+
+def change_settings(author: Author, changes: Values) -> None:
+    with journal.record(author, "settings") as recording:
+        campaign = Campaign.objects.get(pk=author.campaign.pk)
+        rules, catalog = HouseRules.of(campaign), Catalog(campaign)
+        before = settings_of(rules, catalog)
+        changed = differences(before, changes)
+        after = before | changed
+        campaign.name = after["name"]
+        for name in SWITCHES:
+            setattr(rules, name, after[name])
+        if not changed.keys().isdisjoint(INITIATIVE):
+            rules.initiative_first, rules.initiative_second = _pair(after, catalog)
+        validation.require(validation.field_problems(campaign) | validation.field_problems(rules))
+        campaign.save(update_fields=["name"])
+        if changed.keys() - {"name"}:
+            rules.save()
+        recording.facts = {"changes": [_describe(name, before[name], after[name], catalog) for name in changed]}
+        recording.discard_if_unchanged()
+
+
+def _pair(values: Values, catalog: Catalog) -> list[Trait]:
+    usable = {
+        trait.key: trait for kind in (Trait.Kind.ATTRIBUTE, Trait.Kind.SKILL) for trait in catalog.traits_of(kind)
+    }
+    unusable = Refusal(gettext_noop("Choose an attribute or a skill that is in use."))
+    validation.require({name: unusable for name in INITIATIVE if values[name] not in usable})
+    first, second = INITIATIVE
+    if values[first] == values[second]:
+        raise validation.Invalid({second: Refusal(gettext_noop("Choose two different traits."))})
+    return [usable[values[name]] for name in INITIATIVE]
+
+
+def _describe(name: str, before: Any, after: Any, catalog: Catalog) -> dict[str, Any]:
+    if name in INITIATIVE:
+        before, after = catalog.traits[before].names, catalog.traits[after].names
+    return {"field": name, "before": before, "after": after}

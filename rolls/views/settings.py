@@ -1,0 +1,30 @@
+from contextlib import suppress
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext
+
+from campaign.access import gm_view
+from campaign.forms.refusals import show_refusal
+from campaign.journal import AlreadyDone
+from campaign.models import Campaign
+from campaign.refusal import Refusal
+from campaign.views.posting import form_author, posted, status_of
+from rolls.forms.settings import SettingsForm
+from rolls.play.settings import change_settings
+
+
+@gm_view
+def settings(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    form = SettingsForm(campaign, posted(request))
+    if form.is_valid():
+        try:
+            with suppress(AlreadyDone):
+                change_settings(form_author(request, campaign), form.changes)
+        except Refusal as refusal:
+            show_refusal(form, refusal)
+        else:
+            messages.success(request, gettext("The settings are saved."))
+            return redirect("settings", campaign.key)
+    return render(request, "settings.html", {"campaign": campaign, "form": form}, status=status_of(form))
