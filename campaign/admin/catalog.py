@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib import admin
+from django.db.models import Max
 
 from campaign import dice
 from campaign.admin.forms import PageForm
@@ -14,6 +15,12 @@ from campaign.sheets.validation import Problems, gear_problems, trait_problems
 class TraitForm(PageForm):
     def problems(self) -> Problems:
         return trait_problems(self.instance)
+
+    def save(self, commit: bool = True) -> Any:
+        trait = self.instance
+        if not trait.pk and not trait.order:
+            trait.order = trait.campaign.traits.aggregate(last=Max("order", default=0))["last"] + 1
+        return super().save(commit)
 
 
 @admin.register(Trait)

@@ -163,7 +163,7 @@ def test_it_validates_as_the_forms_do(client, table, empty_d10, hero):
     ("model", "values", "told"),
     [
         (Character, {"name": "Ann", "vitality": 5, "max_vitality": 9}, "vitality 5 · maximum vitality 9"),
-        (Trait, {"name_en": "Luck", "name_fr": "Chance", "kind": "skill"}, "kind Skill"),
+        (Trait, {"name_en": "Luck", "name_fr": "Chance", "kind": "skill"}, "kind Skill · order 18"),
         (
             Gear,
             {"name_en": "Pike", "name_fr": "Pique", "kind": "weapon", "dice": "d6 + 2"},
@@ -204,6 +204,7 @@ def test_house_rules_start_from_the_systems_and_offer_the_campaigns_traits(clien
     page = AdminPage(client, HouseRules.objects.get(players_roll=True))
     assert page.options["initiative_first"] <= {"", *(str(trait.pk) for trait in table.traits.all())}
     power, mental = table.traits.get(key="power"), table.traits.get(key="mental")
+    assert not page.save(initiative_first=power.pk, initiative_second=power.pk)
     assert page.save(initiative_first=power.pk, initiative_second=mental.pk)
     assert "— → Power" in reads(table.entries.latest("pk"))[1]
     assert not AdminPage(client, HouseRules).save(campaign=table.pk)
