@@ -72,6 +72,7 @@ TEMPLATES = [
                 "template_partials.templatetags.partials",
                 "crispy_forms.templatetags.crispy_forms_filters",
                 "campaign.templatetags.paravent",
+                "rolls.templatetags.dice_words",
             ],
             "context_processors": [
                 "django.template.context_processors.request",

@@ -28,7 +28,7 @@ class Hub:
 
     def __init__(self) -> None:
         self._streams: dict[int, dict[Subscription, Outbox]] = {}
-        self._revisions: dict[int, int] = {}
+        self._moments: dict[int, Moment] = {}
         self._stale: set[int] = set()
         self._thread = ThreadPoolExecutor(1, "live")
         self._loop: asyncio.AbstractEventLoop | None = None
@@ -65,7 +65,7 @@ class Hub:
         streams.pop(subscription, None)
         if not streams:
             self._streams.pop(subscription.campaign_id, None)
-            self._revisions.pop(subscription.campaign_id, None)
+            self._moments.pop(subscription.campaign_id, None)
         await self.attempt(subscription.on_close)
 
     async def attempt(self, job: Callable[[], Value]) -> Value | None:
@@ -115,24 +115,24 @@ class Hub:
         watched = list(self._streams)
         found = await self.attempt(lambda: dict(Campaign.objects.filter(pk__in=watched).values_list("pk", "revision")))
         if found is not None:
-            self._stale.update(pk for pk in watched if found.get(pk, -1) != self._revisions.get(pk))
+            shown = {pk: moment.campaign.revision for pk, moment in self._moments.items()}
+            self._stale.update(pk for pk in watched if found.get(pk) != shown.get(pk, -1))
 
     async def _refresh(self, campaign_id: int) -> None:
         streams = dict(self._streams.get(campaign_id, {}))
 
-        def render() -> int:
+        # Put back only after a whole rendering, so that the next poll tries again after a failed one.
+        previous = self._moments.pop(campaign_id, None)
+
+        def render() -> Moment | None:
             campaign = Campaign.objects.filter(pk=campaign_id).first()
-            moment = Moment(campaign) if campaign else None
+            moment = Moment(campaign, previous) if campaign else None
             for subscription, outbox in streams.items():
                 self._post(outbox, _event(subscription, moment))
-            return campaign.revision if campaign else -1
+            return moment
 
-        if streams:
-            revision = await self.attempt(render)
-            if revision is None:
-                self._revisions.pop(campaign_id, None)
-            elif campaign_id in self._streams:
-                self._revisions[campaign_id] = revision
+        if streams and (moment := await self.attempt(render)) and campaign_id in self._streams:
+            self._moments[campaign_id] = moment
 
     def _post(self, outbox: Outbox, event: bytes) -> None:
         if event:

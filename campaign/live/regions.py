@@ -19,14 +19,24 @@ class Dismissed(Exception):
 class Moment:
     """One look at a campaign, shared by all its streams so that each audience is rendered once."""
 
-    def __init__(self, campaign: Campaign) -> None:
+    def __init__(self, campaign: Campaign, previous: "Moment | None" = None) -> None:
         self.campaign = campaign
         self._known: dict[Hashable, Any] = {}
+        same_table = previous and previous.campaign.table_revision == campaign.table_revision
+        self._lasting: dict[Hashable, Any] = previous._lasting if previous and same_table else {}
 
     def once(self, name: Hashable, compute: Callable[[], Value]) -> Value:
-        if name not in self._known:
-            self._known[name] = compute()
-        return cast("Value", self._known[name])
+        return _remembered(self._known, name, compute)
+
+    def while_unchanged(self, name: Hashable, compute: Callable[[], Value]) -> Value:
+        """For what does not read the journal: it outlasts a roll that changed nothing else."""
+        return _remembered(self._lasting, name, compute)
+
+
+def _remembered(known: dict[Hashable, Any], name: Hashable, compute: Callable[[], Value]) -> Value:
+    if name not in known:
+        known[name] = compute()
+    return cast("Value", known[name])
 
 
 @dataclass(eq=False)

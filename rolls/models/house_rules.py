@@ -55,7 +55,7 @@ class HouseRules(Journalled):
     @classmethod
     def of(cls, campaign: Campaign) -> "HouseRules":
         try:
-            rules = cls.objects.get(campaign=campaign)
+            rules = HouseRules.objects.get(campaign=campaign)
         except cls.DoesNotExist:
             rules = cls(players_roll=PLAYERS_ROLL_BY_DEFAULT[campaign.system])
         rules.campaign = campaign

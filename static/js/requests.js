@@ -55,6 +55,15 @@
     });
   });
 
+  // An answer is dropped if its question has been asked again since: it would undo the reader's last choice.
+  const asked = new WeakMap();
+  document.addEventListener("htmx:confirm", ({ detail }) => asked.set(detail.elt, (asked.get(detail.elt) || 0) + 1));
+  document.addEventListener("htmx:beforeSend", ({ detail }) => (detail.xhr.question = asked.get(detail.elt)));
+  document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    const { verb, elt: element } = detail.requestConfig;
+    if (verb === "get" && detail.xhr.question !== asked.get(element)) detail.shouldSwap = false;
+  });
+
   document.addEventListener("submit", ({ target: form }) => {
     if (form.method !== "post" || form.elements.token) return;
     form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "token", value: newToken() }));

@@ -1,0 +1,97 @@
+"""The middle of the GM screen, read as a plan."""
+
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from campaign import limits
+from rolls.forms.fields import KeysField, flag_field, key_field, reason_field, typed_field
+from rolls.play.plans import Attack, Plan, Roll, Side
+from rolls.play.table import Table
+
+PARTY, IMPROVISED = "all", "improvised"
+MODES = {"action": _("Action"), "attack": _("Attack"), "magic": _("Magic"), "opposed": _("Opposed")}
+DEFENCES = ("", "parry", "dodge", "other")
+
+
+class PanelForm(forms.Form):
+    who = key_field()
+    among = KeysField()
+    mode = forms.ChoiceField(choices=MODES, required=False)
+    trait_0 = key_field()
+    trait_1 = key_field()
+    trait_2 = key_field()
+    bare = forms.IntegerField(label=_("Dice or chances"), required=False)
+    difficulty = forms.IntegerField(label=_("Difficulty"), required=False)
+    magic_difficulty = forms.IntegerField(label=_("Difficulty"), required=False)
+    needed = forms.IntegerField(label=_("Successes needed"), required=False)
+    bonus = forms.IntegerField(label=_("Bonus"), required=False)
+    willpower = flag_field()
+    secret = flag_field()
+    reason = reason_field()
+    typed = typed_field()
+
+    versus = KeysField()
+    versus_traits = KeysField()
+    versus_bare = forms.IntegerField(label=_("Dice or chances"), required=False)
+    versus_difficulty = forms.IntegerField(label=_("Difficulty"), required=False)
+    versus_bonus = forms.IntegerField(label=_("Bonus"), required=False)
+
+    damage = forms.CharField(label=_("Damage dice"), required=False, max_length=limits.NAME)
+    targets = KeysField()
+
+    target = key_field()
+    weapon = key_field()
+    defence = forms.ChoiceField(choices=[(name, name) for name in DEFENCES], required=False)
+    parry_traits = KeysField()
+    knock_out = flag_field()
+    force = flag_field()
+    in_turn = flag_field()
+
+    # The turn that the panel was drawn for, and the player's request that it is adjusting.
+    turn = forms.CharField(required=False)
+    request = key_field()
+
+
+Choices = dict[str, Any]
+
+
+def plan_of(choices: Choices, table: Table) -> Plan:
+    """`choices` is a `PanelForm`'s cleaned data."""
+    mode = choices["mode"]
+    options = {
+        "difficulty": choices["magic_difficulty" if mode == "magic" else "difficulty"],
+        "needed": 1 if choices["needed"] is None or mode == "opposed" else choices["needed"],
+        "bonus": choices["bonus"] or 0,
+        "willpower": choices["willpower"],
+    }
+    common = {"secret": choices["secret"], "reason": choices["reason"]}
+    if mode == "attack":
+        defence = choices["defence"]
+        parry_traits = {"dodge": table.catalog.starter.dodge, "other": choices["parry_traits"]}.get(defence, ())
+        flags = {name: choices[name] for name in ("knock_out", "force", "in_turn")}
+        aim = {"attacker": choices["who"], "target": choices["target"], "weapon": choices["weapon"]}
+        return Attack(parry=bool(defence), parry_traits=tuple(parry_traits), **aim, **flags, **options, **common)
+
+    magic = mode == "magic"
+    traits = () if magic else tuple(filter(None, (choices[f"trait_{slot}"] for slot in range(3))))
+    if choices["who"] == IMPROVISED:
+        sides = [Side(bare=choices["bare"], magic=magic, **options)]
+    else:
+        rollers = choices["among"] if choices["who"] == PARTY else [choices["who"]]
+        sides = [Side(key, traits, magic, **options) for key in rollers]
+    if mode == "opposed":
+        return Roll((*sides, *_opponents(choices, traits)), opposed=True, **common)
+    if magic and choices["targets"]:
+        return Roll(tuple(sides), damage=choices["damage"], targets=tuple(choices["targets"]), **common)
+    return Roll(tuple(sides), **common)
+
+
+def _opponents(choices: Choices, same_traits: tuple[str, ...]) -> list[Side]:
+    options = {"difficulty": choices["versus_difficulty"], "bonus": choices["versus_bonus"] or 0}
+    traits = tuple(choices["versus_traits"]) or same_traits
+    return [
+        Side(bare=choices["versus_bare"], **options) if key == IMPROVISED else Side(key, traits, **options)
+        for key in choices["versus"]
+    ]

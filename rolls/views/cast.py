@@ -1,0 +1,84 @@
+"""The left of the GM screen: a card for each character."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from django.template.loader import render_to_string
+from django.utils.translation import get_language
+
+from campaign.live.regions import Part, Regions
+from campaign.names import fold
+from rolls.play.battle import health_of
+from rolls.play.table import Listed, Table
+
+# Past these the search box finds the rest, so a cast of hundreds costs no more than a cast of thirty.
+MOST_IN_PARTY = 30
+MOST_NPCS = 24
+
+
+class Card(NamedTuple):
+    campaign_key: str
+    key: str
+    name: str
+    vitality: int
+    max_vitality: int
+    health: str
+    entelechie: int
+    protection: int
+    hidden: bool
+    in_scene: bool
+    conditions: tuple[tuple[str, int, int | None], ...]
+
+
+def cast_regions(table: Table) -> Regions:
+    fighters = {fighter.key for fighter in table.battle.order.present} if table.battle else set()
+    party = table.party[:MOST_IN_PARTY]
+    rest = [one for one in table.cast if not (one.is_player and one.in_scene)]
+    rest.sort(key=lambda one: (one.key not in fighters, not one.in_scene))
+    shown = rest[: max(MOST_NPCS, len(fighters))]
+    here = [one for one in shown if one.in_scene or one.key in fighters]
+    aside = shown[len(here) :]
+    table.found(one.key for one in party + shown)
+    context = {"campaign": table.campaign, "party": party, "npcs": here, "aside": aside}
+    context["unlisted"] = len(table.cast) - len(party) - len(shown)
+
+    def with_hint(listed: list[Listed], hint: str) -> list[Part]:
+        html = render_to_string(f"screen/cast.html#{hint}", context).strip()
+        return cards(table, listed) + ([("hint", html)] if html else [])
+
+    return {
+        "party": with_hint(party, "no-party"),
+        "npcs": with_hint(here, "no-npcs"),
+        "aside": with_hint(aside, "no-aside"),
+    }
+
+
+def search(table: Table, text: str) -> list[Part]:
+    wanted = fold(text)
+    return cards(table, [one for one in table.cast if wanted in fold(one.name)][:MOST_NPCS])
+
+
+def cards(table: Table, listed: list[Listed]) -> list[Part]:
+    parts = []
+    for sheet in table.found(one.key for one in listed):
+        character = sheet.character
+        card = Card(
+            table.campaign.key,
+            sheet.key,
+            sheet.name,
+            character.vitality,
+            character.max_vitality,
+            health_of(sheet, table.battle),
+            character.entelechie,
+            sheet.protection,
+            character.hidden,
+            character.in_scene,
+            tuple((condition.name, condition.modifier, condition.rounds) for condition in sheet.conditions),
+        )
+        parts.append((sheet.key, _drawn(card, get_language())))
+    return parts
+
+
+@lru_cache(maxsize=2048)
+def _drawn(card: Card, language: str) -> str:
+    return render_to_string("screen/card.html", {"card": card})

@@ -1,0 +1,68 @@
+"""Traits as rows of buttons, for the GM's panel and the player's page alike."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.utils.translation import gettext
+
+from campaign.models import Trait
+from campaign.names import sort_key
+from campaign.sheets.catalog import Catalog
+from campaign.sheets.sheet import Sheet
+
+
+class Button(NamedTuple):
+    key: str
+    name: str
+    value: int | None
+    out_of: int
+    speciality: str
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One choice among `buttons`, or among the rarer `others`."""
+
+    field: str
+    label: str
+    chosen: str
+    buttons: list[Button]
+    others: list[tuple[str, list[Button]]]
+    by_column: bool = False
+
+    @property
+    def chosen_among_others(self) -> bool:
+        return any(button.key == self.chosen for _, buttons in self.others for button in buttons)
+
+
+def slots(catalog: Catalog, sheets: list[Sheet], chosen: dict[str, str]) -> list[Slot]:
+    """Values show when there is one sheet."""
+
+    def buttons(traits: list[Trait], *, out_of: bool = False) -> list[Button]:
+        scores = [sheets[0].score(trait) if len(sheets) == 1 else None for trait in traits]
+        return [
+            Button(trait.key, trait.name, score.value, trait.maximum if out_of else 0, score.speciality)
+            if score
+            else Button(trait.key, trait.name, None, 0, "")
+            for trait, score in zip(traits, scores, strict=True)
+        ]
+
+    attributes = catalog.traits_of(Trait.Kind.ATTRIBUTE)
+    groups = catalog.starter.action
+    found = []
+    for place, group in enumerate(groups):
+        # An attribute of the GM's own, in no known group, goes with the last.
+        members = [a for a in attributes if a.group == group or (a.group not in groups and group == groups[-1])]
+        label = str(Trait.Group(group).label) if group else gettext("Attribute")
+        field = f"trait_{place}"
+        found.append(Slot(field, label, chosen[field], buttons(members, out_of=True), [], by_column=len(members) == 9))
+
+    skills = sorted(catalog.traits_of(Trait.Kind.SKILL), key=lambda skill: sort_key(skill.name))
+    known = [skill for skill in skills if any(sheet.score(skill).value for sheet in sheets)]
+    others = [
+        (gettext("Untrained"), buttons([skill for skill in skills if skill not in known])),
+        (gettext("Another attribute"), buttons(attributes)),
+        (gettext("Gauges"), buttons(catalog.traits_of(Trait.Kind.GAUGE))),
+    ]
+    field = f"trait_{len(groups)}"
+    return [*found, Slot(field, gettext("Skill"), chosen[field], buttons(known), [each for each in others if each[1]])]
