@@ -1,15 +1,20 @@
+from datetime import timedelta
 from typing import cast
 
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 
 from campaign.forms.campaigns import CampaignForm
 from campaign.models import Campaign
 from campaign.names import sort_key
 from campaign.sheets.founding import found_campaign
+
+DOUBLE_CLICK = timedelta(seconds=10)
 
 
 @login_required
@@ -26,4 +31,12 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
     form = CampaignForm(request.POST if request.method == "POST" else None)
     if not form.is_valid():
         return render(request, "sheets/new_campaign.html", {"form": form})
-    return redirect(found_campaign(cast("User", request.user), **form.cleaned_data))
+    return redirect(_found_once(cast("User", request.user), **form.cleaned_data))
+
+
+@transaction.atomic
+def _found_once(owner: User, name: str, system: str) -> Campaign:
+    """There is no journal yet to hold a token, so a form sent twice is known by its content."""
+    User.objects.select_for_update().get(pk=owner.pk)
+    recent = Campaign.objects.filter(members__user=owner, created__gt=timezone.now() - DOUBLE_CLICK)
+    return recent.filter(name=name, system=system).first() or found_campaign(owner, name, system)
