@@ -1,0 +1,75 @@
+"""The GM screen as a GM works it."""
+
+import re
+
+from playwright.sync_api import expect
+
+
+class GmScreen:
+    """Each click or key adds one to `steps`."""
+
+    def __init__(self, page):
+        self.page = page
+        self.steps = 0
+        self.panel = page.locator("#panel")
+        self.heading = self.panel.locator("h2")
+        self.chances = self.panel.locator("[data-chance]")
+        self.alert = self.panel.get_by_role("alert")
+        self.dice = page.locator("#typed")
+        self.entries = page.locator("[data-entry]")
+        self.newest = self.entries.first
+        self.acting = page.locator("[data-beat][aria-current=step]")
+        page.wait_for_selector("body[data-connected]")
+
+    @classmethod
+    def of(cls, page, campaign):
+        page.goto(campaign.get_absolute_url())
+        return cls(page)
+
+    def click(self, target):
+        self.steps += 1
+        target.click()
+
+    def press(self, key):
+        self.steps += 1
+        self.page.keyboard.press(key)
+
+    def type(self, field, text):
+        self.steps += 1 + len(text)
+        field.fill(text)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def card(self, name):
+        return self.page.locator(f'[data-character="{name}"]')
+
+    def pick(self, name):
+        self.click(self.card(name).locator("[data-who]"))
+        expect(self.heading).to_have_text(name)
+
+    def choose(self, *labels, within="#panel"):
+        """Clicks the first visible choice that bears each label: a trait, a kind of roll, a target."""
+        for label in labels:
+            choices = self.page.locator(f"{within} label.choice:visible")
+            self.click(choices.filter(has_text=re.compile(rf"^\s*{re.escape(label)}(\s|$)")).first)
+
+    def act(self, button):
+        """Clicks what writes to the journal, and gives that entry."""
+        before = self.entries.count() and self.newest.get_attribute("data-entry")
+        self.click(button)
+        expect(self.newest).not_to_have_attribute("data-entry", before or "")
+        return self.page.locator(f"#{self.newest.get_attribute('id')}")
+
+    def roll(self, faces=""):
+        if faces:
+            self.type(self.dice, faces)
+        entry = self.act(self.page.locator("#roll"))
+        expect(self.dice).to_have_value("")
+        return entry
+
+    def undo(self, entry):
+        self.click(entry.get_by_role("button", name="Undo", exact=True))
+
+    def expect_vitality(self, name, points):
+        expect(self.card(name)).to_have_attribute("data-vitality", str(points))
