@@ -40,8 +40,11 @@
     },
   };
 
-  // A click on the chosen radio of an optional group takes the choice back.
+  // A click on the chosen radio of an optional group takes the choice back, unless that choice is left over from the
+  // last roll or character: whoever clicks it then is spelling out a new roll, and means to have it.
   let wasChosen = null;
+  const meant = new Map();
+  document.addEventListener("paravent:acted", () => meant.clear());
   document.addEventListener("pointerdown", ({ target }) => (wasChosen = target.matches("[data-optional] :checked") ? target : null));
   document.addEventListener("keydown", (event) => {
     if (event.key !== " " || !event.target.matches("[data-optional] [type=radio]:checked")) return;
@@ -54,8 +57,12 @@
     radio.dispatchEvent(new Event("change", { bubbles: true }));
   }
 
-  document.addEventListener("click", ({ target }) => {
-    if (target === wasChosen && target.type === "radio") unchoose(target);
+  document.addEventListener("click", ({ target, detail: clicks }) => {
+    if (target.closest("[data-who]")) meant.clear();
+    if (target.type === "radio") {
+      if (target === wasChosen && clicks < 2 && meant.get(target.name) === target.value) unchoose(target);
+      meant.set(target.name, target.value);
+    }
     wasChosen = null;
     for (const menu of document.querySelectorAll(".menu[open]")) if (!menu.contains(target)) menu.open = false;
     const button = target.closest("button");

@@ -15,6 +15,7 @@
     document.querySelector("[data-passing]")?.remove();
     const who = target.closest("[data-who]")?.dataset.who;
     if (!who) return;
+    if (who !== form().elements.who.value) form().elements.bonus.value = 0;
     // Set at once, so that a Roll pressed before the panel is redrawn is already for this character.
     form().elements.who.value = who;
     form().elements.in_turn?.remove();
@@ -27,6 +28,13 @@
   document.addEventListener("change", ({ target }) => {
     if (target.form === form() && target.type !== "text") actedAt = -Infinity;
     if (target.matches(".roster [type=number]") && target.value > 0) target.closest("tr").querySelector("[name=fighters]").checked = true;
+  });
+
+  // A number field reports a change only when it is left, which is too late for odds shown before the roll.
+  document.addEventListener("input", ({ target }) => {
+    if (target.form !== form() || target.type !== "number" || !target.value) return;
+    actedAt = -Infinity;
+    refreshPanel();
   });
 
   // The panel moves to the next fighter after the GM's own act, and never from under what they are typing.

@@ -73,6 +73,31 @@ def test_bobs_climbs_and_magic_show_their_odds_and_take_typed_dice(open_page, gm
     expect(screen.entries).to_have_count(len(CLIMBS) + 1)
 
 
+def test_one_roll_leaves_no_trap_for_the_next(open_page, gm, d10):
+    screen = GmScreen.of(open_page(gm), d10)
+    odds = screen.panel.locator(".odds")
+    screen.choose("Dexterity", "Athletics")
+    screen.type(screen.page.locator("#panel-bonus"), "2")
+    expect(odds).to_contain_text("8 dice")
+    screen.roll()
+
+    screen.pick("Idriss")
+    screen.choose("Dexterity", "Athletics")
+    expect(screen.roll()).to_contain_text("Dexterity 3 + Athletics 3 = 6 dice")
+    screen.choose("Dexterity", "Melee")
+    expect(odds).to_contain_text("Dexterity 3 + Melee 3 = 6 dice")
+    screen.choose("Melee")
+    expect(odds).to_contain_text("Dexterity 3 = 3 dice")
+
+    screen.page.locator(".cast .skip").focus()
+    screen.press("Enter")
+    screen.press("Tab")
+    expect(screen.panel.get_by_role("radio", name="Action")).to_be_focused()
+    screen.click(screen.button("Improvised NPC"))
+    screen.type(screen.page.locator("#panel-bare"), "2")
+    expect(screen.chances).to_have_text("65 %")
+
+
 def test_thorveld_lifts_a_load_and_wins_the_arm_wrestling(open_page, gm, d20):
     screen = GmScreen.of(open_page(gm), d20)
     screen.pick("Thorveld")
