@@ -11,7 +11,7 @@ from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.sheet import Sheet
 from rolls.play import blows, scene, telling
 from rolls.play.attempts import Attempt, attempt
-from rolls.play.overruling import turn_overruled
+from rolls.play.overruling import require_alive, turn_overruled
 from rolls.play.plans import Roll, as_json
 from rolls.play.table import Table
 from rolls.rules import damage, opposition
@@ -110,23 +110,26 @@ def _cast(
     table: Table, ready: ReadyRoll, result: Result, cup: Cup, recording: journal.Recording
 ) -> tuple[Facts, Facts]:
     """A spell is its caster's action when it is cast on their turn, or when it wounds."""
-    caster = ready.attempts[0].sheet
-    if not (caster and ready.plan.sides[0].magic and (ready.plan.opposed or len(ready.attempts) == 1)):
+    if not (ready.plan.sides[0].magic and (ready.plan.opposed or len(ready.attempts) == 1)):
         return {}, {}
+    # An improvised caster has no sheet and no place in the order, but its spell wounds all the same.
+    caster, key = ready.attempts[0].sheet, ready.plan.sides[0].who
     battle = table.battle
-    if not (ready.damage or (battle and battle.is_acting(caster.key))):
+    if not (ready.damage or (battle and battle.is_acting(key))):
         return {}, {}
     targets = telling.visible(ready.targets)
-    if targets and not ready.plan.secret:
+    if caster and targets and not ready.plan.secret:
         scene.set_hidden(caster, hidden=False)
-    overruled, overruled_told = turn_overruled(battle, caster) if battle else ([], [])
+    overruled, overruled_told = turn_overruled(battle, caster) if battle and caster else ([], [])
+    if caster and not battle:
+        require_alive(None, caster)
     aftermath = blows.Aftermath(recording, battle)
-    thrown = blows.throw(ready.damage, cup, caster.key) if ready.damage and result.outcome == "success" else None
+    thrown = blows.throw(ready.damage, cup, key) if ready.damage and result.outcome == "success" else None
     if thrown:
         for target in ready.targets:
-            aftermath.wound(target, thrown["total"], armoured=bool(thrown["dice"]), by=caster.key)
+            aftermath.wound(target, thrown["total"], armoured=bool(thrown["dice"]), by=key)
     if battle:
-        battle.spend(caster.key)
+        battle.spend(key)
     facts, told = aftermath.close()
     told |= {"throw": thrown if targets else None, "overruled": overruled_told}
     return facts | {"throw": thrown, "overruled": overruled}, told

@@ -123,7 +123,7 @@ def attack(author: journal.Author, plan: Attack, cup: Cup) -> Entry:
             "weapon": ready.weapon.names,
             "outcome": "success" if hit else "botch" if strike.outcome == "botch" else "failure",
             "parried": bool(parry and not hit and strike.outcome == "success"),
-            "dodge": bool(plan.parry_traits),
+            "dodge": bool(parry and plan.parry_traits),
             "knock_out": plan.knock_out,
             "throw": thrown,
             "reason": plan.reason,

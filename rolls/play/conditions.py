@@ -22,7 +22,7 @@ def give(
     """Giving a condition that its bearer already has renews it."""
     verify(name, modifier, rounds)
     with journal.record(author, "condition") as recording:
-        sheets = Table(author.campaign).sheets(keys)
+        sheets = Table(author.campaign).chosen(keys)
         for sheet in sheets:
             condition = _named(sheet, name) or Condition(character=sheet.character)
             if not condition.pk and len(sheet.conditions) >= limits.CONDITIONS:
@@ -36,7 +36,7 @@ def give(
 
 def lift(author: journal.Author, keys: Sequence[str], name: str, *, reason: str = "") -> Entry:
     with journal.record(author, "condition") as recording:
-        borne = [(sheet, _named(sheet, name)) for sheet in Table(author.campaign).sheets(keys)]
+        borne = [(sheet, _named(sheet, name)) for sheet in Table(author.campaign).chosen(keys)]
         lifted = [(sheet, condition) for sheet, condition in borne if condition]
         if not lifted:
             raise Refusal(gettext_noop("There is no condition “%(name)s” to lift."), name=name)

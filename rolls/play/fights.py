@@ -72,7 +72,7 @@ def leave(author: journal.Author, keys: Sequence[str]) -> Entry:
     with journal.record(author, "fight") as recording:
         table = Table(author.campaign)
         battle = table.running_battle()
-        sheets = table.sheets(keys)
+        sheets = table.chosen(keys)
         for sheet in sheets:
             require_fighter(battle, sheet)
             battle.order = initiative.leave(battle.order, sheet.key)
@@ -113,13 +113,15 @@ def _enlist(table: Table, battle: Battle, recruits: Sequence[Recruit], recording
 
 def _copies(table: Table, sheet: Sheet, recruit: Recruit) -> list[Sheet]:
     original = sheet.character.copy_of or sheet.character
+    # A copy bears the name of its model, and would give a hidden one away.
+    hidden = recruit.hidden or sheet.character.hidden
     copies = [
         copy_character(
             sheet.character,
-            scene.copy_name(original, hidden=recruit.hidden),
+            scene.copy_name(original, hidden=hidden),
             copy_of=original,
             is_player=False,
-            hidden=recruit.hidden,
+            hidden=hidden,
         )
         for _ in range(recruit.copies)
     ]

@@ -17,7 +17,7 @@ def move_gauge(
         gauge = table.trait(gauge_key)
         if not gauge.is_gauge:
             raise Refusal(gettext_noop("%(name)s is not a gauge."), name=gauge.name)
-        sheets = table.sheets(keys)
+        sheets = table.chosen(keys)
         recording.use(gauge, *(sheet.character for sheet in sheets))
         moves = [(sheet, move_points(sheet, gauge, points)) for sheet in sheets]
         common = {"gauge": gauge.names, "points": points, "reason": reason}

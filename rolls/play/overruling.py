@@ -6,10 +6,14 @@ from rolls.play.battle import Battle, health_of
 from rolls.rules.initiative import Order
 
 
-def turn_overruled(battle: Battle | None, actor: Sheet) -> tuple[list[str], list[str]]:
-    """What is overruled as the GM sees the order, and as the players do: a hidden foe may hold the turn."""
+def require_alive(battle: Battle | None, actor: Sheet) -> None:
     if health_of(actor, battle) == "dead":
         raise Refusal(gettext_noop("%(name)s is dead. Raise their vitality first."), name=actor.name)
+
+
+def turn_overruled(battle: Battle | None, actor: Sheet) -> tuple[list[str], list[str]]:
+    """What is overruled as the GM sees the order, and as the players do: a hidden foe may hold the turn."""
+    require_alive(battle, actor)
     if battle is None:
         return ["no-fight"], ["no-fight"]
     return _overruled(battle, actor, battle.order), _overruled(battle, actor, battle.players_order())

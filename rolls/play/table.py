@@ -1,7 +1,8 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from campaign import limits
 from campaign.models import Campaign, Character, Trait
 from campaign.names import sort_key
 from campaign.refusal import Refusal, gettext_noop
@@ -84,6 +85,12 @@ class Table:
         if len(sheets) < len(wanted):
             raise Refusal(gettext_noop("That character is no longer in the campaign."))
         return sheets
+
+    def chosen(self, keys: Sequence[str]) -> list[Sheet]:
+        """Those whom one entry is about."""
+        if not 1 <= len(keys) <= limits.PARTICIPANTS:
+            raise Refusal(gettext_noop("Choose from 1 to %(limit)s characters."), limit=limits.PARTICIPANTS)
+        return self.sheets(keys)
 
     def sheet(self, key: str) -> Sheet:
         return self.sheets([key])[0]

@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 
-from campaign import dice, journal, limits
+from campaign import dice, journal
 from campaign.models import Entry
 from campaign.refusal import Refusal, gettext_noop
 from rolls.play import blows
@@ -22,14 +22,13 @@ def change_vitality(
     notation = dice.parse(amount)
     if notation.highest < 0:
         raise Refusal(gettext_noop("The amount cannot be negative."))
-    if not 1 <= len(keys) <= limits.PARTICIPANTS:
-        raise Refusal(gettext_noop("Choose from 1 to %(limit)s characters."), limit=limits.PARTICIPANTS)
     with journal.record(author, "vitality") as recording:
         table = Table(author.campaign)
+        sheets = table.chosen(keys)
         aftermath = blows.Aftermath(recording, table.battle)
         thrown = blows.throw(notation, cup)
         cup.finish()
-        for sheet in table.sheets(keys):
+        for sheet in sheets:
             if heals:
                 aftermath.heal(sheet, thrown["total"])
             else:
