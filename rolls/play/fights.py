@@ -113,15 +113,13 @@ def _enlist(table: Table, battle: Battle, recruits: Sequence[Recruit], recording
 
 def _copies(table: Table, sheet: Sheet, recruit: Recruit) -> list[Sheet]:
     original = sheet.character.copy_of or sheet.character
-    # A copy bears the name of its model, and would give a hidden one away.
-    hidden = recruit.hidden or sheet.character.hidden
     copies = [
         copy_character(
             sheet.character,
-            scene.copy_name(original, hidden=hidden),
+            scene.copy_name(original, hidden=recruit.hidden),
             copy_of=original,
             is_player=False,
-            hidden=hidden,
+            hidden=recruit.hidden,
         )
         for _ in range(recruit.copies)
     ]

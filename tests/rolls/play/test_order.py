@@ -114,11 +114,6 @@ def test_hidden_copies_are_numbered_as_they_are_revealed(d20):
     assert flip(by_gm(d20), key_of(d20, "Pirate C"), "hidden", False).facts["who"]["name"] == "Pirate 1"
 
 
-def test_copies_of_a_hidden_foe_are_hidden(d10):
-    entry = fights.start(by_gm(d10), [Recruit(key_of(d10, "Vesper"), copies=2)])
-    assert entry.told["beats"] == []
-
-
 def test_the_summary_counts_the_standing_blows_of_this_fight(scene):
     scene.add(A=3, B=2)
     scene.attack("A", "B", 3)
