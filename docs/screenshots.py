@@ -1,0 +1,53 @@
+"""Draws the pictures in docs/images from the demo. Run it with `python3 run.py test docs/screenshots.py`."""
+
+from pathlib import Path
+
+import pytest
+from django.utils import translation
+from playwright.sync_api import expect
+
+from rolls.play import actions, attacks, conditions, fights
+from rolls.play.demo import add_demos
+from rolls.play.fights import Recruit
+from rolls.play.plans import Attack, Roll, Side
+from rolls.rules.faces import TypedCup
+from tests.browser.conftest import _web_server, chromium, open_page, site  # noqa: F401
+from tests.conftest import gm  # noqa: F401
+from tests.tables import by_gm, named
+
+IMAGES = Path(__file__).parent / "images"
+
+
+class Scripted(TypedCup):
+    """Chosen faces, shown as the server's own."""
+
+    def begin(self, part, roller):
+        return not super().begin(part, roller)
+
+
+def ambush(campaign, *, climb, stunned):
+    author = by_gm(campaign)
+    bob, idriss, jeanne, maelle, thug = (named(campaign, n).key for n in ("Bob", "Idriss", "Jeanne", "Maëlle", "Sbire"))
+    climbing = Roll((Side(bob, ("dexterity", "athletics")),), reason=climb)
+    actions.roll(author, climbing, Scripted("3 5 6 4 6 0 7"))
+    fights.start(author, [*map(Recruit, (bob, idriss, jeanne, maelle)), Recruit(thug, copies=2)])
+    conditions.give(author, [jeanne], stunned, -1, 2)
+    attacks.attack(author, Attack(idriss, named(campaign, "Sbire 1").key), Scripted("1 4 7 8 9 3 8"))
+
+
+@pytest.mark.parametrize(
+    ("language", "suffix", "words"),
+    [
+        ("en", "", {"climb": "the drainpipe", "stunned": "Dazed"}),
+        ("fr", "-fr", {"climb": "la gouttière", "stunned": "Vertige"}),
+    ],
+)
+def test_screenshots(gm, open_page, language, suffix, words):  # noqa: F811
+    with translation.override(language):
+        campaign = add_demos(gm)["d10"]
+    ambush(campaign, **words)
+    screen = open_page(gm, locale=language)
+    screen.goto(campaign.get_absolute_url())
+    screen.check(f"[name=target][value='{named(campaign, 'Sbire 1').key}']")
+    expect(screen.locator("[data-kill-chance]")).to_be_visible()
+    screen.screenshot(path=IMAGES / f"screen{suffix}.png")
