@@ -24,8 +24,7 @@ def gm_view(
     @wraps(view)
     def authorised(request: HttpRequest, campaign_key: str, **arguments: Any) -> HttpResponseBase:
         if not request.user.is_authenticated:
-            # A fragment or a stream has no use for the login page; the script reloads the whole page instead.
-            if "HX-Request" in request.headers or "text/event-stream" in request.headers.get("Accept", ""):
+            if wants_fragment(request):
                 return HttpResponse(status=401)
             return redirect_to_login(request.get_full_path())
         try:
@@ -35,6 +34,11 @@ def gm_view(
         return view(request, campaign, **arguments)
 
     return authorised
+
+
+def wants_fragment(request: HttpRequest) -> bool:
+    """A fragment or a stream has no use for a login page: on a 401 the script reloads the whole page instead."""
+    return "HX-Request" in request.headers or "text/event-stream" in request.headers.get("Accept", "")
 
 
 def still_gm(request: HttpRequest) -> Callable[[Moment], None]:
@@ -51,5 +55,8 @@ def still_gm(request: HttpRequest) -> Callable[[Moment], None]:
 
 
 def author_of(request: HttpRequest, campaign: Campaign, name: str = "") -> Author:
-    token = "".join(filter(str.isalnum, request.POST.get("token", "")))[:TOKEN_LENGTH]
-    return Author(campaign, name or request.user.get_username(), token)
+    return Author(campaign, name or request.user.get_username(), token_of(request.POST.get("token", "")))
+
+
+def token_of(text: str) -> str:
+    return "".join(filter(str.isalnum, text))[:TOKEN_LENGTH]

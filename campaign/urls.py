@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from campaign.views import catalog, home, journal, sheet_editor, sheets
+from campaign.views import catalog, home, journal, seats, sheet_editor, sheets
 
 in_campaign = [
     path("sheets/", sheets.characters, name="characters"),
@@ -24,10 +24,15 @@ in_campaign = [
     path("gear/<slug:key>/retire/", catalog.retire_gear, {"retired": True}, name="retire_gear"),
     path("gear/<slug:key>/restore/", catalog.retire_gear, {"retired": False}, name="restore_gear"),
     path("journal/<slug:key>/undo/", journal.undo_entry, name="undo"),
+    path("journal/<slug:key>/reveal/", journal.reveal_entry, name="reveal"),
+    path("invite/", seats.invite, name="invite"),
+    path("invite/stream/", seats.invite_stream, name="invite_stream"),
+    path("invite/<slug:key>/renew/", seats.renew, name="renew_seat"),
 ]
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("", home.home, name="home"),
+    path("join/<slug:secret>/", seats.join, name="join"),
     path("campaigns/new/", home.new_campaign, name="new_campaign"),
     path("campaigns/<slug:campaign_key>/", include(in_campaign)),
 ]

@@ -1,6 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from rolls.views import characters, demo, fights, panel, screen, settings
+from rolls.views import characters, demo, fights, requests, rolling, screen, settings
+from rolls.views.player import acts, page
 
 of_character = [
     path("controls/", characters.controls, name="controls"),
@@ -15,8 +16,8 @@ of_character = [
 in_campaign: list[URLPattern | URLResolver] = [
     path("", screen.screen, name="screen"),
     path("stream/", screen.stream, name="screen_stream"),
-    path("panel/", panel.panel, name="panel"),
-    path("roll/", panel.roll, name="roll"),
+    path("panel/", rolling.panel, name="panel"),
+    path("roll/", rolling.roll, name="roll"),
     path("cast/", screen.find_characters, name="find_characters"),
     path("cast/<slug:key>/", include(of_character)),
     path("fight/roster/", fights.roster, name="roster"),
@@ -24,10 +25,26 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("fight/join/", fights.join, name="join_fight"),
     path("fight/next/", fights.end_beat, name="next"),
     path("fight/end/", fights.end, name="end_fight"),
+    path("requests/<slug:key>/roll/", requests.roll, name="roll_request"),
+    path("requests/<slug:key>/hand-back/", requests.hand_back, name="hand_back"),
+    path("requests/<slug:key>/answer/", requests.answer, name="answer_request"),
     path("settings/", settings.settings, name="settings"),
+]
+
+at_seat = [
+    path("", page.page, name="seat"),
+    path("stream/", page.stream, name="seat_stream"),
+    path("chances/", page.my_chances, name="seat_chances"),
+    path("sheet/", page.edit_sheet, name="seat_sheet"),
+    path("ask/", acts.ask, name="seat_ask"),
+    path("requests/<slug:key>/withdraw/", acts.withdraw, name="seat_withdraw"),
+    path("requests/<slug:key>/roll/", acts.roll, name="seat_roll"),
+    path("gauge/", acts.move_gauge, name="seat_gauge"),
+    path("notes/", acts.save_notes, name="seat_notes"),
 ]
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("demo/", demo.demo, name="demo"),
     path("campaigns/<slug:campaign_key>/", include(in_campaign)),
+    path("seats/<slug:seat_key>/", include(at_seat)),
 ]

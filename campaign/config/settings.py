@@ -110,7 +110,8 @@ AUTH_PASSWORD_VALIDATORS = [
 SESSION_COOKIE_NAME = "paravent_session"
 SESSION_COOKIE_AGE = 365 * 24 * 3600  # A table may meet only once a month.
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PARAVENT_URL.startswith("https://")
-SECURE_REFERRER_POLICY = "same-origin"
+# Never the path, which may be an invitation.
+SECURE_REFERRER_POLICY = "strict-origin"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],

@@ -46,7 +46,7 @@ class Recording:
         self.entry.told = told
         self.entry.audience = GM_ONLY if secret else audience
 
-    def use(self, *rows: Journalled) -> None:
+    def use(self, *rows: Journalled | Entry) -> None:
         """While this entry stands, the creation of these rows cannot be undone."""
         self._uses.update(row.ref for row in rows)
 

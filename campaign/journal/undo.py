@@ -62,7 +62,7 @@ def undo(author: Author, key: str, along_with: frozenset[str] = frozenset()) -> 
 def blockers_of(entry: Entry) -> list[Entry]:
     """The standing entries that must go with this one, directly or through another, newest first."""
     changed: set[str] = set()
-    created: set[str] = set()
+    created = {entry.ref}
     used: set[str] = set()
 
     def follow(touches: list[_Touch], uses: str) -> None:
@@ -73,17 +73,18 @@ def blockers_of(entry: Entry) -> list[Entry]:
                 created.update((touch.ref, touch.row))
 
     own = _touches(entry.changes.all())[entry.pk]
-    if not own:
+    if not own and not entry.is_secret:
         return []
     follow(own, entry.uses)
     later = entry.campaign.entries.filter(pk__gt=entry.pk, undoable=True, undone_by=None)
     touches_of = _touches(Change.objects.filter(entry__in=later))
     blocking = []
-    for pk, uses in later.order_by("pk").values_list("pk", "uses"):
+    for pk, key, uses in later.order_by("pk").values_list("pk", "key", "uses"):
         # A row cannot be put back under a parent that has since been deleted.
         in_the_way = any(touch.ref in changed or (touch.deleted and touch.row in used) for touch in touches_of[pk])
         if in_the_way or not created.isdisjoint(uses.split()):
             blocking.append(pk)
+            created.add(Entry(key=key).ref)
             follow(touches_of[pk], uses)
     return sorted(Entry.objects.in_bulk(blocking).values(), key=lambda blocker: -blocker.pk)
 

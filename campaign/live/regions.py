@@ -46,6 +46,7 @@ class Subscription:
     campaign_id: int
     language: str
     render: Callable[[Moment], Regions]
+    on_open: Callable[[], None] = lambda: None
     on_heartbeat: Callable[[], None] = lambda: None
     on_close: Callable[[], None] = lambda: None
     sent: Regions = field(default_factory=dict)

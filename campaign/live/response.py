@@ -1,8 +1,10 @@
 from django.http import HttpRequest, HttpResponse
 
+from campaign.explain import explain
 from campaign.live.asgi import SCOPE_KEY
 from campaign.live.regions import Moment, Subscription
 from campaign.models import Campaign
+from campaign.refusal import Refusal
 
 
 def stream_response(request: HttpRequest, campaign: Campaign, subscription: Subscription) -> HttpResponse:
@@ -15,7 +17,10 @@ def stream_response(request: HttpRequest, campaign: Campaign, subscription: Subs
         # Not under our ASGI wrapper (`runserver`): send the present state and end, and the page asks again.
         response.write(subscription.news(Moment(campaign)))
         response.write("event: poll\ndata: {}\n\n")
-        subscription.on_close()
-    else:
-        waiting.append(subscription)
+        return response
+    try:
+        subscription.on_open()
+    except Refusal as refusal:
+        return HttpResponse(explain(refusal), content_type="text/plain; charset=utf-8", status=429)
+    waiting.append(subscription)
     return response

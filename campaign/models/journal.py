@@ -50,6 +50,10 @@ class Entry(models.Model):
         return f"{self.kind} {self.key}"
 
     @property
+    def ref(self) -> str:
+        return f"entry:{self.key}"
+
+    @property
     def stands(self) -> bool:
         return self.undone_by_id is None
 

@@ -43,6 +43,7 @@ class OpenStream(models.Model):
     """A page that a seat has open. In the database, so that every server process knows who is connected."""
 
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="streams")
+    page = models.CharField(max_length=64, blank=True)
     expires = models.DateTimeField()
 
     def __str__(self) -> str:

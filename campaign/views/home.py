@@ -3,6 +3,7 @@ from typing import cast
 
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
+from django.contrib.auth.views import redirect_to_login
 from django.db import transaction
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
@@ -12,13 +13,16 @@ from django.utils import timezone
 from campaign.forms.campaigns import CampaignForm
 from campaign.models import Campaign
 from campaign.names import sort_key
+from campaign.seats.access import held_seats
 from campaign.sheets.founding import found_campaign
 
 DOUBLE_CLICK = timedelta(seconds=10)
 
 
-@login_required
 def home(request: HttpRequest) -> HttpResponse:
+    if not request.user.is_authenticated:
+        seats = held_seats(request)
+        return render(request, "seats/held.html", {"seats": seats}) if seats else redirect_to_login(request.path)
     listed = Q(characters__archived=False, characters__copy_of=None)
     campaigns = Campaign.objects.filter(members__user=request.user.pk).annotate(
         sheets=Count("characters", filter=listed)

@@ -16,7 +16,7 @@ class RosterForm(forms.Form):
 
     def __init__(self, data: Any) -> None:
         super().__init__(data)
-        for key in data.getlist("fighters"):
+        for key in map(str.strip, data.getlist("fighters")):
             self.fields[f"copies-{key}"] = forms.IntegerField(label=_("Copies"), required=False, min_value=0)
             self.fields[f"side-{key}"] = forms.IntegerField(label=_("Side"), required=False)
             self.fields[f"hidden-{key}"] = flag_field()

@@ -6,6 +6,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
+from campaign.models import Trait
 from rolls.forms.fields import KeysField, flag_field, key_field, reason_field, typed_field
 from rolls.play.plans import Attack, Plan, Roll, Side
 from rolls.play.table import Table
@@ -52,6 +53,13 @@ class PanelForm(forms.Form):
     # The turn that the panel was drawn for, and the player's request that it is adjusting.
     turn = forms.CharField(required=False)
     request = key_field()
+    # The target whose wish to parry has been ticked for the GM, once.
+    parry_offered = key_field()
+    hand_over = flag_field()
+
+
+class AdjustForm(forms.Form):
+    adjust = key_field()
 
 
 Choices = dict[str, Any]
@@ -95,3 +103,19 @@ def _opponents(choices: Choices, same_traits: tuple[str, ...]) -> list[Side]:
         Side(bare=choices["versus_bare"], **options) if key == IMPROVISED else Side(key, traits, **options)
         for key in choices["versus"]
     ]
+
+
+def fields_of(plan: Plan, table: Table) -> Choices:
+    """What a player can ask for, as the panel's fields."""
+    if isinstance(plan, Attack):
+        aim = {"mode": "attack", "who": plan.attacker, "target": plan.target, "defence": "parry" if plan.parry else ""}
+        return aim | {"willpower": plan.willpower, "reason": plan.reason}
+    side = plan.sides[0]
+    fields = {"mode": "magic" if side.magic else "action", "who": side.who, "willpower": side.willpower}
+    groups = table.catalog.starter.action
+    for trait in map(table.trait, side.traits):
+        slot = groups.index(trait.group) if trait.group in groups else len(groups) - 1
+        if trait.kind != Trait.Kind.ATTRIBUTE or f"trait_{slot}" in fields:
+            slot = len(groups)
+        fields[f"trait_{slot}"] = trait.key
+    return fields | {"reason": plan.reason}

@@ -14,7 +14,8 @@ class Request(models.Model):
     plan = models.JSONField()
     # The faces gathered so far, by part of the roll: {"part": {"faces": [...], "typed": bool}}.
     gathered = models.JSONField(default=dict)
-    awaited_part = models.CharField(max_length=20, blank=True)
+    # Whose dice are still to come: {a character's key: part}.
+    awaited = models.JSONField(default=dict)
     token = models.CharField(max_length=64, blank=True)
 
     class Meta:

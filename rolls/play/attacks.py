@@ -9,6 +9,7 @@ from campaign.models import Entry, Gear
 from campaign.models.gear import BARE_HANDS
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.sheet import Sheet
+from rolls.models import Request
 from rolls.play import blows, scene, telling
 from rolls.play.attempts import Attempt, attempt
 from rolls.play.battle import health_of
@@ -117,6 +118,7 @@ def attack(author: journal.Author, plan: Attack, cup: Cup) -> Entry:
             battle.spend(attacker.key)
             if parry:
                 battle.spend(target.key)
+                Request.objects.filter(character=target.character, plan__attacker="").delete()
         facts, told = aftermath.close()
 
         common = {

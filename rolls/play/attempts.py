@@ -94,7 +94,7 @@ def _terms(side: Side, sheet: Sheet | None, traits: tuple[Trait, ...]) -> tuple[
             raise Refusal(gettext_noop("Bare dice or chances go from 0 to %(limit)s."), limit=limits.RATING)
         return ({"name": "", "value": side.bare},)
     if sheet is None:
-        raise Refusal(gettext_noop("Choose who rolls, or give a bare number of dice or chances."))
+        raise Refusal(gettext_noop("Give a number of dice or chances, or choose a character."))
     if side.magic:
         if not sheet.character.entelechie:
             raise Refusal(gettext_noop("%(name)s has no Arete, and cannot cast."), name=sheet.name)

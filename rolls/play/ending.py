@@ -5,7 +5,7 @@ from collections import Counter
 from campaign import journal
 from campaign.journal.recording import Facts
 from campaign.models import Entry
-from rolls.models import Fight
+from rolls.models import Fight, Request
 from rolls.play import telling
 from rolls.play.battle import Battle, health_of
 from rolls.play.fights import RUNNING
@@ -56,6 +56,7 @@ def _rounds(order: Order) -> int:
 def _clear_away(battle: Battle) -> None:
     battle.fight.status = Fight.Status.ENDED
     battle.fight.save(update_fields=["status"])
+    Request.objects.filter(campaign=battle.fight.campaign, plan__has_key="attacker").delete()
     for sheet in battle.sheets.values():
         if sheet.character.copy_of_id:
             sheet.character.archived = True

@@ -20,6 +20,6 @@ def turn_overruled(battle: Battle | None, actor: Sheet) -> tuple[list[str], list
 
 
 def _overruled(battle: Battle, actor: Sheet, order: Order) -> list[str]:
-    if battle.is_acting(actor.key, order):
+    if battle.is_acting(actor.key, order) or battle.state(actor.key, order) == "dying":
         return []
     return ["second-action" if battle.state(actor.key, order) == "spent" else "out-of-turn"]

@@ -25,6 +25,8 @@ def change_vitality(
     with journal.record(author, "vitality") as recording:
         table = Table(author.campaign)
         sheets = table.chosen(keys)
+        if heals and all(sheet.character.vitality == sheet.character.max_vitality for sheet in sheets):
+            raise Refusal(gettext_noop("There is no wound to heal."))
         aftermath = blows.Aftermath(recording, table.battle)
         thrown = blows.throw(notation, cup)
         cup.finish()

@@ -3,23 +3,21 @@
 from functools import cached_property
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import render
+from django.http import QueryDict
 
-from campaign.access import author_of, gm_view
 from campaign.explain import explain
-from campaign.models import Campaign, Gear, Trait
+from campaign.models import Gear, Trait
 from campaign.refusal import Refusal
 from campaign.sheets.sheet import Score, Sheet
-from campaign.views.responses import action, valid
+from campaign.views.responses import valid
 from rolls.forms.panel import IMPROVISED, MODES, PARTY, Choices, PanelForm, plan_of
-from rolls.play import attacks, settling
+from rolls.models import Request
+from rolls.play import attacks, gathering, requests, settling
 from rolls.play.attempts import WILLPOWER
 from rolls.play.battle import health_of
 from rolls.play.table import Listed, Table
 from rolls.play.turns import beat_name
 from rolls.rules import initiative
-from rolls.rules.faces import cup_for
 from rolls.rules.system import System
 from rolls.views import trait_buttons
 
@@ -116,15 +114,24 @@ class Panel:
     def acting(self) -> bool:
         return bool(self.table.battle and self.table.battle.is_acting(self.choices["who"]))
 
+    @cached_property
+    def requests(self) -> list[Request]:
+        return requests.pending(self.table.campaign) if self.choices["request"] or self.table.battle else []
+
+    @property
+    def may_hand_over(self) -> bool:
+        return bool(self.ready and self.table.rules.players_roll and gathering.players_in(self.ready))
+
     def _follow_the_turn(self, follow: str) -> None:
         """Open on the acting fighter's attack, unless the GM is busy with something else."""
         battle, choices = self.table.battle, self.choices
         acting = [fighter.key for fighter in initiative.acting(battle.order)] if battle else []
-        turn = " ".join([beat_name(battle), *acting]) if battle else ""
+        turn = turn_name(self.table)
         idle = choices["mode"] == "attack" or not choices["turn"]
         if turn == choices["turn"] or follow == "no" or not (follow == "yes" or idle):
             return
         blank = _blank_choices()
+        choices.update(parry_offered="", request="")
         choices.update({name: blank[name] for name in _OF_ONE_TURN}, turn=turn, mode="attack" if acting else "action")
         if acting and not (choices["who"] in acting and self.form.cleaned_data.get("turn")):
             choices["who"] = acting[0]
@@ -140,6 +147,8 @@ class Panel:
             choices["mode"] = "action"
         if not self.system.counts_successes:
             choices.update(needed=None, willpower=False)
+        if choices["request"] not in [request.key for request in self.requests]:
+            choices["request"] = ""
         choices["versus"] = [key for key in choices["versus"] if key != choices["who"]]
         if choices["mode"] == "attack" and self.weapon:
             foes, rest = self.targets
@@ -147,23 +156,21 @@ class Panel:
             if choices["target"] not in [each.key for each in (foes + rest if aimed_here else foes)]:
                 choices["target"] = foes[0].key if len(foes) == 1 else ""
             choices["weapon"] = self.weapon.key
+            asks_to_parry = any(requests.is_parry_of(request, choices["target"]) for request in self.requests)
+            if choices["parry_offered"] != (offered := choices["target"] if asks_to_parry else ""):
+                choices.update(parry_offered=offered, defence="parry" if offered else "")
             if self.parry_obstacle and not choices["force"]:
                 choices["defence"] = ""
+
+
+def turn_name(table: Table) -> str:
+    battle = table.battle
+    return (
+        " ".join([beat_name(battle), *(fighter.key for fighter in initiative.acting(battle.order))]) if battle else ""
+    )
 
 
 def _blank_choices() -> Choices:
     form = PanelForm(QueryDict())
     form.is_valid()
     return form.cleaned_data
-
-
-@gm_view
-def panel(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    return render(request, "screen/panel.html", {"campaign": campaign, "panel": Panel(Table(campaign), request.GET)})
-
-
-@gm_view
-@action
-def roll(request: HttpRequest, campaign: Campaign) -> None:
-    choices = valid(PanelForm(request.POST)).cleaned_data
-    settling.settle(author_of(request, campaign), plan_of(choices, Table(campaign)), cup_for(choices["typed"]))

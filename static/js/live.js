@@ -4,13 +4,14 @@
   if (!address) return;
   const SILENCE_MS = 40000;
   const banner = document.getElementById("offline");
+  const page = Math.random().toString(36).slice(2), usualBanner = banner.textContent;
   let source = null, timer = 0, failures = 0;
 
   function update(name, parts) {
     const region = document.querySelector(`[data-region="${name}"]`);
     if (!region) return;
     const present = new Map([...region.children].map((child) => [child.dataset.part, child]));
-    const touched = [];
+    const touched = [], focusedPart = region.contains(document.activeElement) && document.activeElement.closest("[data-part]");
     const wanted = parts.map(([key, html]) => {
       const old = present.get(key);
       if (html === undefined) return old;
@@ -22,7 +23,23 @@
     });
     paravent.arrange(region, wanted.filter(Boolean));
     touched.forEach((part) => htmx.process(part));
+    // The control that was just used may be gone, as Undo is. The keyboard then carries on from its entry.
+    if (focusedPart?.isConnected && document.activeElement === document.body) {
+      focusedPart.tabIndex = -1;
+      focusedPart.focus({ preventScroll: true });
+    }
+    if (name === "journal") showLatest();
     region.dispatchEvent(new Event(`live:${name}`, { bubbles: true }));
+  }
+
+  // On a phone the journal is far down the page, so its newest entry also shows near the controls.
+  function showLatest() {
+    const latest = document.getElementById("latest"), entry = document.querySelector("[data-entry]");
+    if (!latest || !entry) return;
+    latest.hidden = false;
+    latest.classList.toggle("undone", entry.classList.contains("undone"));
+    const told = entry.querySelector(".told");
+    if (!told.isEqualNode(latest.firstChild)) latest.replaceChildren(told.cloneNode(true));
   }
 
   function disconnect() {
@@ -43,7 +60,18 @@
     connectIn(SILENCE_MS);
   }
 
+  // An EventSource does not say why it was turned away.
+  async function askWhy() {
+    const stop = new AbortController();
+    const options = { signal: stop.signal, headers: { Accept: "text/event-stream" } };
+    const response = await fetch(`${address}?page=${page}`, options).catch(() => null);
+    if (response?.status === 401 || response?.status === 404) location.reload();
+    banner.textContent = response?.status === 429 ? await response.text() : usualBanner;
+    stop.abort();
+  }
+
   function lost() {
+    if (source?.readyState === EventSource.CLOSED && navigator.onLine) askWhy();
     disconnect();
     banner.hidden = false;
     delete document.body.dataset.connected;
@@ -54,7 +82,7 @@
     disconnect();
     // Browsers allow six connections to a host, so a hidden tab gives its own back.
     if (document.hidden) return;
-    source = new EventSource(address);
+    source = new EventSource(`${address}?page=${page}`);
     source.onerror = lost;
     source.onmessage = ({ data }) => {
       heard();
@@ -78,5 +106,6 @@
   addEventListener("offline", lost);
   addEventListener("pagehide", disconnect);
   addEventListener("pageshow", ({ persisted }) => persisted && connect());
+  showLatest();
   connect();
 })();

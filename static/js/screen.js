@@ -15,7 +15,10 @@
     document.querySelector("[data-passing]")?.remove();
     const who = target.closest("[data-who]")?.dataset.who;
     if (!who) return;
-    if (who !== form().elements.who.value) form().elements.bonus.value = 0;
+    if (who !== form().elements.who.value) {
+      form().elements.bonus.value = 0;
+      form().elements.request.value = "";
+    }
     // Set at once, so that a Roll pressed before the panel is redrawn is already for this character.
     form().elements.who.value = who;
     form().elements.in_turn?.remove();

@@ -1,0 +1,5 @@
+from django import forms
+
+
+class RevealForm(forms.Form):
+    to = forms.SlugField()

@@ -1,0 +1,88 @@
+"""A seat is held by a cookie of its own, so a browser can hold several and stay logged in as a GM."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, Concatenate
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from django.utils.cache import patch_cache_control
+from django.utils.crypto import constant_time_compare
+
+from campaign.access import still_gm, wants_fragment
+from campaign.live.regions import Dismissed, Moment
+from campaign.models import Seat
+from campaign.seats.seating import fingerprint, usable_seats
+
+COOKIE_PREFIX = "paravent_seat_"
+COOKIE_SECONDS = 400 * 24 * 3600  # The longest that browsers allow.
+
+
+@dataclass(frozen=True)
+class Visit:
+    seat: Seat
+    # A GM is looking over the player's shoulder: nothing can be done, and private notes stay private.
+    preview: bool
+
+    @property
+    def character_key(self) -> str:
+        return self.seat.character.key if self.seat.character else ""
+
+
+def hand_over(response: HttpResponseBase, seat: Seat) -> None:
+    options: dict[str, Any] = {"httponly": True, "samesite": "Lax", "secure": settings.SESSION_COOKIE_SECURE}
+    response.set_cookie(COOKIE_PREFIX + seat.key, fingerprint(seat.secret), COOKIE_SECONDS, **options)
+
+
+def held_seats(request: HttpRequest) -> list[Seat]:
+    keys = [name.removeprefix(COOKIE_PREFIX) for name in request.COOKIES if name.startswith(COOKIE_PREFIX)]
+    seats = usable_seats().filter(key__in=keys).select_related("campaign", "character")
+    return [seat for seat in seats if _holds(request, seat)]
+
+
+def seat_view(
+    view: Callable[Concatenate[HttpRequest, Visit, ...], HttpResponseBase],
+) -> Callable[..., HttpResponseBase]:
+    """Turns the URL's `seat_key` into a visit, for the seat's holder or, to look only, a GM of its campaign."""
+
+    @wraps(view)
+    def authorised(request: HttpRequest, seat_key: str, **arguments: Any) -> HttpResponseBase:
+        seat = usable_seats().select_related("campaign", "character").filter(key=seat_key).first()
+        held = seat is not None and _holds(request, seat)
+        if seat is None or not (held or (request.method in ("GET", "HEAD") and _is_gm(request, seat))):
+            return HttpResponse(status=401) if wants_fragment(request) else no_seat(request)
+        response = view(request, Visit(seat, preview=not held), **arguments)
+        patch_cache_control(response, private=True, no_cache=True)
+        return response
+
+    return authorised
+
+
+def no_seat(request: HttpRequest) -> HttpResponse:
+    return render(request, "seats/no_seat.html", status=404)
+
+
+def still_seated(request: HttpRequest, visit: Visit) -> Callable[[Moment], None]:
+    """For a stream to call before it renders."""
+    seat, check_gm = visit.seat, still_gm(request) if visit.preview else None
+
+    def check(moment: Moment) -> None:
+        def secrets() -> dict[int, str]:
+            return dict(usable_seats().filter(campaign=moment.campaign).values_list("pk", "secret"))
+
+        if moment.while_unchanged("seats", secrets).get(seat.pk) != seat.secret:
+            raise Dismissed
+        if check_gm:
+            check_gm(moment)
+
+    return check
+
+
+def _holds(request: HttpRequest, seat: Seat) -> bool:
+    return constant_time_compare(request.COOKIES.get(COOKIE_PREFIX + seat.key, ""), fingerprint(seat.secret))
+
+
+def _is_gm(request: HttpRequest, seat: Seat) -> bool:
+    return request.user.is_authenticated and seat.campaign.members.filter(user=request.user).exists()

@@ -1,0 +1,49 @@
+"""Seats: a link for each player character, and one for a shared screen."""
+
+from hashlib import sha256
+
+from django.db.models import Q, QuerySet
+
+from campaign import journal
+from campaign.models import Campaign, Seat
+from campaign.models.seats import new_secret
+from campaign.names import sort_key
+from campaign.refusal import Refusal, gettext_noop
+
+
+def usable_seats() -> QuerySet[Seat]:
+    """A seat sleeps while its character is archived or an NPC."""
+    return Seat.objects.filter(Q(character=None) | Q(character__is_player=True, character__archived=False))
+
+
+def seats_of(campaign: Campaign) -> list[Seat]:
+    """By name, the shared screen last. Those that are missing are made."""
+    unseated = campaign.characters.filter(is_player=True, archived=False, seat=None)
+    if unseated.exists() or not campaign.seats.filter(character=None).exists():
+        with journal.locked(campaign):
+            Seat.objects.bulk_create(Seat(campaign=campaign, character=character) for character in unseated)
+            Seat.objects.get_or_create(campaign=campaign, character=None)
+    seats = usable_seats().filter(campaign=campaign).select_related("character")
+    return sorted(seats, key=lambda seat: (seat.character is None, sort_key(str(seat))))
+
+
+def renew(seat: Seat) -> None:
+    """Ends the old link, the logins that came from it and their open streams."""
+    with journal.locked(seat.campaign):
+        seat.secret = new_secret()
+        seat.save(update_fields=["secret"])
+        seat.streams.all().delete()
+
+
+def fingerprint(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:32]
+
+
+def save_notes(seat: Seat, notes: str, seen: str) -> None:
+    """`seen` is the fingerprint of the notes that this page started from."""
+    with journal.locked(seat.campaign):
+        seat.refresh_from_db(fields=["notes"])
+        if seat.notes != notes and fingerprint(seat.notes) != seen:
+            raise Refusal(gettext_noop("These notes were changed on another device. Copy your text, then reload."))
+        seat.notes = notes
+        seat.save(update_fields=["notes"])

@@ -1,0 +1,48 @@
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from campaign import limits
+from rolls.forms.fields import flag_field, key_field, reason_field, typed_field
+from rolls.play.plans import Attack, Plan, Roll, Side
+
+
+class AskForm(forms.Form):
+    """Difficulty and bonuses are the GM's to set, so a player's form has none."""
+
+    mode = forms.ChoiceField(choices=[(name, name) for name in ("action", "magic", "attack", "parry")], required=False)
+    trait_0 = key_field()
+    trait_1 = key_field()
+    trait_2 = key_field()
+    target = key_field()
+    willpower = flag_field()
+    intent = forms.CharField(label=_("What do you try?"), required=False, max_length=limits.COMMAND)
+
+    def plan(self, asker: str) -> Plan:
+        asked = self.cleaned_data
+        if asked["mode"] == "attack":
+            return Attack(asker, asked["target"], willpower=asked["willpower"], reason=asked["intent"])
+        if asked["mode"] == "parry":
+            return Attack("", asker, parry=True, reason=asked["intent"])
+        magic = asked["mode"] == "magic"
+        traits = () if magic else tuple(filter(None, (asked[f"trait_{slot}"] for slot in range(3))))
+        return Roll((Side(asker, traits, magic, willpower=asked["willpower"]),), reason=asked["intent"])
+
+
+class OwnDiceForm(forms.Form):
+    part = forms.SlugField()
+    typed = typed_field()
+
+
+class NotesForm(forms.Form):
+    notes = forms.CharField(label=_("Private notes"), required=False, strip=False)
+    seen = forms.CharField(required=False)
+
+    def clean_notes(self) -> str:
+        # A browser counts a line break as one character, and sends two.
+        notes = str(self.cleaned_data["notes"]).replace("\r\n", "\n")
+        return str(forms.CharField(required=False, strip=False, max_length=limits.NOTES).clean(notes))
+
+
+class AnswerForm(forms.Form):
+    granted = flag_field()
+    reason = reason_field()

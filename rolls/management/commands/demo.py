@@ -1,0 +1,38 @@
+import json
+from argparse import ArgumentParser
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.management import BaseCommand, CommandError
+
+from campaign.seats.seating import seats_of
+from rolls.play.demo import add_demos
+
+
+class Command(BaseCommand):
+    help = "Add the two demo campaigns to an account."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--owner", required=True, metavar="USER", help="the account that will be their GM")
+        parser.add_argument("--json", action="store_true", help="print the paths as JSON")
+
+    def handle(self, *args: str, owner: str, **options: Any) -> None:
+        user = User.objects.filter(username=owner).first()
+        if user is None:
+            raise CommandError(
+                f"There is no account named {owner!r}. Create it first, in the app or by createsuperuser."
+            )
+        paths: dict[str, Any] = {
+            system: {
+                "screen": campaign.get_absolute_url(),
+                "invites": {seat.character.name: seat.invite_path for seat in seats_of(campaign) if seat.character},
+            }
+            for system, campaign in add_demos(user).items()
+        }
+        if options["json"]:
+            self.stdout.write(json.dumps(paths))
+            return
+        for system, demo in paths.items():
+            self.stdout.write(f"{system.upper()} screen: {demo['screen']}")
+            for name, path in demo["invites"].items():
+                self.stdout.write(f"  {name}: {path}")

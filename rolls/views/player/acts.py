@@ -1,0 +1,57 @@
+"""What a player may do. The character is always the seat's own, never one named in the request."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from campaign.access import author_of
+from campaign.journal import Author
+from campaign.seats import seating
+from campaign.seats.access import Visit, seat_view
+from campaign.views.responses import action, valid
+from rolls.forms.characters import GaugeForm
+from rolls.forms.player import AskForm, NotesForm, OwnDiceForm
+from rolls.play import gathering, gauges, requests
+from rolls.rules.faces import cup_for
+
+
+def _player(request: HttpRequest, visit: Visit) -> Author:
+    if not visit.seat.character:
+        raise Http404  # The shared screen only watches.
+    return author_of(request, visit.seat.campaign, visit.seat.character.name)
+
+
+@seat_view
+@action
+def ask(request: HttpRequest, visit: Visit) -> None:
+    requests.ask(_player(request, visit), visit.character_key, valid(AskForm(request.POST)).plan(visit.character_key))
+
+
+@seat_view
+@action
+def withdraw(request: HttpRequest, visit: Visit, key: str) -> None:
+    requests.withdraw(_player(request, visit), visit.character_key, key)
+
+
+@seat_view
+@action
+def roll(request: HttpRequest, visit: Visit, key: str) -> None:
+    author, said = _player(request, visit), valid(OwnDiceForm(request.POST)).cleaned_data
+    gathering.roll_own_part(author, key, visit.character_key, said["part"], cup_for(said["typed"]))
+
+
+@seat_view
+@action
+def move_gauge(request: HttpRequest, visit: Visit) -> None:
+    author, asked = _player(request, visit), valid(GaugeForm(request.POST)).cleaned_data
+    gauges.move_gauge(author, [visit.character_key], asked["gauge"], asked["points"])
+
+
+@seat_view
+@action
+def save_notes(request: HttpRequest, visit: Visit) -> HttpResponse:
+    _player(request, visit)
+    written = valid(NotesForm(request.POST)).cleaned_data
+    seating.save_notes(visit.seat, written["notes"], written["seen"])
+    return render(
+        request, "player/page.html#notes-state", {"seen": seating.fingerprint(written["notes"]), "saved": True}
+    )

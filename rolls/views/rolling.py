@@ -1,0 +1,38 @@
+"""The roll panel's two requests: draw it, and roll what it holds."""
+
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+from django.utils.http import urlencode
+
+from campaign.access import author_of, gm_view
+from campaign.journal import Author
+from campaign.models import Campaign
+from campaign.views.responses import action, refusable, valid
+from rolls.forms.panel import AdjustForm, PanelForm, fields_of, plan_of
+from rolls.play import gathering, requests, settling
+from rolls.play.table import Table
+from rolls.rules.faces import cup_for
+from rolls.views.panel import Panel, turn_name
+
+
+@gm_view
+@refusable
+def panel(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    table, query = Table(campaign), request.GET
+    if key := valid(AdjustForm(query)).cleaned_data["adjust"]:
+        plan = requests.plan_of(table, requests.waiting(Author(campaign), key))
+        query = QueryDict(urlencode(fields_of(plan, table) | {"request": key, "turn": turn_name(table)}))
+    return render(request, "screen/panel.html", {"campaign": campaign, "panel": Panel(table, query)})
+
+
+@gm_view
+@action
+def roll(request: HttpRequest, campaign: Campaign) -> None:
+    choices = valid(PanelForm(request.POST)).cleaned_data
+    author, plan = author_of(request, campaign), plan_of(choices, Table(campaign))
+    if choices["hand_over"]:
+        gathering.hand_to_players(author, plan, replacing=choices["request"])
+    elif choices["request"]:
+        requests.roll_adjusted(author, choices["request"], plan, cup_for(choices["typed"]))
+    else:
+        settling.settle(author, plan, cup_for(choices["typed"]))
