@@ -5,7 +5,7 @@ from campaign.refusal import Refusal, gettext_noop
 
 
 def reveal(author: Author, key: str, to: str = EVERYONE) -> Entry:
-    """A new entry tells the secret, so that it arrives on top of the players' journal. `to` may be a character's key."""
+    """A new entry tells the secret, so that it tops the players' journal. `to` may be a character's key."""
     with record(author, "reveal") as recording:
         secret = author.campaign.entries.filter(key=key, undone_by=None).first()
         if secret is None or not secret.is_secret:
