@@ -1,0 +1,36 @@
+"""What every page owes a phone."""
+
+from axe_playwright_python.sync_playwright import Axe
+
+TARGET_PX = 44
+# A tick box is as large as its label, and a link inside a sentence is exempt (WCAG 2.5.5).
+SMALL_TARGETS = """least => [...document.querySelectorAll("a[href], button, input, select, textarea, summary")]
+  .filter((control) => control.checkVisibility() && !control.matches(".skip"))
+  .filter((control) => !(control.matches("p a") && getComputedStyle(control).display === "inline"))
+  .filter((control) => ![control, ...(control.matches("[type=checkbox], [type=radio]") ? control.labels : [])]
+    .map((part) => part.getBoundingClientRect())
+    .some(({ width, height }) => Math.round(Math.min(width, height)) >= least))
+  .map((control) => control.outerHTML.slice(0, 120))"""
+
+
+def assert_no_sideways_scroll(page):
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], page.url
+
+
+def assert_large_targets(page):
+    small = page.evaluate(SMALL_TARGETS, TARGET_PX)
+    assert not small, f"Under {TARGET_PX} px on {page.url}: {small}"
+
+
+def assert_accessible(page):
+    results = Axe().run(page)
+    assert not results.violations_count, results.generate_report()
+
+
+def assert_fits_a_phone(page):
+    """In both themes."""
+    assert_no_sideways_scroll(page)
+    assert_large_targets(page)
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+        assert_accessible(page)
