@@ -23,8 +23,21 @@ class Battle:
 
     def players_order(self) -> Order:
         """The order as it would be with no hidden fighter in it."""
+        return self._settled_for_players()[0]
+
+    def held_back(self) -> list[str]:
+        """Those whose beat would be over if it were not for a hidden fighter."""
+        return self._settled_for_players()[1]
+
+    def end_held_back_beats(self) -> None:
+        """When the fight ends: the players have already seen these durations go down."""
+        for key in self.held_back():
+            for condition in list(self.sheets[key].conditions):
+                _count_down(condition, self.sheets[key])
+
+    def _settled_for_players(self) -> tuple[Order, list[str]]:
         visible = {key: shape for key, shape in self.shapes().items() if not self.sheets[key].character.hidden}
-        return initiative.settle(self.order, visible)[0]
+        return initiative.settle(self.order, visible)
 
     def state(self, key: str, order: Order | None = None) -> initiative.State | None:
         order = order or self.order

@@ -27,7 +27,8 @@ def end(author: journal.Author) -> Entry:
                 # What the party dealt, beside the dice they saw, would give the foes' armour away.
                 told.append(row | ({"taken": taken[sheet.key]} if telling.vitality_is_known(sheet) else {}))
         recording.facts = {"did": "end", "name": battle.fight.name, "rounds": _rounds(battle.order), "summary": rows}
-        recording.tell({"did": "end", "rounds": _rounds(battle.players_order()), "summary": told})
+        if told:
+            recording.tell({"did": "end", "rounds": _rounds(battle.players_order()), "summary": told})
         _clear_away(battle)
     return recording.entry
 
@@ -54,6 +55,7 @@ def _rounds(order: Order) -> int:
 
 
 def _clear_away(battle: Battle) -> None:
+    battle.end_held_back_beats()
     battle.fight.status = Fight.Status.ENDED
     battle.fight.save(update_fields=["status"])
     Request.objects.filter(campaign=battle.fight.campaign, plan__has_key="attacker").delete()

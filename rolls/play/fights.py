@@ -30,6 +30,10 @@ class Recruit:
     hidden: bool = False
 
 
+def usual_side(is_player: bool) -> int:
+    return PARTY if is_player else FOES
+
+
 def everyone_in_scene(table: Table) -> list[Recruit]:
     return [Recruit(one.key) for one in table.cast if one.in_scene and one.vitality]
 
@@ -55,8 +59,8 @@ def start(author: journal.Author, recruits: Sequence[Recruit], name: str = "") -
 
         recording.facts = {"did": "start", "name": name, "beats": beats(battle.order)}
         # A score is the sum of an NPC's traits, and the fight's name may be a spoiler.
-        told = [{"fighters": beat["fighters"]} for beat in beats(battle.players_order())]
-        recording.tell({"did": "start", "beats": told})
+        if told := [{"fighters": beat["fighters"]} for beat in beats(battle.players_order())]:
+            recording.tell({"did": "start", "beats": told})
     return recording.entry
 
 
@@ -101,7 +105,7 @@ def _enlist(table: Table, battle: Battle, recruits: Sequence[Recruit], recording
     joined = []
     for recruit in recruits:
         sheet = table.sheet(recruit.key)
-        side = (PARTY if sheet.character.is_player else FOES) if recruit.side is None else recruit.side
+        side = usual_side(sheet.character.is_player) if recruit.side is None else recruit.side
         for newcomer in _copies(table, sheet, recruit) if recruit.copies else [sheet]:
             if recruit.hidden:
                 scene.set_hidden(newcomer, hidden=True)

@@ -65,7 +65,8 @@ def waiting(author: journal.Author, key: str) -> Request:
     request = Request.objects.filter(campaign=author.campaign, key=key).select_related("character").first()
     if request:
         return request
-    if author.token and author.campaign.entries.filter(token=author.token).exists():
+    handed_back = Request.objects.filter(campaign=author.campaign, token=author.token)
+    if author.token and (author.campaign.entries.filter(token=author.token).exists() or handed_back.exists()):
         raise journal.AlreadyDone
     raise Refusal(gettext_noop("That request has already been answered or withdrawn."))
 

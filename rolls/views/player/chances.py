@@ -20,7 +20,8 @@ from rolls.views.player.regions import Scene
 
 
 def chances(table: Table, visit: Visit, query: QueryDict) -> dict[str, Any]:
-    sheet, scene = table.sheet(visit.character_key), Scene(table)
+    scene = Scene(table)
+    table, sheet = scene.table, scene.table.sheet(visit.character_key)
     fighter = scene.order.fighter(sheet.key) if scene.order else None
     offered = {"action": True, "magic": sheet.character.entelechie > 0, "attack": fighter is not None}
     modes = {mode: MODES[mode] for mode, is_offered in offered.items() if is_offered}

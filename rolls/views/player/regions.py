@@ -28,7 +28,7 @@ class Scene:
     """The table as the players see it."""
 
     def __init__(self, table: Table) -> None:
-        self.table = table
+        self.table = table = _with_conditions_counted_down(table)
         self.battle = table.battle
         self.order = self.battle.players_order() if self.battle else None
         fighters = {fighter.key for fighter in self.order.present} if self.order else set()
@@ -45,6 +45,19 @@ class Scene:
     @property
     def acting(self) -> list[Sheet]:
         return self.table.found(fighter.key for fighter in initiative.acting(self.order)) if self.order else []
+
+
+def _with_conditions_counted_down(table: Table) -> Table:
+    """A duration that waited for a hidden foe to end the beat would give it away. Nothing is saved."""
+    held_back = table.found(table.battle.held_back()) if table.battle else []
+    if not any(condition.rounds for sheet in held_back for condition in sheet.conditions):
+        return table
+    copy = Table(table.campaign)  # The GM's screen is drawn from the same table.
+    for sheet in copy.found(each.key for each in held_back):
+        sheet.conditions[:] = [condition for condition in sheet.conditions if condition.rounds != 1]
+        for condition in sheet.conditions:
+            condition.rounds = condition.rounds and condition.rounds - 1
+    return copy
 
 
 def seat_regions(moment: Moment, visit: Visit) -> Regions:
