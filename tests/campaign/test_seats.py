@@ -1,0 +1,133 @@
+import json
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+from django.test import Client
+from django.urls import reverse
+
+from campaign import limits
+from campaign.live.regions import Dismissed
+from campaign.refusal import Refusal
+from campaign.seats import presence
+from campaign.seats.seating import fingerprint
+from campaign.sheets.editing import set_archived
+from rolls.play.scene import flip
+from rolls.play.table import Table
+from tests.campaign.views.forms import filled_in
+from tests.seated import Phone, seat_of
+from tests.tables import by_gm, named
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def bob(d10):
+    return Phone(d10, "Bob")
+
+
+def test_opening_a_link_changes_nothing(d10, client, django_assert_max_num_queries):
+    seat = seat_of(d10, "Bob")
+    with django_assert_max_num_queries(5) as queries:
+        answer = client.get(seat.invite_path)
+    assert all(query["sql"].startswith("SELECT") for query in queries)
+    assert answer.status_code == 200
+    assert client.get(seat.get_absolute_url()).status_code == 404
+
+
+def test_a_link_serves_two_devices_and_a_browser_holds_several_seats(d10, bob, gm_client):
+    phones = [bob, Phone(d10, "Bob", gm_client), Phone(d10, "Maëlle", gm_client)]
+    assert all("notes-text" in phone.get().text for phone in phones)
+    assert gm_client.get(d10.get_absolute_url()).status_code == 200
+
+
+def test_renewing_ends_the_link_its_logins_and_its_streams(d10, bob, gm_client):
+    other = Phone(d10, "Maëlle")
+    assert bob.news()
+    gm_client.post(reverse("renew_seat", args=[d10.key, bob.seat.key]))
+    with pytest.raises(Dismissed):
+        bob.news()
+    assert bob.client.post(bob.seat.invite_path).status_code == bob.get().status_code == 404
+    assert other.get().status_code == Phone(d10, "Bob").get().status_code == 200
+
+
+def test_a_seat_sleeps_while_its_character_is_archived(d10, bob):
+    set_archived(by_gm(d10), bob.seat.character.key, True)
+    assert bob.get().status_code == 404
+    set_archived(by_gm(d10), bob.seat.character.key, False)
+    assert bob.get().status_code == 200
+
+
+def test_a_preview_only_looks_and_shows_no_notes(d10, bob, gm_client):
+    bob.post("seat_notes", notes="I stole the ring", seen=fingerprint(""))
+    preview = Phone(d10, "Bob", gm_client, joins=False)
+    assert "I stole the ring" in bob.everything()
+    assert "I stole the ring" not in preview.everything()
+    assert preview.post("seat_notes", notes="", seen=fingerprint("I stole the ring")).status_code == 404
+    preview.subscribe().on_open()
+    assert presence.connected(d10) == []
+
+
+def test_a_seat_has_six_streams_and_a_page_that_returns_takes_its_own_place(d10, bob):
+    streams = [bob.subscribe(page=f"page{number}") for number in range(limits.OPEN_STREAMS + 1)]
+    for stream in streams[:-1]:
+        stream.on_open()
+    with pytest.raises(Refusal, match="at most"):
+        streams[-1].on_open()
+    streams[-1] = bob.subscribe(page="page0")
+    streams[-1].on_open()
+    assert presence.connected(d10) == [bob.seat]
+    for stream in streams:
+        stream.on_close()
+    assert presence.connected(d10) == []
+
+
+def test_notes_stay_text_and_are_never_overwritten_unseen(bob):
+    assert bob.post("seat_notes", notes="</textarea><b>", seen=fingerprint("")).status_code == 200
+    assert "another device" in bob.post("seat_notes", notes="stale", seen=fingerprint("")).text
+    assert bob.post("seat_notes", notes="x" * (limits.NOTES + 1), seen=fingerprint("</textarea><b>")).status_code == 422
+    assert "&lt;/textarea&gt;&lt;b&gt;</textarea>" in bob.get().text
+
+
+def test_a_player_spends_their_own_gauge_once(d10, bob):
+    def willpower():
+        table = Table(d10)
+        return table.sheet(bob.seat.character.key).score(table.trait("willpower")).current
+
+    before = willpower()
+    for _ in range(2):
+        assert bob.post("seat_gauge", gauge="willpower", points=-1, token="once").status_code == 204
+    assert bob.post("seat_gauge", gauge="willpower", points=-99).status_code == 422
+    assert bob.post("seat_gauge", gauge="dexterity", points=1).status_code == 422
+    assert willpower() == before - 1
+
+
+def test_a_sheet_is_edited_only_while_it_is_open(d10, bob):
+    key = bob.seat.character.key
+    assert bob.get("seat_sheet").status_code == 302
+    flip(by_gm(d10), key, "open_to_player", True)
+    form = filled_in(bob.get("seat_sheet").text)
+    notes = named(d10, "Bob").gm_notes
+    assert bob.post("seat_sheet", **form | {"description": "Tall", "gm_notes": "x", "hidden": "on"}).status_code == 302
+    entry = d10.entries.latest("pk")
+    assert (entry.kind, entry.actor) == ("sheet", "Bob")
+    form = filled_in(bob.get("seat_sheet").text)
+    flip(by_gm(d10), key, "open_to_player", False)
+    assert "closed this sheet" in bob.post("seat_sheet", **form | {"description": "Short"}).text
+    saved = named(d10, "Bob")
+    assert (saved.description, saved.gm_notes, saved.hidden) == ("Tall", notes, False)
+
+
+def test_the_demo_command_prints_screens_and_invites(gm_client):
+    printed = StringIO()
+    call_command("demo", "--owner", "gm", "--json", stdout=printed)
+    demos = json.loads(printed.getvalue())
+    assert demos.keys() == {"d10", "d20"}
+    assert len(demos["d10"]["invites"]) == 4
+    for system, name in (("d10", "Bob"), ("d10", "Maëlle"), ("d20", "Thorveld"), ("d20", "Dalyrus")):
+        assert gm_client.get(demos[system]["screen"]).status_code == 200
+        phone, link = Client(), demos[system]["invites"][name]
+        assert phone.get(link).text.partition("<main")[2].partition("</main>")[0].count('type="submit"') == 1
+        assert f'data-character="{name}"' in phone.post(link, follow=True).text
+    with pytest.raises(CommandError, match="no account named 'nobody'"):
+        call_command("demo", "--owner", "nobody")

@@ -1,0 +1,202 @@
+"""Every route, by GET and POST, as everyone. A new route needs one line in WHO."""
+
+import re
+from copy import deepcopy
+
+import pytest
+from django.db import connection, transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver, reverse
+
+from campaign import journal
+from campaign.models import Carried, Gear
+from campaign.sheets.founding import found_campaign
+from rolls.models import Fight, Request
+from rolls.play import fights, gathering, wounds
+from rolls.play.plans import Roll, Side
+from rolls.rules.faces import TypedCup
+from tests.rolls.play.script import key_of, roll
+from tests.seated import Phone, amend
+from tests.tables import by_gm, named
+
+GM, ACCOUNTS, NOBODY = {"gm"}, {"gm", "other gm"}, set()
+ANYONE = ACCOUNTS | {"player", "other player", "tv", "stranger"}
+# A seat's routes are walked at the player's seat and at the TV's. "preview" is the GM, by GET only.
+PLAYER, PREVIEWED, ANY_SEAT = {"player"}, {"player", "preview"}, {"player", "tv", "preview"}
+
+WHO = {
+    "admin": NOBODY,
+    "admin:login": ANYONE,
+    "login": ANYONE,
+    "logout": ANYONE,
+    "welcome": ACCOUNTS,
+    "healthz": ANYONE,
+    "home": ANYONE - {"stranger"},
+    "join": ANYONE,
+    "new_campaign": ACCOUNTS,
+    "demo": ACCOUNTS,
+    "seat": ANY_SEAT,
+    "seat_stream": ANY_SEAT,
+    "seat_chances": PREVIEWED,
+    "seat_sheet": PREVIEWED,
+    "seat_ask": PLAYER,
+    "seat_withdraw": PLAYER,
+    "seat_roll": PLAYER,
+    "seat_gauge": PLAYER,
+    "seat_notes": PLAYER,
+    "characters": GM,
+    "new_character": GM,
+    "character": GM,
+    "character_stream": GM,
+    "edit_character": GM,
+    "duplicate_character": GM,
+    "archive_character": GM,
+    "restore_character": GM,
+    "traits": GM,
+    "new_trait": GM,
+    "edit_trait": GM,
+    "raise_trait": GM,
+    "lower_trait": GM,
+    "retire_trait": GM,
+    "restore_trait": GM,
+    "gear": GM,
+    "new_gear": GM,
+    "edit_gear": GM,
+    "retire_gear": GM,
+    "restore_gear": GM,
+    "undo": GM,
+    "reveal": GM,
+    "invite": GM,
+    "invite_stream": GM,
+    "renew_seat": GM,
+    "controls": GM,
+    "vitality": GM,
+    "gauge": GM,
+    "switch": GM,
+    "condition": GM,
+    "turn": GM,
+    "leave_fight": GM,
+    "screen": GM,
+    "screen_stream": GM,
+    "panel": GM,
+    "roll": GM,
+    "find_characters": GM,
+    "roster": GM,
+    "prepare_fight": GM,
+    "prepared_roster": GM,
+    "save_prepared": GM,
+    "discard_prepared": GM,
+    "start_prepared": GM,
+    "start_fight": GM,
+    "join_fight": GM,
+    "next": GM,
+    "end_fight": GM,
+    "roll_request": GM,
+    "hand_back": GM,
+    "answer_request": GM,
+    "settings": GM,
+}
+SECRETS = ("Zorblax", "wears-a-mask", "owes-the-duke", "7919-reason", "Ambush-at-dawn", "diary-of-dalyrus")
+ODD_NUMBERS = re.compile(r"(?<![\w.-])(887|941|97)(?![\w.%-])")
+
+
+def routes(patterns=None, prefix="", namespace=""):
+    for each in get_resolver().url_patterns if patterns is None else patterns:
+        if isinstance(each, URLResolver):
+            inner = f"{each.namespace}:" if each.namespace else namespace
+            yield from routes(each.url_patterns, prefix + str(each.pattern), inner)
+        else:
+            yield f"{namespace}{each.name}", prefix + str(each.pattern)
+
+
+def plant_secrets(campaign):
+    """Gives the key that each kind of URL takes, by the word before it."""
+    gm, hero, foe, lurker = by_gm(campaign), *(named(campaign, name) for name in ("Thorveld", "Capitaine", "Pirate"))
+    amend(lurker, name="Zorblax", description="wears-a-mask", hidden=True)
+    amend(foe, vitality=887, max_vitality=941, gm_notes="owes-the-duke")
+    amend(hero, gm_notes="owes-the-duke", open_to_player=True)
+    armour = Gear.objects.filter(pk__in=Carried.objects.filter(character=foe).values("gear"), kind="armour").get()
+    with journal.unrecorded():
+        prepared = Fight.objects.create(campaign=campaign, name="Ambush-at-dawn", roster=[])
+    amend(armour, protection=97, retired=True)
+    fights.start(gm, [fights.Recruit(each.key) for each in (hero, foe, lurker)], name="Ambush-at-dawn")
+    wounds.change_vitality(gm, [foe.key, lurker.key], "1D6", TypedCup("3"), heals=False)
+    secret = roll(campaign, "4", Side(hero.key, ("power",)), secret=True, reason="7919-reason")
+    gathering.hand_to_players(gm, Roll((Side(hero.key, ("power",)), Side(lurker.key, ("power",))), opposed=True))
+    keys = {"sheets": hero.key, "cast": hero.key, "traits": "power", "gear": armour.key, "journal": secret.key}
+    return keys | {"requests": Request.objects.get().key, "fights": prepared.key, "prepared": prepared.key}
+
+
+def filled(pattern, keys):
+    def argument(match):
+        word, name = match.groups()
+        return f"{word}/{keys.get(name) or keys[word]}"
+
+    return "/" + re.sub(r"([\w-]+)/<(?:\w+:)?(\w+)>", argument, pattern)
+
+
+def visit(client, method, url):
+    """The answer and the writes that it made. The database and the browser are then put back."""
+    writes, cookies = [], deepcopy(client.cookies)
+
+    def watch(execute, sql, *rest):
+        writes.extend(re.findall(r"^(?:INSERT|UPDATE|DELETE).*", sql))
+        return execute(sql, *rest)
+
+    with transaction.atomic(), connection.execute_wrapper(watch):
+        answer = getattr(client, method)(url)
+        transaction.set_rollback(True)
+    client.cookies = cookies
+    return answer, writes
+
+
+def turned_away(answer, name):
+    to_login = "/login/" in answer.get("Location", "") and name != "logout"
+    to_admin = name.startswith("admin") and answer.get("Location") == "/admin/"
+    return answer.status_code in (401, 403, 404) or to_login or to_admin
+
+
+@pytest.mark.django_db
+def test_each_route_admits_only_its_own_and_keeps_the_secrets(d20, gm_client, outsider):
+    found_campaign(outsider, "Elsewhere", "d10")
+    keys = plant_secrets(d20)
+    player, other, tv = Phone(d20, "Thorveld"), Phone(d20, "Dalyrus"), Phone(d20)
+    amend(other.seat, notes="diary-of-dalyrus")
+    clients = {"gm": gm_client, "other gm": Client(), "stranger": Client()}
+    clients |= {"player": player.client, "other player": other.client, "tv": tv.client}
+    clients["other gm"].force_login(outsider)
+    keys |= {"campaign_key": d20.key, "secret": player.seat.secret, "token": "spent", "invite": player.seat.key}
+    secrets = [*SECRETS, key_of(d20, "Zorblax"), other.seat.secret, tv.seat.secret]
+
+    walk = []
+    for name, pattern in routes():
+        if name.startswith("admin:"):
+            plain = not re.search(r"[<(]", pattern)
+            walk += [(name, WHO.get(name, WHO["admin"]), "/" + pattern)] if plain else []
+            continue
+        assert name in WHO, f"Say in WHO who may reach {name!r} ({pattern})."
+        allowed = WHO[name] - {"tv"} if "seat_key" in pattern else WHO[name]
+        walk.append((name, allowed, filled(pattern, keys | {"seat_key": player.seat.key})))
+        if "seat_key" in pattern:
+            at_tv = {"tv", "preview"} if "tv" in WHO[name] else NOBODY
+            walk.append((name, at_tv, filled(pattern, keys | {"seat_key": tv.seat.key})))
+    sheet_in_admin = reverse("admin:campaign_character_change", args=[named(d20, "Zorblax").pk])
+    walk.append(("admin", NOBODY, sheet_in_admin))
+    assert WHO.keys() - {name for name, _, _ in walk} == set()
+
+    for name, allowed, url in walk:
+        for who, client in clients.items():
+            reached = set()
+            for method in ("get", "post"):
+                answer, writes = visit(client, method, url)
+                where = f"{method} {url} ({name}) as {who}: {answer.status_code}"
+                may = who in allowed or (who == "gm" and method == "get" and "preview" in allowed)
+                assert answer.status_code < 500, where
+                if not (turned_away(answer, name) or answer.status_code == 405):
+                    reached.add(method)
+                assert may or not (method in reached or writes), where
+                if who != "gm":
+                    received = answer.getvalue().decode(errors="replace") + str(answer.headers)
+                    assert not [each for each in secrets if each in received and each not in url], where
+                    assert not ODD_NUMBERS.findall(answer.getvalue().decode(errors="replace")), where
+            assert reached or who not in allowed, f"{url} ({name}) turns {who} away"
