@@ -4,29 +4,52 @@ from django.shortcuts import render
 from campaign import limits
 from campaign.access import author_of, gm_view
 from campaign.models import Campaign
-from campaign.views.responses import action, valid
+from campaign.views.responses import action, refusable, valid
 from rolls.forms.fights import RosterForm
-from rolls.play import ending, fights, turns
+from rolls.play import ending, fights, preparing, turns
 from rolls.play.table import Table
 
 
 @gm_view
-def roster(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    """Who starts the fight or, once it runs, who joins it."""
+@refusable
+def roster(request: HttpRequest, campaign: Campaign, key: str = "") -> HttpResponse:
+    """Who starts the fight or, once it runs, who joins it. With a key, who is in that prepared fight."""
     table = Table(campaign)
-    fighting = {fighter.key for fighter in table.battle.order.present} if table.battle else set()
-    offered = [one for one in table.cast if not (one.key in fighting and (one.is_player or one.copy_of))]
-    rows = [
-        {
-            "character": one,
-            "ticked": not table.battle and one.in_scene and one.vitality > 0,
-            "fighting": one.key in fighting,
-            "side": fights.PARTY if one.is_player else fights.FOES,
-        }
-        for one in sorted(offered, key=lambda one: not one.in_scene)
-    ]
-    context = {"campaign": campaign, "running": bool(table.battle), "rows": rows, "sides": range(limits.SIDES)}
+    edited = preparing.find(campaign, key) if key else None
+    joining = bool(table.battle and not edited)
+    fighting = {fighter.key for fighter in table.battle.order.present} if table.battle and joining else set()
+    ticked = preparing.recruits_of(table, edited) if edited else [] if joining else fights.everyone_in_scene(table)
+    recruits = {recruit.key: recruit for recruit in ticked}
+    rows = []
+    for one in sorted(table.cast, key=lambda one: not (one.in_scene or one.key in recruits)):
+        if one.key in fighting and (one.is_player or one.copy_of):
+            continue
+        # One who is already fighting can only be reinforced by copies.
+        recruit = recruits.get(one.key, fights.Recruit(one.key, copies=int(one.key in fighting)))
+        side = fights.usual_side(one.is_player) if recruit.side is None else recruit.side
+        rows.append({"character": one, "ticked": one.key in recruits, "recruit": recruit, "side": side})
+    context = {"campaign": campaign, "joining": joining, "edited": edited, "rows": rows, "sides": range(limits.SIDES)}
+    context["prepared"] = [] if joining or edited else preparing.prepared(campaign)
     return render(request, "screen/roster.html", context)
+
+
+@gm_view
+@action
+def prepare(request: HttpRequest, campaign: Campaign, key: str = "") -> None:
+    form = valid(RosterForm(request.POST))
+    preparing.prepare(author_of(request, campaign), form.cleaned_data["name"], form.recruits, key)
+
+
+@gm_view
+@action
+def discard(request: HttpRequest, campaign: Campaign, key: str) -> None:
+    preparing.discard(author_of(request, campaign), key)
+
+
+@gm_view
+@action
+def start_prepared(request: HttpRequest, campaign: Campaign, key: str) -> None:
+    preparing.start(author_of(request, campaign), key)
 
 
 @gm_view

@@ -5,11 +5,14 @@ from typing import Any
 from django.template.loader import render_to_string
 
 from campaign.live.regions import Part
+from rolls.play import preparing
 from rolls.play.battle import Battle
 from rolls.play.table import Table
 from rolls.play.turns import beat_name
 from rolls.rules import initiative
 from rolls.rules.initiative import Order
+
+PREPARED_AT_HAND = 3
 
 
 def beats(battle: Battle, order: Order) -> list[dict[str, Any]]:
@@ -39,4 +42,6 @@ def gm_order(table: Table) -> list[Part]:
             "fresh": bool(initiative.acting(order)) and not any(one.spent or one.passed for one in in_beat),
             "decided": len(initiative.sides_left(order, battle.shapes())) <= 1,
         }
+    else:
+        context["prepared"] = preparing.prepared(table.campaign)[:PREPARED_AT_HAND]
     return [("order", render_to_string("screen/order.html", context))]

@@ -131,10 +131,12 @@ class Panel:
         if turn == choices["turn"] or follow == "no" or not (follow == "yes" or idle):
             return
         blank = _blank_choices()
+        # After an undo, whoever has got their action back comes first.
+        newly_acting = [key for key in acting if key not in choices["turn"].split()]
         choices.update(parry_offered="", request="")
         choices.update({name: blank[name] for name in _OF_ONE_TURN}, turn=turn, mode="attack" if acting else "action")
-        if acting and not (choices["who"] in acting and self.form.cleaned_data.get("turn")):
-            choices["who"] = acting[0]
+        if newly_acting or (acting and choices["who"] not in acting):
+            choices["who"] = (newly_acting or acting)[0]
 
     def _mend_choices(self, *, party_shown: bool) -> None:
         """Drop what no longer applies to this character or this moment."""
