@@ -38,6 +38,7 @@
     if (!latest || !entry) return;
     latest.hidden = false;
     latest.classList.toggle("undone", entry.classList.contains("undone"));
+    latest.classList.toggle("attack", entry.dataset.kind === "attack");
     const told = entry.querySelector(".told");
     if (!told.isEqualNode(latest.firstChild)) latest.replaceChildren(told.cloneNode(true));
   }
@@ -86,7 +87,9 @@
     source.onerror = lost;
     source.onmessage = ({ data }) => {
       heard();
+      document.dispatchEvent(new Event("live:before"));
       for (const [name, parts] of Object.entries(JSON.parse(data))) update(name, parts);
+      document.dispatchEvent(new Event("live:after"));
     };
     source.addEventListener("beat", heard);
     source.addEventListener("dismissed", () => {

@@ -7,8 +7,26 @@
   }
 
   for (const name of ["status", "sheet", "order", "rules"]) document.addEventListener(`live:${name}`, refreshChances);
+
+  // A banner that comes or goes must not move the buttons under someone who is tapping them.
+  const STEADY_MS = 2500;
+  let tapped = null, tappedAt = -Infinity, topBefore = 0;
+  const measure = () => (topBefore = tapped?.getBoundingClientRect().top);
+  function steady() {
+    if (tapped?.isConnected && performance.now() - tappedAt < STEADY_MS) scrollBy(0, tapped.getBoundingClientRect().top - topBefore);
+  }
+
+  document.addEventListener("pointerdown", ({ target }) => {
+    tapped = target.closest("#chances fieldset[id], #modes, [data-region=sheet]");
+    tappedAt = performance.now();
+    measure();
+  });
+  for (const name of ["live:before", "htmx:beforeSwap"]) document.addEventListener(name, measure);
+  for (const name of ["live:after", "htmx:afterSwap"]) document.addEventListener(name, steady);
+
   document.addEventListener("paravent:acted", ({ target }) => {
     if (!target.closest("#ask-form")) return;
+    tapped = null;
     refreshChances();
     scrollTo({ top: 0 });
   });
