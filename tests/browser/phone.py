@@ -55,8 +55,17 @@ class Phone:
 
     def roll(self, faces=""):
         """Answers the GM's call for a roll."""
-        self.requests.locator("[name=typed]").fill(faces)
-        self.requests.locator("[type=submit]").tap()
+        if faces:
+            self.requests.locator("[name=typed]").fill(faces)
+            self.page.keyboard.press("Enter")
+        else:
+            self.requests.locator("[type=submit]").tap()
+
+    def go_offline(self):
+        """Once the chances have caught up with the last change: a request cut short is logged as an error."""
+        self.page.wait_for_timeout(200)
+        expect(self.page.locator(".htmx-request")).to_have_count(0)
+        self.page.context.set_offline(True)
 
     def expect_vitality(self, points):
         expect(self.status).to_have_attribute("data-vitality", str(points))

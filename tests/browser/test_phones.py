@@ -1,0 +1,143 @@
+import re
+from urllib.parse import urlsplit
+
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from campaign.sheets.editing import edit_sheet
+from tests.browser.checks import assert_fits_a_phone
+from tests.browser.gm_screen import GmScreen
+from tests.browser.phone import Phone, seat_of
+from tests.tables import by_gm, named
+
+PAGE_BUDGET = 45_000
+TRANSFERRED = """[...performance.getEntriesByType("navigation"), ...performance.getEntriesByType("resource")]
+  .filter(({ name }) => !name.includes("/stream/") && !name.includes("/chances/"))
+  .map(({ name, encodedBodySize }) => [name, encodedBodySize])"""
+
+
+def wound(screen, name):
+    return screen.act(screen.card(name).locator("[hx-post$='/vitality/']").first)
+
+
+def test_a_gm_and_two_phones_ask_roll_wound_undo_and_lose_the_network(open_page, gm, d10):
+    screen = GmScreen.of(open_page(gm), d10)
+    bob, maelle = (Phone.of(open_page(phone=True), d10, name) for name in ("Bob", "Maëlle"))
+    request = screen.page.locator("[data-request]")
+    bob.choose("Dexterity", "Athletics")
+    expect(bob.chart.locator(".chosen")).to_contain_text("88")
+    expect(bob.chart).to_be_in_viewport(ratio=1)
+    bob.ask("I climb the <b>drainpipe</b>")
+    expect(request).to_contain_text("I climb the <b>drainpipe</b>")
+    expect(maelle.requests).to_have_count(0)
+    place = maelle.choice("Strength").bounding_box()
+    entry = screen.act(request.get_by_role("button", name="Roll", exact=True))
+    for phone in (bob, maelle):
+        expect(phone.newest).to_have_attribute("data-score", entry.get_attribute("data-score"))
+        expect(phone.latest).to_contain_text("drainpipe")
+        expect(phone.requests).to_have_count(0)
+    assert maelle.choice("Strength").bounding_box() == place
+
+    bob.page.fill("#intent", "half a thought")
+    entry = wound(screen, "Bob")
+    bob.expect_vitality(14)
+    screen.undo(entry)
+    bob.expect_vitality(15)
+
+    bob.go_offline()
+    expect(bob.offline).to_be_visible()
+    wound(screen, "Bob")
+    expect(maelle.page.locator("[data-character=Bob]")).to_have_attribute("data-vitality", "14")
+    bob.expect_vitality(15)
+    bob.page.context.set_offline(False)
+    bob.expect_vitality(14)
+    expect(bob.offline).to_be_hidden()
+    expect(bob.entries).to_have_count(maelle.entries.count())
+    expect(bob.page.locator("#intent")).to_have_value("half a thought")
+    assert not bob.reloaded
+
+    bob.ask("Again, in the rain")
+    request.get_by_role("button", name="Adjust").click()
+    expect(screen.chances).to_have_text("88 %")
+    screen.choose("8")
+    expect(screen.chances).to_have_text("69 %")
+    screen.roll("3 9 5 7 5 6")
+    expect(bob.newest).to_have_attribute("data-score", "1")
+    expect(bob.requests).to_have_count(0)
+
+    maelle.choose("Magic")
+    maelle.ask("I put out the sun")
+    request.get_by_text("Decline…").click()
+    request.get_by_label("Why not").fill("Too far away")
+    screen.page.keyboard.press("Enter")
+    expect(maelle.latest).to_contain_text("Too far away")
+    expect(maelle.requests).to_have_count(0)
+
+
+def test_joining_playing_and_editing_fit_a_french_phone(open_page, d10):
+    edit_sheet(by_gm(d10), named(d10, "Maëlle").key, {"open_to_player": True})
+    page, link = open_page(phone=True, locale="fr"), seat_of(d10, "Maëlle").invite_path
+    page.goto(link)
+    assert_fits_a_phone(page)
+    phone = Phone.by_link(page, link)
+    phone.choose("Dextérité")
+    expect(phone.chart).to_be_in_viewport(ratio=1)
+    assert_fits_a_phone(page)
+    page.locator("[data-part=sheet] a.primary").tap()
+    page.wait_for_url("**/sheet/")
+    assert_fits_a_phone(page)
+
+
+def test_a_player_rolls_in_a_fight_and_no_banner_moves_a_button_being_tapped(open_page, gm, d20):
+    screen = GmScreen.of(open_page(gm), d20)
+    phone = Phone.of(open_page(phone=True), d20, "Thorveld")
+    phone.choose("Power")
+    place = phone.choice("Power").bounding_box()["y"]
+    # The finger stays busy however long the GM takes.
+    finger = phone.choice("Power").evaluate(
+        "label => setInterval(() => label.dispatchEvent(new Event('pointerdown', { bubbles: true })), 200)"
+    )
+    screen.act(screen.button("Start a fight"))
+    expect(phone.status).to_contain_text("Your turn")
+    expect(phone.choice("Attack")).to_be_visible()
+    assert abs(phone.choice("Power").bounding_box()["y"] - place) <= 1
+    phone.page.evaluate("timer => clearInterval(timer)", finger)
+
+    expect(screen.heading).to_have_text("Thorveld")
+    screen.choose("Pirate", within="#target")
+    phone.page.get_by_role("link", name="Journal", exact=True).tap()
+    screen.page.click("#hand-over")
+    expect(phone.requests.get_by_role("button", name="Roll")).to_be_in_viewport()
+    phone.page.get_by_role("link", name="Play", exact=True).tap()
+    assert_fits_a_phone(phone.page)
+    phone.roll("10")
+    expect(phone.requests).to_contain_text("Roll the damage")
+    phone.roll("2 2")
+    expect(phone.requests).to_have_count(0)
+    screen.expect_vitality("Pirate", 5)
+    expect(phone.latest).to_contain_text("Pirate")
+    assert phone.latest.evaluate("box => box.scrollHeight <= box.clientHeight"), "The wound should show whole."
+
+
+def test_the_player_page_is_light_cacheable_and_asks_no_other_host(open_page, site, gm_client, d10):
+    for number in range(35):
+        roll = {"who": named(d10, "Bob").key, "mode": "action", "trait_0": "dexterity", "trait_1": "athletics"}
+        gm_client.post(reverse("roll", args=[d10.key]), roll | {"token": f"roll{number}"})
+    assert d10.entries.filter(kind="roll").count() == 35
+    joined = Phone.of(open_page(phone=True), d10, "Bob").page
+    page, responses = open_page(phone=True, locale="fr"), []
+    page.context.add_cookies(joined.context.cookies())
+    page.set_extra_http_headers({"Accept-Encoding": "gzip"})
+    page.on("response", lambda response: responses.append(response))  # noqa: PLW0108 (Playwright refuses built-ins)
+    page.goto(joined.url)
+    assert 0 < Phone(page).entries.count() < 35, "The page should hold as much journal as it ever does."
+
+    sizes = dict(page.evaluate(TRANSFERRED))
+    assert all(sizes.values())
+    assert sum(sizes.values()) <= PAGE_BUDGET, sizes
+    assert {urlsplit(url).netloc for url in [*sizes, *(each.url for each in responses)]} == {urlsplit(site).netloc}
+    assets = [response for response in responses if re.search(r"\.(css|js)$", response.url)]
+    assert assets
+    for asset in assets:
+        assert asset.headers.get("content-encoding") == "gzip", asset.url
+        assert "immutable" in asset.headers["cache-control"], asset.url
