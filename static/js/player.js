@@ -8,6 +8,15 @@
 
   for (const name of ["status", "sheet", "order", "rules"]) document.addEventListener(`live:${name}`, refreshChances);
 
+  // Chances that could not be fetched come back with the connection, and the complaint goes.
+  const chances = document.getElementById("chances");
+  let unanswered = false;
+  chances.addEventListener("htmx:afterRequest", ({ target, detail }) => {
+    if (target !== chances) return;
+    if (unanswered && detail.successful) paravent.clearAlerts(chances);
+    unanswered = !detail.successful;
+  });
+
   // A banner that comes or goes must not move the buttons under someone who is tapping them.
   const STEADY_MS = 2500;
   let tapped = null, tappedAt = -Infinity, topBefore = 0;

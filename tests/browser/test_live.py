@@ -55,10 +55,13 @@ def test_a_phone_follows_another_process_and_catches_up_after_a_restart(chromium
 
         real_server.stop()
         expect(bob.offline).to_be_visible()
+        bob.choose("Dexterity")
+        expect(bob.page.get_by_role("alert")).to_be_visible()
         real_server.manage("shell", "-c", SET_VITALITY % 7)
         real_server.start()
         bob.expect_vitality(7)
         expect(bob.offline).to_be_hidden()
         assert not bob.reloaded
-        bob.choose("Dexterity")
+        expect(bob.chart).to_be_visible()
+        expect(bob.page.get_by_role("alert")).to_have_count(0)
         bob.ask("Still seated")
