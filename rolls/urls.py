@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from rolls.views import characters, demo, fights, requests, rolling, screen, settings
+from rolls.views import characters, commands, demo, fights, requests, rolling, screen, settings
 from rolls.views.player import acts, page
 
 of_character = [
@@ -18,6 +18,12 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("stream/", screen.stream, name="screen_stream"),
     path("panel/", rolling.panel, name="panel"),
     path("roll/", rolling.roll, name="roll"),
+    path("pin/", rolling.pin, {"on": True}, name="pin"),
+    path("unpin/", rolling.pin, {"on": False}, name="unpin"),
+    path("journal/<slug:key>/again/", rolling.roll_again, name="roll_again"),
+    path("command/", commands.run, name="command"),
+    path("command/preview/", commands.preview, name="command_preview"),
+    path("command/syntax/", commands.syntax, name="command_syntax"),
     path("cast/", screen.find_characters, name="find_characters"),
     path("cast/<slug:key>/", include(of_character)),
     path("fight/roster/", fights.roster, name="roster"),

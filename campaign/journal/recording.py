@@ -104,11 +104,15 @@ def record(author: Author, kind: str) -> Iterator[Recording]:
             recording.write()
             if recording.changes or recording.undoes:
                 _mark_table_changed(author.campaign)
-    except (IntegrityError, Refusal) as failure:
-        # A repeat either trips the token's constraint or is refused because its work is already done.
-        if author.token and author.campaign.entries.filter(token=author.token).exists():
-            raise AlreadyDone from failure
+    except (IntegrityError, Refusal):
+        refuse_repeat(author)
         raise
+
+
+def refuse_repeat(author: Author) -> None:
+    """Call it on a failure: a repeat trips the token's constraint, or is refused because its work is already done."""
+    if author.token and author.campaign.entries.filter(token=author.token).exists():
+        raise AlreadyDone
 
 
 def unrecorded() -> AbstractContextManager[None]:

@@ -68,41 +68,27 @@ Choices = dict[str, Any]
 def plan_of(choices: Choices, table: Table) -> Plan:
     """`choices` is a `PanelForm`'s cleaned data."""
     mode = choices["mode"]
-    options = {
-        "difficulty": choices["magic_difficulty" if mode == "magic" else "difficulty"],
-        "needed": 1 if choices["needed"] is None or mode == "opposed" else choices["needed"],
-        "bonus": choices["bonus"] or 0,
-        "willpower": choices["willpower"],
-    }
     common = {"secret": choices["secret"], "reason": choices["reason"]}
     if mode == "attack":
         defence = choices["defence"]
         parry_traits = {"dodge": table.catalog.starter.dodge, "other": choices["parry_traits"]}.get(defence, ())
-        flags = {name: choices[name] for name in ("knock_out", "force", "in_turn")}
-        aim = {"attacker": choices["who"], "target": choices["target"], "weapon": choices["weapon"]}
-        return Attack(parry=bool(defence), parry_traits=tuple(parry_traits), **aim, **flags, **options, **common)
-
-    magic = mode == "magic"
-    traits = () if magic else tuple(filter(None, (choices[f"trait_{slot}"] for slot in range(3))))
-    if choices["who"] == IMPROVISED:
-        sides = [Side(bare=choices["bare"], magic=magic, **options)]
-    else:
-        rollers = choices["among"] if choices["who"] == PARTY else [choices["who"]]
-        sides = [Side(key, traits, magic, **options) for key in rollers]
+        aim = {name: choices[name] for name in ("target", "weapon", "knock_out", "force", "in_turn")}
+        aim |= {"parry": bool(defence), "parry_traits": tuple(parry_traits)}
+        return Attack(choices["who"], **aim, **_options(choices), **common)
+    sides = sides_of(choices)
     if mode == "opposed":
-        return Roll((*sides, *_opponents(choices, traits)), opposed=True, **common)
-    if magic and choices["targets"]:
-        return Roll(tuple(sides), damage=choices["damage"], targets=tuple(choices["targets"]), **common)
-    return Roll(tuple(sides), **common)
+        return Roll((*sides, *_opponents(choices)), opposed=True, **common)
+    if mode == "magic" and choices["targets"]:
+        return Roll(sides, damage=choices["damage"], targets=tuple(choices["targets"]), **common)
+    return Roll(sides, **common)
 
 
-def _opponents(choices: Choices, same_traits: tuple[str, ...]) -> list[Side]:
-    options = {"difficulty": choices["versus_difficulty"], "bonus": choices["versus_bonus"] or 0}
-    traits = tuple(choices["versus_traits"]) or same_traits
-    return [
-        Side(bare=choices["versus_bare"], **options) if key == IMPROVISED else Side(key, traits, **options)
-        for key in choices["versus"]
-    ]
+def sides_of(choices: Choices) -> tuple[Side, ...]:
+    magic = choices["mode"] == "magic"
+    if choices["who"] == IMPROVISED:
+        return (Side(bare=choices["bare"], magic=magic, **_options(choices)),)
+    rollers = choices["among"] if choices["who"] == PARTY else [choices["who"]]
+    return tuple(Side(key, () if magic else _traits(choices), magic, **_options(choices)) for key in rollers)
 
 
 def fields_of(plan: Plan, table: Table) -> Choices:
@@ -110,12 +96,41 @@ def fields_of(plan: Plan, table: Table) -> Choices:
     if isinstance(plan, Attack):
         aim = {"mode": "attack", "who": plan.attacker, "target": plan.target, "defence": "parry" if plan.parry else ""}
         return aim | {"willpower": plan.willpower, "reason": plan.reason}
-    side = plan.sides[0]
-    fields = {"mode": "magic" if side.magic else "action", "who": side.who, "willpower": side.willpower}
+    return fields_of_side(plan.sides[0], table) | {"willpower": plan.sides[0].willpower, "reason": plan.reason}
+
+
+def fields_of_side(side: Side, table: Table) -> Choices:
+    """Every field that makes the roll, so that they can be sent in place of what the panel shows."""
+    difficulty = "" if side.difficulty is None else side.difficulty
+    fields = {"mode": "magic" if side.magic else "action", "who": side.who, "needed": side.needed, "bonus": side.bonus}
+    fields["magic_difficulty" if side.magic else "difficulty"] = difficulty
+    slots = ["", "", ""]
     groups = table.catalog.starter.action
     for trait in map(table.trait, side.traits):
         slot = groups.index(trait.group) if trait.group in groups else len(groups) - 1
-        if trait.kind != Trait.Kind.ATTRIBUTE or f"trait_{slot}" in fields:
+        if trait.kind != Trait.Kind.ATTRIBUTE or slots[slot]:
             slot = len(groups)
-        fields[f"trait_{slot}"] = trait.key
-    return fields | {"reason": plan.reason}
+        slots[slots.index("") if slots[slot] else slot] = trait.key
+    return fields | {f"trait_{slot}": key for slot, key in enumerate(slots)} | {"targets": "", "request": ""}
+
+
+def _traits(choices: Choices) -> tuple[str, ...]:
+    return tuple(filter(None, (choices[f"trait_{slot}"] for slot in range(3))))
+
+
+def _options(choices: Choices) -> Choices:
+    return {
+        "difficulty": choices["magic_difficulty" if choices["mode"] == "magic" else "difficulty"],
+        "needed": 1 if choices["needed"] is None or choices["mode"] == "opposed" else choices["needed"],
+        "bonus": choices["bonus"] or 0,
+        "willpower": choices["willpower"],
+    }
+
+
+def _opponents(choices: Choices) -> list[Side]:
+    options = {"difficulty": choices["versus_difficulty"], "bonus": choices["versus_bonus"] or 0}
+    traits = tuple(choices["versus_traits"]) or _traits(choices)
+    return [
+        Side(bare=choices["versus_bare"], **options) if key == IMPROVISED else Side(key, traits, **options)
+        for key in choices["versus"]
+    ]

@@ -7,6 +7,8 @@ from django.utils.formats import number_format
 from django.utils.translation import gettext, ngettext
 
 from campaign.journal.recording import Facts
+from campaign.models.named import in_reader_language
+from campaign.templatetags.paravent import signed
 
 register = template.Library()
 
@@ -40,6 +42,22 @@ def _d20_verdict(degree: str, *, succeeded: bool) -> str:
         "grand": (gettext("grand success"), gettext("dismal failure")),
     }[degree]
     return success if succeeded else failure
+
+
+@register.filter
+def party_subject(sides: list[Facts]) -> str:
+    """What they all rolled. Only a player character's side tells it to the players."""
+    side = next((side for side in sides if "terms" in side), None)
+    if side is None:
+        return ""
+    words = [" + ".join(in_reader_language(term["name"]) for term in side["terms"] if term["name"])]
+    if side["bonus"]:
+        words.append(f"{gettext('Bonus').lower()} {signed(side['bonus'])}")
+    if side["difficulty"]:
+        words.append(f"{gettext('difficulty')} {number(side['difficulty'])}")
+    if side["needed"] > 1:
+        words.append(gettext("%(needed)s successes needed") % {"needed": side["needed"]})
+    return "· " + ", ".join(filter(None, words))
 
 
 @register.filter

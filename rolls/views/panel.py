@@ -1,5 +1,7 @@
 """The roll panel. It asks again at each choice, and shows the odds of what it would roll."""
 
+import json
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -10,10 +12,10 @@ from campaign.models import Gear, Trait
 from campaign.refusal import Refusal
 from campaign.sheets.sheet import Score, Sheet
 from campaign.views.responses import valid
-from rolls.forms.panel import IMPROVISED, MODES, PARTY, Choices, PanelForm, plan_of
+from rolls.forms.panel import IMPROVISED, MODES, PARTY, Choices, PanelForm, fields_of_side, plan_of
 from rolls.models import Request
-from rolls.play import attacks, gathering, requests, settling
-from rolls.play.attempts import WILLPOWER
+from rolls.play import attacks, gathering, repeats, requests, settling
+from rolls.play.attempts import WILLPOWER, Attempt, attempt
 from rolls.play.battle import health_of
 from rolls.play.table import Listed, Table
 from rolls.play.turns import beat_name
@@ -117,6 +119,15 @@ class Panel:
     @cached_property
     def requests(self) -> list[Request]:
         return requests.pending(self.table.campaign) if self.choices["request"] or self.table.battle else []
+
+    @cached_property
+    def repeats(self) -> list[tuple[Attempt, bool, str]]:
+        """Pinned and recent rolls, each with the fields that roll it."""
+        found = []
+        for side, pinned in repeats.at_hand(self.table, self.sheet).items() if self.sheet else ():
+            with suppress(Refusal):  # The sheet or the house rules no longer allow it.
+                found.append((attempt(self.table, side), pinned, json.dumps(fields_of_side(side, self.table))))
+        return found
 
     @property
     def may_hand_over(self) -> bool:

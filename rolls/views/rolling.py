@@ -1,4 +1,4 @@
-"""The roll panel's two requests: draw it, and roll what it holds."""
+"""The roll panel's requests: draw it, roll what it holds, pin a roll, roll one again."""
 
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
@@ -8,8 +8,8 @@ from campaign.access import author_of, gm_view
 from campaign.journal import Author
 from campaign.models import Campaign
 from campaign.views.responses import action, refusable, valid
-from rolls.forms.panel import AdjustForm, PanelForm, fields_of, plan_of
-from rolls.play import gathering, requests, settling
+from rolls.forms.panel import AdjustForm, PanelForm, fields_of, plan_of, sides_of
+from rolls.play import gathering, repeats, requests, settling
 from rolls.play.table import Table
 from rolls.rules.faces import cup_for
 from rolls.views.panel import Panel, turn_name
@@ -36,3 +36,16 @@ def roll(request: HttpRequest, campaign: Campaign) -> None:
         requests.roll_adjusted(author, choices["request"], plan, cup_for(choices["typed"]))
     else:
         settling.settle(author, plan, cup_for(choices["typed"]))
+
+
+@gm_view
+@action
+def pin(request: HttpRequest, campaign: Campaign, on: bool) -> None:
+    for side in sides_of(valid(PanelForm(request.POST)).cleaned_data)[:1]:
+        repeats.pin(author_of(request, campaign), side, on=on)
+
+
+@gm_view
+@action
+def roll_again(request: HttpRequest, campaign: Campaign, key: str) -> None:
+    repeats.roll_again(author_of(request, campaign), key)

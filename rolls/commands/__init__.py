@@ -1,0 +1,1 @@
+"""The command box: `reading.read` turns a line into a `Command`, which calls the same services as the clicks."""

@@ -1,0 +1,128 @@
+"""Finding what a few letters stand for."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import Protocol, TypeVar
+
+from campaign.models import Gear, Trait
+from campaign.models.named import Named
+from campaign.names import fold
+from campaign.refusal import Refusal, gettext_noop
+from campaign.sheets.sheet import Sheet
+from rolls.commands.line import Line
+from rolls.play.table import Listed, Table
+
+MOST_LISTED = 8
+LONGEST_NAME_IN_WORDS = 5
+EVERYONE = ("all", "tous")
+_NAME_TOKENS = ("word", "quoted", "number", "dice")
+
+
+class HasName(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+Thing = TypeVar("Thing", bound=HasName)
+Preference = Callable[[Thing], bool]
+
+
+@lru_cache(maxsize=8192)
+def _compact(name: str) -> str:
+    """`pirate2` is Pirate 2, and `jeanluc` Jean-Luc."""
+    return "".join(filter(str.isalnum, fold(name))) or fold(name)
+
+
+def _spellings(thing: HasName) -> list[str]:
+    return list(thing.names.values()) if isinstance(thing, Named) else [thing.name]
+
+
+def pick(
+    line: Line,
+    things: Sequence[Thing],
+    unknown: str,
+    missing: str,
+    first: Iterable[Preference[Thing]] = (),
+    then: Callable[[], Iterable[Preference[Thing]]] = tuple,
+) -> Thing:
+    """Of those that start so: the ones preferred `first`, then an exact name, `then` the later preferences."""
+    if line.peek().kind not in _NAME_TOKENS:
+        line.offer([thing.name for thing in things[:MOST_LISTED]] if line.finished else [])
+        raise line.unexpected(missing)
+    length = _words_in_name(line, things)
+    typed = " ".join(line.peek(ahead).text for ahead in range(length))
+    wanted = _compact(typed)
+    found = [thing for thing in things if wanted and any(_compact(s).startswith(wanted) for s in _spellings(thing))]
+    line.offer([thing.name for thing in found[:MOST_LISTED] if fold(thing.name) != fold(typed)])
+    line.place += length
+    exact: list[Preference[Thing]] = [
+        lambda thing: wanted in map(_compact, _spellings(thing)),
+        lambda thing: fold(typed) in map(fold, _spellings(thing)),
+    ]
+    for preferred in (*first, *exact, *then()):
+        found = list(filter(preferred, found)) or found
+    if not found:
+        raise Refusal(unknown, name=typed)
+    if len(found) > 1:
+        names = ", ".join(thing.name for thing in found[:MOST_LISTED]) + ("…" if len(found) > MOST_LISTED else "")
+        raise Refusal(gettext_noop("“%(name)s” could be: %(candidates)s."), name=typed, candidates=names)
+    return found[0]
+
+
+def _words_in_name(line: Line, things: Sequence[HasName]) -> int:
+    """A name of several words needs no quotes when it is written out whole."""
+    words: list[str] = []
+    while len(words) < LONGEST_NAME_IN_WORDS and line.peek(len(words)).kind in ("word", "number"):
+        words.append(line.peek(len(words)).text)
+    if len(words) < 2:
+        return 1
+    whole = {fold(spelling) for thing in things for spelling in _spellings(thing) if " " in spelling}
+    return next((count for count in range(len(words), 1, -1) if fold(" ".join(words[:count])) in whole), 1)
+
+
+def character(line: Line, table: Table, *, original: bool = False) -> Listed:
+    """Current fighters come first, unless an `original` is wanted, to make copies of."""
+    fighters = {fighter.key for fighter in table.battle.order.present} if table.battle else set()
+    preferred: Preference[Listed] = (lambda one: not one.copy_of) if original else (lambda one: one.key in fighters)
+    unknown = gettext_noop("No character's name starts with “%(name)s”.")
+    return pick(line, table.cast, unknown, gettext_noop("A character's name is missing."), [preferred])
+
+
+def characters(line: Line, table: Table) -> list[Listed]:
+    named = party(table) if line.skip(*EVERYONE) else [character(line, table)]
+    while line.skip(","):
+        named += party(table) if line.skip(*EVERYONE) else [character(line, table)]
+    return list(dict.fromkeys(named))
+
+
+def party(table: Table) -> list[Listed]:
+    """Less the dead: `all +3` must not raise them."""
+    here = [one for one in table.party if one.vitality or (table.battle and table.battle.state(one.key) == "dying")]
+    if not here:
+        raise Refusal(gettext_noop("No player character is in the scene."))
+    return here
+
+
+def traits(line: Line, table: Table) -> list[Trait]:
+    """Names joined by +. Spheres come last of all: they are never rolled, and Forces would hide Force."""
+    in_use = [trait for trait in table.catalog.traits.values() if not trait.retired]
+    unknown, missing = gettext_noop("No trait's name starts with “%(name)s”."), gettext_noop("A trait is missing.")
+    found: list[Trait] = []
+
+    def more() -> bool:
+        return line.at("+") and line.peek(1).kind != "number"
+
+    def by_place() -> list[Preference[Trait]]:
+        kind = Trait.Kind.SKILL if found and not more() else Trait.Kind.ATTRIBUTE
+        return [lambda trait: trait.kind == kind]
+
+    while True:
+        found.append(pick(line, in_use, unknown, missing, [lambda trait: trait.kind != Trait.Kind.SPHERE], by_place))
+        if not more():
+            return found
+        line.take()
+
+
+def weapon(line: Line, sheet: Sheet) -> Gear:
+    unknown = gettext_noop("No weapon that this character carries starts with “%(name)s”.")
+    return pick(line, sheet.weapons, unknown, gettext_noop("A weapon is missing."))
