@@ -43,6 +43,9 @@ class Member(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members", verbose_name=_("campaign"))
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", verbose_name=_("user"))
     role = models.CharField(_("role"), max_length=10, choices=Role, default=Role.OWNER)
+    # Where "everything since I last copied" starts, as an entry's primary key, and the format that was copied.
+    copied_through = models.PositiveBigIntegerField(default=0, editable=False)
+    copied_as = models.CharField(max_length=10, default="bbcode", editable=False)
 
     class Meta:
         verbose_name = _("GM")

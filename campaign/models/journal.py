@@ -40,6 +40,9 @@ class Entry(models.Model):
         indexes = (
             models.Index(fields=["campaign", "id"], name="entry_order"),
             models.Index(fields=["campaign", "kind", "id"], name="entry_kind"),
+            models.Index(
+                fields=["campaign", "undone_by"], condition=models.Q(undone_by__isnull=False), name="entry_undone"
+            ),
         )
         constraints = (
             models.UniqueConstraint(fields=["campaign", "key"], name="entry_key"),
