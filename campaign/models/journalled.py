@@ -62,8 +62,11 @@ class JournalledQuerySet(models.QuerySet[Row]):
             raise OutsideJournal("The journal cannot see a bulk write: save or delete each row.")
 
 
+JournalledManager = models.Manager.from_queryset(JournalledQuerySet)
+
+
 class Journalled(models.Model):
-    objects = JournalledQuerySet.as_manager()
+    objects = JournalledManager()
 
     unjournalled_fields: ClassVar[tuple[str, ...]] = ()
 

@@ -25,7 +25,7 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobil
 EXPECTED_ERROR = re.compile(
     r"Failed to load resource: (the server responded with a status of 4\d\d|net::ERR_(INTERNET_DISC|NETWORK_CHANGED))"
     r"|Response Status Error Code 4\d\d"
-    r"|htmx:(sendError|afterRequest)$"
+    r"|htmx:(sendError|afterRequest)\b"
 )
 
 

@@ -1,0 +1,23 @@
+from rolls.commands.line import cut
+from rolls.commands.reading import read
+from rolls.play.table import Table
+from tests.tables import by_gm
+
+
+def reading(campaign, line):
+    return read(cut(line), Table(campaign), "gm")
+
+
+def run(campaign, *lines):
+    """Gives the newest entry."""
+    for line in lines:
+        reading(campaign, line).run(by_gm(campaign))
+    return campaign.entries.order_by("-pk").first()
+
+
+def sides(campaign, line):
+    """Each side as (name, traits, dice or chances, difficulty)."""
+    return [
+        (each.sheet.name if each.sheet else "", "+".join(each.side.traits), each.facts["size"], each.check.difficulty)
+        for each in reading(campaign, line).about["ready"].attempts
+    ]
