@@ -13,6 +13,7 @@ from rolls.play.plans import Attack, Roll, Side
 from rolls.rules.faces import TypedCup
 from tests.browser.conftest import _web_server, chromium, open_page, site  # noqa: F401
 from tests.conftest import gm  # noqa: F401
+from tests.seated import seat_of
 from tests.tables import by_gm, named
 
 IMAGES = Path(__file__).parent / "images"
@@ -51,3 +52,12 @@ def test_screenshots(gm, open_page, language, suffix, words):  # noqa: F811
     screen.check(f"[name=target][value='{named(campaign, 'Sbire 1').key}']")
     expect(screen.locator("[data-kill-chance]")).to_be_visible()
     screen.screenshot(path=IMAGES / f"screen{suffix}.png")
+
+    phone = open_page(phone=True, locale=language, scheme="light")
+    phone.goto(seat_of(campaign, "Bob").invite_path)
+    phone.click("main button")
+    phone.check("[name=trait_0][value=dexterity]")
+    phone.check("[name=trait_1][value=athletics]")
+    expect(phone.locator(".chart")).to_contain_text("88")
+    phone.evaluate("scrollTo(0, 0)")
+    phone.screenshot(path=IMAGES / f"player{suffix}.png")
