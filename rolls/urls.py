@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from rolls.views import characters, commands, demo, fights, requests, rolling, screen, settings
+from rolls.views import characters, commands, demo, fights, requests, rolling, rules, screen, settings, statistics
 from rolls.views.player import acts, page
 
 of_character = [
@@ -40,6 +40,8 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("requests/<slug:key>/hand-back/", requests.hand_back, name="hand_back"),
     path("requests/<slug:key>/answer/", requests.answer, name="answer_request"),
     path("settings/", settings.settings, name="settings"),
+    path("rules/", rules.rules, name="rules"),
+    path("statistics/", statistics.statistics, name="statistics"),
 ]
 
 at_seat = [
@@ -52,6 +54,8 @@ at_seat = [
     path("requests/<slug:key>/roll/", acts.roll, name="seat_roll"),
     path("gauge/", acts.move_gauge, name="seat_gauge"),
     path("notes/", acts.save_notes, name="seat_notes"),
+    path("rules/", rules.seat_rules, name="seat_rules"),
+    path("statistics/", statistics.seat_statistics, name="seat_statistics"),
 ]
 
 urlpatterns: list[URLPattern | URLResolver] = [

@@ -37,6 +37,8 @@ WHO = {
     "demo": ACCOUNTS,
     "seat": ANY_SEAT,
     "seat_stream": ANY_SEAT,
+    "seat_rules": ANY_SEAT,
+    "seat_statistics": ANY_SEAT,
     "seat_chances": PREVIEWED,
     "seat_sheet": PREVIEWED,
     "seat_ask": PLAYER,
@@ -70,6 +72,14 @@ WHO = {
     "edit_gear": GM,
     "retire_gear": GM,
     "restore_gear": GM,
+    "journal": GM,
+    "journal_stream": GM,
+    "journal_note": GM,
+    "journal_chapter": GM,
+    "journal_copy": GM,
+    "journal_copied": GM,
+    "seat_journal": ANY_SEAT,
+    "seat_journal_stream": ANY_SEAT,
     "undo": GM,
     "reveal": GM,
     "invite": GM,
@@ -101,8 +111,12 @@ WHO = {
     "hand_back": GM,
     "answer_request": GM,
     "settings": GM,
+    "rules": GM,
+    "statistics": GM,
 }
 SECRETS = ("Zorblax", "wears-a-mask", "owes-the-duke", "7919-reason", "Ambush-at-dawn", "diary-of-dalyrus")
+# The rules page's tables of odds hold nearly every number up to 100.
+ODDS = re.compile(r"data-odds=.*?</table>", re.DOTALL)
 ODD_NUMBERS = re.compile(r"(?<![\w.-])(887|941|97)(?![\w.%-])")
 
 
@@ -204,5 +218,5 @@ def test_each_route_admits_only_its_own_and_keeps_the_secrets(d20, gm_client, ou
                 if who != "gm":
                     received = answer.getvalue().decode(errors="replace") + str(answer.headers)
                     assert not [each for each in secrets if each in received and each not in url], where
-                    assert not ODD_NUMBERS.findall(answer.getvalue().decode(errors="replace")), where
+                    assert not ODD_NUMBERS.findall(ODDS.sub("", answer.getvalue().decode(errors="replace"))), where
             assert reached or who not in allowed, f"{url} ({name}) turns {who} away"

@@ -1,0 +1,67 @@
+"""How often each face has come up in a campaign's journal."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from campaign.journal.reading import GM, TABLE, Reader
+from campaign.journal.recording import Facts
+from campaign.models import Campaign
+
+# An undo or a reveal holds a copy of another entry's dice, so neither is here.
+KINDS = ("roll", "attack", "dice", "vitality")
+SIDES = {"pool": 10, "d20": 20}
+_BATCH = 500
+
+
+class DieKind(NamedTuple):
+    typed: bool
+    sides: int
+
+
+@dataclass(frozen=True)
+class _Counted:
+    """The faces up to and including one entry, as (typed, sides, face)."""
+
+    pk: int = 0
+    key: str = ""
+    faces: Counter[tuple[bool, int, int]] = field(default_factory=Counter)
+
+
+def tally(campaign: Campaign, *, is_gm: bool) -> dict[DieKind, list[int]]:
+    """For each kind of die, the count of each face from 1 up. Players count only what the whole table was told."""
+    box = _kept(campaign.key, is_gm)
+    box[0] = counted = _count_on(box[0], campaign, GM if is_gm else TABLE)
+    kinds = sorted({DieKind(typed, sides) for typed, sides, _ in counted.faces})
+    return {kind: [counted.faces[*kind, face] for face in range(1, kind.sides + 1)] for kind in kinds}
+
+
+@lru_cache(maxsize=128)
+def _kept(campaign_key: str, is_gm: bool) -> list[_Counted]:
+    """Entries never change, so a process reads each once. Threads replace the box's value and never alter it."""
+    return [_Counted()]
+
+
+def _count_on(counted: _Counted, campaign: Campaign, reader: Reader) -> _Counted:
+    # A restored backup may have taken the journal back to before what was counted.
+    if counted.pk and not campaign.entries.filter(pk=counted.pk, key=counted.key).exists():
+        counted = _Counted()
+    pk, key, faces = counted.pk, counted.key, counted.faces.copy()
+    newer = reader.entries(campaign).filter(pk__gt=pk, kind__in=KINDS).order_by("pk")
+    for row in newer.values_list("pk", "key", "facts" if reader.is_gm else "told").iterator(_BATCH):
+        pk, key, facts = row
+        faces.update(_faces_of(facts or {}))
+    return _Counted(pk, key, faces)
+
+
+def _faces_of(facts: Facts) -> Iterator[tuple[bool, int, int]]:
+    for side in (*facts.get("sides", ()), facts.get("strike"), facts.get("parry")):
+        if side:
+            typed, sides = side["typed"], SIDES[side["system"]]
+            for die in side["dice"]:
+                yield typed, sides, die["face"]
+    if throw := facts.get("throw"):
+        for die in throw["dice"]:
+            yield throw["typed"], die["sides"], die["face"]
