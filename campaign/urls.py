@@ -1,6 +1,16 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from campaign.views import catalog, home, journal, seats, sheet_editor, sheets
+from campaign.views import (
+    catalog,
+    home,
+    journal,
+    journal_copying,
+    journal_page,
+    journal_writing,
+    seats,
+    sheet_editor,
+    sheets,
+)
 
 in_campaign = [
     path("sheets/", sheets.characters, name="characters"),
@@ -23,6 +33,12 @@ in_campaign = [
     path("gear/<slug:key>/edit/", catalog.edit_gear, name="edit_gear"),
     path("gear/<slug:key>/retire/", catalog.retire_gear, {"retired": True}, name="retire_gear"),
     path("gear/<slug:key>/restore/", catalog.retire_gear, {"retired": False}, name="restore_gear"),
+    path("journal/", journal_page.journal, name="journal"),
+    path("journal/stream/", journal_page.stream, name="journal_stream"),
+    path("journal/note/", journal_writing.note, name="journal_note"),
+    path("journal/chapter/", journal_writing.chapter, name="journal_chapter"),
+    path("journal/copy/", journal_copying.copy, name="journal_copy"),
+    path("journal/copied/", journal_copying.copied, name="journal_copied"),
     path("journal/<slug:key>/undo/", journal.undo_entry, name="undo"),
     path("journal/<slug:key>/reveal/", journal.reveal_entry, name="reveal"),
     path("invite/", seats.invite, name="invite"),
@@ -33,6 +49,8 @@ in_campaign = [
 urlpatterns: list[URLPattern | URLResolver] = [
     path("", home.home, name="home"),
     path("join/<slug:secret>/", seats.join, name="join"),
+    path("seats/<slug:seat_key>/journal/", journal_page.seat_journal, name="seat_journal"),
+    path("seats/<slug:seat_key>/journal/stream/", journal_page.seat_stream, name="seat_journal_stream"),
     path("campaigns/new/", home.new_campaign, name="new_campaign"),
     path("campaigns/<slug:campaign_key>/", include(in_campaign)),
 ]

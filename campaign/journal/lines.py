@@ -8,6 +8,8 @@ from django.template.loader import render_to_string
 
 _BLOCKS = frozenset({"p", "li", "h2", "h3", "div", "tr", "br"})
 _STRONG = frozenset({"b", "strong", "h2", "h3"})
+# What stands in for the look of a die or a tag, by its class.
+_MARKS = {"hit": ("", "✓"), "again": ("", "✓"), "cancel": ("", "✗"), "tag": ("(", ")")}
 # A no-break space is left alone: French punctuation needs it.
 _SPACES = re.compile(r"[ \t\r\n\f\v\x1c-\x1e\x85\u2028\u2029]+")
 
@@ -21,8 +23,8 @@ def kind_template(kind: str) -> str:
     return f"journal/kinds/{kind}.html"
 
 
-def lines_of(kind: str, facts: object) -> list[list[Run]]:
-    reader = _LineReader()
+def lines_of(kind: str, facts: object, *, marked: bool = False) -> list[list[Run]]:
+    reader = _MarkingReader() if marked else _LineReader()
     reader.feed(render_to_string(kind_template(kind), {"facts": facts}))
     reader.close()
     lines = [_trimmed(line) for line in reader.lines]
@@ -56,6 +58,27 @@ class _LineReader(HTMLParser):
             self.lines.append([])
         if tag in _STRONG:
             self._strong += depth
+
+
+class _MarkingReader(_LineReader):
+    """Writes down what the page shows by shape and colour: which dice hit, and which cancel."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._closing: list[str] = []
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        super().handle_starttag(tag, attrs)
+        if tag == "span":
+            classes = (dict(attrs).get("class") or "").split()
+            opening, closing = next((_MARKS[name] for name in classes if name in _MARKS), ("", ""))
+            self.handle_data(opening)
+            self._closing.append(closing)
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag == "span":
+            self.handle_data(self._closing.pop())
+        super().handle_endtag(tag)
 
 
 def _trimmed(line: list[Run]) -> list[Run]:

@@ -9,9 +9,10 @@
     const focused = document.activeElement;
     (focused.closest("dialog") || document.body).append(area);
     area.select();
-    document.execCommand("copy");
+    const copied = document.execCommand("copy");
     area.remove();
     focused.focus();
+    if (!copied) throw new Error("The browser refused to copy.");
   }
 
   const behaviours = {
@@ -28,7 +29,10 @@
     dismiss: (_, button) => button.closest(".alert").remove(),
     print: () => print(),
     async copy(id, button) {
-      await copy(document.getElementById(id).value);
+      const field = document.getElementById(id);
+      // Where the browser refuses, the text is left selected, to be copied by hand.
+      if (!(await copy(field.value).then(() => true, () => false))) return field.select();
+      button.dispatchEvent(new Event("paravent:copied", { bubbles: true }));
       const label = button.textContent;
       button.textContent = document.body.dataset.copied;
       setTimeout(() => (button.textContent = label), 1500);

@@ -65,7 +65,7 @@
   async function askWhy() {
     const stop = new AbortController();
     const options = { signal: stop.signal, headers: { Accept: "text/event-stream" } };
-    const response = await fetch(`${address}?page=${page}`, options).catch(() => null);
+    const response = await fetch(`${address}${address.includes("?") ? "&" : "?"}page=${page}`, options).catch(() => null);
     if (response?.status === 401 || response?.status === 404) location.reload();
     banner.textContent = response?.status === 429 ? await response.text() : usualBanner;
     stop.abort();
@@ -83,7 +83,7 @@
     disconnect();
     // Browsers allow six connections to a host, so a hidden tab gives its own back.
     if (document.hidden) return;
-    source = new EventSource(`${address}?page=${page}`);
+    source = new EventSource(`${address}${address.includes("?") ? "&" : "?"}page=${page}`);
     source.onerror = lost;
     source.onmessage = ({ data }) => {
       heard();
