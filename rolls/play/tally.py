@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from threading import Lock
 from typing import NamedTuple
 
 from campaign.journal.reading import GM, TABLE, Reader
@@ -30,18 +31,26 @@ class _Counted:
     faces: Counter[tuple[bool, int, int]] = field(default_factory=Counter)
 
 
+@dataclass
+class _Kept:
+    counted: _Counted = field(default_factory=_Counted)
+    # A table that opens the page together waits for one pass instead of making one each.
+    lock: Lock = field(default_factory=Lock)
+
+
 def tally(campaign: Campaign, *, is_gm: bool) -> dict[DieKind, list[int]]:
     """For each kind of die, the count of each face from 1 up. Players count only what the whole table was told."""
-    box = _kept(campaign.key, is_gm)
-    box[0] = counted = _count_on(box[0], campaign, GM if is_gm else TABLE)
+    kept = _kept(campaign.key, is_gm)
+    with kept.lock:
+        kept.counted = counted = _count_on(kept.counted, campaign, GM if is_gm else TABLE)
     kinds = sorted({DieKind(typed, sides) for typed, sides, _ in counted.faces})
     return {kind: [counted.faces[*kind, face] for face in range(1, kind.sides + 1)] for kind in kinds}
 
 
 @lru_cache(maxsize=128)
-def _kept(campaign_key: str, is_gm: bool) -> list[_Counted]:
-    """Entries never change, so a process reads each once. Threads replace the box's value and never alter it."""
-    return [_Counted()]
+def _kept(campaign_key: str, is_gm: bool) -> _Kept:
+    """Entries never change, so a process reads each once."""
+    return _Kept()
 
 
 def _count_on(counted: _Counted, campaign: Campaign, reader: Reader) -> _Counted:
