@@ -31,7 +31,7 @@ class Shelf:
 
     def chapters(self) -> list[tuple[str, str]]:
         """Keys and names, newest first."""
-        return [(key, told["name"]) for key, told in self._openings().values_list("key", "told")]
+        return [(key, told["name"]) for key, told in self._openings().values_list("key", "told") if told]
 
     def chapter(self, key: str) -> QuerySet[Entry]:
         start = self.entries.values_list("pk", flat=True).get(key=key, kind=CHAPTER)

@@ -33,10 +33,10 @@ def _written(entry: Entry, reader: Reader, markup: Markup) -> str:
     facts = reader.facts(entry)
     if entry.kind == CHAPTER and entry.stands:
         return markup.heading.format(markup.escape(facts["name"]))
-    lines = [markup.line(runs) for runs in lines_of(entry.kind, facts, marked=True)]
+    lines = [markup.line(runs).rstrip() for runs in lines_of(entry.kind, facts, marked=True)]
     labels = [] if entry.audience == EVERYONE else [gettext("secret")]
     if not entry.stands:
-        lines = [markup.struck.format(line) for line in lines]
+        lines = [line and markup.struck.format(line) for line in lines]
         labels.append(gettext("undone"))
     if labels and lines:
         lines[0] = f"({', '.join(labels)}) {lines[0]}"

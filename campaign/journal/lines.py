@@ -68,6 +68,8 @@ class _MarkingReader(_LineReader):
         self._closing: list[str] = []
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if tag == "br" and not self.lines[-1]:
+            self.handle_data("\u00a0")  # Keeps the blank line between two paragraphs of a note.
         super().handle_starttag(tag, attrs)
         if tag == "span":
             classes = (dict(attrs).get("class") or "").split()

@@ -116,13 +116,13 @@ def test_a_bad_note_or_chapter_is_refused(gm_client, empty_d10, route, data, cau
 def test_a_copy_is_the_players_version_unless_secrets_are_asked_for(gm_client, d10):
     chapter = open_chapter(by_gm(d10), "Lyon")
     climb(d10)
-    undo(by_gm(d10), write_note(by_gm(d10), "Oops").key)
+    undo(by_gm(d10), write_note(by_gm(d10), "Oops\n\nNo").key)
     secret = write_note(by_gm(d10), "The traitor", secret=True)
     assert copy(gm_client, d10, chapter=chapter.key).text.replace("\u00a0", " ") == (
         "[b][u]Lyon[/u][/b]\n\n"
         "[b]Bob[/b] · Dexterity 4 + Athletics 2 = 6 dice, diff. 6\n"
         "3 8✓ 1✗ 9✓ 2 5 ⇒ 2 − 1 = [b]1 success, barely[/b] (typed)\n\n"
-        "(undone) [s]Oops[/s]"
+        "(undone) [s]Oops[/s]\n\n[s]No[/s]"
     )
     assert copy(gm_client, d10, entry=secret.key).text == ""
     assert copy(gm_client, d10, entry=secret.key, secrets="on").text == "(secret) The traitor"
@@ -168,7 +168,7 @@ def test_100_000_entries_cost_as_many_queries_as_100(gm_client, empty_d10):
     columns, table = ", ".join(f'"{column}"' for column in copied), Entry._meta.db_table
     with connection.cursor() as cursor:
         cursor.execute(
-            "WITH RECURSIVE copies(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < 999) "  # noqa: S608
+            "WITH RECURSIVE copies(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < 999) "
             f'INSERT INTO {table} ("key", {columns}) SELECT "key" || n, {columns} FROM {table}, copies'
         )
     assert empty_d10.entries.count() == 100_000

@@ -1,0 +1,27 @@
+"""Entries stay in people's databases for years. A sample is never edited: a new shape of facts gets a new one."""
+
+import json
+from pathlib import Path
+
+import pytest
+from django.utils import translation
+
+from campaign.journal.lines import lines_of
+
+SAMPLES = json.loads(Path(__file__).with_name("samples.json").read_text(encoding="utf-8"))
+KINDS = Path(__file__).parents[3] / "templates" / "journal" / "kinds"
+
+
+def test_each_kind_has_a_sample_at_format_1():
+    assert {path.stem for path in KINDS.glob("*.html")} == {each["kind"] for each in SAMPLES if each["format"] == 1}
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample["kind"])
+def test_a_stored_entry_still_shows_its_names_and_figures(sample, language):
+    for version, words in sample["shows"].items():
+        with translation.override(language):
+            text = " ".join(run.text for line in lines_of(sample["kind"], sample[version]) for run in line)
+        assert text
+        assert not [word for word in words if word not in text], text
+        assert not [trace for trace in ("None", "{") if trace in text], text
