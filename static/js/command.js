@@ -4,8 +4,11 @@
   const form = document.getElementById("command"), box = form.elements.command;
   const storageKey = `paravent-commands:${form.dataset.address}`;
   const history = JSON.parse(localStorage.getItem(storageKey) || "[]");
-  let recalled = history.length, draft = "", sending = Promise.resolve(), untouched = false;
+  const waiting = [];
+  let recalled = history.length, draft = "", untouched = false, alertIsKept = false;
 
+  const reading = () => document.getElementById("command-reading");
+  const firstCompletion = (element) => element.querySelector("[data-completion]")?.dataset.completion;
   const showSyntax = () => document.getElementById("command-help").click();
   function write(text) {
     box.value = text;
@@ -20,38 +23,78 @@
     // The request's own listeners run just after its promise is settled.
     await new Promise((resolve) => setTimeout(resolve));
     form.removeEventListener("paravent:acted", note);
-    // A refused line stays in the box. One that was done goes, but not what has been typed after it.
-    if (done && box.value.startsWith(line) && (untouched || box.value !== line)) box.value = box.value.slice(line.length);
-    if (!box.value) document.getElementById("command-reading").replaceChildren();
+    return done;
+  }
+
+  async function sendWaiting() {
+    while (waiting.length && (await send(waiting[0].line))) waiting.shift();
+    // Lines typed behind a refused one may depend on it: they are not sent, and stay in the history.
+    const [refused] = waiting.splice(0);
+    const boxIsFree = untouched;
     untouched = false;
+    if (boxIsFree) {
+      box.value = refused?.line ?? "";
+      box.setSelectionRange(box.value.length, box.value.length);
+      if (refused) [recalled, draft] = [refused.place, ""];
+      if (reading().dataset.line !== box.value) {
+        delete reading().dataset.line;
+        reading().replaceChildren();
+        htmx.trigger(box, "paravent:refresh");
+      }
+    } else if (refused) {
+      // The next line is being typed, so the alert names its own, and outlasts the typing.
+      form.querySelector(".alert")?.prepend(Object.assign(document.createElement("code"), { textContent: `${refused.line} ` }));
+      alertIsKept = true;
+    }
   }
 
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const line = box.value;
     if (!line.trim() || untouched) return;
-    untouched = true;
+    [untouched, alertIsKept] = [true, false];
+    // Selected until it is answered, so that the next line replaces it instead of running on from it.
+    box.select();
     if (history.at(-1) !== line) history.push(line);
     recalled = history.length;
     localStorage.setItem(storageKey, JSON.stringify(history.slice(-KEPT)));
-    sending = sending.then(() => send(line));
+    if (waiting.push({ line, place: recalled - 1 }) === 1) sendWaiting();
   });
 
+  // A fight played from the box needs its order in sight, so the reading opens below it.
+  function clearTheOrder() {
+    const beats = document.querySelector(".beats")?.getBoundingClientRect(), field = box.getBoundingClientRect();
+    const gap = beats && beats.bottom < innerHeight / 2 ? Math.max(0, beats.bottom - field.bottom) : 0;
+    form.querySelector(".command-drop").style.marginTop = `${gap}px`;
+  }
+
+  document.addEventListener("live:order", clearTheOrder);
   box.addEventListener("input", () => {
+    clearTheOrder();
     untouched = false;
-    paravent.clearAlerts(form);
+    if (!alertIsKept) paravent.clearAlerts(form);
     if (box.value.trim() !== "?") return;
     box.value = "";
     showSyntax();
   });
 
+  // For a Tab that comes before the suggestions do. What is typed meanwhile is kept.
+  async function completeLate(start) {
+    const answer = await fetch(`${box.getAttribute("hx-get")}?${new URLSearchParams({ command: start })}`).catch(() => null);
+    const completion = answer?.ok && firstCompletion(paravent.parse(await answer.text()));
+    if (!completion || untouched || !box.value.startsWith(start)) return;
+    const rest = box.value.slice(start.length);
+    write((/^[\s+,]/.test(rest) ? completion.trimEnd() : completion) + rest);
+  }
+
   box.addEventListener("htmx:confirm", (event) => (untouched || !box.value) && event.preventDefault());
 
   box.addEventListener("keydown", (event) => {
-    const completion = box.value && form.querySelector("[data-completion]")?.dataset.completion;
+    const completes = event.key === "Tab" && !event.shiftKey && box.value, completion = firstCompletion(form);
     const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
     if (event.key === "Escape") box.blur();
-    else if (event.key === "Tab" && !event.shiftKey && completion && completion !== box.value) write(completion);
+    else if (completes && reading().dataset.line !== box.value) completeLate(box.value);
+    else if (completes && completion && completion !== box.value) write(completion);
     else if (step && recalled + step >= 0 && recalled + step <= history.length) {
       if (recalled === history.length) draft = box.value;
       write(history[(recalled += step)] ?? draft);
