@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, ClassVar, Protocol, TypeVar
+from typing import Any, ClassVar, Protocol, Self, TypeVar
 
 from django.db import models
 
@@ -62,11 +62,13 @@ class JournalledQuerySet(models.QuerySet[Row]):
             raise OutsideJournal("The journal cannot see a bulk write: save or delete each row.")
 
 
-JournalledManager = models.Manager.from_queryset(JournalledQuerySet)
+class JournalledManager(models.Manager[Row]):
+    def get_queryset(self) -> JournalledQuerySet[Row]:
+        return JournalledQuerySet(self.model, using=self._db)
 
 
 class Journalled(models.Model):
-    objects = JournalledManager()
+    objects: ClassVar[JournalledManager[Self]] = JournalledManager()
 
     unjournalled_fields: ClassVar[tuple[str, ...]] = ()
 
