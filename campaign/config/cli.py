@@ -3,9 +3,12 @@
 import os
 import sys
 
+import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import CommandError, execute_from_command_line
+
+from campaign.backups import guard
 
 
 def manage(argv: list[str]) -> None:
@@ -13,7 +16,9 @@ def manage(argv: list[str]) -> None:
     try:
         # Django would hide a bad data folder or address behind "Unknown command", or show a traceback.
         _ = settings.INSTALLED_APPS
-    except ImproperlyConfigured as error:
+        django.setup()
+        guard.before_command(argv[1:])
+    except (ImproperlyConfigured, CommandError) as error:
         sys.exit(str(error))
     execute_from_command_line(argv)
 

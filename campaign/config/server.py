@@ -17,6 +17,8 @@ from django.utils.module_loading import import_string
 from uvicorn.server import HANDLED_SIGNALS
 from uvicorn.supervisors import Multiprocess
 
+from campaign.backups import lock
+
 LOOPBACK = "127.0.0.1"
 ALL_INTERFACES = "0.0.0.0"  # noqa: S104  Only with --lan.
 VIRTUAL_ADAPTERS = ("br-", "bridge", "docker", "hyper-v", "lxc", "tap", "tun", "utun", "vbox", "veth", "vir", "vm")
@@ -76,6 +78,7 @@ def start_worker() -> Any:
     """Called by uvicorn in each process, once its own signal handlers are in place."""
     # By name, because a new process has not set Django up yet.
     application = import_string("campaign.config.asgi.application")
+    lock.hold_until_exit()  # A worker can outlive a parent that was killed.
     hub = import_string("campaign.live.hub.hub")
     for number in HANDLED_SIGNALS:
         _precede_handler(number, hub.close)  # uvicorn waits for every response to end, and streams never do.

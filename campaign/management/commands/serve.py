@@ -11,6 +11,7 @@ from django.db import DatabaseError, connections
 from django.urls import reverse
 
 from campaign import owner
+from campaign.backups import guard, saving, sqlite_files
 from campaign.config import server, static_files
 
 MAX_PORT = 65535
@@ -34,11 +35,22 @@ class Command(BaseCommand):
             raise CommandError(f"--workers must be between 1 and {MAX_WORKERS}.")
         with server.listen(server.ALL_INTERFACES if lan else server.LOOPBACK, port) as listener:
             allow_addresses(server.lan_addresses() if lan else [])
+            is_new = not guard.claim_database()
             token = prepare_data()
+            if not is_new:
+                self.back_up()
             first_page = self.announce(listener.getsockname()[1], token, lan=lan)
             if not no_browser:
                 open_browser(first_page)
             server.run(listener, workers)
+
+    def back_up(self) -> None:
+        """A full disk must not call off the evening's game."""
+        if database := sqlite_files.live_file():
+            try:
+                saving.save_and_prune(database, saving.Sort.START)
+            except CommandError as error:
+                self.stderr.write(f"{error} Starting without a new backup.")
 
     def announce(self, port: int, token: str | None, *, lan: bool) -> str:
         """Print where everything is, and return the page to open first."""

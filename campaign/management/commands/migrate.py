@@ -1,0 +1,45 @@
+from typing import Any
+
+from django.core.management import CommandError
+from django.core.management.commands import migrate
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from campaign.backups import guard, saving, sqlite_files
+
+
+class Command(migrate.Command):
+    help = "Back the database up, then update its schema."
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        # Not in `handle`: the system checks come before it, and they open the database.
+        if not is_test_database() and guard.claim_database() and will_change(options):
+            self.back_up(options["verbosity"])
+        return super().execute(*args, **options)
+
+    def back_up(self, verbosity: int) -> None:
+        database = sqlite_files.live_file()
+        if database is None:
+            self.stdout.write("Migrating with no automatic backup: on PostgreSQL, backups are made with pg_dump.")
+            return
+        try:
+            path = saving.save_and_prune(database, saving.Sort.MIGRATION)
+        except CommandError as error:
+            raise CommandError(f"{error} Nothing was migrated.") from error
+        if verbosity:
+            self.stdout.write(f"Backed up to {path}")
+
+
+def is_test_database() -> bool:
+    return bool(connection.settings_dict["NAME"] == connection.settings_dict["TEST"]["NAME"])
+
+
+def will_change(options: dict[str, Any]) -> bool:
+    if options["prune"]:
+        return True
+    if options["plan"] or options["check_unapplied"]:
+        return False
+    if options["migration_name"]:  # It may go backwards.
+        return True
+    executor = MigrationExecutor(connection)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
