@@ -146,7 +146,7 @@ class Panel:
         newly_acting = [key for key in acting if key not in choices["turn"].split()]
         choices.update(parry_offered="", request="")
         choices.update({name: blank[name] for name in _OF_ONE_TURN}, turn=turn, mode="attack" if acting else "action")
-        if newly_acting or (acting and choices["who"] not in acting):
+        if follow != "picked" and (newly_acting or (acting and choices["who"] not in acting)):
             choices["who"] = (newly_acting or acting)[0]
 
     def _mend_choices(self, *, party_shown: bool) -> None:

@@ -3,7 +3,7 @@
   const FOLLOW_MS = 2000;
   const form = () => document.getElementById("roll-form");
   const refreshPanel = () => htmx.trigger("#panel", "paravent:refresh");
-  let actedAt = -Infinity, pulse = document.querySelector("[data-part=pulse]").textContent, afterAct = 0;
+  let actedAt = -Infinity, pulse = document.querySelector("[data-part=pulse]").textContent, afterAct = 0, picked = false;
 
   function markChosen() {
     for (const button of document.querySelectorAll("[data-who][aria-pressed]")) {
@@ -22,6 +22,7 @@
     // Set at once, so that a Roll pressed before the panel is redrawn is already for this character.
     form().elements.who.value = who;
     form().elements.in_turn?.remove();
+    picked = true;
     actedAt = -Infinity;
     paravent.clearAlerts(form());
     markChosen();
@@ -46,7 +47,11 @@
     const typing = [...form().querySelectorAll("input[data-once]")].some((input) => input.type === "text" && input.value);
     if (performance.now() - actedAt < FOLLOW_MS) detail.parameters.follow = "yes";
     else if (typing) detail.parameters.follow = "no";
+    else if (picked) detail.parameters.follow = "picked";
   });
+
+  // A character clicked before the panel has caught up with the turn stays chosen.
+  document.addEventListener("htmx:afterSwap", ({ target }) => target.id === "panel" && (picked = false));
 
   document.addEventListener("paravent:acted", () => {
     actedAt = performance.now();
