@@ -43,7 +43,7 @@ def pick(
     unknown: str,
     missing: str,
     first: Iterable[Preference[Thing]] = (),
-    then: Callable[[], Iterable[Preference[Thing]]] = tuple,
+    then: Callable[[int], Iterable[Preference[Thing]]] = lambda length: (),
 ) -> Thing:
     """Of those that start so: the ones preferred `first`, then an exact name, `then` the later preferences."""
     if line.peek().kind not in _NAME_TOKENS:
@@ -53,18 +53,25 @@ def pick(
     typed = " ".join(line.peek(ahead).text for ahead in range(length))
     wanted = _compact(typed)
     found = [thing for thing in things if wanted and any(_compact(s).startswith(wanted) for s in _spellings(thing))]
-    line.offer([thing.name for thing in found[:MOST_LISTED] if fold(thing.name) != fold(typed)])
-    line.place += length
     exact: list[Preference[Thing]] = [
         lambda thing: wanted in map(_compact, _spellings(thing)),
         lambda thing: fold(typed) in map(fold, _spellings(thing)),
     ]
-    for preferred in (*first, *exact, *then()):
+    preferences = [*first, *exact, *then(length)]
+
+    def label(thing: Thing) -> str:
+        """The spelling that matched, which may be the other language's."""
+        return next(s for s in (thing.name, *_spellings(thing)) if _compact(s).startswith(wanted))
+
+    found.sort(key=lambda thing: [*(not preferred(thing) for preferred in preferences), label(thing) != thing.name])
+    line.offer([label(thing) for thing in found[:MOST_LISTED] if fold(label(thing)) != fold(typed)])
+    line.place += length
+    for preferred in preferences:
         found = list(filter(preferred, found)) or found
     if not found:
         raise Refusal(unknown, name=typed)
     if len(found) > 1:
-        names = ", ".join(thing.name for thing in found[:MOST_LISTED]) + ("…" if len(found) > MOST_LISTED else "")
+        names = ", ".join(map(label, found[:MOST_LISTED])) + ("…" if len(found) > MOST_LISTED else "")
         raise Refusal(gettext_noop("“%(name)s” could be: %(candidates)s."), name=typed, candidates=names)
     return found[0]
 
@@ -109,11 +116,11 @@ def traits(line: Line, table: Table) -> list[Trait]:
     unknown, missing = gettext_noop("No trait's name starts with “%(name)s”."), gettext_noop("A trait is missing.")
     found: list[Trait] = []
 
-    def more() -> bool:
-        return line.at("+") and line.peek(1).kind != "number"
+    def more(ahead: int = 0) -> bool:
+        return line.at("+", ahead=ahead) and line.peek(ahead + 1).kind != "number"
 
-    def by_place() -> list[Preference[Trait]]:
-        kind = Trait.Kind.SKILL if found and not more() else Trait.Kind.ATTRIBUTE
+    def by_place(length: int) -> list[Preference[Trait]]:
+        kind = Trait.Kind.SKILL if found and not more(length) else Trait.Kind.ATTRIBUTE
         return [lambda trait: trait.kind == kind]
 
     while True:

@@ -59,6 +59,10 @@ def parry_obstacle(table: Table, target: Sheet, weapon: Gear) -> Refusal | None:
     return None
 
 
+def forget_wish_to_parry(sheet: Sheet) -> None:
+    Request.objects.filter(character=sheet.character, plan__attacker="").delete()
+
+
 def prepare(table: Table, plan: Attack) -> ReadyAttack:
     if not plan.target:
         raise Refusal(gettext_noop("Choose a target."))
@@ -118,7 +122,7 @@ def attack(author: journal.Author, plan: Attack, cup: Cup) -> Entry:
             battle.spend(attacker.key)
             if parry:
                 battle.spend(target.key)
-                Request.objects.filter(character=target.character, plan__attacker="").delete()
+                forget_wish_to_parry(target)
         facts, told = aftermath.close()
 
         common = {

@@ -8,9 +8,9 @@ from campaign.dice import Faces, Notation
 from campaign.refusal import Refusal, gettext_noop
 from rolls.models import Request
 from rolls.play import requests, settling
-from rolls.play.attacks import ReadyAttack
+from rolls.play.attacks import ReadyAttack, forget_wish_to_parry
 from rolls.play.attempts import Attempt
-from rolls.play.plans import Plan, as_json
+from rolls.play.plans import Attack, Plan, as_json
 from rolls.play.table import Table
 from rolls.rules.faces import DAMAGE, Cup, RandomCup
 
@@ -89,6 +89,8 @@ def hand_to_players(author: journal.Author, plan: Plan, replacing: str = "") -> 
             raise Refusal(gettext_noop("No player may roll this. See the house rules."))
         if plan.secret:
             raise Refusal(gettext_noop("A secret roll cannot be handed to a player."))
+        if isinstance(plan, Attack) and plan.parry:
+            forget_wish_to_parry(table.sheet(plan.target))
         character = table.sheet(next(iter(awaited))).character
         if handed.filter(character=character).count() >= limits.PENDING_REQUESTS:
             raise Refusal(

@@ -36,7 +36,7 @@
 
   // A number field reports a change only when it is left, which is too late for odds shown before the roll.
   document.addEventListener("input", ({ target }) => {
-    if (target.form !== form() || target.type !== "number" || !target.value) return;
+    if (target.form !== form() || (target.type !== "number" && target.name !== "damage") || !target.value) return;
     actedAt = -Infinity;
     refreshPanel();
   });

@@ -76,7 +76,7 @@ def test_pages_allow_nothing_inline_and_nothing_foreign(client):
     response = client.get("/accounts/login/")
     sources = {word for rule in response["Content-Security-Policy"].split(";") for word in rule.split()[1:]}
     assert sources == {"'self'", "'none'", "data:"}
-    assert response["Referrer-Policy"] == "same-origin"
+    assert response["Referrer-Policy"] == "strict-origin"
 
 
 def test_the_health_check_reads_the_database(client):

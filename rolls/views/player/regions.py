@@ -13,6 +13,7 @@ from campaign.seats.access import Visit
 from campaign.sheets.sheet import Sheet
 from rolls.models import Request
 from rolls.play import gathering, requests, settling, telling
+from rolls.play.attacks import ReadyAttack
 from rolls.play.battle import health_of
 from rolls.play.plans import Attack, plan_from_json
 from rolls.play.table import Table
@@ -127,6 +128,7 @@ def _request(table: Table, request: Request, sheet: Sheet) -> dict[str, Any] | N
     part = request.awaited.get(sheet.key)
     return card | {
         "part": part,
+        "against": telling.visible([ready.attacker, ready.target] if isinstance(ready, ReadyAttack) else []),
         "attempt": gathering.attempts_of(ready)[own_part],
         "damage": gathering.damage_of(ready) if part == DAMAGE else None,
         "faces": request.gathered.get(own_part, {}).get("faces", []),
