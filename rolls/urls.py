@@ -1,6 +1,18 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from rolls.views import characters, commands, demo, fights, requests, rolling, rules, screen, settings, statistics
+from rolls.views import (
+    archive,
+    characters,
+    commands,
+    demo,
+    fights,
+    requests,
+    rolling,
+    rules,
+    screen,
+    settings,
+    statistics,
+)
 from rolls.views.player import acts, page
 
 of_character = [
@@ -40,6 +52,8 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("requests/<slug:key>/hand-back/", requests.hand_back, name="hand_back"),
     path("requests/<slug:key>/answer/", requests.answer, name="answer_request"),
     path("settings/", settings.settings, name="settings"),
+    path("export/", archive.download, name="export_campaign"),
+    path("delete/", archive.delete, name="delete_campaign"),
     path("rules/", rules.rules, name="rules"),
     path("statistics/", statistics.statistics, name="statistics"),
 ]
@@ -59,6 +73,7 @@ at_seat = [
 ]
 
 urlpatterns: list[URLPattern | URLResolver] = [
+    path("import/", archive.upload, name="import_campaign"),
     path("demo/", demo.demo, name="demo"),
     path("campaigns/<slug:campaign_key>/", include(in_campaign)),
     path("seats/<slug:seat_key>/", include(at_seat)),
