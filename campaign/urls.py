@@ -9,12 +9,19 @@ from campaign.views import (
     journal_writing,
     seats,
     sheet_editor,
+    sheet_export,
+    sheet_import,
+    sheet_print,
     sheets,
 )
 
 in_campaign = [
     path("sheets/", sheets.characters, name="characters"),
     path("sheets/new/", sheet_editor.new_character, name="new_character"),
+    path("sheets/import/", sheet_import.import_page, name="import_sheets"),
+    path("sheets/export/", sheet_export.cast, name="export_cast"),
+    path("sheets/<slug:key>/forum/", sheet_export.forum_text, name="forum_text"),
+    path("sheets/<slug:key>/print/", sheet_print.print_page, name="print_character"),
     path("sheets/<slug:key>/", sheets.character, name="character"),
     path("sheets/<slug:key>/stream/", sheets.character_stream, name="character_stream"),
     path("sheets/<slug:key>/edit/", sheet_editor.edit_character, name="edit_character"),

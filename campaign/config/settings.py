@@ -125,6 +125,8 @@ CONTENT_SECURITY_POLICY = {
 # Browsers ignore this header on a plain-HTTP LAN, and log an error about it on every page.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if SESSION_COOKIE_SECURE else None
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
+# The import page may send a 5 MB paste along with a 5 MB file in Base64.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 13 * 1024 * 1024
 
 # With DEBUG off Django would only mail its errors. Its warnings stay out: they quote paths, which can hold secrets.
 LOGGING = {

@@ -6,10 +6,11 @@ from campaign.starters import STARTERS
 class Catalog:
     """A campaign's traits and gear by key, retired ones included: old sheets and weapons still point to them."""
 
-    def __init__(self, campaign: Campaign) -> None:
+    def __init__(self, campaign: Campaign, traits: list[Trait] | None = None, gear: list[Gear] | None = None) -> None:
+        """`traits` and `gear` stand in for the stored ones, and need not be saved."""
         self.starter = STARTERS[campaign.system]
-        self.traits = {trait.key: trait for trait in Trait.objects.filter(campaign=campaign)}
-        self.gear = {item.key: item for item in Gear.objects.filter(campaign=campaign)}
+        self.traits = {trait.key: trait for trait in traits or Trait.objects.filter(campaign=campaign)}
+        self.gear = {item.key: item for item in gear or Gear.objects.filter(campaign=campaign)}
         self.trait_by_id = {trait.pk: trait for trait in self.traits.values()}
         self.gear_by_id = {item.pk: item for item in self.gear.values()}
 

@@ -13,25 +13,30 @@ def found_campaign(owner: User, name: str, system: str) -> Campaign:
     with transaction.atomic(), journal.unrecorded():
         campaign = Campaign.objects.create(name=name, system=system)
         Member.objects.create(campaign=campaign, user=owner)
-        traits = {trait.key: trait for trait in Trait.objects.bulk_create(starter_traits(campaign))}
-        starter = STARTERS[system]
-        weapons = [
-            Gear(
-                campaign=campaign,
-                kind=Gear.Kind.WEAPON,
-                dice=weapon.dice,
-                skill=traits[weapon.skill],
-                unparriable=weapon.unparriable,
-                **_naming(weapon.name),
-            )
-            for weapon in starter.weapons
-        ]
-        armour = [
-            Gear(campaign=campaign, kind=Gear.Kind.ARMOUR, protection=protection, **_naming(names))
-            for names, protection in starter.armour.items()
-        ]
-        Gear.objects.bulk_create(weapons + armour)
+        traits = Trait.objects.bulk_create(starter_traits(campaign))
+        Gear.objects.bulk_create(starter_gear(campaign, traits))
     return campaign
+
+
+def starter_gear(campaign: Campaign, traits: list[Trait]) -> list[Gear]:
+    """Not yet saved."""
+    starter, skills = STARTERS[campaign.system], {trait.key: trait for trait in traits}
+    weapons = [
+        Gear(
+            campaign=campaign,
+            kind=Gear.Kind.WEAPON,
+            dice=weapon.dice,
+            skill=skills[weapon.skill],
+            unparriable=weapon.unparriable,
+            **_naming(weapon.name),
+        )
+        for weapon in starter.weapons
+    ]
+    armour = [
+        Gear(campaign=campaign, kind=Gear.Kind.ARMOUR, protection=protection, **_naming(names))
+        for names, protection in starter.armour.items()
+    ]
+    return weapons + armour
 
 
 def starter_traits(campaign: Campaign) -> list[Trait]:

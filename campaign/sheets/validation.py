@@ -55,17 +55,24 @@ def character_problems(character: Character, *, for_player: bool = False) -> Pro
         rivals = others.filter(hidden=False) if for_player else others
         if fold(character.name) in map(fold, rivals.values_list("name", flat=True)):
             problems["name"] = Refusal(_NAME_TAKEN, name=character.name)
+    problems |= contradictions(character)
+    if character.pk is None:
+        try:
+            require_room(character.campaign)
+        except Refusal as full:
+            problems[NON_FIELD_ERRORS] = full
+    return problems
+
+
+def contradictions(character: Character) -> Problems:
+    """Between a character's own fields."""
+    problems: Problems = {}
     if character.vitality > character.max_vitality:
         problems["vitality"] = Refusal(
             gettext_noop("Vitality cannot be above its maximum, %(maximum)s."), maximum=character.max_vitality
         )
     if character.is_player and character.hidden:
         problems["hidden"] = Refusal(gettext_noop("A player character cannot be hidden."))
-    if character.pk is None:
-        try:
-            require_room(character.campaign)
-        except Refusal as full:
-            problems[NON_FIELD_ERRORS] = full
     return problems
 
 

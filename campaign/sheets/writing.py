@@ -8,7 +8,7 @@ from campaign.sheets.sheet import Sheet
 from campaign.sheets.validation import Problems
 from campaign.sheets.values import Hold, Values, differences, values_of
 
-_RATING_FIELDS = ("value", "current", "speciality")
+RATING_FIELDS = ("value", "current", "speciality")
 
 
 def write_sheet(sheet: Sheet, changes: Values, *, for_player: bool = False) -> Values:
@@ -20,11 +20,9 @@ def write_sheet(sheet: Sheet, changes: Values, *, for_player: bool = False) -> V
     unknown = gettext_noop("The sheet has no field “%(name)s”.")
     validation.require({name: Refusal(unknown, name=name) for name in changes if name not in before})
     is_new = character.pk is None
-    wanted = _starting_full(sheet, changes) | changes if is_new else changes
-    changed = differences(before, wanted)
+    changed = real_changes(sheet, before, changes)
     if not changed and not is_new:
         return {}
-    changed |= _weapons_put_away(sheet, changed)
 
     own = {name: value for name, value in changed.items() if "." not in name}
     for name, value in own.items():
@@ -37,6 +35,13 @@ def write_sheet(sheet: Sheet, changes: Values, *, for_player: bool = False) -> V
     character.save(update_fields=None if is_new else [*own, "version"])
     _save(ratings, carried, changed)
     return changed
+
+
+def real_changes(sheet: Sheet, before: Values, changes: Values) -> Values:
+    """What differs from `before`, and what follows from it."""
+    wanted = _starting_full(sheet, changes) | changes if sheet.character.pk is None else changes
+    changed = differences(before, wanted)
+    return changed | _weapons_put_away(sheet, changed)
 
 
 def _starting_full(sheet: Sheet, changes: Values) -> Values:
@@ -61,7 +66,7 @@ def _ratings(sheet: Sheet, changed: Values) -> list[Rating]:
     stored = dict(Rating.objects.filter(character__in=[sheet.character.pk]).values_list("trait", "pk"))
     ratings = []
     for key, trait in sheet.catalog.traits.items():
-        if new := {field: changed[f"{field}.{key}"] for field in _RATING_FIELDS if f"{field}.{key}" in changed}:
+        if new := {field: changed[f"{field}.{key}"] for field in RATING_FIELDS if f"{field}.{key}" in changed}:
             rating = Rating(pk=stored.get(trait.pk), character=sheet.character, **(sheet.score(trait)._asdict() | new))
             rating._state.adding = rating.pk is None
             ratings.append(rating)

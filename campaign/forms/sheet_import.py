@@ -1,0 +1,92 @@
+"""The import page's form. It carries the whole file from the preview to the confirmation, so the server keeps none."""
+
+from base64 import b64decode, b64encode
+from hashlib import sha256
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from campaign import limits
+from campaign.models import Trait
+from campaign.sheets.import_plan import Source
+
+MOST_BYTES = limits.SHEET_FILE_MB * 1024 * 1024
+ADDING = {
+    f"+{Trait.Kind.SKILL}": _("Add as a skill"),
+    f"+{Trait.Kind.ATTRIBUTE}": _("Add as an attribute"),
+    f"+{Trait.Kind.SPHERE}": _("Add as a sphere"),
+    f"+{Trait.Kind.GAUGE}": _("Add as a gauge"),
+}
+
+
+def too_large() -> str:
+    return gettext("A file or a pasted text can be %(limit)s MB at most.") % {"limit": limits.SHEET_FILE_MB}
+
+
+class ImportForm(forms.Form):
+    file = forms.FileField(label=_("Choose a file"), required=False, allow_empty_file=True)
+    text = forms.CharField(
+        label=_("Or paste a sheet or a table"), required=False, strip=False, widget=forms.Textarea({"rows": 8})
+    )
+    side = forms.ChoiceField(choices=[("party", _("Party")), ("npcs", _("NPCs"))], initial="party", required=False)
+    kept = forms.CharField(required=False)
+    kept_name = forms.CharField(required=False, max_length=255)
+    use_kept = forms.BooleanField(required=False)
+
+    source: Source | None = None
+    # The file's name and its bytes in Base64, for the next page to send back.
+    carried: tuple[str, str] | None = None
+
+    @property
+    def answers(self) -> dict[str, str]:
+        """By unknown label: a trait's key, a key of ADDING, or nothing to skip it."""
+        if not isinstance(self.data, QueryDict):
+            return {}
+        pairs = list(zip(self.data.getlist("label"), self.data.getlist("meaning"), strict=False))
+        return {label: answer for label, answer in pairs[: limits.TRAITS] if "\0" not in label}
+
+    @property
+    def signature(self) -> str:
+        """Tells whether what is confirmed is what was previewed."""
+        source = self.source
+        if source is None:
+            return ""
+        choices = (source.as_players, sorted(source.mapped.items()), sorted(source.added.items()))
+        return sha256(source.data + ascii(choices).encode()).hexdigest()
+
+    def clean(self) -> dict[str, Any]:
+        # A browser sends each line break of a text as two characters.
+        text = self.cleaned_data.get("text", "").replace("\r\n", "\n")
+        upload = self._upload()
+        if upload:
+            self.carried = upload[0], b64encode(upload[1]).decode()
+        if upload and text.strip():
+            raise forms.ValidationError(gettext("Give a file or a pasted text, not both."))
+        if not upload and not text.strip() and not self.errors:
+            raise forms.ValidationError(gettext("Choose a file, or paste some text."))
+        filename, data = upload or ("", text.encode())
+        if len(data) > MOST_BYTES:
+            raise forms.ValidationError(too_large())
+        self.source = Source(
+            data,
+            filename or gettext("the pasted text"),
+            as_players=self.cleaned_data.get("side") != "npcs",
+            mapped={label: answer for label, answer in self.answers.items() if answer and answer not in ADDING},
+            added={label: answer.removeprefix("+") for label, answer in self.answers.items() if answer in ADDING},
+        )
+        return self.cleaned_data
+
+    def _upload(self) -> tuple[str, bytes] | None:
+        if file := self.cleaned_data.get("file"):
+            if file.size > MOST_BYTES:
+                raise forms.ValidationError(too_large())
+            return file.name[-255:], file.read()
+        if not self.cleaned_data.get("use_kept"):
+            return None
+        try:
+            return self.cleaned_data.get("kept_name", ""), b64decode(self.cleaned_data.get("kept", ""), validate=True)
+        except ValueError:
+            raise forms.ValidationError(gettext("The file did not come back whole. Choose it again.")) from None

@@ -1,0 +1,105 @@
+import json
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+from django.db import DatabaseError
+
+from campaign import limits
+from campaign.explain import explain
+from campaign.journal import Author
+from campaign.models import Campaign
+from campaign.names import fold
+from campaign.refusal import Refusal
+from campaign.sheets.import_plan import Arrival, Plan, Source, plan_for_system, plan_import
+from campaign.sheets.import_preview import previews_of
+from campaign.sheets.importing import import_sheets
+from campaign.starters import STARTERS
+
+
+class Command(BaseCommand):
+    help = "Import the sheets of a file into a campaign, or show what would be read."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE", help="CSV, TSV, xlsx, forum text or a Foundry actor")
+        parser.add_argument("--campaign", metavar="KEY", help="the key in the campaign's address, or its name")
+        parser.add_argument("--system", choices=list(STARTERS), help="read with this system's starter traits")
+        parser.add_argument("--npcs", action="store_true", help="new sheets that do not say are NPCs")
+        parser.add_argument("--dry-run", action="store_true", help="change nothing")
+        parser.add_argument("--json", action="store_true", help="print what was read as JSON")
+
+    def handle(self, *args: str, file: Path, dry_run: bool, **options: Any) -> None:
+        source = Source(_contents(file), file.name, as_players=not options["npcs"])
+        try:
+            plan = _run(source, options["campaign"], options["system"], dry_run=dry_run)
+        except Refusal as refusal:
+            raise CommandError(" ".join(explain(refusal).split())) from refusal
+        except DatabaseError as error:
+            cause = " ".join(str(error).split())
+            raise CommandError(f"Cannot use the database ({cause}). Has Paravent been started here?") from error
+        if options["json"]:
+            characters = [_as_json(arrival) for arrival in plan.arrivals]
+            self.stdout.write(json.dumps({"characters": characters, "unread": list(map(str, plan.reading.unread))}))
+            for remark in plan.reading.remarks:
+                self.stderr.write(remark)
+        else:
+            self._report(plan, dry_run=dry_run)
+
+    def _report(self, plan: Plan, *, dry_run: bool) -> None:
+        for arrival, details in previews_of(plan):
+            character = arrival.character
+            state = "new" if arrival.is_new else "changed" if arrival.changed else "no change"
+            self.stdout.write(f"{character.name} ({state}), vitality {character.vitality}/{character.max_vitality}")
+            if details:
+                self.stdout.write(f"  {details}")
+        for line in plan.reading.unread:
+            self.stdout.write(f"Not read: {line}")
+        for remark in plan.reading.remarks:
+            self.stdout.write(f"Remark: {remark}")
+        outcome = "Dry run, nothing written" if dry_run else "Imported"
+        self.stdout.write(f"{outcome}: {len(plan.created)} new, {len(plan.updated)} changed.")
+
+
+def _run(source: Source, wanted: str | None, system: str | None, *, dry_run: bool) -> Plan:
+    if wanted is None:
+        if not (dry_run and system):
+            raise CommandError("Give --campaign to import, or --system with --dry-run to see what would be read.")
+        return plan_for_system(system, source)
+    campaign = _campaign(wanted)
+    if system not in (None, campaign.system):
+        raise CommandError(f"{campaign.name!r} is a {campaign.system} campaign, not a {system} one.")
+    return plan_import(campaign, source) if dry_run else import_sheets(Author(campaign), source)
+
+
+def _campaign(wanted: str) -> Campaign:
+    campaigns = list(Campaign.objects.all())
+    found = [each for each in campaigns if each.key == wanted]
+    found = found or [each for each in campaigns if fold(each.name) == fold(wanted)]
+    if not found:
+        raise CommandError(f"No campaign has the key or name {wanted!r}.")
+    if len(found) > 1:
+        keys = ", ".join(each.key for each in found)
+        raise CommandError(f"Several campaigns are named {wanted!r}. Give one of their keys: {keys}.")
+    return found[0]
+
+
+def _contents(file: Path) -> bytes:
+    try:
+        with file.open("rb") as opened:
+            # One byte past the limit is enough for the reader to refuse it.
+            return opened.read(limits.SHEET_FILE_MB * 1024 * 1024 + 1)
+    except OSError as error:
+        raise CommandError(f"Cannot read {file}: {error.strerror}.") from error
+
+
+def _as_json(arrival: Arrival) -> dict[str, Any]:
+    character, stated = arrival.character, arrival.draft.values
+    return {
+        "name": character.name,
+        "traits": {name.removeprefix("value."): value for name, value in stated.items() if name.startswith("value.")},
+        "entelechie": character.entelechie,
+        "vitality": character.vitality,
+        "max_vitality": character.max_vitality,
+    }
