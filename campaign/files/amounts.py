@@ -1,6 +1,7 @@
 """Numbers as people write them: `3`, `3,0`, `●●●○○`, `9/12`, `3 (alchimie)`."""
 
 import re
+from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ DOTS = f"[{FULL}{EMPTY}](?: ?[{FULL}{EMPTY}]|[oO](?![^\\WoO]))*|(?<!\\w)[xX]{{1,
 _WHOLE = r"([-+]?\d{1,9})(?:[.,](?!000(?!0))0+)?"
 _NUMBERS = re.compile(rf"{_WHOLE}(?: ?(?:/|sur|of) ?{_WHOLE})?")
 _DOTTED = re.compile(rf"(?:(\d\d?) ?)?({DOTS})(?: ?(\d\d?))?")
+_SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?[eE][-+]0\d")
 _NOTED = re.compile(r"([^(]*)\((.*)\)")
 _DATE = re.compile(r"\d+([-/.])\d+\1\d+( .*)?|\d+[- ][^\W\d]{3,9}\.?|[^\W\d]{3,9}\.?-\d+")
 
@@ -35,6 +37,8 @@ def amount_of(text: str) -> Amount | None:
         return None
     figure, note = noted.groups() if (noted := _NOTED.fullmatch(text)) else (text, "")
     figure = " ".join(figure.replace("−", "-").replace("\ufe0f", "").lstrip("'").split())
+    if _SCIENTIFIC.fullmatch(figure):
+        figure = f"{Decimal(figure.replace(',', '.')).normalize():f}"
     if numbers := _NUMBERS.fullmatch(figure):
         return Amount(int(numbers[1]), int(numbers[2]) if numbers[2] else None, note.strip())
     dotted = _DOTTED.fullmatch(figure)

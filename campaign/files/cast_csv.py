@@ -8,7 +8,7 @@ from campaign.files import words
 from campaign.files.decoding import plain
 from campaign.files.escaping import as_cell
 from campaign.files.phrases import answer, gear_list, one_line
-from campaign.files.vocabulary import Vocabulary
+from campaign.files.vocabulary import label_of
 from campaign.models import Trait
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.sheet import Sheet
@@ -24,19 +24,18 @@ def write(sheets: Iterable[Sheet], catalog: Catalog) -> bytes:
     specialised = {skill.key for skill in skills if any(sheet.score(skill).speciality.strip() for sheet in cast)}
     text = io.StringIO()
     writer = csv.writer(text, delimiter=";")
-    writer.writerow(map(as_cell, _labels(traits, specialised, catalog)))
+    writer.writerow(map(as_cell, _labels(traits, specialised)))
     for sheet in cast:
         writer.writerow(as_cell(plain(str(cell)).strip()) for cell in _cells(sheet, traits, specialised))
     return text.getvalue().encode("utf-8-sig")
 
 
-def _labels(traits: list[Trait], specialised: set[str], catalog: Catalog) -> Iterator[str]:
-    vocabulary = Vocabulary.of(traits, (), catalog.starter.vitality)
+def _labels(traits: list[Trait], specialised: set[str]) -> Iterator[str]:
     yield from (str(words.FIELDS[field]) for field in ("name", "is_player", "vitality"))
     yield f"{words.FIELDS['vitality']} {words.MAXIMUM}"
     yield str(words.FIELDS["entelechie"])
     for trait in traits:
-        yield (label := vocabulary.label(trait))
+        yield (label := label_of(trait))
         if trait.is_gauge:
             yield f"{label} {words.MAXIMUM}"
         elif trait.key in specialised:

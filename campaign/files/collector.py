@@ -61,7 +61,7 @@ class Collector:
         elif meaning in LONG_TEXTS:
             sheet.text(meaning, text, label, where, limits.NOTES)
         elif text in _NOTHING:
-            return
+            self.leave(where, f"{label} {text}")
         elif meaning == "gear":
             self._gear(sheet, text, where)
         elif meaning in words.SWITCHES:

@@ -7,7 +7,7 @@ from campaign.files.amounts import EMPTY, FULL
 from campaign.files.decoding import plain
 from campaign.files.escaping import MARKUP, SEPARATORS, escape
 from campaign.files.phrases import answer, gear_list, one_line
-from campaign.files.vocabulary import Vocabulary
+from campaign.files.vocabulary import label_of
 from campaign.models import Trait
 from campaign.sheets.sheet import Score, Sheet
 
@@ -16,8 +16,7 @@ _MOST_DOTS = 5
 
 
 def write(sheet: Sheet) -> str:
-    character, catalog = sheet.character, sheet.catalog
-    vocabulary = Vocabulary.of(catalog.traits.values(), (), catalog.starter.vitality)
+    character = sheet.character
     name = one_line(plain(character.name))
     lines = [
         # In "Bob, Force 3" the comma would end the name.
@@ -28,7 +27,7 @@ def write(sheet: Sheet) -> str:
     ]
     for kind in Trait.Kind:
         if scores := [score for score in sheet.scores(kind) if _is_worth_a_line(score)]:
-            lines += ["", f"[u]{words.KINDS[kind]}[/u]", *(_rating(score, vocabulary) for score in scores)]
+            lines += ["", f"[u]{words.KINDS[kind]}[/u]", *map(_rating, scores)]
     if gear := gear_list(sheet):
         lines += ["", _field("gear", gear)]
     if description := plain(character.description).strip():
@@ -44,7 +43,7 @@ def _is_worth_a_line(score: Score) -> bool:
     return bool(score.value or score.trait.default or score.speciality.strip())
 
 
-def _rating(score: Score, vocabulary: Vocabulary) -> str:
+def _rating(score: Score) -> str:
     trait, value, current, speciality = score
     if trait.is_gauge:
         figure = f"{current}/{value}"
@@ -53,4 +52,4 @@ def _rating(score: Score, vocabulary: Vocabulary) -> str:
     else:
         figure = str(value)
     note = f" ({escape(text, MARKUP + '()')})" if (text := one_line(plain(speciality))) else ""
-    return f"{escape(one_line(vocabulary.label(trait)), SEPARATORS + '=#+')}{_COLON} {figure}{note}"
+    return f"{escape(one_line(label_of(trait)), SEPARATORS + '=#+')}{_COLON} {figure}{note}"

@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from functools import cache
 
 from django.utils.translation import gettext
 
@@ -36,6 +37,8 @@ def opens_with_name(text: str, collector: Collector) -> bool:
 class PostReader:
     def __init__(self, text: str, collector: Collector) -> None:
         self.collector = collector
+        # Sheets share most of their lines.
+        self._worded, self._cut = cache(self._words_of), cache(self._pairs_by_segment)
         self.lines = deque((Line(number), line) for number, line in enumerate(text.split("\n"), 1))
         self.names = sum(self._worded(line)[0] == "name" for _, line in self.lines if len(line) < _LONGEST_RATINGS)
         self.sheet: Statements | None = None
@@ -64,7 +67,7 @@ class PostReader:
                 self._ratings(text, where)
         self._drop_title()
 
-    def _worded(self, line: str) -> tuple[str, str, str]:
+    def _words_of(self, line: str) -> tuple[str, str, str]:
         """The meaning, label and text of a line whose value is words; for any other, its bare text alone."""
         text = post_lines.bare(line)
         label, value = found.groups() if (found := _LABELLED.fullmatch(text)) else (text, "")
@@ -106,9 +109,10 @@ class PostReader:
         return bool(text) and not meaning and not post_lines.is_heading(text) and not self._is_rated(text)
 
     def _is_rated(self, text: str) -> bool:
-        meaning = self.collector.meaning
-        found = (pair for segment in post_lines.segments(text) for pair in post_lines.pairs(segment, meaning))
-        return any(meaning(label) for label, _ in found)
+        return any(self.collector.meaning(label) for _, pairs in self._cut(text) for label, _ in pairs)
+
+    def _pairs_by_segment(self, text: str) -> list[tuple[str, list[tuple[str, str]]]]:
+        return [(segment, post_lines.pairs(segment, self.collector.meaning)) for segment in post_lines.segments(text)]
 
     def _is_title(self, line: str, text: str, where: Line) -> bool:
         if self.names or len(text) > limits.NAME or ":" in text or post_lines.is_heading(text) or self._is_rated(text):
@@ -130,7 +134,7 @@ class PostReader:
         if len(text) > _LONGEST_RATINGS:
             self.collector.leave(where, release(text))
             return
-        found = [(segment, post_lines.pairs(segment, meaning)) for segment in post_lines.segments(text)]
+        found = self._cut(text)
         left = [segment for segment, pairs in found if not pairs and not post_lines.is_heading(segment)]
         if left:
             self.collector.leave(where, release(text if len(left) == len(found) else " | ".join(left)))

@@ -64,8 +64,11 @@ def read_table(rows: Rows, collector: Collector, tab: str = "", *, delimited: bo
     def locate(line: int, field: int) -> Cell:
         return Cell(line + 1, field + 1, tab) if header.in_rows else Cell(field + 1, line + 1, tab)
 
-    for index, line in enumerate(lines[: header.position]):
-        _leave(line, locate(index, -1), collector)
+    # A title stands above a header, but characters may stand to the left of a column of labels.
+    before = {index: line for index, line in enumerate(lines[: header.position]) if any(line)}
+    left = {index: line for index, line in before.items() if not header.in_rows and any(map(amount_of, line))}
+    for index in sorted(before.keys() - left.keys()):
+        _leave(before[index], locate(index, -1), collector)
     later = range(header.position + 1, len(lines))
     starts = [header.position, *(index for index in later if _is_header(lines[index], collector))]
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
@@ -73,7 +76,7 @@ def read_table(rows: Rows, collector: Collector, tab: str = "", *, delimited: bo
         for index, record in records.items():
             if delimited and any(record[len(lines[start]) :]) and any(map(amount_of, record)):
                 raise Refusal(_SPILLS, where=str(locate(index, -1)))
-        _read_block(start, lines[start], records, locate, collector)
+        _read_block(start, lines[start], left | records if start == header.position else records, locate, collector)
 
 
 def _read_block(
@@ -99,8 +102,9 @@ def _read_block(
         name = record[name_field] if name_field < len(record) else ""
         stated = {collector.meaning(label) for field, label, _ in cells if field != name_field}
         is_sum = fold(name) in _SUMS and "is_player" not in stated
-        is_note = len(cells) == 1 and not names_only if name else not any(amount_of(text) for *_, text in cells)
-        if is_sum or is_note:
+        is_figured = any(amount_of(text) or isinstance(text, Spoilt) for *_, text in cells)
+        is_comment = not is_figured and (not name or sum("value." in (meaning or "") for meaning in stated) > 1)
+        if is_sum or is_comment or (name and len(cells) == 1 and not names_only):
             _leave(record, locate(index, -1), collector)
             continue
         sheet = collector.begin(locate(index, -1))

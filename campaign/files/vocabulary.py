@@ -12,6 +12,14 @@ from campaign.names import fold
 
 SKIPPED = ""
 _PUNCTUATION = re.compile(r"[-_.:*()\[\]]")
+_WRITTEN = {fold(name): field for field, word in words.FIELDS.items() for name in (word.fr, word.en)} | {
+    fold(f"{name} {words.MAXIMUM.en}"): "max_vitality" for name in words.FIELDS["vitality"][:2]
+}
+
+
+def label_of(trait: Trait) -> str:
+    """The label that is read back as this trait."""
+    return f"{trait.name} ({words.TRAIT})" if fold(trait.name) in _WRITTEN else trait.name
 
 
 def label_key(label: str) -> str:
@@ -50,9 +58,8 @@ class Vocabulary:
             meanings |= _derived(fold(name), trait)
         meanings |= {fold(label): SKIPPED for label, key in aliases.items() if not key}
         meanings |= {fold(name): f"value.{trait.key}" for name, trait in names}
-        meanings |= {fold(name): field for field, word in words.FIELDS.items() for name in (word.fr, word.en)}
-        meanings |= {fold(f"{name} {words.MAXIMUM.en}"): "max_vitality" for name in words.FIELDS["vitality"][:2]}
-        by_key = {label_key(label): meaning for label, meaning in meanings.items() if label_key(label)}
+        meanings |= _WRITTEN
+        by_key = {key: meaning for label, meaning in meanings.items() if (key := label_key(label))}
         retired_first = sorted(items.values(), key=lambda item: not item.retired)
         gear_by_name = {fold(name): item for item in retired_first for name in item.names.values()}
         return cls(in_use, items, default_vitality, meanings, by_key, gear_by_name)
@@ -64,10 +71,6 @@ class Vocabulary:
             return None
         exact = self._by_name.get(fold(label))
         return self._by_key.get(label_key(label)) if exact is None else exact
-
-    def label(self, trait: Trait) -> str:
-        """The label that is read back as this trait."""
-        return trait.name if self.meaning(trait.name) == f"value.{trait.key}" else f"{trait.name} ({words.TRAIT})"
 
     def item(self, name: str) -> Gear | None:
         return self._gear_by_name.get(fold(name))
