@@ -9,7 +9,7 @@ from campaign.refusal import Refusal, gettext_noop
 
 # A database takes no NUL, and UTF-8 no half of a surrogate pair.
 _UNWRITABLE = re.compile("[\0\ud800-\udfff]")
-_SLUG = re.compile("[a-z0-9_-]+")
+_SLUG = re.compile("[A-Za-z0-9_-]+")
 _NOT_AN_OBJECT = gettext_noop("An object is expected here.")
 MISSING = gettext_noop("This is missing.")
 
@@ -82,7 +82,7 @@ class Key(Shape):
     def read(self, value: Any) -> Any:
         if type(value) is str and len(value) <= self.longest and (_SLUG.fullmatch(value) if value else self.blank):
             return value
-        message = gettext_noop("A key is expected here: 1 to %(limit)s small letters, digits, - or _.")
+        message = gettext_noop("A key is expected here: 1 to %(limit)s unaccented letters, digits, - or _.")
         raise Misfit(message, limit=self.longest)
 
 
