@@ -18,6 +18,8 @@ from campaign.sheets.values import GM_FIELDS, blank_sheet, values_of
 from campaign.sheets.writing import write_sheet
 from tests.campaign.files.samples import read
 
+pytestmark = pytest.mark.django_db
+
 PIECES = [*"aÉœ 3'\"=+-@;,|:()[]*_\\/<>&#●", "Nom", "Force 3", "Total", "[b]", "[/quote]", "&amp;", "oui"]
 LINE = st.lists(st.sampled_from(PIECES), max_size=6).map(lambda pieces: " ".join("".join(pieces).split()))
 TEXT = st.lists(LINE, max_size=3).map(lambda lines: "\n".join(lines).strip())
