@@ -3,6 +3,7 @@
 
 python3 run.py [--port N] [--no-browser] [--lan] [--workers N]   serve
 python3 run.py test [pytest's arguments]                         run the tests
+python3 run.py bench [--json]                                    measure the real server
 python3 run.py COMMAND                                           any manage.py command; `help` lists them
 """
 
@@ -90,6 +91,10 @@ def main(arguments):
         install("requirements-dev.txt")
         os.chdir(ROOT)
         hand_over(["-m", "pytest", "-n", "2"] + arguments[1:])
+    elif arguments[0] == "bench":
+        install("requirements-dev.txt")
+        os.chdir(ROOT)
+        hand_over(["-m", "tests.bench"] + arguments[1:])
     else:
         hand_over([str(ROOT / "manage.py")] + arguments)
 

@@ -5,15 +5,15 @@ from functools import wraps
 from typing import Any, Concatenate
 
 from django.contrib.auth.views import redirect_to_login
-from django.contrib.sessions.models import Session
-from django.db.models import Exists
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 
 from campaign.journal import Author
 from campaign.live.regions import Dismissed, Moment
-from campaign.models import Campaign, Member
+from campaign.models import Campaign, direct
 
 TOKEN_LENGTH = 64
+_STILL_GM = """SELECT 1 FROM campaign_member JOIN auth_user ON auth_user.id = user_id, django_session
+    WHERE campaign_id = %s AND user_id = %s AND is_active AND session_key = %s"""
 
 
 def gm_view(
@@ -27,11 +27,10 @@ def gm_view(
             if wants_fragment(request):
                 return HttpResponse(status=401)
             return redirect_to_login(request.get_full_path())
-        try:
-            campaign = Campaign.objects.get(key=campaign_key, members__user=request.user)
-        except Campaign.DoesNotExist:
-            raise Http404 from None
-        return view(request, campaign, **arguments)
+        is_theirs = "id IN (SELECT campaign_id FROM campaign_member WHERE user_id = %s)"
+        for campaign in direct.select(Campaign, f"key = %s AND {is_theirs}", campaign_key, request.user.pk):
+            return view(request, campaign, **arguments)
+        raise Http404
 
     return authorised
 
@@ -46,9 +45,8 @@ def still_gm(request: HttpRequest) -> Callable[[Moment], None]:
     user_id, session_key = request.user.pk, request.session.session_key or ""
 
     def check(moment: Moment) -> None:
-        logged_in = Exists(Session.objects.filter(session_key=session_key))
-        member = Member.objects.filter(logged_in, campaign=moment.campaign, user=user_id, user__is_active=True)
-        if not moment.once(("gm", session_key), member.exists):
+        facts = (moment.campaign.pk, user_id, session_key)
+        if not moment.once(facts, lambda: direct.fetch(_STILL_GM, *facts)):
             raise Dismissed
 
     return check

@@ -5,11 +5,14 @@ import unicodedata
 from functools import lru_cache
 
 _PLAIN_FORMS = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "’": "'", "‘": "'", "ʼ": "'"})
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
 def fold(text: str) -> str:
     decomposed = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN_FORMS)
-    return " ".join("".join(letter for letter in decomposed if not unicodedata.combining(letter)).split())
+    return " ".join(
+        _NOT_ASCII.sub(lambda letter: "" if unicodedata.combining(letter[0]) else letter[0], decomposed).split()
+    )
 
 
 @lru_cache(maxsize=8192)

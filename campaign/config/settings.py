@@ -98,6 +98,8 @@ LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("fr", "Français")]
 TIME_ZONE = environment.time_zone()
 
+SESSION_ENGINE = "campaign.config.sessions"
+AUTHENTICATION_BACKENDS = ["campaign.config.sessions.Backend"]
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "login"

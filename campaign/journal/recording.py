@@ -5,11 +5,10 @@ from functools import partial
 from typing import Any
 
 from django.db import IntegrityError, transaction
-from django.db.models import F
 
 from campaign.journal.search import index_of
 from campaign.live.hub import hub
-from campaign.models import Campaign, Change, Entry
+from campaign.models import Campaign, Change, Entry, direct
 from campaign.models.journal import EVERYONE, GM_ONLY
 from campaign.models.journalled import Journalled, Keyed, Values, witnessed_by
 from campaign.refusal import Refusal, gettext_noop
@@ -124,11 +123,11 @@ def unrecorded() -> AbstractContextManager[None]:
 def _one_writer(campaign: Campaign) -> Iterator[None]:
     """Writing the campaign's row is the lock. Open pages hear of it after the commit."""
     with transaction.atomic():
-        if not Campaign._base_manager.filter(pk=campaign.pk).update(revision=F("revision") + 1):
+        if not direct.change("UPDATE campaign_campaign SET revision = revision + 1 WHERE id = %s", campaign.pk):
             raise Refusal(gettext_noop("This campaign no longer exists."))
         yield
         transaction.on_commit(partial(hub.wake, campaign.pk))
 
 
 def _mark_table_changed(campaign: Campaign) -> None:
-    Campaign._base_manager.filter(pk=campaign.pk).update(table_revision=F("revision"))
+    direct.change("UPDATE campaign_campaign SET table_revision = revision WHERE id = %s", campaign.pk)

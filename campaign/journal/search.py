@@ -1,22 +1,25 @@
-from collections.abc import Iterator
-
 from campaign.names import fold
 
 _SEARCHABLE = frozenset({"key", "name", "fr", "en", "text", "reason", "notation"})
+# Much of an entry, and no word that is not elsewhere in it.
+_WORDLESS = frozenset({"dice", "plan"})
 
 
 def index_of(facts: object) -> str:
     """The folded names, keys and free text in an entry's facts, for search and for filtering by character."""
-    return fold(" ".join(dict.fromkeys(_words(facts))))
+    words: dict[str, None] = {}
+    _gather(facts, words)
+    return fold(" ".join(words))
 
 
-def _words(facts: object) -> Iterator[str]:
+def _gather(facts: object, words: dict[str, None]) -> None:
     if isinstance(facts, dict):
         for name, value in facts.items():
-            if isinstance(value, str) and name in _SEARCHABLE:
-                yield f"[{value}]" if name == "key" else value
-            else:
-                yield from _words(value)
-    elif isinstance(facts, list | tuple):
+            if isinstance(value, str):
+                if name in _SEARCHABLE:
+                    words[f"[{value}]" if name == "key" else value] = None
+            elif isinstance(value, (dict, list, tuple)) and name not in _WORDLESS:
+                _gather(value, words)
+    elif isinstance(facts, (list, tuple)):
         for value in facts:
-            yield from _words(value)
+            _gather(value, words)

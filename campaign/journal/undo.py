@@ -1,5 +1,6 @@
 """Undo puts rows back as they were. It compares entries, never values, and never rolls again."""
 
+import json
 from collections import defaultdict
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -102,16 +103,27 @@ def _restore(entry: Entry) -> None:
     changes = entry.changes.exclude(model="").order_by("-pk")
     for (label, were_created), run in groupby(changes, lambda change: (change.model, change.before is None)):
         model = apps.get_model(label)
-        rows = model._base_manager
         if were_created:
             _delete(model, [change.row for change in run])
             continue
+        updates: dict[int | None, dict[str, Any]] = defaultdict(dict)
         for change in run:
             assert change.before is not None
             if change.after is None:
-                rows.create(pk=change.row, **change.before)
+                model.objects.create(pk=change.row, **change.before)
             else:
-                rows.filter(pk=change.row).update(**change.before)
+                updates[change.row] |= change.before
+        _update(model, updates)
+
+
+def _update(model: Any, updates: dict[int | None, dict[str, Any]]) -> None:
+    """Rows that go back to the same values go together: an import may have changed a hundred thousand."""
+    alike = defaultdict(list)
+    for row, values in updates.items():
+        alike[json.dumps(values)].append(row)
+    for rows in alike.values():
+        for start in range(0, len(rows), _BATCH):
+            model.objects.filter(pk__in=rows[start : start + _BATCH]).update(**updates[rows[0]])
 
 
 def _delete(model: Any, rows: list[int | None]) -> None:
@@ -121,4 +133,4 @@ def _delete(model: Any, rows: list[int | None]) -> None:
             raise Refusal(
                 gettext_noop("The player of %(name)s keeps notes there. Archive the character instead."), name=seat
             )
-        model._base_manager.filter(pk__in=batch).delete()
+        model.objects.filter(pk__in=batch).delete()

@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from campaign.models.journalled import Keyed
+from campaign.models.keys import new_key
 
 
 class Campaign(Keyed):
@@ -17,9 +18,11 @@ class Campaign(Keyed):
     revision = models.PositiveBigIntegerField(default=0, editable=False)
     # The revision at which something other than the journal last changed. Most rolls leave it alone.
     table_revision = models.PositiveBigIntegerField(default=0, editable=False)
+    # Renewed by every write to what a `Shelf` keeps.
+    stamp = models.CharField(max_length=12, default=new_key, editable=False)
     created = models.DateTimeField(_("created"), auto_now_add=True)
 
-    unjournalled_fields = ("revision", "table_revision", "created")
+    unjournalled_fields = ("revision", "table_revision", "stamp", "created")
 
     class Meta:
         verbose_name = _("campaign")

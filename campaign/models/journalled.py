@@ -5,8 +5,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, ClassVar, Protocol, Self, TypeVar
 
+from django.apps import apps
 from django.db import models
 
+from campaign.models import direct
 from campaign.models.keys import new_key
 
 Values = dict[str, Any]
@@ -40,18 +42,28 @@ def _current_witness(model: type[models.Model]) -> Witness | None:
         raise OutsideJournal(f"{model.__name__} changes only inside journal.record().") from None
 
 
+def _renew_stamps(rows: models.QuerySet[Any]) -> None:
+    if path := rows.model.shelved_under:
+        campaigns = apps.get_model("campaign", "Campaign")._base_manager
+        campaigns.filter(pk__in=rows.values(path)).update(stamp=new_key())
+
+
 class JournalledQuerySet(models.QuerySet[Row]):
     def update(self, **values: Any) -> int:
         self._refuse_unseen_write()
+        _renew_stamps(self)
         return super().update(**values)
 
     def delete(self) -> tuple[int, dict[str, int]]:
         self._refuse_unseen_write()
+        _renew_stamps(self)
         return super().delete()
 
     def bulk_create(self, objs: Iterable[Row], *args: Any, **kwargs: Any) -> list[Row]:
         witness = _current_witness(self.model)
         rows = super().bulk_create(objs, *args, **kwargs)
+        if rows:  # All are of one campaign, since one lock is held.
+            _renew_stamps(self.model._base_manager.filter(pk=rows[0].pk))
         for row in rows:
             if witness and isinstance(row, Journalled):
                 witness.saw(row, None, row.journalled_values())
@@ -71,20 +83,22 @@ class Journalled(models.Model):
     objects: ClassVar[JournalledManager[Self]] = JournalledManager()
 
     unjournalled_fields: ClassVar[tuple[str, ...]] = ()
+    # For a model that a `Shelf` keeps, the lookup from a row to its campaign.
+    shelved_under: ClassVar[str] = ""
 
     class Meta:
         abstract = True
 
     def save(self, **options: Any) -> None:
         witness = _current_witness(type(self))
-        if not witness:
-            super().save(**options)
-            return
-        before = None if self._state.adding else self._stored_values()
+        before = self._stored_values() if witness and not self._state.adding else None
         if before and self.unjournalled_fields and options.get("update_fields") is None:
             # Taking the lock has moved the campaign's revision on since this instance was loaded.
             options["update_fields"] = list(before)
         super().save(**options)
+        self._renew_stamp()
+        if not witness:
+            return
         after = self.journalled_values()
         if before is None:
             witness.saw(self, None, after)
@@ -98,6 +112,7 @@ class Journalled(models.Model):
         if witness := _current_witness(type(self)):
             self._release_dependents()
             witness.saw(self, self._stored_values(), None)
+        self._renew_stamp()
         return super().delete(*args, **kwargs)
 
     @property
@@ -125,7 +140,13 @@ class Journalled(models.Model):
 
     def _stored_values(self) -> Values:
         # Read again: this instance may have been loaded before the campaign was locked.
-        return dict(type(self)._base_manager.values(*self.journalled_values()).get(pk=self.pk))
+        for stored in direct.select(type(self), "id = %s", self.pk):
+            return stored.journalled_values()
+        raise self.DoesNotExist
+
+    def _renew_stamp(self) -> None:
+        if self.shelved_under:
+            _renew_stamps(type(self)._base_manager.filter(pk=self.pk))
 
 
 class Keyed(Journalled):

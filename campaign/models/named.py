@@ -17,6 +17,8 @@ class Named(Keyed):
     name_en = models.CharField(_("English name"), max_length=limits.NAME)
     retired = models.BooleanField(_("retired"), default=False)
 
+    shelved_under = "campaign"
+
     class Meta:
         abstract = True
 

@@ -3,10 +3,12 @@
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from campaign.models import Trait
+from campaign.starters import STARTERS
 from rolls.forms.fields import KeysField, flag_field, key_field, reason_field, typed_field
 from rolls.play.plans import Attack, Plan, Roll, Side
 from rolls.play.table import Table
@@ -14,6 +16,8 @@ from rolls.play.table import Table
 PARTY, IMPROVISED = "all", "improvised"
 MODES = {"action": _("Action"), "attack": _("Attack"), "magic": _("Magic"), "opposed": _("Opposed")}
 DEFENCES = ("", "parry", "dodge", "other")
+
+Choices = dict[str, Any]
 
 
 class PanelForm(forms.Form):
@@ -57,21 +61,31 @@ class PanelForm(forms.Form):
     parry_offered = key_field()
     hand_over = flag_field()
 
+    def __init__(self, data: QueryDict) -> None:
+        # Copying and cleaning thirty fields would be a quarter of a roll's time, and few of them are ever sent.
+        sent = {name: field for name, field in self.declared_fields.items() if name in data}
+        self.base_fields = {}  # type: ignore[misc]
+        super().__init__(data)
+        self.fields = sent
+
+    def clean(self) -> Choices:
+        return BLANK | self.cleaned_data
+
+
+BLANK = {name: field.clean(None) for name, field in PanelForm.declared_fields.items()}
+
 
 class AdjustForm(forms.Form):
     adjust = key_field()
 
 
-Choices = dict[str, Any]
-
-
-def plan_of(choices: Choices, table: Table) -> Plan:
+def plan_of(choices: Choices, system: str) -> Plan:
     """`choices` is a `PanelForm`'s cleaned data."""
     mode = choices["mode"]
     common = {"secret": choices["secret"], "reason": choices["reason"]}
     if mode == "attack":
         defence = choices["defence"]
-        parry_traits = {"dodge": table.catalog.starter.dodge, "other": choices["parry_traits"]}.get(defence, ())
+        parry_traits = {"dodge": STARTERS[system].dodge, "other": choices["parry_traits"]}.get(defence, ())
         aim = {name: choices[name] for name in ("target", "weapon", "knock_out", "force", "in_turn")}
         aim |= {"parry": bool(defence), "parry_traits": tuple(parry_traits)}
         return Attack(choices["who"], **aim, **_options(choices), **common)

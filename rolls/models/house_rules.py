@@ -45,6 +45,8 @@ class HouseRules(Journalled):
         Trait, models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("initiative: second trait")
     )
 
+    shelved_under = "campaign"
+
     class Meta:
         verbose_name = _("house rules")
         verbose_name_plural = _("house rules")

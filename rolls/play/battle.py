@@ -12,11 +12,14 @@ class Battle:
         self.fight = fight
         self.sheets = {sheet.key: sheet for sheet in sheets}
         self._initiative_traits = initiative_traits
+        self._scores: dict[str, int] = {}
         self.order, self._ended = initiative.settle(fight.order, self.shapes())
         self._dying = [fighter.key for fighter in self.order.present if self.state(fighter.key) == "dying"]
 
     def score(self, sheet: Sheet) -> int:
-        return sum(sheet.score(trait).value for trait in self._initiative_traits)
+        if sheet.key not in self._scores:
+            self._scores[sheet.key] = sum(sheet.score(trait).value for trait in self._initiative_traits)
+        return self._scores[sheet.key]
 
     def shapes(self) -> dict[str, Shape]:
         return {key: Shape(self.score(sheet), sheet.character.alive) for key, sheet in self.sheets.items()}
@@ -36,6 +39,8 @@ class Battle:
                 _count_down(condition, self.sheets[key])
 
     def _settled_for_players(self) -> tuple[Order, list[str]]:
+        if not any(sheet.character.hidden for sheet in self.sheets.values()):
+            return self.order, []
         visible = {key: shape for key, shape in self.shapes().items() if not self.sheets[key].character.hidden}
         return initiative.settle(self.order, visible)
 

@@ -3,11 +3,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from campaign import limits
-from campaign.models import Campaign, Character, Trait
+from campaign.models import Campaign, Character, Trait, direct
 from campaign.names import sort_key
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.sheet import Sheet, sheets_of
+from campaign.sheets.shelf import Shelf
 from rolls.models import Fight, HouseRules
 from rolls.play.battle import Battle
 
@@ -32,12 +33,16 @@ class Table:
         self._sheets: dict[str, Sheet] = {}
 
     @cached_property
+    def _shelf(self) -> Shelf:
+        return Shelf(self.campaign)
+
+    @cached_property
     def catalog(self) -> Catalog:
-        return Catalog(self.campaign)
+        return self._shelf.get("catalog", lambda: Catalog(self.campaign))
 
     @cached_property
     def rules(self) -> HouseRules:
-        return HouseRules.of(self.campaign)
+        return self._shelf.get("rules", lambda: HouseRules.of(self.campaign))
 
     @cached_property
     def cast(self) -> list[Listed]:
@@ -52,8 +57,8 @@ class Table:
 
     @cached_property
     def battle(self) -> Battle | None:
-        fight = Fight.objects.filter(campaign=self.campaign, status=Fight.Status.RUNNING).first()
-        return self.battle_of(fight) if fight else None
+        running = direct.select(Fight, "campaign_id = %s AND status = 'running'", self.campaign.pk)
+        return self.battle_of(running[0]) if running else None
 
     def battle_of(self, fight: Fight) -> Battle:
         return Battle(fight, self.found(fighter.key for fighter in fight.order.fighters), self.initiative_traits)
@@ -75,8 +80,11 @@ class Table:
         """The sheets of those who are still in the campaign."""
         wanted = list(dict.fromkeys(keys))
         if missing := [key for key in wanted if key not in self._sheets]:
-            characters = self.campaign.characters.filter(key__in=missing, archived=False)
-            self._sheets.update({sheet.key: sheet for sheet in sheets_of(characters, self.catalog)})
+            among = f"campaign_id = %s AND NOT archived AND key IN {direct.marks(missing)}"
+            characters = direct.select(Character, among, self.campaign.pk, *missing)
+            for character in characters:
+                character.campaign = self.campaign
+            self._sheets.update({sheet.key: sheet for sheet in sheets_of(characters, self.catalog, self._shelf)})
         return [self._sheets[key] for key in wanted if key in self._sheets]
 
     def sheets(self, keys: Iterable[str]) -> list[Sheet]:

@@ -146,7 +146,8 @@ def settle(order: Order, shapes: Shapes) -> tuple[Order, list[str]]:
         fighters = [_for_a_new_round(fighter, shapes) for fighter in fighters]
         round_number, begun, top = round_number + 1, False, None
         beat = first_beat()
-    standing = tuple(replace(f, stood=f.score == beat and (f.stood or able(f))) for f in fighters)
+    stands = {f.key: f.score == beat and (f.stood or able(f)) for f in fighters}
+    standing = tuple(f if f.stood == stands[f.key] else replace(f, stood=stands[f.key]) for f in fighters)
     return Order(standing, round_number, beat, begun), ended
 
 

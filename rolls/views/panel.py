@@ -12,7 +12,7 @@ from campaign.models import Gear, Trait
 from campaign.refusal import Refusal
 from campaign.sheets.sheet import Score, Sheet
 from campaign.views.responses import valid
-from rolls.forms.panel import IMPROVISED, MODES, PARTY, Choices, PanelForm, fields_of_side, plan_of
+from rolls.forms.panel import BLANK, IMPROVISED, MODES, PARTY, Choices, PanelForm, fields_of_side, plan_of
 from rolls.models import Request
 from rolls.play import attacks, gathering, repeats, requests, settling
 from rolls.play.attempts import WILLPOWER, Attempt, attempt
@@ -33,14 +33,14 @@ class Panel:
         self.table = table
         self.form = PanelForm(query)
         self.form.is_valid()
-        self.choices: Choices = _blank_choices() | self.form.cleaned_data
+        self.choices: Choices = dict(self.form.cleaned_data)
         self._follow_the_turn(query.get("follow", ""))
         self._mend_choices(party_shown="party_shown" in query)
         self.ready: settling.Ready | None = None
         self.problem = ""
         try:
             valid(self.form)
-            self.ready = settling.prepare(table, plan_of(self.choices, table))
+            self.ready = settling.prepare(table, plan_of(self.choices, table.campaign.system))
         except Refusal as refusal:
             self.problem = explain(refusal)
 
@@ -141,11 +141,10 @@ class Panel:
         idle = choices["mode"] == "attack" or not choices["turn"]
         if turn == choices["turn"] or follow == "no" or not (follow == "yes" or idle):
             return
-        blank = _blank_choices()
         # After an undo, whoever has got their action back comes first.
         newly_acting = [key for key in acting if key not in choices["turn"].split()]
         choices.update(parry_offered="", request="")
-        choices.update({name: blank[name] for name in _OF_ONE_TURN}, turn=turn, mode="attack" if acting else "action")
+        choices.update({name: BLANK[name] for name in _OF_ONE_TURN}, turn=turn, mode="attack" if acting else "action")
         if follow != "picked" and (newly_acting or (acting and choices["who"] not in acting)):
             choices["who"] = (newly_acting or acting)[0]
 
@@ -181,9 +180,3 @@ def turn_name(table: Table) -> str:
     return (
         " ".join([beat_name(battle), *(fighter.key for fighter in initiative.acting(battle.order))]) if battle else ""
     )
-
-
-def _blank_choices() -> Choices:
-    form = PanelForm(QueryDict())
-    form.is_valid()
-    return form.cleaned_data

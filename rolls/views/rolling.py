@@ -29,7 +29,7 @@ def panel(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 @action
 def roll(request: HttpRequest, campaign: Campaign) -> None:
     choices = valid(PanelForm(request.POST)).cleaned_data
-    author, plan = author_of(request, campaign), plan_of(choices, Table(campaign))
+    author, plan = author_of(request, campaign), plan_of(choices, campaign.system)
     if choices["hand_over"]:
         gathering.hand_to_players(author, plan, replacing=choices["request"])
     elif choices["request"]:

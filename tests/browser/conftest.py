@@ -29,10 +29,14 @@ EXPECTED_ERROR = re.compile(
 )
 
 
+def find_chromium():
+    chosen = os.environ.get("PARAVENT_CHROMIUM")
+    return next(filter(None, map(shutil.which, [chosen] if chosen else BROWSER_NAMES)), None)
+
+
 @pytest.fixture(scope="package")
 def chromium():
-    chosen = os.environ.get("PARAVENT_CHROMIUM")
-    path = next(filter(None, map(shutil.which, [chosen] if chosen else BROWSER_NAMES)), None)
+    path = find_chromium()
     if not path:
         pytest.skip("The browser tests need Chromium: put it on PATH, or its path in PARAVENT_CHROMIUM.")
     expect.set_options(timeout=TIMEOUT_MS)

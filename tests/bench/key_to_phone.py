@@ -1,0 +1,56 @@
+"""From the GM's Enter to the change on five players' pages, on the browser's own clock."""
+
+from statistics import median
+
+from playwright.sync_api import sync_playwright
+
+from tests.bench.figures import ratio
+from tests.bench.stage import Table, seat_cookies
+from tests.browser.conftest import DESKTOP, FLAGS, PHONE, find_chromium
+
+WARM_UP, ROLLS = 5, 30
+WATCH = """
+  const now = () => performance.timeOrigin + performance.now();
+  addEventListener("keydown", () => (window.pressed = now()), true);
+  window.changes = [];
+  new MutationObserver((records) => {
+    const added = records.flatMap((record) => [...record.addedNodes]);
+    if (added.some((node) => node.matches?.("[data-entry]"))) changes.push(now());
+  }).observe(document, { childList: true, subtree: true });
+"""
+
+
+def key_press_to_phones(server):
+    table = Table()
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=FLAGS)
+
+        def opened(path, cookies, device):
+            context = browser.new_context(base_url=server.url, **device)
+            context.add_cookies([{"name": name, "value": value, "url": server.url} for name, value in cookies.items()])
+            context.add_init_script(WATCH)
+            page = context.new_page()
+            page.goto(path)
+            page.wait_for_selector("body[data-connected]", state="attached")
+            return page
+
+        bare = [opened("/bare/", table.cookies, DESKTOP), *(opened("/bare/", {}, PHONE) for _ in table.seats)]
+        real = [opened(table.path, table.cookies, DESKTOP)]
+        real += [opened(seat.get_absolute_url(), seat_cookies(seat), PHONE) for seat in table.seats]
+        times = [[delays(*pages) for pages in (bare, real)] for _ in range(WARM_UP + ROLLS)]
+        browser.close()
+    baseline, measured = (
+        median(delay for roll in kind for delay in roll) for kind in zip(*times[WARM_UP:], strict=True)
+    )
+    yield ratio("key press to a player's page / bare page", measured, baseline, 1.5)
+
+
+def delays(gm, *phones):
+    gm.fill("[name=command]", "bob dex+ath")
+    gm.wait_for_timeout(700)  # As a person would: the preview is shown, and the last roll has been drawn.
+    gm.keyboard.press("Enter")
+    gm.wait_for_timeout(400)  # Asking the pages sooner would slow them down.
+    for phone in phones:
+        phone.wait_for_function("() => changes.length")
+    pressed = gm.evaluate("pressed")
+    return [phone.evaluate("changes.splice(0)[0]") - pressed for phone in phones]
