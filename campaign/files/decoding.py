@@ -14,9 +14,10 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8"),
 )
-# Excel's three sorts of CSV: Windows, Macintosh and MS-DOS.
-_OLD_ENCODINGS = ("cp1252", "mac_roman", "cp850")
-_FRENCH = "àâçéèêëîïôùûüœÀÇÉÈÊŒ’«»•…–—\xa0"
+_FRENCH = "àâçéèêëîïôùûüœÀÂÇÉÈÊËÎÏÔÙÛÜŒ’«»•…–—\xa0"
+# Excel's three sorts of CSV, and what speaks for each. Windows is by far the likeliest: any of its letters counts,
+# and it wins a tie.
+_OLD_ENCODINGS = {"cp1252": {*_FRENCH, *map(chr, range(0xC0, 0x100))}, "mac_roman": {*_FRENCH}, "cp850": {*_FRENCH}}
 _LINE_END = re.compile("[\x0b\x0c\x85\u2028\u2029]")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\xad"))
 
@@ -63,5 +64,7 @@ def _partly_old(data: bytes) -> str:
     texts = [line.decode(errors="ignore") for line in lines]
     old = {index for index, line in enumerate(lines) if texts[index].encode() != line}
     sample = b"".join(lines[index] for index in sorted(old))[:100_000]
-    encoding = max(_OLD_ENCODINGS, key=lambda name: sum(map(sample.decode(name, "replace").count, _FRENCH)))
+    encoding = max(
+        _OLD_ENCODINGS, key=lambda name: sum(map(sample.decode(name, "replace").count, _OLD_ENCODINGS[name]))
+    )
     return "\n".join(lines[index].decode(encoding) if index in old else text for index, text in enumerate(texts))

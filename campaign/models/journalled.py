@@ -42,7 +42,7 @@ def _current_witness(model: type[models.Model]) -> Witness | None:
         raise OutsideJournal(f"{model.__name__} changes only inside journal.record().") from None
 
 
-def _renew_stamps(rows: models.QuerySet[Any]) -> None:
+def renew_stamps(rows: models.QuerySet[Any]) -> None:
     if path := rows.model.shelved_under:
         campaigns = apps.get_model("campaign", "Campaign")._base_manager
         campaigns.filter(pk__in=rows.values(path)).update(stamp=new_key())
@@ -51,19 +51,19 @@ def _renew_stamps(rows: models.QuerySet[Any]) -> None:
 class JournalledQuerySet(models.QuerySet[Row]):
     def update(self, **values: Any) -> int:
         self._refuse_unseen_write()
-        _renew_stamps(self)
+        renew_stamps(self)
         return super().update(**values)
 
     def delete(self) -> tuple[int, dict[str, int]]:
         self._refuse_unseen_write()
-        _renew_stamps(self)
+        renew_stamps(self)
         return super().delete()
 
     def bulk_create(self, objs: Iterable[Row], *args: Any, **kwargs: Any) -> list[Row]:
         witness = _current_witness(self.model)
         rows = super().bulk_create(objs, *args, **kwargs)
         if rows:  # All are of one campaign, since one lock is held.
-            _renew_stamps(self.model._base_manager.filter(pk=rows[0].pk))
+            renew_stamps(self.model._base_manager.filter(pk=rows[0].pk))
         for row in rows:
             if witness and isinstance(row, Journalled):
                 witness.saw(row, None, row.journalled_values())
@@ -146,7 +146,7 @@ class Journalled(models.Model):
 
     def _renew_stamp(self) -> None:
         if self.shelved_under:
-            _renew_stamps(type(self)._base_manager.filter(pk=self.pk))
+            renew_stamps(type(self)._base_manager.filter(pk=self.pk))
 
 
 class Keyed(Journalled):

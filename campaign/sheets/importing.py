@@ -8,6 +8,7 @@ from campaign import journal
 from campaign.journal import Author, Recording
 from campaign.journal.recording import refuse_repeat
 from campaign.models import Carried, Character, Rating, Trait
+from campaign.models.journalled import renew_stamps
 from campaign.models.keys import new_key
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.import_plan import Arrival, Figures, Plan, Source, plan_import
@@ -65,6 +66,7 @@ def _insert_ratings(arrivals: list[Arrival], catalog: Catalog) -> None:
     ]
     with connection.cursor() as cursor:
         cursor.executemany(statement, rows)
+    renew_stamps(Rating.objects.filter(character__in=[row[0] for row in rows[:1]]))
 
 
 def _update(recording: Recording, arrivals: list[Arrival], catalog: Catalog) -> None:
