@@ -36,7 +36,7 @@ def welcome(request: HttpRequest, token: str) -> HttpResponse:
     user = form.save(commit=False)
     if not owner.crown(user, token):
         return _spent_link(request)
-    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+    login(request, user, backend="campaign.config.sessions.Backend")
     return redirect("home")
 
 

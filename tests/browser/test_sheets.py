@@ -19,7 +19,7 @@ def test_a_new_gm_founds_a_campaign_and_types_in_bob(open_page, gm):
     page.get_by_role("link", name="New campaign").click()
     page.get_by_label("Name").fill("Lyon")
     page.keyboard.press("Enter")
-    page.get_by_role("link", name="Sheets").click()
+    page.get_by_role("link", name="Sheets", exact=True).click()
     page.get_by_role("link", name="New player character").click()
     page.fill("[name=name]", "Bob")
     page.get_by_label("Maximum vitality").fill("15")

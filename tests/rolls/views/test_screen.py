@@ -39,7 +39,7 @@ BAD = [
     ("join_fight", {"fighters": "x", "copies-x": -1}, "Copies"),
     ("join_fight", {"fighters": "x", "side-x": -1}, "8"),
     ("next", {"beat": "soon"}, "moved on"),
-    ("roll", {}, "Choose who rolls"),
+    ("roll", {}, "choose a character"),
     ("roll", {"mode": "dance"}, "valid choice"),
     ("roll", {"who": "all"}, "from 1 to 50"),
     ("roll", {"who": "improvised", "bare": HUGE}, "99"),
