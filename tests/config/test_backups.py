@@ -42,7 +42,7 @@ def demo(tmp_path_factory):
         "from django.core.management import call_command as call; call('migrate', verbosity=0);"
         f"call('createsuperuser', interactive=False, username='{OWNER}', email=''); call('demo', owner='{OWNER}')"
     )
-    printed = RealServer(folder).manage("shell", "-c", script)
+    printed = RealServer(folder, sqlite=True).manage("shell", "-c", script)
     assert not (folder / "backups").exists(), "A new database needs no backup."
     sql(folder / "paravent.sqlite3", "PRAGMA journal_mode=DELETE")
     return folder / "paravent.sqlite3", printed.split("D10 screen: ")[1].split()[0]
@@ -57,7 +57,7 @@ def database(demo, tmp_path, settings):
 
 @pytest.fixture
 def server(database):
-    server = RealServer(database.parent)
+    server = RealServer(database.parent, sqlite=True)
     yield server
     if server.process and server.process.poll() is None:
         server.stop()
@@ -99,7 +99,7 @@ def test_a_backup_taken_during_play_restores_whole_into_an_empty_folder(demo, da
     assert list(tmp_path.glob("*sqlite3*")) == [backup]
     assert os.name == "nt" or backup.stat().st_mode & 0o777 == 0o600
 
-    RealServer(tmp_path / "empty").manage("restore", str(backup))
+    RealServer(tmp_path / "empty", sqlite=True).manage("restore", str(backup))
     restored = tmp_path / "empty" / "paravent.sqlite3"
     assert before < sql(restored, count) <= sql(database, count)
     assert sql(restored, "PRAGMA foreign_key_check") == []
@@ -126,7 +126,7 @@ def test_a_backup_taken_during_play_restores_whole_into_an_empty_folder(demo, da
 
 def test_restore_waits_for_the_last_of_two_servers(demo, database, server):
     server.start("--workers", "2")
-    second = RealServer(database.parent)
+    second = RealServer(database.parent, sqlite=True)
     second.start()
     second.stop()
     assert "is running" in refusal(server, "restore", str(demo[0]))
