@@ -8,6 +8,7 @@ import tempfile
 os.environ["PARAVENT_DATA_DIR"] = tempfile.mkdtemp(prefix="paravent-test-")
 atexit.register(shutil.rmtree, os.environ["PARAVENT_DATA_DIR"], ignore_errors=True)
 os.environ.pop("PARAVENT_URL", None)
+os.environ.pop("PARAVENT_PROXY", None)
 
 from campaign.config.settings import *  # noqa: F403
 from campaign.config.settings import DATA_DIR, DATABASES

@@ -3,6 +3,7 @@
 import os
 import warnings
 from importlib.util import find_spec
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -33,7 +34,8 @@ def database(data_folder: Path) -> dict[str, Any]:
     if not (find_spec("psycopg") and find_spec("psycopg_pool")):
         raise ImproperlyConfigured('PostgreSQL needs its driver: pip install "psycopg[binary,pool]".')
     pool = {"min_size": 1, "max_size": 16, "timeout": 10}
-    return config | {"CONN_HEALTH_CHECKS": True, "OPTIONS": {"pool": pool} | config.get("OPTIONS", {})}
+    options = {"pool": pool, "options": "-c lock_timeout=20s"}  # By default it would wait for a lock for ever.
+    return config | {"CONN_HEALTH_CHECKS": True, "OPTIONS": options | config.get("OPTIONS", {})}
 
 
 def _parse_database_url(url: str) -> dict[str, Any]:
@@ -52,11 +54,23 @@ def public_url() -> str:
     try:
         parts = urlsplit(url)
         is_origin = parts.hostname and parts.port != 0 and not (parts.path or parts.query or parts.fragment)
-        if is_origin and parts.scheme in {"http", "https"}:
-            return url.lower()
+        if is_origin and parts.scheme in {"http", "https"} and "@" not in parts.netloc:
+            # Browsers leave the usual port out of the origin that they send.
+            return url.lower().removesuffix(":443" if parts.scheme == "https" else ":80")
     except ValueError:
         pass
     raise ImproperlyConfigured(f"PARAVENT_URL must look like https://paravent.example.org, with no path, not {url!r}.")
+
+
+def proxies() -> list[str]:
+    """PARAVENT_PROXY: the only peers whose X-Forwarded-For and X-Forwarded-Proto are believed."""
+    listed = os.environ.get("PARAVENT_PROXY", "").replace(",", " ").split()
+    try:
+        return [str(ip_network(each)) for each in listed]
+    except ValueError as error:
+        raise ImproperlyConfigured(
+            f"PARAVENT_PROXY must list addresses or networks, like 127.0.0.1: {error}."
+        ) from None
 
 
 def host_of(url: str) -> str:

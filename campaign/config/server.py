@@ -12,6 +12,7 @@ from typing import Any
 
 import ifaddr
 import uvicorn
+from django.conf import settings
 from django.core.management import CommandError
 from django.utils.module_loading import import_string
 from uvicorn.server import HANDLED_SIGNALS
@@ -57,7 +58,8 @@ def configure(application: Any, **options: Any) -> uvicorn.Config:
         ws="none",
         log_config=None,
         access_log=False,
-        proxy_headers=False,
+        proxy_headers=bool(settings.PARAVENT_PROXIES),
+        forwarded_allow_ips=settings.PARAVENT_PROXIES,
         server_header=False,
         timeout_graceful_shutdown=5,
         **options,

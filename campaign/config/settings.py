@@ -1,6 +1,7 @@
-"""Settings. The environment gives PARAVENT_DATA_DIR, DATABASE_URL and PARAVENT_URL; all are optional."""
+"""Settings. The environment gives PARAVENT_DATA_DIR, DATABASE_URL, PARAVENT_URL and PARAVENT_PROXY, if it likes."""
 
 import os
+from datetime import timedelta
 
 import django_stubs_ext
 from csp.constants import NONE, SELF
@@ -19,6 +20,7 @@ DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 PARAVENT_URL = environment.public_url()
+PARAVENT_PROXIES = environment.proxies()
 # `serve --lan` sets this variable for its workers.
 PARAVENT_LAN_ADDRESSES: list[str] = os.environ.get("PARAVENT_LAN_ADDRESSES", "").split()
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *PARAVENT_LAN_ADDRESSES]
@@ -35,6 +37,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "axes",
     "crispy_forms",
     "crispy_bootstrap5",
     "django_htmx",
@@ -44,6 +47,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
+    "campaign.config.null_characters.refuse_in_addresses",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -51,6 +55,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 
 ROOT_URLCONF = "campaign.config.urls"
@@ -99,19 +104,42 @@ LANGUAGES = [("en", "English"), ("fr", "Français")]
 TIME_ZONE = environment.time_zone()
 
 SESSION_ENGINE = "campaign.config.sessions"
-AUTHENTICATION_BACKENDS = ["campaign.config.sessions.Backend"]
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "campaign.config.sessions.Backend"]
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "login"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "campaign.gms.passwords.FreshStart"},
 ]
+
+# By name and address together: a table shares one address, and a stranger elsewhere must not lock a GM out.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
+AXES_SENSITIVE_PARAMETERS = ["username", "ip_address", "next"]  # `next` can be an invitation.
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = False
 
 # Cookies ignore ports, so the default name would clash with any other Django site on localhost.
 SESSION_COOKIE_NAME = "paravent_session"
 SESSION_COOKIE_AGE = 365 * 24 * 3600  # A table may meet only once a month.
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PARAVENT_URL.startswith("https://")
+if SESSION_COOKIE_SECURE:
+    MIDDLEWARE.append("django.middleware.clickjacking.XFrameOptionsMiddleware")
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # HSTS for subdomains, and its preloading, would bind other sites of the domain: that is for its holder to decide.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+    SECURE_SSL_REDIRECT = bool(PARAVENT_PROXIES)
+    SECURE_SSL_HOST = PARAVENT_URL.removeprefix("https://")
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    if not PARAVENT_PROXIES:
+        # With no proxy to believe, every request looks like plain HTTP, and a redirection would never end.
+        SILENCED_SYSTEM_CHECKS.append("security.W008")
 # Never the path, which may be an invitation.
 SECURE_REFERRER_POLICY = "strict-origin"
 CONTENT_SECURITY_POLICY = {
@@ -134,8 +162,10 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 13 * 1024 * 1024
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "formatters": {
+        "plain": {"class": "campaign.config.logs.WithoutTokens", "format": "%(asctime)s %(levelname)s %(message)s"}
+    },
     "handlers": {"terminal": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["terminal"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "axes": {"level": "ERROR"}},
 }

@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.contrib.auth.forms import UserCreationForm
+from django.contrib.auth.forms import PasswordChangeForm, UserCreationForm
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
@@ -11,3 +11,10 @@ class AccountForm(UserCreationForm[User]):
         self.fields["username"].help_text = _("Letters and digits, with no spaces.")
         self.fields["password1"].help_text = _("At least 8 characters.")
         self.fields["password2"].help_text = ""
+
+
+class NewPasswordForm(PasswordChangeForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["new_password1"].help_text = _("At least 8 characters.")
+        self.fields["new_password2"].help_text = ""

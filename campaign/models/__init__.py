@@ -1,6 +1,7 @@
 from campaign.models.campaigns import Campaign, Member
 from campaign.models.characters import Carried, Character, Condition, Rating
 from campaign.models.gear import Gear
+from campaign.models.invitations import Invitation
 from campaign.models.journal import Change, Entry
 from campaign.models.seats import OpenStream, Seat
 from campaign.models.traits import Trait
@@ -13,6 +14,7 @@ __all__ = [
     "Condition",
     "Entry",
     "Gear",
+    "Invitation",
     "Member",
     "OpenStream",
     "Rating",

@@ -1,19 +1,26 @@
-"""Logging in, the owner's first visit, and the health check."""
+"""Logging in, passwords, the owner's first visit, and the health check."""
 
 import logging
 from typing import Any
 
+from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.models import User
-from django.contrib.auth.views import LoginView
+from django.contrib.auth.views import LoginView, PasswordChangeView
+from django.contrib.messages.views import SuccessMessageMixin
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
+from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from campaign import owner
-from campaign.forms.accounts import AccountForm
+from campaign.forms.accounts import AccountForm, NewPasswordForm
+
+BACKEND = "campaign.config.sessions.Backend"
+from campaign.views.outages import disk_is_full
 
 logger = logging.getLogger(__name__)
 
@@ -25,23 +32,31 @@ class Login(LoginView):
         return super().get_context_data(has_accounts=User.objects.exists(), **kwargs)
 
 
+class ChangePassword(SuccessMessageMixin[NewPasswordForm], PasswordChangeView):
+    template_name = "accounts/password.html"
+    form_class = NewPasswordForm
+    success_url = reverse_lazy("home")
+    success_message = gettext_lazy("Your password is changed.")
+
+
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def welcome(request: HttpRequest, token: str) -> HttpResponse:
     if not owner.accepts(token):
-        return _spent_link(request)
+        return spent_link(request)
     form = AccountForm(request.POST if request.method == "POST" else None)
     if not form.is_valid():
         return render(request, "accounts/welcome.html", {"form": form})
     user = form.save(commit=False)
     if not owner.crown(user, token):
-        return _spent_link(request)
-    login(request, user, backend="campaign.config.sessions.Backend")
+        return spent_link(request)
+    login(request, user, backend=BACKEND)
     return redirect("home")
 
 
-def _spent_link(request: HttpRequest) -> HttpResponse:
+def spent_link(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated:
+        messages.info(request, gettext("That link no longer works."))
         return redirect("home")
     return render(request, "accounts/spent_link.html", status=404)
 
@@ -54,4 +69,6 @@ def healthz(request: HttpRequest) -> HttpResponse:
     except DatabaseError:
         logger.exception("The health check could not read the database")
         return HttpResponse("database unavailable\n", content_type="text/plain", status=503)
+    if disk_is_full():
+        return HttpResponse("disk full\n", content_type="text/plain", status=503)
     return HttpResponse("ok\n", content_type="text/plain")
