@@ -7,3 +7,5 @@ urlpatterns = [
     path("", include("rolls.urls")),
     path("admin/", admin.site.urls),
 ]
+
+handler500 = "campaign.views.outages.server_error"
