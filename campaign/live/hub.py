@@ -13,7 +13,7 @@ from django.db import connections
 from django.utils import translation
 
 from campaign.live.regions import Dismissed, Moment, Subscription
-from campaign.models import Campaign
+from campaign.models import Campaign, direct
 
 POLL_SECONDS = 0.1
 DISMISSED = b"event: dismissed\ndata: {}\n\n"
@@ -113,7 +113,8 @@ class Hub:
 
     async def _poll(self) -> None:
         watched = list(self._streams)
-        found = await self.attempt(lambda: dict(Campaign.objects.filter(pk__in=watched).values_list("pk", "revision")))
+        revisions = f"SELECT id, revision FROM campaign_campaign WHERE id IN {direct.marks(watched)}"  # noqa: S608
+        found = await self.attempt(lambda: dict(direct.fetch(revisions, *watched)))
         if found is not None:
             shown = {pk: moment.campaign.revision for pk, moment in self._moments.items()}
             self._stale.update(pk for pk in watched if found.get(pk) != shown.get(pk, -1))
@@ -125,7 +126,7 @@ class Hub:
         previous = self._moments.pop(campaign_id, None)
 
         def render() -> Moment | None:
-            campaign = Campaign.objects.filter(pk=campaign_id).first()
+            campaign = next(iter(direct.select(Campaign, "id = %s", campaign_id)), None)
             moment = Moment(campaign, previous) if campaign else None
             for subscription, outbox in streams.items():
                 self._post(outbox, _event(subscription, moment))

@@ -14,8 +14,9 @@ Value = TypeVar("Value")
 
 
 @lru_cache(maxsize=256)
-def _kept_under(campaign_id: int, stamp: str) -> dict[Hashable, Any]:
-    return {}
+def _shelves_of(campaign_id: int) -> Callable[[str], dict[Hashable, Any]]:
+    """By stamp. Only the last one asked for is kept: each point of Willpower spent makes a new one."""
+    return lru_cache(maxsize=1)(lambda _stamp: {})
 
 
 class Shelf:
@@ -24,13 +25,13 @@ class Shelf:
     def __init__(self, campaign: Campaign) -> None:
         self._campaign_id = campaign.pk
         self._stamp = self._present_stamp()
-        self._kept = _kept_under(campaign.pk, self._stamp)
+        self._kept = _shelves_of(campaign.pk)(self._stamp)
 
-    def get(self, name: str, load: Callable[[], Value]) -> Value:
+    def get(self, name: Hashable, load: Callable[[], Value]) -> Value:
         return self.get_each(name, [0], lambda _: {0: load()})[0]
 
     def get_each(
-        self, name: str, ids: Iterable[int], load: Callable[[list[int]], dict[int, Value]]
+        self, name: Hashable, ids: Iterable[int], load: Callable[[list[int]], dict[int, Value]]
     ) -> dict[int, Value]:
         """`load` must give a value for each id."""
         found = {each: self._kept.get((name, each)) for each in ids}

@@ -33,16 +33,16 @@ class Table:
         self._sheets: dict[str, Sheet] = {}
 
     @cached_property
-    def _shelf(self) -> Shelf:
+    def shelf(self) -> Shelf:
         return Shelf(self.campaign)
 
     @cached_property
     def catalog(self) -> Catalog:
-        return self._shelf.get("catalog", lambda: Catalog(self.campaign))
+        return self.shelf.get("catalog", lambda: Catalog(self.campaign))
 
     @cached_property
     def rules(self) -> HouseRules:
-        return self._shelf.get("rules", lambda: HouseRules.of(self.campaign))
+        return self.shelf.get("rules", lambda: HouseRules.of(self.campaign))
 
     @cached_property
     def cast(self) -> list[Listed]:
@@ -84,7 +84,7 @@ class Table:
             characters = direct.select(Character, among, self.campaign.pk, *missing)
             for character in characters:
                 character.campaign = self.campaign
-            self._sheets.update({sheet.key: sheet for sheet in sheets_of(characters, self.catalog, self._shelf)})
+            self._sheets.update({sheet.key: sheet for sheet in sheets_of(characters, self.catalog, self.shelf)})
         return [self._sheets[key] for key in wanted if key in self._sheets]
 
     def sheets(self, keys: Iterable[str]) -> list[Sheet]:

@@ -80,10 +80,19 @@ def _of_table(moment: Moment, visit: Visit) -> Regions:
         cards = [(request.key, _request(scene.table, request, sheet)) for request in pending]
         regions |= {
             "status": [("status", render_to_string("player/parts.html#status", context | turn))],
-            "sheet": [("sheet", render_to_string("player/parts.html#sheet", context))],
+            "sheet": [("sheet", _sheet(scene.table, sheet, visit))],
             "requests": [(key, render_to_string("player/request.html", context | card)) for key, card in cards if card],
         }
     return regions
+
+
+def _sheet(table: Table, sheet: Sheet, visit: Visit) -> str:
+    """The slowest part to draw, and one that a wound or a turn leaves as it is."""
+    character = sheet.character
+    shown = (character.description, character.entelechie, character.open_to_player)
+    context = {"seat": visit.seat, "sheet": sheet, "read_only": visit.preview}
+    name = (visit.seat.key, visit.preview, get_language(), shown)
+    return table.shelf.get(name, lambda: render_to_string("player/parts.html#sheet", context))
 
 
 def _shared(scene: Scene) -> Regions:
