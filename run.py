@@ -90,7 +90,7 @@ def main(arguments):
     if arguments[0] == "test":
         install("requirements-dev.txt")
         os.chdir(ROOT)
-        hand_over(["-m", "pytest", "-n", "2"] + arguments[1:])
+        hand_over(["-m", "pytest", "-n", "2", "--dist", "worksteal"] + arguments[1:])
     elif arguments[0] == "bench":
         install("requirements-dev.txt")
         os.chdir(ROOT)

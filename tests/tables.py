@@ -1,10 +1,16 @@
 """Campaigns to test against."""
 
 import pytest
+from django.apps import apps
+from django.db import connection, transaction
 
 from campaign.journal import Author
+from campaign.models import Campaign, Member, direct
+from campaign.models.keys import new_key
 from campaign.sheets.founding import found_campaign
 from rolls.play.demo import add_demos
+
+_demo_rows = {}
 
 
 @pytest.fixture
@@ -19,7 +25,29 @@ def empty_d20(gm):
 
 @pytest.fixture
 def demos(gm):
-    return add_demos(gm)
+    """Built once, then copied row for row, which spares the ORM most of the work."""
+    if Campaign.objects.exists():  # Its rows could have the same ids.
+        return add_demos(gm)
+    if not _demo_rows:
+        built = add_demos(gm)
+        _demo_rows.update(_read_rows())
+        return built
+    with transaction.atomic():
+        for table, rows in _demo_rows.items():
+            values = ", ".join(map(direct.marks, rows))
+            direct.change(f"INSERT INTO {table} VALUES {values}", *(value for row in rows for value in row))
+        direct.change(f"UPDATE {Member._meta.db_table} SET user_id = %s", gm.pk)
+        for (pk,) in direct.fetch("SELECT id FROM campaign_campaign"):
+            # Or one test would be served the sheets that another left in memory.
+            direct.change("UPDATE campaign_campaign SET stamp = %s WHERE id = %s", new_key(), pk)
+    return {campaign.system: campaign for campaign in Campaign.objects.order_by("pk")}
+
+
+def _read_rows():
+    for model in (*apps.get_app_config("campaign").get_models(), *apps.get_app_config("rolls").get_models()):
+        table = connection.ops.quote_name(model._meta.db_table)
+        if rows := direct.fetch(f"SELECT * FROM {table} ORDER BY 1"):
+            yield table, rows
 
 
 @pytest.fixture
