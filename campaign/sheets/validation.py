@@ -7,7 +7,7 @@ the model's own validators.
 from collections.abc import Iterable
 
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
-from django.db.models import ForeignKey, Model
+from django.db.models import ForeignKey, Model, TextField
 
 from campaign import limits
 from campaign.models import Carried, Character, Gear, Rating, Trait
@@ -43,7 +43,13 @@ def field_problems(row: Model) -> Problems:
         row.clean_fields(exclude=[field.name for field in row._meta.fields if field.is_relation])
     except ValidationError as error:
         return {name: Refusal("%(problem)s", problem=found[0]) for name, found in error.message_dict.items()}
-    return {}
+    # Django leaves the length of a long text to forms.
+    too_long = gettext_noop("A note holds at most %(limit)s characters.")
+    return {
+        field.name: Refusal(too_long, limit=field.max_length)
+        for field in row._meta.fields
+        if isinstance(field, TextField) and field.max_length and len(getattr(row, field.name)) > field.max_length
+    }
 
 
 def character_problems(character: Character, *, for_player: bool = False) -> Problems:

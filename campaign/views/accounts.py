@@ -7,20 +7,19 @@ from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.models import User
 from django.contrib.auth.views import LoginView, PasswordChangeView
-from django.contrib.messages.views import SuccessMessageMixin
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
-from django.utils.translation import gettext, gettext_lazy
+from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from campaign import owner
 from campaign.forms.accounts import AccountForm, NewPasswordForm
+from campaign.views.outages import disk_is_full
 
 BACKEND = "campaign.config.sessions.Backend"
-from campaign.views.outages import disk_is_full
 
 logger = logging.getLogger(__name__)
 
@@ -32,11 +31,15 @@ class Login(LoginView):
         return super().get_context_data(has_accounts=User.objects.exists(), **kwargs)
 
 
-class ChangePassword(SuccessMessageMixin[NewPasswordForm], PasswordChangeView):
+class ChangePassword(PasswordChangeView):
     template_name = "accounts/password.html"
     form_class = NewPasswordForm
     success_url = reverse_lazy("home")
-    success_message = gettext_lazy("Your password is changed.")
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        response = super().form_valid(form)
+        messages.success(self.request, gettext("Your password is changed."))
+        return response
 
 
 @never_cache
