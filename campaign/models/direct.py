@@ -10,13 +10,13 @@ Row = TypeVar("Row", bound=models.Model)
 _readers: dict[type[models.Model], tuple[str, list[str], list[tuple[int, Any, Any]]]] = {}
 
 
-def fetch(sql: str, *parameters: object) -> list[Any]:
+def fetch(sql: str, *parameters: Any) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(sql, parameters)
         return list(cursor.fetchall())
 
 
-def change(sql: str, *parameters: object) -> int:
+def change(sql: str, *parameters: Any) -> int:
     """Gives the number of rows changed."""
     with connection.cursor() as cursor:
         cursor.execute(sql, parameters)
