@@ -38,7 +38,7 @@ def hand_over(response: HttpResponseBase, seat: Seat) -> None:
 
 def held_seats(request: HttpRequest) -> list[Seat]:
     keys = [name.removeprefix(COOKIE_PREFIX) for name in request.COOKIES if name.startswith(COOKIE_PREFIX)]
-    seats = usable_seats().filter(key__in=keys).select_related("campaign", "character")
+    seats = usable_seats().filter(key__in=keys).select_related("campaign", "character").order_by("pk")
     return [seat for seat in seats if _holds(request, seat)]
 
 

@@ -10,7 +10,7 @@ class Catalog:
         """`traits` and `gear` stand in for the stored ones, and need not be saved."""
         self.starter = STARTERS[campaign.system]
         self.traits = {trait.key: trait for trait in traits or Trait.objects.filter(campaign=campaign)}
-        self.gear = {item.key: item for item in gear or Gear.objects.filter(campaign=campaign)}
+        self.gear = {item.key: item for item in gear or Gear.objects.filter(campaign=campaign).order_by("pk")}
         self.trait_by_id = {trait.pk: trait for trait in self.traits.values()}
         self.gear_by_id = {item.pk: item for item in self.gear.values()}
 

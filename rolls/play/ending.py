@@ -40,7 +40,7 @@ def _damage_since_start(fight: Fight) -> tuple[Counter[str], Counter[str]]:
     standing = entries.filter(pk__gt=start, undone_by=None, kind__in=("attack", "roll", "vitality"))
     dealt: Counter[str] = Counter()
     taken: Counter[str] = Counter()
-    for facts in standing.values_list("facts", flat=True):
+    for facts in standing.order_by("pk").values_list("facts", flat=True):
         for blow in facts.get("blows", ()):
             if "damage" in blow:
                 dealt[blow["by"]] += blow["before"] - blow["after"]

@@ -9,6 +9,7 @@ from campaign.access import author_of, gm_view
 from campaign.explain import explain
 from campaign.live.regions import Part
 from campaign.models import Campaign
+from campaign.names import sort_key
 from campaign.refusal import Refusal
 from campaign.views.responses import action, valid
 from rolls.forms.player import AnswerForm
@@ -24,7 +25,9 @@ def request_cards(table: Table) -> list[Part]:
 
 
 def _card(table: Table, request: Request) -> dict[str, Any]:
-    context: dict[str, Any] = {"campaign": table.campaign, "asked": request, "awaited": table.found(request.awaited)}
+    # PostgreSQL does not keep the order of a JSON object's keys.
+    awaited = sorted(table.found(request.awaited), key=lambda sheet: sort_key(sheet.character.name))
+    context: dict[str, Any] = {"campaign": table.campaign, "asked": request, "awaited": awaited}
     try:
         ready = settling.prepare(table, requests.plan_of(table, request))
     except Refusal as refusal:
