@@ -18,7 +18,7 @@ from django.urls import reverse
 from campaign.journal import Author
 from campaign.journal.revealing import reveal
 from campaign.journal.writing import open_chapter, write_note
-from campaign.models import Entry
+from campaign.models import Campaign, Entry
 from campaign.seats.seating import fingerprint
 from campaign.sheets import catalog_editing, editing
 from rolls.models import Request
@@ -148,7 +148,7 @@ def admin_pages():
 @pytest.mark.parametrize(
     ("system", "language", "names"), [("d10", "fr", "Bob Sbire"), ("d20", "en", "Thorveld Pirate")]
 )
-def test_what_is_typed_stays_text(demos, gm, system, language, names):
+def test_what_is_typed_stays_text(demos, gm, monkeypatch, system, language, names):
     campaign, reader = demos[system], Reader()
     amend(gm, username=typed("account"), is_staff=True, is_superuser=True)
     author, (hero, foe) = Author(campaign, gm.username), (named(campaign, name).key for name in names.split())
@@ -161,6 +161,8 @@ def test_what_is_typed_stays_text(demos, gm, system, language, names):
     reader.read(phone.post("seat_notes", notes=typed("diary"), seen=fingerprint("")), "seat_notes")
     import_a_table(reader, client, campaign)
 
+    # The test client copies the context of each template, which is slow.
+    monkeypatch.setattr("django.test.client.store_rendered_templates", lambda *_, **__: None)
     prepared = preparing.prepared(campaign)
     keys = {"campaign_key": campaign.key, "sheets": hero, "cast": hero, "traits": trait, "gear": gear}
     keys |= {
@@ -195,8 +197,8 @@ def test_what_is_typed_stays_text(demos, gm, system, language, names):
     assert '"{}"'.format(typed("hero").replace('"', '""')) in cast
     file = SimpleUploadedFile("<zq>.json", client.get(reverse("export_campaign", args=[campaign.key])).content)
     screen = reader.read(client.post(reverse("import_campaign"), {"file": file}, follow=True), "imported screen")
-    assert screen.context["campaign"] != campaign
-    assert screen.context["campaign"].name == typed("campaign")
+    assert screen.redirect_chain
+    assert Campaign.objects.filter(name=typed("campaign")).count() == 2
 
     assert not reader.faults, "\n".join(sorted(reader.faults))
     assert reader.met >= FIELDS
