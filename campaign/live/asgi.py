@@ -48,7 +48,7 @@ async def _stream(subscription: Subscription, receive: Receive, send: Send) -> N
         while True:
             await asyncio.sleep(HEARTBEAT_SECONDS)
             outbox.put_nowait(b"event: beat\ndata: {}\n\n")
-            await hub.attempt(subscription.on_heartbeat)
+            await hub.write(subscription.on_heartbeat)
 
     tasks = [asyncio.create_task(await_departure()), asyncio.create_task(beat())]
     try:

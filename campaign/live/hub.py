@@ -30,7 +30,9 @@ class Hub:
         self._streams: dict[int, dict[Subscription, Outbox]] = {}
         self._moments: dict[int, Moment] = {}
         self._stale: set[int] = set()
-        self._thread = ThreadPoolExecutor(1, "live")
+        self._renderer = ThreadPoolExecutor(1, "live")
+        # Apart, because a write may wait long for a lock, and every table's updates would wait behind it.
+        self._writer = ThreadPoolExecutor(1, "presence")
         self._loop: asyncio.AbstractEventLoop | None = None
         self._watcher: asyncio.Task[None] | None = None
         self._alarm = asyncio.Event()
@@ -66,10 +68,15 @@ class Hub:
         if not streams:
             self._streams.pop(subscription.campaign_id, None)
             self._moments.pop(subscription.campaign_id, None)
-        await self.attempt(subscription.on_close)
+        await self.write(subscription.on_close)
+        if not self._streams:
+            await self._attempt(connections.close_all, self._renderer)
 
-    async def attempt(self, job: Callable[[], Value]) -> Value | None:
-        """Run a job in the thread. If it fails, streams stay open and the next poll tries again."""
+    async def write(self, job: Callable[[], None]) -> None:
+        await self._attempt(job, self._writer)
+
+    async def _attempt(self, job: Callable[[], Value], thread: ThreadPoolExecutor) -> Value | None:
+        """Run a job in a thread. If it fails, streams stay open and the next poll tries again."""
 
         def guarded() -> Value | None:
             try:
@@ -78,13 +85,13 @@ class Hub:
                 logger.debug("Live pages are waiting for the database: %s", error)
                 connections.close_all()
             except Exception:
-                logger.exception("A live page could not be rendered.")
+                logger.exception("A job for the live pages failed.")
             finally:
                 if not self._streams:
                     connections.close_all()
             return None
 
-        return await asyncio.get_running_loop().run_in_executor(self._thread, guarded)
+        return await asyncio.get_running_loop().run_in_executor(thread, guarded)
 
     def _on_loop(self, callback: Callable[[], None]) -> None:
         if self._loop:
@@ -114,7 +121,7 @@ class Hub:
     async def _poll(self) -> None:
         watched = list(self._streams)
         revisions = f"SELECT id, revision FROM campaign_campaign WHERE id IN {direct.marks(watched)}"  # noqa: S608
-        found = await self.attempt(lambda: dict(direct.fetch(revisions, *watched)))
+        found = await self._attempt(lambda: dict(direct.fetch(revisions, *watched)), self._renderer)
         if found is not None:
             shown = {pk: moment.campaign.revision for pk, moment in self._moments.items()}
             self._stale.update(pk for pk in watched if found.get(pk) != shown.get(pk, -1))
@@ -132,20 +139,26 @@ class Hub:
                 self._post(outbox, _event(subscription, moment))
             return moment
 
-        if streams and (moment := await self.attempt(render)) and campaign_id in self._streams:
+        if streams and (moment := await self._attempt(render, self._renderer)) and campaign_id in self._streams:
             self._moments[campaign_id] = moment
 
-    def _post(self, outbox: Outbox, event: bytes) -> None:
-        if event:
+    def _post(self, outbox: Outbox, event: bytes | None) -> None:
+        if event != b"":
             self._on_loop(lambda: outbox.put_nowait(event))
 
 
-def _event(subscription: Subscription, moment: Moment | None) -> bytes:
+def _event(subscription: Subscription, moment: Moment | None) -> bytes | None:
     try:
         with translation.override(subscription.language):
             return subscription.news(moment) if moment else DISMISSED
     except Dismissed:
         return DISMISSED
+    except DatabaseError:
+        raise
+    except Exception:
+        # The other pages of the table must still be served. This one is cut off, and connects again.
+        logger.exception("A live page could not be rendered.")
+        return None
 
 
 hub = Hub()
