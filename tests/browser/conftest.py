@@ -86,6 +86,7 @@ def open_page(chromium, site):
         device = PHONE if phone else DESKTOP
         context = chromium.new_context(base_url=site, locale=locale, color_scheme=scheme, **device)
         contexts.append(context)
+        context.grant_permissions(["clipboard-write"])  # Browsers grant it by default; the headless shell does not.
         context.set_default_timeout(TIMEOUT_MS)
         context.on("console", note)
         context.on("weberror", lambda failure: errors.append(str(failure.error)))
