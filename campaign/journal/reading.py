@@ -10,10 +10,11 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
 from campaign.live.regions import Moment, Part
-from campaign.models import Campaign, Entry
-from campaign.models.journal import EVERYONE, GM_ONLY
+from campaign.models import Campaign, Entry, direct
+from campaign.models.journal import EVERYONE
 
 WINDOW = 30
+_NEWEST = "SELECT id, key, undone_by_id, audience FROM campaign_entry WHERE campaign_id = %s ORDER BY id DESC LIMIT %s"
 
 
 @dataclass(frozen=True)
@@ -60,15 +61,13 @@ def _drawn(identity: tuple[object, ...]) -> list[SafeString]:
 
 
 def render_window(moment: Moment, reader: Reader) -> list[Part]:
-    """The newest entries. All the seats of a table share one query, unless private entries crowd it."""
+    """The newest entries. The GM and all the seats share one query, unless what a seat may not read crowds it."""
     campaign = moment.campaign
-    if not reader.is_gm:
-        told = GM.entries(campaign).exclude(audience=GM_ONLY)
-        newest = moment.once("told", lambda: listed(told[: 2 * WINDOW]))
-        readable = [row for row in newest if row.audience in (EVERYONE, reader.character)]
-        if len(readable) >= WINDOW or len(newest) < 2 * WINDOW:
-            return render_entries(readable[:WINDOW], campaign, reader)
-    return render_entries(moment.once(reader, lambda: listed(reader.entries(campaign)[:WINDOW])), campaign, reader)
+    newest = moment.once("newest", lambda: [Listed(*row) for row in direct.fetch(_NEWEST, campaign.pk, 2 * WINDOW)])
+    rows = [row for row in newest if reader.is_gm or row.audience in (EVERYONE, reader.character)][:WINDOW]
+    if len(rows) < WINDOW and len(newest) == 2 * WINDOW:
+        rows = moment.once(reader, lambda: listed(reader.entries(campaign)[:WINDOW]))
+    return moment.once((reader.is_gm, get_language(), *rows), lambda: render_entries(rows, campaign, reader))
 
 
 def listed(entries: QuerySet[Entry]) -> list[Listed]:
@@ -79,6 +78,7 @@ def render_entries(rows: list[Listed], campaign: Campaign, reader: Reader) -> li
     """Only those not drawn before are loaded whole."""
     language = get_language()
     boxes = {row.pk: _drawn((campaign.key, row.key, row.undone_by, reader.is_gm, language)) for row in rows}
-    for pk, entry in Entry.objects.in_bulk([pk for pk, box in boxes.items() if not box]).items():
-        boxes[pk].append(render_entry(entry, campaign, reader))
+    if missing := [pk for pk, box in boxes.items() if not box]:
+        for entry in direct.select(Entry, f"id IN {direct.marks(missing)}", *missing):
+            boxes[entry.pk].append(render_entry(entry, campaign, reader))
     return [(row.key, boxes[row.pk][0]) for row in rows if boxes[row.pk]]

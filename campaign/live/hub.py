@@ -135,7 +135,7 @@ class Hub:
         def render() -> Moment | None:
             campaign = next(iter(direct.select(Campaign, "id = %s", campaign_id)), None)
             moment = Moment(campaign, previous) if campaign else None
-            for subscription, outbox in streams.items():
+            for subscription, outbox in sorted(streams.items(), key=lambda stream: stream[0].served_last):
                 self._post(outbox, _event(subscription, moment))
             return moment
 

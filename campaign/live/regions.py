@@ -46,6 +46,8 @@ class Subscription:
     campaign_id: int
     language: str
     render: Callable[[Moment], Regions]
+    # Those who wait for the news are served before whoever made it.
+    served_last: bool = False
     on_open: Callable[[], None] = lambda: None
     on_heartbeat: Callable[[], None] = lambda: None
     on_close: Callable[[], None] = lambda: None

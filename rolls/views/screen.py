@@ -64,7 +64,7 @@ def stream(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         check_access(moment)
         return screen_regions(moment)
 
-    subscription = Subscription(campaign.pk, request.LANGUAGE_CODE, regions)
+    subscription = Subscription(campaign.pk, request.LANGUAGE_CODE, regions, served_last=True)
     subscription.on_heartbeat = partial(presence.forget_lapsed, campaign)
     return stream_response(request, campaign, subscription)
 
