@@ -1,18 +1,39 @@
 """A new campaign, with its system's starter set."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from hashlib import sha256
+
 from django.contrib.auth.models import User
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.utils.text import slugify
 
 from campaign import journal
 from campaign.models import Campaign, Gear, Member, Trait
+from campaign.models.keys import new_key
 from campaign.starters import STARTERS
 
 
-def found_campaign(owner: User, name: str, system: str) -> Campaign:
+def founding_key(owner: User, token: str, content: bytes) -> str:
+    """There is no journal yet to hold a form's token, so a form sent twice gives its campaign the same key."""
+    return sha256(f"{owner.pk} {token} ".encode() + content).hexdigest()[:12] if token else new_key()
+
+
+@contextmanager
+def founding(campaign: Campaign, owner: User) -> Iterator[None]:
+    """Saves a new campaign with all that the block adds to it, or nothing. `AlreadyDone` if its key is taken."""
     with transaction.atomic(), journal.unrecorded():
-        campaign = Campaign.objects.create(name=name, system=system)
+        try:
+            campaign.save()
+        except IntegrityError:
+            raise journal.AlreadyDone from None
         Member.objects.create(campaign=campaign, user=owner)
+        yield
+
+
+def found_campaign(owner: User, name: str, system: str, key: str = "") -> Campaign:
+    campaign = Campaign(key=key or new_key(), name=name, system=system)
+    with founding(campaign, owner):
         traits = Trait.objects.bulk_create(starter_traits(campaign))
         Gear.objects.bulk_create(starter_gear(campaign, traits))
     return campaign

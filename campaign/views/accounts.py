@@ -18,6 +18,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from campaign import owner
 from campaign.forms.accounts import AccountForm, NewPasswordForm
 from campaign.views.outages import disk_is_full
+from campaign.views.posting import posted
 
 BACKEND = "campaign.config.sessions.Backend"
 
@@ -47,7 +48,7 @@ class ChangePassword(PasswordChangeView):
 def welcome(request: HttpRequest, token: str) -> HttpResponse:
     if not owner.accepts(token):
         return spent_link(request)
-    form = AccountForm(request.POST if request.method == "POST" else None)
+    form = AccountForm(posted(request))
     if not form.is_valid():
         return render(request, "accounts/welcome.html", {"form": form})
     user = form.save(commit=False)

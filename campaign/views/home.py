@@ -15,6 +15,7 @@ from campaign.models import Campaign
 from campaign.names import sort_key
 from campaign.seats.access import held_seats
 from campaign.sheets.founding import found_campaign
+from campaign.views.posting import posted
 
 DOUBLE_CLICK = timedelta(seconds=10)
 
@@ -32,7 +33,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def new_campaign(request: HttpRequest) -> HttpResponse:
-    form = CampaignForm(request.POST if request.method == "POST" else None)
+    form = CampaignForm(posted(request))
     if not form.is_valid():
         return render(request, "sheets/new_campaign.html", {"form": form})
     return redirect(_found_once(cast("User", request.user), **form.cleaned_data))
@@ -40,7 +41,7 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
 
 @transaction.atomic
 def _found_once(owner: User, name: str, system: str) -> Campaign:
-    """There is no journal yet to hold a token, so a form sent twice is known by its content."""
+    """A form sent twice is known by its content, even with no token."""
     User.objects.select_for_update().get(pk=owner.pk)
     recent = Campaign.objects.filter(members__user=owner, created__gt=timezone.now() - DOUBLE_CLICK)
     return recent.filter(name=name, system=system).first() or found_campaign(owner, name, system)

@@ -11,6 +11,7 @@ from campaign.models.journal import EVERYONE, GM_ONLY
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.founding import starter_traits
 from campaign.starters import STARTERS
+from rolls.archive import layout
 from rolls.archive.shapes import Misfit
 
 Part = dict[str, Any]
@@ -79,7 +80,7 @@ def _verify_traits(file: Part, traits: dict[str, Part]) -> None:
             if not trait or trait["retired"] or trait["kind"] != usual.kind or regrouped:
                 raise _needed(usual.key, "traits")
     rolled = [key for key, trait in traits.items() if trait["kind"] in ("attribute", "skill")]
-    for name in ("initiative_first", "initiative_second"):
+    for name in layout.INITIATIVE:
         _refer(file["house_rules"][name], rolled, "house_rules", name)
 
 

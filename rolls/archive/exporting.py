@@ -64,7 +64,7 @@ def _pieces(campaign: Campaign) -> Iterator[str]:
 def _table(campaign: Campaign) -> Part:
     traits, rules = list(campaign.traits.all()), HouseRules.of(campaign)
     trait_keys: dict[int | None, str] = {trait.pk: trait.key for trait in traits}
-    pair = {name: trait_keys.get(getattr(rules, f"{name}_id")) for name in ("initiative_first", "initiative_second")}
+    pair = {name: trait_keys.get(getattr(rules, f"{name}_id")) for name in layout.INITIATIVE}
     return {
         "paravent": "campaign",
         "format": layout.FORMAT,

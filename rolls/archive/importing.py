@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db import transaction
 
-from campaign import journal
 from campaign.journal.search import index_of
-from campaign.models import Campaign, Carried, Character, Condition, Entry, Gear, Member, Rating, Trait
+from campaign.models import Campaign, Carried, Character, Condition, Entry, Gear, Rating, Trait
+from campaign.models.keys import new_key
+from campaign.sheets.founding import founding
 from rolls.archive import layout, reading
 from rolls.models import Fight, HouseRules, Pin
 from rolls.rules.initiative import Fighter, Order
@@ -17,14 +17,12 @@ Part = dict[str, Any]
 _BATCH = 500
 
 
-def import_campaign(owner: User, data: bytes, *, any_size: bool = False) -> Campaign:
+def import_campaign(owner: User, data: bytes, *, any_size: bool = False, key: str = "") -> Campaign:
     file = reading.read(data, any_size=any_size)
-    campaign = Campaign(name=file["name"], system=file["system"])
+    campaign = Campaign(key=key or new_key(), name=file["name"], system=file["system"])
     # Indexing is slow, and on SQLite every other campaign waits for the transaction.
     entries = {each["key"]: _entry(campaign, each) for each in file["journal"]}
-    with transaction.atomic(), journal.unrecorded():
-        campaign.save()
-        Member.objects.create(campaign=campaign, user=owner)
+    with founding(campaign, owner):
         traits, gear = _add_catalog(campaign, file)
         _add_characters(campaign, file["characters"], traits, gear)
         Fight.objects.bulk_create((_fight(campaign, each) for each in file["fights"]), _BATCH)
@@ -55,7 +53,7 @@ def _add_catalog(campaign: Campaign, file: Part) -> tuple[dict[str, Trait], dict
         for each in file["gear"]
     )
     rules = file["house_rules"]
-    pair = {name: traits.get(rules[name]) for name in ("initiative_first", "initiative_second")}
+    pair = {name: traits.get(rules[name]) for name in layout.INITIATIVE}
     HouseRules.objects.create(campaign=campaign, **pair, **_fields(rules, layout.RULES_FIELDS))
     return traits, {item.key: item for item in gear}
 

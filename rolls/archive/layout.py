@@ -36,6 +36,7 @@ RULES_FIELDS: Members = {
     "botch": Word(*HouseRules.Botch.values),
     **dict.fromkeys(("wide_difficulty", "strictly_under", "naturals", "players_roll", "players_see_odds"), FLAG),
 }
+INITIATIVE = ("initiative_first", "initiative_second")
 CHARACTER_FIELDS: Members = {
     "key": KEY,
     "name": _NAME,
@@ -94,7 +95,7 @@ CAMPAIGN = Record(
         "format": Whole(FORMAT, FORMAT),
         "name": _NAME,
         "system": Word(*Campaign.System.values),
-        "house_rules": Record({**RULES_FIELDS, "initiative_first": or_null(KEY), "initiative_second": or_null(KEY)}),
+        "house_rules": Record({**RULES_FIELDS, **dict.fromkeys(INITIATIVE, or_null(KEY))}),
         "traits": Many(Record({**_NAMED, **TRAIT_FIELDS}), limits.TRAITS),
         "gear": Many(Record({**_NAMED, **GEAR_FIELDS, "skill": or_null(KEY)}), limits.GEAR),
         "characters": Many(_CHARACTER, PLENTY),

@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from campaign import journal
 from campaign.models import Campaign, Carried, Character, Rating
 from campaign.sheets.catalog import Catalog
-from campaign.sheets.founding import found_campaign
+from campaign.sheets.founding import found_campaign, founding_key
 from rolls.models import Fight
 from rolls.play.fights import FOES, Recruit
 
@@ -29,11 +29,11 @@ class Role:
     gm_notes: str = ""
 
 
-def add_demos(owner: User) -> dict[str, Campaign]:
+def add_demos(owner: User, token: str = "") -> dict[str, Campaign]:
     """Descriptions are written in the language of whoever asks."""
     with transaction.atomic(), journal.unrecorded():
-        lyon = _campaign(owner, gettext("Shadows over Lyon"), "d10", _lyon())
-        coast = _campaign(owner, gettext("The Wreckers' Coast"), "d20", _coast())
+        lyon = _campaign(owner, token, gettext("Shadows over Lyon"), "d10", _lyon())
+        coast = _campaign(owner, token, gettext("The Wreckers' Coast"), "d20", _coast())
         _prepare(lyon, gettext("Ambush in the traboule"), {"Sbire": 3, "Vesper": 0})
         _prepare(coast, gettext("Boarding party"), {"Pirate": 4, "Capitaine": 0})
     return {"d10": lyon, "d20": coast}
@@ -138,8 +138,8 @@ def _coast() -> list[Role]:
     ]
 
 
-def _campaign(owner: User, name: str, system: str, roles: list[Role]) -> Campaign:
-    campaign = found_campaign(owner, name, system)
+def _campaign(owner: User, token: str, name: str, system: str, roles: list[Role]) -> Campaign:
+    campaign = found_campaign(owner, name, system, founding_key(owner, token, system.encode()))
     catalog = Catalog(campaign)
     for role in roles:
         fields = {name: value for name, value in vars(role).items() if name not in ("ratings", "gear")}

@@ -15,8 +15,11 @@ from django.views.decorators.http import require_safe
 from campaign import limits
 from campaign.access import gm_view
 from campaign.explain import explain
-from campaign.models import Campaign, Member
+from campaign.gms.members import is_owner
+from campaign.journal import AlreadyDone
+from campaign.models import Campaign
 from campaign.refusal import Refusal
+from campaign.sheets.founding import founding_key
 from campaign.views.posting import posted, status_of
 from rolls.archive.deleting import delete_campaign
 from rolls.archive.exporting import export_campaign
@@ -42,22 +45,25 @@ def download(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 def upload(request: HttpRequest) -> HttpResponse:
     form = CampaignFileForm(posted(request), request.FILES or None)
     if form.is_valid():
-        file = form.cleaned_data["file"]
+        file, owner = form.cleaned_data["file"], cast("User", request.user)
         try:
             require_size(file.size)
-            campaign = import_campaign(cast("User", request.user), file.read())
+            data = file.read()
+            key = founding_key(owner, request.POST.get("token", ""), data)
+            with suppress(AlreadyDone):
+                import_campaign(owner, data, key=key)
         except Refusal as refusal:
             form.add_error("file", explain(refusal))
         else:
             messages.success(request, gettext("The campaign is imported. Its players need new invitations."))
-            return redirect(campaign)
+            return redirect("screen", key)
     context = {"form": form, "limit": limits.CAMPAIGN_FILE_MB}
     return render(request, "archive/import.html", context, status=status_of(form))
 
 
 @gm_view
 def delete(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    if not campaign.members.filter(user=cast("User", request.user), role=Member.Role.OWNER).exists():
+    if not is_owner(cast("User", request.user), campaign):
         return render(request, "archive/delete.html", {"campaign": campaign}, status=403)
     form = DeletionForm(campaign, posted(request))
     if not form.is_valid():

@@ -9,8 +9,7 @@ from django.db import DatabaseError
 from campaign import limits
 from campaign.explain import explain
 from campaign.journal import Author
-from campaign.models import Campaign
-from campaign.names import fold
+from campaign.management.arguments import campaign_named
 from campaign.refusal import Refusal
 from campaign.sheets.import_plan import Arrival, Plan, Source, plan_for_system, plan_import
 from campaign.sheets.import_preview import previews_of
@@ -67,22 +66,10 @@ def _run(source: Source, wanted: str | None, system: str | None, *, dry_run: boo
         if not (dry_run and system):
             raise CommandError("Give --campaign to import, or --system with --dry-run to see what would be read.")
         return plan_for_system(system, source)
-    campaign = _campaign(wanted)
+    campaign = campaign_named(wanted)
     if system not in (None, campaign.system):
         raise CommandError(f"{campaign.name!r} is a {campaign.system} campaign, not a {system} one.")
     return plan_import(campaign, source) if dry_run else import_sheets(Author(campaign), source)
-
-
-def _campaign(wanted: str) -> Campaign:
-    campaigns = list(Campaign.objects.all())
-    found = [each for each in campaigns if each.key == wanted]
-    found = found or [each for each in campaigns if fold(each.name) == fold(wanted)]
-    if not found:
-        raise CommandError(f"No campaign has the key or name {wanted!r}.")
-    if len(found) > 1:
-        keys = ", ".join(each.key for each in found)
-        raise CommandError(f"Several campaigns are named {wanted!r}. Give one of their keys: {keys}.")
-    return found[0]
 
 
 def _contents(file: Path) -> bytes:

@@ -2,9 +2,9 @@ import json
 from argparse import ArgumentParser
 from typing import Any
 
-from django.contrib.auth.models import User
-from django.core.management import BaseCommand, CommandError
+from django.core.management import BaseCommand
 
+from campaign.management.arguments import account_named
 from campaign.seats.seating import seats_of
 from rolls.play.demo import add_demos
 
@@ -17,11 +17,7 @@ class Command(BaseCommand):
         parser.add_argument("--json", action="store_true", help="print the paths as JSON")
 
     def handle(self, *args: str, owner: str, **options: Any) -> None:
-        user = User.objects.filter(username=owner).first()
-        if user is None:
-            raise CommandError(
-                f"There is no account named {owner!r}. Create it first, in the app or by createsuperuser."
-            )
+        user = account_named(owner)
         paths: dict[str, Any] = {
             system: {
                 "screen": campaign.get_absolute_url(),

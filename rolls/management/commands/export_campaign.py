@@ -3,9 +3,8 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
-from django.db.models import Q
 
-from campaign.models import Campaign
+from campaign.management.arguments import campaign_named
 from rolls.archive.exporting import export_campaign
 
 
@@ -17,11 +16,7 @@ class Command(BaseCommand):
         parser.add_argument("file", nargs="?", type=Path, help="a new file; by default, named after the campaign")
 
     def handle(self, *args: str, campaign: str, file: Path | None, **options: Any) -> None:
-        found = list(Campaign.objects.filter(Q(key=campaign) | Q(name=campaign)))
-        if len(found) != 1:
-            known = "".join(f"\n  {each.key}  {each.name}" for each in found or Campaign.objects.order_by("name"))
-            raise CommandError(f"{len(found) or 'No'} campaigns answer to {campaign!r}. Give a key:{known}")
-        export = export_campaign(found[0])
+        export = export_campaign(campaign_named(campaign))
         path = file or Path(export.filename)
         try:
             with path.open("xb") as output:

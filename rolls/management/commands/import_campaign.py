@@ -2,10 +2,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.contrib.auth.models import User
 from django.core.management import BaseCommand, CommandError
 
 from campaign import limits
+from campaign.management.arguments import account_named
 from campaign.refusal import Refusal
 from rolls.archive.importing import import_campaign
 from rolls.archive.reading import MEGABYTE
@@ -20,9 +20,7 @@ class Command(BaseCommand):
         parser.add_argument("--any-size", action="store_true", help=f"read a file over {limits.CAMPAIGN_FILE_MB} MB")
 
     def handle(self, *args: str, file: Path, owner: str, any_size: bool, **options: Any) -> None:
-        user = User.objects.filter(username=owner).first()
-        if user is None:
-            raise CommandError(f"There is no account named {owner!r}.")
+        user = account_named(owner)
         try:
             with file.open("rb") as source:
                 data = source.read(-1 if any_size else limits.CAMPAIGN_FILE_MB * MEGABYTE + 1)

@@ -27,6 +27,29 @@ def test_a_download_has_a_safe_name_and_can_be_uploaded(d10, gm_client):
     assert (refused.status_code, "not a Paravent campaign" in refused.text) == (422, True)
 
 
+def test_an_upload_sent_twice_makes_one_campaign(d10, gm_client):
+    content, before = gm_client.get(reverse("export_campaign", args=[d10.key])).content, Campaign.objects.count()
+
+    def send(token):
+        file = SimpleUploadedFile("a.json", content)
+        return gm_client.post(reverse("import_campaign"), {"file": file, "token": token}).url
+
+    assert send("first") == send("first") != send("second")
+    assert Campaign.objects.count() == before + 2
+
+
+def test_a_double_click_makes_the_demos_once(gm_client):
+    before = Campaign.objects.count()
+    assert [gm_client.post(reverse("demo"), {"token": token}).status_code for token in "aab"] == [302] * 3
+    assert Campaign.objects.count() == before + 4
+
+
+def test_an_unknown_campaign_is_refused_in_one_line_that_lists_the_keys(d10):
+    with pytest.raises(CommandError, match=d10.key) as refused:
+        call_command("export_campaign", "nowhere")
+    assert "\n" not in str(refused.value)
+
+
 def test_an_export_too_large_to_import_says_so(d10, gm_client, monkeypatch, tmp_path):
     monkeypatch.setattr(limits, "CAMPAIGN_FILE_MB", 0)
     url, file, warning = reverse("export_campaign", args=[d10.key]), tmp_path / "lyon.json", StringIO()
