@@ -13,8 +13,7 @@ from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.validation import Problems
 from campaign.starters import STARTERS
 from rolls.models import Fight, HouseRules
-
-INITIATIVE_PAIR = ("initiative_first", "initiative_second")
+from rolls.play.settings import INITIATIVE
 
 
 class HouseRulesForm(PageForm):
@@ -22,7 +21,7 @@ class HouseRulesForm(PageForm):
         super().__init__(*args, **kwargs)
         if self.instance.pk:
             kinds = (Trait.Kind.ATTRIBUTE, Trait.Kind.SKILL)
-            for name in INITIATIVE_PAIR:
+            for name in INITIATIVE:
                 self.offer(name, Trait.objects.filter(campaign=self.instance.campaign_id, kind__in=kinds))
 
     def problems(self) -> Problems:
@@ -45,7 +44,7 @@ class HouseRulesPage(JournalledPage):
         *("tens", "ones", "botch", "wide_difficulty"),
         *("strictly_under", "naturals"),
         *("players_roll", "players_see_odds"),
-        *INITIATIVE_PAIR,
+        *INITIATIVE,
     )
 
     def save_model(self, request: HttpRequest, obj: HouseRules, form: Any, change: bool) -> None:

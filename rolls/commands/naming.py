@@ -89,7 +89,7 @@ def _words_in_name(line: Line, things: Sequence[HasName]) -> int:
 
 def character(line: Line, table: Table, *, original: bool = False) -> Listed:
     """Current fighters come first, unless an `original` is wanted, to make copies of."""
-    fighters = {fighter.key for fighter in table.battle.order.present} if table.battle else set()
+    fighters = table.fighter_keys
     preferred: Preference[Listed] = (lambda one: not one.copy_of) if original else (lambda one: one.key in fighters)
     unknown = gettext_noop("No character's name starts with “%(name)s”.")
     return pick(line, table.cast, unknown, gettext_noop("A character's name is missing."), [preferred])

@@ -76,3 +76,6 @@ class HouseRules(Journalled):
     def actions(self) -> System:
         systems: dict[str, System] = {"d10": self.magic, "d20": D20(self.strictly_under, self.naturals)}
         return systems[self.campaign.system]
+
+    def system_for(self, *, magic: bool) -> System:
+        return self.magic if magic else self.actions

@@ -7,7 +7,7 @@ from campaign import limits
 from campaign.journal.recording import Facts, Recording
 from campaign.models import Trait
 from campaign.refusal import Refusal, gettext_noop
-from campaign.sheets.sheet import Sheet
+from campaign.sheets.sheet import Score, Sheet
 from rolls.play import gauges, telling
 from rolls.play.plans import Side
 from rolls.play.table import Table
@@ -70,7 +70,7 @@ class Attempt:
 
 def attempt(table: Table, side: Side) -> Attempt:
     sheet = table.sheet(side.who) if side.who else None
-    system = table.rules.magic if side.magic else table.rules.actions
+    system = table.rules.system_for(magic=side.magic)
     traits = tuple(map(table.trait, side.traits))
     terms = _terms(side, sheet, traits)
     if abs(side.bonus) > limits.MODIFIER:
@@ -86,6 +86,12 @@ def attempt(table: Table, side: Side) -> Attempt:
     if side.willpower:
         _require_willpower(sheet, check)
     return Attempt(side, sheet, system, check, traits, terms)
+
+
+def willpower_of(sheet: Sheet | None) -> Score | None:
+    """None in a campaign that has no such gauge, or has retired it."""
+    gauge = sheet.catalog.traits.get(WILLPOWER) if sheet else None
+    return sheet.score(gauge) if sheet and gauge and not gauge.retired else None
 
 
 def _terms(side: Side, sheet: Sheet | None, traits: tuple[Trait, ...]) -> tuple[Facts, ...]:
@@ -112,8 +118,8 @@ def _terms(side: Side, sheet: Sheet | None, traits: tuple[Trait, ...]) -> tuple[
 
 
 def _require_willpower(sheet: Sheet | None, check: Check) -> None:
-    gauge = sheet.catalog.traits.get(WILLPOWER) if sheet else None
-    if not (sheet and gauge and sheet.score(gauge).current):
+    willpower = willpower_of(sheet)
+    if not (willpower and willpower.current):
         raise Refusal(gettext_noop("There is no point of Willpower to spend."))
     if check.rating <= 0:
         raise Refusal(gettext_noop("With no dice left to roll, Willpower cannot help."))

@@ -1,4 +1,4 @@
-from campaign.models import Condition, Trait
+from campaign.models import Trait
 from campaign.sheets.sheet import Sheet
 from rolls.models import Fight
 from rolls.rules import damage, initiative
@@ -35,8 +35,7 @@ class Battle:
     def end_held_back_beats(self) -> None:
         """When the fight ends: the players have already seen these durations go down."""
         for key in self.held_back():
-            for condition in list(self.sheets[key].conditions):
-                _count_down(condition, self.sheets[key])
+            _count_down_conditions(self.sheets[key])
 
     def _settled_for_players(self) -> tuple[Order, list[str]]:
         if not any(sheet.character.hidden for sheet in self.sheets.values()):
@@ -68,8 +67,7 @@ class Battle:
         """Move the turn on if it is due, count conditions down, and give those who were dying and have now died."""
         self.order, ended = initiative.settle(self.order, self.shapes())
         for key in [*self._ended, *ended]:
-            for condition in list(self.sheets[key].conditions):
-                _count_down(condition, self.sheets[key])
+            _count_down_conditions(self.sheets[key])
         self._ended = []
         if self.order != self.fight.order:
             self.fight.order = self.order
@@ -84,10 +82,11 @@ def health_of(sheet: Sheet, battle: Battle | None, order: Order | None = None) -
     return damage.health(sheet.character.vitality, sheet.character.max_vitality)
 
 
-def _count_down(condition: Condition, bearer: Sheet) -> None:
-    if condition.rounds == 1:
-        bearer.conditions.remove(condition)
-        condition.delete()
-    elif condition.rounds:
-        condition.rounds -= 1
-        condition.save(update_fields=["rounds"])
+def _count_down_conditions(bearer: Sheet) -> None:
+    for condition in list(bearer.conditions):
+        if condition.rounds == 1:
+            bearer.conditions.remove(condition)
+            condition.delete()
+        elif condition.rounds:
+            condition.rounds -= 1
+            condition.save(update_fields=["rounds"])

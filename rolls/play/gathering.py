@@ -79,9 +79,7 @@ def hand_to_players(author: journal.Author, plan: Plan, replacing: str = "") -> 
     """`replacing` is the key of the player's request that this answers."""
     with journal.locked(author.campaign):
         table = Table(author.campaign)
-        handed = Request.objects.filter(campaign=table.campaign, from_player=False)
-        if author.token and handed.filter(token=author.token).exists():
-            raise journal.AlreadyDone
+        requests.refuse_repeated_request(author)
         if replacing:
             requests.waiting(author, replacing).delete()
         awaited = players_in(settling.prepare(table, plan))
@@ -92,6 +90,7 @@ def hand_to_players(author: journal.Author, plan: Plan, replacing: str = "") -> 
         if isinstance(plan, Attack) and plan.parry:
             forget_wish_to_parry(table.sheet(plan.target))
         character = table.sheet(next(iter(awaited))).character
+        handed = Request.objects.filter(campaign=table.campaign, from_player=False)
         if handed.filter(character=character).count() >= limits.PENDING_REQUESTS:
             raise Refusal(
                 gettext_noop("%(name)s already has %(limit)s rolls waiting."),

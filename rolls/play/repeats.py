@@ -64,5 +64,5 @@ def roll_again(author: journal.Author, key: str) -> Entry:
 
 def _plain(table: Table, side: Side) -> Side:
     """So that the same roll is the same value, whether it was clicked or typed."""
-    usual = (table.rules.magic if side.magic else table.rules.actions).usual_difficulty
+    usual = table.rules.system_for(magic=side.magic).usual_difficulty
     return replace(side, willpower=False, difficulty=None if side.difficulty == usual else side.difficulty)

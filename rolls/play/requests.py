@@ -1,6 +1,7 @@
 """What players ask for, and the GM's answers."""
 
 from campaign import journal, limits
+from campaign.journal.recording import refuse_repeat
 from campaign.models import Campaign, Entry
 from campaign.refusal import Refusal, gettext_noop
 from rolls.models import Request
@@ -16,8 +17,9 @@ def ask(author: journal.Author, asker: str, plan: Plan) -> None:
     with journal.locked(author.campaign):
         table = Table(author.campaign)
         sheet = table.sheet(asker)
+        refuse_repeated_request(author)
         pending = list(Request.objects.filter(character=sheet.character, from_player=True))
-        if any((author.token and each.token == author.token) or each.plan == as_json(plan) for each in pending):
+        if any(each.plan == as_json(plan) for each in pending):
             raise journal.AlreadyDone
         if len(pending) >= limits.PENDING_REQUESTS:
             raise Refusal(
@@ -65,10 +67,15 @@ def waiting(author: journal.Author, key: str) -> Request:
     request = Request.objects.filter(campaign=author.campaign, key=key).select_related("character").first()
     if request:
         return request
-    handed_back = Request.objects.filter(campaign=author.campaign, token=author.token)
-    if author.token and (author.campaign.entries.filter(token=author.token).exists() or handed_back.exists()):
-        raise journal.AlreadyDone
+    refuse_repeat(author)
+    refuse_repeated_request(author)
     raise Refusal(gettext_noop("That request has already been answered or withdrawn."))
+
+
+def refuse_repeated_request(author: journal.Author) -> None:
+    """A request writes no entry, so it keeps its own token for as long as it waits."""
+    if author.token and Request.objects.filter(campaign=author.campaign, token=author.token).exists():
+        raise journal.AlreadyDone
 
 
 def roll_adjusted(author: journal.Author, key: str, plan: Plan, cup: Cup) -> Entry:

@@ -60,6 +60,11 @@ class Table:
         running = direct.select(Fight, "campaign_id = %s AND status = 'running'", self.campaign.pk)
         return self.battle_of(running[0]) if running else None
 
+    @property
+    def fighter_keys(self) -> set[str]:
+        """Hidden ones included: the players' order is `Battle.players_order`."""
+        return self.battle.order.present_keys if self.battle else set()
+
     def battle_of(self, fight: Fight) -> Battle:
         return Battle(fight, self.found(fighter.key for fighter in fight.order.fighters), self.initiative_traits)
 

@@ -53,6 +53,10 @@ class Order:
         return [fighter for fighter in self.fighters if fighter.present]
 
     @property
+    def present_keys(self) -> set[str]:
+        return {fighter.key for fighter in self.present}
+
+    @property
     def beats(self) -> list[tuple[int, list[Fighter]]]:
         """Highest first; within a beat, in the order they joined."""
         ranked = sorted(self.present, key=lambda fighter: -fighter.score)

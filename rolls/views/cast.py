@@ -31,7 +31,7 @@ class Card(NamedTuple):
 
 
 def cast_regions(table: Table) -> Regions:
-    fighters = {fighter.key for fighter in table.battle.order.present} if table.battle else set()
+    fighters = table.fighter_keys
     party = table.party[:MOST_IN_PARTY]
     rest = [one for one in table.cast if not (one.is_player and one.in_scene)]
     rest.sort(key=lambda one: (one.key not in fighters, not one.in_scene))

@@ -12,7 +12,8 @@ from rolls.forms.panel import AdjustForm, PanelForm, fields_of, plan_of, sides_o
 from rolls.play import gathering, repeats, requests, settling
 from rolls.play.table import Table
 from rolls.rules.faces import cup_for
-from rolls.views.panel import Panel, turn_name
+from rolls.views.panel import Panel
+from rolls.views.selection import turn_name
 
 
 @gm_view

@@ -151,3 +151,11 @@ def test_house_rules_can_keep_the_odds_from_every_byte(table):
     assert odds.search(table.ann.everything())
     change_settings(table.gm, {"players_see_odds": False})
     assert not odds.findall(table.ann.everything())
+
+
+def test_retired_willpower_is_neither_offered_nor_spent(d10):
+    bob, climb = Phone(d10, "Bob"), {"trait_0": "dexterity", "willpower": "on"}
+    assert 'name="willpower"' in bob.get("seat_chances").text
+    amend(d10.traits.get(key="willpower"), retired=True)
+    assert 'name="willpower"' not in bob.get("seat_chances").text
+    assert "no point of Willpower" in bob.post("seat_ask", **climb).text

@@ -11,7 +11,7 @@ from campaign.seats.access import Visit
 from rolls.forms.panel import MODES
 from rolls.forms.player import AskForm
 from rolls.play import attacks
-from rolls.play.attempts import WILLPOWER, attempt
+from rolls.play.attempts import attempt, willpower_of
 from rolls.play.plans import Roll, Side
 from rolls.play.table import Table
 from rolls.rules.system import Bar
@@ -31,11 +31,10 @@ def chances(table: Table, visit: Visit, query: QueryDict) -> dict[str, Any]:
         form.is_valid()
     choices = form.cleaned_data
     mode = choices["mode"] = choices["mode"] if choices["mode"] in modes else "action"
-    gauge = table.catalog.traits.get(WILLPOWER)
-    system = table.rules.magic if mode == "magic" else table.rules.actions
-    may_buy = bool(gauge and system.counts_successes and sheet.score(gauge).current)
-    choices["willpower"] &= may_buy
-    context = {"sheet": sheet, "modes": modes, "choices": choices, "willpower": gauge if may_buy else None}
+    willpower, system = willpower_of(sheet), table.rules.system_for(magic=mode == "magic")
+    spendable = willpower.trait if willpower and willpower.current and system.counts_successes else None
+    choices["willpower"] &= spendable is not None
+    context = {"sheet": sheet, "modes": modes, "choices": choices, "willpower": spendable}
     if mode == "action":
         context["slots"] = trait_buttons.slots(table.catalog, [sheet], choices)
     if mode == "attack" and scene.order and fighter:

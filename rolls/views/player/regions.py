@@ -32,7 +32,7 @@ class Scene:
         self.table = table = _with_conditions_counted_down(table)
         self.battle = table.battle
         self.order = self.battle.players_order() if self.battle else None
-        fighters = {fighter.key for fighter in self.order.present} if self.order else set()
+        fighters = self.order.present_keys if self.order else set()
         in_view = [one for one in table.cast if not one.hidden and (one.in_scene or one.key in fighters)]
         in_view.sort(key=lambda one: (not one.is_player, one.key not in fighters))
         self.sheets = table.found(one.key for one in in_view[:MOST_IN_VIEW])
