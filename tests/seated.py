@@ -16,7 +16,8 @@ MASKED_CSRF_TOKEN = re.compile(r"\b[A-Za-z0-9]{64}\b")
 
 
 def seat_of(campaign, name):
-    return next(seat for seat in seats_of(campaign) if str(seat) == name)
+    """With no name, the shared screen's."""
+    return next(seat for seat in seats_of(campaign) if (seat.character and seat.character.name) == name)
 
 
 def amend(row, **values):
@@ -28,7 +29,7 @@ def amend(row, **values):
 
 
 class Phone:
-    def __init__(self, campaign, name="Shared screen", client=None, *, joins=True):
+    def __init__(self, campaign, name=None, client=None, *, joins=True):
         self.seat, self.client = seat_of(campaign, name), client or Client()
         self._subscription = self._moment = None
         if joins:

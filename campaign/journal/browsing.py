@@ -16,7 +16,7 @@ REMEMBERED_ENTRIES = 500
 
 
 @dataclass(frozen=True)
-class Shelf:
+class ReadableJournal:
     """One reader's view of a campaign's journal. A key that it may not read raises `Entry.DoesNotExist`."""
 
     campaign: Campaign

@@ -11,9 +11,10 @@ from django.shortcuts import render
 from django.utils.cache import patch_cache_control
 from django.utils.crypto import constant_time_compare
 
-from campaign.access import still_gm, wants_fragment
-from campaign.live.regions import Dismissed, Moment
+from campaign.access import still_gm, token_of, wants_fragment
+from campaign.live.regions import Dismissed, Moment, Subscription
 from campaign.models import Seat
+from campaign.seats.presence import Presence
 from campaign.seats.seating import fingerprint, usable_seats
 
 COOKIE_PREFIX = "paravent_seat_"
@@ -78,6 +79,14 @@ def still_seated(request: HttpRequest, visit: Visit) -> Callable[[Moment], None]
             check_gm(moment)
 
     return check
+
+
+def count_as_present(request: HttpRequest, visit: Visit, subscription: Subscription) -> None:
+    """For as long as the stream is open. A GM's preview does not count."""
+    if not visit.preview:
+        presence = Presence(visit.seat, token_of(request.GET.get("page", "")))
+        subscription.on_open, subscription.on_close = presence.arrive, presence.leave
+        subscription.on_heartbeat = presence.stay
 
 
 def _holds(request: HttpRequest, seat: Seat) -> bool:

@@ -1,5 +1,4 @@
 from campaign.models import Campaign, Gear, Trait
-from campaign.names import sort_key
 from campaign.starters import STARTERS
 
 
@@ -17,8 +16,3 @@ class Catalog:
     def traits_of(self, kind: str) -> list[Trait]:
         """Those in use, in the GM's order."""
         return [trait for trait in self.traits.values() if trait.kind == kind and not trait.retired]
-
-    def gear_of(self, kind: str) -> list[Gear]:
-        """Those in use, by name."""
-        in_use = [item for item in self.gear.values() if item.kind == kind and not item.retired]
-        return sorted(in_use, key=lambda item: sort_key(item.name))

@@ -4,7 +4,7 @@ from django.shortcuts import get_object_or_404, render
 from campaign import limits
 from campaign.access import gm_view
 from campaign.forms.journal import FORMATS, CopiedForm, CopyForm
-from campaign.journal.browsing import Shelf
+from campaign.journal.browsing import ReadableJournal
 from campaign.journal.excerpts import excerpt_of
 from campaign.journal.markup import MARKUPS
 from campaign.journal.reading import GM, TABLE
@@ -18,19 +18,20 @@ def copy(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     asked = valid(CopyForm(request.GET)).cleaned_data
     member = campaign.members.get(user=request.user.pk)
     asked["format"] = asked["format"] or member.copied_as
-    shelf, position = Shelf(campaign, GM if asked["secrets"] else TABLE), Shelf(campaign, GM).position
+    readable = ReadableJournal(campaign, GM if asked["secrets"] else TABLE)
+    position = ReadableJournal(campaign, GM).position
     try:
         if asked["entry"]:
-            entries = shelf.entries.filter(pk=position(asked["entry"]))
+            entries = readable.entries.filter(pk=position(asked["entry"]))
         elif asked["chapter"]:
-            entries = shelf.chapter(asked["chapter"])
+            entries = readable.chapter(asked["chapter"])
         else:
-            entries = shelf.entries.filter(pk__gt=member.copied_through)
+            entries = readable.entries.filter(pk__gt=member.copied_through)
         if asked["after"]:
             entries = entries.filter(pk__gt=position(asked["after"]))
     except Entry.DoesNotExist:
         raise Http404 from None
-    excerpt = excerpt_of(entries, shelf.reader, MARKUPS[asked["format"]])
+    excerpt = excerpt_of(entries, readable.reader, MARKUPS[asked["format"]])
     context = {"asked": asked, "excerpt": excerpt, "formats": FORMATS, "limit": limits.COPIED_ENTRIES}
     return render(request, "journal/copy.html", context | {"campaign": campaign})
 

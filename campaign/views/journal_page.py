@@ -12,15 +12,14 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.views.decorators.csrf import ensure_csrf_cookie
 
-from campaign.access import gm_view, still_gm, token_of
+from campaign.access import gm_view, still_gm
 from campaign.forms.journal import ALL_KINDS, OPEN_KINDS, BrowseForm
-from campaign.journal.browsing import PAGE, Shelf, page_of
+from campaign.journal.browsing import PAGE, ReadableJournal, page_of
 from campaign.journal.reading import GM, Listed, Reader, listed, render_entries
 from campaign.live.regions import Moment, Part, Regions, Subscription
 from campaign.live.response import stream_response
 from campaign.models import Campaign, Entry
-from campaign.seats.access import Visit, seat_view, still_seated
-from campaign.seats.presence import Presence
+from campaign.seats.access import Visit, count_as_present, seat_view, still_seated
 from campaign.templatetags.paravent import joined
 from campaign.views.responses import refusable, valid
 
@@ -29,13 +28,18 @@ FILTERS = ("q", "kind", "character", "chapter")
 
 
 class JournalPage:
-    def __init__(self, request: HttpRequest, shelf: Shelf, address: str) -> None:
-        self.shelf = shelf
+    def __init__(self, request: HttpRequest, readable: ReadableJournal, address: str) -> None:
+        self.readable = readable
         self.asked = asked = valid(BrowseForm(request.GET)).cleaned_data
         self.filters = {name: asked[name] for name in FILTERS if asked[name]}
-        self.context = {"campaign": shelf.campaign, "is_gm": shelf.reader.is_gm, "address": address, "asked": asked}
+        self.context = {
+            "campaign": readable.campaign,
+            "is_gm": readable.reader.is_gm,
+            "address": address,
+            "asked": asked,
+        }
         try:
-            self.at, self.since = (shelf.position(asked[name]) if asked[name] else 0 for name in ("at", "since"))
+            self.at, self.since = (readable.position(asked[name]) if asked[name] else 0 for name in ("at", "since"))
             self.entries = self._matching()
         except Entry.DoesNotExist:
             raise Http404 from None
@@ -45,7 +49,7 @@ class JournalPage:
         return self.context | {"rows": self._rows(rows), "older": following and self._link(at=following)}
 
     def whole(self, stream: str) -> dict[str, Any]:
-        newest, since = self.shelf.entries.values_list("pk", "key").first() or (0, "")
+        newest, since = self.readable.entries.values_list("pk", "key").first() or (0, "")
         # What is written from now on is the stream's to bring.
         self.entries = self.entries.filter(pk__lte=newest)
         above = listed(self.entries.filter(pk__gt=self.at).order_by("pk")[: PAGE // 2]) if self.at else []
@@ -54,8 +58,8 @@ class JournalPage:
             "newer": above and self._link(at=above[-1].key),
             "newest": self._link(),
             "filtered": bool(self.filters),
-            "kinds": ALL_KINDS if self.shelf.reader.is_gm else OPEN_KINDS,
-            "characters": self.shelf.characters(),
+            "kinds": ALL_KINDS if self.readable.reader.is_gm else OPEN_KINDS,
+            "characters": self.readable.characters(),
             "chapter_list": joined(self._chapters()),
         }
 
@@ -64,17 +68,17 @@ class JournalPage:
             check_access(moment)
             return {"newer": [] if self.at else self._newer(), "undone": self._undone(), "chapters": self._chapters()}
 
-        return Subscription(self.shelf.campaign.pk, language, regions)
+        return Subscription(self.readable.campaign.pk, language, regions)
 
     def _matching(self) -> QuerySet[Entry]:
         kinds = self.asked["kind"].split(",") if self.asked["kind"] else []
-        return self.shelf.matching(self.asked["chapter"], self.asked["character"], kinds, self.asked["q"])
+        return self.readable.matching(self.asked["chapter"], self.asked["character"], kinds, self.asked["q"])
 
     def _link(self, **cursor: str) -> str:
         return f"{self.context['address']}?{urlencode(self.filters | cursor)}"
 
     def _rows(self, rows: list[Listed]) -> list[Part]:
-        drawn = render_entries(rows, self.shelf.campaign, self.shelf.reader)
+        drawn = render_entries(rows, self.readable.campaign, self.readable.reader)
         return [(key, self._part("row", key=key, drawn=html)) for key, html in drawn]
 
     def _newer(self) -> list[Part]:
@@ -83,24 +87,24 @@ class JournalPage:
         return notice + self._rows(rows[::-1])
 
     def _undone(self) -> list[Part]:
-        undone = self.shelf.entries.filter(undone_by__gt=self.since).order_by("-undone_by_id", "-pk")
+        undone = self.readable.entries.filter(undone_by__gt=self.since).order_by("-undone_by_id", "-pk")
         rows = self._rows(listed(undone[:MOST_FOLLOWED]))
         return [(key, format_html('<template data-part="{}">{}</template>', key, html)) for key, html in rows]
 
     def _chapters(self) -> list[Part]:
-        return [("chapters", self._part("chapters", chapters=self.shelf.chapters()))]
+        return [("chapters", self._part("chapters", chapters=self.readable.chapters()))]
 
     def _part(self, name: str, **context: object) -> str:
         return render_to_string(f"journal/page_parts.html#{name}", self.context | context)
 
 
 def _of_gm(request: HttpRequest, campaign: Campaign) -> JournalPage:
-    return JournalPage(request, Shelf(campaign, GM), reverse("journal", args=[campaign.key]))
+    return JournalPage(request, ReadableJournal(campaign, GM), reverse("journal", args=[campaign.key]))
 
 
 def _of_seat(request: HttpRequest, visit: Visit) -> JournalPage:
-    shelf = Shelf(visit.seat.campaign, Reader(character=visit.character_key))
-    return JournalPage(request, shelf, reverse("seat_journal", args=[visit.seat.key]))
+    readable = ReadableJournal(visit.seat.campaign, Reader(character=visit.character_key))
+    return JournalPage(request, readable, reverse("seat_journal", args=[visit.seat.key]))
 
 
 @gm_view
@@ -134,8 +138,5 @@ def seat_journal(request: HttpRequest, visit: Visit) -> HttpResponse:
 @refusable
 def seat_stream(request: HttpRequest, visit: Visit) -> HttpResponse:
     subscription = _of_seat(request, visit).subscription(request.LANGUAGE_CODE, still_seated(request, visit))
-    if not visit.preview:
-        presence = Presence(visit.seat, token_of(request.GET.get("page", "")))
-        subscription.on_open, subscription.on_close = presence.arrive, presence.leave
-        subscription.on_heartbeat = presence.stay
+    count_as_present(request, visit, subscription)
     return stream_response(request, visit.seat.campaign, subscription)

@@ -4,12 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from campaign.seats.seating import seats_of
-
-
-def seat_of(campaign, name):
-    """With no name, the shared screen's."""
-    return next(seat for seat in seats_of(campaign) if (seat.character and seat.character.name) == name)
+from tests.seated import seat_of
 
 
 class Phone:

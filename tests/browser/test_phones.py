@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 from campaign.sheets.editing import edit_sheet
 from tests.browser.checks import assert_fits_a_phone
 from tests.browser.gm_screen import GmScreen
-from tests.browser.phone import Phone, seat_of
+from tests.browser.phone import Phone
+from tests.seated import seat_of
 from tests.tables import by_gm, named
 
 PAGE_BUDGET = 45_000

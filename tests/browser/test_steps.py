@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 
 from tests.browser.checks import assert_no_sideways_scroll
 from tests.browser.gm_screen import GmScreen
-from tests.browser.phone import Phone, seat_of
+from tests.browser.phone import Phone
+from tests.seated import seat_of
 
 
 @contextmanager

@@ -5,12 +5,10 @@ from django.shortcuts import redirect, render
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.gzip import gzip_page
 
-from campaign.access import token_of
 from campaign.forms.sheet import SheetForm
 from campaign.live.regions import Moment, Regions, Subscription
 from campaign.live.response import stream_response
-from campaign.seats.access import Visit, hand_over, seat_view, still_seated
-from campaign.seats.presence import Presence
+from campaign.seats.access import Visit, count_as_present, hand_over, seat_view, still_seated
 from campaign.seats.seating import fingerprint
 from campaign.views.posting import form_author, posted, status_of
 from campaign.views.sheet_editor import save_sheet_form
@@ -43,10 +41,7 @@ def stream(request: HttpRequest, visit: Visit) -> HttpResponse:
         return seat_regions(moment, visit)
 
     subscription = Subscription(campaign.pk, request.LANGUAGE_CODE, regions)
-    if not visit.preview:
-        presence = Presence(visit.seat, token_of(request.GET.get("page", "")))
-        subscription.on_open, subscription.on_close = presence.arrive, presence.leave
-        subscription.on_heartbeat = presence.stay
+    count_as_present(request, visit, subscription)
     return stream_response(request, campaign, subscription)
 
 
