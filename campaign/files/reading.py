@@ -16,6 +16,8 @@ _ZIP = b"PK\x03\x04"
 # An xls file, or an xlsx with a password.
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _JSON = re.compile(r'\s*(?:\{\s*(?:["}]|\Z)|\[\s*(?:[{\]"]|\[\s*[\[\]{"\d]))')
+# What a chat or an editor puts around JSON: a code fence, or comment lines above it.
+_WRAPPING = re.compile(r"\A(?:\s*+(?:```\w*+ *+|//.*+)\n)++|```\s*+\Z")
 _CAMPAIGN_MARK = re.compile(rb'"paravent"\s*:\s*"campaign"')
 _CAMPAIGN = gettext_noop("This file holds a whole campaign. Use “Import a campaign” on the home page.")
 _TOO_DEEP = gettext_noop("This JSON is nested more than %(limit)s levels deep.")
@@ -36,8 +38,8 @@ def read_sheets(data: bytes, filename: str, vocabulary: Vocabulary) -> Reading:
     collector = Collector(vocabulary)
     if data.startswith(_ZIP):
         _read_workbook(data, collector)
-    elif _JSON.match(text := decode(data)):
-        _read_json(text, collector)
+    elif _JSON.match(bare := _unwrapped(text := decode(data))):
+        _read_json(bare, collector)
     elif not post.opens_with_name(text, collector) and (delimiter := delimited.delimiter_of(text, collector)):
         table.read_table(delimited.rows_of(text, delimiter), collector, delimited=True)
     else:
@@ -46,6 +48,11 @@ def read_sheets(data: bytes, filename: str, vocabulary: Vocabulary) -> Reading:
     if not reading.drafts:
         raise Refusal(_NO_SHEET, file=filename)
     return reading
+
+
+def _unwrapped(text: str) -> str:
+    """Lines keep their numbers, for the refusals."""
+    return _WRAPPING.sub(lambda wrapping: "\n" * wrapping[0].count("\n"), text)
 
 
 def _read_workbook(data: bytes, collector: Collector) -> None:

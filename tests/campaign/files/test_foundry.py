@@ -26,6 +26,12 @@ def test_the_older_layout(abilities):
     assert values(actor(abilities=abilities, spheres={"mind": {"value": 1}}, advantages=advantages)) == [MAGE]
 
 
+@pytest.mark.parametrize("wrapping", ["```json\n%s\n```\n", "// exported today\n%s"])
+def test_an_actor_pasted_from_a_chat_is_still_an_actor(wrapping):
+    assert values(wrapping % actor()) == values(actor())
+    assert "Line 2: this JSON is damaged" in refusal(wrapping % '{"name": Ada}')
+
+
 def test_the_pc_layout_goes_by_key_and_lists_the_rest():
     data = actor(
         [
