@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from campaign.journal.reading import Listed, Reader, listed
+from campaign.journal.reading import EntryHead, Reader, listed
 from campaign.journal.writing import CHAPTER
 from campaign.models import Campaign, Entry
 from campaign.names import fold, sort_key
@@ -61,7 +61,7 @@ class ReadableJournal:
         return self.entries.filter(kind=CHAPTER, undone_by=None)
 
 
-def page_of(entries: QuerySet[Entry], size: int = PAGE) -> tuple[list[Listed], str]:
+def page_of(entries: QuerySet[Entry], size: int = PAGE) -> tuple[list[EntryHead], str]:
     """The first rows, and the key of the one that follows them, if any."""
     rows = listed(entries[: size + 1])
     return rows[:size], rows[size].key if len(rows) > size else ""

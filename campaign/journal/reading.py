@@ -40,7 +40,7 @@ GM = Reader(is_gm=True)
 TABLE = Reader()
 
 
-class Listed(NamedTuple):
+class EntryHead(NamedTuple):
     pk: int
     key: str
     undone_by: int | None
@@ -63,18 +63,18 @@ def _drawn(identity: tuple[object, ...]) -> list[SafeString]:
 def render_window(moment: Moment, reader: Reader) -> list[Part]:
     """The newest entries. The GM and all the seats share one query, unless what a seat may not read crowds it."""
     campaign = moment.campaign
-    newest = moment.once("newest", lambda: [Listed(*row) for row in direct.fetch(_NEWEST, campaign.pk, 2 * WINDOW)])
+    newest = moment.once("newest", lambda: [EntryHead(*row) for row in direct.fetch(_NEWEST, campaign.pk, 2 * WINDOW)])
     rows = [row for row in newest if reader.is_gm or row.audience in (EVERYONE, reader.character)][:WINDOW]
     if len(rows) < WINDOW and len(newest) == 2 * WINDOW:
         rows = moment.once(reader, lambda: listed(reader.entries(campaign)[:WINDOW]))
     return moment.once((reader.is_gm, get_language(), *rows), lambda: render_entries(rows, campaign, reader))
 
 
-def listed(entries: QuerySet[Entry]) -> list[Listed]:
-    return [Listed(*row) for row in entries.values_list(*Listed._fields)]
+def listed(entries: QuerySet[Entry]) -> list[EntryHead]:
+    return [EntryHead(*row) for row in entries.values_list(*EntryHead._fields)]
 
 
-def render_entries(rows: list[Listed], campaign: Campaign, reader: Reader) -> list[Part]:
+def render_entries(rows: list[EntryHead], campaign: Campaign, reader: Reader) -> list[Part]:
     """Only those not drawn before are loaded whole."""
     language = get_language()
     boxes = {row.pk: _drawn((campaign.key, row.key, row.undone_by, reader.is_gm, language)) for row in rows}

@@ -15,7 +15,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from campaign.access import gm_view, still_gm
 from campaign.forms.journal import ALL_KINDS, OPEN_KINDS, BrowseForm
 from campaign.journal.browsing import PAGE, ReadableJournal, page_of
-from campaign.journal.reading import GM, Listed, Reader, listed, render_entries
+from campaign.journal.reading import GM, EntryHead, Reader, listed, render_entries
 from campaign.live.regions import Moment, Part, Regions, Subscription
 from campaign.live.response import stream_response
 from campaign.models import Campaign, Entry
@@ -77,7 +77,7 @@ class JournalPage:
     def _link(self, **cursor: str) -> str:
         return f"{self.context['address']}?{urlencode(self.filters | cursor)}"
 
-    def _rows(self, rows: list[Listed]) -> list[Part]:
+    def _rows(self, rows: list[EntryHead]) -> list[Part]:
         drawn = render_entries(rows, self.readable.campaign, self.readable.reader)
         return [(key, self._part("row", key=key, drawn=html)) for key, html in drawn]
 
