@@ -69,10 +69,14 @@
     form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "token", value: newToken() }));
   });
 
-  // The server often answers between the two halves of a double click, and the second would then be a new act.
+  // The server often answers between the two halves of a double click, and the second would then be a new act,
+  // even on another button that has slid into the same place. A quick tap beside the first is meant, and counts.
+  let pressed;
   document.addEventListener("click", (event) => {
-    const button = event.target.closest("button");
-    if (event.detail > 1 && button?.closest("[hx-post]") && !("repeats" in button.dataset)) {
+    const button = event.target.closest("button"), { clientX: x, clientY: y } = event;
+    const again = event.detail > 1 && pressed && x >= pressed.left - 1 && x <= pressed.right && y >= pressed.top - 1 && y <= pressed.bottom;
+    if (!again) pressed = button?.getBoundingClientRect();
+    else if (button?.closest("[hx-post]") && !("repeats" in button.dataset)) {
       event.preventDefault();
       event.stopPropagation();
     }
