@@ -36,6 +36,12 @@ class SheetRows(forms.BaseInlineFormSet[Any, Character, forms.ModelForm[Any]]):
     def get_form_kwargs(self, index: int | None) -> dict[str, Any]:
         return {"character": self.instance}
 
+    def add_fields(self, form: forms.ModelForm[Any], index: int | None) -> None:
+        super().add_fields(form, index)
+        for field in form.fields.values():
+            if not field.widget.is_hidden:  # The admin's tables give their inputs no label.
+                field.widget.attrs["aria-label"] = field.label
+
     def problems(self, rows: list[Any]) -> Problems:
         """`rows` is all that the character would have."""
         return {}
