@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from django.utils.translation import gettext
+
 
 @dataclass(frozen=True)
 class Draft:
@@ -19,7 +21,7 @@ class Unread:
     text: str
 
     def __str__(self) -> str:
-        return f"{self.where}: {self.text}"
+        return gettext("%(where)s: %(problem)s") % {"where": self.where, "problem": self.text}
 
 
 @dataclass(frozen=True)
