@@ -19,7 +19,7 @@ TOKEN = "a-Secret_token42"
 
 @pytest.fixture
 def public_server(tmp_path):
-    hosted = RealServer(tmp_path)
+    hosted = RealServer(tmp_path, sqlite=True)
     hosted.environment |= {"PARAVENT_URL": PUBLIC, "PARAVENT_PROXY": "127.0.0.1"}
     hosted.start()
     yield hosted
@@ -28,7 +28,7 @@ def public_server(tmp_path):
 
 def test_a_public_server_behind_its_proxy(public_server, tmp_path):
     assert "no issues" in public_server.manage("check", "--deploy", "--fail-level", "WARNING")
-    with httpx.Client(base_url=public_server.url, trust_env=False) as web:
+    with httpx.Client(base_url=public_server.url, trust_env=False, timeout=60) as web:
         assert web.get("/healthz").text == "ok\n"
         assert web.get("/accounts/login/").headers["Location"] == f"{PUBLIC}/accounts/login/"
         proxied = {"Host": "club.example", "X-Forwarded-Proto": "https", "X-Forwarded-For": "192.0.2.7"}

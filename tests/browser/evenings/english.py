@@ -12,7 +12,7 @@ CATALOGUE = Path(campaign.__file__).parent / "locale/fr/LC_MESSAGES/django.po"
 # They betray a sentence that was never marked for translation.
 COMMON_WORDS = re.compile(r"\b(the|and|you|your|with|of|is|to|for|this|not|roll|dice)\b", re.IGNORECASE)
 TEXTS = """() => [...document.querySelectorAll("title, body *")]
-  .filter((element) => !element.closest("script, code, [lang=en], .address"))
+  .filter((element) => !element.closest("script, code, body [lang=en], .address"))
   .flatMap((element) => [
     ...[...element.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE).map((node) => node.data),
     ...["title", "placeholder", "aria-label", "hx-confirm"].map((name) => element.getAttribute(name) || ""),

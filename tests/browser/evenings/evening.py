@@ -70,7 +70,7 @@ class Evening:
         expect(page.locator("html")).to_have_attribute("lang", self.game.language)
         page.wait_for_load_state()
         assert_no_sideways_scroll(page)
-        if self.game.language == "fr":
-            assert not english_on(page), page.url
+        english = english_on(page)
+        assert bool(english) == (self.game.language == "en"), f"{page.url}: {english}"
         if axe:
             assert_accessible(page)
