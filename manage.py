@@ -3,7 +3,7 @@
 
 import sys
 
-from campaign.config.cli import manage
+from campaign.hosting.cli import manage
 
 if __name__ == "__main__":
     manage(sys.argv)

@@ -7,7 +7,7 @@ from django.db import connection, transaction
 from campaign.journal import Author
 from campaign.models import Campaign, Member, direct
 from campaign.models.keys import new_key
-from campaign.sheets.founding import found_campaign
+from campaign.sheets.new_campaign import found_campaign
 from rolls.play.demo import add_demos
 
 _demo_rows = {}

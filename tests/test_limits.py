@@ -7,8 +7,8 @@ import pytest
 
 from campaign import limits
 from campaign.refusal import Refusal
-from campaign.sheets.catalog_editing import save_gear, save_trait
-from campaign.sheets.editing import create_sheet
+from campaign.sheets.catalog_edits import save_gear, save_trait
+from campaign.sheets.edits import create_sheet
 from rolls.play import conditions
 from tests.rolls.commands.box import run
 from tests.tables import by_gm

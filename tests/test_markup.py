@@ -16,11 +16,11 @@ from django.test import Client
 from django.urls import reverse
 
 from campaign.journal import Author
-from campaign.journal.revealing import reveal
-from campaign.journal.writing import open_chapter, write_note
+from campaign.journal.notes import open_chapter, write_note
+from campaign.journal.reveals import reveal
 from campaign.models import Campaign, Entry
-from campaign.seats.seating import fingerprint
-from campaign.sheets import catalog_editing, editing
+from campaign.seats.links import fingerprint
+from campaign.sheets import catalog_edits, edits
 from rolls.models import Request
 from rolls.play import conditions, fights, gathering, preparing, repeats, requests
 from rolls.play.plans import Roll, Side
@@ -80,15 +80,15 @@ class Reader:
 
 def write_sheets(gm, hero, foe):
     change_settings(gm, {"name": typed("campaign"), "players_roll": True})
-    trait = catalog_editing.save_trait(gm, None, {"name": typed("trait"), "kind": "skill"})
-    catalog_editing.save_trait(gm, None, {"name": typed("gauge"), "kind": "gauge", "start": 3})
-    gear = catalog_editing.save_gear(gm, None, {"name": typed("gear"), "kind": "weapon", "dice": "1d4"})
-    catalog_editing.save_gear(gm, gear.key, {"skill": trait.key})
+    trait = catalog_edits.save_trait(gm, None, {"name": typed("trait"), "kind": "skill"})
+    catalog_edits.save_trait(gm, None, {"name": typed("gauge"), "kind": "gauge", "start": 3})
+    gear = catalog_edits.save_gear(gm, None, {"name": typed("gear"), "kind": "weapon", "dice": "1d4"})
+    catalog_edits.save_gear(gm, gear.key, {"skill": trait.key})
     shared = {f"value.{trait.key}": 2, f"speciality.{trait.key}": typed("speciality"), f"gear.{gear.key}": "carried"}
     shared |= {"description": typed("description"), "gm_notes": typed("gmnotes"), "max_vitality": 90, "vitality": 90}
-    editing.edit_sheet(gm, hero, shared | {"name": typed("hero"), "open_to_player": True})
-    editing.edit_sheet(gm, foe, shared | {"name": typed("foe")})
-    editing.set_archived(gm, editing.duplicate_sheet(gm, foe).key, True)
+    edits.edit_sheet(gm, hero, shared | {"name": typed("hero"), "open_to_player": True})
+    edits.edit_sheet(gm, foe, shared | {"name": typed("foe")})
+    edits.set_archived(gm, edits.duplicate_sheet(gm, foe).key, True)
     return trait.key, gear.key
 
 

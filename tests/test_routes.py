@@ -10,7 +10,7 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from campaign import journal
 from campaign.models import Carried, Gear
-from campaign.sheets.founding import found_campaign
+from campaign.sheets.new_campaign import found_campaign
 from rolls.models import Fight, Request
 from rolls.play import fights, gathering, wounds
 from rolls.play.plans import Roll, Side

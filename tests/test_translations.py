@@ -3,8 +3,8 @@ import re
 import polib
 import pytest
 
-from campaign.config import catalogue
-from campaign.config.catalogue import Message
+from campaign.management import catalogue
+from campaign.management.catalogue import Message
 
 FIX = "Run `python3 run.py translations`, translate what it lists, and run it again."
 PLACEHOLDER = re.compile(r"%%|%(?:\(\w+\))?[sdrf]|\{\w*\}")

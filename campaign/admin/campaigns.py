@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 from campaign.admin.forms import RowForm
 from campaign.admin.pages import JournalledPage
 from campaign.models import Campaign, Member
-from campaign.sheets.founding import found_campaign
+from campaign.sheets.new_campaign import found_campaign
 
 
 class Members(forms.BaseInlineFormSet[Member, Campaign, forms.ModelForm[Member]]):

@@ -8,7 +8,7 @@ from django.db import models
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
-from campaign.journal.recording import Facts
+from campaign.journal.recorder import Facts
 from campaign.models import Carried, Change, Character, Rating
 from campaign.models.named import Named
 

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.translation import gettext
 
 from campaign import journal
-from campaign.access import author_of
+from campaign.accounts.access import author_of
 from campaign.admin.facts import facts_of
 from campaign.admin.forms import PageForm
 from campaign.models import Campaign

@@ -4,8 +4,8 @@ from typing import Any
 import django
 from servestatic import ServeStaticASGI
 
-from campaign.config.handler import OneThreadHandler
-from campaign.config.static_files import with_static_files
+from campaign.hosting.handler import OneThreadHandler
+from campaign.hosting.static_files import with_static_files
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "campaign.config.settings")
 django.setup(set_prefix=False)

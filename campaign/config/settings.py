@@ -6,8 +6,8 @@ from datetime import timedelta
 import django_stubs_ext
 from csp.constants import NONE, SELF
 
-from campaign.config import environment, folders
-from campaign.config.secret_files import read_or_make_secret
+from campaign.hosting import environment, folders
+from campaign.hosting.secret_files import read_or_make_secret
 
 # Lets typed code write `ModelForm[Character]` and `ModelAdmin[Character]`.
 django_stubs_ext.monkeypatch()
@@ -31,7 +31,7 @@ if PARAVENT_URL:
 INSTALLED_APPS = [
     "campaign",
     "rolls",
-    "campaign.config.admin_site.Config",
+    "campaign.accounts.admin_site.Config",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -47,7 +47,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
-    "campaign.config.null_characters.refuse_in_addresses",
+    "campaign.hosting.null_characters.refuse_in_addresses",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -96,7 +96,7 @@ STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [folders.ASSETS / "static"]
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
-    "staticfiles": {"BACKEND": "campaign.config.static_files.Storage"},
+    "staticfiles": {"BACKEND": "campaign.hosting.static_files.Storage"},
 }
 
 LANGUAGE_CODE = "en"
@@ -111,7 +111,7 @@ LOGOUT_REDIRECT_URL = "login"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
-    {"NAME": "campaign.gms.passwords.FreshStart"},
+    {"NAME": "campaign.accounts.passwords.FreshStart"},
 ]
 
 # By name and address together: a table shares one address, and a stranger elsewhere must not lock a GM out.
@@ -163,7 +163,7 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "plain": {"class": "campaign.config.logs.WithoutTokens", "format": "%(asctime)s %(levelname)s %(message)s"}
+        "plain": {"class": "campaign.hosting.logs.WithoutTokens", "format": "%(asctime)s %(levelname)s %(message)s"}
     },
     "handlers": {"terminal": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["terminal"], "level": "WARNING"},

@@ -5,7 +5,7 @@ import os
 from django.core.wsgi import get_wsgi_application
 from servestatic import ServeStatic
 
-from campaign.config.static_files import with_static_files
+from campaign.hosting.static_files import with_static_files
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "campaign.config.settings")
 application = with_static_files(ServeStatic, get_wsgi_application())

@@ -15,8 +15,8 @@ from campaign.forms.widgets import LongText, rating_field
 from campaign.models import Character, Gear, Trait
 from campaign.models.gear import BARE_HANDS
 from campaign.names import sort_key
-from campaign.sheets.editing import Conflict, Seen
-from campaign.sheets.grouping import grouped
+from campaign.sheets.edits import Conflict, Seen
+from campaign.sheets.groups import grouped
 from campaign.sheets.sheet import Sheet
 from campaign.sheets.values import GM_FIELDS, LONG_TEXTS, Hold, Values, describe, values_of
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from campaign.models import Trait
-from campaign.sheets.import_plan import Source
+from campaign.sheet_files.arrivals import Source
 
 MOST_BYTES = limits.SHEET_FILE_MB * 1024 * 1024
 ADDING = {

@@ -8,8 +8,8 @@ from django.utils.translation import gettext
 from campaign import limits
 from campaign.journal.lines import lines_of
 from campaign.journal.markup import Markup
-from campaign.journal.reading import Reader
-from campaign.journal.writing import CHAPTER
+from campaign.journal.notes import CHAPTER
+from campaign.journal.readers import Reader
 from campaign.models import Entry
 from campaign.models.journal import EVERYONE
 

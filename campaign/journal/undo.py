@@ -9,7 +9,7 @@ from django.apps import apps
 from django.db.models import F, QuerySet
 from django.db.models.lookups import IsNull
 
-from campaign.journal.recording import Author, record, unrecorded
+from campaign.journal.recorder import Author, record, unrecorded
 from campaign.models import Campaign, Change, Character, Entry, Seat
 from campaign.refusal import Refusal, gettext_noop
 

@@ -11,11 +11,11 @@ from django.shortcuts import render
 from django.utils.cache import patch_cache_control
 from django.utils.crypto import constant_time_compare
 
-from campaign.access import still_gm, token_of, wants_fragment
+from campaign.accounts.access import still_gm, token_of, wants_fragment
 from campaign.live.regions import Dismissed, Moment, Subscription
 from campaign.models import Seat
+from campaign.seats.links import fingerprint, usable_seats
 from campaign.seats.presence import Presence
-from campaign.seats.seating import fingerprint, usable_seats
 
 COOKIE_PREFIX = "paravent_seat_"
 COOKIE_SECONDS = 400 * 24 * 3600  # The longest that browsers allow.

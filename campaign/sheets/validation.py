@@ -14,7 +14,7 @@ from campaign.models import Carried, Character, Gear, Rating, Trait
 from campaign.models.gear import BARE_HANDS
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
-from campaign.sheets.copying import require_room
+from campaign.sheets.copies import require_room
 from campaign.starters import STARTERS
 
 Problems = dict[str, Refusal]

@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign.models import Trait
 from campaign.models.named import in_reader_language
-from campaign.sheets.grouping import grouped
+from campaign.sheets.groups import grouped
 from campaign.sheets.sheet import Score, Sheet
 
 register = template.Library()

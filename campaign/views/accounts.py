@@ -15,10 +15,10 @@ from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from campaign import owner
+from campaign.accounts import owner
 from campaign.forms.accounts import AccountForm, NewPasswordForm
 from campaign.views.outages import disk_is_full
-from campaign.views.posting import posted
+from campaign.views.page_forms import posted
 
 BACKEND = "campaign.config.sessions.Backend"
 

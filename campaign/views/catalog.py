@@ -4,7 +4,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from campaign.access import author_of, gm_view
+from campaign.accounts.access import author_of, gm_view
 from campaign.forms.catalog import GearForm, TraitForm
 from campaign.forms.refusals import show_refusal
 from campaign.journal import AlreadyDone
@@ -12,10 +12,10 @@ from campaign.models import Campaign, Gear, Trait
 from campaign.models.gear import BARE_HANDS
 from campaign.names import fold, sort_key
 from campaign.refusal import Refusal
-from campaign.sheets import catalog_editing
+from campaign.sheets import catalog_edits
 from campaign.sheets.catalog import Catalog
-from campaign.sheets.grouping import grouped
-from campaign.views.posting import form_author, posted, status_of
+from campaign.sheets.groups import grouped
+from campaign.views.page_forms import form_author, posted, status_of
 from campaign.views.responses import action
 
 
@@ -45,21 +45,21 @@ def edit_gear(request: HttpRequest, campaign: Campaign, key: str = "") -> HttpRe
 @gm_view
 @action
 def move_trait(request: HttpRequest, campaign: Campaign, key: str, up: bool) -> HttpResponse:
-    catalog_editing.move_trait(author_of(request, campaign), key, up=up)
+    catalog_edits.move_trait(author_of(request, campaign), key, up=up)
     return _traits(request, campaign, "catalog/traits.html#list")
 
 
 @gm_view
 @action
 def retire_trait(request: HttpRequest, campaign: Campaign, key: str, retired: bool) -> HttpResponse:
-    catalog_editing.save_trait(author_of(request, campaign), key, {"retired": retired})
+    catalog_edits.save_trait(author_of(request, campaign), key, {"retired": retired})
     return _traits(request, campaign, "catalog/traits.html#list")
 
 
 @gm_view
 @action
 def retire_gear(request: HttpRequest, campaign: Campaign, key: str, retired: bool) -> HttpResponse:
-    catalog_editing.save_gear(author_of(request, campaign), key, {"retired": retired})
+    catalog_edits.save_gear(author_of(request, campaign), key, {"retired": retired})
     return _gear(request, campaign, "catalog/gear.html#list")
 
 
@@ -103,7 +103,7 @@ def _edit(request: HttpRequest, campaign: Campaign, row: Trait | Gear, form: Tra
     is_trait = isinstance(row, Trait)
     back = reverse("traits" if is_trait else "gear", args=[campaign.key])
     if form.is_valid():
-        save = catalog_editing.save_trait if is_trait else catalog_editing.save_gear
+        save = catalog_edits.save_trait if is_trait else catalog_edits.save_gear
         key, changes = (row.key, form.changes) if row.pk else (None, form.cleaned_data | {"kind": row.kind})
         try:
             return redirect(f"{back}#row-{save(form_author(request, campaign), key, changes).key}")

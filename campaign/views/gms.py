@@ -11,9 +11,9 @@ from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 
 from campaign import limits
-from campaign.access import gm_view
+from campaign.accounts import invitations, members
+from campaign.accounts.access import gm_view
 from campaign.explain import explain
-from campaign.gms import invitations, members
 from campaign.models import Campaign
 from campaign.names import sort_key
 from campaign.refusal import Refusal

@@ -14,8 +14,8 @@ from campaign.forms.campaigns import CampaignForm
 from campaign.models import Campaign
 from campaign.names import sort_key
 from campaign.seats.access import held_seats
-from campaign.sheets.founding import found_campaign
-from campaign.views.posting import posted
+from campaign.sheets.new_campaign import found_campaign
+from campaign.views.page_forms import posted
 
 DOUBLE_CLICK = timedelta(seconds=10)
 

@@ -9,13 +9,13 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 
+from campaign.accounts import invitations
 from campaign.explain import explain
 from campaign.forms.accounts import AccountForm
-from campaign.gms import invitations
 from campaign.models import Invitation
 from campaign.refusal import Refusal
 from campaign.views.accounts import BACKEND, spent_link
-from campaign.views.posting import posted, status_of
+from campaign.views.page_forms import posted, status_of
 
 
 @never_cache

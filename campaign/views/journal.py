@@ -1,9 +1,9 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from campaign.access import author_of, gm_view
+from campaign.accounts.access import author_of, gm_view
 from campaign.forms.journal import RevealForm
-from campaign.journal.revealing import reveal
+from campaign.journal.reveals import reveal
 from campaign.journal.undo import undo
 from campaign.models import Campaign
 from campaign.names import sort_key

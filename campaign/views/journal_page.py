@@ -12,10 +12,10 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.views.decorators.csrf import ensure_csrf_cookie
 
-from campaign.access import gm_view, still_gm
+from campaign.accounts.access import gm_view, still_gm
 from campaign.forms.journal import ALL_KINDS, OPEN_KINDS, BrowseForm
-from campaign.journal.browsing import PAGE, ReadableJournal, page_of
-from campaign.journal.reading import GM, EntryHead, Reader, listed, render_entries
+from campaign.journal.pages import PAGE, ReadableJournal, page_of
+from campaign.journal.readers import GM, EntryHead, Reader, listed, render_entries
 from campaign.live.regions import Moment, Part, Regions, Subscription
 from campaign.live.response import stream_response
 from campaign.models import Campaign, Entry

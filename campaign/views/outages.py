@@ -12,7 +12,7 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext, gettext_noop
 from django.views import defaults
 
-from campaign.access import wants_fragment
+from campaign.accounts.access import wants_fragment
 
 UNAVAILABLE = 503
 # Less than this, and SQLite's log may have no room for the next action.

@@ -8,11 +8,11 @@ from django.template.loader import render_to_string
 from django.utils.safestring import mark_safe
 from django.views.decorators.cache import never_cache
 
-from campaign.access import gm_view, still_gm
+from campaign.accounts.access import gm_view, still_gm
 from campaign.live.regions import Moment, Part, Regions, Subscription
 from campaign.live.response import stream_response
 from campaign.models import Campaign
-from campaign.seats import presence, seating
+from campaign.seats import links, presence
 from campaign.seats.access import hand_over, no_seat
 from campaign.views.responses import action
 
@@ -34,7 +34,7 @@ def public_address(request: HttpRequest) -> tuple[str, bool]:
 def _cards(campaign: Campaign, address: str) -> list[Part]:
     here = {seat.pk for seat in presence.connected(campaign)}
     parts: list[Part] = []
-    for seat in seating.seats_of(campaign):
+    for seat in links.seats_of(campaign):
         link = address + seat.invite_path
         context = {"campaign": campaign, "seat": seat, "link": link, "connected": seat.pk in here, "code": _qr(link)}
         parts.append((seat.key, render_to_string("seats/invite.html#card", context)))
@@ -69,13 +69,13 @@ def invite_stream(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 @gm_view
 @action
 def renew(request: HttpRequest, campaign: Campaign, key: str) -> None:
-    seating.renew(get_object_or_404(campaign.seats, key=key))
+    links.renew(get_object_or_404(campaign.seats, key=key))
 
 
 @never_cache
 def join(request: HttpRequest, secret: str) -> HttpResponse:
     """Opening the link changes nothing, because chat apps open links to preview them."""
-    seat = seating.usable_seats().select_related("campaign", "character").filter(secret=secret).first()
+    seat = links.usable_seats().select_related("campaign", "character").filter(secret=secret).first()
     if seat is None:
         return no_seat(request)
     if request.method != "POST":

@@ -3,17 +3,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
 
-from campaign.access import gm_view
+from campaign.accounts.access import gm_view
 from campaign.forms.refusals import show_refusal
 from campaign.forms.sheet import SheetForm
 from campaign.journal import AlreadyDone, Author
 from campaign.models import Campaign
 from campaign.refusal import Refusal
 from campaign.sheets.catalog import Catalog
-from campaign.sheets.editing import Conflict, create_sheet, edit_sheet
+from campaign.sheets.edits import Conflict, create_sheet, edit_sheet
 from campaign.sheets.sheet import Sheet
 from campaign.sheets.values import blank_sheet
-from campaign.views.posting import form_author, posted, status_of
+from campaign.views.page_forms import form_author, posted, status_of
 
 CONFLICT = 409
 

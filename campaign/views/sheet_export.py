@@ -5,10 +5,10 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
-from campaign.access import gm_view
-from campaign.files import cast_csv, forum
+from campaign.accounts.access import gm_view
 from campaign.models import Campaign
 from campaign.names import fold, sort_key
+from campaign.sheet_files import cast_csv, forum
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.sheet import Sheet, sheets_of
 

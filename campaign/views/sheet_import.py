@@ -10,17 +10,17 @@ from django.utils.translation import gettext
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
 from campaign import limits
-from campaign.access import gm_view
+from campaign.accounts.access import gm_view
 from campaign.explain import explain
 from campaign.forms.sheet_import import ADDING, MOST_BYTES, ImportForm, too_large
 from campaign.journal import AlreadyDone
 from campaign.models import Campaign
 from campaign.names import sort_key
 from campaign.refusal import Refusal
-from campaign.sheets.import_plan import Plan, plan_import
-from campaign.sheets.import_preview import previews_of
-from campaign.sheets.importing import import_sheets
-from campaign.views.posting import form_author, posted, status_of
+from campaign.sheet_files.arrivals import Plan, plan_import
+from campaign.sheet_files.imports import import_sheets
+from campaign.sheet_files.preview import previews_of
+from campaign.views.page_forms import form_author, posted, status_of
 
 TOO_LARGE = 413
 UNREAD_SHOWN = 10_000

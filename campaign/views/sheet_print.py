@@ -1,10 +1,10 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from campaign.access import gm_view
+from campaign.accounts.access import gm_view
 from campaign.models import Campaign
 from campaign.sheets.catalog import Catalog
-from campaign.sheets.printing import print_layout
+from campaign.sheets.printout import print_layout
 from campaign.sheets.sheet import Sheet
 
 

@@ -6,13 +6,13 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
-from campaign.access import author_of, gm_view, still_gm
+from campaign.accounts.access import author_of, gm_view, still_gm
 from campaign.live.regions import Dismissed, Moment, Part, Regions, Subscription
 from campaign.live.response import stream_response
 from campaign.models import Campaign, Character
 from campaign.names import fold, sort_key
 from campaign.sheets.catalog import Catalog
-from campaign.sheets.editing import duplicate_sheet, set_archived
+from campaign.sheets.edits import duplicate_sheet, set_archived
 from campaign.sheets.sheet import Sheet
 from campaign.views.responses import action
 

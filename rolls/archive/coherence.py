@@ -9,7 +9,7 @@ from campaign.models import Campaign
 from campaign.models.gear import BARE_HANDS
 from campaign.models.journal import EVERYONE, GM_ONLY
 from campaign.refusal import Refusal, gettext_noop
-from campaign.sheets.founding import starter_traits
+from campaign.sheets.new_campaign import starter_traits
 from campaign.starters import STARTERS
 from rolls.archive import layout
 from rolls.archive.shapes import Misfit

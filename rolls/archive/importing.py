@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from campaign.journal.search import index_of
 from campaign.models import Campaign, Carried, Character, Condition, Entry, Gear, Rating, Trait
 from campaign.models.keys import new_key
-from campaign.sheets.founding import founding
+from campaign.sheets.new_campaign import founding
 from rolls.archive import layout, reading
 from rolls.models import Fight, HouseRules, Pin
 from rolls.rules.initiative import Fighter, Order

@@ -3,7 +3,7 @@
 import re
 
 from campaign import dice
-from campaign.journal import undo, writing
+from campaign.journal import notes, undo
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from rolls.commands import deeds, naming, rolling
@@ -38,10 +38,10 @@ def _command(line: Line, table: Table, gm: str) -> Command:
         raise Refusal(gettext_noop("Type a command, or ? for the syntax."))
     if line.skip("note"):
         text = line.rest()
-        return Command("note", lambda by: writing.write_note(by, text, secret=line.secret), {"text": text}, "!")
+        return Command("note", lambda by: notes.write_note(by, text, secret=line.secret), {"text": text}, "!")
     if line.skip("chapter", "seance"):
         name = line.rest()
-        return Command("chapter", lambda by: writing.open_chapter(by, name), {"text": name})
+        return Command("chapter", lambda by: notes.open_chapter(by, name), {"text": name})
     if line.skip("undo", "annuler"):
         entry = undo.newest_standing(table.campaign, gm)
         return Command("undo", lambda by: undo.undo(by, entry.key), {"entry": entry})

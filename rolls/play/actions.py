@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from campaign import dice, journal, limits
-from campaign.journal.recording import Facts
+from campaign.journal.recorder import Facts
 from campaign.models import Entry
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.sheet import Sheet

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from campaign import limits
-from campaign.journal.recording import Facts, Recording
+from campaign.journal.recorder import Facts, Recording
 from campaign.models import Trait
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.sheet import Score, Sheet

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from campaign.dice import Notation
-from campaign.journal.recording import Facts, Recording
+from campaign.journal.recorder import Facts, Recording
 from campaign.sheets.sheet import Sheet
 from rolls.play import telling
 from rolls.play.battle import Battle, health_of

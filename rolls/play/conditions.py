@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 
 from campaign import journal, limits
-from campaign.journal.recording import Facts
+from campaign.journal.recorder import Facts
 from campaign.models import Condition, Entry
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop

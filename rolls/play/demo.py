@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from campaign import journal
 from campaign.models import Campaign, Carried, Character, Rating
 from campaign.sheets.catalog import Catalog
-from campaign.sheets.founding import found_campaign, founding_key
+from campaign.sheets.new_campaign import found_campaign, founding_key
 from rolls.models import Fight
 from rolls.play.fights import FOES, Recruit
 

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from campaign import journal
-from campaign.journal.recording import Facts
+from campaign.journal.recorder import Facts
 from campaign.models import Entry
 from rolls.models import Fight, Request
 from rolls.play import telling

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from campaign import journal, limits
-from campaign.journal.recording import Facts
+from campaign.journal.recorder import Facts
 from campaign.models import Entry
 from campaign.refusal import Refusal, gettext_noop
-from campaign.sheets.copying import copy_character
+from campaign.sheets.copies import copy_character
 from campaign.sheets.sheet import Sheet
 from rolls.models import Fight
 from rolls.play import blows, scene, telling

@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 
 from campaign import journal
-from campaign.journal.recording import Facts
+from campaign.journal.recorder import Facts
 from campaign.models import Entry, Rating, Trait
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.sheet import Sheet

@@ -1,7 +1,7 @@
 """What players ask for, and the GM's answers."""
 
 from campaign import journal, limits
-from campaign.journal.recording import refuse_repeat
+from campaign.journal.recorder import refuse_repeat
 from campaign.models import Campaign, Entry
 from campaign.refusal import Refusal, gettext_noop
 from rolls.models import Request

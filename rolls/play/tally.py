@@ -7,8 +7,8 @@ from functools import lru_cache
 from threading import Lock
 from typing import NamedTuple
 
-from campaign.journal.reading import GM, TABLE, Reader
-from campaign.journal.recording import Facts
+from campaign.journal.readers import GM, TABLE, Reader
+from campaign.journal.recorder import Facts
 from campaign.models import Campaign
 
 # An undo or a reveal holds a copy of another entry's dice, so neither is here.

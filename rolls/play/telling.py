@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from campaign.journal.recording import Facts
+from campaign.journal.recorder import Facts
 from campaign.sheets.sheet import Sheet
 
 # An NPC's roll shows its faces and its outcome. A D20's margin would give its chances away; a pool's dice do not.

@@ -1,7 +1,7 @@
 """What a fighter does with its turn other than attack or cast, and Next."""
 
 from campaign import journal
-from campaign.journal.recording import Facts
+from campaign.journal.recorder import Facts
 from campaign.models import Entry
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.sheet import Sheet

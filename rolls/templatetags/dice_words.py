@@ -6,7 +6,7 @@ from django import template
 from django.utils.formats import number_format
 from django.utils.translation import gettext, ngettext
 
-from campaign.journal.recording import Facts
+from campaign.journal.recorder import Facts
 from campaign.models.named import in_reader_language
 from campaign.templatetags.paravent import signed
 

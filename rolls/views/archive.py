@@ -13,14 +13,14 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
 from campaign import limits
-from campaign.access import gm_view
+from campaign.accounts.access import gm_view
+from campaign.accounts.members import is_owner
 from campaign.explain import explain
-from campaign.gms.members import is_owner
 from campaign.journal import AlreadyDone
 from campaign.models import Campaign
 from campaign.refusal import Refusal
-from campaign.sheets.founding import founding_key
-from campaign.views.posting import posted, status_of
+from campaign.sheets.new_campaign import founding_key
+from campaign.views.page_forms import posted, status_of
 from rolls.archive.deleting import delete_campaign
 from rolls.archive.exporting import export_campaign
 from rolls.archive.importing import import_campaign

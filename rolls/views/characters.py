@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from campaign.access import author_of, gm_view
+from campaign.accounts.access import author_of, gm_view
 from campaign.models import Campaign
 from campaign.views.responses import action, refusable, valid
 from rolls.forms.characters import ConditionForm, GaugeForm, SwitchForm, TurnForm, VitalityForm

@@ -3,9 +3,9 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from campaign.access import author_of, gm_view
+from campaign.accounts.access import author_of, gm_view
 from campaign.explain import explain
-from campaign.journal.recording import refuse_repeat
+from campaign.journal.recorder import refuse_repeat
 from campaign.models import Campaign
 from campaign.refusal import Refusal
 from campaign.views.responses import action

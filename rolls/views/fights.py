@@ -2,7 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from campaign import limits
-from campaign.access import author_of, gm_view
+from campaign.accounts.access import author_of, gm_view
 from campaign.models import Campaign
 from campaign.views.responses import action, refusable, valid
 from rolls.forms.fights import RosterForm

@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 
-from campaign.access import author_of, gm_view
+from campaign.accounts.access import author_of, gm_view
 from campaign.explain import explain
 from campaign.live.regions import Part
 from campaign.models import Campaign

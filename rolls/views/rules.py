@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from campaign.access import gm_view
+from campaign.accounts.access import gm_view
 from campaign.models import Campaign
 from campaign.seats.access import Visit, seat_view
 from rolls.models import HouseRules

@@ -9,8 +9,8 @@ from django.utils.html import format_html
 from django.utils.translation import get_language
 from django.views.decorators.csrf import ensure_csrf_cookie
 
-from campaign.access import gm_view, still_gm
-from campaign.journal.reading import GM, render_window
+from campaign.accounts.access import gm_view, still_gm
+from campaign.journal.readers import GM, render_window
 from campaign.live.regions import Moment, Regions, Subscription
 from campaign.live.response import stream_response
 from campaign.models import Campaign

@@ -5,12 +5,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext
 
-from campaign.access import gm_view
+from campaign.accounts.access import gm_view
 from campaign.forms.refusals import show_refusal
 from campaign.journal import AlreadyDone
 from campaign.models import Campaign
 from campaign.refusal import Refusal
-from campaign.views.posting import form_author, posted, status_of
+from campaign.views.page_forms import form_author, posted, status_of
 from rolls.forms.settings import SettingsForm
 from rolls.play.settings import change_settings
 

@@ -13,8 +13,8 @@ from campaign import journal
 from campaign.models import Entry
 from campaign.models.keys import new_key
 from campaign.seats.access import COOKIE_PREFIX
-from campaign.seats.seating import fingerprint, seats_of
-from campaign.sheets.copying import copy_character
+from campaign.seats.links import fingerprint, seats_of
+from campaign.sheets.copies import copy_character
 from rolls.play.demo import add_demos
 from tests.rolls.commands.box import run
 from tests.tables import named

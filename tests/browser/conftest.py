@@ -14,7 +14,7 @@ from django.test import Client
 from django.utils.module_loading import import_string
 from playwright.sync_api import expect, sync_playwright
 
-from campaign.config import server, static_files
+from campaign.hosting import server, static_files
 
 TIMEOUT_MS = 10_000
 # The headless shell is the same engine with no window around it, and opens a page much faster.

@@ -3,7 +3,7 @@ import time
 from django.db.backends.signals import connection_created
 from playwright.sync_api import expect
 
-from campaign.owner import issue_token
+from campaign.accounts.owner import issue_token
 from tests.conftest import PASSWORD
 
 

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from campaign.gms.invitations import newcomers_permission
+from campaign.accounts.invitations import newcomers_permission
 from tests.conftest import PASSWORD
 
 

@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from campaign.journal.notes import open_chapter, write_note
 from campaign.journal.undo import undo
-from campaign.journal.writing import open_chapter, write_note
 from tests.browser.checks import assert_accessible, assert_fits_a_phone
 from tests.browser.gm_screen import GmScreen
 from tests.campaign.views.test_journal import climb, fill, url

@@ -10,8 +10,8 @@ from campaign import limits
 from campaign.live.regions import Dismissed
 from campaign.refusal import Refusal
 from campaign.seats import presence
-from campaign.seats.seating import fingerprint
-from campaign.sheets.editing import set_archived
+from campaign.seats.links import fingerprint
+from campaign.sheets.edits import set_archived
 from rolls.play.scene import flip
 from rolls.play.table import Table
 from tests.campaign.views.forms import filled_in

@@ -10,7 +10,7 @@ from django.db import connection
 from django.test import Client
 from django.urls import reverse
 
-from campaign.config import server
+from campaign.hosting import server
 from tests.campaign.admin_page import AdminPage
 
 APPLICATION_NAME = "server under test"

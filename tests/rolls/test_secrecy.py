@@ -5,7 +5,7 @@ import re
 import pytest
 from django.db import transaction
 
-from campaign.journal.revealing import reveal
+from campaign.journal.reveals import reveal
 from campaign.journal.undo import Blocked, undo
 from rolls.play import conditions, ending, fights, turns
 from rolls.play.fights import Recruit

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from campaign.backups import lock, saving, sqlite_files
+from campaign.hosting.backups import lock, snapshots, sqlite_files
 
 
 class Command(BaseCommand):
@@ -23,14 +23,14 @@ class Command(BaseCommand):
         if not database.exists():
             raise CommandError(f"There is nothing to back up: {database} does not exist.")
         lock.hold_until_exit()
-        path = saving.save_as(database, new_file(file)) if file else saving.save(database, saving.Sort.MANUAL)
+        path = snapshots.save_as(database, new_file(file)) if file else snapshots.save(database, snapshots.Sort.MANUAL)
         self.stdout.write(str(path))
 
 
 def new_file(wanted: Path) -> Path:
     try:
         if wanted.is_dir():
-            return wanted.absolute() / saving.new_name(saving.Sort.MANUAL)
+            return wanted.absolute() / snapshots.new_name(snapshots.Sort.MANUAL)
         if wanted.exists():
             raise CommandError(f"{wanted} already exists. Choose another name, or give a folder.")
     except OSError as error:

@@ -11,9 +11,9 @@ from campaign.explain import explain
 from campaign.journal import Author
 from campaign.management.arguments import campaign_named
 from campaign.refusal import Refusal
-from campaign.sheets.import_plan import Arrival, Plan, Source, plan_for_system, plan_import
-from campaign.sheets.import_preview import previews_of
-from campaign.sheets.importing import import_sheets
+from campaign.sheet_files.arrivals import Arrival, Plan, Source, plan_for_system, plan_import
+from campaign.sheet_files.imports import import_sheets
+from campaign.sheet_files.preview import previews_of
 from campaign.starters import STARTERS
 
 

@@ -5,7 +5,7 @@ from django.core.management.commands import migrate
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from campaign.backups import guard, saving, sqlite_files
+from campaign.hosting.backups import guard, snapshots, sqlite_files
 
 
 class Command(migrate.Command):
@@ -23,7 +23,7 @@ class Command(migrate.Command):
             self.stdout.write("Migrating with no automatic backup: on PostgreSQL, backups are made with pg_dump.")
             return
         try:
-            path = saving.save_and_prune(database, saving.Sort.MIGRATION)
+            path = snapshots.save_and_prune(database, snapshots.Sort.MIGRATION)
         except CommandError as error:
             raise CommandError(f"{error} Nothing was migrated.") from error
         if verbosity:

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from campaign.backups import restoring, saving, sqlite_files
+from campaign.hosting.backups import restore, snapshots, sqlite_files
 
 
 class Command(BaseCommand):
@@ -19,9 +19,9 @@ class Command(BaseCommand):
         if database is None:
             raise CommandError("This command is for SQLite. On PostgreSQL, give pg_restore a file made by pg_dump.")
         if file is None:
-            lines = [f"{path}  {path.stat().st_size / 1e6:.1f} MB" for path in saving.listed()]
-            self.stdout.write("\n".join(lines) or f"There is no backup in {saving.folder()}.")
+            lines = [f"{path}  {path.stat().st_size / 1e6:.1f} MB" for path in snapshots.listed()]
+            self.stdout.write("\n".join(lines) or f"There is no backup in {snapshots.folder()}.")
             return
-        if former := restoring.restore(file, database):
+        if former := restore.restore(file, database):
             self.stdout.write(f"The database that was replaced is saved in {former}")
         self.stdout.write(f"Restored {file} into {database}")

@@ -10,9 +10,9 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import DatabaseError, connections
 from django.urls import reverse
 
-from campaign import owner
-from campaign.backups import guard, saving, sqlite_files
-from campaign.config import server, static_files
+from campaign.accounts import owner
+from campaign.hosting import server, static_files
+from campaign.hosting.backups import guard, snapshots, sqlite_files
 
 MAX_PORT = 65535
 MAX_WORKERS = 64
@@ -48,7 +48,7 @@ class Command(BaseCommand):
         """A full disk must not call off the evening's game."""
         if database := sqlite_files.live_file():
             try:
-                saving.save_and_prune(database, saving.Sort.START)
+                snapshots.save_and_prune(database, snapshots.Sort.START)
             except CommandError as error:
                 self.stderr.write(f"{error} Starting without a new backup.")
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from campaign.config import catalogue
+from campaign.management import catalogue
 
 
 class Command(BaseCommand):

@@ -3,9 +3,9 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from campaign.access import author_of
+from campaign.accounts.access import author_of
 from campaign.journal import Author
-from campaign.seats import seating
+from campaign.seats import links
 from campaign.seats.access import Visit, seat_view
 from campaign.views.responses import action, valid
 from rolls.forms.characters import GaugeForm
@@ -51,7 +51,5 @@ def move_gauge(request: HttpRequest, visit: Visit) -> None:
 def save_notes(request: HttpRequest, visit: Visit) -> HttpResponse:
     _player(request, visit)
     written = valid(NotesForm(request.POST)).cleaned_data
-    seating.save_notes(visit.seat, written["notes"], written["seen"])
-    return render(
-        request, "player/page.html#notes-state", {"seen": seating.fingerprint(written["notes"]), "saved": True}
-    )
+    links.save_notes(visit.seat, written["notes"], written["seen"])
+    return render(request, "player/page.html#notes-state", {"seen": links.fingerprint(written["notes"]), "saved": True})

@@ -9,8 +9,8 @@ from campaign.forms.sheet import SheetForm
 from campaign.live.regions import Moment, Regions, Subscription
 from campaign.live.response import stream_response
 from campaign.seats.access import Visit, count_as_present, hand_over, seat_view, still_seated
-from campaign.seats.seating import fingerprint
-from campaign.views.posting import form_author, posted, status_of
+from campaign.seats.links import fingerprint
+from campaign.views.page_forms import form_author, posted, status_of
 from campaign.views.sheet_editor import save_sheet_form
 from rolls.play.table import Table
 from rolls.views.player.chances import chances

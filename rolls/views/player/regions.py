@@ -6,7 +6,7 @@ from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.translation import get_language
 
-from campaign.journal.reading import Reader, render_window
+from campaign.journal.readers import Reader, render_window
 from campaign.live.regions import Moment, Part, Regions
 from campaign.refusal import Refusal
 from campaign.seats.access import Visit

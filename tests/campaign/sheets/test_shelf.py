@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from campaign.journal.undo import undo
-from campaign.sheets.editing import edit_sheet
+from campaign.sheets.edits import edit_sheet
 from rolls.play.table import Table
 from tests.rolls.commands.box import run, sides
 from tests.tables import by_gm, named

@@ -7,9 +7,9 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from campaign import limits
-from campaign.journal.revealing import reveal
+from campaign.journal.notes import open_chapter, write_note
+from campaign.journal.reveals import reveal
 from campaign.journal.undo import undo
-from campaign.journal.writing import open_chapter, write_note
 from campaign.models import Entry
 from rolls.play.plans import Side
 from tests.rolls.play.script import key_of, roll

@@ -9,9 +9,9 @@ from campaign import journal
 from campaign.journal.lines import lines_of
 from campaign.journal.undo import undo
 from campaign.models import Campaign
-from campaign.sheets.catalog_editing import save_gear, save_trait
-from campaign.sheets.copying import copy_character
-from campaign.sheets.editing import create_sheet
+from campaign.sheets.catalog_edits import save_gear, save_trait
+from campaign.sheets.copies import copy_character
+from campaign.sheets.edits import create_sheet
 from rolls.models import HouseRules
 from rolls.play.settings import change_settings
 from tests.campaign.views.forms import filled_in

@@ -5,8 +5,8 @@ from django.urls import reverse
 from campaign import journal
 from campaign.forms.sheet import SheetForm
 from campaign.sheets.catalog import Catalog
-from campaign.sheets.catalog_editing import save_trait
-from campaign.sheets.editing import create_sheet, edit_sheet
+from campaign.sheets.catalog_edits import save_trait
+from campaign.sheets.edits import create_sheet, edit_sheet
 from campaign.sheets.sheet import Sheet
 from campaign.sheets.values import values_of
 from tests.campaign.views.forms import filled_in

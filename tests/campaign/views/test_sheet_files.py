@@ -6,8 +6,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 
-from campaign.sheets.editing import create_sheet, edit_sheet
-from campaign.sheets.founding import found_campaign
+from campaign.sheets.edits import create_sheet, edit_sheet
+from campaign.sheets.new_campaign import found_campaign
 from tests.tables import by_gm, named
 
 MB = 1024 * 1024

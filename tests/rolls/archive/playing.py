@@ -4,9 +4,9 @@ from contextlib import suppress
 
 from django.urls import reverse
 
-from campaign.journal.revealing import reveal
+from campaign.journal.reveals import reveal
 from campaign.refusal import Refusal
-from campaign.sheets import catalog_editing, editing
+from campaign.sheets import catalog_edits, edits
 from rolls.models import Request
 from rolls.play import repeats, requests, scene
 from rolls.play.plans import Roll, Side
@@ -71,20 +71,18 @@ def _answer(campaign):
 
 def _edit(campaign):
     gm, hero = by_gm(campaign), _hero(campaign).key
-    editing.edit_sheet(
-        gm, hero, {"gm_notes": "Owes", "max_vitality": 30, "value.brawl": 4, "gear.bare-hands": "carried"}
-    )
-    twin = editing.create_sheet(gm, {"name": f"Zoé {campaign.entries.count()}", "is_player": False})
-    editing.set_archived(gm, editing.duplicate_sheet(gm, twin.key).key, True)
+    edits.edit_sheet(gm, hero, {"gm_notes": "Owes", "max_vitality": 30, "value.brawl": 4, "gear.bare-hands": "carried"})
+    twin = edits.create_sheet(gm, {"name": f"Zoé {campaign.entries.count()}", "is_player": False})
+    edits.set_archived(gm, edits.duplicate_sheet(gm, twin.key).key, True)
     scene.flip(gm, twin.key, "shows_vitality", True)
 
 
 def _customise(campaign):
     gm, number = by_gm(campaign), campaign.entries.count()
-    trait = catalog_editing.save_trait(gm, None, {"name": f"Knots {number}", "kind": "skill"})
-    catalog_editing.move_trait(gm, "brawl", up=False)
-    gear = catalog_editing.save_gear(gm, None, {"name": f"Rope {number}", "kind": "weapon", "dice": "1d4"})
-    catalog_editing.save_gear(gm, gear.key, {"skill": trait.key, "unparriable": True})
+    trait = catalog_edits.save_trait(gm, None, {"name": f"Knots {number}", "kind": "skill"})
+    catalog_edits.move_trait(gm, "brawl", up=False)
+    gear = catalog_edits.save_gear(gm, None, {"name": f"Rope {number}", "kind": "weapon", "dice": "1d4"})
+    catalog_edits.save_gear(gm, gear.key, {"skill": trait.key, "unparriable": True})
     change_settings(gm, {"botch": "no-success", "naturals": True, "initiative_second": trait.key})
 
 

@@ -7,7 +7,7 @@ from django.db import transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from campaign.journal.reading import GM, TABLE, render_entry
+from campaign.journal.readers import GM, TABLE, render_entry
 from campaign.models import Campaign
 from campaign.refusal import Refusal
 from rolls.archive.importing import import_campaign

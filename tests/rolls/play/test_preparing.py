@@ -1,5 +1,5 @@
 from campaign.journal.undo import undo
-from campaign.sheets.editing import set_archived
+from campaign.sheets.edits import set_archived
 from rolls.play import ending, preparing, scene
 from rolls.play.fights import Recruit
 from rolls.play.table import Table

@@ -6,7 +6,7 @@ import pytest
 from django.urls import reverse
 from django.utils.html import strip_tags
 
-from campaign.journal.revealing import reveal
+from campaign.journal.reveals import reveal
 from campaign.journal.undo import undo
 from rolls.play import actions, tally
 from rolls.play.plans import Side

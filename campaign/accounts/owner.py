@@ -1,0 +1,48 @@
+"""The one-time link that creates the first account. Its token is a file, so every worker knows it."""
+
+from pathlib import Path
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.contrib.contenttypes.models import ContentType
+from django.db import transaction
+from django.utils.crypto import constant_time_compare
+
+from campaign.hosting.secret_files import read_or_make_secret
+
+
+def exists() -> bool:
+    return User.objects.filter(is_superuser=True).exists()
+
+
+def issue_token() -> str | None:
+    """The same token at each start, until there is an owner."""
+    if exists():
+        _token_file().unlink(missing_ok=True)
+        return None
+    return read_or_make_secret(_token_file(), size=18)
+
+
+def accepts(token: str) -> bool:
+    try:
+        expected = _token_file().read_text().strip()
+    except FileNotFoundError:
+        return False
+    return constant_time_compare(token, expected) and not exists()
+
+
+def crown(user: User, token: str) -> bool:
+    """Save `user` as the owner and spend the token, unless someone else just did."""
+    with transaction.atomic():
+        # There is no user to lock yet, so two requests queue on a row that always exists.
+        ContentType.objects.select_for_update().get(app_label="auth", model="user")
+        if not accepts(token):
+            return False
+        user.is_staff = user.is_superuser = True
+        user.save()
+    _token_file().unlink(missing_ok=True)
+    return True
+
+
+def _token_file() -> Path:
+    return settings.DATA_DIR / "owner-token"

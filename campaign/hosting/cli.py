@@ -1,0 +1,31 @@
+"""Entry points: `manage.py`, and the installed `paravent` command."""
+
+import os
+import sys
+
+import django
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import CommandError, execute_from_command_line
+
+from campaign.hosting.backups import guard
+
+
+def manage(argv: list[str]) -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "campaign.config.settings")
+    try:
+        # Django would hide a bad data folder or address behind "Unknown command", or show a traceback.
+        _ = settings.INSTALLED_APPS
+        django.setup()
+        guard.before_command(argv[1:])
+    except (ImproperlyConfigured, CommandError) as error:
+        sys.exit(str(error))
+    execute_from_command_line(argv)
+
+
+def main() -> None:
+    """Like `manage.py`, but serves when no command is named."""
+    arguments = sys.argv[1:]
+    if not arguments or arguments[0].startswith("-"):
+        arguments.insert(0, "serve")
+    manage(["paravent", *arguments])

@@ -1,0 +1,34 @@
+"""What the GM writes in the journal by hand."""
+
+from campaign import limits
+from campaign.journal.recorder import Author, record
+from campaign.models import Entry
+from campaign.refusal import Refusal, gettext_noop
+
+NOTE = "note"
+CHAPTER = "chapter"
+
+
+def write_note(author: Author, text: str, *, secret: bool = False) -> Entry:
+    text = "\n".join(text.replace("\0", "").splitlines()).strip()
+    if not text:
+        raise Refusal(gettext_noop("A note needs some text."))
+    if len(text) > limits.NOTES:
+        raise Refusal(gettext_noop("A note holds at most %(limit)s characters."), limit=limits.NOTES)
+    with record(author, NOTE) as recording:
+        recording.facts = {"text": text}
+        recording.tell(recording.facts, secret=secret)
+    return recording.entry
+
+
+def open_chapter(author: Author, name: str) -> Entry:
+    """A chapter runs from one standing chapter entry to the next, so Undo merges it into the one before."""
+    name = " ".join(name.replace("\0", "").split())
+    if not name:
+        raise Refusal(gettext_noop("A chapter needs a name."))
+    if len(name) > limits.NAME:
+        raise Refusal(gettext_noop("A chapter's name holds at most %(limit)s characters."), limit=limits.NAME)
+    with record(author, CHAPTER) as recording:
+        recording.facts = {"name": name}
+        recording.tell(recording.facts)
+    return recording.entry

@@ -1,0 +1,77 @@
+"""Finding one's way in a journal: chapters, filters and pages. Every query starts from what the reader may read."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from campaign.journal.notes import CHAPTER
+from campaign.journal.readers import EntryHead, Reader, listed
+from campaign.models import Campaign, Entry
+from campaign.names import fold, sort_key
+
+PAGE = 30
+# How far back a seat's list of characters looks for those who have left the scene.
+REMEMBERED_ENTRIES = 500
+
+
+@dataclass(frozen=True)
+class ReadableJournal:
+    """One reader's view of a campaign's journal. A key that it may not read raises `Entry.DoesNotExist`."""
+
+    campaign: Campaign
+    reader: Reader
+
+    @property
+    def entries(self) -> QuerySet[Entry]:
+        return self.reader.entries(self.campaign)
+
+    def position(self, key: str) -> int:
+        return self.entries.values_list("pk", flat=True).get(key=key)
+
+    def chapters(self) -> list[tuple[str, str]]:
+        """Keys and names, newest first."""
+        return [(key, told["name"]) for key, told in self._openings().values_list("key", "told") if told]
+
+    def chapter(self, key: str) -> QuerySet[Entry]:
+        start = self.entries.values_list("pk", flat=True).get(key=key, kind=CHAPTER)
+        end = self._openings().filter(pk__gt=start).values_list("pk", flat=True).last()
+        entries = self.entries.filter(pk__gte=start)
+        return entries.filter(pk__lt=end) if end else entries
+
+    def matching(self, chapter: str, character: str, kinds: list[str], text: str) -> QuerySet[Entry]:
+        entries = self.chapter(chapter) if chapter else self.entries
+        for word in fold(f"[{character}] {text}" if character else text).split():
+            entries = entries.filter(**{f"{self.reader.index_field}__contains": word})
+        return entries.filter(kind__in=kinds) if kinds else entries
+
+    def characters(self) -> list[tuple[str, str]]:
+        """Keys and names. A seat gets those in view, and those that it was told of, under the name that it was told."""
+        cast = list(self.campaign.characters.values_list("key", "name", "in_scene", "hidden", "archived"))
+        names = {key: name for key, name, *_ in cast}
+        if not self.reader.is_gm:
+            told = list(self.entries.values_list("told", flat=True)[:REMEMBERED_ENTRIES])
+            names = {key: name for key, name in _named(told[::-1]) if key in names}
+            for key, name, in_scene, hidden, archived in cast:
+                if (in_scene or key == self.reader.character) and not (hidden or archived):
+                    names[key] = name
+        return sorted(names.items(), key=lambda pair: sort_key(pair[1]))
+
+    def _openings(self) -> QuerySet[Entry]:
+        return self.entries.filter(kind=CHAPTER, undone_by=None)
+
+
+def page_of(entries: QuerySet[Entry], size: int = PAGE) -> tuple[list[EntryHead], str]:
+    """The first rows, and the key of the one that follows them, if any."""
+    rows = listed(entries[: size + 1])
+    return rows[:size], rows[size].key if len(rows) > size else ""
+
+
+def _named(facts: object) -> Iterator[tuple[str, str]]:
+    if isinstance(facts, dict):
+        if isinstance(facts.get("key"), str) and isinstance(facts.get("name"), str):
+            yield facts["key"], facts["name"]
+        facts = list(facts.values())
+    if isinstance(facts, list):
+        for value in facts:
+            yield from _named(value)

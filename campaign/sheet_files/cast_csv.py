@@ -1,0 +1,55 @@
+"""The cast as CSV, in the reader's language."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+
+from campaign.models import Trait
+from campaign.sheet_files import words
+from campaign.sheet_files.charsets import plain
+from campaign.sheet_files.escapes import as_cell
+from campaign.sheet_files.phrases import answer, gear_list, one_line
+from campaign.sheet_files.vocabulary import label_of
+from campaign.sheets.catalog import Catalog
+from campaign.sheets.sheet import Sheet
+
+_GM_SWITCHES = ("in_scene", "hidden", "shows_vitality", "open_to_player")
+
+
+def write(sheets: Iterable[Sheet], catalog: Catalog) -> bytes:
+    """Semicolons and a BOM suit a French Excel. Maximums have their own columns, since it takes 9/12 for a date."""
+    cast = list(sheets)
+    traits = [trait for kind in Trait.Kind for trait in catalog.traits_of(kind)]
+    skills = catalog.traits_of(Trait.Kind.SKILL)
+    specialised = {skill.key for skill in skills if any(sheet.score(skill).speciality.strip() for sheet in cast)}
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=";")
+    writer.writerow(map(as_cell, _labels(traits, specialised)))
+    for sheet in cast:
+        writer.writerow(as_cell(plain(str(cell)).strip()) for cell in _cells(sheet, traits, specialised))
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _labels(traits: list[Trait], specialised: set[str]) -> Iterator[str]:
+    yield from (str(words.FIELDS[field]) for field in ("name", "is_player", "vitality"))
+    yield f"{words.FIELDS['vitality']} {words.MAXIMUM}"
+    yield str(words.FIELDS["entelechie"])
+    for trait in traits:
+        yield (label := label_of(trait))
+        if trait.is_gauge:
+            yield f"{label} {words.MAXIMUM}"
+        elif trait.key in specialised:
+            yield f"{label} ({words.SPECIALITY})"
+    yield from (str(words.FIELDS[field]) for field in ("gear", "description", "gm_notes", *_GM_SWITCHES))
+
+
+def _cells(sheet: Sheet, traits: list[Trait], specialised: set[str]) -> Iterator[object]:
+    character = sheet.character
+    yield from (one_line(character.name), answer(character.is_player))
+    yield from (character.vitality, character.max_vitality, character.entelechie)
+    for trait, value, current, speciality in map(sheet.score, traits):
+        yield from (current, value) if trait.is_gauge else (value,)
+        if trait.key in specialised:
+            yield one_line(speciality)
+    yield from (gear_list(sheet), character.description, character.gm_notes)
+    yield from (answer(getattr(character, switch)) for switch in _GM_SWITCHES)

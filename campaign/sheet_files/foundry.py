@@ -1,0 +1,147 @@
+"""Actors exported from Foundry VTT's World of Darkness 20th system, in its `PC` layout and in the older ones."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.utils.translation import gettext
+
+from campaign.refusal import Refusal, gettext_noop
+from campaign.sheet_files.amounts import amount_of, not_an_amount
+from campaign.sheet_files.charsets import plain
+from campaign.sheet_files.collector import Collector
+
+_OUR_KEYS = {"craft": "crafts", "martialarts": "martial-arts", "computers": "computer"}
+_RATED_ITEMS = ("Ability", "Sphere", "Advantage")
+_TEXTS = ("concept", "nature", "demeanor", "appearance", "background", "notes", "derangement", "roleplaytip", "gear")
+
+
+def is_actor(actor: object) -> bool:
+    system = _system(actor)
+    return {"strength", "dexterity", "stamina"} <= _part(system, "attributes").keys() and "soak" in system
+
+
+class ActorReader:
+    def __init__(self, actor: dict[str, Any], collector: Collector) -> None:
+        self.actor, self.system, self.collector = actor, _system(actor), collector
+        self.name = _text(actor.get("name"))
+        self.sheet = collector.begin(self.name[:80] or "name")
+
+    def read(self) -> None:
+        self.collector.take_as("name", self.sheet, "name", self.name, "name")
+        for group in ("attributes", "abilities", "spheres", "advantages", "renown"):
+            for key, entry in _entries(_part(self.system, group)):
+                self._rating(key, entry, f"system.{group}.{key}")
+        for key in ("quintessence", "paradox"):
+            if entry := _part(self.system, key):
+                self._pool(key, entry, f"system.{key}")
+        items = self.actor.get("items")
+        for index, item in enumerate(items if isinstance(items, list) else []):
+            self._item(item if isinstance(item, dict) else {}, f"items[{index}]")
+        for key in _TEXTS:
+            if text := _text(self.system.get(key)) or _text(_part(self.system, "bio").get(key)):
+                self.collector.leave(self._place(f"system.{key}"), text)
+        self._health()
+
+    def _place(self, path: str) -> str:
+        return f"{self.name[:80]}, {path[:80]}"
+
+    def _item(self, item: dict[str, Any], path: str) -> None:
+        kind, name, entry = _text(item.get("type")), _text(item.get("name")), _system(item)
+        if kind in _RATED_ITEMS:
+            self._rating(_text(entry.get("id")) or name, entry, path)
+        else:
+            self.collector.leave(self._place(path), f"{name} ({kind})")
+
+    def _rating(self, key: str, entry: dict[str, Any], path: str) -> None:
+        where, text = self._place(path), _text(entry.get("permanent", entry.get("value")))
+        key = _text(key)
+        if False in (entry.get("isvisible"), _part(entry, "settings").get("isvisible")):
+            if text not in {"", "0"} and not path.startswith("system.attributes"):
+                self.collector.leave(where, f"{key} {text}")
+            return
+        if key in {"quintessence", "paradox"}:
+            self._pool(key, entry, path)
+            return
+        ours = _OUR_KEYS.get(key, key)
+        trait = self.collector.vocabulary.traits.get(ours)
+        meaning = f"value.{ours}" if trait else "entelechie" if key == "arete" else None
+        if meaning is None:
+            if text not in {"", "0"}:
+                # Foundry's `intuition` is another skill than Awareness, whose French name that is.
+                clashes = (self.collector.meaning(key) or "").partition(".")[2] == "awareness" or key == "name"
+                self.collector.take(self.sheet, f"{key} (Foundry)" if clashes else key, text, where)
+            return
+        # The older layout lists some skills in two groups, and leaves one of them at 0.
+        if not text or (text == "0" and meaning in self.sheet.values):
+            return
+        if self.sheet.values.get(meaning) == 0:
+            del self.sheet.values[meaning]
+        if trait and trait.is_gauge and (left := _text(entry.get("temporary"))):
+            text = f"{left}/{text}"
+        self.collector.take_as(meaning, self.sheet, key, text, where)
+        if speciality := _text(entry.get("speciality")):
+            if trait and trait.kind == trait.Kind.SKILL:
+                self.collector.take_as(f"speciality.{ours}", self.sheet, key, speciality, where)
+            else:
+                self.collector.leave(where, f"{key} ({speciality})")
+
+    def _pool(self, key: str, entry: dict[str, Any], path: str) -> None:
+        for field in ("temporary", "permanent", "carried"):
+            if (text := _text(entry.get(field))) in {"", "0"}:
+                continue
+            if field == "temporary" and key in self.collector.vocabulary.traits:
+                self.collector.take_as(f"current.{key}", self.sheet, key, text, self._place(path))
+            else:
+                self.collector.leave(self._place(path), f"{key} {field} {text}")
+
+    def _health(self) -> None:
+        where = self._place("system.health")
+        levels = _count(_part(self.system, "traits", "health", "totalhealthlevels"), "max", where)
+        damage = _part(self.system, "health", "damage")
+        wounds = sum(_count(damage, kind, where) for kind in ("bashing", "lethal", "aggravated"))
+        if wounds > levels:
+            message = gettext_noop("%(where)s: %(wounds)s wounds are more than the %(levels)s health levels.")
+            raise Refusal(message, where=where, wounds=wounds, levels=levels)
+        if not levels:
+            return
+        full = self.collector.vocabulary.default_vitality
+        # Rounded up, so that whoever has a level left is alive.
+        left = -(-full * (levels - wounds) // levels)
+        self.collector.take_as("vitality", self.sheet, "health", f"{left}/{full}", where)
+        remark = gettext("%(name)s has %(left)s of %(levels)s health levels: that share gives vitality %(vitality)s.")
+        details = {"name": self.name, "left": levels - wounds, "levels": levels, "vitality": f"{left}/{full}"}
+        self.collector.remark(remark % details)
+
+
+def _entries(group: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    for key, entry in group.items():
+        if isinstance(entry, dict) and entry.keys() & {"value", "permanent", "temporary"}:
+            yield key, entry
+        elif isinstance(entry, dict):
+            yield from _entries(entry)
+
+
+def _system(document: object) -> dict[str, Any]:
+    """Before version 10, Foundry called it `data`."""
+    return _part(document, "system") or _part(document, "data")
+
+
+def _part(document: object, *path: str) -> dict[str, Any]:
+    for key in path:
+        document = document.get(key) if isinstance(document, dict) else None
+    return document if isinstance(document, dict) else {}
+
+
+def _text(value: object) -> str:
+    if value is None or isinstance(value, dict):
+        return ""
+    # JSON can spell a NUL or half a surrogate pair, and no database stores those.
+    return plain(str(value).encode(errors="replace").decode().replace("\0", "")).strip()
+
+
+def _count(entry: dict[str, Any], key: str, where: str) -> int:
+    text = _text(entry.get(key)) or "0"
+    amount = amount_of(text)
+    if amount is None or amount.number < 0:
+        raise not_an_amount(text, key, where)
+    return amount.number

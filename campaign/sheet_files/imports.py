@@ -1,0 +1,128 @@
+"""Importing a file of sheets: all of it or nothing, as one journal entry, written in batches."""
+
+from collections import defaultdict
+
+from django.db import connection
+
+from campaign import journal
+from campaign.journal import Author, Recording
+from campaign.journal.recorder import refuse_repeat
+from campaign.models import Carried, Character, Rating, Trait
+from campaign.models.journalled import renew_stamps
+from campaign.models.keys import new_key
+from campaign.sheet_files.arrivals import Arrival, Figures, Plan, Source, plan_import
+from campaign.sheets.catalog import Catalog
+from campaign.sheets.rows import RATING_FIELDS
+from campaign.sheets.values import Hold
+
+_BATCH = 500
+_NAMED_IN_JOURNAL = 8
+
+
+def import_sheets(author: Author, source: Source) -> Plan:
+    refuse_repeat(author)
+    with journal.record(author, "import") as recording:
+        plan = plan_import(author.campaign, source)
+        catalog, created, updated = plan.catalog, plan.created, plan.updated
+        Trait.objects.bulk_create(plan.new_traits)
+        _create(recording, created, catalog)
+        for start in range(0, len(updated), _BATCH):
+            _update(recording, updated[start : start + _BATCH], catalog)
+        named = [arrival.character for arrival in created + updated][:_NAMED_IN_JOURNAL]
+        recording.facts = {
+            "created": len(created),
+            "updated": len(updated),
+            "traits": len(plan.new_traits),
+            "characters": [{"key": character.key, "name": character.name} for character in named],
+            "others": len(created) + len(updated) - len(named),
+        }
+        recording.discard_if_unchanged()
+    return plan
+
+
+def _create(recording: Recording, arrivals: list[Arrival], catalog: Catalog) -> None:
+    Character.objects.bulk_create([arrival.character for arrival in arrivals], batch_size=_BATCH)
+    # Undoing a character's creation takes these rows with it, so the journal need not keep each one.
+    with journal.unrecorded():
+        _insert_ratings(arrivals, catalog)
+        carried = [
+            Carried(character=arrival.character, gear=catalog.gear[key], readied=hold == Hold.READIED)
+            for arrival in arrivals
+            for key, hold in _holds(arrival).items()
+        ]
+        Carried.objects.bulk_create(carried, batch_size=_BATCH)
+    recording.use(*(catalog.traits[key] for key in {key for arrival in arrivals for key in arrival.ratings}))
+    recording.use(*(catalog.gear[key] for key in {key for arrival in arrivals for key in _holds(arrival)}))
+
+
+def _insert_ratings(arrivals: list[Arrival], catalog: Catalog) -> None:
+    """In plain SQL: a large file has 100,000 of them, and the campaign is locked meanwhile."""
+    columns = ", ".join(map(connection.ops.quote_name, ("character_id", "trait_id", *RATING_FIELDS)))
+    statement = f"INSERT INTO {Rating._meta.db_table} ({columns}) VALUES (%s, %s, %s, %s, %s)"  # noqa: S608
+    rows = [
+        (arrival.character.pk, catalog.traits[key].pk, *figures)
+        for arrival in arrivals
+        for key, figures in arrival.ratings.items()
+    ]
+    with connection.cursor() as cursor:
+        cursor.executemany(statement, rows)
+    renew_stamps(Rating.objects.filter(character__in=[row[0] for row in rows[:1]]))
+
+
+def _update(recording: Recording, arrivals: list[Arrival], catalog: Catalog) -> None:
+    for arrival in arrivals:
+        arrival.character.version = new_key()
+        arrival.character.save(update_fields=[*(name for name in arrival.changed if "." not in name), "version"])
+    _update_ratings(recording, arrivals, catalog)
+    _update_carried(arrivals, catalog)
+
+
+def _update_ratings(recording: Recording, arrivals: list[Arrival], catalog: Catalog) -> None:
+    rows = Rating.objects.filter(character__in=[arrival.character for arrival in arrivals])
+    stored = {(row.character_id, row.trait_id): row for row in rows}
+    missing = []
+    alike: defaultdict[Figures, list[int]] = defaultdict(list)
+    for arrival in arrivals:
+        for key, figures in arrival.ratings.items():
+            row = stored.get((arrival.character.pk, catalog.traits[key].pk))
+            if row is None:
+                missing.append(_rating(arrival, catalog.traits[key], figures))
+                continue
+            alike[figures].append(row.pk)
+            before = {name: getattr(row, name) for name in RATING_FIELDS}
+            recording.saw(row, before, dict(zip(RATING_FIELDS, figures, strict=True)))
+            recording.use(catalog.traits[key])
+    Rating.objects.bulk_create(missing)
+    # The journal has been told of each row above.
+    with journal.unrecorded():
+        for figures, pks in alike.items():
+            Rating.objects.filter(pk__in=pks).update(**dict(zip(RATING_FIELDS, figures, strict=True)))
+
+
+def _update_carried(arrivals: list[Arrival], catalog: Catalog) -> None:
+    rows = Carried.objects.filter(character__in=[arrival.character for arrival in arrivals])
+    stored = {(row.character_id, row.gear_id): row for row in rows}
+    missing = []
+    for arrival in arrivals:
+        for key, hold in _holds(arrival).items():
+            gear, readied = catalog.gear[key], hold == Hold.READIED
+            row = stored.get((arrival.character.pk, gear.pk))
+            if row is None:
+                missing.append(Carried(character=arrival.character, gear=gear, readied=readied))
+            elif hold == Hold.NONE:
+                row.delete()
+            else:
+                row.readied = readied
+                row.save()
+    Carried.objects.bulk_create(missing)
+
+
+def _rating(arrival: Arrival, trait: Trait, figures: Figures) -> Rating:
+    value, current, speciality = figures
+    return Rating(
+        character_id=arrival.character.pk, trait_id=trait.pk, value=value, current=current, speciality=speciality
+    )
+
+
+def _holds(arrival: Arrival) -> dict[str, str]:
+    return {name.removeprefix("gear."): hold for name, hold in arrival.changed.items() if name.startswith("gear.")}

@@ -1,0 +1,145 @@
+"""Sheets in a table, with the characters in rows or in columns."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice, zip_longest
+from typing import NamedTuple
+
+from django.utils.translation import gettext
+
+from campaign import limits
+from campaign.names import fold
+from campaign.refusal import Refusal, gettext_noop
+from campaign.sheet_files import words
+from campaign.sheet_files.amounts import amount_of
+from campaign.sheet_files.collector import Collector
+from campaign.sheet_files.escapes import from_cell
+from campaign.sheet_files.places import Cell
+
+Rows = Sequence[Sequence[str]]
+_Locate = Callable[[int, int], Cell]
+
+SEARCHED = 100
+_SUMS = frozenset({"total", "totaux", "somme", "sum", "moyenne", "average"})
+_SPILLS = gettext_noop("%(where)s has more cells than the header. Is a separator missing its quotes?")
+
+
+class Spoilt(str):
+    """A cell whose value is lost. That matters only under a label that is read."""
+
+    message: str
+
+
+class Header(NamedTuple):
+    labels: int
+    in_rows: bool
+    position: int
+
+
+def require_size(cells: int) -> None:
+    if cells > limits.TABLE_CELLS:
+        raise Refusal(gettext_noop("A table holds at most %(limit)s cells."), limit=limits.TABLE_CELLS)
+
+
+def find_header(rows: Rows, collector: Collector) -> Header:
+    """The row or the column with the most known labels, near the top left corner."""
+    corner = list(islice(((index, row[:SEARCHED]) for index, row in enumerate(rows) if any(row)), SEARCHED))
+    columns = zip_longest(*(row for _, row in corner if len(row) > 1), fillvalue="")
+    found = [Header(_known(row, collector), True, index) for index, row in corner]
+    found += [Header(_known(column, collector), False, index) for index, column in enumerate(columns)]
+    best = max(found, key=lambda header: header[:2], default=Header(0, True, 0))
+    # Of several tables, one under the other, start with the first.
+    earlier = (row for index, row in corner if best.in_rows and index < best.position)
+    first = next((row for row in earlier if _is_header(row, collector)), None)
+    return best if first is None else best._replace(position=next(i for i, row in corner if row is first))
+
+
+def read_table(rows: Rows, collector: Collector, tab: str = "", *, delimited: bool = False) -> None:
+    header = find_header(rows, collector)
+    if header.in_rows:
+        lines = rows
+    else:
+        require_size(len(rows) * max(map(len, rows)))
+        lines = list(zip_longest(*rows, fillvalue=""))
+
+    def locate(line: int, field: int) -> Cell:
+        return Cell(line + 1, field + 1, tab) if header.in_rows else Cell(field + 1, line + 1, tab)
+
+    # A title stands above a header, but characters may stand to the left of a column of labels.
+    before = {index: line for index, line in enumerate(lines[: header.position]) if any(line)}
+    left = {index: line for index, line in before.items() if not header.in_rows and any(map(amount_of, line))}
+    for index in sorted(before.keys() - left.keys()):
+        _leave(before[index], locate(index, -1), collector)
+    later = range(header.position + 1, len(lines))
+    starts = [header.position, *(index for index in later if _is_header(lines[index], collector))]
+    for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
+        records = {index: lines[index] for index in range(start + 1, end) if any(lines[index])}
+        for index, record in records.items():
+            if delimited and any(record[len(lines[start]) :]) and any(map(amount_of, record)):
+                raise Refusal(_SPILLS, where=str(locate(index, -1)))
+        _read_block(start, lines[start], left | records if start == header.position else records, locate, collector)
+
+
+def _read_block(
+    start: int, header: Sequence[str], records: dict[int, Sequence[str]], locate: _Locate, collector: Collector
+) -> None:
+    labels = [from_cell(label) for label in header]
+    filled = {field for record in records.values() for field, text in enumerate(record) if text}
+    name_field = _name_field(labels, records.values(), collector)
+    if name_field is None:
+        message = gettext_noop("%(where)s: the labels are here, but none of them is “Name”.")
+        raise Refusal(message, where=str(locate(start, -1)))
+    if collector.meaning(labels[name_field]) != "name":
+        where = locate(-1, name_field)
+        collector.remark(gettext("%(where)s is read as the names of the characters.") % {"where": where})
+    for field, label in enumerate(labels):
+        if label and field not in filled and collector.meaning(label) is None and fold(label) not in words.HEADINGS:
+            collector.leave(locate(start, field), label)
+    names_only = filled <= {name_field}
+    for index, record in records.items():
+        cells = [
+            (field, labels[field] if field < len(labels) else "", text) for field, text in enumerate(record) if text
+        ]
+        name = record[name_field] if name_field < len(record) else ""
+        stated = {collector.meaning(label) for field, label, _ in cells if field != name_field}
+        is_sum = fold(name) in _SUMS and "is_player" not in stated
+        is_figured = any(amount_of(text) or isinstance(text, Spoilt) for *_, text in cells)
+        is_comment = not is_figured and (not name or sum("value." in (meaning or "") for meaning in stated) > 1)
+        if is_sum or is_comment or (name and len(cells) == 1 and not names_only):
+            _leave(record, locate(index, -1), collector)
+            continue
+        sheet = collector.begin(locate(index, -1))
+        for field, label, text in cells:
+            where = locate(index, field)
+            if isinstance(text, Spoilt) and (field == name_field or collector.meaning(label)):
+                raise Refusal(text.message, where=str(where), text=text[:80])
+            if field == name_field:
+                collector.take_as("name", sheet, label or str(words.FIELDS["name"]), from_cell(text), where)
+            else:
+                collector.take(sheet, label, from_cell(text), where)
+
+
+def _name_field(labels: list[str], records: Iterable[Sequence[str]], collector: Collector) -> int | None:
+    """Failing a label that says so, the last field of words before the first known label."""
+    meanings = [collector.meaning(label) for label in labels]
+    if "name" in meanings:
+        return meanings.index("name")
+    first = next((field for field, meaning in enumerate(meanings) if meaning), 0)
+    worded = (field for record in records for field, text in enumerate(record[:first]) if text and not amount_of(text))
+    return max(worded, default=None)
+
+
+def _known(cells: Iterable[str], collector: Collector) -> int:
+    return len({meaning for text in cells if text and (meaning := collector.meaning(text))})
+
+
+def _is_header(line: Sequence[str], collector: Collector) -> bool:
+    cells = [text for text in line[:SEARCHED] if text]
+    if len(cells) < 2 or any(map(amount_of, cells)):
+        return False
+    return "name" in map(collector.meaning, cells) and _known(cells, collector) > 1
+
+
+def _leave(line: Sequence[str], where: Cell, collector: Collector) -> None:
+    text = " | ".join(filter(None, line))
+    if text and fold(text) not in words.HEADINGS:
+        collector.leave(where, text)

@@ -1,0 +1,92 @@
+"""What the labels of a file mean in one campaign. It needs no database."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Self
+
+from campaign.models import Gear, Trait
+from campaign.names import fold
+from campaign.sheet_files import words
+
+SKIPPED = ""
+_PUNCTUATION = re.compile(r"[-_.:*()\[\]]")
+_WRITTEN = {fold(name): field for field, word in words.FIELDS.items() for name in (word.fr, word.en)} | {
+    fold(f"{name} {words.MAXIMUM.en}"): "max_vitality" for name in words.FIELDS["vitality"][:2]
+}
+
+
+def label_of(trait: Trait) -> str:
+    """The label that is read back as this trait."""
+    return f"{trait.name} ({words.TRAIT})" if fold(trait.name) in _WRITTEN else trait.name
+
+
+def label_key(label: str) -> str:
+    """`PV_max`, `pv (max)` and `PV max. :` are one label."""
+    return " ".join(_PUNCTUATION.sub(" ", fold(label)).split())
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    traits: Mapping[str, Trait]
+    gear: Mapping[str, Gear]
+    default_vitality: int
+    _by_name: Mapping[str, str]
+    _by_key: Mapping[str, str]
+    _gear_by_name: Mapping[str, Gear]
+
+    @classmethod
+    def of(
+        cls,
+        traits: Iterable[Trait],
+        gear: Iterable[Gear],
+        default_vitality: int,
+        aliases: Mapping[str, str] = MappingProxyType({}),
+    ) -> Self:
+        """Traits and gear may be unsaved. `aliases` maps a label to a trait's key, or to "" to skip it."""
+        in_use = {trait.key: trait for trait in traits if not trait.retired}
+        items = {item.key: item for item in gear}
+        names = [(name, trait) for trait in in_use.values() for name in trait.names.values()]
+        names += [(label, in_use[key]) for label, key in aliases.items() if key in in_use]
+        # Later entries win: a trait's own name over a derived label, and a field's written name over both.
+        meanings = {spelling: field for field, word in words.FIELDS.items() for spelling in word.spellings}
+        for spelling in words.FIELDS["vitality"].spellings:
+            meanings |= _qualified(spelling, words.MAXIMUM, "max_vitality")
+            meanings |= _qualified(spelling, words.CURRENT, "current_vitality")
+        for name, trait in names:
+            meanings |= _derived(fold(name), trait)
+        meanings |= {fold(label): SKIPPED for label, key in aliases.items() if not key}
+        meanings |= {fold(name): f"value.{trait.key}" for name, trait in names}
+        meanings |= _WRITTEN
+        by_key = {key: meaning for label, meaning in meanings.items() if (key := label_key(label))}
+        retired_first = sorted(items.values(), key=lambda item: not item.retired)
+        gear_by_name = {fold(name): item for item in retired_first for name in item.names.values()}
+        return cls(in_use, items, default_vitality, meanings, by_key, gear_by_name)
+
+    def meaning(self, label: str) -> str | None:
+        """A name of `words.FIELDS`, `max_vitality`, `current_vitality`, SKIPPED, None if unknown, or, for a trait,
+        `value.KEY`, `maximum.KEY`, `current.KEY` or `speciality.KEY`."""
+        if len(label) > 200:
+            return None
+        exact = self._by_name.get(fold(label))
+        return self._by_key.get(label_key(label)) if exact is None else exact
+
+    def item(self, name: str) -> Gear | None:
+        return self._gear_by_name.get(fold(name))
+
+
+def _derived(name: str, trait: Trait) -> dict[str, str]:
+    labels: dict[str, str] = {}
+    for label in (f"{name} ({words.TRAIT})", name):
+        labels[label] = f"value.{trait.key}"
+        if trait.is_gauge:
+            labels |= _qualified(label, words.MAXIMUM, f"maximum.{trait.key}")
+            labels |= _qualified(label, words.CURRENT, f"current.{trait.key}")
+        elif trait.kind == Trait.Kind.SKILL:
+            labels |= _qualified(label, words.SPECIALITY, f"speciality.{trait.key}")
+    return labels
+
+
+def _qualified(name: str, qualifier: words.Word, meaning: str) -> dict[str, str]:
+    return {label: meaning for word in qualifier.spellings for label in (f"{name} {word}", f"{word} {name}")}

@@ -1,0 +1,111 @@
+"""What a GM or a player does to a sheet, each as one journal entry."""
+
+import re
+from dataclasses import dataclass
+from itertools import count
+
+from campaign import journal, limits
+from campaign.journal import Author
+from campaign.models import Campaign, Character
+from campaign.names import fold
+from campaign.refusal import Refusal, gettext_noop
+from campaign.sheets import validation
+from campaign.sheets.catalog import Catalog
+from campaign.sheets.copies import copy_character
+from campaign.sheets.rows import write_sheet
+from campaign.sheets.sheet import Sheet
+from campaign.sheets.values import Values, blank_sheet, describe, differences, moves_in_play, values_of
+
+
+@dataclass(frozen=True)
+class Seen:
+    """The sheet as an editor found it. A player gets no version: it would tell when the GM's notes change."""
+
+    values: Values
+    version: str = ""
+
+
+class Conflict(Refusal):
+    """`theirs` holds the values that are no longer as this editor saw them."""
+
+    def __init__(self, theirs: Values) -> None:
+        super().__init__(gettext_noop("Someone else changed this sheet while you were editing it."))
+        self.theirs = theirs
+
+
+def create_sheet(author: Author, values: Values) -> Character:
+    """What `values` leaves out is as on a blank sheet, with full vitality."""
+    with journal.record(author, "sheet") as recording:
+        sheet = blank_sheet(author.campaign)
+        write_sheet(sheet, values)
+        recording.facts = {"action": "created", "character": _naming(sheet.character)}
+    return sheet.character
+
+
+def edit_sheet(
+    author: Author, key: str, changes: Values, seen: Seen | None = None, *, for_player: bool = False
+) -> Character:
+    """Only `changes` is written, so whatever else happened to the character meanwhile stands."""
+    with journal.record(author, "sheet") as recording:
+        character = _stored(author.campaign, key)
+        if for_player and (character.archived or not character.open_to_player):
+            raise Refusal(gettext_noop("The GM has closed this sheet."))
+        sheet = Sheet(character, Catalog(author.campaign))
+        before = values_of(sheet, for_player=for_player)
+        if seen and differences(before, changes):
+            _refuse_conflict(character, before, changes, seen)
+        changed = write_sheet(sheet, changes, for_player=for_player)
+        recording.facts = {
+            "action": "edited",
+            "character": _naming(character),
+            "changes": [describe(name, before[name], value, sheet.catalog) for name, value in changed.items()],
+        }
+        recording.discard_if_unchanged()
+    return character
+
+
+def duplicate_sheet(author: Author, key: str) -> Character:
+    with journal.record(author, "sheet") as recording:
+        original = _stored(author.campaign, key)
+        twin = copy_character(original, _next_name(original))
+        recording.facts = {"action": "duplicated", "character": _naming(twin), "original": _naming(original)}
+    return twin
+
+
+def set_archived(author: Author, key: str, archived: bool) -> Character:
+    with journal.record(author, "sheet") as recording:
+        character = _stored(author.campaign, key)
+        character.archived = archived
+        if not archived:
+            validation.require(validation.character_problems(character))
+        character.save(update_fields=["archived"])
+        recording.facts = {"action": "archived" if archived else "restored", "character": _naming(character)}
+        recording.discard_if_unchanged()
+    return character
+
+
+def _refuse_conflict(character: Character, now: Values, changes: Values, seen: Seen) -> None:
+    theirs = differences(seen.values | changes, now)
+    theirs = differences(seen.values, theirs)
+    edited = seen.version not in ("", character.version) or not all(map(moves_in_play, theirs))
+    if theirs and edited:
+        raise Conflict(theirs)
+
+
+def _stored(campaign: Campaign, key: str) -> Character:
+    character = campaign.characters.filter(key=key).first()
+    if character is None:
+        raise Refusal(gettext_noop("This character no longer exists."))
+    return character
+
+
+def _next_name(original: Character) -> str:
+    names = original.campaign.characters.filter(archived=False).values_list("name", flat=True)
+    taken = {fold(name) for name in [*names, original.name]}
+    stem = re.sub(r" [0-9]+$", "", original.name)
+    numbered = (f"{stem[: limits.NAME - len(str(number)) - 1].rstrip()} {number}" for number in count(2))
+    return next(name for name in numbered if fold(name) not in taken)
+
+
+def _naming(character: Character) -> dict[str, str]:
+    return {"key": character.key, "name": character.name}

@@ -1,0 +1,63 @@
+"""What goes on paper, so that a sheet keeps to one page."""
+
+from math import ceil
+from textwrap import wrap
+from typing import Any
+
+from campaign.models import Trait
+from campaign.sheets.groups import grouped
+from campaign.sheets.sheet import Score, Sheet
+
+# Measured on print.css: the rows of text that a page holds besides its headings, and the letters in a row.
+_ROWS = 44
+_LETTERS_ACROSS = 125
+_LETTERS_IN_A_COLUMN = 28
+_COLUMNS = 3
+_LEAST_DESCRIPTION_ROWS = 3
+_MOST_BOXES = 40
+_BOX_ROWS = 7
+
+
+def print_layout(sheet: Sheet) -> dict[str, Any]:
+    character = sheet.character
+    crowded = _rows_left(sheet, with_zeros=True) < _LEAST_DESCRIPTION_ROWS
+    rows = max(_rows_left(sheet, with_zeros=not crowded), _LEAST_DESCRIPTION_ROWS)
+    description = _shortened(character.description, rows)
+    boxes = character.max_vitality if character.max_vitality <= _MOST_BOXES else 0
+    return {
+        "crowded": crowded,
+        "description": description,
+        "shortened": description != character.description,
+        "vitality_boxes": [point >= character.vitality for point in range(boxes)],
+        "ruled_lines": range(_ROWS),
+    }
+
+
+def _rows_left(sheet: Sheet, *, with_zeros: bool) -> int:
+    kinds = [Trait.Kind.ATTRIBUTE, Trait.Kind.SKILL, *([Trait.Kind.SPHERE] if sheet.character.entelechie else [])]
+    left = _ROWS - max(len(sheet.items) + 1, len(sheet.gauges), _BOX_ROWS) - 2 * (len(sheet.name) // 30)
+    for kind in kinds:
+        groups = [
+            sum(_rows_of(score) for score in map(sheet.score, traits) if score.value or with_zeros)
+            for _, traits in grouped(sheet.catalog.traits_of(kind))
+        ]
+        if len(groups) == 1:
+            left -= ceil(groups[0] / _COLUMNS)
+        else:
+            left -= sum(max(groups[start : start + _COLUMNS]) for start in range(0, len(groups), _COLUMNS))
+    return left
+
+
+def _rows_of(score: Score) -> int:
+    return ceil(len(score.trait.name + score.speciality) / _LETTERS_IN_A_COLUMN)
+
+
+def _shortened(text: str, rows: int) -> str:
+    kept = []
+    for paragraph in text.splitlines():
+        lines = wrap(paragraph, _LETTERS_ACROSS) or [""]
+        kept.append(" ".join(lines[:rows]))
+        rows -= len(lines)
+        if rows < 0:
+            return "\n".join(kept).rstrip() + " […]"
+    return text

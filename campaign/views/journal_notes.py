@@ -1,0 +1,27 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from campaign import limits
+from campaign.accounts.access import author_of, gm_view
+from campaign.forms.journal import ChapterForm, NoteForm
+from campaign.journal.notes import open_chapter, write_note
+from campaign.models import Campaign
+from campaign.views.responses import refusable, valid
+
+
+@gm_view
+@refusable
+def note(request: HttpRequest, campaign: Campaign) -> HttpResponse | None:
+    if request.method != "POST":
+        return render(request, "journal/write_note.html", {"campaign": campaign})
+    write_note(author_of(request, campaign), **valid(NoteForm(request.POST)).cleaned_data)
+    return None
+
+
+@gm_view
+@refusable
+def chapter(request: HttpRequest, campaign: Campaign) -> HttpResponse | None:
+    if request.method != "POST":
+        return render(request, "journal/open_chapter.html", {"campaign": campaign, "limit": limits.NAME})
+    open_chapter(author_of(request, campaign), **valid(ChapterForm(request.POST)).cleaned_data)
+    return None

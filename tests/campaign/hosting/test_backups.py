@@ -1,0 +1,200 @@
+"""Backups, on SQLite files of their own whatever database the suite uses."""
+
+import os
+import shutil
+import socket
+import sqlite3
+import subprocess
+import threading
+from contextlib import closing
+from pathlib import Path
+
+import httpx
+import pytest
+from django.core.management import CommandError
+
+from campaign.hosting.backups import restore, snapshots
+from tests.real_server import MANAGE, OWNER, OWNER_PASSWORD, RealServer
+
+FROM_THE_FUTURE = "INSERT INTO django_migrations (app, name, applied) VALUES ('rolls', '9999_later', '2100-01-01')"
+ONE_MIGRATION_BEHIND = ("DELETE FROM django_migrations WHERE app = 'sessions'", "DROP TABLE django_session")
+
+
+def sql(path, *statements):
+    with closing(sqlite3.connect(path, isolation_level=None)) as database:
+        return [database.execute(statement).fetchall() for statement in statements][-1]
+
+
+def refusal(server, *arguments):
+    result = subprocess.run(
+        [*MANAGE, *arguments], env=server.environment, capture_output=True, text=True, check=False, timeout=60
+    )
+    assert result.returncode == 1
+    [line] = (result.stdout + result.stderr).splitlines()
+    return line
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    """A database with the demo campaigns, and the path of the D10 screen."""
+    folder = tmp_path_factory.mktemp("demo")
+    script = (
+        "from django.core.management import call_command as call; call('migrate', verbosity=0);"
+        f"call('createsuperuser', interactive=False, username='{OWNER}', email=''); call('demo', owner='{OWNER}')"
+    )
+    printed = RealServer(folder, sqlite=True).manage("shell", "-c", script)
+    assert not (folder / "backups").exists(), "A new database needs no backup."
+    sql(folder / "paravent.sqlite3", "PRAGMA journal_mode=DELETE")
+    return folder / "paravent.sqlite3", printed.split("D10 screen: ")[1].split()[0]
+
+
+@pytest.fixture
+def database(demo, tmp_path, settings):
+    settings.DATA_DIR = tmp_path / "data"
+    settings.DATA_DIR.mkdir()
+    return Path(shutil.copy(demo[0], settings.DATA_DIR))
+
+
+@pytest.fixture
+def server(database):
+    server = RealServer(database.parent, sqlite=True)
+    yield server
+    if server.process and server.process.poll() is None:
+        server.stop()
+
+
+def play(server, screen, statuses, started, stop):
+    with httpx.Client(base_url=server.url, trust_env=False, timeout=60) as client:
+        client.get("/accounts/login/")
+        login = {"username": OWNER, "password": OWNER_PASSWORD}
+        client.post("/accounts/login/", data=login, headers={"X-CSRFToken": client.cookies["csrftoken"]})
+        client.headers.update({"X-CSRFToken": client.cookies["csrftoken"], "HX-Request": "true"})
+        for number, line in enumerate(["bob dex+ath", "bob -1", "bob dex+ath", "bob +1"] * 1000):
+            statuses.append(client.post(f"{screen}command/", data={"command": line, "token": f"n{number}"}).status_code)
+            if number == 4:
+                started.set()
+            if stop.is_set():
+                return
+
+
+def test_a_backup_taken_during_play_restores_whole_into_an_empty_folder(demo, database, server, tmp_path):
+    count = "SELECT count(*) FROM campaign_entry"
+    sql(database, *ONE_MIGRATION_BEHIND)
+    server.start()
+    assert len(snapshots.listed(snapshots.Sort.START)) == 1
+    [before_migration] = snapshots.listed(snapshots.Sort.MIGRATION)
+    assert not sql(before_migration, "SELECT 1 FROM sqlite_master WHERE name = 'django_session'")
+
+    statuses, started, stop = [], threading.Event(), threading.Event()
+    player = threading.Thread(target=play, args=[server, demo[1], statuses, started, stop])
+    player.start()
+    try:
+        assert started.wait(60)
+        before = sql(database, count)
+        backup = Path(server.manage("backup", str(tmp_path)).strip())
+    finally:
+        stop.set()
+        player.join()
+    assert max(statuses) < 300
+    assert list(tmp_path.glob("*sqlite3*")) == [backup]
+    assert os.name == "nt" or backup.stat().st_mode & 0o777 == 0o600
+
+    RealServer(tmp_path / "empty", sqlite=True).manage("restore", str(backup))
+    restored = tmp_path / "empty" / "paravent.sqlite3"
+    assert before < sql(restored, count) <= sql(database, count)
+    assert sql(restored, "PRAGMA foreign_key_check") == []
+    [(on_sheet, in_journal)] = sql(
+        restored,
+        "SELECT vitality, json_extract(after, '$.vitality') FROM campaign_change JOIN campaign_character AS sheet"
+        " ON sheet.id = row AND model LIKE '%character' ORDER BY campaign_change.id DESC LIMIT 1",
+    )
+    assert on_sheet == in_journal
+
+    # A killed server leaves its log, which must be saved with the old database and kept out of the restored one.
+    with pytest.raises(CommandError, match="is running"):
+        restore.restore(demo[0], database)
+    with closing(sqlite3.connect(database, isolation_level=None)) as writer:
+        writer.execute("UPDATE campaign_campaign SET name = 'Only in the log'")
+        server.process.kill()
+        server.process.communicate()
+        crashed = shutil.copytree(database.parent, tmp_path / "crashed", ignore=shutil.ignore_patterns("static"))
+    for target in (database, crashed / database.name):
+        former = restore.restore(demo[0], target)
+        assert sql(former, "SELECT DISTINCT name FROM campaign_campaign") == [("Only in the log",)]
+        assert sql(target, "SELECT * FROM campaign_campaign") == sql(demo[0], "SELECT * FROM campaign_campaign")
+
+
+def test_restore_waits_for_the_last_of_two_servers(demo, database, server):
+    server.start("--workers", "2")
+    second = RealServer(database.parent, sqlite=True)
+    second.start()
+    second.stop()
+    assert "is running" in refusal(server, "restore", str(demo[0]))
+    assert snapshots.listed(snapshots.Sort.RESTORE) == []
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda path: path.unlink(), "There is no file"),
+        (lambda path: path.write_bytes(b""), "not an SQLite database"),
+        (lambda path: path.write_text("name;vitality\n" * 50), "not an SQLite database"),
+        (lambda path: os.truncate(path, path.stat().st_size // 2), "is damaged"),
+        (lambda path: path.write_bytes(path.read_bytes()[:-20480] + b"\xff" * 20480), "is damaged"),
+        (lambda path: sql(path, "DROP TABLE django_migrations"), "not a Paravent database"),
+        (lambda path: sql(path, FROM_THE_FUTURE), "newer version"),
+    ],
+)
+def test_a_bad_file_is_refused_and_nothing_is_touched(database, tmp_path, spoil, cause):
+    content = database.read_bytes()
+    backup = snapshots.save_as(database, tmp_path / "backup")
+    spoil(backup)
+    with pytest.raises(CommandError, match=cause):
+        restore.restore(backup, database)
+    assert database.read_bytes() == content
+    assert list(database.parent.iterdir()) == [database]
+
+
+def test_a_damaged_database_is_kept_as_it_was_and_pushes_no_backup_out(database):
+    backup = snapshots.save(database, snapshots.Sort.START)
+    database.write_bytes(b"damaged" * 1000)
+    with pytest.raises(CommandError, match="Cannot back up"):
+        snapshots.save_and_prune(database, snapshots.Sort.START)
+    assert list(snapshots.folder().iterdir()) == [backup]
+    former = restore.restore(backup, database)
+    assert (former / database.name).read_bytes() == b"damaged" * 1000
+    assert sql(database, "SELECT username FROM auth_user") == [(OWNER,)]
+
+
+def test_ten_of_a_sort_are_kept_and_the_others_are_listed_too(database, server):
+    others = [snapshots.save(database, sort) for sort in (snapshots.Sort.MANUAL, snapshots.Sort.MIGRATION)]
+    starts = [snapshots.save_and_prune(database, snapshots.Sort.START) for _ in range(12)]
+    assert [Path(line.rsplit("  ")[0]) for line in server.manage("restore").splitlines()] == others + starts[2:]
+
+
+def test_a_failed_backup_stops_a_migration(database, server):
+    sql(database, *ONE_MIGRATION_BEHIND)
+    snapshots.folder().touch()
+    assert "Nothing was migrated" in refusal(server, "migrate")
+    assert not sql(database, "SELECT 1 FROM sqlite_master WHERE name = 'django_session'")
+
+
+@pytest.mark.parametrize("command", ["serve --no-browser --port 0", "migrate", f"demo --owner {OWNER}"])
+def test_a_newer_database_is_refused_untouched(database, server, command):
+    sql(database, FROM_THE_FUTURE)
+    content = database.read_bytes()
+    assert "newer version" in refusal(server, *command.split())
+    assert database.read_bytes() == content
+
+
+@pytest.mark.parametrize(
+    ("command", "advice"),
+    [("backup", "pg_dump"), ("restore", "pg_dump"), ("serve --no-browser --port 0", "connection failed")],
+)
+def test_a_postgresql_that_is_down_gets_one_line(server, command, advice):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        server.environment["DATABASE_URL"] = f"postgres://gm:hunter2@127.0.0.1:{deaf.getsockname()[1]}/paravent"
+        line = refusal(server, *command.split())
+    assert advice in line
+    assert "hunter2" not in line

@@ -1,0 +1,72 @@
+import pytest
+
+from tests.campaign.sheet_files.samples import actor, read, refusal, unread, values
+
+MAGE = {
+    "name": "Maël",
+    **dict.fromkeys(("value.strength", "value.dexterity", "value.stamina"), 2),
+    "value.crafts": 3,
+    "speciality.crafts": "forge",
+    "value.mind": 1,
+    "entelechie": 2,
+    "value.willpower": 6,
+    "current.willpower": 4,
+    "vitality": 10,
+    "max_vitality": 10,
+}
+CRAFT = {"value": 3, "speciality": "forge"}
+WILLPOWER = {"permanent": 6, "temporary": 4}
+
+
+@pytest.mark.parametrize(
+    "abilities", [{"craft": CRAFT}, {"skill": {"craft": CRAFT}, "talent": {"craft": {"value": 0}}}]
+)
+def test_the_older_layout(abilities):
+    advantages = {"arete": {"permanent": 2}, "willpower": WILLPOWER}
+    assert values(actor(abilities=abilities, spheres={"mind": {"value": 1}}, advantages=advantages)) == [MAGE]
+
+
+@pytest.mark.parametrize("wrapping", ["```json\n%s\n```\n", "// exported today\n%s"])
+def test_an_actor_pasted_from_a_chat_is_still_an_actor(wrapping):
+    assert values(wrapping % actor()) == values(actor())
+    assert "Line 2: this JSON is damaged" in refusal(wrapping % '{"name": Ada}')
+
+
+def test_the_pc_layout_goes_by_key_and_lists_the_rest():
+    data = actor(
+        [
+            {"type": "Ability", "name": "Droit", "system": {"id": "craft", **CRAFT}},
+            {"type": "Sphere", "system": {"id": "mind", "value": 1}},
+            {"type": "Advantage", "system": {"id": "arete", "permanent": 2}},
+            {"type": "Advantage", "system": {"id": "willpower", **WILLPOWER}},
+            {"type": "Ability", "system": {"id": "intuition", "value": 2}},
+            {"type": "Rote", "name": "Pas de côté"},
+        ]
+    )
+    assert values(data) == [MAGE]
+    assert unread(data) == ["Maël, items[4]: intuition (Foundry) 2", "Maël, items[5]: Pas de côté (Rote)"]
+
+
+@pytest.mark.parametrize(("lethal", "vitality"), [(1, 8), (5, 2), (6, 0)])
+def test_wounds_keep_their_share(lethal, vitality):
+    reading = read(actor(health={"damage": {"bashing": 1, "lethal": lethal}}))
+    assert reading.drafts[0].values["vitality"] == vitality
+    assert f"vitality {vitality}/10" in reading.remarks[0]
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ("{}", "not an actor"),
+        ('{"name": "Elf", "system": {"attributes": {"hp": {"value": 7}}}}', "not an actor"),
+        ('{"paravent": "campaign"}', "“Import a campaign” on the home page"),
+        ('{"name": "Ada",\n', "Line 2: this JSON is damaged"),
+        ('{"name": "Ada", "name": "Ben"}', "two values for “name”"),
+        pytest.param("[" * 100_000, "50 levels", id="very deep"),
+        pytest.param("[" * 60 + "]" * 60, "50 levels", id="deep"),
+        pytest.param(actor(abilities={"law": {"value": 9}}), "system.abilities.law: law goes from 0 to 5", id="range"),
+        pytest.param(actor(health={"damage": {"lethal": 8}}), "8 wounds", id="wounds"),
+    ],
+)
+def test_other_json_is_refused(data, message):
+    assert message in refusal(data)
