@@ -6,11 +6,12 @@ import pytest
 from django.utils import translation
 from playwright.sync_api import expect
 
-from rolls.play import actions, attacks, conditions, fights
+from rolls.play.checks import actions
+from rolls.play.combat import attacks, conditions, fights
+from rolls.play.combat.fights import Recruit
 from rolls.play.demo import add_demos
-from rolls.play.fights import Recruit
-from rolls.play.plans import Attack, Roll, Side
 from rolls.rules.faces import TypedCup
+from rolls.rules.plans import Attack, Roll, Side
 from tests.browser.conftest import _web_server, chromium, open_page, site  # noqa: F401
 from tests.conftest import gm  # noqa: F401
 from tests.seated import seat_of

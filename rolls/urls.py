@@ -1,19 +1,10 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from rolls.views import (
-    archive,
-    characters,
-    commands,
-    demo,
-    fights,
-    requests,
-    rolling,
-    rules,
-    screen,
-    settings,
-    statistics,
-)
-from rolls.views.player import acts, page
+from rolls.views import campaign_file, demo, settings
+from rolls.views.player import acts
+from rolls.views.player import page as seat
+from rolls.views.reference import rules, statistics
+from rolls.views.screen import characters, checks, commands, fights, page, requests
 
 of_character = [
     path("controls/", characters.controls, name="controls"),
@@ -26,17 +17,17 @@ of_character = [
 ]
 
 in_campaign: list[URLPattern | URLResolver] = [
-    path("", screen.screen, name="screen"),
-    path("stream/", screen.stream, name="screen_stream"),
-    path("panel/", rolling.panel, name="panel"),
-    path("roll/", rolling.roll, name="roll"),
-    path("pin/", rolling.pin, {"on": True}, name="pin"),
-    path("unpin/", rolling.pin, {"on": False}, name="unpin"),
-    path("journal/<slug:key>/again/", rolling.roll_again, name="roll_again"),
+    path("", page.screen, name="screen"),
+    path("stream/", page.stream, name="screen_stream"),
+    path("panel/", checks.panel, name="panel"),
+    path("roll/", checks.roll, name="roll"),
+    path("pin/", checks.pin, {"on": True}, name="pin"),
+    path("unpin/", checks.pin, {"on": False}, name="unpin"),
+    path("journal/<slug:key>/again/", checks.roll_again, name="roll_again"),
     path("command/", commands.run, name="command"),
     path("command/preview/", commands.preview, name="command_preview"),
     path("command/syntax/", commands.syntax, name="command_syntax"),
-    path("cast/", screen.find_characters, name="find_characters"),
+    path("cast/", page.find_characters, name="find_characters"),
     path("cast/<slug:key>/", include(of_character)),
     path("fight/roster/", fights.roster, name="roster"),
     path("fight/prepare/", fights.prepare, name="prepare_fight"),
@@ -52,17 +43,17 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("requests/<slug:key>/hand-back/", requests.hand_back, name="hand_back"),
     path("requests/<slug:key>/answer/", requests.answer, name="answer_request"),
     path("settings/", settings.settings, name="settings"),
-    path("export/", archive.download, name="export_campaign"),
-    path("delete/", archive.delete, name="delete_campaign"),
+    path("export/", campaign_file.download, name="export_campaign"),
+    path("delete/", campaign_file.delete, name="delete_campaign"),
     path("rules/", rules.rules, name="rules"),
     path("statistics/", statistics.statistics, name="statistics"),
 ]
 
 at_seat = [
-    path("", page.page, name="seat"),
-    path("stream/", page.stream, name="seat_stream"),
-    path("chances/", page.my_chances, name="seat_chances"),
-    path("sheet/", page.edit_sheet, name="seat_sheet"),
+    path("", seat.page, name="seat"),
+    path("stream/", seat.stream, name="seat_stream"),
+    path("chances/", seat.my_chances, name="seat_chances"),
+    path("sheet/", seat.edit_sheet, name="seat_sheet"),
     path("ask/", acts.ask, name="seat_ask"),
     path("requests/<slug:key>/withdraw/", acts.withdraw, name="seat_withdraw"),
     path("requests/<slug:key>/roll/", acts.roll, name="seat_roll"),
@@ -73,7 +64,7 @@ at_seat = [
 ]
 
 urlpatterns: list[URLPattern | URLResolver] = [
-    path("import/", archive.upload, name="import_campaign"),
+    path("import/", campaign_file.upload, name="import_campaign"),
     path("demo/", demo.demo, name="demo"),
     path("campaigns/<slug:campaign_key>/", include(in_campaign)),
     path("seats/<slug:seat_key>/", include(at_seat)),

@@ -9,7 +9,7 @@ from campaign import limits
 from campaign.refusal import Refusal
 from campaign.sheets.catalog_edits import save_gear, save_trait
 from campaign.sheets.edits import create_sheet
-from rolls.play import conditions
+from rolls.play.combat import conditions
 from tests.rolls.commands.box import run
 from tests.tables import by_gm
 

@@ -22,9 +22,11 @@ from campaign.models import Campaign, Entry
 from campaign.seats.links import fingerprint
 from campaign.sheets import catalog_edits, edits
 from rolls.models import Request
-from rolls.play import conditions, fights, gathering, preparing, repeats, requests
-from rolls.play.plans import Roll, Side
+from rolls.play.checks import repeats
+from rolls.play.combat import conditions, fights, prepared_fights
+from rolls.play.requests import asks, player_dice
 from rolls.play.settings import change_settings
+from rolls.rules.plans import Roll, Side
 from tests.rolls.commands.box import run
 from tests.seated import Phone, amend
 from tests.tables import named
@@ -107,11 +109,11 @@ def play_with_them(gm, hero, foe, trait):
     for lines in (["zqhero draw zqgear", "zqfoe > zqhero parry overrule", "end"], ["zqhero > zqfoe", "zqfoe pass"]):
         fights.start(gm, recruits, typed("fight"))
         run(campaign, *(line + why * (line != "end") for line in lines))
-    preparing.prepare(gm, typed("prepared"), recruits)
-    requests.ask(gm, hero, Roll((side,), reason=typed("intent")))
-    requests.answer(gm, Request.objects.get().key, granted=False, reason=typed("declined"))
-    requests.ask(gm, hero, Roll((side,), reason=typed("intent")))
-    gathering.hand_to_players(gm, Roll((side,), reason=typed("reason")))
+    prepared_fights.prepare(gm, typed("prepared"), recruits)
+    asks.ask(gm, hero, Roll((side,), reason=typed("intent")))
+    asks.answer(gm, Request.objects.get().key, granted=False, reason=typed("declined"))
+    asks.ask(gm, hero, Roll((side,), reason=typed("intent")))
+    player_dice.hand_to_players(gm, Roll((side,), reason=typed("reason")))
 
 
 def import_a_table(reader, client, campaign):
@@ -163,7 +165,7 @@ def test_what_is_typed_stays_text(demos, gm, monkeypatch, system, language, name
 
     # The test client copies the context of each template, which is slow.
     monkeypatch.setattr("django.test.client.store_rendered_templates", lambda *_, **__: None)
-    prepared = preparing.prepared(campaign)
+    prepared = prepared_fights.prepared(campaign)
     keys = {"campaign_key": campaign.key, "sheets": hero, "cast": hero, "traits": trait, "gear": gear}
     keys |= {
         "journal": campaign.entries.filter(kind="sheet").earliest("pk").key,

@@ -12,9 +12,10 @@ from campaign import journal
 from campaign.models import Carried, Gear
 from campaign.sheets.new_campaign import found_campaign
 from rolls.models import Fight, Request
-from rolls.play import fights, gathering, wounds
-from rolls.play.plans import Roll, Side
+from rolls.play.combat import fights, wounds
+from rolls.play.requests import player_dice
 from rolls.rules.faces import TypedCup
+from rolls.rules.plans import Roll, Side
 from tests.rolls.play.script import key_of, roll
 from tests.seated import Phone, amend
 from tests.tables import by_gm, named
@@ -153,7 +154,7 @@ def plant_secrets(campaign):
     fights.start(gm, [fights.Recruit(each.key) for each in (hero, foe, lurker)], name="Ambush-at-dawn")
     wounds.change_vitality(gm, [foe.key, lurker.key], "1D6", TypedCup("3"), heals=False)
     secret = roll(campaign, "4", Side(hero.key, ("power",)), secret=True, reason="7919-reason")
-    gathering.hand_to_players(gm, Roll((Side(hero.key, ("power",)), Side(lurker.key, ("power",))), opposed=True))
+    player_dice.hand_to_players(gm, Roll((Side(hero.key, ("power",)), Side(lurker.key, ("power",))), opposed=True))
     keys = {"sheets": hero.key, "cast": hero.key, "traits": "power", "gear": armour.key, "journal": secret.key}
     return keys | {"requests": Request.objects.get().key, "fights": prepared.key, "prepared": prepared.key}
 

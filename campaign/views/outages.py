@@ -43,7 +43,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
     if cause is None:
         return defaults.server_error(request)
     # Rendered without the request: its user would be read from the database.
-    template = "parts/refusal.html" if wants_fragment(request) else "503.html"
+    template = "components/refusal.html" if wants_fragment(request) else "503.html"
     page = render_to_string(template, {"message": gettext(cause), "was_post": request.method == "POST"})
     return HttpResponse(page, status=UNAVAILABLE, headers={"Retry-After": "5", "Cache-Control": "no-store"})
 

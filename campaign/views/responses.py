@@ -32,7 +32,7 @@ def refusable(view: Callable[..., HttpResponseBase | None]) -> Callable[..., Htt
         except Blocked as blocked:
             return _offer_to_undo_together(request, blocked)
         except Refusal as refusal:
-            return render(request, "parts/refusal.html", {"message": explain(refusal)}, status=REFUSED)
+            return render(request, "components/refusal.html", {"message": explain(refusal)}, status=REFUSED)
 
     return answered
 

@@ -5,10 +5,12 @@ import re
 from campaign import dice
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
-from rolls.commands import naming, rolling
+from rolls.commands import checks, lookup
 from rolls.commands.command import Command, manner
 from rolls.commands.line import Line
-from rolls.play import conditions, fights, gauges, scene, turns, wounds
+from rolls.play import scene
+from rolls.play.checks import gauges
+from rolls.play.combat import conditions, fights, turns, wounds
 from rolls.play.table import Listed, Table
 from rolls.rules.faces import cup_for
 
@@ -18,7 +20,7 @@ _ROUNDS = re.compile(r"([0-9]+)r")
 def deed(line: Line, table: Table, people: list[Listed]) -> Command:
     keys, about = [one.key for one in people], {"people": people}
     if line.skip(">"):
-        return rolling.attack(line, table, _alone(people))
+        return checks.attack(line, table, _alone(people))
     if line.at("+", "-"):
         return _vitality(line, people)
     if line.skip("is", "est"):
@@ -33,14 +35,14 @@ def deed(line: Line, table: Table, people: list[Listed]) -> Command:
     if line.skip("brief", "bref", "breve"):
         return Command("brief", lambda by: turns.act_briefly(by, _alone(people), **manner(line)), about, "!#")
     if line.skip("draw", "degaine"):
-        weapon = naming.weapon(line, table.sheet(_alone(people)))
+        weapon = lookup.weapon(line, table.sheet(_alone(people)))
         drawn = about | {"weapon": weapon}
         return Command("draw", lambda by: turns.draw(by, keys[0], weapon.key, **manner(line)), drawn, "!#")
     if line.skip("leave", "quitte"):
         return Command("leave", lambda by: fights.leave(by, keys), about)
     if (hides := line.skip("hide", "cache")) or line.skip("show", "montre"):
         return Command("hide" if hides else "show", lambda by: scene.flip(by, _alone(people), "hidden", hides), about)
-    return _gauge(line, table, people) or rolling.roll(line, table, people)
+    return _gauge(line, table, people) or checks.roll(line, table, people)
 
 
 def _alone(people: list[Listed]) -> str:
@@ -63,9 +65,9 @@ def _vitality(line: Line, people: list[Listed]) -> Command:
 def _gauge(line: Line, table: Table, people: list[Listed]) -> Command | None:
     """One gauge and one signed number, with nothing after them. Anything else is a roll."""
     start, keys = line.place, [one.key for one in people]
-    if line.at(*rolling.MAGIC) or rolling.at_bare(line):
+    if line.at(*checks.MAGIC) or checks.at_bare(line):
         return None
-    gauge, *more = naming.traits(line, table)
+    gauge, *more = lookup.traits(line, table)
     if gauge.is_gauge and not more and line.at_signed_number():
         points = line.number()
         if line.finished:

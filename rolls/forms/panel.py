@@ -10,8 +10,8 @@ from campaign import limits
 from campaign.models import Trait
 from campaign.starters import STARTERS
 from rolls.forms.fields import KeysField, flag_field, key_field, reason_field, typed_field
-from rolls.play.plans import Attack, Plan, Roll, Side
 from rolls.play.table import Table
+from rolls.rules.plans import Attack, Plan, Roll, Side
 
 PARTY, IMPROVISED = "all", "improvised"
 MODES = {"action": _("Action"), "attack": _("Attack"), "magic": _("Magic"), "opposed": _("Opposed")}

@@ -3,7 +3,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from rolls.forms.fields import flag_field, key_field, reason_field, typed_field
-from rolls.play.plans import Attack, Plan, Roll, Side
+from rolls.rules.plans import Attack, Plan, Roll, Side
 
 
 class AskForm(forms.Form):

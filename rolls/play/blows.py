@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from campaign.dice import Notation
 from campaign.journal.recorder import Facts, Recording
 from campaign.sheets.sheet import Sheet
-from rolls.play import telling
+from rolls.play import secrecy
 from rolls.play.battle import Battle, health_of
 from rolls.rules import damage, initiative
 from rolls.rules.faces import DAMAGE, Cup
@@ -42,16 +42,16 @@ class Aftermath:
         """The GM's version and the players'."""
         died = self.battle.save() if self.battle else []
         blows = [(sheet, {"health": health_of(sheet, self.battle)} | blow) for sheet, blow in self._blows]
-        facts = {"blows": [blow for _, blow in blows], "died": [telling.who(sheet) for sheet in died]}
+        facts = {"blows": [blow for _, blow in blows], "died": [secrecy.who(sheet) for sheet in died]}
         told = {
-            "blows": [telling.blow_told(blow, sheet) for sheet, blow in blows if not sheet.character.hidden],
-            "died": [telling.who(sheet) for sheet in telling.visible(died)],
+            "blows": [secrecy.blow_told(blow, sheet) for sheet, blow in blows if not sheet.character.hidden],
+            "died": [secrecy.who(sheet) for sheet in secrecy.visible(died)],
         }
         return facts, told
 
     def _land(self, sheet: Sheet, vitality: int, blow: Facts) -> None:
         character = sheet.character
-        self._blows.append((sheet, {"who": telling.who(sheet), "before": character.vitality, "after": vitality} | blow))
+        self._blows.append((sheet, {"who": secrecy.who(sheet), "before": character.vitality, "after": vitality} | blow))
         self.recording.use(character)
         character.vitality = vitality
         character.save(update_fields=["vitality"])

@@ -8,7 +8,7 @@ from campaign.models import Character, Entry
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.sheet import Sheet
-from rolls.play import telling
+from rolls.play import secrecy
 from rolls.play.table import Table
 
 SWITCHES = ("in_scene", "hidden", "shows_vitality", "open_to_player")
@@ -23,7 +23,7 @@ def flip(author: journal.Author, key: str, switch: str, on: bool) -> Entry:
         else:
             setattr(sheet.character, switch, on)
             sheet.character.save(update_fields=[switch])
-        recording.facts = {"who": telling.who(sheet), "switch": switch, "on": on}
+        recording.facts = {"who": secrecy.who(sheet), "switch": switch, "on": on}
         recording.discard_if_unchanged()
     return recording.entry
 

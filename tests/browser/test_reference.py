@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from rolls.play import actions
+from rolls.play.checks import actions
 from rolls.rules.faces import TypedCup
 from tests.browser.checks import assert_fits_a_phone
 from tests.seated import seat_of

@@ -142,7 +142,7 @@ def test_a_bug_is_not_passed_off_as_an_outage(d20, gm):
 
     client = Client(raise_request_exception=False)
     client.force_login(gm)
-    with patch("rolls.views.screen.Moment", faulty):
+    with patch("rolls.views.screen.page.Moment", faulty):
         answer = client.get(d20.get_absolute_url())
     assert answer.status_code == 500
     assert "Something went wrong" in answer.text

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from campaign.management.arguments import campaign_named
-from rolls.archive.exporting import export_campaign
+from rolls.campaign_file.exports import export_campaign
 
 
 class Command(BaseCommand):

@@ -7,8 +7,8 @@ from django.core.management import BaseCommand, CommandError
 from campaign import limits
 from campaign.management.arguments import account_named
 from campaign.refusal import Refusal
-from rolls.archive.importing import import_campaign
-from rolls.archive.reading import MEGABYTE
+from rolls.campaign_file.imports import import_campaign
+from rolls.campaign_file.parser import MEGABYTE
 
 
 class Command(BaseCommand):

@@ -10,7 +10,8 @@ from campaign.seats.access import Visit, seat_view
 from campaign.views.responses import action, valid
 from rolls.forms.characters import GaugeForm
 from rolls.forms.player import AskForm, NotesForm, OwnDiceForm
-from rolls.play import gathering, gauges, requests
+from rolls.play.checks import gauges
+from rolls.play.requests import asks, player_dice
 from rolls.rules.faces import cup_for
 
 
@@ -23,20 +24,20 @@ def _player(request: HttpRequest, visit: Visit) -> Author:
 @seat_view
 @action
 def ask(request: HttpRequest, visit: Visit) -> None:
-    requests.ask(_player(request, visit), visit.character_key, valid(AskForm(request.POST)).plan(visit.character_key))
+    asks.ask(_player(request, visit), visit.character_key, valid(AskForm(request.POST)).plan(visit.character_key))
 
 
 @seat_view
 @action
 def withdraw(request: HttpRequest, visit: Visit, key: str) -> None:
-    requests.withdraw(_player(request, visit), visit.character_key, key)
+    asks.withdraw(_player(request, visit), visit.character_key, key)
 
 
 @seat_view
 @action
 def roll(request: HttpRequest, visit: Visit, key: str) -> None:
     author, said = _player(request, visit), valid(OwnDiceForm(request.POST)).cleaned_data
-    gathering.roll_own_part(author, key, visit.character_key, said["part"], cup_for(said["typed"]))
+    player_dice.roll_own_part(author, key, visit.character_key, said["part"], cup_for(said["typed"]))
 
 
 @seat_view

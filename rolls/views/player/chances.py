@@ -10,10 +10,10 @@ from campaign.refusal import Refusal
 from campaign.seats.access import Visit
 from rolls.forms.panel import MODES
 from rolls.forms.player import AskForm
-from rolls.play import attacks
-from rolls.play.attempts import attempt, willpower_of
-from rolls.play.plans import Roll, Side
+from rolls.play.checks.attempts import attempt, willpower_of
+from rolls.play.combat import attacks
 from rolls.play.table import Table
+from rolls.rules.plans import Roll, Side
 from rolls.rules.system import Bar
 from rolls.views import trait_buttons
 from rolls.views.player.regions import Scene

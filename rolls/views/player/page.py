@@ -15,7 +15,7 @@ from campaign.views.sheet_editor import save_sheet_form
 from rolls.play.table import Table
 from rolls.views.player.chances import chances
 from rolls.views.player.regions import seat_regions
-from rolls.views.screen import shared_table
+from rolls.views.screen.page import shared_table
 
 
 @seat_view

@@ -12,15 +12,16 @@ from campaign.refusal import Refusal
 from campaign.seats.access import Visit
 from campaign.sheets.sheet import Sheet
 from rolls.models import Request
-from rolls.play import gathering, requests, settling, telling
-from rolls.play.attacks import ReadyAttack
+from rolls.play import acts, secrecy
 from rolls.play.battle import health_of
-from rolls.play.plans import Attack, plan_from_json
+from rolls.play.combat.attacks import ReadyAttack
+from rolls.play.requests import asks, player_dice
 from rolls.play.table import Table
 from rolls.rules import initiative
 from rolls.rules.faces import DAMAGE
-from rolls.views.order import beats
-from rolls.views.screen import shared_table
+from rolls.rules.plans import Attack, plan_from_json
+from rolls.views.screen.order import beats
+from rolls.views.screen.page import shared_table
 
 MOST_IN_VIEW = 60
 
@@ -76,7 +77,7 @@ def _of_table(moment: Moment, visit: Visit) -> Regions:
         context = {"seat": visit.seat, "sheet": sheet, "read_only": visit.preview, "rules": scene.table.rules}
         turn = {"health": scene.health(sheet), "state": scene.state(sheet.key), "acting": scene.acting}
         turn["alongside"] = [each for each in scene.acting if each is not sheet]
-        pending = moment.once("requests", lambda: requests.pending(moment.campaign))
+        pending = moment.once("requests", lambda: asks.pending(moment.campaign))
         cards = [(request.key, _request(scene.table, request, sheet)) for request in pending]
         regions |= {
             "status": [("status", render_to_string("player/parts.html#status", context | turn))],
@@ -98,7 +99,7 @@ def _sheet(table: Table, sheet: Sheet, visit: Visit) -> str:
 def _shared(scene: Scene) -> Regions:
     cast: list[Part] = []
     for sheet in scene.sheets:
-        context = {"sheet": sheet, "health": scene.health(sheet), "known": telling.vitality_is_known(sheet)}
+        context = {"sheet": sheet, "health": scene.health(sheet), "known": secrecy.vitality_is_known(sheet)}
         cast.append((sheet.key, render_to_string("player/parts.html#character", context)))
     order: list[Part] = []
     if scene.battle and scene.order and scene.order.present:
@@ -128,17 +129,17 @@ def _request(table: Table, request: Request, sheet: Sheet) -> dict[str, Any] | N
         traits = [table.catalog.traits[key] for key in plan.sides[0].traits if key in table.catalog.traits]
         return card | {"subject": "magic" if plan.sides[0].magic else "action", "traits": traits}
     try:
-        ready = settling.prepare(table, plan)
+        ready = acts.prepare(table, plan)
     except Refusal:
         return None
-    own_part = gathering.players_in(ready).get(sheet.key)
+    own_part = player_dice.players_in(ready).get(sheet.key)
     if own_part is None or not table.rules.players_roll:
         return None
     part = request.awaited.get(sheet.key)
     return card | {
         "part": part,
-        "against": telling.visible([ready.attacker, ready.target] if isinstance(ready, ReadyAttack) else []),
-        "attempt": gathering.attempts_of(ready)[own_part],
-        "damage": gathering.damage_of(ready) if part == DAMAGE else None,
+        "against": secrecy.visible([ready.attacker, ready.target] if isinstance(ready, ReadyAttack) else []),
+        "attempt": player_dice.attempts_of(ready)[own_part],
+        "damage": player_dice.damage_of(ready) if part == DAMAGE else None,
         "faces": request.gathered.get(own_part, {}).get("faces", []),
     }

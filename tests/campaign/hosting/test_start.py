@@ -14,7 +14,7 @@ import pytest
 
 from tests.conftest import PASSWORD
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 SERVE = [sys.executable, str(ROOT / "manage.py"), "serve", "--no-browser"]
 
 

@@ -11,7 +11,7 @@ from campaign.journal.notes import open_chapter, write_note
 from campaign.journal.reveals import reveal
 from campaign.journal.undo import undo
 from campaign.models import Entry
-from rolls.play.plans import Side
+from rolls.rules.plans import Side
 from tests.rolls.play.script import key_of, roll
 from tests.seated import MASKED_CSRF_TOKEN, Phone, amend
 from tests.tables import by_gm, named

@@ -1,5 +1,5 @@
 from rolls.commands.line import cut
-from rolls.commands.reading import read
+from rolls.commands.parser import read
 from rolls.play.table import Table
 from tests.tables import by_gm
 

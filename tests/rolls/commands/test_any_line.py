@@ -7,7 +7,7 @@ from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from rolls.play.plans import as_json
+from rolls.rules.plans import as_json
 from tests.rolls.commands.box import reading, run
 from tests.rolls.play.script import state_of
 

@@ -9,13 +9,14 @@ from campaign.journal.undo import undo
 from campaign.models import Carried, Character, Condition, Gear, Rating
 from campaign.refusal import Refusal
 from rolls.models import Fight
-from rolls.play import actions, attacks, fights, turns, wounds
 from rolls.play.battle import health_of
-from rolls.play.fights import Recruit
-from rolls.play.plans import Attack, Roll, Side
+from rolls.play.checks import actions
+from rolls.play.combat import attacks, fights, turns, wounds
+from rolls.play.combat.fights import Recruit
 from rolls.play.table import Table
 from rolls.rules import initiative
 from rolls.rules.faces import TypedCup
+from rolls.rules.plans import Attack, Roll, Side
 from tests.tables import by_gm, named
 
 FACES = {"d10": {"good": "7 7", "poor": "7 2", "miss": "2 2"}, "d20": {"good": "1", "poor": "6", "miss": "20"}}

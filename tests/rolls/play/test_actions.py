@@ -3,11 +3,12 @@ import pytest
 from campaign.journal import AlreadyDone
 from campaign.journal.lines import lines_of
 from campaign.journal.undo import undo
-from rolls.play import actions, attacks, gauges, wounds
-from rolls.play.plans import Attack, Roll, Side
+from rolls.play.checks import actions, gauges
+from rolls.play.combat import attacks, wounds
 from rolls.play.settings import change_settings
 from rolls.play.table import Table
 from rolls.rules.faces import RandomCup, TypedCup
+from rolls.rules.plans import Attack, Roll, Side
 from tests.rolls.play.script import Scene, key_of, refused, roll
 from tests.tables import by_gm, named
 

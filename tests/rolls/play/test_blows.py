@@ -1,6 +1,7 @@
-from rolls.play import attacks, conditions, gauges, turns
-from rolls.play.plans import Attack, Side
+from rolls.play.checks import gauges
+from rolls.play.combat import attacks, conditions, turns
 from rolls.play.table import Table
+from rolls.rules.plans import Attack, Side
 from tests.rolls.play.script import refused, roll, state_of
 
 

@@ -1,5 +1,5 @@
-from rolls.play import ending, fights, turns
-from rolls.play.fights import Recruit
+from rolls.play.combat import fight_summary, fights, turns
+from rolls.play.combat.fights import Recruit
 from rolls.play.scene import flip
 from rolls.play.settings import change_settings
 from rolls.play.table import Table
@@ -40,7 +40,7 @@ def test_an_emptied_fight_takes_next_and_ends(scene):
     scene.leave("A", "B")
     scene.next()
     assert scene.turn == (1, "")
-    ending.end(scene.gm)
+    fight_summary.end(scene.gm)
     assert scene.battle is None
 
 
@@ -103,7 +103,7 @@ def test_copies_bleed_alone_and_are_put_away_at_the_end(scene):
     scene.attack("A", scene["Rat 1"].key, 5)
     assert [scene[name].vitality for name in ("Rat", "Rat 1", "Rat 2")] == [12, 7, 12]
     before = state_of(scene.campaign)
-    end = ending.end(scene.gm)
+    end = fight_summary.end(scene.gm)
     assert [one.name for one in Table(scene.campaign).cast] == ["A", "Rat"]
     scene.undo(end)
     assert state_of(scene.campaign) == before
@@ -122,7 +122,7 @@ def test_the_summary_counts_the_standing_blows_of_this_fight(scene):
     scene.attack("A", "B", 4)
     scene.attack("B", "A", 2)
     scene.attack("A", "B", 10)
-    facts = ending.end(scene.gm).facts
+    facts = fight_summary.end(scene.gm).facts
     assert facts["rounds"] == 2
     assert [(row["dealt"], row["taken"], row["fell"]) for row in facts["summary"]] == [(9, 2, ""), (2, 9, "dead")]
 

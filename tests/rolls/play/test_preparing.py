@@ -1,7 +1,8 @@
 from campaign.journal.undo import undo
 from campaign.sheets.edits import set_archived
-from rolls.play import ending, preparing, scene
-from rolls.play.fights import Recruit
+from rolls.play import scene
+from rolls.play.combat import fight_summary, prepared_fights
+from rolls.play.combat.fights import Recruit
 from rolls.play.table import Table
 from tests.rolls.play.script import key_of, refused, state_of
 from tests.tables import by_gm
@@ -13,8 +14,8 @@ def fighters(campaign):
 
 
 def prepare(campaign, name, *recruits):
-    preparing.prepare(by_gm(campaign), name, recruits)
-    return next(fight for fight in preparing.prepared(campaign) if fight.name == name)
+    prepared_fights.prepare(by_gm(campaign), name, recruits)
+    return next(fight for fight in prepared_fights.prepared(campaign) if fight.name == name)
 
 
 def test_a_prepared_fight_takes_the_party_of_the_day_and_can_be_used_again(d20):
@@ -22,22 +23,22 @@ def test_a_prepared_fight_takes_the_party_of_the_day_and_can_be_used_again(d20):
     raid = prepare(d20, "Raid", Recruit(dalyrus), Recruit(key_of(d20, "Pirate"), copies=2, side=2))
     scene.flip(by_gm(d20), dalyrus, "in_scene", False)
     for _ in range(2):
-        preparing.start(by_gm(d20), raid.key)
+        prepared_fights.start(by_gm(d20), raid.key)
         assert fighters(d20) == {"Thorveld": 0, "Pirate 1": 2, "Pirate 2": 2}
-        ending.end(by_gm(d20))
+        fight_summary.end(by_gm(d20))
         assert [one.name for one in Table(d20).cast] == ["Dalyrus", "Thorveld", "Capitaine", "Pirate"]
 
 
 def test_an_archived_foe_stays_away(d20):
     set_archived(by_gm(d20), key_of(d20, "Pirate"), True)
-    preparing.start(by_gm(d20), preparing.prepared(d20)[0].key)
+    prepared_fights.start(by_gm(d20), prepared_fights.prepared(d20)[0].key)
     assert fighters(d20) == {"Dalyrus": 0, "Thorveld": 0, "Capitaine": 1}
 
 
 def test_starting_and_removing_are_undone_whole(d20):
     before = state_of(d20)
-    key = preparing.prepared(d20)[0].key
-    for entry in reversed([preparing.start(by_gm(d20), key), preparing.discard(by_gm(d20), key)]):
+    key = prepared_fights.prepared(d20)[0].key
+    for entry in reversed([prepared_fights.start(by_gm(d20), key), prepared_fights.discard(by_gm(d20), key)]):
         undo(by_gm(d20), entry.key)
     assert state_of(d20) == before
 

@@ -1,7 +1,7 @@
 from campaign import limits
-from rolls.play import repeats
-from rolls.play.plans import Side
+from rolls.play.checks import repeats
 from rolls.play.table import Table
+from rolls.rules.plans import Side
 from tests.rolls.commands.box import run
 from tests.rolls.play.script import key_of, refused
 from tests.tables import by_gm, named

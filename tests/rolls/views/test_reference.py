@@ -8,10 +8,10 @@ from django.utils.html import strip_tags
 
 from campaign.journal.reveals import reveal
 from campaign.journal.undo import undo
-from rolls.play import actions, tally
-from rolls.play.plans import Side
+from rolls.play.checks import actions, tally
 from rolls.play.settings import change_settings
 from rolls.rules.faces import RandomCup, TypedCup
+from rolls.rules.plans import Side
 from tests.rolls.play.script import Scene, key_of, roll
 from tests.seated import MASKED_CSRF_TOKEN, Phone
 from tests.tables import by_gm

@@ -3,7 +3,7 @@
 import pytest
 from django.urls import reverse
 
-from rolls.play import fights
+from rolls.play.combat import fights
 from rolls.play.table import Table
 from tests.rolls.play.script import key_of, state_of
 from tests.tables import by_gm, named

@@ -1,0 +1,110 @@
+"""Lines that roll: actions, magic, opposed rolls and attacks."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from campaign.names import fold
+from campaign.refusal import Refusal, gettext_noop
+from rolls.commands import lookup
+from rolls.commands.command import Command, manner
+from rolls.commands.line import Line
+from rolls.play import acts
+from rolls.play.requests import player_dice
+from rolls.play.table import Listed, Table
+from rolls.rules.faces import cup_for
+from rolls.rules.plans import Attack, Plan, Roll, Side
+
+MAGIC = ("magic", "magie", "arete", "entelechie")
+VERSUS = ("vs", "contre")
+WILLPOWER = ("willpower", "volonte", "wp")
+HAND_OVER = ("ask", "demande")
+PARRY, DODGE = ("parry", "parade"), ("dodge", "esquive")
+WITH, KNOCK_OUT, OVERRULE = ("with", "avec"), ("ko", "assomme"), ("overrule", "outre")
+_BARE = re.compile(r"([0-9]+)d|c([0-9]+)")
+
+
+def at_bare(line: Line) -> bool:
+    return line.peek().kind == "word" and bool(_BARE.fullmatch(fold(line.peek().text)))
+
+
+def roll(line: Line, table: Table, rollers: list[Listed]) -> Command:
+    """`rollers` have been read already; there are none before a bare pool."""
+    first = _options(line, _subject(line, table))
+    sides = _each(first, rollers)
+    opposed = line.at(*VERSUS)
+    while line.skip(*VERSUS):
+        others = [] if at_bare(line) else lookup.characters(line, table)
+        own = line.peek().kind in ("word", "quoted") and not line.at(*VERSUS, *HAND_OVER, "wp")
+        subject = _subject(line, table) if own else Side(traits=first.traits, magic=first.magic)
+        sides += _each(_options(line, subject), others)
+    if opposed and any(side.needed != 1 for side in sides):
+        raise Refusal(gettext_noop("An opposed roll needs no number of successes: the best total wins."))
+    plan = Roll(tuple(sides), opposed=opposed, **manner(line))
+    if first.magic and line.skip(">"):
+        targets = tuple(one.key for one in lookup.characters(line, table))
+        plan = replace(plan, targets=targets, damage=line.notation())
+    return _command(line, table, plan)
+
+
+def attack(line: Line, table: Table, attacker: str) -> Command:
+    target = lookup.character(line, table).key
+    side = Side()
+    choices: dict[str, Any] = {}
+    while True:
+        side = _options(line, side)
+        if line.skip(*PARRY):
+            keywords = (*WITH, *KNOCK_OUT, *OVERRULE, *HAND_OVER, *WILLPOWER)
+            own = line.peek().kind in ("word", "quoted") and not line.at(*keywords)
+            traits = lookup.traits(line, table) if own else []
+            choices |= {"parry": True, "parry_traits": tuple(trait.key for trait in traits)}
+        elif line.skip(*DODGE):
+            choices |= {"parry": True, "parry_traits": table.catalog.starter.dodge}
+        elif line.skip(*WITH):
+            choices["weapon"] = lookup.weapon(line, table.sheet(attacker)).key
+        elif line.skip(*KNOCK_OUT):
+            choices["knock_out"] = True
+        elif line.skip(*OVERRULE):
+            choices["force"] = True
+        else:
+            break
+    choices |= {name: getattr(side, name) for name in ("difficulty", "needed", "bonus", "willpower")}
+    return _command(line, table, Attack(attacker, target, **choices, **manner(line)))
+
+
+def _command(line: Line, table: Table, plan: Plan) -> Command:
+    about = {"ready": acts.prepare(table, plan)}
+    if line.skip(*HAND_OVER):
+        return Command("hand-over", lambda author: player_dice.hand_to_players(author, plan), about, "#")
+    return Command("roll", lambda author: acts.settle(author, plan, cup_for(line.typed)), about, "!=#")
+
+
+def _each(side: Side, rollers: list[Listed]) -> list[Side]:
+    return [replace(side, who=one.key) for one in rollers] or [side]
+
+
+def _subject(line: Line, table: Table) -> Side:
+    if line.skip(*MAGIC):
+        return Side(magic=True)
+    if at_bare(line) and (bare := _BARE.fullmatch(fold(line.take().text))):
+        magic = line.skip(*MAGIC)
+        if bool(bare[1]) != (magic or table.rules.actions.counts_successes):
+            raise Refusal(gettext_noop("A bare pool of D10s is written 5d, and bare chances on a D20 c14."))
+        return Side(bare=int(bare[1] or bare[2]), magic=magic)
+    return Side(traits=tuple(trait.key for trait in lookup.traits(line, table)))
+
+
+def _options(line: Line, side: Side) -> Side:
+    while True:
+        if line.at("@") and side.difficulty is None:
+            line.take()
+            side = replace(side, difficulty=line.number())
+        elif line.at("*") and side.needed == 1:
+            line.take()
+            side = replace(side, needed=line.number())
+        elif line.at_signed_number():
+            side = replace(side, bonus=side.bonus + line.number())
+        elif line.skip(*WILLPOWER):
+            side = replace(side, willpower=True)
+        else:
+            return side

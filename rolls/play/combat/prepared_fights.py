@@ -1,0 +1,69 @@
+"""Fights prepared ahead. Starting one leaves it on the list, to be used again."""
+
+from collections.abc import Sequence
+
+from campaign import journal, limits
+from campaign.models import Campaign, Entry
+from campaign.names import sort_key
+from campaign.refusal import Refusal, gettext_noop
+from rolls.models import Fight
+from rolls.play.combat import fights
+from rolls.play.combat.fights import PARTY, Recruit
+from rolls.play.table import Table
+
+
+def prepared(campaign: Campaign) -> list[Fight]:
+    listed = Fight.objects.filter(campaign=campaign, status=Fight.Status.PREPARED)
+    return sorted(listed, key=lambda fight: sort_key(fight.name))
+
+
+def find(campaign: Campaign, key: str) -> Fight:
+    fight = Fight.objects.filter(campaign=campaign, status=Fight.Status.PREPARED, key=key).first()
+    if fight is None:
+        raise Refusal(gettext_noop("That fight is no longer prepared."))
+    return fight
+
+
+def prepare(author: journal.Author, name: str, recruits: Sequence[Recruit], key: str = "") -> Entry:
+    """The party is not listed, unless on another side: whoever is in the scene on the day will fight."""
+    if not name:
+        raise Refusal(gettext_noop("Give the fight a name, to find it later."))
+    with journal.record(author, "fight") as recording:
+        table = Table(author.campaign)
+        sheets = {sheet.key: sheet for sheet in table.sheets(recruit.key for recruit in recruits)}
+        roster = [
+            each for each in recruits if not sheets[each.key].character.is_player or each.side not in (None, PARTY)
+        ]
+        fights.verify_roster(roster)
+        if not key and len(prepared(table.campaign)) >= limits.PREPARED_FIGHTS:
+            raise Refusal(
+                gettext_noop("A campaign holds at most %(limit)s prepared fights."), limit=limits.PREPARED_FIGHTS
+            )
+        fight = find(table.campaign, key) if key else Fight(campaign=table.campaign)
+        fight.name, fight.roster = name, [vars(recruit) for recruit in roster]
+        fight.save()
+        recording.use(*(sheets[recruit.key].character for recruit in roster))
+        recording.facts = {"did": "prepare", "name": name}
+        recording.discard_if_unchanged()
+    return recording.entry
+
+
+def discard(author: journal.Author, key: str) -> Entry:
+    with journal.record(author, "fight") as recording:
+        fight = find(author.campaign, key)
+        recording.facts = {"did": "discard", "name": fight.name}
+        fight.delete()
+    return recording.entry
+
+
+def recruits_of(table: Table, fight: Fight) -> list[Recruit]:
+    """The party in scene and the roster, less those who have since been archived."""
+    known = {one.key for one in table.cast}
+    roster = [recruit for recruit in (Recruit(**stored) for stored in fight.roster) if recruit.key in known]
+    listed = {recruit.key for recruit in roster}
+    return [Recruit(one.key) for one in table.party if one.vitality and one.key not in listed] + roster
+
+
+def start(author: journal.Author, key: str) -> Entry:
+    fight = find(author.campaign, key)
+    return fights.start(author, recruits_of(Table(author.campaign), fight), fight.name)

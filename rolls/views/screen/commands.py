@@ -1,0 +1,44 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from campaign.accounts.access import author_of, gm_view
+from campaign.explain import explain
+from campaign.journal.recorder import refuse_repeat
+from campaign.models import Campaign
+from campaign.refusal import Refusal
+from campaign.views.responses import action
+from rolls.commands.line import cut
+from rolls.commands.parser import read
+from rolls.play.table import Table
+
+
+@gm_view
+def preview(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    context: dict[str, Any] = {}
+    try:
+        context["line"] = line = cut(request.GET.get("command", ""))
+        command = read(line, Table(campaign), request.user.get_username())
+        context |= command.about | {"verb": command.verb}
+    except Refusal as refusal:
+        context["problem"] = explain(refusal)
+    context["completions"] = list(context["line"].completions.items()) if "line" in context else []
+    return render(request, "screen/command_reading.html", context)
+
+
+@gm_view
+@action
+def run(request: HttpRequest, campaign: Campaign) -> None:
+    author = author_of(request, campaign)
+    try:
+        command = read(cut(request.POST.get("command", "")), Table(campaign), author.name)
+    except Refusal:
+        refuse_repeat(author)
+        raise
+    command.run(author)
+
+
+@gm_view
+def syntax(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    return render(request, "screen/command_syntax.html", {"campaign": campaign})

@@ -1,0 +1,86 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from campaign import limits
+from campaign.accounts.access import author_of, gm_view
+from campaign.models import Campaign
+from campaign.views.responses import action, refusable, valid
+from rolls.forms.fights import RosterForm
+from rolls.play.combat import fight_summary, fights, prepared_fights, turns
+from rolls.play.table import Table
+
+
+@gm_view
+@refusable
+def roster(request: HttpRequest, campaign: Campaign, key: str = "") -> HttpResponse:
+    """Who starts the fight or, once it runs, who joins it. With a key, who is in that prepared fight."""
+    table = Table(campaign)
+    edited = prepared_fights.find(campaign, key) if key else None
+    joining = bool(table.battle and not edited)
+    fighting = table.fighter_keys if joining else set()
+    ticked = (
+        prepared_fights.recruits_of(table, edited) if edited else [] if joining else fights.everyone_in_scene(table)
+    )
+    recruits = {recruit.key: recruit for recruit in ticked}
+    rows = []
+    for one in sorted(table.cast, key=lambda one: not (one.in_scene or one.key in recruits)):
+        if one.key in fighting and (one.is_player or one.copy_of):
+            continue
+        # One who is already fighting can only be reinforced by copies.
+        recruit = recruits.get(one.key, fights.Recruit(one.key, copies=int(one.key in fighting)))
+        side = fights.usual_side(one.is_player) if recruit.side is None else recruit.side
+        rows.append({"character": one, "ticked": one.key in recruits, "recruit": recruit, "side": side})
+    context = {"campaign": campaign, "joining": joining, "edited": edited, "rows": rows, "sides": range(limits.SIDES)}
+    context["prepared"] = [] if joining or edited else prepared_fights.prepared(campaign)
+    return render(request, "screen/roster.html", context)
+
+
+@gm_view
+@action
+def prepare(request: HttpRequest, campaign: Campaign, key: str = "") -> None:
+    form = valid(RosterForm(request.POST))
+    prepared_fights.prepare(author_of(request, campaign), form.cleaned_data["name"], form.recruits, key)
+
+
+@gm_view
+@action
+def discard(request: HttpRequest, campaign: Campaign, key: str) -> None:
+    prepared_fights.discard(author_of(request, campaign), key)
+
+
+@gm_view
+@action
+def start_prepared(request: HttpRequest, campaign: Campaign, key: str) -> None:
+    prepared_fights.start(author_of(request, campaign), key)
+
+
+@gm_view
+@action
+def start(request: HttpRequest, campaign: Campaign) -> None:
+    form = valid(RosterForm(request.POST))
+    recruits = fights.everyone_in_scene(Table(campaign)) if "everyone" in request.POST else form.recruits
+    fights.start(author_of(request, campaign), recruits, form.cleaned_data["name"])
+
+
+@gm_view
+@action
+def join(request: HttpRequest, campaign: Campaign) -> None:
+    fights.join(author_of(request, campaign), valid(RosterForm(request.POST)).recruits)
+
+
+@gm_view
+@action
+def leave(request: HttpRequest, campaign: Campaign, key: str) -> None:
+    fights.leave(author_of(request, campaign), [key])
+
+
+@gm_view
+@action
+def end_beat(request: HttpRequest, campaign: Campaign) -> None:
+    turns.end_beat(author_of(request, campaign), request.POST.get("beat", ""))
+
+
+@gm_view
+@action
+def end(request: HttpRequest, campaign: Campaign) -> None:
+    fight_summary.end(author_of(request, campaign))

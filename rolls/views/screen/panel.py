@@ -1,0 +1,70 @@
+"""The roll panel. It asks again at each choice, and shows the odds of what it would roll."""
+
+import json
+from contextlib import suppress
+from functools import cached_property
+
+from django.http import QueryDict
+
+from campaign.explain import explain
+from campaign.models import Trait
+from campaign.refusal import Refusal
+from campaign.sheets.sheet import Score
+from campaign.views.responses import valid
+from rolls.forms.panel import fields_of_side, plan_of
+from rolls.play import acts
+from rolls.play.checks import repeats
+from rolls.play.checks.attempts import Attempt, attempt, willpower_of
+from rolls.play.requests import player_dice
+from rolls.play.table import Table
+from rolls.views import trait_buttons
+from rolls.views.screen.selection import Selection
+
+
+class Panel(Selection):
+    def __init__(self, table: Table, query: QueryDict) -> None:
+        super().__init__(table, query)
+        self.ready: acts.Ready | None = None
+        self.problem = ""
+        try:
+            valid(self.form)
+            self.ready = acts.prepare(table, plan_of(self.choices, table.campaign.system))
+        except Refusal as refusal:
+            self.problem = explain(refusal)
+
+    @property
+    def difficulties(self) -> list[tuple[int, str, bool]]:
+        chosen = self.choices["magic_difficulty" if self.choices["mode"] == "magic" else "difficulty"]
+        chosen = self.system.usual_difficulty if chosen is None else chosen
+        offered = dict.fromkeys([*self.system.difficulties, chosen])
+        return [(value, self.system.label(value), value == chosen) for value in offered]
+
+    @property
+    def slots(self) -> list[trait_buttons.Slot]:
+        sheets = [self.sheet] if self.sheet else self.table.found(self.choices["among"])
+        return trait_buttons.slots(self.table.catalog, sheets, self.choices)
+
+    @property
+    def rollable_traits(self) -> list[Trait]:
+        return [*self.table.catalog.traits_of(Trait.Kind.ATTRIBUTE), *self.table.catalog.traits_of(Trait.Kind.SKILL)]
+
+    @property
+    def willpower(self) -> Score | None:
+        return willpower_of(self.sheet)
+
+    @property
+    def acting(self) -> bool:
+        return bool(self.table.battle and self.table.battle.is_acting(self.choices["who"]))
+
+    @cached_property
+    def repeats(self) -> list[tuple[Attempt, bool, str]]:
+        """Pinned and recent rolls, each with the fields that roll it."""
+        found = []
+        for side, pinned in repeats.at_hand(self.table, self.sheet).items() if self.sheet else ():
+            with suppress(Refusal):  # The sheet or the house rules no longer allow it.
+                found.append((attempt(self.table, side), pinned, json.dumps(fields_of_side(side, self.table))))
+        return found
+
+    @property
+    def may_hand_over(self) -> bool:
+        return bool(self.ready and self.table.rules.players_roll and player_dice.players_in(self.ready))

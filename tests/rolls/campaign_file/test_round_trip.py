@@ -1,0 +1,97 @@
+import json
+from pathlib import Path
+
+import pytest
+from django.db import transaction
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from campaign.journal.undo import undo
+from campaign.refusal import Refusal
+from rolls.campaign_file import kinds
+from rolls.campaign_file.exports import export_campaign
+from rolls.campaign_file.imports import import_campaign
+from rolls.play.table import Table
+from tests.campaign.journal.test_samples import KINDS, SAMPLES
+from tests.rolls.campaign_file.evening import MOVES, play, use
+from tests.rolls.commands.box import run
+from tests.seated import Phone, amend
+from tests.tables import by_gm, named
+
+FORMAT_1 = Path(__file__).with_name("format-1.json").read_bytes()
+
+
+def journal_of(campaign):
+    columns = ("key", "kind", "created", "audience", "facts", "told", "undone_by__key", "facts_index", "told_index")
+    rows = campaign.entries.order_by("pk").values_list(*columns)
+    return [(*row[:-2], set(row[-2].split()), set(row[-1].split())) for row in rows]
+
+
+def round_trip(campaign, owner):
+    export = export_campaign(campaign)
+    assert export.obstacle is None
+    twin = import_campaign(owner, export.content)
+    assert twin.key != campaign.key
+    assert json.loads(export_campaign(twin).content) == json.loads(export.content)
+    assert journal_of(twin) == journal_of(campaign)
+    return twin
+
+
+@pytest.mark.parametrize("system", ["d10", "d20"])
+def test_all_that_play_writes_comes_back(demos, gm, gm_client, system):
+    campaign = play(demos[system])
+    assert set(campaign.entries.values_list("kind", flat=True)) >= kinds.FACTS.keys() - {"admin", "import", "gauge"}
+    received = use(round_trip(campaign, gm), gm_client)
+    assert "&lt;script&gt;x" in received
+    assert "<script>x" not in received
+
+
+def test_any_play_comes_back(demos, gm):
+    @settings(max_examples=6)
+    @given(st.sampled_from(["d10", "d20"]), st.lists(st.sampled_from(MOVES), min_size=10, max_size=25))
+    def check(system, moves):
+        with transaction.atomic():
+            round_trip(play(demos[system], moves), gm)
+            transaction.set_rollback(True)
+
+    check()
+
+
+def test_each_kind_has_a_shape_that_its_stored_samples_fit():
+    assert kinds.FACTS.keys() == {path.stem for path in KINDS.glob("*.html")}
+    for sample in SAMPLES:
+        for version, shapes in (("facts", kinds.FACTS), ("told", kinds.TOLD)):
+            if stored := sample.get(version):
+                shape = shapes[sample["kind"]]
+                assert shape.read(json.loads(json.dumps(shape.trim(stored)))) == stored
+
+
+def test_a_running_fight_carries_on_and_old_entries_lose_undo(d20, gm):
+    blow = run(d20, "fight", "thorveld > capitaine = 5 3 3")
+    twin = round_trip(d20, gm)
+    assert Table(twin).battle.order == Table(d20).battle.order
+    with pytest.raises(Refusal, match="cannot be undone"):
+        undo(by_gm(twin), blow.key)
+    summary = run(twin, "capitaine -1", "undo", "end").facts["summary"]
+    assert {row["who"]["name"]: row["taken"] for row in summary if row["taken"]} == {"Capitaine": 3}
+    assert Table(d20).battle
+
+
+def test_the_file_holds_no_login_and_nothing_of_the_seats(d20, gm, gm_client):
+    seat = Phone(d20, "Thorveld").seat
+    amend(seat, notes="my-diary")
+    gm_client.post(f"{d20.get_absolute_url()}command/", {"command": "2d6", "token": "oneusetoken"})
+    text = export_campaign(d20).content.decode()
+    assert '"kind":"dice"' in text
+    for secret in (seat.secret, seat.key, "my-diary", "oneusetoken", gm.password, '"by"', d20.key):
+        assert secret not in text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_the_stored_file_of_format_1_is_read_for_ever(gm, encoding):
+    campaign = import_campaign(gm, FORMAT_1.decode().encode(encoding))
+    assert named(campaign, "Thorveld").ratings.get(trait__key="power").value == 9
+    assert campaign.traits.get(key="finesse").name_fr == "Habileté"
+    assert campaign.entries.filter(kind="reveal", undone_by__isnull=False).count() == 1
+    assert campaign.entries.filter(told_index__contains="docks").get().kind == "chapter"
+    assert Table(campaign).battle.order.present

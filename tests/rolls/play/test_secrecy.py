@@ -1,0 +1,185 @@
+"""A player receives the same bytes with and without a secret."""
+
+import re
+
+import pytest
+from django.db import transaction
+
+from campaign.journal.reveals import reveal
+from campaign.journal.undo import Blocked, undo
+from rolls.play.combat import conditions, fight_summary, fights, turns
+from rolls.play.combat.fights import Recruit
+from rolls.play.scene import flip
+from rolls.rules.plans import Side
+from tests.campaign.views.forms import filled_in
+from tests.rolls.play.script import FACES, STEADY, Scene, roll
+from tests.seated import Phone, amend
+
+
+@pytest.fixture(params=["empty_d10", "empty_d20"])
+def scene(request, db):
+    scene = Scene(request.getfixturevalue(request.param))
+    scene.add(Ann=4, Ben=2, Orc=1, Ghost=3)
+    amend(scene["Orc"], is_player=False)
+    amend(scene["Ghost"], is_player=False, hidden=True)
+    return scene
+
+
+@pytest.fixture
+def ann(scene):
+    return Phone(scene.campaign, "Ann")
+
+
+def act(scene, *names, **options):
+    system = scene.campaign.system
+    sides = [Side(name, (STEADY[system][0],)) for name in names]
+    return roll(scene.campaign, " ".join([FACES[system]["good"]] * len(names)), *sides, **options)
+
+
+def start(scene, *names):
+    return fights.start(scene.gm, [Recruit(name) for name in names])
+
+
+def seen_in(phone, story):
+    """What the phone receives after a story that is then taken back. Entries' random keys are blanked."""
+    with transaction.atomic():
+        story()
+        received = phone.everything()
+        for key in phone.seat.campaign.entries.values_list("key", flat=True):
+            received = received.replace(key, "KEY")
+        transaction.set_rollback(True)
+    return received
+
+
+def test_secrets_change_no_byte_and_send_nothing(scene, ann):
+    start(scene, "Ann", "Ben", "Orc")
+    phones = [ann, Phone(scene.campaign)]
+    before = [(phone.everything(), phone.news())[0] for phone in phones]
+    for secret in (
+        lambda: act(scene, "Ann", "Ben", secret=True),
+        lambda: scene.undo(act(scene, "Ann", secret=True)),
+        lambda: act(scene, "Ghost"),
+        lambda: act(scene, "Ann", "Ghost", opposed=True),
+        lambda: scene.join("Ghost"),
+        lambda: scene.join("Orc", copies=2, hidden=True),
+        lambda: scene.wound("Ghost", 3),
+        lambda: conditions.give(scene.gm, ["Ghost"], "Dazed", -1, 2),
+        lambda: scene.leave("Ghost"),
+        lambda: reveal(scene.gm, act(scene, "Ben", secret=True).key, "Ben"),
+    ):
+        secret()
+        assert [phone.news() for phone in phones] == ["", ""]
+    assert [phone.everything() for phone in phones] == before
+    assert not re.search("Ghost|Orc A", before[0] + before[1])
+    act(scene, "Ann")
+    assert all("data-entry" in phone.news() for phone in phones)
+
+
+def test_many_secrets_push_nothing_out_of_the_journal(scene, ann):
+    act(scene, "Ann")
+    before, secret = ann.everything(), act(scene, "Ben", secret=True)
+    for _ in range(61):
+        reveal(scene.gm, secret.key, "Ben")
+    assert ann.everything() == before
+
+
+@pytest.mark.parametrize("speed", [5, 3, 2, 0], ids=["first", "between", "beside Ben", "last"])
+def test_a_fight_looks_the_same_with_a_hidden_foe_in_it(scene, ann, speed):
+    scene.set_speed("Ghost", speed)
+
+    def story(passes, *lurking, ends=False):
+        start(scene, "Ann", "Ben", *lurking)
+        conditions.give(scene.gm, ["Ann", "Ben", *lurking], "Slowed", -1, 3)
+        conditions.give(scene.gm, ["Ann", "Ben"], "Dazzled", -1, 1)
+        for name in passes:
+            if not scene.battle.is_acting(name):
+                scene.next()
+            turns.pass_turn(scene.gm, name)
+        if ends:
+            fight_summary.end(scene.gm)
+
+    for passes, ends in ((["Ann"], False), (["Ann", "Ben"], False), (["Ann", "Ben"], True)):
+        with_it = seen_in(ann, lambda: story(passes, "Ghost", ends=ends))  # noqa: B023
+        assert with_it == seen_in(ann, lambda: story(passes, ends=ends))  # noqa: B023
+
+
+def test_a_fight_among_the_hidden_leaves_no_trace(scene, ann):
+    before = ann.everything()
+    start(scene, "Ghost")
+    assert ann.everything() == before
+    fight_summary.end(scene.gm)
+    assert ann.everything() == before
+
+
+def test_a_party_roll_leaves_the_hidden_out(scene, ann):
+    assert seen_in(ann, lambda: act(scene, "Ann", "Ghost")) == seen_in(ann, lambda: act(scene, "Ann"))
+
+
+def test_copies_are_numbered_as_they_are_revealed(scene, ann):
+    start(scene, "Ann")
+    scene.join("Orc", copies=3, hidden=True)
+    flip(scene.gm, scene["Orc C"].key, "hidden", False)
+    assert set(re.findall(r'data-fighter="(Orc[^"]*)', ann.get().text)) == {"Orc 1"}
+
+
+def test_only_an_open_attack_reveals_the_attacker(scene, ann):
+    scene.set_speed("Ghost", 0)
+    scene.rate("Ghost", *STEADY[scene.campaign.system])
+    start(scene, "Ann", "Ghost")
+    blow = scene.attack("Ghost", "Ann", "3", secret=True)
+    reveal(scene.gm, blow.key)
+    assert "Ghost" not in ann.everything()
+    assert 'data-vitality="9"' in ann.get().text
+    scene.attack("Ghost", "Ann", "3")
+    assert 'data-fighter="Ghost"' in ann.get().text
+
+
+def test_an_npc_shows_neither_traits_nor_armour_nor_vitality(scene, ann):
+    def story(vitality, protection, physique):
+        amend(scene["Orc"], vitality=vitality, max_vitality=vitality)
+        scene.give("Orc", scene.gear("mail", kind="armour", protection=protection))
+        scene.set_speed("Orc", physique)
+        start(scene, "Ann", "Orc")
+        scene.attack("Ann", "Orc", "9")
+        scene.attack("Orc", "Ann", "2")
+        act(scene, "Orc")
+        fight_summary.end(scene.gm)
+
+    seen = seen_in(ann, lambda: story(400, 1, 1))
+    assert seen == seen_in(ann, lambda: story(500, 3, 2))
+    assert 'data-kind="attack"' in seen
+    flip(scene.gm, "Orc", "shows_vitality", True)
+    assert 'data-character="Orc" data-vitality="12"' in ann.get().text
+
+
+def test_a_secret_is_revealed_to_one_then_to_all_then_undone(scene, ann):
+    phones = [ann, Phone(scene.campaign, "Ben"), Phone(scene.campaign)]
+    secret = act(scene, "Ann", secret=True, reason="a trapdoor")
+    to_ann = reveal(scene.gm, secret.key, "Ann")
+    assert ["a trapdoor" in phone.news() for phone in phones] == [True, False, False]
+    to_all = reveal(scene.gm, secret.key)
+    assert all("a trapdoor" in phone.news() for phone in phones)
+    with pytest.raises(Blocked):
+        scene.undo(secret)
+    undo(scene.gm, secret.key, frozenset({to_ann.key, to_all.key}))
+    assert all("undone" in phone.news() for phone in phones)
+    assert all(secret.key not in phone.everything() for phone in phones)
+
+
+def test_refusals_do_not_tell_the_hidden_from_the_absent(scene, ann):
+    start(scene, "Ann", "Ghost")
+    hidden, absent = (ann.post("seat_ask", mode="attack", target=key) for key in ("Ghost", "Nobody"))
+    assert (hidden.status_code, hidden.text) == (422, absent.text)
+
+
+def test_a_player_cannot_find_a_hidden_name_by_trying_it_on(scene, ann):
+    flip(scene.gm, "Ann", "open_to_player", True)
+    form = filled_in(ann.get("seat_sheet").text)
+
+    def answer(name):
+        with transaction.atomic():
+            status = ann.post("seat_sheet", **form | {"name": name}).status_code
+            transaction.set_rollback(True)
+        return status
+
+    assert answer("Ghost") == answer("Nobody")
