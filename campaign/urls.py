@@ -7,6 +7,7 @@ from campaign.views import (
     journal_excerpts,
     journal_notes,
     journal_page,
+    private_notes,
     seats,
     sheet_editor,
     sheet_export,
@@ -58,6 +59,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("join/<slug:secret>/", seats.join, name="join"),
     path("seats/<slug:seat_key>/journal/", journal_page.seat_journal, name="seat_journal"),
     path("seats/<slug:seat_key>/journal/stream/", journal_page.seat_stream, name="seat_journal_stream"),
+    path("seats/<slug:seat_key>/notes/", private_notes.notes, name="seat_notes"),
     path("campaigns/new/", home.new_campaign, name="new_campaign"),
     path("campaigns/<slug:campaign_key>/", include(in_campaign)),
 ]

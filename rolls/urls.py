@@ -58,7 +58,6 @@ at_seat = [
     path("requests/<slug:key>/withdraw/", acts.withdraw, name="seat_withdraw"),
     path("requests/<slug:key>/roll/", acts.roll, name="seat_roll"),
     path("gauge/", acts.move_gauge, name="seat_gauge"),
-    path("notes/", acts.save_notes, name="seat_notes"),
     path("rules/", rules.seat_rules, name="seat_rules"),
     path("statistics/", statistics.seat_statistics, name="seat_statistics"),
 ]

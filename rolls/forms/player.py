@@ -33,16 +33,6 @@ class OwnDiceForm(forms.Form):
     typed = typed_field()
 
 
-class NotesForm(forms.Form):
-    notes = forms.CharField(label=_("Private notes"), required=False, strip=False)
-    seen = forms.CharField(required=False)
-
-    def clean_notes(self) -> str:
-        # A browser counts a line break as one character, and sends two.
-        notes = str(self.cleaned_data["notes"]).replace("\r\n", "\n")
-        return str(forms.CharField(required=False, strip=False, max_length=limits.NOTES).clean(notes))
-
-
 class AnswerForm(forms.Form):
     granted = flag_field()
     reason = reason_field()

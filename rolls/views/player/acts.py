@@ -1,15 +1,13 @@
 """What a player may do. The character is always the seat's own, never one named in the request."""
 
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.http import Http404, HttpRequest
 
 from campaign.accounts.access import author_of
 from campaign.journal import Author
-from campaign.seats import links
 from campaign.seats.access import Visit, seat_view
 from campaign.views.responses import action, valid
 from rolls.forms.characters import GaugeForm
-from rolls.forms.player import AskForm, NotesForm, OwnDiceForm
+from rolls.forms.player import AskForm, OwnDiceForm
 from rolls.play.checks import gauges
 from rolls.play.requests import asks, player_dice
 from rolls.rules.faces import cup_for
@@ -45,12 +43,3 @@ def roll(request: HttpRequest, visit: Visit, key: str) -> None:
 def move_gauge(request: HttpRequest, visit: Visit) -> None:
     author, asked = _player(request, visit), valid(GaugeForm(request.POST)).cleaned_data
     gauges.move_gauge(author, [visit.character_key], asked["gauge"], asked["points"])
-
-
-@seat_view
-@action
-def save_notes(request: HttpRequest, visit: Visit) -> HttpResponse:
-    _player(request, visit)
-    written = valid(NotesForm(request.POST)).cleaned_data
-    links.save_notes(visit.seat, written["notes"], written["seen"])
-    return render(request, "player/page.html#notes-state", {"seen": links.fingerprint(written["notes"]), "saved": True})
