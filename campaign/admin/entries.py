@@ -22,11 +22,11 @@ class EntryPage(ReadOnlyPage):
 
     @admin.display(description=_("journal entry"))
     def first_line(self, entry: Entry) -> str:
-        return headline(entry.kind, entry.facts)
+        return headline(entry.for_gm)
 
     @admin.display(description=_("journal entry"))
     def reading(self, entry: Entry) -> SafeString:
-        return render_to_string("admin/entry_lines.html", {"lines": lines_of(entry.kind, entry.facts)})
+        return render_to_string("admin/entry_lines.html", {"lines": lines_of(entry.for_gm)})
 
     @admin.display(description=_("not undone"), boolean=True)
     def is_standing(self, entry: Entry) -> bool:

@@ -1,6 +1,6 @@
 """What an edit in the admin site changed, as the facts of its entry."""
 
-from typing import Any
+from typing import Annotated, Any, Literal
 
 from django.apps import apps
 from django.conf import settings
@@ -8,35 +8,60 @@ from django.db import models
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
-from campaign.journal.recorder import Facts
 from campaign.models import Carried, Change, Character, Rating
+from campaign.models.facts import Facts, Group
+from campaign.models.journalled import Values
 from campaign.models.named import Named
-
-Words = dict[str, str] | str
-
-
-def facts_of(subject: models.Model, changes: list[Change]) -> Facts:
-    about: Facts = {"what": _in_each_language(subject._meta.verbose_name), "name": _name(subject)}
-    if isinstance(subject, Character):
-        about["key"] = subject.key
-    return {"subject": about, "rows": [_row_facts(change, subject) for change in changes]}
+from campaign.stored import MENTION, KeyOrBlank, Names, Searched, Stored, Words
 
 
-def _row_facts(change: Change, subject: models.Model) -> Facts:
+class Subject(Stored):
+    what: Names
+    name: Words
+    key: Annotated[KeyOrBlank, MENTION] = ""
+
+
+class FieldEdit(Stored):
+    label: Names
+    before: Words = ""
+    after: Words = ""
+
+
+class RowEdit(Stored):
+    """It has no name where it is the subject itself."""
+
+    name: Annotated[Words | None, Searched()] = None
+    action: Literal["added", "changed", "removed"]
+    fields: tuple[FieldEdit, ...] = ()
+
+
+class AdminEdit(Facts):
+    KIND, GROUP = "admin", Group.UPKEEP
+
+    subject: Subject
+    rows: tuple[RowEdit, ...] = ()
+
+
+def facts_of(subject: models.Model, changes: list[Change]) -> AdminEdit:
+    key = subject.key if isinstance(subject, Character) else ""
+    about = Subject(what=_in_each_language(subject._meta.verbose_name), name=_name(subject), key=key)
+    return AdminEdit(subject=about, rows=tuple(_row_edit(change, subject) for change in changes))
+
+
+def _row_edit(change: Change, subject: models.Model) -> RowEdit:
     model = apps.get_model(change.model)
     before, after = change.before or {}, change.after or {}
     row = model._base_manager.get(pk=change.row) if after else model(**before)
-    fields = [
-        _field_facts(field, before, after)
-        for field in model._meta.concrete_fields
-        # A new row is told by what sets it apart from a blank one.
-        if field.attname in after and field.editable and (before or _stands_out(field, after[field.attname]))
-    ]
-    return {
-        "name": None if row == subject else _name(row),
-        "action": "changed" if before and after else "added" if after else "removed",
-        "fields": fields,
-    }
+    return RowEdit(
+        name=None if row == subject else _name(row),
+        action="changed" if before and after else "added" if after else "removed",
+        fields=tuple(
+            _field_edit(field, before, after)
+            for field in model._meta.concrete_fields
+            # Of a new row, only the fields that differ from a blank one are listed.
+            if field.attname in after and field.editable and (before or _stands_out(field, after[field.attname]))
+        ),
+    )
 
 
 def _stands_out(field: "models.Field[Any, Any]", value: object) -> bool:
@@ -44,13 +69,11 @@ def _stands_out(field: "models.Field[Any, Any]", value: object) -> bool:
     return not identifies and value != field.get_default()
 
 
-def _field_facts(field: "models.Field[Any, Any]", before: Facts, after: Facts) -> Facts:
-    facts: Facts = {"label": _in_each_language(field.verbose_name)}
+def _field_edit(field: "models.Field[Any, Any]", before: Values, after: Values) -> FieldEdit:
     # Notes are too long to quote.
-    if not isinstance(field, models.TextField):
-        sides = {"before": before, "after": after}
-        facts |= {side: _shown(field, values[field.attname]) for side, values in sides.items() if values}
-    return facts
+    sides = {} if isinstance(field, models.TextField) else {"before": before, "after": after}
+    shown = {side: _shown(field, values[field.attname]) for side, values in sides.items() if values}
+    return FieldEdit(label=_in_each_language(field.verbose_name), **shown)
 
 
 def _shown(field: "models.Field[Any, Any]", value: object) -> Words:
@@ -65,12 +88,12 @@ def _shown(field: "models.Field[Any, Any]", value: object) -> Words:
 
 def _name(row: models.Model) -> Words:
     named = row.trait if isinstance(row, Rating) else row.gear if isinstance(row, Carried) else row
-    return named.names if isinstance(named, Named) else str(named)
+    return Names(**named.names) if isinstance(named, Named) else str(named)
 
 
-def _in_each_language(lazy_text: object) -> dict[str, str]:
+def _in_each_language(lazy_text: object) -> Names:
     words = {}
     for code, _language in settings.LANGUAGES:
         with translation.override(code):
             words[code] = str(lazy_text)
-    return words
+    return Names(**words)

@@ -76,7 +76,7 @@ class JournalledPage(Page):
         if campaign is None:
             return super().changeform_view(request, object_id, form_url, extra_context)
         author = author_of(request, campaign)
-        with journal.record(author, "admin") as recording:
+        with journal.record(author) as recording:
             if author.token and campaign.entries.filter(token=author.token).exists():
                 messages.warning(request, gettext("This form was already saved once, so it was not saved again."))
                 response: HttpResponse = HttpResponseRedirect(request.get_full_path())

@@ -1,22 +1,21 @@
 from django import forms
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
+from campaign.models.facts import Group, kinds
 
-# Each value lists the kinds of entry that it stands for.
-OPEN_KINDS = [
-    ("", _("Every kind")),
-    ("roll,dice", _("Rolls")),
-    ("attack", _("Attacks")),
-    ("fight,turn", _("Fights and turns")),
-    ("vitality,condition,gauge", _("Wounds, conditions and gauges")),
-    ("note", _("Notes")),
-    ("answer", _("Answers to requests")),
-    ("reveal", _("Revealed secrets")),
-    ("sheet,scene,trait,gear,settings,admin", _("Sheets and settings")),
-]
-ALL_KINDS = [*OPEN_KINDS, ("undo", _("Undoings"))]
 FORMATS = [("bbcode", "BBCode"), ("markdown", "Markdown"), ("text", _("Plain text"))]
+
+
+def kind_choices(*, is_gm: bool) -> list[tuple[str, str]]:
+    """Each value lists the kinds of entry in one group. Players are offered the groups that they can be told of."""
+    choices = [("", gettext("Every kind"))]
+    for group in Group:
+        members = [kind for kind in kinds().values() if group == kind.GROUP]
+        if is_gm or any(kind.TOLD for kind in members):
+            choices.append((",".join(kind.KIND for kind in members), str(group.label)))
+    return choices
 
 
 class RevealForm(forms.Form):
@@ -34,12 +33,17 @@ class ChapterForm(forms.Form):
 
 class BrowseForm(forms.Form):
     q = forms.CharField(label=_("Search"), required=False, max_length=limits.NAME)
-    kind = forms.ChoiceField(label=_("Kind"), required=False, choices=ALL_KINDS)
+    kind = forms.CharField(label=_("Kind"), required=False)
     character = forms.SlugField(label=_("Character"), required=False, max_length=limits.NAME)
     chapter = forms.SlugField(label=_("Chapter"), required=False)
     # Entries' keys: the one that the page starts at, and the newest one when the page was opened.
     at = forms.SlugField(required=False)
     since = forms.SlugField(required=False)
+
+    def clean_kind(self) -> str:
+        chosen = str(self.cleaned_data["kind"])
+        forms.MultipleChoiceField(choices=[(kind, kind) for kind in ("", *kinds())]).clean(chosen.split(","))
+        return chosen
 
 
 class CopyForm(forms.Form):

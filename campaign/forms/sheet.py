@@ -69,7 +69,7 @@ class SheetForm(forms.Form):
         mine = self.changes
         form.initial.update(mine)
         form.their_changes = [
-            describe(name, self.opened.values[name], value, sheet.catalog)
+            dict(describe(name, self.opened.values[name], value, sheet.catalog))
             | {"contested": name in mine, "text": value if name in LONG_TEXTS else ""}
             for name, value in conflict.theirs.items()
         ]

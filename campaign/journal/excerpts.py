@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from campaign import limits
 from campaign.journal.lines import lines_of
 from campaign.journal.markup import Markup
-from campaign.journal.notes import CHAPTER
+from campaign.journal.notes import Chapter
 from campaign.journal.readers import Reader
 from campaign.models import Entry
 from campaign.models.journal import EVERYONE
@@ -31,9 +31,9 @@ def excerpt_of(entries: QuerySet[Entry], reader: Reader, markup: Markup) -> Exce
 
 def _written(entry: Entry, reader: Reader, markup: Markup) -> str:
     facts = reader.facts(entry)
-    if entry.kind == CHAPTER and entry.stands:
-        return markup.heading.format(markup.escape(facts["name"]))
-    lines = [markup.line(runs).rstrip() for runs in lines_of(entry.kind, facts, marked=True)]
+    if isinstance(facts, Chapter) and entry.stands:
+        return markup.heading.format(markup.escape(facts.name))
+    lines = [markup.line(runs).rstrip() for runs in lines_of(facts, marked=True)]
     labels = [] if entry.audience == EVERYONE else [gettext("secret")]
     if not entry.stands:
         lines = [line and markup.struck.format(line) for line in lines]

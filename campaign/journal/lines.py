@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from django.template.loader import render_to_string
 
+from campaign.models.facts import Facts
+
 _BLOCKS = frozenset({"p", "li", "h2", "h3", "div", "tr", "br"})
 _STRONG = frozenset({"b", "strong", "h2", "h3"})
 # What stands in for the look of a die or a tag, by its class.
@@ -19,20 +21,16 @@ class Run(NamedTuple):
     strong: bool
 
 
-def kind_template(kind: str) -> str:
-    return f"journal/kinds/{kind}.html"
-
-
-def lines_of(kind: str, facts: object, *, marked: bool = False) -> list[list[Run]]:
+def lines_of(facts: Facts, *, marked: bool = False) -> list[list[Run]]:
     reader = _MarkingReader() if marked else _LineReader()
-    reader.feed(render_to_string(kind_template(kind), {"facts": facts}))
+    reader.feed(render_to_string(facts.template, {"facts": facts}))
     reader.close()
     lines = [_trimmed(line) for line in reader.lines]
     return [line for line in lines if line]
 
 
-def headline(kind: str, facts: object) -> str:
-    return "".join(run.text for line in lines_of(kind, facts)[:1] for run in line)
+def headline(facts: Facts) -> str:
+    return "".join(run.text for line in lines_of(facts)[:1] for run in line)
 
 
 class _LineReader(HTMLParser):

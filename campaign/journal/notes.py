@@ -3,10 +3,21 @@
 from campaign import limits
 from campaign.journal.recorder import Author, record
 from campaign.models import Entry
+from campaign.models.facts import Facts, Group
 from campaign.refusal import Refusal, gettext_noop
+from campaign.stored import Name, Prose
 
-NOTE = "note"
-CHAPTER = "chapter"
+
+class Note(Facts):
+    KIND, GROUP, TOLD = "note", Group.NOTES, True
+
+    text: Prose
+
+
+class Chapter(Facts):
+    KIND, TOLD = "chapter", True
+
+    name: Name
 
 
 def write_note(author: Author, text: str, *, secret: bool = False) -> Entry:
@@ -15,8 +26,8 @@ def write_note(author: Author, text: str, *, secret: bool = False) -> Entry:
         raise Refusal(gettext_noop("A note needs some text."))
     if len(text) > limits.NOTES:
         raise Refusal(gettext_noop("A note holds at most %(limit)s characters."), limit=limits.NOTES)
-    with record(author, NOTE) as recording:
-        recording.facts = {"text": text}
+    with record(author) as recording:
+        recording.facts = Note(text=text)
         recording.tell(recording.facts, secret=secret)
     return recording.entry
 
@@ -28,7 +39,7 @@ def open_chapter(author: Author, name: str) -> Entry:
         raise Refusal(gettext_noop("A chapter needs a name."))
     if len(name) > limits.NAME:
         raise Refusal(gettext_noop("A chapter's name holds at most %(limit)s characters."), limit=limits.NAME)
-    with record(author, CHAPTER) as recording:
-        recording.facts = {"name": name}
+    with record(author) as recording:
+        recording.facts = Chapter(name=name)
         recording.tell(recording.facts)
     return recording.entry

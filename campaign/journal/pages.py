@@ -1,14 +1,14 @@
 """Finding one's way in a journal: chapters, filters and pages. Every query starts from what the reader may read."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from campaign.journal.notes import CHAPTER
+from campaign.journal.notes import Chapter
 from campaign.journal.readers import EntryHead, Reader, listed
 from campaign.models import Campaign, Entry
 from campaign.names import fold, sort_key
+from campaign.stored import Who
 
 PAGE = 30
 # How far back a seat's list of characters looks for those who have left the scene.
@@ -31,10 +31,10 @@ class ReadableJournal:
 
     def chapters(self) -> list[tuple[str, str]]:
         """Keys and names, newest first."""
-        return [(key, told["name"]) for key, told in self._openings().values_list("key", "told") if told]
+        return [(entry.key, chapter.name) for entry in self._openings() for chapter in entry.for_players.find(Chapter)]
 
     def chapter(self, key: str) -> QuerySet[Entry]:
-        start = self.entries.values_list("pk", flat=True).get(key=key, kind=CHAPTER)
+        start = self.entries.values_list("pk", flat=True).get(key=key, kind=Chapter.KIND)
         end = self._openings().filter(pk__gt=start).values_list("pk", flat=True).last()
         entries = self.entries.filter(pk__gte=start)
         return entries.filter(pk__lt=end) if end else entries
@@ -50,28 +50,18 @@ class ReadableJournal:
         cast = list(self.campaign.characters.values_list("key", "name", "in_scene", "hidden", "archived"))
         names = {key: name for key, name, *_ in cast}
         if not self.reader.is_gm:
-            told = list(self.entries.values_list("told", flat=True)[:REMEMBERED_ENTRIES])
-            names = {key: name for key, name in _named(told[::-1]) if key in names}
+            told = list(self.entries.only("kind", "format", "told")[:REMEMBERED_ENTRIES])[::-1]
+            names = {who.key: who.name for entry in told for who in entry.for_players.find(Who) if who.key in names}
             for key, name, in_scene, hidden, archived in cast:
                 if (in_scene or key == self.reader.character) and not (hidden or archived):
                     names[key] = name
         return sorted(names.items(), key=lambda pair: sort_key(pair[1]))
 
     def _openings(self) -> QuerySet[Entry]:
-        return self.entries.filter(kind=CHAPTER, undone_by=None)
+        return self.entries.filter(kind=Chapter.KIND, undone_by=None)
 
 
 def page_of(entries: QuerySet[Entry], size: int = PAGE) -> tuple[list[EntryHead], str]:
     """The first rows, and the key of the one that follows them, if any."""
     rows = listed(entries[: size + 1])
     return rows[:size], rows[size].key if len(rows) > size else ""
-
-
-def _named(facts: object) -> Iterator[tuple[str, str]]:
-    if isinstance(facts, dict):
-        if isinstance(facts.get("key"), str) and isinstance(facts.get("name"), str):
-            yield facts["key"], facts["name"]
-        facts = list(facts.values())
-    if isinstance(facts, list):
-        for value in facts:
-            yield from _named(value)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 from django.template.loader import render_to_string
@@ -11,6 +11,7 @@ from django.utils.translation import get_language
 
 from campaign.live.regions import Moment, Part
 from campaign.models import Campaign, Entry, direct
+from campaign.models.facts import Facts
 from campaign.models.journal import EVERYONE
 
 WINDOW = 30
@@ -28,8 +29,8 @@ class Reader:
         entries = Entry.objects.filter(campaign=campaign).order_by("-pk")
         return entries if self.is_gm else entries.filter(audience__in={EVERYONE, self.character or EVERYONE})
 
-    def facts(self, entry: Entry) -> Any:
-        return entry.facts if self.is_gm else entry.told
+    def facts(self, entry: Entry) -> Facts:
+        return entry.for_gm if self.is_gm else entry.for_players
 
     @property
     def index_field(self) -> str:

@@ -6,9 +6,10 @@ from typing import Any
 
 from django.db import IntegrityError, transaction
 
-from campaign.journal.search import index_of
 from campaign.live.hub import hub
 from campaign.models import Campaign, Change, Entry, direct
+from campaign.models.facts import Facts as Typed
+from campaign.models.facts import read_facts
 from campaign.models.journal import EVERYONE, GM_ONLY
 from campaign.models.journalled import Journalled, Keyed, Values, witnessed_by
 from campaign.refusal import Refusal, gettext_noop
@@ -34,15 +35,16 @@ class Recording:
 
     def __init__(self, author: Author, kind: str) -> None:
         self.entry = Entry(campaign=author.campaign, kind=kind, actor=author.name, token=author.token)
-        self.facts: Facts = {}
+        self.facts: Any = None
+        self._told: Any = None
         self.changes: list[Change] = []
         self.undoes: list[Entry] = []
         self._uses: set[str] = set()
         self._discarded = False
 
-    def tell(self, told: Facts, *, secret: bool = False, audience: str = EVERYONE) -> None:
+    def tell(self, told: Any, *, secret: bool = False, audience: str = EVERYONE) -> None:
         """A secret keeps its players' version, for the day it is revealed."""
-        self.entry.told = told
+        self._told = told
         self.entry.audience = GM_ONLY if secret else audience
 
     def use(self, *rows: Journalled | Entry) -> None:
@@ -70,9 +72,10 @@ class Recording:
         if self._discarded:
             return
         entry = self.entry
-        entry.facts = self.facts
-        entry.facts_index = index_of(entry.facts)
-        entry.told_index = index_of(entry.told)
+        if isinstance(self.facts, Typed):
+            entry.keep(self.facts, self._told)
+        else:
+            entry.keep(read_facts(entry.kind, 1, self.facts), self._told and read_facts(entry.kind, 1, self._told))
         entry.uses = " ".join(sorted(self._uses))
         entry.save(force_insert=True)
         for change in self.changes:
@@ -93,7 +96,7 @@ def locked(campaign: Campaign) -> Iterator[None]:
 
 
 @contextmanager
-def record(author: Author, kind: str) -> Iterator[Recording]:
+def record(author: Author, kind: str = "") -> Iterator[Recording]:
     """Lock the campaign, capture each save and delete, and append one entry, all in one transaction."""
     recording = Recording(author, kind)
     try:

@@ -11,9 +11,18 @@ from django.db.models.lookups import IsNull
 
 from campaign.journal.recorder import Author, record, unrecorded
 from campaign.models import Campaign, Change, Character, Entry, Seat
+from campaign.models.facts import Group, Quote
 from campaign.refusal import Refusal, gettext_noop
+from campaign.stored import Count
 
 _BATCH = 500
+
+
+class Undo(Quote):
+    KIND, GROUP = "undo", Group.UNDOS
+
+    # How many later entries were undone with the quoted one.
+    along: Count = 0
 
 
 class Blocked(Refusal):
@@ -41,7 +50,7 @@ def newest_standing(campaign: Campaign, actor: str) -> Entry:
 
 def undo(author: Author, key: str, along_with: frozenset[str] = frozenset()) -> Entry:
     """`along_with` holds the keys of the later entries that the GM has agreed to undo too."""
-    with record(author, "undo") as recording:
+    with record(author) as recording:
         entry = author.campaign.entries.filter(key=key).first()
         if entry is None or not entry.undoable:
             raise Refusal(gettext_noop("This entry cannot be undone."))
@@ -55,7 +64,7 @@ def undo(author: Author, key: str, along_with: frozenset[str] = frozenset()) -> 
             for each in undone:
                 _restore(each)
         recording.entry.undoable = False
-        recording.facts = {"kind": entry.kind, "format": entry.format, "of": entry.facts, "along": len(blockers)}
+        recording.facts = Undo.quoting(entry.for_gm, along=len(blockers))
         recording.undoes = undone
     return recording.entry
 

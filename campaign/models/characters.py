@@ -9,6 +9,7 @@ from campaign.models.journalled import Journalled, Keyed
 from campaign.models.keys import new_key
 from campaign.models.traits import Trait
 from campaign.models.validators import between
+from campaign.stored import Who
 
 
 class Character(Keyed):
@@ -39,6 +40,10 @@ class Character(Keyed):
 
     def get_absolute_url(self) -> str:
         return reverse("character", args=[self.campaign.key, self.key])
+
+    @property
+    def who(self) -> Who:
+        return Who(key=self.key, name=self.name)
 
     @property
     def alive(self) -> bool:

@@ -1,8 +1,11 @@
+import logging
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from campaign.models.campaigns import Campaign
+from campaign.models.facts import Facts, Unreadable, read_facts
 from campaign.models.keys import new_key
 
 EVERYONE = "all"
@@ -10,7 +13,7 @@ GM_ONLY = "gm"
 
 
 class Entry(models.Model):
-    """One thing that happened. `facts` is the GM's version and `told` the players'; neither changes afterwards."""
+    """One thing that happened. `facts` stores the GM's version and `told` the players'; neither changes afterwards."""
 
     campaign = models.ForeignKey(
         Campaign, models.CASCADE, related_name="entries", db_index=False, verbose_name=_("campaign")
@@ -64,6 +67,27 @@ class Entry(models.Model):
     def is_secret(self) -> bool:
         """It has a players' version that the table has not been given."""
         return self.told is not None and self.audience == GM_ONLY
+
+    @property
+    def for_gm(self) -> Facts:
+        return self._read(self.facts)
+
+    @property
+    def for_players(self) -> Facts:
+        return self._read(self.told)
+
+    def keep(self, facts: Facts, told: Facts | None) -> None:
+        assert told is None or (told.TOLD and told.KIND == facts.KIND)
+        self.kind, self.format = facts.KIND, facts.FORMAT
+        self.facts, self.facts_index = facts.as_json(), facts.index
+        self.told, self.told_index = (told.as_json(), told.index) if told else (None, "")
+
+    def _read(self, stored: object) -> Facts:
+        try:
+            return read_facts(self.kind, self.format, stored)
+        except ValueError as error:
+            logging.getLogger(__name__).warning("The journal entry “%s” cannot be read: %s", self, error)
+            return Unreadable()
 
 
 class Change(models.Model):

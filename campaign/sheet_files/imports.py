@@ -8,20 +8,33 @@ from campaign import journal
 from campaign.journal import Author, Recording
 from campaign.journal.recorder import refuse_repeat
 from campaign.models import Carried, Character, Rating, Trait
+from campaign.models.facts import Facts, Group
 from campaign.models.journalled import renew_stamps
 from campaign.models.keys import new_key
 from campaign.sheet_files.arrivals import Arrival, Figures, Plan, Source, plan_import
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.rows import RATING_FIELDS
 from campaign.sheets.values import Hold
+from campaign.stored import Count, Who
 
 _BATCH = 500
 _NAMED_IN_JOURNAL = 8
 
 
+class Import(Facts):
+    KIND, GROUP = "import", Group.UPKEEP
+
+    created: Count
+    updated: Count
+    traits: Count
+    # The first few are named, and the others counted.
+    characters: tuple[Who, ...]
+    others: Count
+
+
 def import_sheets(author: Author, source: Source) -> Plan:
     refuse_repeat(author)
-    with journal.record(author, "import") as recording:
+    with journal.record(author) as recording:
         plan = plan_import(author.campaign, source)
         catalog, created, updated = plan.catalog, plan.created, plan.updated
         Trait.objects.bulk_create(plan.new_traits)
@@ -29,13 +42,13 @@ def import_sheets(author: Author, source: Source) -> Plan:
         for start in range(0, len(updated), _BATCH):
             _update(recording, updated[start : start + _BATCH], catalog)
         named = [arrival.character for arrival in created + updated][:_NAMED_IN_JOURNAL]
-        recording.facts = {
-            "created": len(created),
-            "updated": len(updated),
-            "traits": len(plan.new_traits),
-            "characters": [{"key": character.key, "name": character.name} for character in named],
-            "others": len(created) + len(updated) - len(named),
-        }
+        recording.facts = Import(
+            created=len(created),
+            updated=len(updated),
+            traits=len(plan.new_traits),
+            characters=tuple(character.who for character in named),
+            others=len(created) + len(updated) - len(named),
+        )
         recording.discard_if_unchanged()
     return plan
 

@@ -1,23 +1,42 @@
 """Adding, changing, reordering and retiring a campaign's traits and gear, each as one journal entry."""
 
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from django.db.models import Max
 
 from campaign import dice, journal
 from campaign.journal import Author, Recording
 from campaign.models import Campaign, Gear, Rating, Trait
+from campaign.models.facts import Facts, Group
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets import validation
-from campaign.sheets.values import Values
+from campaign.sheets.values import FieldChange, Values
+from campaign.stored import Key, Names
 
 Row = TypeVar("Row", Trait, Gear)
+
+
+class CatalogEdit(Facts):
+    GROUP = Group.UPKEEP
+
+    action: Literal["added", "edited", "moved", "retired", "restored"]
+    key: Key
+    name: Names
+    changes: tuple[FieldChange, ...] = ()
+
+
+class TraitEdit(CatalogEdit):
+    KIND = "trait"
+
+
+class GearEdit(CatalogEdit):
+    KIND = "gear"
 
 
 def save_trait(author: Author, key: str | None, changes: Values) -> Trait:
     """With no key, a new trait. `changes` holds the model's fields, or `name` for both languages."""
     campaign = author.campaign
-    with journal.record(author, "trait") as recording:
+    with journal.record(author) as recording:
         if key:
             trait = _stored(Trait, campaign, key)
         else:
@@ -25,7 +44,7 @@ def save_trait(author: Author, key: str | None, changes: Values) -> Trait:
             trait = Trait(campaign=campaign, order=last + 1)
         unrated = _unrated_score(trait)
         _change(recording, trait, changes)
-        validation.require(validation.field_problems(trait) or validation.trait_problems(trait))
+        validation.require(validation.trait_problems(trait))
         trait.save()
         if key and unrated != _unrated_score(trait):
             _keep_on_existing_sheets(trait, *unrated)
@@ -36,14 +55,14 @@ def save_trait(author: Author, key: str | None, changes: Values) -> Trait:
 def save_gear(author: Author, key: str | None, changes: Values) -> Gear:
     """As `save_trait`; `skill` is a trait's key, or empty."""
     campaign = author.campaign
-    with journal.record(author, "gear") as recording:
+    with journal.record(author) as recording:
         gear = _stored(Gear, campaign, key) if key else Gear(campaign=campaign)
         if "skill" in changes:
             changes = changes | {"skill": _stored(Trait, campaign, changes["skill"]) if changes["skill"] else None}
         if changes.get("dice"):
             changes = changes | {"dice": str(dice.parse(changes["dice"]))}
         _change(recording, gear, changes)
-        validation.require(validation.field_problems(gear) or validation.gear_problems(gear))
+        validation.require(validation.gear_problems(gear))
         gear.save()
         recording.discard_if_unchanged()
     return gear
@@ -51,7 +70,7 @@ def save_gear(author: Author, key: str | None, changes: Values) -> Gear:
 
 def move_trait(author: Author, key: str, *, up: bool) -> None:
     """Swap it with its neighbour among the traits in use of its kind and group."""
-    with journal.record(author, "trait") as recording:
+    with journal.record(author) as recording:
         trait = _stored(Trait, author.campaign, key)
         siblings = list(author.campaign.traits.filter(kind=trait.kind, group=trait.group, retired=False))
         if trait in siblings:
@@ -61,7 +80,7 @@ def move_trait(author: Author, key: str, *, up: bool) -> None:
                 orders = [sibling.order for sibling in siblings]
                 siblings[place], siblings[other] = siblings[other], siblings[place]
                 _renumber(siblings, orders)
-        recording.facts = {"action": "moved", "key": trait.key, "name": trait.names}
+        recording.facts = TraitEdit(action="moved", key=trait.key, name=Names(**trait.names))
         recording.discard_if_unchanged()
 
 
@@ -91,7 +110,9 @@ def _change(recording: Recording, row: Trait | Gear, changes: Values) -> None:
         action, described = "retired" if row.retired else "restored", []
     else:
         action = "edited"
-    recording.facts = {"action": action, "key": row.key, "name": row.names, "changes": described}
+    validation.require(validation.field_problems(row))
+    kind = TraitEdit if isinstance(row, Trait) else GearEdit
+    recording.facts = kind.model_validate({"action": action, "key": row.key, "name": row.names, "changes": described})
 
 
 def _as_fact(row: Trait | Gear, field: str) -> Any:

@@ -3,10 +3,12 @@
 import re
 from dataclasses import dataclass
 from itertools import count
+from typing import Literal
 
 from campaign import journal, limits
 from campaign.journal import Author
 from campaign.models import Campaign, Character
+from campaign.models.facts import Facts, Group
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets import validation
@@ -14,7 +16,17 @@ from campaign.sheets.catalog import Catalog
 from campaign.sheets.copies import copy_character
 from campaign.sheets.rows import write_sheet
 from campaign.sheets.sheet import Sheet
-from campaign.sheets.values import Values, blank_sheet, describe, differences, moves_in_play, values_of
+from campaign.sheets.values import FieldChange, Values, blank_sheet, describe, differences, moves_in_play, values_of
+from campaign.stored import Who
+
+
+class SheetEdit(Facts):
+    KIND, GROUP = "sheet", Group.UPKEEP
+
+    action: Literal["created", "edited", "duplicated", "archived", "restored"]
+    character: Who
+    original: Who | None = None
+    changes: tuple[FieldChange, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -35,10 +47,10 @@ class Conflict(Refusal):
 
 def create_sheet(author: Author, values: Values) -> Character:
     """What `values` leaves out is as on a blank sheet, with full vitality."""
-    with journal.record(author, "sheet") as recording:
+    with journal.record(author) as recording:
         sheet = blank_sheet(author.campaign)
         write_sheet(sheet, values)
-        recording.facts = {"action": "created", "character": _naming(sheet.character)}
+        recording.facts = SheetEdit(action="created", character=sheet.character.who)
     return sheet.character
 
 
@@ -46,7 +58,7 @@ def edit_sheet(
     author: Author, key: str, changes: Values, seen: Seen | None = None, *, for_player: bool = False
 ) -> Character:
     """Only `changes` is written, so whatever else happened to the character meanwhile stands."""
-    with journal.record(author, "sheet") as recording:
+    with journal.record(author) as recording:
         character = _stored(author.campaign, key)
         if for_player and (character.archived or not character.open_to_player):
             raise Refusal(gettext_noop("The GM has closed this sheet."))
@@ -55,31 +67,28 @@ def edit_sheet(
         if seen and differences(before, changes):
             _refuse_conflict(character, before, changes, seen)
         changed = write_sheet(sheet, changes, for_player=for_player)
-        recording.facts = {
-            "action": "edited",
-            "character": _naming(character),
-            "changes": [describe(name, before[name], value, sheet.catalog) for name, value in changed.items()],
-        }
+        described = tuple(describe(name, before[name], value, sheet.catalog) for name, value in changed.items())
+        recording.facts = SheetEdit(action="edited", character=character.who, changes=described)
         recording.discard_if_unchanged()
     return character
 
 
 def duplicate_sheet(author: Author, key: str) -> Character:
-    with journal.record(author, "sheet") as recording:
+    with journal.record(author) as recording:
         original = _stored(author.campaign, key)
         twin = copy_character(original, _next_name(original))
-        recording.facts = {"action": "duplicated", "character": _naming(twin), "original": _naming(original)}
+        recording.facts = SheetEdit(action="duplicated", character=twin.who, original=original.who)
     return twin
 
 
 def set_archived(author: Author, key: str, archived: bool) -> Character:
-    with journal.record(author, "sheet") as recording:
+    with journal.record(author) as recording:
         character = _stored(author.campaign, key)
         character.archived = archived
         if not archived:
             validation.require(validation.character_problems(character))
         character.save(update_fields=["archived"])
-        recording.facts = {"action": "archived" if archived else "restored", "character": _naming(character)}
+        recording.facts = SheetEdit(action="archived" if archived else "restored", character=character.who)
         recording.discard_if_unchanged()
     return character
 
@@ -105,7 +114,3 @@ def _next_name(original: Character) -> str:
     stem = re.sub(r" [0-9]+$", "", original.name)
     numbered = (f"{stem[: limits.NAME - len(str(number)) - 1].rstrip()} {number}" for number in count(2))
     return next(name for name in numbered if fold(name) not in taken)
-
-
-def _naming(character: Character) -> dict[str, str]:
-    return {"key": character.key, "name": character.name}

@@ -5,17 +5,28 @@ which holds a `Hold`.
 """
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, Any
 
+from campaign import limits
 from campaign.models import Campaign, Character, Trait
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.sheet import Sheet
+from campaign.stored import Figure, Flag, Names, Prose, Stored, text
 
 Values = dict[str, Any]
 
 SHARED_FIELDS = ("name", "entelechie", "max_vitality", "vitality", "description")
 GM_FIELDS = ("gm_notes", "is_player", "in_scene", "hidden", "shows_vitality", "open_to_player")
 LONG_TEXTS = ("description", "gm_notes")
+
+
+class FieldChange(Stored):
+    """`of` names the trait or the item that the field belongs to. A long text has no `before` or `after`."""
+
+    field: Annotated[str, text(limits.NAME)]
+    of: Names | None = None
+    before: Flag | Figure | Names | Prose | None = None
+    after: Flag | Figure | Names | Prose | None = None
 
 
 class Hold:
@@ -51,19 +62,17 @@ def moves_in_play(name: str) -> bool:
     return name.partition(".")[0] in {"vitality", "current", "gear", "in_scene", "hidden"}
 
 
-def describe(name: str, before: object, after: object, catalog: Catalog) -> dict[str, Any]:
-    """One change, as the journal keeps it."""
+def describe(name: str, before: Any, after: Any, catalog: Catalog) -> FieldChange:
     field, _, key = name.partition(".")
     if field in LONG_TEXTS:
-        return {"field": field}
-    change = {"field": field, "before": before, "after": after}
+        return FieldChange(field=field)
+    of = None
     if field == "gear":
-        gear = catalog.gear[key]
-        return change | {"field": gear.kind, "of": gear.names}
-    if key:
+        field, of = catalog.gear[key].kind, Names(**catalog.gear[key].names)
+    elif key:
         trait = catalog.traits[key]
-        return change | {"field": "maximum" if field == "value" and trait.is_gauge else field, "of": trait.names}
-    return change
+        field, of = "maximum" if field == "value" and trait.is_gauge else field, Names(**trait.names)
+    return FieldChange(field=field, of=of, before=before, after=after)
 
 
 def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> Values:

@@ -6,21 +6,21 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
 
-from campaign.journal.lines import headline, kind_template
+from campaign.journal.lines import headline
 from campaign.live.regions import Part
 from campaign.models.named import in_reader_language
+from campaign.stored import Names
 
 register = template.Library()
-register.filter(kind_template)
 register.simple_tag(headline)
 
 MOST_DOTS = 5
 
 
 @register.filter
-def local(names: dict[str, str] | str) -> str:
+def local(names: Names | dict[str, str] | str) -> str:
     """A name that an entry keeps in both languages."""
-    return in_reader_language(names) if isinstance(names, dict) else names
+    return names if isinstance(names, str) else in_reader_language(dict(names))
 
 
 @register.filter

@@ -6,6 +6,7 @@ from campaign.models import Trait
 from campaign.models.named import in_reader_language
 from campaign.sheets.groups import grouped
 from campaign.sheets.sheet import Score, Sheet
+from campaign.stored import Names
 
 register = template.Library()
 
@@ -58,8 +59,8 @@ def field_word(field: str) -> str:
 def value_word(value: object, field: str = "") -> str:
     if isinstance(value, bool):
         return gettext("yes") if value else gettext("no")
-    if isinstance(value, dict):
-        return in_reader_language(value)
+    if isinstance(value, Names):
+        return in_reader_language(dict(value))
     if value is None or value == "":
         return "–"
     return str(_CODED_VALUES.get(field, {}).get(str(value), value))

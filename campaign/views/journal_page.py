@@ -13,7 +13,7 @@ from django.utils.html import format_html
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from campaign.accounts.access import gm_view, still_gm
-from campaign.forms.journal import ALL_KINDS, OPEN_KINDS, BrowseForm
+from campaign.forms.journal import BrowseForm, kind_choices
 from campaign.journal.pages import PAGE, ReadableJournal, page_of
 from campaign.journal.readers import GM, EntryHead, Reader, listed, render_entries
 from campaign.live.regions import Moment, Part, Regions, Subscription
@@ -58,7 +58,7 @@ class JournalPage:
             "newer": above and self._link(at=above[-1].key),
             "newest": self._link(),
             "filtered": bool(self.filters),
-            "kinds": ALL_KINDS if self.readable.reader.is_gm else OPEN_KINDS,
+            "kinds": kind_choices(is_gm=self.readable.reader.is_gm),
             "characters": self.readable.characters(),
             "chapter_list": joined(self._chapters()),
         }

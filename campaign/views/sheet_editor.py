@@ -13,6 +13,7 @@ from campaign.sheets.catalog import Catalog
 from campaign.sheets.edits import Conflict, create_sheet, edit_sheet
 from campaign.sheets.sheet import Sheet
 from campaign.sheets.values import blank_sheet
+from campaign.stored import Who
 from campaign.views.page_forms import form_author, posted, status_of
 
 CONFLICT = 409
@@ -58,7 +59,7 @@ def _create(form: SheetForm, author: Author) -> str | None:
     try:
         return create_sheet(author, form.changes).key
     except AlreadyDone:
-        return str(author.campaign.entries.get(token=author.token).facts["character"]["key"])
+        return next(author.campaign.entries.get(token=author.token).for_gm.find(Who)).key
     except Refusal as refusal:
         show_refusal(form, refusal)
         return None

@@ -5,8 +5,8 @@ from typing import Any
 
 from django.contrib.auth.models import User
 
-from campaign.journal.search import index_of
 from campaign.models import Campaign, Carried, Character, Condition, Entry, Gear, Rating, Trait
+from campaign.models.facts import read_facts
 from campaign.models.keys import new_key
 from campaign.sheets.new_campaign import founding
 from rolls.campaign_file import layout, parser
@@ -96,12 +96,8 @@ def _fight(campaign: Campaign, part: Part) -> Fight:
 
 def _entry(campaign: Campaign, part: Part) -> Entry:
     """The file holds no row changes, so there is nothing that Undo could put back."""
-    return Entry(
-        campaign=campaign,
-        created=part["at"],
-        actor=part["by"],
-        facts_index=index_of(part["facts"]),
-        told_index=index_of(part["told"]),
-        undoable=False,
-        **_fields(part, ("key", "kind", "format", "audience", "facts", "told")),
-    )
+    entry = Entry(campaign=campaign, created=part["at"], actor=part["by"], undoable=False)
+    entry.key, entry.audience = part["key"], part["audience"]
+    facts, told = (part[name] and read_facts(part["kind"], part["format"], part[name]) for name in ("facts", "told"))
+    entry.keep(facts, told)
+    return entry

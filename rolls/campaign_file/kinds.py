@@ -19,7 +19,7 @@ from rolls.campaign_file.parts import (
 )
 from rolls.campaign_file.shapes import Default, Many, Maybe, Members, Nullable, Record, Shape, Text, Whole, Word, by
 
-ENTRY_FORMAT = Whole(1, 1)
+ENTRY_FORMAT = Whole(1, 2)
 _CHANGE = Record(
     {"field": Text(limits.NAME), "of": Maybe(NAMES), "before": Maybe(parts.VALUE), "after": Maybe(parts.VALUE)}
 )
@@ -121,7 +121,7 @@ def _of_upkeep() -> dict[str, Shape]:
         "changes": Maybe(_CHANGES),
     }
     field = Record({"label": NAMES, "before": Maybe(WORDS), "after": Maybe(WORDS)})
-    row = Record({"name": Nullable(WORDS), "action": Word("added", "changed", "removed"), "fields": listing(field)})
+    row = Record({"name": or_null(WORDS), "action": Word("added", "changed", "removed"), "fields": listing(field)})
     switch = Word("in_scene", "hidden", "shows_vitality", "open_to_player")
     return {
         "sheet": Record(sheet),
@@ -144,7 +144,7 @@ def _quoting(kinds: dict[str, Shape], members: Members) -> Shape:
 
 
 def _with_reveal(kinds: dict[str, Shape]) -> dict[str, Shape]:
-    return kinds | {"reveal": _quoting(kinds, {"to": Nullable(WHO), **_RESULT})}
+    return kinds | {"reveal": _quoting(kinds, {"to": or_null(WHO), **_RESULT})}
 
 
 _UNDOABLE = _with_reveal(_of_play(told=False)) | _of_upkeep()

@@ -2,6 +2,7 @@
 
 from campaign import journal
 from campaign.models import Entry
+from rolls.play import loose  # noqa: F401
 from rolls.play.checks import actions
 from rolls.play.combat import attacks
 from rolls.play.table import Table

@@ -5,10 +5,11 @@ from typing import Any
 from campaign import journal
 from campaign.journal import Author
 from campaign.models import Campaign, Trait
+from campaign.models.facts import Facts, Group
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets import validation
 from campaign.sheets.catalog import Catalog
-from campaign.sheets.values import Values, differences
+from campaign.sheets.values import FieldChange, Values, differences
 from rolls.models import HouseRules
 
 SWITCHES = (
@@ -24,6 +25,12 @@ SWITCHES = (
 INITIATIVE = ("initiative_first", "initiative_second")
 
 
+class SettingsEdit(Facts):
+    KIND, GROUP = "settings", Group.UPKEEP
+
+    changes: tuple[FieldChange, ...]
+
+
 def settings_of(rules: HouseRules, catalog: Catalog) -> Values:
     """As plain values: the initiative pair is two keys of traits."""
     values = {"name": rules.campaign.name} | {name: getattr(rules, name) for name in SWITCHES}
@@ -34,7 +41,7 @@ def settings_of(rules: HouseRules, catalog: Catalog) -> Values:
 
 
 def change_settings(author: Author, changes: Values) -> None:
-    with journal.record(author, "settings") as recording:
+    with journal.record(author) as recording:
         campaign = Campaign.objects.get(pk=author.campaign.pk)
         rules, catalog = HouseRules.of(campaign), Catalog(campaign)
         before = settings_of(rules, catalog)
@@ -49,7 +56,9 @@ def change_settings(author: Author, changes: Values) -> None:
         campaign.save(update_fields=["name"])
         if changed.keys() - {"name"}:
             rules.save()
-        recording.facts = {"changes": [_describe(name, before[name], after[name], catalog) for name in changed]}
+        recording.facts = SettingsEdit(
+            changes=tuple(_describe(name, before[name], after[name], catalog) for name in changed)
+        )
         recording.discard_if_unchanged()
 
 
@@ -65,7 +74,7 @@ def _pair(values: Values, catalog: Catalog) -> list[Trait]:
     return [usable[values[name]] for name in INITIATIVE]
 
 
-def _describe(name: str, before: Any, after: Any, catalog: Catalog) -> dict[str, Any]:
+def _describe(name: str, before: Any, after: Any, catalog: Catalog) -> FieldChange:
     if name in INITIATIVE:
         before, after = catalog.traits[before].names, catalog.traits[after].names
-    return {"field": name, "before": before, "after": after}
+    return FieldChange(field=name, before=before, after=after)

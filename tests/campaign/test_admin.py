@@ -36,7 +36,7 @@ def hero(table):
 
 
 def reads(entry):
-    return ["".join(run.text for run in line) for line in lines_of(entry.kind, entry.facts)]
+    return ["".join(run.text for run in line) for line in lines_of(entry.for_gm)]
 
 
 def test_only_superusers_get_in(gm, gm_client, hero):

@@ -1,12 +1,18 @@
 """Small edits, each its own entry."""
 
+from contextlib import contextmanager
+
 from campaign import journal
+from campaign.journal.notes import Note
 from campaign.models import Carried, Character, Condition, Gear, Rating, Trait
 from tests.tables import by_gm
 
 
+@contextmanager
 def record(campaign, token=""):
-    return journal.record(by_gm(campaign, token), "edit")
+    with journal.record(by_gm(campaign, token)) as recording:
+        recording.facts = Note(text="An edit")
+        yield recording
 
 
 def entry_of(campaign, edit, token=""):

@@ -1,6 +1,7 @@
 import pytest
 
 from campaign.journal import AlreadyDone
+from campaign.journal.notes import Note
 from campaign.models import Campaign, Character
 from campaign.models.journal import EVERYONE, GM_ONLY
 from campaign.models.journalled import OutsideJournal
@@ -79,7 +80,7 @@ def test_saving_the_campaign_never_winds_its_revision_back(empty_d10):
 @pytest.mark.parametrize(("secret", "audience"), [(False, EVERYONE), (True, GM_ONLY)])
 def test_the_players_version_is_indexed_apart(empty_d10, secret, audience):
     with record(empty_d10) as recording:
-        recording.facts = {"name": "Éloïse"}
-        recording.tell({"name": "Someone"}, secret=secret)
+        recording.facts = Note(text="Éloïse")
+        recording.tell(Note(text="Someone"), secret=secret)
     entry = empty_d10.entries.get()
     assert (entry.audience, entry.facts_index, entry.told_index) == (audience, "eloise", "someone")

@@ -7,6 +7,7 @@ import pytest
 from django.utils import translation
 
 from campaign.journal.lines import lines_of
+from campaign.models.facts import read_facts
 
 SAMPLES = json.loads(Path(__file__).with_name("samples.json").read_text(encoding="utf-8"))
 KINDS = Path(__file__).parents[3] / "templates" / "journal" / "kinds"
@@ -20,8 +21,9 @@ def test_each_kind_has_a_sample_at_format_1():
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample["kind"])
 def test_a_stored_entry_still_shows_its_names_and_figures(sample, language):
     for version, words in sample["shows"].items():
+        facts = read_facts(sample["kind"], sample["format"], sample[version])
         with translation.override(language):
-            text = " ".join(run.text for line in lines_of(sample["kind"], sample[version]) for run in line)
+            text = " ".join(run.text for line in lines_of(facts) for run in line)
         assert text
         assert not [word for word in words if word not in text], text
         assert not [trace for trace in ("None", "{") if trace in text], text

@@ -89,6 +89,6 @@ def test_a_trait_moves_within_its_group_and_back_with_undo(author):
     move_trait(author, "stamina", up=True)
     assert first_four() == ["strength", "stamina", "dexterity", "charisma"]
     entry = author.campaign.entries.get()
-    assert headline(entry.kind, entry.facts) == "Stamina · trait moved"
+    assert headline(entry.for_gm) == "Stamina · trait moved"
     undo(author, entry.key)
     assert first_four() == ["strength", "dexterity", "stamina", "charisma"]

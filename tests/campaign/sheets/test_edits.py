@@ -38,7 +38,7 @@ def test_an_edit_is_one_entry_that_says_what_changed_and_can_be_undone(author, b
     before = stored(bob.campaign)
     edit_sheet(author, bob.key, {"value.dexterity": 5, "value.art": 1, "gear.knife": "none", "gm_notes": "A traitor"})
     entry = bob.campaign.entries.latest("pk")
-    assert ["".join(run.text for run in line) for line in lines_of(entry.kind, entry.facts)] == [
+    assert ["".join(run.text for run in line) for line in lines_of(entry.for_gm)] == [
         "Bob · sheet edited",
         "Dexterity · 4 → 5",
         "Art · 0 → 1",

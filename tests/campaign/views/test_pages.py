@@ -5,7 +5,6 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from campaign import journal
 from campaign.journal.lines import lines_of
 from campaign.journal.undo import undo
 from campaign.models import Campaign
@@ -14,6 +13,7 @@ from campaign.sheets.copies import copy_character
 from campaign.sheets.edits import create_sheet
 from rolls.models import HouseRules
 from rolls.play.settings import change_settings
+from tests.campaign.journal.edits import record
 from tests.campaign.views.forms import filled_in
 from tests.tables import by_gm
 
@@ -66,7 +66,7 @@ def test_names_sort_whatever_their_accents_and_copies_are_left_out(gm_client, em
     for name in ("Furtivité", "Érudition", "Droit"):
         character = create_sheet(by_gm(empty_d10), {"name": name})
         save_gear(by_gm(empty_d10), None, {"name": name, "kind": "armour"})
-    with journal.record(by_gm(empty_d10), "sheet"):
+    with record(empty_d10):
         copy_character(character, "Droit 2", copy_of=character)
 
     def page(route):
@@ -142,7 +142,7 @@ def test_settings_are_one_entry_that_can_be_undone(gm_client, empty_d20):
         True,
         "mental",
     )
-    assert lines_of(entry.kind, entry.facts)[-1][0].text == "Initiative · Physique → Mental"
+    assert lines_of(entry.for_gm)[-1][0].text == "Initiative · Physique → Mental"
     undo(by_gm(empty_d20), entry.key)
     assert (HouseRules.of(empty_d20).tens, Campaign.objects.get().name) == ("chain", "Empty D20")
 

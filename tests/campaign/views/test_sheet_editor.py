@@ -2,13 +2,13 @@ import pytest
 from django.template.loader import render_to_string
 from django.urls import reverse
 
-from campaign import journal
 from campaign.forms.sheet import SheetForm
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.catalog_edits import save_trait
 from campaign.sheets.edits import create_sheet, edit_sheet
 from campaign.sheets.sheet import Sheet
 from campaign.sheets.values import values_of
+from tests.campaign.journal.edits import record
 from tests.campaign.views.forms import filled_in
 from tests.tables import by_gm, named
 
@@ -60,7 +60,7 @@ def test_an_error_sits_beside_its_field_and_keeps_what_was_typed(gm_client, url,
 
 
 def test_a_sheet_saved_in_mid_fight_undoes_nothing(gm_client, bob, url, opened):
-    with journal.record(by_gm(bob.campaign), "sheet"):
+    with record(bob.campaign):
         bob.vitality = 3
         bob.save()
         bob.ratings.create(trait=bob.campaign.traits.get(key="willpower"), value=5, current=4)

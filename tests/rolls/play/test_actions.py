@@ -120,10 +120,10 @@ def test_willpower_buys_a_success_that_no_one_removes(empty_d10):
 
 def test_an_old_entry_keeps_the_rules_it_was_rolled_under(d10):
     entry = roll(d10, "8 9 1", Side(bare=3))
-    before = lines_of(entry.kind, entry.facts)
+    before = lines_of(entry.for_gm)
     change_settings(by_gm(d10), {"ones": "off"})
     entry.refresh_from_db()
-    assert lines_of(entry.kind, entry.facts) == before
+    assert lines_of(entry.for_gm) == before
     assert (entry.facts["score"], roll(d10, "8 9 1", Side(bare=3)).facts["score"]) == (1, 2)
 
 

@@ -1,0 +1,140 @@
+"""What a journal entry holds. Each kind is a subclass of `Facts`, declared beside the service that writes it."""
+
+from collections import defaultdict
+from functools import cache, reduce
+from importlib import import_module
+from operator import or_
+from typing import Annotated, Any, ClassVar, Self
+
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+from pydantic import Field, SerializeAsAny, StrictInt, TypeAdapter, ValidationInfo, field_serializer, field_validator
+from pydantic_core import PydanticKnownError
+
+from campaign.names import fold
+from campaign.refusal import Refusal, gettext_noop
+from campaign.stored import Json, Stored
+
+_declared: defaultdict[str, list[type["Facts"]]] = defaultdict(list)
+
+
+class Group(models.TextChoices):
+    """The choices of the journal's filter."""
+
+    ROLLS = "rolls", _("Rolls")
+    ATTACKS = "attacks", _("Attacks")
+    FIGHTS = "fights", _("Fights and turns")
+    WOUNDS = "wounds", _("Wounds, conditions and gauges")
+    NOTES = "notes", _("Notes")
+    ANSWERS = "answers", _("Answers to requests")
+    REVEALS = "reveals", _("Revealed secrets")
+    UPKEEP = "upkeep", _("Sheets and settings")
+    UNDOS = "undos", _("Undoings")
+
+
+class Facts(Stored):
+    """Worded by templates/journal/kinds/KIND.html. Several classes may share a kind: their `did` tells them apart."""
+
+    KIND: ClassVar[str]
+    GROUP: ClassVar[Group | None] = None
+    # Whether the players can have a version of it.
+    TOLD: ClassVar[bool] = False
+    FORMAT: ClassVar[int] = 1
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        if "KIND" in vars(cls):
+            _declared[cls.KIND].append(cls)
+
+    @classmethod
+    def upgrade(cls, stored: Json, older_format: int) -> Json:
+        """Facts stored in an older format, reshaped for the present one. They have not been checked yet."""
+        return stored
+
+    @property
+    def template(self) -> str:
+        return f"journal/kinds/{self.KIND}.html"
+
+    @property
+    def verdict(self) -> tuple[str, int | None] | None:
+        """The outcome and the score of a single roll, which scripts read in the page."""
+        return None
+
+    @property
+    def index(self) -> str:
+        """What search looks in."""
+        return fold(" ".join(dict.fromkeys(word for part in self.find(Stored) for word in part.own_words())))
+
+
+class Unreadable(Facts):
+    """Stands in for stored facts that do not fit their kind, so that one entry cannot take a whole page down."""
+
+    @property
+    def template(self) -> str:
+        return "journal/unreadable.html"
+
+
+class Quote(Facts):
+    """An entry that holds a copy of another one's facts."""
+
+    kind: str
+    format: StrictInt
+    of: SerializeAsAny[Facts]
+
+    @classmethod
+    def quoting(cls, facts: Facts, **more: object) -> Self:
+        if isinstance(facts, Unreadable):
+            raise Refusal(gettext_noop("This entry is damaged, and cannot be shown."))
+        return cls.model_validate({"kind": facts.KIND, "format": facts.FORMAT, "of": facts, **more})
+
+    @classmethod
+    def may_quote(cls, kind: type[Facts]) -> bool:
+        return cls.KIND != kind.KIND
+
+    @field_validator("kind", mode="plain")
+    @classmethod
+    def _quotable(cls, kind: object) -> object:
+        return one_of(kind, [name for name, each in kinds().items() if cls.may_quote(each)])
+
+    @field_validator("of", mode="before")
+    @classmethod
+    def _read(cls, of: object, before: ValidationInfo) -> object:
+        if isinstance(of, Facts) or not {"kind", "format"} <= before.data.keys():
+            return of
+        return read_facts(before.data["kind"], before.data["format"], of)
+
+    @field_serializer("format")
+    def _upgraded_format(self, _as_read: int) -> int:
+        return self.of.FORMAT
+
+
+@cache
+def kinds() -> dict[str, type[Facts]]:
+    # Every service is used by some view or admin page, so loading the addresses declares every kind.
+    import_module(settings.ROOT_URLCONF)
+    return {name: classes[0] for name, classes in sorted(_declared.items())}
+
+
+def one_of(word: object, allowed: list[Any]) -> object:
+    if word not in allowed:
+        raise PydanticKnownError("literal_error", {"expected": ", ".join(map(repr, allowed))})
+    return word
+
+
+def read_facts(kind: str, stored_format: int, stored: object) -> Facts:
+    """Raises a `ValueError`, such as pydantic's `ValidationError`, if they do not fit."""
+    one_of(kind, list(kinds()))
+    declared = kinds()[kind]
+    one_of(stored_format, list(range(1, declared.FORMAT + 1)))
+    if stored_format < declared.FORMAT and isinstance(stored, dict):
+        stored = declared.upgrade(stored, stored_format)
+    return _checker(kind).validate_python(stored)
+
+
+@cache
+def _checker(kind: str) -> TypeAdapter[Facts]:
+    classes: list[Any] = _declared[kind]
+    either = reduce(or_, classes)
+    tagged: Any = Annotated[either, Field(discriminator="did")] if len(classes) > 1 else either
+    return TypeAdapter(tagged)

@@ -1,0 +1,75 @@
+"""The types of what is kept as JSON, in the database or in a file. Pure, so that the rules can use them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, StrictStr
+
+from campaign import limits
+
+Json = dict[str, Any]
+Wanted = TypeVar("Wanted")
+
+
+@dataclass(frozen=True)
+class Searched:
+    """Marks a field whose text the journal's search finds."""
+
+    written: str = "{}"
+
+
+def text(longest: int) -> Any:
+    # PostgreSQL cannot store a NUL.
+    return Field(max_length=longest, pattern=r"^[^\x00]*$")
+
+
+Flag = StrictBool
+Figure = Annotated[StrictInt, Field(ge=-(10**9), le=10**9)]
+Count = Annotated[StrictInt, Field(ge=0, le=10**9)]
+Key = Annotated[StrictStr, Field(pattern=r"^[A-Za-z0-9_-]{1,50}$")]
+KeyOrBlank = Annotated[StrictStr, Field(pattern=r"^[A-Za-z0-9_-]{0,50}$")]
+Name = Annotated[StrictStr, text(limits.NAME), Searched()]
+Phrase = Annotated[StrictStr, text(limits.COMMAND), Searched()]
+Prose = Annotated[StrictStr, text(limits.NOTES), Searched()]
+# In brackets, so that filtering by character never matches a word of a note.
+MENTION = Searched("[{}]")
+
+
+class Stored(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", revalidate_instances="never", defer_build=True)
+
+    def as_json(self) -> Json:
+        """Without what is at its default. So a default can change only with a new format."""
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+    def find(self, wanted: type[Wanted]) -> Iterator[Wanted]:
+        """This part and those inside it, at any depth, that are of the wanted class."""
+        if isinstance(self, wanted):
+            yield self
+        for value in vars(self).values():
+            for part in value if type(value) is tuple else (value,):
+                if isinstance(part, Stored):
+                    yield from part.find(wanted)
+
+    def own_words(self) -> Iterator[str]:
+        for name, field in type(self).model_fields.items():
+            for mark in field.metadata:
+                if isinstance(mark, Searched) and isinstance(value := getattr(self, name), str) and value:
+                    yield mark.written.format(value)
+
+
+class Names(Stored):
+    fr: Phrase
+    en: Phrase
+
+
+class Who(Stored):
+    """A character, under the name that it had then."""
+
+    key: Annotated[Key, MENTION]
+    name: Name
+
+
+# A starter name is kept in both languages, and what a user typed only once.
+Words = Annotated[Names | Prose, Searched()]
