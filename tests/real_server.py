@@ -21,7 +21,7 @@ call_command("migrate", verbosity=0)
 call_command("createsuperuser", interactive=False, username="{OWNER}", email="", verbosity=0)
 call_command("demo", owner="{OWNER}", json=True)
 """
-COLLECT = "from campaign.config import static_files; static_files.collect_if_changed()"
+COLLECT = "from campaign.hosting import static_files; static_files.collect_if_changed()"
 
 
 class RealServer:
