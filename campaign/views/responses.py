@@ -28,7 +28,7 @@ def refusable(view: Callable[..., HttpResponseBase | None]) -> Callable[..., Htt
         try:
             return view(request, *args, **kwargs) or HttpResponse(status=204)
         except AlreadyDone:
-            return HttpResponse(status=204)
+            return HttpResponse(status=204, headers={"Paravent-Already-Done": "yes"})
         except Blocked as blocked:
             return _offer_to_undo_together(request, blocked)
         except Refusal as refusal:

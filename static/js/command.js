@@ -15,38 +15,49 @@
     box.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
-  async function send(line) {
-    let done = false;
-    const note = () => (done = true);
-    form.addEventListener("paravent:acted", note);
-    await htmx.ajax("POST", form.dataset.address, { source: form, swap: "none", values: { command: line } }).catch(() => {});
+  // Gives "acted", "refused", or nothing if no answer came.
+  let outcome = null;
+  for (const name of ["acted", "refused"]) form.addEventListener(`paravent:${name}`, ({ target }) => target === form && (outcome = name));
+  async function send({ line, shown }) {
+    outcome = null;
+    const values = shown ? { command: line, shown } : { command: line };
+    await htmx.ajax("POST", form.dataset.address, { source: form, swap: "none", values }).catch(() => {});
     // The request's own listeners run just after its promise is settled.
     await new Promise((resolve) => setTimeout(resolve));
-    form.removeEventListener("paravent:acted", note);
-    return done;
+    return outcome;
+  }
+
+  function readAfresh() {
+    delete reading().dataset.line;
+    delete reading().dataset.shown;
+    reading().replaceChildren();
+    htmx.trigger(box, "paravent:refresh");
   }
 
   async function sendWaiting() {
-    while (waiting.length && (await send(waiting[0].line))) waiting.shift();
-    // Lines typed behind a refused one may depend on it: they are not sent, and stay in the history.
-    const [refused] = waiting.splice(0);
-    const boxIsFree = untouched;
+    while (waiting.length && (await send(waiting[0])) === "acted") waiting.shift();
+    // Lines typed behind one that failed may depend on it: they are not sent, and stay in the history.
+    const [failed, ...behind] = waiting.splice(0), boxIsFree = untouched;
     untouched = false;
     if (boxIsFree) {
-      box.value = refused?.line ?? "";
+      box.value = failed?.line ?? "";
       box.setSelectionRange(box.value.length, box.value.length);
-      if (refused) [recalled, draft] = [refused.place, ""];
-      if (reading().dataset.line !== box.value) {
-        delete reading().dataset.line;
-        reading().replaceChildren();
-        htmx.trigger(box, "paravent:refresh");
-      }
-    } else if (refused) {
-      // The next line is being typed, so the alert names its own, and outlasts the typing.
-      form.querySelector(".alert")?.prepend(Object.assign(document.createElement("code"), { textContent: `${refused.line} ` }));
-      alertIsKept = true;
+      if (failed) [recalled, draft] = [failed.place, ""];
     }
+    if (outcome === "refused" || (boxIsFree && reading().dataset.line !== box.value)) readAfresh();
+    if (failed) nameInAlert(boxIsFree ? null : failed, behind);
   }
+
+  // `overwritten` is the line that failed, if the box already holds the next one.
+  function nameInAlert(overwritten, unsent) {
+    const alert = form.querySelector(".alert"), { element } = paravent;
+    if (overwritten) alert?.prepend(element("code", overwritten.line), " ");
+    if (unsent.length) alert?.append(element("b", document.body.dataset.notSent, "not-sent"), ...unsent.map(({ line }) => element("samp", line)));
+    alertIsKept = Boolean(overwritten || unsent.length);
+    form.classList.toggle("unseen-alert", !form.matches(":focus-within"));
+  }
+
+  form.addEventListener("focusin", () => form.classList.remove("unseen-alert"));
 
   form.addEventListener("submit", (event) => {
     event.preventDefault();
@@ -58,7 +69,9 @@
     if (history.at(-1) !== line) history.push(line);
     recalled = history.length;
     localStorage.setItem(storageKey, JSON.stringify(history.slice(-KEPT)));
-    if (waiting.push({ line, place: recalled - 1 }) === 1) sendWaiting();
+    // The fingerprint of what the GM read. The server refuses the line if it has come to mean something else.
+    const shown = reading().dataset.line === line && reading().dataset.shown;
+    if (waiting.push({ line, shown, place: recalled - 1 }) === 1) sendWaiting();
   });
 
   // A fight played from the box needs its order in sight, so the reading opens below it.

@@ -5,7 +5,7 @@
   const SILENCE_MS = 40000;
   const banner = document.getElementById("offline");
   const page = Math.random().toString(36).slice(2), usualBanner = banner.textContent;
-  let source = null, timer = 0, failures = 0;
+  let source = null, timer = 0, failures = 0, polling = false;
 
   function update(name, parts) {
     const region = document.querySelector(`[data-region="${name}"]`);
@@ -66,7 +66,7 @@
     const stop = new AbortController();
     const options = { signal: stop.signal, headers: { Accept: "text/event-stream" } };
     const response = await fetch(`${address}${address.includes("?") ? "&" : "?"}page=${page}`, options).catch(() => null);
-    if (response?.status === 401 || response?.status === 404) location.reload();
+    if (response?.status === 401 || response?.status === 404) paravent.reload();
     banner.textContent = response?.status === 429 ? await response.text() : usualBanner;
     stop.abort();
   }
@@ -91,13 +91,18 @@
       for (const [name, parts] of Object.entries(JSON.parse(data))) update(name, parts);
       document.dispatchEvent(new Event("live:after"));
     };
+    // Where the server cannot stream it is asked again every second, which is no reconnection.
+    const isNew = !polling;
+    polling = false;
+    source.addEventListener("message", () => isNew && document.dispatchEvent(new Event("live:connected")), { once: true });
     source.addEventListener("beat", heard);
     source.addEventListener("dismissed", () => {
       disconnect();
-      location.reload();
+      paravent.reload();
     });
     source.addEventListener("poll", () => {
       disconnect();
+      polling = true;
       connectIn(1000);
     });
     connectIn(SILENCE_MS);

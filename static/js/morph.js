@@ -1,5 +1,4 @@
 // Brings elements up to date in place, so that focus, typed text and open folds survive an update.
-window.paravent = {};
 (() => {
   const alike = (a, b) => a.nodeName === b.nodeName && (a.id || "") === (b.id || "");
   const isTransient = (node) => node.nodeType === Node.ELEMENT_NODE && node.hasAttribute("data-transient");

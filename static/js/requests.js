@@ -1,7 +1,6 @@
-// What every request needs: the CSRF header, a one-use token, and a word in place when it fails.
+// What every htmx request needs: the CSRF header, the token of its act, and a word in place when it fails.
 (() => {
-  const unanswered = new WeakMap();
-  const newToken = () => crypto.getRandomValues(new Uint32Array(4)).reduce((all, part) => all + part.toString(36), "");
+  const words = document.body.dataset;
   const scopeOf = (element) => element.closest("[data-alerts]") || element.closest("form") || document.querySelector("main");
 
   function clearAlerts(scope) {
@@ -17,42 +16,69 @@
     alert.scrollIntoView({ block: "nearest" });
   }
 
+  function say(element, text, className, role) {
+    const line = paravent.element("p", text, className);
+    line.setAttribute("role", role);
+    showAlert(element, line);
+  }
+
+  // A token names one act, and the server does each token once. The same thing asked again is that same act only if
+  // the user had no answer yet: they were told to try again, or pressed again while waiting. On a button that is made
+  // to be pressed many times (`data-repeats`), a press while waiting is a new act.
+  const latest = new WeakMap();
+  let failures = [];
+
+  function actOf({ elt: element, path, formData, triggeringEvent }) {
+    // htmx holds a request back while another is under way, so it may have been made well before now.
+    const madeAt = triggeringEvent?.timeStamp ?? performance.now();
+    // `shown` is left out: it changes once the first sending has arrived.
+    const content = path + JSON.stringify([...formData].filter(([name]) => name !== "shown"));
+    const retried = failures.find((act) => act.content === content && act.endedAt <= madeAt), last = latest.get(element);
+    const impatient = last?.content === content && madeAt < last.endedAt && !("repeats" in element.dataset);
+    const token = (retried || (impatient && last) || {}).token ?? paravent.newToken();
+    failures = failures.filter((act) => act.token !== token);
+    return { content, token, madeAt, endedAt: Infinity, scope: scopeOf(element) };
+  }
+
   document.addEventListener("htmx:configRequest", ({ detail }) => {
     if (detail.verb === "get") return;
-    detail.headers["X-CSRFToken"] = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] || "";
-    // The same thing sent again after no answer keeps its token, so it acts once even if the first one arrived.
-    const content = detail.path + JSON.stringify([...detail.formData]);
-    const last = unanswered.get(detail.elt);
-    detail.parameters.token = last?.content === content ? last.token : newToken();
-    unanswered.set(detail.elt, { content, token: detail.parameters.token });
+    latest.set(detail.elt, (detail.act = actOf(detail)));
+    detail.parameters.token = detail.act.token;
+    detail.headers["X-CSRFToken"] = paravent.cookie("csrftoken");
   });
 
-  document.addEventListener("htmx:beforeRequest", ({ detail }) => {
-    const { elt: element, xhr, requestConfig } = detail;
-    const acts = requestConfig.verb !== "get";
-    const failed = () => {
-      const alert = paravent.parse('<p class="alert" role="alert"></p>');
-      alert.textContent = document.body.dataset.failed;
-      showAlert(element, alert);
-    };
-    // Listening on the request itself: a live update may remove the element before the answer comes.
-    xhr.addEventListener("error", failed);
-    xhr.addEventListener("timeout", failed);
-    xhr.addEventListener("load", () => {
-      if (xhr.status === 401) location.reload();
-      else if (xhr.status >= 400 && xhr.responseText.includes("data-refusal")) showAlert(element, paravent.parse(xhr.responseText));
-      else if (xhr.status >= 400) failed();
-      else if (acts) {
-        unanswered.delete(element);
-        clearAlerts(scopeOf(element));
-        for (const field of element.closest("form")?.querySelectorAll("[data-once]") || []) {
-          if (field.type === "checkbox") field.checked = false;
-          else field.value = "";
-        }
-        if (element.closest("[data-closes]")) element.closest("dialog")?.close();
-        (element.isConnected ? element : document.body).dispatchEvent(new Event("paravent:acted", { bubbles: true }));
-      }
-    });
+  const announce = (element, name) => (element.isConnected ? element : document.body).dispatchEvent(new Event(name, { bubbles: true }));
+
+  function done(element, act, xhr) {
+    // Whoever saw a failure here and did something else has given it up. Any other failure keeps its alert.
+    const givenUp = ({ scope, content, endedAt }) => scope === act.scope && content !== act.content && endedAt <= act.madeAt;
+    failures = failures.filter((failure) => failure.token !== act.token && !givenUp(failure));
+    if (!failures.some(({ scope }) => scope === act.scope)) {
+      clearAlerts(scopeOf(element));
+      if (xhr.getResponseHeader("Paravent-Already-Done")) say(element, words.alreadyDone, "notice", "status");
+    }
+    for (const field of element.closest("form")?.querySelectorAll("[data-once]") || []) {
+      if (field.type === "checkbox") field.checked = false;
+      else field.value = "";
+    }
+    if (element.closest("[data-closes]")) element.closest("dialog")?.close();
+    announce(element, "paravent:acted");
+  }
+
+  // Listening on the request itself: a live update may remove the element before the answer comes.
+  document.addEventListener("htmx:beforeRequest", ({ detail: { elt: element, xhr, requestConfig: { act } } }) => {
+    function ended() {
+      if (act) act.endedAt = performance.now();
+      if (xhr.status === 401) paravent.reload();
+      else if (xhr.status >= 400 && xhr.responseText.includes("data-refusal")) {
+        showAlert(element, paravent.parse(xhr.responseText));
+        if (act) announce(element, "paravent:refused");
+      } else if (xhr.status >= 400 || !xhr.status) {
+        if (act) failures.push(act);
+        say(element, words.failed, "alert", "alert");
+      } else if (act) done(element, act, xhr);
+    }
+    for (const name of ["load", "error", "timeout"]) xhr.addEventListener(name, ended);
   });
 
   // An answer is dropped if its question has been asked again since: it would undo the reader's last choice.
@@ -62,11 +88,6 @@
   document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     const { verb, elt: element } = detail.requestConfig;
     if (verb === "get" && detail.xhr.question !== asked.get(element)) detail.shouldSwap = false;
-  });
-
-  document.addEventListener("submit", ({ target: form }) => {
-    if (form.method !== "post" || form.elements.token) return;
-    form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "token", value: newToken() }));
   });
 
   // The server often answers between the two halves of a double click, and the second would then be a new act,
