@@ -9,19 +9,14 @@ from django.utils import translation
 pytest_plugins = ["tests.postgres", "tests.real_server", "tests.tables"]
 
 PASSWORD = "correct horse"
-DATABASE_FIXTURES = {"db", "transactional_db", "django_db_setup", "server_template"}
+
+# The tests start many processes, which would each compile all that they import.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 hypothesis.settings.register_profile(
     "paravent", derandomize=True, deadline=None, database=None, suppress_health_check=[hypothesis.HealthCheck.too_slow]
 )
 hypothesis.settings.load_profile("paravent")
-
-
-def pytest_itemcollected(item):
-    """`-m database` leaves out the tests that would do just the same on another database."""
-    has_server = "RealServer" in vars(item.module) and "cluster" not in item.fixturenames
-    if has_server or item.get_closest_marker("django_db") or DATABASE_FIXTURES & set(item.fixturenames):
-        item.add_marker("database")
 
 
 def pytest_collection_finish():

@@ -13,6 +13,8 @@ from rolls.play.combat import conditions
 from tests.rolls.commands.box import run
 from tests.tables import by_gm
 
+pytestmark = pytest.mark.both_databases
+
 PHRASES = """{DICE} dice, {DIE_SIDES} sides, {NOTATION_TERMS} terms, constants to {NOTATION_CONSTANT}
 {ADDED_DICE} added by tens|{SUCCESSES_NEEDED} successes|{PARTICIPANTS} participants|−{MODIFIER} to +{MODIFIER}
 vitality 1 to {VITALITY}|Arete 0 to {ENTELECHIE}|armour 0 to {RATING}|{CONDITIONS} conditions

@@ -9,6 +9,8 @@ from django.urls import reverse
 from tests.seated import Phone
 from tests.test_routes import filled, plant_secrets, routes
 
+pytestmark = pytest.mark.both_databases
+
 NUL = "a\0b"
 # The fields that a view reads by itself, and those that forms most often take.
 FIELDS = (

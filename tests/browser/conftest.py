@@ -19,7 +19,9 @@ from campaign.hosting import server, static_files
 TIMEOUT_MS = 10_000
 # The headless shell is the same engine with no window around it, and opens a page much faster.
 BROWSER_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+FLAGS = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# With no graphics card, drawing is most of Chromium's work: it gets no emulated card, and no animation to draw.
+FLAGS += ["--disable-gpu", "--disable-software-rasterizer", "--in-process-gpu"]
 DESKTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 # What Chromium and htmx log about a refusal or a lost network, both of which tests cause on purpose.
@@ -84,7 +86,9 @@ def open_page(chromium, site):
 
     def open_page(user=None, *, phone=False, locale="en", scheme="dark"):
         device = PHONE if phone else DESKTOP
-        context = chromium.new_context(base_url=site, locale=locale, color_scheme=scheme, **device)
+        context = chromium.new_context(
+            base_url=site, locale=locale, color_scheme=scheme, reduced_motion="reduce", **device
+        )
         contexts.append(context)
         context.grant_permissions(["clipboard-write"])  # Browsers grant it by default; the headless shell does not.
         context.set_default_timeout(TIMEOUT_MS)

@@ -13,6 +13,8 @@ from tests.campaign.admin_page import AdminPage, admin_url
 from tests.campaign.journal.edits import change, entry_of, everything
 from tests.tables import by_gm, named
 
+pytestmark = pytest.mark.both_databases
+
 
 @pytest.fixture
 def client(client, owner):

@@ -18,7 +18,7 @@ from tests.campaign.views.forms import filled_in
 from tests.seated import Phone, seat_of
 from tests.tables import by_gm, named
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.both_databases]
 
 
 @pytest.fixture

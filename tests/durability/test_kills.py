@@ -6,11 +6,14 @@ from threading import Event
 from time import sleep
 
 import httpx
+import pytest
 from django.apps import apps
 from django.db import connection
 
 from campaign.models import Change
 from tests.rolls.commands.box import run
+
+pytestmark = pytest.mark.both_databases
 
 KILLS = 20
 LINES = ["thorveld -1", "thorveld,capitaine -1d4", "thorveld > capitaine", "capitaine > thorveld", "undo", "undo"]

@@ -18,6 +18,8 @@ from campaign.views import outages
 from tests.durability.stage import APPLICATION_NAME, Editor
 from tests.tables import named
 
+pytestmark = pytest.mark.both_databases
+
 # PostgreSQL's own error for a full disk, raised at an action's last insertion.
 NO_ROOM = """
 CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';

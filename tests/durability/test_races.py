@@ -9,6 +9,8 @@ import pytest
 from tests.durability.stage import Editor
 from tests.tables import named
 
+pytestmark = pytest.mark.both_databases
+
 
 @pytest.fixture
 def tabs(serve, open_tab):

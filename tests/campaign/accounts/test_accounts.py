@@ -8,7 +8,7 @@ from django.views.defaults import server_error
 from campaign.accounts.owner import crown, issue_token
 from tests.conftest import PASSWORD
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.both_databases]
 
 ACCOUNT = {"username": "Éloïse", "password1": PASSWORD, "password2": PASSWORD}
 

@@ -12,7 +12,7 @@ from campaign.models import Invitation, Member
 from campaign.refusal import Refusal
 from tests.conftest import PASSWORD
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.both_databases]
 
 SERVER = "/accounts/"
 

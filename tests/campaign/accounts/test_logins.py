@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from tests.conftest import PASSWORD
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.both_databases]
 
 LOGIN, NEW = "/accounts/login/", "battery staple"
 

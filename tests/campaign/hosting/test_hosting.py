@@ -74,6 +74,7 @@ def test_the_usual_port_is_no_part_of_the_origin(monkeypatch):
 
 @pytest.mark.django_db
 @pytest.mark.parametrize("route", ["join", "invitation", "welcome"])
+@pytest.mark.both_databases
 def test_a_crash_is_explained_in_french_and_logged_without_the_token(route, caplog, monkeypatch):
     def crash(*anything):
         raise RuntimeError(f"No luck with {TOKEN}")

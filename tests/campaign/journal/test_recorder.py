@@ -9,6 +9,8 @@ from campaign.refusal import Refusal
 from tests.campaign.journal.edits import change, create, entry_of, record
 from tests.tables import named
 
+pytestmark = pytest.mark.both_databases
+
 
 def revision(campaign):
     return Campaign.objects.get(pk=campaign.pk).revision

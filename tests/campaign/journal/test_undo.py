@@ -10,6 +10,8 @@ from campaign.refusal import Refusal
 from tests.campaign.journal.edits import change, create, entry_of, everything, record
 from tests.tables import by_gm, named
 
+pytestmark = pytest.mark.both_databases
+
 
 def take_back(entry, *along_with, token=""):
     return undo(by_gm(entry.campaign, token), entry.key, frozenset(other.key for other in along_with))

@@ -20,6 +20,8 @@ from campaign.sheets.sheet import sheets_of
 from campaign.sheets.values import values_of
 from tests.tables import by_gm, named
 
+pytestmark = pytest.mark.both_databases
+
 PARTY = "Nom;Force;Dextérité;Entéléchie;PV\nBob;3;4;0;15\nÉloïse;1;2;3;9/12\n"
 
 

@@ -12,6 +12,8 @@ from campaign.sheets.validation import Invalid
 from rolls.play.settings import change_settings
 from tests.tables import by_gm
 
+pytestmark = pytest.mark.both_databases
+
 
 @pytest.fixture
 def author(empty_d10):

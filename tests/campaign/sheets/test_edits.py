@@ -11,6 +11,8 @@ from campaign.sheets.validation import Invalid
 from campaign.sheets.values import values_of
 from tests.tables import by_gm, named
 
+pytestmark = pytest.mark.both_databases
+
 BOB = {"name": "Bob", "max_vitality": 15, "value.dexterity": 4, "value.willpower": 7, "gear.knife": "readied"}
 
 

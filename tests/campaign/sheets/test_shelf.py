@@ -1,5 +1,6 @@
 """Whatever changes a sheet, the next roll reads it as it now is."""
 
+import pytest
 from django.db import transaction
 
 from campaign.journal.undo import undo
@@ -7,6 +8,8 @@ from campaign.sheets.edits import edit_sheet
 from rolls.play.table import Table
 from tests.rolls.commands.box import run, sides
 from tests.tables import by_gm, named
+
+pytestmark = pytest.mark.both_databases
 
 
 def climbing_dice(campaign):

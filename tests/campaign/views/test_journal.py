@@ -16,7 +16,7 @@ from tests.rolls.play.script import key_of, roll
 from tests.seated import MASKED_CSRF_TOKEN, Phone, amend
 from tests.tables import by_gm, named
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.both_databases]
 
 
 def url(route, campaign):

@@ -17,6 +17,8 @@ from tests.campaign.journal.edits import record
 from tests.campaign.views.forms import filled_in
 from tests.tables import by_gm
 
+pytestmark = pytest.mark.both_databases
+
 ROUTES = {
     None: "characters new_character traits new_trait gear new_gear settings",
     "bob": "character character_stream edit_character duplicate_character archive_character restore_character",

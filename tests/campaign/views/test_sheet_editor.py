@@ -34,6 +34,7 @@ def sheet_of(character):
     return Sheet(character, Catalog(character.campaign))
 
 
+@pytest.mark.both_databases
 def test_a_name_is_enough_and_a_double_click_makes_one_sheet(gm_client, empty_d20):
     url = reverse("new_character", args=[empty_d20.key]) + "?npc=1"
     sent = filled_in(gm_client.get(url).text) | {"name": "Pirate", "token": "once"}
@@ -72,6 +73,7 @@ def test_a_sheet_saved_in_mid_fight_undoes_nothing(gm_client, bob, url, opened):
     assert values_of(sheet_of(bob)).items() >= expected.items()
 
 
+@pytest.mark.both_databases
 def test_two_editors_get_a_conflict_then_keep_both_their_changes(gm_client, bob, url, opened):
     gm_client.post(url, opened | {"value.dexterity": "4", "gm_notes": "Their notes"})
     answer = gm_client.post(url, opened | {"value.art": "2", "gm_notes": "My notes"})

@@ -28,6 +28,7 @@ def sent_back(answer):
     return {name: unescape(value) for name, value in hidden} | {"use_kept": "on", "confirm": "", "token": "once"}
 
 
+@pytest.mark.both_databases
 def test_an_upload_is_previewed_then_imported_once(gm_client, empty_d10, url):
     create_sheet(by_gm(empty_d10), {"name": "Éloïse", "value.strength": 4})
     preview = gm_client.post(url, upload("Nom;Force\nÉLOÏSE;2\n<i>Bob;3".encode("utf-16")))

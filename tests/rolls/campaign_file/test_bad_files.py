@@ -15,6 +15,8 @@ from rolls.campaign_file.parser import read
 from tests.rolls.campaign_file.evening import use
 from tests.rolls.campaign_file.test_round_trip import FORMAT_1
 
+pytestmark = pytest.mark.both_databases
+
 GONE = object()
 MARKUP = '"><img src=x>'
 ODD_VALUES = [GONE, None, True, False, 0, -1, 1, 99, 10**9, 10**30, 1.5, "", "zzz", "gm", MARKUP, "\0", [], {}, [{}]]

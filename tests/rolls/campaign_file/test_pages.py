@@ -11,6 +11,8 @@ from campaign.models import Campaign, Member
 from tests.rolls.campaign_file.evening import play
 from tests.seated import Phone, amend
 
+pytestmark = pytest.mark.both_databases
+
 
 def rows():
     models = [model for app in ("campaign", "rolls") for model in apps.get_app_config(app).get_models()]

@@ -18,6 +18,8 @@ from tests.rolls.commands.box import run
 from tests.seated import Phone, amend
 from tests.tables import by_gm, named
 
+pytestmark = pytest.mark.both_databases
+
 FORMAT_1 = Path(__file__).with_name("format-1.json").read_bytes()
 
 

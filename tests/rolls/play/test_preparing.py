@@ -1,3 +1,5 @@
+import pytest
+
 from campaign.journal.undo import undo
 from campaign.sheets.edits import set_archived
 from rolls.play import scene
@@ -6,6 +8,8 @@ from rolls.play.combat.fights import Recruit
 from rolls.play.table import Table
 from tests.rolls.play.script import key_of, refused, state_of
 from tests.tables import by_gm
+
+pytestmark = pytest.mark.both_databases
 
 
 def fighters(campaign):

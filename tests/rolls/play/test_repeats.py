@@ -1,3 +1,5 @@
+import pytest
+
 from campaign import limits
 from rolls.play.checks import repeats
 from rolls.play.table import Table
@@ -5,6 +7,8 @@ from rolls.rules.plans import Side
 from tests.rolls.commands.box import run
 from tests.rolls.play.script import key_of, refused
 from tests.tables import by_gm, named
+
+pytestmark = pytest.mark.both_databases
 
 
 def at_hand(campaign, name):

@@ -118,6 +118,7 @@ def test_attack_parry_and_damage_are_gathered_from_two_players(table, damage):
     assert table["Ben"].vitality == 12 - (5 if damage == "typed" else facts["throw"]["total"])
 
 
+@pytest.mark.both_databases
 def test_the_gm_rolls_for_a_slow_player_and_keeps_the_quick_ones_dice(table):
     key = table.hand(who="all", among=["Ann", "Ben"], **table.action)
     table.ann.post("seat_roll", key, part="side-0")

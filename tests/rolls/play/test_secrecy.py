@@ -111,6 +111,7 @@ def test_a_fight_among_the_hidden_leaves_no_trace(scene, ann):
     assert ann.everything() == before
 
 
+@pytest.mark.both_databases
 def test_a_party_roll_leaves_the_hidden_out(scene, ann):
     assert seen_in(ann, lambda: act(scene, "Ann", "Ghost")) == seen_in(ann, lambda: act(scene, "Ann"))
 

@@ -16,7 +16,7 @@ from tests.rolls.play.script import Scene, key_of, roll
 from tests.seated import MASKED_CSRF_TOKEN, Phone
 from tests.tables import by_gm
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.both_databases]
 
 
 def typed_faces(campaign, *, is_gm=True):

@@ -8,6 +8,8 @@ from rolls.play.table import Table
 from tests.rolls.play.script import key_of, state_of
 from tests.tables import by_gm, named
 
+pytestmark = pytest.mark.both_databases
+
 HUGE = "9" * 30
 OF_A_CHARACTER = ("vitality", "gauge", "switch", "condition", "turn", "leave_fight")
 LIFT = {"who": "Thorveld", "trait_0": "power"}
