@@ -1,4 +1,4 @@
-"""Dice notation, such as 2D6-1."""
+"""Dice notation, such as 2D6-1, D% or 2D4×5."""
 
 import re
 from collections import Counter
@@ -14,7 +14,7 @@ from campaign.refusal import Refusal, gettext_noop
 
 MINUS_SIGNS = str.maketrans(dict.fromkeys("−–—‐‑‒", "-"))
 # Possessive: a long run of spaces would otherwise be shared out in every possible way before it is refused.
-_TERM = re.compile(r"\s*+([+-]?)\s*+(?:([0-9]*+)\s*+d\s*+([0-9]+)|([0-9]+))\s*")
+_TERM = re.compile(r"\s*+([+-]?)\s*+(?:([0-9]*+)\s*+d\s*+([0-9]+|%)|([0-9]+))\s*+(?:[x×*]\s*+([0-9]+)\s*)?")
 
 
 class Faces(Protocol):
@@ -25,14 +25,16 @@ class Faces(Protocol):
 
 @dataclass(frozen=True)
 class Term:
-    """`count` dice of `sides` sides or, with no sides, the constant `count`."""
+    """The sum of `count` dice of `sides` sides, multiplied by `times`; or, with no sides, the constant `count`."""
 
     sign: int
     count: int
     sides: int = 0
+    times: int = 1
 
     def __str__(self) -> str:
-        return ("+" if self.sign > 0 else "-") + (f"{self.count}D{self.sides}" if self.sides else str(self.count))
+        amount = f"{self.count}D{self.sides}" if self.sides else str(self.count)
+        return ("+" if self.sign > 0 else "-") + amount + (f"×{self.times}" if self.times > 1 else "")
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,8 @@ class Throw:
     dice: tuple[ThrownDie, ...]
     constant: int
     total: int
+    # Multiplies the dice, before the constant is added.
+    times: int = 1
 
 
 @dataclass(frozen=True)
@@ -67,16 +71,22 @@ class Notation:
         return sum(term.sign * term.count for term in self.terms if not term.sides)
 
     @property
+    def times(self) -> int:
+        """It applies to all the dice: `parse` allows no others beside those that are multiplied."""
+        return prod(term.times for term in self.terms)
+
+    @property
     def lowest(self) -> int:
-        return self.constant + sum(1 if sign > 0 else -sides for sign, sides in self.dice)
+        return self.constant + self.times * sum(1 if sign > 0 else -sides for sign, sides in self.dice)
 
     @property
     def highest(self) -> int:
-        return self.constant + sum(sides if sign > 0 else -1 for sign, sides in self.dice)
+        return self.constant + self.times * sum(sides if sign > 0 else -1 for sign, sides in self.dice)
 
     def roll(self, faces: Faces) -> Throw:
         dice = tuple(ThrownDie(sides, faces.draw(sides), sign) for sign, sides in self.dice)
-        return Throw(str(self), dice, self.constant, self.constant + sum(die.sign * die.face for die in dice))
+        total = self.constant + self.times * sum(die.sign * die.face for die in dice)
+        return Throw(str(self), dice, self.constant, total, self.times)
 
     def totals(self) -> Counter[int]:
         """In how many ways each total comes up."""
@@ -84,7 +94,7 @@ class Notation:
         for _, sides in self.dice:
             running = [0] * sides + list(accumulate(ways + [0] * (sides - 1)))
             ways = [running[index + sides] - running[index] for index in range(len(ways) + sides - 1)]
-        return Counter(dict(enumerate(ways, self.lowest)))
+        return Counter(dict(zip(range(self.lowest, self.highest + 1, self.times), ways, strict=True)))
 
     def chance(self, at_least: int) -> Fraction:
         hits = sum(ways for total, ways in self.totals().items() if total >= at_least)
@@ -108,17 +118,22 @@ def parse(text: str) -> Notation:
         raise Refusal(gettext_noop("Dice notation takes at most %(limit)s terms."), limit=limits.NOTATION_TERMS)
     if sum(term.count for term in terms if term.sides) > limits.DICE:
         raise Refusal(gettext_noop("A roll takes at most %(limit)s dice."), limit=limits.DICE)
+    if any(term.times > 1 and [other for other in terms if other.sides] != [term] for term in terms):
+        raise Refusal(gettext_noop("A multiplier follows the only dice of a roll, as in 2D4×5+1."))
     return Notation(tuple(terms))
 
 
-def _term(sign: str, count: str | None, sides: str | None, constant: str | None) -> Term:
-    direction = -1 if sign == "-" else 1
+def _term(sign: str, count: str | None, sides: str | None, constant: str | None, multiplier: str | None) -> Term:
+    direction, times = -1 if sign == "-" else 1, int(multiplier or 1)
+    if not 1 <= times <= limits.NOTATION_MULTIPLIER:
+        raise Refusal(gettext_noop("A multiplier goes from 1 to %(limit)s."), limit=limits.NOTATION_MULTIPLIER)
     if sides is None:
         if int(constant or 0) > limits.NOTATION_CONSTANT:
             raise Refusal(gettext_noop("A fixed number is at most %(limit)s."), limit=limits.NOTATION_CONSTANT)
-        return Term(direction, int(constant or 0))
-    if not 1 <= int(sides) <= limits.DIE_SIDES:
+        return Term(direction, int(constant or 0), times=times)
+    faces = 100 if sides == "%" else int(sides)
+    if not 1 <= faces <= limits.DIE_SIDES:
         raise Refusal(gettext_noop("A die has from 1 to %(limit)s sides."), limit=limits.DIE_SIDES)
     if int(count or 1) == 0:
         raise Refusal(gettext_noop("Roll at least one die."))
-    return Term(direction, int(count or 1), int(sides))
+    return Term(direction, int(count or 1), faces, times)

@@ -74,6 +74,7 @@ THROW = Record(
         "dice": listing(_THROWN, limits.DICE),
         "constant": ZERO,
         "total": FIGURE,
+        "times": Maybe(Whole(1, limits.NOTATION_MULTIPLIER)),
         "typed": NO,
     }
 )

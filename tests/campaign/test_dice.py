@@ -31,6 +31,10 @@ def test_the_long_sword_does_8_with_a_5_and_a_4(text):
         ("D6", 1, 6),
         ("D6+D4", 2, 10),
         ("3", 3, 3),
+        ("d%", 1, 100),
+        ("2d4x5", 10, 40),
+        ("2D6 * 2 - 1", 3, 23),
+        ("100-D4×10", 60, 90),
         ("D6-D4", -3, 5),
         ("50D100+999", 1049, 5999),
         ("1" + "+1" * 9, 10, 10),
@@ -45,11 +49,14 @@ def test_what_is_accepted(text, lowest, highest):
     [
         *[
             (text, "not dice notation")
-            for text in ("2D", "", " ", "D", "2D6-", "2D6 3", "2D6--1", "2D6*2", "1.5", "²D6")
+            for text in ("2D", "", " ", "D", "2D6-", "2D6 3", "2D6--1", "2D6x", "2D6x2x2", "1.5", "²D6")
         ],
         pytest.param(" " * 499 + "x", "not dice notation", id="spaces"),
         ("1D0", "from 1 to 100 sides"),
         ("1D101", "from 1 to 100 sides"),
+        ("D6x0", "from 1 to 1000"),
+        ("D6x1001", "from 1 to 1000"),
+        *[(text, "follows the only dice") for text in ("2D6+1x5", "D6+D4x5", "3x5")],
         ("0D6", "at least one die"),
         ("999999D6", "at most 50 dice"),
         ("30D6+21D4", "at most 50 dice"),
@@ -78,7 +85,7 @@ def test_notation_reads_back_as_written_and_rolls_within_its_range(text):
     assert notation.lowest <= notation.roll(RandomCup()).total <= notation.highest
 
 
-@given(notations(2, 4, 2))
+@given(notations(2, 4, 2) | st.sampled_from(["2D4x5", "3D3*10-7", "9-2D4×3"]))
 def test_totals_are_those_of_every_possible_throw(text):
     notation = parse(text)
     throws = product(*(range(1, sides + 1) for _, sides in notation.dice))
