@@ -1,1 +1,1 @@
-"""The command box: `reading.read` turns a line into a `Command`, which calls the same services as the clicks."""
+"""The command box: `parser.read` turns a line into a `Command`, which calls the same services as the clicks."""

@@ -21,11 +21,22 @@ WILLPOWER = ("willpower", "volonte", "wp")
 HAND_OVER = ("ask", "demande")
 PARRY, DODGE = ("parry", "parade"), ("dodge", "esquive")
 WITH, KNOCK_OUT, OVERRULE = ("with", "avec"), ("ko", "assomme"), ("overrule", "outre")
-_BARE = re.compile(r"([0-9]+)d|c([0-9]+)")
+_BARE = re.compile(r"(?P<dice>[0-9]+)d(?P<tens>10)?|c(?P<chances>[0-9]+)")
+_TARGET = re.compile(r"t([0-9]+)")
 
 
-def at_bare(line: Line) -> bool:
-    return line.peek().kind == "word" and bool(_BARE.fullmatch(fold(line.peek().text)))
+def at_bare(line: Line, ahead: int = 0) -> bool:
+    return line.peek(ahead).kind in ("word", "dice") and bool(_BARE.fullmatch(fold(line.peek(ahead).text)))
+
+
+def at_difficulty(line: Line, ahead: int = 0) -> bool:
+    """`@7` or, as dice bots write it, `>=7`, `t7` or `diff 7`."""
+    token = line.peek(ahead)
+    return (
+        line.at("@", ">=", "≥", ahead=ahead)
+        or (line.peek(ahead + 1).kind == "number" and line.at("t", "diff", ahead=ahead))
+        or (token.kind == "word" and bool(_TARGET.fullmatch(fold(token.text))))
+    )
 
 
 def roll(line: Line, table: Table, rollers: list[Listed]) -> Command:
@@ -35,7 +46,7 @@ def roll(line: Line, table: Table, rollers: list[Listed]) -> Command:
     opposed = line.at(*VERSUS)
     while line.skip(*VERSUS):
         others = [] if at_bare(line) else lookup.characters(line, table)
-        own = line.peek().kind in ("word", "quoted") and not line.at(*VERSUS, *HAND_OVER, "wp")
+        own = at_bare(line) or _at_trait(line, *VERSUS, *HAND_OVER, "wp")
         subject = _subject(line, table) if own else Side(traits=first.traits, magic=first.magic)
         sides += _each(_options(line, subject), others)
     if opposed and any(side.needed != 1 for side in sides):
@@ -43,7 +54,7 @@ def roll(line: Line, table: Table, rollers: list[Listed]) -> Command:
     plan = Roll(tuple(sides), opposed=opposed, **manner(line))
     if first.magic and line.skip(">"):
         targets = tuple(one.key for one in lookup.characters(line, table))
-        plan = replace(plan, targets=targets, damage=line.notation())
+        plan = replace(plan, targets=targets, damage=line.notation(counts_successes=True))
     return _command(line, table, plan)
 
 
@@ -54,8 +65,7 @@ def attack(line: Line, table: Table, attacker: str) -> Command:
     while True:
         side = _options(line, side)
         if line.skip(*PARRY):
-            keywords = (*WITH, *KNOCK_OUT, *OVERRULE, *HAND_OVER, *WILLPOWER)
-            own = line.peek().kind in ("word", "quoted") and not line.at(*keywords)
+            own = _at_trait(line, *WITH, *KNOCK_OUT, *OVERRULE, *HAND_OVER, *WILLPOWER)
             traits = lookup.traits(line, table) if own else []
             choices |= {"parry": True, "parry_traits": tuple(trait.key for trait in traits)}
         elif line.skip(*DODGE):
@@ -79,6 +89,10 @@ def _command(line: Line, table: Table, plan: Plan) -> Command:
     return Command("roll", lambda author: acts.settle(author, plan, cup_for(line.typed)), about, "!=#")
 
 
+def _at_trait(line: Line, *keywords: str) -> bool:
+    return line.peek().kind in ("word", "quoted") and not line.at(*keywords) and not at_difficulty(line)
+
+
 def _each(side: Side, rollers: list[Listed]) -> list[Side]:
     return [replace(side, who=one.key) for one in rollers] or [side]
 
@@ -87,18 +101,20 @@ def _subject(line: Line, table: Table) -> Side:
     if line.skip(*MAGIC):
         return Side(magic=True)
     if at_bare(line) and (bare := _BARE.fullmatch(fold(line.take().text))):
-        magic = line.skip(*MAGIC)
-        if bool(bare[1]) != (magic or table.rules.actions.counts_successes):
+        pools = table.rules.actions.counts_successes
+        # Where actions roll a D20, the only pool of D10s is magic's.
+        magic = line.skip(*MAGIC) or bool(bare["tens"] and not pools)
+        if bool(bare["dice"]) != (magic or pools):
             raise Refusal(gettext_noop("A bare pool of D10s is written 5d, and bare chances on a D20 c14."))
-        return Side(bare=int(bare[1] or bare[2]), magic=magic)
+        return Side(bare=int(bare["dice"] or bare["chances"]), magic=magic)
     return Side(traits=tuple(trait.key for trait in lookup.traits(line, table)))
 
 
 def _options(line: Line, side: Side) -> Side:
     while True:
-        if line.at("@") and side.difficulty is None:
-            line.take()
-            side = replace(side, difficulty=line.number())
+        if at_difficulty(line) and side.difficulty is None:
+            target = _TARGET.fullmatch(fold(line.take().text))
+            side = replace(side, difficulty=int(target[1]) if target else line.number())
         elif line.at("*") and side.needed == 1:
             line.take()
             side = replace(side, needed=line.number())

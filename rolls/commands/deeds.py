@@ -2,7 +2,7 @@
 
 import re
 
-from campaign import dice
+from campaign import dice, limits
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from rolls.commands import checks, lookup
@@ -24,7 +24,7 @@ def deed(line: Line, table: Table, people: list[Listed]) -> Command:
     if line.at("+", "-"):
         return _vitality(line, people)
     if line.skip("is", "est"):
-        return _condition(line, people)
+        return _condition(line, table, people)
     if line.skip("not", "sans"):
         name = _condition_name(line)
         return Command(
@@ -79,8 +79,11 @@ def _gauge(line: Line, table: Table, people: list[Listed]) -> Command | None:
     return None
 
 
-def _condition(line: Line, people: list[Listed]) -> Command:
-    name, keys = _condition_name(line), [one.key for one in people]
+def _condition(line: Line, table: Table, people: list[Listed]) -> Command:
+    keys = [one.key for one in people]
+    borne = table.campaign.characters.filter(conditions__isnull=False).values_list("conditions__name", flat=True)
+    line.keep_whole(borne)
+    name = _condition_name(line, takes_modifier=True)
     modifier = line.number() if line.at("+", "-") else 0
     rounds = None
     if lasting := _ROUNDS.fullmatch(fold(line.peek().text)):
@@ -96,9 +99,24 @@ def _condition(line: Line, people: list[Listed]) -> Command:
     )
 
 
-def _condition_name(line: Line) -> str:
+def _at_condition_word(line: Line, ahead: int = 0) -> bool:
+    return line.peek(ahead).kind in ("word", "quoted") and not _ROUNDS.fullmatch(fold(line.peek(ahead).text))
+
+
+def _before_modifier(line: Line) -> bool:
+    """Whether the number after the next word's hyphen can be the modifier: in `dazed-1 2r`, not in `covid-19 -1`."""
+    number = line.peek(2)
+    name_goes_on = line.at("+", "-", ahead=3) or _at_condition_word(line, 3)
+    return number.kind == "number" and int(number.text) <= limits.MODIFIER and not name_goes_on
+
+
+def _condition_name(line: Line, *, takes_modifier: bool = False) -> str:
     words = []
-    while line.peek().kind in ("word", "quoted") and not _ROUNDS.fullmatch(fold(line.peek().text)):
+    while _at_condition_word(line):
+        while line.peek().text == line.text[line.peek().start : line.peek().end] and line.at_hyphen(1):
+            if takes_modifier and _before_modifier(line):
+                break
+            line.merge(3)
         words.append(line.take().text)
     if not words:
         raise line.unexpected(gettext_noop("The name of the condition is missing."))

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,14 +13,18 @@ from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»", '"') | dict.fromkeys("‘’", "'"))
+# A slash is the key that leads to the box, and the way that dice bots start a line.
+_LEAD = re.compile(r"(?:/ ?)?(?P<secret>!?)/?")
+_MULTIPLIER = re.compile(r"[x×][0-9]+")
+_AMOUNT = re.compile(r"[0-9]*d(?:[0-9]+|%)|[0-9]+(?:x[0-9]+)?", re.IGNORECASE)
 _TOKEN = re.compile(
     r"""\s*(?:
         "(?P<quoted>[^"]*)"?
       | '(?P<single>.*?)'(?!\w)
-      | (?P<dice>[0-9]*[dD][0-9]+)(?!\w)
+      | (?P<dice>[0-9]*[dD](?:[0-9]+|%))(?=[xXtT][0-9]+\b|(?!\w))
       | (?P<number>[0-9]+)(?!\w)
-      | (?P<sign>[-+,>@*=\#])
-      | (?P<word>[^-+,>@*=\#"\s]+(?:-(?![0-9]|[dD][0-9])[^-+,>@*=\#"\s]+)*)
+      | (?P<sign>>=|[-+,>≥@*=\#])
+      | (?P<word>[^-+,>@*=\#"\s]+(?:-(?![0-9]|[dD][0-9%])[^-+,>@*=\#"\s]+)*)
     )""",
     re.VERBOSE,
 )
@@ -28,9 +34,18 @@ class Token(NamedTuple):
     kind: str
     text: str
     start: int
+    end: int
 
 
-END = Token("end", "", 0)
+END = Token("end", "", 0, 0)
+
+
+class UnknownWord(Refusal):
+    """A refusal that points at a word, so that the one that was meant can be suggested."""
+
+    def __init__(self, message: str, token: Token) -> None:
+        super().__init__(message, name=token.text)
+        self.token = token
 
 
 @dataclass
@@ -44,6 +59,10 @@ class Line:
     reason: str = ""
     place: int = 0
     completions: dict[str, str] = field(default_factory=dict)
+    # Sentences for the reading, where the line could be taken another way.
+    remarks: list[str] = field(default_factory=list)
+    # The keywords and names that were looked for, by where they would have started in the text.
+    expected: defaultdict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
 
     def peek(self, ahead: int = 0) -> Token:
         return self.tokens[self.place + ahead] if self.place + ahead < len(self.tokens) else END
@@ -60,12 +79,44 @@ class Line:
     def at(self, *words: str, ahead: int = 0) -> bool:
         """A keyword counts only whole and unquoted, so that quotes can always reach a name."""
         token = self.peek(ahead)
+        if token is not END:
+            self.expected[token.start] += filter(str.isalpha, words)
         return token.kind in ("word", "sign") and fold(token.text) in words
 
     def skip(self, *words: str) -> bool:
         found = self.at(*words)
         self.place += found
         return found
+
+    def glued(self, ahead: int) -> bool:
+        """Whether that token follows the one before it with no space."""
+        return self.peek(ahead) is not END and self.peek(ahead - 1).end == self.peek(ahead).start
+
+    def at_hyphen(self, ahead: int) -> bool:
+        """A - with no space on either side, which may be a minus sign or part of a name."""
+        return self.at("-", ahead=ahead) and self.glued(ahead) and self.glued(ahead + 1)
+
+    def span(self, count: int) -> Token:
+        """The next `count` tokens as one name."""
+        start, end = self.peek().start, self.peek(count - 1).end
+        return self.peek() if count == 1 else Token("quoted", self.text[start:end], start, end)
+
+    def merge(self, count: int) -> None:
+        self.tokens[self.place : self.place + count] = [self.span(count)]
+
+    def keep_whole(self, names: Iterable[str]) -> bool:
+        """If one of `names` that has a hyphen is written here, such as Drone-9, makes one token of it."""
+        left = len(self.tokens) - self.place
+        hyphen = next((ahead for ahead in range(1, left) if self.at_hyphen(ahead)), None)
+        if hyphen is None:
+            return False
+        known = [name + " " for name in map(_plain, names) if "-" in name]
+        for count in range(min(left, limits.NAME) if known else 0, hyphen + 1, -1):
+            written = _plain(self.span(count).text)
+            if any(name.startswith((written + " ", written + "-")) for name in known):
+                self.merge(count)
+                return True
+        return False
 
     def at_signed_number(self) -> bool:
         return self.at("+", "-") and self.peek(1).kind == "number"
@@ -77,14 +128,22 @@ class Line:
             raise self.unexpected(gettext_noop("A number is missing at the end of the line."))
         return sign * int(self.take().text)
 
-    def notation(self) -> str:
-        """As many terms of dice notation as stand here."""
+    def notation(self, *, counts_successes: bool = False) -> str:
+        """As many terms of dice notation as stand here. Where successes could be counted, a * is unclear."""
         if self.peek().kind not in ("dice", "number"):
             raise self.unexpected(gettext_noop("Points or dice are missing at the end of the line."))
         text = self.take().text
-        while self.at("+", "-") and self.peek(1).kind in ("dice", "number"):
-            text += self.take().text + self.take().text
-        return text
+        while True:
+            if counts_successes and self.at("*"):
+                raise Refusal(
+                    gettext_noop("A * is unclear here. Multiply as in 2d10x3, or ask for successes as in 5d *3.")
+                )
+            if self.peek().kind == "word" and _MULTIPLIER.fullmatch(fold(self.peek().text)):
+                text += self.take().text
+            elif self.at("+", "-", "x", "×", "*") and _AMOUNT.fullmatch(self.peek(1).text):
+                text += self.take().text + self.take().text
+            else:
+                return text
 
     def rest(self) -> str:
         """All that follows the word just read, as it was typed."""
@@ -99,12 +158,20 @@ class Line:
             before = self.text[: self.peek().start] if typing else self.text
             gap = " " if before[-1:].isalnum() or before.endswith('"') else ""
             for name in names:
-                self.completions[name] = before + gap + (name if name.isalpha() else f'"{name}"')
+                self.completions[name] = before + gap + quoted(name)
 
     def unexpected(self, if_finished: str = "") -> Refusal:
         if self.finished:
             return Refusal(if_finished)
-        return Refusal(gettext_noop("“%(word)s” makes no sense here. Type ? for the syntax."), word=self.peek().text)
+        return UnknownWord(gettext_noop("“%(name)s” makes no sense here. Type ? for the syntax."), self.peek())
+
+
+def quoted(name: str) -> str:
+    return name if name.isalpha() else f'"{name}"'
+
+
+def _plain(name: str) -> str:
+    return fold(name.translate(MINUS_SIGNS))
 
 
 def cut(raw: str) -> Line:
@@ -112,20 +179,21 @@ def cut(raw: str) -> Line:
         raise Refusal(gettext_noop("A command takes at most %(limit)s characters."), limit=limits.COMMAND)
     visible = "".join(letter for letter in raw if letter.isspace() or unicodedata.category(letter) not in ("Cc", "Cs"))
     text = re.sub(r"[\s\u200b\ufeff]+", " ", unicodedata.normalize("NFC", visible)).lstrip()
-    line = Line(text, [], secret=text.startswith("!"))
+    lead = _LEAD.match(text)
+    assert lead, "Every part of the pattern is optional."
+    line = Line(text, [], secret=bool(lead["secret"]))
     # One letter for one, so that places in it are places in the text.
     plain = text.translate(MINUS_SIGNS).translate(_QUOTES)
-    position = int(line.secret)
+    position = lead.end()
     while match := _TOKEN.match(plain, position):
         kind, position = str(match.lastgroup), match.end()
-        if kind == "sign" and match[kind] in "=#":
+        if kind == "sign" and match[kind] in ("=", "#"):
             typed, _, reason = text[match.start(kind) :].partition("#")
             line.typed, line.reason = typed.removeprefix("=").strip() or typed.strip(), reason.strip()
             break
         if kind in ("quoted", "single"):
-            line.tokens.append(
-                Token("quoted", text[match.start(kind) : match.end(kind)].strip(), match.start(kind) - 1)
-            )
+            name = text[match.start(kind) : match.end(kind)].strip()
+            line.tokens.append(Token("quoted", name, match.start(kind) - 1, position))
         else:
-            line.tokens.append(Token(kind, match[kind], match.start(kind)))
+            line.tokens.append(Token(kind, match[kind], match.start(kind), position))
     return line

@@ -1,21 +1,26 @@
 """Finding what a few letters stand for."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Protocol, TypeVar
 
+from django.utils.translation import gettext
+
+from campaign import limits
 from campaign.models import Gear, Trait
 from campaign.models.named import Named
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.sheet import Sheet
-from rolls.commands.line import Line
+from rolls.commands.line import Line, UnknownWord
 from rolls.play.table import Listed, Table
 
 MOST_LISTED = 8
 LONGEST_NAME_IN_WORDS = 5
 EVERYONE = ("all", "tous")
 _NAME_TOKENS = ("word", "quoted", "number", "dice")
+_NUMBERED = re.compile(r"(.*[^0-9])([0-9]+)")
 
 
 class HasName(Protocol):
@@ -28,7 +33,7 @@ Preference = Callable[[Thing], bool]
 
 
 @lru_cache(maxsize=8192)
-def _compact(name: str) -> str:
+def compact(name: str) -> str:
     """`pirate2` is Pirate 2, and `jeanluc` Jean-Luc."""
     return "".join(filter(str.isalnum, fold(name))) or fold(name)
 
@@ -49,19 +54,22 @@ def pick(
     if line.peek().kind not in _NAME_TOKENS:
         line.offer([thing.name for thing in things[:MOST_LISTED]] if line.finished else [])
         raise line.unexpected(missing)
+    line.expected[line.peek().start] += [name for thing in things for name in (thing.name, *_spellings(thing))]
+    line.keep_whole(spelling for thing in things for spelling in _spellings(thing))
     length = _words_in_name(line, things)
-    typed = " ".join(line.peek(ahead).text for ahead in range(length))
-    wanted = _compact(typed)
-    found = [thing for thing in things if wanted and any(_compact(s).startswith(wanted) for s in _spellings(thing))]
+    written = line.span(length)
+    typed = written.text
+    wanted = compact(typed)
+    found = [thing for thing in things if wanted and any(compact(s).startswith(wanted) for s in _spellings(thing))]
     exact: list[Preference[Thing]] = [
-        lambda thing: wanted in map(_compact, _spellings(thing)),
+        lambda thing: wanted in map(compact, _spellings(thing)),
         lambda thing: fold(typed) in map(fold, _spellings(thing)),
     ]
     preferences = [*first, *exact, *then(length)]
 
     def label(thing: Thing) -> str:
         """The spelling that matched, which may be the other language's."""
-        return next(s for s in (thing.name, *_spellings(thing)) if _compact(s).startswith(wanted))
+        return next(s for s in (thing.name, *_spellings(thing)) if compact(s).startswith(wanted))
 
     found.sort(key=lambda thing: [*(not preferred(thing) for preferred in preferences), label(thing) != thing.name])
     line.offer([label(thing) for thing in found[:MOST_LISTED] if fold(label(thing)) != fold(typed)])
@@ -69,9 +77,9 @@ def pick(
     for preferred in preferences:
         found = list(filter(preferred, found)) or found
     if not found:
-        raise Refusal(unknown, name=typed)
+        raise UnknownWord(unknown, written)
     if len(found) > 1:
-        names = ", ".join(map(label, found[:MOST_LISTED])) + ("…" if len(found) > MOST_LISTED else "")
+        names = _listed(list(map(label, found)))
         raise Refusal(gettext_noop("“%(name)s” could be: %(candidates)s."), name=typed, candidates=names)
     return found[0]
 
@@ -95,16 +103,73 @@ def character(line: Line, table: Table, *, original: bool = False) -> Listed:
     return pick(line, table.cast, unknown, gettext_noop("A character's name is missing."), [preferred])
 
 
+def starts_a_name(word: str, table: Table) -> bool:
+    return any(compact(one.name).startswith(compact(word)) for one in table.cast)
+
+
 def characters(line: Line, table: Table) -> list[Listed]:
-    named = party(table) if line.skip(*EVERYONE) else [character(line, table)]
+    named = group(line, table)
     while line.skip(","):
-        named += party(table) if line.skip(*EVERYONE) else [character(line, table)]
+        named += group(line, table)
     return list(dict.fromkeys(named))
+
+
+def group(line: Line, table: Table, *, may_subtract: bool = True) -> list[Listed]:
+    """One item of a list of names: the party, a range of numbered copies, or one character.
+
+    A number after a hyphen is a wound or a modifier if it ends the line (`pirate1-4`) or starts a sum
+    (`pirate1-4+1d6`), provided that the line `may_subtract` here. Otherwise it says who is meant.
+    """
+    line.keep_whole(one.name for one in table.cast)
+    if line.skip(*EVERYONE):
+        return party(table)
+    length = _words_in_name(line, table.cast)
+    if line.at_hyphen(length) and line.peek(length + 1).kind == "number":
+        name, number, after = line.span(length).text, int(line.peek(length + 1).text), length + 2
+        summed = line.at("+", ahead=after) and line.glued(after) and line.peek(after + 1).kind == "dice"
+        subtracts = may_subtract and (line.peek(after).kind == "end" or summed)
+        first = _NUMBERED.fullmatch(name)
+        if first and not subtracts:
+            line.place += after
+            return _range(line, table, first[1], int(first[2]), number)
+        if first and int(first[2]) < number and not summed:
+            remark = gettext("“%(written)s” takes %(number)s from one character. It is a range only if more follows.")
+            line.remarks.append(remark % {"written": line.span(after).text, "number": number})
+        if not subtracts and any(
+            _NUMBERED.fullmatch(one.name) and compact(one.name).startswith(compact(name)) for one in table.cast
+        ):
+            line.merge(after)
+    return [character(line, table)]
+
+
+def _range(line: Line, table: Table, stem: str, first: int, last: int) -> list[Listed]:
+    if not 0 <= last - first < limits.PARTICIPANTS:
+        message = gettext_noop("A range goes upwards, as in pirate1-4, and holds at most %(limit)s characters.")
+        raise Refusal(message, limit=limits.PARTICIPANTS)
+    by_name = {compact(one.name): one for one in table.cast}
+    names = [f"{stem}{number}" for number in range(first, last + 1)]
+    if missing := [name for name in names if compact(name) not in by_name]:
+        raise Refusal(gettext_noop("This range names characters who do not exist: %(names)s."), names=_listed(missing))
+    members = [by_name[compact(name)] for name in names]
+    living = [one for one in members if _lives(one, table)]
+    if not living:
+        raise Refusal(gettext_noop("Everyone in this range is dead."))
+    if dead := [one.name for one in members if one not in living]:
+        line.remarks.append(gettext("The dead are left out: %(names)s.") % {"names": _listed(dead)})
+    return living
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:MOST_LISTED]) + ("…" if len(names) > MOST_LISTED else "")
+
+
+def _lives(one: Listed, table: Table) -> bool:
+    return bool(one.vitality or (table.battle and table.battle.state(one.key) == "dying"))
 
 
 def party(table: Table) -> list[Listed]:
     """Less the dead: `all +3` must not raise them."""
-    here = [one for one in table.party if one.vitality or (table.battle and table.battle.state(one.key) == "dying")]
+    here = [one for one in table.party if _lives(one, table)]
     if not here:
         raise Refusal(gettext_noop("No player character is in the scene."))
     return here

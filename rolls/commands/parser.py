@@ -2,14 +2,13 @@
 
 import re
 
-from campaign import dice
 from campaign.journal import notes, undo
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
-from rolls.commands import checks, deeds, lookup
-from rolls.commands.command import Command, manner
-from rolls.commands.line import Line
-from rolls.play.checks import actions
+from rolls.commands import checks, deeds, free_rolls, lookup
+from rolls.commands.command import Command
+from rolls.commands.line import Line, UnknownWord
+from rolls.commands.suggestions import with_suggestion
 from rolls.play.combat import fight_summary, fights, prepared_fights, turns
 from rolls.play.combat.fights import Recruit
 from rolls.play.table import Table
@@ -21,9 +20,12 @@ _COPIES = re.compile(r"([0-9]+)[x×]")
 
 def read(line: Line, table: Table, gm: str) -> Command:
     """Changes nothing. `gm` is the author's name, for `undo`."""
-    command = _command(line, table, gm)
-    if not line.finished:
-        raise line.unexpected()
+    try:
+        command = _command(line, table, gm)
+        if not line.finished:
+            raise line.unexpected()
+    except UnknownWord as refusal:
+        raise with_suggestion(line, refusal) from None
     if line.secret and "!" not in command.takes:
         raise Refusal(gettext_noop("This cannot be done in secret. Remove the !."))
     if line.typed and "=" not in command.takes:
@@ -35,6 +37,10 @@ def read(line: Line, table: Table, gm: str) -> Command:
 
 
 def _command(line: Line, table: Table, gm: str) -> Command:
+    # Dice bots start with /r, whose slash may have served to reach the box. An r may also be a name's first letter.
+    if line.at("r", "roll") and (line.peek(1).kind == "dice" or not lookup.starts_a_name(line.peek().text, table)):
+        line.take()
+    line.keep_whole(one.name for one in table.cast)
     if line.finished:
         raise Refusal(gettext_noop("Type a command, or ? for the syntax."))
     if line.skip("note"):
@@ -47,13 +53,7 @@ def _command(line: Line, table: Table, gm: str) -> Command:
         entry = undo.newest_standing(table.campaign, gm)
         return Command("undo", lambda by: undo.undo(by, entry.key), {"entry": entry})
     if line.peek().kind == "dice":
-        notation = dice.parse(line.notation())
-        return Command(
-            "dice",
-            lambda by: actions.roll_freely(by, str(notation), cup_for(line.typed), **manner(line)),
-            {"notation": notation},
-            "!=#",
-        )
+        return free_rolls.sum_or_pool(line, table)
     if checks.at_bare(line):
         return checks.roll(line, table, [])
     return _of_the_fight(line, table) or deeds.deed(line, table, lookup.characters(line, table))
@@ -85,13 +85,18 @@ def _roster(line: Line, table: Table) -> tuple[str, list[Recruit]]:
     """Characters first; failing that, a prepared fight."""
     start = line.place
     try:
-        return "", _recruits(line, table)
+        recruits = _recruits(line, table)
+        if line.finished:
+            return "", recruits
+        raise line.unexpected()
     except Refusal as refusal:
         line.place = start
         try:
             fight = lookup.pick(line, prepared_fights.prepared(table.campaign), "", "")
         except Refusal:
             raise refusal from None
+        if not line.finished and not isinstance(refusal, UnknownWord):
+            raise
     return fight.name, prepared_fights.recruits_of(table, fight)
 
 
@@ -105,11 +110,10 @@ def _recruits(line: Line, table: Table) -> list[Recruit]:
         elif line.peek().kind == "number" and line.at("x", "×", ahead=1):
             copies = line.number()
             line.take()
-        elif line.skip(*lookup.EVERYONE):
-            recruits += [Recruit(one.key) for one in lookup.party(table)]
-            continue
-        one = lookup.character(line, table, original=bool(copies))
-        recruits.append(Recruit(one.key, copies, hidden=one.hidden))
+        named = (
+            [lookup.character(line, table, original=True)] if copies else lookup.group(line, table, may_subtract=False)
+        )
+        recruits += [Recruit(one.key, copies, hidden=one.hidden) for one in named]
     return recruits
 
 

@@ -51,11 +51,13 @@ class Pool:
 
     def verify(self, check: Check) -> None:
         if check.difficulty not in self.difficulties:
-            raise Refusal(
-                gettext_noop("The difficulty goes from %(lowest)s to %(highest)s."),
-                lowest=self.difficulties[0],
-                highest=self.difficulties[-1],
-            )
+            message = gettext_noop("The difficulty goes from %(lowest)s to %(highest)s.")
+            if check.difficulty in WIDEST:
+                message = gettext_noop(
+                    "The difficulty goes from %(lowest)s to %(highest)s. "
+                    "The house rule “D10 difficulties go from 2 to 10”, in the settings, allows this one."
+                )
+            raise Refusal(message, lowest=self.difficulties[0], highest=self.difficulties[-1])
         if check.rating > limits.DICE:
             raise Refusal(gettext_noop("A roll takes at most %(limit)s dice."), limit=limits.DICE)
         if not 1 <= check.needed <= limits.SUCCESSES_NEEDED:

@@ -9,6 +9,7 @@ from campaign.journal.recorder import refuse_repeat
 from campaign.models import Campaign
 from campaign.refusal import Refusal
 from campaign.views.responses import action
+from rolls.commands.examples import Examples
 from rolls.commands.line import cut
 from rolls.commands.parser import read
 from rolls.play.table import Table
@@ -41,4 +42,4 @@ def run(request: HttpRequest, campaign: Campaign) -> None:
 
 @gm_view
 def syntax(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    return render(request, "screen/command_syntax.html", {"campaign": campaign})
+    return render(request, "screen/command_syntax.html", {"campaign": campaign, "examples": Examples(Table(campaign))})

@@ -15,6 +15,7 @@ from campaign.live.regions import Moment, Regions, Subscription
 from campaign.live.response import stream_response
 from campaign.models import Campaign
 from campaign.seats import presence
+from rolls.commands.examples import Examples
 from rolls.play.table import Table
 from rolls.views.screen import cast
 from rolls.views.screen.order import gm_order
@@ -51,6 +52,7 @@ def screen(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     context = {
         "campaign": campaign,
         "regions": screen_regions(moment),
+        "examples": Examples(shared_table(moment)),
         "panel": Panel(shared_table(moment), request.GET),
     }
     return render(request, "screen/screen.html", context)

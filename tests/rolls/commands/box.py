@@ -8,6 +8,10 @@ def reading(campaign, line):
     return read(cut(line), Table(campaign), "gm")
 
 
+def preview(client, campaign, line):
+    return client.get(f"{campaign.get_absolute_url()}command/preview/", {"command": line})
+
+
 def run(campaign, *lines):
     """Gives the newest entry."""
     for line in lines:
