@@ -13,6 +13,7 @@ from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.validation import Problems
 from campaign.starters import STARTERS
 from rolls.models import Fight, HouseRules
+from rolls.models.house_rules import RULES
 from rolls.play.settings import INITIATIVE
 
 
@@ -39,13 +40,7 @@ class HouseRulesPage(JournalledPage):
     list_filter = ("campaign__system",)
     search_fields = ("campaign__name",)
     fields_to_add = ("campaign",)
-    fields = (
-        "campaign",
-        *("tens", "ones", "botch", "wide_difficulty"),
-        *("strictly_under", "naturals"),
-        *("players_roll", "players_see_odds"),
-        *INITIATIVE,
-    )
+    fields = ("campaign", *RULES)
 
     def save_model(self, request: HttpRequest, obj: HouseRules, form: Any, change: bool) -> None:
         if not change:

@@ -10,9 +10,11 @@ from campaign.admin.forms import PageForm
 from campaign.admin.pages import JournalledPage
 from campaign.admin.sheet_rows import CarriedInline, ConditionInline, RatingInline
 from campaign.models import Character
+from campaign.models.characters import DETAILS
 from campaign.models.journalled import Journalled
 from campaign.models.keys import new_key
 from campaign.sheets.validation import Problems, character_problems
+from campaign.sheets.values import LONG_TEXTS
 
 
 class CharacterForm(PageForm):
@@ -49,7 +51,7 @@ class CharacterPage(JournalledPage):
     search_fields = ("name", "campaign__name")
     ordering = ("campaign", "archived", "-is_player", "pk")
     fields_to_add = ("campaign", "name", "is_player", "hidden", "vitality", "max_vitality", "entelechie")
-    fields = (*fields_to_add, "in_scene", "shows_vitality", "open_to_player", "archived", "description", "gm_notes")
+    fields = tuple(dict.fromkeys([*fields_to_add, *sorted(DETAILS, key=lambda name: name in LONG_TEXTS)]))
     inlines = (RatingInline, CarriedInline, ConditionInline)
 
     def after_change(self, row: Journalled) -> None:

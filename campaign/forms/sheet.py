@@ -6,21 +6,20 @@ from typing import Any, NamedTuple
 from django import forms
 from django.forms import BoundField
 from django.http import QueryDict
-from django.utils.text import capfirst
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
-from campaign.forms.widgets import LongText, rating_field
+from campaign.forms.model_fields import form_field
+from campaign.forms.widgets import rating_field
 from campaign.models import Character, Gear, Trait
+from campaign.models.characters import DETAILS
 from campaign.models.gear import BARE_HANDS
 from campaign.names import sort_key
 from campaign.sheets.edits import Conflict, Seen
 from campaign.sheets.groups import grouped
 from campaign.sheets.sheet import Sheet
-from campaign.sheets.values import GM_FIELDS, LONG_TEXTS, Hold, Values, describe, values_of
-
-_SWITCHES = [name for name in GM_FIELDS if name not in LONG_TEXTS]
+from campaign.sheets.values import LONG_TEXTS, Hold, Values, describe, values_of
 
 
 class TraitRow(NamedTuple):
@@ -34,9 +33,11 @@ class SheetForm(forms.Form):
     """Its fields bear the names of `values_of`. For a player, the GM's fields do not exist at all."""
 
     seen = forms.CharField(widget=forms.HiddenInput, required=False)
-    name = forms.CharField(label=_("Name"), max_length=limits.NAME)
-    max_vitality = forms.IntegerField(label=_("Maximum vitality"), min_value=1, max_value=limits.VITALITY)
-    vitality = forms.IntegerField(label=_("Vitality now"), min_value=0, max_value=limits.VITALITY)
+    # The template places these four. Every other field of a character comes through `details` or `switches`.
+    name = form_field(Character, "name")
+    max_vitality = form_field(Character, "max_vitality")
+    vitality = form_field(Character, "vitality", label=_("Vitality now"))
+    entelechie = rating_field(_("Arete"), 0, limits.ENTELECHIE)
 
     def __init__(self, sheet: Sheet, data: QueryDict | None = None, *, for_player: bool = False) -> None:
         super().__init__()
@@ -90,8 +91,14 @@ class SheetForm(forms.Form):
         offered.sort(key=lambda gear: (not gear.is_weapon, sort_key(gear.name)))
         return [(gear, self[f"gear.{gear.key}"]) for gear in offered]
 
+    def details(self) -> list[BoundField]:
+        return [field for field in self._unplaced() if field.widget_type != "checkbox"]
+
     def switches(self) -> list[BoundField]:
-        return [self[name] for name in _SWITCHES if name in self.fields]
+        return [field for field in self._unplaced() if field.widget_type == "checkbox"]
+
+    def _unplaced(self) -> list[BoundField]:
+        return [self[name] for name in DETAILS if name in self.fields and name not in self.base_fields]
 
     def _row(self, trait: Trait) -> TraitRow:
         detail = f"{'current' if trait.is_gauge else 'speciality'}.{trait.key}"
@@ -99,10 +106,9 @@ class SheetForm(forms.Form):
 
     def _add_fields(self, values: Values) -> None:
         self.fields["name"].widget.attrs |= {"autocomplete": "off", "autofocus": self.is_new}
-        self.fields["entelechie"] = rating_field(_("Arete"), 0, limits.ENTELECHIE)
         for name in values:
             if name not in self.fields and name != f"gear.{BARE_HANDS}":
-                self.fields[name] = self._catalog_field(name) if "." in name else _character_field(name)
+                self.fields[name] = self._catalog_field(name) if "." in name else form_field(Character, name)
 
     def _catalog_field(self, name: str) -> forms.Field:
         field, _dot, key = name.partition(".")
@@ -145,13 +151,6 @@ class SheetForm(forms.Form):
     def _as_typed(self, name: str) -> Any:
         shown = self.opened.values[name]
         return self.fields[name].to_python(shown) if isinstance(self.fields[name], forms.CharField) else shown
-
-
-def _character_field(name: str) -> forms.Field:
-    label = capfirst(Character._meta.get_field(name).verbose_name)  # type: ignore[union-attr]
-    if name in LONG_TEXTS:
-        return LongText(label=label, max_length=limits.NOTES, required=False, widget=forms.Textarea({"rows": 4}))
-    return forms.BooleanField(label=label, required=False)
 
 
 def _read_seen(text: str) -> Seen | None:

@@ -1,9 +1,12 @@
+from dataclasses import dataclass
+
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from campaign.models.campaigns import Campaign
+from campaign.models.declarations import declarations, declare
 from campaign.models.gear import Gear
 from campaign.models.journalled import Journalled, Keyed
 from campaign.models.keys import new_key
@@ -12,20 +15,53 @@ from campaign.models.validators import between
 from campaign.stored import Who
 
 
+@dataclass(frozen=True, kw_only=True)
+class Detail:
+    """What becomes of a field of a character. Journals and campaign files keep its name, so never rename one."""
+
+    # A player's sheet editor neither shows it nor accepts it.
+    secret: bool
+    # It is in the sheet editor. The admin site has every field.
+    edited: bool = True
+    # A duplicate or a copy for a fight starts with the original's value, and otherwise with the default.
+    copied: bool = True
+    # It is in the campaign file.
+    exported: bool = True
+    # Play changes it too, so a new value does not mean that someone else has edited the sheet.
+    moves_in_play: bool = False
+
+
 class Character(Keyed):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="characters", verbose_name=_("campaign"))
-    name = models.CharField(_("name"), max_length=limits.NAME)
-    is_player = models.BooleanField(_("player character"), default=True)
-    entelechie = models.PositiveSmallIntegerField(_("Arete"), default=0, validators=between(0, limits.ENTELECHIE))
-    vitality = models.PositiveSmallIntegerField(_("vitality"), validators=between(0, limits.VITALITY))
-    max_vitality = models.PositiveSmallIntegerField(_("maximum vitality"), validators=between(1, limits.VITALITY))
-    description = models.TextField(_("description"), max_length=limits.NOTES, blank=True)
-    gm_notes = models.TextField(_("GM's notes"), max_length=limits.NOTES, blank=True)
-    in_scene = models.BooleanField(_("in scene"), default=True)
-    hidden = models.BooleanField(_("hidden from the players"), default=False)
-    shows_vitality = models.BooleanField(_("players see the vitality as numbers"), default=False)
-    open_to_player = models.BooleanField(_("its player may edit the sheet"), default=False)
-    archived = models.BooleanField(_("archived"), default=False)
+    name = declare(models.CharField(_("name"), max_length=limits.NAME), Detail(secret=False, copied=False))
+    is_player = declare(models.BooleanField(_("player character"), default=True), Detail(secret=True))
+    entelechie = declare(
+        models.PositiveSmallIntegerField(_("Arete"), default=0, validators=between(0, limits.ENTELECHIE)),
+        Detail(secret=False),
+    )
+    vitality = declare(
+        models.PositiveSmallIntegerField(_("vitality"), validators=between(0, limits.VITALITY)),
+        Detail(secret=False, copied=False, moves_in_play=True),
+    )
+    max_vitality = declare(
+        models.PositiveSmallIntegerField(_("maximum vitality"), validators=between(1, limits.VITALITY)),
+        Detail(secret=False),
+    )
+    description = declare(models.TextField(_("description"), max_length=limits.NOTES, blank=True), Detail(secret=False))
+    gm_notes = declare(models.TextField(_("GM's notes"), max_length=limits.NOTES, blank=True), Detail(secret=True))
+    in_scene = declare(models.BooleanField(_("in scene"), default=True), Detail(secret=True, moves_in_play=True))
+    hidden = declare(
+        models.BooleanField(_("hidden from the players"), default=False), Detail(secret=True, moves_in_play=True)
+    )
+    shows_vitality = declare(
+        models.BooleanField(_("players see the vitality as numbers"), default=False), Detail(secret=True)
+    )
+    open_to_player = declare(
+        models.BooleanField(_("its player may edit the sheet"), default=False), Detail(secret=True, copied=False)
+    )
+    archived = declare(
+        models.BooleanField(_("archived"), default=False), Detail(secret=True, edited=False, copied=False)
+    )
     copy_of = models.ForeignKey("self", models.SET_NULL, null=True, editable=False, related_name="copies")
     # Random, not counted: an undo puts the old one back, and a count would then be used twice.
     version = models.CharField(max_length=12, default=new_key, editable=False)
@@ -48,6 +84,9 @@ class Character(Keyed):
     @property
     def alive(self) -> bool:
         return self.vitality > 0
+
+
+DETAILS = declarations(Character, Detail)
 
 
 class Rating(Journalled):

@@ -2,9 +2,8 @@ from typing import Any
 
 from campaign import limits
 from campaign.models import Campaign, Carried, Character, Rating
+from campaign.models.characters import DETAILS
 from campaign.refusal import Refusal, gettext_noop
-
-_COPIED = ("is_player", "entelechie", "max_vitality", "description", "gm_notes", "hidden", "shows_vitality")
 
 
 def require_room(campaign: Campaign, newcomers: int = 1) -> None:
@@ -13,14 +12,17 @@ def require_room(campaign: Campaign, newcomers: int = 1) -> None:
         raise Refusal(gettext_noop("A campaign holds at most %(limit)s characters."), limit=limits.CHARACTERS)
 
 
-def copy_character(original: Character, name: str, **changes: Any) -> Character:
-    """An unhurt twin with the same ratings and gear. Call it inside `journal.record`."""
+def copy_character(original: Character, name: str, copy_of: Character | None = None, **changes: Any) -> Character:
+    """An unhurt twin with the same ratings and gear. Call it inside `journal.record`.
+
+    A copy for a fight, which has `copy_of`, enters the scene. A duplicate is in it only if the original is.
+    """
     require_room(original.campaign)
-    values = {field: getattr(original, field) for field in _COPIED} | changes
-    twin = Character.objects.create(campaign=original.campaign, name=name, vitality=original.max_vitality, **values)
-    ratings = original.ratings.values("trait_id", "value", "current", "speciality")
-    Rating.objects.bulk_create(Rating(character=twin, **rating) for rating in ratings)
-    Carried.objects.bulk_create(
-        Carried(character=twin, **item) for item in original.carried.values("gear_id", "readied")
-    )
+    values = {field: getattr(original, field) for field, detail in DETAILS.items() if detail.copied}
+    values["in_scene"] = copy_of is not None or (original.in_scene and not original.archived)
+    values |= {"name": name, "vitality": original.max_vitality, "copy_of": copy_of}
+    twin = Character.objects.create(campaign=original.campaign, **values | changes)
+    owner = {"character_id": twin.pk}
+    Rating.objects.bulk_create(Rating(**row.journalled_values() | owner) for row in original.ratings.all())
+    Carried.objects.bulk_create(Carried(**row.journalled_values() | owner) for row in original.carried.all())
     return twin

@@ -7,17 +7,21 @@ which holds a `Hold`.
 from collections.abc import Mapping
 from typing import Annotated, Any
 
+from django.db.models import TextField
+
 from campaign import limits
 from campaign.models import Campaign, Character, Trait
+from campaign.models.characters import DETAILS
+from campaign.models.declarations import field_of
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.sheet import Sheet
 from campaign.stored import Figure, Flag, Names, Prose, Stored, text
 
 Values = dict[str, Any]
 
-SHARED_FIELDS = ("name", "entelechie", "max_vitality", "vitality", "description")
-GM_FIELDS = ("gm_notes", "is_player", "in_scene", "hidden", "shows_vitality", "open_to_player")
-LONG_TEXTS = ("description", "gm_notes")
+_EDITED = [name for name, detail in DETAILS.items() if detail.edited]
+GM_FIELDS = [name for name in _EDITED if DETAILS[name].secret]
+LONG_TEXTS = [name for name in _EDITED if isinstance(field_of(Character, name), TextField)]
 
 
 class FieldChange(Stored):
@@ -44,8 +48,7 @@ def blank_sheet(campaign: Campaign, catalog: Catalog | None = None, *, is_player
 
 def values_of(sheet: Sheet, *, for_player: bool = False) -> Values:
     """All that can be edited. Retired traits are left out, and so is retired gear unless it is carried."""
-    fields = SHARED_FIELDS if for_player else SHARED_FIELDS + GM_FIELDS
-    values = {name: getattr(sheet.character, name) for name in fields}
+    values = {name: getattr(sheet.character, name) for name in _EDITED if not (for_player and name in GM_FIELDS)}
     for kind in Trait.Kind:
         for trait, value, current, speciality in sheet.scores(kind):
             values[f"value.{trait.key}"] = value
@@ -59,7 +62,7 @@ def values_of(sheet: Sheet, *, for_player: bool = False) -> Values:
 
 def moves_in_play(name: str) -> bool:
     """Whether this value also changes without anyone editing the sheet."""
-    return name.partition(".")[0] in {"vitality", "current", "gear", "in_scene", "hidden"}
+    return DETAILS[name].moves_in_play if name in DETAILS else name.startswith(("current.", "gear."))
 
 
 def describe(name: str, before: Any, after: Any, catalog: Catalog) -> FieldChange:

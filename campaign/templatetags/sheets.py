@@ -2,7 +2,7 @@ from django import template
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from campaign.models import Trait
+from campaign.models import Character, Gear, Rating, Trait
 from campaign.models.named import in_reader_language
 from campaign.sheets.groups import grouped
 from campaign.sheets.sheet import Score, Sheet
@@ -10,36 +10,12 @@ from campaign.stored import Names
 
 register = template.Library()
 
-# By the codes that entries keep, which must outlive any renaming of a model's field.
-_FIELDS = {
-    "name": _("name"),
-    "entelechie": _("Arete"),
-    "vitality": _("vitality"),
-    "max_vitality": _("maximum vitality"),
-    "description": _("description"),
-    "gm_notes": _("GM's notes"),
-    "is_player": _("player character"),
-    "in_scene": _("in scene"),
-    "hidden": _("hidden from the players"),
-    "shows_vitality": _("players see the vitality as numbers"),
-    "open_to_player": _("its player may edit the sheet"),
-    "current": _("points left"),
-    "speciality": _("speciality"),
-    "group": _("group"),
-    "minimum": _("minimum"),
-    "maximum": _("maximum"),
-    "start": _("value on a new sheet"),
-    "starts_full": _("the gauge starts full"),
-    "retired": _("retired"),
-    "dice": _("damage dice"),
-    "skill": _("skill"),
-    "unparriable": _("cannot be parried"),
-    "protection": _("protection"),
-}
-_CODED_VALUES = {
+# An entry says what changed by the name of the model's field.
+_FIELDS = {field.name: field for model in (Gear, Trait, Rating, Character) for field in model._meta.fields}
+_CODED_VALUES: dict[str, dict[object, object]] = {
     "weapon": {"none": _("no"), "carried": _("carried"), "readied": _("in hand")},
     "armour": {"none": _("no"), "carried": _("carried"), "readied": _("worn")},
-    "group": dict(Trait.Group.choices),
+    **{name: dict(field.flatchoices) for name, field in _FIELDS.items()},
 }
 
 
@@ -52,7 +28,7 @@ def score_groups(sheet: Sheet, kind: str) -> list[tuple[str, list[Score]]]:
 @register.filter
 def field_word(field: str) -> str:
     """Empty where the name of the trait or item says it all."""
-    return str(_FIELDS.get(field, ""))
+    return str(_FIELDS[field].verbose_name) if field in _FIELDS and field != "value" else ""
 
 
 @register.filter
@@ -63,4 +39,4 @@ def value_word(value: object, field: str = "") -> str:
         return in_reader_language(dict(value))
     if value is None or value == "":
         return "–"
-    return str(_CODED_VALUES.get(field, {}).get(str(value), value))
+    return str(_CODED_VALUES.get(field, {}).get(value, value))

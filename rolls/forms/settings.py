@@ -1,46 +1,49 @@
-from typing import Any
+from typing import NamedTuple
 
 from django import forms
 from django.http import QueryDict
-from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
-from campaign import limits
 from campaign.forms.catalog import trait_choices
 from campaign.forms.changes import ChangesForm
+from campaign.forms.model_fields import form_field
 from campaign.models import Campaign, Trait
 from campaign.sheets.catalog import Catalog
-from rolls.models import HouseRules
+from rolls.models.house_rules import CAMPAIGN, RULES, HouseRules, Section
 from rolls.play.settings import INITIATIVE, settings_of
 
 
-def _label(name: str) -> Any:
-    return capfirst(HouseRules._meta.get_field(name).verbose_name)  # type: ignore[union-attr]
-
-
-def _switch(name: str) -> forms.BooleanField:
-    return forms.BooleanField(label=_label(name), required=False)
+class Card(NamedTuple):
+    title: object
+    note: object
+    fields: list[forms.BoundField]
 
 
 class SettingsForm(ChangesForm):
-    name = forms.CharField(label=_("Name"), max_length=limits.NAME)
-    tens = forms.ChoiceField(label=_label("tens"), choices=HouseRules.Tens.choices)
-    ones = forms.ChoiceField(label=_label("ones"), choices=HouseRules.Ones.choices)
-    botch = forms.ChoiceField(label=_label("botch"), choices=HouseRules.Botch.choices)
-    wide_difficulty = _switch("wide_difficulty")
-    strictly_under = _switch("strictly_under")
-    naturals = _switch("naturals")
-    players_roll = _switch("players_roll")
-    players_see_odds = _switch("players_see_odds")
+    """The campaign's name, and the house rules of its action system."""
+
+    name = form_field(Campaign, "name")
 
     def __init__(self, campaign: Campaign, data: QueryDict | None = None) -> None:
-        catalog = Catalog(campaign)
+        self.campaign, catalog = campaign, Catalog(campaign)
         super().__init__(data, initial=settings_of(HouseRules.of(campaign), catalog))
-        if campaign.system != Campaign.System.D20:
-            del self.fields["strictly_under"], self.fields["naturals"]
-        choices = [
+        self.rules = {name: rule for name, rule in RULES.items() if not rule.systems or campaign.system in rule.systems}
+        traits = [
             (_("Attributes"), trait_choices(catalog.traits_of(Trait.Kind.ATTRIBUTE))),
             (_("Skills"), trait_choices(catalog.traits_of(Trait.Kind.SKILL))),
         ]
-        for name in INITIATIVE:
-            self.fields[name] = forms.ChoiceField(label=_label(name), choices=choices, show_hidden_initial=True)
+        for name in self.rules:
+            field = form_field(HouseRules, name, show_hidden_initial=True)
+            if name in INITIATIVE:
+                field = forms.ChoiceField(label=field.label, choices=traits, show_hidden_initial=True)
+            self.fields[name] = field
+
+    def columns(self) -> list[list[Card]]:
+        sections = dict.fromkeys([CAMPAIGN, *(rule.section for rule in self.rules.values())])
+        return [[self._card(section) for section in sections if section.column == column] for column in (1, 2)]
+
+    def _card(self, section: Section) -> Card:
+        fields = [self[name] for name, rule in self.rules.items() if rule.section is section]
+        if section is CAMPAIGN:
+            return Card(f"{section.title} · {self.campaign.get_system_display()}", "", [self["name"], *fields])
+        return Card(dict(section.retitled).get(self.campaign.system, section.title), section.note, fields)

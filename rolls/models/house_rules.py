@@ -1,13 +1,47 @@
+from collections.abc import Collection
+from dataclasses import dataclass
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from campaign.models import Campaign, Trait
+from campaign.models.declarations import declarations, declare
 from campaign.models.journalled import Journalled
 from rolls.rules.d20 import D20
 from rolls.rules.pool import WIDEST, Pool, PoolRules
 from rolls.rules.system import System
 
 PLAYERS_ROLL_BY_DEFAULT = {"d10": False, "d20": True}
+
+
+@dataclass(frozen=True)
+class Section:
+    """A card of the settings page."""
+
+    title: object
+    column: int
+    note: object = ""
+    # The action systems in which it goes by another title, each with that title.
+    retitled: tuple[tuple[str, object], ...] = ()
+
+
+CAMPAIGN = Section(_("Campaign"), column=1)
+D20_ACTIONS = Section(_("D20 actions"), column=1)
+POOLS = Section(_("Magic"), column=2, retitled=(("d10", _("Actions and magic")),))
+TURNS = Section(_("Initiative"), column=2, note=_("Fighters act in descending order of the sum of these two traits."))
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Makes a field a house rule. Journals and campaign files keep its name and its choices, so never rename one."""
+
+    section: Section
+    # The action systems whose settings page shows it; empty for all.
+    systems: Collection[str] = ()
+    # What the journal calls it, if not its label.
+    title: object = ""
+    # The choices that the journal can state without naming the rule.
+    self_evident: Collection[str] = ()
 
 
 class HouseRules(Journalled):
@@ -29,20 +63,44 @@ class HouseRules(Journalled):
         NET_NEGATIVE = "net-negative", _("The total is under 0")
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+", verbose_name=_("campaign"))
-    tens = models.CharField(_("tens"), max_length=12, choices=Tens, default=Tens.CHAIN.value)
-    ones = models.CharField(_("ones"), max_length=12, choices=Ones, default=Ones.ALL.value)
-    botch = models.CharField(_("botch"), max_length=12, choices=Botch, default=Botch.OFF.value)
-    wide_difficulty = models.BooleanField(_("D10 difficulties go from 2 to 10, not 5 to 9"), default=False)
-    strictly_under = models.BooleanField(_("a D20 must fall strictly under the chances"), default=False)
-    naturals = models.BooleanField(_("on a D20, a 1 always succeeds and a 20 always fails"), default=False)
-    players_roll = models.BooleanField(_("players may roll what the GM asks of them"), default=False)
-    players_see_odds = models.BooleanField(_("players see the odds"), default=True)
-    # Empty for the starter set's pair.
-    initiative_first = models.ForeignKey(
-        Trait, models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("initiative: first trait")
+    tens = declare(
+        models.CharField(_("tens"), max_length=12, choices=Tens, default=Tens.CHAIN.value),
+        Rule(POOLS, self_evident=Tens.values),
     )
-    initiative_second = models.ForeignKey(
-        Trait, models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("initiative: second trait")
+    ones = declare(
+        models.CharField(_("ones"), max_length=12, choices=Ones, default=Ones.ALL.value),
+        Rule(POOLS, self_evident=Ones.values),
+    )
+    botch = declare(
+        models.CharField(_("botch"), max_length=12, choices=Botch, default=Botch.OFF.value),
+        Rule(POOLS, self_evident=[Botch.OFF]),
+    )
+    wide_difficulty = declare(
+        models.BooleanField(_("D10 difficulties go from 2 to 10, not 5 to 9"), default=False), Rule(POOLS)
+    )
+    strictly_under = declare(
+        models.BooleanField(_("a D20 must fall strictly under the chances"), default=False), Rule(D20_ACTIONS, ["d20"])
+    )
+    naturals = declare(
+        models.BooleanField(_("on a D20, a 1 always succeeds and a 20 always fails"), default=False),
+        Rule(D20_ACTIONS, ["d20"]),
+    )
+    players_roll = declare(
+        models.BooleanField(_("players may roll what the GM asks of them"), default=False), Rule(CAMPAIGN)
+    )
+    players_see_odds = declare(models.BooleanField(_("players see the odds"), default=True), Rule(CAMPAIGN))
+    # Empty for the starter set's pair.
+    initiative_first = declare(
+        models.ForeignKey(
+            Trait, models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("initiative: first trait")
+        ),
+        Rule(TURNS, title=TURNS.title),
+    )
+    initiative_second = declare(
+        models.ForeignKey(
+            Trait, models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("initiative: second trait")
+        ),
+        Rule(TURNS, title=TURNS.title),
     )
 
     shelved_under = "campaign"
@@ -79,3 +137,6 @@ class HouseRules(Journalled):
 
     def system_for(self, *, magic: bool) -> System:
         return self.magic if magic else self.actions
+
+
+RULES = declarations(HouseRules, Rule)

@@ -2,38 +2,49 @@
 
 from typing import Any
 
+from django.utils.translation import gettext
+
 from campaign import journal
 from campaign.journal import Author
 from campaign.models import Campaign, Trait
+from campaign.models.declarations import field_of
 from campaign.models.facts import Facts, Group
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets import validation
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.values import FieldChange, Values, differences
-from rolls.models import HouseRules
+from rolls.models.house_rules import RULES, HouseRules
 
-SWITCHES = (
-    "tens",
-    "ones",
-    "botch",
-    "wide_difficulty",
-    "strictly_under",
-    "naturals",
-    "players_roll",
-    "players_see_odds",
-)
 INITIATIVE = ("initiative_first", "initiative_second")
+_PLAIN = [name for name in RULES if name not in INITIATIVE]
+
+
+class SettingChange(FieldChange):
+    """Of a house rule, or of the campaign's name."""
+
+    @property
+    def title(self) -> object:
+        rule = RULES.get(self.field)
+        if rule is None:
+            return gettext("Name") if self.field == "name" else self.field
+        return "" if self.after in rule.self_evident else rule.title or field_of(HouseRules, self.field).verbose_name
+
+    @property
+    def choice(self) -> object:
+        """The wording of what was chosen, if the rule is a list of choices."""
+        choices = field_of(HouseRules, self.field).flatchoices if self.field in RULES else ()
+        return dict(choices).get(self.after, "")
 
 
 class SettingsEdit(Facts):
     KIND, GROUP = "settings", Group.UPKEEP
 
-    changes: tuple[FieldChange, ...]
+    changes: tuple[SettingChange, ...]
 
 
 def settings_of(rules: HouseRules, catalog: Catalog) -> Values:
     """As plain values: the initiative pair is two keys of traits."""
-    values = {"name": rules.campaign.name} | {name: getattr(rules, name) for name in SWITCHES}
+    values = {"name": rules.campaign.name} | {name: getattr(rules, name) for name in _PLAIN}
     for name, default in zip(INITIATIVE, catalog.starter.initiative, strict=True):
         chosen = getattr(rules, name)
         values[name] = chosen.key if chosen else default
@@ -48,7 +59,7 @@ def change_settings(author: Author, changes: Values) -> None:
         changed = differences(before, changes)
         after = before | changed
         campaign.name = after["name"]
-        for name in SWITCHES:
+        for name in _PLAIN:
             setattr(rules, name, after[name])
         if not changed.keys().isdisjoint(INITIATIVE):
             rules.initiative_first, rules.initiative_second = _pair(after, catalog)
@@ -74,7 +85,7 @@ def _pair(values: Values, catalog: Catalog) -> list[Trait]:
     return [usable[values[name]] for name in INITIATIVE]
 
 
-def _describe(name: str, before: Any, after: Any, catalog: Catalog) -> FieldChange:
+def _describe(name: str, before: Any, after: Any, catalog: Catalog) -> SettingChange:
     if name in INITIATIVE:
         before, after = catalog.traits[before].names, catalog.traits[after].names
-    return FieldChange(field=name, before=before, after=after)
+    return SettingChange(field=name, before=before, after=after)

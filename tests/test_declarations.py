@@ -1,0 +1,70 @@
+"""House rules and the fields of a character are declared once, on their model."""
+
+import pytest
+from django.urls import reverse
+from django.utils import translation
+
+from campaign.journal.readers import GM, render_entry
+from campaign.models import Character
+from campaign.models.characters import DETAILS
+from campaign.models.declarations import field_of
+from campaign.templatetags.sheets import field_word
+from rolls.models.house_rules import RULES, HouseRules
+from rolls.play.settings import change_settings
+from tests.tables import by_gm
+
+# What the entries of released versions hold. These lists may grow, and must never lose a name.
+STORED_FIELDS = """name entelechie vitality max_vitality description gm_notes is_player in_scene hidden shows_vitality
+    open_to_player current speciality group minimum maximum start starts_full retired dice skill unparriable
+    protection"""
+STORED_RULES = {
+    "tens": {"chain", "once", "off"},
+    "ones": {"all", "first", "off"},
+    "botch": {"off", "no-success", "net-negative"},
+    **{name: set() for name in ("wide_difficulty", "strictly_under", "naturals", "players_roll", "players_see_odds")},
+    **{name: set() for name in ("initiative_first", "initiative_second")},
+}
+
+
+def test_no_name_that_entries_hold_is_lost():
+    assert [name for name in STORED_FIELDS.split() if not field_word(name)] == []
+    assert STORED_RULES.keys() <= RULES.keys()
+    for name, choices in STORED_RULES.items():
+        assert choices <= dict(field_of(HouseRules, name).flatchoices).keys()
+
+
+def test_every_field_is_declared():
+    assert {field.name for field in HouseRules._meta.fields} - RULES.keys() == {"id", "campaign"}
+    bookkeeping = {"id", "key", "campaign", "copy_of", "version"}
+    assert {field.name for field in Character._meta.fields} - DETAILS.keys() == bookkeeping
+
+
+@pytest.mark.parametrize(
+    ("system", "titles"),
+    [
+        ("d10", ["Campaign · D10 pool", "Actions and magic", "Initiative"]),
+        ("d20", ["Campaign · D20", "D20 actions", "Magic", "Initiative"]),
+    ],
+)
+def test_the_settings_page_shows_the_rules_of_its_system(demos, gm_client, system, titles):
+    page = gm_client.get(reverse("settings", args=[demos[system].key])).text
+    places = [page.index(f"<h2>{title}</h2>") for title in titles]
+    assert places == sorted(places)
+    assert ('name="naturals"' in page) == (system == "d20")
+    assert all(f'name="{name}"' in page for name, rule in RULES.items() if not rule.systems)
+
+
+@pytest.mark.parametrize(
+    ("change", "line"),
+    [
+        ({"name": "Lyon"}, "<p> Name · Empty D20 → Lyon </p>"),
+        ({"tens": "off"}, "<p> A 10 adds no die </p>"),
+        ({"botch": "net-negative"}, "<p> Botch · The total is under 0 </p>"),
+        ({"players_see_odds": False}, "<p> Players see the odds · yes → no </p>"),
+        ({"initiative_first": "power"}, "<p> Initiative · Finesse → Power </p>"),
+    ],
+)
+def test_the_journal_words_a_rule_from_its_field(empty_d20, change, line):
+    change_settings(by_gm(empty_d20), change)
+    with translation.override("en"):
+        assert line in " ".join(render_entry(empty_d20.entries.get(), empty_d20, GM).split())
