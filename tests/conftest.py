@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 from django.utils import translation
 
-pytest_plugins = ["tests.postgres", "tests.real_server", "tests.tables"]
+pytest_plugins = ["tests.postgres", "tests.real_server", "tests.released.fixtures", "tests.tables"]
 
 PASSWORD = "correct horse"
 
