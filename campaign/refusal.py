@@ -13,3 +13,16 @@ class Refusal(Exception):
         super().__init__(message % details if details else message)
         self.message = message
         self.details = details
+
+
+# By the name of the field at fault.
+Problems = dict[str, Refusal]
+
+
+class Invalid(Refusal):
+    """Reads as its first problem; a form shows each beside its field."""
+
+    def __init__(self, problems: Problems) -> None:
+        first = next(iter(problems.values()))
+        super().__init__(first.message, **first.details)
+        self.problems = problems

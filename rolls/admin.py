@@ -9,9 +9,6 @@ from django.utils.translation import gettext_lazy as _
 from campaign.admin.forms import PageForm
 from campaign.admin.pages import JournalledPage, ReadOnlyPage
 from campaign.models import Trait
-from campaign.refusal import Refusal, gettext_noop
-from campaign.sheets.validation import Problems
-from campaign.starters import STARTERS
 from rolls.models import Fight, HouseRules
 from rolls.models.house_rules import RULES
 from rolls.play.settings import INITIATIVE
@@ -24,13 +21,6 @@ class HouseRulesForm(PageForm):
             kinds = (Trait.Kind.ATTRIBUTE, Trait.Kind.SKILL)
             for name in INITIATIVE:
                 self.offer(name, Trait.objects.filter(campaign=self.instance.campaign_id, kind__in=kinds))
-
-    def problems(self) -> Problems:
-        rules = self.instance
-        chosen = (rules.initiative_first, rules.initiative_second)
-        usual = STARTERS[rules.campaign.system].initiative
-        first, second = (trait.key if trait else key for trait, key in zip(chosen, usual, strict=True))
-        return {"initiative_second": Refusal(gettext_noop("Choose two different traits."))} if first == second else {}
 
 
 @admin.register(HouseRules)

@@ -1,5 +1,5 @@
 """The admin site. Importing a module registers its pages."""
 
-from campaign.admin import campaigns, catalog, characters, entries
+from campaign.admin import campaigns, catalog, characters, entries, users
 
-__all__ = ["campaigns", "catalog", "characters", "entries"]
+__all__ = ["campaigns", "catalog", "characters", "entries", "users"]

@@ -4,18 +4,16 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import Max
+from django.http import HttpRequest
 
 from campaign import dice
 from campaign.admin.forms import PageForm
 from campaign.admin.pages import JournalledPage
 from campaign.models import Gear, Trait
-from campaign.sheets.validation import Problems, gear_problems, trait_problems
+from campaign.sheets.catalog_edits import keep_on_existing_sheets
 
 
 class TraitForm(PageForm):
-    def problems(self) -> Problems:
-        return trait_problems(self.instance)
-
     def save(self, commit: bool = True) -> Any:
         trait = self.instance
         if not trait.pk and not trait.order:
@@ -45,15 +43,17 @@ class TraitPage(JournalledPage):
     )
     fixed_fields = ("campaign", "kind")
 
+    def save_model(self, request: HttpRequest, obj: Trait, form: Any, change: bool) -> None:
+        if change:
+            keep_on_existing_sheets(Trait.objects.get(pk=obj.pk), obj)
+        obj.save()
+
 
 class GearForm(PageForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.pk:
             self.offer("skill", Trait.objects.filter(campaign=self.instance.campaign_id, kind=Trait.Kind.SKILL))
-
-    def problems(self) -> Problems:
-        return gear_problems(self.instance)
 
     def save(self, commit: bool = True) -> Any:
         if self.instance.dice:

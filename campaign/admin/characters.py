@@ -13,7 +13,6 @@ from campaign.models import Character
 from campaign.models.characters import DETAILS
 from campaign.models.journalled import Journalled
 from campaign.models.keys import new_key
-from campaign.sheets.validation import Problems, character_problems
 from campaign.sheets.values import LONG_TEXTS
 
 
@@ -38,9 +37,6 @@ class CharacterForm(PageForm):
                 )
             )
         return cleaned
-
-    def problems(self) -> Problems:
-        return character_problems(self.instance)
 
 
 @admin.register(Character)

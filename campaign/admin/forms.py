@@ -1,5 +1,8 @@
-"""Forms that save only what was touched, and check it as the site's own forms do."""
+"""Forms that save only what was touched, and show the invariants that saving them broke."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from django import forms
@@ -7,8 +10,29 @@ from django.contrib.admin.widgets import RelatedFieldWidgetWrapper
 from django.db.models import Q, QuerySet
 
 from campaign.explain import explain
+from campaign.journal.invariants import Problem
 from campaign.models.keys import new_key
-from campaign.sheets.validation import Problems
+
+_shown: ContextVar[dict[str | None, list[Problem]]] = ContextVar("shown")
+
+
+class Rejected(Exception):
+    """Saving a page broke an invariant. Each problem goes to the form of its row, or else to the first form."""
+
+    def __init__(self, problems: list[Problem], page: list[forms.ModelForm[Any]]) -> None:
+        self._by_prefix: dict[str | None, list[Problem]] = {}
+        for problem in problems:
+            form = next((form for form in page if form.instance == problem.row), page[0])
+            self._by_prefix.setdefault(form.prefix, []).append(problem)
+
+    @contextmanager
+    def shown(self) -> Iterator[None]:
+        """The same forms, read again in this block, have these errors."""
+        previous = _shown.set(self._by_prefix)
+        try:
+            yield
+        finally:
+            _shown.reset(previous)
 
 
 class RowForm(forms.ModelForm[Any]):
@@ -19,10 +43,6 @@ class RowForm(forms.ModelForm[Any]):
             field.show_hidden_initial = bool(self.instance.pk) and name not in self.declared_fields
             if isinstance(field.widget, RelatedFieldWidgetWrapper):
                 field.widget = field.widget.widget
-
-    def problems(self) -> Problems:
-        """Those of `instance`, which by now holds what would be saved."""
-        return {}
 
     def offer(self, name: str, rows: QuerySet[Any]) -> None:
         """Limit a field to those of `rows` that are in use, and the one that it already has."""
@@ -37,9 +57,8 @@ class RowForm(forms.ModelForm[Any]):
 
     def full_clean(self) -> None:
         super().full_clean()
-        if self.is_bound and not self.errors and self.has_changed():
-            for name, refusal in self.problems().items():
-                self.add_error(name if name in self.fields else None, explain(refusal))
+        for name, refusal in {each.field: each.refusal for each in _shown.get({}).get(self.prefix, ())}.items():
+            self.add_error(name if name in self.fields else None, explain(refusal))
 
 
 class PageForm(RowForm):

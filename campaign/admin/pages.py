@@ -1,5 +1,7 @@
 """What the admin's pages share."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.contrib import admin, messages
@@ -11,7 +13,8 @@ from django.utils.translation import gettext
 from campaign import journal
 from campaign.accounts.access import author_of
 from campaign.admin.facts import facts_of
-from campaign.admin.forms import PageForm
+from campaign.admin.forms import PageForm, Rejected
+from campaign.journal import invariants
 from campaign.models import Campaign
 from campaign.models.journalled import Journalled
 from campaign.names import fold
@@ -72,22 +75,41 @@ class JournalledPage(Page):
         form_url: str = "",
         extra_context: dict[str, Any] | None = None,
     ) -> HttpResponse:
+        view = partial(super().changeform_view, request, object_id, form_url, extra_context)
         campaign = self._campaign(request, object_id) if request.method == "POST" else None
         if campaign is None:
-            return super().changeform_view(request, object_id, form_url, extra_context)
+            return view()
+        try:
+            return self._recorded(view, request, campaign, object_id)
+        except Rejected as rejected:
+            with rejected.shown():
+                return view()
+
+    def _recorded(
+        self, view: Callable[[], HttpResponse], request: HttpRequest, campaign: Campaign, object_id: str | None
+    ) -> HttpResponse:
         author = author_of(request, campaign)
         with journal.record(author) as recording:
             if author.token and campaign.entries.filter(token=author.token).exists():
                 messages.warning(request, gettext("This form was already saved once, so it was not saved again."))
                 response: HttpResponse = HttpResponseRedirect(request.get_full_path())
             else:
-                response = super().changeform_view(request, object_id, form_url, extra_context)
-            if recording.changes:
-                subject = self.model._base_manager.get(pk=unquote(object_id) if object_id else recording.changes[0].row)
-                recording.facts = facts_of(subject, recording.changes)
+                response = view()
+            on_page = {each.model._meta.label_lower for each in (self, *self.inlines)}
+            if changes := [change for change in recording.changes if change.model in on_page]:
+                subject = self.model._base_manager.get(pk=unquote(object_id) if object_id else changes[0].row)
+                recording.facts = facts_of(subject, changes)
                 self.after_change(subject)
             recording.discard_if_unchanged()
         return response
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        """The last step before the admin announces a success."""
+        super().save_related(request, form, formsets, change)
+        try:
+            invariants.check()
+        except invariants.Broken as broken:
+            raise Rejected(broken.at_fault, [form, *(row for rows in formsets for row in rows)]) from None
 
     def after_change(self, row: Journalled) -> None:
         """Called within the entry, if the form or one of its inlines changed anything."""

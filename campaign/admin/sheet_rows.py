@@ -9,12 +9,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext
 
-from campaign import limits
 from campaign.admin.forms import RowForm
-from campaign.explain import explain
 from campaign.models import Carried, Character, Condition, Gear, Rating, Trait
-from campaign.refusal import Refusal, gettext_noop
-from campaign.sheets.validation import Problems, carried_problems, rating_problems
 
 
 class SheetRowForm(RowForm):
@@ -42,10 +38,6 @@ class SheetRows(forms.BaseInlineFormSet[Any, Character, forms.ModelForm[Any]]):
             if not field.widget.is_hidden:  # The admin's tables give their inputs no label.
                 field.widget.attrs["aria-label"] = field.label
 
-    def problems(self, rows: list[Any]) -> Problems:
-        """`rows` is all that the character would have."""
-        return {}
-
     def clean(self) -> None:
         super().clean()
         kept = [form for form in self.forms if not form.cleaned_data.get("DELETE")]
@@ -58,8 +50,6 @@ class SheetRows(forms.BaseInlineFormSet[Any, Character, forms.ModelForm[Any]]):
         rows += [form.instance for form in kept if form.instance.pk or form.has_changed()]
         if len({row.ref for row in rows}) < len(rows):
             raise ValidationError(gettext("A row that you added has since been added by someone else."))
-        if problems := self.problems(rows):
-            raise ValidationError([explain(refusal) for refusal in problems.values()])
 
 
 class SheetInline(admin.TabularInline[Any, Character]):
@@ -72,38 +62,19 @@ class SheetInline(admin.TabularInline[Any, Character]):
         return super().get_queryset(request).select_related("character", *self.links)
 
 
-class RatingForm(SheetRowForm):
-    def problems(self) -> Problems:
-        return rating_problems(self.instance)
-
-
 class RatingInline(SheetInline):
     model = Rating
-    form = RatingForm
     fields = ("trait", "value", "current", "speciality")
     links = ("trait",)
     ordering = ("trait__order", "pk")
 
 
-class CarriedRows(SheetRows):
-    def problems(self, rows: list[Any]) -> Problems:
-        return carried_problems(rows)
-
-
 class CarriedInline(SheetInline):
     model = Carried
-    formset = CarriedRows
     fields = ("gear", "readied")
     links = ("gear",)
 
 
-class ConditionRows(SheetRows):
-    def problems(self, rows: list[Any]) -> Problems:
-        message = gettext_noop("A character has at most %(limit)s conditions.")
-        return {"name": Refusal(message, limit=limits.CONDITIONS)} if len(rows) > limits.CONDITIONS else {}
-
-
 class ConditionInline(SheetInline):
     model = Condition
-    formset = ConditionRows
     fields = ("name", "modifier", "rounds")

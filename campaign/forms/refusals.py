@@ -1,8 +1,7 @@
 from django.forms import BaseForm
 
 from campaign.explain import explain
-from campaign.refusal import Refusal
-from campaign.sheets.validation import Invalid
+from campaign.refusal import Invalid, Refusal
 
 _ONE_NAME_FIELD = {"name_fr": "name", "name_en": "name"}
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db import IntegrityError, transaction
 
+from campaign.journal.invariants import Writes
 from campaign.live.hub import hub
 from campaign.models import Campaign, Change, Entry, direct
 from campaign.models.facts import Facts as Typed
@@ -39,6 +40,7 @@ class Recording:
         self._told: Any = None
         self.changes: list[Change] = []
         self.undoes: list[Entry] = []
+        self.writes = Writes(author.campaign)
         self._uses: set[str] = set()
         self._discarded = False
 
@@ -60,6 +62,7 @@ class Recording:
 
     def saw(self, row: Journalled, before: Values | None, after: Values | None) -> None:
         self.changes.append(Change(ref=row.ref, model=row._meta.label_lower, row=row.pk, before=before, after=after))
+        self.writes.saw(row, after)
         for field in row._meta.concrete_fields:
             model = field.related_model
             if isinstance(model, type) and issubclass(model, Keyed) and model is not Campaign:
@@ -97,11 +100,11 @@ def locked(campaign: Campaign) -> Iterator[None]:
 
 @contextmanager
 def record(author: Author, kind: str = "") -> Iterator[Recording]:
-    """Lock the campaign, capture each save and delete, and append one entry, all in one transaction."""
+    """Lock the campaign, capture each save and delete, check them and append one entry, in one transaction."""
     recording = Recording(author, kind)
     try:
         with _one_writer(author.campaign):
-            with witnessed_by(recording):
+            with witnessed_by(recording), recording.writes.checked():
                 yield recording
             recording.write()
             if recording.changes or recording.undoes:

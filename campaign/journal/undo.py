@@ -1,21 +1,23 @@
 """Undo puts rows back as they were. It compares entries, never values, and never rolls again."""
 
-import json
 from collections import defaultdict
-from itertools import groupby
-from typing import Any, NamedTuple
+from collections.abc import Container
+from typing import NamedTuple
 
-from django.apps import apps
+from django.db import transaction
 from django.db.models import F, QuerySet
 from django.db.models.lookups import IsNull
 
-from campaign.journal.recorder import Author, record, unrecorded
-from campaign.models import Campaign, Change, Character, Entry, Seat
+from campaign.journal.invariants import Broken, Writes
+from campaign.journal.recorder import Author, record
+from campaign.journal.restoration import restore
+from campaign.models import Campaign, Change, Entry
 from campaign.models.facts import Group, Quote
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Count
 
-_BATCH = 500
+# How many times an undo is tried, each time with more of the later entries that stand in its way.
+_TRIALS = 5
 
 
 class Undo(Quote):
@@ -56,21 +58,60 @@ def undo(author: Author, key: str, along_with: frozenset[str] = frozenset()) -> 
             raise Refusal(gettext_noop("This entry cannot be undone."))
         if not entry.stands:
             raise Refusal(gettext_noop("This entry has already been undone."))
-        blockers = blockers_of(entry)
+        undone = _take_back(entry)
+        blockers = undone[:-1]
+        # Only now, so that what is offered is known to work. Raising cancels it all.
         if any(blocker.key not in along_with for blocker in blockers):
             raise Blocked(entry, blockers)
-        undone = [*blockers, entry]
-        with unrecorded():
-            for each in undone:
-                _restore(each)
         recording.entry.undoable = False
         recording.facts = Undo.quoting(entry.for_gm, along=len(blockers))
         recording.undoes = undone
     return recording.entry
 
 
-def blockers_of(entry: Entry) -> list[Entry]:
-    """The standing entries that must go with this one, directly or through another, newest first."""
+def _take_back(entry: Entry) -> list[Entry]:
+    """Gives what it undid, newest first: this entry, its blockers, and those without which a rule would be broken."""
+    causes: set[int] = set()
+    for trial in range(1, _TRIALS + 1):
+        undone = [*blockers_of(entry, causes), entry]
+        try:
+            with transaction.atomic(), Writes(entry.campaign).checked() as writes:
+                for each in undone:
+                    restore(each, writes)
+        except Broken as broken:
+            found = _causes(broken, _later(entry).exclude(pk__in=[each.pk for each in undone]))
+            if not found or trial == _TRIALS:
+                message = gettext_noop(
+                    "Undoing this would break a rule. %(problem)s Change that first, or edit by hand instead."
+                )
+                raise Refusal(message, problem=broken.findings[0].breach[0].sentence) from None
+            causes |= found
+        else:
+            break
+    return undone
+
+
+def _causes(broken: Broken, later: QuerySet[Entry]) -> set[int]:
+    """For each breach, the newest of these entries that wrote one of the fields at stake."""
+    at_stake = [
+        [(each.row._meta.label_lower, each.row.pk, column) for each in breach for column in watched[type(each.row)]]
+        for breach, watched in broken.findings
+    ]
+    changes = Change.objects.filter(entry__in=later, model__in={model for each in at_stake for model, _, _ in each})
+    newest = {
+        (model, row, column): pk
+        for pk, model, row, after in changes.order_by("pk").values_list("entry", "model", "row", "after")
+        for column in after or ()
+    }
+    return {max(newest.get(field, 0) for field in fields) for fields in at_stake} - {0}
+
+
+def _later(entry: Entry) -> QuerySet[Entry]:
+    return entry.campaign.entries.filter(pk__gt=entry.pk, undoable=True, undone_by=None)
+
+
+def blockers_of(entry: Entry, also: Container[int] = ()) -> list[Entry]:
+    """The standing entries that must go with this one or with `also`, directly or through another, newest first."""
     changed: set[str] = set()
     created = {entry.ref}
     used: set[str] = set()
@@ -86,13 +127,13 @@ def blockers_of(entry: Entry) -> list[Entry]:
     if not own and not entry.is_secret:
         return []
     follow(own, entry.uses)
-    later = entry.campaign.entries.filter(pk__gt=entry.pk, undoable=True, undone_by=None)
+    later = _later(entry)
     touches_of = _touches(Change.objects.filter(entry__in=later))
     blocking = []
     for pk, key, uses in later.order_by("pk").values_list("pk", "key", "uses"):
         # A row cannot be put back under a parent that has since been deleted.
         in_the_way = any(touch.ref in changed or (touch.deleted and touch.row in used) for touch in touches_of[pk])
-        if in_the_way or not created.isdisjoint(uses.split()):
+        if in_the_way or pk in also or not created.isdisjoint(uses.split()):
             blocking.append(pk)
             created.add(Entry(key=key).ref)
             follow(touches_of[pk], uses)
@@ -106,40 +147,3 @@ def _touches(changes: QuerySet[Change]) -> defaultdict[int, list[_Touch]]:
     for pk, ref, model, row, no_before, no_after in rows:
         found[pk].append(_Touch(ref, f"{model}#{row}", no_before and not no_after, no_after and not no_before))
     return found
-
-
-def _restore(entry: Entry) -> None:
-    changes = entry.changes.exclude(model="").order_by("-pk")
-    for (label, were_created), run in groupby(changes, lambda change: (change.model, change.before is None)):
-        model = apps.get_model(label)
-        if were_created:
-            _delete(model, [change.row for change in run])
-            continue
-        updates: dict[int | None, dict[str, Any]] = defaultdict(dict)
-        for change in run:
-            assert change.before is not None
-            if change.after is None:
-                model.objects.create(pk=change.row, **change.before)
-            else:
-                updates[change.row] |= change.before
-        _update(model, updates)
-
-
-def _update(model: Any, updates: dict[int | None, dict[str, Any]]) -> None:
-    """Rows that go back to the same values go together: an import may have changed a hundred thousand."""
-    alike = defaultdict(list)
-    for row, values in updates.items():
-        alike[json.dumps(values)].append(row)
-    for rows in alike.values():
-        for start in range(0, len(rows), _BATCH):
-            model.objects.filter(pk__in=rows[start : start + _BATCH]).update(**updates[rows[0]])
-
-
-def _delete(model: Any, rows: list[int | None]) -> None:
-    for start in range(0, len(rows), _BATCH):
-        batch = rows[start : start + _BATCH]
-        if model is Character and (seat := Seat.objects.filter(character__in=batch).exclude(notes="").first()):
-            raise Refusal(
-                gettext_noop("The player of %(name)s keeps notes there. Archive the character instead."), name=seat
-            )
-        model.objects.filter(pk__in=batch).delete()

@@ -1,6 +1,6 @@
 """What importing a file would do to a campaign. Nothing is written here, and no query is made per sheet."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass, field
 
@@ -8,9 +8,12 @@ from django.utils.text import capfirst
 
 from campaign import limits
 from campaign.explain import explain
+from campaign.invariants.catalog import name_clashes
+from campaign.invariants.sheets import contradictions, excess_points, full_hands, out_of_range
+from campaign.journal.invariants import Breach
 from campaign.models import Campaign, Carried, Character, Rating, Trait
 from campaign.names import fold
-from campaign.refusal import Refusal, gettext_noop
+from campaign.refusal import Problems, Refusal, gettext_noop
 from campaign.sheet_files.drafts import Draft, Reading
 from campaign.sheet_files.formats import read_sheets
 from campaign.sheet_files.vocabulary import Vocabulary
@@ -20,7 +23,6 @@ from campaign.sheets.copies import require_room
 from campaign.sheets.new_campaign import starter_gear, starter_traits
 from campaign.sheets.rows import RATING_FIELDS, real_changes
 from campaign.sheets.sheet import Sheet, sheets_of
-from campaign.sheets.validation import Problems
 from campaign.sheets.values import Hold, Values, blank_sheet, values_of
 
 # A rating's value, points left and speciality.
@@ -102,7 +104,8 @@ def _new_traits(campaign: Campaign, stored: Catalog, added: Mapping[str, str]) -
     for order, (label, kind) in enumerate(added.items(), last + 1):
         trait = Trait(campaign=campaign, kind=kind, name_fr=label, name_en=label, maximum=limits.RATING, order=order)
         trait.starts_full = trait.is_gauge
-        _require(label, validation.field_problems(trait) or validation.trait_problems(trait))
+        clashes = (breach for breach in name_clashes([*stored.traits.values(), trait]) if breach[0].row is trait)
+        _require(label, validation.field_problems(trait) or _by_field(clashes))
         traits.setdefault(fold(label), trait)
     return list(traits.values())
 
@@ -114,6 +117,10 @@ def _fit(trait: Trait, stored: Catalog, reading: Reading) -> bool:
     usual = max((other.maximum for other in stored.traits_of(trait.kind)), default=_USUAL_MAXIMUM)
     trait.maximum = max([usual, *found])
     return bool(found)
+
+
+def _by_field(breaches: Iterable[Breach]) -> Problems:
+    return {breach[0].field: breach[0].refusal for breach in breaches}
 
 
 def _require(where: str, problems: Problems) -> None:
@@ -170,15 +177,14 @@ class _Planner:
             if (key, figures) not in self.sound_ratings:
                 fields = dict(zip(RATING_FIELDS, figures, strict=True))
                 rating = Rating(character=character, trait=self.catalog.traits[key], **fields)
-                if problems := validation.rating_problems(rating) or validation.field_problems(rating):
+                if problems := _by_field([*out_of_range(rating), *excess_points(rating)]) or validation.field_problems(
+                    rating
+                ):
                     return problems
                 self.sound_ratings.add((key, figures))
         readied = [gear for key, gear in self.catalog.gear.items() if after[f"gear.{key}"] == Hold.READIED]
-        return (
-            validation.field_problems(character)
-            or validation.contradictions(character)
-            or validation.carried_problems(Carried(character=character, gear=gear, readied=True) for gear in readied)
-        )
+        hands = full_hands(Carried(character=character, gear=gear, readied=True) for gear in readied)
+        return validation.field_problems(character) or _by_field([*contradictions(character), *hands])
 
 
 def _under_new_maximums(before: Values, stated: Values) -> Values:

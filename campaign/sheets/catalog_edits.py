@@ -1,14 +1,15 @@
 """Adding, changing, reordering and retiring a campaign's traits and gear, each as one journal entry."""
 
+from copy import copy
 from typing import Any, Literal, TypeVar
 
 from django.db.models import Max
 
 from campaign import dice, journal
-from campaign.journal import Author, Recording
+from campaign.journal import Author, Recording, invariants
 from campaign.models import Campaign, Gear, Rating, Trait
 from campaign.models.facts import Facts, Group
-from campaign.refusal import Refusal, gettext_noop
+from campaign.refusal import Invalid, Refusal, gettext_noop
 from campaign.sheets import validation
 from campaign.sheets.values import FieldChange, Values
 from campaign.stored import Key, Names
@@ -42,12 +43,10 @@ def save_trait(author: Author, key: str | None, changes: Values) -> Trait:
         else:
             last = campaign.traits.aggregate(last=Max("order"))["last"] or 0
             trait = Trait(campaign=campaign, order=last + 1)
-        unrated = _unrated_score(trait)
+        before = copy(trait)
         _change(recording, trait, changes)
-        validation.require(validation.trait_problems(trait))
         trait.save()
-        if key and unrated != _unrated_score(trait):
-            _keep_on_existing_sheets(trait, *unrated)
+        keep_on_existing_sheets(before, trait)
         recording.discard_if_unchanged()
     return trait
 
@@ -62,7 +61,6 @@ def save_gear(author: Author, key: str | None, changes: Values) -> Gear:
         if changes.get("dice"):
             changes = changes | {"dice": str(dice.parse(changes["dice"]))}
         _change(recording, gear, changes)
-        validation.require(validation.gear_problems(gear))
         gear.save()
         recording.discard_if_unchanged()
     return gear
@@ -84,6 +82,22 @@ def move_trait(author: Author, key: str, *, up: bool) -> None:
         recording.discard_if_unchanged()
 
 
+def keep_on_existing_sheets(before: Trait, trait: Trait) -> None:
+    """A sheet with no rating follows the trait's default, but a new default is meant for new sheets only.
+
+    If the range no longer allows the old one, the edit is refused, as it is for any other rating.
+    """
+    value, current = _unrated_score(before)
+    if before.pk and (value, current) != _unrated_score(trait):
+        # Spent copies of a foe are on no list, so the GM could not change theirs.
+        sheets = trait.campaign.characters.exclude(archived=True, copy_of__isnull=False)
+        unrated = sheets.exclude(ratings__trait=trait).values_list("pk", flat=True)
+        kept = [Rating(character_id=pk, trait=trait, value=value, current=current) for pk in unrated]
+        Rating.objects.bulk_create(kept)
+        # The trait answers for them: its form is the one that shows the refusal.
+        invariants.excuse(kept)
+
+
 def _renumber(traits: list[Trait], orders: list[int]) -> None:
     order = -1
     for trait, slot in zip(traits, orders, strict=True):
@@ -95,6 +109,8 @@ def _renumber(traits: list[Trait], orders: list[int]) -> None:
 
 
 def _change(recording: Recording, row: Trait | Gear, changes: Values) -> None:
+    if row.pk and changes.get("kind", row.kind) != row.kind:
+        raise Invalid({"kind": Refusal(gettext_noop("The kind cannot change: retire this one and add another."))})
     described = []
     for field, value in changes.items():
         before = _as_fact(row, field)
@@ -121,14 +137,7 @@ def _as_fact(row: Trait | Gear, field: str) -> Any:
 
 
 def _unrated_score(trait: Trait) -> tuple[int, int]:
-    return trait.default, trait.default if trait.starts_full else 0
-
-
-def _keep_on_existing_sheets(trait: Trait, value: int, current: int) -> None:
-    """A sheet with no rating follows the trait's default, but a new default is meant for new sheets only."""
-    if trait.minimum <= value <= trait.maximum:
-        unrated = trait.campaign.characters.exclude(ratings__trait=trait).values_list("pk", flat=True)
-        Rating.objects.bulk_create(Rating(character_id=pk, trait=trait, value=value, current=current) for pk in unrated)
+    return trait.default, trait.default if trait.is_gauge and trait.starts_full else 0
 
 
 def _stored(model: type[Row], campaign: Campaign, key: str) -> Row:

@@ -1,6 +1,7 @@
 from typing import Any
 
 from campaign import limits
+from campaign.journal.invariants import excuse
 from campaign.models import Campaign, Carried, Character, Rating
 from campaign.models.characters import DETAILS
 from campaign.refusal import Refusal, gettext_noop
@@ -23,6 +24,6 @@ def copy_character(original: Character, name: str, copy_of: Character | None = N
     values |= {"name": name, "vitality": original.max_vitality, "copy_of": copy_of}
     twin = Character.objects.create(campaign=original.campaign, **values | changes)
     owner = {"character_id": twin.pk}
-    Rating.objects.bulk_create(Rating(**row.journalled_values() | owner) for row in original.ratings.all())
-    Carried.objects.bulk_create(Carried(**row.journalled_values() | owner) for row in original.carried.all())
+    excuse(Rating.objects.bulk_create(Rating(**row.journalled_values() | owner) for row in original.ratings.all()))
+    excuse(Carried.objects.bulk_create(Carried(**row.journalled_values() | owner) for row in original.carried.all()))
     return twin

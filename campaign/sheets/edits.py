@@ -11,7 +11,6 @@ from campaign.models import Campaign, Character
 from campaign.models.facts import Facts, Group
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
-from campaign.sheets import validation
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.copies import copy_character
 from campaign.sheets.rows import write_sheet
@@ -85,8 +84,6 @@ def set_archived(author: Author, key: str, archived: bool) -> Character:
     with journal.record(author) as recording:
         character = _stored(author.campaign, key)
         character.archived = archived
-        if not archived:
-            validation.require(validation.character_problems(character))
         character.save(update_fields=["archived"])
         recording.facts = SheetEdit(action="archived" if archived else "restored", character=character.who)
         recording.discard_if_unchanged()

@@ -1,11 +1,11 @@
 """Putting plain values on a sheet, all of them or none."""
 
-from campaign.models import Carried, Rating
+from campaign.journal import invariants
+from campaign.models import Carried, Rating, Trait
 from campaign.models.keys import new_key
-from campaign.refusal import Refusal, gettext_noop
+from campaign.refusal import Invalid, Problems, Refusal, gettext_noop
 from campaign.sheets import validation
 from campaign.sheets.sheet import Sheet
-from campaign.sheets.validation import Problems
 from campaign.sheets.values import Hold, Values, differences, values_of
 
 RATING_FIELDS = ("value", "current", "speciality")
@@ -28,12 +28,15 @@ def write_sheet(sheet: Sheet, changes: Values, *, for_player: bool = False) -> V
     for name, value in own.items():
         setattr(character, name, value)
     ratings, carried = _ratings(sheet, changed), _carried(sheet, changed)
-    problems = validation.field_problems(character) or validation.character_problems(character, for_player=for_player)
-    validation.require(problems | _rating_problems(ratings) | _gear_problems(carried, changed))
+    validation.require(validation.field_problems(character) | _rating_problems(ratings) | _hold_problems(changed))
 
     character.version = new_key()
     character.save(update_fields=None if is_new else [*own, "version"])
     _save(ratings, carried, changed)
+    try:
+        invariants.check(for_player=for_player)
+    except invariants.Broken as broken:
+        raise Invalid({_value_name(each.row, each.field): each.refusal for each in broken.at_fault}) from None
     return changed
 
 
@@ -68,38 +71,45 @@ def _ratings(sheet: Sheet, changed: Values) -> list[Rating]:
     for key, trait in sheet.catalog.traits.items():
         if new := {field: changed[f"{field}.{key}"] for field in RATING_FIELDS if f"{field}.{key}" in changed}:
             rating = Rating(pk=stored.get(trait.pk), character=sheet.character, **(sheet.score(trait)._asdict() | new))
+            # Points or a speciality where none belong are not on the form, so the GM could not remove them.
+            rating.current = rating.current if trait.is_gauge else 0
+            rating.speciality = rating.speciality if trait.kind == Trait.Kind.SKILL else ""
             rating._state.adding = rating.pk is None
             ratings.append(rating)
     return ratings
 
 
 def _carried(sheet: Sheet, changed: Values) -> dict[str, Carried]:
-    """All that is carried afterwards, and what is dropped, by the name of its value."""
+    """Those that change or are dropped, by the name of its value."""
     stored = {row.gear_id: row for row in Carried.objects.filter(character__in=[sheet.character.pk])}
     rows = {}
     for key, gear in sheet.catalog.gear.items():
         name = f"gear.{key}"
-        if name in changed or gear.pk in stored:
+        if name in changed:
             row = rows[name] = stored.get(gear.pk) or Carried()
             row.character, row.gear = sheet.character, gear
-            row.readied = changed[name] == Hold.READIED if name in changed else row.readied
+            row.readied = changed[name] == Hold.READIED
     return rows
+
+
+def _value_name(row: object, field: str) -> str:
+    if isinstance(row, Rating):
+        return f"{field}.{row.trait.key}"
+    return f"gear.{row.gear.key}" if isinstance(row, Carried) else field
 
 
 def _rating_problems(ratings: list[Rating]) -> Problems:
     return {
-        f"{field}.{rating.trait.key}": problem
+        _value_name(rating, field): problem
         for rating in ratings
-        for field, problem in (validation.field_problems(rating) or validation.rating_problems(rating)).items()
+        for field, problem in validation.field_problems(rating).items()
     }
 
 
-def _gear_problems(carried: dict[str, Carried], changed: Values) -> Problems:
-    holds = {name: changed[name] for name in carried if name in changed}
-    if unknown := [name for name, hold in holds.items() if hold not in (Hold.NONE, Hold.CARRIED, Hold.READIED)]:
-        return dict.fromkeys(unknown, Refusal(gettext_noop("Say whether this item is carried.")))
-    drawn = [name for name in holds if carried[name].readied and carried[name].gear.is_weapon]
-    return {name: problem for problem in validation.carried_problems(carried.values()).values() for name in drawn}
+def _hold_problems(changed: Values) -> Problems:
+    holds = (Hold.NONE, Hold.CARRIED, Hold.READIED)
+    unknown = [name for name, hold in changed.items() if name.startswith("gear.") and hold not in holds]
+    return dict.fromkeys(unknown, Refusal(gettext_noop("Say whether this item is carried.")))
 
 
 def _save(ratings: list[Rating], carried: dict[str, Carried], changed: Values) -> None:
@@ -108,7 +118,7 @@ def _save(ratings: list[Rating], carried: dict[str, Carried], changed: Values) -
             rating.save()
     Rating.objects.bulk_create([rating for rating in ratings if not rating.pk])
     for name, row in carried.items():
-        if changed.get(name) == Hold.NONE:
+        if changed[name] == Hold.NONE:
             row.delete()
-        elif name in changed:
+        else:
             row.save()

@@ -9,7 +9,7 @@ from campaign.journal import Author
 from campaign.models import Campaign, Trait
 from campaign.models.declarations import field_of
 from campaign.models.facts import Facts, Group
-from campaign.refusal import Refusal, gettext_noop
+from campaign.refusal import Invalid, Refusal, gettext_noop
 from campaign.sheets import validation
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.values import FieldChange, Values, differences
@@ -81,7 +81,7 @@ def _pair(values: Values, catalog: Catalog) -> list[Trait]:
     validation.require({name: unusable for name in INITIATIVE if values[name] not in usable})
     first, second = INITIATIVE
     if values[first] == values[second]:
-        raise validation.Invalid({second: Refusal(gettext_noop("Choose two different traits."))})
+        raise Invalid({second: Refusal(gettext_noop("Choose two different traits."))})
     return [usable[values[name]] for name in INITIATIVE]
 
 

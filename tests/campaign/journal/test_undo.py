@@ -139,7 +139,9 @@ def edit_at_random(campaign, chance):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_edits_and_undos_in_any_allowed_order_unwind_to_the_start(empty_d20, seed):
+def test_edits_and_undos_in_any_allowed_order_unwind_to_the_start(empty_d20, seed, monkeypatch):
+    # These edits are raw writes, deletions included, and heed no rule of the game.
+    monkeypatch.setattr("campaign.journal.invariants._invariants", [])
     chance, start = random.Random(seed), everything()
     standing = empty_d20.entries.filter(undoable=True, undone_by=None).order_by("pk")
 

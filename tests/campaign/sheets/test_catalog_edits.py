@@ -3,12 +3,11 @@ import pytest
 from campaign import limits
 from campaign.journal.lines import headline
 from campaign.journal.undo import undo
-from campaign.refusal import Refusal
+from campaign.refusal import Invalid, Refusal
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.catalog_edits import move_trait, save_gear, save_trait
 from campaign.sheets.edits import create_sheet
 from campaign.sheets.sheet import Sheet
-from campaign.sheets.validation import Invalid
 from rolls.play.settings import change_settings
 from tests.tables import by_gm
 

@@ -1,0 +1,112 @@
+"""What must hold of a campaign's traits and gear."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from campaign import limits
+from campaign.journal.invariants import Breach, Problem, Scope, invariant, too_many
+from campaign.models import Gear, Trait
+from campaign.models.gear import BARE_HANDS
+from campaign.models.named import Named
+from campaign.names import fold
+from campaign.refusal import Refusal, gettext_noop
+from campaign.sheets.new_campaign import starter_traits
+from campaign.starters import STARTERS
+
+NAME_TAKEN = gettext_noop("The name “%(name)s” is already in use.")
+RELIED_ON = gettext_noop("Attacks, dodges or initiative rely on %(trait)s.")
+RETIRED = gettext_noop("%(trait)s is retired. Restore that trait, or choose another one.")
+_NEEDED = gettext_noop("The rules need “%(key)s”, in use and as in the starter set.")
+
+
+def name_clashes(rows: Iterable[Named]) -> Iterator[Breach]:
+    """Names match in either language, so they must differ in both."""
+    bearers = defaultdict(list)
+    for row in rows:
+        for code, name in row.names.items():
+            if not row.retired:
+                bearers[fold(name)].append(Problem(row, f"name_{code}", Refusal(NAME_TAKEN, name=name)))
+    return (found[::-1] for found in bearers.values() if found[0].row is not found[-1].row)
+
+
+@invariant({Trait: "name_fr name_en retired"})
+def traits_have_their_own_names(scope: Scope) -> Iterator[Breach]:
+    return name_clashes(scope.all(Trait))
+
+
+@invariant({Gear: "name_fr name_en retired"})
+def items_have_their_own_names(scope: Scope) -> Iterator[Breach]:
+    return name_clashes(scope.all(Gear).order_by("pk"))
+
+
+@invariant({Trait: "campaign"})
+def traits_are_within_the_limit(scope: Scope) -> Iterator[Breach]:
+    if scope.all(Trait).count() > limits.TRAITS:
+        message = gettext_noop("A campaign holds at most %(limit)s traits.")
+        yield too_many(scope.all(Trait), message, limits.TRAITS, strict=True)
+
+
+@invariant({Gear: "campaign"})
+def items_are_within_the_limit(scope: Scope) -> Iterator[Breach]:
+    if scope.all(Gear).count() > limits.GEAR:
+        message = gettext_noop("A campaign holds at most %(limit)s weapons and pieces of armour.")
+        yield too_many(scope.all(Gear), message, limits.GEAR, strict=True)
+
+
+@invariant({Trait: "minimum maximum start"})
+def ranges_make_sense(scope: Scope) -> Iterator[Breach]:
+    for trait in scope.rows(Trait):
+        if trait.minimum > trait.maximum:
+            message = gettext_noop("The maximum cannot be under the minimum.")
+            yield [Problem(trait, "maximum", Refusal(message), strict=True)]
+        # A start of 0 stands for the minimum.
+        elif trait.start and not trait.minimum <= trait.start <= trait.maximum:
+            message = gettext_noop("The value on a new sheet must be between the minimum and the maximum.")
+            yield [Problem(trait, "start", Refusal(message), strict=True)]
+
+
+@invariant({Trait: "kind group retired"})
+def the_traits_of_combat_stay(scope: Scope) -> Iterator[Breach]:
+    starter = STARTERS[scope.campaign.system]
+    keys = {*starter.initiative, *starter.attack, *starter.dodge}
+    stored = {trait.key: trait for trait in scope.all(Trait).filter(key__in=keys)}
+    for usual in (trait for trait in starter_traits(scope.campaign) if trait.key in keys):
+        if (trait := stored.get(usual.key)) is None:
+            yield [Problem(scope.campaign, "traits", Refusal(_NEEDED, key=usual.key), strict=True)]
+            continue
+        for field in ("retired", "kind", *(["group"] if usual.group in starter.action else [])):
+            if getattr(trait, field) != getattr(usual, field):
+                yield [Problem(trait, field, Refusal(RELIED_ON, trait=trait), strict=True)]
+
+
+@invariant({Gear: "kind retired"})
+def everyone_has_bare_hands(scope: Scope) -> Iterator[Breach]:
+    hands = scope.all(Gear).filter(key=BARE_HANDS, kind=Gear.Kind.WEAPON).first()
+    if hands is None:
+        yield [Problem(scope.campaign, "gear", Refusal(_NEEDED, key=BARE_HANDS), strict=True)]
+    elif hands.retired:
+        message = gettext_noop("Everyone has bare hands: they cannot be retired.")
+        yield [Problem(hands, "retired", Refusal(message), strict=True)]
+
+
+@invariant({Gear: "kind dice"})
+def weapons_have_dice(scope: Scope) -> Iterator[Breach]:
+    for gear in scope.rows(Gear):
+        if gear.is_weapon and not gear.dice.strip():
+            message = gettext_noop("A weapon needs damage dice, such as 2D6-1.")
+            yield [Problem(gear, "dice", Refusal(message), strict=True)]
+
+
+@invariant({Gear: "skill retired", Trait: "kind retired"})
+def weapons_use_a_skill_in_use(scope: Scope) -> Iterator[Breach]:
+    for gear in scope.all(Gear).select_related("skill"):
+        if (skill := gear.skill) is None:
+            continue
+        if skill.campaign_id != gear.campaign_id or skill.kind != Trait.Kind.SKILL:
+            yield [Problem(gear, "skill", Refusal(gettext_noop("Choose one of this campaign's skills.")), strict=True)]
+        elif skill.retired and not gear.retired:
+            used = gettext_noop("%(weapon)s uses this skill. Give that weapon another one first.")
+            yield [
+                Problem(gear, "skill", Refusal(RETIRED, trait=skill)),
+                Problem(skill, "retired", Refusal(used, weapon=gear)),
+            ]

@@ -1,0 +1,190 @@
+"""The one check of what must always hold between a campaign's fields and rows.
+
+An app declares its invariants in its own `invariants` module. `journal.record` runs those that watch a field that was
+written, and refuses a breach only if a row that was written takes part in it: the rest of a campaign that already
+breaks a rule stays usable.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeVar
+
+from django.core.exceptions import NON_FIELD_ERRORS
+from django.db.models import QuerySet
+
+from campaign.explain import explain
+from campaign.models import Campaign
+from campaign.models.journalled import Journalled, Values
+from campaign.refusal import Invalid, Problems, Refusal, gettext_noop
+
+Row = TypeVar("Row", bound=Journalled)
+Model = type[Journalled]
+
+# With more rows than this, a query reads the whole campaign rather than listing them.
+_FEW = 500
+
+
+@dataclass(frozen=True)
+class Problem:
+    row: Journalled
+    field: str
+    refusal: Refusal
+    # No version of Paravent has ever stored this, so a campaign file that holds it is damaged.
+    strict: bool = False
+    # Only what is hidden from the players causes it, so a player is not refused for it.
+    secret: bool = False
+
+    @property
+    def subject(self) -> Any:
+        """What the GM opens to mend it."""
+        return getattr(self.row, "character", self.row)
+
+    @property
+    def sentence(self) -> str:
+        return explain(
+            Refusal(gettext_noop("%(where)s: %(problem)s"), where=self.subject, problem=explain(self.refusal))
+        )
+
+
+# One broken rule, as a problem on each row that takes part. The first is the best one to mend.
+Breach = Sequence[Problem]
+
+
+class Scope:
+    """What an invariant has to look at: the rows that were written or, with no `written`, the whole campaign."""
+
+    def __init__(self, campaign: Campaign, written: Mapping[Model, Mapping[int, Any]] | None = None) -> None:
+        self.campaign = campaign
+        self._written = written
+
+    def all(self, model: type[Row]) -> QuerySet[Row]:
+        lookup = "campaign" if hasattr(model, "campaign") else "character__campaign"
+        return model._base_manager.filter(**{lookup: self.campaign})
+
+    def rows(self, model: type[Row]) -> Iterable[Row]:
+        """For a rule within one row. It costs no query where the rows have just been saved."""
+        if self._written is None:
+            return self.all(model)
+        rows = self._written.get(model, {})
+        if all(rows.values()):
+            return rows.values()
+        return self.all(model).filter(pk__in=rows) if len(rows) <= _FEW else self.all(model)
+
+    def on_sheets(self, model: type[Row]) -> QuerySet[Row]:
+        """For a rule within one sheet: the rows of the characters whose rows were written."""
+        if self._written and self._written.keys() == {model} and len(self._written[model]) <= _FEW:
+            written = model._base_manager.filter(pk__in=self._written[model])
+            return model._base_manager.filter(character__in=written.values("character"))
+        return self.all(model)
+
+
+Finder = Callable[[Scope], Iterable[Breach]]
+Watched = dict[Model, set[str]]
+
+_invariants: list[tuple[Watched, Finder]] = []
+
+
+def invariant(watched: Mapping[Model, str]) -> Callable[[Finder], Finder]:
+    """`watched` names the fields, with spaces between, whose change can break it. A new row changes all of its own."""
+
+    def declare(finder: Finder) -> Finder:
+        columns = {
+            model: {getattr(model, name).field.attname for name in names.split()} for model, names in watched.items()
+        }
+        _invariants.append((columns, finder))
+        return finder
+
+    return declare
+
+
+def too_many(rows: Iterable[Journalled], message: str, limit: int, *, strict: bool = False) -> Breach:
+    refusal = Refusal(message, limit=limit)
+    return [Problem(row, NON_FIELD_ERRORS, refusal, strict) for row in rows]
+
+
+def problems_of(campaign: Campaign) -> list[Problem]:
+    """One for each breach in the whole campaign."""
+    return [breach[0] for _, finder in _invariants for breach in finder(Scope(campaign)) if breach]
+
+
+class Finding(NamedTuple):
+    breach: Breach
+    watched: Watched
+
+
+class Broken(Invalid):
+    """`at_fault` holds the problems of the rows that were written."""
+
+    def __init__(self, at_fault: list[Problem], findings: list[Finding]) -> None:
+        problems: Problems = {}
+        for problem in at_fault:
+            problems.setdefault(problem.field, problem.refusal)
+        super().__init__(problems)
+        self.at_fault = at_fault
+        self.findings = findings
+
+
+class Writes:
+    """The rows written since the last check. A deletion breaks nothing: undo's blockers see to that."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign = campaign
+        self._rows: defaultdict[Model, dict[int, tuple[set[str], Journalled | None]]] = defaultdict(dict)
+
+    def saw(self, row: Journalled, after: Values | None) -> None:
+        if after is None:
+            self._rows[type(row)].pop(row.pk, None)
+        else:
+            self.add(type(row), row.pk, after, row)
+
+    def add(self, model: Model, pk: int, columns: Iterable[str], row: Journalled | None = None) -> None:
+        earlier, _ = self._rows[model].get(pk, ((), None))
+        self._rows[model][pk] = {*earlier, *columns}, row
+
+    @contextmanager
+    def checked(self) -> Iterator["Writes"]:
+        previous = _writes.set(self)
+        try:
+            yield self
+        finally:
+            _writes.reset(previous)
+        self.check()
+
+    def check(self, *, for_player: bool = False) -> None:
+        at_fault, findings = [], []
+        for watched, finder in _invariants:
+            written = self._within(watched)
+            for breach in finder(Scope(self._campaign, written)) if written else ():
+                own = [each for each in breach if each.row.pk in written.get(type(each.row), ())]
+                if own := [each for each in own if not (for_player and each.secret)]:
+                    at_fault += own
+                    findings.append(Finding(breach, watched))
+        self._rows.clear()
+        if at_fault:
+            raise Broken(at_fault, findings)
+
+    def _within(self, watched: Watched) -> dict[Model, dict[int, Journalled | None]]:
+        return {
+            model: rows
+            for model, columns in watched.items()
+            if (rows := {pk: row for pk, (changed, row) in self._rows[model].items() if changed & columns})
+        }
+
+
+_writes: ContextVar[Writes | None] = ContextVar("writes", default=None)
+
+
+def check(*, for_player: bool = False) -> None:
+    """Inside `journal.record`, which would do it on leaving: for a caller that words the refusal itself."""
+    if writes := _writes.get():
+        writes.check(for_player=for_player)
+
+
+def excuse(rows: Iterable[Journalled]) -> None:
+    """Leave unchecked rows that only repeat what was already so, such as a copy's: a fight must be able to start."""
+    if writes := _writes.get():
+        for row in rows:
+            writes.saw(row, None)

@@ -1,0 +1,40 @@
+"""What must always hold of a campaign's house rules and fights."""
+
+from collections.abc import Iterator
+
+from campaign import limits
+from campaign.invariants.catalog import RELIED_ON, RETIRED
+from campaign.journal.invariants import Breach, Problem, Scope, invariant, too_many
+from campaign.models import Trait
+from campaign.refusal import Refusal, gettext_noop
+from campaign.starters import STARTERS
+from rolls.models import Fight, HouseRules
+
+_PAIR = ("initiative_first", "initiative_second")
+
+
+@invariant({HouseRules: " ".join(_PAIR), Trait: "kind retired"})
+def initiative_adds_two_traits_in_use(scope: Scope) -> Iterator[Breach]:
+    for rules in scope.all(HouseRules).select_related("campaign", *_PAIR):
+        keys = set()
+        for field, usual in zip(_PAIR, STARTERS[scope.campaign.system].initiative, strict=True):
+            trait = getattr(rules, field)
+            keys.add(trait.key if trait else usual)
+            if trait and trait.kind not in (Trait.Kind.ATTRIBUTE, Trait.Kind.SKILL):
+                message = gettext_noop("Choose an attribute or a skill that is in use.")
+                yield [Problem(rules, field, Refusal(message), strict=True)]
+            elif trait and trait.retired:
+                yield [
+                    Problem(rules, field, Refusal(RETIRED, trait=trait)),
+                    Problem(trait, "retired", Refusal(RELIED_ON, trait=trait)),
+                ]
+        if len(keys) == 1:
+            yield [Problem(rules, _PAIR[1], Refusal(gettext_noop("Choose two different traits.")))]
+
+
+@invariant({Fight: "status"})
+def prepared_fights_are_within_the_limit(scope: Scope) -> Iterator[Breach]:
+    prepared = scope.all(Fight).filter(status=Fight.Status.PREPARED)
+    if prepared.count() > limits.PREPARED_FIGHTS:
+        message = gettext_noop("A campaign holds at most %(limit)s prepared fights.")
+        yield too_many(prepared.order_by("-pk"), message, limits.PREPARED_FIGHTS)
