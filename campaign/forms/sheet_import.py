@@ -32,6 +32,7 @@ class ImportForm(forms.Form):
         label=_("Or paste a sheet or a table"), required=False, strip=False, widget=forms.Textarea({"rows": 8})
     )
     side = forms.ChoiceField(choices=[("party", _("Party")), ("npcs", _("NPCs"))], initial="party", required=False)
+    npcs_in_scene = forms.BooleanField(label=_("Put the new NPCs in the scene, where players see them"), required=False)
     kept = forms.CharField(required=False)
     kept_name = forms.CharField(required=False, max_length=255)
     use_kept = forms.BooleanField(required=False)
@@ -54,7 +55,7 @@ class ImportForm(forms.Form):
         source = self.source
         if source is None:
             return ""
-        choices = (source.as_players, sorted(source.mapped.items()), sorted(source.added.items()))
+        choices = (source.as_players, source.npcs_in_scene, sorted(source.mapped.items()), sorted(source.added.items()))
         return sha256(source.data + ascii(choices).encode()).hexdigest()
 
     def clean(self) -> dict[str, Any]:
@@ -74,6 +75,7 @@ class ImportForm(forms.Form):
             data,
             filename or gettext("the pasted text"),
             as_players=self.cleaned_data.get("side") != "npcs",
+            npcs_in_scene=self.cleaned_data.get("npcs_in_scene", False),
             mapped={label: answer for label, answer in self.answers.items() if answer and answer not in ADDING},
             added={label: answer.removeprefix("+") for label, answer in self.answers.items() if answer in ADDING},
         )

@@ -40,6 +40,8 @@ class Source:
     as_players: bool = True
     mapped: Mapping[str, str] = field(default_factory=dict)
     added: Mapping[str, str] = field(default_factory=dict)
+    # For the new NPCs of which the file does not say it.
+    npcs_in_scene: bool = True
 
 
 @dataclass(frozen=True)
@@ -145,14 +147,16 @@ class _Planner:
             if first is not draft:
                 twice = Refusal(gettext_noop("This name is in the file twice: see %(where)s."), where=first.where)
                 _require(f"{draft.where} ({draft.name})", {"name": twice})
-        return [self._arrival(draft, source.as_players) for draft in reading.drafts]
+        return [self._arrival(draft, source) for draft in reading.drafts]
 
-    def _arrival(self, draft: Draft, as_players: bool) -> Arrival:
+    def _arrival(self, draft: Draft, source: Source) -> Arrival:
         sheet = self.present.get(fold(draft.name), self.blank)
         is_new = sheet is self.blank
         if is_new:
             before = self.blank_values
-            wanted = {"is_player": as_players and not draft.values.get("hidden"), "name": draft.name} | draft.values
+            is_player = draft.values.get("is_player", source.as_players and not draft.values.get("hidden"))
+            unstated = {"is_player": is_player, "in_scene": is_player or source.npcs_in_scene, "name": draft.name}
+            wanted = unstated | draft.values
             character = blank_sheet(sheet.character.campaign, self.catalog).character
         else:
             before = self.no_gear | values_of(sheet)

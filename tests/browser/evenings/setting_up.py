@@ -47,6 +47,7 @@ def import_the_cast(evening):
     page.goto(import_page)
     page.fill("[name=text]", game.foes)
     page.check("[name=side][value=npcs]")
+    page.check("[name=npcs_in_scene]")
     evening.button("Show the preview").click()
     evening.button("Import").click()
     evening.screen.expect_vitality("Bandit", 4)

@@ -1,0 +1,26 @@
+import pytest
+from django.core.management import call_command
+from django.urls import reverse
+
+CAST = "Nom;PNJ;En scène;Force\nAnna;non;;2\nOgre;oui;;3\nGuard;oui;oui;2\nGhost;oui;non;1"
+
+
+def in_scene(campaign):
+    return set(campaign.characters.filter(in_scene=True).values_list("name", flat=True))
+
+
+@pytest.mark.parametrize(
+    ("choice", "shown"), [({}, {"Anna", "Guard"}), ({"npcs_in_scene": "on"}, {"Anna", "Guard", "Ogre"})]
+)
+def test_imported_npcs_stay_out_of_the_scene_unless_the_file_or_the_gm_says(gm_client, empty_d10, choice, shown):
+    url, fields = reverse("import_sheets", args=[empty_d10.key]), {"text": CAST} | choice
+    preview = gm_client.post(url, fields)
+    assert preview.text.count("Out of the scene") == 4 - len(shown)
+    gm_client.post(url, fields | {"confirm": "", "previewed": preview.context["form"].signature})
+    assert in_scene(empty_d10) == shown
+
+
+def test_the_command_line_puts_them_in_the_scene(empty_d10, tmp_path):
+    (tmp_path / "cast.csv").write_text(CAST, encoding="utf-8")
+    call_command("import_sheets", tmp_path / "cast.csv", "--campaign", empty_d10.key)
+    assert in_scene(empty_d10) == {"Anna", "Guard", "Ogre"}
