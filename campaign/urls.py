@@ -60,6 +60,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("seats/<slug:seat_key>/journal/", journal_page.seat_journal, name="seat_journal"),
     path("seats/<slug:seat_key>/journal/stream/", journal_page.seat_stream, name="seat_journal_stream"),
     path("seats/<slug:seat_key>/notes/", private_notes.notes, name="seat_notes"),
+    path("seats/<slug:seat_key>/leave/", seats.leave, name="leave_seat"),
     path("campaigns/new/", home.new_campaign, name="new_campaign"),
     path("campaigns/<slug:campaign_key>/", include(in_campaign)),
 ]

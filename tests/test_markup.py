@@ -19,7 +19,7 @@ from campaign.journal import Author
 from campaign.journal.notes import open_chapter, write_note
 from campaign.journal.reveals import reveal
 from campaign.models import Campaign, Entry
-from campaign.seats.links import fingerprint
+from campaign.seats.notes import version_of
 from campaign.sheets import catalog_edits, edits
 from rolls.models import Request
 from rolls.play.checks import repeats
@@ -160,7 +160,7 @@ def test_what_is_typed_stays_text(demos, gm, monkeypatch, system, language, name
     client.force_login(gm)
     for each in (client, guest, phone.client, tv.client):
         each.cookies[settings.LANGUAGE_COOKIE_NAME] = language
-    reader.read(phone.post("seat_notes", notes=typed("diary"), seen=fingerprint("")), "seat_notes")
+    reader.read(phone.post("seat_notes", notes=typed("diary"), seen=version_of("")), "seat_notes")
     import_a_table(reader, client, campaign)
 
     # The test client copies the context of each template, which is slow.

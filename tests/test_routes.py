@@ -51,6 +51,7 @@ WHO = {
     "seat_roll": PLAYER,
     "seat_gauge": PLAYER,
     "seat_notes": PLAYER,
+    "leave_seat": {"player", "tv"},
     "pin": GM,
     "unpin": GM,
     "roll_again": GM,
@@ -210,7 +211,7 @@ def test_each_route_admits_only_its_own_and_keeps_the_secrets(d20, gm_client, ou
         allowed = WHO[name] - {"tv"} if "seat_key" in pattern else WHO[name]
         walk.append((name, allowed, filled(pattern, keys | {"seat_key": player.seat.key})))
         if "seat_key" in pattern:
-            at_tv = {"tv", "preview"} if "tv" in WHO[name] else NOBODY
+            at_tv = WHO[name] - PLAYER if "tv" in WHO[name] else NOBODY
             walk.append((name, at_tv, filled(pattern, keys | {"seat_key": tv.seat.key})))
     sheet_in_admin = reverse("admin:campaign_character_change", args=[named(d20, "Zorblax").pk])
     walk.append(("admin", NOBODY, sheet_in_admin))

@@ -9,6 +9,8 @@ from campaign.models.campaigns import Campaign
 from campaign.models.characters import Character
 from campaign.models.keys import new_key
 
+PREVIEW_PREFIX = "preview-"
+
 
 def new_secret() -> str:
     return secrets.token_urlsafe(18)
@@ -33,6 +35,15 @@ class Seat(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("seat", args=[self.key])
+
+    @property
+    def preview_key(self) -> str:
+        """Used for `key` in any of the seat's addresses, it only looks on, even in a browser that holds the seat."""
+        return PREVIEW_PREFIX + self.key
+
+    @property
+    def is_preview(self) -> bool:
+        return self.key.startswith(PREVIEW_PREFIX)
 
     @property
     def invite_path(self) -> str:

@@ -14,6 +14,7 @@ from django.utils.crypto import constant_time_compare
 from campaign.accounts.access import still_gm, token_of, wants_fragment
 from campaign.live.regions import Dismissed, Moment, Subscription
 from campaign.models import Seat
+from campaign.models.seats import PREVIEW_PREFIX
 from campaign.seats.links import fingerprint, usable_seats
 from campaign.seats.presence import Presence
 
@@ -24,8 +25,11 @@ COOKIE_SECONDS = 400 * 24 * 3600  # The longest that browsers allow.
 @dataclass(frozen=True)
 class Visit:
     seat: Seat
-    # A GM is looking over the player's shoulder: nothing can be done, and private notes stay private.
-    preview: bool
+
+    @property
+    def preview(self) -> bool:
+        """A GM is looking over the player's shoulder: nothing can be done, and private notes stay private."""
+        return self.seat.is_preview
 
     @property
     def character_key(self) -> str:
@@ -35,6 +39,10 @@ class Visit:
 def hand_over(response: HttpResponseBase, seat: Seat) -> None:
     options: dict[str, Any] = {"httponly": True, "samesite": "Lax", "secure": settings.SESSION_COOKIE_SECURE}
     response.set_cookie(COOKIE_PREFIX + seat.key, fingerprint(seat.secret), COOKIE_SECONDS, **options)
+
+
+def take_back(response: HttpResponseBase, seat: Seat) -> None:
+    response.delete_cookie(COOKIE_PREFIX + seat.key, samesite="Lax")
 
 
 def held_seats(request: HttpRequest) -> list[Seat]:
@@ -50,11 +58,15 @@ def seat_view(
 
     @wraps(view)
     def authorised(request: HttpRequest, seat_key: str, **arguments: Any) -> HttpResponseBase:
-        seat = usable_seats().select_related("campaign", "character").filter(key=seat_key).first()
-        held = seat is not None and _holds(request, seat)
+        key = seat_key.removeprefix(PREVIEW_PREFIX)
+        seat = usable_seats().select_related("campaign", "character").filter(key=key).first()
+        held = seat is not None and seat_key == key and _holds(request, seat)
         if seat is None or not (held or (request.method in ("GET", "HEAD") and _is_gm(request, seat))):
             return HttpResponse(status=401) if wants_fragment(request) else no_seat(request)
-        response = view(request, Visit(seat, preview=not held), **arguments)
+        if not held:
+            # Never saved. Every link and stream of the page is built from this key, and so stays in the preview.
+            seat.key, seat.notes = seat.preview_key, ""
+        response = view(request, Visit(seat), **arguments)
         patch_cache_control(response, private=True, no_cache=True)
         return response
 

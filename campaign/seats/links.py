@@ -8,7 +8,6 @@ from campaign import journal
 from campaign.models import Campaign, Seat
 from campaign.models.seats import new_secret
 from campaign.names import sort_key
-from campaign.refusal import Refusal, gettext_noop
 
 
 def usable_seats() -> QuerySet[Seat]:
@@ -37,13 +36,3 @@ def renew(seat: Seat) -> None:
 
 def fingerprint(text: str) -> str:
     return sha256(text.encode()).hexdigest()[:32]
-
-
-def save_notes(seat: Seat, notes: str, seen: str) -> None:
-    """`seen` is the fingerprint of the notes that this page started from."""
-    with journal.locked(seat.campaign):
-        seat.refresh_from_db(fields=["notes"])
-        if seat.notes != notes and fingerprint(seat.notes) != seen:
-            raise Refusal(gettext_noop("These notes were changed on another device. Copy your text, then reload."))
-        seat.notes = notes
-        seat.save(update_fields=["notes"])

@@ -14,7 +14,7 @@ from campaign.forms.campaigns import CampaignForm
 from campaign.models import Campaign
 from campaign.names import sort_key
 from campaign.seats.access import held_seats
-from campaign.sheets.new_campaign import found_campaign
+from campaign.sheets.new_campaign import found_campaign, founding_key
 from campaign.views.page_forms import posted
 
 DOUBLE_CLICK = timedelta(seconds=10)
@@ -36,12 +36,13 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
     form = CampaignForm(posted(request))
     if not form.is_valid():
         return render(request, "sheets/new_campaign.html", {"form": form})
-    return redirect(_found_once(cast("User", request.user), **form.cleaned_data))
+    return redirect(_found_once(cast("User", request.user), request.POST.get("token", ""), **form.cleaned_data))
 
 
 @transaction.atomic
-def _found_once(owner: User, name: str, system: str) -> Campaign:
-    """A form sent twice is known by its content, even with no token."""
+def _found_once(owner: User, token: str, name: str, system: str) -> Campaign:
+    """A form sent twice is known by its token or, where a script gave none, by its content."""
     User.objects.select_for_update().get(pk=owner.pk)
-    recent = Campaign.objects.filter(members__user=owner, created__gt=timezone.now() - DOUBLE_CLICK)
-    return recent.filter(name=name, system=system).first() or found_campaign(owner, name, system)
+    key = founding_key(owner, token, f"{system} {name}".encode())
+    same = Q(key=key) if token else Q(name=name, system=system, created__gt=timezone.now() - DOUBLE_CLICK)
+    return Campaign.objects.filter(same, members__user=owner).first() or found_campaign(owner, name, system, key)

@@ -14,6 +14,7 @@ from campaign.journal import AlreadyDone
 from campaign.journal.undo import Blocked
 from campaign.refusal import Refusal
 
+CONFLICT = 409
 REFUSED = 422
 BLOCKERS_SHOWN = 8
 

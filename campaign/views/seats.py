@@ -1,11 +1,13 @@
-"""Inviting players, and sitting down."""
+"""Inviting players, sitting down, and leaving."""
 
 import segno
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 from django.utils.safestring import mark_safe
+from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 
 from campaign.accounts.access import gm_view, still_gm
@@ -13,7 +15,7 @@ from campaign.live.regions import Moment, Part, Regions, Subscription
 from campaign.live.response import stream_response
 from campaign.models import Campaign
 from campaign.seats import links, presence
-from campaign.seats.access import hand_over, no_seat
+from campaign.seats.access import Visit, hand_over, no_seat, seat_view, take_back
 from campaign.views.responses import action
 
 LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "[::1]")
@@ -82,4 +84,17 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         return render(request, "seats/join.html", {"seat": seat})
     response = redirect(seat)
     hand_over(response, seat)
+    return response
+
+
+@seat_view
+def leave(request: HttpRequest, visit: Visit) -> HttpResponse:
+    """Only this browser leaves: the link and the seat's other devices go on working."""
+    if visit.preview:
+        raise Http404
+    if request.method != "POST":
+        return render(request, "seats/leave.html", {"seat": visit.seat})
+    messages.success(request, gettext("This device has left the seat."))
+    response = redirect("home")
+    take_back(response, visit.seat)
     return response

@@ -15,8 +15,7 @@ from campaign.sheets.sheet import Sheet
 from campaign.sheets.values import blank_sheet
 from campaign.stored import Who
 from campaign.views.page_forms import form_author, posted, status_of
-
-CONFLICT = 409
+from campaign.views.responses import CONFLICT
 
 
 @gm_view

@@ -3,13 +3,45 @@ window.paravent = {
   cookie: (name) => document.cookie.match(`(?:^|; )${name}=([^;]+)`)?.[1] || "",
   element: (tag, textContent, className = "") => Object.assign(document.createElement(tag), { textContent, className }),
   newToken: () => crypto.getRandomValues(new Uint32Array(4)).reduce((all, part) => all + part.toString(36), ""),
-  // For when the page's own script decides it, as when the login has ended: there is nothing to ask the user.
-  reload() {
-    paravent.reloading = true;
-    location.reload();
-  },
+  cameByHistory: () => performance.getEntriesByType("navigation")[0]?.type === "back_forward",
 };
 (() => {
+  // When a script reloads the page, as it does once the login has ended, there is nothing to ask the user.
+  let reloading = false;
+  paravent.reload = () => {
+    reloading = true;
+    location.reload();
+  };
+  paravent.warn = (unloading) => {
+    if (reloading) return;
+    unloading.preventDefault();
+    unloading.returnValue = true;
+  };
+
+  // What is typed and not yet saved, kept on the device. Its storage may be full or turned off.
+  function attempt(use) {
+    try {
+      return use(localStorage);
+    } catch {
+      return null;
+    }
+  }
+  const PREFIX = "paravent-draft ";
+  const drafts = (paravent.drafts = {
+    read: (key) => attempt((storage) => JSON.parse(storage[PREFIX + key])),
+    write: (key, draft) => attempt((storage) => (storage[PREFIX + key] = JSON.stringify(draft))),
+    drop: (key) => attempt((storage) => delete storage[PREFIX + key]),
+    // A draft holds the token that it was last sent with.
+    dropSaved(token) {
+      const keys = (attempt(Object.keys) || []).filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
+      for (const key of keys) if (token && drafts.read(key)?.token === token) drafts.drop(key);
+    },
+  });
+  // The page that sent a form is gone when the answer comes, so the server names what it saved in a cookie.
+  const dropSaved = () => drafts.dropSaved(paravent.cookie("paravent_saved"));
+  addEventListener("pageshow", dropSaved);
+  dropSaved();
+
   // A form keeps its token while its page waits for the answer. Brought back by Back, it is a new act.
   let token = "";
   addEventListener("pagehide", () => (token = ""));

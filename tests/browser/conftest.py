@@ -22,6 +22,8 @@ BROWSER_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "goo
 FLAGS = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
 # With no graphics card, drawing is most of Chromium's work: it gets no emulated card, and no animation to draw.
 FLAGS += ["--disable-gpu", "--disable-software-rasterizer", "--in-process-gpu"]
+# Real browsers keep pages in a back/forward cache. Playwright turns it off, and the headless shell must be asked.
+FLAGS += ["--enable-bfcache"]
 DESKTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 # What Chromium and htmx log about a refusal or a lost network, both of which tests cause on purpose.
@@ -46,7 +48,9 @@ def chromium():
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Playwright keeps an event loop in this thread, which Django would take for asynchronous code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
-        browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
+        browser = playwright.chromium.launch(
+            executable_path=path, args=FLAGS, ignore_default_args=["--disable-back-forward-cache"]
+        )
         yield browser
         browser.close()
         connections.close_all()  # Those opened under that loop are out of reach once it is gone.

@@ -1,4 +1,4 @@
-"""A slow or unreliable network."""
+"""A slow or unreliable network, and the Back button."""
 
 from contextlib import contextmanager
 
@@ -26,3 +26,14 @@ def losing(page, address, *, arrives):
     page.route(address, lose)
     with page.expect_event("requestfailed", lambda request: request in lost):
         yield
+
+
+def go_back(page, steps=1):
+    """To a page in the back/forward cache, and fails if it was not there. Playwright would wait for it to load."""
+    page.evaluate("steps => { sessionStorage.removeItem('cached'); setTimeout(() => history.go(-steps)); }", steps)
+    page.wait_for_function("() => sessionStorage.cached")
+
+
+def watch_cache(page):
+    page.add_init_script("addEventListener('pageshow', (event) => event.persisted && (sessionStorage.cached = 1))")
+    return page

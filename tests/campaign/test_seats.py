@@ -1,4 +1,5 @@
 import json
+import re
 from io import StringIO
 
 import pytest
@@ -10,7 +11,7 @@ from campaign import limits
 from campaign.live.regions import Dismissed
 from campaign.refusal import Refusal
 from campaign.seats import presence
-from campaign.seats.links import fingerprint
+from campaign.seats.notes import version_of
 from campaign.sheets.edits import set_archived
 from rolls.play.scene import flip
 from rolls.play.table import Table
@@ -59,11 +60,11 @@ def test_a_seat_sleeps_while_its_character_is_archived(d10, bob):
 
 
 def test_a_preview_only_looks_and_shows_no_notes(d10, bob, gm_client):
-    bob.post("seat_notes", notes="I stole the ring", seen=fingerprint(""))
+    bob.post("seat_notes", notes="I stole the ring", seen=version_of(""))
     preview = Phone(d10, "Bob", gm_client, joins=False)
     assert "I stole the ring" in bob.everything()
     assert "I stole the ring" not in preview.everything()
-    assert preview.post("seat_notes", notes="", seen=fingerprint("I stole the ring")).status_code == 404
+    assert preview.post("seat_notes", notes="", seen=version_of("I stole the ring")).status_code == 404
     preview.subscribe().on_open()
     assert presence.connected(d10) == []
 
@@ -83,9 +84,9 @@ def test_a_seat_has_six_streams_and_a_page_that_returns_takes_its_own_place(d10,
 
 
 def test_notes_stay_text_and_are_never_overwritten_unseen(bob):
-    assert bob.post("seat_notes", notes="</textarea><b>", seen=fingerprint("")).status_code == 200
-    assert "another device" in bob.post("seat_notes", notes="stale", seen=fingerprint("")).text
-    assert bob.post("seat_notes", notes="x" * (limits.NOTES + 1), seen=fingerprint("</textarea><b>")).status_code == 422
+    assert bob.post("seat_notes", notes="</textarea><b>", seen=version_of("")).status_code == 200
+    assert "another device" in bob.post("seat_notes", notes="stale", seen=version_of("")).text
+    assert bob.post("seat_notes", notes="x" * (limits.NOTES + 1), seen=version_of("</textarea><b>")).status_code == 422
     assert "&lt;/textarea&gt;&lt;b&gt;</textarea>" in bob.get().text
 
 
@@ -131,3 +132,31 @@ def test_the_demo_command_prints_screens_and_invites(gm_client):
         assert f'data-character="{name}"' in phone.post(link, follow=True).text
     with pytest.raises(CommandError, match="no account named 'nobody'"):
         call_command("demo", "--owner", "nobody")
+
+
+def test_preview_stays_a_preview_in_a_browser_that_holds_the_seat(d10, gm_client):
+    bob = Phone(d10, "Bob", gm_client)
+    bob.post("seat_notes", notes="I stole the ring", seen=version_of(""))
+    flip(by_gm(d10), bob.seat.character.key, "open_to_player", True)
+    invite = gm_client.get(reverse("invite", args=[d10.key])).text
+    start = re.search(rf'href="([^"]*{bob.seat.key}/)">Preview', invite)[1]
+    reached, waiting = set(), {start}
+    while waiting:
+        reached.add(address := waiting.pop())
+        answer = gm_client.get(address)
+        assert "I stole the ring" not in answer.text
+        assert "<main" not in answer.text or "A preview" in answer.text, address
+        assert gm_client.post(address).status_code == 404
+        waiting |= set(re.findall(r"/seats/[\w/-]+", answer.text)) - reached
+    assert all(address.startswith(start) for address in reached)
+    assert {start + page for page in ("stream/", "journal/stream/", "rules/", "sheet/")} <= reached
+    assert gm_client.get(start + "notes/").status_code == Phone(d10, "Bob").client.get(start).status_code == 404
+    assert "I stole the ring" in bob.get().text
+
+
+def test_leaving_a_seat_concerns_that_seat_and_that_browser_only(d10, bob):
+    elsewhere, maelle = Phone(d10, "Bob"), Phone(d10, "Maëlle", bob.client)
+    assert bob.url("leave_seat") in bob.get().text
+    assert bob.get("leave_seat").status_code == bob.get().status_code == 200
+    assert "has left the seat" in bob.client.post(bob.url("leave_seat"), follow=True).text
+    assert [phone.get().status_code for phone in (bob, elsewhere, maelle)] == [404, 200, 200]

@@ -9,7 +9,7 @@ from campaign.forms.sheet import SheetForm
 from campaign.live.regions import Moment, Regions, Subscription
 from campaign.live.response import stream_response
 from campaign.seats.access import Visit, count_as_present, hand_over, seat_view, still_seated
-from campaign.seats.links import fingerprint
+from campaign.seats.notes import version_of
 from campaign.views.page_forms import form_author, posted, status_of
 from campaign.views.sheet_editor import save_sheet_form
 from rolls.play.table import Table
@@ -25,7 +25,7 @@ def page(request: HttpRequest, visit: Visit) -> HttpResponse:
     seat, moment = visit.seat, Moment(visit.seat.campaign)
     context = {"seat": seat, "read_only": visit.preview, "regions": seat_regions(moment, visit)}
     if seat.character:
-        context |= chances(shared_table(moment), visit, QueryDict()) | {"seen": fingerprint(seat.notes)}
+        context |= chances(shared_table(moment), visit, QueryDict()) | {"seen": version_of(seat.notes)}
     response = render(request, "player/page.html" if seat.character else "player/shared_screen.html", context)
     if not visit.preview:
         hand_over(response, seat)  # Each visit starts the cookie's life again.
