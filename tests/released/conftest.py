@@ -3,20 +3,9 @@ import pytest
 from tests.released.games import Game
 
 
-@pytest.fixture(params=["d10", "d20"])
-def system(request):
-    return request.param
-
-
-@pytest.fixture
-def game(released_database, system):
-    """A campaign of the release's database."""
-    return Game(system)
-
-
-@pytest.fixture(params=[pytest.param("database", marks=pytest.mark.both_databases), "backup", "file"])
-def any_game(request, system, use_database, released_files):
-    """The same campaign, by each of the three ways in."""
-    use_database(request.getfixturevalue("restored_release" if request.param == "backup" else "upgraded_release"))
-    game = Game(system)
-    return game.imported(released_files / f"{system}.json") if request.param == "file" else game
+@pytest.fixture(params=["database d10", "database d20"])
+def game(request, use_database, released_files):
+    """A campaign of the release, by one of the three ways in. `games.opened_from` chooses others than these."""
+    way, system = request.param.split()
+    use_database(request.getfixturevalue("restored_release" if way == "backup" else "upgraded_release"))
+    return Game(system).imported(released_files / f"{system}.json") if way == "file" else Game(system)

@@ -2,16 +2,24 @@
 
 from io import StringIO
 
+import pytest
 from django.core.management import call_command
 
 from tests.released.archive import SEEN
 from tests.released.pages import Visitor
 
-# Thorveld's and Bob's faces make a hit.
+# `hit` holds the faces of an attack that the hero lands.
 ROLES = {
     "d10": {"hero": "Bob", "mage": "Maëlle", "foe": "Sbire", "boss": "Vesper", "hit": "7 7 7 2 2 2"},
     "d20": {"hero": "Thorveld", "mage": "Dalyrus", "foe": "Pirate", "boss": "Capitaine", "hit": "3"},
 }
+
+
+def opened_from(*ways):
+    """Each way is "database", "backup" or "file", then a system. A database is also tried on PostgreSQL."""
+    marks = {"database": pytest.mark.both_databases}
+    cases = [pytest.param(way, marks=marks.get(way.split()[0], ())) for way in ways]
+    return pytest.mark.parametrize("game", cases, indirect=True)
 
 
 def command(*arguments):

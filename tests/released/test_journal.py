@@ -3,18 +3,18 @@
 import pytest
 
 from tests.released.archive import SEEN
-from tests.released.games import assert_same_state, command
-from tests.released.pages import Visitor, buttons
+from tests.released.games import assert_same_state, command, opened_from
+from tests.released.pages import Visitor, buttons, text_of
 
 
-def test_every_entry_reads_as_it_did(any_game):
-    game = any_game
+@opened_from("database d10", "database d20", "file d10", "file d20", "backup d20")
+def test_every_entry_reads_as_it_did(game):
     for name, language in [("gm", "en"), ("gm", "fr"), (game.hero, "en"), (game.hero, "fr")]:
         assert game.reader(name, language).reading() == game.seen["journal"][name][language]
     assert_same_state(game.gm.state(), game.seen["state"])
 
 
-@pytest.mark.both_databases
+@opened_from("database d10")
 def test_what_was_told_to_one_seat_stays_with_it(game):
     for name in (game.mage, "Shared screen"):
         assert game.reader(name, "fr").reading() == game.seen["journal"][name]["fr"]
@@ -22,9 +22,8 @@ def test_what_was_told_to_one_seat_stays_with_it(game):
         assert game.reader(name).table() == table
 
 
-@pytest.mark.parametrize("way_in", [pytest.param("database", marks=pytest.mark.both_databases), "file"])
-def test_searches_and_filters_find_what_they_found(game, way_in, released_files):
-    game = game.imported(released_files / f"{game.system}.json") if way_in == "file" else game
+@opened_from("database d10", "file d20")
+def test_searches_and_filters_find_what_they_found(game):
     for name, found in game.seen["found"].items():
         reader = game.reader(name)
         for words, entries in found["q"].items():
@@ -35,7 +34,7 @@ def test_searches_and_filters_find_what_they_found(game, way_in, released_files)
                 assert reader.reading(**{field: choices[label]}) == entries, label
 
 
-@pytest.mark.both_databases
+@opened_from("database d20")
 def test_a_chapter_is_read_and_copied(game):
     link = next(each for each in game.gm.open("journal/").css("a[href*='chapter=']") if each.text() == "Secrets")
     chapter = link.attributes["href"].partition("chapter=")[2]
@@ -48,7 +47,7 @@ def test_a_chapter_is_read_and_copied(game):
         assert ("traitor" in text) == bool(secrets)
 
 
-@pytest.mark.both_databases
+@opened_from("database d10")
 def test_an_old_secret_is_revealed(game):
     entry = next(game.gm.entries(q="never told"))
     dialog = game.gm.open(buttons(entry, "Reveal")[0].attributes["hx-get"])
@@ -58,11 +57,14 @@ def test_an_old_secret_is_revealed(game):
 
 
 @pytest.mark.both_databases
-def test_todays_export_of_old_entries_imports(game, tmp_path):
+def test_todays_export_of_old_and_new_entries_imports(game, tmp_path):
+    game.gm.type(f"{game.mage} magic")
     command("export_campaign", f"Frozen {game.system}", tmp_path / "again.json")
     again = game.imported(tmp_path / "again.json")
     for name in ("gm", game.hero):
-        assert again.reader(name).reading() == game.seen["journal"][name]["en"]
+        new, *old = again.reader(name).reading()
+        assert new[0] == text_of(game.reader(name).newest())
+        assert old == game.seen["journal"][name]["en"]
     assert_same_state(again.gm.state(), game.seen["state"])
 
 

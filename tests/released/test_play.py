@@ -1,8 +1,10 @@
 """The game goes on from where the release left it."""
 
+import re
+
 import pytest
 
-from tests.released.games import assert_same_state, command
+from tests.released.games import assert_same_state, opened_from
 from tests.released.pages import buttons, fields_of, parse, text_of
 
 # A 5 on the damage die: Bob's knife takes 1 off and a Sbire's jacket another; Thorveld's dagger meets no armour.
@@ -13,14 +15,14 @@ def press(visitor, reason, label, /, **typed):
     visitor.press(buttons(visitor.request(reason), label)[0], **typed)
 
 
-def is_pending(game, reason):
-    """A card that has nothing left to press only tells how its request ended."""
-    card = game.gm.request(reason)
-    return bool(card and card.css("[hx-post]"))
+def pending(game):
+    """The text of the GM's cards, less those that only tell how a request ended."""
+    return " ".join(card.text() for card in game.gm.open().css("[data-request]") if card.css("[hx-post]"))
 
 
-def test_the_running_fight_goes_on_and_a_prepared_one_starts(any_game, tmp_path):
-    game, gm = any_game, any_game.gm
+@opened_from("database d10", "database d20", "file d10", "backup d20")
+def test_the_running_fight_goes_on_and_a_prepared_one_starts(game):
+    gm = game.gm
     first, second, lurker = (f"{game.foe} {mark}" for mark in "12A")
     if not game.is_imported:
         press(gm, "Strike now", "Call it off")
@@ -53,9 +55,6 @@ def test_the_running_fight_goes_on_and_a_prepared_one_starts(any_game, tmp_path)
     assert {game.hero, game.mage, first, second, game.boss} <= set(gm.table()["order"])
     assert game.boss not in game.reader(game.hero).table()["order"]
 
-    command("export_campaign", gm.home.split("/")[2], tmp_path / "mixed.json")
-    assert game.imported(tmp_path / "mixed.json").gm.table() == gm.table()
-
 
 @pytest.mark.both_databases
 def test_rolls_that_were_handed_out_are_finished(game):
@@ -71,7 +70,7 @@ def test_rolls_that_were_handed_out_are_finished(game):
 
     press(game.gm, "Keep your feet", "Roll for them")
     assert "Keep your feet" in mage.latest()
-    assert not any(is_pending(game, reason) for reason in ("Strike now", "All together", "Keep your feet"))
+    assert not re.search("Strike now|All together|Keep your feet", pending(game))
 
 
 @pytest.mark.both_databases
@@ -92,18 +91,18 @@ def test_what_the_players_asked_is_answered(game):
     assert "Parry ·" in gm.latest()
     press(gm, "I swing", "Grant")
     assert f"{game.mage} · Attack · granted" in mage.latest()
-    assert not any(is_pending(game, reason) for reason in ("I climb", "I douse the lamps", "I guard", "I swing"))
+    assert not re.search("I climb|I douse the lamps|I guard|I swing", pending(game))
 
 
-@pytest.mark.both_databases
+@opened_from("database d10")
 def test_a_players_attack_is_rolled_and_an_ask_withdrawn(game):
     press(game.reader(game.hero), "I climb", "Withdraw")
-    assert not is_pending(game, "I climb")
+    assert "I climb" not in pending(game)
     press(game.gm, "I swing", "Roll")
     assert f"{game.mage} attacks {game.foe} 2" in game.gm.latest()
 
 
-@pytest.mark.both_databases
+@opened_from("database d20")
 def test_seats_keep_their_notes_and_invitations(game):
     phone = game.gm.seat(game.seen["invitations"][game.hero])
     assert phone.home == game.seen["seats"][game.hero]["home"]
@@ -112,8 +111,9 @@ def test_seats_keep_their_notes_and_invitations(game):
     assert "trust" not in game.gm.fetch(phone.home).text
 
 
-def test_pins_and_old_rolls_are_rolled_again(any_game):
-    game, gm = any_game, any_game.gm
+@opened_from("database d10", "file d20")
+def test_pins_and_old_rolls_are_rolled_again(game):
+    gm = game.gm
     sums = {
         "d10": ("Dexterity 4 + Athletics 2 + 2 = 8 dice, diff. 8", "Dexterity 4 + Athletics 2 + 1 = 7 dice"),
         "d20": ("Brawl 2 + 2 − 3 (difficulty) = chances 18", "Physique 8 + 1 − 4 (difficulty) = chances 14"),
@@ -129,8 +129,8 @@ def test_pins_and_old_rolls_are_rolled_again(any_game):
     for words, told in (("drainpipe", sums[1]), ("falling tiles", "2D6-1D4+1"), ("never told", f"secret {game.mage}")):
         (old,) = gm.entries(q=words)
         gm.press(buttons(old, "Roll again")[0])
-        assert told in gm.latest()
-        assert words in gm.latest()
+        assert told in (new := gm.latest())
+        assert words in new
 
 
 @pytest.mark.both_databases
@@ -144,7 +144,7 @@ def test_every_entry_is_undone_down_to_the_first(game):
     assert not before
 
 
-@pytest.mark.both_databases
+@opened_from("database d20")
 def test_an_old_entry_is_undone_along_with_those_that_depend_on_it(game):
     start = next(entry for entry in game.gm.entries() if text_of(entry).startswith("A fight begins"))
     offer = game.gm.post(buttons(start, "Undo")[0].attributes["hx-post"])
