@@ -9,7 +9,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from django.conf import settings
 
+from campaign.hosting import static_files
 from tests import postgres
 
 MANAGE = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
@@ -21,7 +23,6 @@ call_command("migrate", verbosity=0)
 call_command("createsuperuser", interactive=False, username="{OWNER}", email="", verbosity=0)
 call_command("demo", owner="{OWNER}", json=True)
 """
-COLLECT = "from campaign.hosting import static_files; static_files.collect_if_changed()"
 
 
 class RealServer:
@@ -85,11 +86,10 @@ class RealServer:
 
 
 @pytest.fixture(scope="session")
-def collected_static(tmp_path_factory):
+def collected_static():
     """Copied into a data folder as `static`, it spares a server the slowest part of a first start."""
-    server = RealServer(tmp_path_factory.mktemp("collected"), sqlite=True)
-    server.manage("shell", "--no-imports", "-c", COLLECT)
-    return server.data_dir / "static"
+    static_files.collect_if_changed()
+    return settings.STATIC_ROOT
 
 
 @pytest.fixture(scope="session")

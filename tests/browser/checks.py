@@ -3,6 +3,7 @@
 from axe_playwright_python.sync_playwright import Axe
 
 TARGET_PX = 44
+COLOUR_RULES = ["color-contrast", "link-in-text-block"]  # A theme changes nothing but colours.
 # A tick box is as large as its label, and a link inside a sentence is exempt (WCAG 2.5.5).
 SMALL_TARGETS = """least => [...document.querySelectorAll("a[href], button, input, select, textarea, summary")]
   .filter((control) => control.checkVisibility() && !control.matches(".skip"))
@@ -22,8 +23,9 @@ def assert_large_targets(page):
     assert not small, f"Under {TARGET_PX} px on {page.url}: {small}"
 
 
-def assert_accessible(page):
-    results = Axe().run(page)
+def assert_accessible(page, **options):
+    """Axe takes up to seconds: ask for it once for each page and theme, in the whole suite."""
+    results = Axe().run(page, options={"resultTypes": ["violations"], **options})
     assert not results.violations_count, results.generate_report()
 
 
@@ -31,6 +33,7 @@ def assert_fits_a_phone(page):
     """In both themes."""
     assert_no_sideways_scroll(page)
     assert_large_targets(page)
-    for scheme in ("dark", "light"):
-        page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
-        assert_accessible(page)
+    page.emulate_media(color_scheme="dark")
+    assert_accessible(page)
+    page.emulate_media(color_scheme="light")
+    assert_accessible(page, runOnly=COLOUR_RULES)

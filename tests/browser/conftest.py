@@ -14,7 +14,7 @@ from django.test import Client
 from django.utils.module_loading import import_string
 from playwright.sync_api import expect, sync_playwright
 
-from campaign.hosting import server, static_files
+from campaign.hosting import server
 
 TIMEOUT_MS = 10_000
 # The headless shell is the same engine with no window around it, and opens a page much faster.
@@ -22,6 +22,7 @@ BROWSER_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "goo
 FLAGS = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
 # With no graphics card, drawing is most of Chromium's work: it gets no emulated card, and no animation to draw.
 FLAGS += ["--disable-gpu", "--disable-software-rasterizer", "--in-process-gpu"]
+FLAGS += ["--js-flags=--max-opt=1"]  # No page lives long enough to repay the optimising compilers.
 # Real browsers keep pages in a back/forward cache. Playwright turns it off, and the headless shell must be asked.
 FLAGS += ["--enable-bfcache"]
 DESKTOP = {"viewport": {"width": 1366, "height": 768}}
@@ -57,8 +58,7 @@ def chromium():
 
 
 @pytest.fixture(scope="package")
-def _web_server(chromium, django_db_setup):
-    static_files.collect_if_changed()
+def _web_server(chromium, django_db_setup, collected_static):
     web_server = uvicorn.Server(server.configure(import_string(settings.ASGI_APPLICATION)))
     with server.listen(server.LOOPBACK, 0) as listener:
         thread = threading.Thread(target=web_server.run, args=[[listener]], daemon=True)

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from campaign.journal.notes import open_chapter, write_note
 from campaign.journal.undo import undo
-from tests.browser.checks import assert_accessible, assert_fits_a_phone
+from tests.browser.checks import assert_fits_a_phone
 from tests.browser.gm_screen import GmScreen
 from tests.campaign.views.test_journal import climb, fill, url
 from tests.seated import seat_of
@@ -61,7 +61,6 @@ def test_the_journal_scrolls_on_and_follows_the_game_without_moving(open_page, g
     screen = GmScreen(page)
     page.locator(f"#entry-{secret.key}").get_by_role("button", name="Reveal").click()
     expect(screen.act(screen.button("To everyone"))).to_contain_text("The traitor")
-    assert_accessible(page)
     for key in (old[45], old[15]):
         page.locator(f"#entry-{key}").wait_for()
         page.keyboard.press("End")

@@ -23,9 +23,8 @@ class Evening:
         self.phones = {}
 
     def open_page(self, device):
-        context = self.chromium.new_context(
-            base_url=self.server.url, locale=self.game.language, color_scheme="dark", reduced_motion="reduce", **device
-        )
+        tastes = {"locale": self.game.language, "color_scheme": self.game.theme, "reduced_motion": "reduce"}
+        context = self.chromium.new_context(base_url=self.server.url, **tastes, **device)
         self.contexts.append(context)
         context.set_default_timeout(TIMEOUT_MS)
         context.on("console", self.note)
@@ -66,7 +65,7 @@ class Evening:
         return CommandBox(self.screen).run(*(line.format_map(self.game.words) for line in lines))
 
     def look(self, page, *, axe=True):
-        """Axe is slow, so the script asks for it once on each distinct page."""
+        """Axe is slow: the script asks for it once on each page, and leaves the players' pages to the phones' tests."""
         expect(page.locator("html")).to_have_attribute("lang", self.game.language)
         page.wait_for_load_state()
         assert_no_sideways_scroll(page)

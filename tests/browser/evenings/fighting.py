@@ -15,7 +15,7 @@ def start_the_fight(evening):
     bob = evening.phones["Bob"].page
     expect(bob.locator("[data-fighter]")).to_have_count(9)
     assert "Vesper" not in bob.content()
-    evening.look(bob)
+    evening.look(bob, axe=False)
 
 
 def make_mistakes(evening):

@@ -10,6 +10,7 @@ PARTY = ("Bob", "Maëlle", "Idriss", LONG_NAME)
 class Game:
     system: str
     language: str
+    theme: str
     name: str
     party: str
     foes: str
@@ -20,6 +21,7 @@ class Game:
 D10 = Game(
     system="d10",
     language="fr",
+    theme="dark",
     name="Les très longues nuits de la Croix-Rousse",
     party=f"""Nom;Dextérité;Astuce;Athlétisme;Mêlée;Vigilance;Entéléchie;PV;Équipement
 Bob;2;5;1;1;2;0;12;Épée (en main)
@@ -60,6 +62,7 @@ PV 9
 D20 = Game(
     system="d20",
     language="en",
+    theme="light",
     name="The very long nights of the Wreckers",
     party=f"""Name,Finesse,Physique,Climbing,Sword,Alertness,Arete,Vitality,Gear
 Bob,6,9,1,1,2,0,12,Dagger (in hand)

@@ -65,7 +65,7 @@ def seat_the_players(evening):
     for name in PARTY:
         phone = evening.open_page(PHONE)
         phone.goto(page.locator(f'[data-seat="{name}"] .address').inner_text())
-        evening.look(phone, axe=name == "Bob")
+        evening.look(phone, axe=False)
         phone.tap("main [type=submit]")
         evening.phones[name] = Phone(phone)
     evening.look(page)

@@ -48,7 +48,7 @@ def post_to_the_forum(evening):
     phone = evening.phones["Idriss"].page
     phone.get_by_role("link", name=evening.say("The whole journal")).tap()
     phone.wait_for_url("**/journal/")
-    evening.look(phone)
+    evening.look(phone, axe=False)
 
 
 def test_an_evening(evening):

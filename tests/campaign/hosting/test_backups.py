@@ -59,8 +59,12 @@ def database(demo, tmp_path, settings):
 def server(database):
     server = RealServer(database.parent, sqlite=True)
     yield server
-    if server.process and server.process.poll() is None:
-        server.stop()
+    server.stop()
+
+
+@pytest.fixture
+def _quick_start(database, collected_static):
+    shutil.copytree(collected_static, database.parent / "static")
 
 
 def play(server, screen, statuses, started, stop):
@@ -77,6 +81,7 @@ def play(server, screen, statuses, started, stop):
                 return
 
 
+@pytest.mark.usefixtures("_quick_start")
 def test_a_backup_taken_during_play_restores_whole_into_an_empty_folder(demo, database, server, tmp_path):
     count = "SELECT count(*) FROM campaign_entry"
     sql(database, *ONE_MIGRATION_BEHIND)
@@ -124,6 +129,7 @@ def test_a_backup_taken_during_play_restores_whole_into_an_empty_folder(demo, da
         assert sql(target, "SELECT * FROM campaign_campaign") == sql(demo[0], "SELECT * FROM campaign_campaign")
 
 
+@pytest.mark.usefixtures("_quick_start")
 def test_restore_waits_for_the_last_of_two_servers(demo, database, server):
     server.start("--workers", "2")
     second = RealServer(database.parent, sqlite=True)

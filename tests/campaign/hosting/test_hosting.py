@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -18,7 +19,8 @@ TOKEN = "a-Secret_token42"
 
 
 @pytest.fixture
-def public_server(tmp_path):
+def public_server(tmp_path, collected_static):
+    shutil.copytree(collected_static, tmp_path / "static")
     hosted = RealServer(tmp_path, sqlite=True)
     hosted.environment |= {"PARAVENT_URL": PUBLIC, "PARAVENT_PROXY": "127.0.0.1"}
     hosted.start()
