@@ -19,6 +19,12 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("paravent")
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """The longest first, so that the workers end together. One of them then keeps to its browser."""
+    items.sort(key=lambda item: (not item.get_closest_marker("long"), "chromium" not in item.fixturenames))
+
+
 def pytest_collection_finish():
     """The garbage collector would spend a tenth of the run walking what is loaded by now."""
     gc.freeze()

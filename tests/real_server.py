@@ -58,14 +58,14 @@ class RealServer:
             return
         self.process.terminate()
         try:
-            self.process.communicate(timeout=10)
+            self.process.communicate(timeout=30)
         finally:
             self.process.kill()
 
     def kill(self):
         """kill -9, for a server of one process."""
         self.process.kill()
-        self.process.communicate(timeout=10)
+        self.process.communicate(timeout=30)
 
     def manage(self, *arguments):
         """Runs a command in yet another process, and gives what it printed."""

@@ -51,6 +51,7 @@ def post_to_the_forum(evening):
     evening.look(phone, axe=False)
 
 
+@pytest.mark.long
 def test_an_evening(evening):
     setting_up.create_the_account(evening)
     setting_up.create_the_campaign(evening)
