@@ -68,3 +68,9 @@ def test_the_journal_words_a_rule_from_its_field(empty_d20, change, line):
     change_settings(by_gm(empty_d20), change)
     with translation.override("en"):
         assert line in " ".join(render_entry(empty_d20.entries.get(), empty_d20, GM).split())
+
+
+def test_the_editor_labels_its_fields_in_the_readers_language(d10, gm_client):
+    for language, label in (("en", "Arete"), ("fr", "Entéléchie")):
+        page = gm_client.get(reverse("new_character", args=[d10.key]), headers={"accept-language": language})
+        assert f'aria-label="{label}"' in page.text

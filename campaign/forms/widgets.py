@@ -14,7 +14,7 @@ class Dots(forms.Widget):
     use_fieldset = True
 
     def __init__(self, label: object, minimum: int, maximum: int) -> None:
-        super().__init__({"role": "radiogroup", "aria-label": str(label)})
+        super().__init__({"role": "radiogroup", "aria-label": label})
         self.minimum, self.maximum = minimum, maximum
 
     def id_for_label(self, id_: str) -> str:
