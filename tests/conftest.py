@@ -1,14 +1,20 @@
 import gc
 import os
+import pkgutil
+from importlib import import_module
 
 import hypothesis
 import pytest
 from django.test import Client
 from django.utils import translation
 
+import campaign
+import rolls
+
 pytest_plugins = ["tests.postgres", "tests.real_server", "tests.released.fixtures", "tests.tables"]
 
 PASSWORD = "correct horse"
+SERVER_ENTRY_POINTS = {"campaign.config.asgi", "campaign.config.wsgi"}  # Importing one builds the application.
 
 # The tests start many processes, which would each compile all that they import.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -26,8 +32,12 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_collection_finish():
-    """The garbage collector would spend a tenth of the run walking what is loaded by now."""
-    gc.freeze()
+    # Hypothesis draws on the constants of the modules loaded so far: its examples would depend on what ran before.
+    for package in (campaign, rolls):
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            if module.name not in SERVER_ENTRY_POINTS:
+                import_module(module.name)
+    gc.freeze()  # The garbage collector would spend a tenth of the run walking what is loaded by now.
     gc.set_threshold(20_000)
 
 
