@@ -60,6 +60,9 @@
         notice.remove();
       });
       form.before(notice);
+      // A reload would otherwise scroll back down, past the notice.
+      if (!inDialog) history.scrollRestoration = "manual";
+      notice.scrollIntoView({ block: "center" });
       hideSavedNotice();
     }
 

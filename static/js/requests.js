@@ -26,6 +26,7 @@
   // the user had no answer yet: they were told to try again, or pressed again while waiting. On a button that is made
   // to be pressed many times (`data-repeats`), a press while waiting is a new act.
   const latest = new WeakMap();
+  const held = (field) => (field.type === "checkbox" ? field.checked : field.value);
   let failures = [];
 
   function actOf({ elt: element, path, formData, triggeringEvent }) {
@@ -37,11 +38,18 @@
     const impatient = last?.content === content && madeAt < last.endedAt && !("repeats" in element.dataset);
     const token = (retried || (impatient && last) || {}).token ?? paravent.newToken();
     failures = failures.filter((act) => act.token !== token);
-    return { content, token, madeAt, endedAt: Infinity, scope: scopeOf(element) };
+    const once = [...element.closest("form")?.querySelectorAll("[data-once]") || []].map((field) => [field, held(field)]);
+    return { content, token, madeAt, endedAt: Infinity, scope: scopeOf(element), once };
   }
+
+  // Presses that wait for their turn would be lost with the page.
+  const queued = new Map();
+  document.addEventListener("htmx:confirm", ({ detail }) => "repeats" in detail.elt.dataset && queued.set(detail.triggeringEvent, detail.elt));
+  addEventListener("beforeunload", (event) => [...queued.values()].some((button) => button.isConnected) && paravent.warn(event));
 
   document.addEventListener("htmx:configRequest", ({ detail }) => {
     if (detail.verb === "get") return;
+    queued.delete(detail.triggeringEvent);
     latest.set(detail.elt, (detail.act = actOf(detail)));
     detail.parameters.token = detail.act.token;
     detail.headers["X-CSRFToken"] = paravent.cookie("csrftoken");
@@ -57,7 +65,9 @@
       clearAlerts(scopeOf(element));
       if (xhr.getResponseHeader("Paravent-Already-Done")) say(element, words.alreadyDone, "notice", "status");
     }
-    for (const field of element.closest("form")?.querySelectorAll("[data-once]") || []) {
+    // A field that serves one act is emptied, unless it already holds something for the next.
+    for (const [field, sent] of act.once) {
+      if (held(field) !== sent) continue;
       if (field.type === "checkbox") field.checked = false;
       else field.value = "";
     }

@@ -80,3 +80,27 @@ def test_a_line_is_sent_with_the_reading_on_show_and_read_again_once_refused(ope
     with page.expect_response("**/command/"):
         screen.press("Enter")
     assert [each.get("shown") for each in sent] == [["v1"], ["v2"], None]
+
+
+def test_what_is_done_while_an_answer_is_awaited_is_not_lost_unannounced(open_page, gm, d10):
+    screen = GmScreen.of(open_page(gm), d10)
+    page, held, warnings = screen.page, [], []
+    page.route(re.compile("/(vitality|condition)/$"), lambda route: held.append(route))  # noqa: PLW0108
+    screen.card("Bob").locator("[aria-haspopup]").click()
+    name = page.locator("dialog [name=name]")
+    name.fill("Dazed")
+    page.fill("dialog [name=modifier]", "-1")
+    name.press("Enter")
+    name.fill("Blind")
+    held.pop().continue_()
+    expect(page.locator("dialog [name=modifier]")).to_have_value("")
+    expect(name).to_have_value("Blind")
+    screen.press("Escape")
+
+    page.on("dialog", lambda dialog: (warnings.append(dialog.type), dialog.dismiss()))
+    minus(screen, "Bob").click(click_count=2)
+    with page.expect_event("dialog"):
+        page.get_by_role("link", name="Rules").click(no_wait_after=True)
+    page.unroute_all()
+    screen.expect_vitality("Bob", 13)
+    assert warnings == ["beforeunload"]

@@ -114,6 +114,7 @@ def test_leaving_a_changed_form_warns_and_keeps_it_until_it_is_given_up(open_pag
         page.reload()
         assert warnings.pop() == "beforeunload"
         expect(page.locator(selector)).to_have_value("Half a thought")
+        expect(page.locator(".draft")).to_be_in_viewport()
         page.get_by_role("button", name="Discard them").click()
         expect(page.locator(selector)).to_have_value(before)
     page.fill("[name=description]", "No")
