@@ -23,7 +23,7 @@ LINES = st.one_of(
     st.tuples(*map(st.sampled_from, (["", "!"], WHOLE, MORE))).map(" ".join),
     st.lists(st.sampled_from(WHO + WHAT + MORE + WHOLE) | st.text(max_size=3), max_size=6).map("".join),
     st.text(max_size=500),
-).map(lambda line: line[:500])
+).map(lambda line: line[:500].replace("\0", ""))  # No address may hold a null character, so it has no preview.
 KINDS = {"wound": "vitality", "heal": "vitality", "lift": "condition", "hide": "scene", "show": "scene"}
 KINDS |= dict.fromkeys(("pass", "brief", "draw", "next"), "turn") | dict.fromkeys(("leave", "join", "end"), "fight")
 on_one_campaign = settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
