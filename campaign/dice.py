@@ -7,7 +7,9 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
 from math import prod
-from typing import Protocol
+from typing import Annotated, Protocol
+
+from pydantic import Field, StrictInt
 
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
@@ -39,9 +41,9 @@ class Term:
 
 @dataclass(frozen=True)
 class ThrownDie:
-    sides: int
-    face: int
-    sign: int
+    sides: Annotated[StrictInt, Field(ge=1, le=limits.DIE_SIDES)]
+    face: Annotated[StrictInt, Field(ge=1)]
+    sign: Annotated[StrictInt, Field(ge=-1, le=1)] = 1
 
 
 @dataclass(frozen=True)

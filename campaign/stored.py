@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, StrictStr
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, StrictStr, TypeAdapter
 
 from campaign import limits
 
@@ -63,6 +64,9 @@ class Names(Stored):
     fr: Phrase
     en: Phrase
 
+    def __str__(self) -> str:
+        return self.en
+
 
 class Who(Stored):
     """A character, under the name that it had then."""
@@ -73,3 +77,20 @@ class Who(Stored):
 
 # A starter name is kept in both languages, and what a user typed only once.
 Words = Annotated[Names | Prose, Searched()]
+
+
+def from_json(kind: Any, stored: object) -> Any:
+    """For any annotated type, such as the plain dataclasses of the rules."""
+    return _adapter(kind).validate_python(stored)
+
+
+def to_json(kind: Any, value: object) -> Any:
+    """Checked, and without what is at its default."""
+    stored = _adapter(kind).dump_python(value, mode="json", exclude_defaults=True)
+    from_json(kind, stored)
+    return stored
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)

@@ -6,14 +6,16 @@ import pytest
 from django.utils import translation
 from playwright.sync_api import expect
 
-from rolls.play.checks import actions
-from rolls.play.combat import attacks, conditions, fights
-from rolls.play.combat.fights import Recruit
+from rolls.play.acts import perform
+from rolls.play.combat import fights
 from rolls.play.demo import add_demos
+from rolls.rules.adjustments import GiveCondition
+from rolls.rules.checks import Roll
 from rolls.rules.faces import TypedCup
-from rolls.rules.plans import Attack, Roll, Side
+from rolls.rules.plans import Recruit, Side
 from tests.browser.conftest import _web_server, chromium, open_page, site  # noqa: F401
 from tests.conftest import gm  # noqa: F401
+from tests.rolls.play.script import attack_plan
 from tests.seated import seat_of
 from tests.tables import by_gm, named
 
@@ -23,18 +25,18 @@ IMAGES = Path(__file__).parent / "images"
 class Scripted(TypedCup):
     """Chosen faces, shown as the server's own."""
 
-    def begin(self, part, roller):
-        return not super().begin(part, roller)
+    def begin(self, part):
+        return not super().begin(part)
 
 
 def ambush(campaign, *, climb, stunned):
     author = by_gm(campaign)
     bob, idriss, jeanne, maelle, thug = (named(campaign, n).key for n in ("Bob", "Idriss", "Jeanne", "Maëlle", "Sbire"))
     climbing = Roll((Side(bob, ("dexterity", "athletics")),), reason=climb)
-    actions.roll(author, climbing, Scripted("3 5 6 4 6 0 7"))
+    perform(author, climbing, Scripted("3 5 6 4 6 0 7"))
     fights.start(author, [*map(Recruit, (bob, idriss, jeanne, maelle)), Recruit(thug, copies=2)])
-    conditions.give(author, [jeanne], stunned, -1, 2)
-    attacks.attack(author, Attack(idriss, named(campaign, "Sbire 1").key), Scripted("1 4 7 8 9 3 8"))
+    perform(author, GiveCondition((jeanne,), stunned, -1, 2))
+    perform(author, attack_plan(idriss, named(campaign, "Sbire 1").key), Scripted("1 4 7 8 9 3 8"))
 
 
 @pytest.mark.parametrize(

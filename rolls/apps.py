@@ -4,4 +4,5 @@ from django.utils.translation import gettext_lazy as _
 
 class RollsConfig(AppConfig):
     name = "rolls"
+    service_packages = ("play",)
     verbose_name = _("Rolls and fights")

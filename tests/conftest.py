@@ -11,7 +11,13 @@ from django.utils import translation
 import campaign
 import rolls
 
-pytest_plugins = ["tests.postgres", "tests.real_server", "tests.released.fixtures", "tests.tables"]
+pytest_plugins = [
+    "tests.missing_facts",
+    "tests.postgres",
+    "tests.real_server",
+    "tests.released.fixtures",
+    "tests.tables",
+]
 
 PASSWORD = "correct horse"
 SERVER_ENTRY_POINTS = {"campaign.config.asgi", "campaign.config.wsgi"}  # Importing one builds the application.

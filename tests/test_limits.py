@@ -9,7 +9,8 @@ from campaign import limits
 from campaign.refusal import Refusal
 from campaign.sheets.catalog_edits import save_gear, save_trait
 from campaign.sheets.edits import create_sheet
-from rolls.play.combat import conditions
+from rolls.play.acts import perform
+from rolls.rules.adjustments import GiveCondition
 from tests.rolls.commands.box import run
 from tests.tables import by_gm
 
@@ -39,8 +40,8 @@ def test_each_limit_is_reached_and_then_refused_by_its_figure(empty_d10):
         (99, lambda size: save_gear(gm, None, {"name": f"Plate {size}", "kind": "armour", "protection": size})),
         (99, lambda size: save_trait(gm, None, {"name": f"Luck {size}", "kind": "gauge", "maximum": size})),
         (99, lambda size: save_trait(gm, None, {"name": f"Flight {size}", "kind": "skill", "maximum": size})),
-        (20, lambda size: conditions.give(gm, [bob.key], "Ill 0", -size)),
-        (10, lambda size: [conditions.give(gm, [bob.key], f"Ill {number}") for number in range(size)]),
+        (20, lambda size: perform(gm, GiveCondition((bob.key,), "Ill 0", -size))),
+        (10, lambda size: [perform(gm, GiveCondition((bob.key,), f"Ill {number}")) for number in range(size)]),
         (500, lambda size: run(empty_d10, "note ".ljust(size, "x"))),
     ]:
         attempt(limit)

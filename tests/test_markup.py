@@ -22,11 +22,14 @@ from campaign.models import Campaign, Entry
 from campaign.seats.notes import version_of
 from campaign.sheets import catalog_edits, edits
 from rolls.models import Request
+from rolls.play.acts import perform
 from rolls.play.checks import repeats
-from rolls.play.combat import conditions, fights, prepared_fights
+from rolls.play.combat import fights, prepared_fights
 from rolls.play.requests import asks, player_dice
 from rolls.play.settings import change_settings
-from rolls.rules.plans import Roll, Side
+from rolls.rules.adjustments import GiveCondition
+from rolls.rules.checks import Roll
+from rolls.rules.plans import Recruit, Side
 from tests.rolls.commands.box import run
 from tests.seated import Phone, amend
 from tests.tables import named
@@ -103,17 +106,17 @@ def play_with_them(gm, hero, foe, trait):
     run(campaign, f"zqhero zqtrait{why}", f"zqhero zqtrait vs zqfoe{why}", f"!zqhero zqtrait{why}")
     reveal(gm, campaign.entries.latest("pk").key, hero)
     run(campaign, f"2d6{why}", f"zqhero zqgauge +1{why}", f"zqhero -1d4{why}", "undo", "zqfoe hide", "zqfoe show")
-    conditions.give(gm, [hero, foe], typed("condition"), -1, 9)
+    perform(gm, GiveCondition((hero, foe), typed("condition"), -1, 9))
     repeats.pin(gm, side, on=True)
-    recruits = [fights.Recruit(hero), fights.Recruit(foe)]
+    recruits = [Recruit(hero), Recruit(foe)]
     for lines in (["zqhero draw zqgear", "zqfoe > zqhero parry overrule", "end"], ["zqhero > zqfoe", "zqfoe pass"]):
         fights.start(gm, recruits, typed("fight"))
         run(campaign, *(line + why * (line != "end") for line in lines))
     prepared_fights.prepare(gm, typed("prepared"), recruits)
-    asks.ask(gm, hero, Roll((side,), reason=typed("intent")))
-    asks.answer(gm, Request.objects.get().key, granted=False, reason=typed("declined"))
-    asks.ask(gm, hero, Roll((side,), reason=typed("intent")))
-    player_dice.hand_to_players(gm, Roll((side,), reason=typed("reason")))
+    asks.ask(gm, Roll((side,), reason=typed("intent")))
+    asks.answer(gm, Request.objects.get(status="asked").key, granted=False, reason=typed("declined"))
+    asks.ask(gm, Roll((side,), reason=typed("intent")))
+    player_dice.hand_to_players(gm, Roll((Side(hero, (trait, "brawl")),), reason=typed("reason")))
 
 
 def import_a_table(reader, client, campaign):

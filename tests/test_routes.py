@@ -12,10 +12,13 @@ from campaign import journal
 from campaign.models import Carried, Gear
 from campaign.sheets.new_campaign import found_campaign
 from rolls.models import Fight, Request
-from rolls.play.combat import fights, wounds
+from rolls.play.acts import perform
+from rolls.play.combat import fights
 from rolls.play.requests import player_dice
+from rolls.rules.adjustments import ChangeVitality
+from rolls.rules.checks import Roll
 from rolls.rules.faces import TypedCup
-from rolls.rules.plans import Roll, Side
+from rolls.rules.plans import Recruit, Side
 from tests.rolls.play.script import key_of, roll
 from tests.seated import Phone, amend
 from tests.tables import by_gm, named
@@ -152,8 +155,8 @@ def plant_secrets(campaign):
     with journal.unrecorded():
         prepared = Fight.objects.create(campaign=campaign, name="Ambush-at-dawn", roster=[])
     amend(armour, protection=97, retired=True)
-    fights.start(gm, [fights.Recruit(each.key) for each in (hero, foe, lurker)], name="Ambush-at-dawn")
-    wounds.change_vitality(gm, [foe.key, lurker.key], "1D6", TypedCup("3"), heals=False)
+    fights.start(gm, [Recruit(each.key) for each in (hero, foe, lurker)], name="Ambush-at-dawn")
+    perform(gm, ChangeVitality((foe.key, lurker.key), "1D6", heals=False), TypedCup("3"))
     secret = roll(campaign, "4", Side(hero.key, ("power",)), secret=True, reason="7919-reason")
     player_dice.hand_to_players(gm, Roll((Side(hero.key, ("power",)), Side(lurker.key, ("power",))), opposed=True))
     keys = {"sheets": hero.key, "cast": hero.key, "traits": "power", "gear": armour.key, "journal": secret.key}

@@ -20,26 +20,35 @@ class Chapter(Facts):
     name: Name
 
 
-def write_note(author: Author, text: str, *, secret: bool = False) -> Entry:
+def note_of(text: str) -> Note:
     text = "\n".join(text.replace("\0", "").splitlines()).strip()
     if not text:
         raise Refusal(gettext_noop("A note needs some text."))
     if len(text) > limits.NOTES:
         raise Refusal(gettext_noop("A note holds at most %(limit)s characters."), limit=limits.NOTES)
-    with record(author) as recording:
-        recording.facts = Note(text=text)
-        recording.tell(recording.facts, secret=secret)
-    return recording.entry
+    return Note(text=text)
 
 
-def open_chapter(author: Author, name: str) -> Entry:
-    """A chapter runs from one standing chapter entry to the next, so Undo merges it into the one before."""
+def chapter_of(name: str) -> Chapter:
     name = " ".join(name.replace("\0", "").split())
     if not name:
         raise Refusal(gettext_noop("A chapter needs a name."))
     if len(name) > limits.NAME:
         raise Refusal(gettext_noop("A chapter's name holds at most %(limit)s characters."), limit=limits.NAME)
+    return Chapter(name=name)
+
+
+def write_note(author: Author, text: str, *, secret: bool = False) -> Entry:
+    return _write(author, note_of(text), secret=secret)
+
+
+def open_chapter(author: Author, name: str) -> Entry:
+    """A chapter runs from one standing chapter entry to the next, so Undo merges it into the one before."""
+    return _write(author, chapter_of(name))
+
+
+def _write(author: Author, facts: Facts, *, secret: bool = False) -> Entry:
     with record(author) as recording:
-        recording.facts = Chapter(name=name)
-        recording.tell(recording.facts)
+        recording.facts = facts
+        recording.tell(facts, secret=secret)
     return recording.entry

@@ -2,20 +2,16 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 from django.db import IntegrityError, transaction
 
 from campaign.journal.invariants import Writes
 from campaign.live.hub import hub
 from campaign.models import Campaign, Change, Entry, direct
-from campaign.models.facts import Facts as Typed
-from campaign.models.facts import read_facts
+from campaign.models.facts import Facts, read_facts
 from campaign.models.journal import EVERYONE, GM_ONLY
 from campaign.models.journalled import Journalled, Keyed, Values, witnessed_by
 from campaign.refusal import Refusal, gettext_noop
-
-Facts = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -32,19 +28,19 @@ class AlreadyDone(Exception):
 
 
 class Recording:
-    """The entry being written. Set `facts`, and call `tell` if players may know of it."""
+    """The entry being written, unless `facts` is left unset. Call `tell` if players may know of it."""
 
-    def __init__(self, author: Author, kind: str) -> None:
-        self.entry = Entry(campaign=author.campaign, kind=kind, actor=author.name, token=author.token)
-        self.facts: Any = None
-        self._told: Any = None
+    def __init__(self, author: Author) -> None:
+        self.entry = Entry(campaign=author.campaign, actor=author.name, token=author.token)
+        self.facts: Facts | None = None
+        self._told: Facts | None = None
         self.changes: list[Change] = []
         self.undoes: list[Entry] = []
         self.writes = Writes(author.campaign)
         self._uses: set[str] = set()
         self._discarded = False
 
-    def tell(self, told: Any, *, secret: bool = False, audience: str = EVERYONE) -> None:
+    def tell(self, told: Facts, *, secret: bool = False, audience: str = EVERYONE) -> None:
         """A secret keeps its players' version, for the day it is revealed."""
         self._told = told
         self.entry.audience = GM_ONLY if secret else audience
@@ -72,13 +68,13 @@ class Recording:
                         self._uses.add(f"{model._meta.label_lower}#{values[field.attname]}")
 
     def write(self) -> None:
-        if self._discarded:
+        if self._discarded or self.facts is None:
+            assert not self.changes
             return
         entry = self.entry
-        if isinstance(self.facts, Typed):
-            entry.keep(self.facts, self._told)
-        else:
-            entry.keep(read_facts(entry.kind, 1, self.facts), self._told and read_facts(entry.kind, 1, self._told))
+        entry.keep(self.facts, self._told)
+        # Pydantic takes the rules' plain dataclasses on trust, but checks them when they are read.
+        read_facts(entry.kind, entry.format, entry.facts)
         entry.uses = " ".join(sorted(self._uses))
         entry.save(force_insert=True)
         for change in self.changes:
@@ -93,17 +89,17 @@ class Recording:
 @contextmanager
 def locked(campaign: Campaign) -> Iterator[None]:
     """For what is not journalled: seats, members, private notes, pins and pending requests."""
-    with _one_writer(campaign):
+    with write_lock(campaign):
         yield
         _mark_table_changed(campaign)
 
 
 @contextmanager
-def record(author: Author, kind: str = "") -> Iterator[Recording]:
+def record(author: Author) -> Iterator[Recording]:
     """Lock the campaign, capture each save and delete, check them and append one entry, in one transaction."""
-    recording = Recording(author, kind)
+    recording = Recording(author)
     try:
-        with _one_writer(author.campaign):
+        with write_lock(author.campaign):
             with witnessed_by(recording), recording.writes.checked():
                 yield recording
             recording.write()
@@ -126,8 +122,8 @@ def unrecorded() -> AbstractContextManager[None]:
 
 
 @contextmanager
-def _one_writer(campaign: Campaign) -> Iterator[None]:
-    """Writing the campaign's row is the lock. Open pages hear of it after the commit."""
+def write_lock(campaign: Campaign) -> Iterator[None]:
+    """One writer at a time in a campaign: updating its row takes the lock. Open pages are woken after the commit."""
     with transaction.atomic():
         if not direct.change("UPDATE campaign_campaign SET revision = revision + 1 WHERE id = %s", campaign.pk):
             raise Refusal(gettext_noop("This campaign no longer exists."))

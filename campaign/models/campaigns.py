@@ -1,20 +1,22 @@
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from campaign.models.journalled import Keyed
 from campaign.models.keys import new_key
+from campaign.starters import STARTERS
+
+
+def system_choices() -> list[tuple[str, str]]:
+    return [(key, gettext(starter.title)) for key, starter in STARTERS.items()]
 
 
 class Campaign(Keyed):
-    class System(models.TextChoices):
-        D10 = "d10", _("D10 pool")
-        D20 = "d20", _("D20")
-
     name = models.CharField(_("name"), max_length=limits.NAME)
-    system = models.CharField(_("action system"), max_length=10, choices=System)
+    system = models.CharField(_("action system"), max_length=10, choices=system_choices)
     revision = models.PositiveBigIntegerField(default=0, editable=False)
     # The revision at which something other than the journal last changed. Most rolls leave it alone.
     table_revision = models.PositiveBigIntegerField(default=0, editable=False)

@@ -4,9 +4,10 @@ from collections import defaultdict
 from functools import cache, reduce
 from importlib import import_module
 from operator import or_
+from pkgutil import walk_packages
 from typing import Annotated, Any, ClassVar, Self
 
-from django.conf import settings
+from django.apps import apps
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 from pydantic import Field, SerializeAsAny, StrictInt, TypeAdapter, ValidationInfo, field_serializer, field_validator
@@ -111,9 +112,12 @@ class Quote(Facts):
 
 @cache
 def kinds() -> dict[str, type[Facts]]:
-    # Every service is used by some view or admin page, so loading the addresses declares every kind.
-    import_module(settings.ROOT_URLCONF)
-    return {name: classes[0] for name, classes in sorted(_declared.items())}
+    """Importing a service declares its kinds, so each app says which of its packages hold services."""
+    for app in apps.get_app_configs():
+        for package in (import_module(f"{app.name}.{name}") for name in getattr(app, "service_packages", ())):
+            for module in walk_packages(package.__path__, f"{package.__name__}."):
+                import_module(module.name)
+    return {name: max(classes, key=lambda each: each.TOLD) for name, classes in sorted(_declared.items())}
 
 
 def one_of(word: object, allowed: list[Any]) -> object:

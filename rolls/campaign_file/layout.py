@@ -1,7 +1,8 @@
 """Format 1 of the campaign file. Its names are a promise: they stay, whatever the models come to be called."""
 
 from campaign import limits
-from campaign.models import Campaign, Gear, Trait
+from campaign.models import Gear, Trait
+from campaign.starters import STARTERS
 from rolls.campaign_file.entries import ENTRY
 from rolls.campaign_file.parts import FIGURE, FLAG, KEY, NAME, NO, PLANNED_SIDE, PLENTY, PROSE, listing, or_null
 from rolls.campaign_file.shapes import Default, Many, Members, Record, Text, Whole, Word
@@ -94,7 +95,7 @@ CAMPAIGN = Record(
         "paravent": Word("campaign"),
         "format": Whole(FORMAT, FORMAT),
         "name": _NAME,
-        "system": Word(*Campaign.System.values),
+        "system": Word(*STARTERS),
         "house_rules": Record({**RULES_FIELDS, **dict.fromkeys(INITIATIVE, or_null(KEY))}),
         "traits": Many(Record({**_NAMED, **TRAIT_FIELDS}), limits.TRAITS),
         "gear": Many(Record({**_NAMED, **GEAR_FIELDS, "skill": or_null(KEY)}), limits.GEAR),

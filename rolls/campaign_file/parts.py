@@ -23,7 +23,8 @@ from rolls.campaign_file.shapes import (
     by,
     having,
 )
-from rolls.rules import d20, pool
+from rolls.rules import pool
+from rolls.systems import d20
 
 FLAG = Flag()
 NO = Default(FLAG, False)

@@ -7,13 +7,14 @@ from typing import Any
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from rolls.commands import lookup
-from rolls.commands.command import Command, manner
+from rolls.commands.command import About, Command, planned
 from rolls.commands.line import Line
 from rolls.play import acts
 from rolls.play.requests import player_dice
 from rolls.play.table import Listed, Table
-from rolls.rules.faces import cup_for
-from rolls.rules.plans import Attack, Plan, Roll, Side
+from rolls.rules.attacks import Attack, Strike
+from rolls.rules.checks import Roll
+from rolls.rules.plans import Plan, Side
 
 MAGIC = ("magic", "magie", "arete", "entelechie")
 VERSUS = ("vs", "contre")
@@ -51,7 +52,7 @@ def roll(line: Line, table: Table, rollers: list[Listed]) -> Command:
         sides += _each(_options(line, subject), others)
     if opposed and any(side.needed != 1 for side in sides):
         raise Refusal(gettext_noop("An opposed roll needs no number of successes: the best total wins."))
-    plan = Roll(tuple(sides), opposed=opposed, **manner(line))
+    plan = Roll(tuple(sides), opposed=opposed)
     if first.magic and line.skip(">"):
         targets = tuple(one.key for one in lookup.characters(line, table))
         plan = replace(plan, targets=targets, damage=line.notation(counts_successes=True))
@@ -62,6 +63,7 @@ def attack(line: Line, table: Table, attacker: str) -> Command:
     target = lookup.character(line, table).key
     side = Side()
     choices: dict[str, Any] = {}
+    force = False
     while True:
         side = _options(line, side)
         if line.skip(*PARRY):
@@ -75,18 +77,25 @@ def attack(line: Line, table: Table, attacker: str) -> Command:
         elif line.skip(*KNOCK_OUT):
             choices["knock_out"] = True
         elif line.skip(*OVERRULE):
-            choices["force"] = True
+            force = True
         else:
             break
     choices |= {name: getattr(side, name) for name in ("difficulty", "needed", "bonus", "willpower")}
-    return _command(line, table, Attack(attacker, target, **choices, **manner(line)))
+    return _command(line, table, Attack((Strike(attacker, (target,), **choices),), force))
 
 
 def _command(line: Line, table: Table, plan: Plan) -> Command:
-    about = {"ready": acts.prepare(table, plan)}
-    if line.skip(*HAND_OVER):
-        return Command("hand-over", lambda author: player_dice.hand_to_players(author, plan), about, "#")
-    return Command("roll", lambda author: acts.settle(author, plan, cup_for(line.typed)), about, "!=#")
+    if not line.skip(*HAND_OVER):
+        return planned(line, table, "roll", plan, "!=#")
+    plan = replace(plan, reason=line.reason)
+
+    def foresee() -> About:
+        preview = acts.preview(table, plan)
+        if obstacle := player_dice.obstacle_to_handing(table, preview):
+            raise obstacle
+        return {"preview": preview}
+
+    return Command("hand-over", lambda author: player_dice.hand_to_players(author, plan), {}, "#", foresee)
 
 
 def _at_trait(line: Line, *keywords: str) -> bool:

@@ -1,9 +1,16 @@
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from campaign.journal import Author
 from rolls.commands.line import Line
+from rolls.play import acts
+from rolls.play.table import Table
+from rolls.rules import combat
+from rolls.rules.faces import cup_for
+from rolls.rules.plans import Plan
+
+About = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -12,10 +19,20 @@ class Command:
 
     verb: str
     run: Callable[[Author], object]
-    about: dict[str, Any] = field(default_factory=dict)
+    about: About = field(default_factory=dict)
     # Which of the line's `!`, `= dice` and `# reason` it honours. Any other is refused, never ignored.
     takes: str = ""
+    # Asks the rules, once the whole line is understood. It refuses as `run` would, and adds to `about`.
+    foresee: Callable[[], About] = dict
 
 
-def manner(line: Line) -> dict[str, Any]:
-    return {"secret": line.secret, "reason": line.reason}
+def planned(line: Line, table: Table, verb: str, plan: Plan, takes: str, **about: object) -> Command:
+    plan = replace(plan, secret=line.secret, reason=line.reason)
+
+    def foresee() -> About:
+        preview = acts.preview(table, plan)
+        if line.typed:
+            combat.resolve(table.state(plan.characters), plan, cup_for(line.typed))
+        return {"preview": preview}
+
+    return Command(verb, lambda by: acts.perform(by, plan, cup_for(line.typed)), about, takes, foresee)

@@ -2,85 +2,79 @@
 
 import re
 
-from campaign import dice, limits
+from campaign import limits
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from rolls.commands import checks, lookup
-from rolls.commands.command import Command, manner
+from rolls.commands.command import Command, planned
 from rolls.commands.line import Line
 from rolls.play import scene
-from rolls.play.checks import gauges
-from rolls.play.combat import conditions, fights, turns, wounds
+from rolls.play.combat.copies import require_may_hide
 from rolls.play.table import Listed, Table
-from rolls.rules.faces import cup_for
+from rolls.rules.adjustments import ChangeVitality, GiveCondition, LiftCondition, MoveGauge
+from rolls.rules.plans import Plan
+from rolls.rules.turns import Leave, TakeTurn
 
 _ROUNDS = re.compile(r"([0-9]+)r")
 
 
 def deed(line: Line, table: Table, people: list[Listed]) -> Command:
-    keys, about = [one.key for one in people], {"people": people}
+    keys, named = tuple(one.key for one in people), [one.who for one in people]
+
+    def command(verb: str, plan: Plan, takes: str, **about: object) -> Command:
+        return planned(line, table, verb, plan, takes, people=named, **about)
+
     if line.skip(">"):
-        return checks.attack(line, table, _alone(people))
+        return checks.attack(line, table, _alone(keys))
     if line.at("+", "-"):
-        return _vitality(line, people)
+        heals = line.take().text == "+"
+        return command("heal" if heals else "wound", ChangeVitality(keys, line.notation(), heals), "!=#")
     if line.skip("is", "est"):
-        return _condition(line, table, people)
+        return command("condition", _condition(line, table, keys), "#")
     if line.skip("not", "sans"):
-        name = _condition_name(line)
-        return Command(
-            "lift", lambda by: conditions.lift(by, keys, name, reason=line.reason), about | {"name": name}, "#"
-        )
+        return command("lift", LiftCondition(keys, _condition_name(line)), "#")
     if line.skip("pass", "passe"):
-        return Command("pass", lambda by: turns.pass_turn(by, _alone(people), **manner(line)), about, "!#")
+        return command("pass", TakeTurn(_alone(keys), "pass"), "!#")
     if line.skip("brief", "bref", "breve"):
-        return Command("brief", lambda by: turns.act_briefly(by, _alone(people), **manner(line)), about, "!#")
+        return command("brief", TakeTurn(_alone(keys), "brief"), "!#")
     if line.skip("draw", "degaine"):
-        weapon = lookup.weapon(line, table.sheet(_alone(people)))
-        drawn = about | {"weapon": weapon}
-        return Command("draw", lambda by: turns.draw(by, keys[0], weapon.key, **manner(line)), drawn, "!#")
+        weapon = lookup.weapon(line, table.sheet(_alone(keys)))
+        return command("draw", TakeTurn(keys[0], "draw", weapon.key), "!#", weapon=weapon)
     if line.skip("leave", "quitte"):
-        return Command("leave", lambda by: fights.leave(by, keys), about)
+        return command("leave", Leave(keys), "")
     if (hides := line.skip("hide", "cache")) or line.skip("show", "montre"):
-        return Command("hide" if hides else "show", lambda by: scene.flip(by, _alone(people), "hidden", hides), about)
-    return _gauge(line, table, people) or checks.roll(line, table, people)
+        character = table.sheet(_alone(keys)).character
+        if hides:
+            require_may_hide(character)
+        return Command(
+            "hide" if hides else "show", lambda by: scene.flip(by, keys[0], "hidden", hides), {"people": named}
+        )
+    if move := _gauge(line, table, keys):
+        return command("gauge", move, "!#", gauge=table.catalog.traits[move.gauge])
+    return checks.roll(line, table, people)
 
 
-def _alone(people: list[Listed]) -> str:
-    if len(people) > 1:
+def _alone(keys: tuple[str, ...]) -> str:
+    if len(keys) > 1:
         raise Refusal(gettext_noop("Name only one character for this."))
-    return people[0].key
+    return keys[0]
 
 
-def _vitality(line: Line, people: list[Listed]) -> Command:
-    heals, keys = line.take().text == "+", [one.key for one in people]
-    notation = dice.parse(line.notation())
-    return Command(
-        "heal" if heals else "wound",
-        lambda by: wounds.change_vitality(by, keys, str(notation), cup_for(line.typed), heals=heals, **manner(line)),
-        {"people": people, "notation": notation},
-        "!=#",
-    )
-
-
-def _gauge(line: Line, table: Table, people: list[Listed]) -> Command | None:
+def _gauge(line: Line, table: Table, keys: tuple[str, ...]) -> MoveGauge | None:
     """One gauge and one signed number, with nothing after them. Anything else is a roll."""
-    start, keys = line.place, [one.key for one in people]
+    start = line.place
     if line.at(*checks.MAGIC) or checks.at_bare(line):
         return None
     gauge, *more = lookup.traits(line, table)
     if gauge.is_gauge and not more and line.at_signed_number():
         points = line.number()
         if line.finished:
-            about = {"people": people, "gauge": gauge, "points": points}
-            return Command(
-                "gauge", lambda by: gauges.move_gauge(by, keys, gauge.key, points, **manner(line)), about, "!#"
-            )
+            return MoveGauge(keys, gauge.key, points)
     line.place = start
     return None
 
 
-def _condition(line: Line, table: Table, people: list[Listed]) -> Command:
-    keys = [one.key for one in people]
+def _condition(line: Line, table: Table, keys: tuple[str, ...]) -> GiveCondition:
     borne = table.campaign.characters.filter(conditions__isnull=False).values_list("conditions__name", flat=True)
     line.keep_whole(borne)
     name = _condition_name(line, takes_modifier=True)
@@ -92,11 +86,7 @@ def _condition(line: Line, table: Table, people: list[Listed]) -> Command:
     elif line.peek().kind == "number":
         rounds = line.number()
         line.skip("r", "round", "rounds")
-    conditions.verify(name, modifier, rounds)
-    about = {"people": people, "name": name, "modifier": modifier, "rounds": rounds}
-    return Command(
-        "condition", lambda by: conditions.give(by, keys, name, modifier, rounds, reason=line.reason), about, "#"
-    )
+    return GiveCondition(keys, name, modifier, rounds)
 
 
 def _at_condition_word(line: Line, ahead: int = 0) -> bool:

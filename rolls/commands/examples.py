@@ -12,7 +12,7 @@ from campaign.refusal import Refusal
 from campaign.sheets.sheet import Sheet
 from rolls.commands import lookup
 from rolls.commands.line import Line, cut
-from rolls.commands.parser import read
+from rolls.commands.parser import parse
 from rolls.play.combat import prepared_fights
 from rolls.play.table import Listed, Table
 
@@ -95,10 +95,10 @@ class Examples:
         return self.table.sheet(self._hero.key) if self._hero else None
 
     def _about(self, line: Line, name: str) -> object:
-        return read(line, self.table, "").about.get(name)
+        return parse(line, self.table, "").about.get(name)
 
     def _name(self, one: Listed | None) -> str:
-        return _first(_ways(one.name), lambda line: self._about(line, "people"), [one], "{} -1") if one else ""
+        return _first(_ways(one.name), lambda line: self._about(line, "people"), [one.who], "{} -1") if one else ""
 
     def _traits(self, traits: list[Trait], letters: int | None = None) -> str:
         ways = ["+".join(lookup.compact(trait.name)[:length] for trait in traits) for length in (letters, None)]

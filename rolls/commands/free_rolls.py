@@ -8,12 +8,11 @@ from campaign import dice
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from rolls.commands import checks
-from rolls.commands.command import Command, manner
+from rolls.commands.command import Command, planned
 from rolls.commands.line import Line
 from rolls.commands.suggestions import closest
-from rolls.play.checks import actions
 from rolls.play.table import Table
-from rolls.rules.faces import cup_for
+from rolls.rules.checks import FreeRoll
 
 # Alone after the dice, these ask for something that a sum does not do. The last few are dice bots' options.
 _OPTIONS = (*checks.MAGIC, *checks.WILLPOWER, *checks.HAND_OVER, *checks.VERSUS, "secret", "adv", "dis", "advantage")
@@ -34,12 +33,7 @@ def sum_or_pool(line: Line, table: Table) -> Command:
     _take_reason(line)
     if tens and len(notation.terms) == notation.times == 1 and table.rules.actions.counts_successes:
         _offer_pool(line, len(notation.dice))
-    return Command(
-        "dice",
-        lambda by: actions.roll_freely(by, str(notation), cup_for(line.typed), **manner(line)),
-        {"notation": notation},
-        "!=#",
-    )
+    return planned(line, table, "dice", FreeRoll(str(notation)), "!=#")
 
 
 def _take_reason(line: Line) -> None:

@@ -164,7 +164,7 @@ def _listed(names: list[str]) -> str:
 
 
 def _lives(one: Listed, table: Table) -> bool:
-    return bool(one.vitality or (table.battle and table.battle.state(one.key) == "dying"))
+    return bool(one.vitality or (table.now.stance(one.key) == "dying"))
 
 
 def party(table: Table) -> list[Listed]:

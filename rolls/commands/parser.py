@@ -1,25 +1,32 @@
 """From a line to a command."""
 
 import re
+from dataclasses import replace
+from functools import partial
 
 from campaign.journal import notes, undo
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from rolls.commands import checks, deeds, free_rolls, lookup
-from rolls.commands.command import Command
+from rolls.commands.command import About, Command, planned
 from rolls.commands.line import Line, UnknownWord
 from rolls.commands.suggestions import with_suggestion
-from rolls.play.combat import fight_summary, fights, prepared_fights, turns
-from rolls.play.combat.fights import Recruit
+from rolls.play.combat import fight_summary, fights, prepared_fights
 from rolls.play.table import Table
-from rolls.rules import initiative
-from rolls.rules.faces import cup_for
+from rolls.rules.plans import Recruit
+from rolls.rules.turns import EndBeat
 
 _COPIES = re.compile(r"([0-9]+)[x×]")
 
 
 def read(line: Line, table: Table, gm: str) -> Command:
     """Changes nothing. `gm` is the author's name, for `undo`."""
+    command = parse(line, table, gm)
+    return replace(command, about=command.about | command.foresee())
+
+
+def parse(line: Line, table: Table, gm: str) -> Command:
+    """What the line means, whether or not the rules allow it now."""
     try:
         command = _command(line, table, gm)
         if not line.finished:
@@ -32,7 +39,6 @@ def read(line: Line, table: Table, gm: str) -> Command:
         raise Refusal(gettext_noop("You roll no dice for this. Remove the = and what follows."))
     if line.reason and "#" not in command.takes:
         raise Refusal(gettext_noop("This takes no reason. Remove the # and what follows."))
-    cup_for(line.typed)
     return command
 
 
@@ -44,14 +50,15 @@ def _command(line: Line, table: Table, gm: str) -> Command:
     if line.finished:
         raise Refusal(gettext_noop("Type a command, or ? for the syntax."))
     if line.skip("note"):
-        text = line.rest()
+        text = notes.note_of(line.rest()).text
         return Command("note", lambda by: notes.write_note(by, text, secret=line.secret), {"text": text}, "!")
     if line.skip("chapter", "seance"):
-        name = line.rest()
+        name = notes.chapter_of(line.rest()).name
         return Command("chapter", lambda by: notes.open_chapter(by, name), {"text": name})
     if line.skip("undo", "annuler"):
         entry = undo.newest_standing(table.campaign, gm)
-        return Command("undo", lambda by: undo.undo(by, entry.key), {"entry": entry})
+        about = {"entry": entry, "blockers": len(undo.blockers_of(entry))}
+        return Command("undo", lambda by: undo.undo(by, entry.key), about)
     if line.peek().kind == "dice":
         return free_rolls.sum_or_pool(line, table)
     if checks.at_bare(line):
@@ -61,23 +68,25 @@ def _command(line: Line, table: Table, gm: str) -> Command:
 
 def _of_the_fight(line: Line, table: Table) -> Command | None:
     if line.skip("next", "suivant"):
-        beat = turns.beat_name(table.running_battle())
-        return Command("next", lambda by: turns.end_beat(by, beat))
+        return planned(line, table, "next", EndBeat(), "", beat=table.now.running_order().beat_name)
     if line.skip("end", "fin"):
-        table.running_battle()
-        return Command("end", fight_summary.end)
+        about = {"fight": table.running_fight().key, "preview": fight_summary.preview(table)}
+        return Command("end", fight_summary.end, about)
     if line.skip(">"):
-        acting = initiative.acting(table.running_battle().order)
-        if len(acting) != 1:
+        table.running_fight()
+        if len(table.now.acting) != 1:
             raise Refusal(gettext_noop("Name the attacker before the >."))
-        return checks.attack(line, table, acting[0].key)
+        return checks.attack(line, table, table.now.acting[0])
     if line.skip("join", "renfort", "renforts"):
-        table.running_battle()
-        newcomers = _recruits(line, table)
-        return Command("join", lambda by: fights.join(by, newcomers), _listing(table, newcomers))
+        table.running_fight()
+        coming = _recruits(line, table)
+        return Command(
+            "join", lambda by: fights.join(by, coming), foresee=lambda: _listing(table, coming, starting=False)
+        )
     if line.skip("fight", "combat"):
         name, recruits = ("", fights.everyone_in_scene(table)) if line.finished else _roster(line, table)
-        return Command("fight", lambda by: fights.start(by, recruits, name), _listing(table, recruits) | {"text": name})
+        listing = partial(_listing, table, recruits, starting=True)
+        return Command("fight", lambda by: fights.start(by, recruits, name), {"text": name}, foresee=listing)
     return None
 
 
@@ -117,7 +126,6 @@ def _recruits(line: Line, table: Table) -> list[Recruit]:
     return recruits
 
 
-def _listing(table: Table, recruits: list[Recruit]) -> dict[str, object]:
-    fights.verify_roster(recruits)
-    names = {one.key: one.name for one in table.cast}
-    return {"recruits": [(names[recruit.key], recruit.copies) for recruit in recruits]}
+def _listing(table: Table, recruits: list[Recruit], *, starting: bool) -> About:
+    coming = fights.newcomers(table, recruits, starting=starting)
+    return {"recruits": [(table.sheet(recruit.key).name, recruit.copies) for recruit in coming]}

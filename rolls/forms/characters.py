@@ -1,11 +1,14 @@
 """The small forms beside a character in the cast."""
 
+from typing import Any, get_args
+
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
+from campaign.dice import MINUS_SIGNS
 from rolls.forms.fields import flag_field, reason_field, typed_field
-from rolls.play.scene import SWITCHES
+from rolls.play.scene import Switch
 
 
 class VitalityForm(forms.Form):
@@ -14,6 +17,14 @@ class VitalityForm(forms.Form):
     typed = typed_field()
     reason = reason_field()
 
+    def clean(self) -> dict[str, Any]:
+        """As in the command box, +3 heals and -3 wounds. Enter presses Wound, so the sign overrules that button."""
+        asked = self.cleaned_data
+        amount = asked.get("amount", "").translate(MINUS_SIGNS)
+        if amount.startswith("+") or (amount.startswith("-") and not asked["heals"]):
+            asked.update(amount=amount[1:], heals=amount[0] == "+")
+        return asked
+
 
 class GaugeForm(forms.Form):
     gauge = forms.SlugField()
@@ -21,7 +32,7 @@ class GaugeForm(forms.Form):
 
 
 class SwitchForm(forms.Form):
-    switch = forms.ChoiceField(choices=[(name, name) for name in SWITCHES])
+    switch = forms.ChoiceField(choices=[(name, name) for name in get_args(Switch)])
     on = flag_field()
 
 
@@ -35,5 +46,6 @@ class ConditionForm(forms.Form):
 class TurnForm(forms.Form):
     deed = forms.ChoiceField(choices=[(name, name) for name in ("pass", "brief", "draw")])
     weapon = forms.SlugField(required=False)
+    in_turn = flag_field()
     secret = flag_field()
     reason = reason_field()

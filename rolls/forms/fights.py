@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from rolls.forms.fields import KeysField, flag_field
-from rolls.play.combat.fights import Recruit
+from rolls.rules.plans import Recruit
 
 
 class RosterForm(forms.Form):

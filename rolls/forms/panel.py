@@ -11,7 +11,9 @@ from campaign.models import Trait
 from campaign.starters import STARTERS
 from rolls.forms.fields import KeysField, flag_field, key_field, reason_field, typed_field
 from rolls.play.table import Table
-from rolls.rules.plans import Attack, Plan, Roll, Side
+from rolls.rules.attacks import Attack, Strike
+from rolls.rules.checks import Roll
+from rolls.rules.plans import Plan, Side
 
 PARTY, IMPROVISED = "all", "improvised"
 MODES = {"action": _("Action"), "attack": _("Attack"), "magic": _("Magic"), "opposed": _("Opposed")}
@@ -60,6 +62,8 @@ class PanelForm(forms.Form):
     # The target whose wish to parry has been ticked for the GM, once.
     parry_offered = key_field()
     hand_over = flag_field()
+    # The fingerprint of the preview that the GM saw.
+    shown = key_field()
 
     def __init__(self, data: QueryDict) -> None:
         # Copying and cleaning thirty fields would be a quarter of a roll's time, and few of them are ever sent.
@@ -77,6 +81,7 @@ BLANK = {name: field.clean(None) for name, field in PanelForm.declared_fields.it
 
 class AdjustForm(forms.Form):
     adjust = key_field()
+    secret = flag_field()
 
 
 def plan_of(choices: Choices, system: str) -> Plan:
@@ -86,9 +91,10 @@ def plan_of(choices: Choices, system: str) -> Plan:
     if mode == "attack":
         defence = choices["defence"]
         parry_traits = {"dodge": STARTERS[system].dodge, "other": choices["parry_traits"]}.get(defence, ())
-        aim = {name: choices[name] for name in ("target", "weapon", "knock_out", "force", "in_turn")}
-        aim |= {"parry": bool(defence), "parry_traits": tuple(parry_traits)}
-        return Attack(choices["who"], **aim, **_options(choices), **common)
+        aim = {name: choices[name] for name in ("weapon", "knock_out")} | _options(choices)
+        targets = (choices["target"],) if choices["target"] else ()
+        strike = Strike(choices["who"], targets, parry=bool(defence), parry_traits=tuple(parry_traits), **aim)
+        return Attack((strike,), choices["force"], choices["in_turn"], **common)
     sides = sides_of(choices)
     if mode == "opposed":
         return Roll((*sides, *_opponents(choices)), opposed=True, **common)
@@ -107,10 +113,12 @@ def sides_of(choices: Choices) -> tuple[Side, ...]:
 
 def fields_of(plan: Plan, table: Table) -> Choices:
     """What a player can ask for, as the panel's fields."""
-    if isinstance(plan, Attack):
-        aim = {"mode": "attack", "who": plan.attacker, "target": plan.target, "defence": "parry" if plan.parry else ""}
-        return aim | {"willpower": plan.willpower, "reason": plan.reason}
-    return fields_of_side(plan.sides[0], table) | {"willpower": plan.sides[0].willpower, "reason": plan.reason}
+    intent, *parry = plan.intents
+    if intent.what == "attack":
+        fields = {"mode": "attack", "who": intent.who, "target": min(intent.subject), "defence": "parry" * bool(parry)}
+    else:
+        fields = fields_of_side(Side(intent.who, intent.traits, intent.what == "magic"), table)
+    return fields | {"willpower": intent.willpower, "reason": plan.reason}
 
 
 def fields_of_side(side: Side, table: Table) -> Choices:
@@ -120,12 +128,16 @@ def fields_of_side(side: Side, table: Table) -> Choices:
     fields["magic_difficulty" if side.magic else "difficulty"] = difficulty
     slots = ["", "", ""]
     groups = table.catalog.starter.action
-    for trait in map(table.trait, side.traits):
+    for trait in (table.catalog.traits[key] for key in side.traits if key in table.catalog.traits):
         slot = groups.index(trait.group) if trait.group in groups else len(groups) - 1
         if trait.kind != Trait.Kind.ATTRIBUTE or slots[slot]:
             slot = len(groups)
         slots[slots.index("") if slots[slot] else slot] = trait.key
-    return fields | {f"trait_{slot}": key for slot, key in enumerate(slots)} | {"targets": "", "request": ""}
+    return (
+        fields
+        | {f"trait_{slot}": key for slot, key in enumerate(slots)}
+        | {"targets": "", "request": "", "willpower": ""}
+    )
 
 
 def _traits(choices: Choices) -> tuple[str, ...]:

@@ -3,7 +3,9 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from rolls.forms.fields import flag_field, key_field, reason_field, typed_field
-from rolls.rules.plans import Attack, Plan, Roll, Side
+from rolls.rules.attacks import Attack, Strike, WishToParry
+from rolls.rules.checks import Roll
+from rolls.rules.plans import Plan, Side
 
 
 class AskForm(forms.Form):
@@ -20,9 +22,10 @@ class AskForm(forms.Form):
     def plan(self, asker: str) -> Plan:
         asked = self.cleaned_data
         if asked["mode"] == "attack":
-            return Attack(asker, asked["target"], willpower=asked["willpower"], reason=asked["intent"])
+            targets = (asked["target"],) if asked["target"] else ()
+            return Attack((Strike(asker, targets, willpower=asked["willpower"]),), reason=asked["intent"])
         if asked["mode"] == "parry":
-            return Attack("", asker, parry=True, reason=asked["intent"])
+            return WishToParry(asker, reason=asked["intent"])
         magic = asked["mode"] == "magic"
         traits = () if magic else tuple(filter(None, (asked[f"trait_{slot}"] for slot in range(3))))
         return Roll((Side(asker, traits, magic, willpower=asked["willpower"]),), reason=asked["intent"])
@@ -36,3 +39,8 @@ class OwnDiceForm(forms.Form):
 class AnswerForm(forms.Form):
     granted = flag_field()
     reason = reason_field()
+
+
+class SettleForm(forms.Form):
+    shown = key_field()
+    secret = flag_field()

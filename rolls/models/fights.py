@@ -4,9 +4,12 @@ from django.utils.translation import gettext_lazy as _
 from campaign import limits
 from campaign.models import Campaign
 from campaign.models.journalled import Keyed
-from rolls.rules.initiative import Fighter, Order
+from campaign.stored import from_json, to_json
+from rolls.rules.initiative import Order
+from rolls.rules.plans import Recruit
 
-STATE_FORMAT = 1
+# Format 1 reads as it is: it spells out the defaults, and has no `Fighter.counted`.
+STATE_FORMAT = 2
 
 
 class Fight(Keyed):
@@ -20,7 +23,6 @@ class Fight(Keyed):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", verbose_name=_("campaign"))
     name = models.CharField(_("name"), max_length=limits.NAME, blank=True)
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PREPARED.value)
-    # What a prepared fight starts with: [{"key": a character's, "copies": 0 for itself, "side": n, "hidden": bool}].
     roster = models.JSONField(default=list, blank=True)
     state = models.JSONField(default=dict, blank=True)
     # The key of the entry that started it: the summary adds up the blows since.
@@ -41,12 +43,14 @@ class Fight(Keyed):
 
     @property
     def order(self) -> Order:
-        if not self.state:
-            return Order()
-        fighters = tuple(Fighter(**fighter) for fighter in self.state["fighters"])
-        return Order(fighters, self.state["round"], self.state["beat"], self.state["begun"])
+        order: Order = from_json(Order, {name: value for name, value in self.state.items() if name != "format"})
+        return order
 
     @order.setter
     def order(self, order: Order) -> None:
-        fighters = [dict(vars(fighter)) for fighter in order.fighters]
-        self.state = {"format": STATE_FORMAT, **vars(order), "fighters": fighters}
+        self.state = {"format": STATE_FORMAT, **to_json(Order, order)}
+
+    @property
+    def recruits(self) -> list[Recruit]:
+        """What a prepared fight starts with."""
+        return list(from_json(list[Recruit], self.roster))

@@ -7,11 +7,9 @@ from django.utils.translation import gettext_lazy as _
 from campaign.models import Campaign, Trait
 from campaign.models.declarations import declarations, declare
 from campaign.models.journalled import Journalled
-from rolls.rules.d20 import D20
-from rolls.rules.pool import WIDEST, Pool, PoolRules
+from rolls.rules.pool import Pool
 from rolls.rules.system import System
-
-PLAYERS_ROLL_BY_DEFAULT = {"d10": False, "d20": True}
+from rolls.systems import SYSTEMS
 
 
 @dataclass(frozen=True)
@@ -117,7 +115,7 @@ class HouseRules(Journalled):
         try:
             rules = HouseRules.objects.get(campaign=campaign)
         except cls.DoesNotExist:
-            rules = cls(players_roll=PLAYERS_ROLL_BY_DEFAULT[campaign.system])
+            rules = cls(players_roll=SYSTEMS[campaign.system].players_roll)
         rules.campaign = campaign
         return rules
 
@@ -127,16 +125,11 @@ class HouseRules(Journalled):
 
     @property
     def magic(self) -> Pool:
-        rules = PoolRules(self.tens, self.ones, self.botch)
-        return Pool(rules, WIDEST) if self.wide_difficulty else Pool(rules)
+        return Pool.under(self)
 
     @property
     def actions(self) -> System:
-        systems: dict[str, System] = {"d10": self.magic, "d20": D20(self.strictly_under, self.naturals)}
-        return systems[self.campaign.system]
-
-    def system_for(self, *, magic: bool) -> System:
-        return self.magic if magic else self.actions
+        return SYSTEMS[self.campaign.system].rules.under(self)
 
 
 RULES = declarations(HouseRules, Rule)

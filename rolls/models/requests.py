@@ -1,21 +1,41 @@
+from functools import cached_property
+from typing import Any
+
 from django.db import models
 
 from campaign.models import Campaign, Character
 from campaign.models.keys import new_key
+from campaign.stored import from_json
+from rolls.rules.attacks import Attack, WishToParry
+from rolls.rules.checks import Roll
+from rolls.rules.plans import Plan
+
+_PLANS: dict[str, Any] = {plan.kind: plan for plan in (Roll, Attack, WishToParry)}
 
 
 class Request(models.Model):
-    """A roll that is waiting: a player's, for the GM's word, or the GM's, for a player's dice."""
+    """A roll that waits for the GM's word or for players' dice. `play/requests/life_cycle` moves it along."""
+
+    class Status(models.TextChoices):
+        ASKED = "asked"
+        HANDED = "handed"
+        # The ends. The row stays for a while, to tell its players and to recognise a late resend.
+        SETTLED = "settled"
+        WITHDRAWN = "withdrawn"
+        CALLED_OFF = "called-off"
+        LAPSED = "lapsed"
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
     key = models.SlugField(default=new_key, unique=True)
+    # Who asks, or the first of those who are to roll.
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
-    from_player = models.BooleanField()
+    status = models.CharField(max_length=10, choices=Status, default=Status.ASKED.value)
+    # The keys of the characters whose players see its card, with spaces between them.
+    players = models.TextField(blank=True)
+    kind = models.CharField(max_length=20)
     plan = models.JSONField()
-    # The faces gathered so far, by part of the roll: {"part": {"faces": [...], "typed": bool}}.
+    # The rolls made so far, by the name of their part.
     gathered = models.JSONField(default=dict)
-    # Whose dice are still to come: {a character's key: part}.
-    awaited = models.JSONField(default=dict)
     token = models.CharField(max_length=64, blank=True)
 
     class Meta:
@@ -23,6 +43,23 @@ class Request(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+    @cached_property
+    def planned(self) -> Plan:
+        plan: Plan = from_json(_PLANS[self.kind], self.plan)
+        return plan
+
+    @property
+    def is_asked(self) -> bool:
+        return self.status == self.Status.ASKED
+
+    @property
+    def is_handed(self) -> bool:
+        return self.status == self.Status.HANDED
+
+    @property
+    def is_open(self) -> bool:
+        return self.is_asked or self.is_handed
 
 
 class Pin(models.Model):

@@ -1,20 +1,120 @@
-"""For callers that hold a plan and need not know which sort it is."""
+"""Loading the table for a plan, then showing it or doing it: `rules/combat` works both out."""
+
+from dataclasses import dataclass, field
+from hashlib import sha256
 
 from campaign import journal
 from campaign.models import Entry
-from rolls.play import loose  # noqa: F401
-from rolls.play.checks import actions
-from rolls.play.combat import attacks
+from campaign.refusal import Refusal, gettext_noop
+from campaign.stored import Who
+from rolls.play.played import entry_for
+from rolls.play.requests import life_cycle
+from rolls.play.requests.life_cycle import Status
+from rolls.play.secrecy import Story, is_kept_secret
 from rolls.play.table import Table
-from rolls.rules.faces import Cup
-from rolls.rules.plans import Attack, Plan
-
-Ready = actions.ReadyRoll | attacks.ReadyAttack
-
-
-def prepare(table: Table, plan: Plan) -> Ready:
-    return attacks.prepare(table, plan) if isinstance(plan, Attack) else actions.prepare(table, plan)
+from rolls.rules import combat
+from rolls.rules.events import Event, GaugeMoved, Notice, Overruled, Rule
+from rolls.rules.faces import Cup, RandomCup
+from rolls.rules.plans import Plan, Ready, Rolls
 
 
-def settle(author: journal.Author, plan: Plan, cup: Cup) -> Entry:
-    return attacks.attack(author, plan, cup) if isinstance(plan, Attack) else actions.roll(author, plan, cup)
+@dataclass(frozen=True)
+class Preview:
+    """All that is shown of a plan before it is done. Its `repr` leaves out what the GM types or ticks by hand."""
+
+    plan: Plan = field(repr=False)
+    ready: Ready
+    events: list[Event]
+    # The players whose requests it would answer, and those whose handed-out rolls it would make impossible.
+    answers: list[Who]
+    lapses: list[Who]
+
+    @property
+    def is_secret(self) -> bool:
+        return self.plan.secret or is_kept_secret(self.events)
+
+    @property
+    def gauge_moves(self) -> list[GaugeMoved]:
+        return [event for event in self.events if isinstance(event, GaugeMoved)]
+
+    @property
+    def notices(self) -> list[Notice]:
+        return [event for event in self.events if isinstance(event, Notice)]
+
+    @property
+    def overruled(self) -> list[Rule]:
+        return list(dict.fromkeys(each.for_gm for each in self.events if isinstance(each, Overruled) and each.for_gm))
+
+    @property
+    def has_consequences(self) -> bool:
+        """Other than an entry that shows the dice."""
+        touches_others = set(self.plan.characters) - {intent.who for intent in self.plan.intents}
+        told = [notice for notice in self.notices if notice.what != "secret" or not self.plan.secret]
+        return bool(told or self.gauge_moves or self.overruled or self.answers or self.lapses or touches_others)
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint(self)
+
+
+def fingerprint(shown: object) -> str:
+    return sha256(repr(shown).encode()).hexdigest()[:16]
+
+
+def require_as_shown(now: object, shown: str) -> None:
+    """`shown` is the fingerprint that came with the preview. It is empty if the GM did not wait for one."""
+    if shown and shown != fingerprint(now):
+        raise Refusal(gettext_noop("This has changed since it was shown, so nothing was done. Check it and try again."))
+
+
+def preview(table: Table, plan: Plan, answering: str = "") -> Preview:
+    ready, draft = combat.foresee(table.state(plan.characters), plan)
+    answered = life_cycle.answered_by(table, plan, answering, secret=plan.secret or is_kept_secret(draft.events))
+    lapsing = life_cycle.lapsing(table, draft.state, answered)
+    answers = [request.character.who for request in answered if request.is_asked]
+    return Preview(plan, ready, draft.events, answers, [request.character.who for request in lapsing])
+
+
+def perform(
+    author: journal.Author,
+    plan: Plan,
+    cup: Cup | None = None,
+    *,
+    shown: str = "",
+    answering: str = "",
+    made: Rolls | None = None,
+) -> Entry:
+    """`answering` is the key of the request that this settles, and `made` the rolls already made for it."""
+    with journal.record(author) as recording:
+        table = Table(author.campaign)
+        if answering:
+            life_cycle.find_open(table, author, answering)
+        if shown:
+            require_as_shown(preview(table, plan, answering), shown)
+        play(recording, table, plan, cup, answering, made)
+    return recording.entry
+
+
+def play(
+    recording: journal.Recording,
+    table: Table,
+    plan: Plan,
+    cup: Cup | None = None,
+    answering: str = "",
+    made: Rolls | None = None,
+) -> None:
+    """For a service that has opened the entry itself."""
+    before = table.state(plan.characters)
+    after, events = combat.resolve(before, plan, cup or RandomCup(), made)
+    secret = plan.secret or is_kept_secret(events)
+    answered = life_cycle.answered_by(table, plan, answering, secret=secret)
+    life_cycle.close(table, life_cycle.lapsing(table, after, answered), Status.LAPSED)
+    life_cycle.close(table, answered, Status.SETTLED, leave_card=secret)
+    if after != before:
+        after = table.save(after, events, recording)
+    recording.use(*table.rows_behind(plan.characters, events))
+
+    kind = entry_for(plan)
+    recording.facts = kind.of(plan, Story(before, after, events, for_gm=True))
+    if told := kind.of(plan, Story(before, after, events, for_gm=False)):
+        recording.tell(told, secret=secret)

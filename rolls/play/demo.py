@@ -11,7 +11,8 @@ from campaign.models import Campaign, Carried, Character, Rating
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.new_campaign import found_campaign, founding_key
 from rolls.models import Fight
-from rolls.play.combat.fights import FOES, Recruit
+from rolls.play.combat.fights import FOES
+from rolls.rules.plans import Recruit
 
 
 @dataclass(frozen=True)

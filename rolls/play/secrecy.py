@@ -1,41 +1,104 @@
-"""What the players may know of a character, and so what an entry tells them."""
+"""From the events of an act to what each audience is told of it. A kind of entry is written once, from a `Story`."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
-from campaign.journal.recorder import Facts
-from campaign.sheets.sheet import Sheet
+from campaign.stored import Who
+from rolls.rules.events import Blow, Event, GaugeMoved, Notice, Overruled, Rolled, Struck
+from rolls.rules.state import Actor, State
 
-# An NPC's roll shows its faces and its outcome. A D20's margin would give its chances away; a pool's dice do not.
-_OPEN_IN_ANY_ROLL = ("system", "magic", "dice", "outcome", "typed")
-_OPEN_IN_A_POOL = ("difficulty", "needed", "hits", "cancelled", "bought", "score", "degree")
-
-
-def who(sheet: Sheet) -> Facts:
-    return {"key": sheet.key, "name": sheet.name}
+Wanted = TypeVar("Wanted")
+_PUBLIC_IN_ANY_ROLL = ("system", "magic", "dice", "outcome", "typed", "leads")
 
 
-def who_told(sheet: Sheet) -> Facts | None:
-    """A secret may be revealed while its character is still hidden: it is then "someone"."""
-    return None if sheet.character.hidden else who(sheet)
+def vitality_is_known(actor: Actor) -> bool:
+    return actor.is_player or actor.shows_vitality
 
 
-def visible(sheets: Iterable[Sheet]) -> list[Sheet]:
-    return [sheet for sheet in sheets if not sheet.character.hidden]
+def is_kept_secret(events: Iterable[Event]) -> bool:
+    return any(isinstance(event, Notice) and event.what == "secret" for event in events)
 
 
-def vitality_is_known(sheet: Sheet) -> bool:
-    return sheet.character.is_player or sheet.character.shows_vitality
+@dataclass(frozen=True)
+class Story:
+    """One act, as the GM or the players may know it."""
 
+    before: State
+    after: State
+    events: list[Event]
+    for_gm: bool
 
-def side_told(side: Facts, sheet: Sheet | None) -> Facts:
-    if sheet and sheet.character.is_player:
-        return side
-    shown = _OPEN_IN_ANY_ROLL + (_OPEN_IN_A_POOL if side["system"] == "pool" else ())
-    return {"who": who_told(sheet) if sheet else None} | {name: side[name] for name in shown}
+    def all(self, kind: type[Wanted]) -> list[Wanted]:
+        return [event for event in self.events if isinstance(event, kind)]
 
+    @property
+    def state(self) -> State:
+        return self.after if self.for_gm else self.after.without_hidden()
 
-def blow_told(blow: Facts, sheet: Sheet) -> Facts:
-    if sheet.character.is_player:
-        return {name: value for name, value in blow.items() if name != "by"}
-    shown = ("health", "damage", "healed", "before", "after") if vitality_is_known(sheet) else ("health",)
-    return {"who": who_told(sheet)} | {name: blow[name] for name in shown if name in blow}
+    def private(self, value: Wanted, instead: Any = None) -> Wanted:
+        return value if self.for_gm else instead
+
+    def who(self, key: str) -> Who | None:
+        """A secret may be revealed while its character is still hidden: it is then "someone"."""
+        actor = self.after.actors[key]
+        return actor.who if self.for_gm or not actor.hidden else None
+
+    def people(self, keys: Iterable[str]) -> tuple[Who, ...]:
+        return tuple(filter(None, map(self.who, dict.fromkeys(keys))))
+
+    def side(self, side: Rolled) -> Rolled:
+        """Of an NPC's roll, players see the faces and the outcome, but not the traits."""
+        who = side.who and self.who(side.who.key)
+        if self.for_gm or (who and self.after.actors[who.key].is_player):
+            return side.model_copy(update={"who": who})
+        return Rolled(who=who, **{name: getattr(side, name) for name in _PUBLIC_IN_ANY_ROLL + side.rules.public})
+
+    @property
+    def sides(self) -> tuple[Rolled, ...]:
+        """The hidden are left out, unless the whole roll is secret because of them."""
+        whole = is_kept_secret(self.events)
+        return tuple(self.side(side) for side in self.all(Rolled) if whole or not side.who or self.who(side.who.key))
+
+    @property
+    def strikes(self) -> tuple[Struck, ...]:
+        return tuple(
+            Struck(
+                weapon=strike.weapon,
+                targets=tuple(target and self.who(target.key) for target in strike.targets),
+                attack=self.side(strike.attack),
+                parry=strike.parry and self.side(strike.parry),
+                dodge=strike.dodge,
+                knock_out=strike.knock_out,
+                throw=strike.throw,
+                blows=self.blows(strike.blows),
+            )
+            for strike in self.all(Struck)
+        )
+
+    @property
+    def gauge_moves(self) -> list[GaugeMoved]:
+        return [each for each in self.all(GaugeMoved) if self.for_gm or self.after.actors[each.move.who.key].is_player]
+
+    def blows(self, blows: Iterable[Blow]) -> tuple[Blow, ...]:
+        return tuple(self._blow(blow, who) for blow in blows if blow.who and (who := self.who(blow.who.key)))
+
+    @property
+    def aftermath(self) -> dict[str, Any]:
+        """The members that every entry of play has."""
+        rules = (each.for_gm if self.for_gm else each.for_players for each in self.all(Overruled))
+        return {
+            "blows": self.blows(self.all(Blow)),
+            "died": self.people(notice.who.key for notice in self.all(Notice) if notice.what == "falls"),
+            "overruled": tuple(dict.fromkeys(filter(None, rules))),
+        }
+
+    def _blow(self, blow: Blow, who: Who) -> Blow:
+        actor = self.after.actors[who.key]
+        # A fighter who was dying when the blow landed may have died with the end of the beat.
+        health = self.after.health(who.key) if blow.health == "dying" else blow.health
+        shown = ["damage", "healed", "before", "after"] if self.for_gm or vitality_is_known(actor) else []
+        shown += ["protection"] if self.for_gm or actor.is_player else []
+        return Blow(
+            who=who, health=health, by=self.private(blow.by, ""), **{name: getattr(blow, name) for name in shown}
+        )

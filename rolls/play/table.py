@@ -1,16 +1,21 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from campaign import limits
-from campaign.models import Campaign, Character, Trait, direct
+from campaign.journal import Recording
+from campaign.models import Campaign, Character, Gear, Trait, direct
 from campaign.names import sort_key
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.sheet import Sheet, sheets_of
 from campaign.sheets.shelf import Shelf
-from rolls.models import Fight, HouseRules
-from rolls.play.battle import Battle
+from campaign.stored import Names, Who
+from rolls.models import Fight, HouseRules, Request
+from rolls.play.actors import actor_of, game_of, save_actor
+from rolls.rules import initiative
+from rolls.rules.events import Event, Notice
+from rolls.rules.state import Actor, Game, State
 
 
 class Listed(NamedTuple):
@@ -24,6 +29,10 @@ class Listed(NamedTuple):
     vitality: int
     copy_of: int | None
 
+    @property
+    def who(self) -> Who:
+        return Who(key=self.key, name=self.name)
+
 
 class Table:
     """A campaign as it stands, loaded as it is needed. To change it, make the table inside `journal.record`."""
@@ -31,6 +40,7 @@ class Table:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
         self._sheets: dict[str, Sheet] = {}
+        self._actors: dict[str, Actor] = {}
 
     @cached_property
     def shelf(self) -> Shelf:
@@ -56,30 +66,80 @@ class Table:
         return [one for one in self.cast if one.is_player and one.in_scene]
 
     @cached_property
-    def battle(self) -> Battle | None:
-        running = direct.select(Fight, "campaign_id = %s AND status = 'running'", self.campaign.pk)
-        return self.battle_of(running[0]) if running else None
+    def game(self) -> Game:
+        return self.shelf.get("game", lambda: game_of(self.rules, self.catalog))
+
+    @cached_property
+    def requests(self) -> list[Request]:
+        """Those whose card is on some player's page."""
+        shown = Request.objects.filter(campaign=self.campaign, character__archived=False).exclude(players="")
+        return list(shown.select_related("character"))
+
+    @property
+    def open_requests(self) -> list[Request]:
+        return [request for request in self.requests if request.is_open]
+
+    @cached_property
+    def fight(self) -> Fight | None:
+        return next(iter(direct.select(Fight, "campaign_id = %s AND status = 'running'", self.campaign.pk)), None)
+
+    def running_fight(self) -> Fight:
+        if self.fight is None:
+            raise Refusal(gettext_noop("No fight is running."))
+        return self.fight
 
     @property
     def fighter_keys(self) -> set[str]:
-        """Hidden ones included: the players' order is `Battle.players_order`."""
-        return self.battle.order.present_keys if self.battle else set()
+        """Hidden ones included."""
+        return self.now.order.present_keys if self.now.order else set()
 
-    def battle_of(self, fight: Fight) -> Battle:
-        return Battle(fight, self.found(fighter.key for fighter in fight.order.fighters), self.initiative_traits)
+    @cached_property
+    def now(self) -> State:
+        """The fight and its fighters. The stored order is settled against their sheets as they are."""
+        order = self.fight.order if self.fight else None
+        return State(self.game, self._stored_actors(self._ever_fighting), order).settled()
 
-    def running_battle(self) -> Battle:
-        if self.battle is None:
-            raise Refusal(gettext_noop("No fight is running."))
-        return self.battle
+    def state(self, keys: Iterable[str]) -> State:
+        """`now`, with these characters too."""
+        stored = self._stored_actors([*self._ever_fighting, *keys])
+        return replace(self.now, actors=stored | dict(self.now.actors))
 
-    @property
-    def initiative_traits(self) -> list[Trait]:
-        chosen = (self.rules.initiative_first_id, self.rules.initiative_second_id)
+    def save(self, state: State, events: list[Event], recording: Recording) -> State:
+        """Gives the state with the names that copies take when they appear. This table is then out of date."""
+        for sheet in self.sheets(state.actors):
+            stored, actor = self._actors[sheet.key], state.actors[sheet.key]
+            if actor != stored:
+                save_actor(sheet, stored, actor)
+                state = state.changed(sheet.key, name=sheet.name)
+        if self.fight and state.order and state.order != (before := self.fight.order):
+            # If one of these is brought back by an undo, what was played without them must be undone too.
+            gone = {each.key for each in before.present if each.key not in state.actors}
+            dead = (each for each in before.present if each.key not in gone and not state.actors[each.key].alive)
+            gone.update(each.key for each in dead if initiative.missed_a_turn(before, state.order, each))
+            gone.update(event.who.key for event in events if isinstance(event, Notice) and event.what == "falls")
+            for key in sorted(gone):
+                recording.claim(Character(key=key).ref)
+            self.fight.order = state.order
+            self.fight.save(update_fields=["state"])
+        return state
+
+    def rows_behind(self, keys: Iterable[str], events: list[Event]) -> list[Character | Trait | Gear]:
+        """These characters, and the traits and gear that the events name."""
+        named = {(names.fr, names.en) for event in events for names in event.find(Names)}
+        catalog: list[Trait | Gear] = [*self.catalog.traits.values(), *self.catalog.gear.values()]
         return [
-            self.catalog.trait_by_id[trait_id] if trait_id else self.catalog.traits[usual]
-            for trait_id, usual in zip(chosen, self.catalog.starter.initiative, strict=True)
+            *(row for row in catalog if (row.name_fr, row.name_en) in named),
+            *(s.character for s in self.found(keys)),
         ]
+
+    @cached_property
+    def _ever_fighting(self) -> list[str]:
+        return [fighter.key for fighter in self.fight.order.fighters] if self.fight else []
+
+    def _stored_actors(self, keys: Iterable[str]) -> dict[str, Actor]:
+        sheets = self.found(keys)
+        self._actors |= {sheet.key: actor_of(sheet) for sheet in sheets if sheet.key not in self._actors}
+        return {sheet.key: self._actors[sheet.key] for sheet in sheets}
 
     def found(self, keys: Iterable[str]) -> list[Sheet]:
         """The sheets of those who are still in the campaign."""
@@ -99,16 +159,5 @@ class Table:
             raise Refusal(gettext_noop("That character is no longer in the campaign."))
         return sheets
 
-    def chosen(self, keys: Sequence[str]) -> list[Sheet]:
-        """Those whom one entry is about."""
-        if not 1 <= len(keys) <= limits.PARTICIPANTS:
-            raise Refusal(gettext_noop("Choose from 1 to %(limit)s characters."), limit=limits.PARTICIPANTS)
-        return self.sheets(keys)
-
     def sheet(self, key: str) -> Sheet:
         return self.sheets([key])[0]
-
-    def trait(self, key: str) -> Trait:
-        if key not in self.catalog.traits:
-            raise Refusal(gettext_noop("That trait is not in this campaign."))
-        return self.catalog.traits[key]

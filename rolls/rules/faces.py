@@ -12,15 +12,15 @@ DAMAGE = "damage"
 
 
 class Cup(Faces, Protocol):
-    def begin(self, part: str, roller: str) -> bool:
-        """`roller` is a character's key. The answer says whether this part's faces are from physical dice."""
+    def begin(self, part: str) -> bool:
+        """The answer says whether this part's faces are from physical dice."""
 
     def finish(self, unneeded: int = 0) -> None:
         """`unneeded` dice would have been rolled had the blow landed."""
 
 
 class RandomCup:
-    def begin(self, part: str, roller: str) -> bool:
+    def begin(self, part: str) -> bool:
         return False
 
     def draw(self, sides: int) -> int:
@@ -45,7 +45,7 @@ class TypedCup:
             if not re.fullmatch(r"/|[0-9]{1,3}", word):
                 raise Refusal(gettext_noop("“%(word)s” is not the face of a die. Type them like 3 9 5."), word=word)
 
-    def begin(self, part: str, roller: str) -> bool:
+    def begin(self, part: str) -> bool:
         self._began_mid_group = self._drawn > 0 and self._words[:1] != ["/"]
         if self._words[:1] == ["/"]:
             del self._words[0]
@@ -77,7 +77,7 @@ class TypedCup:
         if self._words and self._began_mid_group:
             # The side before may as well have had a die too many.
             return gettext_noop("A slash stands where die %(place)s is expected. Count the dice before it.")
-        if self._part == DAMAGE:
+        if self._part.startswith(DAMAGE):
             return gettext_noop("Too few dice: die %(place)s, a D%(sides)s for the damage, is missing.")
         if self._saw_ten:
             return gettext_noop("Too few dice: die %(place)s, a D%(sides)s, is missing. A 10 adds a die.")

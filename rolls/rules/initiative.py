@@ -7,9 +7,16 @@ Settling twice changes nothing, so a wound, an edit or an undo made elsewhere ne
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import Any, Literal
+from math import inf
+from typing import Annotated, Any, Literal
 
-State = Literal["waiting", "acting", "dying", "passed", "spent", "out", "dead"]
+from pydantic import Field, StrictInt
+
+from campaign import limits
+from campaign.stored import Figure, Flag, Key
+
+Stance = Literal["waiting", "acting", "dying", "passed", "spent", "out", "dead"]
+SideNumber = Annotated[StrictInt, Field(ge=0, lt=limits.SIDES)]
 
 
 @dataclass(frozen=True)
@@ -22,31 +29,37 @@ class Shape:
 
 @dataclass(frozen=True)
 class Fighter:
-    key: str
-    score: int
-    side: int = 0
+    key: Key
+    score: Figure
+    side: SideNumber = 0
     # One who left is remembered, so that rejoining gives no second action.
-    present: bool = True
-    out: bool = False
-    spent: bool = False
-    passed: bool = False
-    # Alive at some point of the present beat, which is its own: at 0 it is then dying, not dead.
-    stood: bool = False
+    present: Flag = True
+    out: Flag = False
+    spent: Flag = False
+    passed: Flag = False
+    # Was alive during its turn, so it still acts at 0 vitality.
+    stood: Flag = False
     # Away when this round began: `score` may be out of date.
-    lapsed: bool = False
+    lapsed: Flag = False
+    # Its conditions have already been counted down this round, though its beat is not over.
+    counted: Flag = False
 
 
 @dataclass(frozen=True)
 class Order:
     fighters: tuple[Fighter, ...] = ()
-    round: int = 1
+    round: Annotated[StrictInt, Field(ge=1, le=10**6)] = 1
     # The score of the present beat; None while nobody has ever been able to act.
-    beat: int | None = None
+    beat: Figure | None = None
     # Until the round's first action no beat has passed.
-    begun: bool = False
+    begun: Flag = False
+
+    @property
+    def beat_name(self) -> str:
+        return f"{self.round}.{self.beat}"
 
     def fighter(self, key: str) -> Fighter | None:
-        return next((fighter for fighter in self.present if fighter.key == key), None)
+        return next((fighter for fighter in self.fighters if fighter.key == key and fighter.present), None)
 
     @property
     def present(self) -> list[Fighter]:
@@ -66,7 +79,7 @@ class Order:
 Shapes = Mapping[str, Shape]
 
 
-def state(order: Order, fighter: Fighter, alive: bool) -> State:
+def stance(order: Order, fighter: Fighter, alive: bool) -> Stance:
     if not alive:
         return "dying" if fighter.stood and not fighter.spent and not fighter.out else "dead"
     if fighter.out:
@@ -88,7 +101,7 @@ def may_parry(fighter: Fighter, alive: bool) -> bool:
 
 
 def sides_left(order: Order, shapes: Shapes) -> set[int]:
-    return {f.side for f in order.present if state(order, f, shapes[f.key].alive) not in ("dead", "out")}
+    return {f.side for f in order.present if stance(order, f, shapes[f.key].alive) not in ("dead", "out")}
 
 
 def join(order: Order, key: str, score: int, side: int) -> Order:
@@ -115,6 +128,22 @@ def pass_turn(order: Order, key: str) -> Order:
     return replace(_with(order, key, passed=True), begun=True)
 
 
+def mark_counted(order: Order, keys: list[str]) -> Order:
+    for key in keys:
+        order = _with(order, key, counted=True)
+    return order
+
+
+def missed_a_turn(before: Order, after: Order, fighter: Fighter) -> bool:
+    """Whether the turn, in going from one order to the other, went by a beat in which this fighter had yet to act."""
+
+    def place(order: Order) -> tuple[int, float]:
+        return order.round, -order.beat if order.begun and order.beat is not None else -inf
+
+    first = before.round + (fighter.spent or fighter.passed)
+    return any(place(before) <= (number, -fighter.score) < place(after) for number in range(first, after.round + 1))
+
+
 def end_beat(order: Order) -> Order:
     for fighter in acting(order):
         order = pass_turn(order, fighter.key)
@@ -122,7 +151,7 @@ def end_beat(order: Order) -> Order:
 
 
 def settle(order: Order, shapes: Shapes) -> tuple[Order, list[str]]:
-    """Move the turn to the first beat with someone able to act. Also gives the keys of those whose beat has ended.
+    """Move the turn to the first beat with someone able to act. Also gives those whose conditions now count down.
 
     A fighter with no shape is not in the fight: that is how the players' order leaves out hidden foes.
     """
@@ -139,7 +168,7 @@ def settle(order: Order, shapes: Shapes) -> tuple[Order, list[str]]:
         return max((f.score for f in ready if top is None or f.score <= top), default=None)
 
     def end_beats_above(score: int | None) -> None:
-        passing = (f for f in fighters if f.present and top is not None and f.score <= top)
+        passing = (f for f in fighters if f.present and not f.counted and top is not None and f.score <= top)
         ended.extend(f.key for f in passing if score is None or f.score > score)
 
     beat = first_beat()
@@ -157,7 +186,9 @@ def settle(order: Order, shapes: Shapes) -> tuple[Order, list[str]]:
 
 def _for_a_new_round(fighter: Fighter, shapes: Shapes) -> Fighter:
     score = shapes[fighter.key].score if fighter.present else fighter.score
-    return replace(fighter, score=score, spent=False, passed=False, stood=False, lapsed=not fighter.present)
+    return replace(
+        fighter, score=score, spent=False, passed=False, stood=False, counted=False, lapsed=not fighter.present
+    )
 
 
 def _with(order: Order, key: str, **changes: Any) -> Order:

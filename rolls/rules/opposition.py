@@ -4,11 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, lcm, prod
-
-from rolls.rules.system import Result
+from typing import Protocol
 
 # A pool's fractions run to hundreds of digits, which fifty sides would multiply together.
 _FINEST = 10**18
+
+
+class Ranked(Protocol):
+    @property
+    def standing(self) -> int | None:
+        """What a side brings to an opposed roll. A failure brings nothing."""
 
 
 @dataclass(frozen=True)
@@ -18,7 +23,7 @@ class OpposedOdds:
     nobody: Fraction
 
 
-def leaders(results: Sequence[Result]) -> tuple[int, ...]:
+def leaders(results: Sequence[Ranked]) -> tuple[int, ...]:
     """The places of the best sides: one is a winner, several are a draw, none and nobody wins."""
     best = max((result.standing for result in results if result.standing is not None), default=None)
     return tuple(place for place, result in enumerate(results) if best is not None and result.standing == best)

@@ -1,74 +1,133 @@
-"""What someone means to roll. Clicks, the command box, requests and pins all make these, and name things by key."""
+"""What someone means to do. Clicks, the command box, requests and pins all make plans, which name things by key."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
+
+from pydantic import Field, StrictInt
+
+from campaign import limits
+from campaign.dice import Notation
+from campaign.stored import Figure, Flag, Key, KeyOrBlank, Prose, Who
+from rolls.rules.draft import Draft
+from rolls.rules.events import Rolled, Thrown
+from rolls.rules.faces import Cup
+from rolls.rules.initiative import SideNumber
+from rolls.rules.state import State
+from rolls.rules.vitality import DamageOdds
+
+if TYPE_CHECKING:
+    from rolls.rules.attempts import Attempt
 
 
 @dataclass(frozen=True)
 class Side:
     """One roller: a character with traits or magic, or an improvised NPC with a bare pool or bare chances."""
 
-    who: str = ""
-    traits: tuple[str, ...] = ()
-    magic: bool = False
-    bare: int | None = None
-    difficulty: int | None = None
-    needed: int = 1
-    bonus: int = 0
-    willpower: bool = False
+    who: KeyOrBlank = ""
+    traits: tuple[Key, ...] = ()
+    magic: Flag = False
+    bare: Figure | None = None
+    difficulty: Figure | None = None
+    needed: Figure = 1
+    bonus: Figure = 0
+    willpower: Flag = False
 
 
 @dataclass(frozen=True)
-class Roll:
-    """One side is an action or a spell. Several are a party roll, unless they are opposed."""
+class Recruit:
+    """A character, or `copies` copies of it. With no side, it takes the one that it had, or its usual one."""
 
-    sides: tuple[Side, ...]
-    opposed: bool = False
-    damage: str = ""
-    targets: tuple[str, ...] = ()
-    secret: bool = False
-    reason: str = ""
+    key: Key
+    copies: Annotated[StrictInt, Field(ge=0, le=limits.FIGHTERS)] = 0
+    side: SideNumber | None = None
+    hidden: Flag = False
 
 
 @dataclass(frozen=True)
-class Attack:
-    attacker: str
-    target: str
-    # Empty for the weapon in hand.
-    weapon: str = ""
-    parry: bool = False
-    # Empty to parry with the weapon in hand.
-    parry_traits: tuple[str, ...] = ()
-    difficulty: int | None = None
-    needed: int = 1
-    bonus: int = 0
-    willpower: bool = False
-    knock_out: bool = False
-    # Allow a parry that the rules do not.
-    force: bool = False
-    # Planned on the attacker's turn: if that has gone by since, refuse rather than overrule.
-    in_turn: bool = False
-    secret: bool = False
-    reason: str = ""
+class Intent:
+    """What one character tries, however hard the GM makes it. A roll answers the request that has the same."""
+
+    who: str
+    what: Literal["action", "magic", "attack", "parry"]
+    traits: tuple[str, ...] = field(default=(), compare=False)
+    # The traits or the targets, in no order.
+    subject: frozenset[str] = frozenset()
+    willpower: bool = field(default=False, compare=False)
 
 
-Plan = Roll | Attack
+@dataclass(frozen=True)
+class Aim:
+    """A target, and what a blow would do to it if it landed."""
+
+    who: Who
+    odds: DamageOdds
 
 
-def as_json(plan: Plan | Side) -> dict[str, Any]:
-    values = {name: list(value) if isinstance(value, tuple) else value for name, value in vars(plan).items()}
-    return values | {"sides": [as_json(side) for side in plan.sides]} if isinstance(plan, Roll) else values
+@dataclass(frozen=True)
+class Need:
+    """A roll that a plan needs: an attempt, or else plain dice. `part` names it within the plan."""
+
+    part: str
+    roller: str
+    attempt: "Attempt | None" = None
+    notation: Notation | None = None
+
+    def roll(self, cup: Cup) -> Rolled | Thrown:
+        if self.attempt:
+            return self.attempt.roll(cup, typed=cup.begin(self.part))
+        assert self.notation
+        typed = bool(self.notation.dice) and cup.begin(self.part)
+        return Thrown(**vars(self.notation.roll(cup)), typed=typed)
 
 
-def side_from_json(stored: dict[str, Any]) -> Side:
-    return Side(**_with_tuples(stored))
+Rolls = Mapping[str, Rolled | Thrown]
 
 
-def plan_from_json(stored: dict[str, Any]) -> Plan:
-    if "sides" in stored:
-        return Roll(**_with_tuples(stored | {"sides": [side_from_json(side) for side in stored["sides"]]}))
-    return Attack(**_with_tuples(stored))
+@dataclass(frozen=True)
+class Ready:
+    """What is left of a plan once it is allowed and paid for: the dice. Its fields are all that a preview shows."""
+
+    def needs(self, rolls: Rolls) -> Iterator[Need]:
+        """In the order that dice are typed. Damage is among them once `rolls` shows that the blow has landed."""
+        return iter(())
+
+    def spare_dice(self, rolls: Rolls) -> int:
+        """How many typed dice may be left over: those of the damage, after a miss."""
+        return 0
+
+    def land(self, draft: Draft, rolls: Rolls) -> None:
+        """Applies the rolls, all of which are now made."""
 
 
-def _with_tuples(stored: dict[str, Any]) -> dict[str, Any]:
-    return {name: tuple(value) if isinstance(value, list) else value for name, value in stored.items()}
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    kind: ClassVar[str]
+
+    secret: Flag = False
+    reason: Prose = ""
+
+    @property
+    def characters(self) -> tuple[str, ...]:
+        """The keys of those whose sheets it needs, beside the fighters'."""
+        return ()
+
+    @property
+    def intents(self) -> tuple[Intent, ...]:
+        return ()
+
+    def as_of(self, state: State) -> "Plan":
+        """For a plan that waits for its moment, what it means now."""
+        return self
+
+    def begin(self, draft: Draft) -> Ready:
+        """Refuses what the rules do not allow, and does all that depends on no die."""
+        raise NotImplementedError
+
+
+def rolled(rolls: Rolls, part: str) -> Rolled | None:
+    return found if isinstance(found := rolls.get(part), Rolled) else None
+
+
+def thrown(rolls: Rolls, part: str) -> Thrown | None:
+    return found if isinstance(found := rolls.get(part), Thrown) else None

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import ClassVar
+from typing import Any, Self
 
 from campaign import limits
 from campaign.dice import Faces
 from campaign.refusal import Refusal, gettext_noop
 from rolls.rules import pool_odds
-from rolls.rules.system import Bar, Check, Die, Outcome, Result
+from rolls.rules.system import Bar, Check, Die, OddsTable, Outcome, Result, System
 
 TENS = ("chain", "once", "off")
 ONES = ("all", "first", "off")
@@ -38,16 +38,22 @@ def chance(dice: int, difficulty: int, needed: int = 1, rules: PoolRules = PoolR
 
 
 @dataclass(frozen=True)
-class Pool:
+class Pool(System):
     rules: PoolRules = PoolRules()
     difficulties: range = range(5, 10)
 
-    name: ClassVar[str] = "pool"
-    usual_difficulty: ClassVar[int] = 6
-    counts_successes: ClassVar[bool] = True
+    name = "pool"
+    sides = 10
+    degrees = DEGREES
+    usual_difficulty = 6
+    counts_successes = True
+    # Anyone who sees the dice can count them, so only the traits behind them are kept back.
+    public = ("difficulty", "needed", "hits", "cancelled", "bought", "score", "degree")
 
-    def label(self, difficulty: int) -> str:
-        return str(difficulty)
+    @classmethod
+    def under(cls, house_rules: Any) -> Self:
+        rules = PoolRules(house_rules.tens, house_rules.ones, house_rules.botch)
+        return cls(rules, WIDEST) if house_rules.wide_difficulty else cls(rules)
 
     def verify(self, check: Check) -> None:
         if check.difficulty not in self.difficulties:
@@ -109,6 +115,15 @@ class Pool:
             Bar(f"{n}+", self.chance(Check(check.rating, check.difficulty, n, check.bought)), n == check.needed)
             for n in range(first, first + 5)
         ]
+
+    def odds_tables(self) -> list[OddsTable]:
+        dice = gettext_noop("Dice"), range(1, 13)
+        tables = [
+            OddsTable("pool", gettext_noop("Pool: at least 1 success"), *dice, self.chance),
+            OddsTable("three", gettext_noop("Pool: at least 3 successes"), *dice, self.chance, needed=3),
+            OddsTable("botch", gettext_noop("Pool: botch"), *dice, self.botch_chance),
+        ]
+        return tables[:2] if self.rules.botch == "off" else tables
 
     def _at_least(self, check: Check, total: int) -> Fraction:
         return pool_odds.at_least(check.rating, check.difficulty, total, self.rules.tens, self.rules.ones)

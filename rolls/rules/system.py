@@ -1,11 +1,16 @@
-"""The one contract that both action systems meet, so that combat, odds and screens never ask which is in play."""
+"""The one contract that every action system meets, so that combat, odds and screens never ask which is in play."""
 
-from collections.abc import Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import ClassVar, Literal, Protocol
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
+
+from pydantic import Field, StrictInt
 
 from campaign.dice import Faces
+from campaign.starters import Starter
+from campaign.stored import Flag
 
 Outcome = Literal["success", "failure", "botch"]
 
@@ -22,9 +27,9 @@ class Check:
 
 @dataclass(frozen=True)
 class Die:
-    face: int
+    face: Annotated[StrictInt, Field(ge=1)]
     mark: Literal["", "hit", "again", "cancel"] = ""
-    added: bool = False
+    added: Flag = False
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,6 @@ class Result:
 
     @property
     def standing(self) -> int | None:
-        """What this side brings to an opposed roll. A failure brings nothing."""
         return self.score if self.outcome == "success" else None
 
 
@@ -50,31 +54,75 @@ class Bar:
     chosen: bool
 
 
-class System(Protocol):
+class OddsTable(NamedTuple):
+    """For the Rules page: a row for each rating, a column for each difficulty."""
+
+    name: str
+    caption: str
+    rating: str
+    ratings: range
+    chance: Callable[[Check], Fraction]
+    needed: int = 1
+
+
+class System(ABC):
+    """A way of rolling. templates/systems/NAME.html words its sums, its results and its part of the Rules page."""
+
+    named: ClassVar[dict[str, type["System"]]] = {}
+
     name: ClassVar[str]
+    sides: ClassVar[int]
+    degrees: ClassVar[Sequence[str]]
     usual_difficulty: ClassVar[int]
     counts_successes: ClassVar[bool]
+    # Which members of an NPC's `Rolled` players see, beside its faces and its outcome.
+    public: ClassVar[tuple[str, ...]] = ()
+    # Those offered as buttons, easiest first.
+    difficulties: Sequence[int]
 
-    @property
-    def difficulties(self) -> Sequence[int]:
-        """Those offered as buttons, easiest first."""
+    def __init_subclass__(cls) -> None:
+        System.named[cls.name] = cls
 
-    def label(self, difficulty: int) -> str: ...
+    @classmethod
+    @abstractmethod
+    def under(cls, house_rules: Any) -> Self:
+        """With the switches that it reads from a campaign's house rules."""
 
+    def label(self, difficulty: int) -> str:
+        return str(difficulty)
+
+    @abstractmethod
     def verify(self, check: Check) -> None:
         """Refuse a check that the rules or the limits do not allow."""
 
+    @abstractmethod
     def size(self, check: Check) -> int:
         """The dice to pick up, or the chances to roll under."""
 
+    @abstractmethod
     def roll(self, check: Check, faces: Faces) -> Result: ...
 
+    @abstractmethod
     def chance(self, check: Check) -> Fraction: ...
 
-    def botch_chance(self, check: Check) -> Fraction: ...
+    def botch_chance(self, check: Check) -> Fraction:
+        return Fraction(0)
 
+    @abstractmethod
     def standings(self, check: Check) -> Mapping[int, Fraction]:
         """The chance of each `Result.standing`. What is missing from 1 is the chance of failing."""
 
+    @abstractmethod
     def chart(self, check: Check) -> list[Bar]:
         """The chance of doing at least so well, for a few degrees of success."""
+
+    @abstractmethod
+    def odds_tables(self) -> list[OddsTable]: ...
+
+
+class ActionSystem(NamedTuple):
+    """What a campaign chooses when it is created."""
+
+    rules: type[System]
+    starter: Starter
+    players_roll: bool

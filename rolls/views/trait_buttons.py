@@ -7,8 +7,8 @@ from django.utils.translation import gettext
 
 from campaign.models import Trait
 from campaign.names import sort_key
-from campaign.sheets.catalog import Catalog
 from campaign.sheets.sheet import Sheet
+from rolls.play.table import Table
 
 
 class Button(NamedTuple):
@@ -35,17 +35,16 @@ class Slot:
         return any(button.key == self.chosen for _, buttons in self.others for button in buttons)
 
 
-def slots(catalog: Catalog, sheets: list[Sheet], chosen: dict[str, str]) -> list[Slot]:
+def slots(table: Table, sheets: list[Sheet], chosen: dict[str, str]) -> list[Slot]:
     """Values show when there is one sheet."""
+    catalog, sheet = table.catalog, sheets[0] if len(sheets) == 1 else None
+    actor = table.state([sheet.key]).actors[sheet.key] if sheet else None
 
     def buttons(traits: list[Trait], *, out_of: bool = False) -> list[Button]:
-        scores = [sheets[0].score(trait) if len(sheets) == 1 else None for trait in traits]
-        return [
-            Button(trait.key, trait.name, score.value, trait.maximum if out_of else 0, score.speciality)
-            if score
-            else Button(trait.key, trait.name, None, 0, "")
-            for trait, score in zip(traits, scores, strict=True)
-        ]
+        if not (sheet and actor):
+            return [Button(trait.key, trait.name, None, 0, "") for trait in traits]
+        values = ((trait, actor.rating(table.game.traits[trait.key])) for trait in traits)
+        return [Button(t.key, t.name, value, t.maximum * out_of, sheet.score(t).speciality) for t, value in values]
 
     attributes = catalog.traits_of(Trait.Kind.ATTRIBUTE)
     groups = catalog.starter.action
@@ -58,7 +57,7 @@ def slots(catalog: Catalog, sheets: list[Sheet], chosen: dict[str, str]) -> list
         found.append(Slot(field, label, chosen[field], buttons(members, out_of=True), [], by_column=len(members) == 9))
 
     skills = sorted(catalog.traits_of(Trait.Kind.SKILL), key=lambda skill: sort_key(skill.name))
-    known = [skill for skill in skills if any(sheet.score(skill).value for sheet in sheets)]
+    known = [skill for skill in skills if any(each.score(skill).value for each in sheets)]
     others = [
         (gettext("Untrained"), buttons([skill for skill in skills if skill not in known])),
         (gettext("Another attribute"), buttons(attributes)),

@@ -5,6 +5,26 @@
   const refreshPanel = () => htmx.trigger("#panel", "paravent:refresh");
   let actedAt = -Infinity, pulse = document.querySelector("[data-part=pulse]").textContent, afterAct = 0, picked = false;
 
+  // Once a choice changes, the odds on show are those of another roll: they fade until the panel is redrawn.
+  // A roll sent meanwhile carries `shown`, which the server compares with what it would show now; empty, it just rolls.
+  function outdate(shown) {
+    document.getElementById("panel").dataset.outdated = shown;
+    form().elements.shown.value = shown;
+  }
+  document.addEventListener("htmx:afterRequest", ({ target, detail }) => target.id === "panel" && !detail.successful && outdate("unanswered"));
+  document.addEventListener("live:connected", () => form().elements.shown.value === "unanswered" && refreshPanel());
+  document.addEventListener("paravent:refused", ({ target }) => target.closest("#panel") && refreshPanel());
+
+  // A ticked Secret covers the requests too, until their own box is unticked.
+  const covered = new WeakSet();
+  function coverRequests(evenAgain) {
+    for (const box of document.querySelectorAll("[data-request] [name=secret]")) {
+      if (evenAgain || !covered.has(box)) box.checked = form().elements.secret.checked;
+      covered.add(box);
+    }
+  }
+  document.addEventListener("live:requests", () => coverRequests(false));
+
   function markChosen() {
     for (const button of document.querySelectorAll("[data-who][aria-pressed]")) {
       button.setAttribute("aria-pressed", button.dataset.who === form().elements.who.value);
@@ -17,7 +37,8 @@
     if (!who) return;
     if (who !== form().elements.who.value) {
       form().elements.bonus.value = 0;
-      form().elements.request.value = "";
+      for (const box of form().querySelectorAll("[name=targets], [name=willpower]")) box.checked = false;
+      for (const field of form().querySelectorAll("[name=damage]")) field.value = "";
     }
     // Set at once, so that a Roll pressed before the panel is redrawn is already for this character.
     form().elements.who.value = who;
@@ -26,18 +47,23 @@
     actedAt = -Infinity;
     paravent.clearAlerts(form());
     markChosen();
+    outdate("");
     refreshPanel();
   });
 
   document.addEventListener("change", ({ target }) => {
     if (target.form === form() && target.type !== "text") actedAt = -Infinity;
+    if (target.form === form() && !["reason", "typed"].includes(target.name)) outdate("");
+    if (target === form().elements.secret) coverRequests(true);
     if (target.matches(".roster [type=number]") && target.value > 0) target.closest("tr").querySelector("[name=fighters]").checked = true;
   });
 
   // A number field reports a change only when it is left, which is too late for odds shown before the roll.
   document.addEventListener("input", ({ target }) => {
+    if (target.name === "amount") target.form.querySelector(".primary").hidden = target.value.trim().startsWith("+");
     if (target.form !== form() || (target.type !== "number" && target.name !== "damage") || !target.value) return;
     actedAt = -Infinity;
+    outdate("");
     refreshPanel();
   });
 
@@ -54,6 +80,7 @@
   document.addEventListener("htmx:afterSwap", ({ target }) => target.id === "panel" && (picked = false));
 
   document.addEventListener("paravent:acted", () => {
+    form().elements.shown.value = "";
     actedAt = performance.now();
     clearTimeout(afterAct);
     // A moment later, so that the players' pages are served first.
@@ -70,4 +97,5 @@
 
   for (const name of ["htmx:afterSwap", "live:party", "live:npcs", "live:aside"]) document.addEventListener(name, markChosen);
   markChosen();
+  coverRequests(false);
 })();

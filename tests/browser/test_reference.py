@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
-from rolls.play.checks import actions
+from rolls.play.acts import perform
+from rolls.rules.checks import FreeRoll
 from rolls.rules.faces import TypedCup
 from tests.browser.checks import assert_fits_a_phone
 from tests.seated import seat_of
@@ -8,7 +9,7 @@ from tests.tables import by_gm
 
 
 def test_a_player_reads_the_rules_and_checks_the_dice_on_a_phone(open_page, d20):
-    actions.roll_freely(by_gm(d20), "2D4", TypedCup("3 3"))
+    perform(by_gm(d20), FreeRoll("2D4"), TypedCup("3 3"))
     page = open_page(phone=True)
     page.goto(seat_of(d20, "Thorveld").invite_path)
     page.locator("main [type=submit]").click()

@@ -8,12 +8,11 @@ from threading import Lock
 from typing import NamedTuple
 
 from campaign.journal.readers import GM, TABLE, Reader
-from campaign.journal.recorder import Facts
 from campaign.models import Campaign
+from campaign.models.facts import Facts, Quote, kinds
+from campaign.stored import Stored
+from rolls.rules.events import Rolled, Thrown
 
-# An undo or a reveal holds a copy of another entry's dice, so neither is here.
-KINDS = ("roll", "attack", "dice", "vitality")
-SIDES = {"pool": 10, "d20": 20}
 _BATCH = 500
 
 
@@ -43,8 +42,8 @@ def tally(campaign: Campaign, *, is_gm: bool) -> dict[DieKind, list[int]]:
     kept = _kept(campaign.key, is_gm)
     with kept.lock:
         kept.counted = counted = _count_on(kept.counted, campaign, GM if is_gm else TABLE)
-    kinds = sorted({DieKind(typed, sides) for typed, sides, _ in counted.faces})
-    return {kind: [counted.faces[*kind, face] for face in range(1, kind.sides + 1)] for kind in kinds}
+    dice = sorted({DieKind(typed, sides) for typed, sides, _ in counted.faces})
+    return {kind: [counted.faces[*kind, face] for face in range(1, kind.sides + 1)] for kind in dice}
 
 
 @lru_cache(maxsize=128)
@@ -58,19 +57,18 @@ def _count_on(counted: _Counted, campaign: Campaign, reader: Reader) -> _Counted
     if counted.pk and not campaign.entries.filter(pk=counted.pk, key=counted.key).exists():
         counted = _Counted()
     pk, key, faces = counted.pk, counted.key, counted.faces.copy()
-    newer = reader.entries(campaign).filter(pk__gt=pk, kind__in=KINDS).order_by("pk")
-    for row in newer.values_list("pk", "key", "facts" if reader.is_gm else "told").iterator(_BATCH):
-        pk, key, facts = row
-        faces.update(_faces_of(facts or {}))
+    # An undo or a reveal holds a copy of another entry's dice.
+    originals = [name for name, kind in kinds().items() if not issubclass(kind, Quote)]
+    newer = reader.entries(campaign).filter(pk__gt=pk, kind__in=originals).order_by("pk")
+    for entry in newer.only("key", "kind", "format", "facts" if reader.is_gm else "told").iterator(_BATCH):
+        pk, key = entry.pk, entry.key
+        faces.update(_faces_of(reader.facts(entry)))
     return _Counted(pk, key, faces)
 
 
 def _faces_of(facts: Facts) -> Iterator[tuple[bool, int, int]]:
-    for side in (*facts.get("sides", ()), facts.get("strike"), facts.get("parry")):
-        if side:
-            typed, sides = side["typed"], SIDES[side["system"]]
-            for die in side["dice"]:
-                yield typed, sides, die["face"]
-    if throw := facts.get("throw"):
-        for die in throw["dice"]:
-            yield throw["typed"], die["sides"], die["face"]
+    for part in facts.find(Stored):
+        if isinstance(part, Rolled):
+            yield from ((part.typed, part.sides, die.face) for die in part.dice)
+        elif isinstance(part, Thrown):
+            yield from ((part.typed, die.sides, die.face) for die in part.dice)

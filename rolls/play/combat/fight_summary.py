@@ -1,65 +1,102 @@
 """The end of a fight, and its summary."""
 
 from collections import Counter
+from typing import Literal, Self
 
 from campaign import journal
-from campaign.journal.recorder import Facts
 from campaign.models import Entry
-from rolls.models import Fight, Request
-from rolls.play import secrecy
-from rolls.play.battle import Battle, health_of
+from campaign.models.facts import Facts, Group, Quote
+from campaign.models.journal import EVERYONE
+from campaign.refusal import Refusal, gettext_noop
+from campaign.stored import Count, Name, Stored, Who
+from rolls.models import Fight
+from rolls.play.acts import Preview
 from rolls.play.combat.fights import RUNNING
+from rolls.play.requests import life_cycle
+from rolls.play.secrecy import Story, vitality_is_known
 from rolls.play.table import Table
-from rolls.rules.initiative import Order
+from rolls.rules.events import Blow
+from rolls.rules.plans import Plan, Ready
 
 
-def end(author: journal.Author) -> Entry:
-    with journal.record(author, "fight") as recording:
-        battle = Table(author.campaign).running_battle()
-        recording.claim(RUNNING)
-        dealt, taken = _damage_since_start(battle.fight)
-        rows, told = [], []
-        for sheet in battle.sheets.values():
-            health = health_of(sheet, battle).replace("dying", "dead")
-            row: Facts = {"who": secrecy.who(sheet), "fell": health if health in ("dead", "out") else ""}
-            rows.append(row | {"dealt": dealt[sheet.key], "taken": taken[sheet.key]})
-            if not sheet.character.hidden:
+class Outcome(Stored):
+    who: Who
+    fell: Literal["", "dead", "out"] = ""
+    dealt: Count | None = None
+    taken: Count | None = None
+
+
+class EndEntry(Facts):
+    KIND, GROUP, TOLD = "fight", Group.FIGHTS, True
+
+    did: Literal["end"]
+    name: Name = ""
+    rounds: Count
+    summary: tuple[Outcome, ...]
+
+    @classmethod
+    def of(cls, fight: Fight, story: Story, blows: list[Blow]) -> Self:
+        dealt: Counter[str] = Counter()
+        taken: Counter[str] = Counter()
+        for blow in blows:
+            dealt[blow.by] += blow.lost
+            taken[blow.who.key if blow.who else ""] += blow.lost
+        state, fell = story.state, {"dying": "dead", "dead": "dead", "out": "out"}
+        summary = [
+            {
+                "who": actor.who,
+                "fell": fell.get(state.health(key), ""),
                 # What the party dealt, beside the dice they saw, would give the foes' armour away.
-                told.append(row | ({"taken": taken[sheet.key]} if secrecy.vitality_is_known(sheet) else {}))
-        recording.facts = {"did": "end", "name": battle.fight.name, "rounds": _rounds(battle.order), "summary": rows}
-        if told:
-            recording.tell({"did": "end", "rounds": _rounds(battle.players_order()), "summary": told})
-        _clear_away(battle)
+                "dealt": story.private(dealt[key]),
+                "taken": taken[key] if story.for_gm or vitality_is_known(actor) else None,
+            }
+            for key, actor in state.actors.items()
+        ]
+        # The last blow often opens a round in which nobody then acts.
+        order = state.running_order()
+        rounds = order.round if any(one.spent or one.passed for one in order.present) else max(1, order.round - 1)
+        name = story.private(fight.name, "")
+        return cls.model_validate({"did": "end", "name": name, "rounds": rounds, "summary": summary})
+
+
+def preview(table: Table) -> Preview:
+    return Preview(Plan(), Ready(), [], [], [each.character.who for each in life_cycle.lapsing_with_the_fight(table)])
+
+
+def end(author: journal.Author, expected: str = "") -> Entry:
+    """`expected` is the key of the fight that the GM was looking at."""
+    with journal.record(author) as recording:
+        table = Table(author.campaign)
+        fight, state = table.running_fight(), table.now
+        if expected and expected != fight.key:
+            raise Refusal(gettext_noop("That fight is already over, and another has begun."))
+        recording.claim(RUNNING)
+        life_cycle.close(table, life_cycle.lapsing_with_the_fight(table), life_cycle.Status.LAPSED)
+        for_gm, for_players = _blows_since_start(fight)
+        recording.facts = EndEntry.of(fight, Story(state, state, [], for_gm=True), for_gm)
+        if (told := EndEntry.of(fight, Story(state, state, [], for_gm=False), for_players)).summary:
+            recording.tell(told)
+
+        table.save(state, [], recording)
+        fight.status = Fight.Status.ENDED
+        fight.save(update_fields=["status"])
+        for sheet in table.found(state.actors):
+            if sheet.character.copy_of_id:
+                sheet.character.archived = True
+                sheet.character.save(update_fields=["archived"])
     return recording.entry
 
 
-def _damage_since_start(fight: Fight) -> tuple[Counter[str], Counter[str]]:
-    """Read from the journal: a tally kept in the fight would make every wound wait for the turn to be undone."""
+def _blows_since_start(fight: Fight) -> tuple[list[Blow], list[Blow]]:
+    """All of them, and those that the whole table was told of.
+
+    They are read from the journal: a tally kept in the fight would make every wound wait for the turn to be undone.
+    """
     entries = fight.campaign.entries
     start = entries.filter(key=fight.started_by).values_list("pk", flat=True).first() or 0
-    standing = entries.filter(pk__gt=start, undone_by=None, kind__in=("attack", "roll", "vitality"))
-    dealt: Counter[str] = Counter()
-    taken: Counter[str] = Counter()
-    for facts in standing.order_by("pk").values_list("facts", flat=True):
-        for blow in facts.get("blows", ()):
-            if "damage" in blow:
-                dealt[blow["by"]] += blow["before"] - blow["after"]
-                taken[blow["who"]["key"]] += blow["before"] - blow["after"]
-    return dealt, taken
-
-
-def _rounds(order: Order) -> int:
-    """The last blow often opens a round in which nobody then acts."""
-    played = any(fighter.spent or fighter.passed for fighter in order.present)
-    return order.round if played else max(1, order.round - 1)
-
-
-def _clear_away(battle: Battle) -> None:
-    battle.end_held_back_beats()
-    battle.fight.status = Fight.Status.ENDED
-    battle.fight.save(update_fields=["status"])
-    Request.objects.filter(campaign=battle.fight.campaign, plan__has_key="attacker").delete()
-    for sheet in battle.sheets.values():
-        if sheet.character.copy_of_id:
-            sheet.character.archived = True
-            sheet.character.save(update_fields=["archived"])
+    standing = [(entry, entry.for_gm) for entry in entries.filter(pk__gt=start, undone_by=None).order_by("pk")]
+    # A reveal uses the secret that it tells.
+    revealed = {ref for entry, _ in standing if entry.audience == EVERYONE for ref in entry.uses.split()}
+    acts = [(entry, facts) for entry, facts in standing if not isinstance(facts, Quote)]
+    told = [entry.for_players for entry, _ in acts if entry.audience == EVERYONE or entry.ref in revealed]
+    return [b for _, facts in acts for b in facts.find(Blow)], [b for facts in told for b in facts.find(Blow)]

@@ -1,19 +1,22 @@
 """Starting a fight, and who comes and goes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal, Self
 
 from campaign import journal, limits
-from campaign.journal.recorder import Facts
-from campaign.models import Entry
+from campaign.models import Character, Entry
+from campaign.models.facts import Group
 from campaign.refusal import Refusal, gettext_noop
-from campaign.sheets.copies import copy_character
-from campaign.sheets.sheet import Sheet
+from campaign.stored import Figure, Name, Stored, Who
 from rolls.models import Fight
-from rolls.play import blows, scene, secrecy
-from rolls.play.battle import Battle
-from rolls.play.table import Table
-from rolls.rules import initiative
+from rolls.play import acts
+from rolls.play.combat.copies import make_copy, set_hidden
+from rolls.play.played import Played
+from rolls.play.secrecy import Story
+from rolls.play.table import Listed, Table
+from rolls.rules.plans import Recruit
+from rolls.rules.turns import Join, Leave
 
 PARTY, FOES = 0, 1
 # Claimed at each start and end, so that no undo can leave two fights running.
@@ -21,72 +24,54 @@ RUNNING = "the running fight"
 
 
 @dataclass(frozen=True)
-class Recruit:
-    """A character, or `copies` copies of it. Unless told, the party is on one side and NPCs on another."""
+class Start(Join):
+    kind = "start"
 
-    key: str
-    copies: int = 0
-    side: int | None = None
-    hidden: bool = False
+    name: str = ""
 
 
-def usual_side(is_player: bool) -> int:
-    return PARTY if is_player else FOES
+class Beat(Stored):
+    score: Figure | None = None
+    fighters: tuple[Who, ...]
+
+
+class StartEntry(Played):
+    KIND, GROUP, PLANS = "fight", Group.FIGHTS, (Start,)
+
+    did: Literal["start"]
+    name: Name = ""
+    beats: tuple[Beat, ...]
+
+    @classmethod
+    def of(cls, plan: Start, story: Story) -> Self | None:
+        # A score is the sum of an NPC's traits, and the fight's name may be a spoiler.
+        beats = tuple(
+            Beat(score=story.private(score), fighters=story.people(fighter.key for fighter in fighters))
+            for score, fighters in story.state.running_order().beats
+        )
+        return cls(did="start", name=story.private(plan.name, ""), beats=beats) if beats else None
+
+
+class ComingsAndGoings(Played):
+    KIND, GROUP, PLANS = "fight", Group.FIGHTS, (Join, Leave)
+
+    did: Literal["join", "leave"]
+    fighters: tuple[Who, ...]
+
+    @classmethod
+    def of(cls, plan: Join | Leave, story: Story) -> Self | None:
+        fighters = story.people(plan.keys)
+        return cls.model_validate({"did": plan.kind, "fighters": fighters, **story.aftermath}) if fighters else None
+
+
+def usual_side(table: Table, one: Listed | Character, *, joining: bool) -> int:
+    """One who joins goes back to the side that it was on. Otherwise the party is on one side and NPCs on another."""
+    known = (each.side for each in table.now.running_order().fighters if each.key == one.key) if joining else iter(())
+    return next(known, PARTY if one.is_player else FOES)
 
 
 def everyone_in_scene(table: Table) -> list[Recruit]:
     return [Recruit(one.key) for one in table.cast if one.in_scene and one.vitality]
-
-
-def start(author: journal.Author, recruits: Sequence[Recruit], name: str = "") -> Entry:
-    with journal.record(author, "fight") as recording:
-        table = Table(author.campaign)
-        if table.battle:
-            raise Refusal(gettext_noop("A fight is already running. End it first."))
-        recording.claim(RUNNING)
-        fight = Fight.objects.create(
-            campaign=table.campaign, name=name, status=Fight.Status.RUNNING, started_by=recording.entry.key
-        )
-        battle = table.battle_of(fight)
-        _enlist(table, battle, recruits, recording)
-        battle.save()
-
-        def beats(order: initiative.Order) -> list[Facts]:
-            return [
-                {"score": score, "fighters": [secrecy.who(battle.sheets[fighter.key]) for fighter in fighters]}
-                for score, fighters in order.beats
-            ]
-
-        recording.facts = {"did": "start", "name": name, "beats": beats(battle.order)}
-        # A score is the sum of an NPC's traits, and the fight's name may be a spoiler.
-        if told := [{"fighters": beat["fighters"]} for beat in beats(battle.players_order())]:
-            recording.tell({"did": "start", "beats": told})
-    return recording.entry
-
-
-def join(author: journal.Author, recruits: Sequence[Recruit]) -> Entry:
-    with journal.record(author, "fight") as recording:
-        table = Table(author.campaign)
-        battle = table.running_battle()
-        _announce(recording, "join", _enlist(table, battle, recruits, recording), battle)
-    return recording.entry
-
-
-def leave(author: journal.Author, keys: Sequence[str]) -> Entry:
-    with journal.record(author, "fight") as recording:
-        table = Table(author.campaign)
-        battle = table.running_battle()
-        sheets = table.chosen(keys)
-        for sheet in sheets:
-            require_fighter(battle, sheet)
-            battle.order = initiative.leave(battle.order, sheet.key)
-        _announce(recording, "leave", sheets, battle)
-    return recording.entry
-
-
-def require_fighter(battle: Battle, sheet: Sheet) -> None:
-    if not battle.order.fighter(sheet.key):
-        raise Refusal(gettext_noop("%(name)s is not in the fight."), name=sheet.name)
 
 
 def verify_roster(recruits: Sequence[Recruit], already: int = 0) -> None:
@@ -98,40 +83,44 @@ def verify_roster(recruits: Sequence[Recruit], already: int = 0) -> None:
         raise Refusal(gettext_noop("A fight has at most %(limit)s sides."), limit=limits.SIDES)
 
 
-def _enlist(table: Table, battle: Battle, recruits: Sequence[Recruit], recording: journal.Recording) -> list[Sheet]:
-    returning = {recruit.key for recruit in recruits if not recruit.copies}
-    verify_roster(recruits, already=sum(fighter.key not in returning for fighter in battle.order.present))
-    table.sheets(recruit.key for recruit in recruits)
-    joined = []
-    for recruit in recruits:
-        sheet = table.sheet(recruit.key)
-        side = usual_side(sheet.character.is_player) if recruit.side is None else recruit.side
-        for newcomer in _copies(table, sheet, recruit) if recruit.copies else [sheet]:
-            if recruit.hidden:
-                scene.set_hidden(newcomer, hidden=True)
-            battle.join(newcomer, side)
-            recording.use(newcomer.character)
-            joined.append(newcomer)
-    return joined
+def newcomers(table: Table, recruits: Sequence[Recruit], *, starting: bool) -> list[Recruit]:
+    """Those who would really come, each with its side. One who is knocked out wakes by joining again."""
+    if starting and table.fight:
+        raise Refusal(gettext_noop("A fight is already running. End it first."))
+    fighting = set() if starting else {one.key for one in table.now.running_order().present if not one.out}
+    coming = [recruit for recruit in recruits if recruit.copies or recruit.key not in fighting]
+    if recruits and not coming:
+        raise Refusal(gettext_noop("%(name)s is already in the fight."), name=table.sheet(recruits[0].key).name)
+    verify_roster(coming, already=len(table.fighter_keys - {each.key for each in coming if not each.copies}))
+    sheets = table.sheets(recruit.key for recruit in coming)
+    sides = {sheet.key: usual_side(table, sheet.character, joining=not starting) for sheet in sheets}
+    return [replace(each, side=sides[each.key]) if each.side is None else each for each in coming]
 
 
-def _copies(table: Table, sheet: Sheet, recruit: Recruit) -> list[Sheet]:
-    original = sheet.character.copy_of or sheet.character
-    copies = [
-        copy_character(
-            sheet.character,
-            scene.copy_name(original, hidden=recruit.hidden),
-            copy_of=original,
-            is_player=False,
-            hidden=recruit.hidden,
-        )
-        for _ in range(recruit.copies)
-    ]
-    return table.sheets(copy.key for copy in copies)
+def start(author: journal.Author, recruits: Sequence[Recruit], name: str = "") -> Entry:
+    with journal.record(author) as recording:
+        keys, sides = _enlist(Table(author.campaign), recruits, starting=True)
+        recording.claim(RUNNING)
+        running = Fight(campaign=author.campaign, name=name, status=Fight.Status.RUNNING)
+        running.started_by = recording.entry.key
+        running.save()
+        acts.play(recording, Table(author.campaign), Start(keys, sides, name))
+    return recording.entry
 
 
-def _announce(recording: journal.Recording, did: str, sheets: list[Sheet], battle: Battle) -> None:
-    facts, told = blows.Aftermath(recording, battle).close()
-    recording.facts = facts | {"did": did, "fighters": [secrecy.who(sheet) for sheet in sheets]}
-    if seen := secrecy.visible(sheets):
-        recording.tell(told | {"did": did, "fighters": [secrecy.who(sheet) for sheet in seen]})
+def join(author: journal.Author, recruits: Sequence[Recruit]) -> Entry:
+    with journal.record(author) as recording:
+        plan = Join(*_enlist(Table(author.campaign), recruits, starting=False))
+        acts.play(recording, Table(author.campaign), plan)
+    return recording.entry
+
+
+def _enlist(table: Table, recruits: Sequence[Recruit], *, starting: bool) -> tuple[tuple[str, ...], tuple[int, ...]]:
+    """Makes the copies and hides those who are to hide. Gives the keys of the fighters, and their sides."""
+    sides = {}
+    for recruit in newcomers(table, recruits, starting=starting):
+        character = table.sheet(recruit.key).character
+        for fighter in [make_copy(character, hidden=recruit.hidden) for _ in range(recruit.copies)] or [character]:
+            set_hidden(fighter, hidden=fighter.hidden or recruit.hidden)
+            sides[fighter.key] = recruit.side or PARTY
+    return tuple(sides), tuple(sides.values())

@@ -1,15 +1,26 @@
 """Fights prepared ahead. Starting one leaves it on the list, to be used again."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from campaign import journal, limits
 from campaign.models import Campaign, Entry
+from campaign.models.facts import Facts, Group
 from campaign.names import sort_key
 from campaign.refusal import Refusal, gettext_noop
+from campaign.stored import Name, to_json
 from rolls.models import Fight
 from rolls.play.combat import fights
-from rolls.play.combat.fights import PARTY, Recruit
+from rolls.play.combat.fights import PARTY
 from rolls.play.table import Table
+from rolls.rules.plans import Recruit
+
+
+class PreparationEntry(Facts):
+    KIND, GROUP = "fight", Group.FIGHTS
+
+    did: Literal["prepare", "discard"]
+    name: Name
 
 
 def prepared(campaign: Campaign) -> list[Fight]:
@@ -28,7 +39,7 @@ def prepare(author: journal.Author, name: str, recruits: Sequence[Recruit], key:
     """The party is not listed, unless on another side: whoever is in the scene on the day will fight."""
     if not name:
         raise Refusal(gettext_noop("Give the fight a name, to find it later."))
-    with journal.record(author, "fight") as recording:
+    with journal.record(author) as recording:
         table = Table(author.campaign)
         sheets = {sheet.key: sheet for sheet in table.sheets(recruit.key for recruit in recruits)}
         roster = [
@@ -40,18 +51,18 @@ def prepare(author: journal.Author, name: str, recruits: Sequence[Recruit], key:
                 gettext_noop("A campaign holds at most %(limit)s prepared fights."), limit=limits.PREPARED_FIGHTS
             )
         fight = find(table.campaign, key) if key else Fight(campaign=table.campaign)
-        fight.name, fight.roster = name, [vars(recruit) for recruit in roster]
+        fight.name, fight.roster = name, to_json(list[Recruit], roster)
         fight.save()
         recording.use(*(sheets[recruit.key].character for recruit in roster))
-        recording.facts = {"did": "prepare", "name": name}
+        recording.facts = PreparationEntry(did="prepare", name=name)
         recording.discard_if_unchanged()
     return recording.entry
 
 
 def discard(author: journal.Author, key: str) -> Entry:
-    with journal.record(author, "fight") as recording:
+    with journal.record(author) as recording:
         fight = find(author.campaign, key)
-        recording.facts = {"did": "discard", "name": fight.name}
+        recording.facts = PreparationEntry(did="discard", name=fight.name)
         fight.delete()
     return recording.entry
 
@@ -59,7 +70,7 @@ def discard(author: journal.Author, key: str) -> Entry:
 def recruits_of(table: Table, fight: Fight) -> list[Recruit]:
     """The party in scene and the roster, less those who have since been archived."""
     known = {one.key for one in table.cast}
-    roster = [recruit for recruit in (Recruit(**stored) for stored in fight.roster) if recruit.key in known]
+    roster = [recruit for recruit in fight.recruits if recruit.key in known]
     listed = {recruit.key for recruit in roster}
     return [Recruit(one.key) for one in table.party if one.vitality and one.key not in listed] + roster
 

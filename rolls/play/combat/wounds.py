@@ -1,43 +1,41 @@
-from collections.abc import Sequence
+"""The entries of wounds, cures and conditions."""
 
-from campaign import dice, journal
-from campaign.models import Entry
-from campaign.refusal import Refusal, gettext_noop
-from rolls.play import blows
-from rolls.play.table import Table
-from rolls.rules.faces import Cup
+from typing import Self
+
+from campaign.models.facts import Group
+from campaign.stored import Count, Figure, Flag, Name, Who
+from rolls.play.played import Played
+from rolls.play.secrecy import Story
+from rolls.rules.adjustments import ChangeVitality, GiveCondition, LiftCondition
+from rolls.rules.events import Thrown
 
 
-def change_vitality(
-    author: journal.Author,
-    keys: Sequence[str],
-    amount: str,
-    cup: Cup,
-    *,
-    heals: bool,
-    secret: bool = False,
-    reason: str = "",
-) -> Entry:
-    """One throw serves for everyone. Armour reduces dice, but not a plain number."""
-    notation = dice.parse(amount)
-    if notation.highest < 0:
-        raise Refusal(gettext_noop("The amount cannot be negative."))
-    with journal.record(author, "vitality") as recording:
-        table = Table(author.campaign)
-        sheets = table.chosen(keys)
-        if heals and all(sheet.character.vitality == sheet.character.max_vitality for sheet in sheets):
-            raise Refusal(gettext_noop("There is no wound to heal."))
-        aftermath = blows.Aftermath(recording, table.battle)
-        thrown = blows.throw(notation, cup)
-        cup.finish()
-        for sheet in sheets:
-            if heals:
-                aftermath.heal(sheet, thrown["total"])
-            else:
-                aftermath.wound(sheet, thrown["total"], armoured=bool(notation.dice))
-        facts, told = aftermath.close()
-        common = {"heals": heals, "throw": thrown if notation.dice else None, "reason": reason}
-        recording.facts = common | facts
-        if told["blows"]:
-            recording.tell(common | told, secret=secret)
-    return recording.entry
+class VitalityEntry(Played):
+    KIND, GROUP, PLANS = "vitality", Group.WOUNDS, (ChangeVitality,)
+
+    heals: Flag = False
+    throw: Thrown | None = None
+
+    @classmethod
+    def of(cls, plan: ChangeVitality, story: Story) -> Self | None:
+        entry = cls(heals=plan.heals, throw=next(iter(story.all(Thrown)), None), reason=plan.reason, **story.aftermath)
+        return entry if entry.blows else None
+
+
+class ConditionEntry(Played):
+    KIND, GROUP, PLANS = "condition", Group.WOUNDS, (GiveCondition, LiftCondition)
+
+    given: Flag
+    name: Name
+    bearers: tuple[Who, ...]
+    modifier: Figure = 0
+    rounds: Count | None = None
+
+    @classmethod
+    def of(cls, plan: GiveCondition | LiftCondition, story: Story) -> Self | None:
+        conditions = plan.conditions(story.before)
+        if not (bearers := story.people(conditions)):
+            return None
+        name, modifier, rounds, _ = conditions[bearers[0].key]
+        given = plan.kind == GiveCondition.kind
+        return cls(given=given, name=name, bearers=bearers, modifier=modifier, rounds=rounds, reason=plan.reason)

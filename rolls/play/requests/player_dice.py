@@ -1,156 +1,121 @@
-"""Players roll their own dice. Faces are gathered on the request, and the roll is settled once they are all in."""
+"""Players roll their own dice. Each roll stands as it fell, and the plan is played once they are all in."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from contextlib import suppress
+from dataclasses import replace
 
-from campaign import journal, limits
-from campaign.dice import Faces, Notation
+from campaign import journal
 from campaign.refusal import Refusal, gettext_noop
+from campaign.stored import from_json
 from rolls.models import Request
 from rolls.play import acts
-from rolls.play.checks.attempts import Attempt
-from rolls.play.combat.attacks import ReadyAttack, forget_wish_to_parry
-from rolls.play.requests import asks
+from rolls.play.requests import asks, life_cycle
+from rolls.play.requests.life_cycle import Status
 from rolls.play.table import Table
-from rolls.rules.faces import DAMAGE, Cup, RandomCup
-from rolls.rules.plans import Attack, Plan, as_json
+from rolls.rules.events import Rolled, Thrown
+from rolls.rules.faces import Cup, RandomCup, TypedCup
+from rolls.rules.plans import Need, Plan, Ready
 
-Gathered = dict[str, dict[str, Any]]
-
-
-class _AwaitingDamage(Exception):
-    def __init__(self, roller: str) -> None:
-        self.roller = roller
+_NO_LONGER_ASKED = gettext_noop("This roll is no longer asked of you.")
 
 
-@dataclass
-class _Keeping:
-    """Draws from a source, and remembers what it drew."""
+class HandedRoll:
+    """A request for players' dice, read against the table. Refuses if the rules no longer allow its plan."""
 
-    source: Faces
-    faces: list[int] = field(default_factory=list)
+    def __init__(self, table: Table, request: Request) -> None:
+        self.request = request
+        self.preview = acts.preview(table, asks.plan_of(table, request), request.key)
+        self.made: dict[str, Rolled | Thrown] = {}
+        for need in self.preview.ready.needs(self.made):
+            if stored := request.gathered.get(need.part):
+                with suppress(Refusal):
+                    self.made[need.part] = _read(need, stored)
 
-    def draw(self, sides: int) -> int:
-        self.faces.append(self.source.draw(sides))
-        return self.faces[-1]
+    @property
+    def awaited(self) -> dict[str, Need]:
+        """By player character."""
+        missing = (need for need in self.preview.ready.needs(self.made) if need.part not in self.made)
+        return {need.roller: need for need in missing if self._is_a_players(need)}
 
+    def make(self, need: Need, cup: Cup) -> None:
+        """Then the NPCs roll, since a player's damage may wait for a foe's parry."""
+        self.made[need.part] = need.roll(cup)
+        cup.finish()
+        for other in self.preview.ready.needs(self.made):
+            if other.part not in self.made and not self._is_a_players(other):
+                self.made[other.part] = other.roll(RandomCup())
+        self.request.gathered = {part: roll.as_json() for part, roll in self.made.items()}
+        self.request.save(update_fields=["gathered"])
 
-class _GatheredCup(RandomCup):
-    """Gives back the faces gathered so far, and rolls the rest. It keeps those too: nothing is ever rolled twice."""
-
-    def __init__(self, gathered: Gathered, awaited: set[str]) -> None:
-        self._gathered = gathered
-        self._awaited = awaited
-        self._faces: list[int] = []
-        self._drawn = 0
-
-    def begin(self, part: str, roller: str) -> bool:
-        if part not in self._gathered and roller in self._awaited:
-            raise _AwaitingDamage(roller)
-        kept = self._gathered.setdefault(part, {"faces": [], "typed": False})
-        self._faces, self._drawn = kept["faces"], 0
-        return bool(kept["typed"])
-
-    def draw(self, sides: int) -> int:
-        # The sheet may have changed since, and ask for more dice or smaller ones.
-        if self._drawn == len(self._faces) or self._faces[self._drawn] > sides:
-            self._faces[self._drawn : self._drawn + 1] = [super().draw(sides)]
-        self._drawn += 1
-        return self._faces[self._drawn - 1]
+    def _is_a_players(self, need: Need) -> bool:
+        return need.roller in self.request.players.split() and not (need.notation and not need.notation.dice)
 
 
-def attempts_of(ready: acts.Ready) -> dict[str, Attempt]:
-    """By the name of their part of the roll."""
-    if isinstance(ready, ReadyAttack):
-        return {"attack": ready.strike} | ({"parry": ready.parry} if ready.parry else {})
-    return {f"side-{place}": each for place, each in enumerate(ready.attempts)}
+def _read(need: Need, stored: dict[str, object]) -> Rolled | Thrown:
+    if isinstance(faces := stored.get("faces"), list):  # The first release kept only the faces.
+        return need.roll(TypedCup(" ".join(map(str, faces)))).model_copy(update={"typed": stored["typed"]})
+    made: Rolled | Thrown = from_json(Rolled if need.attempt else Thrown, stored)
+    return made
 
 
-def damage_of(ready: acts.Ready) -> Notation | None:
-    return ready.notation if isinstance(ready, ReadyAttack) else ready.damage
+def players_in(table: Table, ready: Ready) -> list[str]:
+    rollers = table.found(need.roller for need in ready.needs({}))
+    return [sheet.key for sheet in rollers if sheet.character.is_player]
 
 
-def players_in(ready: acts.Ready) -> dict[str, str]:
-    """The part that each player character rolls."""
-    attempts = attempts_of(ready).items()
-    return {each.sheet.key: part for part, each in attempts if each.sheet and each.sheet.character.is_player}
+def obstacle_to_handing(table: Table, preview: acts.Preview) -> Refusal | None:
+    if not (table.rules.players_roll and players_in(table, preview.ready)):
+        return Refusal(gettext_noop("No player may roll this. See the house rules."))
+    return Refusal(gettext_noop("A secret roll cannot be handed to a player.")) if preview.plan.secret else None
 
 
-def hand_to_players(author: journal.Author, plan: Plan, replacing: str = "") -> None:
-    """`replacing` is the key of the player's request that this answers."""
+def hand_to_players(author: journal.Author, plan: Plan, *, shown: str = "", answering: str = "") -> None:
+    """It takes the place of any request for the same roll, so that a player never has it twice."""
     with journal.locked(author.campaign):
+        life_cycle.refuse_repeat(author)
         table = Table(author.campaign)
-        asks.refuse_repeated_request(author)
-        if replacing:
-            asks.waiting(author, replacing).delete()
-        awaited = players_in(acts.prepare(table, plan))
-        if not (table.rules.players_roll and awaited):
-            raise Refusal(gettext_noop("No player may roll this. See the house rules."))
-        if plan.secret:
-            raise Refusal(gettext_noop("A secret roll cannot be handed to a player."))
-        if isinstance(plan, Attack) and plan.parry:
-            forget_wish_to_parry(table.sheet(plan.target))
-        character = table.sheet(next(iter(awaited))).character
-        handed = Request.objects.filter(campaign=table.campaign, from_player=False)
-        if handed.filter(character=character).count() >= limits.PENDING_REQUESTS:
-            raise Refusal(
-                gettext_noop("%(name)s already has %(limit)s rolls waiting."),
-                name=character.name,
-                limit=limits.PENDING_REQUESTS,
-            )
-        handed.create(
-            campaign=table.campaign,
-            character=character,
-            from_player=False,
-            plan=as_json(plan),
-            awaited=awaited,
-            token=author.token,
-        )
+        twin = next((each.key for each in table.open_requests if each.is_handed and each.planned == plan), "")
+        if answering:
+            life_cycle.find_open(table, author, answering)
+        preview = acts.preview(table, plan, twin or answering)
+        if obstacle := obstacle_to_handing(table, preview):
+            raise obstacle
+        if twin and not answering:
+            raise journal.AlreadyDone
+        acts.require_as_shown(preview, shown)
+        replaced = life_cycle.answered_by(table, plan, answering, secret=False)
+        life_cycle.close(table, replaced, Status.SETTLED, leave_card=False)
+        players = [sheet.character for sheet in table.sheets(players_in(table, preview.ready))]
+        life_cycle.open_request(table, author, plan, players, Status.HANDED)
 
 
 def roll_own_part(author: journal.Author, key: str, roller: str, part: str, cup: Cup) -> None:
     with journal.locked(author.campaign):
-        request, table = asks.waiting(author, key), Table(author.campaign)
-        if request.awaited.get(roller) != part or not table.rules.players_roll:
-            if part in request.gathered:
-                raise journal.AlreadyDone
-            raise Refusal(gettext_noop("This roll is no longer asked of you."))
+        table = Table(author.campaign)
+        request = Request.objects.filter(campaign=author.campaign, key=key).first()
+        if request and part in request.gathered:
+            raise journal.AlreadyDone
+        if not (request and request.is_handed and table.rules.players_roll):
+            raise Refusal(_NO_LONGER_ASKED)
         try:
-            ready = acts.prepare(table, asks.plan_of(table, request))
+            handed = HandedRoll(table, request)
         except Refusal:
-            # The cause may name someone hidden.
-            raise Refusal(gettext_noop("This roll is no longer asked of you.")) from None
-        typed, keeping = cup.begin(part, roller), _Keeping(cup)
-        if part == DAMAGE and (notation := damage_of(ready)):
-            notation.roll(keeping)
+            raise Refusal(_NO_LONGER_ASKED) from None  # The cause may name someone hidden.
+        need = handed.awaited.get(roller)
+        if need is None or need.part != part:
+            raise Refusal(_NO_LONGER_ASKED)
+        handed.make(need, cup)
+        if not handed.awaited:
+            acts.perform(author, handed.preview.plan, answering=key, made=handed.made)
+
+
+def settle(author: journal.Author, key: str, *, shown: str = "", secret: bool = False, hand_back: bool = False) -> None:
+    """From a request's card, the GM rolls what is left to roll, or sends it back to its player."""
+    with journal.locked(author.campaign):
+        table = Table(author.campaign)
+        handed = HandedRoll(table, life_cycle.find_open(table, author, key))
+        acts.require_as_shown(handed.preview, shown)
+        plan = replace(handed.preview.plan, secret=secret)
+        if hand_back:
+            hand_to_players(author, plan, answering=key)
         else:
-            attempt = attempts_of(ready)[part]
-            attempt.system.roll(attempt.check, keeping)
-        cup.finish()
-        request.gathered[part] = {"faces": keeping.faces, "typed": typed}
-        del request.awaited[roller]
-        if not request.awaited:
-            try:
-                acts.settle(author, ready.plan, _GatheredCup(request.gathered, set(players_in(ready))))
-            except _AwaitingDamage as awaiting:
-                request.awaited = {awaiting.roller: DAMAGE}
-            else:
-                request.delete()
-                return
-        request.save()
-
-
-def roll_the_rest(author: journal.Author, key: str) -> None:
-    """The GM rolls what a player asked for, or whatever slow players have left to roll."""
-    with journal.locked(author.campaign):
-        request = asks.waiting(author, key)
-        plan = asks.plan_of(Table(author.campaign), request)
-        request.delete()
-        acts.settle(author, plan, _GatheredCup(request.gathered, set()))
-
-
-def hand_back(author: journal.Author, key: str) -> None:
-    """A player's request goes back to them as it is, to roll."""
-    with journal.locked(author.campaign):
-        plan = asks.plan_of(Table(author.campaign), asks.waiting(author, key))
-        hand_to_players(author, plan, replacing=key)
+            acts.perform(author, plan, answering=key, made=handed.made)

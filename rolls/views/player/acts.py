@@ -8,8 +8,9 @@ from campaign.seats.access import Visit, seat_view
 from campaign.views.responses import action, valid
 from rolls.forms.characters import GaugeForm
 from rolls.forms.player import AskForm, OwnDiceForm
-from rolls.play.checks import gauges
+from rolls.play.acts import perform
 from rolls.play.requests import asks, player_dice
+from rolls.rules.adjustments import MoveGauge
 from rolls.rules.faces import cup_for
 
 
@@ -22,7 +23,7 @@ def _player(request: HttpRequest, visit: Visit) -> Author:
 @seat_view
 @action
 def ask(request: HttpRequest, visit: Visit) -> None:
-    asks.ask(_player(request, visit), visit.character_key, valid(AskForm(request.POST)).plan(visit.character_key))
+    asks.ask(_player(request, visit), valid(AskForm(request.POST)).plan(visit.character_key))
 
 
 @seat_view
@@ -42,4 +43,4 @@ def roll(request: HttpRequest, visit: Visit, key: str) -> None:
 @action
 def move_gauge(request: HttpRequest, visit: Visit) -> None:
     author, asked = _player(request, visit), valid(GaugeForm(request.POST)).cleaned_data
-    gauges.move_gauge(author, [visit.character_key], asked["gauge"], asked["points"])
+    perform(author, MoveGauge((visit.character_key,), **asked))

@@ -10,20 +10,19 @@ from campaign.refusal import Refusal
 from campaign.seats.access import Visit
 from rolls.forms.panel import MODES
 from rolls.forms.player import AskForm
-from rolls.play.checks.attempts import attempt, willpower_of
-from rolls.play.combat import attacks
 from rolls.play.table import Table
-from rolls.rules.plans import Roll, Side
+from rolls.rules.attempts import attempt, willpower_of
+from rolls.rules.draft import Draft
+from rolls.rules.plans import Side
+from rolls.rules.state import State
 from rolls.rules.system import Bar
 from rolls.views import trait_buttons
-from rolls.views.player.regions import Scene
 
 
 def chances(table: Table, visit: Visit, query: QueryDict) -> dict[str, Any]:
-    scene = Scene(table)
-    table, sheet = scene.table, scene.table.sheet(visit.character_key)
-    fighter = scene.order.fighter(sheet.key) if scene.order else None
-    offered = {"action": True, "magic": sheet.character.entelechie > 0, "attack": fighter is not None}
+    state, sheet = table.state([visit.character_key]).without_hidden(), table.sheet(visit.character_key)
+    actor, fighter = state.actor(sheet.key), state.fighter(sheet.key)
+    offered = {"action": True, "magic": actor.entelechie > 0, "attack": fighter is not None}
     modes = {mode: MODES[mode] for mode, is_offered in offered.items() if is_offered}
     form = AskForm(query)
     if not form.is_valid():
@@ -31,32 +30,32 @@ def chances(table: Table, visit: Visit, query: QueryDict) -> dict[str, Any]:
         form.is_valid()
     choices = form.cleaned_data
     mode = choices["mode"] = choices["mode"] if choices["mode"] in modes else "action"
-    willpower, system = willpower_of(sheet), table.rules.system_for(magic=mode == "magic")
-    spendable = willpower.trait if willpower and willpower.current and system.counts_successes else None
+    willpower, system = willpower_of(state.game), state.game.system_for(magic=mode == "magic")
+    spendable = (
+        willpower.names if willpower and actor.gauges[willpower.key].points and system.counts_successes else None
+    )
     choices["willpower"] &= spendable is not None
     context = {"sheet": sheet, "modes": modes, "choices": choices, "willpower": spendable}
+
     if mode == "action":
-        context["slots"] = trait_buttons.slots(table.catalog, [sheet], choices)
-    if mode == "attack" and scene.order and fighter:
-        foes = table.found(other.key for other in scene.order.present if other.side != fighter.side)
-        context["targets"] = [(foe, scene.health(foe)) for foe in foes if scene.health(foe) not in ("dead", "out")]
-    plan = form.plan(sheet.key)
-    if isinstance(plan, Roll):
-        side = plan.sides[0]
-    else:
-        side = Side(sheet.key, attacks.weapon_traits(table, sheet.weapon), willpower=plan.willpower)
-    return context | (_odds(table, side) if side.magic or side.traits else {})
+        context["slots"] = trait_buttons.slots(table, [sheet], choices)
+    if mode == "attack" and state.order and fighter:
+        foes = (state.actors[other.key] for other in state.order.present if other.side != fighter.side)
+        context["targets"] = [foe for foe in foes if state.health(foe.key) not in ("dead", "out")]
+    traits = actor.weapon.traits if mode == "attack" else form.plan(sheet.key).intents[0].traits
+    side = Side(sheet.key, traits, mode == "magic", willpower=choices["willpower"])
+    return context | (_odds(state, side, charted=table.rules.players_see_odds) if side.magic or traits else {})
 
 
-def _odds(table: Table, side: Side) -> dict[str, Any]:
+def _odds(state: State, side: Side, *, charted: bool) -> dict[str, Any]:
     try:
-        tried = attempt(table, side)
+        tried = attempt(Draft(state), side)
     except Refusal as refusal:
         return {"problem": explain(refusal)}
     system = tried.system
     bars = [
         Bar(system.label(level), system.chance(replace(tried.check, difficulty=level)), level == tried.check.difficulty)
         for level in system.difficulties
-        if table.rules.players_see_odds
+        if charted
     ]
     return {"attempt": tried, "bars": bars}

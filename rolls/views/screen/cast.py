@@ -8,7 +8,6 @@ from django.utils.translation import get_language
 
 from campaign.live.regions import Part, Regions
 from campaign.names import fold
-from rolls.play.battle import health_of
 from rolls.play.table import Listed, Table
 
 # Past these the search box finds the rest, so a cast of hundreds costs no more than a cast of thirty.
@@ -59,8 +58,9 @@ def search(table: Table, text: str) -> list[Part]:
 
 
 def cards(table: Table, listed: list[Listed]) -> list[Part]:
-    parts = []
-    for sheet in table.found(one.key for one in listed):
+    parts, keys = [], [one.key for one in listed]
+    state = table.state(keys)
+    for sheet in table.found(keys):
         character = sheet.character
         card = Card(
             table.campaign.key,
@@ -68,12 +68,15 @@ def cards(table: Table, listed: list[Listed]) -> list[Part]:
             sheet.name,
             character.vitality,
             character.max_vitality,
-            health_of(sheet, table.battle),
+            state.health(sheet.key),
             character.entelechie,
             sheet.protection,
             character.hidden,
             character.in_scene,
-            tuple((condition.name, condition.modifier, condition.rounds) for condition in sheet.conditions),
+            tuple(
+                (condition.name, condition.modifier, condition.rounds)
+                for condition in state.actors[sheet.key].conditions
+            ),
         )
         parts.append((sheet.key, _drawn(card, get_language())))
     return parts

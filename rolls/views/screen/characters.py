@@ -7,11 +7,11 @@ from campaign.accounts.access import author_of, gm_view
 from campaign.models import Campaign
 from campaign.views.responses import action, refusable, valid
 from rolls.forms.characters import ConditionForm, GaugeForm, SwitchForm, TurnForm, VitalityForm
-from rolls.play import scene
-from rolls.play.checks import gauges
-from rolls.play.combat import conditions, turns, wounds
+from rolls.play import acts, scene
 from rolls.play.table import Table
+from rolls.rules.adjustments import ChangeVitality, GiveCondition, LiftCondition, MoveGauge
 from rolls.rules.faces import cup_for
+from rolls.rules.turns import TakeTurn
 
 
 @gm_view
@@ -19,8 +19,9 @@ from rolls.rules.faces import cup_for
 def controls(request: HttpRequest, campaign: Campaign, key: str) -> HttpResponse:
     table = Table(campaign)
     sheet = table.sheet(key)
-    context = {"campaign": campaign, "sheet": sheet, "character": sheet.character, "battle": table.battle}
-    context["state"] = table.battle.state(key) if table.battle else None
+    context = {"campaign": campaign, "sheet": sheet, "character": sheet.character, "fight": table.fight}
+    context["state"] = table.now.stance(key)
+    context["conditions"] = table.state([key]).actors[key].conditions
     return render(request, "screen/controls.html", context)
 
 
@@ -28,15 +29,15 @@ def controls(request: HttpRequest, campaign: Campaign, key: str) -> HttpResponse
 @action
 def change_vitality(request: HttpRequest, campaign: Campaign, key: str) -> None:
     asked = valid(VitalityForm(request.POST)).cleaned_data
-    author, cup = author_of(request, campaign), cup_for(asked["typed"])
-    wounds.change_vitality(author, [key], asked["amount"], cup, heals=asked["heals"], reason=asked["reason"])
+    plan = ChangeVitality((key,), asked["amount"], asked["heals"], reason=asked["reason"])
+    acts.perform(author_of(request, campaign), plan, cup_for(asked["typed"]))
 
 
 @gm_view
 @action
 def move_gauge(request: HttpRequest, campaign: Campaign, key: str) -> None:
     asked = valid(GaugeForm(request.POST)).cleaned_data
-    gauges.move_gauge(author_of(request, campaign), [key], asked["gauge"], asked["points"])
+    acts.perform(author_of(request, campaign), MoveGauge((key,), **asked))
 
 
 @gm_view
@@ -51,19 +52,12 @@ def flip_switch(request: HttpRequest, campaign: Campaign, key: str) -> None:
 def change_condition(request: HttpRequest, campaign: Campaign, key: str) -> None:
     asked, author = valid(ConditionForm(request.POST)).cleaned_data, author_of(request, campaign)
     if asked["lift"]:
-        conditions.lift(author, [key], asked["name"])
+        acts.perform(author, LiftCondition((key,), asked["name"]))
     else:
-        conditions.give(author, [key], asked["name"], asked["modifier"] or 0, asked["rounds"])
+        acts.perform(author, GiveCondition((key,), asked["name"], asked["modifier"] or 0, asked["rounds"]))
 
 
 @gm_view
 @action
 def take_turn(request: HttpRequest, campaign: Campaign, key: str) -> None:
-    asked, author = valid(TurnForm(request.POST)).cleaned_data, author_of(request, campaign)
-    options = {"secret": asked["secret"], "reason": asked["reason"]}
-    if asked["deed"] == "draw":
-        turns.draw(author, key, asked["weapon"], **options)
-    elif asked["deed"] == "brief":
-        turns.act_briefly(author, key, **options)
-    else:
-        turns.pass_turn(author, key, **options)
+    acts.perform(author_of(request, campaign), TakeTurn(key, **valid(TurnForm(request.POST)).cleaned_data))

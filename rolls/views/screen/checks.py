@@ -7,11 +7,11 @@ from django.utils.http import urlencode
 from campaign.accounts.access import author_of, gm_view
 from campaign.journal import Author
 from campaign.models import Campaign
-from campaign.views.responses import action, refusable, valid
+from campaign.views.responses import REFUSED, action, refusable, valid
 from rolls.forms.panel import AdjustForm, PanelForm, fields_of, plan_of, sides_of
 from rolls.play import acts
 from rolls.play.checks import repeats
-from rolls.play.requests import asks, player_dice
+from rolls.play.requests import asks, life_cycle, player_dice
 from rolls.play.table import Table
 from rolls.rules.faces import cup_for
 from rolls.views.screen.panel import Panel
@@ -22,9 +22,11 @@ from rolls.views.screen.selection import turn_name
 @refusable
 def panel(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     table, query = Table(campaign), request.GET
-    if key := valid(AdjustForm(query)).cleaned_data["adjust"]:
-        plan = asks.plan_of(table, asks.waiting(Author(campaign), key))
-        query = QueryDict(urlencode(fields_of(plan, table) | {"request": key, "turn": turn_name(table)}))
+    adjusting = valid(AdjustForm(query)).cleaned_data
+    if key := adjusting["adjust"]:
+        plan = asks.plan_of(table, life_cycle.find_open(table, Author(campaign), key))
+        kept = {"request": key, "turn": turn_name(table), "secret": adjusting["secret"]}
+        query = QueryDict(urlencode(fields_of(plan, table) | kept))
     return render(request, "screen/panel.html", {"campaign": campaign, "panel": Panel(table, query)})
 
 
@@ -34,11 +36,9 @@ def roll(request: HttpRequest, campaign: Campaign) -> None:
     choices = valid(PanelForm(request.POST)).cleaned_data
     author, plan = author_of(request, campaign), plan_of(choices, campaign.system)
     if choices["hand_over"]:
-        player_dice.hand_to_players(author, plan, replacing=choices["request"])
-    elif choices["request"]:
-        asks.roll_adjusted(author, choices["request"], plan, cup_for(choices["typed"]))
+        player_dice.hand_to_players(author, plan, shown=choices["shown"], answering=choices["request"])
     else:
-        acts.settle(author, plan, cup_for(choices["typed"]))
+        acts.perform(author, plan, cup_for(choices["typed"]), shown=choices["shown"], answering=choices["request"])
 
 
 @gm_view
@@ -50,5 +50,12 @@ def pin(request: HttpRequest, campaign: Campaign, on: bool) -> None:
 
 @gm_view
 @action
-def roll_again(request: HttpRequest, campaign: Campaign, key: str) -> None:
-    repeats.roll_again(author_of(request, campaign), key)
+def roll_again(request: HttpRequest, campaign: Campaign, key: str) -> HttpResponse | None:
+    """It has no preview, so a roll that would do more than roll is first shown, to be confirmed."""
+    table, author = Table(campaign), author_of(request, campaign)
+    life_cycle.refuse_repeat(author)
+    preview = acts.preview(table, repeats.plan_to_repeat(table, key))
+    if preview.has_consequences and request.POST.get("shown") != preview.fingerprint:
+        return render(request, "screen/confirm.html", {"preview": preview}, status=REFUSED)
+    acts.perform(author, preview.plan, shown=preview.fingerprint if preview.has_consequences else "")
+    return None

@@ -5,13 +5,15 @@ from django.shortcuts import render
 
 from campaign.accounts.access import author_of, gm_view
 from campaign.explain import explain
-from campaign.journal.recorder import refuse_repeat
+from campaign.journal.recorder import write_lock
 from campaign.models import Campaign
 from campaign.refusal import Refusal
 from campaign.views.responses import action
 from rolls.commands.examples import Examples
 from rolls.commands.line import cut
 from rolls.commands.parser import read
+from rolls.play import acts
+from rolls.play.requests.life_cycle import refuse_repeat
 from rolls.play.table import Table
 
 
@@ -21,7 +23,7 @@ def preview(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     try:
         context["line"] = line = cut(request.GET.get("command", ""))
         command = read(line, Table(campaign), request.user.get_username())
-        context |= command.about | {"verb": command.verb}
+        context |= command.about | {"verb": command.verb, "shown": acts.fingerprint((command.verb, command.about))}
     except Refusal as refusal:
         context["problem"] = explain(refusal)
     context["completions"] = list(context["line"].completions.items()) if "line" in context else []
@@ -32,12 +34,15 @@ def preview(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 @action
 def run(request: HttpRequest, campaign: Campaign) -> None:
     author = author_of(request, campaign)
-    try:
-        command = read(cut(request.POST.get("command", "")), Table(campaign), author.name)
-    except Refusal:
-        refuse_repeat(author)
-        raise
-    command.run(author)
+    # The line is read under the lock, so that it cannot change its meaning before it is run.
+    with write_lock(campaign):
+        try:
+            command = read(cut(request.POST.get("command", "")), Table(campaign), author.name)
+            acts.require_as_shown((command.verb, command.about), request.POST.get("shown", ""))
+        except Refusal:
+            refuse_repeat(author)
+            raise
+        command.run(author)
 
 
 @gm_view

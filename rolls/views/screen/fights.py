@@ -6,8 +6,11 @@ from campaign.accounts.access import author_of, gm_view
 from campaign.models import Campaign
 from campaign.views.responses import action, refusable, valid
 from rolls.forms.fights import RosterForm
-from rolls.play.combat import fight_summary, fights, prepared_fights, turns
+from rolls.play import acts
+from rolls.play.combat import fight_summary, fights, prepared_fights
 from rolls.play.table import Table
+from rolls.rules.plans import Recruit
+from rolls.rules.turns import EndBeat, Leave
 
 
 @gm_view
@@ -16,7 +19,7 @@ def roster(request: HttpRequest, campaign: Campaign, key: str = "") -> HttpRespo
     """Who starts the fight or, once it runs, who joins it. With a key, who is in that prepared fight."""
     table = Table(campaign)
     edited = prepared_fights.find(campaign, key) if key else None
-    joining = bool(table.battle and not edited)
+    joining = bool(table.fight and not edited)
     fighting = table.fighter_keys if joining else set()
     ticked = (
         prepared_fights.recruits_of(table, edited) if edited else [] if joining else fights.everyone_in_scene(table)
@@ -27,8 +30,8 @@ def roster(request: HttpRequest, campaign: Campaign, key: str = "") -> HttpRespo
         if one.key in fighting and (one.is_player or one.copy_of):
             continue
         # One who is already fighting can only be reinforced by copies.
-        recruit = recruits.get(one.key, fights.Recruit(one.key, copies=int(one.key in fighting)))
-        side = fights.usual_side(one.is_player) if recruit.side is None else recruit.side
+        recruit = recruits.get(one.key, Recruit(one.key, copies=int(one.key in fighting)))
+        side = fights.usual_side(table, one, joining=joining) if recruit.side is None else recruit.side
         rows.append({"character": one, "ticked": one.key in recruits, "recruit": recruit, "side": side})
     context = {"campaign": campaign, "joining": joining, "edited": edited, "rows": rows, "sides": range(limits.SIDES)}
     context["prepared"] = [] if joining or edited else prepared_fights.prepared(campaign)
@@ -71,16 +74,16 @@ def join(request: HttpRequest, campaign: Campaign) -> None:
 @gm_view
 @action
 def leave(request: HttpRequest, campaign: Campaign, key: str) -> None:
-    fights.leave(author_of(request, campaign), [key])
+    acts.perform(author_of(request, campaign), Leave((key,)))
 
 
 @gm_view
 @action
 def end_beat(request: HttpRequest, campaign: Campaign) -> None:
-    turns.end_beat(author_of(request, campaign), request.POST.get("beat", ""))
+    acts.perform(author_of(request, campaign), EndBeat(request.POST.get("beat", "")))
 
 
 @gm_view
 @action
 def end(request: HttpRequest, campaign: Campaign) -> None:
-    fight_summary.end(author_of(request, campaign))
+    fight_summary.end(author_of(request, campaign), request.POST.get("fight", ""))

@@ -14,9 +14,10 @@ from campaign.views.responses import valid
 from rolls.forms.panel import fields_of_side, plan_of
 from rolls.play import acts
 from rolls.play.checks import repeats
-from rolls.play.checks.attempts import Attempt, attempt, willpower_of
 from rolls.play.requests import player_dice
 from rolls.play.table import Table
+from rolls.rules.attempts import willpower_of
+from rolls.rules.checks import Roll
 from rolls.views import trait_buttons
 from rolls.views.screen.selection import Selection
 
@@ -24,11 +25,12 @@ from rolls.views.screen.selection import Selection
 class Panel(Selection):
     def __init__(self, table: Table, query: QueryDict) -> None:
         super().__init__(table, query)
-        self.ready: acts.Ready | None = None
+        self.preview: acts.Preview | None = None
         self.problem = ""
         try:
             valid(self.form)
-            self.ready = acts.prepare(table, plan_of(self.choices, table.campaign.system))
+            plan = plan_of(self.choices | {"in_turn": self.acting}, table.campaign.system)
+            self.preview = acts.preview(table, plan, self.choices["request"])
         except Refusal as refusal:
             self.problem = explain(refusal)
 
@@ -42,7 +44,7 @@ class Panel(Selection):
     @property
     def slots(self) -> list[trait_buttons.Slot]:
         sheets = [self.sheet] if self.sheet else self.table.found(self.choices["among"])
-        return trait_buttons.slots(self.table.catalog, sheets, self.choices)
+        return trait_buttons.slots(self.table, sheets, self.choices)
 
     @property
     def rollable_traits(self) -> list[Trait]:
@@ -50,21 +52,28 @@ class Panel(Selection):
 
     @property
     def willpower(self) -> Score | None:
-        return willpower_of(self.sheet)
+        gauge = willpower_of(self.table.game)
+        return self.sheet.score(self.table.catalog.traits[gauge.key]) if self.sheet and gauge else None
+
+    @property
+    def aims_at_a_friend(self) -> bool:
+        return any(one.key == self.choices["target"] for one in self.targets[1])
 
     @property
     def acting(self) -> bool:
-        return bool(self.table.battle and self.table.battle.is_acting(self.choices["who"]))
+        return self.choices["who"] in self.table.now.acting
 
     @cached_property
-    def repeats(self) -> list[tuple[Attempt, bool, str]]:
+    def repeats(self) -> list[tuple[acts.Preview, bool, str]]:
         """Pinned and recent rolls, each with the fields that roll it."""
         found = []
         for side, pinned in repeats.at_hand(self.table, self.sheet).items() if self.sheet else ():
             with suppress(Refusal):  # The sheet or the house rules no longer allow it.
-                found.append((attempt(self.table, side), pinned, json.dumps(fields_of_side(side, self.table))))
+                preview = acts.preview(self.table, Roll((side,), secret=self.choices["secret"]))
+                fields = fields_of_side(side, self.table) | {"shown": preview.fingerprint}
+                found.append((preview, pinned, json.dumps(fields)))
         return found
 
     @property
     def may_hand_over(self) -> bool:
-        return bool(self.ready and self.table.rules.players_roll and player_dice.players_in(self.ready))
+        return bool(self.preview and not player_dice.obstacle_to_handing(self.table, self.preview))

@@ -6,16 +6,12 @@ from typing import Any
 from django.http import QueryDict
 
 from campaign.explain import explain
-from campaign.models import Gear
 from campaign.sheets.sheet import Sheet
 from rolls.forms.panel import BLANK, IMPROVISED, MODES, PARTY, Choices, PanelForm
-from rolls.models import Request
-from rolls.play.battle import health_of
-from rolls.play.combat import attacks
-from rolls.play.combat.turns import beat_name
-from rolls.play.requests import asks
 from rolls.play.table import Listed, Table
-from rolls.rules import initiative
+from rolls.rules.attacks import parry_obstacle
+from rolls.rules.plans import Intent
+from rolls.rules.state import Actor, State, Weapon
 from rolls.rules.system import System
 
 MOST_OFFERED = 50
@@ -42,7 +38,7 @@ class Selection:
 
     @property
     def system(self) -> System:
-        return self.table.rules.system_for(magic=self.choices["mode"] == "magic")
+        return self.table.game.system_for(magic=self.choices["mode"] == "magic")
 
     @cached_property
     def others(self) -> list[Listed]:
@@ -54,39 +50,40 @@ class Selection:
         return sorted(here, key=lambda one: one.key not in fighters)[:MOST_OFFERED]
 
     @cached_property
-    def targets(self) -> tuple[list[Sheet], list[Sheet]]:
-        """The foes, then everyone else who can be hit."""
-        battle, sheet = self.table.battle, self.sheet
-        sheets = [
-            each for each in self.table.found(one.key for one in self.others) if health_of(each, battle) != "dead"
-        ]
-        sides = {fighter.key: fighter.side for fighter in battle.order.present} if battle else {}
-        if sheet and sheet.key in sides:
-            foes = [each for each in sheets if sides.get(each.key, sides[sheet.key]) != sides[sheet.key]]
-        else:
-            foes = [each for each in sheets if sheet and each.character.is_player != sheet.character.is_player]
-        foes = [foe for foe in foes if health_of(foe, battle) != "out"]
-        return foes, [each for each in sheets if each not in foes]
+    def state(self) -> State:
+        return self.table.state([self.choices["who"], *(one.key for one in self.others)])
 
     @property
-    def weapon(self) -> Gear | None:
-        chosen = (each for each in self.sheet.weapons if each.key == self.choices["weapon"]) if self.sheet else iter(())
-        return next(chosen, self.sheet.weapon if self.sheet else None)
+    def actor(self) -> Actor | None:
+        return self.table.state([self.choices["who"]]).actors.get(self.choices["who"])
+
+    @cached_property
+    def targets(self) -> tuple[list[Actor], list[Actor]]:
+        """The foes, then everyone else who can be hit."""
+        state, actor = self.state, self.actor
+        others = [state.actors[one.key] for one in self.others if state.health(one.key) != "dead"]
+        if own := state.fighter(self.choices["who"]):
+            foes = [each for each in others if (state.fighter(each.key) or own).side != own.side]
+        else:
+            foes = [each for each in others if actor and each.is_player != actor.is_player]
+        foes = [foe for foe in foes if state.health(foe.key) != "out"]
+        return foes, [each for each in others if each not in foes]
+
+    @property
+    def weapon(self) -> Weapon | None:
+        if not (actor := self.actor):
+            return None
+        return next((each for each in actor.weapons if each.key == self.choices["weapon"]), actor.weapon)
 
     @cached_property
     def parry_obstacle(self) -> str:
-        target = next(iter(self.table.found([self.choices["target"]])), None)
-        obstacle = attacks.parry_obstacle(self.table, target, self.weapon) if target and self.weapon else None
+        target = self.state.actors.get(self.choices["target"])
+        obstacle = parry_obstacle(self.state, target, self.weapon) if target and self.weapon else None
         return explain(obstacle) if obstacle else ""
-
-    @cached_property
-    def requests(self) -> list[Request]:
-        return asks.pending(self.table.campaign) if self.choices["request"] or self.table.battle else []
 
     def _follow_the_turn(self, follow: str) -> None:
         """Open on the acting fighter's attack, unless the GM is busy with something else."""
-        battle, choices = self.table.battle, self.choices
-        acting = [fighter.key for fighter in initiative.acting(battle.order)] if battle else []
+        choices, acting = self.choices, self.table.now.acting
         turn = turn_name(self.table)
         idle = choices["mode"] == "attack" or not choices["turn"]
         if turn == choices["turn"] or follow == "no" or not (follow == "yes" or idle):
@@ -109,7 +106,7 @@ class Selection:
             choices["mode"] = "action"
         if not self.system.counts_successes:
             choices.update(needed=None, willpower=False)
-        if choices["request"] not in [request.key for request in self.requests]:
+        if choices["request"] not in [request.key for request in table.open_requests]:
             choices["request"] = ""
         choices["versus"] = [key for key in choices["versus"] if key != choices["who"]]
         if choices["mode"] == "attack" and self.weapon:
@@ -118,7 +115,9 @@ class Selection:
             if choices["target"] not in [each.key for each in (foes + rest if aimed_here else foes)]:
                 choices["target"] = foes[0].key if len(foes) == 1 else ""
             choices["weapon"] = self.weapon.key
-            asks_to_parry = any(asks.is_parry_of(request, choices["target"]) for request in self.requests)
+            asks_to_parry = any(
+                each.planned.intents == (Intent(choices["target"], "parry"),) for each in table.open_requests
+            )
             if choices["parry_offered"] != (offered := choices["target"] if asks_to_parry else ""):
                 choices.update(parry_offered=offered, defence="parry" if offered else "")
             if self.parry_obstacle and not choices["force"]:
@@ -126,7 +125,4 @@ class Selection:
 
 
 def turn_name(table: Table) -> str:
-    battle = table.battle
-    return (
-        " ".join([beat_name(battle), *(fighter.key for fighter in initiative.acting(battle.order))]) if battle else ""
-    )
+    return " ".join([table.now.order.beat_name, *table.now.acting]) if table.now.order else ""

@@ -12,7 +12,8 @@ from rolls.play import scene
 from rolls.play.checks import repeats
 from rolls.play.requests import asks
 from rolls.play.settings import change_settings
-from rolls.rules.plans import Roll, Side
+from rolls.rules.checks import Roll
+from rolls.rules.plans import Side
 from tests.rolls.commands.box import run
 from tests.seated import Phone
 from tests.tables import by_gm
@@ -67,7 +68,7 @@ def _reveal(campaign):
 
 def _answer(campaign):
     hero = _hero(campaign).key
-    asks.ask(by_gm(campaign), hero, Roll((Side(hero, (campaign.traits.first().key,)),)))
+    asks.ask(by_gm(campaign), Roll((Side(hero, (campaign.traits.first().key,)),)))
     asks.answer(by_gm(campaign), Request.objects.last().key, granted=False, reason="Not now")
 
 

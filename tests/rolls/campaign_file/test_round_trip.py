@@ -71,12 +71,12 @@ def test_each_kind_has_a_shape_that_its_stored_samples_fit():
 def test_a_running_fight_carries_on_and_old_entries_lose_undo(d20, gm):
     blow = run(d20, "fight", "thorveld > capitaine = 5 3 3")
     twin = round_trip(d20, gm)
-    assert Table(twin).battle.order == Table(d20).battle.order
+    assert Table(twin).now.order == Table(d20).now.order
     with pytest.raises(Refusal, match="cannot be undone"):
         undo(by_gm(twin), blow.key)
     summary = run(twin, "capitaine -1", "undo", "end").facts["summary"]
     assert {row["who"]["name"]: row["taken"] for row in summary if row["taken"]} == {"Capitaine": 3}
-    assert Table(d20).battle
+    assert Table(d20).fight
 
 
 def test_the_file_holds_no_login_and_nothing_of_the_seats(d20, gm, gm_client):
@@ -96,4 +96,4 @@ def test_the_stored_file_of_format_1_is_read_for_ever(gm, encoding):
     assert campaign.traits.get(key="finesse").name_fr == "Habileté"
     assert campaign.entries.filter(kind="reveal", undone_by__isnull=False).count() == 1
     assert campaign.entries.filter(told_index__contains="docks").get().kind == "chapter"
-    assert Table(campaign).battle.order.present
+    assert Table(campaign).now.order.present

@@ -22,6 +22,11 @@ def run(campaign, *lines):
 def sides(campaign, line):
     """Each side as (name, traits, dice or chances, difficulty)."""
     return [
-        (each.sheet.name if each.sheet else "", "+".join(each.side.traits), each.facts["size"], each.check.difficulty)
-        for each in reading(campaign, line).about["ready"].attempts
+        (
+            each.sum.who.name if each.roller else "",
+            "+".join(t.key for t in each.traits),
+            each.sum.size,
+            each.check.difficulty,
+        )
+        for each in reading(campaign, line).about["preview"].ready.attempts
     ]

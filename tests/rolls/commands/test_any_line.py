@@ -7,7 +7,8 @@ from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from rolls.rules.plans import as_json
+from campaign.stored import Who
+from rolls.rules.events import Rolled, Sum
 from tests.rolls.commands.box import reading, run
 from tests.rolls.play.script import state_of
 
@@ -35,21 +36,28 @@ def fighting(d10):
     return d10
 
 
-def assert_done_as_said(preview, entry):
-    verb, facts = preview["verb"], entry.facts
-    if verb == "roll":
-        assert facts["plan"] == as_json(preview["ready"].plan)
+def assert_done_as_said(reading, entry):
+    verb, facts = reading["verb"], entry.for_gm
+    if "preview" not in reading or verb == "end":
+        assert entry.kind == KINDS.get(verb, verb)
         return
-    assert entry.kind == KINDS.get(verb, verb)
-    if "people" in preview:
-        touched = facts.get("bearers") or facts.get("fighters") or [facts.get("who")]
-        touched = [each["who"] for each in facts.get("blows") or facts.get("moves") or ()] or touched
-        assert [who["key"] for who in touched] == [one.key for one in preview["people"]]
-    if verb in ("wound", "heal", "dice") and preview["notation"].dice:
-        assert facts["throw"]["notation"] == str(preview["notation"])
+    preview = reading["preview"]
+    assert entry.is_secret == (preview.is_secret and entry.told is not None)
+    assert list(facts.overruled) == preview.overruled
+    foreseen = {need.attempt.sum for need in preview.ready.needs({}) if need.attempt}
+    assert {Sum(**{name: getattr(side, name) for name in Sum.model_fields}) for side in facts.find(Rolled)} == foreseen
+    if verb not in ("roll", "dice", "next"):
+        assert entry.kind == KINDS.get(verb, verb)
+        assert {who.key for who in facts.find(Who)} >= {who.key for who in reading["people"]} - left_out(preview)
+    if verb in ("wound", "heal", "dice") and preview.ready.notation.dice:
+        assert facts.throw.notation == str(preview.ready.notation)
     for name in ("points", "modifier", "rounds"):
-        if name in preview:
-            assert facts[name] == preview[name]
+        if hasattr(preview.plan, name):
+            assert getattr(facts, name) == getattr(preview.plan, name)
+
+
+def left_out(preview):
+    return {notice.who.key for notice in preview.notices if notice.what == "unmoved"}
 
 
 @on_one_campaign
@@ -58,12 +66,12 @@ def test_a_line_does_what_its_preview_said_or_nothing(fighting, gm_client, line)
     address, entries = f"{fighting.get_absolute_url()}command/", fighting.entries.order_by("-pk")
     before = state_of(fighting), entries.first()
     with transaction.atomic():
-        preview = gm_client.get(f"{address}preview/", {"command": line}).context
-        sent = gm_client.post(address, {"command": line})
+        preview = gm_client.get(f"{address}preview/", {"command": line.replace("\0", "")}).context
+        sent = gm_client.post(address, {"command": line, "shown": preview.get("shown", "")})
         if sent.status_code == 422:
             assert (state_of(fighting), entries.first()) == before
             assert sent.context["message"]
-            assert "problem" not in preview or preview["problem"] in unescape(sent.text)
+            assert preview["problem"] in unescape(sent.text)
         elif entries.first() != before[1]:
             assert entries[1] == before[1]
             assert_done_as_said(preview, entries.first())
@@ -91,7 +99,7 @@ def retyped(draw, line):
 @given(retyped("[mere cot],maelle dexterite+athletisme @7 -1 vs bob force"))
 def test_accents_capitals_spaces_minus_signs_and_quotes_change_nothing(d10, line):
     plain = reading(d10, '"mere cot",maelle dex+ath @7 -1 vs bob for')
-    assert reading(d10, line).about["ready"].plan == plain.about["ready"].plan
+    assert reading(d10, line).about["preview"].plan == plain.about["preview"].plan
 
 
 @pytest.mark.parametrize("faces", ["3;9;5", "3,9,5", "3 9 5", " 3, 9 ;\u00a05 "])

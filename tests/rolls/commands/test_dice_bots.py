@@ -3,9 +3,8 @@
 from django.utils.html import strip_tags
 
 from campaign.sheets.edits import create_sheet
-from rolls.play.checks import repeats
 from tests.rolls.commands.box import preview, reading, run, sides
-from tests.rolls.play.script import refused
+from tests.rolls.play.script import refused, roll_again
 from tests.tables import by_gm, named
 
 
@@ -23,7 +22,7 @@ def test_sums(d10):
         "2d6 magic door #3": ("2D6", "magic door #3", False),
     }.items():
         entry = run(d10, line)
-        assert (entry.facts["throw"]["notation"], entry.facts["reason"], entry.is_secret) == expected, line
+        assert (entry.facts["throw"]["notation"], entry.for_gm.reason, entry.is_secret) == expected, line
     assert [one.name for one in reading(d10, "r -2d8").about["people"]] == ["Rolland"]
     assert run(d10, "/note Rain").facts["text"] == "Rain"
 
@@ -34,13 +33,13 @@ def test_pools(d10, d20):
             assert sides(campaign, line) == [("", "", 4, 7)], line
     assert sides(d10, "5d10 vs 4d10") == [("", "", 5, 6), ("", "", 4, 6)]
     assert [side[3] for side in sides(d10, "/r bob dex >=8 vs sbire t7")] == [8, 7]
-    assert run(d20, "2d10>=7 = 7 8").facts["score"] == 2
+    assert run(d20, "2d10>=7 = 7 8").for_gm.verdict[1] == 2
 
 
 def test_a_sum_of_d10s_offers_the_pool_where_actions_are_pools(d10, d20, gm_client):
     [(_, pool)] = preview(gm_client, d10, "!2d10 the wall = 7 2").context["completions"]
     entry = run(d10, pool)
-    assert (entry.facts["score"], entry.facts["reason"], entry.is_secret) == (1, "the wall", True)
+    assert (entry.for_gm.verdict[1], entry.for_gm.reason, entry.is_secret) == (1, "the wall", True)
     assert not preview(gm_client, d20, "6d10").context["completions"]
 
 
@@ -63,7 +62,7 @@ def test_a_multiplier_shows_in_the_journal_rolls_again_and_wounds(d10, gm_client
     entry = run(d10, "2d4x5+1 = 3 4")
     journal = " ".join(strip_tags(gm_client.get(d10.get_absolute_url()).text).split())
     assert "2D4×5+1: (3 + 4) × 5 + 1 = 36" in journal
-    again = repeats.roll_again(by_gm(d10), entry.key).facts["throw"]
+    again = roll_again(d10, entry.key).facts["throw"]
     assert again["total"] == 5 * sum(die["face"] for die in again["dice"]) + 1
     run(d10, "bob -1d4x3 = 2")
     assert named(d10, "Bob").vitality == 9

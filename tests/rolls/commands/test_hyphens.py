@@ -13,7 +13,7 @@ from tests.tables import by_gm, named
 
 def wound(campaign, line):
     about = reading(campaign, line).about
-    return ", ".join(one.name for one in about["people"]), str(about["notation"])
+    return ", ".join(one.name for one in about["people"]), str(about["preview"].ready.notation)
 
 
 @pytest.fixture
@@ -60,13 +60,13 @@ def test_so_are_traits_weapons_and_prepared_fights(d10):
         Trait.objects.filter(campaign=d10, key="athletics").update(name_en="Zero-0G")
         Fight.objects.filter(campaign=d10).update(name="Sbire-51")
     assert sides(d10, "bob dex+zero-0g-1") == [("Bob", "dexterity+athletics", 5, 6)]
-    assert reading(d10, "bob > sbire with ak-47").about["ready"].weapon.key == "pistol"
+    assert reading(d10, "bob > sbire with ak-47").about["preview"].ready.strikes[0].weapon.key == "pistol"
     assert reading(d10, "fight sbire-51").about["text"] == "Sbire-51"
 
 
 def test_so_are_conditions_unless_the_number_can_be_the_modifier(d10):
     def given(line):
-        return tuple(reading(d10, line).about[name] for name in ("name", "modifier", "rounds"))
+        return tuple(getattr(reading(d10, line).about["preview"].plan, name) for name in ("name", "modifier", "rounds"))
 
     assert given("bob is dazed-1 2r") == ("Dazed", -1, 2)
     assert given("bob is covid-19 -1 2r") == ("Covid-19", -1, 2)
@@ -90,14 +90,14 @@ def test_a_range_names_numbered_copies_when_more_follows(pirates, gm_client):
         assert wound(pirates, line) == expected, line
     assert "takes 4 from one character" in preview(gm_client, pirates, "pirate1-4").text
     assert len(sides(pirates, "thorveld pow+phy vs pirate1-3 fin+phy")) == 4
-    assert len(reading(pirates, "dalyrus magic > pirate1-3 2d6").about["ready"].targets) == 3
+    assert len(reading(pirates, "dalyrus magic > pirate1-3 2d6").about["preview"].ready.aims) == 3
     run(pirates, "pirate3-4 leave")
     assert [who["name"] for who in run(pirates, "join pirate3-4").facts["fighters"]] == ["Pirate 3", "Pirate 4"]
 
 
 def test_a_range_leaves_out_the_dead_and_refuses_the_missing(pirates, gm_client):
     run(pirates, "pirate2-3 -99", "next", "next")
-    assert wound(pirates, "pirate1-4 +1") == ("Pirate 1, Pirate 4", "1")
+    assert wound(pirates, "pirate1-4 -1") == ("Pirate 1, Pirate 4", "1")
     assert "The dead are left out: Pirate 2, Pirate 3." in preview(gm_client, pirates, "pirate1-4 -1").text
     for line, cause in {
         "pirate2-3 +1": "Everyone in this range is dead",

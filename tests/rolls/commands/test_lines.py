@@ -45,7 +45,7 @@ def test_rolls_of_a_d20_campaign(d20):
     assert sides(d20, "thorveld hab+phy+epe @-4 +1") == [("Thorveld", "finesse+physique+sword", 13, -4)]
     entry = run(d20, "thorveld pui+phy vs dalyrus = 10 / 6 # arm-wrestling")
     assert [(side["who"]["name"], side["score"]) for side in entry.facts["sides"]] == [("Thorveld", 7), ("Dalyrus", 5)]
-    assert (entry.facts["leaders"], entry.facts["reason"]) == (1, "arm-wrestling")
+    assert (entry.facts["leaders"], entry.for_gm.reason) == (1, "arm-wrestling")
 
 
 def test_a_party_roll_is_one_entry_ranked_by_result(d10):
@@ -60,7 +60,7 @@ def test_wounds_gauges_and_conditions(d10):
     assert [named(d10, name).vitality for name in ("Bob", "Idriss", "Jeanne")] == [11, 7, 14]
     assert named(d10, "Bob").ratings.get(trait__key="willpower").current == 4
     assert list(named(d10, "Bob").conditions.values_list("name", "modifier", "rounds")) == [("Out of breath", -1, 2)]
-    assert run(d10, "bob dex+ath wp = 2 2 2 2 1").facts["score"] == 1
+    assert run(d10, "bob dex+ath wp = 2 2 2 2 1").for_gm.verdict[1] == 1
     run(d10, "bob sans OUT OF BREATH", "jeanne -99", "all +1")
     assert not named(d10, "Bob").conditions.exists()
     assert named(d10, "Jeanne").vitality == 0
@@ -72,11 +72,11 @@ def test_a_whole_fight(d20):
     run(d20, "join 2x pirate", "dalyrus magic > pirate2,capitaine 1d6 = 7 8 / 5", "capitaine pass")
     assert (named(d20, "Pirate 2").vitality, named(d20, "Capitaine").vitality) == (3, 9)
     parried = run(d20, "thorveld > capitaine parade = 15 / 1 / 6 6")
-    assert (parried.facts["parried"], parried.facts["overruled"]) == (True, [])
+    assert (parried.for_gm.strikes[0].parried, parried.for_gm.overruled) == (True, ())
     run(d20, "pirate 1 brief # dives", "pirate2 leave", "dalyrus draw arc", "undo", "suivant")
     assert Table(d20).sheet(named(d20, "Dalyrus").key).weapon.key == "dagger"
-    assert Table(d20).battle.order.round == 3
-    assert run(d20, "thorveld > pirate1 ko with bare = 1 6").facts["weapon"]["en"] == "Bare hands"
+    assert Table(d20).now.order.round == 3
+    assert run(d20, "thorveld > pirate1 ko with bare = 1 6").for_gm.strikes[0].weapon.en == "Bare hands"
     assert run(d20, "end").facts["rounds"] == 3
     assert run(d20, "combat boarding").facts["name"] == "Boarding party"
 
@@ -93,7 +93,7 @@ def test_notes_chapters_free_rolls_and_handing_over(d20):
     assert run(d20, "séance Le port").kind == "chapter"
     assert run(d20, "2D6 − 1 = 5 4").facts["throw"]["total"] == 8
     run(d20, "thorveld pow+phy ask")
-    assert Request.objects.get().awaited == {named(d20, "Thorveld").key: "side-0"}
+    assert Request.objects.get(status="handed").players == named(d20, "Thorveld").key
 
 
 def test_what_is_unclear_or_wrong_is_refused_with_its_cause(d10):

@@ -9,14 +9,16 @@ from campaign.journal.undo import undo
 from campaign.models import Carried, Character, Condition, Gear, Rating
 from campaign.refusal import Refusal
 from rolls.models import Fight
-from rolls.play.battle import health_of
-from rolls.play.checks import actions
-from rolls.play.combat import attacks, fights, turns, wounds
-from rolls.play.combat.fights import Recruit
+from rolls.play.acts import perform
+from rolls.play.checks import repeats
+from rolls.play.combat import fights
 from rolls.play.table import Table
-from rolls.rules import initiative
+from rolls.rules.adjustments import ChangeVitality
+from rolls.rules.attacks import Attack, Strike
+from rolls.rules.checks import Roll
 from rolls.rules.faces import TypedCup
-from rolls.rules.plans import Attack, Roll, Side
+from rolls.rules.plans import Recruit, Side
+from rolls.rules.turns import EndBeat, Leave
 from tests.tables import by_gm, named
 
 FACES = {"d10": {"good": "7 7", "poor": "7 2", "miss": "2 2"}, "d20": {"good": "1", "poor": "6", "miss": "20"}}
@@ -44,7 +46,17 @@ def key_of(campaign, name):
 
 
 def roll(campaign, faces, *sides, **options):
-    return actions.roll(by_gm(campaign), Roll(sides, **options), TypedCup(faces))
+    return perform(by_gm(campaign), Roll(sides, **options), TypedCup(faces))
+
+
+def attack_plan(attacker, target, **options):
+    """One attacker on one target."""
+    whole = {name: options.pop(name) for name in ("force", "in_turn", "secret", "reason") if name in options}
+    return Attack((Strike(attacker, (target,), **options),), **whole)
+
+
+def roll_again(campaign, key):
+    return perform(by_gm(campaign), repeats.plan_to_repeat(Table(campaign), key))
 
 
 class Scene:
@@ -87,25 +99,25 @@ class Scene:
     def attack(self, attacker, target, damage="", strike="good", parry="", **options):
         faces = FACES[self.campaign.system]
         cup = TypedCup(f"{faces[strike]} {faces.get(parry, '')} {damage}")
-        return attacks.attack(self.gm, Attack(attacker, target, parry=bool(parry), **options), cup)
+        return perform(self.gm, attack_plan(attacker, target, parry=bool(parry), **options), cup)
 
     def cast(self, caster, faces, **options):
         return roll(self.campaign, faces, Side(caster, magic=True), **options)
 
     def wound(self, name, amount, faces="", heals=False):
-        return wounds.change_vitality(self.gm, [name], str(amount), TypedCup(faces), heals=heals)
+        return perform(self.gm, ChangeVitality((name,), str(amount), heals=heals), TypedCup(faces))
 
     def heal(self, name, amount):
         return self.wound(name, amount, heals=True)
 
     def next(self):
-        return turns.end_beat(self.gm)
+        return perform(self.gm, EndBeat())
 
     def join(self, name, **options):
         return fights.join(self.gm, [Recruit(name, **options)])
 
     def leave(self, *names):
-        return fights.leave(self.gm, names)
+        return perform(self.gm, Leave(names))
 
     def undo(self, entry):
         return undo(self.gm, entry.key)
@@ -114,15 +126,14 @@ class Scene:
         return named(self.campaign, name)
 
     def health(self, name):
-        table = Table(self.campaign)
-        return health_of(table.sheet(name), table.battle)
+        return Table(self.campaign).state([name]).health(name)
 
     @property
-    def battle(self):
-        return Table(self.campaign).battle
+    def now(self):
+        return Table(self.campaign).now
 
     @property
     def turn(self):
         """The round, and the names of those whom it waits for."""
-        battle = self.battle
-        return battle.order.round, " ".join(battle.sheets[one.key].name for one in initiative.acting(battle.order))
+        now = self.now
+        return now.order.round, " ".join(now.actors[key].name for key in now.acting)

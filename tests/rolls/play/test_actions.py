@@ -3,13 +3,14 @@ import pytest
 from campaign.journal import AlreadyDone
 from campaign.journal.lines import lines_of
 from campaign.journal.undo import undo
-from rolls.play.checks import actions, gauges
-from rolls.play.combat import attacks, wounds
+from rolls.play.acts import perform, preview
 from rolls.play.settings import change_settings
 from rolls.play.table import Table
+from rolls.rules.adjustments import ChangeVitality, MoveGauge
+from rolls.rules.checks import FreeRoll, Roll
 from rolls.rules.faces import RandomCup, TypedCup
-from rolls.rules.plans import Attack, Roll, Side
-from tests.rolls.play.script import Scene, key_of, refused, roll
+from rolls.rules.plans import Side
+from tests.rolls.play.script import Scene, attack_plan, key_of, refused, roll
 from tests.tables import by_gm, named
 
 
@@ -18,53 +19,53 @@ def climb(d10, **options):
 
 
 def side_of(entry):
-    return entry.facts["sides"][0]
+    return entry.for_gm.sides[0]
 
 
 def test_tens_chain(d10):
     side = side_of(roll(d10, "10 10 7", Side(bare=1)))
-    assert (side["score"], len(side["dice"])) == (3, 3)
+    assert (side.score, len(side.dice)) == (3, 3)
 
 
 def test_the_same_faces_score_alike_in_an_action_an_attack_and_a_spell(d10):
     faces, bob, sbire = "3 8 1 9 2 5", key_of(d10, "Bob"), key_of(d10, "Sbire")
     action = roll(d10, faces, climb(d10))
-    attack = attacks.attack(by_gm(d10), Attack(bob, sbire), TypedCup(f"{faces} 4"))
+    attack = perform(by_gm(d10), attack_plan(bob, sbire), TypedCup(f"{faces} 4"))
     spell = roll(d10, faces, Side(key_of(d10, "Maëlle"), magic=True, bonus=3))
-    assert [entry.facts["score"] for entry in (action, attack, spell)] == [1, 1, 1]
+    assert [entry.for_gm.verdict[1] for entry in (action, attack, spell)] == [1, 1, 1]
 
 
 def test_the_entry_keeps_the_subtraction(d10):
     side = side_of(roll(d10, "8 9 1", Side(bare=3)))
-    assert (side["hits"], side["cancelled"], side["score"]) == (2, 1, 1)
+    assert (side.hits, side.cancelled, side.score) == (2, 1, 1)
 
 
 @pytest.mark.parametrize(("botch", "first"), [("off", "failure"), ("no-success", "botch")])
 def test_botches(d10, botch, first):
     change_settings(by_gm(d10), {"botch": botch})
-    outcomes = [roll(d10, faces, Side(bare=3)).facts["outcome"] for faces in ("1 3 4", "1 1 7", "3 4 5")]
+    outcomes = [roll(d10, faces, Side(bare=3)).for_gm.verdict[0] for faces in ("1 3 4", "1 1 7", "3 4 5")]
     assert outcomes == [first, "failure", "failure"]
 
 
 def test_a_modifier_changes_the_dice_and_the_odds(d10):
     def chance(side):
-        return actions.prepare(Table(d10), Roll((side,))).attempts[0].chance
+        return preview(Table(d10), Roll((side,))).ready.attempts[0].chance
 
     assert chance(climb(d10, bonus=-2)) == chance(Side(bare=4))
-    assert side_of(roll(d10, "2 3 4 7", climb(d10, bonus=-2)))["size"] == 4
+    assert side_of(roll(d10, "2 3 4 7", climb(d10, bonus=-2))).size == 4
     none = side_of(roll(d10, "", Side(bare=1, bonus=-2)))
-    assert (none["dice"], none["outcome"]) == ([], "failure")
+    assert (none.dice, none.outcome) == ((), "failure")
 
 
 def test_a_d20_modifier_changes_the_margin(d20):
-    facts = roll(d20, "15", Side(key_of(d20, "Thorveld"), ("power", "physique"), difficulty=-3)).facts
-    assert (facts["outcome"], facts["score"]) == ("failure", -1)
+    facts = roll(d20, "15", Side(key_of(d20, "Thorveld"), ("power", "physique"), difficulty=-3)).for_gm
+    assert facts.verdict == ("failure", -1)
 
 
 def test_arm_wrestling(d20):
     sides = [Side(key_of(d20, name), ("power", "physique")) for name in ("Dalyrus", "Thorveld")]
-    ranked = roll(d20, "6 10", *sides, opposed=True).facts["sides"]
-    assert [(s["who"]["name"], s["score"], s["leads"]) for s in ranked] == [
+    ranked = roll(d20, "6 10", *sides, opposed=True).for_gm.sides
+    assert [(s.who.name, s.score, s.leads) for s in ranked] == [
         ("Thorveld", 7, True),
         ("Dalyrus", 5, False),
     ]
@@ -75,7 +76,7 @@ def test_endless_tens_stop_at_the_cap(d10):
         def draw(self, sides):
             return 10
 
-    assert len(side_of(actions.roll(by_gm(d10), Roll((Side(bare=1),)), Tens()))["dice"]) == 101
+    assert len(side_of(perform(by_gm(d10), Roll((Side(bare=1),)), Tens())).dice) == 101
 
 
 def test_wrong_typed_dice_record_nothing_and_spend_no_willpower(d10):
@@ -100,7 +101,7 @@ def test_limits_and_nonsense_are_refused(d10):
         with refused(d10, cause):
             roll(d10, "", *sides)
     with refused(d10, "50"):
-        actions.roll_freely(by_gm(d10), "999999D6", RandomCup())
+        perform(by_gm(d10), FreeRoll("999999D6"), RandomCup())
 
 
 def test_willpower_buys_a_success_that_no_one_removes(empty_d10):
@@ -109,13 +110,13 @@ def test_willpower_buys_a_success_that_no_one_removes(empty_d10):
     scene.rate("A", "willpower", 3, current=1)
     side = Side("A", ("dexterity",), willpower=True)
     entry = roll(empty_d10, "1 1", side)
-    assert (entry.facts["score"], empty_d10.entries.count()) == (1, 1)
+    assert (entry.for_gm.verdict[1], empty_d10.entries.count()) == (1, 1)
     with refused(empty_d10, "no point of Willpower"):
         roll(empty_d10, "7 7", side)
     with refused(empty_d10, "cannot go to -1"):
-        gauges.move_gauge(scene.gm, ["A"], "willpower", -1)
+        perform(scene.gm, MoveGauge(("A",), "willpower", -1))
     scene.undo(entry)
-    assert roll(empty_d10, "7 7", side).facts["score"] == 3
+    assert roll(empty_d10, "7 7", side).for_gm.verdict[1] == 3
 
 
 def test_an_old_entry_keeps_the_rules_it_was_rolled_under(d10):
@@ -124,12 +125,12 @@ def test_an_old_entry_keeps_the_rules_it_was_rolled_under(d10):
     change_settings(by_gm(d10), {"ones": "off"})
     entry.refresh_from_db()
     assert lines_of(entry.for_gm) == before
-    assert (entry.facts["score"], roll(d10, "8 9 1", Side(bare=3)).facts["score"]) == (1, 2)
+    assert (entry.for_gm.verdict[1], roll(d10, "8 9 1", Side(bare=3)).for_gm.verdict[1]) == (1, 2)
 
 
 def test_a_token_acts_once(d20):
     def wound():
-        return wounds.change_vitality(by_gm(d20, "once"), [key_of(d20, "Dalyrus")], "2", RandomCup(), heals=False)
+        return perform(by_gm(d20, "once"), ChangeVitality((key_of(d20, "Dalyrus"),), "2", heals=False), RandomCup())
 
     entry = wound()
     with pytest.raises(AlreadyDone):

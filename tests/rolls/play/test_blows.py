@@ -1,14 +1,15 @@
-from rolls.play.checks import gauges
-from rolls.play.combat import attacks, conditions, turns
+from rolls.play.acts import perform, preview
 from rolls.play.table import Table
-from rolls.rules.plans import Attack, Side
-from tests.rolls.play.script import refused, roll, state_of
+from rolls.rules.adjustments import GiveCondition, MoveGauge
+from rolls.rules.plans import Side
+from rolls.rules.turns import TakeTurn
+from tests.rolls.play.script import attack_plan, refused, roll, state_of
 
 
 def test_a_hit_does_the_dice_less_the_armour_and_never_heals(scene):
     scene.add(A=3, B=2)
     scene.give("B", scene.gear("plate", kind="armour", protection=5))
-    assert scene.attack("A", "B", 8).facts["overruled"] == ["no-fight"]
+    assert scene.attack("A", "B", 8).for_gm.overruled == ("no-fight",)
     scene.attack("A", "B", 2)
     scene.attack("A", "B", strike="miss")
     assert scene["B"].vitality == 9
@@ -46,11 +47,11 @@ def test_healing_stops_at_the_maximum_and_is_undone_once(scene):
 
 def test_a_parry_spends_the_action(scene):
     scene.start(A=3, B=2, C=1)
-    facts = scene.attack("A", "B", strike="poor", parry="good").facts
-    assert (facts["parried"], scene["B"].vitality, scene.turn) == (True, 12, (1, "C"))
+    (strike,) = scene.attack("A", "B", strike="poor", parry="good").for_gm.strikes
+    assert (strike.parried, scene["B"].vitality, scene.turn) == (True, 12, (1, "C"))
     with refused(scene.campaign, "no action left"):
         scene.attack("C", "B", 3, parry="miss")
-    assert scene.attack("C", "B", 3, parry="miss", force=True).facts["overruled"] == ["parry"]
+    assert scene.attack("C", "B", 3, parry="miss", force=True).for_gm.overruled == ("parry",)
 
 
 def test_a_draw_does_not_hit_but_a_win_does(scene):
@@ -60,28 +61,28 @@ def test_a_draw_does_not_hit_but_a_win_does(scene):
     assert (scene["B"].vitality, scene.turn) == (8, (3, "A B"))
 
 
-def test_who_did_not_act_may_dodge_after_its_beat(scene):
+def test_who_did_not_act_may_parry_with_other_traits_after_its_beat(scene):
     scene.start(A=3, B=2, C=1)
     scene.next()
-    turns.pass_turn(scene.gm, "B")
+    perform(scene.gm, TakeTurn("B", "pass"))
     dodge = scene.campaign.traits.filter(key__in=("dexterity", "finesse")).values_list("key", flat=True)
-    facts = scene.attack("C", "A", strike="poor", parry="good", parry_traits=tuple(dodge)).facts
-    assert (facts["dodge"], len(facts["parry"]["terms"]), facts["overruled"]) == (True, 1, [])
-    assert not scene.attack("A", "B", 1, parry_traits=tuple(dodge)).facts["dodge"]
+    facts = scene.attack("C", "A", strike="poor", parry="good", parry_traits=tuple(dodge)).for_gm
+    assert (facts.strikes[0].dodge, len(facts.strikes[0].parry.terms), facts.overruled) == (False, 1, ())
+    assert not scene.attack("A", "B", 1, parry_traits=tuple(dodge)).for_gm.strikes[0].dodge
 
 
 def test_a_weapon_must_be_drawn_and_may_not_be_parried(scene):
     scene.start(A=3, B=2)
     scene.give("A", scene.gear("sling", kind="weapon", dice="1D4", unparriable=True), readied=False)
     hasty = scene.attack("A", "B", 1, weapon="sling")
-    assert hasty.facts["overruled"] == ["weapon"]
+    assert hasty.for_gm.overruled == ("weapon",)
     scene.undo(hasty)
-    turns.draw(scene.gm, "A", "sling")
+    perform(scene.gm, TakeTurn("A", "draw", "sling"))
     assert scene.turn == (1, "B")
     scene.next()
     with refused(scene.campaign, "cannot be parried"):
         scene.attack("A", "B", 1, parry="good")
-    assert scene.attack("A", "B", 6, weapon="bare-hands").facts["overruled"] == []
+    assert scene.attack("A", "B", 6, weapon="bare-hands").for_gm.overruled == ()
 
 
 def test_a_knock_out_spares_the_life_and_ends_the_fighting(scene):
@@ -149,18 +150,18 @@ def test_the_dead_wound_nobody_with_a_spell(scene):
 
 def test_conditions_modify_magic_and_parries_but_not_the_order(scene):
     scene.start(A=2, B=2)
-    conditions.give(scene.gm, ["B"], "Cursed", -20)
-    assert roll(scene.campaign, "", Side("B", magic=True)).facts["outcome"] == "failure"
+    perform(scene.gm, GiveCondition(("B",), "Cursed", -20))
+    assert roll(scene.campaign, "", Side("B", magic=True)).for_gm.verdict[0] == "failure"
     scene.next()
     assert scene.turn == (2, "A B")
-    conditions.give(scene.gm, ["B"], "cursed", -1)
-    ready = attacks.prepare(Table(scene.campaign), Attack("A", "B", parry=True))
-    assert ready.parry.check.rating == ready.strike.check.rating - 1
+    perform(scene.gm, GiveCondition(("B",), "cursed", -1))
+    (ready,) = preview(Table(scene.campaign), attack_plan("A", "B", parry=True)).ready.strikes
+    assert ready.parry.check.rating == ready.attack.check.rating - 1
 
 
 def test_a_duration_counts_down_at_the_end_of_the_bearers_beat(scene):
     scene.start(A=3, B=2, C=1)
-    conditions.give(scene.gm, ["B"], "Dazed", -1, 2)
+    perform(scene.gm, GiveCondition(("B",), "Dazed", -1, 2))
     left = []
     for _ in range(5):
         last = scene.next()
@@ -173,16 +174,16 @@ def test_a_duration_counts_down_at_the_end_of_the_bearers_beat(scene):
 def test_an_eleventh_condition_is_refused(scene):
     scene.add(A=1)
     for number in range(10):
-        conditions.give(scene.gm, ["A"], f"Curse {number}")
+        perform(scene.gm, GiveCondition(("A",), f"Curse {number}"))
     with refused(scene.campaign, "at most 10"):
-        conditions.give(scene.gm, ["A"], "One more")
+        perform(scene.gm, GiveCondition(("A",), "One more"))
 
 
 def test_an_entry_about_nobody_is_refused(scene):
     scene.start(A=1)
     for act in (
-        lambda: conditions.give(scene.gm, [], "Dazed"),
-        lambda: gauges.move_gauge(scene.gm, [], "experience", 1),
+        lambda: perform(scene.gm, GiveCondition((), "Dazed")),
+        lambda: perform(scene.gm, MoveGauge((), "experience", 1)),
         scene.leave,
     ):
         with refused(scene.campaign, "from 1 to 50"):

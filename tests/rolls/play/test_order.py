@@ -1,8 +1,10 @@
-from rolls.play.combat import fight_summary, fights, turns
-from rolls.play.combat.fights import Recruit
+from rolls.play.acts import perform
+from rolls.play.combat import fight_summary, fights
 from rolls.play.scene import flip
 from rolls.play.settings import change_settings
 from rolls.play.table import Table
+from rolls.rules.plans import Recruit
+from rolls.rules.turns import EndBeat, TakeTurn
 from tests.rolls.play.script import key_of, refused, state_of
 from tests.tables import by_gm
 
@@ -28,7 +30,7 @@ def test_removing_the_last_on_its_turn_opens_the_next_round(scene):
 
 def test_leaving_and_rejoining_neither_skips_nor_repeats(scene):
     scene.start(A=2, B=2)
-    turns.act_briefly(scene.gm, "A")
+    perform(scene.gm, TakeTurn("A", "brief"))
     scene.leave("A")
     assert scene.turn == (1, "B")
     scene.join("A")
@@ -41,7 +43,7 @@ def test_an_emptied_fight_takes_next_and_ends(scene):
     scene.next()
     assert scene.turn == (1, "")
     fight_summary.end(scene.gm)
-    assert scene.battle is None
+    assert scene.now.order is None
 
 
 def test_a_newcomer_acts_only_if_its_beat_has_not_passed(scene):
@@ -90,10 +92,10 @@ def test_the_gm_overrules_and_the_entry_says_so(scene):
 
 def test_next_from_a_stale_tab_skips_no_beat(scene):
     scene.start(A=3, B=2)
-    seen = turns.beat_name(scene.battle)
-    turns.end_beat(scene.gm, seen)
+    seen = scene.now.order.beat_name
+    perform(scene.gm, EndBeat(seen))
     with refused(scene.campaign, "already moved on"):
-        turns.end_beat(scene.gm, seen)
+        perform(scene.gm, EndBeat(seen))
 
 
 def test_copies_bleed_alone_and_are_put_away_at_the_end(scene):
@@ -122,9 +124,9 @@ def test_the_summary_counts_the_standing_blows_of_this_fight(scene):
     scene.attack("A", "B", 4)
     scene.attack("B", "A", 2)
     scene.attack("A", "B", 10)
-    facts = fight_summary.end(scene.gm).facts
-    assert facts["rounds"] == 2
-    assert [(row["dealt"], row["taken"], row["fell"]) for row in facts["summary"]] == [(9, 2, ""), (2, 9, "dead")]
+    facts = fight_summary.end(scene.gm).for_gm
+    assert facts.rounds == 2
+    assert [(row.dealt, row.taken, row.fell) for row in facts.summary] == [(9, 2, ""), (2, 9, "dead")]
 
 
 def test_the_limits_of_a_fight(scene):

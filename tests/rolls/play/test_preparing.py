@@ -4,8 +4,8 @@ from campaign.journal.undo import undo
 from campaign.sheets.edits import set_archived
 from rolls.play import scene
 from rolls.play.combat import fight_summary, prepared_fights
-from rolls.play.combat.fights import Recruit
 from rolls.play.table import Table
+from rolls.rules.plans import Recruit
 from tests.rolls.play.script import key_of, refused, state_of
 from tests.tables import by_gm
 
@@ -13,8 +13,8 @@ pytestmark = pytest.mark.both_databases
 
 
 def fighters(campaign):
-    battle = Table(campaign).battle
-    return {battle.sheets[one.key].name: one.side for one in battle.order.present}
+    now = Table(campaign).now
+    return {now.actors[one.key].name: one.side for one in now.order.present}
 
 
 def prepare(campaign, name, *recruits):

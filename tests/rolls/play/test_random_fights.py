@@ -16,8 +16,8 @@ SPEEDS = {"A": 3, "B": 3, "C": 2, "D": 1}
 names = st.sampled_from([*SPEEDS, "E"])
 
 
-def able(battle):
-    return {f.key for f in battle.order.present if not f.out and battle.sheets[f.key].character.alive}
+def able(now):
+    return {f.key for f in now.order.present if not f.out and now.actors[f.key].alive}
 
 
 class RandomFight(RuleBasedStateMachine):
@@ -25,7 +25,7 @@ class RandomFight(RuleBasedStateMachine):
         super().__init__()
         self.scene, self.start = scene, state_of(scene.campaign)
         self.savepoint = transaction.savepoint()
-        self.battle = scene.battle
+        self.now = scene.now
         # By standing entry: the round, who used its action, and who let its turn go by.
         self.log = {}
 
@@ -34,13 +34,13 @@ class RandomFight(RuleBasedStateMachine):
         return [key for _, spent, passed in deeds for key in (*spent, *(passed if or_passed else ()))]
 
     def play(self, act, spent=(), passed=()):
-        before = self.battle
+        before = self.now
         with suppress(Refusal):
             entry = act()
             if entry.pk:
                 self.log[entry] = (before.order.round, spent, passed)
-        self.battle = self.scene.battle
-        self.check_nobody_was_skipped(before, self.battle)
+        self.now = self.scene.now
+        self.check_nobody_was_skipped(before, self.now)
 
     def check_nobody_was_skipped(self, before, after):
         old, new = before.order, after.order
@@ -58,9 +58,9 @@ class RandomFight(RuleBasedStateMachine):
         knock_out=st.booleans(),
     )
     def attack(self, place, victim, damage, parry, knock_out):
-        if acting := initiative.acting(self.battle.order):
+        if acting := initiative.acting(self.now.order):
             attacker = acting[place % len(acting)].key
-            spent = [attacker, victim] if parry and self.battle.order.fighter(victim) else [attacker]
+            spent = [attacker, victim] if parry and self.now.order.fighter(victim) else [attacker]
             self.play(lambda: self.scene.attack(attacker, victim, damage, parry=parry, knock_out=knock_out), spent)
 
     @rule(name=names, points=st.sampled_from([5, 11, 30]), heals=st.booleans())
@@ -69,11 +69,11 @@ class RandomFight(RuleBasedStateMachine):
 
     @rule(name=names)
     def come_or_go(self, name):
-        self.play(lambda: self.scene.leave(name) if self.battle.order.fighter(name) else self.scene.join(name))
+        self.play(lambda: self.scene.leave(name) if self.now.order.fighter(name) else self.scene.join(name))
 
     @rule()
     def next(self):
-        self.play(self.scene.next, passed=[fighter.key for fighter in initiative.acting(self.battle.order)])
+        self.play(self.scene.next, passed=[fighter.key for fighter in initiative.acting(self.now.order)])
 
     @rule(back=st.integers(0, 3))
     def undo(self, back):
@@ -83,17 +83,17 @@ class RandomFight(RuleBasedStateMachine):
             undo(self.scene.gm, entry.key, frozenset(blocker.key for blocker in blockers))
             for each in (entry, *blockers):
                 del self.log[each]
-            self.battle = self.scene.battle
+            self.now = self.scene.now
 
     @invariant()
     def nobody_acts_twice(self):
-        spent = self.done(self.battle.order.round)
+        spent = self.done(self.now.order.round)
         assert len(spent) == len(set(spent))
-        assert not {fighter.key for fighter in initiative.acting(self.battle.order)} & set(spent)
+        assert not {fighter.key for fighter in initiative.acting(self.now.order)} & set(spent)
 
     @invariant()
     def someone_acts_if_anyone_can(self):
-        assert initiative.acting(self.battle.order) or not able(self.battle)
+        assert initiative.acting(self.now.order) or not able(self.now)
 
     @invariant()
     def vitality_stays_in_range(self):

@@ -5,7 +5,7 @@ from rolls.play.checks import repeats
 from rolls.play.table import Table
 from rolls.rules.plans import Side
 from tests.rolls.commands.box import run
-from tests.rolls.play.script import key_of, refused
+from tests.rolls.play.script import key_of, refused, roll_again
 from tests.tables import by_gm, named
 
 pytestmark = pytest.mark.both_databases
@@ -37,12 +37,12 @@ def test_pins_are_limited(d10):
 
 
 def test_rolling_again_keeps_the_secret_but_spends_no_more_willpower(d10):
-    again = repeats.roll_again(by_gm(d10), run(d10, "!bob dex+ath @7 wp # the wall").key)
-    side = again.facts["sides"][0]
-    assert (side["size"], side["difficulty"], side["bought"], again.facts["reason"]) == (6, 7, 0, "the wall")
+    again = roll_again(d10, run(d10, "!bob dex+ath @7 wp # the wall").key)
+    side = again.for_gm.sides[0]
+    assert (side.size, side.difficulty, side.bought, again.facts["reason"]) == (6, 7, 0, "the wall")
     assert again.is_secret
     assert named(d10, "Bob").ratings.get(trait__key="willpower").current == 4
-    assert repeats.roll_again(by_gm(d10), run(d10, "2d6-1").key).facts["throw"]["notation"] == "2D6-1"
+    assert roll_again(d10, run(d10, "2d6-1").key).facts["throw"]["notation"] == "2D6-1"
     wound = run(d10, "bob -1")
     with refused(d10, "cannot be rolled again"):
-        repeats.roll_again(by_gm(d10), wound.key)
+        roll_again(d10, wound.key)

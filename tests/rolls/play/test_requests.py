@@ -9,6 +9,7 @@ from campaign import limits
 from rolls.models import Request
 from rolls.play.combat import fights
 from rolls.play.settings import change_settings
+from rolls.rules.plans import Recruit
 from tests.campaign.views.forms import filled_in
 from tests.rolls.play.script import FACES, STEADY, Scene
 from tests.seated import Phone, amend
@@ -33,11 +34,11 @@ class Table(Scene):
 
     def hand(self, **data):
         assert self.as_gm("roll", hand_over="on", **data).status_code == 204
-        return Request.objects.get().key
+        return Request.objects.get(status="handed").key
 
     def facts(self, kind):
-        assert not Request.objects.exists()
-        return self.campaign.entries.get(kind=kind).facts
+        assert not any(request.is_open for request in Request.objects.all())
+        return self.campaign.entries.get(kind=kind).for_gm
 
 
 @pytest.fixture(params=["empty_d10", "empty_d20"])
@@ -46,7 +47,7 @@ def table(request, db, gm_client):
 
 
 def faces_of(side):
-    return " ".join(str(die["face"]) for die in side["dice"])
+    return " ".join(str(die.face) for die in side.dice)
 
 
 def test_the_gm_rolls_a_request_in_one_click_and_once(table):
@@ -55,7 +56,7 @@ def test_the_gm_rolls_a_request_in_one_click_and_once(table):
     assert "I leap" in table.client.get(table.campaign.get_absolute_url()).text
     assert "I leap" not in table.ben.everything()
     assert [table.as_gm("roll_request", key, token=token).status_code for token in "aab"] == [204, 204, 422]
-    assert table.facts("roll")["reason"] == "I leap"
+    assert table.facts("roll").reason == "I leap"
     assert "I leap" in table.ben.everything()
 
 
@@ -64,15 +65,16 @@ def test_the_gm_adjusts_a_request_first(table):
     drawn = table.client.get(reverse("panel", args=[table.campaign.key]), {"adjust": key}).text
     panel = filled_in(re.sub(r"<input(?![^>]*type=)", '<input type="text"', drawn))
     assert panel["bonus"] in ("", "0")
-    assert table.as_gm("roll", **panel | {"bonus": 1}).status_code == 204
-    (side,) = table.facts("roll")["sides"]
-    assert (side["who"]["name"], side["size"]) == ("Ann", STEADY[table.campaign.system][1] + 1)
+    assert "changed since it was shown" in table.as_gm("roll", **panel | {"bonus": 1}).text
+    assert table.as_gm("roll", **panel | {"bonus": 1, "shown": ""}).status_code == 204
+    (side,) = table.facts("roll").sides
+    assert (side.who.name, side.size) == ("Ann", STEADY[table.campaign.system][1] + 1)
 
 
 @pytest.mark.parametrize("granted", [True, False])
 def test_the_table_hears_a_yes_and_the_asker_alone_a_no(table, granted):
     table.as_gm("answer_request", table.ask(), granted=granted, reason="It is wet")
-    assert table.facts("answer")["granted"] is granted
+    assert table.facts("answer").granted is granted
     assert ["It is wet" in phone.get().text for phone in (table.ann, table.ben)] == [True, granted]
 
 
@@ -89,17 +91,17 @@ def test_a_player_rolls_only_what_is_handed_back_and_once(table):
     key = table.ask()
     assert table.ann.post("seat_roll", key, part="side-0").status_code == 422
     assert [table.as_gm("hand_back", key, token="back").status_code for _ in range(2)] == [204, 204]
-    key = Request.objects.get().key
+    key = Request.objects.get(status="handed").key
     assert table.ben.post("seat_roll", key, part="side-0").status_code == 422
     assert "no face 77" in table.ann.post("seat_roll", key, part="side-0", typed="77").text
     for faces in ("miss", "good"):
         assert table.ann.post("seat_roll", key, part="side-0", typed=table.faces[faces], token="t").status_code == 204
-    assert table.facts("roll")["outcome"] == "failure"
+    assert table.facts("roll").verdict[0] == "failure"
 
 
 @pytest.mark.parametrize("damage", ["typed", "tapped", "left to the GM"])
 def test_attack_parry_and_damage_are_gathered_from_two_players(table, damage):
-    fights.start(table.gm, [fights.Recruit("Ann"), fights.Recruit("Ben", side=1)])
+    fights.start(table.gm, [Recruit("Ann"), Recruit("Ben", side=1)])
     key = table.hand(**DUEL)
     assert "Roll your parry" in table.ben.news()
     assert table.ann.post("seat_roll", key, part="damage", typed="9").status_code == 422
@@ -112,20 +114,20 @@ def test_attack_parry_and_damage_are_gathered_from_two_players(table, damage):
         table.as_gm("roll_request", key)
     else:
         table.ann.post("seat_roll", key, part="damage", typed="5" if damage == "typed" else "")
-    facts = table.facts("attack")
-    assert (faces_of(facts["strike"]), faces_of(facts["parry"])) == (table.faces["good"], table.faces["poor"])
-    assert facts["throw"]["typed"] is (damage == "typed")
-    assert table["Ben"].vitality == 12 - (5 if damage == "typed" else facts["throw"]["total"])
+    (strike,) = table.facts("attack").strikes
+    assert (faces_of(strike.attack), faces_of(strike.parry)) == (table.faces["good"], table.faces["poor"])
+    assert strike.throw.typed is (damage == "typed")
+    assert table["Ben"].vitality == 12 - (5 if damage == "typed" else strike.throw.total)
 
 
 @pytest.mark.both_databases
 def test_the_gm_rolls_for_a_slow_player_and_keeps_the_quick_ones_dice(table):
     key = table.hand(who="all", among=["Ann", "Ben"], **table.action)
     table.ann.post("seat_roll", key, part="side-0")
-    tapped = " ".join(map(str, Request.objects.get().gathered["side-0"]["faces"]))
+    tapped = " ".join(str(die["face"]) for die in Request.objects.get().gathered["side-0"]["dice"])
     table.as_gm("roll_request", key)
     assert table.ben.post("seat_roll", key, part="side-1").status_code == 422
-    assert {side["who"]["name"]: faces_of(side) for side in table.facts("roll")["sides"]}["Ann"] == tapped
+    assert {side.who.name: faces_of(side) for side in table.facts("roll").sides}["Ann"] == tapped
 
 
 def test_a_refused_parry_does_not_name_a_hidden_attacker(table):
@@ -147,7 +149,7 @@ def test_house_rules_say_who_rolls(table):
 
 def test_house_rules_can_keep_the_odds_from_every_byte(table):
     odds = re.compile(r"\d\s?%|<progress[^>]*max=.?\"(?!12)|<meter|chance at each")
-    fights.start(table.gm, [fights.Recruit("Ann"), fights.Recruit("Ben", side=1)])
+    fights.start(table.gm, [Recruit("Ann"), Recruit("Ben", side=1)])
     table.hand(who="Ann", **table.action)
     assert odds.search(table.ann.everything())
     change_settings(table.gm, {"players_see_odds": False})

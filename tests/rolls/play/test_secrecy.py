@@ -7,10 +7,12 @@ from django.db import transaction
 
 from campaign.journal.reveals import reveal
 from campaign.journal.undo import Blocked, undo
-from rolls.play.combat import conditions, fight_summary, fights, turns
-from rolls.play.combat.fights import Recruit
+from rolls.play.acts import perform
+from rolls.play.combat import fight_summary, fights
 from rolls.play.scene import flip
-from rolls.rules.plans import Side
+from rolls.rules.adjustments import GiveCondition
+from rolls.rules.plans import Recruit, Side
+from rolls.rules.turns import TakeTurn
 from tests.campaign.views.forms import filled_in
 from tests.rolls.play.script import FACES, STEADY, Scene, roll
 from tests.seated import Phone, amend
@@ -63,7 +65,7 @@ def test_secrets_change_no_byte_and_send_nothing(scene, ann):
         lambda: scene.join("Ghost"),
         lambda: scene.join("Orc", copies=2, hidden=True),
         lambda: scene.wound("Ghost", 3),
-        lambda: conditions.give(scene.gm, ["Ghost"], "Dazed", -1, 2),
+        lambda: perform(scene.gm, GiveCondition(("Ghost",), "Dazed", -1, 2)),
         lambda: scene.leave("Ghost"),
         lambda: reveal(scene.gm, act(scene, "Ben", secret=True).key, "Ben"),
     ):
@@ -89,12 +91,12 @@ def test_a_fight_looks_the_same_with_a_hidden_foe_in_it(scene, ann, speed):
 
     def story(passes, *lurking, ends=False):
         start(scene, "Ann", "Ben", *lurking)
-        conditions.give(scene.gm, ["Ann", "Ben", *lurking], "Slowed", -1, 3)
-        conditions.give(scene.gm, ["Ann", "Ben"], "Dazzled", -1, 1)
+        perform(scene.gm, GiveCondition(("Ann", "Ben", *lurking), "Slowed", -1, 3))
+        perform(scene.gm, GiveCondition(("Ann", "Ben"), "Dazzled", -1, 1))
         for name in passes:
-            if not scene.battle.is_acting(name):
+            if name not in scene.now.acting:
                 scene.next()
-            turns.pass_turn(scene.gm, name)
+            perform(scene.gm, TakeTurn(name, "pass"))
         if ends:
             fight_summary.end(scene.gm)
 

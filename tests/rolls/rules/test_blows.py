@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from campaign.dice import parse
-from rolls.rules import damage
-from rolls.rules.attack import hit_chance, hits
-from rolls.rules.d20 import D20
+from rolls.rules.attacks import hit_chance, hits
 from rolls.rules.system import Check
+from rolls.rules.vitality import DamageOdds, Harm, Vitality
+from rolls.systems.d20 import D20
 from tests.rolls.rules.throws import throw
 
-LONG_SWORD = parse("2D6-1")
+LONG_SWORD = Harm(parse("2D6-1"))
 
 
 @pytest.mark.parametrize(
@@ -34,21 +34,24 @@ def test_the_chance_to_hit():
     [(12, 8, 0, 8, 4), (12, 8, 2, 6, 6), (3, 8, 0, 8, 0), (10, 2, 5, 0, 10), (10, -1, 0, 0, 10)],
 )
 def test_vitality_lost_is_the_dice_less_the_armour(vitality, rolled, armour, lost, left):
-    assert damage.wound(vitality, rolled, armour) == damage.Wound(lost, vitality, left)
+    before = Vitality(vitality, 12, armour)
+    assert (before.damage(LONG_SWORD, rolled), before.wounded(LONG_SWORD, rolled).points) == (lost, left)
 
 
 @pytest.mark.parametrize(("vitality", "left", "out"), [(9, 1, False), (8, 1, True), (1, 1, True), (0, 0, False)])
 def test_a_knock_out_blow_of_8_never_kills(vitality, left, out):
-    assert damage.wound(vitality, 8, knock_out=True) == damage.Wound(8, vitality, left, out)
+    before, blow = Vitality(vitality, 12), Harm(LONG_SWORD.dice, knock_out=True)
+    assert (before.damage(blow, 8), before.wounded(blow, 8).points, before.is_felled(blow, 8)) == (8, left, out)
 
 
 def test_healing_stops_at_the_maximum():
-    assert (damage.heal(10, 12, 5), damage.heal(0, 12, 5)) == (12, 5)
+    assert (Vitality(10, 12).healed(5).points, Vitality(0, 12).healed(5).points) == (12, 5)
 
 
 @given(st.integers(1, 999), st.integers(-99, 5999), st.integers(0, 99), st.booleans())
 def test_a_blow_never_heals_nor_goes_under_zero(vitality, rolled, armour, knock_out):
-    assert int(knock_out) <= damage.wound(vitality, rolled, armour, knock_out=knock_out).after <= vitality
+    after = Vitality(vitality, 999, armour).wounded(Harm(LONG_SWORD.dice, knock_out=knock_out), rolled).points
+    assert int(knock_out) <= after <= vitality
 
 
 def test_kill_odds_equal_icepools():
@@ -56,17 +59,17 @@ def test_kill_odds_equal_icepools():
     for vitality in range(1, 13):
         for armour in (0, 2, 12):
             lost = (2 @ icepool.d6 - 1 - armour).clip(0, None)
-            expected = damage.DamageOdds(lands * lost.mean(), lands * lost.probability(">=", vitality))
-            assert damage.odds(LONG_SWORD, vitality, armour, lands) == expected
+            expected = DamageOdds(lands * lost.mean(), lands * lost.probability(">=", vitality))
+            assert Vitality(vitality, 12, armour).odds(LONG_SWORD).given(lands) == expected
 
 
 def test_what_players_are_told_of_a_foes_health():
-    told = [damage.health(vitality, 12) for vitality in (12, 11, 7, 6, 4, 3, 1, 0)]
+    told = [Vitality(vitality, 12).word for vitality in (12, 11, 7, 6, 4, 3, 1, 0)]
     assert told == ["unhurt", "light", "light", "serious", "serious", "critical", "critical", "dead"]
 
 
 def test_thorvelds_chance_to_kill_the_pirate_with_one_blow():
     thorveld, pirate = Check(6 + 8 + 2, 0), Check(7 + 7 + 1, 0)
     unparried, parried = hit_chance(D20(), thorveld), hit_chance(D20(), thorveld, parry=pirate)
-    assert damage.odds(LONG_SWORD, 8, 0, unparried).fells == Fraction(2, 9)
-    assert damage.odds(LONG_SWORD, 8, 0, parried).fells == Fraction(5, 36)
+    assert Vitality(8, 8).odds(LONG_SWORD).given(unparried).fells == Fraction(2, 9)
+    assert Vitality(8, 8).odds(LONG_SWORD).given(parried).fells == Fraction(5, 36)

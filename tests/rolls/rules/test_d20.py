@@ -5,8 +5,8 @@ import icepool
 import pytest
 
 from campaign.refusal import Refusal
-from rolls.rules.d20 import D20
 from rolls.rules.system import Check
+from rolls.systems.d20 import D20
 from tests.rolls.rules.throws import chance_of, every_roll, throw
 
 THORVELD_LIFTS = Check(9 + 8, difficulty=0)

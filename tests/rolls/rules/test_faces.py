@@ -2,17 +2,17 @@ import pytest
 
 from campaign.dice import parse
 from campaign.refusal import Refusal
-from rolls.rules.d20 import D20
 from rolls.rules.faces import DAMAGE, TypedCup, cup_for
 from rolls.rules.pool import Pool
 from rolls.rules.system import Check
+from rolls.systems.d20 import D20
 from tests.rolls.rules.throws import throw
 
 
 def two_pools_of_two(typed):
     cup, faces = TypedCup(typed), []
     for side in "ab":
-        cup.begin(side, "")
+        cup.begin(side)
         faces.append([die.face for die in Pool().roll(Check(2, 6), cup).dice])
     cup.finish()
     return faces
@@ -56,15 +56,15 @@ def test_no_die_crosses_a_slash(typed, reason):
 def test_damage_dice_are_asked_for_by_name_and_forgiven_on_a_miss():
     hit, miss = TypedCup("10 5"), TypedCup("19 5 4")
     for cup in (hit, miss):
-        cup.begin("attack", "")
+        cup.begin("attack")
         cup.draw(20)
     miss.finish(unneeded=2)
-    hit.begin(DAMAGE, "")
+    hit.begin(DAMAGE)
     with pytest.raises(Refusal, match="die 3, a D6 for the damage"):
         parse("2D6-1").roll(hit)
 
 
 def test_with_nothing_typed_every_face_comes_up():
     cup = cup_for("  ")
-    assert not cup.begin("roll", "")
+    assert not cup.begin("roll")
     assert {cup.draw(10) for _ in range(1000)} == set(range(1, 11))

@@ -25,7 +25,7 @@ class Fight:
         return self.order.round, "".join(fighter.key for fighter in initiative.acting(self.order))
 
     def state(self, name):
-        return initiative.state(self.order, self.order.fighter(name), name not in self.dead)
+        return initiative.stance(self.order, self.order.fighter(name), name not in self.dead)
 
     def may_parry(self, name):
         return initiative.may_parry(self.order.fighter(name), name not in self.dead)

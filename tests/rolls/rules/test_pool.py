@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from campaign.refusal import Refusal
-from rolls.rules.attack import hits
+from rolls.rules.attacks import hits
 from rolls.rules.faces import TypedCup
 from rolls.rules.pool import WIDEST, Pool, PoolRules
 from rolls.rules.system import Check

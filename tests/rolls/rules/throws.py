@@ -8,7 +8,7 @@ from rolls.rules.faces import TypedCup
 def throw(system, check, faces):
     """The roll must take exactly these faces."""
     cup = TypedCup(faces)
-    cup.begin("roll", "")
+    cup.begin("roll")
     result = system.roll(check, cup)
     cup.finish()
     return result

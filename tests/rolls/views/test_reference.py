@@ -8,8 +8,10 @@ from django.utils.html import strip_tags
 
 from campaign.journal.reveals import reveal
 from campaign.journal.undo import undo
-from rolls.play.checks import actions, tally
+from rolls.play.acts import perform
+from rolls.play.checks import tally
 from rolls.play.settings import change_settings
+from rolls.rules.checks import FreeRoll
 from rolls.rules.faces import RandomCup, TypedCup
 from rolls.rules.plans import Side
 from tests.rolls.play.script import Scene, key_of, roll
@@ -51,14 +53,14 @@ def test_every_kind_of_roll_is_counted(empty_d20, is_gm):
     scene.cast("a", "10 7 3 / 4", damage="1D4", targets=("b",))
     scene.wound("a", "1D6", "5")
     scene.wound("a", 1)
-    actions.roll_freely(scene.gm, "1D6-1D8", TypedCup("6 8"))
+    perform(scene.gm, FreeRoll("1D6-1D8"), TypedCup("6 8"))
     expected = {20: [1, 17, 18, 20], 10: [2, 3, 7, 10], 4: [4], 6: [5, 6], 8: [8]}
     assert typed_faces(empty_d20, is_gm=is_gm) == expected
 
 
 def test_typed_dice_count_apart(empty_d10):
-    actions.roll_freely(by_gm(empty_d10), "3D6", RandomCup())
-    actions.roll_freely(by_gm(empty_d10), "1D6", TypedCup("2"))
+    perform(by_gm(empty_d10), FreeRoll("3D6"), RandomCup())
+    perform(by_gm(empty_d10), FreeRoll("1D6"), TypedCup("2"))
     counted = tally.tally(empty_d10, is_gm=True)
     assert {kind: sum(counts) for kind, counts in counted.items()} == {(False, 6): 3, (True, 6): 1}
 
@@ -86,7 +88,7 @@ def test_secrets_change_no_byte_of_a_seats_statistics(d10, gm_client):
     assert typed_faces(d10, is_gm=False)[10].count(9) == typed_faces(d10)[10].count(9) - 1
     before, gm_before = phone.get("seat_statistics").text, page(gm_client, "statistics", d10)
     roll(d10, "5", hidden)
-    secret = actions.roll_freely(by_gm(d10), "1D12", TypedCup("7"), secret=True)
+    secret = perform(by_gm(d10), FreeRoll("1D12", secret=True), TypedCup("7"))
     reveal(by_gm(d10), secret.key, key_of(d10, "Maëlle"))
     assert MASKED_CSRF_TOKEN.sub("", phone.get("seat_statistics").text) == MASKED_CSRF_TOKEN.sub("", before)
     assert "typed-12" not in gm_before
@@ -95,9 +97,9 @@ def test_secrets_change_no_byte_of_a_seats_statistics(d10, gm_client):
 
 def test_the_page_waits_for_enough_dice_before_it_judges(empty_d10, gm_client):
     assert "No dice yet" in page(gm_client, "statistics", empty_d10)
-    actions.roll_freely(by_gm(empty_d10), "29D6", TypedCup("6 " * 29))
+    perform(by_gm(empty_d10), FreeRoll("29D6"), TypedCup("6 " * 29))
     assert "It takes at least 30 dice" in page(gm_client, "statistics", empty_d10)
-    actions.roll_freely(by_gm(empty_d10), "1D6", TypedCup("6"))
+    perform(by_gm(empty_d10), FreeRoll("1D6"), TypedCup("6"))
     html = page(gm_client, "statistics", empty_d10)
     assert "A very unusual spread" in html
     assert "mean 6.0, expected 3.5" in html

@@ -18,7 +18,7 @@ SPELL = {"mode": "magic", "who": "Dalyrus", "targets": "Pirate"}
 BAD = [
     ("vitality", {}, "required"),
     ("vitality", {"amount": "lots"}, "lots"),
-    ("vitality", {"amount": "-3"}, "negative"),
+    ("vitality", {"amount": "-3", "heals": "on"}, "negative"),
     ("vitality", {"amount": "999999D6"}, "50"),
     ("vitality", {"amount": "1D6", "typed": "7"}, "no face 7"),
     ("vitality", {"amount": "3", "reason": "a\0b"}, "Null"),

@@ -3,29 +3,35 @@
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import ClassVar
+from typing import Any, Self
 
 from campaign import limits
 from campaign.dice import Faces
 from campaign.refusal import Refusal, gettext_noop
-from rolls.rules.system import Bar, Check, Die, Result
+from campaign.starters import Starter, Traits, Weapon
+from rolls.rules.system import ActionSystem, Bar, Check, Die, OddsTable, Result, System
 
 SIDES = 20
 DEGREES = {0: "narrow", 2: "plain", 6: "clear", 11: "grand"}
 
 
 @dataclass(frozen=True)
-class D20:
+class D20(System):
     strictly_under: bool = False
     naturals: bool = False
 
-    name: ClassVar[str] = "d20"
-    usual_difficulty: ClassVar[int] = 0
-    counts_successes: ClassVar[bool] = False
+    name = "d20"
+    sides = SIDES
+    degrees = tuple(DEGREES.values())
+    difficulties = (8, 4, 2, 0, -2, -4, -8)
+    usual_difficulty = 0
+    counts_successes = False
+    # An NPC's margin would give its chances away.
+    public = ()
 
-    @property
-    def difficulties(self) -> tuple[int, ...]:
-        return (8, 4, 2, 0, -2, -4, -8)
+    @classmethod
+    def under(cls, house_rules: Any) -> Self:
+        return cls(house_rules.strictly_under, house_rules.naturals)
 
     def label(self, difficulty: int) -> str:
         return f"{difficulty:+}".replace("-", "−") if difficulty else "0"
@@ -45,15 +51,15 @@ class D20:
     def chance(self, check: Check) -> Fraction:
         return Fraction(self._margins(check).total(), SIDES)
 
-    def botch_chance(self, check: Check) -> Fraction:
-        return Fraction(0)
-
     def standings(self, check: Check) -> dict[int, Fraction]:
         return {margin: Fraction(ways, SIDES) for margin, ways in self._margins(check).items()}
 
     def chart(self, check: Check) -> list[Bar]:
         margins = list(self._margins(check).elements())
         return [Bar(f"{gap}+", Fraction(sum(m >= gap for m in margins), SIDES), gap == 0) for gap in DEGREES]
+
+    def odds_tables(self) -> list[OddsTable]:
+        return [OddsTable("d20", gettext_noop("D20: success"), gettext_noop("Chances"), range(1, 21), self.chance)]
 
     def _margins(self, check: Check) -> Counter[int]:
         results = (self._read(check, face) for face in range(1, SIDES + 1))
@@ -66,3 +72,35 @@ class D20:
             succeeds, margin = not succeeds, 0
         degree = DEGREES[max(gap for gap in DEGREES if gap <= abs(margin))]
         return Result((Die(face, "hit" if succeeds else ""),), margin, "success" if succeeds else "failure", degree)
+
+
+STARTER = Starter(
+    title=gettext_noop("D20"),
+    pitch=gettext_noop("Roll one D20 under two attributes + a skill. Starts with low fantasy."),
+    traits=(
+        Traits("attribute", "way", "Puissance/Power, Habileté/Finesse", minimum=1, maximum=10),
+        Traits("attribute", "field", "Physique, Mental, Social", minimum=1, maximum=10),
+        Traits(
+            "skill",
+            "",
+            "Arc/Bow, Bagarre/Brawl, Discrétion/Stealth, Éloquence/Eloquence, Épée/Sword, Escalade/Climbing, "
+            "Esquive/Dodge, Hache/Axe, Légendes/Lore, Navigation/Sailing, Soins/Healing, Vigilance/Alertness",
+        ),
+        Traits("gauge", "", "Expérience/Experience", maximum=99, start=99),
+    ),
+    weapons=(
+        Weapon("Mains nues/Bare hands", "1D6-2", "brawl"),
+        Weapon("Dague/Dagger", "1D6", "sword"),
+        Weapon("Sabre d'abordage/Cutlass", "1D6+1", "sword"),
+        Weapon("Épée longue/Long sword", "2D6-1", "sword"),
+        Weapon("Hache de guerre/Battle axe", "2D6", "axe"),
+        Weapon("Arc court/Short bow", "1D6+1", "bow", unparriable=True),
+    ),
+    armour={"Gambison/Gambeson": 1, "Cuir clouté/Studded leather": 2, "Cotte de mailles/Chain mail": 4},
+    vitality=12,
+    initiative=("finesse", "physique"),
+    attack=("finesse", "physique"),
+    dodge=("finesse", "physique", "dodge"),
+    action=("way", "field"),
+)
+SYSTEM = ActionSystem(D20, STARTER, players_roll=True)

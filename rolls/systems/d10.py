@@ -1,6 +1,13 @@
-from campaign.starters.starter import Starter, Traits, Weapon
+"""The D10 pool as an action system. Its dice are in rules/pool.py, since magic uses them in every campaign."""
 
-D10 = Starter(
+from campaign.refusal import gettext_noop
+from campaign.starters import Starter, Traits, Weapon
+from rolls.rules.pool import Pool
+from rolls.rules.system import ActionSystem
+
+STARTER = Starter(
+    title=gettext_noop("D10 pool"),
+    pitch=gettext_noop("Roll attribute + skill ten-sided dice and count the successes. Starts with modern-day mages."),
     traits=(
         Traits("attribute", "physical", "Force/Strength, Dextérité/Dexterity, Vigueur/Stamina", minimum=1),
         Traits("attribute", "social", "Charisme/Charisma, Manipulation, Apparence/Appearance", minimum=1),
@@ -55,3 +62,4 @@ D10 = Starter(
     dodge=("dexterity", "athletics"),
     action=("",),
 )
+SYSTEM = ActionSystem(Pool, STARTER, players_roll=False)

@@ -1,4 +1,4 @@
-"""The shape of a starter set. Names are written "French/English", or once where the two are the same."""
+"""What a new campaign starts with. Names are written "French/English", or once where the two are the same."""
 
 from dataclasses import dataclass
 
@@ -24,6 +24,9 @@ class Weapon:
 
 @dataclass(frozen=True)
 class Starter:
+    # The name of its action system and a sentence about it, in English. They are translated when shown.
+    title: str
+    pitch: str
     traits: tuple[Traits, ...]
     weapons: tuple[Weapon, ...]
     armour: dict[str, int]
@@ -34,3 +37,7 @@ class Starter:
     dodge: tuple[str, ...]
     # The groups of attributes from each of which an action takes one; "" stands for all of them.
     action: tuple[str, ...]
+
+
+# By action system. The rolls app, which defines the systems, fills it in.
+STARTERS: dict[str, Starter] = {}

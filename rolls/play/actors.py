@@ -1,0 +1,78 @@
+"""Between the database's rows and the plain values that the rules work on."""
+
+from campaign.models import Condition, Gear, Rating
+from campaign.sheets.catalog import Catalog
+from campaign.sheets.sheet import Sheet
+from campaign.stored import Names
+from rolls.models import HouseRules
+from rolls.play.combat.copies import set_hidden
+from rolls.rules import state
+from rolls.rules.state import Actor, Game, Gauge, Trait, Weapon
+from rolls.rules.vitality import Vitality
+
+
+def game_of(rules: HouseRules, catalog: Catalog) -> Game:
+    chosen = (rules.initiative_first_id, rules.initiative_second_id)
+    pair = zip(chosen, catalog.starter.initiative, strict=True)
+    return Game(
+        actions=rules.actions,
+        magic=rules.magic,
+        traits={
+            key: Trait(key, Names(**trait.names), trait.kind, trait.retired, trait.starts_full)
+            for key, trait in catalog.traits.items()
+        },
+        initiative=tuple(catalog.trait_by_id[pk].key if pk else usual for pk, usual in pair),
+        dodge=catalog.starter.dodge,
+    )
+
+
+def actor_of(sheet: Sheet) -> Actor:
+    character, scores = sheet.character, [sheet.score(trait) for trait in sheet.catalog.traits.values()]
+    weapons = {gear: _weapon(gear, sheet.catalog) for gear in sheet.weapons}
+    return Actor(
+        key=character.key,
+        name=character.name,
+        vitality=Vitality(character.vitality, character.max_vitality, sheet.protection),
+        ratings={score.trait.key: score.value for score in scores},
+        gauges={score.trait.key: Gauge(score.current, score.value) for score in scores if score.trait.is_gauge},
+        weapons=tuple(weapons.values()),
+        weapon=weapons[sheet.weapon],
+        conditions=tuple(state.Condition(row.name, row.modifier, row.rounds, row.key) for row in sheet.conditions),
+        entelechie=character.entelechie,
+        is_player=character.is_player,
+        hidden=character.hidden,
+        shows_vitality=character.shows_vitality,
+    )
+
+
+def save_actor(sheet: Sheet, stored: Actor, actor: Actor) -> None:
+    """Writes what differs. Call it inside `journal.record`."""
+    character = sheet.character
+    set_hidden(character, hidden=actor.hidden)
+    if actor.vitality != stored.vitality:
+        character.vitality = actor.vitality.points
+        character.save(update_fields=["vitality"])
+    for key, gauge in actor.gauges.items():
+        if gauge != stored.gauges[key]:
+            row = {"character": character, "trait": sheet.catalog.traits[key]}
+            rating = Rating.objects.filter(**row).first() or Rating(**row)
+            rating.current, rating.value = gauge
+            rating.save()
+    if actor.weapon != stored.weapon:
+        for carried in character.carried.filter(gear__kind=Gear.Kind.WEAPON):
+            carried.readied = sheet.catalog.gear_by_id[carried.gear_id].key == actor.weapon.key
+            carried.save(update_fields=["readied"])
+    rows = {row.key: row for row in sheet.conditions}
+    for condition in actor.conditions:
+        kept = rows.pop(condition.key, None) or Condition(character=character)
+        if condition not in stored.conditions:
+            kept.name, kept.modifier, kept.rounds = condition.name, condition.modifier, condition.rounds
+            kept.save()
+    for lifted in rows.values():
+        lifted.delete()
+
+
+def _weapon(gear: Gear, catalog: Catalog) -> Weapon:
+    skill = [catalog.trait_by_id[gear.skill_id].key] if gear.skill_id else []
+    traits = tuple(dict.fromkeys([*catalog.starter.attack, *skill]))
+    return Weapon(gear.key, Names(**gear.names), gear.dice, traits, gear.unparriable)

@@ -1,0 +1,49 @@
+"""The numbered copies of a sheet that fight in its place, and what hiding does to their names."""
+
+from itertools import count, product
+from string import ascii_uppercase
+
+from campaign import limits
+from campaign.models import Character
+from campaign.names import fold
+from campaign.refusal import Refusal, gettext_noop
+from campaign.sheets.copies import copy_character
+
+
+def make_copy(character: Character, *, hidden: bool) -> Character:
+    original = character.copy_of or character
+    name = _free_name(original, hidden=hidden)
+    return copy_character(character, name, copy_of=original, is_player=False, hidden=hidden)
+
+
+def require_may_hide(character: Character) -> None:
+    if character.is_player:
+        raise Refusal(gettext_noop("A player character cannot be hidden from the players."))
+
+
+def set_hidden(character: Character, *, hidden: bool) -> None:
+    """Call it inside `journal.record`."""
+    if character.hidden == hidden:
+        return
+    if hidden:
+        require_may_hide(character)
+    elif character.copy_of and character.name in _lettered_names(character.copy_of):
+        character.name = _free_name(character.copy_of, hidden=False)
+    character.hidden = hidden
+    character.save(update_fields=["hidden", "name"])
+
+
+def _free_name(original: Character, *, hidden: bool) -> str:
+    """Hidden copies have letters, and get their number when revealed: a gap would tell that more are lurking."""
+    taken = set(map(fold, original.campaign.characters.filter(archived=False).values_list("name", flat=True)))
+    names = _lettered_names(original) if hidden else (f"{_stem(original)} {number}" for number in count(1))
+    return next(name for name in names if fold(name) not in taken)
+
+
+def _lettered_names(original: Character) -> list[str]:
+    letters = [*ascii_uppercase, *map("".join, product(ascii_uppercase, repeat=2))]
+    return [f"{_stem(original)} {letter}" for letter in letters]
+
+
+def _stem(original: Character) -> str:
+    return original.name[: limits.NAME - len(" 9999")]

@@ -1,0 +1,41 @@
+from typing import Any, ClassVar, Self
+
+from campaign.models.facts import Facts, kinds
+from campaign.stored import Prose, Who
+from rolls.play.secrecy import Story
+from rolls.rules.events import Blow, Rule
+from rolls.rules.plans import Plan
+
+_by_plan: dict[str, type["Played"]] = {}
+
+
+class Played(Facts):
+    """The entry of a plan. `of` is called twice, with the GM's story and with the players'."""
+
+    TOLD = True
+    PLANS: ClassVar[tuple[type[Plan], ...]] = ()
+
+    reason: Prose = ""
+    blows: tuple[Blow, ...] = ()
+    died: tuple[Who, ...] = ()
+    overruled: tuple[Rule, ...] = ()
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        super().__pydantic_init_subclass__(**options)
+        _by_plan.update({plan.kind: cls for plan in cls.PLANS})
+
+    @classmethod
+    def of(cls, plan: Any, story: Story) -> Self | None:
+        """None where there is nothing to tell this audience."""
+        raise NotImplementedError
+
+    @property
+    def repeat(self) -> Plan | None:
+        """What "Roll again" plays."""
+        return None
+
+
+def entry_for(plan: Plan) -> type[Played]:
+    kinds()
+    return _by_plan[plan.kind]

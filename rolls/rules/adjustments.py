@@ -1,0 +1,150 @@
+"""What the GM does to sheets with no roll of theirs: wounds and cures, gauges, conditions."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from campaign import dice, limits
+from campaign.names import fold
+from campaign.refusal import Refusal, gettext_noop
+from rolls.rules.draft import Draft
+from rolls.rules.faces import DAMAGE
+from rolls.rules.plans import Aim, Need, Plan, Ready, Rolls, thrown
+from rolls.rules.state import Actor, Condition, State
+from rolls.rules.vitality import Harm
+
+
+@dataclass(frozen=True)
+class Adjustment(Plan):
+    keys: tuple[str, ...]
+
+    @property
+    def characters(self) -> tuple[str, ...]:
+        return self.keys
+
+
+@dataclass(frozen=True)
+class ReadyVitality(Ready):
+    notation: dice.Notation
+    keys: tuple[str, ...]
+    # Empty for a cure.
+    aims: tuple[Aim, ...] = ()
+
+    def needs(self, rolls: Rolls) -> Iterator[Need]:
+        yield Need(DAMAGE, "", notation=self.notation)
+
+    def land(self, draft: Draft, rolls: Rolls) -> None:
+        throw, harm = thrown(rolls, DAMAGE), Harm.given_by_gm(self.notation)
+        assert throw
+        draft.events += [throw] if throw.dice else []
+        for key in self.keys:
+            draft.events.append(draft.wound(key, harm, throw.total) if self.aims else draft.heal(key, throw.total))
+
+
+@dataclass(frozen=True)
+class ChangeVitality(Adjustment):
+    """One throw serves for everyone."""
+
+    kind = "vitality"
+
+    amount: str
+    heals: bool = False
+
+    def begin(self, draft: Draft) -> ReadyVitality:
+        notation = dice.parse(self.amount)
+        if notation.highest < 0:
+            raise Refusal(gettext_noop("The amount cannot be negative."))
+        actors = draft.state.chosen(self.keys)
+        keys = tuple(actor.key for actor in actors)
+        dead = [actor for actor in actors if draft.state.health(actor.key) == "dead"]
+        if self.heals:
+            if all(actor.vitality.word == "unhurt" for actor in actors):
+                raise Refusal(gettext_noop("There is no wound to heal."))
+            draft.notice("revives", *dead)
+            return ReadyVitality(notation, keys)
+        if dead == actors:
+            raise Refusal(gettext_noop("%(name)s is already dead."), name=dead[0].name)
+        draft.notice("dead", *dead)
+        harm = Harm.given_by_gm(notation)
+        return ReadyVitality(notation, keys, tuple(Aim(actor.who, actor.vitality.odds(harm)) for actor in actors))
+
+
+@dataclass(frozen=True)
+class MoveGauge(Adjustment):
+    """In a group, each gauge moves as far as it can."""
+
+    kind = "gauge"
+
+    gauge: str
+    points: int
+
+    def begin(self, draft: Draft) -> Ready:
+        trait = draft.state.game.trait(self.gauge)
+        if trait.kind != "gauge":
+            raise Refusal(gettext_noop("%(name)s is not a gauge."), name=trait.names)
+        actors = draft.state.chosen(self.keys)
+        if not self.points:
+            raise Refusal(gettext_noop("A gauge moves by at least one point."))
+        gauges = [actor.gauges[trait.key] for actor in actors]
+        moves = [max(-gauge.points, min(self.points, gauge.maximum - gauge.points)) for gauge in gauges]
+        for actor, points in zip(actors, moves, strict=True):
+            if len(actors) == 1 or not any(moves):
+                draft.move_gauge(actor.key, trait, self.points)
+            elif points:
+                draft.move_gauge(actor.key, trait, points)
+            else:
+                draft.notice("unmoved", actor)
+        return Ready()
+
+
+@dataclass(frozen=True)
+class GiveCondition(Adjustment):
+    """Giving a condition that its bearer already has renews it."""
+
+    kind = "condition"
+
+    name: str
+    modifier: int = 0
+    rounds: int | None = None
+
+    def conditions(self, state: State) -> dict[str, Condition]:
+        """By the key of each bearer."""
+        return dict.fromkeys(self.keys, Condition(self.name, self.modifier, self.rounds))
+
+    def begin(self, draft: Draft) -> Ready:
+        if not 1 <= len(self.name) <= limits.NAME:
+            raise Refusal(gettext_noop("A name takes from 1 to %(limit)s characters."), limit=limits.NAME)
+        if abs(self.modifier) > limits.MODIFIER:
+            raise Refusal(gettext_noop("A modifier goes from −%(limit)s to +%(limit)s."), limit=limits.MODIFIER)
+        if self.rounds is not None and not 1 <= self.rounds <= limits.CONDITION_ROUNDS:
+            raise Refusal(gettext_noop("A condition lasts from 1 to %(limit)s rounds."), limit=limits.CONDITION_ROUNDS)
+        for actor in draft.state.chosen(self.keys):
+            old = _borne(actor, self.name)
+            if not old and len(actor.conditions) >= limits.CONDITIONS:
+                raise Refusal(gettext_noop("A character has at most %(limit)s conditions."), limit=limits.CONDITIONS)
+            new = Condition(self.name, self.modifier, self.rounds, old.key if old else "")
+            renewed = tuple(new if each is old else each for each in actor.conditions)
+            draft.change(actor.key, conditions=renewed if old else (*renewed, new))
+        return Ready()
+
+
+@dataclass(frozen=True)
+class LiftCondition(Adjustment):
+    kind = "lift"
+
+    name: str
+
+    def conditions(self, state: State) -> dict[str, Condition]:
+        """By the key of each bearer."""
+        return {actor.key: condition for actor in state.chosen(self.keys) if (condition := _borne(actor, self.name))}
+
+    def begin(self, draft: Draft) -> Ready:
+        borne = self.conditions(draft.state)
+        if not borne:
+            raise Refusal(gettext_noop("There is no condition “%(name)s” to lift."), name=self.name)
+        for key, lifted in borne.items():
+            draft.change(key, conditions=tuple(one for one in draft.state.actors[key].conditions if one is not lifted))
+        return Ready()
+
+
+def _borne(actor: Actor, name: str) -> Condition | None:
+    return next((condition for condition in actor.conditions if fold(condition.name) == fold(name)), None)

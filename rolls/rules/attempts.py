@@ -1,0 +1,123 @@
+"""One side of a roll, read against its sheet: the sum, the odds, then the dice."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from campaign import limits
+from campaign.dice import Faces
+from campaign.refusal import Refusal, gettext_noop
+from campaign.stored import Names
+from rolls.rules.draft import Draft
+from rolls.rules.events import Modifier, Rolled, Sum, Term
+from rolls.rules.plans import Side
+from rolls.rules.state import Actor, Game, State, Trait
+from rolls.rules.system import Bar, Check, System
+
+MOST_TRAITS = 3
+ENTELECHIE = Names(fr="Entéléchie", en="Arete")
+
+
+@dataclass(frozen=True)
+class Attempt:
+    system: System
+    check: Check
+    traits: tuple[Trait, ...]
+    sum: Sum
+
+    @property
+    def roller(self) -> str:
+        return self.sum.who.key if self.sum.who else ""
+
+    @property
+    def chance(self) -> Fraction:
+        return self.system.chance(self.check)
+
+    @property
+    def botch_chance(self) -> Fraction:
+        return self.system.botch_chance(self.check)
+
+    @property
+    def chart(self) -> list[Bar]:
+        return self.system.chart(self.check)
+
+    def roll(self, faces: Faces, *, typed: bool) -> Rolled:
+        return Rolled(**vars(self.sum), **vars(self.system.roll(self.check, faces)), typed=typed)
+
+
+def attempt(draft: Draft, side: Side) -> Attempt:
+    """It pays the side's Willpower."""
+    game = draft.state.game
+    actor = draft.state.actor(side.who) if side.who else None
+    system, traits = game.system_for(magic=side.magic), tuple(map(game.trait, side.traits))
+    terms = _terms(side, actor, traits)
+    if abs(side.bonus) > limits.MODIFIER:
+        raise Refusal(gettext_noop("A modifier goes from −%(limit)s to +%(limit)s."), limit=limits.MODIFIER)
+    borne = actor.conditions if actor else ()
+    conditions = tuple(Modifier(name=one.name, value=one.modifier) for one in borne if one.modifier)
+    check = Check(
+        rating=sum(term.value for term in terms) + sum(one.value for one in conditions) + side.bonus,
+        difficulty=system.usual_difficulty if side.difficulty is None else side.difficulty,
+        needed=side.needed,
+        bought=int(side.willpower),
+    )
+    system.verify(check)
+    if side.willpower:
+        _spend_willpower(draft, actor, check)
+    summed = Sum(
+        who=actor.who if actor else None,
+        system=system.name,
+        magic=side.magic,
+        terms=terms,
+        conditions=conditions,
+        bonus=side.bonus,
+        size=system.size(check),
+        difficulty=check.difficulty,
+        needed=check.needed,
+        bought=check.bought,
+    )
+    return Attempt(system, check, traits, summed)
+
+
+def require_in_use(state: State, keys: tuple[str, ...]) -> None:
+    """For traits that someone chose. A weapon goes on using its skill, even a retired one."""
+    for trait in map(state.game.trait, keys):
+        if trait.retired:
+            raise Refusal(gettext_noop("%(name)s is retired: it is no longer rolled."), name=trait.names)
+
+
+def willpower_of(game: Game) -> Trait | None:
+    """None in a campaign that has no such gauge, or has retired it."""
+    gauge = game.traits.get("willpower")
+    return gauge if gauge and gauge.kind == "gauge" and not gauge.retired else None
+
+
+def _terms(side: Side, actor: Actor | None, traits: tuple[Trait, ...]) -> tuple[Term, ...]:
+    if side.bare is not None:
+        if not 0 <= side.bare <= limits.RATING:
+            raise Refusal(gettext_noop("Bare dice or chances go from 0 to %(limit)s."), limit=limits.RATING)
+        return (Term(name="", value=side.bare),)
+    if actor is None:
+        raise Refusal(gettext_noop("Give a number of dice or chances, or choose a character."))
+    if side.magic:
+        if not actor.entelechie:
+            raise Refusal(gettext_noop("%(name)s has no Arete, and cannot cast."), name=actor.name)
+        return (Term(name=ENTELECHIE, value=actor.entelechie),)
+    if not traits:
+        raise Refusal(gettext_noop("Choose at least one trait."))
+    if len(traits) > MOST_TRAITS:
+        raise Refusal(gettext_noop("A roll adds at most %(limit)s traits."), limit=MOST_TRAITS)
+    for trait in traits:
+        if trait.kind == "sphere":
+            raise Refusal(gettext_noop("%(name)s is a sphere: it is never added to a roll."), name=trait.names)
+        if traits.count(trait) > 1:
+            raise Refusal(gettext_noop("%(name)s counts only once in a roll."), name=trait.names)
+    return tuple(Term(name=trait.names, value=actor.rating(trait)) for trait in traits)
+
+
+def _spend_willpower(draft: Draft, actor: Actor | None, check: Check) -> None:
+    willpower = willpower_of(draft.state.game)
+    if not (actor and willpower and actor.gauges[willpower.key].points):
+        raise Refusal(gettext_noop("There is no point of Willpower to spend."))
+    if check.rating <= 0:
+        raise Refusal(gettext_noop("With no dice left to roll, Willpower cannot help."))
+    draft.move_gauge(actor.key, willpower, -1)

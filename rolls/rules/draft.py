@@ -1,0 +1,117 @@
+"""A plan being played: the state so far and the events that led to it, with the steps that all plans share."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from campaign.refusal import Refusal, gettext_noop
+from rolls.rules import initiative
+from rolls.rules.events import Blow, Event, GaugeMoved, Moved, Notice, Overruled, Rule
+from rolls.rules.initiative import Order
+from rolls.rules.state import Actor, State, Trait
+from rolls.rules.vitality import Harm
+
+
+@dataclass
+class Draft:
+    state: State
+    events: list[Event] = field(default_factory=list)
+
+    def change(self, key: str, **changes: Any) -> None:
+        self.state = self.state.changed(key, **changes)
+
+    def reorder(self, order: Order) -> None:
+        self.state = replace(self.state, order=order)
+
+    def notice(self, what: Any, *actors: Actor) -> None:
+        self.events += [Notice(what=what, who=actor.who) for actor in actors]
+
+    def overrule(self, rule: Rule) -> None:
+        self.events.append(Overruled(for_gm=rule, for_players=rule))
+
+    def keep_secret_for(self, *keys: str) -> bool:
+        """An act that makes no sense without a hidden character is not told to the players."""
+        hidden = [actor for key in keys if (actor := self.state.actors[key]).hidden]
+        self.notice("secret", *hidden)
+        return bool(hidden)
+
+    def warn_of_the_dead(self, actors: list[Actor]) -> None:
+        self.notice("dead", *(actor for actor in actors if self.state.health(actor.key) == "dead"))
+
+    def appear(self, key: str) -> None:
+        if (actor := self.state.actors[key]).hidden:
+            self.notice("appears", actor)
+            self.change(key, hidden=False)
+
+    def require_alive(self, actor: Actor) -> None:
+        if self.state.health(actor.key) == "dead":
+            raise Refusal(gettext_noop("%(name)s is dead. Raise their vitality first."), name=actor.name)
+
+    def check_turn(self, key: str, *, in_turn: bool = False) -> None:
+        """The GM may act against the order, and the entry says so. What was planned `in_turn` is refused instead."""
+        actor = self.state.actors[key]
+        self.require_alive(actor)
+        for_gm = _rule_broken(self.state, key)
+        if for_gm and in_turn:
+            raise Refusal(gettext_noop("It is no longer the turn of %(name)s."), name=actor.name)
+        for_players = for_gm if actor.hidden else _rule_broken(self.state.without_hidden(), key)
+        if for_gm or for_players:
+            self.events.append(Overruled(for_gm=for_gm, for_players=for_players))
+
+    def spend_action(self, key: str, *, obvious: bool = False) -> None:
+        if self.state.fighter(key):
+            self.reorder(initiative.spend(self.state.running_order(), key))
+            if not obvious:
+                self.notice("acts", self.state.actors[key])
+
+    def move_gauge(self, key: str, gauge: Trait, points: int) -> None:
+        actor = self.state.actors[key]
+        before = actor.gauges[gauge.key]
+        after = before._replace(points=before.points + points)
+        if not 0 <= after.points <= after.maximum:
+            raise Refusal(
+                gettext_noop("%(name)s has %(current)s of %(maximum)s in %(gauge)s: it cannot go to %(after)s."),
+                name=actor.name,
+                gauge=gauge.names,
+                current=before.points,
+                maximum=before.maximum,
+                after=after.points,
+            )
+        self.change(key, gauges={**actor.gauges, gauge.key: after})
+        move = Moved(who=actor.who, before=before.points, after=after.points)
+        self.events.append(GaugeMoved(gauge=gauge.names, move=move))
+
+    def wound(self, key: str, harm: Harm, rolled: int, by: str = "") -> Blow:
+        before = self.state.actors[key].vitality
+        self.change(key, vitality=before.wounded(harm, rolled))
+        knocked_out = harm.knock_out and before.is_felled(harm, rolled)
+        if knocked_out and self.state.order:
+            self.reorder(initiative.knock_out(self.state.order, key))
+        return Blow(
+            who=self.state.actors[key].who,
+            health="out" if knocked_out else self.state.health(key),
+            before=before.points,
+            after=self.state.actors[key].vitality.points,
+            damage=before.damage(harm, rolled),
+            protection=before.protection_from(harm),
+            by=by,
+        )
+
+    def heal(self, key: str, points: int) -> Blow:
+        actor = self.state.actors[key]
+        self.change(key, vitality=actor.vitality.healed(points))
+        before, after = actor.vitality.points, self.state.actors[key].vitality.points
+        return Blow(who=actor.who, health=self.state.health(key), before=before, after=after, healed=after - before)
+
+    def settle(self, before: State) -> None:
+        """Moves the turn on, which is the end of those who were dying `before` and have had their chance."""
+        self.state = self.state.settled()
+        dying = (key for key, actor in before.actors.items() if not actor.alive and before.stance(key) == "dying")
+        self.notice("falls", *(self.state.actors[key] for key in dying if self.state.stance(key) == "dead"))
+
+
+def _rule_broken(state: State, key: str) -> Rule | None:
+    if state.order is None:
+        return "no-fight"
+    if key in state.acting or state.stance(key) == "dying":
+        return None
+    return "second-action" if state.stance(key) == "spent" else "out-of-turn"

@@ -1,0 +1,167 @@
+"""What can happen when a plan is played. Entries store these, so their members and defaults are part of a format."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+from pydantic_core import PydanticKnownError
+
+from campaign import limits
+from campaign.dice import ThrownDie
+from campaign.stored import Count, Figure, Flag, KeyOrBlank, Name, Names, Phrase, Stored, Who
+from rolls.rules.system import Die, Outcome, System
+from rolls.rules.vitality import Health
+
+Rule = Literal["no-fight", "out-of-turn", "second-action", "weapon", "parry"]
+
+
+class Term(Stored):
+    # An improvised NPC's bare dice have no name.
+    name: Names | Literal[""]
+    value: Figure
+
+
+class Modifier(Stored):
+    name: Name
+    value: Figure
+
+
+class Sum(Stored):
+    """One side of a roll, before the dice fall. The players' version of an NPC's has no terms."""
+
+    who: Who | None = None
+    system: str
+    magic: Flag = False
+    terms: tuple[Term, ...] = ()
+    conditions: tuple[Modifier, ...] = ()
+    bonus: Figure = 0
+    size: Figure = 0
+    difficulty: Figure = 0
+    needed: Figure = 1
+    bought: Figure = 0
+
+    @property
+    def rules(self) -> type[System]:
+        return System.named[self.system]
+
+    @property
+    def sides(self) -> int:
+        return self.rules.sides
+
+
+class Rolled(Sum):
+    dice: Annotated[tuple[Die, ...], Field(max_length=limits.DICE + limits.ADDED_DICE)] = ()
+    outcome: Outcome
+    score: Figure | None = None
+    degree: str = ""
+    hits: Figure = 0
+    cancelled: Figure = 0
+    typed: Flag = False
+    leads: Flag = False
+
+    @model_validator(mode="after")
+    def _fits_its_system(self) -> Self:
+        if self.system not in System.named:
+            raise PydanticKnownError("literal_error", {"expected": ", ".join(map(repr, System.named))})
+        if self.degree and self.degree not in self.rules.degrees:
+            raise PydanticKnownError("literal_error", {"expected": ", ".join(map(repr, self.rules.degrees))})
+        if any(die.face > self.sides for die in self.dice):
+            raise PydanticKnownError("less_than_equal", {"le": self.sides})
+        return self
+
+    @property
+    def standing(self) -> int | None:
+        return self.score if self.outcome == "success" else None
+
+    @property
+    def is_natural(self) -> bool:
+        """The face of a single die overruled the arithmetic."""
+        return any(self.size - die.face != self.score for die in self.dice)
+
+
+class Thrown(Stored):
+    notation: Phrase
+    dice: Annotated[tuple[ThrownDie, ...], Field(max_length=limits.DICE)] = ()
+    times: Figure = 1
+    constant: Figure = 0
+    total: Figure
+    typed: Flag = False
+
+    @model_validator(mode="after")
+    def _faces_are_on_the_dice(self) -> Self:
+        for die in self.dice:
+            if die.face > die.sides:
+                raise PydanticKnownError("less_than_equal", {"le": die.sides})
+        return self
+
+
+class Blow(Stored):
+    """A wound, which has `damage`, or a cure. Players who may not know the figures get only `health`."""
+
+    who: Who | None = None
+    health: Health
+    before: Count | None = None
+    after: Count | None = None
+    damage: Count | None = None
+    healed: Count | None = None
+    protection: Count = 0
+    by: KeyOrBlank = ""
+
+    @property
+    def lost(self) -> int:
+        return max(0, (self.before or 0) - (self.after or 0))
+
+
+class Struck(Stored):
+    """One attack roll, and what came of it."""
+
+    weapon: Names
+    targets: tuple[Who | None, ...]
+    attack: Rolled
+    parry: Rolled | None = None
+    dodge: Flag = False
+    knock_out: Flag = False
+    # The damage, if it hit.
+    throw: Thrown | None = None
+    blows: tuple[Blow, ...] = ()
+
+    @property
+    def outcome(self) -> Outcome:
+        return "success" if self.throw else "botch" if self.attack.outcome == "botch" else "failure"
+
+    @property
+    def parried(self) -> bool:
+        return self.attack.outcome == "success" and not self.throw
+
+
+class Moved(Stored):
+    """A gauge's points."""
+
+    who: Who
+    before: Count
+    after: Count
+
+    @property
+    def points(self) -> int:
+        return self.after - self.before
+
+
+class GaugeMoved(Stored):
+    gauge: Names
+    move: Moved
+
+
+class Overruled(Stored):
+    """A hidden foe may hold the turn, so the GM and the players can see different rules broken."""
+
+    for_gm: Rule | None
+    for_players: Rule | None
+
+
+class Notice(Stored):
+    """A cost or a consequence for one character. templates/components/notices.html words each."""
+
+    what: Literal["acts", "appears", "dead", "falls", "revives", "secret", "unmoved"]
+    who: Who
+
+
+Event = Rolled | Thrown | Blow | Struck | GaugeMoved | Overruled | Notice

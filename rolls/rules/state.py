@@ -1,0 +1,178 @@
+"""All that the rules know of a table, as plain values."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from campaign import limits
+from campaign.refusal import Refusal, gettext_noop
+from campaign.stored import Names, Who
+from rolls.rules import initiative
+from rolls.rules.initiative import Order, Shape
+from rolls.rules.system import System
+from rolls.rules.vitality import Health, Vitality
+
+
+class Trait(NamedTuple):
+    key: str
+    names: Names
+    kind: str
+    retired: bool = False
+    starts_full: bool = False
+
+
+class Weapon(NamedTuple):
+    key: str
+    names: Names
+    dice: str
+    # The keys of the traits that attack and parry with it.
+    traits: tuple[str, ...]
+    unparriable: bool = False
+
+
+class Gauge(NamedTuple):
+    points: int
+    maximum: int
+
+
+class Condition(NamedTuple):
+    name: str
+    modifier: int = 0
+    rounds: int | None = None
+    # Empty until it is stored.
+    key: str = ""
+
+
+@dataclass(frozen=True)
+class Game:
+    """A campaign's house rules and traits."""
+
+    actions: System
+    magic: System
+    traits: Mapping[str, Trait]
+    initiative: tuple[str, ...]
+    dodge: tuple[str, ...]
+
+    def system_for(self, *, magic: bool) -> System:
+        return self.magic if magic else self.actions
+
+    def trait(self, key: str) -> Trait:
+        if key not in self.traits:
+            raise Refusal(gettext_noop("That trait is not in this campaign."))
+        return self.traits[key]
+
+
+@dataclass(frozen=True)
+class Actor:
+    """A character's sheet. Bare hands are the last of its `weapons`."""
+
+    key: str
+    name: str
+    vitality: Vitality
+    ratings: Mapping[str, int]
+    weapons: tuple[Weapon, ...]
+    weapon: Weapon
+    gauges: Mapping[str, Gauge] = field(default_factory=dict)
+    conditions: tuple[Condition, ...] = ()
+    entelechie: int = 0
+    is_player: bool = False
+    hidden: bool = False
+    shows_vitality: bool = False
+
+    @property
+    def who(self) -> Who:
+        return Who(key=self.key, name=self.name)
+
+    @property
+    def alive(self) -> bool:
+        return self.vitality.points > 0
+
+    def rating(self, trait: Trait) -> int:
+        """What the trait adds to a roll. Willpower, which starts full, adds its maximum, and Paradox its points."""
+        if gauge := self.gauges.get(trait.key):
+            return gauge.maximum if trait.starts_full else gauge.points
+        return self.ratings[trait.key]
+
+    def carried(self, key: str) -> Weapon:
+        for weapon in self.weapons:
+            if weapon.key == key:
+                return weapon
+        raise Refusal(gettext_noop("%(name)s does not carry that weapon."), name=self.name)
+
+
+@dataclass(frozen=True)
+class State:
+    """`actors` holds every fighter, and whoever else is of interest. With no fight there is no `order`."""
+
+    game: Game
+    actors: Mapping[str, Actor]
+    order: Order | None = None
+
+    def actor(self, key: str) -> Actor:
+        if key not in self.actors:
+            raise Refusal(gettext_noop("That character is no longer in the campaign."))
+        return self.actors[key]
+
+    def chosen(self, keys: Sequence[str]) -> list[Actor]:
+        """Those whom one entry is about."""
+        if not 1 <= len(keys) <= limits.PARTICIPANTS:
+            raise Refusal(gettext_noop("Choose from 1 to %(limit)s characters."), limit=limits.PARTICIPANTS)
+        return [self.actor(key) for key in dict.fromkeys(keys)]
+
+    def changed(self, key: str, **changes: Any) -> "State":
+        return replace(self, actors={**self.actors, key: replace(self.actors[key], **changes)})
+
+    def running_order(self) -> Order:
+        if self.order is None:
+            raise Refusal(gettext_noop("No fight is running."))
+        return self.order
+
+    def fighter(self, key: str) -> initiative.Fighter | None:
+        return self.order.fighter(key) if self.order else None
+
+    @property
+    def acting(self) -> list[str]:
+        return [fighter.key for fighter in initiative.acting(self.order)] if self.order else []
+
+    def stance(self, key: str) -> initiative.Stance | None:
+        """None for whoever is not in the fight."""
+        fighter = self.fighter(key)
+        return initiative.stance(self.running_order(), fighter, self.actors[key].alive) if fighter else None
+
+    def health(self, key: str) -> Health:
+        stance = self.stance(key)
+        return stance if stance in ("dying", "out") else self.actors[key].vitality.word
+
+    def shape(self, key: str) -> Shape:
+        actor = self.actors[key]
+        return Shape(sum(actor.ratings[trait] for trait in self.game.initiative), actor.alive)
+
+    @property
+    def shapes(self) -> dict[str, Shape]:
+        return {key: self.shape(key) for key in self.actors}
+
+    def without_hidden(self) -> "State":
+        """As it would be if no hidden character existed. All that players see of the table is drawn from this."""
+        return self._without_hidden()[0]
+
+    def settled(self) -> "State":
+        """With the turn moved on if that is due, and the conditions of those whose beat is over counted down."""
+        if self.order is None:
+            return self
+        order, ended = initiative.settle(self.order, self.shapes)
+        state = replace(self, order=order)
+        # A duration that waited for a hidden foe to finish the beat would give the foe away.
+        ended_for_players = state._without_hidden()[1]
+        state = replace(state, order=initiative.mark_counted(order, ended_for_players))
+        for key in [*ended, *ended_for_players]:
+            if conditions := state.actors[key].conditions:
+                left = (one._replace(rounds=one.rounds and one.rounds - 1) for one in conditions if one.rounds != 1)
+                state = state.changed(key, conditions=tuple(left))
+        return state
+
+    def _without_hidden(self) -> tuple["State", list[str]]:
+        seen = replace(self, actors={key: actor for key, actor in self.actors.items() if not actor.hidden})
+        if self.order is None or len(seen.actors) == len(self.actors):
+            return seen, []
+        order, ended = initiative.settle(self.order, seen.shapes)
+        return replace(seen, order=order), ended
