@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from campaign import limits
-from campaign.invariants.catalog import RELIED_ON, RETIRED
+from campaign.invariants.catalog import RELIED_ON
 from campaign.journal.invariants import Breach, Problem, Scope, invariant, too_many
 from campaign.models import Trait
 from campaign.refusal import Refusal, gettext_noop
@@ -24,8 +24,9 @@ def initiative_adds_two_traits_in_use(scope: Scope) -> Iterator[Breach]:
                 message = gettext_noop("Choose an attribute or a skill that is in use.")
                 yield [Problem(rules, field, Refusal(message), strict=True)]
             elif trait and trait.retired:
+                retired = gettext_noop("Initiative uses %(trait)s, which is retired.")
                 yield [
-                    Problem(rules, field, Refusal(RETIRED, trait=trait)),
+                    Problem(rules, field, Refusal(retired, trait=trait)),
                     Problem(trait, "retired", Refusal(RELIED_ON, trait=trait)),
                 ]
         if len(keys) == 1:

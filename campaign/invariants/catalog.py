@@ -15,7 +15,6 @@ from campaign.starters import STARTERS
 
 NAME_TAKEN = gettext_noop("The name “%(name)s” is already in use.")
 RELIED_ON = gettext_noop("Attacks, dodges or initiative rely on %(trait)s.")
-RETIRED = gettext_noop("%(trait)s is retired. Restore that trait, or choose another one.")
 _NEEDED = gettext_noop("The rules need “%(key)s”, in use and as in the starter set.")
 
 
@@ -105,8 +104,9 @@ def weapons_use_a_skill_in_use(scope: Scope) -> Iterator[Breach]:
         if skill.campaign_id != gear.campaign_id or skill.kind != Trait.Kind.SKILL:
             yield [Problem(gear, "skill", Refusal(gettext_noop("Choose one of this campaign's skills.")), strict=True)]
         elif skill.retired and not gear.retired:
+            retired = gettext_noop("%(trait)s is retired. Restore that trait, or choose another one.")
             used = gettext_noop("%(weapon)s uses this skill. Give that weapon another one first.")
             yield [
-                Problem(gear, "skill", Refusal(RETIRED, trait=skill)),
+                Problem(gear, "skill", Refusal(retired, trait=skill)),
                 Problem(skill, "retired", Refusal(used, weapon=gear)),
             ]

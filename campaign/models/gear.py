@@ -1,4 +1,5 @@
 from django.db import models
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
@@ -26,6 +27,9 @@ class Gear(Named):
         verbose_name = _("weapon or armour")
         verbose_name_plural = _("weapons and armour")
         constraints = (models.UniqueConstraint(fields=["campaign", "key"], name="gear_key"),)
+
+    def get_absolute_url(self) -> str:
+        return reverse("edit_gear", args=[self.campaign.key, self.key])
 
     @property
     def is_weapon(self) -> bool:

@@ -1,4 +1,5 @@
 from django.db import models
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
@@ -41,6 +42,9 @@ class Trait(Named):
         verbose_name_plural = _("traits")
         ordering = ("order", "pk")
         constraints = (models.UniqueConstraint(fields=["campaign", "key"], name="trait_key"),)
+
+    def get_absolute_url(self) -> str:
+        return reverse("edit_trait", args=[self.campaign.key, self.key])
 
     @property
     def default(self) -> int:

@@ -7,6 +7,7 @@ from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
 from campaign.accounts.access import author_of, gm_view, still_gm
+from campaign.invariants import to_mend
 from campaign.live.regions import Dismissed, Moment, Part, Regions, Subscription
 from campaign.live.response import stream_response
 from campaign.models import Campaign, Character
@@ -28,6 +29,7 @@ def characters(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "party": [each for each in found if each.is_player and not each.archived],
         "npcs": [each for each in found if not each.is_player and not each.archived],
         "archived": [each for each in found if each.archived],
+        "to_mend": [] if search else to_mend(campaign),
     }
     return render(request, "sheets/list.html", context)
 

@@ -2,6 +2,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from django.db import models
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from campaign.models import Campaign, Trait
@@ -109,6 +110,9 @@ class HouseRules(Journalled):
 
     def __str__(self) -> str:
         return str(self.campaign)
+
+    def get_absolute_url(self) -> str:
+        return reverse("settings", args=[self.campaign.key])
 
     @classmethod
     def of(cls, campaign: Campaign) -> "HouseRules":

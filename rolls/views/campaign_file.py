@@ -16,6 +16,7 @@ from campaign import limits
 from campaign.accounts.access import gm_view
 from campaign.accounts.members import is_owner
 from campaign.explain import explain
+from campaign.invariants import to_mend
 from campaign.journal import AlreadyDone
 from campaign.models import Campaign
 from campaign.refusal import Refusal
@@ -58,6 +59,8 @@ def upload(request: HttpRequest) -> HttpResponse:
             form.add_error("file", explain(refusal))
         else:
             messages.success(request, gettext("The campaign is imported. Its players need new invitations."))
+            if to_mend(Campaign.objects.get(key=key)):
+                messages.warning(request, gettext("Some of it breaks a rule. The Sheets page lists what to mend."))
             return redirect("screen", key)
     context = {"form": form, "limit": limits.CAMPAIGN_FILE_MB}
     return render(request, "campaign_file/import.html", context, status=status_of(form))

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from campaign import limits
+from campaign.invariants import to_mend
 from campaign.management.arguments import account_named
 from campaign.refusal import Refusal
 from rolls.campaign_file.imports import import_campaign
@@ -30,4 +31,6 @@ class Command(BaseCommand):
             campaign = import_campaign(user, data, any_size=any_size)
         except Refusal as refusal:
             raise CommandError(f"{refusal} Nothing was imported.") from None
+        for problem in to_mend(campaign):
+            self.stderr.write(f"To mend: {problem.sentence}", self.style.WARNING)
         self.stdout.write(campaign.get_absolute_url())

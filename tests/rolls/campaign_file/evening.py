@@ -1,13 +1,10 @@
 """Play that writes every kind of entry, and a walk through all that reads them."""
 
-from contextlib import suppress
-
 from django.urls import reverse
 
 from campaign.journal.reveals import reveal
-from campaign.refusal import Refusal
 from campaign.sheets import catalog_edits, edits
-from rolls.models import Request
+from rolls.models import Pin, Request
 from rolls.play import scene
 from rolls.play.checks import repeats
 from rolls.play.requests import asks
@@ -97,14 +94,23 @@ MOVES = [*LINES[:9], _reveal, "undo", _reveal, _answer, _edit, _customise, _pin,
 
 
 def play(campaign, moves=MOVES):
-    """A move that the rules refuse at that point is skipped."""
+    """Every move is made, and leaves an entry or a pin."""
     for move in moves:
-        with suppress(Refusal):
-            if callable(move):
-                move(campaign)
-            else:
-                run(campaign, move.format(**CAST[campaign.system]))
+        before = _traces(campaign)
+        make(campaign, move)
+        assert _traces(campaign) != before, move
     return campaign
+
+
+def make(campaign, move):
+    if callable(move):
+        move(campaign)
+    else:
+        run(campaign, move.format(**CAST[campaign.system]))
+
+
+def _traces(campaign):
+    return campaign.entries.count(), Pin.objects.count()
 
 
 def use(campaign, client):
