@@ -10,7 +10,7 @@ from campaign import dice
 from campaign.admin.forms import PageForm
 from campaign.admin.pages import JournalledPage
 from campaign.models import Gear, Trait
-from campaign.sheets.catalog_edits import keep_on_existing_sheets
+from campaign.sheets.defaults import keep_on_existing_sheets
 
 
 class TraitForm(PageForm):

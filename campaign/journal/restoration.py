@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
@@ -10,12 +10,16 @@ from django.apps import apps
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError
 from django.db.models import Field
+from django.dispatch import Signal
 
 from campaign.journal.invariants import Model, Writes
 from campaign.journal.recorder import unrecorded
-from campaign.models import Character, Entry, Seat
+from campaign.models import Change, Character, Entry, Seat
 from campaign.models.journalled import Values
 from campaign.refusal import Refusal, gettext_noop
+
+# Sent for each `row` that is about to get older `values` back, before anything of its entry is undone.
+restoring = Signal()
 
 _BATCH = 500
 _TOO_OLD = gettext_noop(
@@ -26,26 +30,39 @@ _TOO_OLD = gettext_noop(
 
 def restore(entry: Entry, writes: Writes) -> None:
     """Call it in a transaction. A field that has been added since keeps its value, or takes its default."""
-    changes = entry.changes.exclude(model="").order_by("-pk")
-    with unrecorded():
-        for (label, were_created), run in groupby(changes, lambda change: (change.model, change.before is None)):
-            model = _model(label)
-            if were_created:
-                _delete(model, [change.row for change in run])
-                continue
-            updates: defaultdict[Any, Values] = defaultdict(dict)
-            try:
-                for change in run:
-                    assert change.before is not None
-                    assert change.row is not None
-                    if change.after is None:
-                        _recreate(model, change.row, change.before)
-                    else:
-                        updates[change.row] |= change.before
-                    writes.add(model, change.row, change.before)
-                _update(model, updates)
-            except IntegrityError:
-                raise Refusal(_TOO_OLD) from None
+    changes = list(entry.changes.exclude(model="").order_by("-pk"))
+    try:
+        with unrecorded():
+            _announce(changes)
+            for (label, were_created), run in groupby(changes, lambda change: (change.model, change.before is None)):
+                if were_created:
+                    _delete(_model(label), [change.row for change in run])
+                else:
+                    _put_back(_model(label), run, writes)
+    except IntegrityError:
+        raise Refusal(_TOO_OLD) from None
+
+
+def _announce(changes: list[Change]) -> None:
+    heard = {label for label in {change.model for change in changes} if restoring.has_listeners(_model(label))}
+    for change in changes:
+        if change.model in heard and change.before and change.after:
+            _require_fit(_model(change.model), change.before)
+            restoring.send(_model(change.model), row=change.row, values=change.before)
+
+
+def _put_back(model: Model, changes: Iterable[Change], writes: Writes) -> None:
+    updates: defaultdict[int, Values] = defaultdict(dict)
+    for change in changes:
+        assert change.before is not None
+        assert change.row is not None
+        if change.after is None:
+            _require_fit(model, change.before)
+            model.objects.create(**change.before | {"pk": change.row})
+        else:
+            updates[change.row] |= change.before
+        writes.add(model, change.row, change.before)
+    _update(model, updates)
 
 
 def _model(label: str) -> Model:
@@ -53,11 +70,6 @@ def _model(label: str) -> Model:
         return apps.get_model(label)
     except LookupError:
         raise Refusal(_TOO_OLD) from None
-
-
-def _recreate(model: Model, row: int, values: Values) -> None:
-    _require_fit(model, values)
-    model.objects.create(**values | {"pk": row})
 
 
 def _update(model: Model, updates: dict[int, Values]) -> None:

@@ -6,11 +6,12 @@ from typing import Any, Literal, TypeVar
 from django.db.models import Max
 
 from campaign import dice, journal
-from campaign.journal import Author, Recording, invariants
-from campaign.models import Campaign, Gear, Rating, Trait
+from campaign.journal import Author, Recording
+from campaign.models import Campaign, Gear, Trait
 from campaign.models.facts import Facts, Group
 from campaign.refusal import Invalid, Refusal, gettext_noop
 from campaign.sheets import validation
+from campaign.sheets.defaults import keep_on_existing_sheets
 from campaign.sheets.values import FieldChange, Values
 from campaign.stored import Key, Names
 
@@ -82,22 +83,6 @@ def move_trait(author: Author, key: str, *, up: bool) -> None:
         recording.discard_if_unchanged()
 
 
-def keep_on_existing_sheets(before: Trait, trait: Trait) -> None:
-    """A sheet with no rating follows the trait's default, but a new default is meant for new sheets only.
-
-    If the range no longer allows the old one, the edit is refused, as it is for any other rating.
-    """
-    value, current = _unrated_score(before)
-    if before.pk and (value, current) != _unrated_score(trait):
-        # Spent copies of a foe are on no list, so the GM could not change theirs.
-        sheets = trait.campaign.characters.exclude(archived=True, copy_of__isnull=False)
-        unrated = sheets.exclude(ratings__trait=trait).values_list("pk", flat=True)
-        kept = [Rating(character_id=pk, trait=trait, value=value, current=current) for pk in unrated]
-        Rating.objects.bulk_create(kept)
-        # The trait answers for them: its form is the one that shows the refusal.
-        invariants.excuse(kept)
-
-
 def _renumber(traits: list[Trait], orders: list[int]) -> None:
     order = -1
     for trait, slot in zip(traits, orders, strict=True):
@@ -134,10 +119,6 @@ def _change(recording: Recording, row: Trait | Gear, changes: Values) -> None:
 def _as_fact(row: Trait | Gear, field: str) -> Any:
     value = row if field == "name" else getattr(row, field)
     return value.names if isinstance(value, Trait | Gear) else value
-
-
-def _unrated_score(trait: Trait) -> tuple[int, int]:
-    return trait.default, trait.default if trait.is_gauge and trait.starts_full else 0
 
 
 def _stored(model: type[Row], campaign: Campaign, key: str) -> Row:

@@ -1,8 +1,13 @@
 """Play that writes every kind of entry, and a walk through all that reads them."""
 
+import re
+from random import Random
+from unittest.mock import patch
+
 from django.urls import reverse
 
 from campaign.journal.reveals import reveal
+from campaign.refusal import Refusal
 from campaign.sheets import catalog_edits, edits
 from rolls.models import Pin, Request
 from rolls.play import scene
@@ -16,42 +21,17 @@ from tests.seated import Phone
 from tests.tables import by_gm
 
 CAST = {
-    "d10": {"a": "bob", "b": "maelle", "foe": "sbire", "boss": "vesper", "sum": "dex+ath", "bare": "5d"},
-    "d20": {"a": "thorveld", "b": "dalyrus", "foe": "pirate", "boss": "capitaine", "sum": "pow+phy", "bare": "c14"},
+    "d10": {"a": "bob", "b": "maelle", "foe": "sbire", "boss": "vesper", "sum": "dex+ath", "bare": "5d"}
+    | {"effort": "wp", "gauge": "willpower -1", "first": "bob"},
+    "d20": {"a": "thorveld", "b": "dalyrus", "foe": "pirate", "boss": "capitaine", "sum": "pow+phy", "bare": "c14"}
+    | {"effort": "+2", "gauge": "experience +1", "first": "dalyrus"},
 }
-LINES = [
-    "chapter The docks",
-    "{a} {sum} +1 # <b>why</b>",
-    "{a} {sum} wp",
-    "all {sum}",
-    "{a} {sum} vs {foe} vs {bare}",
-    "!{foe} {sum}",
-    "{b} magic",
-    "!2d6-1",
-    "note <script>x</script>",
-    "{a} is dazed -1 2r",
-    "{a} not dazed",
-    "{b} is blessed +1",
-    "{a} willpower -1",
-    "{boss} hide",
-    "{a} > {foe} ko",
-    "fight all,{boss},2x {foe}",
-    "{a} pass",
-    "{b} brief",
-    "{a} draw bare",
-    "{boss} > {a} parry overrule",
-    "{a} > {boss} dodge overrule",
-    "{b} magic @5 > {boss} 1d6",
-    "next",
-    "join 1x {foe}",
-    "{b} leave",
-    "{a},{boss} -1d6",
-    "{a} +2",
-    "{boss} -99",
-    "undo",
-    "end",
-    "fight",
-]
+# All that a move may be refused for, and only when the moves are shuffled.
+OUT_OF_ORDER = re.compile(
+    "No fight is running|already running|no wound to heal|not the turn of|could be: |no condition .* to lift"
+    "|is dead|already dead|not in the fight|already has that in hand|cannot go to|no point of Willpower"
+    "|not a standing secret|nothing to undo"
+)
 
 
 def _hero(campaign):
@@ -90,27 +70,77 @@ def _pin(campaign):
     repeats.pin(by_gm(campaign), Side(_hero(campaign).key, ("brawl",), bonus=1), on=True)
 
 
-MOVES = [*LINES[:9], _reveal, "undo", _reveal, _answer, _edit, _customise, _pin, *LINES[9:]]
+# Each move, with the kinds of the entries that it writes.
+EVENING = [
+    ("chapter The docks", "chapter"),
+    ("{a} {sum} +1 # <b>why</b>", "roll"),
+    ("{a} {sum} {effort}", "roll"),
+    ("all {sum}", "roll"),
+    ("{a} {sum} vs {foe} vs {bare}", "roll"),
+    ("!{foe} {sum}", "roll"),
+    ("{b} magic", "roll"),
+    ("!2d6-1", "dice"),
+    ("note <script>x</script>", "note"),
+    (_reveal, "reveal"),
+    ("undo", "undo"),
+    (_reveal, "reveal"),
+    (_answer, "answer"),
+    (_edit, "sheet sheet sheet sheet scene"),
+    (_customise, "trait trait gear gear settings"),
+    (_pin, ""),
+    ("{a} is dazed -1 2r", "condition"),
+    ("{a} not dazed", "condition"),
+    ("{b} is blessed +1", "condition"),
+    ("{a} {gauge}", "gauge"),
+    ("{foe} hide", "scene"),
+    ("{foe} show", "scene"),
+    ("{a} > {foe} ko", "attack"),
+    ("fight all,{boss},2x {foe}", "fight"),
+    ("{first} pass", "turn"),
+    ("{b} brief", "turn"),
+    ("{a} draw bare", "turn"),
+    ("{boss} > {a} parry overrule", "attack"),
+    ("{a} > {boss} dodge overrule", "attack"),
+    ("{b} magic @5 > {boss} 1d6", "roll"),
+    ("next", "turn"),
+    ("join 1x {foe}", "fight"),
+    ("{b} leave", "fight"),
+    ("{a},{boss} -1d6", "vitality"),
+    ("{a} +2", "vitality"),
+    ("{boss} -99", "vitality"),
+    ("undo", "undo"),
+    ("end", "fight"),
+    ("fight", "fight"),
+]
+MOVES = [move for move, _ in EVENING]
 
 
-def play(campaign, moves=MOVES):
-    """Every move is made, and leaves an entry or a pin."""
-    for move in moves:
-        before = _traces(campaign)
-        make(campaign, move)
-        assert _traces(campaign) != before, move
+def play(campaign, shuffled=None):
+    """The evening, in which nothing is refused, or some of its moves in another order."""
+    with patch("secrets.randbelow", Random(1).randrange):
+        for move in shuffled or ():
+            attempt(campaign, move)
+        for move, kinds in () if shuffled else EVENING:
+            before = campaign.entries.count()
+            _make(campaign, move)
+            assert [entry.kind for entry in campaign.entries.order_by("pk")[before:]] == kinds.split(), move
+    assert shuffled or Pin.objects.filter(character=_hero(campaign)).exists()
     return campaign
 
 
-def make(campaign, move):
+def attempt(campaign, move):
+    try:
+        _make(campaign, move)
+    except Refusal as refusal:
+        if not OUT_OF_ORDER.search(str(refusal)):
+            raise
+
+
+def _make(campaign, move):
     if callable(move):
         move(campaign)
     else:
         run(campaign, move.format(**CAST[campaign.system]))
-
-
-def _traces(campaign):
-    return campaign.entries.count(), Pin.objects.count()
 
 
 def use(campaign, client):
