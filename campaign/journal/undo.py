@@ -28,12 +28,16 @@ class Undo(Quote):
 
 
 class Blocked(Refusal):
-    """Later entries depend on this one. They can be undone along with it."""
+    """Later entries depend on this one. They can be undone along with it.
 
-    def __init__(self, entry: Entry, blockers: list[Entry]) -> None:
+    `breach` words the rule that undoing it without them would break, if there is one.
+    """
+
+    def __init__(self, entry: Entry, blockers: list[Entry], breach: str = "") -> None:
         super().__init__(gettext_noop("Later entries depend on this one."))
         self.entry = entry
         self.blockers = blockers
+        self.breach = breach
 
 
 class _Touch(NamedTuple):
@@ -58,37 +62,38 @@ def undo(author: Author, key: str, along_with: frozenset[str] = frozenset()) -> 
             raise Refusal(gettext_noop("This entry cannot be undone."))
         if not entry.stands:
             raise Refusal(gettext_noop("This entry has already been undone."))
-        undone = _take_back(entry)
+        undone, breach = _take_back(entry)
         blockers = undone[:-1]
         # Only now, so that what is offered is known to work. Raising cancels it all.
         if any(blocker.key not in along_with for blocker in blockers):
-            raise Blocked(entry, blockers)
+            raise Blocked(entry, blockers, breach)
         recording.entry.undoable = False
         recording.facts = Undo.quoting(entry.for_gm, along=len(blockers))
         recording.undoes = undone
     return recording.entry
 
 
-def _take_back(entry: Entry) -> list[Entry]:
-    """Gives what it undid, newest first: this entry, its blockers, and those without which a rule would be broken."""
+def _take_back(entry: Entry) -> tuple[list[Entry], str]:
+    """Undoes it with its blockers, and with the later entries that would otherwise break a rule.
+
+    Gives them all, newest first, and the wording of that rule.
+    """
     causes: set[int] = set()
-    for trial in range(1, _TRIALS + 1):
+    breach = ""
+    for _ in range(_TRIALS):
         undone = [*blockers_of(entry, causes), entry]
         try:
             with transaction.atomic(), Writes(entry.campaign).checked() as writes:
                 for each in undone:
                     restore(each, writes)
+            return undone, breach
         except Broken as broken:
-            found = _causes(broken, _later(entry).exclude(pk__in=[each.pk for each in undone]))
-            if not found or trial == _TRIALS:
-                message = gettext_noop(
-                    "Undoing this would break a rule. %(problem)s Change that first, or edit by hand instead."
-                )
-                raise Refusal(message, problem=broken.findings[0].breach[0].sentence) from None
+            breach = broken.findings[0].breach[0].sentence
+            if not (found := _causes(broken, _later(entry).exclude(pk__in=[each.pk for each in undone]))):
+                break
             causes |= found
-        else:
-            break
-    return undone
+    message = gettext_noop("Undoing this would break a rule. %(problem)s Change that first, or edit by hand instead.")
+    raise Refusal(message, problem=breach)
 
 
 def _causes(broken: Broken, later: QuerySet[Entry]) -> set[int]:

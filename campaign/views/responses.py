@@ -56,6 +56,7 @@ def _offer_to_undo_together(request: HttpRequest, blocked: Blocked) -> HttpRespo
     context = {
         "campaign": campaign,
         "entry": blocked.entry,
+        "breach": blocked.breach,
         "blockers": blocked.blockers,
         "shown": blocked.blockers[:BLOCKERS_SHOWN],
         "along_with": " ".join(blocker.key for blocker in blocked.blockers),

@@ -3,6 +3,7 @@
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
 from campaign import journal, limits
 from campaign.invariants import to_mend
@@ -111,6 +112,14 @@ def test_an_undo_that_would_break_a_rule_is_offered_with_its_cause(author, monke
     undo(author, entry.key, frozenset({cause.key}))
     assert problems_of(author.campaign) == []
     assert named(author.campaign, "Orc").description
+
+
+def test_the_offer_names_the_rule(author, gm_client):
+    raised, given = entries_of(author, *STORIES["over the maximum"])
+    url = reverse("undo", args=[author.campaign.key, raised.key])
+    assert "alone would break a rule. Bob: Strength goes from 1 to 5." in gm_client.post(url).text
+    assert gm_client.post(url, {"along_with": given.key}).status_code == 204
+    assert stored(author.campaign)["value.strength"] == 1
 
 
 def test_an_undo_with_no_entry_to_blame_names_what_is_in_the_way(author):
