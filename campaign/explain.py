@@ -1,8 +1,11 @@
-from django.utils.translation import gettext
+from django.utils.translation import get_language, gettext
 
-from campaign.models.named import in_reader_language
 from campaign.refusal import Refusal
 from campaign.stored import Names
+
+
+def in_reader_language(names: dict[str, str]) -> str:
+    return names["fr" if (get_language() or "").startswith("fr") else "en"] or names["en"] or names["fr"]
 
 
 def explain(refusal: Refusal) -> str:

@@ -1,8 +1,12 @@
+from django.contrib.auth.views import LogoutView
 from django.urls import URLPattern, URLResolver, include, path
 
 from campaign.views import (
+    accounts,
     catalog,
+    gms,
     home,
+    invitations,
     journal,
     journal_excerpts,
     journal_notes,
@@ -55,6 +59,14 @@ in_campaign = [
 ]
 
 urlpatterns: list[URLPattern | URLResolver] = [
+    path("accounts/login/", accounts.Login.as_view(), name="login"),
+    path("accounts/logout/", LogoutView.as_view(), name="logout"),
+    path("accounts/welcome/<slug:token>/", accounts.welcome, name="welcome"),
+    path("accounts/password/", accounts.ChangePassword.as_view(), name="change_password"),
+    path("accounts/invitation/<slug:token>/", invitations.follow, name="invitation"),
+    path("accounts/", gms.of_server, name="server_gms"),
+    path("campaigns/<slug:campaign_key>/gms/", gms.of_campaign, name="campaign_gms"),
+    path("healthz", accounts.healthz, name="healthz"),
     path("", home.home, name="home"),
     path("join/<slug:secret>/", seats.join, name="join"),
     path("seats/<slug:seat_key>/journal/", journal_page.seat_journal, name="seat_journal"),

@@ -76,7 +76,7 @@ class Reader:
             self.faults.add(f"{where}: not escaped: {html[max(0, raw.start() - 60) : raw.end()]}")
         for values in re.findall(r"hx-vals=([\"'])(.*?)\1", html):
             assert isinstance(json.loads(unescape(values[1])), dict), where
-        for field, rest in re.findall(r"Zq([a-z]+)(?=(\\?[\"&].{0,60}))", unescape(html)):
+        for field, rest in re.findall(r"(?<![A-Za-z0-9]{8})Zq([a-z]+)(?=(\\?[\"&].{0,60}))", unescape(html)):
             self.met.add(field)
             is_whole = rest.startswith(WHOLE) or "…" in rest
             if not is_whole and where.split()[0] not in FOR_FORUMS:

@@ -76,6 +76,7 @@ TEMPLATES = [
                 "django.templatetags.i18n",
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
+                "crispy_forms.templatetags.crispy_forms_field",
                 "crispy_forms.templatetags.crispy_forms_filters",
                 "campaign.templatetags.paravent",
                 "rolls.templatetags.dice_words",

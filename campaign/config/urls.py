@@ -2,7 +2,6 @@ from django.contrib import admin
 from django.urls import include, path
 
 urlpatterns = [
-    path("", include("campaign.account_urls")),
     path("", include("campaign.urls")),
     path("", include("rolls.urls")),
     path("admin/", admin.site.urls),

@@ -23,12 +23,12 @@ class RevealForm(forms.Form):
 
 
 class NoteForm(forms.Form):
-    text = forms.CharField(label=_("Note"), required=False)
+    text = forms.CharField(label=_("Note"), required=False, widget=forms.Textarea({"rows": 7}))
     secret = forms.BooleanField(required=False)
 
 
 class ChapterForm(forms.Form):
-    name = forms.CharField(label=_("Name"), required=False)
+    name = forms.CharField(label=_("Name"), required=False, widget=forms.TextInput({"maxlength": limits.NAME}))
 
 
 class BrowseForm(forms.Form):

@@ -1,13 +1,9 @@
 from django.db import models
-from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
+from campaign.explain import in_reader_language
 from campaign.models.journalled import Keyed
-
-
-def in_reader_language(names: dict[str, str]) -> str:
-    return names["fr" if (get_language() or "").startswith("fr") else "en"] or names["en"] or names["fr"]
 
 
 class Named(Keyed):

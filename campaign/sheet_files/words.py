@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from campaign.models.named import in_reader_language
+from campaign.explain import in_reader_language
 from campaign.names import fold
 
 

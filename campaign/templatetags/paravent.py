@@ -6,15 +6,21 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
 
+from campaign import limits
+from campaign.explain import in_reader_language
 from campaign.journal.lines import headline
 from campaign.live.regions import Part
-from campaign.models.named import in_reader_language
 from campaign.stored import Names
 
 register = template.Library()
 register.simple_tag(headline)
 
 MOST_DOTS = 5
+
+
+@register.simple_tag
+def limit(name: str) -> int:
+    return int(getattr(limits, name))
 
 
 @register.filter

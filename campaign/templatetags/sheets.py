@@ -2,8 +2,8 @@ from django import template
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from campaign.explain import in_reader_language
 from campaign.models import Character, Gear, Rating, Trait
-from campaign.models.named import in_reader_language
 from campaign.sheets.groups import grouped
 from campaign.sheets.sheet import Score, Sheet
 from campaign.stored import Names

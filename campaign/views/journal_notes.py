@@ -1,7 +1,6 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from campaign import limits
 from campaign.accounts.access import author_of, gm_view
 from campaign.forms.journal import ChapterForm, NoteForm
 from campaign.journal.notes import open_chapter, write_note
@@ -13,7 +12,7 @@ from campaign.views.responses import refusable, valid
 @refusable
 def note(request: HttpRequest, campaign: Campaign) -> HttpResponse | None:
     if request.method != "POST":
-        return render(request, "journal/write_note.html", {"campaign": campaign})
+        return render(request, "journal/write_note.html", {"campaign": campaign, "form": NoteForm(auto_id=False)})
     write_note(author_of(request, campaign), **valid(NoteForm(request.POST)).cleaned_data)
     return None
 
@@ -22,6 +21,6 @@ def note(request: HttpRequest, campaign: Campaign) -> HttpResponse | None:
 @refusable
 def chapter(request: HttpRequest, campaign: Campaign) -> HttpResponse | None:
     if request.method != "POST":
-        return render(request, "journal/open_chapter.html", {"campaign": campaign, "limit": limits.NAME})
+        return render(request, "journal/open_chapter.html", {"campaign": campaign, "form": ChapterForm(auto_id=False)})
     open_chapter(author_of(request, campaign), **valid(ChapterForm(request.POST)).cleaned_data)
     return None

@@ -11,6 +11,12 @@ from rolls.forms.fields import flag_field, reason_field, typed_field
 from rolls.play.scene import Switch
 
 
+def _number(label: Any, lowest: int, highest: int, placeholder: str) -> forms.IntegerField:
+    """The bounds are for the browser. The rules check them, with a clearer message than a form's."""
+    widget = forms.NumberInput({"min": lowest, "max": highest, "placeholder": placeholder})
+    return forms.IntegerField(label=label, required=False, widget=widget)
+
+
 class VitalityForm(forms.Form):
     amount = forms.CharField(label=_("Points or dice"), max_length=limits.NAME)
     heals = flag_field()
@@ -37,10 +43,12 @@ class SwitchForm(forms.Form):
 
 
 class ConditionForm(forms.Form):
-    name = forms.CharField(label=_("Condition"), max_length=limits.NAME)
-    modifier = forms.IntegerField(label=_("Modifier"), required=False)
-    rounds = forms.IntegerField(label=_("Rounds"), required=False)
-    lift = flag_field()
+    name = forms.CharField(
+        label=_("Condition"), max_length=limits.NAME, widget=forms.TextInput({"size": 12, "placeholder": _("Stunned")})
+    )
+    modifier = _number(_("Modifier"), -limits.MODIFIER, limits.MODIFIER, "0")
+    rounds = _number(_("Rounds"), 1, limits.CONDITION_ROUNDS, "∞")
+    lift = forms.BooleanField(required=False, widget=forms.HiddenInput)
 
 
 class TurnForm(forms.Form):

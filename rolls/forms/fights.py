@@ -14,9 +14,9 @@ class RosterForm(forms.Form):
     name = forms.CharField(label=_("Name"), required=False, max_length=limits.NAME)
     fighters = KeysField()
 
-    def __init__(self, data: Any) -> None:
-        super().__init__(data)
-        for key in map(str.strip, data.getlist("fighters")):
+    def __init__(self, data: Any = None, **options: Any) -> None:
+        super().__init__(data, **options)
+        for key in map(str.strip, data.getlist("fighters") if data else ()):
             self.fields[f"copies-{key}"] = forms.IntegerField(label=_("Copies"), required=False, min_value=0)
             self.fields[f"side-{key}"] = forms.IntegerField(label=_("Side"), required=False)
             self.fields[f"hidden-{key}"] = flag_field()

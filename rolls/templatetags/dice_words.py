@@ -7,7 +7,7 @@ from django import template
 from django.utils.formats import number_format
 from django.utils.translation import gettext
 
-from campaign.models.named import in_reader_language
+from campaign.explain import in_reader_language
 from campaign.templatetags.paravent import signed
 from rolls.rules.events import Rolled
 

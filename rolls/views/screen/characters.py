@@ -22,6 +22,7 @@ def controls(request: HttpRequest, campaign: Campaign, key: str) -> HttpResponse
     context = {"campaign": campaign, "sheet": sheet, "character": sheet.character, "fight": table.fight}
     context["state"] = table.now.stance(key)
     context["conditions"] = table.state([key]).actors[key].conditions
+    context |= {"vitality_form": VitalityForm(auto_id=False), "condition_form": ConditionForm(auto_id=False)}
     return render(request, "screen/controls.html", context)
 
 

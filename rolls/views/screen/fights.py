@@ -34,6 +34,7 @@ def roster(request: HttpRequest, campaign: Campaign, key: str = "") -> HttpRespo
         side = fights.usual_side(table, one, joining=joining) if recruit.side is None else recruit.side
         rows.append({"character": one, "ticked": one.key in recruits, "recruit": recruit, "side": side})
     context = {"campaign": campaign, "joining": joining, "edited": edited, "rows": rows, "sides": range(limits.SIDES)}
+    context["form"] = RosterForm(initial={"name": edited and edited.name}, auto_id=False)
     context["prepared"] = [] if joining or edited else prepared_fights.prepared(campaign)
     return render(request, "screen/roster.html", context)
 

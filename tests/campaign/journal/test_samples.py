@@ -4,10 +4,13 @@ import json
 from pathlib import Path
 
 import pytest
+from django.template import Context, Template
 from django.utils import translation
 
 from campaign.journal.lines import lines_of
-from campaign.models.facts import read_facts
+from campaign.journal.notes import Note
+from campaign.models.facts import kinds, read_facts
+from tests.campaign.journal.edits import record
 
 SAMPLES = json.loads(Path(__file__).with_name("samples.json").read_text(encoding="utf-8"))
 KINDS = Path(__file__).parents[3] / "templates" / "journal" / "kinds"
@@ -27,3 +30,19 @@ def test_a_stored_entry_still_shows_its_names_and_figures(sample, language):
         assert text
         assert not [word for word in words if word not in text], text
         assert not [trace for trace in ("None", "{") if trace in text], text
+
+
+def test_each_template_has_a_declared_kind_and_each_kind_a_template():
+    assert {path.stem for path in KINDS.glob("*.html")} == set(kinds())
+
+
+def test_a_template_that_asks_for_a_missing_fact_is_caught(missing_facts):
+    Template("{% if facts.txet %}{% endif %}{{ facts.text }}").render(Context({"facts": Note(text="Rain")}))
+    assert "Note has no “txet”" in missing_facts.pop()
+
+
+def test_facts_are_checked_when_written_and_a_damaged_entry_breaks_no_page(empty_d10, gm_client):
+    with pytest.raises(ValueError, match="text"), record(empty_d10) as recording:
+        recording.facts = Note.model_construct(text="a\0b")
+    empty_d10.entries.create(kind="roll", facts={"sides": "none"})
+    assert "This entry is damaged" in gm_client.get(empty_d10.get_absolute_url()).text

@@ -186,3 +186,39 @@ def test_a_player_cannot_find_a_hidden_name_by_trying_it_on(scene, ann):
         return status
 
     assert answer("Ghost") == answer("Nobody")
+    assert (answer("Ghost"), answer("Ben")) == (302, 422)
+
+
+def test_the_public_summary_adds_up_only_what_the_table_was_told(scene, ann):
+    def taken():
+        with transaction.atomic():
+            end = fight_summary.end(scene.gm)
+            transaction.set_rollback(True)
+        return [facts.summary[0].taken for facts in (end.for_gm, end.for_players)]
+
+    start(scene, "Ann", "Orc", "Ghost")
+    scene.attack("Orc", "Ann", "2")
+    secret = scene.attack("Ghost", "Ann", "3", secret=True)
+    reveal(scene.gm, secret.key, "Ben")
+    assert taken() == [5, 2]
+    for _ in range(2):
+        reveal(scene.gm, secret.key)
+    assert taken() == [5, 5]
+
+
+@pytest.mark.parametrize("speed", [2, 4], ids=["beside Ben", "beside Ann"])
+def test_a_condition_that_players_saw_expire_modifies_no_roll(scene, ann, speed):
+    scene.set_speed("Ghost", speed)
+    start(scene, "Ann", "Ben", "Ghost")
+    perform(scene.gm, GiveCondition(("Ann", "Ben"), "Dazzled", -1, 1))
+    name = "Ann" if speed == 4 else "Ben"
+    while name not in scene.now.acting:
+        scene.next()
+    perform(scene.gm, TakeTurn(name, "pass"))
+    assert scene.now.acting == ["Ghost"]
+    assert act(scene, name).for_gm.sides[0].conditions == ()
+
+    perform(scene.gm, GiveCondition((name,), "Slowed", -1, 2))
+    flip(scene.gm, "Ghost", "hidden", False)
+    scene.next()
+    assert list(scene[name].conditions.values_list("name", "rounds")) == [("Slowed", 2)]

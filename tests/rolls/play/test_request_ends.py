@@ -1,0 +1,126 @@
+"""A request has one life cycle, and every end of it reaches the player."""
+
+import re
+
+import pytest
+from django.urls import reverse
+
+from rolls.models import Request
+from rolls.play.acts import perform
+from rolls.play.combat import fights
+from rolls.play.scene import flip
+from rolls.rules.adjustments import GiveCondition
+from rolls.rules.plans import Recruit
+from tests.rolls.play.test_requests import Table
+from tests.seated import amend
+
+BLOW = {"mode": "attack", "who": "Ann", "target": "Orc", "in_turn": "on"}
+
+
+@pytest.fixture(params=["empty_d10", "empty_d20"])
+def table(request, db, gm_client):
+    table = Table(request.getfixturevalue(request.param), gm_client)
+    table.add(Orc=1)
+    amend(table["Orc"], is_player=False)
+    fights.start(table.gm, [Recruit("Ann"), Recruit("Ben"), Recruit("Orc")])
+    return table
+
+
+def cards(phone):
+    """How many are waiting on this phone, and the ends that it shows."""
+    page = phone.get().text
+    return len(re.findall(r"data-request\b", page)), re.findall(r'data-ended="([\w-]+)"', page)
+
+
+def landed(table, **plan):
+    assert table.as_gm("roll", hand_over="on", **BLOW | plan).status_code == 204
+    key, phone = Request.objects.latest("pk").key, table.ben if plan.get("who") == "Ben" else table.ann
+    phone.post("seat_roll", key, part="attack", typed=table.faces["poor"])
+    assert "It lands!" in phone.get().text
+    return key
+
+
+def test_a_hit_is_not_lost_between_its_die_and_its_damage(table):
+    key = landed(table)
+    for route, keys, data in (("next", [], {}), ("vitality", ["Orc"], {"amount": 99}), ("roll", [], BLOW)):
+        assert "The dice of Ann are on the table" in table.as_gm(route, *keys, **data).text
+    perform(table.gm, GiveCondition(("Ann",), "Cursed", -20))
+    assert "It lands!" in table.ann.get().text
+    table.ann.post("seat_roll", key, part="damage", typed="5")
+    assert (table.facts("attack").verdict[0], table["Orc"].vitality, cards(table.ann)) == ("success", 7, (0, []))
+
+
+def test_a_roll_whose_turn_has_passed_lapses_for_good(table):
+    key = table.hand(**BLOW)
+    reading = table.client.get(reverse("command_preview", args=[table.campaign.key]), {"command": "next"})
+    assert "The roll that Ann is waiting for will be dropped" in reading.text
+    table.next()
+    table.next()
+    assert (table.turn, cards(table.ann), cards(table.ben)) == ((2, "Ann Ben"), (0, ["lapsed"]), (0, []))
+    assert table.ann.post("seat_roll", key, part="attack").status_code == 422
+    table.ann.post("seat_withdraw", key)
+    assert cards(table.ann) == (0, [])
+
+
+def test_two_hits_on_one_foe_do_not_wait_for_each_other(table):
+    table.wound("Orc", 11)
+    first, _ = landed(table), landed(table, who="Ben")
+    assert table.ann.post("seat_roll", first, part="damage", typed="5").status_code == 204
+    assert (cards(table.ben), table.turn) == ((0, ["lapsed"]), (1, "Ben"))
+
+
+def test_handing_out_twice_makes_one_card(table):
+    for token, bonus in (("a", 0), ("b", 0), ("c", 1)):
+        assert (
+            table.as_gm("roll", hand_over="on", who="Ann", bonus=bonus, token=token, **table.action).status_code == 204
+        )
+        assert cards(table.ann) == (1, [])
+    assert Request.objects.get(status="handed").planned.sides[0].bonus == 1
+
+
+def test_a_request_is_answered_however_the_gm_comes_to_roll_it(table):
+    key = table.ask()
+    table.as_gm("roll", who="Ben", request=key, **table.action)
+    table.as_gm("roll", who="Ann", secret="on", **table.action)
+    table.as_gm("roll", who="Ann", trait_0="brawl")
+    assert cards(table.ann) == (1, [])
+    table.as_gm("roll", who="Ann", bonus=2, **table.action)
+    assert (cards(table.ann), table.as_gm("roll_request", key).status_code) == ((0, []), 422)
+
+
+@pytest.mark.parametrize("end", ["roll_request", "answer_request"])
+def test_what_is_resent_after_it_was_settled_is_not_new(table, end):
+    table.as_gm(end, table.ask(token="asked"))
+    table.ask(token="asked")
+    table.as_gm(end, table.hand(who="Ann", token="handed", **table.action))
+    assert table.as_gm("roll", hand_over="on", who="Ann", token="handed", **table.action).status_code == 204
+    assert cards(table.ann)[0] == 0
+
+
+def test_the_ends_that_write_nothing_for_the_player_still_reach_them(table):
+    table.as_gm("roll_request", table.ask(), secret="on")
+    assert (table.campaign.entries.latest("pk").is_secret, cards(table.ann)) == (True, (0, ["settled"]))
+
+    table.as_gm("answer_request", table.hand(who="all", among=["Ann", "Ben"], **table.action))
+    assert cards(table.ann) == cards(table.ben) == (0, ["called-off"])
+
+    key = table.ask(mode="attack", target="Orc")
+    flip(table.gm, "Orc", "hidden", True)
+    assert "Orc is hidden, so this will be secret" in table.client.get(table.campaign.get_absolute_url()).text
+    table.as_gm("roll_request", key)
+    assert cards(table.ann) == (0, ["settled"])
+
+    table.ask(mode="parry")
+    table.as_gm("end_fight")
+    assert cards(table.ann) == (0, ["lapsed"])
+
+
+def test_a_card_names_the_willpower_and_is_not_rolled_if_it_has_changed(d10, gm_client):
+    table = Table(d10, gm_client)
+    key = table.ask(willpower="on")
+    (card,) = gm_client.get(d10.get_absolute_url()).context["regions"]["requests"]
+    assert "Ann · Willpower −1 (5 → 4)" in card[1]
+    shown = re.search(r'name="shown" value="(\w+)"', card[1])[1]
+    perform(table.gm, GiveCondition(("Ann",), "Dazed", -1))
+    assert "changed since it was shown" in table.as_gm("roll_request", key, shown=shown).text
+    assert cards(table.ann) == (1, [])
