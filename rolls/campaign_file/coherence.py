@@ -1,37 +1,43 @@
 """What must hold between the parts of a campaign file, once each has the right shape."""
 
-from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from typing import Any
 
+from django.core.exceptions import NON_FIELD_ERRORS
+
 from campaign import dice, limits
-from campaign.models import Campaign
-from campaign.models.gear import BARE_HANDS
+from campaign.journal.invariants import Problem
+from campaign.models import Character
 from campaign.models.journal import EVERYONE, GM_ONLY
 from campaign.refusal import Refusal, gettext_noop
-from campaign.sheets.new_campaign import starter_traits
-from campaign.starters import STARTERS
 from rolls.campaign_file import layout
-from rolls.campaign_file.shapes import Misfit
-
-Part = dict[str, Any]
-Step = str | int
+from rolls.campaign_file.faults import TOO_MANY, UNKNOWN, Misfit, Step
+from rolls.campaign_file.rows import Part, Rows
+from rolls.models import Fight, HouseRules
 
 # Audiences and addresses use these words where a key could stand.
 _RESERVED = (EVERYONE, GM_ONLY, "new", "import")
-_TOO_MANY = gettext_noop("There are more than %(limit)s of these.")
+Keys = dict[type, Container[str]]
 
 
 def verify(file: Part) -> None:
-    traits, gear, characters, _, entries = (
-        _by_key(file[name], "key", name) for name in ("traits", "gear", "characters", "fights", "journal")
-    )
-    _verify_traits(file, traits)
-    _verify_gear(gear, traits)
-    _verify_cast(characters)
+    """What must hold for the rows to be saved at all. The campaign's own invariants then judge them."""
+    keys: Keys = {rows.model: _unique(file[name], "key", name) for name, rows in layout.LISTS.items()}
+    originals = {each["key"] for each in file["characters"] if not each["copy_of"]}
+    _verify_links(layout.HOUSE_RULES, file["house_rules"], keys, "house_rules")
+    for name, rows in layout.LISTS.items():
+        for place, part in enumerate(file[name]):
+            _verify_links(rows, part, keys, name, place)
+    for place, item in enumerate(file["gear"]):
+        try:
+            if item["dice"]:
+                dice.parse(item["dice"])
+        except Refusal as refusal:
+            raise Misfit(refusal, "gear", place, "dice") from None
     for place, character in enumerate(file["characters"]):
-        _verify_sheet(character, traits, gear, "characters", place)
-    _verify_fights(file["fights"], characters, entries)
+        _refer(character["copy_of"], originals, "characters", place, "copy_of")
+        _verify_sheet(character, keys, "characters", place)
+    _verify_fights(file["fights"], keys[Character], _unique(file["journal"], "key", "journal"))
     later_undos: set[str] = set()
     for place, entry in reversed(list(enumerate(file["journal"]))):
         _refer(entry["undone_by"], later_undos, "journal", place, "undone_by")
@@ -39,104 +45,73 @@ def verify(file: Part) -> None:
             later_undos.add(entry["key"])
 
 
-def _by_key(rows: list[Part], member: str, *path: Step) -> dict[str, Part]:
-    found = {}
-    for place, row in enumerate(rows):
-        if row[member] in found or row[member] in _RESERVED:
-            raise Misfit(gettext_noop("The key “%(key)s” is already in use."), key=row[member]).at(*path, place, member)
-        found[row[member]] = row
+def refuse_damage(problems: Iterable[Problem], file: Part) -> None:
+    """Refuses the first problem that no version of Paravent could have stored, at its place in the file."""
+    for problem in problems:
+        if problem.strict:
+            field = [] if problem.field == NON_FIELD_ERRORS else [problem.field]
+            raise Misfit(problem.refusal, *_path(problem.row, file), *field)
+
+
+def _path(row: Any, file: Part) -> list[Step]:
+    def place(parts: list[Part], member: str) -> int:
+        own = getattr(row, member)
+        return [part[member] for part in parts].index(getattr(own, "key", own))
+
+    for name, rows in layout.LISTS.items():
+        if isinstance(row, rows.model):
+            return [name, place(file[name], "key")]
+    for name, (rows, member, _) in layout.SHEET_LISTS.items():
+        if isinstance(row, rows.model):
+            _, owner = _path(row.character, file)
+            return ["characters", owner, name, place(file["characters"][owner][name], member)]
+    return ["house_rules"] if isinstance(row, HouseRules) else []
+
+
+def _unique(parts: list[Part], member: str, *path: Step) -> set[str]:
+    found = set()
+    for place, part in enumerate(parts):
+        if (key := part[member]) in found or key in _RESERVED:
+            raise Misfit(Refusal(gettext_noop("The key “%(key)s” is already in use."), key=key), *path, place, member)
+        found.add(key)
     return found
 
 
 def _refer(key: str | None, known: Container[str], *path: Step) -> None:
     if key is not None and key not in known:
-        raise Misfit(gettext_noop("“%(key)s” is the key of nothing that can stand here."), key=key).at(*path)
+        raise Misfit(Refusal(gettext_noop("“%(key)s” is the key of nothing that can stand here."), key=key), *path)
 
 
-def _within(value: int, lowest: int, highest: int, *path: Step) -> None:
-    if not lowest <= value <= highest:
-        message = gettext_noop("A whole number from %(lowest)s to %(highest)s is expected here.")
-        raise Misfit(message, lowest=lowest, highest=highest).at(*path)
+def _verify_links(rows: Rows, part: Part, keys: Keys, *path: Step) -> None:
+    for name, model in rows.links.items():
+        _refer(part[name], keys[model], *path, name)
 
 
-def _at_most(count: int, limit: int, *path: Step) -> None:
-    if count > limit:
-        raise Misfit(_TOO_MANY, limit=limit).at(*path)
-
-
-def _needed(key: str, where: str) -> Misfit:
-    return Misfit(gettext_noop("The rules need “%(key)s”, in use and as in the starter set."), key=key).at(where)
-
-
-def _verify_traits(file: Part, traits: dict[str, Part]) -> None:
-    for place, trait in enumerate(file["traits"]):
-        _within(trait["maximum"], trait["minimum"], limits.RATING, "traits", place, "maximum")
-        _within(trait["start"] or trait["minimum"], trait["minimum"], trait["maximum"], "traits", place, "start")
-    starter = STARTERS[file["system"]]
-    for usual in starter_traits(Campaign(system=file["system"])):
-        if usual.key in (*starter.initiative, *starter.attack, *starter.dodge):
-            trait = traits.get(usual.key)
-            regrouped = trait and usual.group in starter.action and trait["group"] != usual.group
-            if not trait or trait["retired"] or trait["kind"] != usual.kind or regrouped:
-                raise _needed(usual.key, "traits")
-    rolled = [key for key, trait in traits.items() if trait["kind"] in ("attribute", "skill")]
-    for name in layout.INITIATIVE:
-        _refer(file["house_rules"][name], rolled, "house_rules", name)
-
-
-def _verify_gear(gear: dict[str, Part], traits: dict[str, Part]) -> None:
-    hands = gear.get(BARE_HANDS)
-    if not hands or hands["retired"] or hands["kind"] != "weapon":
-        raise _needed(BARE_HANDS, "gear")
-    skills = {key for key, trait in traits.items() if trait["kind"] == "skill"}
-    for place, item in enumerate(gear.values()):
-        _refer(item["skill"], skills, "gear", place, "skill")
-        if item["dice"] or item["kind"] == "weapon":
-            try:
-                dice.parse(item["dice"])
-            except Refusal as refusal:
-                raise Misfit(refusal.message, **refusal.details).at("gear", place, "dice") from None
-
-
-def _verify_cast(characters: dict[str, Part]) -> None:
-    spent = sum(bool(each["archived"] and each["copy_of"]) for each in characters.values())
-    _at_most(len(characters) - spent, limits.CHARACTERS, "characters")
-    originals = {key for key, each in characters.items() if not each["copy_of"]}
-    for place, character in enumerate(characters.values()):
-        _refer(character["copy_of"], originals, "characters", place, "copy_of")
-
-
-def _verify_sheet(character: Part, traits: dict[str, Part], gear: dict[str, Part], *path: Step) -> None:
-    _within(character["vitality"], 0, character["max_vitality"], *path, "vitality")
-    if character["is_player"] and character["hidden"]:
-        raise Misfit(gettext_noop("A player character cannot be hidden.")).at(*path, "hidden")
-    for place, (key, rating) in enumerate(_by_key(character["ratings"], "trait", *path, "ratings").items()):
-        _refer(key, traits, *path, "ratings", place, "trait")
-        _within(rating["value"], traits[key]["minimum"], traits[key]["maximum"], *path, "ratings", place, "value")
-        if traits[key]["kind"] == "gauge":
-            _within(rating["current"], 0, rating["value"], *path, "ratings", place, "current")
-    carried = _by_key(character["carried"], "gear", *path, "carried")
-    for place, key in enumerate(carried):
-        _refer(key, gear, *path, "carried", place, "gear")
-    if sum(item["readied"] and gear[key]["kind"] == "weapon" for key, item in carried.items()) > 1:
-        raise Misfit(gettext_noop("Only one weapon can be in hand.")).at(*path, "carried")
-    _by_key(character["conditions"], "key", *path, "conditions")
+def _verify_sheet(character: Part, keys: Keys, *path: Step) -> None:
+    for name, (rows, member, _) in layout.SHEET_LISTS.items():
+        _unique(character[name], member, *path, name)
+        for place, part in enumerate(character[name]):
+            _verify_links(rows, part, keys, *path, name, place)
+    for place, pin in enumerate(character["pins"]):
+        if pin.who:
+            raise Misfit(Refusal(UNKNOWN), *path, "pins", place, "who")
 
 
 def _verify_fights(fights: list[Part], characters: Container[str], entries: Container[str]) -> None:
-    statuses: Counter[str] = Counter()
+    running = [place for place, fight in enumerate(fights) if fight["status"] == Fight.Status.RUNNING]
+    if len(running) > 1:
+        raise Misfit(Refusal(gettext_noop("Only one fight can be running.")), "fights", running[1], "status")
     for place, fight in enumerate(fights):
-        statuses[fight["status"]] += 1
-        _at_most(statuses["prepared"], limits.PREPARED_FIGHTS, "fights", place, "status")
-        if statuses["running"] > 1:
-            raise Misfit(gettext_noop("Only one fight can be running.")).at("fights", place, "status")
         _refer(fight["started_by"], entries, "fights", place, "started_by")
         for rank, recruit in enumerate(fight["roster"]):
-            _refer(recruit["key"], characters, "fights", place, "roster", rank, "key")
+            _refer(recruit.key, characters, "fights", place, "roster", rank, "key")
         path: tuple[Step, ...] = ("fights", place, "order", "fighters")
-        fighters = _by_key(fight["order"]["fighters"] if fight["order"] else [], "key", *path)
-        for rank, (key, fighter) in enumerate(fighters.items()):
-            _refer(key, characters, *path, rank, "key")
-            if fighter["stood"] and not fighter["present"]:
-                raise Misfit(gettext_noop("A fighter who has left cannot hold the turn.")).at(*path, rank, "stood")
-        _at_most(sum(fighter["present"] for fighter in fighters.values()), limits.FIGHTERS, *path)
+        fighters = fight["order"].fighters if fight["order"] else ()
+        _unique([vars(fighter) for fighter in fighters], "key", *path)
+        for rank, fighter in enumerate(fighters):
+            _refer(fighter.key, characters, *path, rank, "key")
+            if fighter.stood and not fighter.present:
+                gone = Refusal(gettext_noop("A fighter who has left cannot hold the turn."))
+                raise Misfit(gone, *path, rank, "stood")
+        if sum(fighter.present for fighter in fighters) > limits.FIGHTERS:
+            raise Misfit(Refusal(TOO_MANY, limit=limits.FIGHTERS), *path)

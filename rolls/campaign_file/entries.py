@@ -1,85 +1,133 @@
 """A journal entry as the file holds it. The players' version is written as its difference from the GM's."""
 
-import json
 from datetime import UTC, datetime
-from typing import Any
+from functools import partial
+from typing import Annotated, Any, NamedTuple
 
+from pydantic import BeforeValidator, Field, StrictInt, StrictStr, ValidationInfo, field_validator
+
+from campaign.models.facts import Facts, kinds, one_of, read_facts
 from campaign.models.journal import GM_ONLY
-from campaign.refusal import gettext_noop
-from rolls.campaign_file import kinds
-from rolls.campaign_file.parts import KEY, listing, or_null
-from rolls.campaign_file.shapes import Default, Misfit, Record, Shape, Text, Word
+from campaign.refusal import Refusal, gettext_noop
+from campaign.stored import Json, Key, Stored, text
+from rolls.campaign_file.faults import MISSING, Misfit, Step, checked
+from rolls.play.checks.actions import RollEntry
+from rolls.rules.events import Blow, Rolled
 
 _YEARS = range(1970, 9000)
+# Only the players' version may lack these: a fight's summary, the statistics and "Roll again" read the GM's.
+_PRIVATE: dict[type, tuple[str, ...]] = {RollEntry: ("plan",), Rolled: ("score",), Blow: ("who", "before", "after")}
+_NEVER_TOLD = gettext_noop("The players are never told of this kind of entry.")
 
 
-class _Unchecked(Shape):
-    """An object that is checked later, when its kind is known."""
-
-    def read(self, value: Any) -> Any:
-        if type(value) is not dict:
-            raise Misfit(gettext_noop("An object is expected here."))
-        return value
-
-
-class _Instant(Shape):
-    def read(self, value: Any) -> Any:
-        try:
-            instant = datetime.fromisoformat(Text(40).read(value))
-        except ValueError:
-            instant = None
-        if instant is None or instant.tzinfo is None or instant.year not in _YEARS:
-            raise Misfit(gettext_noop("A date and time such as 2026-03-14T20:30:00+00:00 is expected here."))
-        return instant.astimezone(UTC)
-
-
-def _read_versions(entry: dict[str, Any]) -> None:
-    kind, difference = entry["kind"], entry["told"]
-    if difference is not None and kind not in kinds.TOLD:
-        raise Misfit(gettext_noop("The players are never told of this kind of entry.")).at("told")
-    if (difference is None and entry["audience"] != GM_ONLY) or (kind == "reveal" and entry["audience"] == GM_ONLY):
-        raise Misfit(gettext_noop("The audience does not match what the players were told.")).at("audience")
-    if difference is not None:
-        omitted = set(difference["omits"])
-        # Reading fills values in, in place: the two versions must share none.
-        kept = json.dumps({name: value for name, value in entry["facts"].items() if name not in omitted})
-    _read_version(entry, "facts", kinds.FACTS[kind])
-    if difference is not None:
-        entry["told"] = json.loads(kept) | difference["replaces"]
-        _read_version(entry, "told", kinds.TOLD[kind])
-
-
-def _read_version(entry: dict[str, Any], name: str, shape: Shape) -> None:
+def _instant(written: Any) -> datetime:
     try:
-        shape.read(entry[name])
+        instant = datetime.fromisoformat(written) if len(written) <= 40 else None
+    except (ValueError, TypeError):
+        instant = None
+    if instant is None or instant.tzinfo is None or instant.year not in _YEARS:
+        raise ValueError(gettext_noop("A date and time such as 2026-03-14T20:30:00+00:00 is expected here."))
+    return instant.astimezone(UTC)
+
+
+class Difference(Stored):
+    omits: Annotated[list[Annotated[StrictStr, text(40)]], Field(max_length=40)] = []
+    replaces: Json = {}
+
+
+class Line(Stored):
+    """Its `facts` are checked afterwards, by the model of their kind."""
+
+    key: Key
+    kind: str
+    format: StrictInt = 1
+    at: Annotated[datetime, BeforeValidator(_instant)]
+    by: Annotated[StrictStr, text(150)] = ""
+    audience: Key
+    undone_by: Key | None = None
+    facts: Json
+    told: Difference | None = None
+
+    @field_validator("kind", mode="plain")
+    @classmethod
+    def _known_kind(cls, kind: object) -> object:
+        return one_of(kind, list(kinds()))
+
+    @field_validator("format")
+    @classmethod
+    def _known_format(cls, written: int, before: ValidationInfo) -> object:
+        kind = kinds().get(before.data.get("kind", ""))
+        return one_of(written, list(range(1, kind.FORMAT + 1))) if kind else written
+
+
+_DEFAULTS = {name: field.default for name, field in Line.model_fields.items() if not field.is_required()}
+
+
+class Read(NamedTuple):
+    line: Line
+    facts: Facts
+    told: Facts | None
+
+
+def read(written: object, *path: Step) -> Read:
+    line = checked(Line.model_validate, written, *path)
+    if line.told and not kinds()[line.kind].TOLD:
+        raise Misfit(Refusal(_NEVER_TOLD), *path, "told")
+    secret = line.audience == GM_ONLY
+    if (not line.told and not secret) or (line.kind == "reveal" and secret):
+        mismatch = Refusal(gettext_noop("The audience does not match what the players were told."))
+        raise Misfit(mismatch, *path, "audience")
+    version = partial(read_facts, line.kind, line.format)
+    facts = checked(version, line.facts, *path, "facts")
+    _require_whole(facts, *path, "facts")
+    if not line.told:
+        return Read(line, facts, None)
+    if not (line.told.omits or line.told.replaces):
+        return Read(line, facts, facts)
+    kept = {name: value for name, value in line.facts.items() if name not in line.told.omits}
+    return Read(line, facts, checked(version, kept | line.told.replaces, *path, "told"))
+
+
+def _require_whole(part: Stored, *path: Step) -> None:
+    private = _PRIVATE.get(type(part), ())
+    for name, value in vars(part).items():
+        if value is None:
+            if name in private:
+                raise Misfit(Refusal(MISSING), *path, name)
+        elif type(value) is tuple:
+            for place, each in enumerate(value):
+                if isinstance(each, Stored):
+                    _require_whole(each, *path, name, place)
+        elif isinstance(value, Stored):
+            _require_whole(value, *path, name)
+
+
+def tie(entry: Json) -> Json:
+    """All that the checks between the parts of a file need of an entry."""
+    return {name: entry.get(name) for name in ("key", "kind", "undone_by")}
+
+
+def written(stored: Json, *path: Step) -> tuple[Json, Misfit | None]:
+    """`stored` has the members of `Line`, with both versions whole. Gives it in the present format.
+
+    One that the import would refuse comes back as it is, with the reason: an export drops nothing.
+    """
+    line = _as_line(stored)
+    try:
+        _, facts, told = read(line, *path)
     except Misfit as misfit:
-        raise misfit.at(name) from None
+        return line, misfit
+    return _as_line(stored | {"format": facts.FORMAT, "facts": facts.as_json(), "told": told and told.as_json()}), None
 
 
-ENTRY = Record(
-    {
-        "key": KEY,
-        "kind": Word(*kinds.FACTS),
-        "format": Default(kinds.ENTRY_FORMAT, 1),
-        "at": _Instant(),
-        "by": Default(Text(150), ""),
-        "audience": KEY,
-        "undone_by": or_null(KEY),
-        "facts": _Unchecked(),
-        "told": or_null(Record({"omits": listing(Text(40), 40), "replaces": Default(_Unchecked(), {})})),
-    },
-    [_read_versions],
-)
+def _as_line(entry: Json) -> Json:
+    line = entry | {"told": None if entry["told"] is None else _difference(entry["facts"], entry["told"])}
+    return {name: value for name, value in line.items() if value != _DEFAULTS.get(name, ...)}
 
 
-def written(entry: dict[str, Any]) -> Any:
-    """`entry` has the members of ENTRY, with both versions whole."""
-    kind, facts, told = entry["kind"], entry["facts"], entry["told"]
-    facts = kinds.FACTS.get(kind, Shape()).trim(facts)
-    if told is not None:
-        told = kinds.TOLD.get(kind, Shape()).trim(told)
-        told = {
-            "omits": sorted(facts.keys() - told.keys()),
-            "replaces": {name: value for name, value in told.items() if name not in facts or facts[name] != value},
-        }
-    return ENTRY.trim(entry | {"at": entry["at"].isoformat(), "facts": facts, "told": told})
+def _difference(facts: Any, told: Any) -> Json:
+    if not (isinstance(facts, dict) and isinstance(told, dict)):
+        return {"replaces": told}
+    omits = sorted(facts.keys() - told.keys())
+    replaces = {name: value for name, value in told.items() if facts.get(name, ...) != value}
+    return {name: value for name, value in (("omits", omits), ("replaces", replaces)) if value}

@@ -2,8 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -12,14 +11,19 @@ from django.db import transaction
 from django.db.models import Max, QuerySet
 from django.utils import timezone
 from django.utils.text import slugify
+from pydantic import TypeAdapter, ValidationError
 
-from campaign.models import Campaign, Carried, Condition, Rating
-from campaign.models.named import Named
+from campaign.journal.invariants import problems_of
+from campaign.models import Campaign
 from campaign.refusal import Refusal, gettext_noop
-from rolls.campaign_file import entries, layout, parser
+from rolls.campaign_file import coherence, entries, layout, parser
+from rolls.campaign_file.faults import Misfit, checked
+from rolls.campaign_file.rows import Part, Rows
 from rolls.models import Fight, HouseRules, Pin
+from rolls.rules.initiative import Order
+from rolls.rules.plans import Recruit, Side
 
-Part = dict[str, Any]
+_PIN, _ROSTER, _ORDER = TypeAdapter(Side), TypeAdapter(list[Recruit]), TypeAdapter(Order)
 _compact = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
 
 
@@ -31,25 +35,40 @@ class Export(NamedTuple):
 
 
 def export_campaign(campaign: Campaign) -> Export:
-    content = b"".join(piece.encode(errors="backslashreplace") for piece in _pieces(campaign))
-    filename = f"{slugify(campaign.name) or 'campaign'}-{timezone.localdate()}.paravent.json"
-    try:
-        parser.read(content)
-    except Refusal as obstacle:
-        return Export(content, filename, obstacle)
-    return Export(content, filename, None)
-
-
-def _pieces(campaign: Campaign) -> Iterator[str]:
-    """One line for each trait, item, character, fight and entry."""
     # Play waits only while the table is read: the journal up to that moment can no longer change.
     with transaction.atomic():
         locked = Campaign.objects.select_for_update().filter(pk=campaign.pk).first()
         if locked is None:
             raise Refusal(gettext_noop("This campaign no longer exists."))
-        table = _table(locked)
+        table, problems = _table(locked), problems_of(locked)
         newest = locked.entries.aggregate(newest=Max("pk"))["newest"] or 0
-    members = layout.CAMPAIGN.trim(table) | {"journal": _journal(locked, newest)}
+    ties: list[Part] = []
+    misfits: list[Misfit] = []
+
+    def journal() -> Iterator[Part]:
+        for place, stored in enumerate(_journal(locked, newest)):
+            line, misfit = entries.written(stored, "journal", place)
+            ties.append(entries.tie(line))
+            if misfit and not misfits:
+                misfits.append(misfit)
+            yield line
+
+    content = b"".join(piece.encode(errors="backslashreplace") for piece in _pieces(table | {"journal": journal()}))
+    filename = f"{slugify(campaign.name) or 'campaign'}-{timezone.localdate()}.paravent.json"
+    try:
+        parser.require_size(len(content))
+        file = checked(layout.CAMPAIGN.validate_python, table | {"journal": ties})
+        if misfits:
+            raise misfits[0]
+        coherence.verify(file)
+        coherence.refuse_damage(problems, file)
+    except Refusal as obstacle:
+        return Export(content, filename, obstacle)
+    return Export(content, filename, None)
+
+
+def _pieces(members: Part) -> Iterator[str]:
+    """One line for each trait, item, character, fight and entry."""
     for rank, (name, value) in enumerate(members.items()):
         yield f'{"," if rank else "{"}\n"{name}": '
         if isinstance(value, list | Iterator):
@@ -62,68 +81,56 @@ def _pieces(campaign: Campaign) -> Iterator[str]:
 
 
 def _table(campaign: Campaign) -> Part:
-    traits, rules = list(campaign.traits.all()), HouseRules.of(campaign)
-    trait_keys: dict[int | None, str] = {trait.pk: trait.key for trait in traits}
-    pair = {name: trait_keys.get(getattr(rules, f"{name}_id")) for name in layout.INITIATIVE}
     return {
         "paravent": "campaign",
         "format": layout.FORMAT,
         "name": campaign.name,
         "system": campaign.system,
-        "house_rules": _fields(rules, layout.RULES_FIELDS) | pair,
-        "traits": [_naming(trait) | _fields(trait, layout.TRAIT_FIELDS) for trait in traits],
-        "gear": [
-            _naming(item) | _fields(item, layout.GEAR_FIELDS) | {"skill": trait_keys.get(item.skill_id)}
-            for item in campaign.gear.order_by("pk")
-        ],
+        "house_rules": layout.HOUSE_RULES.written_one(HouseRules.of(campaign)),
+        "traits": _named(layout.TRAITS, campaign.traits.all()),
+        "gear": _named(layout.GEAR, campaign.gear.order_by("pk")),
         "characters": _characters(campaign),
-        "fights": [_fight(fight) for fight in Fight.objects.filter(campaign=campaign).order_by("pk")],
+        "fights": _fights(campaign),
     }
 
 
-def _fields(row: object, names: Iterable[str]) -> Part:
-    return {name: getattr(row, name) for name in names}
-
-
-def _naming(row: Named) -> Part:
-    return {"key": row.key, "name": row.names, "retired": row.retired}
-
-
-def _characters(campaign: Campaign) -> list[Part]:
-    def by_character(rows: QuerySet[Any], own: Iterable[str], linked: str = "") -> dict[int, list[Part]]:
-        columns = ({linked: f"{linked}__key"} if linked else {}) | {name: name for name in own}
-        found = defaultdict(list)
-        chosen = rows.filter(character__campaign=campaign).order_by("pk")
-        for character, *values in chosen.values_list("character", *columns.values()):
-            found[character].append(dict(zip(columns, values, strict=True)))
-        return found
-
-    ratings = by_character(Rating.objects.all(), layout.RATING_FIELDS, "trait")
-    carried = by_character(Carried.objects.all(), ["readied"], "gear")
-    conditions = by_character(Condition.objects.all(), layout.CONDITION_FIELDS)
-    pins = by_character(Pin.objects.all(), ["side"])
-    characters = list(campaign.characters.order_by("pk"))
-    keys: dict[int | None, str] = {each.pk: each.key for each in characters}
+def _named(rows: Rows, stored: QuerySet[Any]) -> list[Part]:
     return [
-        _fields(each, layout.CHARACTER_FIELDS)
-        | {
-            "copy_of": keys.get(each.copy_of_id),
-            "ratings": ratings[each.pk],
-            "carried": carried[each.pk],
-            "conditions": conditions[each.pk],
-            "pins": [{name: value for name, value in pin["side"].items() if name != "who"} for pin in pins[each.pk]],
-        }
-        for each in characters
+        {"key": part["key"], "name": {"fr": french, "en": english}} | part
+        for part, french, english in rows.written(stored, "name_fr", "name_en")
     ]
 
 
-def _fight(fight: Fight) -> Part:
-    order = fight.order
-    written = asdict(order) | {"fighters": [asdict(fighter) for fighter in order.fighters]}
-    return _fields(fight, ("key", "name", "status", "roster")) | {
-        "order": written if fight.state else None,
-        "started_by": fight.started_by or None,
-    }
+def _characters(campaign: Campaign) -> list[Part]:
+    lists: defaultdict[int, defaultdict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
+    for name, (rows, _, _) in layout.SHEET_LISTS.items():
+        stored = rows.model.objects.filter(character__campaign=campaign).order_by("pk")
+        for part, character in rows.written(stored, "character"):
+            lists[character][name].append(part)
+    for character, side in Pin.objects.filter(character__campaign=campaign).values_list("character", "side"):
+        lists[character]["pins"].append(_rewritten(_PIN, _without("who", side)))
+    return [part | lists[pk] for part, pk in layout.CHARACTERS.written(campaign.characters.order_by("pk"), "pk")]
+
+
+def _fights(campaign: Campaign) -> list[Part]:
+    fights, stored = [], Fight.objects.filter(campaign=campaign).order_by("pk")
+    for part, roster, state, started_by in layout.FIGHTS.written(stored, "roster", "state", "started_by"):
+        order = state and _rewritten(_ORDER, _without("format", state), whole=True)
+        more = {"roster": _rewritten(_ROSTER, roster), "order": order, "started_by": started_by}
+        fights.append(part | {name: value for name, value in more.items() if value})
+    return fights
+
+
+def _without(member: str, stored: Part) -> Part:
+    return {name: value for name, value in stored.items() if name != member}
+
+
+def _rewritten(shape: TypeAdapter[Any], stored: object, *, whole: bool = False) -> Any:
+    """Stored JSON as this version writes it. What does not fit is left as it is: an export drops nothing."""
+    try:
+        return shape.dump_python(shape.validate_python(stored, extra="forbid"), mode="json", exclude_defaults=not whole)
+    except ValidationError:
+        return stored
 
 
 def _journal(campaign: Campaign, newest: int) -> Iterator[Part]:
@@ -131,19 +138,8 @@ def _journal(campaign: Campaign, newest: int) -> Iterator[Part]:
     undos: dict[int | None, str] = dict(past.filter(kind="undo").values_list("pk", "key"))
     # The name of an account is half of a login.
     accounts = set(User.objects.values_list("username", flat=True))
-    for row in past.values(
-        "key", "kind", "format", "created", "actor", "audience", "undone_by", "facts", "told"
-    ).iterator():
-        yield entries.written(
-            {
-                "key": row["key"],
-                "kind": row["kind"],
-                "format": row["format"],
-                "at": row["created"],
-                "by": "" if row["actor"] in accounts else row["actor"],
-                "audience": row["audience"],
-                "undone_by": undos.get(row["undone_by"]),
-                "facts": row["facts"],
-                "told": row["told"],
-            }
-        )
+    columns = ("key", "kind", "format", "created", "actor", "audience", "undone_by", "facts", "told")
+    for key, kind, stored_format, at, by, audience, undo, facts, told in past.values_list(*columns).iterator():
+        entry = {"key": key, "kind": kind, "format": stored_format, "at": at.isoformat()}
+        entry |= {"by": "" if by in accounts else by, "audience": audience, "undone_by": undos.get(undo)}
+        yield entry | {"facts": facts, "told": told}

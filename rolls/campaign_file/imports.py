@@ -1,103 +1,94 @@
 """A file as a new campaign: all of it, or nothing."""
 
-from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.db.models import Model
 
-from campaign.models import Campaign, Carried, Character, Condition, Entry, Gear, Rating, Trait
-from campaign.models.facts import read_facts
+from campaign.journal.invariants import problems_of
+from campaign.models import Campaign, Character, Entry
 from campaign.models.keys import new_key
 from campaign.sheets.new_campaign import founding
-from rolls.campaign_file import layout, parser
-from rolls.models import Fight, HouseRules, Pin
-from rolls.rules.initiative import Fighter, Order
+from campaign.stored import to_json
+from rolls.campaign_file import coherence, layout, parser
+from rolls.campaign_file.entries import Read
+from rolls.campaign_file.rows import Part, Saved
+from rolls.models import Fight, Pin
+from rolls.rules.plans import Recruit, Side
 
-Part = dict[str, Any]
 _BATCH = 500
 
 
 def import_campaign(owner: User, data: bytes, *, any_size: bool = False, key: str = "") -> Campaign:
-    file = parser.read(data, any_size=any_size)
-    campaign = Campaign(key=key or new_key(), name=file["name"], system=file["system"])
-    # Indexing is slow, and on SQLite every other campaign waits for the transaction.
-    entries = {each["key"]: _entry(campaign, each) for each in file["journal"]}
+    """It may break rules that older versions did not enforce: `problems_of` then says what to mend."""
+    campaign = Campaign(key=key or new_key())
+    # Indexing is slow, so it comes before the transaction, for which every other campaign waits on SQLite.
+    entries: list[Entry] = []
+    file = parser.read(data, any_size=any_size, take=lambda read: entries.append(_entry(campaign, read)))
+    campaign.name, campaign.system = file["name"], file["system"]
     with founding(campaign, owner):
-        traits, gear = _add_catalog(campaign, file)
-        _add_characters(campaign, file["characters"], traits, gear)
-        Fight.objects.bulk_create((_fight(campaign, each) for each in file["fights"]), _BATCH)
-        Entry.objects.bulk_create(entries.values(), _BATCH)
-        undone = {entries[each["key"]]: entries[each["undone_by"]] for each in file["journal"] if each["undone_by"]}
-        for entry, undo in undone.items():
-            entry.undone_by = undo
-        Entry.objects.bulk_update(undone, ["undone_by"], _BATCH)
+        _add_table(campaign, file)
+        coherence.refuse_damage(problems_of(campaign), file)
+        _add_journal(entries, file["journal"])
     return campaign
 
 
-def _fields(part: Part, names: Iterable[str]) -> Part:
-    return {name: part[name] for name in names}
+def _add_table(campaign: Campaign, file: Part) -> None:
+    saved: dict[type[Model], dict[str, Any]] = {}
+
+    def add(rows: list[Any]) -> None:
+        for model in {type(row) for row in rows}:
+            saved[model] = {row.key: row for row in model.objects.bulk_create(rows, _BATCH)}
+
+    def named(part: Part) -> Part:
+        return {"campaign": campaign, "name_fr": part["name"]["fr"], "name_en": part["name"]["en"]}
+
+    add([layout.TRAITS.row(part, saved, order=order, **named(part)) for order, part in enumerate(file["traits"])])
+    add([layout.GEAR.row(part, saved, **named(part)) for part in file["gear"]])
+    add([layout.CHARACTERS.row(part, saved, campaign=campaign) for part in file["characters"]])
+    add([_fight(campaign, part, saved) for part in file["fights"]])
+    layout.HOUSE_RULES.row(file["house_rules"], saved, campaign=campaign).save()
+    _fill_sheets(file["characters"], saved)
 
 
-def _naming(part: Part) -> Part:
-    return _fields(part, ("key", "retired")) | {"name_fr": part["name"]["fr"], "name_en": part["name"]["en"]}
-
-
-def _add_catalog(campaign: Campaign, file: Part) -> tuple[dict[str, Trait], dict[str, Gear]]:
-    saved = Trait.objects.bulk_create(
-        Trait(campaign=campaign, order=order, **_naming(each), **_fields(each, layout.TRAIT_FIELDS))
-        for order, each in enumerate(file["traits"])
-    )
-    traits = {trait.key: trait for trait in saved}
-    gear = Gear.objects.bulk_create(
-        Gear(campaign=campaign, skill=traits.get(each["skill"]), **_naming(each), **_fields(each, layout.GEAR_FIELDS))
-        for each in file["gear"]
-    )
-    rules = file["house_rules"]
-    pair = {name: traits.get(rules[name]) for name in layout.INITIATIVE}
-    HouseRules.objects.create(campaign=campaign, **pair, **_fields(rules, layout.RULES_FIELDS))
-    return traits, {item.key: item for item in gear}
-
-
-def _add_characters(campaign: Campaign, parts: list[Part], traits: dict[str, Trait], gear: dict[str, Gear]) -> None:
-    characters = Character.objects.bulk_create(
-        (Character(campaign=campaign, **_fields(part, layout.CHARACTER_FIELDS)) for part in parts), _BATCH
-    )
-    by_key, sheets = {each.key: each for each in characters}, list(zip(characters, parts, strict=True))
+def _fill_sheets(parts: list[Part], saved: Saved) -> None:
+    sheets = [(saved[Character][part["key"]], part) for part in parts]
     for character, part in sheets:
-        character.copy_of = by_key.get(part["copy_of"])
-    Character.objects.bulk_update([each for each in characters if each.copy_of], ["copy_of"], _BATCH)
-    ratings = (
-        Rating(character=character, trait=traits[each["trait"]], **_fields(each, layout.RATING_FIELDS))
+        character.copy_of = saved[Character].get(part["copy_of"])
+    Character.objects.bulk_update([each for each, _ in sheets if each.copy_of], ["copy_of"], _BATCH)
+    for name, (rows, _, _) in layout.SHEET_LISTS.items():
+        made = (rows.row(each, saved, character=character) for character, part in sheets for each in part[name])
+        rows.model._default_manager.bulk_create(made, _BATCH)
+    pins = (
+        Pin(character=character, side=to_json(Side, replace(side, who=character.key)))
         for character, part in sheets
-        for each in part["ratings"]
+        for side in part["pins"]
     )
-    Rating.objects.bulk_create(ratings, _BATCH)
-    carried = (
-        Carried(character=character, gear=gear[each["gear"]], readied=each["readied"])
-        for character, part in sheets
-        for each in part["carried"]
-    )
-    Carried.objects.bulk_create(carried, _BATCH)
-    conditions = (Condition(character=one, **each) for one, part in sheets for each in part["conditions"])
-    Condition.objects.bulk_create(conditions, _BATCH)
-    pins = (Pin(character=one, side=each | {"who": one.key}) for one, part in sheets for each in part["pins"])
     Pin.objects.bulk_create(pins, _BATCH)
 
 
-def _fight(campaign: Campaign, part: Part) -> Fight:
-    fight = Fight(
-        campaign=campaign, started_by=part["started_by"] or "", **_fields(part, ("key", "name", "status", "roster"))
-    )
-    if order := part["order"]:
-        fighters = tuple(Fighter(**each) for each in order["fighters"])
-        fight.order = Order(fighters, order["round"], order["beat"], order["begun"])
+def _fight(campaign: Campaign, part: Part, saved: Saved) -> Fight:
+    fight: Fight = layout.FIGHTS.row(part, saved, campaign=campaign, started_by=part["started_by"] or "")
+    fight.roster = to_json(list[Recruit], part["roster"])
+    if part["order"]:
+        fight.order = part["order"]
     return fight
 
 
-def _entry(campaign: Campaign, part: Part) -> Entry:
+def _entry(campaign: Campaign, read: Read) -> Entry:
     """The file holds no row changes, so there is nothing that Undo could put back."""
-    entry = Entry(campaign=campaign, created=part["at"], actor=part["by"], undoable=False)
-    entry.key, entry.audience = part["key"], part["audience"]
-    facts, told = (part[name] and read_facts(part["kind"], part["format"], part[name]) for name in ("facts", "told"))
-    entry.keep(facts, told)
+    line = read.line
+    entry = Entry(
+        campaign=campaign, key=line.key, created=line.at, actor=line.by, audience=line.audience, undoable=False
+    )
+    entry.keep(read.facts, read.told)
     return entry
+
+
+def _add_journal(entries: list[Entry], ties: list[Part]) -> None:
+    by_key = {entry.key: entry for entry in Entry.objects.bulk_create(entries, _BATCH)}
+    undone = {by_key[each["key"]]: by_key[each["undone_by"]] for each in ties if each["undone_by"]}
+    for entry, undo in undone.items():
+        entry.undone_by = undo
+    Entry.objects.bulk_update(undone, ["undone_by"], _BATCH)

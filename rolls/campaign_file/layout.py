@@ -1,106 +1,75 @@
-"""Format 1 of the campaign file. Its names are a promise: they stay, whatever the models come to be called."""
+"""What the campaign file holds. Its names are a promise, which the stored sample files keep under test."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, TypeAdapter
 
 from campaign import limits
-from campaign.models import Gear, Trait
-from campaign.starters import STARTERS
-from rolls.campaign_file.entries import ENTRY
-from rolls.campaign_file.parts import FIGURE, FLAG, KEY, NAME, NO, PLANNED_SIDE, PLENTY, PROSE, listing, or_null
-from rolls.campaign_file.shapes import Default, Many, Members, Record, Text, Whole, Word
+from campaign.models import Campaign, Carried, Character, Condition, Gear, Rating, Trait
+from campaign.models.characters import DETAILS
+from campaign.models.declarations import field_of
+from campaign.stored import Key
+from rolls.campaign_file.rows import Rows, many, optional, record, type_of, whole
 from rolls.models import Fight, HouseRules
+from rolls.rules.initiative import Order
+from rolls.rules.plans import Recruit, Side
 
-FORMAT = 1
-MOST_ENTRIES = 10_000_000
+FORMAT = 2
+_MOST_ENTRIES = 10_000_000
+# More than play can reach, for lists that have no limit of their own.
+_PLENTY = 100_000
 
-_NAME = Text(limits.NAME, blank=False)
-_RATING = Whole(0, limits.RATING)
-_NAMED: Members = {"key": KEY, "name": Record({"fr": _NAME, "en": _NAME}), "retired": NO}
-_SIDE = Whole(0, limits.SIDES - 1)
 
-# The members that are stored under the same name, as they are.
-TRAIT_FIELDS: Members = {
-    "kind": Word(*Trait.Kind.values),
-    "group": Default(Word("", *Trait.Group.values), ""),
-    "minimum": _RATING,
-    "maximum": _RATING,
-    "start": Default(_RATING, 0),
-    "starts_full": NO,
-}
-GEAR_FIELDS: Members = {
-    "kind": Word(*Gear.Kind.values),
-    "dice": Default(NAME, ""),
-    "unparriable": NO,
-    "protection": Default(_RATING, 0),
-}
-RULES_FIELDS: Members = {
-    "tens": Word(*HouseRules.Tens.values),
-    "ones": Word(*HouseRules.Ones.values),
-    "botch": Word(*HouseRules.Botch.values),
-    **dict.fromkeys(("wide_difficulty", "strictly_under", "naturals", "players_roll", "players_see_odds"), FLAG),
-}
-INITIATIVE = ("initiative_first", "initiative_second")
-CHARACTER_FIELDS: Members = {
-    "key": KEY,
-    "name": _NAME,
-    "is_player": FLAG,
-    "entelechie": Default(Whole(0, limits.ENTELECHIE), 0),
-    "vitality": Whole(0, limits.VITALITY),
-    "max_vitality": Whole(1, limits.VITALITY),
-    "description": PROSE,
-    "gm_notes": PROSE,
-    "in_scene": FLAG,
-    **dict.fromkeys(("hidden", "shows_vitality", "open_to_player", "archived"), NO),
-}
-RATING_FIELDS: Members = {"value": _RATING, "current": Default(_RATING, 0), "speciality": Default(NAME, "")}
-CONDITION_FIELDS: Members = {
-    "key": KEY,
-    "name": _NAME,
-    "modifier": Default(Whole(-limits.MODIFIER, limits.MODIFIER), 0),
-    "rounds": or_null(Whole(1, limits.CONDITION_ROUNDS)),
-}
+def _listed(item: Any, most: int) -> Any:
+    return optional(many(item, most), [])
 
-_CHARACTER = Record(
-    {
-        **CHARACTER_FIELDS,
-        "copy_of": or_null(KEY),
-        "ratings": listing(Record({"trait": KEY, **RATING_FIELDS}), limits.TRAITS),
-        "carried": listing(Record({"gear": KEY, "readied": NO}), limits.GEAR),
-        "conditions": listing(Record(CONDITION_FIELDS), limits.CONDITIONS),
-        "pins": listing(Record(PLANNED_SIDE), limits.PINS),
-    }
+
+_NAMES = record(fr=type_of(field_of(Trait, "name_fr")), en=type_of(field_of(Trait, "name_en")))
+# A file must give these members of an order, though the rules have defaults for them.
+_GIVEN = TypeAdapter[Any](record("allow", round=Any, fighters=many(record("allow", side=Any), _PLENTY)))
+_ORDER = Annotated[Order, BeforeValidator(_GIVEN.validate_python)]
+
+HOUSE_RULES = Rows(
+    HouseRules, always="tens ones botch wide_difficulty strictly_under naturals players_roll players_see_odds"
 )
-_FIGHTER = Record(
-    {
-        "key": KEY,
-        "score": FIGURE,
-        "side": _SIDE,
-        "present": Default(FLAG, True),
-        **dict.fromkeys(("out", "spent", "passed", "stood", "lapsed"), NO),
-    }
+TRAITS = Rows(Trait, always="minimum maximum", omit=("name_fr", "name_en", "order"), name=_NAMES)
+GEAR = Rows(Gear, omit=("name_fr", "name_en"), name=_NAMES)
+# The lists of rows inside a character, each with the member that tells its rows apart, and its limit.
+SHEET_LISTS = {
+    "ratings": (Rows(Rating), "trait", limits.TRAITS),
+    "carried": (Rows(Carried), "gear", limits.GEAR),
+    "conditions": (Rows(Condition), "key", _PLENTY),
+}
+CHARACTERS = Rows(
+    Character,
+    always="is_player in_scene",
+    omit=("version", *(name for name, detail in DETAILS.items() if not detail.exported)),
+    **{name: _listed(rows.shape, most) for name, (rows, _, most) in SHEET_LISTS.items()},
+    pins=_listed(Side, limits.PINS),
 )
-_ORDER = Record({"fighters": Many(_FIGHTER, PLENTY), "round": Whole(1, 10**6), "beat": or_null(FIGURE), "begun": NO})
-_RECRUIT = Record({"key": KEY, "copies": Default(Whole(0, limits.FIGHTERS), 0), "side": or_null(_SIDE), "hidden": NO})
-_FIGHT = Record(
-    {
-        "key": KEY,
-        "name": Default(NAME, ""),
-        "status": Word(*Fight.Status.values),
-        "roster": listing(_RECRUIT, limits.FIGHTERS),
-        "order": or_null(_ORDER),
-        "started_by": or_null(KEY),
-    }
+FIGHTS = Rows(
+    Fight,
+    always="status",
+    omit=("roster", "state", "started_by"),
+    roster=_listed(Recruit, limits.FIGHTERS),
+    order=optional(_ORDER),
+    started_by=optional(Key),
 )
+# The lists of rows at the top of the file.
+LISTS = {"traits": TRAITS, "gear": GEAR, "characters": CHARACTERS, "fights": FIGHTS}
 
-CAMPAIGN = Record(
-    {
-        "paravent": Word("campaign"),
-        "format": Whole(FORMAT, FORMAT),
-        "name": _NAME,
-        "system": Word(*STARTERS),
-        "house_rules": Record({**RULES_FIELDS, **dict.fromkeys(INITIATIVE, or_null(KEY))}),
-        "traits": Many(Record({**_NAMED, **TRAIT_FIELDS}), limits.TRAITS),
-        "gear": Many(Record({**_NAMED, **GEAR_FIELDS, "skill": or_null(KEY)}), limits.GEAR),
-        "characters": Many(_CHARACTER, PLENTY),
-        "fights": Many(_FIGHT, PLENTY),
-        "journal": Many(ENTRY, MOST_ENTRIES),
-    }
+CAMPAIGN = TypeAdapter[dict[str, Any]](
+    record(
+        paravent=Literal["campaign"],
+        format=whole(1, FORMAT),
+        name=type_of(field_of(Campaign, "name")),
+        system=type_of(field_of(Campaign, "system")),
+        house_rules=HOUSE_RULES.shape,
+        traits=many(TRAITS.shape, limits.TRAITS),
+        gear=many(GEAR.shape, limits.GEAR),
+        characters=many(CHARACTERS.shape, _PLENTY),
+        fights=many(FIGHTS.shape, _PLENTY),
+        # Read one entry at a time: see `entries`.
+        journal=many(Any, _MOST_ENTRIES),
+    )
 )

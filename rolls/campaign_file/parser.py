@@ -1,13 +1,15 @@
 """From untrusted bytes to a campaign file that is known to be sound. Nothing here touches the database."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 from campaign import limits
-from campaign.explain import explain
 from campaign.refusal import Refusal, gettext_noop
-from rolls.campaign_file import coherence, layout
-from rolls.campaign_file.shapes import Misfit
+from rolls.campaign_file import coherence, entries, layout
+from rolls.campaign_file.entries import Read
+from rolls.campaign_file.faults import checked
+from rolls.campaign_file.rows import Part
 
 MEGABYTE = 2**20
 # Real files open an object or a list every twenty bytes or so. Nothing but "[],[],[]" would fill the memory.
@@ -24,19 +26,25 @@ def require_size(size: int) -> None:
         raise Refusal(message, limit=limits.CAMPAIGN_FILE_MB)
 
 
-def read(data: bytes, *, any_size: bool = False) -> dict[str, Any]:
-    """Gives the file with every default filled in."""
+def read(data: bytes, *, any_size: bool = False, take: Callable[[Read], object] | None = None) -> Part:
+    """Gives the file with every default filled in, and of its journal only what ties the entries together.
+
+    Each entry goes to `take` as soon as it is checked, and is then let go, so a long journal is never held twice.
+    """
     if not any_size:
         require_size(len(data))
     try:
         file = _parsed(_decoded(data))
         _recognise(file)
-        coherence.verify(layout.CAMPAIGN.read(file))
+        file = checked(layout.CAMPAIGN.validate_python, file)
+        for place, written in enumerate(file["journal"]):
+            entry = entries.read(written, "journal", place)
+            file["journal"][place] = entries.tie(written)
+            if take:
+                take(entry)
     except RecursionError:
         raise Refusal(_TOO_NESTED) from None
-    except Misfit as misfit:
-        message = gettext_noop("The file has a fault at %(place)s. %(cause)s")
-        raise Refusal(message, place=misfit.place, cause=explain(misfit)) from None
+    coherence.verify(file)
     return dict(file)
 
 

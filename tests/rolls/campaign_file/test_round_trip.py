@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from campaign.journal.undo import undo
+from campaign.models.facts import kinds
 from campaign.refusal import Refusal
-from rolls.campaign_file import kinds
 from rolls.campaign_file.exports import export_campaign
 from rolls.campaign_file.imports import import_campaign
 from rolls.play.table import Table
@@ -42,7 +42,7 @@ def round_trip(campaign, owner):
 @pytest.mark.parametrize("system", ["d10", "d20"])
 def test_all_that_play_writes_comes_back(demos, gm, gm_client, system):
     campaign = play(demos[system])
-    assert set(campaign.entries.values_list("kind", flat=True)) >= kinds.FACTS.keys() - {"admin", "import", "gauge"}
+    assert set(campaign.entries.values_list("kind", flat=True)) >= kinds().keys() - {"admin", "import", "gauge"}
     received = use(round_trip(campaign, gm), gm_client)
     assert "&lt;script&gt;x" in received
     assert "<script>x" not in received
@@ -59,13 +59,15 @@ def test_any_play_comes_back(demos, gm):
     check()
 
 
-def test_each_kind_has_a_shape_that_its_stored_samples_fit():
-    assert kinds.FACTS.keys() == {path.stem for path in KINDS.glob("*.html")}
+def test_the_stored_sample_of_each_kind_comes_back(empty_d10, gm):
+    assert kinds().keys() == {path.stem for path in KINDS.glob("*.html")}
     for sample in SAMPLES:
-        for version, shapes in (("facts", kinds.FACTS), ("told", kinds.TOLD)):
-            if stored := sample.get(version):
-                shape = shapes[sample["kind"]]
-                assert shape.read(json.loads(json.dumps(shape.trim(stored)))) == stored
+        stored = {name: sample[name] for name in ("kind", "format", "facts", "told") if name in sample}
+        empty_d10.entries.create(audience="all" if sample.get("told") else "gm", **stored)
+    twin = import_campaign(gm, export_campaign(empty_d10).content)
+    for old, new in zip(empty_d10.entries.order_by("pk"), twin.entries.order_by("pk"), strict=True):
+        assert (new.format, new.facts) == (kinds()[old.kind].FORMAT, old.for_gm.as_json())
+        assert new.told == (old.told and old.for_players.as_json())
 
 
 def test_a_running_fight_carries_on_and_old_entries_lose_undo(d20, gm):
