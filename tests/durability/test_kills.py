@@ -37,7 +37,8 @@ def assert_sheets_and_journal_agree(campaign, first_vitality):
     standing = campaign.entries.filter(undone_by=None).exclude(kind="undo").order_by("pk")
     vitality = dict(first_vitality)
     for entry in standing:
-        for blow in entry.facts.get("blows", []):
+        parts = (entry.facts, *entry.facts.get("strikes", []))
+        for blow in (blow for part in parts for blow in part.get("blows", [])):
             assert blow["before"] == vitality[blow["who"]["key"]]
             vitality[blow["who"]["key"]] = blow["after"]
     assert dict(campaign.characters.values_list("key", "vitality")) == vitality
