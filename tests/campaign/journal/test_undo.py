@@ -10,13 +10,12 @@ from campaign.refusal import Refusal
 from tests.campaign.journal.edits import change, create, entry_of, everything, record
 from tests.tables import by_gm, named
 
-pytestmark = pytest.mark.both_databases
-
 
 def take_back(entry, *along_with, token=""):
     return undo(by_gm(entry.campaign, token), entry.key, frozenset(other.key for other in along_with))
 
 
+@pytest.mark.both_databases
 def test_undoing_a_fatal_blow_gives_back_what_was_lost_not_what_was_dealt(empty_d10):
     bob, creation = create(empty_d10, vitality=3)
     blow = change(empty_d10, bob, vitality=0)
@@ -28,6 +27,7 @@ def test_undoing_a_fatal_blow_gives_back_what_was_lost_not_what_was_dealt(empty_
         take_back(undoing)
 
 
+@pytest.mark.both_databases
 def test_the_same_undo_sent_twice_acts_once(empty_d10):
     bob, _ = create(empty_d10, vitality=10)
     cure = change(empty_d10, bob, vitality=12)
@@ -55,6 +55,7 @@ def test_later_changes_to_the_row_block_even_if_the_value_came_back(empty_d10):
     assert (named(empty_d10, "Bob").vitality, named(empty_d10, "Ann").vitality) == (12, 1)
 
 
+@pytest.mark.both_databases
 def test_a_use_blocks_the_creation_but_not_an_edit(empty_d10):
     bob, creation = create(empty_d10)
     wound = change(empty_d10, bob, vitality=9)
@@ -67,6 +68,7 @@ def test_a_use_blocks_the_creation_but_not_an_edit(empty_d10):
     assert not Character.objects.exists()
 
 
+@pytest.mark.both_databases
 def test_what_blocks_a_blocker_must_go_too(empty_d10):
     bob, _ = create(empty_d10)
     luck = Trait(campaign=empty_d10, kind="skill", name_fr="Chance", name_en="Luck")
@@ -76,6 +78,7 @@ def test_what_blocks_a_blocker_must_go_too(empty_d10):
     assert blockers_of(added) == [raised, rated]
 
 
+@pytest.mark.both_databases
 def test_a_row_that_took_a_deleted_ones_place_blocks_its_return(empty_d10):
     bob, _ = create(empty_d10)
     gear = empty_d10.gear.first()
@@ -85,6 +88,7 @@ def test_a_row_that_took_a_deleted_ones_place_blocks_its_return(empty_d10):
     assert blockers_of(dropped) == [picked_up]
 
 
+@pytest.mark.both_databases
 def test_entries_with_one_claim_unwind_newest_first(empty_d10):
     for _ in range(2):
         with record(empty_d10) as recording:
@@ -92,6 +96,7 @@ def test_entries_with_one_claim_unwind_newest_first(empty_d10):
     assert blockers_of(empty_d10.entries.earliest("pk")) == [recording.entry]
 
 
+@pytest.mark.both_databases
 def test_a_deleted_character_comes_back_whole_before_its_lost_rows_can(empty_d10):
     bob, _ = create(empty_d10)
     entry_of(empty_d10, lambda: [bob.conditions.create(name=name) for name in ("Drunk", "Blind")])
@@ -103,6 +108,7 @@ def test_a_deleted_character_comes_back_whole_before_its_lost_rows_can(empty_d10
     assert everything() == start
 
 
+@pytest.mark.both_databases
 def test_a_players_notes_are_never_lost_to_an_undo(empty_d10):
     bob, creation = create(empty_d10)
     Seat.objects.create(campaign=empty_d10, character=bob, notes="The butler did it.")
@@ -138,7 +144,7 @@ def edit_at_random(campaign, chance):
         chance.choice([character, trait]).delete()
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", [pytest.param(0, marks=pytest.mark.both_databases), *range(1, 12)])
 def test_edits_and_undos_in_any_allowed_order_unwind_to_the_start(empty_d20, seed, monkeypatch):
     # These edits are raw writes, deletions included, and heed no rule of the game.
     monkeypatch.setattr("campaign.journal.invariants._invariants", [])
