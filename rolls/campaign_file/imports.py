@@ -1,5 +1,8 @@
 """A file as a new campaign: all of it, or nothing."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -20,6 +23,17 @@ from rolls.rules.plans import Recruit, Side
 _BATCH = 500
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """An import keeps millions of objects. Looking for garbage among them took 3 s of 9, for 20,000 entries."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_collector_paused()
 def import_campaign(owner: User, data: bytes, *, any_size: bool = False, key: str = "") -> Campaign:
     """It may break rules that older versions did not enforce: `problems_of` then says what to mend."""
     campaign = Campaign(key=key or new_key())
