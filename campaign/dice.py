@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
 from math import prod
@@ -97,10 +96,6 @@ class Notation:
             running = [0] * sides + list(accumulate(ways + [0] * (sides - 1)))
             ways = [running[index + sides] - running[index] for index in range(len(ways) + sides - 1)]
         return Counter(dict(zip(range(self.lowest, self.highest + 1, self.times), ways, strict=True)))
-
-    def chance(self, at_least: int) -> Fraction:
-        hits = sum(ways for total, ways in self.totals().items() if total >= at_least)
-        return Fraction(hits, prod(sides for _, sides in self.dice))
 
 
 @lru_cache(maxsize=512)

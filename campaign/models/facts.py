@@ -117,6 +117,7 @@ def kinds() -> dict[str, type[Facts]]:
         for package in (import_module(f"{app.name}.{name}") for name in getattr(app, "service_packages", ())):
             for module in walk_packages(package.__path__, f"{package.__name__}."):
                 import_module(module.name)
+    # Of the classes that share a kind, one that players may be told of stands for it.
     return {name: max(classes, key=lambda each: each.TOLD) for name, classes in sorted(_declared.items())}
 
 

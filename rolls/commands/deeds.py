@@ -2,6 +2,8 @@
 
 import re
 
+from django.utils.translation import gettext
+
 from campaign import limits
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
@@ -46,6 +48,8 @@ def deed(line: Line, table: Table, people: list[Listed]) -> Command:
         character = table.sheet(_alone(keys)).character
         if hides:
             require_may_hide(character)
+        if character.hidden == hides:
+            line.remarks.append(gettext("That is already so: nothing will change."))
         return Command(
             "hide" if hides else "show", lambda by: scene.flip(by, keys[0], "hidden", hides), {"people": named}
         )

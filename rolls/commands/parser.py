@@ -128,4 +128,5 @@ def _recruits(line: Line, table: Table) -> list[Recruit]:
 
 def _listing(table: Table, recruits: list[Recruit], *, starting: bool) -> About:
     coming = fights.newcomers(table, recruits, starting=starting)
-    return {"recruits": [(table.sheet(recruit.key).name, recruit.copies) for recruit in coming]}
+    listed = [(table.sheet(recruit.key).character, recruit.copies) for recruit in coming]
+    return {"recruits": [(one.name, copies, not (copies or one.alive)) for one, copies in listed]}

@@ -108,7 +108,7 @@ def sides_of(choices: Choices) -> tuple[Side, ...]:
     if choices["who"] == IMPROVISED:
         return (Side(bare=choices["bare"], magic=magic, **_options(choices)),)
     rollers = choices["among"] if choices["who"] == PARTY else [choices["who"]]
-    return tuple(Side(key, () if magic else _traits(choices), magic, **_options(choices)) for key in rollers)
+    return tuple(Side(key, () if magic else traits_of(choices), magic, **_options(choices)) for key in rollers)
 
 
 def fields_of(plan: Plan, table: Table) -> Choices:
@@ -140,7 +140,7 @@ def fields_of_side(side: Side, table: Table) -> Choices:
     )
 
 
-def _traits(choices: Choices) -> tuple[str, ...]:
+def traits_of(choices: Choices) -> tuple[str, ...]:
     return tuple(filter(None, (choices[f"trait_{slot}"] for slot in range(3))))
 
 
@@ -155,7 +155,7 @@ def _options(choices: Choices) -> Choices:
 
 def _opponents(choices: Choices) -> list[Side]:
     options = {"difficulty": choices["versus_difficulty"], "bonus": choices["versus_bonus"] or 0}
-    traits = tuple(choices["versus_traits"]) or _traits(choices)
+    traits = tuple(choices["versus_traits"]) or traits_of(choices)
     return [
         Side(bare=choices["versus_bare"], **options) if key == IMPROVISED else Side(key, traits, **options)
         for key in choices["versus"]

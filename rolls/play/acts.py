@@ -1,6 +1,6 @@
 """Loading the table for a plan, then showing it or doing it: `rules/combat` works both out."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 
 from campaign import journal
@@ -20,12 +20,15 @@ from rolls.rules.plans import Plan, Ready, Rolls
 
 @dataclass(frozen=True)
 class Preview:
-    """All that is shown of a plan before it is done. Its `repr` leaves out what the GM types or ticks by hand."""
+    """All that is shown of a plan before it is done.
+
+    Its fingerprint is made from its `repr`, which leaves out the plan itself: a reason can be typed afterwards.
+    """
 
     plan: Plan = field(repr=False)
     ready: Ready
     events: list[Event]
-    # The players whose requests it would answer, and those whose handed-out rolls it would make impossible.
+    # The players whose requests it would answer, and those whose handed-out rolls it may make impossible.
     answers: list[Who]
     lapses: list[Who]
 
@@ -68,11 +71,18 @@ def require_as_shown(now: object, shown: str) -> None:
 
 
 def preview(table: Table, plan: Plan, answering: str = "") -> Preview:
+    """Every refusal comes from here, before a die is rolled: none may depend on how the dice fall."""
     ready, draft = combat.foresee(table.state(plan.characters), plan)
     answered = life_cycle.answered_by(table, plan, answering, secret=plan.secret or is_kept_secret(draft.events))
-    lapsing = life_cycle.lapsing(table, draft.state, answered)
-    answers = [request.character.who for request in answered if request.is_asked]
-    return Preview(plan, ready, draft.events, answers, [request.character.who for request in lapsing])
+    lapsing = []
+    if any(request.is_handed for request in table.open_requests):
+        life_cycle.refuse_to_waste_dice(life_cycle.lapsing(table, draft.state, answered))
+        at_worst = draft.state
+        for key in ready.at_risk:
+            at_worst = at_worst.changed(key, vitality=replace(at_worst.actors[key].vitality, points=0))
+        lapsing = life_cycle.lapsing(table, at_worst, answered)
+    answers, lapses = ([request.character.who for request in each] for each in (answered, lapsing))
+    return Preview(plan, ready, draft.events, answers, lapses)
 
 
 def perform(
@@ -89,7 +99,7 @@ def perform(
         table = Table(author.campaign)
         if answering:
             life_cycle.find_open(table, author, answering)
-        if shown:
+        if shown or table.open_requests:
             require_as_shown(preview(table, plan, answering), shown)
         play(recording, table, plan, cup, answering, made)
     return recording.entry

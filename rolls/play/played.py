@@ -37,5 +37,5 @@ class Played(Facts):
 
 
 def entry_for(plan: Plan) -> type[Played]:
-    kinds()
+    kinds()  # The first call imports the services, which fills `_by_plan`.
     return _by_plan[plan.kind]

@@ -72,7 +72,8 @@ class Table:
     @cached_property
     def requests(self) -> list[Request]:
         """Those whose card is on some player's page."""
-        shown = Request.objects.filter(campaign=self.campaign, character__archived=False).exclude(players="")
+        shown = Request.objects.filter(campaign=self.campaign).exclude(players="")
+        shown = shown.exclude(character__archived=True, status=Request.Status.ASKED)
         return list(shown.select_related("character"))
 
     @property
@@ -112,12 +113,12 @@ class Table:
                 save_actor(sheet, stored, actor)
                 state = state.changed(sheet.key, name=sheet.name)
         if self.fight and state.order and state.order != (before := self.fight.order):
-            # If one of these is brought back by an undo, what was played without them must be undone too.
-            gone = {each.key for each in before.present if each.key not in state.actors}
-            dead = (each for each in before.present if each.key not in gone and not state.actors[each.key].alive)
-            gone.update(each.key for each in dead if initiative.missed_a_turn(before, state.order, each))
-            gone.update(event.who.key for event in events if isinstance(event, Notice) and event.what == "falls")
-            for key in sorted(gone):
+            # An undo that brings one of these back must take this entry with it, or they would have lost a turn.
+            archived = {one.key for one in before.present if one.key not in state.actors}
+            dead = (one for one in before.present if one.key not in archived and not state.actors[one.key].alive)
+            skipped = {one.key for one in dead if initiative.missed_a_turn(before, state.order, one)}
+            fallen = {event.who.key for event in events if isinstance(event, Notice) and event.what == "falls"}
+            for key in sorted(archived | skipped | fallen):
                 recording.claim(Character(key=key).ref)
             self.fight.order = state.order
             self.fight.save(update_fields=["state"])

@@ -29,6 +29,10 @@ class ReadyVitality(Ready):
     # Empty for a cure.
     aims: tuple[Aim, ...] = ()
 
+    @property
+    def at_risk(self) -> list[str]:
+        return [aim.who.key for aim in self.aims if aim.odds.fells]
+
     def needs(self, rolls: Rolls) -> Iterator[Need]:
         yield Need(DAMAGE, "", notation=self.notation)
 

@@ -93,6 +93,10 @@ class ReadyStrike:
 class ReadyAttack(Ready):
     strikes: tuple[ReadyStrike, ...]
 
+    @property
+    def at_risk(self) -> list[str]:
+        return [aim.who.key for strike in self.strikes for aim in strike.aims if aim.odds.fells]
+
     def needs(self, rolls: Rolls) -> Iterator[Need]:
         for strike in self.strikes:
             yield from strike.needs(rolls)
@@ -167,6 +171,11 @@ class Attack(Plan):
     def intents(self) -> tuple[Intent, ...]:
         attacks = (Intent(s.attacker, "attack", (), frozenset(s.targets), s.willpower) for s in self.strikes)
         return (*attacks, *(Intent(key, "parry") for s in self.strikes if s.parry for key in s.targets))
+
+    def pinned(self, state: State) -> "Attack":
+        strikes = (replace(one, weapon=one.weapon or state.actor(one.attacker).weapon.key) for one in self.strikes)
+        in_turn = self.in_turn or all(one.attacker in state.acting for one in self.strikes)
+        return replace(self, strikes=tuple(strikes), in_turn=in_turn)
 
     def begin(self, draft: Draft) -> ReadyAttack:
         if not all(strike.targets for strike in self.strikes):

@@ -1,7 +1,7 @@
 """Actions and magic, alone, as a party or opposed; and dice that belong to nobody."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Annotated
@@ -16,6 +16,7 @@ from rolls.rules.attempts import Attempt, attempt, require_in_use
 from rolls.rules.draft import Draft
 from rolls.rules.faces import DAMAGE
 from rolls.rules.plans import Aim, Intent, Need, Plan, Ready, Rolls, Side, rolled, thrown
+from rolls.rules.state import State
 from rolls.rules.vitality import DamageOdds, Harm
 
 
@@ -39,6 +40,10 @@ class ReadyRoll(Ready):
     @property
     def damage_odds(self) -> list[tuple[Who, DamageOdds]]:
         return [(aim.who, aim.odds.given(self.attempts[0].chance)) for aim in self.aims]
+
+    @property
+    def at_risk(self) -> list[str]:
+        return [aim.who.key for aim in self.aims if aim.odds.fells]
 
     def needs(self, rolls: Rolls) -> Iterator[Need]:
         for place, each in enumerate(self.attempts):
@@ -70,6 +75,8 @@ class Roll(Plan):
     opposed: Flag = False
     damage: Phrase = ""
     targets: tuple[Key, ...] = ()
+    # A spell planned on its caster's turn: if that has gone by since, refuse rather than overrule.
+    in_turn: Flag = False
 
     @property
     def rollers(self) -> tuple[str, ...]:
@@ -82,9 +89,18 @@ class Roll(Plan):
     @property
     def intents(self) -> tuple[Intent, ...]:
         return tuple(
-            Intent(side.who, "magic" if side.magic else "action", side.traits, frozenset(side.traits), side.willpower)
+            Intent(
+                side.who,
+                "magic" if side.magic else "action",
+                side.traits,
+                frozenset(side.traits + self.targets),
+                side.willpower,
+            )
             for side in self.sides
         )
+
+    def pinned(self, state: State) -> "Roll":
+        return replace(self, in_turn=self.sides[0].magic and self.sides[0].who in state.acting)
 
     def begin(self, draft: Draft) -> ReadyRoll:
         state = draft.state
@@ -119,13 +135,13 @@ class Roll(Plan):
         """A spell is its caster's action when it is cast on their turn, or when it wounds."""
         state, caster = draft.state, self.sides[0].who
         one_caster = caster and self.sides[0].magic and (self.opposed or len(self.sides) == 1)
-        if not (one_caster and (self.damage or caster in state.acting)):
+        if not (one_caster and (self.damage or self.in_turn or caster in state.acting)):
             return
         draft.require_alive(state.actors[caster])
         if not self.secret and any(not state.actors[key].hidden for key in self.targets):
             draft.appear(caster)
         if state.order:
-            draft.check_turn(caster)
+            draft.check_turn(caster, in_turn=self.in_turn)
             draft.spend_action(caster)
 
 

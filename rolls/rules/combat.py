@@ -11,8 +11,7 @@ def foresee(state: State, plan: Plan) -> tuple[Ready, Draft]:
     """The dice to roll, and what will happen whatever they show. Refuses what `resolve` would."""
     draft = Draft(state)
     ready = plan.begin(draft)
-    if not any(ready.needs({})):
-        draft.settle(state)
+    draft.settle(state)
     return ready, draft
 
 

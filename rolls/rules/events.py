@@ -103,7 +103,7 @@ class Blow(Stored):
     after: Count | None = None
     damage: Count | None = None
     healed: Count | None = None
-    protection: Count = 0
+    protection: Figure = 0
     by: KeyOrBlank = ""
 
     @property

@@ -1,7 +1,7 @@
 """What someone means to do. Clicks, the command box, requests and pins all make plans, which name things by key."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 from pydantic import Field, StrictInt
@@ -55,6 +55,10 @@ class Intent:
     subject: frozenset[str] = frozenset()
     willpower: bool = field(default=False, compare=False)
 
+    def fulfils(self, wanted: "Intent") -> bool:
+        """A player who asks to cast names no target, so any spell of theirs will do."""
+        return self == wanted or (wanted.what == "magic" and replace(self, subject=frozenset()) == wanted)
+
 
 @dataclass(frozen=True)
 class Aim:
@@ -88,6 +92,11 @@ Rolls = Mapping[str, Rolled | Thrown]
 class Ready:
     """What is left of a plan once it is allowed and paid for: the dice. Its fields are all that a preview shows."""
 
+    @property
+    def at_risk(self) -> list[str]:
+        """Those whom the dice may bring to 0 vitality."""
+        return []
+
     def needs(self, rolls: Rolls) -> Iterator[Need]:
         """In the order that dice are typed. Damage is among them once `rolls` shows that the blow has landed."""
         return iter(())
@@ -118,6 +127,10 @@ class Plan:
 
     def as_of(self, state: State) -> "Plan":
         """For a plan that waits for its moment, what it means now."""
+        return self
+
+    def pinned(self, state: State) -> "Plan":
+        """For a plan that will wait for players' dice: tied to the turn and the weapon that it has now."""
         return self
 
     def begin(self, draft: Draft) -> Ready:

@@ -162,7 +162,7 @@ class State:
         order, ended = initiative.settle(self.order, self.shapes)
         state = replace(self, order=order)
         # A duration that waited for a hidden foe to finish the beat would give the foe away.
-        ended_for_players = state._without_hidden()[1]
+        _, ended_for_players = state._without_hidden()
         state = replace(state, order=initiative.mark_counted(order, ended_for_players))
         for key in [*ended, *ended_for_players]:
             if conditions := state.actors[key].conditions:

@@ -6,7 +6,8 @@
   let actedAt = -Infinity, pulse = document.querySelector("[data-part=pulse]").textContent, afterAct = 0, picked = false;
 
   // Once a choice changes, the odds on show are those of another roll: they fade until the panel is redrawn.
-  // A roll sent meanwhile carries `shown`, which the server compares with what it would show now; empty, it just rolls.
+  // `shown` takes the place of their fingerprint. Empty, a Roll pressed meanwhile goes through; any other word matches
+  // no preview, so the server refuses it.
   function outdate(shown) {
     document.getElementById("panel").dataset.outdated = shown;
     form().elements.shown.value = shown;

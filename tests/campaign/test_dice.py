@@ -1,6 +1,5 @@
 from collections import Counter
 from contextlib import suppress
-from fractions import Fraction
 from itertools import product
 
 import pytest
@@ -73,8 +72,7 @@ def test_what_is_refused_says_why(text, reason):
 def test_the_largest_throw_has_exact_odds():
     largest = parse("50D100")
     assert largest.totals().total() == 100**50
-    assert largest.chance(5000) == Fraction(1, 100**50)
-    assert largest.chance(4999) == Fraction(51, 100**50)
+    assert (largest.totals()[5000], largest.totals()[4999], largest.totals().total()) == (1, 50, 100**50)
 
 
 @given(notations(5, 100, 10))

@@ -51,7 +51,9 @@ class RollEntry(Played):
     @property
     def repeat(self) -> Roll | None:
         """Willpower is not spent again unasked."""
-        return self.plan and replace(self.plan, sides=tuple(replace(one, willpower=False) for one in self.plan.sides))
+        if self.plan is None:
+            return None
+        return replace(self.plan, sides=tuple(replace(one, willpower=False) for one in self.plan.sides), in_turn=False)
 
     @property
     def subject(self) -> Rolled | None:

@@ -8,7 +8,7 @@ from campaign.models import Entry
 from campaign.models.facts import Facts, Group, Quote
 from campaign.models.journal import EVERYONE
 from campaign.refusal import Refusal, gettext_noop
-from campaign.stored import Count, Name, Stored, Who
+from campaign.stored import Count, Figure, Name, Stored, Who
 from rolls.models import Fight
 from rolls.play.acts import Preview
 from rolls.play.combat.fights import RUNNING
@@ -22,8 +22,8 @@ from rolls.rules.plans import Plan, Ready
 class Outcome(Stored):
     who: Who
     fell: Literal["", "dead", "out"] = ""
-    dealt: Count | None = None
-    taken: Count | None = None
+    dealt: Figure | None = None
+    taken: Figure | None = None
 
 
 class EndEntry(Facts):

@@ -4,7 +4,7 @@ Its players learn of every end: from the journal where it has an entry for them,
 card, which stays on their page until they put it away. Everything here runs under the campaign's lock.
 """
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
 
 from campaign import journal, limits
@@ -21,6 +21,7 @@ from rolls.rules.state import State
 Status = Request.Status
 # How many ended requests are remembered for each character.
 _REMEMBERED = 20
+_ENDS_SHOWN = 2
 
 
 def refuse_repeat(author: journal.Author) -> None:
@@ -48,9 +49,10 @@ def open_request(table: Table, author: journal.Author, plan: Plan, players: list
         if status == Status.ASKED:
             message = gettext_noop("You already have %(limit)s requests waiting. Withdraw one, or wait for the GM.")
         raise Refusal(message, name=first.name, limit=limits.PENDING_REQUESTS)
-    for request in table.requests:
-        if not request.is_open:
-            put_away(request, {player.key for player in players})
+    # A player who asks again has seen how the last request ended. One who is handed a roll may not have.
+    ends = [each for each in table.requests if not each.is_open and first.key in each.players.split()]
+    for request in ends if status == Status.ASKED else ends[:-_ENDS_SHOWN]:
+        put_away(request, {first.key})
     ended = Request.objects.filter(character=first, players="").order_by("-pk").values_list("pk", flat=True)
     Request.objects.filter(pk__in=list(ended[_REMEMBERED:])).delete()
     Request.objects.create(
@@ -66,7 +68,7 @@ def open_request(table: Table, author: journal.Author, plan: Plan, players: list
 
 def close(table: Table, requests: list[Request], status: str, *, leave_card: bool = True) -> None:
     for request in requests:
-        with journal.locked(table.campaign):
+        with journal.locked(table.campaign):  # Its cards change, even if the entry changes nothing.
             request.status, request.players = status, request.players if leave_card else ""
             request.save(update_fields=["status", "players"])
 
@@ -78,45 +80,54 @@ def put_away(request: Request, players: set[str]) -> None:
 
 
 def answered_by(table: Table, plan: Plan, answering: str, *, secret: bool) -> list[Request]:
-    """The request that is named, and any for the very thing that is rolled, however the GM came to roll it.
+    """The request that is named, and those for the very thing that is rolled, however the GM came to roll it.
 
     A secret roll answers only the one that is named, or it would show.
     """
-    intents, found = set(plan.intents), []
-    for request in sorted(table.open_requests if intents else (), key=lambda request: request.key != answering):
-        wanted = set(request.planned.intents)
-        if request.key == answering:
-            matches = request.character.key in {intent.who for intent in intents}
-        elif matches := not secret and wanted <= intents:
-            _refuse_to_waste_dice([request])
-        if matches:
+    if not plan.intents:
+        return []
+    found = [request for request in table.open_requests if request.key == answering and _takes_part(request, plan)]
+    for request in table.open_requests if not secret else ():
+        wanted = request.planned.intents
+        # A player may ask twice for the same roll, to try two things: one roll answers one of them.
+        taken = request.is_asked and any(each.is_asked and each.planned.intents == wanted for each in found)
+        fulfilled = all(any(intent.fulfils(one) for intent in plan.intents) for one in wanted)
+        adjusted = request.is_asked and any(
+            each.key == answering and each.character == request.character for each in found
+        )
+        if fulfilled and not (request in found or taken or adjusted):
+            refuse_to_waste_dice([request])
             found.append(request)
-            intents -= wanted
     return found
 
 
-def lapsing(table: Table, after: State, answered: list[Request]) -> list[Request]:
-    """The handed-out rolls that an act leaves impossible.
-
-    If a die of one has fallen the act is refused, unless it settles a request itself: two players who have both hit
-    the same foe must not each wait for the other.
-    """
-    handed = [request for request in table.open_requests if request.is_handed and request not in answered]
-    impossible = [request for request in handed if not _is_possible(table, request, after)]
-    if not any(request.is_handed for request in answered):
-        _refuse_to_waste_dice(request for request in impossible if _is_possible(table, request, table.now))
-    return impossible
+def lapsing(table: Table, after: State, answered: Container[Request] = ()) -> list[Request]:
+    """The handed-out rolls that are possible now, and would no longer be."""
+    handed = (request for request in table.open_requests if request.is_handed and request not in answered)
+    return [each for each in handed if _is_possible(table, each, table.now) and not _is_possible(table, each, after)]
 
 
 def lapsing_with_the_fight(table: Table) -> list[Request]:
-    return [each for each in table.open_requests if each.planned.intents[0].what in ("attack", "parry")]
+    """Attacks, parries, and whatever needs one of the copies, which are put away."""
+    copies = {one.key for one in table.cast if one.copy_of}
+    return [
+        request
+        for request in table.open_requests
+        if request.planned.intents[0].what in ("attack", "parry") or copies.intersection(request.planned.characters)
+    ]
 
 
-def _refuse_to_waste_dice(requests: Iterable[Request]) -> None:
+def refuse_to_waste_dice(requests: Iterable[Request]) -> None:
     for request in requests:
         if request.gathered:
             message = gettext_noop("The dice of %(name)s are on the table. First let that roll finish, or call it off.")
             raise Refusal(message, name=request.character.name)
+
+
+def _takes_part(request: Request, plan: Plan) -> bool:
+    """However the GM has adjusted it. A parry answers only a wish to parry."""
+    own = next(one for one in request.planned.intents if one.who == request.character.key)
+    return any(one.who == own.who and (one.what == "parry") == (own.what == "parry") for one in plan.intents)
 
 
 def _is_possible(table: Table, request: Request, state: State) -> bool:

@@ -73,13 +73,13 @@ def hand_to_players(author: journal.Author, plan: Plan, *, shown: str = "", answ
     with journal.locked(author.campaign):
         life_cycle.refuse_repeat(author)
         table = Table(author.campaign)
-        twin = next((each.key for each in table.open_requests if each.is_handed and each.planned == plan), "")
+        plan = plan.pinned(table.state(plan.characters))
         if answering:
             life_cycle.find_open(table, author, answering)
-        preview = acts.preview(table, plan, twin or answering)
+        preview = acts.preview(table, plan, answering)
         if obstacle := obstacle_to_handing(table, preview):
             raise obstacle
-        if twin and not answering:
+        if not answering and any(each.is_handed and each.planned == plan for each in table.open_requests):
             raise journal.AlreadyDone
         acts.require_as_shown(preview, shown)
         replaced = life_cycle.answered_by(table, plan, answering, secret=False)
@@ -92,7 +92,7 @@ def roll_own_part(author: journal.Author, key: str, roller: str, part: str, cup:
     with journal.locked(author.campaign):
         table = Table(author.campaign)
         request = Request.objects.filter(campaign=author.campaign, key=key).first()
-        if request and part in request.gathered:
+        if request and not request.is_open and part in request.gathered:
             raise journal.AlreadyDone
         if not (request and request.is_handed and table.rules.players_roll):
             raise Refusal(_NO_LONGER_ASKED)
@@ -100,6 +100,8 @@ def roll_own_part(author: journal.Author, key: str, roller: str, part: str, cup:
             handed = HandedRoll(table, request)
         except Refusal:
             raise Refusal(_NO_LONGER_ASKED) from None  # The cause may name someone hidden.
+        if part in handed.made:
+            raise journal.AlreadyDone
         need = handed.awaited.get(roller)
         if need is None or need.part != part:
             raise Refusal(_NO_LONGER_ASKED)

@@ -25,7 +25,7 @@ def preview(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         command = read(line, Table(campaign), request.user.get_username())
         context |= command.about | {"verb": command.verb, "shown": acts.fingerprint((command.verb, command.about))}
     except Refusal as refusal:
-        context["problem"] = explain(refusal)
+        context |= {"problem": explain(refusal), "shown": "refused"}
     context["completions"] = list(context["line"].completions.items()) if "line" in context else []
     return render(request, "screen/command_reading.html", context)
 

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 
 from django.http import QueryDict
@@ -11,7 +12,7 @@ from campaign.models import Trait
 from campaign.refusal import Refusal
 from campaign.sheets.sheet import Score
 from campaign.views.responses import valid
-from rolls.forms.panel import fields_of_side, plan_of
+from rolls.forms.panel import fields_of_side, plan_of, traits_of
 from rolls.play import acts
 from rolls.play.checks import repeats
 from rolls.play.requests import player_dice
@@ -69,9 +70,11 @@ class Panel(Selection):
         found = []
         for side, pinned in repeats.at_hand(self.table, self.sheet).items() if self.sheet else ():
             with suppress(Refusal):  # The sheet or the house rules no longer allow it.
-                preview = acts.preview(self.table, Roll((side,), secret=self.choices["secret"]))
-                fields = fields_of_side(side, self.table) | {"shown": preview.fingerprint}
-                found.append((preview, pinned, json.dumps(fields)))
+                fields = fields_of_side(side, self.table)
+                # The button sends its traits in the panel's order, whatever order they were typed in.
+                as_sent = replace(side, traits=traits_of(fields))
+                preview = acts.preview(self.table, Roll((as_sent,), secret=self.choices["secret"]))
+                found.append((preview, pinned, json.dumps(fields | {"shown": preview.fingerprint})))
         return found
 
     @property

@@ -15,6 +15,7 @@ from rolls.forms.player import AnswerForm, SettleForm
 from rolls.models import Request
 from rolls.play.requests import asks, player_dice
 from rolls.play.table import Table
+from rolls.rules.plans import rolled
 
 
 def request_cards(table: Table) -> list[Part]:
@@ -30,6 +31,7 @@ def _card(table: Table, request: Request) -> dict[str, Any]:
         return context | {"problem": explain(refusal)}
     return context | {
         "preview": waiting.preview,
+        "made": [roll for part in waiting.made if (roll := rolled(waiting.made, part))],
         "awaited": table.found(waiting.awaited) if request.is_handed else [],
         "may_hand_over": request.is_asked and not player_dice.obstacle_to_handing(table, waiting.preview),
     }

@@ -1,5 +1,6 @@
 """An act is what its preview showed: every cost is named first, and one whose meaning has changed is refused."""
 
+import json
 import re
 
 import pytest
@@ -91,6 +92,9 @@ def test_what_does_not_bear_on_a_line_does_not_stop_it(box, d10):
         (["fight idriss,sbire"], "idriss draw bare", "It takes the action of Idriss"),
         (["fight idriss,sbire"], "sbire brief", "out of turn"),
         (["fight idriss,sbire", "idriss -99"], "next", "Idriss is dying, and will fall"),
+        (["fight idriss,sbire", "idriss -99"], "idriss > sbire", "Idriss is dying, and will fall"),
+        (["fight idriss,sbire", "bob -99"], "join bob", "Bob (0 HP)"),
+        ([], "vesper hide", "nothing will change"),
         (["bob willpower -1"], "tous volonte +1", "The gauge of Jeanne can go no further"),
     ],
 )
@@ -184,3 +188,15 @@ def test_a_stale_tab_ends_no_other_fight_and_spends_no_later_action(box, d10):
     assert "another has begun" in box.post("end_fight", fight=seen).text
     run(d10, "next")
     assert "no longer the turn" in box.post("turn", key_of(d10, "Idriss"), deed="brief", in_turn="on").text
+
+
+def test_a_recent_roll_is_repeated_whatever_order_its_traits_were_typed_in(box, d10):
+    run(d10, "bob ath+dex")
+    ((_, _, fields),) = box.client.get(d10.get_absolute_url()).context["panel"].repeats
+    assert box.post("roll", **json.loads(fields)).status_code == 204
+
+
+def test_a_line_that_was_read_as_refused_is_not_run_unseen(box, d10):
+    assert "No fight is running" in box.reads("next")
+    run(d10, "fight")
+    assert "changed since it was shown" in box.enter("next").text

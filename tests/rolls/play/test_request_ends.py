@@ -42,7 +42,7 @@ def landed(table, **plan):
 
 def test_a_hit_is_not_lost_between_its_die_and_its_damage(table):
     key = landed(table)
-    for route, keys, data in (("next", [], {}), ("vitality", ["Orc"], {"amount": 99}), ("roll", [], BLOW)):
+    for route, keys, data in (("next", [], {}), ("leave_fight", ["Ann"], {}), ("roll", [], BLOW)):
         assert "The dice of Ann are on the table" in table.as_gm(route, *keys, **data).text
     perform(table.gm, GiveCondition(("Ann",), "Cursed", -20))
     assert "It lands!" in table.ann.get().text
@@ -53,7 +53,7 @@ def test_a_hit_is_not_lost_between_its_die_and_its_damage(table):
 def test_a_roll_whose_turn_has_passed_lapses_for_good(table):
     key = table.hand(**BLOW)
     reading = table.client.get(reverse("command_preview", args=[table.campaign.key]), {"command": "next"})
-    assert "The roll that Ann is waiting for will be dropped" in reading.text
+    assert "The roll that Ann is waiting for may be dropped" in reading.text
     table.next()
     table.next()
     assert (table.turn, cards(table.ann), cards(table.ben)) == ((2, "Ann Ben"), (0, ["lapsed"]), (0, []))
@@ -102,7 +102,7 @@ def test_the_ends_that_write_nothing_for_the_player_still_reach_them(table):
     assert (table.campaign.entries.latest("pk").is_secret, cards(table.ann)) == (True, (0, ["settled"]))
 
     table.as_gm("answer_request", table.hand(who="all", among=["Ann", "Ben"], **table.action))
-    assert cards(table.ann) == cards(table.ben) == (0, ["called-off"])
+    assert (cards(table.ann), cards(table.ben)) == ((0, ["settled", "called-off"]), (0, ["called-off"]))
 
     key = table.ask(mode="attack", target="Orc")
     flip(table.gm, "Orc", "hidden", True)
@@ -124,3 +124,56 @@ def test_a_card_names_the_willpower_and_is_not_rolled_if_it_has_changed(d10, gm_
     perform(table.gm, GiveCondition(("Ann",), "Dazed", -1))
     assert "changed since it was shown" in table.as_gm("roll_request", key, shown=shown).text
     assert cards(table.ann) == (1, [])
+
+
+def reading(table, line):
+    return table.client.get(reverse("command_preview", args=[table.campaign.key]), {"command": line}).text
+
+
+def test_no_act_is_refused_for_the_way_its_dice_fell(table):
+    table.wound("Orc", 11)
+    landed(table)
+    assert all("Ann is waiting for may be dropped" in reading(table, line) for line in ("ben > orc", "orc -5"))
+    table.attack("Ben", "Orc", "9")
+    assert (cards(table.ann), table.turn) == ((0, ["lapsed"]), (1, "Ann"))
+
+
+@pytest.mark.parametrize(("line", "part"), [("ann > orc ask", "attack"), ("ann magic > orc 2d6 ask", "side-0")])
+def test_however_it_is_handed_out_a_roll_keeps_its_turn_and_its_weapon(table, line, part):
+    table.give("Ann", table.gear("maul", kind="weapon", dice="5D10"), readied=False)
+    table.as_gm("command", command=line)
+    faces = table.faces["good"] if part == "attack" else "7 7"
+    table.ann.post("seat_roll", Request.objects.get().key, part=part, typed=faces)
+    for later in ("next", "ann draw maul"):
+        assert "are on the table" in reading(table, later)
+        assert "are on the table" in table.as_gm("command", command=later).text
+    assert "typed" in table.client.get(table.campaign.get_absolute_url()).context["regions"]["requests"][0][1]
+
+
+def test_handing_back_what_is_already_handed_out_leaves_one_card(table):
+    table.hand(who="Ann", **table.action)
+    assert table.as_gm("hand_back", table.ask()).status_code == 204
+    assert cards(table.ann) == (1, [])
+
+
+def test_another_spell_does_not_take_the_place_of_a_handed_one(table):
+    table.next()
+    for line in ("ann magic > orc 2d6 ask", "ann magic > ben 1d6 ask"):
+        table.as_gm("command", command=line)
+    assert cards(table.ann) == (2, [])
+    assert "It answers the request of Ann" in reading(table, "ann magic > orc 1d4")
+
+
+def test_a_parry_does_not_answer_an_adjusted_action(table):
+    table.as_gm("roll", mode="attack", who="Orc", target="Ann", defence="parry", request=table.ask())
+    assert (table.campaign.entries.latest("pk").kind, cards(table.ann)) == ("attack", (1, []))
+
+
+def test_a_roll_made_impossible_by_an_edit_waits_for_the_gm_and_no_secret_ends_it(table):
+    key = table.hand(who="all", among=["Ann", "Ben"], **table.action)
+    amend(table["Ann"], archived=True)
+    before = table.ben.everything()
+    table.as_gm("command", command="!1d6")
+    assert (table.ben.everything(), cards(table.ben)) == (before, (1, []))
+    table.as_gm("answer_request", key)
+    assert cards(table.ben) == (0, ["called-off"])
