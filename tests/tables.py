@@ -5,7 +5,7 @@ from django.apps import apps
 from django.db import connection, transaction
 
 from campaign.journal import Author
-from campaign.models import Campaign, Member, direct
+from campaign.models import Campaign, Member
 from campaign.models.keys import new_key
 from campaign.sheets.new_campaign import found_campaign
 from rolls.play.demo import add_demos
@@ -32,22 +32,24 @@ def demos(gm):
         built = add_demos(gm)
         _demo_rows.update(_read_rows())
         return built
-    with transaction.atomic():
+    with transaction.atomic(), connection.cursor() as cursor:
         for table, rows in _demo_rows.items():
-            values = ", ".join(map(direct.marks, rows))
-            direct.change(f"INSERT INTO {table} VALUES {values}", *(value for row in rows for value in row))
-        direct.change(f"UPDATE {Member._meta.db_table} SET user_id = %s", gm.pk)
-        for (pk,) in direct.fetch("SELECT id FROM campaign_campaign"):
-            # Or one test would be served the sheets that another left in memory.
-            direct.change("UPDATE campaign_campaign SET stamp = %s WHERE id = %s", new_key(), pk)
+            values = ", ".join(f"({', '.join(['%s'] * len(row))})" for row in rows)
+            cursor.execute(f"INSERT INTO {table} VALUES {values}", [value for row in rows for value in row])
+        Member.objects.update(user=gm)
+        for pk in Campaign.objects.values_list("pk", flat=True):
+            # Or one test would be served the traits that another left in memory.
+            Campaign._base_manager.filter(pk=pk).update(stamp=new_key())
     return {campaign.system: campaign for campaign in Campaign.objects.order_by("pk")}
 
 
 def _read_rows():
     for model in (*apps.get_app_config("campaign").get_models(), *apps.get_app_config("rolls").get_models()):
         table = connection.ops.quote_name(model._meta.db_table)
-        if rows := direct.fetch(f"SELECT * FROM {table} ORDER BY 1"):
-            yield table, rows
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT * FROM {table} ORDER BY 1")
+            if rows := cursor.fetchall():
+                yield table, rows
 
 
 @pytest.fixture

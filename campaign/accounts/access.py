@@ -4,16 +4,16 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, Concatenate
 
+from django.contrib.auth.models import User
 from django.contrib.auth.views import redirect_to_login
+from django.contrib.sessions.models import Session
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 
 from campaign.journal import Author
 from campaign.live.regions import Dismissed, Moment
-from campaign.models import Campaign, direct
+from campaign.models import Campaign, Member, direct
 
 TOKEN_LENGTH = 64
-_STILL_GM = """SELECT 1 FROM campaign_member JOIN auth_user ON auth_user.id = user_id, django_session
-    WHERE campaign_id = %s AND user_id = %s AND is_active AND session_key = %s"""
 
 
 def gm_view(
@@ -27,9 +27,9 @@ def gm_view(
             if wants_fragment(request):
                 return HttpResponse(status=401)
             return redirect_to_login(request.get_full_path())
-        is_theirs = "id IN (SELECT campaign_id FROM campaign_member WHERE user_id = %s)"
-        for campaign in direct.select(Campaign, f"key = %s AND {is_theirs}", campaign_key, request.user.pk):
-            return view(request, campaign, **arguments)
+        for campaign in direct.select(Campaign, key=campaign_key):
+            if direct.values(Member, "id", campaign_id=campaign.pk, user_id=request.user.pk):
+                return view(request, campaign, **arguments)
         raise Http404
 
     return authorised
@@ -45,8 +45,11 @@ def still_gm(request: HttpRequest) -> Callable[[Moment], None]:
     user_id, session_key = request.user.pk, request.session.session_key or ""
 
     def check(moment: Moment) -> None:
-        facts = (moment.campaign.pk, user_id, session_key)
-        if not moment.once(facts, lambda: direct.fetch(_STILL_GM, *facts)):
+        if not (
+            direct.values(Member, "id", campaign_id=moment.campaign.pk, user_id=user_id)
+            and direct.values(User, "id", id=user_id, is_active=True)
+            and direct.values(Session, "pk", session_key=session_key)
+        ):
             raise Dismissed
 
     return check

@@ -12,7 +12,7 @@ from campaign.models import direct
 
 class SessionStore(db.SessionStore):
     def load(self) -> dict[str, Any]:
-        for session in direct.select(self.model, "session_key = %s", self.session_key):
+        for session in direct.select(self.model, session_key=self.session_key):
             if session.expire_date > timezone.now():
                 return self.decode(session.session_data)
         return super().load()
@@ -20,4 +20,4 @@ class SessionStore(db.SessionStore):
 
 class Backend(ModelBackend):
     def get_user(self, user_id: int) -> User | None:
-        return next(filter(self.user_can_authenticate, direct.select(User, "id = %s", user_id)), None)
+        return next(filter(self.user_can_authenticate, direct.select(User, id=user_id)), None)

@@ -1,7 +1,7 @@
 """Who may read which entry, and in which version. Secrecy in the journal is decided here and nowhere else."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -15,7 +15,6 @@ from campaign.models.facts import Facts
 from campaign.models.journal import EVERYONE
 
 WINDOW = 30
-_NEWEST = "SELECT id, key, undone_by_id, audience FROM campaign_entry WHERE campaign_id = %s ORDER BY id DESC LIMIT %s"
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,8 @@ def _drawn(identity: tuple[object, ...]) -> list[SafeString]:
 def render_window(moment: Moment, reader: Reader) -> list[Part]:
     """The newest entries. The GM and all the seats share one query, unless what a seat may not read crowds it."""
     campaign = moment.campaign
-    newest = moment.once("newest", lambda: [EntryHead(*row) for row in direct.fetch(_NEWEST, campaign.pk, 2 * WINDOW)])
+    heads = partial(direct.values, Entry, " ".join(EntryHead._fields), newest=2 * WINDOW, campaign_id=campaign.pk)
+    newest = moment.once("newest", lambda: list(map(EntryHead._make, heads())))
     rows = [row for row in newest if reader.is_gm or row.audience in (EVERYONE, reader.character)][:WINDOW]
     if len(rows) < WINDOW and len(newest) == 2 * WINDOW:
         rows = moment.once(reader, lambda: listed(reader.entries(campaign)[:WINDOW]))
@@ -80,6 +80,6 @@ def render_entries(rows: list[EntryHead], campaign: Campaign, reader: Reader) ->
     language = get_language()
     boxes = {row.pk: _drawn((campaign.key, row.key, row.undone_by, reader.is_gm, language)) for row in rows}
     if missing := [pk for pk, box in boxes.items() if not box]:
-        for entry in direct.select(Entry, f"id IN {direct.marks(missing)}", *missing):
+        for entry in direct.select(Entry, id=missing):
             boxes[entry.pk].append(render_entry(entry, campaign, reader))
     return [(row.key, boxes[row.pk][0]) for row in rows if boxes[row.pk]]

@@ -125,11 +125,11 @@ def unrecorded() -> AbstractContextManager[None]:
 def write_lock(campaign: Campaign) -> Iterator[None]:
     """One writer at a time in a campaign: updating its row takes the lock. Open pages are woken after the commit."""
     with transaction.atomic():
-        if not direct.change("UPDATE campaign_campaign SET revision = revision + 1 WHERE id = %s", campaign.pk):
+        if not direct.update(Campaign, "revision = revision + 1", id=campaign.pk):
             raise Refusal(gettext_noop("This campaign no longer exists."))
         yield
         transaction.on_commit(partial(hub.wake, campaign.pk))
 
 
 def _mark_table_changed(campaign: Campaign) -> None:
-    direct.change("UPDATE campaign_campaign SET table_revision = revision WHERE id = %s", campaign.pk)
+    direct.update(Campaign, "table_revision = revision", id=campaign.pk)

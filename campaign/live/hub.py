@@ -120,8 +120,7 @@ class Hub:
 
     async def _poll(self) -> None:
         watched = list(self._streams)
-        revisions = f"SELECT id, revision FROM campaign_campaign WHERE id IN {direct.marks(watched)}"  # noqa: S608
-        found = await self._attempt(lambda: dict(direct.fetch(revisions, *watched)), self._renderer)
+        found = await self._attempt(lambda: dict(direct.values(Campaign, "id revision", id=watched)), self._renderer)
         if found is not None:
             shown = {pk: moment.campaign.revision for pk, moment in self._moments.items()}
             self._stale.update(pk for pk in watched if found.get(pk) != shown.get(pk, -1))
@@ -133,7 +132,7 @@ class Hub:
         previous = self._moments.pop(campaign_id, None)
 
         def render() -> Moment | None:
-            campaign = next(iter(direct.select(Campaign, "id = %s", campaign_id)), None)
+            campaign = next(iter(direct.select(Campaign, id=campaign_id)), None)
             moment = Moment(campaign, previous) if campaign else None
             for subscription, outbox in sorted(streams.items(), key=lambda stream: stream[0].served_last):
                 self._post(outbox, _event(subscription, moment))

@@ -46,7 +46,7 @@ class Subscription:
     campaign_id: int
     language: str
     render: Callable[[Moment], Regions]
-    # Those who wait for the news are served before whoever made it.
+    # The players' pages are updated before the GM's.
     served_last: bool = False
     on_open: Callable[[], None] = lambda: None
     on_heartbeat: Callable[[], None] = lambda: None

@@ -1,54 +1,63 @@
-"""Hand-written SQL, for the few statements that every roll runs: the ORM takes far longer to build than to run them."""
+"""The plainest queries, without the ORM, which takes several times longer to build one than to run it.
 
-from collections.abc import Sequence
+Only for what every roll runs: there it saves 18 ms of a key press's 56. Each keyword names a column, and gives the
+value that it must have, or a list or tuple of such values.
+"""
+
+from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar
 
-from django.db import DEFAULT_DB_ALIAS, connection, connections, models
+from django.db import DEFAULT_DB_ALIAS, connections, models
 
 Row = TypeVar("Row", bound=models.Model)
-
-_readers: dict[type[models.Model], tuple[str, list[str], list[tuple[int, Any, Any]]]] = {}
-
-
-def fetch(sql: str, *parameters: Any) -> list[Any]:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, parameters)
-        return list(cursor.fetchall())
+Converter = tuple[int, Callable[..., Any], Any]
 
 
-def change(sql: str, *parameters: Any) -> int:
-    """Gives the number of rows changed."""
-    with connection.cursor() as cursor:
-        cursor.execute(sql, parameters)
+def select(model: type[Row], **where: Any) -> list[Row]:
+    """Whole instances, oldest first."""
+    names = [field.attname for field in model._meta.concrete_fields]
+    return [model.from_db(DEFAULT_DB_ALIAS, names, row) for row in values(model, " ".join(names), **where)]
+
+
+def values(model: type[models.Model], fields: str, *, newest: int = 0, **where: Any) -> list[Any]:
+    """Tuples of these fields, named with spaces between: all, oldest first, or so many of the `newest`."""
+    if [] in where.values():
+        return []
+    database = connections[DEFAULT_DB_ALIAS]
+    columns, converters = _columns(model, fields)
+    condition, parameters = _condition(where)
+    order = f"{model._meta.pk.column} DESC LIMIT {newest:d}" if newest else model._meta.pk.column
+    with database.cursor() as cursor:
+        cursor.execute(f"SELECT {columns} FROM {model._meta.db_table} WHERE {condition} ORDER BY {order}", parameters)  # noqa: S608
+        rows = list(map(list, cursor.fetchall()))
+    for place, convert, column in converters:
+        for row in rows:
+            row[place] = convert(row[place], column, database)
+    return list(map(tuple, rows))
+
+
+def update(model: type[models.Model], assignment: str, **where: Any) -> int:
+    """Unseen by the journal. Gives the number of rows changed."""
+    condition, parameters = _condition(where)
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        cursor.execute(f"UPDATE {model._meta.db_table} SET {assignment} WHERE {condition}", parameters)  # noqa: S608
         return int(cursor.rowcount)
 
 
-def select(model: type[Row], condition: str, *parameters: object) -> list[Row]:
-    """Whole instances, as the ORM would load them."""
-    if model not in _readers:
-        _readers[model] = _reader(model)
-    sql, names, converters = _readers[model]
-    database = connections[DEFAULT_DB_ALIAS]
-    found = []
-    for row in map(list, fetch(sql + condition, *parameters)):
-        for place, convert, column in converters:
-            row[place] = convert(row[place], column, database)
-        found.append(model.from_db(database.alias, names, row))
-    return found
+def _condition(where: dict[str, Any]) -> tuple[str, list[Any]]:
+    choices = {column: value if isinstance(value, list | tuple) else [value] for column, value in where.items()}
+    tests = (f'"{column}" IN ({", ".join(["%s"] * len(among))})' for column, among in choices.items())
+    return " AND ".join(tests), [value for among in choices.values() for value in among]
 
 
-def marks(values: Sequence[object]) -> str:
-    """The placeholders of an IN."""
-    return f"({', '.join(['%s'] * len(values)) or 'NULL'})"
-
-
-def _reader(model: type[models.Model]) -> tuple[str, list[str], list[tuple[int, Any, Any]]]:
-    fields, table = model._meta.concrete_fields, model._meta.db_table
-    columns = [field.get_col(table) for field in fields]
+@cache
+def _columns(model: type[models.Model], names: str) -> tuple[str, list[Converter]]:
+    database, meta = connections[DEFAULT_DB_ALIAS], model._meta
+    fields: list[Any] = [meta.pk if name == "pk" else meta.get_field(name) for name in names.split()]
     converters = [
         (place, convert, column)
-        for place, column in enumerate(columns)
-        for convert in (*connection.ops.get_db_converters(column), *column.get_db_converters(connection))
+        for place, column in enumerate(field.get_col(meta.db_table) for field in fields)
+        for convert in (*database.ops.get_db_converters(column), *column.get_db_converters(database))
     ]
-    listed = ", ".join(f'"{field.column}"' for field in fields)
-    return f"SELECT {listed} FROM {table} WHERE ", [field.attname for field in fields], converters  # noqa: S608
+    return ", ".join(f'"{field.column}"' for field in fields), converters

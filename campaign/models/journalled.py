@@ -140,7 +140,7 @@ class Journalled(models.Model):
 
     def _stored_values(self) -> Values:
         # Read again: this instance may have been loaded before the campaign was locked.
-        for stored in direct.select(type(self), "id = %s", self.pk):
+        for stored in direct.select(type(self), id=self.pk):
             return stored.journalled_values()
         raise self.DoesNotExist
 

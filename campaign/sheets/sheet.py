@@ -58,7 +58,7 @@ class _Rows:
     @cached_property
     def conditions(self) -> dict[int, list[Condition]]:
         found = defaultdict(list)
-        for condition in direct.select(Condition, f"character_id IN {direct.marks(self._ids)} ORDER BY id", *self._ids):
+        for condition in direct.select(Condition, character_id=self._ids):
             found[condition.character_id].append(condition)
         return found
 

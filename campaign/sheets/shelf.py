@@ -43,4 +43,4 @@ class Shelf:
         return cast("dict[int, Value]", found)
 
     def _present_stamp(self) -> str:
-        return str(direct.fetch("SELECT stamp FROM campaign_campaign WHERE id = %s", self._campaign_id))
+        return str(direct.values(Campaign, "stamp", id=self._campaign_id))

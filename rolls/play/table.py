@@ -82,7 +82,7 @@ class Table:
 
     @cached_property
     def fight(self) -> Fight | None:
-        return next(iter(direct.select(Fight, "campaign_id = %s AND status = 'running'", self.campaign.pk)), None)
+        return next(iter(direct.select(Fight, campaign_id=self.campaign.pk, status="running")), None)
 
     def running_fight(self) -> Fight:
         if self.fight is None:
@@ -146,8 +146,7 @@ class Table:
         """The sheets of those who are still in the campaign."""
         wanted = list(dict.fromkeys(keys))
         if missing := [key for key in wanted if key not in self._sheets]:
-            among = f"campaign_id = %s AND NOT archived AND key IN {direct.marks(missing)}"
-            characters = direct.select(Character, among, self.campaign.pk, *missing)
+            characters = direct.select(Character, campaign_id=self.campaign.pk, archived=False, key=missing)
             for character in characters:
                 character.campaign = self.campaign
             self._sheets.update({sheet.key: sheet for sheet in sheets_of(characters, self.catalog, self.shelf)})
