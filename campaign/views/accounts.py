@@ -20,7 +20,7 @@ from campaign.forms.accounts import AccountForm, NewPasswordForm
 from campaign.views.outages import disk_is_full
 from campaign.views.page_forms import posted
 
-BACKEND = "campaign.config.sessions.Backend"
+BACKEND = "campaign.accounts.sessions.Backend"
 
 logger = logging.getLogger(__name__)
 

@@ -1,7 +1,11 @@
-"""Django's database sessions and users, read without building a query: every request of a GM does both."""
+"""Django's database sessions and users, read without building a query.
+
+It saves only 2.5 ms, but without them a roll's request is at its limit of twice the bare view.
+"""
 
 from typing import Any
 
+from django.contrib.auth import BACKEND_SESSION_KEY
 from django.contrib.auth.backends import ModelBackend
 from django.contrib.auth.models import User
 from django.contrib.sessions.backends import db
@@ -16,6 +20,14 @@ class SessionStore(db.SessionStore):
             if session.expire_date > timezone.now():
                 return self.decode(session.session_data)
         return super().load()
+
+    def decode(self, session_data: Any) -> dict[str, Any]:
+        # Django ends a login whose backend has moved. A migration could not mend it: the data is signed, and a backup
+        # may be restored before its secret key is.
+        data = super().decode(session_data)
+        if data.get(BACKEND_SESSION_KEY) == "campaign.config.sessions.Backend":
+            data[BACKEND_SESSION_KEY] = f"{__name__}.Backend"
+        return data
 
 
 class Backend(ModelBackend):
