@@ -1,10 +1,6 @@
 """The left of the GM screen: a card for each character."""
 
-from functools import lru_cache
-from typing import NamedTuple
-
 from django.template.loader import render_to_string
-from django.utils.translation import get_language
 
 from campaign.live.regions import Part, Regions
 from campaign.names import fold
@@ -13,20 +9,6 @@ from rolls.play.table import Listed, Table
 # Past these the search box finds the rest, so a cast of hundreds costs no more than a cast of thirty.
 MOST_IN_PARTY = 30
 MOST_NPCS = 24
-
-
-class Card(NamedTuple):
-    campaign_key: str
-    key: str
-    name: str
-    vitality: int
-    max_vitality: int
-    health: str
-    entelechie: int
-    protection: int
-    hidden: bool
-    in_scene: bool
-    conditions: tuple[tuple[str, int, int | None], ...]
 
 
 def cast_regions(table: Table) -> Regions:
@@ -58,30 +40,11 @@ def search(table: Table, text: str) -> list[Part]:
 
 
 def cards(table: Table, listed: list[Listed]) -> list[Part]:
-    parts, keys = [], [one.key for one in listed]
+    keys = [one.key for one in listed]
     state = table.state(keys)
+    parts: list[Part] = []
     for sheet in table.found(keys):
-        character = sheet.character
-        card = Card(
-            table.campaign.key,
-            sheet.key,
-            sheet.name,
-            character.vitality,
-            character.max_vitality,
-            state.health(sheet.key),
-            character.entelechie,
-            sheet.protection,
-            character.hidden,
-            character.in_scene,
-            tuple(
-                (condition.name, condition.modifier, condition.rounds)
-                for condition in state.actors[sheet.key].conditions
-            ),
-        )
-        parts.append((sheet.key, _drawn(card, get_language())))
+        context: dict[str, object] = {"campaign": table.campaign, "character": sheet.character}
+        context |= {"actor": state.actors[sheet.key], "health": state.health(sheet.key)}
+        parts.append((sheet.key, render_to_string("screen/card.html", context)))
     return parts
-
-
-@lru_cache(maxsize=2048)
-def _drawn(card: Card, language: str) -> str:
-    return render_to_string("screen/card.html", {"card": card})
