@@ -20,7 +20,7 @@ class Campaign(Keyed):
     revision = models.PositiveBigIntegerField(default=0, editable=False)
     # The revision at which something other than the journal last changed. Most rolls leave it alone.
     table_revision = models.PositiveBigIntegerField(default=0, editable=False)
-    # Renewed by every write to what a `Shelf` keeps.
+    # Cache version for traits, gear and house rules. Random, so that a rollback never lets one be used twice.
     stamp = models.CharField(max_length=12, default=new_key, editable=False)
     created = models.DateTimeField(_("created"), auto_now_add=True)
 

@@ -98,8 +98,6 @@ class Rating(Journalled):
     current = models.PositiveSmallIntegerField(_("points left"), default=0, validators=between(0, limits.RATING))
     speciality = models.CharField(_("speciality"), max_length=limits.NAME, blank=True)
 
-    shelved_under = "character__campaign"
-
     class Meta:
         verbose_name = _("rating")
         verbose_name_plural = _("ratings")
@@ -119,8 +117,6 @@ class Carried(Journalled):
     character = models.ForeignKey(Character, models.CASCADE, related_name="carried", db_index=False)
     gear = models.ForeignKey(Gear, models.CASCADE, related_name="+", verbose_name=_("weapon or armour"))
     readied = models.BooleanField(_("in hand or worn"), default=False)
-
-    shelved_under = "character__campaign"
 
     class Meta:
         verbose_name = _("carried item")

@@ -42,28 +42,28 @@ def _current_witness(model: type[models.Model]) -> Witness | None:
         raise OutsideJournal(f"{model.__name__} changes only inside journal.record().") from None
 
 
-def renew_stamps(rows: models.QuerySet[Any]) -> None:
-    if path := rows.model.shelved_under:
+def _renew_stamps(rows: models.QuerySet[Any]) -> None:
+    if rows.model.renews_stamp:
         campaigns = apps.get_model("campaign", "Campaign")._base_manager
-        campaigns.filter(pk__in=rows.values(path)).update(stamp=new_key())
+        campaigns.filter(pk__in=rows.values("campaign")).update(stamp=new_key())
 
 
 class JournalledQuerySet(models.QuerySet[Row]):
     def update(self, **values: Any) -> int:
         self._refuse_unseen_write()
-        renew_stamps(self)
+        _renew_stamps(self)
         return super().update(**values)
 
     def delete(self) -> tuple[int, dict[str, int]]:
         self._refuse_unseen_write()
-        renew_stamps(self)
+        _renew_stamps(self)
         return super().delete()
 
     def bulk_create(self, objs: Iterable[Row], *args: Any, **kwargs: Any) -> list[Row]:
         witness = _current_witness(self.model)
         rows = super().bulk_create(objs, *args, **kwargs)
         if rows:  # All are of one campaign, since one lock is held.
-            renew_stamps(self.model._base_manager.filter(pk=rows[0].pk))
+            _renew_stamps(self.model._base_manager.filter(pk=rows[0].pk))
         for row in rows:
             if witness and isinstance(row, Journalled):
                 witness.saw(row, None, row.journalled_values())
@@ -83,8 +83,8 @@ class Journalled(models.Model):
     objects: ClassVar[JournalledManager[Self]] = JournalledManager()
 
     unjournalled_fields: ClassVar[tuple[str, ...]] = ()
-    # For a model that a `Shelf` keeps, the lookup from a row to its campaign.
-    shelved_under: ClassVar[str] = ""
+    # Whether it is cached under its campaign's `stamp`.
+    renews_stamp: ClassVar[bool] = False
 
     class Meta:
         abstract = True
@@ -145,8 +145,8 @@ class Journalled(models.Model):
         raise self.DoesNotExist
 
     def _renew_stamp(self) -> None:
-        if self.shelved_under:
-            renew_stamps(type(self)._base_manager.filter(pk=self.pk))
+        if self.renews_stamp:
+            _renew_stamps(type(self)._base_manager.filter(pk=self.pk))
 
 
 class Keyed(Journalled):

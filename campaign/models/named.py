@@ -13,7 +13,7 @@ class Named(Keyed):
     name_en = models.CharField(_("English name"), max_length=limits.NAME)
     retired = models.BooleanField(_("retired"), default=False)
 
-    shelved_under = "campaign"
+    renews_stamp = True
 
     class Meta:
         abstract = True

@@ -9,7 +9,6 @@ from campaign.journal import Author, Recording
 from campaign.journal.recorder import refuse_repeat
 from campaign.models import Carried, Character, Rating, Trait
 from campaign.models.facts import Facts, Group
-from campaign.models.journalled import renew_stamps
 from campaign.models.keys import new_key
 from campaign.sheet_files.arrivals import Arrival, Figures, Plan, Source, plan_import
 from campaign.sheets.catalog import Catalog
@@ -79,7 +78,6 @@ def _insert_ratings(arrivals: list[Arrival], catalog: Catalog) -> None:
     ]
     with connection.cursor() as cursor:
         cursor.executemany(statement, rows)
-    renew_stamps(Rating.objects.filter(character__in=[row[0] for row in rows[:1]]))
 
 
 def _update(recording: Recording, arrivals: list[Arrival], catalog: Catalog) -> None:

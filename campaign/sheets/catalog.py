@@ -12,6 +12,8 @@ class Catalog:
         self.gear = {item.key: item for item in gear or Gear.objects.filter(campaign=campaign).order_by("pk")}
         self.trait_by_id = {trait.pk: trait for trait in self.traits.values()}
         self.gear_by_id = {item.pk: item for item in self.gear.values()}
+        self.defaults = {key: trait.default for key, trait in self.traits.items()}
+        self.gauges = [trait for trait in self.traits.values() if trait.is_gauge]
 
     def traits_of(self, kind: str) -> list[Trait]:
         """Those in use, in the GM's order."""

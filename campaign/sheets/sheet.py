@@ -1,7 +1,7 @@
 """Reading a character's sheet."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,7 +9,6 @@ from campaign.models import Carried, Character, Condition, Gear, Rating, Trait, 
 from campaign.models.gear import BARE_HANDS
 from campaign.names import sort_key
 from campaign.sheets.catalog import Catalog
-from campaign.sheets.shelf import Shelf
 
 
 class Score(NamedTuple):
@@ -24,36 +23,26 @@ class Item(NamedTuple):
     readied: bool
 
 
-def _ratings_of(character_ids: list[int]) -> dict[int, dict[int, tuple[int, int, str]]]:
-    found: dict[int, dict[int, tuple[int, int, str]]] = {each: {} for each in character_ids}
-    rows = Rating.objects.filter(character__in=character_ids)
-    for row in rows.values_list("character", "trait", "value", "current", "speciality"):
-        found[row[0]][row[1]] = row[2:]
-    return found
-
-
-def _carried_by(character_ids: list[int]) -> dict[int, list[tuple[int, bool]]]:
-    found: dict[int, list[tuple[int, bool]]] = {each: [] for each in character_ids}
-    rows = Carried.objects.filter(character__in=character_ids).order_by("pk")
-    for character_id, gear_id, readied in rows.values_list("character", "gear", "readied"):
-        found[character_id].append((gear_id, readied))
-    return found
-
-
 class _Rows:
     """The rows under several characters: each sort is loaded when first needed, in one query for all."""
 
-    def __init__(self, character_ids: list[int], shelf: Shelf | None = None) -> None:
-        self._ids = character_ids
-        self._shelf = shelf
+    def __init__(self, character_ids: list[int]) -> None:
+        # A blank sheet has no id, and is read without a database.
+        self._ids = [each for each in character_ids if each]
 
     @cached_property
     def ratings(self) -> dict[int, dict[int, tuple[int, int, str]]]:
-        return self._shelf.get_each("ratings", self._ids, _ratings_of) if self._shelf else _ratings_of(self._ids)
+        found: dict[int, dict[int, tuple[int, int, str]]] = defaultdict(dict)
+        for row in direct.values(Rating, "character_id trait_id value current speciality", character_id=self._ids):
+            found[row[0]][row[1]] = row[2:]
+        return found
 
     @cached_property
     def carried(self) -> dict[int, list[tuple[int, bool]]]:
-        return self._shelf.get_each("carried", self._ids, _carried_by) if self._shelf else _carried_by(self._ids)
+        found = defaultdict(list)
+        for row in direct.values(Carried, "character_id gear_id readied", character_id=self._ids):
+            found[row[0]].append(row[1:])
+        return found
 
     @cached_property
     def conditions(self) -> dict[int, list[Condition]]:
@@ -78,6 +67,18 @@ class Sheet:
     @property
     def name(self) -> str:
         return self.character.name
+
+    @property
+    def contents(self) -> Hashable:
+        """Equal for two sheets of one catalog if they differ only by vitality and conditions."""
+        fields = self.character.journalled_values() | {"vitality": None}
+        return repr((fields, self._rows.ratings[self._id], self._rows.carried[self._id]))
+
+    @property
+    def values(self) -> dict[str, int]:
+        """Each trait's value, by its key."""
+        traits, rated = self.catalog.trait_by_id, self._rows.ratings[self._id]
+        return self.catalog.defaults | {traits[pk].key: row[0] for pk, row in rated.items() if pk in traits}
 
     def score(self, trait: Trait) -> Score:
         if rated := self._rows.ratings[self._id].get(trait.pk):
@@ -118,7 +119,7 @@ class Sheet:
         return self._rows.conditions[self.character.pk]
 
 
-def sheets_of(characters: Iterable[Character], catalog: Catalog, shelf: Shelf | None = None) -> list[Sheet]:
+def sheets_of(characters: Iterable[Character], catalog: Catalog) -> list[Sheet]:
     listed = list(characters)
-    rows = _Rows([character.pk for character in listed], shelf)
+    rows = _Rows([character.pk for character in listed])
     return [Sheet(character, catalog, rows) for character in listed]

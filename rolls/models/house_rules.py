@@ -102,7 +102,7 @@ class HouseRules(Journalled):
         Rule(TURNS, title=TURNS.title),
     )
 
-    shelved_under = "campaign"
+    renews_stamp = True
 
     class Meta:
         verbose_name = _("house rules")

@@ -25,6 +25,8 @@ class Request(models.Model):
         CALLED_OFF = "called-off"
         LAPSED = "lapsed"
 
+    OPEN = (Status.ASKED.value, Status.HANDED.value)
+
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
     key = models.SlugField(default=new_key, unique=True)
     # Who asks, or the first of those who are to roll.
@@ -59,7 +61,7 @@ class Request(models.Model):
 
     @property
     def is_open(self) -> bool:
-        return self.is_asked or self.is_handed
+        return self.status in self.OPEN
 
 
 class Pin(models.Model):

@@ -26,17 +26,20 @@ def game_of(rules: HouseRules, catalog: Catalog) -> Game:
     )
 
 
-def actor_of(sheet: Sheet) -> Actor:
-    character, scores = sheet.character, [sheet.score(trait) for trait in sheet.catalog.traits.values()]
-    weapons = {gear: _weapon(gear, sheet.catalog) for gear in sheet.weapons}
+def weapons_of(catalog: Catalog) -> dict[str, Weapon]:
+    return {key: _weapon(gear, catalog) for key, gear in catalog.gear.items()}
+
+
+def actor_of(sheet: Sheet, weapons: dict[str, Weapon]) -> Actor:
+    character, gauges = sheet.character, map(sheet.score, sheet.catalog.gauges)
     return Actor(
         key=character.key,
         name=character.name,
         vitality=Vitality(character.vitality, character.max_vitality, sheet.protection),
-        ratings={score.trait.key: score.value for score in scores},
-        gauges={score.trait.key: Gauge(score.current, score.value) for score in scores if score.trait.is_gauge},
-        weapons=tuple(weapons.values()),
-        weapon=weapons[sheet.weapon],
+        ratings=sheet.values,
+        gauges={score.trait.key: Gauge(score.current, score.value) for score in gauges},
+        weapons=tuple(weapons[gear.key] for gear in sheet.weapons),
+        weapon=weapons[sheet.weapon.key],
         conditions=tuple(state.Condition(row.name, row.modifier, row.rounds, row.key) for row in sheet.conditions),
         entelechie=character.entelechie,
         is_player=character.is_player,

@@ -1,21 +1,21 @@
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 from campaign.journal import Recording
+from campaign.memo import Memo
 from campaign.models import Campaign, Character, Gear, Trait, direct
 from campaign.names import sort_key
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.sheet import Sheet, sheets_of
-from campaign.sheets.shelf import Shelf
 from campaign.stored import Names, Who
 from rolls.models import Fight, HouseRules, Request
-from rolls.play.actors import actor_of, game_of, save_actor
+from rolls.play.actors import actor_of, game_of, save_actor, weapons_of
 from rolls.rules import initiative
 from rolls.rules.events import Event, Notice
-from rolls.rules.state import Actor, Game, State
+from rolls.rules.state import Actor, Game, State, Weapon
 
 
 class Listed(NamedTuple):
@@ -34,6 +34,25 @@ class Listed(NamedTuple):
         return Who(key=self.key, name=self.name)
 
 
+class Setting(NamedTuple):
+    """What play never changes. Any write to it renews the campaign's `stamp`, in the same transaction."""
+
+    stamp: Hashable
+    catalog: Catalog
+    rules: HouseRules
+    game: Game
+    weapons: dict[str, Weapon]
+
+    @classmethod
+    def load(cls, campaign: Campaign, stamp: Hashable) -> "Setting":
+        catalog, rules = Catalog(campaign), HouseRules.of(campaign)
+        return cls(stamp, catalog, rules, game_of(rules, catalog), weapons_of(catalog))
+
+
+# Saves 9 ms of a key press's 56.
+_settings = Memo[Setting](128)
+
+
 class Table:
     """A campaign as it stands, loaded as it is needed. To change it, make the table inside `journal.record`."""
 
@@ -43,21 +62,23 @@ class Table:
         self._actors: dict[str, Actor] = {}
 
     @cached_property
-    def shelf(self) -> Shelf:
-        return Shelf(self.campaign)
+    def setting(self) -> Setting:
+        # Read now, not from `self.campaign`, which may have been loaded before the lock or before a write.
+        stamp = tuple(direct.values(Campaign, "key stamp", id=self.campaign.pk))
+        return _settings.get(stamp, lambda: Setting.load(self.campaign, stamp))
 
-    @cached_property
+    @property
     def catalog(self) -> Catalog:
-        return self.shelf.get("catalog", lambda: Catalog(self.campaign))
+        return self.setting.catalog
 
-    @cached_property
+    @property
     def rules(self) -> HouseRules:
-        return self.shelf.get("rules", lambda: HouseRules.of(self.campaign))
+        return self.setting.rules
 
     @cached_property
     def cast(self) -> list[Listed]:
         """The party, then the NPCs, by name."""
-        rows = Character.objects.filter(campaign=self.campaign, archived=False).values_list(*Listed._fields)
+        rows = direct.values(Character, " ".join(Listed._fields), campaign_id=self.campaign.pk, archived=False)
         return sorted(map(Listed._make, rows), key=lambda one: (not one.is_player, sort_key(one.name), one.key))
 
     @property
@@ -65,9 +86,9 @@ class Table:
         """Those who are here tonight."""
         return [one for one in self.cast if one.is_player and one.in_scene]
 
-    @cached_property
+    @property
     def game(self) -> Game:
-        return self.shelf.get("game", lambda: game_of(self.rules, self.catalog))
+        return self.setting.game
 
     @cached_property
     def requests(self) -> list[Request]:
@@ -76,9 +97,14 @@ class Table:
         shown = shown.exclude(character__archived=True, status=Request.Status.ASKED)
         return list(shown.select_related("character"))
 
+    @cached_property
+    def _waiting(self) -> bool:
+        """Every roll asks, and mostly nothing waits."""
+        return bool(direct.values(Request, "id", campaign_id=self.campaign.pk, status=Request.OPEN))
+
     @property
     def open_requests(self) -> list[Request]:
-        return [request for request in self.requests if request.is_open]
+        return [request for request in self.requests if request.is_open] if self._waiting else []
 
     @cached_property
     def fight(self) -> Fight | None:
@@ -139,7 +165,8 @@ class Table:
 
     def _stored_actors(self, keys: Iterable[str]) -> dict[str, Actor]:
         sheets = self.found(keys)
-        self._actors |= {sheet.key: actor_of(sheet) for sheet in sheets if sheet.key not in self._actors}
+        new = (sheet for sheet in sheets if sheet.key not in self._actors)
+        self._actors |= {sheet.key: actor_of(sheet, self.setting.weapons) for sheet in new}
         return {sheet.key: self._actors[sheet.key] for sheet in sheets}
 
     def found(self, keys: Iterable[str]) -> list[Sheet]:
@@ -149,7 +176,7 @@ class Table:
             characters = direct.select(Character, campaign_id=self.campaign.pk, archived=False, key=missing)
             for character in characters:
                 character.campaign = self.campaign
-            self._sheets.update({sheet.key: sheet for sheet in sheets_of(characters, self.catalog, self.shelf)})
+            self._sheets.update({sheet.key: sheet for sheet in sheets_of(characters, self.catalog)})
         return [self._sheets[key] for key in wanted if key in self._sheets]
 
     def sheets(self, keys: Iterable[str]) -> list[Sheet]:
