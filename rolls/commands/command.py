@@ -35,4 +35,4 @@ def planned(line: Line, table: Table, verb: str, plan: Plan, takes: str, **about
             combat.resolve(table.state(plan.characters), plan, cup_for(line.typed))
         return {"preview": preview}
 
-    return Command(verb, lambda by: acts.perform(by, plan, cup_for(line.typed)), about, takes, foresee)
+    return Command(verb, lambda by: acts.perform(by, plan, cup_for(line.typed), table=table), about, takes, foresee)

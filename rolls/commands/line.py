@@ -62,7 +62,7 @@ class Line:
     # Sentences for the reading, where the line could be taken another way.
     remarks: list[str] = field(default_factory=list)
     # The keywords and names that were looked for, by where they would have started in the text.
-    expected: defaultdict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
+    expected: defaultdict[int, list[Iterable[str]]] = field(default_factory=lambda: defaultdict(list))
 
     def peek(self, ahead: int = 0) -> Token:
         return self.tokens[self.place + ahead] if self.place + ahead < len(self.tokens) else END
@@ -80,7 +80,7 @@ class Line:
         """A keyword counts only whole and unquoted, so that quotes can always reach a name."""
         token = self.peek(ahead)
         if token is not END:
-            self.expected[token.start] += filter(str.isalpha, words)
+            self.expected[token.start].append(filter(str.isalpha, words))
         return token.kind in ("word", "sign") and fold(token.text) in words
 
     def skip(self, *words: str) -> bool:

@@ -39,7 +39,7 @@ def compact(name: str) -> str:
 
 
 def _spellings(thing: HasName) -> list[str]:
-    return list(thing.names.values()) if isinstance(thing, Named) else [thing.name]
+    return [thing.name_fr, thing.name_en] if isinstance(thing, Named) else [thing.name]
 
 
 def pick(
@@ -54,7 +54,7 @@ def pick(
     if line.peek().kind not in _NAME_TOKENS:
         line.offer([thing.name for thing in things[:MOST_LISTED]] if line.finished else [])
         raise line.unexpected(missing)
-    line.expected[line.peek().start] += [name for thing in things for name in (thing.name, *_spellings(thing))]
+    line.expected[line.peek().start].append(name for thing in things for name in (thing.name, *_spellings(thing)))
     line.keep_whole(spelling for thing in things for spelling in _spellings(thing))
     length = _words_in_name(line, things)
     written = line.span(length)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import SequenceMatcher
+from itertools import chain
 
 from campaign.explain import explain
 from campaign.refusal import Refusal, gettext_noop
@@ -35,7 +36,7 @@ def closest(typed: str, words: Iterable[str], least: float = LIKELY) -> str | No
 def with_suggestion(line: Line, refusal: UnknownWord) -> Refusal:
     """Chooses among what the parser looked for at that place, and offers the mended line as a completion."""
     token = refusal.token
-    meant = closest(token.text, line.expected[token.start])
+    meant = closest(token.text, chain(*line.expected[token.start]))
     if meant is None:
         return refusal
     line.completions = {meant: line.text[: token.start] + quoted(meant) + line.text[token.end :]}

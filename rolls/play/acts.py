@@ -93,10 +93,14 @@ def perform(
     shown: str = "",
     answering: str = "",
     made: Rolls | None = None,
+    table: Table | None = None,
 ) -> Entry:
-    """`answering` is the key of the request that this settles, and `made` the rolls already made for it."""
+    """`answering` is the key of the request that this settles, and `made` the rolls already made for it.
+
+    A caller that holds the lock, and has written nothing since it read its `table`, can spare a second reading.
+    """
     with journal.record(author) as recording:
-        table = Table(author.campaign)
+        table = table or Table(author.campaign)
         if answering:
             life_cycle.find_open(table, author, answering)
         if shown or table.open_requests:
