@@ -66,7 +66,8 @@ class PanelForm(forms.Form):
     shown = key_field()
 
     def __init__(self, data: QueryDict) -> None:
-        # Copying and cleaning thirty fields would be a quarter of a roll's time, and few of them are ever sent.
+        # Few fields are ever sent. Not copying and cleaning the rest saves 2 ms, which a roll's request needs to stay
+        # within twice the bare view.
         sent = {name: field for name, field in self.declared_fields.items() if name in data}
         self.base_fields = {}  # type: ignore[misc]
         super().__init__(data)
