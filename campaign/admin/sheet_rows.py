@@ -77,4 +77,4 @@ class CarriedInline(SheetInline):
 
 class ConditionInline(SheetInline):
     model = Condition
-    fields = ("name", "modifier", "rounds")
+    fields = ("name", "modifier", "against", "rounds", "until")

@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 
 from campaign.models.facts import Facts
 
-_BLOCKS = frozenset({"p", "li", "h2", "h3", "div", "tr", "br"})
+_BLOCKS = frozenset({"p", "li", "h2", "h3", "div", "tr", "br", "summary"})
 _STRONG = frozenset({"b", "strong", "h2", "h3"})
 # What stands in for the look of a die or a tag, by its class.
 _MARKS = {"hit": ("", "✓"), "again": ("", "✓"), "cancel": ("", "✗"), "tag": ("(", ")")}

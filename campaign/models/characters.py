@@ -132,12 +132,17 @@ class Carried(Journalled):
 
 
 class Condition(Keyed):
+    class Until(models.TextChoices):
+        FIGHT = "fight", _("the fight ends")
+
     character = models.ForeignKey(Character, models.CASCADE, related_name="conditions")
     name = models.CharField(_("name"), max_length=limits.NAME)
     modifier = models.SmallIntegerField(_("modifier"), default=0, validators=between(-limits.MODIFIER, limits.MODIFIER))
     rounds = models.PositiveSmallIntegerField(
         _("rounds"), null=True, blank=True, validators=between(1, limits.CONDITION_ROUNDS)
     )
+    against = models.BooleanField(_("modifies attacks against its bearer"), default=False)
+    until = models.CharField(_("lasts until"), max_length=10, choices=Until, blank=True, default="")
 
     class Meta:
         verbose_name = _("condition")

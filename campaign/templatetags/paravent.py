@@ -85,5 +85,6 @@ def health_word(health: str) -> str:
         "critical": gettext("critical wound"),
         "dying": gettext("dying, one last action"),
         "out": gettext("knocked out"),
+        "down": gettext("down"),
         "dead": gettext("dead"),
     }[health]

@@ -1,8 +1,7 @@
-"""Lines that roll: actions, magic, opposed rolls and attacks."""
+"""Lines that roll: actions, magic and opposed rolls."""
 
 import re
 from dataclasses import replace
-from typing import Any
 
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
@@ -12,7 +11,6 @@ from rolls.commands.line import Line
 from rolls.play import acts
 from rolls.play.requests import player_dice
 from rolls.play.table import Listed, Table
-from rolls.rules.attacks import Attack, Strike
 from rolls.rules.checks import Roll
 from rolls.rules.plans import Plan, Side
 
@@ -42,49 +40,24 @@ def at_difficulty(line: Line, ahead: int = 0) -> bool:
 
 def roll(line: Line, table: Table, rollers: list[Listed]) -> Command:
     """`rollers` have been read already; there are none before a bare pool."""
-    first = _options(line, _subject(line, table))
+    first = options(line, _subject(line, table))
     sides = _each(first, rollers)
     opposed = line.at(*VERSUS)
     while line.skip(*VERSUS):
         others = [] if at_bare(line) else lookup.characters(line, table)
-        own = at_bare(line) or _at_trait(line, *VERSUS, *HAND_OVER, "wp")
+        own = at_bare(line) or at_trait(line, *VERSUS, *HAND_OVER, "wp")
         subject = _subject(line, table) if own else Side(traits=first.traits, magic=first.magic)
-        sides += _each(_options(line, subject), others)
+        sides += _each(options(line, subject), others)
     if opposed and any(side.needed != 1 for side in sides):
         raise Refusal(gettext_noop("An opposed roll needs no number of successes: the best total wins."))
     plan = Roll(tuple(sides), opposed=opposed)
     if first.magic and line.skip(">"):
         targets = tuple(one.key for one in lookup.characters(line, table))
         plan = replace(plan, targets=targets, damage=line.notation(counts_successes=True))
-    return _command(line, table, plan)
+    return command(line, table, plan)
 
 
-def attack(line: Line, table: Table, attacker: str) -> Command:
-    target = lookup.character(line, table).key
-    side = Side()
-    choices: dict[str, Any] = {}
-    force = False
-    while True:
-        side = _options(line, side)
-        if line.skip(*PARRY):
-            own = _at_trait(line, *WITH, *KNOCK_OUT, *OVERRULE, *HAND_OVER, *WILLPOWER)
-            traits = lookup.traits(line, table) if own else []
-            choices |= {"parry": True, "parry_traits": tuple(trait.key for trait in traits)}
-        elif line.skip(*DODGE):
-            choices |= {"parry": True, "parry_traits": table.catalog.starter.dodge}
-        elif line.skip(*WITH):
-            choices["weapon"] = lookup.weapon(line, table.sheet(attacker)).key
-        elif line.skip(*KNOCK_OUT):
-            choices["knock_out"] = True
-        elif line.skip(*OVERRULE):
-            force = True
-        else:
-            break
-    choices |= {name: getattr(side, name) for name in ("difficulty", "needed", "bonus", "willpower")}
-    return _command(line, table, Attack((Strike(attacker, (target,), **choices),), force))
-
-
-def _command(line: Line, table: Table, plan: Plan) -> Command:
+def command(line: Line, table: Table, plan: Plan) -> Command:
     if not line.skip(*HAND_OVER):
         return planned(line, table, "roll", plan, "!=#")
     plan = replace(plan, reason=line.reason)
@@ -98,7 +71,7 @@ def _command(line: Line, table: Table, plan: Plan) -> Command:
     return Command("hand-over", lambda author: player_dice.hand_to_players(author, plan), {}, "#", foresee)
 
 
-def _at_trait(line: Line, *keywords: str) -> bool:
+def at_trait(line: Line, *keywords: str) -> bool:
     return line.peek().kind in ("word", "quoted") and not line.at(*keywords) and not at_difficulty(line)
 
 
@@ -119,7 +92,7 @@ def _subject(line: Line, table: Table) -> Side:
     return Side(traits=tuple(trait.key for trait in lookup.traits(line, table)))
 
 
-def _options(line: Line, side: Side) -> Side:
+def options(line: Line, side: Side) -> Side:
     while True:
         if at_difficulty(line) and side.difficulty is None:
             target = _TARGET.fullmatch(fold(line.take().text))

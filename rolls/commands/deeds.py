@@ -1,13 +1,14 @@
 """Lines that start with characters and roll no action: wounds, gauges, conditions, and what a fighter does instead."""
 
 import re
+from dataclasses import replace
 
 from django.utils.translation import gettext
 
 from campaign import limits
 from campaign.names import fold
-from campaign.refusal import Refusal, gettext_noop
-from rolls.commands import checks, lookup
+from campaign.refusal import gettext_noop
+from rolls.commands import attacks, checks, lookup
 from rolls.commands.command import Command, planned
 from rolls.commands.line import Line
 from rolls.play import scene
@@ -27,7 +28,7 @@ def deed(line: Line, table: Table, people: list[Listed]) -> Command:
         return planned(line, table, verb, plan, takes, people=named, **about)
 
     if line.skip(">"):
-        return checks.attack(line, table, _alone(keys))
+        return attacks.attack(line, table, attacks.ready_to_act(table, keys))
     if line.at("+", "-"):
         heals = line.take().text == "+"
         return command("heal" if heals else "wound", ChangeVitality(keys, line.notation(), heals), "!=#")
@@ -35,33 +36,37 @@ def deed(line: Line, table: Table, people: list[Listed]) -> Command:
         return command("condition", _condition(line, table, keys), "#")
     if line.skip("not", "sans"):
         return command("lift", LiftCondition(keys, _condition_name(line)), "#")
-    if line.skip("pass", "passe"):
-        return command("pass", TakeTurn(_alone(keys), "pass"), "!#")
-    if line.skip("brief", "bref", "breve"):
-        return command("brief", TakeTurn(_alone(keys), "brief"), "!#")
-    if line.skip("draw", "degaine"):
-        weapon = lookup.weapon(line, table.sheet(_alone(keys)))
-        return command("draw", TakeTurn(keys[0], "draw", weapon.key), "!#", weapon=weapon)
+    if turn := _turn(line, table, keys):
+        named = [one.who for one in people if one.key in turn.keys]
+        return command(turn.deed, turn, "!#", weapon=table.catalog.gear.get(turn.weapon))
     if line.skip("leave", "quitte"):
         return command("leave", Leave(keys), "")
     if (hides := line.skip("hide", "cache")) or line.skip("show", "montre"):
-        character = table.sheet(_alone(keys)).character
-        if hides:
+        characters = [sheet.character for sheet in table.sheets(keys)]
+        for character in characters if hides else ():
             require_may_hide(character)
-        if character.hidden == hides:
+        if all(character.hidden == hides for character in characters):
             line.remarks.append(gettext("That is already so: nothing will change."))
-        return Command(
-            "hide" if hides else "show", lambda by: scene.flip(by, keys[0], "hidden", hides), {"people": named}
-        )
+        verb = "hide" if hides else "show"
+        return Command(verb, lambda by: scene.flip_all(by, keys, "hidden", hides), {"people": named})
     if move := _gauge(line, table, keys):
         return command("gauge", move, "!#", gauge=table.catalog.traits[move.gauge])
     return checks.roll(line, table, people)
 
 
-def _alone(keys: tuple[str, ...]) -> str:
-    if len(keys) > 1:
-        raise Refusal(gettext_noop("Name only one character for this."))
-    return keys[0]
+def _turn(line: Line, table: Table, keys: tuple[str, ...]) -> TakeTurn | None:
+    if line.skip("pass", "passe"):
+        return TakeTurn(attacks.ready_to_act(table, keys), "pass")
+    if line.skip("brief", "bref", "breve"):
+        return TakeTurn(attacks.ready_to_act(table, keys), "brief")
+    if line.skip("draw", "degaine"):
+        return TakeTurn(attacks.ready_to_act(table, keys), "draw", lookup.weapon(line, table.sheet(keys[0])).key)
+    # A trait whose name starts so was rolled by this line before fighters could wait.
+    if line.at("wait", "attend") and not lookup.starts_a_trait(line.peek().text, table):
+        line.take()
+        awaited = "" if line.finished else lookup.characters(line, table)[0].key
+        return TakeTurn(attacks.ready_to_act(table, keys), "wait", after=awaited)
+    return None
 
 
 def _gauge(line: Line, table: Table, keys: tuple[str, ...]) -> MoveGauge | None:
@@ -90,7 +95,16 @@ def _condition(line: Line, table: Table, keys: tuple[str, ...]) -> GiveCondition
     elif line.peek().kind == "number":
         rounds = line.number()
         line.skip("r", "round", "rounds")
-    return GiveCondition(keys, name, modifier, rounds)
+    plan = GiveCondition(keys, name, modifier, rounds)
+    # With no modifier, a comma parts these words from the condition's name.
+    while line.skip(",") or not line.finished:
+        if line.skip("against", "contre"):
+            plan = replace(plan, against=True)
+        elif line.skip("fight", "combat"):
+            plan = replace(plan, until="fight")
+        else:
+            break
+    return plan
 
 
 def _at_condition_word(line: Line, ahead: int = 0) -> bool:

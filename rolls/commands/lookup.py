@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from operator import itemgetter
 from typing import Protocol, TypeVar
 
 from django.utils.translation import gettext
@@ -14,7 +15,9 @@ from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.sheet import Sheet
 from rolls.commands.line import Line, UnknownWord
+from rolls.commands.plurals import plurals
 from rolls.play.table import Listed, Table
+from rolls.rules.mobs import mob_name
 
 MOST_LISTED = 8
 LONGEST_NAME_IN_WORDS = 5
@@ -100,11 +103,21 @@ def character(line: Line, table: Table, *, original: bool = False) -> Listed:
     fighters = table.fighter_keys
     preferred: Preference[Listed] = (lambda one: not one.copy_of) if original else (lambda one: one.key in fighters)
     unknown = gettext_noop("No character's name starts with “%(name)s”.")
+    if original and not starts_a_name(word := line.peek().text, table):
+        meant = [one for one in table.cast if not one.copy_of and compact(word) in plurals(one.name)]
+        if len(meant) == 1:
+            line.take()
+            return meant[0]
     return pick(line, table.cast, unknown, gettext_noop("A character's name is missing."), [preferred])
 
 
 def starts_a_name(word: str, table: Table) -> bool:
     return any(compact(one.name).startswith(compact(word)) for one in table.cast)
+
+
+def starts_a_trait(word: str, table: Table) -> bool:
+    names = (name for trait in table.catalog.traits.values() if not trait.retired for name in trait.names.values())
+    return any(compact(name).startswith(compact(word)) for name in names)
 
 
 def characters(line: Line, table: Table) -> list[Listed]:
@@ -115,14 +128,17 @@ def characters(line: Line, table: Table) -> list[Listed]:
 
 
 def group(line: Line, table: Table, *, may_subtract: bool = True) -> list[Listed]:
-    """One item of a list of names: the party, a range of numbered copies, or one character.
+    """One item of a list of names: the party, a mob, a range of numbered copies, or one character.
 
     A number after a hyphen is a wound or a modifier if it ends the line (`pirate1-4`) or starts a sum
     (`pirate1-4+1d6`), provided that the line `may_subtract` here. Otherwise it says who is meant.
     """
     line.keep_whole(one.name for one in table.cast)
     if line.skip(*EVERYONE):
-        return party(table)
+        # The dead are left out, or `all +3` would raise them. Those who are only down can do with it.
+        return party(table, with_the_down=line.at("+"))
+    if members := mob(line, table):
+        return members
     length = _words_in_name(line, table.cast)
     if line.at_hyphen(length) and line.peek(length + 1).kind == "number":
         name, number, after = line.span(length).text, int(line.peek(length + 1).text), length + 2
@@ -140,6 +156,51 @@ def group(line: Line, table: Table, *, may_subtract: bool = True) -> list[Listed
         ):
             line.merge(after)
     return [character(line, table)]
+
+
+def mob(line: Line, table: Table, *, singular: bool = False, absent_too: bool = False) -> list[Listed]:
+    """The able copies that a plural names. With `singular`, so does a start of their name that fits nobody else.
+
+    Those who have left the fight count only with `absent_too`. If the word is no such thing nothing is read: a
+    character's name always wins over a plural.
+    """
+    copies = [one for one in table.cast if one.copy_of and mob_name(one.name)]
+    if not copies or line.peek().kind not in ("word", "quoted"):
+        return []
+    length, members = next(filter(itemgetter(1), (_plural(line, copies, count) for count in (3, 2, 1))), (1, []))
+    written = compact(line.span(length).text)
+    named = [one for one in table.cast if compact(one.name).startswith(written)]
+    if named:
+        fighting = [one for one in named if one.key in table.fighter_keys] or named
+        stems = {mob_name(one.name) if one.copy_of else "" for one in fighting}
+        invariable = written[-1] in "sxz" and {compact(stem) for stem in stems} == {written}
+        one_mob = len(fighting) > 1 and len(stems) == 1 and "" not in stems and line.peek(1).kind != "number"
+        members = fighting if one_mob and (singular or invariable) and _words_in_name(line, table.cast) == 1 else []
+    if not members:
+        return []
+    line.place += length
+    able = [one for one in members if _lives(one, table) and table.now.stance(one.key) != "out"]
+    if not able:
+        raise Refusal(gettext_noop("None of them is left standing."))
+    return able if absent_too else [one for one in able if one.key in table.fighter_keys] or able
+
+
+def _plural(line: Line, copies: list[Listed], length: int) -> tuple[int, list[Listed]]:
+    if any(line.peek(ahead).kind not in ("word", "quoted") for ahead in range(length)):
+        return length, []
+    written = compact(line.span(length).text)
+    mobs = {name for name in {mob_name(one.name) for one in copies} if written in plurals(name)}
+    return length, [one for one in copies if mob_name(one.name) in mobs]
+
+
+def at_range(line: Line, table: Table) -> bool:
+    """Where a number after a hyphen may also be a penalty: `pirate1-4` is a range only if there is a Pirate 4."""
+    length = _words_in_name(line, table.cast)
+    first = _NUMBERED.fullmatch(line.span(length).text) if not line.finished else None
+    if not (first and line.at_hyphen(length) and line.peek(length + 1).kind == "number"):
+        return False
+    last = line.peek(length + 1).text
+    return int(first[2]) < int(last) and any(compact(one.name) == compact(first[1] + last) for one in table.cast)
 
 
 def _range(line: Line, table: Table, stem: str, first: int, last: int) -> list[Listed]:
@@ -167,9 +228,8 @@ def _lives(one: Listed, table: Table) -> bool:
     return bool(one.vitality or (table.now.stance(one.key) == "dying"))
 
 
-def party(table: Table) -> list[Listed]:
-    """Less the dead: `all +3` must not raise them."""
-    here = [one for one in table.party if _lives(one, table)]
+def party(table: Table, *, with_the_down: bool = False) -> list[Listed]:
+    here = [one for one in table.party if _lives(one, table) or (with_the_down and table.rules.heroes_down)]
     if not here:
         raise Refusal(gettext_noop("No player character is in the scene."))
     return here

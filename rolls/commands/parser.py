@@ -7,12 +7,13 @@ from functools import partial
 from campaign.journal import notes, undo
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
-from rolls.commands import checks, deeds, free_rolls, lookup
+from rolls.commands import attacks, checks, deeds, free_rolls, lookup
 from rolls.commands.command import About, Command, planned
 from rolls.commands.line import Line, UnknownWord
 from rolls.commands.suggestions import with_suggestion
 from rolls.play.combat import fight_summary, fights, prepared_fights
 from rolls.play.table import Table
+from rolls.rules import mobs
 from rolls.rules.plans import Recruit
 from rolls.rules.turns import EndBeat
 
@@ -74,9 +75,10 @@ def _of_the_fight(line: Line, table: Table) -> Command | None:
         return Command("end", fight_summary.end, about)
     if line.skip(">"):
         table.running_fight()
-        if len(table.now.acting) != 1:
+        acting = attacks.ready_to_act(table, tuple(table.now.acting))
+        if len(mobs.bands(table.now, acting)) != 1:
             raise Refusal(gettext_noop("Name the attacker before the >."))
-        return checks.attack(line, table, table.now.acting[0])
+        return attacks.attack(line, table, acting)
     if line.skip("join", "renfort", "renforts"):
         table.running_fight()
         coming = _recruits(line, table)
@@ -119,9 +121,10 @@ def _recruits(line: Line, table: Table) -> list[Recruit]:
         elif line.peek().kind == "number" and line.at("x", "×", ahead=1):
             copies = line.number()
             line.take()
-        named = (
-            [lookup.character(line, table, original=True)] if copies else lookup.group(line, table, may_subtract=False)
-        )
+        if copies:
+            named = [lookup.character(line, table, original=True)]
+        else:
+            named = lookup.mob(line, table, absent_too=True) or lookup.group(line, table, may_subtract=False)
         recruits += [Recruit(one.key, copies, hidden=one.hidden) for one in named]
     return recruits
 

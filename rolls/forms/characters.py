@@ -48,12 +48,22 @@ class ConditionForm(forms.Form):
     )
     modifier = _number(_("Modifier"), -limits.MODIFIER, limits.MODIFIER, "0")
     rounds = _number(_("Rounds"), 1, limits.CONDITION_ROUNDS, "∞")
-    lift = forms.BooleanField(required=False, widget=forms.HiddenInput)
+    against = forms.BooleanField(label=_("On attacks against its bearer, like cover"), required=False)
+    until = forms.BooleanField(label=_("Until the fight ends"), required=False)
+    lift = flag_field()
+
+    def clean_until(self) -> str:
+        return "fight" if self.cleaned_data["until"] else ""
+
+    @classmethod
+    def fields_of(cls, condition: object) -> dict[str, object]:
+        return {name: getattr(condition, name, None) or "" for name in cls.base_fields}
 
 
 class TurnForm(forms.Form):
-    deed = forms.ChoiceField(choices=[(name, name) for name in ("pass", "brief", "draw")])
+    deed = forms.ChoiceField(choices=[(name, name) for name in ("pass", "brief", "draw", "wait")])
     weapon = forms.SlugField(required=False)
+    after = forms.SlugField(required=False)
     in_turn = flag_field()
     secret = flag_field()
     reason = reason_field()

@@ -18,6 +18,18 @@ class KeysField(forms.Field):
         return [forms.SlugField().clean(key) for key in dict.fromkeys(value or ()) if key]
 
 
+class NumbersField(forms.Field):
+    """Several whole numbers under one name. A blank one is None."""
+
+    widget = forms.MultipleHiddenInput
+
+    def __init__(self) -> None:
+        super().__init__(required=False)
+
+    def to_python(self, value: Any) -> list[int | None]:
+        return [forms.IntegerField(required=False).clean(number) for number in value or ()]
+
+
 def key_field() -> forms.SlugField:
     return forms.SlugField(required=False)
 

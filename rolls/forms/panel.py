@@ -1,5 +1,6 @@
 """The middle of the GM screen, read as a plan."""
 
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -8,12 +9,14 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from campaign.models import Trait
-from campaign.starters import STARTERS
-from rolls.forms.fields import KeysField, flag_field, key_field, reason_field, typed_field
+from rolls.forms import deal
+from rolls.forms.fields import KeysField, NumbersField, flag_field, key_field, reason_field, typed_field
 from rolls.play.table import Table
-from rolls.rules.attacks import Attack, Strike
+from rolls.rules import mobs
+from rolls.rules.attacks import Attack, dealt
 from rolls.rules.checks import Roll
 from rolls.rules.plans import Plan, Side
+from rolls.rules.strikes import Strike
 
 PARTY, IMPROVISED = "all", "improvised"
 MODES = {"action": _("Action"), "attack": _("Attack"), "magic": _("Magic"), "opposed": _("Opposed")}
@@ -55,6 +58,15 @@ class PanelForm(forms.Form):
     knock_out = flag_field()
     force = flag_field()
     in_turn = flag_field()
+    # The targets of one attack on several.
+    sweep = KeysField()
+    # A mob's targets: those that are ticked, the counts as they were drawn and as they are now, and who parries.
+    dealt_to = KeysField()
+    dealt = forms.CharField(required=False)
+    counts = NumbersField()
+    parrying = KeysField()
+    # Whose beat a fighter would wait for.
+    after = key_field()
 
     # The turn that the panel was drawn for, and the player's request that it is adjusting.
     turn = forms.CharField(required=False)
@@ -85,30 +97,39 @@ class AdjustForm(forms.Form):
     secret = flag_field()
 
 
-def plan_of(choices: Choices, system: str) -> Plan:
+def plan_of(choices: Choices, table: Table) -> Plan:
     """`choices` is a `PanelForm`'s cleaned data."""
     mode = choices["mode"]
     common = {"secret": choices["secret"], "reason": choices["reason"]}
     if mode == "attack":
-        defence = choices["defence"]
-        parry_traits = {"dodge": STARTERS[system].dodge, "other": choices["parry_traits"]}.get(defence, ())
-        aim = {name: choices[name] for name in ("weapon", "knock_out")} | _options(choices)
-        targets = (choices["target"],) if choices["target"] else ()
-        strike = Strike(choices["who"], targets, parry=bool(defence), parry_traits=tuple(parry_traits), **aim)
-        return Attack((strike,), choices["force"], choices["in_turn"], **common)
-    sides = sides_of(choices)
+        return Attack(_strikes(choices, table), choices["force"], choices["in_turn"], **common)
+    sides = sides_of(choices, table)
     if mode == "opposed":
-        return Roll((*sides, *_opponents(choices)), opposed=True, **common)
+        return Roll((*sides, *_opponents(choices, table)), opposed=True, **common)
     if mode == "magic" and choices["targets"]:
-        return Roll(sides, damage=choices["damage"], targets=tuple(choices["targets"]), **common)
+        return Roll(sides, damage=choices["damage"], targets=table.named(choices["targets"]), **common)
     return Roll(sides, **common)
 
 
-def sides_of(choices: Choices) -> tuple[Side, ...]:
+def _strikes(choices: Choices, table: Table) -> tuple[Strike, ...]:
+    who, defence = choices["who"], choices["defence"]
+    strike = Strike(who, (), choices["weapon"], knock_out=choices["knock_out"], **_options(choices))
+    if mobs.is_mob_key(who):
+        attackers = mobs.named_by(table.now, [who], to_act=True)
+        pairs = mobs.deal(attackers, deal.counts_of(choices, len(attackers)))
+        return dealt(table.state(target for _, target in pairs), strike, pairs, choices["parrying"])
+    if choices["sweep"]:
+        return (replace(strike, targets=table.named(choices["sweep"])),)
+    targets = (mobs.aimed_at(table.now, choices["target"]),) if choices["target"] else ()
+    traits = {"dodge": table.game.dodge, "other": choices["parry_traits"]}.get(defence, ())
+    return (replace(strike, targets=targets, parry=bool(defence), parry_traits=tuple(traits)),)
+
+
+def sides_of(choices: Choices, table: Table) -> tuple[Side, ...]:
     magic = choices["mode"] == "magic"
     if choices["who"] == IMPROVISED:
         return (Side(bare=choices["bare"], magic=magic, **_options(choices)),)
-    rollers = choices["among"] if choices["who"] == PARTY else [choices["who"]]
+    rollers = table.named(choices["among"] if choices["who"] == PARTY else [choices["who"]])
     return tuple(Side(key, () if magic else traits_of(choices), magic, **_options(choices)) for key in rollers)
 
 
@@ -154,10 +175,10 @@ def _options(choices: Choices) -> Choices:
     }
 
 
-def _opponents(choices: Choices) -> list[Side]:
+def _opponents(choices: Choices, table: Table) -> list[Side]:
     options = {"difficulty": choices["versus_difficulty"], "bonus": choices["versus_bonus"] or 0}
     traits = tuple(choices["versus_traits"]) or traits_of(choices)
     return [
         Side(bare=choices["versus_bare"], **options) if key == IMPROVISED else Side(key, traits, **options)
-        for key in choices["versus"]
+        for key in table.named(choices["versus"])
     ]

@@ -3,9 +3,10 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from rolls.forms.fields import flag_field, key_field, reason_field, typed_field
-from rolls.rules.attacks import Attack, Strike, WishToParry
+from rolls.rules.attacks import Attack, WishToParry
 from rolls.rules.checks import Roll
 from rolls.rules.plans import Plan, Side
+from rolls.rules.strikes import Strike
 
 
 class AskForm(forms.Form):

@@ -27,6 +27,7 @@ class Section:
 CAMPAIGN = Section(_("Campaign"), column=1)
 D20_ACTIONS = Section(_("D20 actions"), column=1)
 POOLS = Section(_("Magic"), column=2, retitled=(("d10", _("Actions and magic")),))
+WOUNDS = Section(_("Wounds"), column=1)
 TURNS = Section(_("Initiative"), column=2, note=_("Fighters act in descending order of the sum of these two traits."))
 
 
@@ -88,6 +89,14 @@ class HouseRules(Journalled):
         models.BooleanField(_("players may roll what the GM asks of them"), default=False), Rule(CAMPAIGN)
     )
     players_see_odds = declare(models.BooleanField(_("players see the odds"), default=True), Rule(CAMPAIGN))
+    heroes_down = declare(
+        models.BooleanField(_("at 0 vitality, player characters are down rather than dead"), default=False),
+        Rule(WOUNDS),
+    )
+    wound_penalties = declare(
+        models.BooleanField(_("wounds weigh on every roll but magic"), default=False), Rule(WOUNDS)
+    )
+    good_hits = declare(models.BooleanField(_("good hits hurt more"), default=False), Rule(WOUNDS))
     # Empty for the starter set's pair.
     initiative_first = declare(
         models.ForeignKey(

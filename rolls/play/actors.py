@@ -1,5 +1,7 @@
 """Between the database's rows and the plain values that the rules work on."""
 
+from operator import attrgetter
+
 from campaign.models import Condition, Gear, Rating
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.sheet import Sheet
@@ -7,6 +9,7 @@ from campaign.stored import Names
 from rolls.models import HouseRules
 from rolls.play.combat.copies import set_hidden
 from rolls.rules import state
+from rolls.rules.mobs import mob_name
 from rolls.rules.state import Actor, Game, Gauge, Trait, Weapon
 from rolls.rules.vitality import Vitality
 
@@ -23,6 +26,7 @@ def game_of(rules: HouseRules, catalog: Catalog) -> Game:
         },
         initiative=tuple(catalog.trait_by_id[pk].key if pk else usual for pk, usual in pair),
         dodge=catalog.starter.dodge,
+        good_hits=rules.good_hits,
     )
 
 
@@ -30,21 +34,28 @@ def weapons_of(catalog: Catalog) -> dict[str, Weapon]:
     return {key: _weapon(gear, catalog) for key, gear in catalog.gear.items()}
 
 
-def actor_of(sheet: Sheet, weapons: dict[str, Weapon]) -> Actor:
+def actor_of(sheet: Sheet, weapons: dict[str, Weapon], rules: HouseRules) -> Actor:
     character, gauges = sheet.character, map(sheet.score, sheet.catalog.gauges)
     return Actor(
         key=character.key,
         name=character.name,
-        vitality=Vitality(character.vitality, character.max_vitality, sheet.protection),
+        vitality=Vitality(
+            character.vitality,
+            character.max_vitality,
+            sheet.protection,
+            survives=rules.heroes_down and character.is_player,
+            feels_wounds=rules.wound_penalties,
+        ),
         ratings=sheet.values,
         gauges={score.trait.key: Gauge(score.current, score.value) for score in gauges},
         weapons=tuple(weapons[gear.key] for gear in sheet.weapons),
         weapon=weapons[sheet.weapon.key],
-        conditions=tuple(state.Condition(row.name, row.modifier, row.rounds, row.key) for row in sheet.conditions),
+        conditions=tuple(state.Condition(*attrgetter(*state.Condition._fields)(row)) for row in sheet.conditions),
         entelechie=character.entelechie,
         is_player=character.is_player,
         hidden=character.hidden,
         shows_vitality=character.shows_vitality,
+        mob=mob_name(character.name) if character.copy_of_id else "",
     )
 
 
@@ -69,7 +80,8 @@ def save_actor(sheet: Sheet, stored: Actor, actor: Actor) -> None:
     for condition in actor.conditions:
         kept = rows.pop(condition.key, None) or Condition(character=character)
         if condition not in stored.conditions:
-            kept.name, kept.modifier, kept.rounds = condition.name, condition.modifier, condition.rounds
+            for name, value in condition._replace(key=kept.key)._asdict().items():
+                setattr(kept, name, value)
             kept.save()
     for lifted in rows.values():
         lifted.delete()

@@ -1,5 +1,6 @@
 """Who is here, and what the players see of them."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from campaign import journal
@@ -16,18 +17,29 @@ class Flipped(Facts):
     KIND, GROUP = "scene", Group.UPKEEP
 
     who: Who
+    others: tuple[Who, ...] = ()
     switch: Switch
     on: Flag
 
+    @property
+    def people(self) -> tuple[Who, ...]:
+        return (self.who, *self.others)
+
 
 def flip(author: journal.Author, key: str, switch: Switch, on: bool) -> Entry:
+    return flip_all(author, [key], switch, on)
+
+
+def flip_all(author: journal.Author, keys: Sequence[str], switch: Switch, on: bool) -> Entry:
     with journal.record(author) as recording:
-        character = Table(author.campaign).sheet(key).character
-        if switch == "hidden":
-            set_hidden(character, hidden=on)
-        else:
-            setattr(character, switch, on)
-            character.save(update_fields=[switch])
-        recording.facts = Flipped(who=character.who, switch=switch, on=on)
+        characters = [sheet.character for sheet in Table(author.campaign).sheets(keys)]
+        for character in characters:
+            if switch == "hidden":
+                set_hidden(character, hidden=on)
+            else:
+                setattr(character, switch, on)
+                character.save(update_fields=[switch])
+        first, *others = (character.who for character in characters)
+        recording.facts = Flipped(who=first, others=tuple(others), switch=switch, on=on)
         recording.discard_if_unchanged()
     return recording.entry

@@ -71,6 +71,7 @@ class Story:
                 dodge=strike.dodge,
                 knock_out=strike.knock_out,
                 throw=strike.throw,
+                extra=strike.extra,
                 blows=self.blows(strike.blows),
             )
             for strike in self.all(Struck)

@@ -1,4 +1,4 @@
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from campaign.sheets.sheet import Sheet, sheets_of
 from campaign.stored import Names, Who
 from rolls.models import Fight, HouseRules, Request
 from rolls.play.actors import actor_of, game_of, save_actor, weapons_of
-from rolls.rules import initiative
+from rolls.rules import initiative, mobs
 from rolls.rules.events import Event, Notice
 from rolls.rules.state import Actor, Game, State, Weapon
 
@@ -131,6 +131,10 @@ class Table:
         stored = self._stored_actors([*self._ever_fighting, *keys])
         return replace(self.now, actors=stored | dict(self.now.actors))
 
+    def named(self, keys: Sequence[str]) -> tuple[str, ...]:
+        """With the key of a mob replaced by those of its able members."""
+        return mobs.named_by(self.now, keys) if any(map(mobs.is_mob_key, keys)) else tuple(keys)
+
     def save(self, state: State, events: list[Event], recording: Recording) -> State:
         """Gives the state with the names that copies take when they appear. This table is then out of date."""
         for sheet in self.sheets(state.actors):
@@ -166,7 +170,7 @@ class Table:
     def _stored_actors(self, keys: Iterable[str]) -> dict[str, Actor]:
         sheets = self.found(keys)
         new = (sheet for sheet in sheets if sheet.key not in self._actors)
-        self._actors |= {sheet.key: actor_of(sheet, self.setting.weapons) for sheet in new}
+        self._actors |= {sheet.key: actor_of(sheet, self.setting.weapons, self.rules) for sheet in new}
         return {sheet.key: self._actors[sheet.key] for sheet in sheets}
 
     def found(self, keys: Iterable[str]) -> list[Sheet]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 from campaign import dice, limits
 from campaign.names import fold
@@ -59,17 +60,16 @@ class ChangeVitality(Adjustment):
             raise Refusal(gettext_noop("The amount cannot be negative."))
         actors = draft.state.chosen(self.keys)
         keys = tuple(actor.key for actor in actors)
-        dead = [actor for actor in actors if draft.state.health(actor.key) == "dead"]
         if self.heals:
             if all(actor.vitality.word == "unhurt" for actor in actors):
                 raise Refusal(gettext_noop("There is no wound to heal."))
-            draft.notice("revives", *dead)
+            draft.notice("revives", *(actor for actor in actors if draft.state.health(actor.key) == "dead"))
             return ReadyVitality(notation, keys)
-        if dead == actors:
-            raise Refusal(gettext_noop("%(name)s is already dead."), name=dead[0].name)
-        draft.notice("dead", *dead)
+        if all(map(draft.state.is_felled, keys)):
+            draft.require_woundable(actors[0])
+        draft.warn_of_the_dead(actors)
         harm = Harm.given_by_gm(notation)
-        return ReadyVitality(notation, keys, tuple(Aim(actor.who, actor.vitality.odds(harm)) for actor in actors))
+        return ReadyVitality(notation, keys, tuple(Aim.at(actor, harm) for actor in actors))
 
 
 @dataclass(frozen=True)
@@ -109,10 +109,16 @@ class GiveCondition(Adjustment):
     name: str
     modifier: int = 0
     rounds: int | None = None
+    against: bool = False
+    until: Literal["", "fight"] = ""
+
+    @property
+    def condition(self) -> Condition:
+        return Condition(self.name, self.modifier, self.rounds, self.against, self.until)
 
     def conditions(self, state: State) -> dict[str, Condition]:
         """By the key of each bearer."""
-        return dict.fromkeys(self.keys, Condition(self.name, self.modifier, self.rounds))
+        return dict.fromkeys(self.keys, self.condition)
 
     def begin(self, draft: Draft) -> Ready:
         if not 1 <= len(self.name) <= limits.NAME:
@@ -125,7 +131,7 @@ class GiveCondition(Adjustment):
             old = _borne(actor, self.name)
             if not old and len(actor.conditions) >= limits.CONDITIONS:
                 raise Refusal(gettext_noop("A character has at most %(limit)s conditions."), limit=limits.CONDITIONS)
-            new = Condition(self.name, self.modifier, self.rounds, old.key if old else "")
+            new = self.condition._replace(key=old.key if old else "")
             renewed = tuple(new if each is old else each for each in actor.conditions)
             draft.change(actor.key, conditions=renewed if old else (*renewed, new))
         return Ready()

@@ -1,92 +1,22 @@
 """Attacks: any number of attackers, each with one roll on one target or on several."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cached_property
 from typing import Annotated
 
 from pydantic import Field
 
-from campaign import dice, limits
+from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
-from campaign.stored import Figure, Flag, Key, KeyOrBlank, Who
-from rolls.rules import initiative, opposition
-from rolls.rules.attempts import Attempt, attempt, require_in_use
+from campaign.stored import Flag, Key, Who
+from rolls.rules import initiative, mobs
 from rolls.rules.draft import Draft
-from rolls.rules.events import Struck
-from rolls.rules.faces import DAMAGE
-from rolls.rules.plans import Aim, Intent, Need, Plan, Ready, Rolls, Side, rolled, thrown
-from rolls.rules.state import Actor, State, Weapon
-from rolls.rules.system import Check, System
-from rolls.rules.vitality import DamageOdds, Harm
-
-
-def hits(attack: opposition.Ranked, parry: opposition.Ranked | None = None) -> bool:
-    """Against a parry the attacker must win: a draw is a miss."""
-    return opposition.leaders([attack, parry] if parry else [attack]) == (0,)
-
-
-def hit_chance(system: System, attack: Check, parry: Check | None = None) -> Fraction:
-    if parry is None:
-        return system.chance(attack)
-    return opposition.odds([system.standings(attack), system.standings(parry)]).wins[0]
-
-
-def parry_obstacle(state: State, target: Actor, weapon: Weapon) -> Refusal | None:
-    if weapon.unparriable:
-        return Refusal(gettext_noop("%(weapon)s cannot be parried."), weapon=weapon.names)
-    if (fighter := state.fighter(target.key)) and not initiative.may_parry(fighter, target.alive):
-        return Refusal(gettext_noop("%(name)s has no action left to parry with."), name=target.name)
-    return None
-
-
-@dataclass(frozen=True)
-class ReadyStrike:
-    # What follows "attack", "parry" and "damage" in the names of its parts.
-    suffix: str
-    weapon: Weapon
-    attack: Attempt
-    parry: Attempt | None
-    dodge: bool
-    harm: Harm
-    aims: tuple[Aim, ...]
-
-    @property
-    def targets(self) -> tuple[Who, ...]:
-        return tuple(aim.who for aim in self.aims)
-
-    @cached_property
-    def hit_chance(self) -> Fraction:
-        return hit_chance(self.attack.system, self.attack.check, self.parry.check if self.parry else None)
-
-    @property
-    def damage_odds(self) -> list[tuple[Who, DamageOdds]]:
-        return [(aim.who, aim.odds.given(self.hit_chance)) for aim in self.aims]
-
-    def needs(self, rolls: Rolls) -> Iterator[Need]:
-        yield Need(f"attack{self.suffix}", self.attack.roller, self.attack)
-        if self.parry:
-            yield Need(f"parry{self.suffix}", self.parry.roller, self.parry)
-        attack, parry = (rolled(rolls, part + self.suffix) for part in ("attack", "parry"))
-        if attack and (parry or not self.parry) and hits(attack, parry):
-            yield Need(DAMAGE + self.suffix, self.attack.roller, notation=self.harm.dice)
-
-    def land(self, draft: Draft, rolls: Rolls) -> Struck:
-        attack, throw = rolled(rolls, f"attack{self.suffix}"), thrown(rolls, DAMAGE + self.suffix)
-        assert attack
-        return Struck(
-            weapon=self.weapon.names,
-            targets=self.targets,
-            attack=attack,
-            parry=rolled(rolls, f"parry{self.suffix}"),
-            dodge=self.dodge,
-            knock_out=self.harm.knock_out,
-            throw=throw,
-            blows=tuple(
-                draft.wound(who.key, self.harm, throw.total, self.attack.roller) for who in self.targets if throw
-            ),
-        )
+from rolls.rules.plans import Aim, Intent, Need, Plan, Ready, Rolls
+from rolls.rules.state import State
+from rolls.rules.strikes import ReadyStrike, Strike, Target, parry_obstacle
+from rolls.rules.vitality import Chances
 
 
 @dataclass(frozen=True)
@@ -95,60 +25,54 @@ class ReadyAttack(Ready):
 
     @property
     def at_risk(self) -> list[str]:
-        return [aim.who.key for strike in self.strikes for aim in strike.aims if aim.odds.fells]
+        return [aim.who.key for aim in self.damage_odds if aim.odds.fells]
+
+    @cached_property
+    def damage_odds(self) -> list[Aim]:
+        """For each target, of all the strikes on it."""
+        blows: defaultdict[Target, list[Chances]] = defaultdict(list)
+        # The members of a mob are mostly alike, so each sort of blow is worked out once.
+        known: dict[object, Chances] = {}
+        for strike in self.strikes:
+            for target in strike.targets:
+                sort = (strike.attack.check, strike.parry and strike.parry.check, strike.harm, target.vitality)
+                known[sort] = known.get(sort) or target.vitality.damages(strike.harm, strike.extras)
+                blows[target].append(known[sort])
+        return [Aim(who, vitality.odds_under(each), vitality.survives) for (who, vitality), each in blows.items()]
+
+    @property
+    def by_target(self) -> list[tuple[Aim, list[ReadyStrike]]]:
+        on = [(strike, [target.who for target in strike.targets]) for strike in self.strikes]
+        return [(aim, [strike for strike, targets in on if aim.who in targets]) for aim in self.damage_odds]
+
+    @property
+    def attackers(self) -> list[Who | None]:
+        return [strike.attack.sum.who for strike in self.strikes]
 
     def needs(self, rolls: Rolls) -> Iterator[Need]:
+        spare = 0
         for strike in self.strikes:
-            yield from strike.needs(rolls)
+            yield from strike.needs(rolls, spare)
+            spare = strike.spare_dice(rolls)
 
     def spare_dice(self, rolls: Rolls) -> int:
-        last = self.strikes[-1]
-        return 0 if DAMAGE + last.suffix in rolls else len(last.harm.dice.dice)
+        return self.strikes[-1].spare_dice(rolls)
 
     def land(self, draft: Draft, rolls: Rolls) -> None:
         draft.events += [strike.land(draft, rolls) for strike in self.strikes]
 
 
-@dataclass(frozen=True)
-class Strike:
-    attacker: Key
-    targets: tuple[Key, ...]
-    # Empty for the weapon in hand.
-    weapon: KeyOrBlank = ""
-    parry: Flag = False
-    # Empty to parry with the weapon in hand.
-    parry_traits: tuple[Key, ...] = ()
-    difficulty: Figure | None = None
-    needed: Figure = 1
-    bonus: Figure = 0
-    willpower: Flag = False
-    knock_out: Flag = False
-
-    def begin(self, draft: Draft, suffix: str, *, force: bool) -> ReadyStrike:
-        state = draft.state
-        attacker, targets = state.actors[self.attacker], state.chosen(self.targets)
-        weapon = attacker.carried(self.weapon) if self.weapon else attacker.weapon
-        if weapon not in (attacker.weapon, attacker.weapons[-1]):
-            draft.overrule("weapon")
-        side = Side(attacker.key, weapon.traits, difficulty=self.difficulty, needed=self.needed, bonus=self.bonus)
-        attack = attempt(draft, replace(side, willpower=self.willpower))
-        parry = self._parry(draft, targets, weapon, force=force) if self.parry else None
-        dodge = self.parry and set(self.parry_traits) == set(state.game.dodge)
-        harm = Harm(dice.parse(weapon.dice), knock_out=self.knock_out)
-        aims = tuple(Aim(target.who, target.vitality.odds(harm)) for target in targets)
-        return ReadyStrike(suffix, weapon, attack, parry, dodge, harm, aims)
-
-    def _parry(self, draft: Draft, targets: list[Actor], weapon: Weapon, *, force: bool) -> Attempt:
-        target, *others = targets
-        if others:
-            raise Refusal(gettext_noop("An attack on several targets cannot be parried."))
-        if obstacle := parry_obstacle(draft.state, target, weapon):
-            if not force:
-                raise obstacle
-            draft.overrule("parry")
-        require_in_use(draft.state, self.parry_traits)
-        draft.spend_action(target.key)
-        return attempt(draft, Side(target.key, self.parry_traits or target.weapon.traits))
+def dealt(
+    state: State, model: Strike, pairs: Sequence[tuple[str, str]], parrying: Container[str]
+) -> tuple[Strike, ...]:
+    """One strike like `model` for each attacker and its target. A target in `parrying` parries its first, if it can."""
+    strikes: list[Strike] = []
+    for attacker, target in pairs:
+        first = all(target not in strike.targets for strike in strikes)
+        weapon = state.actor(attacker).carried(model.weapon) if model.weapon else state.actor(attacker).weapon
+        parries = first and target in parrying and not parry_obstacle(state, state.actor(target), weapon)
+        strikes.append(replace(model, attacker=attacker, targets=(target,), parry=parries))
+    return tuple(strikes)
 
 
 @dataclass(frozen=True)
@@ -172,13 +96,18 @@ class Attack(Plan):
         attacks = (Intent(s.attacker, "attack", (), frozenset(s.targets), s.willpower) for s in self.strikes)
         return (*attacks, *(Intent(key, "parry") for s in self.strikes if s.parry for key in s.targets))
 
+    def aimed(self, state: State) -> "Attack":
+        """A player may ask to attack a mob: the blow falls on whoever is the most wounded when it is rolled."""
+        aimed = (replace(one, targets=tuple(mobs.aimed_at(state, key) for key in one.targets)) for one in self.strikes)
+        return replace(self, strikes=tuple(aimed))
+
     def pinned(self, state: State) -> "Attack":
         strikes = (replace(one, weapon=one.weapon or state.actor(one.attacker).weapon.key) for one in self.strikes)
         in_turn = self.in_turn or all(one.attacker in state.acting for one in self.strikes)
         return replace(self, strikes=tuple(strikes), in_turn=in_turn)
 
     def begin(self, draft: Draft) -> ReadyAttack:
-        if not all(strike.targets for strike in self.strikes):
+        if not (self.strikes and all(strike.targets for strike in self.strikes)):
             raise Refusal(gettext_noop("Choose a target."))
         if any(strike.attacker in strike.targets for strike in self.strikes):
             raise Refusal(gettext_noop("A fighter cannot attack itself."))
@@ -192,8 +121,7 @@ class Attack(Plan):
         for attacker in attackers:
             draft.check_turn(attacker.key, in_turn=self.in_turn)
         for target in targets:
-            if draft.state.health(target.key) == "dead":
-                raise Refusal(gettext_noop("%(name)s is already dead."), name=target.name)
+            draft.require_woundable(target)
         for attacker in attackers:
             draft.spend_action(attacker.key, obvious=True)
         suffixes = ["", *(f"-{number}" for number in range(2, len(self.strikes) + 1))]

@@ -1,5 +1,6 @@
 """One side of a roll, read against its sheet: the sum, the odds, then the dice."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -44,18 +45,19 @@ class Attempt:
         return Rolled(**vars(self.sum), **vars(self.system.roll(self.check, faces)), typed=typed)
 
 
-def attempt(draft: Draft, side: Side) -> Attempt:
-    """It pays the side's Willpower."""
+def attempt(draft: Draft, side: Side, targets: Sequence[Actor] = ()) -> Attempt:
+    """It pays the side's Willpower. An attack names its `targets`, and suffers the cover of the best protected."""
     game = draft.state.game
     actor = draft.state.actor(side.who) if side.who else None
     system, traits = game.system_for(magic=side.magic), tuple(map(game.trait, side.traits))
     terms = _terms(side, actor, traits)
     if abs(side.bonus) > limits.MODIFIER:
         raise Refusal(gettext_noop("A modifier goes from −%(limit)s to +%(limit)s."), limit=limits.MODIFIER)
-    borne = actor.conditions if actor else ()
-    conditions = tuple(Modifier(name=one.name, value=one.modifier) for one in borne if one.modifier)
+    covers = (_modifiers(target, against=True) for target in targets)
+    conditions = _modifiers(actor) + min(covers, key=lambda each: sum(one.value for one in each), default=())
+    wounds = wound_modifier(game, actor) if actor and not side.magic else 0
     check = Check(
-        rating=sum(term.value for term in terms) + sum(one.value for one in conditions) + side.bonus,
+        rating=sum(term.value for term in terms) + sum(one.value for one in conditions) + wounds + side.bonus,
         difficulty=system.usual_difficulty if side.difficulty is None else side.difficulty,
         needed=side.needed,
         bought=int(side.willpower),
@@ -69,6 +71,7 @@ def attempt(draft: Draft, side: Side) -> Attempt:
         magic=side.magic,
         terms=terms,
         conditions=conditions,
+        wounds=wounds,
         bonus=side.bonus,
         size=system.size(check),
         difficulty=check.difficulty,
@@ -76,6 +79,15 @@ def attempt(draft: Draft, side: Side) -> Attempt:
         bought=check.bought,
     )
     return Attempt(system, check, traits, summed)
+
+
+def wound_modifier(game: Game, actor: Actor) -> int:
+    return -game.actions.wound_penalty * actor.vitality.wound_level
+
+
+def _modifiers(actor: Actor | None, *, against: bool = False) -> tuple[Modifier, ...]:
+    borne = (one for one in actor.conditions if one.modifier and one.against == against) if actor else ()
+    return tuple(Modifier(name=one.name, value=one.modifier) for one in borne)
 
 
 def require_in_use(state: State, keys: tuple[str, ...]) -> None:

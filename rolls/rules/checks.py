@@ -10,14 +10,14 @@ from pydantic import Field
 
 from campaign import dice, limits
 from campaign.refusal import Refusal, gettext_noop
-from campaign.stored import Flag, Key, Phrase, Who
+from campaign.stored import Flag, Key, Phrase
 from rolls.rules import opposition
 from rolls.rules.attempts import Attempt, attempt, require_in_use
 from rolls.rules.draft import Draft
 from rolls.rules.faces import DAMAGE
 from rolls.rules.plans import Aim, Intent, Need, Plan, Ready, Rolls, Side, rolled, thrown
 from rolls.rules.state import State
-from rolls.rules.vitality import DamageOdds, Harm
+from rolls.rules.vitality import Harm
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,8 @@ class ReadyRoll(Ready):
         return list(zip(self.attempts, chances, strict=True))
 
     @property
-    def damage_odds(self) -> list[tuple[Who, DamageOdds]]:
-        return [(aim.who, aim.odds.given(self.attempts[0].chance)) for aim in self.aims]
+    def damage_odds(self) -> list[Aim]:
+        return [replace(aim, odds=aim.odds.given(self.attempts[0].chance)) for aim in self.aims]
 
     @property
     def at_risk(self) -> list[str]:
@@ -118,7 +118,7 @@ class Roll(Plan):
         # A party roll can simply leave the hidden out. An opposed one makes no sense without them.
         if self.opposed or all(side.who and draft.state.actors[side.who].hidden for side in self.sides):
             draft.keep_secret_for(*self.rollers)
-        aims = tuple(Aim(target.who, target.vitality.odds(harm)) for target in targets if harm)
+        aims = tuple(Aim.at(target, harm) for target in targets if harm)
         return ReadyRoll(attempts, self.opposed, harm, aims)
 
     def _verify(self, attempts: tuple[Attempt, ...]) -> None:

@@ -35,7 +35,9 @@ class Draft:
         return bool(hidden)
 
     def warn_of_the_dead(self, actors: list[Actor]) -> None:
-        self.notice("dead", *(actor for actor in actors if self.state.health(actor.key) == "dead"))
+        for actor in actors:
+            if self.state.is_felled(actor.key):
+                self.notice(self.state.health(actor.key), actor)
 
     def appear(self, key: str) -> None:
         if (actor := self.state.actors[key]).hidden:
@@ -43,8 +45,16 @@ class Draft:
             self.change(key, hidden=False)
 
     def require_alive(self, actor: Actor) -> None:
+        if self.state.health(actor.key) == "down":
+            raise Refusal(gettext_noop("%(name)s is down. Heal them first."), name=actor.name)
         if self.state.health(actor.key) == "dead":
             raise Refusal(gettext_noop("%(name)s is dead. Raise their vitality first."), name=actor.name)
+
+    def require_woundable(self, actor: Actor) -> None:
+        if self.state.health(actor.key) == "down":
+            raise Refusal(gettext_noop("%(name)s is already down."), name=actor.name)
+        if self.state.health(actor.key) == "dead":
+            raise Refusal(gettext_noop("%(name)s is already dead."), name=actor.name)
 
     def check_turn(self, key: str, *, in_turn: bool = False) -> None:
         """The GM may act against the order, and the entry says so. What was planned `in_turn` is refused instead."""

@@ -33,6 +33,7 @@ class Sum(Stored):
     magic: Flag = False
     terms: tuple[Term, ...] = ()
     conditions: tuple[Modifier, ...] = ()
+    wounds: Figure = 0
     bonus: Figure = 0
     size: Figure = 0
     difficulty: Figure = 0
@@ -122,11 +123,17 @@ class Struck(Stored):
     knock_out: Flag = False
     # The damage, if it hit.
     throw: Thrown | None = None
+    # What a good hit adds to it.
+    extra: Count = 0
     blows: tuple[Blow, ...] = ()
 
     @property
     def outcome(self) -> Outcome:
         return "success" if self.throw else "botch" if self.attack.outcome == "botch" else "failure"
+
+    @property
+    def rolled(self) -> int:
+        return self.throw.total + self.extra if self.throw else 0
 
     @property
     def parried(self) -> bool:
@@ -160,7 +167,7 @@ class Overruled(Stored):
 class Notice(Stored):
     """A cost or a consequence for one character. templates/components/notices.html words each."""
 
-    what: Literal["acts", "appears", "dead", "falls", "revives", "secret", "unmoved"]
+    what: Literal["acts", "appears", "dead", "down", "falls", "revives", "secret", "unmoved"]
     who: Who
 
 

@@ -15,6 +15,9 @@ class Cup(Faces, Protocol):
     def begin(self, part: str) -> bool:
         """The answer says whether this part's faces are from physical dice."""
 
+    def skip_spare(self, most: int) -> None:
+        """Passes over the faces before the next slash, if there are no more than `most`."""
+
     def finish(self, unneeded: int = 0) -> None:
         """`unneeded` dice would have been rolled had the blow landed."""
 
@@ -25,6 +28,9 @@ class RandomCup:
 
     def draw(self, sides: int) -> int:
         return secrets.randbelow(sides) + 1
+
+    def skip_spare(self, most: int) -> None:
+        pass
 
     def finish(self, unneeded: int = 0) -> None:
         pass
@@ -63,6 +69,10 @@ class TypedCup:
         self._drawn += 1
         self._saw_ten |= face == sides == 10
         return face
+
+    def skip_spare(self, most: int) -> None:
+        if "/" in self._words[: most + 1]:
+            del self._words[: self._words.index("/")]
 
     def finish(self, unneeded: int = 0) -> None:
         left = [word for word in self._words if word != "/"]

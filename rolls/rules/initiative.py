@@ -10,7 +10,7 @@ from itertools import groupby
 from math import inf
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, StrictInt
+from pydantic import Field, StrictFloat, StrictInt
 
 from campaign import limits
 from campaign.stored import Figure, Flag, Key
@@ -43,14 +43,21 @@ class Fighter:
     lapsed: Flag = False
     # Its conditions have already been counted down this round, though its beat is not over.
     counted: Flag = False
+    # This round it has given up its beat, to act after the one with this score.
+    waits_for: Figure | None = None
+
+    @property
+    def rank(self) -> float:
+        """Its place in this round's order. Those who wait have a beat of their own, between two scores."""
+        return self.score if self.waits_for is None else self.waits_for - 0.5
 
 
 @dataclass(frozen=True)
 class Order:
     fighters: tuple[Fighter, ...] = ()
     round: Annotated[StrictInt, Field(ge=1, le=10**6)] = 1
-    # The score of the present beat; None while nobody has ever been able to act.
-    beat: Figure | None = None
+    # The rank of the present beat; None while nobody has ever been able to act.
+    beat: Figure | Annotated[StrictFloat, Field(ge=-1, le=10**9)] | None = None
     # Until the round's first action no beat has passed.
     begun: Flag = False
 
@@ -70,10 +77,10 @@ class Order:
         return {fighter.key for fighter in self.present}
 
     @property
-    def beats(self) -> list[tuple[int, list[Fighter]]]:
+    def beats(self) -> list[tuple[float, list[Fighter]]]:
         """Highest first; within a beat, in the order they joined."""
-        ranked = sorted(self.present, key=lambda fighter: -fighter.score)
-        return [(score, list(beat)) for score, beat in groupby(ranked, lambda fighter: fighter.score)]
+        ranked = sorted(self.present, key=lambda fighter: -fighter.rank)
+        return [(score, list(beat)) for score, beat in groupby(ranked, lambda fighter: fighter.rank)]
 
 
 Shapes = Mapping[str, Shape]
@@ -88,7 +95,7 @@ def stance(order: Order, fighter: Fighter, alive: bool) -> Stance:
         return "spent"
     if fighter.passed:
         return "passed"
-    return "acting" if fighter.score == order.beat else "waiting"
+    return "acting" if fighter.rank == order.beat else "waiting"
 
 
 def acting(order: Order) -> list[Fighter]:
@@ -141,7 +148,15 @@ def missed_a_turn(before: Order, after: Order, fighter: Fighter) -> bool:
         return order.round, -order.beat if order.begun and order.beat is not None else -inf
 
     first = before.round + (fighter.spent or fighter.passed)
-    return any(place(before) <= (number, -fighter.score) < place(after) for number in range(first, after.round + 1))
+    turns = (
+        (number, -(fighter.rank if number == before.round else fighter.score))
+        for number in range(first, after.round + 1)
+    )
+    return any(place(before) <= turn < place(after) for turn in turns)
+
+
+def wait(order: Order, key: str, score: int) -> Order:
+    return _with(order, key, waits_for=score, stood=False)
 
 
 def end_beat(order: Order) -> Order:
@@ -163,13 +178,13 @@ def settle(order: Order, shapes: Shapes) -> tuple[Order, list[str]]:
     def able(fighter: Fighter) -> bool:
         return fighter.present and not fighter.out and shapes[fighter.key].alive
 
-    def first_beat() -> int | None:
+    def first_beat() -> float | None:
         ready = (f for f in fighters if (able(f) or f.stood) and not (f.spent or f.passed or f.out))
-        return max((f.score for f in ready if top is None or f.score <= top), default=None)
+        return max((f.rank for f in ready if top is None or f.rank <= top), default=None)
 
-    def end_beats_above(score: int | None) -> None:
-        passing = (f for f in fighters if f.present and not f.counted and top is not None and f.score <= top)
-        ended.extend(f.key for f in passing if score is None or f.score > score)
+    def end_beats_above(rank: float | None) -> None:
+        passing = (f for f in fighters if f.present and not f.counted and top is not None and f.rank <= top)
+        ended.extend(f.key for f in passing if rank is None or f.rank > rank)
 
     beat = first_beat()
     if beat is None and not any(map(able, fighters)):
@@ -179,7 +194,7 @@ def settle(order: Order, shapes: Shapes) -> tuple[Order, list[str]]:
         fighters = [_for_a_new_round(fighter, shapes) for fighter in fighters]
         round_number, begun, top = round_number + 1, False, None
         beat = first_beat()
-    stands = {f.key: f.score == beat and (f.stood or able(f)) for f in fighters}
+    stands = {f.key: f.rank == beat and (f.stood or able(f)) for f in fighters}
     standing = tuple(f if f.stood == stands[f.key] else replace(f, stood=stands[f.key]) for f in fighters)
     return Order(standing, round_number, beat, begun), ended
 
@@ -187,7 +202,14 @@ def settle(order: Order, shapes: Shapes) -> tuple[Order, list[str]]:
 def _for_a_new_round(fighter: Fighter, shapes: Shapes) -> Fighter:
     score = shapes[fighter.key].score if fighter.present else fighter.score
     return replace(
-        fighter, score=score, spent=False, passed=False, stood=False, counted=False, lapsed=not fighter.present
+        fighter,
+        score=score,
+        spent=False,
+        passed=False,
+        stood=False,
+        counted=False,
+        waits_for=None,
+        lapsed=not fighter.present,
     )
 
 

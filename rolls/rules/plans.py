@@ -13,8 +13,8 @@ from rolls.rules.draft import Draft
 from rolls.rules.events import Rolled, Thrown
 from rolls.rules.faces import Cup
 from rolls.rules.initiative import SideNumber
-from rolls.rules.state import State
-from rolls.rules.vitality import DamageOdds
+from rolls.rules.state import Actor, State
+from rolls.rules.vitality import DamageOdds, Harm
 
 if TYPE_CHECKING:
     from rolls.rules.attempts import Attempt
@@ -62,10 +62,17 @@ class Intent:
 
 @dataclass(frozen=True)
 class Aim:
-    """A target, and what a blow would do to it if it landed."""
+    """A target, and what may come to it."""
 
     who: Who
     odds: DamageOdds
+    # At 0 it would be down, not dead.
+    survives: bool
+
+    @classmethod
+    def at(cls, target: Actor, harm: Harm) -> "Aim":
+        """For a blow that lands."""
+        return cls(target.who, target.vitality.odds(harm), target.vitality.survives)
 
 
 @dataclass(frozen=True)
@@ -76,8 +83,11 @@ class Need:
     roller: str
     attempt: "Attempt | None" = None
     notation: Notation | None = None
+    # How many typed dice may be left over from the part before: the damage of an attacker who missed.
+    after_spare: int = 0
 
     def roll(self, cup: Cup) -> Rolled | Thrown:
+        cup.skip_spare(self.after_spare)
         if self.attempt:
             return self.attempt.roll(cup, typed=cup.begin(self.part))
         assert self.notation
@@ -127,6 +137,10 @@ class Plan:
 
     def as_of(self, state: State) -> "Plan":
         """For a plan that waits for its moment, what it means now."""
+        return self.aimed(state)
+
+    def aimed(self, state: State) -> "Plan":
+        """With each mob among its targets replaced by one member."""
         return self
 
     def pinned(self, state: State) -> "Plan":

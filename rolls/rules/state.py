@@ -39,6 +39,10 @@ class Condition(NamedTuple):
     name: str
     modifier: int = 0
     rounds: int | None = None
+    # It modifies the attacks against its bearer, like cover, rather than its bearer's rolls.
+    against: bool = False
+    # "fight" if it is lifted when the fight ends.
+    until: str = ""
     # Empty until it is stored.
     key: str = ""
 
@@ -52,6 +56,8 @@ class Game:
     traits: Mapping[str, Trait]
     initiative: tuple[str, ...]
     dodge: tuple[str, ...]
+    # A better attack roll does more damage.
+    good_hits: bool = False
 
     def system_for(self, *, magic: bool) -> System:
         return self.magic if magic else self.actions
@@ -78,6 +84,8 @@ class Actor:
     is_player: bool = False
     hidden: bool = False
     shows_vitality: bool = False
+    # For a numbered copy, the name that it shares with the others.
+    mob: str = ""
 
     @property
     def who(self) -> Who:
@@ -142,6 +150,10 @@ class State:
     def health(self, key: str) -> Health:
         stance = self.stance(key)
         return stance if stance in ("dying", "out") else self.actors[key].vitality.word
+
+    def is_felled(self, key: str) -> bool:
+        """Dead, or down where the house rules spare heroes. The dying are neither yet."""
+        return self.health(key) in ("dead", "down")
 
     def shape(self, key: str) -> Shape:
         actor = self.actors[key]

@@ -77,6 +77,8 @@ class System(ABC):
     counts_successes: ClassVar[bool]
     # Which members of an NPC's `Rolled` players see, beside its faces and its outcome.
     public: ClassVar[tuple[str, ...]] = ()
+    # What each level of wounds takes from a roll, where the house rules say so.
+    wound_penalty: ClassVar[int] = 1
     # Those offered as buttons, easiest first.
     difficulties: Sequence[int]
 
@@ -104,6 +106,10 @@ class System(ABC):
 
     @abstractmethod
     def chance(self, check: Check) -> Fraction: ...
+
+    def surplus(self, score: int, needed: int) -> int:
+        """The extra damage of a successful attack, where good hits hurt more."""
+        return max(0, score - needed)
 
     def botch_chance(self, check: Check) -> Fraction:
         return Fraction(0)

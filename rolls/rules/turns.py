@@ -1,9 +1,11 @@
 """What moves a fight on with no roll: what a fighter does instead of attacking, Next, and who comes and goes."""
 
 from dataclasses import dataclass
+from math import ceil
 from typing import Literal
 
 from campaign.refusal import Refusal, gettext_noop
+from campaign.stored import Who
 from rolls.rules import initiative
 from rolls.rules.adjustments import Adjustment
 from rolls.rules.draft import Draft
@@ -12,40 +14,69 @@ from rolls.rules.state import Actor, State
 
 
 @dataclass(frozen=True)
-class TakeTurn(Plan):
-    """In a fight, a change of weapon is the fighter's action. Passing keeps the action, for a parry."""
+class TakeTurn(Adjustment):
+    """In a fight, a change of weapon is the fighter's action. Passing and waiting keep the action, for a parry."""
 
     kind = "turn"
 
-    who: str
-    deed: Literal["pass", "brief", "draw"]
+    deed: Literal["pass", "brief", "draw", "wait"]
     weapon: str = ""
+    # The fighter whose beat they wait for; by default, whoever is next.
+    after: str = ""
     in_turn: bool = False
-
-    @property
-    def characters(self) -> tuple[str, ...]:
-        return (self.who,)
 
     def begin(self, draft: Draft) -> Ready:
         state = draft.state
-        if self.deed == "draw":
-            actor = state.actor(self.who)
-            if actor.carried(self.weapon) == actor.weapon:
-                raise Refusal(gettext_noop("%(name)s already has that in hand."), name=actor.name)
-            draft.change(actor.key, weapon=actor.carried(self.weapon))
-        else:
-            actor = _fighter(state, self.who)
-        if self.deed == "pass":
-            if actor.key not in state.acting:
-                raise Refusal(gettext_noop("It is not the turn of %(name)s."), name=actor.name)
-            draft.reorder(initiative.pass_turn(state.running_order(), actor.key))
-        elif state.fighter(actor.key):
-            draft.check_turn(actor.key, in_turn=self.in_turn)
+        if self.deed != "draw":
+            state.running_order()
+        actors = state.chosen(self.keys)
+        for actor in actors:
+            if self.deed == "draw":
+                _draw(draft, actor, self.weapon)
+            else:
+                _fighter(state, actor.key)
+            if self.deed in ("pass", "wait"):
+                self._give_up_beat(draft, state, actor)
+            elif state.fighter(actor.key):
+                draft.check_turn(actor.key, in_turn=self.in_turn)
+            else:
+                draft.warn_of_the_dead([actor])
+        for actor in actors if self.deed in ("brief", "draw") else ():
             draft.spend_action(actor.key, obvious=self.deed == "brief")
-        else:
-            draft.warn_of_the_dead([actor])
-        draft.keep_secret_for(actor.key)
-        return Ready()
+        if all(actor.hidden for actor in actors):
+            draft.keep_secret_for(*self.keys)
+        return ReadyWait(self.awaited(state).who) if self.deed == "wait" else Ready()
+
+    def awaited(self, state: State) -> Actor:
+        later = later_fighters(state)
+        # Waiting for a hidden foe would show the players a fighter who waits for nobody.
+        wanted = [one for one in later if one.key == self.after] if self.after else [x for x in later if not x.hidden]
+        for actor in wanted or ([] if self.after else later):
+            return actor
+        raise Refusal(gettext_noop("One can only wait for someone whose beat is still to come this round."))
+
+    def _give_up_beat(self, draft: Draft, state: State, actor: Actor) -> None:
+        if actor.key not in state.acting:
+            raise Refusal(gettext_noop("It is not the turn of %(name)s."), name=actor.name)
+        order = draft.state.running_order()
+        if self.deed == "pass":
+            draft.reorder(initiative.pass_turn(order, actor.key))
+        elif not actor.alive:
+            raise Refusal(gettext_noop("%(name)s is dying, and cannot wait."), name=actor.name)
+        elif awaited := state.fighter(self.awaited(state).key):
+            draft.reorder(initiative.wait(order, actor.key, ceil(awaited.rank)))
+
+
+@dataclass(frozen=True)
+class ReadyWait(Ready):
+    after: Who
+
+
+def later_fighters(state: State) -> list[Actor]:
+    """Those who are still to act this round, after the present beat. The soonest come first."""
+    order = state.running_order()
+    later = (one for rank, beat in order.beats if order.beat is not None and rank < order.beat for one in beat)
+    return [state.actors[one.key] for one in later if state.stance(one.key) == "waiting"]
 
 
 @dataclass(frozen=True)
@@ -94,3 +125,9 @@ def _fighter(state: State, key: str) -> Actor:
     if not order.fighter(key):
         raise Refusal(gettext_noop("%(name)s is not in the fight."), name=actor.name)
     return actor
+
+
+def _draw(draft: Draft, actor: Actor, weapon: str) -> None:
+    if actor.carried(weapon) == actor.weapon:
+        raise Refusal(gettext_noop("%(name)s already has that in hand."), name=actor.name)
+    draft.change(actor.key, weapon=actor.carried(weapon))

@@ -1,12 +1,16 @@
 """Vitality and armour, and what a blow or a cure does to them."""
 
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from math import lcm
 from typing import Literal
 
 from campaign.dice import Notation
 
-Health = Literal["unhurt", "light", "serious", "critical", "dying", "out", "dead"]
+Chances = Mapping[int, Fraction]
+Health = Literal["unhurt", "light", "serious", "critical", "dying", "out", "down", "dead"]
 
 
 @dataclass(frozen=True)
@@ -38,12 +42,20 @@ class Vitality:
     points: int
     maximum: int
     protection: int = 0
+    # Two house rules: at 0 it is down rather than dead, and its wounds weigh on its rolls.
+    survives: bool = False
+    feels_wounds: bool = False
+
+    @property
+    def wound_level(self) -> int:
+        """1 at two thirds of the maximum or less, and 2 at one third."""
+        return sum(3 * self.points <= thirds * self.maximum for thirds in (1, 2)) if self.feels_wounds else 0
 
     @property
     def word(self) -> Health:
         """What the players are told in place of an NPC's numbers."""
         if self.points == 0:
-            return "dead"
+            return "down" if self.survives else "dead"
         if self.points >= self.maximum:
             return "unhurt"
         if self.points * 4 <= self.maximum:
@@ -66,9 +78,30 @@ class Vitality:
     def healed(self, points: int) -> "Vitality":
         return replace(self, points=min(self.maximum, self.points + max(0, points)))
 
+    def damages(self, harm: Harm, extras: Chances) -> dict[int, Fraction]:
+        """The chance of each damage. `extras` gives that of landing with each bonus; what it lacks of 1 is a miss."""
+        totals, chances = harm.dice.totals(), defaultdict(Fraction, {0: 1 - sum(extras.values(), Fraction(0))})
+        for extra, lands in extras.items():
+            ways: Counter[int] = Counter()
+            for total, count in totals.items():
+                ways[self.damage(harm, total + extra)] += count
+            for damage, count in ways.items():
+                chances[damage] += lands * count / totals.total()
+        return dict(chances)
+
     def odds(self, harm: Harm) -> DamageOdds:
         """For a blow that lands."""
-        totals = harm.dice.totals()
-        damage = sum(ways * self.damage(harm, total) for total, ways in totals.items())
-        fells = sum(ways for total, ways in totals.items() if self.is_felled(harm, total))
-        return DamageOdds(Fraction(damage, totals.total()), Fraction(fells, totals.total()))
+        return self.odds_under([self.damages(harm, {0: Fraction(1)})])
+
+    def odds_under(self, blows: Sequence[Chances]) -> DamageOdds:
+        """For blows that fall together, each given by its `damages`."""
+        # In whole numbers: fractions would take seconds for a crowd.
+        standing, out_of = Counter({self.points: 1}), 1
+        for blow in blows:
+            scale = lcm(*(chance.denominator for chance in blow.values()))
+            ways, after = [(damage, int(chance * scale)) for damage, chance in blow.items()], Counter[int]()
+            for points, count in standing.items():
+                after.update({points - damage: count * each for damage, each in ways if damage < points})
+            standing, out_of = after, out_of * scale
+        mean = sum((damage * chance for blow in blows for damage, chance in blow.items()), Fraction(0))
+        return DamageOdds(mean, 1 - Fraction(standing.total(), out_of) if self.points else Fraction(0))

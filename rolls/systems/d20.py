@@ -26,6 +26,7 @@ class D20(System):
     difficulties = (8, 4, 2, 0, -2, -4, -8)
     usual_difficulty = 0
     counts_successes = False
+    wound_penalty = 2
     # An NPC's margin would give its chances away.
     public = ()
 
@@ -50,6 +51,9 @@ class D20(System):
 
     def chance(self, check: Check) -> Fraction:
         return Fraction(self._margins(check).total(), SIDES)
+
+    def surplus(self, score: int, needed: int) -> int:
+        return score // 5
 
     def standings(self, check: Check) -> dict[int, Fraction]:
         return {margin: Fraction(ways, SIDES) for margin, ways in self._margins(check).items()}

@@ -1,6 +1,7 @@
 """Results and odds, in the reader's words."""
 
 import re
+from collections.abc import Iterable
 from fractions import Fraction
 
 from django import template
@@ -8,7 +9,9 @@ from django.utils.formats import number_format
 from django.utils.translation import gettext
 
 from campaign.explain import in_reader_language
+from campaign.stored import Who
 from campaign.templatetags.paravent import signed
+from rolls.rules import mobs
 from rolls.rules.events import Rolled
 
 register = template.Library()
@@ -38,6 +41,11 @@ def party_subject(side: Rolled | None) -> str:
     if side.needed > 1:
         words.append(gettext("%(needed)s successes needed") % {"needed": side.needed})
     return "· " + ", ".join(filter(None, words))
+
+
+@register.filter
+def counted(people: Iterable[Who | None]) -> list[str]:
+    return mobs.counted(who.name for who in people if who)
 
 
 @register.filter

@@ -38,7 +38,7 @@
     if (!who) return;
     if (who !== form().elements.who.value) {
       form().elements.bonus.value = 0;
-      for (const box of form().querySelectorAll("[name=targets], [name=willpower]")) box.checked = false;
+      for (const box of form().querySelectorAll("[name=targets], [name=sweep], [name=willpower]")) box.checked = false;
       for (const field of form().querySelectorAll("[name=damage]")) field.value = "";
     }
     // Set at once, so that a Roll pressed before the panel is redrawn is already for this character.

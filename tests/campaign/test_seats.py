@@ -93,7 +93,11 @@ def test_notes_stay_text_and_are_never_overwritten_unseen(bob):
 def test_a_player_spends_their_own_gauge_once(d10, bob):
     def willpower():
         table = Table(d10)
-        return table.sheet(bob.seat.character.key).score(table.trait("willpower")).current
+        return (
+            table.sheet(bob.seat.character.key)
+            .score(next(one for one in table.catalog.traits.values() if one.key == "willpower"))
+            .current
+        )
 
     before = willpower()
     for _ in range(2):

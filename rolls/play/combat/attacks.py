@@ -1,19 +1,29 @@
 """The entry of an attack: the rolls, the damage and the next fighter's turn."""
 
-from typing import Annotated, Self
+from collections.abc import Iterator
+from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field
 
 from campaign import limits
 from campaign.models.facts import Group
-from campaign.stored import Json
+from campaign.stored import Json, Who
 from rolls.play.played import Played
 from rolls.play.secrecy import Story
 from rolls.rules.attacks import Attack
-from rolls.rules.events import Struck
+from rolls.rules.events import Blow, Struck
 
 _OF_THE_STRIKE = ("weapon", "parry", "dodge", "knock_out", "throw", "blows")
 _WORKED_OUT = ("outcome", "score", "parried")
+
+
+class Toll(NamedTuple):
+    """What all the strikes of an entry did to one target."""
+
+    who: Who | None
+    attacks: int
+    hits: int
+    blow: Blow | None
 
 
 class AttackEntry(Played):
@@ -38,3 +48,25 @@ class AttackEntry(Played):
     @property
     def verdict(self) -> tuple[str, int | None] | None:
         return (self.strikes[0].outcome, self.strikes[0].attack.score) if len(self.strikes) == 1 else None
+
+    @property
+    def attackers(self) -> list[Who | None]:
+        return [strike.attack.who for strike in self.strikes]
+
+    @property
+    def hits(self) -> int:
+        return sum(strike.throw is not None for strike in self.strikes)
+
+    @property
+    def tolls(self) -> Iterator[Toll]:
+        for who in dict.fromkeys(target for strike in self.strikes for target in strike.targets):
+            strikes = [strike for strike in self.strikes if who in strike.targets]
+            blows = [blow for strike in strikes for blow in strike.blows if blow.who == who]
+            yield Toll(who, len(strikes), sum(strike.throw is not None for strike in strikes), _together(blows))
+
+
+def _together(blows: list[Blow]) -> Blow | None:
+    if not blows:
+        return None
+    damage = None if blows[0].damage is None else sum(blow.damage or 0 for blow in blows)
+    return blows[-1].model_copy(update={"before": blows[0].before, "damage": damage, "protection": 0})

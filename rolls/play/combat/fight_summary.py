@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Literal, Self
 
 from campaign import journal
-from campaign.models import Entry
+from campaign.models import Condition, Entry
 from campaign.models.facts import Facts, Group, Quote
 from campaign.models.journal import EVERYONE
 from campaign.refusal import Refusal, gettext_noop
@@ -21,7 +21,7 @@ from rolls.rules.plans import Plan, Ready
 
 class Outcome(Stored):
     who: Who
-    fell: Literal["", "dead", "out"] = ""
+    fell: Literal["", "dead", "down", "out"] = ""
     dealt: Figure | None = None
     taken: Figure | None = None
 
@@ -41,11 +41,11 @@ class EndEntry(Facts):
         for blow in blows:
             dealt[blow.by] += blow.lost
             taken[blow.who.key if blow.who else ""] += blow.lost
-        state, fell = story.state, {"dying": "dead", "dead": "dead", "out": "out"}
+        state = story.state
         summary = [
             {
                 "who": actor.who,
-                "fell": fell.get(state.health(key), ""),
+                "fell": "out" * (state.health(key) == "out") if actor.alive else actor.vitality.word,
                 # What the party dealt, beside the dice they saw, would give the foes' armour away.
                 "dealt": story.private(dealt[key]),
                 "taken": taken[key] if story.for_gm or vitality_is_known(actor) else None,
@@ -78,6 +78,8 @@ def end(author: journal.Author, expected: str = "") -> Entry:
             recording.tell(told)
 
         table.save(state, [], recording)
+        for condition in Condition.objects.filter(character__campaign=table.campaign, until=Condition.Until.FIGHT):
+            condition.delete()
         fight.status = Fight.Status.ENDED
         fight.save(update_fields=["status"])
         for sheet in table.found(state.actors):

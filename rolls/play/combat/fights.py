@@ -46,7 +46,7 @@ class StartEntry(Played):
     def of(cls, plan: Start, story: Story) -> Self | None:
         # A score is the sum of an NPC's traits, and the fight's name may be a spoiler.
         beats = tuple(
-            Beat(score=story.private(score), fighters=story.people(fighter.key for fighter in fighters))
+            Beat(score=story.private(int(score)), fighters=story.people(fighter.key for fighter in fighters))
             for score, fighters in story.state.running_order().beats
         )
         return cls(did="start", name=story.private(plan.name, ""), beats=beats) if beats else None

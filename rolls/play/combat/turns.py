@@ -12,14 +12,29 @@ from rolls.rules.turns import EndBeat, TakeTurn
 class TurnEntry(Played):
     KIND, GROUP, PLANS = "turn", Group.FIGHTS, (TakeTurn,)
 
-    did: Literal["pass", "brief", "draw"]
+    did: Literal["pass", "brief", "draw", "wait"]
     who: Who | None = None
+    # Those who did the same, such as the rest of a mob.
+    others: tuple[Who, ...] = ()
     weapon: Names | None = None
+    after: Who | None = None
 
     @classmethod
     def of(cls, plan: TakeTurn, story: Story) -> Self:
-        weapon = story.after.actors[plan.who].weapon.names if plan.deed == "draw" else None
-        return cls(did=plan.deed, who=story.who(plan.who), weapon=weapon, reason=plan.reason, **story.aftermath)
+        people = story.people(plan.keys)
+        return cls(
+            did=plan.deed,
+            who=next(iter(people), None),
+            others=people[1:],
+            weapon=story.after.actors[plan.keys[0]].weapon.names if plan.deed == "draw" else None,
+            after=story.who(plan.awaited(story.before).key) if plan.deed == "wait" else None,
+            reason=plan.reason,
+            **story.aftermath,
+        )
+
+    @property
+    def people(self) -> tuple[Who, ...]:
+        return (self.who, *self.others) if self.who else ()
 
 
 class NextEntry(Played):

@@ -1,13 +1,17 @@
 """The entries of wounds, cures and conditions."""
 
-from typing import Self
+from typing import Literal, Self
 
+from campaign.models import Campaign
 from campaign.models.facts import Group
+from campaign.names import fold
 from campaign.stored import Count, Figure, Flag, Name, Who
 from rolls.play.played import Played
 from rolls.play.secrecy import Story
 from rolls.rules.adjustments import ChangeVitality, GiveCondition, LiftCondition
 from rolls.rules.events import Thrown
+
+RECENT = 5
 
 
 class VitalityEntry(Played):
@@ -30,12 +34,22 @@ class ConditionEntry(Played):
     bearers: tuple[Who, ...]
     modifier: Figure = 0
     rounds: Count | None = None
+    against: Flag = False
+    until: Literal["", "fight"] = ""
 
     @classmethod
     def of(cls, plan: GiveCondition | LiftCondition, story: Story) -> Self | None:
         conditions = plan.conditions(story.before)
         if not (bearers := story.people(conditions)):
             return None
-        name, modifier, rounds, _ = conditions[bearers[0].key]
-        given = plan.kind == GiveCondition.kind
-        return cls(given=given, name=name, bearers=bearers, modifier=modifier, rounds=rounds, reason=plan.reason)
+        condition = {name: value for name, value in conditions[bearers[0].key]._asdict().items() if name != "key"}
+        return cls(given=plan.kind == GiveCondition.kind, bearers=bearers, reason=plan.reason, **condition)
+
+
+def recent_conditions(campaign: Campaign) -> list[ConditionEntry]:
+    """The last few that were given, each name once."""
+    entries = campaign.entries.filter(kind=ConditionEntry.KIND, undone_by=None).order_by("-pk")[: 10 * RECENT]
+    found: dict[str, ConditionEntry] = {}
+    for condition in (each for entry in entries for each in entry.for_gm.find(ConditionEntry) if each.given):
+        found.setdefault(fold(condition.name), condition)
+    return list(found.values())[:RECENT]

@@ -33,7 +33,8 @@ def ask(author: journal.Author, plan: Plan) -> None:
         if any(request.is_asked and request.planned == plan for request in table.open_requests):
             raise journal.AlreadyDone
         # Tried without the hidden, so that a refusal cannot tell them from the absent.
-        combat.foresee(table.state(plan.characters).without_hidden(), plan)
+        seen = table.state(plan.characters).without_hidden()
+        combat.foresee(seen, plan.aimed(seen))
         life_cycle.open_request(table, author, plan, [asker], Status.ASKED)
 
 

@@ -88,9 +88,9 @@ def answered_by(table: Table, plan: Plan, answering: str, *, secret: bool) -> li
         return []
     found = [request for request in table.open_requests if request.key == answering and _takes_part(request, plan)]
     for request in table.open_requests if not secret else ():
-        wanted = request.planned.intents
-        # A player may ask twice for the same roll, to try two things: one roll answers one of them.
-        taken = request.is_asked and any(each.is_asked and each.planned.intents == wanted for each in found)
+        wanted = request.planned.aimed(table.now).intents
+        # The same roll may be asked or handed out twice, to settle two things: one throw answers one of them.
+        taken = any(each.status == request.status and one in each.planned.intents for each in found for one in wanted)
         fulfilled = all(any(intent.fulfils(one) for intent in plan.intents) for one in wanted)
         adjusted = request.is_asked and any(
             each.key == answering and each.character == request.character for each in found

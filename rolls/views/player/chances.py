@@ -11,10 +11,11 @@ from campaign.seats.access import Visit
 from rolls.forms.panel import MODES
 from rolls.forms.player import AskForm
 from rolls.play.table import Table
+from rolls.rules import mobs
 from rolls.rules.attempts import attempt, willpower_of
 from rolls.rules.draft import Draft
 from rolls.rules.plans import Side
-from rolls.rules.state import State
+from rolls.rules.state import Actor, State
 from rolls.rules.system import Bar
 from rolls.views import trait_buttons
 
@@ -37,19 +38,23 @@ def chances(table: Table, visit: Visit, query: QueryDict) -> dict[str, Any]:
     choices["willpower"] &= spendable is not None
     context = {"sheet": sheet, "modes": modes, "choices": choices, "willpower": spendable}
 
+    targets = []
     if mode == "action":
         context["slots"] = trait_buttons.slots(table, [sheet], choices)
     if mode == "attack" and state.order and fighter:
-        foes = (state.actors[other.key] for other in state.order.present if other.side != fighter.side)
-        context["targets"] = [foe for foe in foes if state.health(foe.key) not in ("dead", "out")]
+        foes = mobs.bands(state, (other.key for other in state.order.present if other.side != fighter.side))
+        context["targets"] = standing = [foe for foe in foes if foe.able]
+        chosen = choices["target"] or (standing[0].key if len(standing) == 1 else "")
+        # Which of a mob is the most wounded may be more than players know, so its cover is left out.
+        targets = [one for foe in standing for one in foe.able if one.key == chosen]
     traits = actor.weapon.traits if mode == "attack" else form.plan(sheet.key).intents[0].traits
     side = Side(sheet.key, traits, mode == "magic", willpower=choices["willpower"])
-    return context | (_odds(state, side, charted=table.rules.players_see_odds) if side.magic or traits else {})
+    return context | (_odds(state, side, targets, charted=table.rules.players_see_odds) if side.magic or traits else {})
 
 
-def _odds(state: State, side: Side, *, charted: bool) -> dict[str, Any]:
+def _odds(state: State, side: Side, targets: list[Actor], *, charted: bool) -> dict[str, Any]:
     try:
-        tried = attempt(Draft(state), side)
+        tried = attempt(Draft(state), side, targets)
     except Refusal as refusal:
         return {"problem": explain(refusal)}
     system = tried.system

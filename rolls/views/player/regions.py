@@ -16,6 +16,8 @@ from rolls.models import Request
 from rolls.play.requests import asks, player_dice
 from rolls.play.secrecy import vitality_is_known
 from rolls.play.table import Table
+from rolls.rules import mobs
+from rolls.rules.attempts import wound_modifier
 from rolls.rules.plans import rolled
 from rolls.views.screen.order import beats
 from rolls.views.screen.page import shared_table
@@ -41,6 +43,7 @@ def _of_table(moment: Moment, visit: Visit) -> Regions:
         context = {"seat": visit.seat, "actor": state.actor(key), "read_only": visit.preview, "rules": table.rules}
         others = [state.actors[other] for other in state.acting if other != key]
         turn = {"health": state.health(key), "state": state.stance(key), "acts": key in state.acting, "others": others}
+        context["wounds"] = wound_modifier(state.game, state.actor(key))
         cards = {each.key: _request(table, each, key) for each in table.requests if key in each.players.split()}
         regions |= {
             "status": [("status", render_to_string("player/parts.html#status", context | turn))],
@@ -64,9 +67,11 @@ def _shared(table: Table) -> Regions:
     in_view = sorted(present, key=lambda one: (not one.is_player, one.key not in fighters))[:MOST_IN_VIEW]
     state = table.state(one.key for one in in_view).without_hidden()
     cast: list[Part] = []
-    for actor in (state.actors[one.key] for one in in_view if one.key in state.actors):
-        context = {"actor": actor, "health": state.health(actor.key), "known": vitality_is_known(actor)}
-        cast.append((actor.key, render_to_string("player/parts.html#character", context)))
+    for band in mobs.bands(state, (one.key for one in in_view)):
+        actor = band.members[0]
+        context = {"band": band, "actor": actor, "health": state.health(actor.key), "known": vitality_is_known(actor)}
+        context["members"] = [(one, health, vitality_is_known(one)) for one, health in band.healths]
+        cast.append((band.key, render_to_string(f"player/parts.html#{'mob' if band.is_mob else 'character'}", context)))
     order: list[Part] = []
     if state.order and state.order.present:
         fight = {"round": state.order.round, "beats": beats(state)}

@@ -5,6 +5,9 @@ from django.template.loader import render_to_string
 from campaign.live.regions import Part, Regions
 from campaign.names import fold
 from rolls.play.table import Listed, Table
+from rolls.rules import mobs
+from rolls.rules.attempts import wound_modifier
+from rolls.rules.state import State
 
 # Past these the search box finds the rest, so a cast of hundreds costs no more than a cast of thirty.
 MOST_IN_PARTY = 30
@@ -36,15 +39,23 @@ def cast_regions(table: Table) -> Regions:
 
 def search(table: Table, text: str) -> list[Part]:
     wanted = fold(text)
-    return cards(table, [one for one in table.cast if wanted in fold(one.name)][:MOST_NPCS])
+    found = [one.key for one in table.cast if wanted in fold(one.name)][:MOST_NPCS]
+    state = table.state(found)
+    return [(key, _card(table, state, key)) for key in found if key in state.actors]
 
 
 def cards(table: Table, listed: list[Listed]) -> list[Part]:
-    keys = [one.key for one in listed]
-    state = table.state(keys)
+    """A mob takes one row, which unfolds into its members' cards."""
+    state = table.state(one.key for one in listed)
     parts: list[Part] = []
-    for sheet in table.found(keys):
-        context: dict[str, object] = {"campaign": table.campaign, "character": sheet.character}
-        context |= {"actor": state.actors[sheet.key], "health": state.health(sheet.key)}
-        parts.append((sheet.key, render_to_string("screen/card.html", context)))
+    for band in mobs.bands(state, (one.key for one in listed)):
+        members = [(one.key, _card(table, state, one.key)) for one in band.members]
+        context = {"campaign": table.campaign, "band": band, "members": members}
+        parts += [(band.key, render_to_string("screen/mob.html", context))] if band.is_mob else members
     return parts
+
+
+def _card(table: Table, state: State, key: str) -> str:
+    actor = state.actors[key]
+    context = {"campaign": table.campaign, "actor": actor, "health": state.health(key)}
+    return render_to_string("screen/card.html", context | {"wounds": wound_modifier(state.game, actor)})

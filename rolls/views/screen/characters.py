@@ -1,14 +1,19 @@
 """What the GM does to one character without rolling for it."""
 
+import json
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from campaign.accounts.access import author_of, gm_view
 from campaign.models import Campaign
+from campaign.names import fold
 from campaign.views.responses import action, refusable, valid
 from rolls.forms.characters import ConditionForm, GaugeForm, SwitchForm, TurnForm, VitalityForm
 from rolls.play import acts, scene
+from rolls.play.combat.wounds import recent_conditions
 from rolls.play.table import Table
+from rolls.rules import mobs
 from rolls.rules.adjustments import ChangeVitality, GiveCondition, LiftCondition, MoveGauge
 from rolls.rules.faces import cup_for
 from rolls.rules.turns import TakeTurn
@@ -18,11 +23,22 @@ from rolls.rules.turns import TakeTurn
 @refusable
 def controls(request: HttpRequest, campaign: Campaign, key: str) -> HttpResponse:
     table = Table(campaign)
-    sheet = table.sheet(key)
-    context = {"campaign": campaign, "sheet": sheet, "character": sheet.character, "fight": table.fight}
-    context["state"] = table.now.stance(key)
-    context["conditions"] = table.state([key]).actors[key].conditions
-    context |= {"vitality_form": VitalityForm(auto_id=False), "condition_form": ConditionForm(auto_id=False)}
+    keys = table.named([key])
+    sheet, band = table.sheet(keys[0]), mobs.band_of(table.now, key) if mobs.is_mob_key(key) else None
+    actors = table.state(keys).actors
+    context = {
+        "campaign": campaign,
+        "key": key,
+        "mob": band,
+        "sheet": sheet,
+        "character": sheet.character,
+        "fight": table.fight,
+        "state": table.now.stance(sheet.key),
+        "conditions": {fold(one.name): one for each in keys for one in actors[each].conditions}.values(),
+        "recent": [(one, json.dumps(ConditionForm.fields_of(one))) for one in recent_conditions(campaign)],
+        "vitality_form": VitalityForm(auto_id=False),
+        "condition_form": ConditionForm(auto_id=False),
+    }
     return render(request, "screen/controls.html", context)
 
 
@@ -30,7 +46,7 @@ def controls(request: HttpRequest, campaign: Campaign, key: str) -> HttpResponse
 @action
 def change_vitality(request: HttpRequest, campaign: Campaign, key: str) -> None:
     asked = valid(VitalityForm(request.POST)).cleaned_data
-    plan = ChangeVitality((key,), asked["amount"], asked["heals"], reason=asked["reason"])
+    plan = ChangeVitality(Table(campaign).named([key]), asked["amount"], asked["heals"], reason=asked["reason"])
     acts.perform(author_of(request, campaign), plan, cup_for(asked["typed"]))
 
 
@@ -45,20 +61,21 @@ def move_gauge(request: HttpRequest, campaign: Campaign, key: str) -> None:
 @action
 def flip_switch(request: HttpRequest, campaign: Campaign, key: str) -> None:
     asked = valid(SwitchForm(request.POST)).cleaned_data
-    scene.flip(author_of(request, campaign), key, asked["switch"], asked["on"])
+    scene.flip_all(author_of(request, campaign), Table(campaign).named([key]), asked["switch"], asked["on"])
 
 
 @gm_view
 @action
 def change_condition(request: HttpRequest, campaign: Campaign, key: str) -> None:
-    asked, author = valid(ConditionForm(request.POST)).cleaned_data, author_of(request, campaign)
-    if asked["lift"]:
-        acts.perform(author, LiftCondition((key,), asked["name"]))
-    else:
-        acts.perform(author, GiveCondition((key,), asked["name"], asked["modifier"] or 0, asked["rounds"]))
+    asked, keys = valid(ConditionForm(request.POST)).cleaned_data, Table(campaign).named([key])
+    given = GiveCondition(
+        keys, asked["name"], asked["modifier"] or 0, asked["rounds"], asked["against"], asked["until"]
+    )
+    acts.perform(author_of(request, campaign), LiftCondition(keys, asked["name"]) if asked["lift"] else given)
 
 
 @gm_view
 @action
 def take_turn(request: HttpRequest, campaign: Campaign, key: str) -> None:
-    acts.perform(author_of(request, campaign), TakeTurn(key, **valid(TurnForm(request.POST)).cleaned_data))
+    keys = mobs.named_by(Table(campaign).now, [key], to_act=True)
+    acts.perform(author_of(request, campaign), TakeTurn(keys, **valid(TurnForm(request.POST)).cleaned_data))

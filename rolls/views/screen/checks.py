@@ -34,7 +34,7 @@ def panel(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 @action
 def roll(request: HttpRequest, campaign: Campaign) -> None:
     choices = valid(PanelForm(request.POST)).cleaned_data
-    author, plan = author_of(request, campaign), plan_of(choices, campaign.system)
+    author, plan = author_of(request, campaign), plan_of(choices, Table(campaign))
     if choices["hand_over"]:
         player_dice.hand_to_players(author, plan, shown=choices["shown"], answering=choices["request"])
     else:
@@ -44,7 +44,7 @@ def roll(request: HttpRequest, campaign: Campaign) -> None:
 @gm_view
 @action
 def pin(request: HttpRequest, campaign: Campaign, on: bool) -> None:
-    for side in sides_of(valid(PanelForm(request.POST)).cleaned_data)[:1]:
+    for side in sides_of(valid(PanelForm(request.POST)).cleaned_data, Table(campaign))[:1]:
         repeats.pin(author_of(request, campaign), side, on=on)
 
 

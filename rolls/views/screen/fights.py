@@ -75,7 +75,7 @@ def join(request: HttpRequest, campaign: Campaign) -> None:
 @gm_view
 @action
 def leave(request: HttpRequest, campaign: Campaign, key: str) -> None:
-    acts.perform(author_of(request, campaign), Leave((key,)))
+    acts.perform(author_of(request, campaign), Leave(Table(campaign).named([key])))
 
 
 @gm_view

@@ -8,7 +8,7 @@ from campaign.live.regions import Part
 from rolls.play.combat import prepared_fights
 from rolls.play.requests import life_cycle
 from rolls.play.table import Table
-from rolls.rules import initiative
+from rolls.rules import initiative, mobs
 from rolls.rules.state import State
 
 PREPARED_AT_HAND = 3
@@ -18,19 +18,36 @@ def beats(state: State) -> list[dict[str, Any]]:
     order = state.running_order()
     return [
         {
-            "score": score,
-            "current": score == order.beat,
-            "fighters": [{"character": state.actors[one.key], "state": state.stance(one.key)} for one in fighters],
+            "score": rank,
+            "waiting": fighters[0].waits_for is not None,
+            "current": rank == order.beat,
+            "bands": [_band(band) for band in mobs.bands(state, (one.key for one in fighters))],
         }
-        for score, fighters in order.beats
+        for rank, fighters in order.beats
     ]
+
+
+def _band(band: mobs.Band) -> dict[str, Any]:
+    """A mob stands as its most active member does."""
+    state, able = band.state, band.able
+    leader = next(iter(band.ready), band.members[0])
+    stance = state.stance(leader.key)
+    return {
+        "key": band.key,
+        "name": band.name,
+        "count": len(able) if band.is_mob else None,
+        "hidden": band.hidden,
+        "state": "acting" if band.is_mob and stance == "dying" else stance,
+        "health": state.health(leader.key),
+        "members": [(one, state.stance(one.key)) for one in band.members] if band.is_mob else [],
+    }
 
 
 def gm_order(table: Table) -> list[Part]:
     context: dict[str, Any] = {"campaign": table.campaign, "is_gm": True}
     state = table.now
     if order := state.order:
-        in_beat = [fighter for fighter in order.present if fighter.score == order.beat]
+        in_beat = [fighter for fighter in order.present if fighter.rank == order.beat]
         context |= {
             "fight": table.fight,
             "round": order.round,

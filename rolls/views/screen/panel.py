@@ -4,6 +4,7 @@ import json
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 from django.http import QueryDict
 
@@ -19,8 +20,17 @@ from rolls.play.requests import player_dice
 from rolls.play.table import Table
 from rolls.rules.attempts import willpower_of
 from rolls.rules.checks import Roll
+from rolls.rules.state import Actor
+from rolls.rules.strikes import parry_obstacle
+from rolls.rules.turns import later_fighters
 from rolls.views import trait_buttons
 from rolls.views.screen.selection import Selection
+
+
+class DealtRow(NamedTuple):
+    target: Actor
+    attackers: int
+    may_parry: bool
 
 
 class Panel(Selection):
@@ -30,7 +40,7 @@ class Panel(Selection):
         self.problem = ""
         try:
             valid(self.form)
-            plan = plan_of(self.choices | {"in_turn": self.acting}, table.campaign.system)
+            plan = plan_of(self.choices | {"in_turn": self.acting}, table)
             self.preview = acts.preview(table, plan, self.choices["request"])
         except Refusal as refusal:
             self.problem = explain(refusal)
@@ -54,21 +64,42 @@ class Panel(Selection):
     @property
     def willpower(self) -> Score | None:
         gauge = willpower_of(self.table.game)
-        return self.sheet.score(self.table.catalog.traits[gauge.key]) if self.sheet and gauge else None
+        return self.sheet.score(self.table.catalog.traits[gauge.key]) if self.sheet and gauge and not self.mob else None
 
     @property
     def aims_at_a_friend(self) -> bool:
-        return any(one.key == self.choices["target"] for one in self.targets[1])
+        return any(self.choices["target"] in (band.key, *(one.key for one in band.members)) for band in self.targets[1])
 
     @property
     def acting(self) -> bool:
-        return self.choices["who"] in self.table.now.acting
+        return set(self.keys) <= set(self.table.now.acting)
+
+    @property
+    def later(self) -> list[Actor]:
+        """One for each beat that the acting fighter could wait for."""
+        state = self.table.now
+        firsts: dict[float, Actor] = {}
+        for actor in later_fighters(state):
+            if fighter := state.fighter(actor.key):
+                firsts.setdefault(fighter.rank, actor)
+        return list(firsts.values())
+
+    @property
+    def dealt_rows(self) -> tuple[list[DealtRow], list[DealtRow]]:
+        """The foes, then the others."""
+
+        def row(target: Actor) -> DealtRow:
+            may_parry = bool(self.weapon and not parry_obstacle(self.state, target, self.weapon))
+            return DealtRow(target, self.deal[target.key], may_parry)
+
+        foes, rest = ([row(one) for band in bands for one in band.able] for bands in self.targets)
+        return foes, rest
 
     @cached_property
     def repeats(self) -> list[tuple[acts.Preview, bool, str]]:
         """Pinned and recent rolls, each with the fields that roll it."""
         found = []
-        for side, pinned in repeats.at_hand(self.table, self.sheet).items() if self.sheet else ():
+        for side, pinned in repeats.at_hand(self.table, self.sheet).items() if self.sheet and not self.mob else ():
             with suppress(Refusal):  # The sheet or the house rules no longer allow it.
                 fields = fields_of_side(side, self.table)
                 # The button sends its traits in the panel's order, whatever order they were typed in.

@@ -7,16 +7,22 @@ from django.http import QueryDict
 
 from campaign.explain import explain
 from campaign.sheets.sheet import Sheet
+from rolls.forms import deal
 from rolls.forms.panel import BLANK, IMPROVISED, MODES, PARTY, Choices, PanelForm
 from rolls.play.table import Listed, Table
-from rolls.rules.attacks import parry_obstacle
+from rolls.rules import mobs
+from rolls.rules.mobs import Band
 from rolls.rules.plans import Intent
 from rolls.rules.state import Actor, State, Weapon
+from rolls.rules.strikes import parry_obstacle
 from rolls.rules.system import System
 
 MOST_OFFERED = 50
 # What belongs to one fighter's turn, and must not carry over to the next.
-_OF_ONE_TURN = ("weapon", "defence", "parry_traits", "knock_out", "force", "difficulty", "needed", "bonus", "targets")
+_OF_ONE_TURN = (
+    *("weapon", "defence", "parry_traits", "knock_out", "force", "difficulty", "needed", "bonus", "after"),
+    *("targets", "sweep", "dealt", "dealt_to", "counts", "parrying"),
+)
 
 
 class Selection:
@@ -25,12 +31,25 @@ class Selection:
         self.form = PanelForm(query)
         self.form.is_valid()
         self.choices: Choices = dict(self.form.cleaned_data)
+        # How many of a mob go to each possible target.
+        self.deal: dict[str, int] = {}
         self._follow_the_turn(query.get("follow", ""))
         self._mend_choices(party_shown="party_shown" in query)
 
     @cached_property
+    def mob(self) -> Band | None:
+        who = self.choices["who"]
+        return mobs.band_of(self.table.now, who) if mobs.is_mob_key(who) else None
+
+    @cached_property
+    def keys(self) -> tuple[str, ...]:
+        """Of the character or, for a mob, of those who would act."""
+        return mobs.named_by(self.table.now, [self.choices["who"]], to_act=True)
+
+    @cached_property
     def sheet(self) -> Sheet | None:
-        return next(iter(self.table.found([self.choices["who"]])), None)
+        """For a mob, that of its first member."""
+        return next(iter(self.table.found(self.keys[:1])), None)
 
     @property
     def modes(self) -> dict[str, Any]:
@@ -44,30 +63,39 @@ class Selection:
     def others(self) -> list[Listed]:
         """Everyone else who is here, fighters first."""
         fighters = self.table.fighter_keys
-        here = [
-            one for one in self.table.cast if (one.in_scene or one.key in fighters) and one.key != self.choices["who"]
-        ]
+        here = [one for one in self.table.cast if (one.in_scene or one.key in fighters) and one.key not in self.keys]
         return sorted(here, key=lambda one: one.key not in fighters)[:MOST_OFFERED]
 
     @cached_property
     def state(self) -> State:
-        return self.table.state([self.choices["who"], *(one.key for one in self.others)])
+        return self.table.state([*self.keys, *(one.key for one in self.others)])
 
     @property
     def actor(self) -> Actor | None:
-        return self.table.state([self.choices["who"]]).actors.get(self.choices["who"])
+        return self.state.actors.get(self.keys[0])
 
     @cached_property
-    def targets(self) -> tuple[list[Actor], list[Actor]]:
+    def bands(self) -> list[Band]:
+        """`others`, with each mob together. The fellows of whoever is chosen stay apart, or it would be among them."""
+        found = mobs.bands(self.state, (one.key for one in self.others))
+        own = self.actor.mob if self.actor else ""
+        apart = (
+            [Band(self.state, (one,)) for one in band.members] if band.members[0].mob == own else [band]
+            for band in found
+        )
+        return [band for each in apart for band in each if band.able or not band.members[0].mob]
+
+    @cached_property
+    def targets(self) -> tuple[list[Band], list[Band]]:
         """The foes, then everyone else who can be hit."""
         state, actor = self.state, self.actor
-        others = [state.actors[one.key] for one in self.others if state.health(one.key) != "dead"]
-        if own := state.fighter(self.choices["who"]):
-            foes = [each for each in others if (state.fighter(each.key) or own).side != own.side]
+        others = [band for band in self.bands if not state.is_felled(band.most_wounded.key)]
+        if own := state.fighter(self.keys[0]):
+            foes = [band for band in others if (state.fighter(band.members[0].key) or own).side != own.side]
         else:
-            foes = [each for each in others if actor and each.is_player != actor.is_player]
-        foes = [foe for foe in foes if state.health(foe.key) != "out"]
-        return foes, [each for each in others if each not in foes]
+            foes = [band for band in others if actor and band.members[0].is_player != actor.is_player]
+        foes = [foe for foe in foes if foe.able]
+        return foes, [band for band in others if band not in foes]
 
     @property
     def weapon(self) -> Weapon | None:
@@ -77,7 +105,7 @@ class Selection:
 
     @cached_property
     def parry_obstacle(self) -> str:
-        target = self.state.actors.get(self.choices["target"])
+        target = self.state.actors.get(mobs.aimed_at(self.state, self.choices["target"]))
         obstacle = parry_obstacle(self.state, target, self.weapon) if target and self.weapon else None
         return explain(obstacle) if obstacle else ""
 
@@ -92,13 +120,17 @@ class Selection:
         newly_acting = [key for key in acting if key not in choices["turn"].split()]
         choices.update(parry_offered="", request="")
         choices.update({name: BLANK[name] for name in _OF_ONE_TURN}, turn=turn, mode="attack" if acting else "action")
-        if follow != "picked" and (newly_acting or (acting and choices["who"] not in acting)):
-            choices["who"] = (newly_acting or acting)[0]
+        chosen = mobs.named_by(self.table.now, [choices["who"]])
+        if follow != "picked" and (newly_acting or (acting and set(chosen).isdisjoint(acting))):
+            band = mobs.band_of(self.table.now, (newly_acting or acting)[0])
+            choices["who"] = band.key if band else ""
 
     def _mend_choices(self, *, party_shown: bool) -> None:
         """Drop what no longer applies to this character or this moment."""
         choices, table = self.choices, self.table
-        if choices["who"] not in (PARTY, IMPROVISED) and not table.found([choices["who"]]):
+        if len(members := mobs.named_by(table.now, [choices["who"]], to_act=True)) == 1:
+            choices["who"] = members[0]
+        if len(members) == 1 and choices["who"] not in (PARTY, IMPROVISED) and not table.found([choices["who"]]):
             choices["who"] = next((one.key for one in table.party or table.cast), IMPROVISED)
         if choices["who"] == PARTY and not party_shown:
             choices["among"] = [one.key for one in table.party if one.vitality][:MOST_OFFERED]
@@ -109,19 +141,43 @@ class Selection:
         if choices["request"] not in [request.key for request in table.open_requests]:
             choices["request"] = ""
         choices["versus"] = [key for key in choices["versus"] if key != choices["who"]]
-        if choices["mode"] == "attack" and self.weapon:
+        if choices["mode"] == "attack" and self.mob:
+            self._deal_the_mob()
+        elif choices["mode"] == "attack" and self.weapon:
             foes, rest = self.targets
+            offered = {*_keys_of(foes + rest)}
+            choices["sweep"] = [key for key in choices["sweep"] if key in offered]
             aimed_here = choices["turn"] == self.form.cleaned_data.get("turn")
-            if choices["target"] not in [each.key for each in (foes + rest if aimed_here else foes)]:
+            if choices["target"] not in _keys_of(foes + rest if aimed_here else foes):
                 choices["target"] = foes[0].key if len(foes) == 1 else ""
             choices["weapon"] = self.weapon.key
             asks_to_parry = any(
                 each.planned.intents == (Intent(choices["target"], "parry"),) for each in table.open_requests
             )
-            if choices["parry_offered"] != (offered := choices["target"] if asks_to_parry else ""):
-                choices.update(parry_offered=offered, defence="parry" if offered else "")
+            if choices["parry_offered"] != (parrier := choices["target"] if asks_to_parry else ""):
+                choices.update(parry_offered=parrier, defence="parry" if parrier else "")
             if self.parry_obstacle and not choices["force"]:
                 choices["defence"] = ""
+
+    def _deal_the_mob(self) -> None:
+        """Its turn opens with everyone dealt out to all the foes, and with a parry for whoever asked for one."""
+        choices = self.choices
+        foes, rest = ([one.key for band in bands for one in band.able] for bands in self.targets)
+        choices["dealt_to"] = [key for key in choices["dealt_to"] if key in foes + rest] if choices["dealt"] else foes
+        wishing = [
+            key
+            for key in foes + rest
+            if any(each.planned.intents == (Intent(key, "parry"),) for each in self.table.open_requests)
+        ]
+        if (wishes := "-".join(wishing)) != choices["parry_offered"]:
+            choices.update(parry_offered=wishes, parrying=[*choices["parrying"], *wishing])
+        counts = dict.fromkeys(foes + rest, 0) | deal.counts_of(choices, len(self.keys))
+        self.deal = counts
+        choices.update(dealt=deal.written(counts), dealt_to=[key for key, count in counts.items() if count], counts=[])
+
+
+def _keys_of(bands: list[Band]) -> list[str]:
+    return [key for band in bands for key in (band.key, *(one.key for one in band.able))]
 
 
 def turn_name(table: Table) -> str:

@@ -116,7 +116,6 @@ def test_what_is_unclear_or_wrong_is_refused_with_its_cause(d10):
         "!fight": "secret",
         "fight = 3": "no dice",
         "undo": "nothing to undo",
-        "bob,idriss > sbire": "only one",
         "x" * 501: "500 characters",
     }.items():
         with refused(d10, cause):

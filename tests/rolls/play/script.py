@@ -14,10 +14,11 @@ from rolls.play.checks import repeats
 from rolls.play.combat import fights
 from rolls.play.table import Table
 from rolls.rules.adjustments import ChangeVitality
-from rolls.rules.attacks import Attack, Strike
+from rolls.rules.attacks import Attack
 from rolls.rules.checks import Roll
 from rolls.rules.faces import TypedCup
 from rolls.rules.plans import Recruit, Side
+from rolls.rules.strikes import Strike
 from rolls.rules.turns import EndBeat, Leave
 from tests.tables import by_gm, named
 

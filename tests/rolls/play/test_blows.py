@@ -64,7 +64,7 @@ def test_a_draw_does_not_hit_but_a_win_does(scene):
 def test_who_did_not_act_may_parry_with_other_traits_after_its_beat(scene):
     scene.start(A=3, B=2, C=1)
     scene.next()
-    perform(scene.gm, TakeTurn("B", "pass"))
+    perform(scene.gm, TakeTurn(("B",), "pass"))
     dodge = scene.campaign.traits.filter(key__in=("dexterity", "finesse")).values_list("key", flat=True)
     facts = scene.attack("C", "A", strike="poor", parry="good", parry_traits=tuple(dodge)).for_gm
     assert (facts.strikes[0].dodge, len(facts.strikes[0].parry.terms), facts.overruled) == (False, 1, ())
@@ -77,7 +77,7 @@ def test_a_weapon_must_be_drawn_and_may_not_be_parried(scene):
     hasty = scene.attack("A", "B", 1, weapon="sling")
     assert hasty.for_gm.overruled == ("weapon",)
     scene.undo(hasty)
-    perform(scene.gm, TakeTurn("A", "draw", "sling"))
+    perform(scene.gm, TakeTurn(("A",), "draw", "sling"))
     assert scene.turn == (1, "B")
     scene.next()
     with refused(scene.campaign, "cannot be parried"):

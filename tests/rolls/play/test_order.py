@@ -30,7 +30,7 @@ def test_removing_the_last_on_its_turn_opens_the_next_round(scene):
 
 def test_leaving_and_rejoining_neither_skips_nor_repeats(scene):
     scene.start(A=2, B=2)
-    perform(scene.gm, TakeTurn("A", "brief"))
+    perform(scene.gm, TakeTurn(("A",), "brief"))
     scene.leave("A")
     assert scene.turn == (1, "B")
     scene.join("A")

@@ -13,10 +13,11 @@ from rolls.play.acts import perform
 from rolls.play.table import Table
 from rolls.rules import combat
 from rolls.rules.adjustments import GiveCondition
-from rolls.rules.attacks import Attack, Strike
+from rolls.rules.attacks import Attack
 from rolls.rules.draft import Draft
 from rolls.rules.faces import TypedCup
 from rolls.rules.plans import Plan, Ready
+from rolls.rules.strikes import Strike
 from rolls.rules.turns import TakeTurn
 from tests.campaign.journal.edits import record
 from tests.rolls.commands.box import run
@@ -81,7 +82,7 @@ def test_two_gauge_moves_in_one_entry_spend_two_points(d10):
 def test_who_was_played_past_comes_back_only_with_what_was_played_since(scene, mistake):
     scene.start(A=4, B=3, C=2, D=1)
     entry = mistake(scene)
-    turns = [perform(scene.gm, TakeTurn(name, "brief")) for name in "AB"]
+    turns = [perform(scene.gm, TakeTurn((name,), "brief")) for name in "AB"]
     assert scene.turn == (1, "D")
     with pytest.raises(Blocked) as blocked:
         scene.undo(entry)

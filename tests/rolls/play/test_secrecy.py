@@ -14,6 +14,7 @@ from rolls.rules.adjustments import GiveCondition
 from rolls.rules.plans import Recruit, Side
 from rolls.rules.turns import TakeTurn
 from tests.campaign.views.forms import filled_in
+from tests.rolls.commands.box import run
 from tests.rolls.play.script import FACES, STEADY, Scene, roll
 from tests.seated import Phone, amend
 
@@ -96,7 +97,7 @@ def test_a_fight_looks_the_same_with_a_hidden_foe_in_it(scene, ann, speed):
         for name in passes:
             if name not in scene.now.acting:
                 scene.next()
-            perform(scene.gm, TakeTurn(name, "pass"))
+            perform(scene.gm, TakeTurn((name,), "pass"))
         if ends:
             fight_summary.end(scene.gm)
 
@@ -214,7 +215,7 @@ def test_a_condition_that_players_saw_expire_modifies_no_roll(scene, ann, speed)
     name = "Ann" if speed == 4 else "Ben"
     while name not in scene.now.acting:
         scene.next()
-    perform(scene.gm, TakeTurn(name, "pass"))
+    perform(scene.gm, TakeTurn((name,), "pass"))
     assert scene.now.acting == ["Ghost"]
     assert act(scene, name).for_gm.sides[0].conditions == ()
 
@@ -222,3 +223,22 @@ def test_a_condition_that_players_saw_expire_modifies_no_roll(scene, ann, speed)
     flip(scene.gm, "Ghost", "hidden", False)
     scene.next()
     assert list(scene[name].conditions.values_list("name", "rounds")) == [("Slowed", 2)]
+
+
+def test_a_mob_looks_the_same_with_hidden_members(scene, ann):
+    def story(hidden):
+        start(scene, "Ann", "Ben")
+        scene.join("Orc", copies=3)
+        if hidden:
+            scene.join("Orc", copies=2, hidden=True)
+            scene.wound(scene["Orc A"].key, 5)
+        faces = FACES[scene.campaign.system]
+        run(scene.campaign, f"ann > orcs = {faces['good']} 2", "ben wait", "orcs -1", "orcs is wet -1 1r")
+        attack = {"d10": "7", "d20": "1"}[scene.campaign.system]
+        run(scene.campaign, f"orcs > ann,ben = {' / '.join([attack + ' 1'] * 3)}")
+        keys.extend(scene.campaign.characters.exclude(copy_of=None).values_list("key", flat=True))
+
+    keys = []
+    seen = [re.sub("|".join(keys), "COPY", page) for page in [seen_in(ann, lambda: story(n)) for n in (0, 1)]]  # noqa: B023
+    assert seen[0] == seen[1]
+    assert "Orcs ×3" in seen[0]

@@ -8,9 +8,10 @@ if __name__ == "__main__":
     sys.modules["django"] = None
 
 from rolls.rules import initiative
-from rolls.rules.attacks import Attack, Strike, parry_obstacle
+from rolls.rules.attacks import Attack
 from rolls.rules.combat import resolve
 from rolls.rules.faces import RandomCup
+from rolls.rules.strikes import Strike, parry_obstacle
 
 
 class SeededCup(RandomCup):

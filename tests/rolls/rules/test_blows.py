@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from campaign.dice import parse
-from rolls.rules.attacks import hit_chance, hits
+from rolls.rules.strikes import hit_chance, hits
 from rolls.rules.system import Check
 from rolls.rules.vitality import DamageOdds, Harm, Vitality
 from rolls.systems.d20 import D20

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from campaign.refusal import Refusal
-from rolls.rules.attacks import hits
 from rolls.rules.faces import TypedCup
 from rolls.rules.pool import WIDEST, Pool, PoolRules
+from rolls.rules.strikes import hits
 from rolls.rules.system import Check
 from tests.rolls.rules.throws import throw
 

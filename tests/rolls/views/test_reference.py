@@ -107,7 +107,7 @@ def test_the_page_waits_for_enough_dice_before_it_judges(empty_d10, gm_client):
 
 def test_the_switches_reword_the_rules_and_move_the_odds(empty_d10, gm_client):
     html = page(gm_client, "rules", empty_d10)
-    assert mark_of(html, "A 1 cancels one success") == "Given"
+    assert mark_of(html, "A 1 cancels one success") == "D10 text"
     assert mark_of(html, "Dexterity + Wits") == "Ruling"
     assert odds_row(html, "pool", 1)[1] == "49"
     switches = {"tens": "off", "ones": "off", "botch": "no-success", "wide_difficulty": True}
@@ -122,7 +122,7 @@ def test_the_switches_reword_the_rules_and_move_the_odds(empty_d10, gm_client):
 
 def test_d20_switches(empty_d20, gm_client):
     html = page(gm_client, "rules", empty_d20)
-    assert mark_of(html, "The highest Finesse + Physique") == "Given"
+    assert mark_of(html, "The highest Finesse + Physique") == "D20 text"
     assert odds_row(html, "d20", 17) == ["100", "100", "95", "85", "75", "65", "45"]
     change_settings(by_gm(empty_d20), {"strictly_under": True, "naturals": True, "players_roll": False})
     html = page(gm_client, "rules", empty_d20)

@@ -1,0 +1,79 @@
+"""Lines that attack: one fighter or a mob, on one target or on several."""
+
+from dataclasses import replace
+from typing import Any
+
+from rolls.commands import checks, lookup
+from rolls.commands.command import Command
+from rolls.commands.line import Line
+from rolls.play.table import Table
+from rolls.rules import mobs
+from rolls.rules.attacks import Attack, dealt
+from rolls.rules.plans import Side
+from rolls.rules.strikes import Strike
+
+SWEEP = ("sweep", "balaie")
+
+
+def attack(line: Line, table: Table, attackers: tuple[str, ...]) -> Command:
+    """Several attackers are dealt to the targets in turn. One attacker makes one roll on all of them."""
+    sweeps = any(line.at(*SWEEP, ahead=ahead) for ahead in range(1, len(line.tokens)))
+    targets: list[str] = []
+    while not targets or line.skip(","):
+        targets += _targets(line, table, whole_mobs=sweeps or len(attackers) > 1)
+    targets = list(dict.fromkeys(targets))
+    side, force = Side(), False
+    choices: dict[str, Any] = {}
+    while True:
+        side = checks.options(line, side)
+        if line.skip(*checks.PARRY):
+            keywords = (*checks.WITH, *checks.KNOCK_OUT, *checks.OVERRULE, *checks.HAND_OVER, *checks.WILLPOWER)
+            traits = lookup.traits(line, table) if checks.at_trait(line, *keywords) else []
+            choices |= {"parry": True, "parry_traits": tuple(trait.key for trait in traits)}
+        elif line.skip(*checks.DODGE):
+            choices |= {"parry": True, "parry_traits": table.catalog.starter.dodge}
+        elif line.skip(*checks.WITH):
+            choices["weapon"] = lookup.weapon(line, table.sheet(attackers[0])).key
+        elif line.skip(*checks.KNOCK_OUT):
+            choices["knock_out"] = True
+        elif line.skip(*checks.OVERRULE):
+            force = True
+        elif not line.skip(*SWEEP):
+            break
+    choices |= {name: getattr(side, name) for name in ("difficulty", "needed", "bonus", "willpower")}
+    strike = Strike(attackers[0], tuple(targets), **choices)
+    if len(attackers) == 1 or sweeps:
+        strikes = tuple(replace(strike, attacker=key) for key in attackers)
+    else:
+        pairs = mobs.deal(attackers, mobs.evenly(len(attackers), targets))
+        strikes = dealt(table.state([*attackers, *targets]), strike, pairs, targets if strike.parry else ())
+    return checks.command(line, table, Attack(strikes, force))
+
+
+def _targets(line: Line, table: Table, *, whole_mobs: bool) -> list[str]:
+    if members := lookup.mob(line, table, singular=True):
+        keys = [one.key for one in members]
+        state = table.state(keys)
+        # An attack on one who is hidden would be secret, so the others come first.
+        band = mobs.Band(state, tuple(state.actors[key] for key in _seen_first(table, keys)))
+        return [one.key for one in band.members] if whole_mobs else [band.most_wounded.key]
+    if lookup.at_range(line, table) or (
+        line.at(*lookup.EVERYONE) and not lookup.starts_a_name(line.peek().text, table)
+    ):
+        return [one.key for one in lookup.group(line, table, may_subtract=False)]
+    return [lookup.character(line, table).key]
+
+
+def _seen_first(table: Table, keys: list[str]) -> list[str]:
+    actors = table.state(keys).actors
+    return [key for key in keys if not actors[key].hidden] or keys
+
+
+def ready_to_act(table: Table, keys: tuple[str, ...]) -> tuple[str, ...]:
+    """Of each mob that is named, those who have an action left. Its hidden members stay hidden, unless all are."""
+    state = table.state(keys)
+    bands = mobs.bands(state, keys)
+    in_view = {band.members[0].mob for band in bands if not band.hidden}
+    kept = (band for band in bands if not (band.hidden and band.members[0].mob and band.members[0].mob in in_view))
+    ready = {one.key for band in kept for one in (band.ready if band.is_mob else band.members)}
+    return tuple(key for key in keys if key in ready) or keys
