@@ -33,7 +33,7 @@ def at_difficulty(line: Line, ahead: int = 0) -> bool:
     token = line.peek(ahead)
     return (
         line.at("@", ">=", "≥", ahead=ahead)
-        or (line.peek(ahead + 1).kind == "number" and line.at("t", "diff", ahead=ahead))
+        or (line.peek(ahead + 1).kind == "number" and line.at("t", "diff", "difficulty", "difficulte", ahead=ahead))
         or (token.kind == "word" and bool(_TARGET.fullmatch(fold(token.text))))
     )
 

@@ -27,14 +27,14 @@ def deed(line: Line, table: Table, people: list[Listed]) -> Command:
     def command(verb: str, plan: Plan, takes: str, **about: object) -> Command:
         return planned(line, table, verb, plan, takes, people=named, **about)
 
-    if line.skip(">"):
+    if line.skip(">") or _skip_unless_a_trait(line, table, "attack", "attacks", "attaque", "attaquent"):
         return attacks.attack(line, table, attacks.ready_to_act(table, keys))
     if line.at("+", "-"):
         heals = line.take().text == "+"
         return command("heal" if heals else "wound", ChangeVitality(keys, line.notation(), heals), "!=#")
     if line.skip("is", "est"):
         return command("condition", _condition(line, table, keys), "#")
-    if line.skip("not", "sans"):
+    if line.skip("not", "sans") or _skip_unless_a_trait(line, table, "pas"):
         return command("lift", LiftCondition(keys, _condition_name(line)), "#")
     if turn := _turn(line, table, keys):
         named = [one.who for one in people if one.key in turn.keys]
@@ -54,6 +54,11 @@ def deed(line: Line, table: Table, people: list[Listed]) -> Command:
     return checks.roll(line, table, people)
 
 
+def _skip_unless_a_trait(line: Line, table: Table, *words: str) -> bool:
+    """For words that the first release did not reserve: a line that rolled a trait must still roll it."""
+    return line.at(*words) and not lookup.starts_a_trait(line.peek().text, table) and line.skip(*words)
+
+
 def _turn(line: Line, table: Table, keys: tuple[str, ...]) -> TakeTurn | None:
     if line.skip("pass", "passe"):
         return TakeTurn(attacks.ready_to_act(table, keys), "pass")
@@ -61,9 +66,7 @@ def _turn(line: Line, table: Table, keys: tuple[str, ...]) -> TakeTurn | None:
         return TakeTurn(attacks.ready_to_act(table, keys), "brief")
     if line.skip("draw", "degaine"):
         return TakeTurn(attacks.ready_to_act(table, keys), "draw", lookup.weapon(line, table.sheet(keys[0])).key)
-    # A trait whose name starts so was rolled by this line before fighters could wait.
-    if line.at("wait", "attend") and not lookup.starts_a_trait(line.peek().text, table):
-        line.take()
+    if _skip_unless_a_trait(line, table, "wait", "attend"):
         awaited = "" if line.finished else lookup.characters(line, table)[0].key
         return TakeTurn(attacks.ready_to_act(table, keys), "wait", after=awaited)
     return None

@@ -10,7 +10,7 @@ from campaign.refusal import Refusal, gettext_noop
 from rolls.commands import checks
 from rolls.commands.command import Command, planned
 from rolls.commands.line import Line
-from rolls.commands.suggestions import closest
+from rolls.commands.suggestions import closest, refuse_secret
 from rolls.play.table import Table
 from rolls.rules.checks import FreeRoll
 
@@ -42,6 +42,8 @@ def _take_reason(line: Line) -> None:
     if not count:
         return
     words = line.span(count).text
+    if count == 1:
+        refuse_secret(words)
     is_option = count == 1 and (line.at(*_OPTIONS) or closest(words, _OPTIONS, _NEARLY))
     if is_option or not words[:1].isalpha() or any(_is_notation(line, ahead) for ahead in range(count)):
         message = gettext_noop("“%(words)s” does nothing to these dice. If it is the reason, put # before it.")

@@ -48,7 +48,7 @@ def _command(line: Line, table: Table, gm: str) -> Command:
     if line.at("r", "roll") and (line.peek(1).kind == "dice" or not lookup.starts_a_name(line.peek().text, table)):
         line.take()
     line.keep_whole(one.name for one in table.cast)
-    if line.finished:
+    if line.finished or (line.at("help", "aide") and not lookup.starts_a_name(line.peek().text, table)):
         raise Refusal(gettext_noop("Type a command, or ? for the syntax."))
     if line.skip("note"):
         text = notes.note_of(line.rest()).text

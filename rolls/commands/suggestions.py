@@ -33,9 +33,16 @@ def closest(typed: str, words: Iterable[str], least: float = LIKELY) -> str | No
     return best if best and scores[best][0][0] >= least else None
 
 
+def refuse_secret(word: str) -> None:
+    """Whoever types the word must not be left to think that it has worked."""
+    if compact(word) == "secret":
+        raise Refusal(gettext_noop("To keep it secret, start the line with !."))
+
+
 def with_suggestion(line: Line, refusal: UnknownWord) -> Refusal:
     """Chooses among what the parser looked for at that place, and offers the mended line as a completion."""
     token = refusal.token
+    refuse_secret(token.text)
     meant = closest(token.text, chain(*line.expected[token.start]))
     if meant is None:
         return refusal

@@ -39,6 +39,7 @@ class OwnDiceForm(forms.Form):
 
 class AnswerForm(forms.Form):
     granted = flag_field()
+    secret = flag_field()
     reason = reason_field()
 
 

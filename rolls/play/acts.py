@@ -1,5 +1,6 @@
 """Loading the table for a plan, then showing it or doing it: `rules/combat` works both out."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 
@@ -31,6 +32,9 @@ class Preview:
     # The players whose requests it would answer, and those whose handed-out rolls it may make impossible.
     answers: list[Who]
     lapses: list[Who]
+    # The targets whose wish to parry it ignores, and the hidden whose part the players will not be told.
+    unparried: Sequence[Who] = ()
+    unseen: Sequence[Who] = ()
 
     @property
     def is_secret(self) -> bool:
@@ -53,7 +57,8 @@ class Preview:
         """Other than an entry that shows the dice."""
         touches_others = set(self.plan.characters) - {intent.who for intent in self.plan.intents}
         told = [notice for notice in self.notices if notice.what != "secret" or not self.plan.secret]
-        return bool(told or self.gauge_moves or self.overruled or self.answers or self.lapses or touches_others)
+        requests = self.answers or self.lapses or self.unparried
+        return bool(told or self.gauge_moves or self.overruled or requests or self.unseen or touches_others)
 
     @property
     def fingerprint(self) -> str:
@@ -73,7 +78,8 @@ def require_as_shown(now: object, shown: str) -> None:
 def preview(table: Table, plan: Plan, answering: str = "") -> Preview:
     """Every refusal comes from here, before a die is rolled: none may depend on how the dice fall."""
     ready, draft = combat.foresee(table.state(plan.characters), plan)
-    answered = life_cycle.answered_by(table, plan, answering, secret=plan.secret or is_kept_secret(draft.events))
+    secret = plan.secret or is_kept_secret(draft.events)
+    answered = life_cycle.answered_by(table, plan, answering, secret=secret)
     lapsing = []
     if any(request.is_handed for request in table.open_requests):
         life_cycle.refuse_to_waste_dice(life_cycle.lapsing(table, draft.state, answered))
@@ -81,8 +87,10 @@ def preview(table: Table, plan: Plan, answering: str = "") -> Preview:
         for key in ready.at_risk:
             at_worst = at_worst.changed(key, vitality=replace(at_worst.actors[key].vitality, points=0))
         lapsing = life_cycle.lapsing(table, at_worst, answered)
-    answers, lapses = ([request.character.who for request in each] for each in (answered, lapsing))
-    return Preview(plan, ready, draft.events, answers, lapses)
+    requests = answered, lapsing, life_cycle.ignored_parries(table, plan)
+    answers, lapses, unparried = ([request.character.who for request in each] for each in requests)
+    actors = (draft.state.actors[key] for key in dict.fromkeys(plan.characters) if plan.intents and not secret)
+    return Preview(plan, ready, draft.events, answers, lapses, unparried, [one.who for one in actors if one.hidden])
 
 
 def perform(

@@ -5,7 +5,7 @@
   const storageKey = `paravent-commands:${form.dataset.address}`;
   const history = JSON.parse(localStorage.getItem(storageKey) || "[]");
   const waiting = [];
-  let recalled = history.length, draft = "", untouched = false, alertIsKept = false;
+  let recalled = history.length, draft = "", untouched = false;
 
   const reading = () => document.getElementById("command-reading");
   const firstCompletion = (element) => element.querySelector("[data-completion]")?.dataset.completion;
@@ -50,11 +50,20 @@
 
   // `overwritten` is the line that failed, if the box already holds the next one.
   function nameInAlert(overwritten, unsent) {
-    const alert = form.querySelector(".alert"), { element } = paravent;
+    const alert = form.querySelector(".alert[data-transient]"), { element } = paravent;
     if (overwritten) alert?.prepend(element("code", overwritten.line), " ");
     if (unsent.length) alert?.append(element("b", document.body.dataset.notSent, "not-sent"), ...unsent.map(({ line }) => element("samp", line)));
-    alertIsKept = Boolean(overwritten || unsent.length);
+    if (alert && (overwritten || unsent.length)) keepUntilClosed(alert);
     form.classList.toggle("unseen-alert", !form.matches(":focus-within"));
+  }
+
+  // A GM who is typing the next line has not read it, so it outlasts that line's answer.
+  function keepUntilClosed(alert) {
+    const close = Object.assign(paravent.element("button", "✕", "quiet"), { type: "button", ariaLabel: form.dataset.close });
+    close.addEventListener("click", () => (box.focus(), alert.remove()));
+    for (const older of form.querySelectorAll(".alert:not([data-transient])")) older.remove();
+    delete alert.dataset.transient;
+    alert.prepend(close);
   }
 
   form.addEventListener("focusin", () => form.classList.remove("unseen-alert"));
@@ -63,7 +72,7 @@
     event.preventDefault();
     const line = box.value;
     if (!line.trim() || untouched) return;
-    [untouched, alertIsKept] = [true, false];
+    untouched = true;
     // Selected until it is answered, so that the next line replaces it instead of running on from it.
     box.select();
     if (history.at(-1) !== line) history.push(line);
@@ -85,7 +94,7 @@
   box.addEventListener("input", () => {
     clearTheOrder();
     untouched = false;
-    if (!alertIsKept) paravent.clearAlerts(form);
+    paravent.clearAlerts(form);
     if (box.value.trim() !== "?") return;
     box.value = "";
     showSyntax();

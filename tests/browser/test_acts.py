@@ -56,6 +56,13 @@ def test_lines_behind_a_refused_one_are_announced(open_page, gm, d10):
     expect(box.alert).to_be_visible()
     expect(box.alert).to_contain_text(re.compile("zed.*Not sent.*bob -5.*jeanne -2"))
     assert not held
+    screen.page.unroute("**/command/")
+    box.keyboard.type("/")
+    box.keyboard.press("Control+a")
+    box.keyboard.type("bob -1\n")
+    screen.expect_vitality("Bob", 14)
+    box.alert.get_by_role("button", name="Close").click()
+    expect(box.alert).to_have_count(0)
 
 
 def test_a_line_is_sent_with_the_reading_on_show_and_read_again_once_refused(open_page, gm, d10):

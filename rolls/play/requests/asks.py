@@ -57,8 +57,8 @@ def trait_names(table: Table, intent: Intent) -> tuple[Names, ...]:
     return tuple(table.game.traits[key].names for key in intent.traits if key in table.game.traits)
 
 
-def answer(author: journal.Author, key: str, *, granted: bool, reason: str = "") -> None:
-    """What is granted needs no roll, and the table hears of it. A no is for the asker alone."""
+def answer(author: journal.Author, key: str, *, granted: bool, reason: str = "", secret: bool = False) -> None:
+    """What is granted needs no roll, and the table hears of it. A no, or a secret yes, is for the asker alone."""
     with journal.locked(author.campaign):
         if Request.objects.filter(campaign=author.campaign, key=key, status=Status.CALLED_OFF).exists():
             raise journal.AlreadyDone
@@ -79,7 +79,7 @@ def answer(author: journal.Author, key: str, *, granted: bool, reason: str = "")
                 reason=plan.reason,
                 text=reason,
             )
-            if granted:
+            if granted and not secret:
                 recording.tell(facts)
             else:
                 recording.tell(facts, audience=asker.key)

@@ -101,6 +101,12 @@ def answered_by(table: Table, plan: Plan, answering: str, *, secret: bool) -> li
     return found
 
 
+def ignored_parries(table: Table, plan: Plan) -> list[Request]:
+    targets = {key for intent in plan.intents if intent.what == "attack" for key in intent.subject}
+    targets -= {intent.who for intent in plan.intents if intent.what == "parry"}
+    return [each for each in table.open_requests if each.kind == "parry" and each.character.key in targets]
+
+
 def lapsing(table: Table, after: State, answered: Container[Request] = ()) -> list[Request]:
     """The handed-out rolls that are possible now, and would no longer be."""
     handed = (request for request in table.open_requests if request.is_handed and request not in answered)

@@ -18,7 +18,7 @@ from rolls.play.secrecy import vitality_is_known
 from rolls.play.table import Table
 from rolls.rules import mobs
 from rolls.rules.attempts import wound_modifier
-from rolls.rules.plans import rolled
+from rolls.rules.plans import Intent, rolled
 from rolls.views.screen.order import beats
 from rolls.views.screen.page import shared_table
 
@@ -96,7 +96,7 @@ def _request(table: Table, request: Request, player: str) -> dict[str, Any]:
     except Refusal:
         handed = None
     if handed is None:
-        return card
+        return card | {"willpower": intent.willpower, "targets": _targets_in_view(table, intent)}
     own = next(need for need in handed.preview.ready.needs({}) if need.roller == player)
     seen = table.state(request.planned.characters).without_hidden().actors
     opponents = request.planned.characters if intent.what in ("attack", "parry") else ()
@@ -106,3 +106,10 @@ def _request(table: Table, request: Request, player: str) -> dict[str, Any]:
         "made": rolled(handed.made, own.part),
         "against": [seen[key] for key in opponents if key in seen and key != player],
     }
+
+
+def _targets_in_view(table: Table, intent: Intent) -> list[str]:
+    keys = sorted(intent.subject) if intent.what == "attack" else []
+    state = table.state(keys).without_hidden()
+    bands = (mobs.band_of(state, key) for key in keys if mobs.is_mob_key(key))
+    return [*(band.name for band in bands if band), *(state.actors[key].name for key in keys if key in state.actors)]

@@ -28,7 +28,8 @@ def _card(table: Table, request: Request) -> dict[str, Any]:
     try:
         waiting = player_dice.HandedRoll(table, request)
     except Refusal as refusal:
-        return context | {"problem": explain(refusal)}
+        intent = request.planned.intents[0]
+        return context | {"problem": explain(refusal), "what": intent.what, "traits": asks.trait_names(table, intent)}
     return context | {
         "preview": waiting.preview,
         "made": [roll for part in waiting.made if (roll := rolled(waiting.made, part))],
@@ -48,4 +49,4 @@ def settle(request: HttpRequest, campaign: Campaign, key: str, hand_back: bool) 
 @action
 def answer(request: HttpRequest, campaign: Campaign, key: str) -> None:
     said = valid(AnswerForm(request.POST)).cleaned_data
-    asks.answer(author_of(request, campaign), key, granted=said["granted"], reason=said["reason"])
+    asks.answer(author_of(request, campaign), key, **said)

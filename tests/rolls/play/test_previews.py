@@ -200,3 +200,22 @@ def test_a_line_that_was_read_as_refused_is_not_run_unseen(box, d10):
     assert "No fight is running" in box.reads("next")
     run(d10, "fight")
     assert "changed since it was shown" in box.enter("next").text
+
+
+def test_the_hidden_who_are_left_out_of_a_public_roll_are_named(box, d10):
+    run(d10, "sbire hide")
+    assert "will not be told of the hidden: Sbire." in box.reads("bob,sbire per")
+    assert "will not be told" not in box.reads("!bob,sbire per")
+
+
+@pytest.mark.parametrize(
+    ("line", "read"),
+    [
+        ("bob dex difficulté 8", "diff.&nbsp;8"),
+        ("2d6 secret", "start the line with !"),
+        ("bob dex secret", "start the line with !"),
+        ("aide", "? for the syntax"),
+    ],
+)
+def test_words_that_come_naturally_are_understood_or_explained(box, line, read):
+    assert read in box.reads(line)

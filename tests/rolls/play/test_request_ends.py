@@ -177,3 +177,16 @@ def test_a_roll_made_impossible_by_an_edit_waits_for_the_gm_and_no_secret_ends_i
     assert (table.ben.everything(), cards(table.ben)) == (before, (1, []))
     table.as_gm("answer_request", key)
     assert cards(table.ben) == (0, ["called-off"])
+
+
+def test_an_attack_says_that_it_ignores_a_wish_to_parry(table):
+    assert table.ann.post("seat_ask", mode="parry").status_code == 204
+    assert "Ann has asked to parry" in reading(table, "orc attacks ann overrule")
+    assert not any("asked to parry" in reading(table, f"orc > {rest} overrule") for rest in ("ann parry", "ben"))
+
+
+def test_a_players_card_names_its_target_while_that_is_in_view(table):
+    assert table.ann.post("seat_ask", mode="attack", target="Orc").status_code == 204
+    assert re.search(r"Attack</b>\s*· Orc", table.ann.get().text)
+    flip(table.gm, "Orc", "hidden", True)
+    assert not re.search(r"· Orc", table.ann.get().text.partition("data-request")[2].partition("</button>")[0])
