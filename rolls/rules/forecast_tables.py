@@ -1,0 +1,111 @@
+"""Who attacks in each beat of a forecast, and with what chance of each damage. The real rules work out both."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import accumulate, groupby
+from typing import NamedTuple, TypeVar
+
+from rolls.rules import initiative
+from rolls.rules.draft import Draft
+from rolls.rules.state import Actor, State
+from rolls.rules.strikes import ReadyStrike, Strike
+from rolls.rules.vitality import Vitality
+
+Index, Value = TypeVar("Index"), TypeVar("Value")
+# Each damage, and the running sum of their chances. The last sum, which is 1, is left out.
+Table = tuple[list[int], list[float]]
+
+
+class OnDemand(dict[Index, Value]):
+    """A crowd has thousands of pairs, wounds and moments, and few of them ever come up."""
+
+    def __init__(self, make: Callable[[Index], Value]) -> None:
+        self._make = make
+
+    def __missing__(self, index: Index) -> Value:
+        self[index] = value = self._make(index)
+        return value
+
+
+class Turn(NamedTuple):
+    place: int
+    side: int
+    # By the attacker's vitality, then by the target's place. At 0, only the dying have any.
+    tables: list[OnDemand[int, Table] | None]
+
+
+Round = list[list[Turn]]
+
+
+class Timetable:
+    """The beats of each round, from the present one. A fighter's fall moves nobody else's, so they serve every fight."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._coming = self._rounds()
+        self._strikes: dict[object, ReadyStrike] = {}
+        self._tables: dict[object, Table] = {}
+        self._wound_levels = OnDemand(_wound_levels)
+        # Fighters who differ only by their wounds and conditions share a number.
+        alike: dict[object, int] = {}
+        self._sorts = {
+            key: alike.setdefault((actor.weapon, *actor.ratings.values()), len(alike))
+            for key, actor in state.actors.items()
+        }
+        # To be read in order, from 0.
+        self.rounds: OnDemand[int, Round] = OnDemand(lambda _: next(self._coming))
+
+    def _rounds(self) -> Iterator[Round]:
+        for number, states in groupby(self._beats(), lambda state: state.running_order().round):
+            moments = list(states)
+            beats = [[self._turn(state, key) for key in state.acting] for state in moments]
+            yield beats
+            while number > 1 and not any(
+                one.rounds for actor in moments[0].actors.values() for one in actor.conditions
+            ):
+                yield beats
+
+    def _beats(self) -> Iterator[State]:
+        """The fight as it would go if everyone let their turn go by."""
+        state = self._state
+        while state.acting:
+            yield state
+            state = replace(state, order=initiative.end_beat(state.running_order())).settled()
+
+    def _turn(self, state: State, key: str) -> Turn:
+        actor, fighter = state.actors[key], state.fighter(key)
+        assert fighter
+        tables: list[OnDemand[int, Table] | None] = []
+        for weakest, count in self._wound_levels[actor.vitality]:
+            tables += [self._against_each(state, replace(actor, vitality=weakest))] * count
+        if actor.alive:
+            tables[0] = None
+        return Turn(int(key), fighter.side, tables)
+
+    def _against_each(self, state: State, attacker: Actor) -> OnDemand[int, Table]:
+        return OnDemand(lambda place: self._table(state, attacker, state.actors[str(place)]))
+
+    def _table(self, state: State, attacker: Actor, target: Actor) -> Table:
+        """The one place that knows what a fighter attacks with."""
+        case = (self._sorts[attacker.key], attacker.vitality.wound_level, _modifiers(attacker), _modifiers(target))
+        if case not in self._strikes:
+            duel = State(state.game, {attacker.key: attacker, target.key: target})
+            self._strikes[case] = Strike(attacker.key, (target.key,)).begin(Draft(duel), "", force=False)
+        strike = self._strikes[case]
+        blow = (strike.attack.check, attacker.weapon.dice, target.vitality.protection_from(strike.harm))
+        if blow not in self._tables:
+            chances = sorted(target.vitality.damages(strike.harm, strike.extras).items())
+            sums = list(accumulate(float(chance) for _, chance in chances))
+            self._tables[blow] = [damage for damage, _ in chances], sums[:-1]
+        return self._tables[blow]
+
+
+def _wound_levels(vitality: Vitality) -> list[tuple[Vitality, int]]:
+    """From 0 up to the present points: where each level of wounds starts, and how many points it spans."""
+    each = (replace(vitality, points=points) for points in range(vitality.points + 1))
+    levels = (list(level) for _, level in groupby(each, lambda one: one.wound_level))
+    return [(level[0], len(level)) for level in levels]
+
+
+def _modifiers(actor: Actor) -> tuple[tuple[int, bool], ...]:
+    return tuple((one.modifier, one.against) for one in actor.conditions)
