@@ -4,7 +4,7 @@ from rolls.views import campaign_file, demo, settings
 from rolls.views.player import acts
 from rolls.views.player import page as seat
 from rolls.views.reference import rules, statistics
-from rolls.views.screen import characters, checks, commands, fights, page, requests
+from rolls.views.screen import characters, checks, commands, fights, forecast, page, requests
 
 of_character = [
     path("controls/", characters.controls, name="controls"),
@@ -35,6 +35,7 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("fight/prepared/<slug:key>/save/", fights.prepare, name="save_prepared"),
     path("fight/prepared/<slug:key>/discard/", fights.discard, name="discard_prepared"),
     path("fight/prepared/<slug:key>/start/", fights.start_prepared, name="start_prepared"),
+    path("fight/forecast/", forecast.forecast, name="forecast"),
     path("fight/start/", fights.start, name="start_fight"),
     path("fight/join/", fights.join, name="join_fight"),
     path("fight/next/", fights.end_beat, name="next"),

@@ -111,6 +111,7 @@ WHO = {
     "roll": GM,
     "find_characters": GM,
     "roster": GM,
+    "forecast": GM,
     "prepare_fight": GM,
     "prepared_roster": GM,
     "save_prepared": GM,

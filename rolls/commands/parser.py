@@ -12,6 +12,7 @@ from rolls.commands.command import About, Command, planned
 from rolls.commands.line import Line, UnknownWord
 from rolls.commands.suggestions import with_suggestion
 from rolls.play.combat import fight_summary, fights, prepared_fights
+from rolls.play.forecasts.questions import Question
 from rolls.play.table import Table
 from rolls.rules import mobs
 from rolls.rules.plans import Recruit
@@ -89,7 +90,21 @@ def _of_the_fight(line: Line, table: Table) -> Command | None:
         name, recruits = ("", fights.everyone_in_scene(table)) if line.finished else _roster(line, table)
         listing = partial(_listing, table, recruits, starting=True)
         return Command("fight", lambda by: fights.start(by, recruits, name), {"text": name}, foresee=listing)
+    if line.at("forecast", "pronostic") and not lookup.starts_a_name(line.peek().text, table):
+        line.take()
+        return _forecast(line, table)
     return None
+
+
+def _forecast(line: Line, table: Table) -> Command:
+    """With no name, of the running fight if there is one. The page fetches the figures apart."""
+    if line.finished and table.fight:
+        name, question = table.fight.name, Question(joining=True)
+    else:
+        name, recruits = ("", fights.everyone_in_scene(table)) if line.finished else _roster(line, table)
+        question = Question(tuple(recruits))
+    about = {"text": name, "question": question}
+    return Command("forecast", lambda by: None, about, foresee=lambda: _named(table, question.coming(table)))
 
 
 def _roster(line: Line, table: Table) -> tuple[str, list[Recruit]]:
@@ -130,6 +145,9 @@ def _recruits(line: Line, table: Table) -> list[Recruit]:
 
 
 def _listing(table: Table, recruits: list[Recruit], *, starting: bool) -> About:
-    coming = fights.newcomers(table, recruits, starting=starting)
+    return _named(table, fights.newcomers(table, recruits, starting=starting))
+
+
+def _named(table: Table, coming: list[Recruit]) -> About:
     listed = [(table.sheet(recruit.key).character, recruit.copies) for recruit in coming]
     return {"recruits": [(one.name, copies, not (copies or one.alive)) for one, copies in listed]}

@@ -28,3 +28,8 @@ class RosterForm(forms.Form):
             Recruit(key, chosen[f"copies-{key}"] or 0, chosen[f"side-{key}"], chosen[f"hidden-{key}"])
             for key in chosen["fighters"]
         ]
+
+    @property
+    def picks(self) -> dict[str, str]:
+        """For the forecast: what each fighter or mob attacks with, where that is not the weapon in hand."""
+        return {name.removeprefix("with-"): self.data[name] for name in self.data if name.startswith("with-")}

@@ -38,7 +38,7 @@ Round = list[list[Turn]]
 
 
 class Timetable:
-    """The beats of each round, from the present one. A fighter's fall moves nobody else's, so they serve every fight."""
+    """The beats of each round, from the present one. A fall moves nobody else's beat, so they serve every fight."""
 
     def __init__(self, state: State) -> None:
         self._state = state

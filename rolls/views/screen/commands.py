@@ -32,7 +32,7 @@ def preview(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 
 @gm_view
 @action
-def run(request: HttpRequest, campaign: Campaign) -> None:
+def run(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     author = author_of(request, campaign)
     # The line is read under the lock, so that it cannot change its meaning before it is run.
     with write_lock(campaign):
@@ -43,6 +43,7 @@ def run(request: HttpRequest, campaign: Campaign) -> None:
             refuse_repeat(author)
             raise
         command.run(author)
+    return HttpResponse(status=204, headers={"Paravent-Verb": command.verb})
 
 
 @gm_view

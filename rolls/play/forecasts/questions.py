@@ -1,0 +1,87 @@
+"""The fight that the GM asks about, put together in memory as starting or joining it would."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from campaign import limits
+from rolls.play.combat import fights
+from rolls.play.table import Table
+from rolls.rules import combat, mobs
+from rolls.rules.initiative import Order
+from rolls.rules.plans import Recruit
+from rolls.rules.state import Actor, State
+from rolls.rules.turns import Join
+
+SIZES = 5
+
+
+class Group(NamedTuple):
+    """A fighter or a mob: those for whom the GM picks one weapon."""
+
+    key: str
+    name: str
+    members: tuple[Actor, ...]
+
+
+@dataclass(frozen=True)
+class Question:
+    recruits: tuple[Recruit, ...] = ()
+    # Whether they join the running fight, rather than have one of their own.
+    joining: bool = False
+    # What a group attacks with, by its key, where that is not the weapon in hand.
+    picks: Mapping[str, str] = field(default_factory=dict)
+
+    def coming(self, table: Table) -> list[Recruit]:
+        """Each with its side. Refuses a roster that could not fight."""
+        if self.joining:
+            table.running_fight()
+            return fights.newcomers(table, self.recruits, starting=False) if self.recruits else []
+        fights.verify_roster(self.recruits)
+        sides = {
+            sheet.key: fights.usual_side(table, sheet.character, joining=False)
+            for sheet in table.sheets(recruit.key for recruit in self.recruits)
+        }
+        return [replace(each, side=sides[each.key]) if each.side is None else each for each in self.recruits]
+
+    def fight(self, table: Table) -> tuple[State, list[Group]]:
+        coming = self.coming(table)
+        state = table.state(recruit.key for recruit in coming)
+        state = state if self.joining else replace(state, order=Order())
+        fighting = mobs.bands(state, (fighter.key for fighter in state.running_order().present))
+        groups, sides = [Group(band.key, band.name, tuple(band.able)) for band in fighting if band.able], {}
+        for recruit in coming:
+            actor = state.actors[recruit.key]
+            copies = tuple(_copy(actor, len(sides) + number) for number in range(recruit.copies))
+            groups.append(Group(actor.key, mobs.plural(actor.name) if copies[1:] else actor.name, copies or (actor,)))
+            sides |= {member.key: recruit.side or fights.PARTY for member in groups[-1].members}
+        armed = {one.key: _armed(one, self.picks.get(group.key, "")) for group in groups for one in group.members}
+        state = replace(state, actors={**state.actors, **armed})
+        return combat.foresee(state, Join(tuple(sides), tuple(sides.values())))[1].state, groups
+
+    def mob(self, preferred: str) -> Recruit | None:
+        """The one whose size is charted: the `preferred`, or else the largest."""
+        copied = (recruit for recruit in self.recruits if recruit.copies)
+        return max(copied, key=lambda recruit: (recruit.key == preferred, recruit.copies), default=None)
+
+    def other_sizes(self, table: Table, mob: Recruit) -> dict[int, "Question"]:
+        """The same fight with the mob at a few sizes around its own, as far as a fight has room."""
+        fighters = sum(recruit.copies or 1 for recruit in self.recruits) + self.joining * len(table.fighter_keys)
+        step, most = max(1, mob.copies // 5), mob.copies + limits.FIGHTERS - fighters
+        possible = range((mob.copies - 1) % step + 1, most + 1, step)
+        nearest = sorted(possible, key=lambda size: abs(size - mob.copies))[1:SIZES]
+        return {size: self._with(mob, replace(mob, copies=size)) for size in nearest}
+
+    def _with(self, old: Recruit, new: Recruit) -> "Question":
+        return replace(self, recruits=tuple(new if recruit is old else recruit for recruit in self.recruits))
+
+
+def _copy(original: Actor, number: int) -> Actor:
+    """As `copy_character` makes it: unhurt, and nobody's hero."""
+    unhurt = replace(original.vitality, points=original.vitality.maximum, survives=False)
+    return replace(original, key=f"copy {number}", vitality=unhurt, conditions=(), is_player=False)
+
+
+def _armed(actor: Actor, pick: str) -> Actor:
+    """One member of a mob may have lost the weapon that the others carry."""
+    return replace(actor, weapon=next((weapon for weapon in actor.weapons if weapon.key == pick), actor.weapon))

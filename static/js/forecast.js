@@ -1,0 +1,87 @@
+// Keeps each `[data-forecast-of]` filled with the forecast for that query. A forecast takes about a second, so it
+// is fetched on its own, once the choices have stopped changing, and nothing else waits for it.
+(() => {
+  const SETTLE_MS = 350, AGAIN_MS = 100, RETRY_MS = 3000;
+  const ADDRESS = document.currentScript.dataset.address;
+  const slots = new Map();
+
+  function addressOf(slot) {
+    const address = new URL(`${ADDRESS}?${slot.dataset.forecastOf}`, location.href), roster = slot.closest(".roster form");
+    const fields = roster?.querySelectorAll("tr:has([name=fighters]:checked) [name]:not([name^=hidden]), [name^=with-]");
+    for (const { name, value } of fields || []) if (value) address.searchParams.append(name, value);
+    if (slot.dataset.mob) address.searchParams.set("mob", slot.dataset.mob);
+    // The server does not read it: it only makes any change at the table a new question.
+    address.searchParams.set("pulse", document.querySelector("[data-part=pulse]").textContent);
+    return address.href;
+  }
+
+  function drop(asked) {
+    clearTimeout(asked.timer);
+    asked.request?.abort();
+  }
+
+  async function ask(slot, asked) {
+    const { signal } = (asked.request = new AbortController());
+    const later = (delay) => (asked.timer = setTimeout(ask, delay, slot, asked));
+    try {
+      const response = await fetch(`${asked.address}&asker=${asked.asker}`, { signal, headers: { "HX-Request": "true" } });
+      if (response.status >= 500) later(RETRY_MS);
+      if (!response.ok) return;
+      const fresh = paravent.parse(await response.text()), isPending = "pending" in fresh.dataset;
+      if (isPending) later(fresh.dataset.win ? 0 : AGAIN_MS);
+      if (!asked.shown) slot.replaceChildren((asked.shown = fresh));
+      else if (fresh.dataset.win || !isPending) paravent.morph(asked.shown, fresh);
+    } catch {
+      if (!signal.aborted) later(RETRY_MS);
+    }
+  }
+
+  function follow() {
+    const inSight = [...document.querySelectorAll("[data-forecast-of]")].filter((slot) => slot.getClientRects().length);
+    for (const [slot, asked] of slots) {
+      if (inSight.includes(slot)) continue;
+      drop(asked);
+      asked.shown?.remove();
+      slots.delete(slot);
+    }
+    for (const slot of inSight) {
+      const asked = slots.get(slot) || { asker: paravent.newToken() }, address = addressOf(slot);
+      slots.set(slot, asked);
+      // What holds the slot is redrawn with it empty.
+      if (asked.shown && asked.shown.parentNode !== slot) slot.replaceChildren(asked.shown);
+      if (asked.address === address) continue;
+      // The old figures stay in view, greyed, so that nothing jumps. Scripts no longer find them.
+      for (const name of ["data-win", "data-fall"]) asked.shown?.removeAttribute(name);
+      drop(asked);
+      Object.assign(asked, { address, timer: setTimeout(ask, SETTLE_MS, slot, asked) });
+    }
+  }
+
+  document.addEventListener("input", ({ target }) => {
+    if (target.matches(".roster [name^=copies-]")) target.form.querySelector("[data-forecast-of]").dataset.mob = target.name.slice("copies-".length);
+  });
+
+  document.addEventListener("click", ({ target }) => {
+    const column = target.closest("[data-size-of]");
+    if (!column) return;
+    const copies = column.form.elements[column.dataset.sizeOf];
+    copies.value = column.dataset.size;
+    copies.dispatchEvent(new Event("input", { bubbles: true }));
+  });
+
+  // Enter empties the command box, and its reading goes. The forecast stays below it until the next key.
+  document.getElementById("command").addEventListener("htmx:afterRequest", ({ currentTarget: form, detail }) => {
+    if (detail.xhr.getResponseHeader("Paravent-Verb") !== "forecast") return;
+    const query = new URLSearchParams({ command: detail.requestConfig.parameters.command });
+    setTimeout(() => {
+      const card = paravent.element("div", "", "card");
+      Object.assign(card.dataset, { forecastOf: query, transient: "" });
+      if (!form.elements.command.value) form.querySelector(".command-drop").append(card);
+      follow();
+    }, AGAIN_MS);
+  });
+
+  for (const name of ["input", "change", "focusin", "htmx:afterSwap", "live:after"]) document.addEventListener(name, follow);
+  document.addEventListener("close", follow, true);
+  follow();
+})();
