@@ -39,7 +39,9 @@ def line_up(state: State, fights: int = FIGHTS) -> tuple[Lineup, list[Actor]]:
     actors = {str(place): replace(bare[key][1], key=str(place)) for place, key in enumerate(keys)}
     traits = {key: state.game.traits[key] for actor in actors.values() for key in actor.ratings}
     anonymous = State(replace(state.game, traits=traits), actors, replace(order, fighters=fighters, round=1))
-    lineup = Lineup(anonymous, fights * USUAL_CROWD // max(USUAL_CROWD, len(keys)), fights * USUAL_CROWD * USUAL_ROUNDS)
+    # A crowd's fights also last longer, so each fighter past the usual ones counts for one and a half.
+    crowd = USUAL_CROWD + max(0, len(keys) - USUAL_CROWD) * 3 // 2
+    lineup = Lineup(anonymous, fights * USUAL_CROWD // crowd, fights * USUAL_CROWD * USUAL_ROUNDS)
     return lineup, [state.actors[key] for key in keys]
 
 

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import accumulate, groupby
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 from rolls.rules import initiative
 from rolls.rules.draft import Draft
 from rolls.rules.state import Actor, State
 from rolls.rules.strikes import ReadyStrike, Strike
-from rolls.rules.vitality import Vitality
+from rolls.rules.vitality import Chances, Vitality
 
-Index, Value = TypeVar("Index"), TypeVar("Value")
+Index = TypeVar("Index")
+Value = TypeVar("Value")
 # Each damage, and the running sum of their chances. The last sum, which is 1, is left out.
 Table = tuple[list[int], list[float]]
 
@@ -94,7 +95,9 @@ class Timetable:
         strike = self._strikes[case]
         blow = (strike.attack.check, attacker.weapon.dice, target.vitality.protection_from(strike.harm))
         if blow not in self._tables:
-            chances = sorted(target.vitality.damages(strike.harm, strike.extras).items())
+            # Floats pass through the same sums, several times faster than a pool's long fractions.
+            extras = cast("Chances", {extra: float(chance) for extra, chance in strike.extras.items()})
+            chances = sorted(target.vitality.damages(strike.harm, extras).items())
             sums = list(accumulate(float(chance) for _, chance in chances))
             self._tables[blow] = [damage for damage, _ in chances], sums[:-1]
         return self._tables[blow]

@@ -69,16 +69,18 @@
     copies.dispatchEvent(new Event("input", { bubbles: true }));
   });
 
-  // Enter empties the command box, and its reading goes. The forecast stays below it until the next key.
-  document.getElementById("command").addEventListener("htmx:afterRequest", ({ currentTarget: form, detail }) => {
-    if (detail.xhr.getResponseHeader("Paravent-Verb") !== "forecast") return;
-    const query = new URLSearchParams({ command: detail.requestConfig.parameters.command });
-    setTimeout(() => {
-      const card = paravent.element("div", "", "card");
-      Object.assign(card.dataset, { forecastOf: query, transient: "" });
-      if (!form.elements.command.value) form.querySelector(".command-drop").append(card);
-      follow();
-    }, AGAIN_MS);
+  // Enter empties the command box, and its reading goes. The figures stay on a line until the next key or click.
+  const box = document.getElementById("command"), answer = paravent.element("p", "", "notice");
+  answer.dataset.passing = "";
+  answer.setAttribute("role", "status");
+  box.addEventListener("input", () => answer.remove());
+  box.addEventListener("htmx:afterRequest", ({ detail }) => {
+    if (!detail.xhr.getResponseHeader("Paravent-Forecast")) return;
+    const { command } = detail.requestConfig.parameters, slot = paravent.element("span", "");
+    slot.dataset.forecastOf = new URLSearchParams({ command, line: "" });
+    answer.replaceChildren(paravent.element("code", command), " ", slot);
+    document.querySelector("[data-region=order]").before(answer);
+    follow();
   });
 
   for (const name of ["input", "change", "focusin", "htmx:afterSwap", "live:after"]) document.addEventListener(name, follow);

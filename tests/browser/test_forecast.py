@@ -20,7 +20,7 @@ def test_the_forecast_follows_the_box_the_roster_and_the_fight(open_page, gm, d2
     assert duel == pytest.approx((0.876, 0.124), abs=0.01)
     box.press("Enter")
     expect(box).to_have_value("")
-    assert figures(page.locator("#command [data-forecast]")) == duel
+    assert figures(page.locator("[data-passing] [data-forecast]")) == duel
     assert not d20.entries.exists()
 
     screen.click(screen.button("Prepare…"))

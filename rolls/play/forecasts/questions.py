@@ -49,7 +49,8 @@ class Question:
         state = table.state(recruit.key for recruit in coming)
         state = state if self.joining else replace(state, order=Order())
         fighting = mobs.bands(state, (fighter.key for fighter in state.running_order().present))
-        groups, sides = [Group(band.key, band.name, tuple(band.able)) for band in fighting if band.able], {}
+        groups = [Group(band.key, band.name, tuple(band.able)) for band in fighting if band.able]
+        sides: dict[str, int] = {}
         for recruit in coming:
             actor = state.actors[recruit.key]
             copies = tuple(_copy(actor, len(sides) + number) for number in range(recruit.copies))
@@ -79,7 +80,7 @@ class Question:
 def _copy(original: Actor, number: int) -> Actor:
     """As `copy_character` makes it: unhurt, and nobody's hero."""
     unhurt = replace(original.vitality, points=original.vitality.maximum, survives=False)
-    return replace(original, key=f"copy {number}", vitality=unhurt, conditions=(), is_player=False)
+    return replace(original, key=f"copy--{number}", vitality=unhurt, conditions=(), is_player=False)
 
 
 def _armed(actor: Actor, pick: str) -> Actor:

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -32,7 +33,7 @@ def preview(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 
 @gm_view
 @action
-def run(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+def run(request: HttpRequest, campaign: Campaign) -> HttpResponse | None:
     author = author_of(request, campaign)
     # The line is read under the lock, so that it cannot change its meaning before it is run.
     with write_lock(campaign):
@@ -42,8 +43,11 @@ def run(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         except Refusal:
             refuse_repeat(author)
             raise
+        if command.verb == "forecast":
+            transaction.set_rollback(True)  # Taking the lock is a write too.
+            return HttpResponse(status=204, headers={"Paravent-Forecast": "yes"})
         command.run(author)
-    return HttpResponse(status=204, headers={"Paravent-Verb": command.verb})
+    return None
 
 
 @gm_view

@@ -20,6 +20,7 @@ from rolls.play.forecasts.questions import Question
 from rolls.play.table import Table
 from rolls.rules.forecast import Forecast
 from rolls.rules.forecast_lineup import line_up
+from rolls.rules.plans import Recruit
 from rolls.rules.state import Actor
 
 BARELY = Fraction(1, 1000)
@@ -32,7 +33,8 @@ def forecast(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     context: dict[str, Any] = {"in_roster": "roster" in asked}
     try:
         if question := _question(table, asked):
-            context |= _answer(table, question, asked.get("mob", ""), (request.user.pk, asked.get("asker")))
+            mob = None if "line" in asked else question.mob(asked.get("mob", ""))
+            context |= _answer(table, question, mob, (request.user.pk, asked.get("asker")))
     except Refusal as refusal:
         context["problem"] = explain(refusal)
     return render(request, f"screen/forecast.html#{'line' if 'line' in asked else 'card'}", context)
@@ -46,10 +48,9 @@ def _question(table: Table, asked: QueryDict) -> Question | None:
     return Question(tuple(form.recruits), "joining" in asked, form.picks)
 
 
-def _answer(table: Table, question: Question, preferred_mob: str, asker: object) -> dict[str, Any]:
+def _answer(table: Table, question: Question, mob: Recruit | None, asker: object) -> dict[str, Any]:
     state, groups = question.fight(table)
     lineup, actors = line_up(state)
-    mob = question.mob(preferred_mob)
     others = question.other_sizes(table, mob) if mob else {}
     lineups = [lineup, *(line_up(other.fight(table)[0])[0] for other in others.values())]
     if not connection.in_atomic_block:

@@ -169,7 +169,7 @@ def test_a_fight_that_nobody_can_win_is_a_stalemate_and_is_played_fewer_times():
 
 def test_a_crowd_gets_a_wider_margin():
     few, many = (forecast(line_up(fight(THORVELD, DALYRUS, *PIRATES[:size]))[0]) for size in (10, 48))
-    assert [(few.fights, few.margin), (many.fights, many.margin)] == [(10_000, 1), (2400, 3)]
+    assert [(few.fights, few.margin), (many.fights, many.margin)] == [(10_000, 1), (1739, 3)]
 
 
 def test_keys_names_and_the_order_of_joining_change_nothing():
