@@ -81,12 +81,13 @@ class Vitality:
     def damages(self, harm: Harm, extras: Chances) -> dict[int, Fraction]:
         """The chance of each damage. `extras` gives that of landing with each bonus; what it lacks of 1 is a miss."""
         totals, chances = harm.dice.totals(), defaultdict(Fraction, {0: 1 - sum(extras.values(), Fraction(0))})
+        out_of = totals.total()
         for extra, lands in extras.items():
             ways: Counter[int] = Counter()
             for total, count in totals.items():
                 ways[self.damage(harm, total + extra)] += count
             for damage, count in ways.items():
-                chances[damage] += lands * count / totals.total()
+                chances[damage] += lands * count / out_of
         return dict(chances)
 
     def odds(self, harm: Harm) -> DamageOdds:
