@@ -52,7 +52,8 @@ class GmScreen:
         """Clicks the first visible choice that bears each label: a trait, a kind of roll, a target."""
         for label in labels:
             choices = self.page.locator(f"{within} label.choice:visible")
-            self.click(choices.filter(has_text=re.compile(rf"^\s*{re.escape(label)}(\s|$)")).first)
+            member = choices.and_(self.page.get_by_title(label, exact=True))
+            self.click(choices.filter(has_text=re.compile(rf"^\s*{re.escape(label)}(\s|$)")).or_(member).first)
 
     def act(self, button):
         """Clicks what writes to the journal, and gives that entry."""
