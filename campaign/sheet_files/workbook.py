@@ -7,9 +7,6 @@ import zipfile
 from contextlib import closing
 from typing import Any, NamedTuple
 
-# openpyxl parses with defusedxml when it is installed, which refuses entity bombs.
-import openpyxl
-
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheet_files.amounts import IS_DATE
@@ -49,6 +46,9 @@ def tabs_of(data: bytes) -> list[Tab]:
 
 
 def _load(data: bytes, *, results: bool) -> list[Tab]:
+    # Imported late, as it would add a sixth to every start. It parses with defusedxml, which refuses entity bombs.
+    import openpyxl  # noqa: PLC0415
+
     tabs, cells, lines = [], 0, 0
     with closing(openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=results, keep_links=False)) as book:
         worksheets: list[Any] = book.worksheets

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from rolls.commands import checks, lookup
+from rolls.commands import checks, groups, lookup
 from rolls.commands.command import Command
 from rolls.commands.line import Line
 from rolls.play.table import Table
@@ -51,16 +51,16 @@ def attack(line: Line, table: Table, attackers: tuple[str, ...]) -> Command:
 
 
 def _targets(line: Line, table: Table, *, whole_mobs: bool) -> list[str]:
-    if members := lookup.mob(line, table, singular=True):
+    if members := groups.mob(line, table, singular=True):
         keys = [one.key for one in members]
         state = table.state(keys)
         # An attack on one who is hidden would be secret, so the others come first.
         band = mobs.Band(state, tuple(state.actors[key] for key in _seen_first(table, keys)))
         return [one.key for one in band.members] if whole_mobs else [band.most_wounded.key]
-    if lookup.at_range(line, table) or (
-        line.at(*lookup.EVERYONE) and not lookup.starts_a_name(line.peek().text, table)
+    if groups.at_range(line, table) or (
+        line.at(*groups.EVERYONE) and not lookup.starts_a_name(line.peek().text, table)
     ):
-        return [one.key for one in lookup.group(line, table, may_subtract=False)]
+        return [one.key for one in groups.group(line, table, may_subtract=False)]
     return [lookup.character(line, table).key]
 
 

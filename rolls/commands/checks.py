@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
-from rolls.commands import lookup
+from rolls.commands import groups, lookup
 from rolls.commands.command import About, Command, planned
 from rolls.commands.line import Line
 from rolls.play import acts
@@ -44,7 +44,7 @@ def roll(line: Line, table: Table, rollers: list[Listed]) -> Command:
     sides = _each(first, rollers)
     opposed = line.at(*VERSUS)
     while line.skip(*VERSUS):
-        others = [] if at_bare(line) else lookup.characters(line, table)
+        others = [] if at_bare(line) else groups.characters(line, table)
         own = at_bare(line) or at_trait(line, *VERSUS, *HAND_OVER, "wp")
         subject = _subject(line, table) if own else Side(traits=first.traits, magic=first.magic)
         sides += _each(options(line, subject), others)
@@ -52,7 +52,7 @@ def roll(line: Line, table: Table, rollers: list[Listed]) -> Command:
         raise Refusal(gettext_noop("An opposed roll needs no number of successes: the best total wins."))
     plan = Roll(tuple(sides), opposed=opposed)
     if first.magic and line.skip(">"):
-        targets = tuple(one.key for one in lookup.characters(line, table))
+        targets = tuple(one.key for one in groups.characters(line, table))
         plan = replace(plan, targets=targets, damage=line.notation(counts_successes=True))
     return command(line, table, plan)
 

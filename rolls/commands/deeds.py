@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from campaign import limits
 from campaign.names import fold
 from campaign.refusal import gettext_noop
-from rolls.commands import attacks, checks, lookup
+from rolls.commands import attacks, checks, groups, lookup
 from rolls.commands.command import Command, planned
 from rolls.commands.line import Line
 from rolls.play import scene
@@ -67,7 +67,7 @@ def _turn(line: Line, table: Table, keys: tuple[str, ...]) -> TakeTurn | None:
     if line.skip("draw", "degaine"):
         return TakeTurn(attacks.ready_to_act(table, keys), "draw", lookup.weapon(line, table.sheet(keys[0])).key)
     if _skip_unless_a_trait(line, table, "wait", "attend"):
-        awaited = "" if line.finished else lookup.characters(line, table)[0].key
+        awaited = "" if line.finished else groups.characters(line, table)[0].key
         return TakeTurn(attacks.ready_to_act(table, keys), "wait", after=awaited)
     return None
 

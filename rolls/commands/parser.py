@@ -7,7 +7,7 @@ from functools import partial
 from campaign.journal import notes, undo
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
-from rolls.commands import attacks, checks, deeds, free_rolls, lookup
+from rolls.commands import attacks, checks, deeds, free_rolls, groups, lookup
 from rolls.commands.command import About, Command, planned
 from rolls.commands.line import Line, UnknownWord
 from rolls.commands.suggestions import with_suggestion
@@ -65,7 +65,7 @@ def _command(line: Line, table: Table, gm: str) -> Command:
         return free_rolls.sum_or_pool(line, table)
     if checks.at_bare(line):
         return checks.roll(line, table, [])
-    return _of_the_fight(line, table) or deeds.deed(line, table, lookup.characters(line, table))
+    return _of_the_fight(line, table) or deeds.deed(line, table, groups.characters(line, table))
 
 
 def _of_the_fight(line: Line, table: Table) -> Command | None:
@@ -139,7 +139,7 @@ def _recruits(line: Line, table: Table) -> list[Recruit]:
         if copies:
             named = [lookup.character(line, table, original=True)]
         else:
-            named = lookup.mob(line, table, absent_too=True) or lookup.group(line, table, may_subtract=False)
+            named = groups.mob(line, table, absent_too=True) or groups.group(line, table, may_subtract=False)
         recruits += [Recruit(one.key, copies, hidden=one.hidden) for one in named]
     return recruits
 

@@ -1,0 +1,128 @@
+"""Several characters in one name: the party, a mob, a range of copies, or a list."""
+
+import re
+from operator import itemgetter
+
+from django.utils.translation import gettext
+
+from campaign import limits
+from campaign.refusal import Refusal, gettext_noop
+from rolls.commands.line import Line
+from rolls.commands.lookup import character, compact, listed, words_in_name
+from rolls.commands.plurals import plurals
+from rolls.play.table import Listed, Table
+from rolls.rules.mobs import mob_name
+
+EVERYONE = ("all", "tous")
+_NUMBERED = re.compile(r"(.*[^0-9])([0-9]+)")
+
+
+def characters(line: Line, table: Table) -> list[Listed]:
+    named = group(line, table)
+    while line.skip(","):
+        named += group(line, table)
+    return list(dict.fromkeys(named))
+
+
+def group(line: Line, table: Table, *, may_subtract: bool = True) -> list[Listed]:
+    """One item of a list of names: the party, a mob, a range of numbered copies, or one character.
+
+    A number after a hyphen is a wound or a modifier if it ends the line (`pirate1-4`) or starts a sum
+    (`pirate1-4+1d6`), provided that the line `may_subtract` here. Otherwise it says who is meant.
+    """
+    line.keep_whole(one.name for one in table.cast)
+    if line.skip(*EVERYONE):
+        # The dead are left out, or `all +3` would raise them. Those who are only down can do with it.
+        return party(table, with_the_down=line.at("+"))
+    if members := mob(line, table):
+        return members
+    length = words_in_name(line, table.cast)
+    if line.at_hyphen(length) and line.peek(length + 1).kind == "number":
+        name, number, after = line.span(length).text, int(line.peek(length + 1).text), length + 2
+        summed = line.at("+", ahead=after) and line.glued(after) and line.peek(after + 1).kind == "dice"
+        subtracts = may_subtract and (line.peek(after).kind == "end" or summed)
+        first = _NUMBERED.fullmatch(name)
+        if first and not subtracts:
+            line.place += after
+            return _range(line, table, first[1], int(first[2]), number)
+        if first and int(first[2]) < number and not summed:
+            remark = gettext("“%(written)s” takes %(number)s from one character. It is a range only if more follows.")
+            line.remarks.append(remark % {"written": line.span(after).text, "number": number})
+        if not subtracts and any(
+            _NUMBERED.fullmatch(one.name) and compact(one.name).startswith(compact(name)) for one in table.cast
+        ):
+            line.merge(after)
+    return [character(line, table)]
+
+
+def mob(line: Line, table: Table, *, singular: bool = False, absent_too: bool = False) -> list[Listed]:
+    """The able copies that a plural names. With `singular`, so does a start of their name that fits nobody else.
+
+    Those who have left the fight count only with `absent_too`. If the word is no such thing nothing is read: a
+    character's name always wins over a plural.
+    """
+    copies = [one for one in table.cast if one.copy_of and mob_name(one.name)]
+    if not copies or line.peek().kind not in ("word", "quoted"):
+        return []
+    length, members = next(filter(itemgetter(1), (_plural(line, copies, count) for count in (3, 2, 1))), (1, []))
+    written = compact(line.span(length).text)
+    named = [one for one in table.cast if compact(one.name).startswith(written)]
+    if named:
+        fighting = [one for one in named if one.key in table.fighter_keys] or named
+        stems = {mob_name(one.name) if one.copy_of else "" for one in fighting}
+        invariable = written[-1] in "sxz" and {compact(stem) for stem in stems} == {written}
+        one_mob = len(fighting) > 1 and len(stems) == 1 and "" not in stems and line.peek(1).kind != "number"
+        members = fighting if one_mob and (singular or invariable) and words_in_name(line, table.cast) == 1 else []
+    if not members:
+        return []
+    line.place += length
+    able = [one for one in members if _lives(one, table) and table.now.stance(one.key) != "out"]
+    if not able:
+        raise Refusal(gettext_noop("None of them is left standing."))
+    return able if absent_too else [one for one in able if one.key in table.fighter_keys] or able
+
+
+def _plural(line: Line, copies: list[Listed], length: int) -> tuple[int, list[Listed]]:
+    if any(line.peek(ahead).kind not in ("word", "quoted") for ahead in range(length)):
+        return length, []
+    written = compact(line.span(length).text)
+    mobs = {name for name in {mob_name(one.name) for one in copies} if written in plurals(name)}
+    return length, [one for one in copies if mob_name(one.name) in mobs]
+
+
+def at_range(line: Line, table: Table) -> bool:
+    """Where a number after a hyphen may also be a penalty: `pirate1-4` is a range only if there is a Pirate 4."""
+    length = words_in_name(line, table.cast)
+    first = _NUMBERED.fullmatch(line.span(length).text) if not line.finished else None
+    if not (first and line.at_hyphen(length) and line.peek(length + 1).kind == "number"):
+        return False
+    last = line.peek(length + 1).text
+    return int(first[2]) < int(last) and any(compact(one.name) == compact(first[1] + last) for one in table.cast)
+
+
+def _range(line: Line, table: Table, stem: str, first: int, last: int) -> list[Listed]:
+    if not 0 <= last - first < limits.PARTICIPANTS:
+        message = gettext_noop("A range goes upwards, as in pirate1-4, and holds at most %(limit)s characters.")
+        raise Refusal(message, limit=limits.PARTICIPANTS)
+    by_name = {compact(one.name): one for one in table.cast}
+    names = [f"{stem}{number}" for number in range(first, last + 1)]
+    if missing := [name for name in names if compact(name) not in by_name]:
+        raise Refusal(gettext_noop("This range names characters who do not exist: %(names)s."), names=listed(missing))
+    members = [by_name[compact(name)] for name in names]
+    living = [one for one in members if _lives(one, table)]
+    if not living:
+        raise Refusal(gettext_noop("Everyone in this range is dead."))
+    if dead := [one.name for one in members if one not in living]:
+        line.remarks.append(gettext("The dead are left out: %(names)s.") % {"names": listed(dead)})
+    return living
+
+
+def _lives(one: Listed, table: Table) -> bool:
+    return bool(one.vitality or (table.now.stance(one.key) == "dying"))
+
+
+def party(table: Table, *, with_the_down: bool = False) -> list[Listed]:
+    here = [one for one in table.party if _lives(one, table) or (with_the_down and table.rules.heroes_down)]
+    if not here:
+        raise Refusal(gettext_noop("No player character is in the scene."))
+    return here
