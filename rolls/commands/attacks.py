@@ -1,7 +1,10 @@
 """Lines that attack: one fighter or a mob, on one target or on several."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
+
+from django.utils.translation import gettext
 
 from rolls.commands import checks, groups, lookup
 from rolls.commands.command import Command
@@ -17,11 +20,12 @@ SWEEP = ("sweep", "balaie")
 
 def attack(line: Line, table: Table, attackers: tuple[str, ...]) -> Command:
     """Several attackers are dealt to the targets in turn. One attacker makes one roll on all of them."""
-    sweeps = any(line.at(*SWEEP, ahead=ahead) for ahead in range(1, len(line.tokens)))
+    sweeps = _is_ahead(line, *SWEEP)
     targets: list[str] = []
     while not targets or line.skip(","):
-        targets += _targets(line, table, whole_mobs=sweeps or len(attackers) > 1)
+        targets += _targets(line, table, attackers, whole_mobs=sweeps or len(attackers) > 1, listing=bool(targets))
     targets = list(dict.fromkeys(targets))
+    attackers = tuple(_less_allies(line, table, attackers, targets))
     side, force = Side(), False
     choices: dict[str, Any] = {}
     while True:
@@ -50,23 +54,31 @@ def attack(line: Line, table: Table, attackers: tuple[str, ...]) -> Command:
     return checks.command(line, table, Attack(strikes, force))
 
 
-def _targets(line: Line, table: Table, *, whole_mobs: bool) -> list[str]:
+def _targets(line: Line, table: Table, attackers: Sequence[str], *, whole_mobs: bool, listing: bool) -> list[str]:
     if members := groups.mob(line, table, singular=True):
-        keys = [one.key for one in members]
-        state = table.state(keys)
+        foes = _less_allies(line, table, [one.key for one in members], attackers)
         # An attack on one who is hidden would be secret, so the others come first.
-        band = mobs.Band(state, tuple(state.actors[key] for key in _seen_first(table, keys)))
-        return [one.key for one in band.members] if whole_mobs else [band.most_wounded.key]
-    if groups.at_range(line, table) or (
-        line.at(*groups.EVERYONE) and not lookup.starts_a_name(line.peek().text, table)
-    ):
+        keys = groups.less(line, table, foes, lambda one: one.hidden)
+        state = table.state(keys)
+        return keys if whole_mobs else [mobs.Band(state, tuple(map(state.actor, keys))).most_wounded.key]
+    at_range = groups.at_range(line, table)
+    if at_range and not (whole_mobs or listing or _is_ahead(line, ",")):
+        at_range = False
+        line.remarks.append(gettext("The number after the hyphen is a penalty. To attack the range, add “sweep”."))
+    if at_range or (line.at(*groups.EVERYONE) and not lookup.starts_a_name(line.peek().text, table)):
         return [one.key for one in groups.group(line, table, may_subtract=False)]
     return [lookup.character(line, table).key]
 
 
-def _seen_first(table: Table, keys: list[str]) -> list[str]:
-    actors = table.state(keys).actors
-    return [key for key in keys if not actors[key].hidden] or keys
+def _is_ahead(line: Line, *words: str) -> bool:
+    return any(line.at(*words, ahead=ahead) for ahead in range(1, len(line.tokens)))
+
+
+def _less_allies(line: Line, table: Table, keys: Sequence[str], others: Sequence[str]) -> list[str]:
+    """Copies of one sheet may fight on two sides."""
+    sides = {fighter.side for key in others if (fighter := table.now.fighter(key))}
+    allies = {fighter.key for key in keys if (fighter := table.now.fighter(key)) and fighter.side in sides}
+    return groups.less(line, table, keys, lambda one: one.key in allies)
 
 
 def ready_to_act(table: Table, keys: tuple[str, ...]) -> tuple[str, ...]:

@@ -50,6 +50,9 @@ def roll(line: Line, table: Table, rollers: list[Listed]) -> Command:
         sides += _each(options(line, subject), others)
     if opposed and any(side.needed != 1 for side in sides):
         raise Refusal(gettext_noop("An opposed roll needs no number of successes: the best total wins."))
+    if opposed:  # One hidden roller would make all of it secret.
+        seen = groups.less(line, table, (side.who for side in sides if side.who), lambda one: one.hidden)
+        sides = [side for side in sides if side.who in ("", *seen)]
     plan = Roll(tuple(sides), opposed=opposed)
     if first.magic and line.skip(">"):
         targets = tuple(one.key for one in groups.characters(line, table))

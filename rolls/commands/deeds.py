@@ -16,7 +16,7 @@ from rolls.play.combat.copies import require_may_hide
 from rolls.play.table import Listed, Table
 from rolls.rules.adjustments import ChangeVitality, GiveCondition, LiftCondition, MoveGauge
 from rolls.rules.plans import Plan
-from rolls.rules.turns import Leave, TakeTurn
+from rolls.rules.turns import Leave, TakeTurn, later_fighters
 
 _ROUNDS = re.compile(r"([0-9]+)r")
 
@@ -67,7 +67,8 @@ def _turn(line: Line, table: Table, keys: tuple[str, ...]) -> TakeTurn | None:
     if line.skip("draw", "degaine"):
         return TakeTurn(attacks.ready_to_act(table, keys), "draw", lookup.weapon(line, table.sheet(keys[0])).key)
     if _skip_unless_a_trait(line, table, "wait", "attend"):
-        awaited = "" if line.finished else groups.characters(line, table)[0].key
+        named = [""] if line.finished else [one.key for one in groups.characters(line, table)]
+        awaited = next((one.key for one in later_fighters(table.now) if one.key in named), named[0])
         return TakeTurn(attacks.ready_to_act(table, keys), "wait", after=awaited)
     return None
 

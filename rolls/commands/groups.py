@@ -1,6 +1,7 @@
 """Several characters in one name: the party, a mob, a range of copies, or a list."""
 
 import re
+from collections.abc import Callable, Iterable
 from operator import itemgetter
 
 from django.utils.translation import gettext
@@ -12,6 +13,7 @@ from rolls.commands.lookup import character, compact, listed, words_in_name
 from rolls.commands.plurals import plurals
 from rolls.play.table import Listed, Table
 from rolls.rules.mobs import mob_name
+from rolls.rules.state import Actor
 
 EVERYONE = ("all", "tous")
 _NUMBERED = re.compile(r"(.*[^0-9])([0-9]+)")
@@ -67,19 +69,28 @@ def mob(line: Line, table: Table, *, singular: bool = False, absent_too: bool = 
     length, members = next(filter(itemgetter(1), (_plural(line, copies, count) for count in (3, 2, 1))), (1, []))
     written = compact(line.span(length).text)
     named = [one for one in table.cast if compact(one.name).startswith(written)]
-    if named:
+    if named and written:
         fighting = [one for one in named if one.key in table.fighter_keys] or named
         stems = {mob_name(one.name) if one.copy_of else "" for one in fighting}
-        invariable = written[-1] in "sxz" and {compact(stem) for stem in stems} == {written}
+        invariable = written.endswith(("s", "x", "z")) and {compact(stem) for stem in stems} == {written}
         one_mob = len(fighting) > 1 and len(stems) == 1 and "" not in stems and line.peek(1).kind != "number"
         members = fighting if one_mob and (singular or invariable) and words_in_name(line, table.cast) == 1 else []
     if not members:
         return []
     line.place += length
+    line.by_plural.update(one.key for one in members)
     able = [one for one in members if _lives(one, table) and table.now.stance(one.key) != "out"]
     if not able:
         raise Refusal(gettext_noop("None of them is left standing."))
     return able if absent_too else [one for one in able if one.key in table.fighter_keys] or able
+
+
+def less(line: Line, table: Table, keys: Iterable[str], unwanted: Callable[[Actor], bool]) -> list[str]:
+    """Without the unwanted members of the mobs that a plural named, unless that is the whole mob."""
+    actors = table.state(keys := list(keys)).actors
+    dropped = {key for key in keys if key in line.by_plural and unwanted(actors[key])}
+    partly_kept = {actors[key].mob for key in keys if key not in dropped}
+    return [key for key in keys if key not in dropped or actors[key].mob not in partly_kept]
 
 
 def _plural(line: Line, copies: list[Listed], length: int) -> tuple[int, list[Listed]]:

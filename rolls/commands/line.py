@@ -61,6 +61,8 @@ class Line:
     completions: dict[str, str] = field(default_factory=dict)
     # Sentences for the reading, where the line could be taken another way.
     remarks: list[str] = field(default_factory=list)
+    # The keys of those who were named only by their mob's plural. Some lines leave part of a mob out.
+    by_plural: set[str] = field(default_factory=set)
     # The keywords and names that were looked for, by where they would have started in the text.
     expected: defaultdict[int, list[Iterable[str]]] = field(default_factory=lambda: defaultdict(list))
 

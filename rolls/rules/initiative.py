@@ -7,7 +7,7 @@ Settling twice changes nothing, so a wound, an edit or an undo made elsewhere ne
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import groupby
-from math import inf
+from math import ceil, inf
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, StrictFloat, StrictInt
@@ -16,6 +16,7 @@ from campaign import limits
 from campaign.stored import Figure, Flag, Key
 
 Stance = Literal["waiting", "acting", "dying", "passed", "spent", "out", "dead"]
+Rank = Figure | Annotated[StrictFloat, Field(ge=-1, le=10**9)]
 SideNumber = Annotated[StrictInt, Field(ge=0, lt=limits.SIDES)]
 
 
@@ -43,13 +44,13 @@ class Fighter:
     lapsed: Flag = False
     # Its conditions have already been counted down this round, though its beat is not over.
     counted: Flag = False
-    # This round it has given up its beat, to act after the one with this score.
-    waits_for: Figure | None = None
+    # This round it has given up its beat, to act after the one with this rank.
+    waits_for: Rank | None = None
 
     @property
     def rank(self) -> float:
-        """Its place in this round's order. Those who wait have a beat of their own, between two scores."""
-        return self.score if self.waits_for is None else self.waits_for - 0.5
+        """Its place in this round's order. Those who wait have a beat of their own, halfway down to the next score."""
+        return self.score if self.waits_for is None else (self.waits_for + ceil(self.waits_for) - 1) / 2
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Order:
     fighters: tuple[Fighter, ...] = ()
     round: Annotated[StrictInt, Field(ge=1, le=10**6)] = 1
     # The rank of the present beat; None while nobody has ever been able to act.
-    beat: Figure | Annotated[StrictFloat, Field(ge=-1, le=10**9)] | None = None
+    beat: Rank | None = None
     # Until the round's first action no beat has passed.
     begun: Flag = False
 
@@ -155,8 +156,8 @@ def missed_a_turn(before: Order, after: Order, fighter: Fighter) -> bool:
     return any(place(before) <= turn < place(after) for turn in turns)
 
 
-def wait(order: Order, key: str, score: int) -> Order:
-    return _with(order, key, waits_for=score, stood=False)
+def wait(order: Order, key: str, rank: float) -> Order:
+    return _with(order, key, waits_for=rank, stood=False)
 
 
 def end_beat(order: Order) -> Order:

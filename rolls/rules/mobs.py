@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 
 from rolls.rules.state import Actor, Condition, State
 from rolls.rules.vitality import Health
@@ -38,7 +39,16 @@ class Band:
     @property
     def key(self) -> str:
         """It stands wherever a character's key can: see `named_by`."""
-        return _MARK * self.is_mob + self.members[0].key
+        if not self.is_mob:
+            return self.members[0].key
+        # A hidden band's key must not be one that a player could work out.
+        return _MARK + (self.members[0].key if self.hidden else self.lasting_key)
+
+    @property
+    def lasting_key(self) -> str:
+        """The same whoever hides or leaves, so that a request or an open page goes on meaning this mob."""
+        fighter = self.state.fighter(self.members[0].key)
+        return sha256(f"{self.members[0].mob} {fighter and fighter.side}".encode()).hexdigest()[:16]
 
     @property
     def name(self) -> str:
@@ -101,7 +111,8 @@ def band_of(state: State, key: str) -> Band | None:
     """The band of a fighter, or the one that bears this key."""
     wanted = key.removeprefix(_MARK)
     fighters = bands(state, (fighter.key for fighter in state.order.present)) if state.order else []
-    return next((band for band in fighters if any(one.key == wanted for one in band.members)), None)
+    found = [band for band in fighters if wanted in (band.lasting_key, *(one.key for one in band.members))]
+    return min(found, key=lambda band: band.hidden, default=None)
 
 
 def is_mob_key(key: str) -> bool:

@@ -1,7 +1,6 @@
 """What moves a fight on with no roll: what a fighter does instead of attacking, Next, and who comes and goes."""
 
 from dataclasses import dataclass
-from math import ceil
 from typing import Literal
 
 from campaign.refusal import Refusal, gettext_noop
@@ -48,11 +47,9 @@ class TakeTurn(Adjustment):
         return ReadyWait(self.awaited(state).who) if self.deed == "wait" else Ready()
 
     def awaited(self, state: State) -> Actor:
-        later = later_fighters(state)
-        # Waiting for a hidden foe would show the players a fighter who waits for nobody.
-        wanted = [one for one in later if one.key == self.after] if self.after else [x for x in later if not x.hidden]
-        for actor in wanted or ([] if self.after else later):
-            return actor
+        for actor in later_fighters(state):
+            if self.after in ("", actor.key):
+                return actor
         raise Refusal(gettext_noop("One can only wait for someone whose beat is still to come this round."))
 
     def _give_up_beat(self, draft: Draft, state: State, actor: Actor) -> None:
@@ -64,7 +61,7 @@ class TakeTurn(Adjustment):
         elif not actor.alive:
             raise Refusal(gettext_noop("%(name)s is dying, and cannot wait."), name=actor.name)
         elif awaited := state.fighter(self.awaited(state).key):
-            draft.reorder(initiative.wait(order, actor.key, ceil(awaited.rank)))
+            draft.reorder(initiative.wait(order, actor.key, awaited.rank))
 
 
 @dataclass(frozen=True)
@@ -73,10 +70,14 @@ class ReadyWait(Ready):
 
 
 def later_fighters(state: State) -> list[Actor]:
-    """Those who are still to act this round, after the present beat. The soonest come first."""
+    """Those who are still to act this round, after the present beat.
+
+    The soonest come first, and the hidden last: waiting for one shows the players a fighter who waits for nobody.
+    """
     order = state.running_order()
     later = (one for rank, beat in order.beats if order.beat is not None and rank < order.beat for one in beat)
-    return [state.actors[one.key] for one in later if state.stance(one.key) == "waiting"]
+    waiting = (state.actors[one.key] for one in later if state.stance(one.key) == "waiting")
+    return sorted(waiting, key=lambda actor: actor.hidden)
 
 
 @dataclass(frozen=True)

@@ -86,6 +86,7 @@ def test_typing_faster_than_the_server_answers_garbles_nothing(open_page, gm, d1
     expect(box.field).to_have_value("bob -5")
     box.enter()
     screen.expect_vitality("Bob", 6)
+    box.alert.get_by_role("button", name="Close").click()
 
     type_ahead("zed -1\nbob")
     expect(box.alert).to_contain_text("zed -1")

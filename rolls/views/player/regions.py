@@ -99,12 +99,13 @@ def _request(table: Table, request: Request, player: str) -> dict[str, Any]:
         return card | {"willpower": intent.willpower, "targets": _targets_in_view(table, intent)}
     own = next(need for need in handed.preview.ready.needs({}) if need.roller == player)
     seen = table.state(request.planned.characters).without_hidden().actors
-    opponents = request.planned.characters if intent.what in ("attack", "parry") else ()
+    attackers = [each.who for each in request.planned.intents if each.what == "attack" and player in each.subject]
+    opponents = {"attack": sorted(intent.subject), "parry": attackers[:1]}.get(intent.what, [])
     return card | {
         "need": handed.awaited.get(player),
         "attempt": own.attempt,
         "made": rolled(handed.made, own.part),
-        "against": [seen[key] for key in opponents if key in seen and key != player],
+        "against": [seen[key] for key in opponents if key in seen],
     }
 
 

@@ -163,7 +163,10 @@ class Selection:
         """Its turn opens with everyone dealt out to all the foes, and with a parry for whoever asked for one."""
         choices = self.choices
         foes, rest = ([one.key for band in bands for one in band.able] for bands in self.targets)
-        choices["dealt_to"] = [key for key in choices["dealt_to"] if key in foes + rest] if choices["dealt"] else foes
+        # An attack on one who is hidden would make the whole turn secret.
+        in_view = [key for key in foes if not self.state.actors[key].hidden] or foes
+        ticked = choices["dealt_to"] if choices["dealt"] else in_view
+        choices["dealt_to"] = [key for key in ticked if key in foes + rest]
         wishing = [
             key
             for key in foes + rest

@@ -111,7 +111,9 @@ def test_an_attack_on_a_mob_falls_on_its_most_wounded(d20):
     assert aims(d20, "thorveld > pirates") == aims(d20, "thorveld > pirate") == [("Thorveld", "Pirate 3")]
     assert aims(d20, "thorveld > pirate1") == aims(d20, "thorveld > pirate1-1") == [("Thorveld", "Pirate 1")]
     assert aims(d20, "thorveld > pirate 1") == [("Thorveld", "Pirate 1")]
-    assert aims(d20, "thorveld > pirate1-2") == aims(d20, "thorveld > pirate1,pirate2")
+    assert aims(d20, "thorveld > pirate1-2 sweep") == aims(d20, "thorveld > pirate1,pirate2")
+    (strike,) = reading(d20, "thorveld > pirate1-2").about["preview"].plan.strikes
+    assert (len(strike.targets), strike.bonus) == (1, -2)
     Phone(d20, "Thorveld").post(
         "seat_ask", mode="attack", target=mobs.band_of(Table(d20).now, key_of(d20, "Pirate 1")).key
     )
