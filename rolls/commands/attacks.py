@@ -82,10 +82,17 @@ def _less_allies(line: Line, table: Table, keys: Sequence[str], others: Sequence
 
 
 def ready_to_act(table: Table, keys: tuple[str, ...]) -> tuple[str, ...]:
-    """Of each mob that is named, those who have an action left. Its hidden members stay hidden, unless all are."""
+    """Of each mob that is named, those who have an action left. Its hidden members wait until the others have acted."""
     state = table.state(keys)
     bands = mobs.bands(state, keys)
-    in_view = {band.members[0].mob for band in bands if not band.hidden}
-    kept = (band for band in bands if not (band.hidden and band.members[0].mob and band.members[0].mob in in_view))
+
+    def precedence(band: mobs.Band) -> tuple[bool, bool]:
+        return any(one.key in state.acting for one in band.members), not band.hidden
+
+    def is_outranked(band: mobs.Band) -> bool:
+        mob = band.members[0].mob
+        return bool(mob) and any(each.members[0].mob == mob and precedence(each) > precedence(band) for each in bands)
+
+    kept = (band for band in bands if not is_outranked(band))
     ready = {one.key for band in kept for one in (band.ready if band.is_mob else band.members)}
     return tuple(key for key in keys if key in ready) or keys

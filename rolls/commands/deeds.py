@@ -18,6 +18,7 @@ from rolls.rules.adjustments import ChangeVitality, GiveCondition, LiftCondition
 from rolls.rules.plans import Plan
 from rolls.rules.turns import Leave, TakeTurn, later_fighters
 
+_COVER = re.compile(r"co(?:u)?ver|abri")
 _ROUNDS = re.compile(r"([0-9]+)r")
 
 
@@ -32,7 +33,7 @@ def deed(line: Line, table: Table, people: list[Listed]) -> Command:
     if line.at("+", "-"):
         heals = line.take().text == "+"
         return command("heal" if heals else "wound", ChangeVitality(keys, line.notation(), heals), "!=#")
-    if line.skip("is", "est"):
+    if line.skip("is", "est") or _skip_unless_a_trait(line, table, "are", "sont"):
         return command("condition", _condition(line, table, keys), "#")
     if line.skip("not", "sans") or _skip_unless_a_trait(line, table, "pas"):
         return command("lift", LiftCondition(keys, _condition_name(line)), "#")
@@ -60,13 +61,13 @@ def _skip_unless_a_trait(line: Line, table: Table, *words: str) -> bool:
 
 
 def _turn(line: Line, table: Table, keys: tuple[str, ...]) -> TakeTurn | None:
-    if line.skip("pass", "passe"):
+    if line.skip("pass", "passe") or _skip_unless_a_trait(line, table, "passent"):
         return TakeTurn(attacks.ready_to_act(table, keys), "pass")
     if line.skip("brief", "bref", "breve"):
         return TakeTurn(attacks.ready_to_act(table, keys), "brief")
     if line.skip("draw", "degaine"):
         return TakeTurn(attacks.ready_to_act(table, keys), "draw", lookup.weapon(line, table.sheet(keys[0])).key)
-    if _skip_unless_a_trait(line, table, "wait", "attend"):
+    if _skip_unless_a_trait(line, table, "wait", "attend", "attendent"):
         named = [""] if line.finished else [one.key for one in groups.characters(line, table)]
         awaited = next((one.key for one in later_fighters(table.now) if one.key in named), named[0])
         return TakeTurn(attacks.ready_to_act(table, keys), "wait", after=awaited)
@@ -108,6 +109,8 @@ def _condition(line: Line, table: Table, keys: tuple[str, ...]) -> GiveCondition
             plan = replace(plan, until="fight")
         else:
             break
+    if plan.modifier and not plan.against and _COVER.search(fold(name)):
+        line.remarks.append(gettext("This weighs on their own rolls. For cover, add “against”."))
     return plan
 
 

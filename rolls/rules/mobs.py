@@ -90,12 +90,12 @@ class Band:
         return min(self.able or self.members, key=lambda one: (not one.alive, one.vitality.points))
 
 
-def counted(names: Iterable[str]) -> list[str]:
-    """Numbered copies are named together, as in "Pirates ×7"."""
+def counted(names: Iterable[str]) -> list[tuple[str, int]]:
+    """Numbered copies are named together, as in "Pirates ×7". Each name comes with how many it stands for."""
     grouped: dict[str, list[str]] = {}
     for name in names:
         grouped.setdefault(mob_name(name) or f" {name}", []).append(name)
-    return [f"{plural(mob)} ×{len(each)}" if len(each) > 1 else each[0] for mob, each in grouped.items()]
+    return [(f"{plural(mob)} ×{len(each)}" if each[1:] else each[0], len(each)) for mob, each in grouped.items()]
 
 
 def bands(state: State, keys: Iterable[str]) -> list[Band]:

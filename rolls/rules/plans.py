@@ -69,6 +69,11 @@ class Aim:
     # At 0 it would be down, not dead.
     survives: bool
 
+    @property
+    def outlook(self) -> tuple[DamageOdds, bool]:
+        """Targets with the same one share a line of the preview."""
+        return self.odds, self.survives
+
     @classmethod
     def at(cls, target: Actor, harm: Harm) -> "Aim":
         """For a blow that lands."""

@@ -12,7 +12,8 @@ from campaign.explain import in_reader_language
 from campaign.stored import Who
 from campaign.templatetags.paravent import signed
 from rolls.rules import mobs
-from rolls.rules.events import Rolled
+from rolls.rules.events import Notice, Rolled
+from rolls.rules.plans import Aim
 
 register = template.Library()
 
@@ -45,7 +46,12 @@ def party_subject(side: Rolled | None) -> str:
 
 @register.filter
 def counted(people: Iterable[Who | None]) -> list[str]:
-    return mobs.counted(who.name for who in people if who)
+    return [name for name, _count in mobs.counted(who.name for who in people if who)]
+
+
+@register.filter
+def counted_subjects(things: Iterable[Aim | Notice]) -> list[tuple[str, int]]:
+    return mobs.counted(thing.who.name for thing in things)
 
 
 @register.filter

@@ -39,8 +39,11 @@
     latest.hidden = false;
     latest.classList.toggle("undone", entry.classList.contains("undone"));
     latest.classList.toggle("attack", entry.dataset.kind === "attack");
-    const told = entry.querySelector(".told");
-    if (!told.isEqualNode(latest.firstChild)) latest.replaceChildren(told.cloneNode(true));
+    const told = entry.querySelector(".told").cloneNode(true), reader = document.querySelector(".status")?.dataset.character;
+    // The box holds three lines, so what a mob did to the reader comes first.
+    const own = [...told.querySelectorAll("[data-toll]")].find(({ dataset }) => dataset.toll === reader);
+    if (own) told.firstElementChild.after(own);
+    if (!told.isEqualNode(latest.firstChild)) latest.replaceChildren(told);
   }
 
   function disconnect() {

@@ -48,7 +48,7 @@ def test_a_mob_is_attacked_swept_and_waited_for(open_page, gm, d20):
     expect(screen.heading).to_have_text("Dalyrus")
     screen.panel.get_by_text("Several targets…").click()
     screen.choose("Pirates", within="#sweep")
-    expect(screen.panel.locator("[data-target]")).to_have_count(3)
+    expect(screen.panel.locator("[data-target]")).to_contain_text(["Pirate 1", "Pirate 2", "Pirate 3"])
     screen.roll("1 2")
     for name, points in {"Pirate 1": 6, "Pirate 2": 1, "Pirate 3": 6}.items():
         screen.expect_vitality(name, points)

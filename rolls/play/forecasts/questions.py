@@ -66,12 +66,16 @@ class Question:
         return max(copied, key=lambda recruit: (recruit.key == preferred, recruit.copies), default=None)
 
     def other_sizes(self, table: Table, mob: Recruit) -> dict[int, "Question"]:
-        """The same fight with the mob at a few sizes around its own, as far as a fight has room."""
+        """The same fight with the mob at a few sizes around its own, as far as a fight has room.
+
+        Half and double are among them: next to a hopeless size, every other is hopeless too.
+        """
         fighters = sum(recruit.copies or 1 for recruit in self.recruits) + self.joining * len(table.fighter_keys)
         step, most = max(1, mob.copies // 5), mob.copies + limits.FIGHTERS - fighters
-        possible = range((mob.copies - 1) % step + 1, most + 1, step)
-        nearest = sorted(possible, key=lambda size: abs(size - mob.copies))[1:SIZES]
-        return {size: self._with(mob, replace(mob, copies=size)) for size in nearest}
+        nearest = sorted(range((mob.copies - 1) % step + 1, most + 1, step), key=lambda size: abs(size - mob.copies))
+        wanted = dict.fromkeys([mob.copies, mob.copies // 2, mob.copies * 2, *nearest])
+        sizes = [size for size in wanted if 0 < size <= most][1:SIZES]
+        return {size: self._with(mob, replace(mob, copies=size)) for size in sizes}
 
     def _with(self, old: Recruit, new: Recruit) -> "Question":
         return replace(self, recruits=tuple(new if recruit is old else recruit for recruit in self.recruits))

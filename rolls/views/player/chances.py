@@ -23,7 +23,8 @@ from rolls.views import trait_buttons
 def chances(table: Table, visit: Visit, query: QueryDict) -> dict[str, Any]:
     state, sheet = table.state([visit.character_key]).without_hidden(), table.sheet(visit.character_key)
     actor, fighter = state.actor(sheet.key), state.fighter(sheet.key)
-    offered = {"action": True, "magic": actor.entelechie > 0, "attack": fighter is not None}
+    fighting = fighter is not None and not state.is_felled(actor.key)
+    offered = {"action": True, "magic": actor.entelechie > 0, "attack": fighting}
     modes = {mode: MODES[mode] for mode, is_offered in offered.items() if is_offered}
     form = AskForm(query)
     if not form.is_valid():

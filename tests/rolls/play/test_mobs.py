@@ -45,8 +45,8 @@ def test_three_pirates_on_two_heroes(d20):
     assert (named(d20, "Thorveld").vitality, named(d20, "Dalyrus").vitality) == (2, 12)
     assert said(entry.for_players)[:4] == [
         "Pirates ×3 attack · 2 hits",
-        "Thorveld 2 of 2 · 12 damage (14 → 2)",
-        "Dalyrus 0 of 1",
+        "Thorveld 2 hits in 2 · 12 damage (14 → 2)",
+        "Dalyrus 0 hits in 1",
         "The dice",
     ]
     run(d20, "undo", "pirates > thorveld,dalyrus = 3 4 / 20 5 / 15 6")
@@ -134,7 +134,7 @@ def test_plurals_stand_wherever_names_do(d20):
     assert [blow.who.name for blow in run(d20, "dalyrus magic > pirates 2 = 7 7").for_gm.blows] == living
     assert sorted(side.who.name for side in run(d20, "pirates pow+phy").for_gm.sides) == living
     assert [who.name for who in run(d20, "pirates is wet").for_gm.bearers] == living
-    assert said(run(d20, "pirates hide").for_gm) == ["Pirates ×2 · hides from the players"]
+    assert said(run(d20, "pirates hide").for_gm) == ["Pirates ×2 · hide from the players"]
     assert said(run(d20, "pirates show", "pirates pass").for_players) == ["Pirates ×2 pass"]
     assert [who.name for who in run(d20, "pirates leave", "join pirates").for_gm.fighters] == living
     amend(named(d20, "Capitaine"), name="Pirates' cook")

@@ -4,6 +4,7 @@ import re
 
 import pytest
 from django.urls import reverse
+from django.utils.html import strip_tags
 
 from rolls.models import Request
 from rolls.play.acts import perform
@@ -92,3 +93,26 @@ def test_the_wait_button_offers_a_hidden_foe_last(scene, gm_client):
     flip(scene.gm, "Ghost", "hidden", True)
     page = gm_client.get(scene.campaign.get_absolute_url()).text
     assert re.findall(r">after (\w+)<", page) == ["C", "D", "Ghost"]
+
+
+def read(gm_client, campaign, line):
+    return " ".join(strip_tags(preview(gm_client, campaign, line).text).split())
+
+
+def test_the_hidden_of_a_mob_act_once_the_others_have(d20, gm_client):
+    run(d20, "fight all,4x pirate", "pirate3-4 hide", "pirates brief")
+    assert [attacker for attacker, _ in aims(d20, "pirates > all")] == ["Pirate 3", "Pirate 4"]
+    assert "Pirates ×2 are hidden, and will appear" in read(gm_client, d20, "pirates > all")
+
+
+def test_members_with_the_same_odds_share_a_line(d20, gm_client):
+    run(d20, "fight all,4x pirate", "pirate4 -3")
+    assert re.findall(r'data-target="([^"]+)"', preview(gm_client, d20, "dalyrus magic > pirates 2d6").text) == [
+        "Pirates ×3",
+        "Pirate 4",
+    ]
+
+
+def test_cover_that_would_hamper_its_bearer_is_pointed_out(d20, gm_client):
+    assert "For cover, add" in read(gm_client, d20, "dalyrus est à couvert -2")
+    assert "For cover, add" not in read(gm_client, d20, "dalyrus est à couvert -2 contre")

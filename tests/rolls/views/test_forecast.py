@@ -82,7 +82,7 @@ def test_a_mob_is_charted_around_its_size_with_the_figures_that_a_click_gives(as
     assert f"{win} % the party wins {fall} % a hero falls" in words(ask(**roster(d20, Thorveld=0, Pirate=2)))
 
 
-@pytest.mark.parametrize(("size", "others"), [(4, [2, 3, 5, 6]), (20, [12, 16, 24, 28]), (49, [13, 22, 31, 40])])
+@pytest.mark.parametrize(("size", "others"), [(4, [2, 3, 5, 8]), (20, [10, 16, 24, 40]), (49, [22, 24, 31, 40])])
 def test_the_sizes_stay_within_a_fight(d20, size, others):
     question = reading(d20, f"forecast thorveld,{size}x pirate").about["question"]
     assert sorted(question.other_sizes(Table(d20), question.mob(""))) == others
