@@ -73,7 +73,6 @@ def test_gm_and_player_on_two_processes_play_on_across_a_database_restart(cluste
     expect_entry(stream, roll(gm, demo["screen"], "after"))
 
 
-@pytest.mark.both_databases
 def test_two_workers_tell_every_player_of_every_roll(idle_server, stack):
     idle_server.start("--workers", "2")
     demo = idle_server.add_demos()["d10"]

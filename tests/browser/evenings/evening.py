@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from django.utils import translation
 from playwright.sync_api import expect
 
-from tests.browser.checks import assert_accessible, assert_no_sideways_scroll
+from tests.browser.checks import COLOUR_RULES, assert_accessible, assert_no_sideways_scroll
 from tests.browser.command_box import CommandBox
 from tests.browser.conftest import DESKTOP, EXPECTED_ERROR, TIMEOUT_MS
 from tests.browser.evenings.english import english_on
@@ -71,5 +71,5 @@ class Evening:
         assert_no_sideways_scroll(page)
         english = english_on(page)
         assert bool(english) == (self.game.language == "en"), f"{page.url}: {english}"
-        if axe:
-            assert_accessible(page)
+        if axe:  # The English evening sees the same pages, in other colours.
+            assert_accessible(page, **({"runOnly": COLOUR_RULES} if self.game.language == "en" else {}))

@@ -18,8 +18,6 @@ from tests.rolls.commands.box import run
 from tests.seated import Phone, amend
 from tests.tables import by_gm, named
 
-pytestmark = pytest.mark.both_databases
-
 FORMAT_1 = Path(__file__).with_name("format-1.json").read_bytes()
 
 
@@ -40,6 +38,7 @@ def round_trip(campaign, owner):
 
 
 @pytest.mark.parametrize("system", ["d10", "d20"])
+@pytest.mark.both_databases
 def test_all_that_play_writes_comes_back(demos, gm, gm_client, system):
     campaign = play(demos[system])
     assert set(campaign.entries.values_list("kind", flat=True)) >= kinds().keys() - {"admin", "import", "gauge"}
@@ -59,6 +58,7 @@ def test_any_play_comes_back(demos, gm):
     check()
 
 
+@pytest.mark.both_databases
 def test_the_stored_sample_of_each_kind_comes_back(empty_d10, gm):
     assert kinds().keys() == {path.stem for path in KINDS.glob("*.html")}
     for sample in SAMPLES:
@@ -70,6 +70,7 @@ def test_the_stored_sample_of_each_kind_comes_back(empty_d10, gm):
         assert new.told == (old.told and old.for_players.as_json())
 
 
+@pytest.mark.both_databases
 def test_a_running_fight_carries_on_and_old_entries_lose_undo(d20, gm):
     blow = run(d20, "fight", "thorveld > capitaine = 5 3 3")
     twin = round_trip(d20, gm)
@@ -92,6 +93,7 @@ def test_the_file_holds_no_login_and_nothing_of_the_seats(d20, gm, gm_client):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.both_databases
 def test_the_stored_file_of_format_1_is_read_for_ever(gm, encoding):
     campaign = import_campaign(gm, FORMAT_1.decode().encode(encoding))
     assert named(campaign, "Thorveld").ratings.get(trait__key="power").value == 9

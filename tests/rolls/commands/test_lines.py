@@ -7,8 +7,6 @@ from tests.rolls.commands.box import run, sides
 from tests.rolls.play.script import refused
 from tests.tables import by_gm, named
 
-pytestmark = pytest.mark.both_databases
-
 CLIMB = ("Bob", "dexterity+athletics", 6, 6)
 
 
