@@ -15,6 +15,7 @@ from rolls.rules.faces import TypedCup
 from rolls.rules.plans import Recruit, Side
 from tests.browser.conftest import _web_server, chromium, open_page, site  # noqa: F401
 from tests.conftest import gm  # noqa: F401
+from tests.real_server import collected_static  # noqa: F401
 from tests.rolls.play.script import attack_plan
 from tests.seated import seat_of
 from tests.tables import by_gm, named
@@ -34,7 +35,7 @@ def ambush(campaign, *, climb, stunned):
     bob, idriss, jeanne, maelle, thug = (named(campaign, n).key for n in ("Bob", "Idriss", "Jeanne", "Maëlle", "Sbire"))
     climbing = Roll((Side(bob, ("dexterity", "athletics")),), reason=climb)
     perform(author, climbing, Scripted("3 5 6 4 6 0 7"))
-    fights.start(author, [*map(Recruit, (bob, idriss, jeanne, maelle)), Recruit(thug, copies=2)])
+    fights.start(author, [*map(Recruit, (bob, idriss, jeanne, maelle)), Recruit(thug, copies=5)])
     perform(author, GiveCondition((jeanne,), stunned, -1, 2))
     perform(author, attack_plan(idriss, named(campaign, "Sbire 1").key), Scripted("1 4 7 8 9 3 8"))
 
@@ -54,6 +55,7 @@ def test_screenshots(gm, open_page, language, suffix, words):  # noqa: F811
     screen.goto(campaign.get_absolute_url())
     screen.check(f"[name=target][value='{named(campaign, 'Sbire 1').key}']")
     expect(screen.locator("[data-kill-chance]")).to_be_visible()
+    expect(screen.locator("#forecast [data-win]")).to_be_visible()
     screen.screenshot(path=IMAGES / f"screen{suffix}.png")
 
     phone = open_page(phone=True, locale=language, scheme="light")

@@ -120,7 +120,10 @@ def _strikes(choices: Choices, table: Table) -> tuple[Strike, ...]:
         return dealt(table.state(target for _, target in pairs), strike, pairs, choices["parrying"])
     if choices["sweep"]:
         return (replace(strike, targets=table.named(choices["sweep"])),)
-    targets = (mobs.aimed_at(table.now, choices["target"]),) if choices["target"] else ()
+    target = choices["target"]
+    if mobs.is_mob_key(target):  # Reading the fight is a fifth of an attack's time, so only a mob pays for it here.
+        target = mobs.aimed_at(table.now, target)
+    targets = (target,) if target else ()
     traits = {"dodge": table.game.dodge, "other": choices["parry_traits"]}.get(defence, ())
     return (replace(strike, targets=targets, parry=bool(defence), parry_traits=tuple(traits)),)
 
