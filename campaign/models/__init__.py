@@ -3,6 +3,8 @@ from campaign.models.characters import Carried, Character, Condition, Rating
 from campaign.models.gear import Gear
 from campaign.models.invitations import Invitation
 from campaign.models.journal import Change, Entry
+from campaign.models.pictures import Picture
+from campaign.models.scenes import Clue, Knowledge, Role, Scene
 from campaign.models.seats import OpenStream, Seat
 from campaign.models.traits import Trait
 
@@ -11,13 +13,18 @@ __all__ = [
     "Carried",
     "Change",
     "Character",
+    "Clue",
     "Condition",
     "Entry",
     "Gear",
     "Invitation",
+    "Knowledge",
     "Member",
     "OpenStream",
+    "Picture",
     "Rating",
+    "Role",
+    "Scene",
     "Seat",
     "Trait",
 ]

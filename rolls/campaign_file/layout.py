@@ -50,7 +50,7 @@ CHARACTERS = Rows(
 FIGHTS = Rows(
     Fight,
     always="status",
-    omit=("roster", "state", "started_by"),
+    omit=("roster", "state", "started_by", "scene"),
     roster=_listed(Recruit, limits.FIGHTERS),
     order=optional(_ORDER),
     started_by=optional(Key),

@@ -2,7 +2,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
-from campaign.models import Campaign
+from campaign.models import Campaign, Scene
 from campaign.models.journalled import Keyed
 from campaign.stored import from_json, to_json
 from rolls.rules.initiative import Order
@@ -23,6 +23,8 @@ class Fight(Keyed):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", verbose_name=_("campaign"))
     name = models.CharField(_("name"), max_length=limits.NAME, blank=True)
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PREPARED.value)
+    # Where a prepared fight is offered.
+    scene = models.ForeignKey(Scene, models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("scene"))
     roster = models.JSONField(default=list, blank=True)
     state = models.JSONField(default=dict, blank=True)
     # The key of the entry that started it: the summary adds up the blows since.

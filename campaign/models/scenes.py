@@ -1,0 +1,135 @@
+from typing import Any
+
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from campaign import limits
+from campaign.models.campaigns import Campaign
+from campaign.models.characters import Character
+from campaign.models.journalled import Journalled, Keyed
+from campaign.models.pictures import Picture
+from campaign.models.traits import Trait
+from campaign.models.validators import between
+
+# What a clue's roll adds up, in the order of the roll panel.
+CLUE_TRAITS = ("first_trait", "second_trait", "third_trait")
+
+
+def _optional(model: type[models.Model], label: Any) -> Any:
+    return models.ForeignKey(model, models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=label)
+
+
+class Scene(Keyed):
+    """Once it is playing, the players may know its title, their text and its picture, and nothing else of it."""
+
+    class Status(models.TextChoices):
+        PREPARED = "prepared", _("Prepared")
+        PLAYING = "playing", _("Playing")
+        PLAYED = "played", _("Played")
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="scenes", verbose_name=_("campaign"))
+    title = models.CharField(_("title"), max_length=limits.NAME)
+    gm_text = models.TextField(_("GM's text"), max_length=limits.NOTES, blank=True)
+    players_text = models.TextField(_("players' text"), max_length=limits.NOTES, blank=True)
+    picture = _optional(Picture, _("picture"))
+    status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PREPARED.value)
+    order = models.PositiveIntegerField(_("order"), default=0)
+
+    class Meta:
+        verbose_name = _("scene")
+        verbose_name_plural = _("scenes")
+        ordering = ("order", "pk")
+        constraints = (models.UniqueConstraint(fields=["campaign", "key"], name="scene_key"),)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("edit_scene", args=[self.campaign.key, self.key])
+
+
+class Role(Journalled):
+    """An NPC who comes on when the scene is played."""
+
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="roles", db_index=False)
+    character = models.ForeignKey(Character, models.CASCADE, related_name="+", verbose_name=_("character"))
+
+    class Meta:
+        verbose_name = _("NPC in a scene")
+        verbose_name_plural = _("NPCs in a scene")
+        constraints = (models.UniqueConstraint(fields=["scene", "character"], name="role_once"),)
+
+    def __str__(self) -> str:
+        return str(self.character)
+
+    @property
+    def ref(self) -> str:
+        return f"role:{self.scene_id}.{self.character_id}"
+
+
+class Clue(Keyed):
+    """With no trait a search cannot find it: the GM hands it out. With no scene it is a loose handout."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="clues", verbose_name=_("campaign"))
+    scene = models.ForeignKey(
+        Scene, models.SET_NULL, null=True, blank=True, related_name="clues", verbose_name=_("scene")
+    )
+    title = models.CharField(_("title"), max_length=limits.NAME)
+    text = models.TextField(_("text"), max_length=limits.NOTES, blank=True)
+    picture = _optional(Picture, _("picture"))
+    first_trait = _optional(Trait, _("first trait"))
+    second_trait = _optional(Trait, _("second trait"))
+    third_trait = _optional(Trait, _("third trait"))
+    # Empty for the system's usual one.
+    difficulty = models.SmallIntegerField(
+        _("difficulty"), null=True, blank=True, validators=between(-limits.MODIFIER, limits.MODIFIER)
+    )
+    # Any success reaches 0.
+    needed = models.PositiveSmallIntegerField(
+        _("successes or margin needed"), default=0, validators=between(0, limits.SUCCESSES_NEEDED)
+    )
+
+    class Meta:
+        verbose_name = _("clue")
+        verbose_name_plural = _("clues")
+        ordering = ("pk",)
+        constraints = (models.UniqueConstraint(fields=["campaign", "key"], name="clue_key"),)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("edit_clue", args=[self.campaign.key, self.key])
+
+    @property
+    def trait_ids(self) -> list[int]:
+        return [pk for name in CLUE_TRAITS if (pk := getattr(self, f"{name}_id"))]
+
+
+class Knowledge(Journalled):
+    """A character knows a clue. With no character the whole table does, the shared screen and later arrivals too."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", verbose_name=_("campaign"))
+    clue = models.ForeignKey(Clue, models.CASCADE, related_name="knowledge")
+    knower = models.ForeignKey(
+        Character, models.CASCADE, null=True, blank=True, related_name="+", verbose_name=_("known to")
+    )
+    # The key of the entry that told it. Those who learnt a clue in the same entry know that the others did.
+    learnt_in = models.SlugField(blank=True, db_index=False)
+
+    class Meta:
+        verbose_name = _("known clue")
+        verbose_name_plural = _("known clues")
+        ordering = ("pk",)
+        constraints = (
+            models.UniqueConstraint(fields=["clue", "knower"], name="known_once"),
+            models.UniqueConstraint(fields=["clue"], condition=models.Q(knower=None), name="known_to_all_once"),
+        )
+
+    def __str__(self) -> str:
+        return str(self.knower or _("Everyone"))
+
+    @property
+    def ref(self) -> str:
+        return f"knowledge:{self.clue_id}.{self.knower_id or 'all'}"
