@@ -13,7 +13,7 @@ def kind_choices(*, is_gm: bool) -> list[tuple[str, str]]:
     choices = [("", gettext("Every kind"))]
     for group in Group:
         members = [kind for kind in kinds().values() if group == kind.GROUP]
-        if is_gm or any(kind.TOLD for kind in members):
+        if any(is_gm or kind.TOLD for kind in members):
             choices.append((",".join(kind.KIND for kind in members), str(group.label)))
     return choices
 

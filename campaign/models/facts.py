@@ -27,6 +27,7 @@ class Group(models.TextChoices):
     ATTACKS = "attacks", _("Attacks")
     FIGHTS = "fights", _("Fights and turns")
     WOUNDS = "wounds", _("Wounds, conditions and gauges")
+    CLUES = "clues", _("Scenes and clues")
     NOTES = "notes", _("Notes")
     ANSWERS = "answers", _("Answers to requests")
     REVEALS = "reveals", _("Revealed secrets")
@@ -42,6 +43,8 @@ class Facts(Stored):
     # Whether the players can have a version of it.
     TOLD: ClassVar[bool] = False
     FORMAT: ClassVar[int] = 1
+    # The text field that the GM may correct afterwards, if there is one.
+    CORRECTABLE: ClassVar[str] = ""
 
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:

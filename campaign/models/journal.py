@@ -69,6 +69,11 @@ class Entry(models.Model):
         return self.told is not None and self.audience == GM_ONLY
 
     @property
+    def is_private(self) -> bool:
+        """One player was told, and not the table."""
+        return self.audience not in (EVERYONE, GM_ONLY)
+
+    @property
     def for_gm(self) -> Facts:
         return self._read(self.facts)
 
