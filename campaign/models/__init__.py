@@ -3,7 +3,7 @@ from campaign.models.characters import Carried, Character, Condition, Rating
 from campaign.models.gear import Gear
 from campaign.models.invitations import Invitation
 from campaign.models.journal import Change, Entry
-from campaign.models.pictures import Picture
+from campaign.models.pictures import Picture, PictureFile
 from campaign.models.scenes import Clue, Knowledge, Role, Scene
 from campaign.models.seats import OpenStream, Seat
 from campaign.models.traits import Trait
@@ -22,6 +22,7 @@ __all__ = [
     "Member",
     "OpenStream",
     "Picture",
+    "PictureFile",
     "Rating",
     "Role",
     "Scene",

@@ -45,12 +45,13 @@
     function restore() {
       makeRoom(Object.keys(draft.typed));
       put(draft.typed);
+      form.dispatchEvent(new Event("paravent:restored", { bubbles: true }));
       if (!isChanged()) return paravent.drafts.drop(key);
       const notice = document.importNode(words.content.firstElementChild, true), contested = notice.querySelector("[hidden]");
       for (const name of Object.keys(changes()).filter((each) => each in draft.saved && draft.saved[each] !== saved[each])) {
         const field = fieldsOf(form).find((each) => nameOf(each) === name);
         const label = field.closest("[role=radiogroup]")?.getAttribute("aria-label") ?? field.labels[0]?.textContent ?? field.getAttribute("aria-label");
-        const isWorded = field.matches("textarea, [type=text], [type=number], .dot-picker *");
+        const isWorded = !field.hidden && field.matches("textarea, [type=text], [type=number], .dot-picker *");
         contested.append(paravent.element("p", label ?? field.name), isWorded ? paravent.element("blockquote", saved[name], "prose") : "");
         contested.hidden = false;
       }

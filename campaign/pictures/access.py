@@ -1,0 +1,35 @@
+"""Who may see a picture: its campaign's GMs, and a seat once something that it may know shows that picture."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+
+from campaign.models import Clue, Knowledge, Picture, Scene, Seat
+from campaign.seats.access import held_seats
+
+
+def _played_scenes(seat: Seat) -> QuerySet[Scene]:
+    return Scene.objects.filter(campaign=seat.campaign_id).exclude(status=Scene.Status.PREPARED)
+
+
+def _known_clues(seat: Seat) -> QuerySet[Clue]:
+    known = Knowledge.objects.filter(Q(knower=None) | Q(knower=seat.character_id), campaign=seat.campaign_id)
+    return Clue.objects.filter(pk__in=known.values("clue"))
+
+
+# Each gives the rows whose `picture` a seat may see. A picture that none of them shows is for the GMs alone.
+SHOWN: tuple[Callable[[Seat], QuerySet[Any]], ...] = (_played_scenes, _known_clues)
+
+
+def visible_picture(request: HttpRequest, key: str) -> Picture | None:
+    """Several campaigns may hold the same picture: the right to see any one of them is enough."""
+    pictures = Picture.objects.filter(key=key)
+    if request.user.is_authenticated and (own := pictures.filter(campaign__members__user=request.user).first()):
+        return own
+    shown = Q()
+    for seat in held_seats(request):
+        for rows in SHOWN:
+            shown |= Q(pk__in=rows(seat).values("picture"))
+    return pictures.filter(shown).first() if shown else None
