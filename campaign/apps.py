@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 class CampaignConfig(AppConfig):
     name = "campaign"
-    service_packages = ("admin", "journal", "sheet_files", "sheets")
+    service_packages = ("admin", "journal", "scenes", "sheet_files", "sheets")
     verbose_name = _("Campaigns and sheets")
 
     def ready(self) -> None:

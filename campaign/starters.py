@@ -35,6 +35,7 @@ class Starter:
     initiative: tuple[str, str]
     attack: tuple[str, ...]
     dodge: tuple[str, ...]
+    search: tuple[str, ...]
     # The groups of attributes from each of which an action takes one; "" stands for all of them.
     action: tuple[str, ...]
 

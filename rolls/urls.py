@@ -4,6 +4,7 @@ from rolls.views import campaign_file, demo, settings
 from rolls.views.player import acts
 from rolls.views.player import page as seat
 from rolls.views.reference import rules, statistics
+from rolls.views.scenes import urls as scenes
 from rolls.views.screen import characters, checks, commands, fights, forecast, page, requests
 
 of_character = [
@@ -43,6 +44,7 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("requests/<slug:key>/roll/", requests.settle, {"hand_back": False}, name="roll_request"),
     path("requests/<slug:key>/hand-back/", requests.settle, {"hand_back": True}, name="hand_back"),
     path("requests/<slug:key>/answer/", requests.answer, name="answer_request"),
+    *scenes.in_campaign,
     path("settings/", settings.settings, name="settings"),
     path("export/", campaign_file.download, name="export_campaign"),
     path("delete/", campaign_file.delete, name="delete_campaign"),
@@ -58,6 +60,7 @@ at_seat = [
     path("ask/", acts.ask, name="seat_ask"),
     path("requests/<slug:key>/withdraw/", acts.withdraw, name="seat_withdraw"),
     path("requests/<slug:key>/roll/", acts.roll, name="seat_roll"),
+    *scenes.at_seat,
     path("gauge/", acts.move_gauge, name="seat_gauge"),
     path("rules/", rules.seat_rules, name="seat_rules"),
     path("statistics/", statistics.seat_statistics, name="seat_statistics"),

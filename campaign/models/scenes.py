@@ -100,7 +100,8 @@ class Clue(Keyed):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("edit_clue", args=[self.campaign.key, self.key])
+        page = self.scene.get_absolute_url() if self.scene else reverse("scenes", args=[self.campaign.key])
+        return f"{page}#clue-{self.key}"
 
     @property
     def trait_ids(self) -> list[int]:

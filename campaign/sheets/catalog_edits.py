@@ -9,6 +9,7 @@ from campaign import dice, journal
 from campaign.journal import Author, Recording
 from campaign.models import Campaign, Gear, Trait
 from campaign.models.facts import Facts, Group
+from campaign.models.order import move
 from campaign.refusal import Invalid, Refusal, gettext_noop
 from campaign.sheets import validation
 from campaign.sheets.defaults import keep_on_existing_sheets
@@ -73,24 +74,9 @@ def move_trait(author: Author, key: str, *, up: bool) -> None:
         trait = _stored(Trait, author.campaign, key)
         siblings = list(author.campaign.traits.filter(kind=trait.kind, group=trait.group, retired=False))
         if trait in siblings:
-            place = siblings.index(trait)
-            other = place - 1 if up else place + 1
-            if 0 <= other < len(siblings):
-                orders = [sibling.order for sibling in siblings]
-                siblings[place], siblings[other] = siblings[other], siblings[place]
-                _renumber(siblings, orders)
+            move(siblings, trait, up=up)
         recording.facts = TraitEdit(action="moved", key=trait.key, name=Names(**trait.names))
         recording.discard_if_unchanged()
-
-
-def _renumber(traits: list[Trait], orders: list[int]) -> None:
-    order = -1
-    for trait, slot in zip(traits, orders, strict=True):
-        # The admin site can give two traits the same number.
-        order = max(slot, order + 1)
-        if trait.order != order:
-            trait.order = order
-            trait.save(update_fields=["order"])
 
 
 def _change(recording: Recording, row: Trait | Gear, changes: Values) -> None:

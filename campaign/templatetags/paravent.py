@@ -10,10 +10,12 @@ from campaign import limits
 from campaign.explain import in_reader_language
 from campaign.journal.lines import headline
 from campaign.live.regions import Part
+from campaign.scenes.markdown import as_html
 from campaign.stored import Names
 
 register = template.Library()
 register.simple_tag(headline)
+register.filter("markdown", as_html)
 
 MOST_DOTS = 5
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from campaign import limits
 from campaign.names import fold
 from campaign.refusal import gettext_noop
-from rolls.commands import attacks, checks, groups, lookup
+from rolls.commands import attacks, checks, groups, lookup, scenes
 from rolls.commands.command import Command, planned
 from rolls.commands.line import Line
 from rolls.play import scene
@@ -50,6 +50,8 @@ def deed(line: Line, table: Table, people: list[Listed]) -> Command:
             line.remarks.append(gettext("That is already so: nothing will change."))
         verb = "hide" if hides else "show"
         return Command(verb, lambda by: scene.flip_all(by, keys, "hidden", hides), {"people": named})
+    if _skip_unless_a_trait(line, table, *scenes.SEARCH):
+        return scenes.searching(line, table, list(keys))
     if move := _gauge(line, table, keys):
         return command("gauge", move, "!#", gauge=table.catalog.traits[move.gauge])
     return checks.roll(line, table, people)

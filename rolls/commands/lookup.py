@@ -9,7 +9,7 @@ from campaign.models.named import Named
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.sheet import Sheet
-from rolls.commands.line import Line, UnknownWord
+from rolls.commands.line import END, Line, UnknownWord
 from rolls.commands.plurals import plurals
 from rolls.play.table import Listed, Table
 
@@ -73,9 +73,32 @@ def pick(
         found = list(filter(preferred, found)) or found
     if not found:
         raise UnknownWord(unknown, written)
+    return _only(found, typed, list(map(label, found)))
+
+
+def titled(
+    line: Line, things: Sequence[Thing], unknown: str, missing: str, first: Preference[Thing] = lambda thing: True
+) -> Thing:
+    """By the words up to the next > or the end, from anywhere in its title: `docks` finds "At the docks"."""
+    count = next(ahead for ahead in range(len(line.tokens) + 1) if line.peek(ahead) is END or line.at(">", ahead=ahead))
+    if not count:
+        line.offer([thing.name for thing in things[:MOST_LISTED]])
+        raise line.unexpected(missing)
+    written = line.span(count)
+    wanted = compact(written.text)
+    found = [thing for thing in things if wanted in compact(thing.name)]
+    line.offer([thing.name for thing in found[:MOST_LISTED] if compact(thing.name) != wanted])
+    line.place += count
+    for preferred in (lambda thing: compact(thing.name) == wanted, first):
+        found = list(filter(preferred, found)) or found
+    if not found:
+        raise UnknownWord(unknown, written)
+    return _only(found, written.text, [thing.name for thing in found])
+
+
+def _only(found: list[Thing], typed: str, labels: list[str]) -> Thing:
     if len(found) > 1:
-        names = listed(list(map(label, found)))
-        raise Refusal(gettext_noop("“%(name)s” could be: %(candidates)s."), name=typed, candidates=names)
+        raise Refusal(gettext_noop("“%(name)s” could be: %(candidates)s."), name=typed, candidates=listed(labels))
     return found[0]
 
 
@@ -105,6 +128,11 @@ def character(line: Line, table: Table, *, original: bool = False) -> Listed:
 
 def starts_a_name(word: str, table: Table) -> bool:
     return any(compact(one.name).startswith(compact(word)) for one in table.cast)
+
+
+def skip_unless_a_name(line: Line, table: Table, *words: str) -> bool:
+    """For words that the first release did not reserve: a line that named a character must still name it."""
+    return line.at(*words) and not starts_a_name(line.peek().text, table) and line.skip(*words)
 
 
 def starts_a_trait(word: str, table: Table) -> bool:

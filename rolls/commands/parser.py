@@ -7,7 +7,7 @@ from functools import partial
 from campaign.journal import notes, undo
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
-from rolls.commands import attacks, checks, deeds, free_rolls, groups, lookup
+from rolls.commands import attacks, checks, deeds, free_rolls, groups, lookup, scenes
 from rolls.commands.command import About, Command, planned
 from rolls.commands.line import Line, UnknownWord
 from rolls.commands.suggestions import with_suggestion
@@ -65,7 +65,8 @@ def _command(line: Line, table: Table, gm: str) -> Command:
         return free_rolls.sum_or_pool(line, table)
     if checks.at_bare(line):
         return checks.roll(line, table, [])
-    return _of_the_fight(line, table) or deeds.deed(line, table, groups.characters(line, table))
+    command = _of_the_fight(line, table) or scenes.command(line, table)
+    return command or deeds.deed(line, table, groups.characters(line, table))
 
 
 def _of_the_fight(line: Line, table: Table) -> Command | None:
@@ -90,8 +91,7 @@ def _of_the_fight(line: Line, table: Table) -> Command | None:
         name, recruits = ("", fights.everyone_in_scene(table)) if line.finished else _roster(line, table)
         listing = partial(_listing, table, recruits, starting=True)
         return Command("fight", lambda by: fights.start(by, recruits, name), {"text": name}, foresee=listing)
-    if line.at("forecast", "pronostic") and not lookup.starts_a_name(line.peek().text, table):
-        line.take()
+    if lookup.skip_unless_a_name(line, table, "forecast", "pronostic"):
         return _forecast(line, table)
     return None
 

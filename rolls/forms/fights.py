@@ -4,7 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
-from rolls.forms.fields import KeysField, flag_field
+from rolls.forms.fields import KeysField, flag_field, key_field
 from rolls.rules.plans import Recruit
 
 
@@ -13,6 +13,7 @@ class RosterForm(forms.Form):
 
     name = forms.CharField(label=_("Name"), required=False, max_length=limits.NAME)
     fighters = KeysField()
+    scene = key_field()
 
     def __init__(self, data: Any = None, **options: Any) -> None:
         super().__init__(data, **options)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from campaign.journal import Recording
 from campaign.memo import Memo
-from campaign.models import Campaign, Character, Gear, Trait, direct
+from campaign.models import Campaign, Character, Gear, Knowledge, Scene, Trait, direct
 from campaign.names import sort_key
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.catalog import Catalog
@@ -28,6 +28,7 @@ class Listed(NamedTuple):
     hidden: bool
     vitality: int
     copy_of: int | None
+    pk: int
 
     @property
     def who(self) -> Who:
@@ -109,6 +110,16 @@ class Table:
     @cached_property
     def fight(self) -> Fight | None:
         return next(iter(direct.select(Fight, campaign_id=self.campaign.pk, status="running")), None)
+
+    @cached_property
+    def scene(self) -> Scene | None:
+        return self.campaign.scenes.filter(status=Scene.Status.PLAYING).first()
+
+    @cached_property
+    def knowledge(self) -> list[Knowledge]:
+        """Who knows which clue, oldest first."""
+        rows = Knowledge.objects.filter(campaign=self.campaign)
+        return list(rows.prefetch_related("knower", "clue__scene", "clue__picture"))
 
     def running_fight(self) -> Fight:
         if self.fight is None:

@@ -7,7 +7,7 @@ from pydantic_core import PydanticKnownError
 
 from campaign import limits
 from campaign.dice import ThrownDie
-from campaign.stored import Count, Figure, Flag, KeyOrBlank, Name, Names, Phrase, Stored, Who
+from campaign.stored import Count, Figure, Flag, Key, KeyOrBlank, Name, Names, Phrase, Stored, Who
 from rolls.rules.system import Die, Outcome, System
 from rolls.rules.vitality import Health
 
@@ -157,6 +157,14 @@ class GaugeMoved(Stored):
     move: Moved
 
 
+class Found(Stored):
+    """A clue that a search brought to one character."""
+
+    who: Who
+    clue: Key
+    title: Name
+
+
 class Overruled(Stored):
     """A hidden foe may hold the turn, so the GM and the players can see different rules broken."""
 
@@ -171,4 +179,4 @@ class Notice(Stored):
     who: Who
 
 
-Event = Rolled | Thrown | Blow | Struck | GaugeMoved | Overruled | Notice
+Event = Rolled | Thrown | Blow | Struck | GaugeMoved | Found | Overruled | Notice

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
@@ -106,6 +106,12 @@ class System(ABC):
 
     @abstractmethod
     def chance(self, check: Check) -> Fraction: ...
+
+    def chance_to_reach(self, check: Check, score: int) -> Fraction:
+        """Of a success with at least so many successes, or so wide a margin."""
+        if self.counts_successes:
+            return self.chance(replace(check, needed=max(check.needed, score)))
+        return sum((chance for each, chance in self.standings(check).items() if each >= score), Fraction(0))
 
     def surplus(self, score: int, needed: int) -> int:
         """The extra damage of a successful attack, where good hits hurt more."""

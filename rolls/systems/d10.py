@@ -60,6 +60,7 @@ STARTER = Starter(
     initiative=("dexterity", "wits"),
     attack=("dexterity",),
     dodge=("dexterity", "athletics"),
+    search=("perception", "investigation"),
     action=("",),
 )
 SYSTEM = ActionSystem(Pool, STARTER, players_roll=False)

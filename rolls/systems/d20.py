@@ -105,6 +105,7 @@ STARTER = Starter(
     initiative=("finesse", "physique"),
     attack=("finesse", "physique"),
     dodge=("finesse", "physique", "dodge"),
+    search=("finesse", "mental", "alertness"),
     action=("way", "field"),
 )
 SYSTEM = ActionSystem(D20, STARTER, players_roll=True)

@@ -11,7 +11,7 @@
     for (const { name, value } of fields || []) if (value) address.searchParams.append(name, value);
     if (slot.dataset.mob) address.searchParams.set("mob", slot.dataset.mob);
     // The server does not read it: it only makes any change at the table a new question.
-    address.searchParams.set("pulse", document.querySelector("[data-part=pulse]").textContent);
+    address.searchParams.set("pulse", document.querySelector("[data-part=pulse]")?.textContent);
     return address.href;
   }
 
@@ -58,7 +58,9 @@
   }
 
   document.addEventListener("input", ({ target }) => {
-    if (target.matches(".roster [name^=copies-]")) target.form.querySelector("[data-forecast-of]").dataset.mob = target.name.slice("copies-".length);
+    if (!target.matches(".roster [name^=copies-]")) return;
+    if (target.value > 0) target.closest("tr").querySelector("[name=fighters]").checked = true;
+    target.form.querySelector("[data-forecast-of]").dataset.mob = target.name.slice("copies-".length);
   });
 
   document.addEventListener("click", ({ target }) => {
@@ -73,8 +75,8 @@
   const box = document.getElementById("command"), answer = paravent.element("p", "", "notice");
   answer.dataset.passing = "";
   answer.setAttribute("role", "status");
-  box.addEventListener("input", () => answer.remove());
-  box.addEventListener("htmx:afterRequest", ({ detail }) => {
+  box?.addEventListener("input", () => answer.remove());
+  box?.addEventListener("htmx:afterRequest", ({ detail }) => {
     if (!detail.xhr.getResponseHeader("Paravent-Forecast")) return;
     const { command } = detail.requestConfig.parameters, slot = paravent.element("span", "");
     slot.dataset.forecastOf = new URLSearchParams({ command, line: "" });
@@ -84,6 +86,6 @@
   });
 
   for (const name of ["input", "change", "focusin", "htmx:afterSwap", "live:after"]) document.addEventListener(name, follow);
-  document.addEventListener("close", follow, true);
+  for (const name of ["close", "toggle"]) document.addEventListener(name, follow, true);
   follow();
 })();

@@ -60,7 +60,6 @@
 
   // A number field reports a change only when it is left, which is too late for odds shown before the roll.
   document.addEventListener("input", ({ target }) => {
-    if (target.matches(".roster [type=number]") && target.value > 0) target.closest("tr").querySelector("[name=fighters]").checked = true;
     if (target.name === "amount") target.form.querySelector(".primary").hidden = target.value.trim().startsWith("+");
     if (target.form !== form() || (target.type !== "number" && target.name !== "damage") || !target.value) return;
     actedAt = -Infinity;

@@ -8,6 +8,7 @@ from campaign.models import Campaign, Entry
 from campaign.models.facts import Facts, Group
 from campaign.names import sort_key
 from campaign.refusal import Refusal, gettext_noop
+from campaign.scenes.edits import find_scene
 from campaign.stored import Name, to_json
 from rolls.models import Fight
 from rolls.play.combat import fights
@@ -35,7 +36,7 @@ def find(campaign: Campaign, key: str) -> Fight:
     return fight
 
 
-def prepare(author: journal.Author, name: str, recruits: Sequence[Recruit], key: str = "") -> Entry:
+def prepare(author: journal.Author, name: str, recruits: Sequence[Recruit], key: str = "", scene: str = "") -> Entry:
     """The party is not listed, unless on another side: whoever is in the scene on the day will fight."""
     if not name:
         raise Refusal(gettext_noop("Give the fight a name, to find it later."))
@@ -52,6 +53,7 @@ def prepare(author: journal.Author, name: str, recruits: Sequence[Recruit], key:
             )
         fight = find(table.campaign, key) if key else Fight(campaign=table.campaign)
         fight.name, fight.roster = name, to_json(list[Recruit], roster)
+        fight.scene = find_scene(table.campaign, scene) if scene else None
         fight.save()
         recording.use(*(sheets[recruit.key].character for recruit in roster))
         recording.facts = PreparationEntry(did="prepare", name=name)

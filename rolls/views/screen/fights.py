@@ -3,9 +3,11 @@ from django.shortcuts import render
 
 from campaign import limits
 from campaign.accounts.access import author_of, gm_view
-from campaign.models import Campaign
+from campaign.models import Campaign, Scene
+from campaign.scenes.edits import find_scene
 from campaign.views.responses import action, refusable, valid
 from rolls.forms.fights import RosterForm
+from rolls.models import Fight
 from rolls.play import acts
 from rolls.play.combat import fight_summary, fights, prepared_fights
 from rolls.play.table import Table
@@ -16,14 +18,13 @@ from rolls.rules.turns import EndBeat, Leave
 @gm_view
 @refusable
 def roster(request: HttpRequest, campaign: Campaign, key: str = "") -> HttpResponse:
-    """Who starts the fight or, once it runs, who joins it. With a key, who is in that prepared fight."""
+    """Who starts the fight or, once it runs, who joins it. With a key or a scene, who is in a prepared fight."""
     table = Table(campaign)
     edited = prepared_fights.find(campaign, key) if key else None
-    joining = bool(table.fight and not edited)
+    scene = find_scene(campaign, request.GET["scene"]) if "scene" in request.GET else None
+    joining = bool(table.fight and not (edited or scene))
     fighting = table.fighter_keys if joining else set()
-    ticked = (
-        prepared_fights.recruits_of(table, edited) if edited else [] if joining else fights.everyone_in_scene(table)
-    )
+    ticked = [] if joining else _ticked(table, edited, scene)
     recruits = {recruit.key: recruit for recruit in ticked}
     rows = []
     for one in sorted(table.cast, key=lambda one: not (one.in_scene or one.key in recruits)):
@@ -35,15 +36,24 @@ def roster(request: HttpRequest, campaign: Campaign, key: str = "") -> HttpRespo
         rows.append({"character": one, "ticked": one.key in recruits, "recruit": recruit, "side": side})
     context = {"campaign": campaign, "joining": joining, "edited": edited, "rows": rows, "sides": range(limits.SIDES)}
     context["form"] = RosterForm(initial={"name": edited and edited.name}, auto_id=False)
-    context["prepared"] = [] if joining or edited else prepared_fights.prepared(campaign)
+    context["prepared"] = [] if joining or edited or scene else prepared_fights.prepared(campaign)
+    context |= {"for_scene": scene, "scene": edited.scene if edited else scene or table.scene}
+    context["scenes"] = [] if joining else campaign.scenes.values_list("key", "title")
     return render(request, "screen/roster.html", context)
+
+
+def _ticked(table: Table, edited: Fight | None, scene: Scene | None) -> list[Recruit]:
+    if scene:
+        edited = Fight(roster=[{"key": key} for key in scene.roles.values_list("character__key", flat=True)])
+    return prepared_fights.recruits_of(table, edited) if edited else fights.everyone_in_scene(table)
 
 
 @gm_view
 @action
 def prepare(request: HttpRequest, campaign: Campaign, key: str = "") -> None:
     form = valid(RosterForm(request.POST))
-    prepared_fights.prepare(author_of(request, campaign), form.cleaned_data["name"], form.recruits, key)
+    said = form.cleaned_data
+    prepared_fights.prepare(author_of(request, campaign), said["name"], form.recruits, key, said["scene"])
 
 
 @gm_view

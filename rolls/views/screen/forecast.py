@@ -15,6 +15,7 @@ from campaign.views.responses import valid
 from rolls.commands.line import cut
 from rolls.commands.parser import parse
 from rolls.forms.fights import RosterForm
+from rolls.play.combat import prepared_fights
 from rolls.play.forecasts.forecaster import forecaster
 from rolls.play.forecasts.questions import Question
 from rolls.play.table import Table
@@ -28,7 +29,7 @@ BARELY = Fraction(1, 1000)
 
 @gm_view
 def forecast(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    """Of a typed `command`, or of a roster. `data-pending` in the answer means that more will come by asking again."""
+    """Of a typed `command`, a `prepared` fight or a roster. With `data-pending`, more will come by asking again."""
     table, asked = Table(campaign), request.GET
     context: dict[str, Any] = {"in_roster": "roster" in asked}
     try:
@@ -44,6 +45,9 @@ def _question(table: Table, asked: QueryDict) -> Question | None:
     if "command" in asked:
         question: Question | None = parse(cut(asked.get("command", "")), table, "").about.get("question")
         return question
+    if "prepared" in asked:
+        fight = prepared_fights.find(table.campaign, asked.get("prepared", ""))
+        return Question(tuple(prepared_fights.recruits_of(table, fight)))
     form = valid(RosterForm(asked))
     return Question(tuple(form.recruits), "joining" in asked, form.picks)
 

@@ -21,6 +21,7 @@ from rolls.views.screen import cast
 from rolls.views.screen.order import gm_order
 from rolls.views.screen.panel import Panel
 from rolls.views.screen.requests import request_cards
+from rolls.views.screen.scene import gm_scene
 
 
 def shared_table(moment: Moment) -> Table:
@@ -37,6 +38,7 @@ def _of_table(table: Table) -> Regions:
     campaign = table.campaign
     seated = {"campaign": campaign, "seats": presence.connected(campaign)}
     return cast.cast_regions(table) | {
+        "scene": gm_scene(table),
         "order": gm_order(table),
         "requests": request_cards(table),
         "presence": [("presence", render_to_string("screen/screen.html#presence", seated))],

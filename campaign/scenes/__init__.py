@@ -1,0 +1,1 @@
+"""Preparing scenes and clues, and who knows which clue."""

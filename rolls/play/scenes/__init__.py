@@ -1,0 +1,1 @@
+"""Playing a scene, and searching it."""

@@ -1,0 +1,57 @@
+"""A search: one party roll, from which each character learns every clue that their own result reaches."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import prod
+from typing import NamedTuple
+
+from rolls.rules.checks import ReadyRoll, Roll
+from rolls.rules.draft import Draft
+from rolls.rules.events import Found, Rolled
+from rolls.rules.plans import Rolls
+
+
+class Sought(NamedTuple):
+    key: str
+    title: str
+    # Successes, or a margin.
+    needed: int
+    # The searchers who do not know it yet.
+    by: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ReadySearch(ReadyRoll):
+    clues: tuple[Sought, ...]
+
+    @property
+    def finds(self) -> list[tuple[Sought, Fraction]]:
+        """Each clue, with the chance that anyone finds it."""
+        return [(clue, 1 - self._missed_by_all(clue)) for clue in self.clues]
+
+    def land(self, draft: Draft, rolls: Rolls) -> None:
+        super().land(draft, rolls)
+        draft.events += [
+            Found(who=side.who, clue=clue.key, title=clue.title)
+            for side in draft.events
+            if isinstance(side, Rolled) and side.who and side.standing is not None
+            for clue in self.clues
+            if side.who.key in clue.by and side.standing >= clue.needed
+        ]
+
+    def _missed_by_all(self, clue: Sought) -> Fraction:
+        searching = (each for each in self.attempts if each.roller in clue.by)
+        return prod((1 - each.system.chance_to_reach(each.check, clue.needed) for each in searching), start=Fraction(1))
+
+
+@dataclass(frozen=True)
+class Search(Roll):
+    """Its sides need one success whatever the clues do, so that the roll gives none of them away."""
+
+    kind = "search"
+
+    clues: tuple[Sought, ...] = ()
+    where: str = ""
+
+    def begin(self, draft: Draft) -> ReadySearch:
+        return ReadySearch(super().begin(draft).attempts, False, None, (), self.clues)
