@@ -19,6 +19,7 @@ from campaign.journal import Author
 from campaign.journal.notes import open_chapter, write_note
 from campaign.journal.reveals import reveal
 from campaign.models import Campaign, Entry
+from campaign.scenes import knowledge
 from campaign.seats.notes import version_of
 from campaign.sheets import catalog_edits, edits
 from rolls.models import Request
@@ -31,6 +32,7 @@ from rolls.rules.adjustments import GiveCondition
 from rolls.rules.checks import Roll
 from rolls.rules.plans import Recruit, Side
 from tests.rolls.commands.box import run
+from tests.scenes import prepare_clue, prepare_scene
 from tests.seated import Phone, amend
 from tests.tables import named
 from tests.test_routes import filled, routes, visit
@@ -38,7 +40,7 @@ from tests.test_routes import filled, routes, visit
 MARKUP = "\"'><zq>{{7|add:7}}{%zq%}%(z)s{0}&lt;\\"
 FIELDS = {"campaign", "hero", "foe", "description", "gmnotes", "trait", "gauge", "gear", "speciality", "condition"}
 FIELDS |= {"fight", "prepared", "chapter", "note", "reason", "intent", "declined", "diary", "account"}
-FIELDS |= {"imported", "label"}
+FIELDS |= {"imported", "label", "scene", "gmtext", "playerstext", "clue", "cluetext"}
 UNESCAPED = re.compile(r"<[Zz][Qq]|[Zz][Qq][a-z]+\\?(?:\"(?:'|&#x27;)|&quot;')")
 # As typed, in JSON, and in a pasted table.
 WHOLE = (MARKUP, json.dumps(MARKUP)[1:-1], '"' + MARKUP)
@@ -106,6 +108,14 @@ def play_with_them(gm, hero, foe, trait):
     run(campaign, f"zqhero zqtrait{why}", f"zqhero zqtrait vs zqfoe{why}", f"!zqhero zqtrait{why}")
     reveal(gm, campaign.entries.latest("pk").key, hero)
     run(campaign, f"2d6{why}", f"zqhero zqgauge +1{why}", f"zqhero -1d4{why}", "undo", "zqfoe hide", "zqfoe show")
+    scene = prepare_scene(
+        campaign, typed("scene"), typed("foe"), players_text=typed("playerstext"), gm_text=f"`{typed('gmtext')}` <zq>"
+    )
+    for _ in range(2):
+        clue = prepare_clue(campaign, scene, typed("clue"), trait, text=typed("cluetext"))
+    run(campaign, "scene zqscene", f"search{why}")
+    knowledge.give(gm, clue.key)
+    prepare_scene(campaign, typed("scene"))
     perform(gm, GiveCondition((hero, foe), typed("condition"), -1, 9))
     repeats.pin(gm, side, on=True)
     recruits = [Recruit(hero), Recruit(foe)]
@@ -175,6 +185,7 @@ def test_what_is_typed_stays_text(demos, gm, monkeypatch, system, language, name
         "requests": Request.objects.last().key,
     }
     keys |= {"prepared": next(each.key for each in prepared if each.name == typed("prepared"))}
+    keys |= {"scenes": campaign.scenes.first().key, "clues": campaign.clues.first().key}
     keys |= {"secret": phone.seat.secret, "invite": phone.seat.key}
     query = urlencode(dict.fromkeys(("q", "command", "reason", "intent", "name", "next"), typed("query")))
     choices = [f"who={hero}&mode={mode}&trait_0={trait}&target={foe}" for mode in ("action", "attack", "opposed")]

@@ -10,16 +10,20 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from campaign import journal
 from campaign.models import Carried, Gear
+from campaign.scenes import knowledge
 from campaign.sheets.new_campaign import found_campaign
 from rolls.models import Fight, Request
 from rolls.play.acts import perform
 from rolls.play.combat import fights
 from rolls.play.requests import player_dice
+from rolls.play.scenes import stage
 from rolls.rules.adjustments import ChangeVitality
 from rolls.rules.checks import Roll
 from rolls.rules.faces import TypedCup
 from rolls.rules.plans import Recruit, Side
+from tests.pictures import picture_in
 from tests.rolls.play.script import key_of, roll
+from tests.scenes import prepare_clue, prepare_scene
 from tests.seated import Phone, amend
 from tests.tables import by_gm, named
 
@@ -125,6 +129,24 @@ WHO = {
     "hand_back": GM,
     "answer_request": GM,
     "settings": GM,
+    "scenes": GM,
+    "add_scene": GM,
+    "edit_scene": GM,
+    "raise_scene": GM,
+    "lower_scene": GM,
+    "delete_scene": GM,
+    "play_scene": GM,
+    "end_scene": GM,
+    "search_scene": GM,
+    "choose_scene": GM,
+    "new_clue": GM,
+    "edit_clue": GM,
+    "give_clue": GM,
+    "delete_clue": GM,
+    "seat_share": PLAYER,
+    "upload_picture": GM,
+    # That of a clue which only the player knows.
+    "picture": {"gm", "player"},
     "export_campaign": GM,
     "delete_campaign": GM,
     "import_campaign": ACCOUNTS,
@@ -132,6 +154,7 @@ WHO = {
     "statistics": GM,
 }
 SECRETS = ("Zorblax", "wears-a-mask", "owes-the-duke", "7919-reason", "Ambush-at-dawn", "diary-of-dalyrus")
+SECRETS += ("Unplayed-cove", "for-the-gm-alone", "Unfound-chart")
 # The rules page's tables of odds hold nearly every number up to 100.
 ODDS = re.compile(r"data-odds=.*?</table>", re.DOTALL)
 ODD_NUMBERS = re.compile(r"(?<![\w.-])(887|941|97)(?![\w.%-])")
@@ -156,11 +179,19 @@ def plant_secrets(campaign):
     with journal.unrecorded():
         prepared = Fight.objects.create(campaign=campaign, name="Ambush-at-dawn", roster=[])
     amend(armour, protection=97, retired=True)
+    unseen = picture_in(campaign, "blue")
+    prepare_scene(campaign, "Unplayed-cove", "Zorblax", players_text="Unplayed-cove", picture_id=unseen.pk)
+    scene = prepare_scene(campaign, "On deck", "Capitaine", "Zorblax", gm_text="for-the-gm-alone")
+    unfound = prepare_clue(campaign, scene, "Unfound-chart", "mental", text="Unfound-chart", picture_id=unseen.pk)
+    known = prepare_clue(campaign, scene, "A letter", picture_id=picture_in(campaign).pk)
+    stage.play(gm, scene.key)
+    knowledge.give(gm, known.key, [hero.key])
     fights.start(gm, [Recruit(each.key) for each in (hero, foe, lurker)], name="Ambush-at-dawn")
     perform(gm, ChangeVitality((foe.key, lurker.key), "1D6", heals=False), TypedCup("3"))
     secret = roll(campaign, "4", Side(hero.key, ("power",)), secret=True, reason="7919-reason")
     player_dice.hand_to_players(gm, Roll((Side(hero.key, ("power",)), Side(lurker.key, ("power",))), opposed=True))
     keys = {"sheets": hero.key, "cast": hero.key, "traits": "power", "gear": armour.key, "journal": secret.key}
+    keys |= {"scenes": scene.key, "clues": unfound.key, "pictures": known.picture.key, "unseen": unseen.key}
     return keys | {"requests": Request.objects.get().key, "fights": prepared.key, "prepared": prepared.key}
 
 
@@ -203,7 +234,7 @@ def test_each_route_admits_only_its_own_and_keeps_the_secrets(d20, gm_client, ou
     clients |= {"player": player.client, "other player": other.client, "tv": tv.client}
     clients["other gm"].force_login(outsider)
     keys |= {"campaign_key": d20.key, "secret": player.seat.secret, "token": "spent", "invite": player.seat.key}
-    secrets = [*SECRETS, key_of(d20, "Zorblax"), other.seat.secret, tv.seat.secret]
+    secrets = [*SECRETS, key_of(d20, "Zorblax"), keys["unseen"], other.seat.secret, tv.seat.secret]
 
     walk = []
     for name, pattern in routes():
@@ -219,6 +250,7 @@ def test_each_route_admits_only_its_own_and_keeps_the_secrets(d20, gm_client, ou
             walk.append((name, at_tv, filled(pattern, keys | {"seat_key": tv.seat.key})))
     sheet_in_admin = reverse("admin:campaign_character_change", args=[named(d20, "Zorblax").pk])
     walk.append(("admin", NOBODY, sheet_in_admin))
+    walk.append(("picture", GM, reverse("picture", args=[keys["unseen"]])))
     assert WHO.keys() - {name for name, _, _ in walk} == set()
 
     for name, allowed, url in walk:

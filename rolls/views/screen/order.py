@@ -58,8 +58,8 @@ def gm_order(table: Table) -> list[Part]:
             "decided": len(initiative.sides_left(order, state.shapes)) <= 1,
         }
     else:
-        # A playing scene shows its own fights, and those of other scenes can wait.
-        prepared = [fight for fight in prepared_fights.prepared(table.campaign) if not (table.scene and fight.scene_id)]
-        context["prepared"] = sorted(prepared, key=lambda fight: bool(fight.scene_id))[:PREPARED_AT_HAND]
+        prepared = prepared_fights.prepared(table.campaign)
+        context["of_scene"] = of_scene = [one for one in prepared if table.scene and one.scene_id == table.scene.pk]
+        context["prepared"] = of_scene or [one for one in prepared if not one.scene_id][:PREPARED_AT_HAND]
         context["offers_scenes"] = not table.scene and table.campaign.scenes.exists()
     return [("order", render_to_string("screen/order.html", context))]

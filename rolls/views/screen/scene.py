@@ -10,7 +10,6 @@ from campaign.live.regions import Part
 from campaign.models import Clue
 from campaign.refusal import Refusal
 from rolls.play import acts
-from rolls.play.combat import prepared_fights
 from rolls.play.scenes import search
 from rolls.play.table import Table
 from rolls.rules.plans import Side
@@ -20,14 +19,12 @@ from rolls.rules.search import ReadySearch
 def gm_scene(table: Table) -> list[Part]:
     if (scene := table.scene) is None:
         return []
-    prepared = [] if table.fight else prepared_fights.prepared(table.campaign)
     context = {
         "campaign": table.campaign,
         "scene": scene,
         "fighting": bool(table.fight),
         "pools": table.rules.actions.counts_successes,
         "rolls": [_roll(table, roll, clues) for roll, clues in search.clues_by_roll(table, scene).items()],
-        "fights": [fight for fight in prepared if fight.scene_id == scene.pk],
     }
     return [(scene.key, render_to_string("screen/scene.html", context))]
 

@@ -118,7 +118,7 @@ def test_a_search_picks_the_roll_that_is_named_or_still_has_something_to_find(d1
     prepare_clue(d10, scene, "Rune", "occult intelligence", difficulty=8)
     run(d10, "scene library")
     assert [title for title, _ in chances(d10, "search")] == ["Dust"]
-    assert chances(d10, "maelle search occ+int") == [("Rune", pool.chance(7, 8))]
+    assert chances(d10, "maelle search occ+intel") == [("Rune", pool.chance(7, 8))]
     assert chances(d10, "search dex+ath") == []
     run(d10, "clue dust > all")
     assert [title for title, _ in chances(d10, "search")] == ["Rune"]
