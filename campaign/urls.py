@@ -53,6 +53,7 @@ in_campaign = [
     path("journal/copied/", journal_excerpts.copied, name="journal_copied"),
     path("journal/<slug:key>/undo/", journal.undo_entry, name="undo"),
     path("journal/<slug:key>/reveal/", journal.reveal_entry, name="reveal"),
+    path("journal/<slug:key>/correct/", journal.correct_entry, name="correct"),
     path("invite/", seats.invite, name="invite"),
     path("invite/stream/", seats.invite_stream, name="invite_stream"),
     path("invite/<slug:key>/renew/", seats.renew, name="renew_seat"),

@@ -56,7 +56,9 @@ def still_gm(request: HttpRequest) -> Callable[[Moment], None]:
 
 
 def author_of(request: HttpRequest, campaign: Campaign, name: str = "") -> Author:
-    return Author(campaign, name or request.user.get_username(), token_of(request.POST.get("token", "")))
+    """A player acts under their character's `name`, and a GM under that of their account."""
+    token = token_of(request.POST.get("token", ""))
+    return Author(campaign, name or request.user.get_username(), token, is_player=bool(name))
 
 
 def token_of(text: str) -> str:

@@ -3,19 +3,15 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
-from campaign.models.facts import Group, kinds
+from campaign.models.facts import Group, kinds, kinds_in
 
 FORMATS = [("bbcode", "BBCode"), ("markdown", "Markdown"), ("text", _("Plain text"))]
 
 
 def kind_choices(*, is_gm: bool) -> list[tuple[str, str]]:
     """Each value lists the kinds of entry in one group. Players are offered the groups that they can be told of."""
-    choices = [("", gettext("Every kind"))]
-    for group in Group:
-        members = [kind for kind in kinds().values() if group == kind.GROUP]
-        if any(is_gm or kind.TOLD for kind in members):
-            choices.append((",".join(kind.KIND for kind in members), str(group.label)))
-    return choices
+    groups = [group for group in Group if any(is_gm or kinds()[name].TOLD for name in kinds_in(group))]
+    return [("", gettext("Every kind")), *((",".join(kinds_in(group)), str(group.label)) for group in groups)]
 
 
 class RevealForm(forms.Form):
@@ -25,6 +21,12 @@ class RevealForm(forms.Form):
 class NoteForm(forms.Form):
     text = forms.CharField(label=_("Note"), required=False, widget=forms.Textarea({"rows": 7}))
     secret = forms.BooleanField(required=False)
+
+
+class CorrectionForm(forms.Form):
+    text = forms.CharField(label=_("Text"), required=False, widget=forms.Textarea({"rows": 5}))
+    # The fingerprint of the words that the GM started from.
+    seen = forms.SlugField()
 
 
 class ChapterForm(forms.Form):

@@ -23,7 +23,7 @@ class Run(NamedTuple):
 
 def lines_of(facts: Facts, *, marked: bool = False) -> list[list[Run]]:
     reader = _MarkingReader() if marked else _LineReader()
-    reader.feed(render_to_string(facts.template, {"facts": facts}))
+    reader.feed(render_to_string("journal/entry.html#told", {"facts": facts}))
     reader.close()
     lines = [_trimmed(line) for line in reader.lines]
     return [line for line in lines if line]

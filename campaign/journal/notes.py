@@ -10,6 +10,7 @@ from campaign.stored import Name, Prose
 
 class Note(Facts):
     KIND, GROUP, TOLD = "note", Group.NOTES, True
+    CORRECTABLE = "text"
 
     text: Prose
 
@@ -20,8 +21,12 @@ class Chapter(Facts):
     name: Name
 
 
+def tidied(text: str) -> str:
+    return "\n".join(text.replace("\0", "").splitlines()).strip()
+
+
 def note_of(text: str) -> Note:
-    text = "\n".join(text.replace("\0", "").splitlines()).strip()
+    text = tidied(text)
     if not text:
         raise Refusal(gettext_noop("A note needs some text."))
     if len(text) > limits.NOTES:

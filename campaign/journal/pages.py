@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 
 from campaign.journal.notes import Chapter
-from campaign.journal.readers import EntryHead, Reader, listed
+from campaign.journal.readers import Reader, listed
+from campaign.journal.search import containing, terms_of
 from campaign.models import Campaign, Entry
+from campaign.models.journal import EntryHead
 from campaign.names import fold, sort_key
 from campaign.stored import Who
 
@@ -40,9 +42,11 @@ class ReadableJournal:
         return entries.filter(pk__lt=end) if end else entries
 
     def matching(self, chapter: str, character: str, kinds: list[str], text: str) -> QuerySet[Entry]:
+        """`text` is looked for in what `search.catch_up` has made searchable."""
         entries = self.chapter(chapter) if chapter else self.entries
-        for word in fold(f"[{character}] {text}" if character else text).split():
-            entries = entries.filter(**{f"{self.reader.index_field}__contains": word})
+        if character:
+            entries = entries.filter(**{f"{self.reader.index_field}__contains": fold(f"[{character}]")})
+        entries = entries.filter(*(containing(term, self.reader) for term in terms_of(text)))
         return entries.filter(kind__in=kinds) if kinds else entries
 
     def characters(self) -> list[tuple[str, str]]:

@@ -2,21 +2,23 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
 
 from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
+from campaign.journal import folds
 from campaign.live.regions import Moment, Part
 from campaign.memo import Memo
 from campaign.models import Campaign, Entry, direct
 from campaign.models.facts import Facts
-from campaign.models.journal import EVERYONE
+from campaign.models.journal import EVERYONE, EntryHead
 
 WINDOW = 30
-# An entry never changes, but for being undone. Not drawing the window again saves 120 ms of a roll's update.
+# How many entries the GM's window looks through, at most, to find play behind bookkeeping.
+REACH = 500
+# An entry never changes, but for what its head holds. Not drawing the window again saves 120 ms of a roll's update.
 _drawn = Memo[SafeString](4096)
 
 
@@ -38,16 +40,13 @@ class Reader:
     def index_field(self) -> str:
         return "facts_index" if self.is_gm else "told_index"
 
+    @property
+    def shown_field(self) -> str:
+        return "facts_shown" if self.is_gm else "told_shown"
+
 
 GM = Reader(is_gm=True)
 TABLE = Reader()
-
-
-class EntryHead(NamedTuple):
-    pk: int
-    key: str
-    undone_by: int | None
-    audience: str
 
 
 def render_entry(entry: Entry, campaign: Campaign, reader: Reader) -> SafeString:
@@ -60,12 +59,29 @@ def render_entry(entry: Entry, campaign: Campaign, reader: Reader) -> SafeString
 def render_window(moment: Moment, reader: Reader) -> list[Part]:
     """The newest entries. The GM and all the seats share one query, unless what a seat may not read crowds it."""
     campaign = moment.campaign
-    heads = partial(direct.values, Entry, " ".join(EntryHead._fields), newest=2 * WINDOW, campaign_id=campaign.pk)
-    newest = moment.once("newest", lambda: list(map(EntryHead._make, heads())))
-    rows = [row for row in newest if reader.is_gm or row.audience in (EVERYONE, reader.character)][:WINDOW]
+    newest = moment.once("newest", lambda: _newest(campaign, 2 * WINDOW))
+    if reader.is_gm:
+        return moment.once((True, get_language()), lambda: _gm_window(campaign, newest))
+    rows = [row for row in newest if row.audience in (EVERYONE, reader.character)][:WINDOW]
     if len(rows) < WINDOW and len(newest) == 2 * WINDOW:
         rows = moment.once(reader, lambda: listed(reader.entries(campaign)[:WINDOW]))
-    return moment.once((reader.is_gm, get_language(), *rows), lambda: render_entries(rows, campaign, reader))
+    return moment.once((False, get_language(), *rows), lambda: render_entries(rows, campaign, reader))
+
+
+def _gm_window(campaign: Campaign, newest: list[EntryHead]) -> list[Part]:
+    """A run of bookkeeping takes one place in it, so that play stays in sight."""
+    lines = folds.lines_of(newest)
+    if len(lines) <= WINDOW and len(newest) == 2 * WINDOW:
+        lines = folds.lines_of(_newest(campaign, REACH))
+    lines = lines[:WINDOW]
+    folded = [row for line in lines if len(line) > 1 for row in line][:WINDOW]
+    alone = [line[0] for line in lines if len(line) == 1]
+    return folds.drawn(lines, render_entries(alone + folded, campaign, GM), campaign)
+
+
+def _newest(campaign: Campaign, count: int) -> list[EntryHead]:
+    rows = direct.values(Entry, " ".join(EntryHead._fields), newest=count, campaign_id=campaign.pk)
+    return list(map(EntryHead._make, rows))
 
 
 def listed(entries: QuerySet[Entry]) -> list[EntryHead]:

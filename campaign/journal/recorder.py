@@ -8,7 +8,7 @@ from django.db import IntegrityError, transaction
 from campaign.journal.invariants import Writes
 from campaign.live.hub import hub
 from campaign.models import Campaign, Change, Entry, direct
-from campaign.models.facts import Facts, read_facts
+from campaign.models.facts import Edit, Facts, read_facts
 from campaign.models.journal import EVERYONE, GM_ONLY
 from campaign.models.journalled import Journalled, Keyed, Values, witnessed_by
 from campaign.refusal import Refusal, gettext_noop
@@ -21,6 +21,7 @@ class Author:
     campaign: Campaign
     name: str = ""
     token: str = ""
+    is_player: bool = False
 
 
 class AlreadyDone(Exception):
@@ -31,11 +32,13 @@ class Recording:
     """The entry being written, unless `facts` is left unset. Call `tell` if players may know of it."""
 
     def __init__(self, author: Author) -> None:
-        self.entry = Entry(campaign=author.campaign, actor=author.name, token=author.token)
+        self.entry = Entry.now(campaign=author.campaign, actor=author.name, token=author.token)
+        self._by_player = author.is_player
         self.facts: Facts | None = None
         self._told: Facts | None = None
         self.changes: list[Change] = []
         self.undoes: list[Entry] = []
+        self.revises: list[Entry] = []
         self.writes = Writes(author.campaign)
         self._uses: set[str] = set()
         self._discarded = False
@@ -72,7 +75,7 @@ class Recording:
             assert not self.changes
             return
         entry = self.entry
-        entry.keep(self.facts, self._told)
+        entry.keep(self._signed(self.facts), self._told and self._signed(self._told))
         # Pydantic takes the rules' plain dataclasses on trust, but checks them when they are read.
         read_facts(entry.kind, entry.format, entry.facts)
         entry.uses = " ".join(sorted(self._uses))
@@ -84,6 +87,11 @@ class Recording:
             undone.undone_by = entry
         if self.undoes:
             Entry.objects.bulk_update(self.undoes, ["undone_by"])
+        if self.revises:
+            Entry.objects.filter(pk__in=[each.pk for each in self.revises]).update(revised_by=entry)
+
+    def _signed(self, facts: Facts) -> Facts:
+        return facts.model_copy(update={"by_player": True}) if self._by_player and isinstance(facts, Edit) else facts
 
 
 @contextmanager

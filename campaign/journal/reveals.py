@@ -1,9 +1,13 @@
+from typing import Self
+
+from django.db.models import Q
+
 from campaign.journal.recorder import Author, record
 from campaign.models import Entry
 from campaign.models.facts import Facts, Group, Quote
 from campaign.models.journal import EVERYONE
 from campaign.refusal import Refusal, gettext_noop
-from campaign.stored import Json, Who
+from campaign.stored import Json, KeyOrBlank, Who
 
 
 class Reveal(Quote):
@@ -11,6 +15,8 @@ class Reveal(Quote):
     FORMAT = 2
 
     to: Who | None = None
+    # The secret's key, in the GM's version. An older reveal names it only in its `uses`.
+    secret: KeyOrBlank = ""
 
     @classmethod
     def upgrade(cls, stored: Json, older_format: int) -> Json:
@@ -25,6 +31,31 @@ class Reveal(Quote):
     def verdict(self) -> tuple[str, int | None] | None:
         return self.of.verdict
 
+    @property
+    def words(self) -> str | None:
+        return self.of.words
+
+    @property
+    def needs_words(self) -> bool:
+        return self.of.needs_words
+
+    def reworded(self, words: str) -> Self:
+        return self.model_copy(update={"of": self.of.reworded(words)})
+
+
+def secret_of(reveal: Entry) -> Entry | None:
+    facts = reveal.for_gm
+    if not isinstance(facts, Reveal):
+        return None
+    used = [ref.removeprefix("entry:") for ref in reveal.uses.split() if ref.startswith("entry:")]
+    return reveal.campaign.entries.filter(key__in=[facts.secret] if facts.secret else used).first()
+
+
+def reveals_of(secret: Entry) -> list[Entry]:
+    """Those that stand."""
+    later = secret.campaign.entries.filter(kind=Reveal.KIND, pk__gt=secret.pk, undone_by=None)
+    return list(later.filter(Q(facts__secret=secret.key) | Q(uses__contains=secret.ref)))
+
 
 def reveal(author: Author, key: str, to: str = EVERYONE) -> Entry:
     """A new entry tells the secret, so that it tops the players' journal. `to` may be a character's key."""
@@ -36,7 +67,12 @@ def reveal(author: Author, key: str, to: str = EVERYONE) -> Entry:
         if to != EVERYONE and player is None:
             raise Refusal(gettext_noop("That character is no longer in the campaign."))
         recording.use(secret, *([player] if player else []))
+        if secret.revised_by_id:
+            # Undoing a correction must not hand the players words that were taken out before they were told.
+            recording.use(*author.campaign.entries.filter(pk__gt=secret.pk, facts__corrects=key, undone_by=None))
         who = player.who if player else None
-        recording.facts = Reveal.quoting(secret.for_gm, to=who)
-        recording.tell(Reveal.quoting(secret.for_players, to=who), audience=to)
+        # Nor do they learn that it was corrected.
+        for_gm, told = (each.model_copy(update={"corrected": 0}) for each in (secret.for_gm, secret.for_players))
+        recording.facts = Reveal.quoting(for_gm, to=who, secret=key)
+        recording.tell(Reveal.quoting(told, to=who), audience=to)
     return recording.entry

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.db.models.lookups import IsNull
 
+from campaign.journal.corrections import take_back_corrections
 from campaign.journal.invariants import Broken, Writes
 from campaign.journal.recorder import Author, record
 from campaign.journal.restoration import restore
@@ -70,6 +71,7 @@ def undo(author: Author, key: str, along_with: frozenset[str] = frozenset()) -> 
         recording.entry.undoable = False
         recording.facts = Undo.quoting(entry.for_gm, along=len(blockers))
         recording.undoes = undone
+        take_back_corrections(recording)
     return recording.entry
 
 

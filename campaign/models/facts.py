@@ -15,7 +15,7 @@ from pydantic_core import PydanticKnownError
 
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
-from campaign.stored import Json, Stored
+from campaign.stored import Count, Flag, Json, Stored
 
 _declared: defaultdict[str, list[type["Facts"]]] = defaultdict(list)
 
@@ -46,6 +46,9 @@ class Facts(Stored):
     # The text field that the GM may correct afterwards, if there is one.
     CORRECTABLE: ClassVar[str] = ""
 
+    # How many standing corrections its words have had.
+    corrected: Count = 0
+
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
         if "KIND" in vars(cls):
@@ -66,9 +69,27 @@ class Facts(Stored):
         return None
 
     @property
+    def words(self) -> str | None:
+        """What the GM may correct. None where there is no such text."""
+        return getattr(self, self.CORRECTABLE) if self.CORRECTABLE else None
+
+    @property
+    def needs_words(self) -> bool:
+        return type(self).model_fields[self.CORRECTABLE].is_required()
+
+    def reworded(self, words: str) -> Self:
+        return self.model_copy(update={self.CORRECTABLE: words})
+
+    @property
     def index(self) -> str:
         """What search looks in."""
         return fold(" ".join(dict.fromkeys(word for part in self.find(Stored) for word in part.own_words())))
+
+
+class Edit(Facts):
+    """A change that the GM or a player can make. The journal notes which of them did."""
+
+    by_player: Flag = False
 
 
 class Unreadable(Facts):
@@ -122,6 +143,11 @@ def kinds() -> dict[str, type[Facts]]:
                 import_module(module.name)
     # Of the classes that share a kind, one that players may be told of stands for it.
     return {name: max(classes, key=lambda each: each.TOLD) for name, classes in sorted(_declared.items())}
+
+
+@cache
+def kinds_in(group: Group) -> list[str]:
+    return [name for name, kind in kinds().items() if group == kind.GROUP]
 
 
 def one_of(word: object, allowed: list[Any]) -> object:

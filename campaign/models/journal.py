@@ -1,4 +1,6 @@
 import logging
+from datetime import datetime
+from typing import NamedTuple
 
 from django.db import models
 from django.utils import timezone
@@ -12,8 +14,15 @@ EVERYONE = "all"
 GM_ONLY = "gm"
 
 
+def _stamp(created: datetime) -> str:
+    return f"{int(created.timestamp()):08x}"
+
+
 class Entry(models.Model):
-    """One thing that happened. `facts` stores the GM's version and `told` the players'; neither changes afterwards."""
+    """One thing that happened. `facts` stores the GM's version and `told` the players'.
+
+    Only a correction changes them afterwards, and `revised_by` then changes too.
+    """
 
     campaign = models.ForeignKey(
         Campaign, models.CASCADE, related_name="entries", db_index=False, verbose_name=_("campaign")
@@ -30,10 +39,17 @@ class Entry(models.Model):
     told = models.JSONField(null=True)
     facts_index = models.TextField(blank=True)
     told_index = models.TextField(blank=True)
+    # Each version as it reads in every language. Null until a search first needs it.
+    facts_shown = models.TextField(null=True)  # noqa: DJ001
+    told_shown = models.TextField(null=True)  # noqa: DJ001
     uses = models.TextField(blank=True)
     undoable = models.BooleanField(default=True)
     # Entries go only with their whole campaign, so no deletion needs to follow this link.
     undone_by = models.ForeignKey(
+        "self", models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
+    )
+    # The last correction, or undoing of one, that rewrote it.
+    revised_by = models.ForeignKey(
         "self", models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
     )
 
@@ -46,6 +62,9 @@ class Entry(models.Model):
             models.Index(
                 fields=["campaign", "undone_by"], condition=models.Q(undone_by__isnull=False), name="entry_undone"
             ),
+            models.Index(
+                fields=["campaign", "revised_by"], condition=models.Q(revised_by__isnull=False), name="entry_revised"
+            ),
         )
         constraints = (
             models.UniqueConstraint(fields=["campaign", "key"], name="entry_key"),
@@ -54,6 +73,16 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} {self.key}"
+
+    @classmethod
+    def now(cls, **fields: object) -> "Entry":
+        """Its key ends with its time, which days.js reads: pages of the same play then differ by their keys alone."""
+        created = timezone.now()
+        return cls(key=new_key() + _stamp(created), created=created, **fields)
+
+    @property
+    def key_tells_time(self) -> bool:
+        return self.key.endswith(_stamp(self.created))
 
     @property
     def ref(self) -> str:
@@ -86,6 +115,7 @@ class Entry(models.Model):
         self.kind, self.format = facts.KIND, facts.FORMAT
         self.facts, self.facts_index = facts.as_json(), facts.index
         self.told, self.told_index = (told.as_json(), told.index) if told else (None, "")
+        self.facts_shown = self.told_shown = None
 
     def _read(self, stored: object) -> Facts:
         try:
@@ -93,6 +123,17 @@ class Entry(models.Model):
         except ValueError as error:
             logging.getLogger(__name__).warning("The journal entry “%s” cannot be read: %s", self, error)
             return Unreadable()
+
+
+class EntryHead(NamedTuple):
+    """Enough to list an entry, and all that can change in how it is drawn."""
+
+    pk: int
+    key: str
+    undone_by: int | None
+    revised_by: int | None
+    audience: str
+    kind: str
 
 
 class Change(models.Model):

@@ -8,7 +8,7 @@ from typing import Literal
 from campaign import journal, limits
 from campaign.journal import Author
 from campaign.models import Campaign, Character
-from campaign.models.facts import Facts, Group
+from campaign.models.facts import Edit, Group
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.catalog import Catalog
@@ -19,7 +19,7 @@ from campaign.sheets.values import FieldChange, Values, blank_sheet, describe, d
 from campaign.stored import Who
 
 
-class SheetEdit(Facts):
+class SheetEdit(Edit):
     KIND, GROUP = "sheet", Group.UPKEEP
 
     action: Literal["created", "edited", "duplicated", "archived", "restored"]

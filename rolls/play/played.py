@@ -12,7 +12,7 @@ _by_plan: dict[str, type["Played"]] = {}
 class Played(Facts):
     """The entry of a plan. `of` is called twice, with the GM's story and with the players'."""
 
-    TOLD = True
+    TOLD, CORRECTABLE = True, "reason"
     PLANS: ClassVar[tuple[type[Plan], ...]] = ()
 
     reason: Prose = ""

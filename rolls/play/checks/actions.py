@@ -44,6 +44,9 @@ class RollEntry(Played):
         """Format 1 repeated the verdict of a single side."""
         return {name: value for name, value in stored.items() if name not in ("outcome", "score")}
 
+    def reworded(self, words: str) -> Self:
+        return super().reworded(words).model_copy(update={"plan": self.plan and replace(self.plan, reason=words)})
+
     @property
     def verdict(self) -> tuple[str, int | None] | None:
         return (self.sides[0].outcome, self.sides[0].score) if len(self.sides) == 1 else None

@@ -1,6 +1,6 @@
 from typing import Self
 
-from campaign.models.facts import Group
+from campaign.models.facts import Edit, Group
 from campaign.stored import Figure, Names
 from rolls.play.played import Played
 from rolls.play.secrecy import Story
@@ -8,7 +8,7 @@ from rolls.rules.adjustments import MoveGauge
 from rolls.rules.events import Moved
 
 
-class GaugeEntry(Played):
+class GaugeEntry(Played, Edit):
     KIND, GROUP, PLANS = "gauge", Group.WOUNDS, (MoveGauge,)
 
     gauge: Names

@@ -1,0 +1,91 @@
+"""The GM corrects an entry's words. They are rewritten where they stand, so whatever reads the journal follows.
+
+The old words remain only in the correction's own entry, which no player is told of.
+"""
+
+from hashlib import sha256
+
+from campaign import limits
+from campaign.journal.notes import tidied
+from campaign.journal.recorder import Author, Recording, record
+from campaign.journal.reveals import reveals_of, secret_of
+from campaign.models import Campaign, Entry
+from campaign.models.facts import Facts, Group
+from campaign.refusal import Refusal, gettext_noop
+from campaign.stored import Key, Prose
+
+
+class Correction(Facts):
+    KIND, GROUP = "correction", Group.UPKEEP
+
+    corrects: Key
+    before: Prose = ""
+    after: Prose = ""
+
+
+class Overtaken(Refusal):
+    """`words` is how the entry reads now."""
+
+    def __init__(self, words: str) -> None:
+        super().__init__(gettext_noop("Someone corrected this entry meanwhile. Save again to replace their words:"))
+        self.words = words
+
+
+def fingerprint(words: str) -> str:
+    return sha256(words.encode()).hexdigest()[:16]
+
+
+def correctable(campaign: Campaign, key: str) -> tuple[Entry, str]:
+    """The entry that holds these words, and the words. Those of a standing reveal are its secret's."""
+    entry = campaign.entries.filter(key=key).first()
+    if entry and entry.stands:
+        entry = secret_of(entry) or entry
+    if entry is None or (words := entry.for_gm.words) is None:
+        raise Refusal(gettext_noop("This entry has no text to correct."))
+    return entry, words
+
+
+def correct(author: Author, key: str, text: str, seen: str = "") -> Entry:
+    """`seen` is the fingerprint of the words that the GM started from."""
+    text = tidied(text)
+    if len(text) > limits.NOTES:
+        raise Refusal(gettext_noop("This text holds at most %(limit)s characters."), limit=limits.NOTES)
+    with record(author) as recording:
+        entry, before = correctable(author.campaign, key)
+        if not text and entry.for_gm.needs_words:
+            raise Refusal(gettext_noop("This entry needs some text. To take it back, undo it."))
+        if text != before:
+            if seen and seen != fingerprint(before):
+                raise Overtaken(before)
+            recording.claim(f"words:{entry.key}")
+            recording.facts = Correction(corrects=entry.key, before=before, after=text)
+            _reword(recording, entry, text, 1)
+    return recording.entry
+
+
+def take_back_corrections(recording: Recording) -> None:
+    """Those among the entries that this recording undoes, which come newest first."""
+    for undone in recording.undoes:
+        if isinstance(correction := undone.for_gm, Correction):
+            _reword(recording, undone.campaign.entries.get(key=correction.corrects), correction.before, -1)
+
+
+def players_have_the_words(entry: Entry) -> bool:
+    """Or would have them, for a secret. Some entries keep their words for the GM, even once these are blank."""
+    if entry.told is None:
+        return False
+    facts, told = entry.for_gm, entry.for_players
+    return (facts.words, facts.corrected) == (told.words, told.corrected)
+
+
+def _reword(recording: Recording, entry: Entry, words: str, step: int) -> None:
+    def reworded(facts: Facts) -> Facts:
+        return facts.reworded(words).model_copy(update={"corrected": facts.corrected + step})
+
+    shared = players_have_the_words(entry)
+    copies = reveals_of(entry) if entry.is_secret else []
+    for each in (entry, *(copy for copy in copies if copy not in recording.undoes)):
+        told = None if each.told is None else each.for_players
+        each.keep(reworded(each.for_gm), reworded(told) if told and shared else told)
+        each.save()
+        recording.revises.append(each)
