@@ -5,7 +5,7 @@ from rolls.views.player import acts
 from rolls.views.player import page as seat
 from rolls.views.reference import rules, statistics
 from rolls.views.scenes import urls as scenes
-from rolls.views.screen import characters, checks, commands, fights, forecast, page, requests
+from rolls.views.screen import characters, checks, commands, fights, forecast, messages, page, requests
 
 of_character = [
     path("controls/", characters.controls, name="controls"),
@@ -14,6 +14,7 @@ of_character = [
     path("switch/", characters.flip_switch, name="switch"),
     path("condition/", characters.change_condition, name="condition"),
     path("turn/", characters.take_turn, name="turn"),
+    path("message/", messages.write, name="write_to"),
     path("leave/", fights.leave, name="leave_fight"),
 ]
 
@@ -43,7 +44,10 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("fight/end/", fights.end, name="end_fight"),
     path("requests/<slug:key>/roll/", requests.settle, {"hand_back": False}, name="roll_request"),
     path("requests/<slug:key>/hand-back/", requests.settle, {"hand_back": True}, name="hand_back"),
-    path("requests/<slug:key>/answer/", requests.answer, name="answer_request"),
+    path("requests/<slug:key>/answer/", requests.answer, {"decides": True}, name="answer_request"),
+    path("requests/<slug:key>/reply/", requests.answer, {"decides": False}, name="reply_request"),
+    path("requests/waiting/", requests.waiting, name="waiting_requests"),
+    path("message/", messages.choose_player, name="message"),
     *scenes.in_campaign,
     path("settings/", settings.settings, name="settings"),
     path("export/", campaign_file.download, name="export_campaign"),

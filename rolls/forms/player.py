@@ -1,12 +1,28 @@
+from typing import TYPE_CHECKING, Any
+
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
-from rolls.forms.fields import flag_field, key_field, reason_field, typed_field
+from rolls.forms.fields import flag_field, key_field, typed_field
+from rolls.play.requests.replies import Reply
 from rolls.rules.attacks import Attack, WishToParry
 from rolls.rules.checks import Roll
 from rolls.rules.plans import Plan, Side
 from rolls.rules.strikes import Strike
+from rolls.rules.words import Words
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+
+class LinesField(forms.CharField):
+    def __init__(self, label: "StrOrPromise") -> None:
+        super().__init__(label=label, required=False, max_length=limits.NOTES, widget=forms.Textarea({"rows": 5}))
+
+    def to_python(self, value: Any) -> str:
+        """A browser may send a line break as two characters, which it counted as one."""
+        return "\n".join((super().to_python(value) or "").splitlines())
 
 
 class AskForm(forms.Form):
@@ -18,18 +34,23 @@ class AskForm(forms.Form):
     trait_2 = key_field()
     target = key_field()
     willpower = flag_field()
-    intent = forms.CharField(label=_("What do you try?"), required=False, max_length=limits.COMMAND)
+    reason = LinesField(_("What do you try?"))
+    # The same field, as a page opened under the first release names it.
+    intent = LinesField(_("What do you try?"))
 
     def plan(self, asker: str) -> Plan:
         asked = self.cleaned_data
+        words = asked["reason"] or asked["intent"]
         if asked["mode"] == "attack":
             targets = (asked["target"],) if asked["target"] else ()
-            return Attack((Strike(asker, targets, willpower=asked["willpower"]),), reason=asked["intent"])
+            return Attack((Strike(asker, targets, willpower=asked["willpower"]),), reason=words)
         if asked["mode"] == "parry":
-            return WishToParry(asker, reason=asked["intent"])
+            return WishToParry(asker, reason=words)
         magic = asked["mode"] == "magic"
         traits = () if magic else tuple(filter(None, (asked[f"trait_{slot}"] for slot in range(3))))
-        return Roll((Side(asker, traits, magic, willpower=asked["willpower"]),), reason=asked["intent"])
+        if not (magic or traits):
+            return Words(asker, asked["willpower"], reason=words)
+        return Roll((Side(asker, traits, magic, willpower=asked["willpower"]),), reason=words)
 
 
 class OwnDiceForm(forms.Form):
@@ -38,11 +59,25 @@ class OwnDiceForm(forms.Form):
 
 
 class AnswerForm(forms.Form):
+    """What a request's card holds, whichever of its buttons is pressed."""
+
     granted = flag_field()
-    secret = flag_field()
-    reason = reason_field()
-
-
-class SettleForm(forms.Form):
     shown = key_field()
     secret = flag_field()
+    reason = LinesField(_("Reply"))
+    private = flag_field()
+
+    @property
+    def reply(self) -> Reply:
+        return Reply(self.cleaned_data["reason"], self.cleaned_data["private"])
+
+
+class PanelReplyForm(forms.Form):
+    """The reply typed on the card of the request that the roll panel is adjusting."""
+
+    reply = LinesField(_("Reply"))
+    private = flag_field()
+
+
+class MessageForm(forms.Form):
+    text = LinesField(_("Message"))

@@ -9,12 +9,13 @@ from campaign.stored import from_json
 from rolls.rules.attacks import Attack, WishToParry
 from rolls.rules.checks import Roll
 from rolls.rules.plans import Plan
+from rolls.rules.words import Words
 
-_PLANS: dict[str, Any] = {plan.kind: plan for plan in (Roll, Attack, WishToParry)}
+_PLANS: dict[str, Any] = {plan.kind: plan for plan in (Roll, Attack, WishToParry, Words)}
 
 
 class Request(models.Model):
-    """A roll that waits for the GM's word or for players' dice. `play/requests/life_cycle` moves it along."""
+    """What waits for the GM's answer or for players' dice. `play/requests/life_cycle` moves it along."""
 
     class Status(models.TextChoices):
         ASKED = "asked"
@@ -50,6 +51,10 @@ class Request(models.Model):
     def planned(self) -> Plan:
         plan: Plan = from_json(_PLANS[self.kind], self.plan)
         return plan
+
+    @property
+    def is_words(self) -> bool:
+        return self.kind == Words.kind
 
     @property
     def is_asked(self) -> bool:

@@ -1,9 +1,13 @@
-"""What players ask for, and the GM's answers."""
+"""What players ask for, and the GM's answers. A private one keeps both the question and the reply from the table."""
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import Literal
 
 from campaign import journal
+from campaign.models import Campaign
 from campaign.models.facts import Facts, Group
+from campaign.models.journal import EVERYONE
 from campaign.stored import Flag, Names, Prose, Who
 from rolls.models import Request
 from rolls.play.requests import life_cycle
@@ -15,14 +19,18 @@ from rolls.rules.plans import Intent, Plan
 
 class Answer(Facts):
     KIND, GROUP, TOLD = "answer", Group.ANSWERS, True
+    CORRECTABLE = "text"
 
     who: Who
-    granted: Flag
-    asked: Literal["action", "magic", "attack", "parry"]
+    # Neither a yes nor a no: the GM only replies, or rolls.
+    granted: Flag | None = None
+    asked: Literal["action", "magic", "attack", "parry", "words"]
     traits: tuple[Names, ...] = ()
     # The player's words, then the GM's.
     reason: Prose = ""
     text: Prose = ""
+    private: Flag = False
+    aloud: Flag = False
 
 
 def ask(author: journal.Author, plan: Plan) -> None:
@@ -57,8 +65,8 @@ def trait_names(table: Table, intent: Intent) -> tuple[Names, ...]:
     return tuple(table.game.traits[key].names for key in intent.traits if key in table.game.traits)
 
 
-def answer(author: journal.Author, key: str, *, granted: bool, reason: str = "", secret: bool = False) -> None:
-    """What is granted needs no roll, and the table hears of it. A no, or a secret yes, is for the asker alone."""
+def answer(author: journal.Author, key: str, *, granted: bool | None, reason: str = "", private: bool = False) -> None:
+    """Without dice. The table hears a yes and any reply, unless they are private; a bare no is for the asker alone."""
     with journal.locked(author.campaign):
         if Request.objects.filter(campaign=author.campaign, key=key, status=Status.CALLED_OFF).exists():
             raise journal.AlreadyDone
@@ -68,18 +76,25 @@ def answer(author: journal.Author, key: str, *, granted: bool, reason: str = "",
             life_cycle.close(table, [request], Status.CALLED_OFF)
             return
         life_cycle.close(table, [request], Status.SETTLED, leave_card=False)
-        with journal.record(author) as recording:
-            asker, plan = request.character, request.planned
-            recording.use(asker)
-            recording.facts = facts = Answer(
-                who=asker.who,
-                granted=granted,
-                asked=plan.intents[0].what,
-                traits=trait_names(table, plan.intents[0]),
-                reason=plan.reason,
-                text=reason,
-            )
-            if granted and not secret:
-                recording.tell(facts)
-            else:
-                recording.tell(facts, audience=asker.key)
+        private, aloud = private or not (granted or reason), granted is None and not reason
+        write_answer(author, table, request, granted=granted, text=reason, private=private, aloud=aloud)
+
+
+def write_answer(author: journal.Author, table: Table, request: Request, **said: object) -> None:
+    asker, intent = request.character, request.planned.intents[0]
+    asked = {
+        "who": asker.who,
+        "asked": "words" if request.is_words else intent.what,
+        "traits": trait_names(table, intent),
+        "reason": request.planned.reason,
+    }
+    with journal.record(author) as recording:
+        recording.use(asker)
+        recording.facts = facts = Answer.model_validate(asked | said)
+        recording.tell(facts, audience=asker.key if facts.private else EVERYONE)
+
+
+def waiting_in(campaigns: Iterable[Campaign]) -> Counter[int]:
+    """How many requests wait for the GM, by the campaign's id. One query."""
+    asked = Request.objects.filter(campaign__in=campaigns, status=Status.ASKED, character__archived=False)
+    return Counter(asked.values_list("campaign", flat=True))

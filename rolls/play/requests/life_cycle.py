@@ -82,7 +82,7 @@ def put_away(request: Request, players: set[str]) -> None:
 def answered_by(table: Table, plan: Plan, answering: str, *, secret: bool) -> list[Request]:
     """The request that is named, and those for the very thing that is rolled, however the GM came to roll it.
 
-    A secret roll answers only the one that is named, or it would show.
+    A secret roll answers only the one that is named, or it would show. Words are answered only when they are named.
     """
     if not plan.intents:
         return []
@@ -95,7 +95,7 @@ def answered_by(table: Table, plan: Plan, answering: str, *, secret: bool) -> li
         adjusted = request.is_asked and any(
             each.key == answering and each.character == request.character for each in found
         )
-        if fulfilled and not (request in found or taken or adjusted):
+        if fulfilled and not (request in found or request.is_words or taken or adjusted):
             refuse_to_waste_dice([request])
             found.append(request)
     return found

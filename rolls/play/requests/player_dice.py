@@ -8,8 +8,9 @@ from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import from_json
 from rolls.models import Request
 from rolls.play import acts
-from rolls.play.requests import asks, life_cycle
+from rolls.play.requests import asks, life_cycle, replies
 from rolls.play.requests.life_cycle import Status
+from rolls.play.requests.replies import NO_REPLY, Reply
 from rolls.play.table import Table
 from rolls.rules.events import Rolled, Thrown
 from rolls.rules.faces import Cup, RandomCup, TypedCup
@@ -110,13 +111,22 @@ def roll_own_part(author: journal.Author, key: str, roller: str, part: str, cup:
             acts.perform(author, handed.preview.plan, answering=key, made=handed.made)
 
 
-def settle(author: journal.Author, key: str, *, shown: str = "", secret: bool = False, hand_back: bool = False) -> None:
+def settle(
+    author: journal.Author,
+    key: str,
+    *,
+    shown: str = "",
+    secret: bool = False,
+    hand_back: bool = False,
+    reply: Reply = NO_REPLY,
+) -> None:
     """From a request's card, the GM rolls what is left to roll, or sends it back to its player."""
     with journal.locked(author.campaign):
         table = Table(author.campaign)
         handed = HandedRoll(table, life_cycle.find_open(table, author, key))
         acts.require_as_shown(handed.preview, shown)
         plan = replace(handed.preview.plan, secret=secret)
+        plan = replies.before_roll(table, author, handed.request, plan, reply)
         if hand_back:
             hand_to_players(author, plan, answering=key)
         else:

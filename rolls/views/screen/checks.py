@@ -1,19 +1,25 @@
 """The roll panel's requests: draw it, roll what it holds, pin a roll, roll one again."""
 
+from dataclasses import replace
+
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.http import urlencode
 
+from campaign import journal
 from campaign.accounts.access import author_of, gm_view
 from campaign.journal import Author
 from campaign.models import Campaign
 from campaign.views.responses import REFUSED, action, refusable, valid
-from rolls.forms.panel import AdjustForm, PanelForm, fields_of, plan_of, sides_of
+from rolls.forms.panel import AdjustForm, Choices, PanelForm, fields_of, plan_of, sides_of
+from rolls.forms.player import PanelReplyForm
+from rolls.models import Request
 from rolls.play import acts
 from rolls.play.checks import repeats
-from rolls.play.requests import asks, life_cycle, player_dice
+from rolls.play.requests import asks, life_cycle, player_dice, replies
 from rolls.play.table import Table
 from rolls.rules.faces import cup_for
+from rolls.rules.plans import Plan
 from rolls.views.screen.panel import Panel
 from rolls.views.screen.selection import turn_name
 
@@ -21,20 +27,46 @@ from rolls.views.screen.selection import turn_name
 @gm_view
 @refusable
 def panel(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    table, query = Table(campaign), request.GET
+    table, query = Table(campaign), request.GET.copy()
     adjusting = valid(AdjustForm(query)).cleaned_data
     if key := adjusting["adjust"]:
-        plan = asks.plan_of(table, life_cycle.find_open(table, Author(campaign), key))
-        kept = {"request": key, "turn": turn_name(table), "secret": adjusting["secret"]}
-        query = QueryDict(urlencode(fields_of(plan, table) | kept))
+        asked = life_cycle.find_open(table, Author(campaign), key)
+        reason = "" if valid(PanelReplyForm(query)).cleaned_data["private"] else replies.as_reason(asked)
+        kept = {"request": key, "turn": turn_name(table), "secret": adjusting["secret"], "reason": reason}
+        query = QueryDict(urlencode(fields_of(asks.plan_of(table, asked), table) | kept), mutable=True)
+    elif key := query.get("request"):
+        ended = Request.objects.filter(campaign=campaign, key=key).exclude(status__in=Request.OPEN).first()
+        # Its words go with it: they may have been answered in private, and the next roll would publish them.
+        if ended and query.get("reason") == replies.as_reason(ended):
+            query["reason"] = ""
     return render(request, "screen/panel.html", {"campaign": campaign, "panel": Panel(table, query)})
 
 
 @gm_view
 @action
-def roll(request: HttpRequest, campaign: Campaign) -> None:
+def roll(request: HttpRequest, campaign: Campaign) -> HttpResponse | None:
     choices = valid(PanelForm(request.POST)).cleaned_data
     author, plan = author_of(request, campaign), plan_of(choices, Table(campaign))
+    if not choices["request"]:
+        _roll(author, plan, choices)
+        return None
+    said = valid(PanelReplyForm(request.POST)).cleaned_data
+    with journal.locked(campaign):
+        table = Table(campaign)
+        asked = life_cycle.find_open(table, author, choices["request"])
+        if plan.reason == replies.as_reason(asked):
+            plan = replace(plan, reason=asked.planned.reason)
+        # The GM may have gone on to roll for someone else. The reply then stays on its card.
+        is_answered = asked in life_cycle.answered_by(table, plan, asked.key, secret=True)
+        if is_answered:
+            plan = replies.before_roll(table, author, asked, plan, replies.Reply(said["reply"], said["private"]))
+        elif said["private"] and plan.reason == asked.planned.reason:
+            plan = replace(plan, reason="")
+        _roll(author, plan, choices)
+    return None if is_answered else HttpResponse(status=204, headers={"Paravent-Unanswered": "yes"})
+
+
+def _roll(author: Author, plan: Plan, choices: Choices) -> None:
     if choices["hand_over"]:
         player_dice.hand_to_players(author, plan, shown=choices["shown"], answering=choices["request"])
     else:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
 from campaign.accounts.access import author_of, gm_view
@@ -11,7 +11,7 @@ from campaign.live.regions import Part
 from campaign.models import Campaign
 from campaign.refusal import Refusal
 from campaign.views.responses import action, valid
-from rolls.forms.player import AnswerForm, SettleForm
+from rolls.forms.player import AnswerForm
 from rolls.models import Request
 from rolls.play.requests import asks, player_dice
 from rolls.play.table import Table
@@ -25,6 +25,8 @@ def request_cards(table: Table) -> list[Part]:
 
 def _card(table: Table, request: Request) -> dict[str, Any]:
     context: dict[str, Any] = {"campaign": table.campaign, "asked": request}
+    if request.is_words:
+        return context
     try:
         waiting = player_dice.HandedRoll(table, request)
     except Refusal as refusal:
@@ -39,14 +41,22 @@ def _card(table: Table, request: Request) -> dict[str, Any]:
 
 
 @gm_view
-@action
-def settle(request: HttpRequest, campaign: Campaign, key: str, hand_back: bool) -> None:
-    said = valid(SettleForm(request.POST)).cleaned_data
-    player_dice.settle(author_of(request, campaign), key, hand_back=hand_back, **said)
+def waiting(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    """For the title of a hidden tab, which has no stream."""
+    return HttpResponse(str(asks.waiting_in([campaign])[campaign.pk]))
 
 
 @gm_view
 @action
-def answer(request: HttpRequest, campaign: Campaign, key: str) -> None:
+def settle(request: HttpRequest, campaign: Campaign, key: str, hand_back: bool) -> None:
+    form = valid(AnswerForm(request.POST))
+    author, shown, secret = author_of(request, campaign), form.cleaned_data["shown"], form.cleaned_data["secret"]
+    player_dice.settle(author, key, shown=shown, secret=secret, hand_back=hand_back, reply=form.reply)
+
+
+@gm_view
+@action
+def answer(request: HttpRequest, campaign: Campaign, key: str, decides: bool) -> None:
     said = valid(AnswerForm(request.POST)).cleaned_data
-    asks.answer(author_of(request, campaign), key, **said)
+    granted, private = said["granted"] if decides else None, said["private"] or said["secret"]
+    asks.answer(author_of(request, campaign), key, granted=granted, reason=said["reason"], private=private)

@@ -1,0 +1,35 @@
+"""What the GM writes to one player, unasked."""
+
+from campaign import journal
+from campaign.models import Entry
+from campaign.models.facts import Facts, Group
+from campaign.refusal import Refusal, gettext_noop
+from campaign.stored import Prose, Who
+from rolls.play.table import Table
+
+
+class Message(Facts):
+    KIND, GROUP, TOLD = "message", Group.NOTES, True
+    CORRECTABLE = "text"
+
+    to: Who
+    text: Prose
+
+
+def addressee(table: Table, key: str) -> Who:
+    character = table.sheet(key).character
+    if not character.is_player:
+        raise Refusal(gettext_noop("%(name)s has no player to write to."), name=character.name)
+    return character.who
+
+
+def write_to(author: journal.Author, key: str, text: str) -> Entry:
+    with journal.record(author) as recording:
+        table = Table(author.campaign)
+        to = addressee(table, key)
+        if not text:
+            raise Refusal(gettext_noop("A message needs some text."))
+        recording.use(table.sheet(key).character)
+        recording.facts = facts = Message(to=to, text=text)
+        recording.tell(facts, audience=key)
+    return recording.entry

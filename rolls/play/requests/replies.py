@@ -1,0 +1,39 @@
+"""The GM's words on a request that dice answer."""
+
+from dataclasses import dataclass, replace
+
+from campaign import journal, limits
+from rolls.models import Request
+from rolls.play import acts
+from rolls.play.requests import asks
+from rolls.play.table import Table
+from rolls.rules.plans import Plan
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str = ""
+    private: bool = False
+
+
+NO_REPLY = Reply()
+
+
+def before_roll(table: Table, author: journal.Author, request: Request, plan: Plan, reply: Reply) -> Plan:
+    """Gives the plan as the table may hear it. Call it under the lock, so that a refused roll takes the reply back.
+
+    The reply has an entry of its own, since it may have another audience than the dice.
+    """
+    question = request.planned.reason
+    if request.is_asked and (reply.text or (reply.private and question)):
+        private = reply.private or acts.preview(table, plan, request.key).is_secret
+        quoted = "" if plan.reason == question and not private else question
+        # The token is the roll's.
+        asks.write_answer(replace(author, token=""), table, request, reason=quoted, text=reply.text, private=private)
+    return replace(plan, reason="") if reply.private and plan.reason == question else plan
+
+
+def as_reason(request: Request) -> str:
+    """The player's words, as the one line that the roll panel holds."""
+    line = " ".join(request.planned.reason.split())
+    return line if len(line) <= limits.COMMAND else f"{line[: limits.COMMAND - 1]}…"

@@ -1,0 +1,30 @@
+// The GM screen's title starts with the number of requests that wait.
+(() => {
+  const EVERY_MS = 10000;
+  const { address } = document.currentScript.dataset, title = document.title;
+  let timer = 0;
+  const show = (count) => (document.title = count ? `(${count}) ${title}` : title);
+  const countCards = () => show(document.querySelectorAll("[data-request][data-waiting]").length);
+
+  // A hidden tab has given its stream back, so it asks for the number alone.
+  async function ask() {
+    try {
+      const response = await fetch(address, { cache: "no-store", headers: { "HX-Request": "true" } });
+      if (response.status === 401 || response.status === 404) return clearInterval(timer);
+      const count = await response.text();
+      if (response.ok && document.hidden) show(Number(count));
+    } catch {
+      // The next try may find the server again.
+    }
+  }
+
+  function follow() {
+    clearInterval(timer);
+    if (document.hidden) timer = setInterval(ask, EVERY_MS);
+  }
+
+  document.addEventListener("live:requests", countCards);
+  document.addEventListener("visibilitychange", follow);
+  countCards();
+  follow();
+})();

@@ -1,0 +1,48 @@
+"""Replies to requests, and the title that counts them."""
+
+from playwright.sync_api import expect
+
+from rolls.models import Request
+from tests.browser.gm_screen import GmScreen
+from tests.seated import Phone
+
+HIDE = """Object.defineProperty(document, "hidden", {value: true});
+document.dispatchEvent(new Event("visibilitychange"))"""
+
+
+def test_a_reply_outlives_updates_follows_the_roll_and_the_title_counts(open_page, gm, d10):
+    bob, jeanne, page = Phone(d10, "Bob"), Phone(d10, "Jeanne"), open_page(gm)
+    page.clock.install()
+    screen = GmScreen.of(page, d10)
+    title, card, unsent = page.title(), page.locator("[data-request=Bob]"), page.locator(".unsent")
+
+    bob.post("seat_ask", intent="I ask her\nabout the fire")
+    card.get_by_label("Reply to Bob").fill("She hesitates.")
+    page.keyboard.press("Enter")
+    jeanne.post("seat_ask", trait_0="wits")
+    expect(page).to_have_title(f"(2) {title}")
+    page.keyboard.type("Then")
+    card.get_by_label("Private").check()
+    card.get_by_role("button", name="Roll…").click()
+    expect(screen.heading).to_have_text("Bob")
+    expect(page.locator("[name=request]")).not_to_have_value("")
+    screen.choose("Charisma")
+    expect(screen.panel).to_contain_text("It answers the request of Bob")
+    expect(screen.roll()).not_to_contain_text("fire")
+    assert d10.entries.get(kind="answer", audience=bob.seat.character.key).for_gm.text == "She hesitates.\nThen"
+    expect(page).to_have_title(f"(1) {title}")
+    expect(unsent).to_have_count(0)
+
+    bob.post("seat_ask", intent="Is it locked?")
+    card.get_by_label("Reply to Bob").fill("From the")
+    bob.post("seat_withdraw", Request.objects.latest("pk").key)
+    expect(unsent.get_by_label("Message")).to_be_focused()
+    page.keyboard.type(" inside")
+    expect(screen.act(unsent.get_by_role("button", name="Send in private"))).to_contain_text("From the inside")
+    expect(unsent).to_have_count(0)
+
+    page.evaluate(HIDE)
+    bob.post("seat_ask", intent="Hello?")
+    page.clock.fast_forward(10_000)
+    expect(page).to_have_title(f"(2) {title}")
+    expect(card).to_have_count(0)
