@@ -7,7 +7,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from campaign.admin.forms import PageForm
-from campaign.admin.pages import JournalledPage, ReadOnlyPage
+from campaign.admin.pages import JournalledPage
 from campaign.models import Trait
 from rolls.models import Fight, HouseRules
 from rolls.models.house_rules import RULES
@@ -38,12 +38,32 @@ class HouseRulesPage(JournalledPage):
         obj.save()
 
 
+class FightForm(PageForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.limit("scene", self.instance.campaign.scenes.all())
+
+
 @admin.register(Fight)
-class FightPage(ReadOnlyPage):
-    list_display = ("title", "campaign", "status", "round_number")
+class FightPage(JournalledPage):
+    """Only the scene of a prepared fight can be changed here. The rest belongs to play."""
+
+    form = FightForm
+    list_display = ("title", "campaign", "scene", "status", "round_number")
     list_filter = ("campaign", "status")
     search_fields = ("name", "campaign__name")
-    fields = ("name", "campaign", "status", "round_number", "beats")
+    list_select_related = ("campaign", "scene")
+    fixed_fields = ("name", "campaign", "status", "round_number", "beats")
+    fields = (*fixed_fields, "scene")
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return (obj is None or obj.status == Fight.Status.PREPARED) and super().has_change_permission(request, obj)
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        return super().get_fields(request, obj) if self.has_change_permission(request, obj) else [*self.fixed_fields]
 
     @admin.display(description=_("name"), ordering="name")
     def title(self, fight: Fight) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from campaign import limits
 from campaign.invariants.catalog import RELIED_ON
+from campaign.invariants.scenes import foreign_links
 from campaign.journal.invariants import Breach, Problem, Scope, invariant, too_many
 from campaign.models import Trait
 from campaign.refusal import Refusal, gettext_noop
@@ -31,6 +32,11 @@ def initiative_adds_two_traits_in_use(scope: Scope) -> Iterator[Breach]:
                 ]
         if len(keys) == 1:
             yield [Problem(rules, _PAIR[1], Refusal(gettext_noop("Choose two different traits.")))]
+
+
+@invariant({Fight: "scene"})
+def fights_keep_to_their_campaign(scope: Scope) -> Iterator[Breach]:
+    return foreign_links(scope, scope.all(Fight), "scene")
 
 
 @invariant({Fight: "status"})

@@ -6,9 +6,10 @@ from django.apps import apps
 from django.conf import settings
 from django.db import models
 from django.utils import translation
+from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
-from campaign.models import Carried, Change, Character, Rating
+from campaign.models import Carried, Change, Character, Knowledge, Rating, Role
 from campaign.models.facts import Facts, Group
 from campaign.models.journalled import Values
 from campaign.models.named import Named
@@ -65,7 +66,7 @@ def _row_edit(change: Change, subject: models.Model) -> RowEdit:
 
 
 def _stands_out(field: "models.Field[Any, Any]", value: object) -> bool:
-    identifies = field.name.startswith("name") or (field.is_relation and not field.null)
+    identifies = field.name.startswith("name") or (field.is_relation and (not field.null or field.model is Knowledge))
     return not identifies and value != field.get_default()
 
 
@@ -87,6 +88,10 @@ def _shown(field: "models.Field[Any, Any]", value: object) -> Words:
 
 
 def _name(row: models.Model) -> Words:
+    if isinstance(row, Role):
+        return _in_each_language(format_lazy(_("{name} in the cast"), name=row))
+    if isinstance(row, Knowledge):
+        return _in_each_language(format_lazy(_("Known to {name}"), name=row) if row.knower else _("Known to everyone"))
     named = row.trait if isinstance(row, Rating) else row.gear if isinstance(row, Carried) else row
     return Names(**named.names) if isinstance(named, Named) else str(named)
 

@@ -44,10 +44,13 @@ class RowForm(forms.ModelForm[Any]):
             if isinstance(field.widget, RelatedFieldWidgetWrapper):
                 field.widget = field.widget.widget
 
+    def limit(self, name: str, rows: QuerySet[Any]) -> None:
+        if isinstance(field := self.fields.get(name), forms.ModelChoiceField):
+            field.queryset = rows
+
     def offer(self, name: str, rows: QuerySet[Any]) -> None:
         """Limit a field to those of `rows` that are in use, and the one that it already has."""
-        if isinstance(field := self.fields.get(name), forms.ModelChoiceField):
-            field.queryset = rows.filter(Q(retired=False) | Q(pk=self.initial.get(name)))
+        self.limit(name, rows.filter(Q(retired=False) | Q(pk=self.initial.get(name))))
 
     def clean(self) -> dict[str, Any] | None:
         for name in self.cleaned_data:

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.contrib.admin.utils import unquote
-from django.db.models import Model, QuerySet
+from django.db.models import Model, QuerySet, TextField
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.translation import gettext
 
@@ -14,6 +14,7 @@ from campaign import journal
 from campaign.accounts.access import author_of
 from campaign.admin.facts import facts_of
 from campaign.admin.forms import PageForm, Rejected
+from campaign.forms.widgets import LongText
 from campaign.journal import invariants
 from campaign.models import Campaign
 from campaign.models.journalled import Journalled
@@ -54,6 +55,7 @@ class JournalledPage(Page):
     """
 
     form = PageForm
+    formfield_overrides = {TextField: {"form_class": LongText}}
     save_on_top = True
     fields_to_add: tuple[str, ...] = ()
     fixed_fields: tuple[str, ...] = ("campaign",)

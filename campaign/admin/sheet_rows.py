@@ -1,78 +1,36 @@
 """The inlines of a character's page: ratings, carried items and conditions."""
 
-from typing import Any
-
-from django import forms
-from django.contrib import admin
-from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
-from django.http import HttpRequest
-from django.utils.translation import gettext
-
-from campaign.admin.forms import RowForm
+from campaign.admin.inlines import Inline, InlineForm
 from campaign.models import Carried, Character, Condition, Gear, Rating, Trait
 
 
-class SheetRowForm(RowForm):
-    def __init__(self, *args: Any, character: Character, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.instance.character = character
+class SheetRowForm(InlineForm):
+    def belong_to(self, parent: Character) -> None:
+        self.instance.character = parent
         for name, model in (("trait", Trait), ("gear", Gear)):
-            field = self.fields.get(name)
-            if isinstance(field, forms.ModelChoiceField) and self.instance.pk:
-                # The journal knows the row by this link, so it is removed and added, never re-pointed.
+            if name in self.fields and self.instance.pk:
                 linked = getattr(self.instance, name)
-                field.disabled, field.show_hidden_initial = True, False
-                field.choices = [(linked.pk, linked.name)]
+                self.fix(name, linked.pk, linked.name)
             else:
-                self.offer(name, model.objects.filter(campaign=character.campaign_id))
+                self.offer(name, model.objects.filter(campaign=parent.campaign_id))
 
 
-class SheetRows(forms.BaseInlineFormSet[Any, Character, forms.ModelForm[Any]]):
-    def get_form_kwargs(self, index: int | None) -> dict[str, Any]:
-        return {"character": self.instance}
-
-    def add_fields(self, form: forms.ModelForm[Any], index: int | None) -> None:
-        super().add_fields(form, index)
-        for field in form.fields.values():
-            if not field.widget.is_hidden:  # The admin's tables give their inputs no label.
-                field.widget.attrs["aria-label"] = field.label
-
-    def clean(self) -> None:
-        super().clean()
-        kept = [form for form in self.forms if not form.cleaned_data.get("DELETE")]
-        if any(form.instance.pk is None for form in kept if form in self.initial_forms):
-            raise ValidationError(gettext("One of these rows has since been removed. Mark it for deletion to go on."))
-        if any(self.errors) or not self.has_changed():
-            return
-        shown = {form.instance.pk for form in self.forms}
-        rows = [row for row in self.get_queryset() if row.pk not in shown]
-        rows += [form.instance for form in kept if form.instance.pk or form.has_changed()]
-        if len({row.ref for row in rows}) < len(rows):
-            raise ValidationError(gettext("A row that you added has since been added by someone else."))
-
-
-class SheetInline(admin.TabularInline[Any, Character]):
+class SheetInline(Inline):
     form = SheetRowForm
-    formset = SheetRows
-    extra = 0
-    links: tuple[str, ...] = ()
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        return super().get_queryset(request).select_related("character", *self.links)
+    links: tuple[str, ...] = ("character",)
 
 
 class RatingInline(SheetInline):
     model = Rating
     fields = ("trait", "value", "current", "speciality")
-    links = ("trait",)
+    links = ("character", "trait")
     ordering = ("trait__order", "pk")
 
 
 class CarriedInline(SheetInline):
     model = Carried
     fields = ("gear", "readied")
-    links = ("gear",)
+    links = ("character", "gear")
 
 
 class ConditionInline(SheetInline):

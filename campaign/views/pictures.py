@@ -4,7 +4,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from campaign.accounts.access import gm_view
-from campaign.models import Campaign
+from campaign.models import Campaign, Picture
 from campaign.pictures.access import visible_picture
 from campaign.pictures.encoding import CONTENT_TYPE
 from campaign.pictures.reading import require_weight
@@ -13,13 +13,17 @@ from campaign.refusal import Refusal, gettext_noop
 from campaign.views.responses import action
 
 
+def picture(request: HttpRequest, key: str) -> HttpResponseBase:
+    return serve(request, visible_picture(request, key))
+
+
 @require_safe
 @cache_control(private=True, no_cache=True)
-def picture(request: HttpRequest, key: str) -> HttpResponseBase:
+def serve(request: HttpRequest, found: Picture | None) -> HttpResponseBase:
     """A browser keeps the bytes but asks each time whether it may show them, so an Undo takes effect at once."""
-    found, tag = visible_picture(request, key), f'"{key}"'
     if found is None:
         raise Http404
+    tag = f'"{found.key}"'
     response = get_conditional_response(request, etag=tag)
     if response is None:
         if (content := content_of(found)) is None:
@@ -29,10 +33,12 @@ def picture(request: HttpRequest, key: str) -> HttpResponseBase:
     return response
 
 
-@gm_view
 @action
-def upload(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+def receive(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     if (file := request.FILES.get("file")) is None:
         raise Refusal(gettext_noop("Choose a picture."))
     require_weight(file.size or 0)
     return JsonResponse({"key": add_picture(campaign, file.read()).key})
+
+
+upload = gm_view(receive)

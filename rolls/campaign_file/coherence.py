@@ -1,13 +1,13 @@
 """What must hold between the parts of a campaign file, once each has the right shape."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Hashable, Iterable
 from typing import Any
 
 from django.core.exceptions import NON_FIELD_ERRORS
 
 from campaign import dice, limits
 from campaign.journal.invariants import Problem
-from campaign.models import Character
+from campaign.models import Character, Picture
 from campaign.models.journal import EVERYONE, GM_ONLY
 from campaign.refusal import Refusal, gettext_noop
 from rolls.campaign_file import layout
@@ -23,6 +23,7 @@ Keys = dict[type, Container[str]]
 def verify(file: Part) -> None:
     """What must hold for the rows to be saved at all. The campaign's own invariants then judge them."""
     keys: Keys = {rows.model: _unique(file[name], "key", name) for name, rows in layout.LISTS.items()}
+    keys[Picture] = _unique(file["pictures"], "key", "pictures")
     originals = {each["key"] for each in file["characters"] if not each["copy_of"]}
     _verify_links(layout.HOUSE_RULES, file["house_rules"], keys, "house_rules")
     for name, rows in layout.LISTS.items():
@@ -38,6 +39,7 @@ def verify(file: Part) -> None:
         _refer(character["copy_of"], originals, "characters", place, "copy_of")
         _verify_sheet(character, keys, "characters", place)
     _verify_fights(file["fights"], keys[Character], _unique(file["journal"], "key", "journal"))
+    _verify_scenes(file, keys)
     later_undos: set[str] = set()
     for place, entry in reversed(list(enumerate(file["journal"]))):
         _refer(entry["undone_by"], later_undos, "journal", place, "undone_by")
@@ -77,6 +79,14 @@ def _unique(parts: list[Part], member: str, *path: Step) -> set[str]:
     return found
 
 
+def _once(items: Iterable[Hashable], *path: Step) -> None:
+    found = set()
+    for place, item in enumerate(items):
+        if item in found:
+            raise Misfit(Refusal(gettext_noop("This is already in the list.")), *path, place)
+        found.add(item)
+
+
 def _refer(key: str | None, known: Container[str], *path: Step) -> None:
     if key is not None and key not in known:
         raise Misfit(Refusal(gettext_noop("“%(key)s” is the key of nothing that can stand here."), key=key), *path)
@@ -95,6 +105,16 @@ def _verify_sheet(character: Part, keys: Keys, *path: Step) -> None:
     for place, pin in enumerate(character["pins"]):
         if pin.who:
             raise Misfit(Refusal(UNKNOWN), *path, "pins", place, "who")
+
+
+def _verify_scenes(file: Part, keys: Keys) -> None:
+    for place, scene in enumerate(file["scenes"]):
+        _once(scene["cast"], "scenes", place, "cast")
+        for rank, key in enumerate(scene["cast"]):
+            _refer(key, keys[Character], "scenes", place, "cast", rank)
+    _once([(part["clue"], part["knower"]) for part in file["knowledge"]], "knowledge")
+    for place, part in enumerate(file["knowledge"]):
+        _verify_links(layout.KNOWLEDGE, part, keys, "knowledge", place)
 
 
 def _verify_fights(fights: list[Part], characters: Container[str], entries: Container[str]) -> None:

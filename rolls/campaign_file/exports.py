@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
+from io import BytesIO
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
@@ -14,9 +15,10 @@ from django.utils.text import slugify
 from pydantic import TypeAdapter, ValidationError
 
 from campaign.journal.invariants import problems_of
-from campaign.models import Campaign
+from campaign.models import Campaign, Knowledge, Role
+from campaign.pictures.store import in_use
 from campaign.refusal import Refusal, gettext_noop
-from rolls.campaign_file import coherence, entries, layout, parser
+from rolls.campaign_file import coherence, entries, layout, parser, pictures
 from rolls.campaign_file.faults import Misfit, checked
 from rolls.campaign_file.rows import Part, Rows
 from rolls.models import Fight, HouseRules, Pin
@@ -35,12 +37,13 @@ class Export(NamedTuple):
 
 
 def export_campaign(campaign: Campaign) -> Export:
-    # Play waits only while the table is read: the journal up to that moment can no longer change.
+    # Play waits only while the table is read: the pictures, and the journal so far, can no longer change.
     with transaction.atomic():
         locked = Campaign.objects.select_for_update().filter(pk=campaign.pk).first()
         if locked is None:
             raise Refusal(gettext_noop("This campaign no longer exists."))
         table, problems = _table(locked), problems_of(locked)
+        shown = list(in_use(locked).order_by("pk"))
         newest = locked.entries.aggregate(newest=Max("pk"))["newest"] or 0
     ties: list[Part] = []
     misfits: list[Misfit] = []
@@ -53,11 +56,12 @@ def export_campaign(campaign: Campaign) -> Export:
                 misfits.append(misfit)
             yield line
 
-    content = b"".join(piece.encode(errors="backslashreplace") for piece in _pieces(table | {"journal": journal()}))
+    content = _joined(table | ({"pictures": pictures.written(shown)} if shown else {}) | {"journal": journal()})
     filename = f"{slugify(campaign.name) or 'campaign'}-{timezone.localdate()}.paravent.json"
     try:
         parser.require_size(len(content))
-        file = checked(layout.CAMPAIGN.validate_python, table | {"journal": ties})
+        outline = {"pictures": [{"key": picture.key, "content": ""} for picture in shown], "journal": ties}
+        file = checked(layout.CAMPAIGN.validate_python, table | outline)
         if misfits:
             raise misfits[0]
         coherence.verify(file)
@@ -67,8 +71,15 @@ def export_campaign(campaign: Campaign) -> Export:
     return Export(content, filename, None)
 
 
+def _joined(members: Part) -> bytes:
+    """Piece by piece, since `join` would hold the pictures twice."""
+    file = BytesIO()
+    file.writelines(piece.encode(errors="backslashreplace") for piece in _pieces(members))
+    return file.getvalue()
+
+
 def _pieces(members: Part) -> Iterator[str]:
-    """One line for each trait, item, character, fight and entry."""
+    """One line for each row of each list."""
     for rank, (name, value) in enumerate(members.items()):
         yield f'{"," if rank else "{"}\n"{name}": '
         if isinstance(value, list | Iterator):
@@ -91,7 +102,22 @@ def _table(campaign: Campaign) -> Part:
         "gear": _named(layout.GEAR, campaign.gear.order_by("pk")),
         "characters": _characters(campaign),
         "fights": _fights(campaign),
+        **_adventure(campaign),
     }
+
+
+def _adventure(campaign: Campaign) -> Part:
+    """Only the lists that hold something: a campaign with no scene has as short a file as ever."""
+    casts: defaultdict[int, Part] = defaultdict(dict)
+    roles = Role.objects.filter(scene__campaign=campaign).order_by("pk")
+    for scene, character in roles.values_list("scene", "character__key"):
+        casts[scene].setdefault("cast", []).append(character)
+    lists = {
+        "scenes": [part | casts[pk] for part, pk in layout.SCENES.written(campaign.scenes.all(), "pk")],
+        "clues": [part for (part,) in layout.CLUES.written(campaign.clues.all())],
+        "knowledge": [part for (part,) in layout.KNOWLEDGE.written(Knowledge.objects.filter(campaign=campaign))],
+    }
+    return {name: rows for name, rows in lists.items() if rows}
 
 
 def _named(rows: Rows, stored: QuerySet[Any]) -> list[Part]:

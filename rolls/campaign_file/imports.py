@@ -10,8 +10,9 @@ from django.contrib.auth.models import User
 from django.db.models import Model
 
 from campaign.journal.invariants import problems_of
-from campaign.models import Campaign, Character, Entry
+from campaign.models import Campaign, Character, Entry, Knowledge, Picture, Role, Scene
 from campaign.models.keys import new_key
+from campaign.pictures.store import store
 from campaign.sheets.new_campaign import founding
 from campaign.stored import to_json
 from rolls.campaign_file import coherence, layout, parser
@@ -61,9 +62,21 @@ def _add_table(campaign: Campaign, file: Part) -> None:
     add([layout.TRAITS.row(part, saved, order=order, **named(part)) for order, part in enumerate(file["traits"])])
     add([layout.GEAR.row(part, saved, **named(part)) for part in file["gear"]])
     add([layout.CHARACTERS.row(part, saved, campaign=campaign) for part in file["characters"]])
+    saved[Picture] = {part["key"]: store(campaign, part["content"]) for part in file["pictures"]}
+    scenes = enumerate(file["scenes"], 1)
+    add([layout.SCENES.row(part, saved, campaign=campaign, order=order) for order, part in scenes])
+    add([layout.CLUES.row(part, saved, campaign=campaign) for part in file["clues"]])
     add([_fight(campaign, part, saved) for part in file["fights"]])
     layout.HOUSE_RULES.row(file["house_rules"], saved, campaign=campaign).save()
     _fill_sheets(file["characters"], saved)
+    _fill_scenes(campaign, file, saved)
+
+
+def _fill_scenes(campaign: Campaign, file: Part, saved: Saved) -> None:
+    cast = ((saved[Scene][part["key"]], saved[Character][key]) for part in file["scenes"] for key in part["cast"])
+    Role.objects.bulk_create((Role(scene=scene, character=character) for scene, character in cast), _BATCH)
+    known = (layout.KNOWLEDGE.row(part, saved, campaign=campaign) for part in file["knowledge"])
+    Knowledge.objects.bulk_create(known, _BATCH)
 
 
 def _fill_sheets(parts: list[Part], saved: Saved) -> None:

@@ -2,10 +2,10 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, TypeAdapter
+from pydantic import BeforeValidator, StrictStr, TypeAdapter
 
 from campaign import limits
-from campaign.models import Campaign, Carried, Character, Condition, Gear, Rating, Trait
+from campaign.models import Campaign, Carried, Character, Clue, Condition, Gear, Knowledge, Rating, Scene, Trait
 from campaign.models.characters import DETAILS
 from campaign.models.declarations import field_of
 from campaign.stored import Key
@@ -50,13 +50,17 @@ CHARACTERS = Rows(
 FIGHTS = Rows(
     Fight,
     always="status",
-    omit=("roster", "state", "started_by", "scene"),
+    omit=("roster", "state", "started_by"),
     roster=_listed(Recruit, limits.FIGHTERS),
     order=optional(_ORDER),
     started_by=optional(Key),
 )
-# The lists of rows at the top of the file.
-LISTS = {"traits": TRAITS, "gear": GEAR, "characters": CHARACTERS, "fights": FIGHTS}
+SCENES = Rows(Scene, omit=("order",), cast=_listed(Key, _PLENTY))
+CLUES = Rows(Clue)
+# In the order in which it was learnt, which is that of the players' lists.
+KNOWLEDGE = Rows(Knowledge)
+# The lists of rows with keys at the top of the file.
+LISTS = {"traits": TRAITS, "gear": GEAR, "characters": CHARACTERS, "fights": FIGHTS, "scenes": SCENES, "clues": CLUES}
 
 CAMPAIGN = TypeAdapter[dict[str, Any]](
     record(
@@ -69,6 +73,10 @@ CAMPAIGN = TypeAdapter[dict[str, Any]](
         gear=many(GEAR.shape, limits.GEAR),
         characters=many(CHARACTERS.shape, _PLENTY),
         fights=many(FIGHTS.shape, _PLENTY),
+        scenes=_listed(SCENES.shape, limits.SCENES),
+        clues=_listed(CLUES.shape, _PLENTY),
+        knowledge=_listed(KNOWLEDGE.shape, _MOST_ENTRIES),
+        pictures=_listed(record(key=Key, content=StrictStr), limits.PICTURES),
         # Read one entry at a time: see `entries`.
         journal=many(Any, _MOST_ENTRIES),
     )

@@ -6,7 +6,7 @@ from typing import Any
 
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
-from rolls.campaign_file import coherence, entries, layout
+from rolls.campaign_file import coherence, entries, layout, pictures
 from rolls.campaign_file.entries import Read
 from rolls.campaign_file.faults import checked
 from rolls.campaign_file.rows import Part
@@ -27,7 +27,7 @@ def require_size(size: int) -> None:
 
 
 def read(data: bytes, *, any_size: bool = False, take: Callable[[Read], object] | None = None) -> Part:
-    """Gives the file with every default filled in, and of its journal only what ties the entries together.
+    """Gives the file with its defaults and its pictures read, and of its journal only what ties the entries together.
 
     Each entry goes to `take` as soon as it is checked, and is then let go, so a long journal is never held twice.
     """
@@ -45,6 +45,8 @@ def read(data: bytes, *, any_size: bool = False, take: Callable[[Read], object] 
     except RecursionError:
         raise Refusal(_TOO_NESTED) from None
     coherence.verify(file)
+    for place, picture in enumerate(file["pictures"]):
+        picture["content"] = pictures.read(picture["content"], "pictures", place, "content")
     return dict(file)
 
 

@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 
 from campaign.models.declarations import ModelField, bounds
 from campaign.refusal import gettext_noop
-from campaign.stored import Flag, Key, text
+from campaign.stored import Flag, Key, KeyOrBlank, text
 from rolls.campaign_file.faults import EMPTY, OWN_WORDS
 
 Part = dict[str, Any]
@@ -46,8 +46,10 @@ def whole(lowest: int, highest: int) -> Any:
 
 def type_of(field: ModelField) -> Any:
     """A link to another row is that row's key."""
-    if field.is_relation or isinstance(field, models.SlugField):
+    if field.is_relation:
         return Key
+    if isinstance(field, models.SlugField):
+        return KeyOrBlank if field.blank else Key
     if field.choices:
         return Literal[*([""] if field.blank else []), *dict(field.flatchoices)]
     if isinstance(field, models.BooleanField):

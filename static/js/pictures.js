@@ -42,7 +42,8 @@
   }
 
   function problemOf({ status, responseText }, words) {
-    if (status === 401) return words.loggedOut;
+    // The admin site answers with its login page.
+    if (status === 401 || status === 200) return words.loggedOut;
     const refusal = new DOMParser().parseFromString(responseText, "text/html").querySelector("[data-refusal]");
     return refusal?.textContent ?? words.failed;
   }
@@ -54,7 +55,7 @@
     uploads.set(field, request);
     request.onload = request.onerror = request.ontimeout = () => {
       uploads.delete(field);
-      if (request.status !== 200) {
+      if (request.getResponseHeader("Content-Type") !== "application/json") {
         heldBack.delete(form);
         show(field);
         return say(field, "", problemOf(request, words));

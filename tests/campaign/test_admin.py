@@ -222,7 +222,7 @@ def test_nothing_is_deleted_or_edited_from_a_list(client, table, hero):
 def test_the_journal_and_fights_can_be_read_but_not_changed(client, table, hero):
     assert AdminPage(client, hero).save(name="<i>Éloïse</i>")
     with journal.unrecorded():
-        fight = Fight.objects.create(campaign=table, order=Order((Fighter(hero.key, 14),)))
+        fight = Fight.objects.create(campaign=table, status="running", order=Order((Fighter(hero.key, 14),)))
     entry = table.entries.get()
     for row in (entry, fight):
         assert "&lt;i&gt;Éloïse&lt;/i&gt;" in AdminPage(client, row).html

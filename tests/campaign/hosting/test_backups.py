@@ -14,6 +14,8 @@ import pytest
 from django.core.management import CommandError
 
 from campaign.hosting.backups import restore, snapshots
+from campaign.pictures.encoding import encode
+from tests.pictures import png
 from tests.real_server import MANAGE, OWNER, OWNER_PASSWORD, RealServer
 
 FROM_THE_FUTURE = "INSERT INTO django_migrations (app, name, applied) VALUES ('rolls', '9999_later', '2100-01-01')"
@@ -159,6 +161,18 @@ def test_a_bad_file_is_refused_and_nothing_is_touched(database, tmp_path, spoil,
         restore.restore(backup, database)
     assert database.read_bytes() == content
     assert list(database.parent.iterdir()) == [database]
+
+
+def test_a_backup_brings_pictures_back(database, server, tmp_path):
+    script = (
+        "from campaign.models import Campaign; from campaign.pictures.store import add_picture;"
+        f"add_picture(Campaign.objects.first(), {png()!r})"
+    )
+    server.manage("shell", "-c", script)
+    backup = snapshots.save_as(database, tmp_path / "backup")
+    sql(database, "DELETE FROM campaign_picturefile")
+    restore.restore(backup, database)
+    assert (encode(png()).content,) in sql(database, "SELECT content FROM campaign_picturefile")
 
 
 def test_a_damaged_database_is_kept_as_it_was_and_pushes_no_backup_out(database):
