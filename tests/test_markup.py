@@ -40,7 +40,7 @@ from tests.test_routes import filled, routes, visit
 MARKUP = "\"'><zq>{{7|add:7}}{%zq%}%(z)s{0}&lt;\\"
 FIELDS = {"campaign", "hero", "foe", "description", "gmnotes", "trait", "gauge", "gear", "speciality", "condition"}
 FIELDS |= {"fight", "prepared", "chapter", "note", "reason", "intent", "declined", "diary", "account"}
-FIELDS |= {"imported", "label", "scene", "gmtext", "playerstext", "clue", "cluetext"}
+FIELDS |= {"imported", "label", "scene", "playerstext", "clue", "cluetext"}
 UNESCAPED = re.compile(r"<[Zz][Qq]|[Zz][Qq][a-z]+\\?(?:\"(?:'|&#x27;)|&quot;')")
 # As typed, in JSON, and in a pasted table.
 WHOLE = (MARKUP, json.dumps(MARKUP)[1:-1], '"' + MARKUP)
@@ -108,9 +108,7 @@ def play_with_them(gm, hero, foe, trait):
     run(campaign, f"zqhero zqtrait{why}", f"zqhero zqtrait vs zqfoe{why}", f"!zqhero zqtrait{why}")
     reveal(gm, campaign.entries.latest("pk").key, hero)
     run(campaign, f"2d6{why}", f"zqhero zqgauge +1{why}", f"zqhero -1d4{why}", "undo", "zqfoe hide", "zqfoe show")
-    scene = prepare_scene(
-        campaign, typed("scene"), typed("foe"), players_text=typed("playerstext"), gm_text=f"`{typed('gmtext')}` <zq>"
-    )
+    scene = prepare_scene(campaign, typed("scene"), typed("foe"), players_text=typed("playerstext"), gm_text=MARKUP)
     for _ in range(2):
         clue = prepare_clue(campaign, scene, typed("clue"), trait, text=typed("cluetext"))
     run(campaign, "scene zqscene", f"search{why}")
