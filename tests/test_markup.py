@@ -16,6 +16,7 @@ from django.test import Client
 from django.urls import reverse
 
 from campaign.journal import Author
+from campaign.journal.corrections import correct
 from campaign.journal.notes import open_chapter, write_note
 from campaign.journal.reveals import reveal
 from campaign.models import Campaign, Entry
@@ -26,11 +27,12 @@ from rolls.models import Request
 from rolls.play.acts import perform
 from rolls.play.checks import repeats
 from rolls.play.combat import fights, prepared_fights
-from rolls.play.requests import asks, player_dice
+from rolls.play.requests import asks, messages, player_dice
 from rolls.play.settings import change_settings
 from rolls.rules.adjustments import GiveCondition
 from rolls.rules.checks import Roll
 from rolls.rules.plans import Recruit, Side
+from rolls.rules.words import Words
 from tests.rolls.commands.box import run
 from tests.scenes import prepare_clue, prepare_scene
 from tests.seated import Phone, amend
@@ -40,7 +42,7 @@ from tests.test_routes import filled, routes, visit
 MARKUP = "\"'><zq>{{7|add:7}}{%zq%}%(z)s{0}&lt;\\"
 FIELDS = {"campaign", "hero", "foe", "description", "gmnotes", "trait", "gauge", "gear", "speciality", "condition"}
 FIELDS |= {"fight", "prepared", "chapter", "note", "reason", "intent", "declined", "diary", "account"}
-FIELDS |= {"imported", "label", "scene", "playerstext", "clue", "cluetext"}
+FIELDS |= {"imported", "label", "scene", "playerstext", "clue", "cluetext", "message", "corrected"}
 UNESCAPED = re.compile(r"<[Zz][Qq]|[Zz][Qq][a-z]+\\?(?:\"(?:'|&#x27;)|&quot;')")
 # As typed, in JSON, and in a pasted table.
 WHOLE = (MARKUP, json.dumps(MARKUP)[1:-1], '"' + MARKUP)
@@ -124,6 +126,9 @@ def play_with_them(gm, hero, foe, trait):
     asks.ask(gm, Roll((side,), reason=typed("intent")))
     asks.answer(gm, Request.objects.get(status="asked").key, granted=False, reason=typed("declined"))
     asks.ask(gm, Roll((side,), reason=typed("intent")))
+    asks.ask(gm, Words(hero, reason=typed("intent")))
+    messages.write_to(gm, hero, typed("message"))
+    correct(gm, write_note(gm, "Typo").key, typed("corrected"))
     player_dice.hand_to_players(gm, Roll((Side(hero, (trait, "brawl")),), reason=typed("reason")))
 
 
@@ -189,6 +194,7 @@ def test_what_is_typed_stays_text(demos, gm, monkeypatch, system, language, name
     choices = [f"who={hero}&mode={mode}&trait_0={trait}&target={foe}" for mode in ("action", "attack", "opposed")]
     previews = [urlencode({"command": line}) for line in ("zq", "zqhero zqtrait", "zqhero > zqfoe", "zqhero -2")]
     extras = {"panel": choices, "seat_chances": choices, "command_preview": previews, "find_characters": ["q=zq"]}
+    extras |= {"journal": ["q=zq"], "seat_journal": ["q=zq"]}
     extras["journal_copy"] = [f"secrets=on&format={each}" for each in ("bbcode", "markdown", "text")]
     for name, pattern in routes():
         if name.startswith("admin:"):

@@ -78,10 +78,11 @@ def give(author: Author, key: str, to: Sequence[str] = ()) -> Entry:
     with journal.record(author) as recording:
         clue = find_clue(author.campaign, key)
         learners = receivers(clue, to)
-        for learner in learners or [None]:
+        for learner in learners:
             teach(recording, clue, learner)
         recording.facts = facts = ClueGiven(title=clue.title, to=tuple(one.who for one in learners))
         if not learners:
+            teach(recording, clue, None)
             recording.tell(facts)
     return recording.entry
 

@@ -1,7 +1,5 @@
 """The GM's text as HTML. Raw HTML stays text, and no image is ever fetched."""
 
-from typing import Any
-
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
@@ -12,11 +10,11 @@ _parser = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["tab
 
 
 def as_html(text: str) -> SafeString:
-    tokens: list[Any] = _parser.parse(text)
+    tokens = _parser.parse(text)
     for token in tokens:
         token.attrs.pop("style", None)  # A table's alignment, which the content security policy would refuse.
         if token.type.startswith("heading_"):
             token.tag = f"h{min(6, max(_TOP_HEADING, int(token.tag[1]) + 1))}"
         for link in (child for child in token.children or () if child.type == "link_open"):
-            link.attrs |= {"target": "_blank", "rel": "noreferrer"}
+            link.attrs.update({"target": "_blank", "rel": "noreferrer"})
     return mark_safe(_parser.renderer.render(tokens, _parser.options, {}))  # noqa: S308

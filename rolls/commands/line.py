@@ -151,7 +151,7 @@ class Line:
         """All that follows the word just read, as it was typed."""
         word = self.tokens[self.place - 1]
         self.place, self.typed, self.reason = len(self.tokens), "", ""
-        return self.text[word.start + len(word.text) :].strip()
+        return self.text[word.end :].strip()
 
     def offer(self, names: list[str]) -> None:
         """For the name being typed at the very end of the line, or the one that should come next."""

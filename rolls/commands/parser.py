@@ -13,6 +13,7 @@ from rolls.commands.line import Line, UnknownWord
 from rolls.commands.suggestions import with_suggestion
 from rolls.play.combat import fight_summary, fights, prepared_fights
 from rolls.play.forecasts.questions import Question
+from rolls.play.requests import messages
 from rolls.play.table import Table
 from rolls.rules import mobs
 from rolls.rules.plans import Recruit
@@ -57,6 +58,9 @@ def _command(line: Line, table: Table, gm: str) -> Command:
     if line.skip("chapter", "seance"):
         name = notes.chapter_of(line.rest()).name
         return Command("chapter", lambda by: notes.open_chapter(by, name), {"text": name})
+    if lookup.skip_unless_a_name(line, table, "tell", "dire"):
+        to, words = messages.addressee(table, lookup.character(line, table).key), notes.note_of(line.rest()).text
+        return Command("tell", lambda by: messages.write_to(by, to.key, words), {"text": words, "to": to})
     if line.skip("undo", "annuler"):
         entry = undo.newest_standing(table.campaign, gm)
         about = {"entry": entry, "blockers": len(undo.blockers_of(entry))}

@@ -25,7 +25,8 @@ class _Editor(forms.Form):
     overrides = forms.CharField(widget=forms.HiddenInput, required=False)
 
     def __init__(self, row: Scene | Clue, campaign: Campaign, data: QueryDict | None, **more: Any) -> None:
-        super().__init__(data)
+        # A clue's dialog opens over its scene's form, which has fields of the same names.
+        super().__init__(data, auto_id=f"{row._meta.model_name}_%s")
         self.fields["picture"] = PictureField(campaign, label=_("Picture"), required=False)
         self.fields |= self.more_fields()
         self.columns = {

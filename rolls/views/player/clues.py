@@ -19,7 +19,7 @@ def scene_regions(table: Table, visit: Visit) -> Regions:
             part = f"above-{cards[-1][0]}"
             clues.append((part, render_to_string("scenes/for_players.html#heading", {"part": part, "title": title})))
         clues += cards
-    scene = (
+    scene: list[Part] = (
         [("scene", render_to_string("scenes/for_players.html#scene", {"scene": table.scene}))] if table.scene else []
     )
     return {"scene": scene, "clues": clues}

@@ -6,17 +6,23 @@ from unittest.mock import patch
 
 from django.urls import reverse
 
+from campaign.journal.corrections import correct
+from campaign.journal.notes import write_note
 from campaign.journal.reveals import reveal
 from campaign.refusal import Refusal
+from campaign.scenes import knowledge
 from campaign.sheets import catalog_edits, edits
 from rolls.models import Pin, Request
 from rolls.play import scene
 from rolls.play.checks import repeats
 from rolls.play.requests import asks
+from rolls.play.scenes import stage
 from rolls.play.settings import change_settings
 from rolls.rules.checks import Roll
 from rolls.rules.plans import Side
+from tests.pictures import picture_in
 from tests.rolls.commands.box import run
+from tests.scenes import prepare_clue, prepare_scene
 from tests.seated import Phone
 from tests.tables import by_gm
 
@@ -66,6 +72,19 @@ def _customise(campaign):
     change_settings(gm, {"botch": "no-success", "naturals": True, "initiative_second": trait.key})
 
 
+def _correct(campaign):
+    correct(by_gm(campaign), write_note(by_gm(campaign), "Rian").key, "Rain")
+
+
+def _search(campaign):
+    title = f"Cellar {campaign.entries.count()}."
+    scene = prepare_scene(campaign, title, players_text="Damp", picture_id=picture_in(campaign).pk)
+    clue = prepare_clue(campaign, scene, "Rope", "alertness", needed=50)
+    stage.play(by_gm(campaign), scene.key)
+    run(campaign, f'"{_hero(campaign).name}" search')
+    knowledge.give(by_gm(campaign), clue.key, [_hero(campaign).key])
+
+
 def _pin(campaign):
     repeats.pin(by_gm(campaign), Side(_hero(campaign).key, ("brawl",), bonus=1), on=True)
 
@@ -88,6 +107,8 @@ EVENING = [
     (_edit, "sheet sheet sheet sheet scene"),
     (_customise, "trait trait gear gear settings"),
     (_pin, ""),
+    (_correct, "note correction"),
+    ("tell {a} You are followed", "message"),
     ("{a} is dazed -1 2r", "condition"),
     ("{a} not dazed", "condition"),
     ("{b} is blessed +1", "condition"),
@@ -111,6 +132,7 @@ EVENING = [
     ("undo", "undo"),
     ("end", "fight"),
     ("fight", "fight"),
+    (_search, "preparation preparation preparation stage search clue"),
 ]
 MOVES = [move for move, _ in EVENING]
 
