@@ -1,4 +1,4 @@
-"""Static files: hashed and compressed once collected, straight from their sources until then.
+"""Static files: hashed, minified and compressed once collected, straight from their sources until then.
 
 They are served in front of Django, so that they cost it nothing and it needs no asynchronous middleware.
 """
@@ -14,7 +14,10 @@ from django.contrib.staticfiles import finders
 from django.core.files.storage import FileSystemStorage
 from django.core.management import call_command
 from servestatic.base import ServeStaticBase
+from servestatic.compress import Compressor
 from servestatic.storage import CompressedManifestStaticFilesStorage
+
+from campaign.hosting.bundles import BUNDLES
 
 HASHED_NAME = r"\.[0-9a-f]{12}\.\w+$"
 Server = TypeVar("Server", bound=ServeStaticBase)
@@ -28,6 +31,16 @@ class Storage(CompressedManifestStaticFilesStorage):
 
     def stored_name(self, name: str) -> str:
         return super().stored_name(name) if name in self.hashed_files else name
+
+    def post_process(self, paths: dict[str, Any], dry_run: bool = False, **options: Any) -> Any:
+        for name, parts in () if dry_run else BUNDLES.items():
+            Path(self.path(name)).write_bytes(b"\n".join(Path(self.path(part)).read_bytes() for part in parts))
+            paths[name] = (self, name)
+        return super().post_process(paths, dry_run=dry_run, **options)
+
+    def create_compressor(self, **options: Any) -> Compressor:
+        """Comments are for whoever reads the source, and would be a tenth of what a phone downloads."""
+        return super().create_compressor(**options | {"minify": True})
 
 
 def is_collected() -> bool:
@@ -68,7 +81,7 @@ def _sources() -> Iterator[tuple[Path, str]]:
 
 
 def _fingerprint() -> str:
-    digest = hashlib.sha256()
+    digest = hashlib.sha256(repr(BUNDLES).encode())
     for folder, name in sorted(_sources()):
         status = (folder / name).stat()
         digest.update(f"{folder / name} {status.st_size} {status.st_mtime_ns}\n".encode(errors="replace"))

@@ -28,22 +28,7 @@
       focusedPart.tabIndex = -1;
       focusedPart.focus({ preventScroll: true });
     }
-    if (name === "journal") showLatest();
     region.dispatchEvent(new Event(`live:${name}`, { bubbles: true }));
-  }
-
-  // On a phone the journal is far down the page, so its newest entry also shows near the controls.
-  function showLatest() {
-    const latest = document.getElementById("latest"), entry = document.querySelector("[data-entry]");
-    if (!latest || !entry) return;
-    latest.hidden = false;
-    latest.classList.toggle("undone", entry.classList.contains("undone"));
-    latest.classList.toggle("attack", entry.dataset.kind === "attack");
-    const told = entry.querySelector(".told").cloneNode(true), reader = document.querySelector(".status")?.dataset.character;
-    // The box holds three lines, so what a mob did to the reader comes first.
-    const own = [...told.querySelectorAll("[data-toll]")].find(({ dataset }) => dataset.toll === reader);
-    if (own) told.firstElementChild.after(own);
-    if (!told.isEqualNode(latest.firstChild)) latest.replaceChildren(told);
   }
 
   function disconnect() {
@@ -117,6 +102,5 @@
   addEventListener("offline", lost);
   addEventListener("pagehide", disconnect);
   addEventListener("pageshow", ({ persisted }) => persisted && connect());
-  showLatest();
   connect();
 })();

@@ -55,6 +55,14 @@
     return template.content.firstElementChild;
   }
 
+  // For a box that is read aloud when it changes: it changes only when it must.
+  const filled = new WeakMap();
+  function fill(box, elements) {
+    const html = elements.map((element) => element.outerHTML).join("");
+    if (html !== filled.get(box)) box.replaceChildren(...elements);
+    filled.set(box, html);
+  }
+
   htmx.defineExtension("morph", {
     isInlineSwap: (style) => style === "morph",
     handleSwap(style, target, fragment) {
@@ -63,5 +71,5 @@
       return [target];
     },
   });
-  Object.assign(paravent, { morph, arrange, parse });
+  Object.assign(paravent, { morph, arrange, parse, fill });
 })();

@@ -1,4 +1,4 @@
-// The player's page: the chances follow the sheet, and a request shows on top once it is sent.
+// The Play tab: the chances follow the sheet, the buttons stay under the finger, and the phone buzzes on its turn.
 (() => {
   let timer = 0;
   function refreshChances() {
@@ -9,11 +9,11 @@
   for (const name of ["status", "sheet", "order", "rules"]) document.addEventListener(`live:${name}`, refreshChances);
 
   // Chances that could not be fetched come back with the connection, and the complaint goes.
-  const chances = document.getElementById("chances");
+  const [chances, form, words, buzz] = ["chances", "ask-form", "intent", "buzz"].map((id) => document.getElementById(id));
   let unanswered = false;
   chances.addEventListener("htmx:afterRequest", ({ target, detail }) => {
     if (target !== chances) return;
-    if (unanswered && detail.successful) paravent.clearAlerts(chances);
+    if (unanswered && detail.successful) paravent.clearAlerts(form);
     unanswered = !detail.successful;
   });
 
@@ -22,7 +22,9 @@
   let tapped = null, tappedAt = -Infinity, topBefore = 0;
   const measure = () => (topBefore = tapped?.getBoundingClientRect().top);
   function steady() {
-    if (tapped?.isConnected && performance.now() - tappedAt < STEADY_MS) scrollBy(0, tapped.getBoundingClientRect().top - topBefore);
+    if (tapped?.isConnected && performance.now() - tappedAt < STEADY_MS) {
+      tapped.closest(".pane").scrollBy(0, tapped.getBoundingClientRect().top - topBefore);
+    }
   }
 
   document.addEventListener("pointerdown", ({ target }) => {
@@ -31,12 +33,43 @@
     measure();
   });
   for (const name of ["live:before", "htmx:beforeSwap"]) document.addEventListener(name, measure);
+  // tabs.js loads first, so the result box is already redrawn by then.
   for (const name of ["live:after", "htmx:afterSwap"]) document.addEventListener(name, steady);
+
+  form.addEventListener("click", ({ target }) => {
+    if (target.id !== "unchoose") return;
+    for (const choice of chances.querySelectorAll("input")) choice.checked = false;
+    htmx.trigger(chances, "paravent:refresh");
+    words.focus();
+  });
+
+  function grow() {
+    words.style.height = "";
+    if (words.value) words.style.height = `${words.scrollHeight + 2}px`;
+  }
+  words.addEventListener("input", grow);
+  words.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && form.elements.ask.click());
 
   document.addEventListener("paravent:acted", ({ target }) => {
     if (!target.closest("#ask-form")) return;
     tapped = null;
     refreshChances();
-    scrollTo({ top: 0 });
+    grow();
+    chances.closest(".pane").scrollTo(0, 0);
+  });
+
+  // A computer's browser has `vibrate` too, and nothing to shake.
+  buzz.parentElement.hidden = !navigator.vibrate || !matchMedia("(pointer: coarse)").matches;
+  buzz.checked = Boolean(paravent.drafts.read("buzz"));
+  const shake = () => buzz.checked && navigator.userActivation?.hasBeenActive !== false && navigator.vibrate?.([150, 80, 150]);
+  buzz.addEventListener("change", () => {
+    paravent.drafts.write("buzz", buzz.checked);
+    shake();
+  });
+  const myRound = () => document.querySelector(".yours")?.dataset.round;
+  let round = myRound();
+  document.addEventListener("live:status", () => {
+    if (myRound() && myRound() !== round) shake();
+    round = myRound();
   });
 })();

@@ -34,6 +34,12 @@ class Phone:
     def reloaded(self):
         return not self.page.evaluate("window.neverReloaded")
 
+    def tab(self, name):
+        return self.page.locator(f"#tab-{name}")
+
+    def open(self, name):
+        self.tab(name).click()
+
     def choice(self, label):
         choices = self.page.locator("#chances label.choice:visible")
         return choices.filter(has_text=re.compile(rf"^\s*{re.escape(label)}(\s|$)")).first

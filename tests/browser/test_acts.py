@@ -20,6 +20,7 @@ def test_quick_clicks_all_count_on_a_slow_network(open_page, gm, d10):
     slow_down(screen.page)
     minus(screen, "Bob").click(click_count=6)
     screen.expect_vitality("Bob", 9)
+    phone.open("sheet")
     slow_down(phone.page)
     phone.page.get_by_label("Willpower −1").click(click_count=3)
     expect(screen.entries).to_have_count(9)

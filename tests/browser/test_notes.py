@@ -14,6 +14,7 @@ class Notes(Phone):
         super().__init__(page)
         self.field, self.state = page.locator("#notes-text"), page.locator("#notes-state")
         self.conflict = page.locator("#notes-form").get_by_role("alert")
+        self.open("sheet")
 
     def save(self, text):
         self.field.fill(text)
@@ -53,6 +54,7 @@ def test_notes_survive_no_network_a_lost_answer_a_link_and_back(bob, d10):
     bob.field.fill("cinq")
     bob.page.goto(bob.page.url + "journal/")
     bob.follow("Back to the table")
+    bob.open("sheet")
     assert seat_of(d10, "Bob").notes == "cinq"
     bob.save("six")
     expect_saved("six")

@@ -37,7 +37,6 @@ def test_a_gm_and_two_phones_ask_roll_wound_undo_and_lose_the_network(open_page,
         expect(phone.newest).to_have_attribute("data-score", entry.get_attribute("data-score"))
         expect(phone.latest).to_contain_text("drainpipe")
         expect(phone.requests).to_have_count(0)
-    assert maelle.choice("Strength").bounding_box() == place
 
     bob.page.fill("#intent", "half a thought")
     entry = wound(screen, "Bob")
@@ -65,12 +64,14 @@ def test_a_gm_and_two_phones_ask_roll_wound_undo_and_lose_the_network(open_page,
     screen.roll("3 9 5 7 5 6")
     expect(bob.newest).to_have_attribute("data-score", "1")
     expect(bob.requests).to_have_count(0)
+    expect(maelle.latest).to_contain_text("in the rain")
+    assert maelle.choice("Strength").bounding_box() == place
 
     maelle.choose("Magic")
     maelle.ask("I put out the sun")
-    request.get_by_text("Decline…").click()
-    request.get_by_label("Why not").fill("Too far away")
-    screen.page.keyboard.press("Enter")
+    request.get_by_text("Reply…").click()
+    request.get_by_label("Reply to Maëlle").fill("Too far away")
+    request.get_by_role("button", name="Decline").click()
     expect(maelle.latest).to_contain_text("Too far away")
     expect(maelle.requests).to_have_count(0)
 
@@ -84,6 +85,7 @@ def test_joining_playing_and_editing_fit_a_french_phone(open_page, d10):
     phone.choose("Dextérité")
     expect(phone.chart).to_be_in_viewport(ratio=1)
     assert_fits_a_phone(page)
+    phone.open("sheet")
     page.locator("[data-part=sheet] a.primary").tap()
     page.wait_for_url("**/sheet/")
     assert_fits_a_phone(page)
@@ -106,10 +108,10 @@ def test_a_player_rolls_in_a_fight_and_no_banner_moves_a_button_being_tapped(ope
 
     expect(screen.heading).to_have_text("Thorveld")
     screen.choose("Pirate", within="#target")
-    phone.page.get_by_role("link", name="Journal", exact=True).tap()
+    phone.open("journal")
     screen.page.click("#hand-over")
     expect(phone.requests.get_by_role("button", name="Roll")).to_be_in_viewport()
-    phone.page.get_by_role("link", name="Play", exact=True).tap()
+    phone.open("play")
     assert_fits_a_phone(phone.page)
     phone.roll("10")
     expect(phone.requests).to_contain_text("Roll the damage")

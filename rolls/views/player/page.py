@@ -2,6 +2,7 @@
 
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.gzip import gzip_page
 
@@ -17,6 +18,8 @@ from rolls.views.player.chances import chances
 from rolls.views.player.regions import seat_regions
 from rolls.views.screen.page import shared_table
 
+TABS = {"play": _("Play"), "clues": _("Clues"), "sheet": _("Sheet"), "journal": _("Journal")}
+
 
 @seat_view
 @gzip_page
@@ -25,7 +28,7 @@ def page(request: HttpRequest, visit: Visit) -> HttpResponse:
     seat, moment = visit.seat, Moment(visit.seat.campaign)
     context = {"seat": seat, "read_only": visit.preview, "regions": seat_regions(moment, visit)}
     if seat.character:
-        context |= chances(shared_table(moment), visit, QueryDict()) | {"seen": version_of(seat.notes)}
+        context |= chances(shared_table(moment), visit, QueryDict()) | {"seen": version_of(seat.notes), "tabs": TABS}
     response = render(request, "player/page.html" if seat.character else "player/shared_screen.html", context)
     if not visit.preview:
         hand_over(response, seat)  # Each visit starts the cookie's life again.

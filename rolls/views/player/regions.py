@@ -1,6 +1,7 @@
 """All that a seat is sent about the table. Nothing here may depend on what is hidden from the players."""
 
 from typing import Any
+from zlib import crc32
 
 from django.template.loader import render_to_string
 from django.utils.html import format_html
@@ -19,10 +20,13 @@ from rolls.play.table import Table
 from rolls.rules import mobs
 from rolls.rules.attempts import wound_modifier
 from rolls.rules.plans import Intent, rolled
+from rolls.rules.state import Actor, State
+from rolls.views.player.clues import scene_regions
 from rolls.views.screen.order import beats
 from rolls.views.screen.page import shared_table
 
 MOST_IN_VIEW = 60
+TINTS = 6
 # A wound or a turn leaves a sheet as it is. Not drawing five again saves 25 ms of an attack's update.
 _sheets = Memo[str](512)
 
@@ -37,13 +41,14 @@ def seat_regions(moment: Moment, visit: Visit) -> Regions:
 def _of_table(moment: Moment, visit: Visit) -> Regions:
     table, key = shared_table(moment), visit.character_key
     shared = moment.once(("scene", get_language()), lambda: _shared(table))
-    regions = shared | {"cast": [part for part in shared["cast"] if part[0] != key]}
+    regions = shared | {name: [part for part in shared[name] if part[0] != key] for name in ("party", "cast")}
+    regions |= scene_regions(table, visit)
     for sheet in table.found([key] if key else []):
         state = table.state([key]).without_hidden()
         context = {"seat": visit.seat, "actor": state.actor(key), "read_only": visit.preview, "rules": table.rules}
         others = [state.actors[other] for other in state.acting if other != key]
         turn = {"health": state.health(key), "state": state.stance(key), "acts": key in state.acting, "others": others}
-        context["wounds"] = wound_modifier(state.game, state.actor(key))
+        context |= _looks(state, state.actor(key)) | {"order": state.order}
         cards = {each.key: _request(table, each, key) for each in table.requests if key in each.players.split()}
         regions |= {
             "status": [("status", render_to_string("player/parts.html#status", context | turn))],
@@ -64,14 +69,19 @@ def _sheet(table: Table, sheet: Sheet, visit: Visit) -> str:
 def _shared(table: Table) -> Regions:
     fighters = table.fighter_keys
     present = [one for one in table.cast if not one.hidden and (one.in_scene or one.key in fighters)]
+    # The sheet that a mob was copied from is not one more character beside it.
+    copied = {mobs.mob_name(one.name) for one in present if one.copy_of and one.key in fighters}
+    present = [one for one in present if one.is_player or one.key in fighters or one.name not in copied]
     in_view = sorted(present, key=lambda one: (not one.is_player, one.key not in fighters))[:MOST_IN_VIEW]
     state = table.state(one.key for one in in_view).without_hidden()
-    cast: list[Part] = []
+    people: Regions = {"party": [], "cast": []}
     for band in mobs.bands(state, (one.key for one in in_view)):
         actor = band.members[0]
         context = {"band": band, "actor": actor, "health": state.health(actor.key), "known": vitality_is_known(actor)}
         context["members"] = [(one, health, vitality_is_known(one)) for one, health in band.healths]
-        cast.append((band.key, render_to_string(f"player/parts.html#{'mob' if band.is_mob else 'character'}", context)))
+        context |= _looks(state, actor)
+        card = render_to_string(f"player/parts.html#{'mob' if band.is_mob else 'character'}", context)
+        people["party" if actor.is_player else "cast"].append((band.key, card))
     order: list[Part] = []
     if state.order and state.order.present:
         fight = {"round": state.order.round, "beats": beats(state)}
@@ -79,11 +89,18 @@ def _shared(table: Table) -> Regions:
     # "What are my chances?" asks for itself again when these change.
     switches = repr((state.game.actions, state.game.magic, table.rules.players_see_odds))
     name = format_html('<span data-part="name">{}</span>', table.campaign.name)
-    return {
-        "cast": cast,
+    return people | {
         "order": order,
         "campaign": [("name", name)],
         "rules": [("rules", format_html('<i data-part="rules" data-rules="{}"></i>', switches))],
+    }
+
+
+def _looks(state: State, actor: Actor) -> dict[str, Any]:
+    return {
+        "initials": "".join(word[0] for word in actor.name.split()[:2]).upper(),
+        "tint": crc32(actor.name.encode()) % TINTS,
+        "wounds": wound_modifier(state.game, actor),
     }
 
 

@@ -45,6 +45,7 @@ def post_to_the_forum(evening):
     evening.button("Copy…").first.click()
     expect(page.locator("#copy-button")).to_be_disabled()
 
+    evening.phones["Idriss"].open("journal")
     phone = evening.phones["Idriss"].page
     phone.get_by_role("link", name=evening.say("The whole journal")).tap()
     phone.wait_for_url("**/journal/")
