@@ -4,7 +4,7 @@
   const keyOf = (field) => field.querySelector("[data-key]");
   // The request that each field has under way, and the sending that each form holds back for it.
   const uploads = new WeakMap(), heldBack = new WeakMap();
-  const busyIn = (form) => [...form?.querySelectorAll(FIELD) || []].find((field) => uploads.has(field));
+  const busyIn = (within) => [...within.querySelectorAll(FIELD)].find((field) => uploads.has(field));
 
   function show(field) {
     const { value } = keyOf(field), image = field.querySelector("img");
@@ -97,6 +97,8 @@
     target.value = ""; // So that the same file can be chosen again.
   });
   document.addEventListener("click", ({ target }) => {
+    // Or its arrival would bring back the draft that has just been dropped.
+    target.closest("[data-cancel], [data-close]")?.closest("form")?.querySelectorAll(FIELD).forEach(giveUp);
     const field = target.closest("[data-remove]")?.closest(FIELD);
     if (!field) return;
     giveUp(field);
@@ -131,6 +133,8 @@
     say(field, field.dataset.waiting);
     field.scrollIntoView({ block: "nearest" });
   }, true);
+
+  addEventListener("beforeunload", (event) => busyIn(document) && paravent.warn(event));
 
   document.addEventListener("reset", ({ target: form }) => {
     for (const field of form.querySelectorAll(FIELD)) {
