@@ -4,6 +4,7 @@ The old words remain only in the correction's own entry, which no player is told
 """
 
 from hashlib import sha256
+from os.path import commonprefix
 
 from campaign import limits
 from campaign.journal.notes import tidied
@@ -14,6 +15,8 @@ from campaign.models.facts import Facts, Group
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Key, Prose
 
+_LEAD = 20
+
 
 class Correction(Facts):
     KIND, GROUP = "correction", Group.UPKEEP
@@ -21,6 +24,13 @@ class Correction(Facts):
     corrects: Key
     before: Prose = ""
     after: Prose = ""
+
+    @property
+    def passages(self) -> tuple[str, ...]:
+        """Before and after, from a little ahead of the first difference: a long note's typo may be far in."""
+        same = commonprefix([self.before, self.after])  # noqa: RUF071 (these are texts, not paths)
+        start = same.rfind(" ", 0, max(0, len(same) - _LEAD)) + 1
+        return tuple("… " * bool(start) + words[start:] for words in (self.before, self.after))
 
 
 class Overtaken(Refusal):

@@ -18,8 +18,8 @@ from campaign.models.facts import Facts
 from campaign.models.journal import GM_ONLY
 from campaign.names import fold
 
-# How many entries one request draws.
-BATCH = 200
+# How many entries one request draws, at about 3 ms each.
+BATCH = 100
 _TERM = re.compile(r'["“”«„]([^"“”«»]*)["“”»]|([^\s"“”«»„]+)')
 
 

@@ -1,10 +1,7 @@
 // When each entry happened, and what is new.
 (() => {
   const { reader, line } = document.currentScript.dataset, { drafts } = paravent, name = `seen ${reader}`;
-  const list = document.querySelector("[data-region=journal], [data-news]"), whole = list && "news" in list.dataset;
-  const format = (options) => new Intl.DateTimeFormat(document.documentElement.lang, options).format;
-  const hour = format({ timeStyle: "short" }), full = format({ dateStyle: "full", timeStyle: "short" });
-  const day = format({ day: "numeric", month: "short" }), year = format({ dateStyle: "medium" });
+  const list = document.querySelector("[data-region=journal], [data-news]"), whole = list?.matches("[data-news]");
   let inView, away = true, since;
 
   function draw() {
@@ -12,22 +9,25 @@
     for (const time of document.querySelectorAll("[data-entry] time")) {
       if (time.title && time.today === today) continue;
       const at = new Date(time.dateTime || 1000 * `0x${time.closest("[data-entry]").id.slice(-8)}`);
-      const textContent = (at.toDateString() === today ? hour : at.getFullYear() === now.getFullYear() ? day : year)(at);
-      Object.assign(time, { textContent, today, title: full(at), dateTime: at.toISOString() });
+      const format = (options) => at.toLocaleString(document.documentElement.lang, options);
+      const year = at.getFullYear() === now.getFullYear() ? undefined : "numeric";
+      time.textContent = format(at.toDateString() === today ? { timeStyle: "short" } : { day: "numeric", month: "short", year });
+      time.title = format({ dateStyle: "full", timeStyle: "short" });
+      time.today = today;
     }
     if (!inView || document.hidden) return (away = true);
-    const entries = [...list.querySelectorAll("[data-entry]")], ids = entries.map(({ id }) => id), newest = ids[0] || "";
+    const entries = [...list.querySelectorAll("[data-entry]")], newest = entries[0]?.id || "";
     const [seen = newest, carried] = drafts.read(name) || [];
     if (away) since = seen !== newest ? seen : since ?? (whole ? carried : null);
     away = false;
     drafts.write(name, [newest, whole ? null : since]);
-    const last = since != null && since !== newest && (entries[ids.indexOf(since) - 1] || entries.pop());
+    const last = since != null && (entries[entries.findIndex(({ id }) => id === since) - 1] || entries.pop());
     list.querySelector("[data-new]")?.removeAttribute("data-new");
     if (last) (last.closest(".run:not([open])") || last.closest(".journal-row") || last).dataset.new = line;
   }
 
-  if (list) new IntersectionObserver((changes) => draw((inView = changes.pop().isIntersecting))).observe(list);
-  for (const event of ["live:after", "htmx:afterSettle", "toggle"]) document.addEventListener(event, draw, true);
+  if (list) new IntersectionObserver((entries) => draw((inView = entries.pop().isIntersecting))).observe(list);
+  for (const name of ["live:after", "htmx:afterSettle", "toggle"]) document.addEventListener(name, draw, true);
   document.addEventListener("visibilitychange", () => (away = true));
   setInterval(draw, 30000);
   draw();

@@ -5,7 +5,7 @@ from django.db import transaction
 from django.urls import reverse
 
 from campaign.journal import record
-from campaign.journal.corrections import correct, fingerprint
+from campaign.journal.corrections import Correction, correct, fingerprint
 from campaign.journal.notes import Note, open_chapter, write_note
 from campaign.journal.reveals import reveal
 from campaign.journal.undo import Blocked, undo
@@ -114,3 +114,11 @@ def test_a_bad_correction_is_refused(empty_d10, gm_client):
         answer = gm_client.post(address, {"text": text, "seen": fingerprint("Rain")})
         assert (answer.status_code, cause in answer.text) == (422, True)
     assert [entry.for_gm for entry in empty_d10.entries.exclude(pk=chapter.pk)] == [Note(text="Rain")]
+
+
+def test_a_correction_shows_the_passage_that_changed():
+    start = "It rains on the roofs of Lyon. " * 20
+    assert Correction(corrects="key", before=start + "Nroth", after=start + "North").passages == (
+        "… on the roofs of Lyon. Nroth",
+        "… on the roofs of Lyon. North",
+    )

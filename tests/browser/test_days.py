@@ -1,0 +1,55 @@
+from datetime import UTC, datetime, timedelta
+
+from playwright.sync_api import expect
+
+from campaign.journal.corrections import correct
+from campaign.journal.notes import write_note
+from campaign.sheets.edits import edit_sheet
+from tests.browser.gm_screen import GmScreen
+from tests.campaign.views.test_journal import climb, url
+from tests.rolls.play.script import key_of
+from tests.tables import by_gm
+
+
+def test_a_gm_comes_back_to_the_journal_and_corrects_it(open_page, gm, d10):
+    author, bob = by_gm(d10), key_of(d10, "Bob")
+    d10.entries.create(kind="note", facts={"text": "Old"}, created=datetime(2025, 3, 14, 20, 30, tzinfo=UTC))
+    climbed = climb(d10)
+    page = open_page(gm)
+    page.context.new_cdp_session(page).send("Emulation.setTimezoneOverride", {"timezoneId": "Asia/Tokyo"})
+    page.clock.install(time=climbed.created)
+    page.goto(url("journal", d10))
+    screen, line, run = GmScreen(page), page.locator("[data-new]"), page.locator(".run")
+    roll, tokyo = page.locator(f"#entry-{climbed.key}"), climbed.created + timedelta(hours=9)
+    expect(page.locator("time")).to_have_text([f"{tokyo:%I:%M %p}".lstrip("0"), "Mar 15, 2025"])
+
+    # What arrives in sight is not new, and a run stays open as it grows.
+    for name in ("Bo", "Bobby", "Rob"):
+        edit_sheet(author, bob, {"name": name})
+    run.get_by_text("2 changes to sheets").click()
+    edit_sheet(author, bob, {"name": "Bob"})
+    expect(run.locator("[data-entry]:visible")).to_have_count(3)
+    expect(line).to_have_count(0)
+
+    page.goto("about:blank")
+    write_note(author, "Dawn")
+    write_note(author, "Noon")
+    page.goto(url("journal", d10))
+    expect(line).to_contain_text("Dawn")
+
+    roll.get_by_role("button", name="Correct").click()
+    dialog = page.get_by_role("dialog")
+    dialog.get_by_role("textbox").fill("the drainpipe")
+    correct(author, climbed.key, "the gutter")
+    expect(roll).to_contain_text("the gutter")
+    screen.click(screen.button("Save"))
+    expect(dialog.get_by_role("alert")).to_contain_text("the gutter")
+    screen.click(screen.button("Save"))
+    expect(roll).to_contain_text("“the drainpipe” corrected")
+    screen.undo(screen.newest)
+    expect(roll).to_contain_text("the gutter")
+    expect(line).to_contain_text("Dawn")
+
+    expect(roll.locator("time")).to_contain_text(":")
+    page.clock.fast_forward(24 * 3600 * 1000)
+    expect(roll.locator("time")).to_contain_text(f"{tokyo:%b} {tokyo.day}")
