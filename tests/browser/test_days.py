@@ -6,6 +6,7 @@ from campaign.journal.corrections import correct
 from campaign.journal.notes import write_note
 from campaign.sheets.edits import edit_sheet
 from tests.browser.gm_screen import GmScreen
+from tests.browser.phone import Phone
 from tests.campaign.views.test_journal import climb, url
 from tests.rolls.play.script import key_of
 from tests.tables import by_gm
@@ -53,3 +54,21 @@ def test_a_gm_comes_back_to_the_journal_and_corrects_it(open_page, gm, d10):
     expect(roll.locator("time")).to_contain_text(":")
     page.clock.fast_forward(24 * 3600 * 1000)
     expect(roll.locator("time")).to_contain_text(f"{tokyo:%b} {tokyo.day}")
+
+
+def test_a_phone_has_seen_only_what_its_journal_tab_showed(open_page, d10):
+    write_note(by_gm(d10), "Read")
+    phone = Phone.of(open_page(phone=True), d10, "Bob")
+    line = phone.page.locator("[data-new]")
+    phone.open("journal")
+    phone.page.wait_for_function("() => Object.keys(localStorage).some((key) => key.includes('seen'))")
+    phone.open("play")
+    phone.page.reload()
+    write_note(by_gm(d10), "Missed")
+    expect(phone.newest).to_contain_text("Missed")
+    phone.open("journal")
+    expect(line).to_contain_text("Missed")
+    write_note(by_gm(d10), "Live")
+    expect(phone.newest.locator("time")).to_contain_text(":")
+    expect(phone.newest).to_contain_text("Live")
+    expect(line).to_contain_text("Missed")

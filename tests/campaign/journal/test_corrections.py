@@ -6,14 +6,17 @@ from django.urls import reverse
 
 from campaign.journal import record
 from campaign.journal.corrections import Correction, correct, fingerprint
+from campaign.journal.lines import lines_of
 from campaign.journal.notes import Note, open_chapter, write_note
 from campaign.journal.reveals import reveal
 from campaign.journal.undo import Blocked, undo
 from campaign.models import Entry
+from campaign.models.facts import read_facts
 from rolls.campaign_file.exports import export_campaign
 from rolls.campaign_file.imports import import_campaign
 from rolls.play.checks.repeats import plan_to_repeat
 from rolls.play.table import Table
+from tests.campaign.journal.test_samples import SAMPLES
 from tests.campaign.views.test_journal import climb, copy, keys_in
 from tests.rolls.play.script import key_of
 from tests.seated import Phone
@@ -119,6 +122,13 @@ def test_a_bad_correction_is_refused(empty_d10, gm_client):
 def test_a_correction_shows_the_passage_that_changed():
     start = "It rains on the roofs of Lyon. " * 20
     assert Correction(corrects="key", before=start + "Nroth", after=start + "North").passages == (
-        "… on the roofs of Lyon. Nroth",
-        "… on the roofs of Lyon. North",
+        "… the roofs of Lyon. Nroth",
+        "… the roofs of Lyon. North",
     )
+
+
+def test_every_kind_that_can_be_corrected_shows_its_new_words():
+    samples = [read_facts(sample["kind"], sample["format"], sample["facts"]) for sample in SAMPLES]
+    texts = [str(lines_of(facts.reworded("zinc"))) for facts in samples if facts.words is not None]
+    assert len(texts) >= 9
+    assert [text for text in texts if "zinc" not in text] == []
