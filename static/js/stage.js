@@ -41,7 +41,7 @@
     const last = entries.slice(0, RECENT).find((entry) => entry.querySelector(".die") || entry.dataset.kind === "stage");
     const roll = last?.matches(".undone, [data-kind=stage]") ? null : last;
     paravent.fill(shown, clues.length ? clues.map(poster) : told(roll));
-    paravent.fill(caption, clues.length || newest !== last ? told(newest) : []);
+    paravent.fill(caption, clues.length || newest === last ? [] : told(newest));
     fit();
     if (roll && !seen.has(roll.dataset.entry)) {
       const dice = shown.querySelectorAll(".die");

@@ -40,6 +40,10 @@ class Phone:
     def open(self, name):
         self.tab(name).click()
 
+    def unread(self):
+        dots = self.page.locator("[role=tab] .dot:visible")
+        return dots.evaluate_all("dots => dots.map((dot) => dot.parentElement.dataset.tab)")
+
     def choice(self, label):
         choices = self.page.locator("#chances label.choice:visible")
         return choices.filter(has_text=re.compile(rf"^\s*{re.escape(label)}(\s|$)")).first

@@ -1,0 +1,17 @@
+import re
+from unittest.mock import patch
+
+from django.contrib.staticfiles.storage import staticfiles_storage
+
+from campaign.hosting.bundles import BUNDLES
+from campaign.templatetags.bundles import bundle
+
+
+def test_a_bundle_is_one_file_of_each_kind_once_collected_and_its_parts_until_then():
+    def addresses(collected):
+        with patch.object(staticfiles_storage, "hashed_files", collected):
+            return re.findall(r'"/static/([^"]+)"', bundle("phone"))
+
+    names = ["css/phone.bundle.css", "js/phone.bundle.js"]
+    assert addresses({name: name for name in names}) == names
+    assert addresses({}) == BUNDLES[names[0]] + BUNDLES[names[1]]
