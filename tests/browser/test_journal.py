@@ -79,6 +79,7 @@ def test_a_player_searches_the_journal_on_a_phone(open_page, d10):
     page = open_page(phone=True)
     page.goto(seat_of(d10, "Bob").invite_path)
     page.locator("main [type=submit]").click()
+    page.get_by_role("tab", name="Journal").click()
     page.get_by_role("link", name="The whole journal").click()
     page.get_by_role("searchbox").fill("GOUTTIERE")
     page.keyboard.press("Enter")
