@@ -37,7 +37,7 @@ class Export(NamedTuple):
 
 
 def export_campaign(campaign: Campaign) -> Export:
-    # Play waits only while the table is read: the pictures, and the journal so far, can no longer change.
+    # Play waits only while the table is read: pictures never change, and the journal so far only by a correction.
     with transaction.atomic():
         locked = Campaign.objects.select_for_update().filter(pk=campaign.pk).first()
         if locked is None:
@@ -57,6 +57,8 @@ def export_campaign(campaign: Campaign) -> Export:
             yield line
 
     content = _joined(table | ({"pictures": pictures.written(shown)} if shown else {}) | {"journal": journal()})
+    if locked.entries.filter(pk__lte=newest, revised_by__gt=newest).exists():
+        return export_campaign(campaign)  # An entry was corrected while the journal was being read.
     filename = f"{slugify(campaign.name) or 'campaign'}-{timezone.localdate()}.paravent.json"
     try:
         parser.require_size(len(content))

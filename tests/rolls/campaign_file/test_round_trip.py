@@ -6,9 +6,12 @@ from django.db import transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from campaign.journal.corrections import correct
+from campaign.journal.notes import write_note
 from campaign.journal.undo import undo
 from campaign.models.facts import kinds
 from campaign.refusal import Refusal
+from rolls.campaign_file import exports
 from rolls.campaign_file.exports import export_campaign
 from rolls.campaign_file.imports import import_campaign
 from rolls.play.table import Table
@@ -101,3 +104,15 @@ def test_the_stored_file_of_format_1_is_read_for_ever(gm, encoding):
     assert campaign.entries.filter(kind="reveal", undone_by__isnull=False).count() == 1
     assert campaign.entries.filter(told_index__contains="docks").get().kind == "chapter"
     assert Table(campaign).now.order.present
+
+
+def test_a_correction_during_an_export_is_in_it_whole(empty_d10, monkeypatch):
+    note, read = write_note(by_gm(empty_d10), "Rian"), exports._journal
+
+    def overtaken(*arguments):
+        correct(by_gm(empty_d10), note.key, "Rain")
+        return read(*arguments)
+
+    monkeypatch.setattr(exports, "_journal", overtaken)
+    journal = json.loads(exports.export_campaign(empty_d10).content)["journal"]
+    assert [line["kind"] for line in journal] == ["note", "correction"]
