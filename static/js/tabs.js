@@ -39,7 +39,7 @@
       else waiting.delete(idOf(entry));
     }
     messages.hidden = !waiting.size;
-    paravent.fill(messages.lastElementChild, [...waiting.values()]);
+    paravent.fill(document.getElementById("messages"), [...waiting.values()]);
   }
 
   // A roll shows with the GM's reply, which came with it, and outlasts one entry that is no roll.

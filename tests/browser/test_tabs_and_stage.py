@@ -88,7 +88,7 @@ def test_ten_heroes_and_a_mob_fit_a_television(open_page, d20):
     run(d20, "scene The wreck", "fight all,20x pirate,capitaine", "all power+physique")
     expect(television.latest.locator(".ranked")).to_have_count(10)
     expect(page.locator("[data-scene]")).to_be_in_viewport(ratio=1)
-    expect(page.locator("[data-region=cast] .name")).to_have_text(["Capitaine", "Pirates"])
+    expect(page.locator("[data-region=cast] .name:visible")).to_have_text(["Capitaine", "Pirates"])
     for width, height in ((1920, 1080), (1280, 720)):
         page.set_viewport_size({"width": width, "height": height})
         page.wait_for_function(f"() => !({STAGE})()[0].length")

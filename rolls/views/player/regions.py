@@ -69,9 +69,9 @@ def _sheet(table: Table, sheet: Sheet, visit: Visit) -> str:
 def _shared(table: Table) -> Regions:
     fighters = table.fighter_keys
     present = [one for one in table.cast if not one.hidden and (one.in_scene or one.key in fighters)]
-    # The sheet that a mob was copied from is not one more character beside it.
+    # The sheet that a mob was copied from is not one more character beside it. Scripts still find it.
     copied = {mobs.mob_name(one.name) for one in present if one.copy_of and one.key in fighters}
-    present = [one for one in present if one.is_player or one.key in fighters or one.name not in copied]
+    sources = {one.key for one in present if one.name in copied and not one.is_player} - set(fighters)
     in_view = sorted(present, key=lambda one: (not one.is_player, one.key not in fighters))[:MOST_IN_VIEW]
     state = table.state(one.key for one in in_view).without_hidden()
     people: Regions = {"party": [], "cast": []}
@@ -79,7 +79,7 @@ def _shared(table: Table) -> Regions:
         actor = band.members[0]
         context = {"band": band, "actor": actor, "health": state.health(actor.key), "known": vitality_is_known(actor)}
         context["members"] = [(one, health, vitality_is_known(one)) for one, health in band.healths]
-        context |= _looks(state, actor)
+        context |= _looks(state, actor) | {"is_source": actor.key in sources}
         card = render_to_string(f"player/parts.html#{'mob' if band.is_mob else 'character'}", context)
         people["party" if actor.is_player else "cast"].append((band.key, card))
     order: list[Part] = []

@@ -9,7 +9,7 @@ from tests.tables import by_gm
 
 
 def listed(phone):
-    return re.findall(r'data-character="([^"]+)"', phone.get().text)
+    return re.findall(r'data-character="([^"]+)"(?![^>]* hidden>)', phone.get().text)
 
 
 def test_the_sheet_of_a_mob_makes_way_for_it_unless_the_mob_is_hidden(d20):
