@@ -15,6 +15,7 @@ def as_html(text: str) -> SafeString:
         token.attrs.pop("style", None)  # A table's alignment, which the content security policy would refuse.
         if token.type.startswith("heading_"):
             token.tag = f"h{min(6, max(_TOP_HEADING, int(token.tag[1]) + 1))}"
-        for link in (child for child in token.children or () if child.type == "link_open"):
-            link.attrs.update({"target": "_blank", "rel": "noreferrer"})
+        for link in token.children or []:
+            if link.type == "link_open":
+                link.attrs.update({"target": "_blank", "rel": "noreferrer"})
     return mark_safe(_parser.renderer.render(tokens, _parser.options, {}))  # noqa: S308
