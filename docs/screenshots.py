@@ -64,5 +64,5 @@ def test_screenshots(gm, open_page, language, suffix, words):  # noqa: F811
     phone.check("[name=trait_0][value=dexterity]")
     phone.check("[name=trait_1][value=athletics]")
     expect(phone.locator(".chart")).to_contain_text("88")
-    phone.evaluate("scrollTo(0, 0)")
+    phone.evaluate("document.querySelector('#play .pane').scrollTo(0, 0)")
     phone.screenshot(path=IMAGES / f"player{suffix}.png")

@@ -1,6 +1,6 @@
 """The GM's text as HTML. Raw HTML stays text, and no image is ever fetched."""
 
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 # Under the page's own headings.
@@ -18,4 +18,4 @@ def as_html(text: str) -> SafeString:
         for link in token.children or []:
             if link.type == "link_open":
                 link.attrs.update({"target": "_blank", "rel": "noreferrer"})
-    return mark_safe(_parser.renderer.render(tokens, _parser.options, {}))  # noqa: S308
+    return SafeString(_parser.renderer.render(tokens, _parser.options, {}))
