@@ -6,14 +6,14 @@ from tests.tables import by_gm, named
 
 def prepare_scene(campaign, title, *cast, **values):
     scene = edits.add_scene(by_gm(campaign), title)
-    edits.edit_scene(by_gm(campaign), scene.key, edits.Edit(values), [named(campaign, name).key for name in cast])
+    edits.edit_scene(by_gm(campaign), scene.key, edits.Revision(values), [named(campaign, name).key for name in cast])
     return campaign.scenes.get(pk=scene.pk)
 
 
 def prepare_clue(campaign, scene, title, roll="", **values):
     traits = (campaign.traits.get(key=key).pk for key in roll.split())
     values |= dict(zip(("first_trait_id", "second_trait_id", "third_trait_id"), traits, strict=False))
-    return edits.save_clue(by_gm(campaign), edits.Edit({"title": title, "scene_id": scene and scene.pk, **values}))
+    return edits.save_clue(by_gm(campaign), edits.Revision({"title": title, "scene_id": scene and scene.pk, **values}))
 
 
 def the_cafe(campaign):

@@ -67,8 +67,10 @@ class Reader:
         kind = answer.get("Content-Type", "").partition(";")[0]
         if kind == "text/event-stream":
             for event in re.findall(r"^data: (.*)", answer.text, re.MULTILINE):
-                for parts in json.loads(event).values():
-                    self._html("".join(html for _, html in parts), where)
+                for name, parts in json.loads(event).items():
+                    html = "".join(html for _, html in parts)
+                    # The journal page is sent its changed entries as text, and parses them itself.
+                    self._html(unescape(html) if name == "changed" else html, where)
         elif kind == "text/html":
             self._html(answer.text, where)
         elif kind != "text/plain" and answer.content:

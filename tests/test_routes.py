@@ -149,6 +149,8 @@ WHO = {
     "give_clue": GM,
     "delete_clue": GM,
     "seat_share": PLAYER,
+    # Of a clue that nobody has found.
+    "seat_clue": NOBODY,
     "upload_picture": GM,
     # That of a clue which only the player knows.
     "picture": {"gm", "player"},

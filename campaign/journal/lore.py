@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from django.db.models import Q
 from django.utils.text import Truncator
 
 from campaign.journal.readers import Reader
 from campaign.journal.search import plain, terms_of
-from campaign.models import Campaign, Clue, Knowledge, Scene
+from campaign.models import Campaign, Clue, Scene
 from campaign.names import sort_key
 
 EXCERPT = 200
@@ -36,9 +35,7 @@ def scenes_and_clues(campaign: Campaign, reader: Reader, text: str) -> list[Foun
 def _readable(campaign: Campaign, reader: Reader) -> Iterator[tuple[Scene | Clue, str]]:
     scenes, clues = campaign.scenes.all(), campaign.clues.all()
     if not reader.is_gm:
-        scenes = scenes.exclude(status=Scene.Status.PREPARED)
-        known = Knowledge.objects.filter(Q(knower=None) | Q(knower__key=reader.character), campaign=campaign)
-        clues = clues.filter(pk__in=known.values("clue"))
+        scenes, clues = Scene.shown_in(campaign), Clue.known_to(campaign, reader.character)
     for scene in scenes:
         yield scene, f"{scene.gm_text}\n{scene.players_text}" if reader.is_gm else scene.players_text
     for clue in clues:

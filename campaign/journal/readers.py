@@ -12,10 +12,12 @@ from campaign.journal import folds
 from campaign.live.regions import Moment, Part
 from campaign.memo import Memo
 from campaign.models import Campaign, Entry, direct
-from campaign.models.facts import Facts
-from campaign.models.journal import EVERYONE, EntryHead
+from campaign.models.facts import Facts, Group, kinds_in
+from campaign.models.journal import EVERYONE, GM_ONLY, EntryHead
 
 WINDOW = 30
+# How many older entries for one player alone follow that player's window.
+PRIVATE = 5
 # How many entries the GM's window looks through, at most, to find play behind bookkeeping.
 REACH = 500
 # An entry never changes, but for what its head holds. Not drawing the window again saves 120 ms of a roll's update.
@@ -65,6 +67,10 @@ def render_window(moment: Moment, reader: Reader) -> list[Part]:
     rows = [row for row in newest if row.audience in (EVERYONE, reader.character)][:WINDOW]
     if len(rows) < WINDOW and len(newest) == 2 * WINDOW:
         rows = moment.once(reader, lambda: listed(reader.entries(campaign)[:WINDOW]))
+    if reader.character and len(rows) == WINDOW:
+        # What was said to this player alone must not scroll away unread while their phone is closed.
+        private = moment.while_unchanged("private", lambda: _newest_private(campaign))
+        rows = rows + [row for row in private if row.audience == reader.character and row.pk < rows[-1].pk][:PRIVATE]
     return moment.once((False, get_language(), *rows), lambda: render_entries(rows, campaign, reader))
 
 
@@ -77,6 +83,11 @@ def _gm_window(campaign: Campaign, newest: list[EntryHead]) -> list[Part]:
     folded = [row for line in lines if len(line) > 1 for row in line][:WINDOW]
     alone = [line[0] for line in lines if len(line) == 1]
     return folds.drawn(lines, render_entries(alone + folded, campaign, GM), campaign)
+
+
+def _newest_private(campaign: Campaign) -> list[EntryHead]:
+    kinds = [kind for group in (Group.NOTES, Group.ANSWERS, Group.REVEALS) for kind in kinds_in(group)]
+    return listed(GM.entries(campaign).filter(kind__in=kinds).exclude(audience__in=(EVERYONE, GM_ONLY))[: 2 * WINDOW])
 
 
 def _newest(campaign: Campaign, count: int) -> list[EntryHead]:

@@ -111,7 +111,7 @@ def record(author: Author) -> Iterator[Recording]:
             with witnessed_by(recording), recording.writes.checked():
                 yield recording
             recording.write()
-            if recording.changes or recording.undoes:
+            if recording.changes or recording.undoes or recording.revises or recording.entry.is_private:
                 _mark_table_changed(author.campaign)
     except (IntegrityError, Refusal):
         refuse_repeat(author)

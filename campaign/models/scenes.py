@@ -28,6 +28,8 @@ class Scene(Keyed):
         PLAYING = "playing", _("Playing")
         PLAYED = "played", _("Played")
 
+    SHOWN = (Status.PLAYING.value, Status.PLAYED.value)
+
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="scenes", verbose_name=_("campaign"))
     title = models.CharField(_("title"), max_length=limits.NAME)
     gm_text = models.TextField(_("GM's text"), max_length=limits.NOTES, blank=True)
@@ -47,6 +49,10 @@ class Scene(Keyed):
 
     def get_absolute_url(self) -> str:
         return reverse("edit_scene", args=[self.campaign.key, self.key])
+
+    @classmethod
+    def shown_in(cls, campaign: Campaign) -> models.QuerySet["Scene"]:
+        return campaign.scenes.filter(status__in=cls.SHOWN)
 
 
 class Role(Journalled):
@@ -103,6 +109,10 @@ class Clue(Keyed):
         page = self.scene.get_absolute_url() if self.scene else reverse("scenes", args=[self.campaign.key])
         return f"{page}#clue-{self.key}"
 
+    @classmethod
+    def known_to(cls, campaign: Campaign, character: str) -> models.QuerySet["Clue"]:
+        return cls.objects.filter(pk__in=Knowledge.open_to(campaign, character).values("clue"))
+
     @property
     def trait_ids(self) -> list[int]:
         return [pk for name in CLUE_TRAITS if (pk := getattr(self, f"{name}_id"))]
@@ -134,3 +144,8 @@ class Knowledge(Journalled):
     @property
     def ref(self) -> str:
         return f"knowledge:{self.clue_id}.{self.knower_id or 'all'}"
+
+    @classmethod
+    def open_to(cls, campaign: Campaign, character: str) -> models.QuerySet["Knowledge"]:
+        """With no character's key, what the whole table knows."""
+        return cls.objects.filter(models.Q(knower=None) | models.Q(knower__key=character), campaign=campaign)

@@ -6,17 +6,16 @@ from typing import Any
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from campaign.models import Clue, Knowledge, Picture, Scene, Seat
+from campaign.models import Clue, Picture, Scene, Seat
 from campaign.seats.access import held_seats
 
 
 def _played_scenes(seat: Seat) -> QuerySet[Scene]:
-    return Scene.objects.filter(campaign=seat.campaign_id).exclude(status=Scene.Status.PREPARED)
+    return Scene.shown_in(seat.campaign)
 
 
 def _known_clues(seat: Seat) -> QuerySet[Clue]:
-    known = Knowledge.objects.filter(Q(knower=None) | Q(knower=seat.character_id), campaign=seat.campaign_id)
-    return Clue.objects.filter(pk__in=known.values("clue"))
+    return Clue.known_to(seat.campaign, seat.character.key if seat.character else "")
 
 
 # Each gives the rows whose `picture` a seat may see. A picture that none of them shows is for the GMs alone.

@@ -10,7 +10,7 @@ from django.db.models import Max
 from campaign import journal
 from campaign.journal import Author, Recording
 from campaign.models import Campaign, Clue, Role, Scene
-from campaign.models.facts import Facts, Group
+from campaign.models.facts import Facts, Group, kinds_in
 from campaign.models.journalled import Values
 from campaign.models.order import move
 from campaign.refusal import Refusal, gettext_noop
@@ -29,7 +29,7 @@ class SceneEdit(Facts):
 
 
 @dataclass(frozen=True)
-class Edit:
+class Revision:
     """What an editor holds, by column. Only what differs from `seen` is written, so the rest of a later edit stands."""
 
     typed: Values
@@ -73,7 +73,7 @@ def add_scene(author: Author, title: str) -> Scene:
     return scene
 
 
-def edit_scene(author: Author, key: str, edit: Edit, cast: Collection[str] = (), cut: Collection[str] = ()) -> None:
+def edit_scene(author: Author, key: str, edit: Revision, cast: Collection[str] = (), cut: Collection[str] = ()) -> None:
     """`cast` and `cut` hold the keys of the NPCs that were ticked and unticked."""
     with journal.record(author) as recording:
         scene = find_scene(author.campaign, key)
@@ -105,7 +105,7 @@ def delete_scene(author: Author, key: str) -> None:
         _note(recording, scene, "deleted")
 
 
-def save_clue(author: Author, edit: Edit, key: str = "") -> Clue:
+def save_clue(author: Author, edit: Revision, key: str = "") -> Clue:
     with journal.record(author) as recording:
         clue = find_clue(author.campaign, key) if key else Clue(campaign=author.campaign)
         _write(clue, edit)
@@ -120,7 +120,13 @@ def delete_clue(author: Author, key: str) -> None:
         _note(recording, clue, "deleted")
 
 
-def _write(row: Any, edit: Edit) -> None:
+def rely_on_wording(recording: Recording, row: Scene | Clue) -> None:
+    """Undoing an earlier edit must not hand the players words that were taken out before they were told."""
+    edits = row.campaign.entries.filter(kind__in=kinds_in(Group.UPKEEP), undone_by=None, changes__ref=row.ref)
+    recording.use(*edits.only("key"))
+
+
+def _write(row: Any, edit: Revision) -> None:
     changes = edit.changes
     now = {name: getattr(row, name) for name in changes if row.pk}
     theirs = {name: value for name, value in now.items() if value not in (changes[name], edit.seen.get(name, value))}

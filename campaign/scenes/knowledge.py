@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
-
 from campaign import journal
 from campaign.journal import Author, Recording
-from campaign.models import Campaign, Character, Clue, Entry, Knowledge
+from campaign.models import Character, Clue, Entry, Knowledge
 from campaign.models.facts import Facts, Group
 from campaign.refusal import Refusal, gettext_noop
-from campaign.scenes.edits import find_clue
+from campaign.scenes.edits import find_clue, rely_on_wording
 from campaign.stored import Name, Who
 
 
@@ -33,11 +31,6 @@ class Known(NamedTuple):
     by_all: bool
     # Those who learnt it at the same moment. Who was told apart stays a secret.
     along_with: list[str]
-
-
-def readable_by(campaign: Campaign, character: str) -> QuerySet[Knowledge]:
-    """With no character, what the whole table knows."""
-    return Knowledge.objects.filter(Q(knower=None) | Q(knower__key=character), campaign=campaign)
 
 
 def known_to(rows: Sequence[Knowledge], character: str) -> list[Known]:
@@ -90,7 +83,7 @@ def give(author: Author, key: str, to: Sequence[str] = ()) -> Entry:
 def share(author: Author, key: str, character: Character) -> Entry:
     """A clue that the character does not know is refused just as one that does not exist."""
     with journal.record(author) as recording:
-        known = readable_by(author.campaign, character.key).filter(clue__key=key).first()
+        known = Knowledge.open_to(author.campaign, character.key).filter(clue__key=key).first()
         if known is None:
             raise Refusal(gettext_noop("This clue no longer exists."))
         receivers(known.clue, ())
@@ -102,4 +95,5 @@ def share(author: Author, key: str, character: Character) -> Entry:
 
 
 def teach(recording: Recording, clue: Clue, knower: Character | None) -> None:
+    rely_on_wording(recording, clue)
     Knowledge.objects.create(campaign=clue.campaign, clue=clue, knower=knower, learnt_in=recording.entry.key)

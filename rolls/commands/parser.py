@@ -59,7 +59,9 @@ def _command(line: Line, table: Table, gm: str) -> Command:
         name = notes.chapter_of(line.rest()).name
         return Command("chapter", lambda by: notes.open_chapter(by, name), {"text": name})
     if lookup.skip_unless_a_name(line, table, "tell", "dire"):
-        to, words = messages.addressee(table, lookup.character(line, table).key), notes.note_of(line.rest()).text
+        to = messages.addressee(table, lookup.character(line, table).key)
+        if line.at(",") or not (words := line.rest()):
+            raise Refusal(gettext_noop("Name one player character, then write the message."))
         return Command("tell", lambda by: messages.write_to(by, to.key, words), {"text": words, "to": to})
     if line.skip("undo", "annuler"):
         entry = undo.newest_standing(table.campaign, gm)

@@ -1,9 +1,10 @@
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
+from campaign.forms.widgets import LongText
 from rolls.forms.fields import flag_field, key_field, typed_field
 from rolls.play.requests.replies import Reply
 from rolls.rules.attacks import Attack, WishToParry
@@ -16,13 +17,9 @@ if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
 
-class LinesField(forms.CharField):
+class LinesField(LongText):
     def __init__(self, label: "StrOrPromise") -> None:
         super().__init__(label=label, required=False, max_length=limits.NOTES, widget=forms.Textarea({"rows": 5}))
-
-    def to_python(self, value: Any) -> str:
-        """A browser may send a line break as two characters, which it counted as one."""
-        return "\n".join((super().to_python(value) or "").splitlines())
 
 
 class AskForm(forms.Form):

@@ -12,7 +12,7 @@ from campaign.forms.pictures import PictureField
 from campaign.models import Campaign, Clue, Scene, Trait
 from campaign.models.declarations import field_of
 from campaign.models.scenes import CLUE_TRAITS
-from campaign.scenes.edits import Conflict, Edit
+from campaign.scenes.edits import Conflict, Revision
 from rolls.play.table import Listed, Table
 
 _IN_CAST = "cast."
@@ -42,12 +42,12 @@ class _Editor(forms.Form):
         return {}
 
     @property
-    def edit(self) -> Edit:
+    def edit(self) -> Revision:
         typed = {
             column: getattr(self.cleaned_data[name], "pk", self.cleaned_data[name])
             for name, column in self.columns.items()
         }
-        return Edit(typed, {} if self.is_new else self.opened, self.cleaned_data["overrides"])
+        return Revision(typed, {} if self.is_new else self.opened, self.cleaned_data["overrides"])
 
     def contested(self, conflict: Conflict) -> list[tuple[Any, str]]:
         """The label of each field at stake, and what the other person wrote there if it is text."""

@@ -118,8 +118,9 @@ class Table:
     @cached_property
     def knowledge(self) -> list[Knowledge]:
         """Who knows which clue, oldest first."""
+        unread = ("knower__description", "knower__gm_notes", "clue__scene__gm_text", "clue__scene__players_text")
         rows = Knowledge.objects.filter(campaign=self.campaign)
-        return list(rows.prefetch_related("knower", "clue__scene", "clue__picture"))
+        return list(rows.select_related("knower", "clue__scene", "clue__picture").defer(*unread))
 
     def running_fight(self) -> Fight:
         if self.fight is None:

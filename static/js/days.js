@@ -1,6 +1,6 @@
 // When each entry happened, and what is new.
 (() => {
-  const { reader, line } = document.currentScript.dataset, { drafts } = paravent, name = `seen ${reader}`;
+  const { reader, line } = document.currentScript.dataset, { marks } = paravent, name = `seen ${reader}`;
   const list = document.querySelector("[data-region=journal], [data-news]"), whole = list?.matches("[data-news]");
   let inView, away = true, since;
 
@@ -17,10 +17,10 @@
     }
     if (!inView || document.hidden) return (away = true);
     const entries = [...list.querySelectorAll("[data-entry]")], newest = entries[0]?.id || "";
-    const [seen = newest, carried] = drafts.read(name) || [];
+    const [seen = newest, carried] = marks.read(name) || [];
     if (away) since = seen !== newest ? seen : since ?? (whole ? carried : null);
     away = false;
-    drafts.write(name, [newest, whole ? null : since]);
+    marks.write(name, [newest, whole ? null : since]);
     const last = since != null && (entries[entries.findIndex(({ id }) => id === since) - 1] || entries.pop());
     list.querySelector("[data-new]")?.removeAttribute("data-new");
     if (last) (last.closest(".run:not([open])") || last.closest(".journal-row") || last).dataset.new = line;

@@ -26,11 +26,16 @@ window.paravent = {
       return null;
     }
   }
+  const shelf = (prefix) => ({
+    read: (key) => attempt((storage) => JSON.parse(storage[prefix + key])),
+    write: (key, value) => attempt((storage) => (storage[prefix + key] = JSON.stringify(value))),
+    drop: (key) => attempt((storage) => delete storage[prefix + key]),
+  });
+  // What this device has shown, and its reader's choices.
+  paravent.marks = shelf("paravent-mark ");
   const PREFIX = "paravent-draft ";
   const drafts = (paravent.drafts = {
-    read: (key) => attempt((storage) => JSON.parse(storage[PREFIX + key])),
-    write: (key, draft) => attempt((storage) => (storage[PREFIX + key] = JSON.stringify(draft))),
-    drop: (key) => attempt((storage) => delete storage[PREFIX + key]),
+    ...shelf(PREFIX),
     // A draft holds the token that it was last sent with.
     dropSaved(token) {
       const keys = (attempt(Object.keys) || []).filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));

@@ -60,10 +60,10 @@
 
   // A computer's browser has `vibrate` too, and nothing to shake.
   buzz.parentElement.hidden = !navigator.vibrate || !matchMedia("(pointer: coarse)").matches;
-  buzz.checked = Boolean(paravent.drafts.read("buzz"));
+  buzz.checked = Boolean(paravent.marks.read("buzz"));
   const shake = () => buzz.checked && navigator.userActivation?.hasBeenActive !== false && navigator.vibrate?.([150, 80, 150]);
   buzz.addEventListener("change", () => {
-    paravent.drafts.write("buzz", buzz.checked);
+    paravent.marks.write("buzz", buzz.checked);
     shake();
   });
   const myRound = () => document.querySelector(".yours")?.dataset.round;

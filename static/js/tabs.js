@@ -8,7 +8,7 @@
   const isMessage = (entry) => "private" in entry.dataset && !entry.matches(".undone");
   const isRoll = (entry) => entry?.querySelector(".die") && !entry.matches(".undone");
   const idOf = (part) => part.dataset.entry || part.dataset.clue + part.dataset.learnt || part.querySelector("[data-scene]").textContent;
-  const kept = paravent.drafts.read(KEY);
+  const kept = paravent.marks.read(KEY);
   // On a first visit the past is no news, but for what was said to this player alone.
   const read = new Set(kept?.read || entries().filter((entry) => !isMessage(entry)).map(idOf));
   const isUnread = (part) => !read.has(idOf(part));
@@ -88,7 +88,7 @@
     for (const [tab, parts] of contents) {
       tab.lastElementChild.hidden = tab === current || !(parts.some(isUnread) || (tab === playTab && waiting.size));
     }
-    paravent.drafts.write(KEY, { read: [...entries(), ...known].map(idOf).filter((id) => read.has(id)) });
+    paravent.marks.write(KEY, { read: [...entries(), ...known].map(idOf).filter((id) => read.has(id)) });
   }
 
   function open(tab) {

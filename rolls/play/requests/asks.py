@@ -66,7 +66,7 @@ def trait_names(table: Table, intent: Intent) -> tuple[Names, ...]:
 
 
 def answer(author: journal.Author, key: str, *, granted: bool | None, reason: str = "", private: bool = False) -> None:
-    """Without dice. The table hears a yes and any reply, unless they are private; a bare no is for the asker alone."""
+    """Without dice. The table hears a yes or a reply, unless it is private. A no is for the asker alone."""
     with journal.locked(author.campaign):
         if Request.objects.filter(campaign=author.campaign, key=key, status=Status.CALLED_OFF).exists():
             raise journal.AlreadyDone
@@ -76,7 +76,7 @@ def answer(author: journal.Author, key: str, *, granted: bool | None, reason: st
             life_cycle.close(table, [request], Status.CALLED_OFF)
             return
         life_cycle.close(table, [request], Status.SETTLED, leave_card=False)
-        private, aloud = private or not (granted or reason), granted is None and not reason
+        private, aloud = private or not (reason if granted is None else granted), granted is None and not reason
         write_answer(author, table, request, granted=granted, text=reason, private=private, aloud=aloud)
 
 

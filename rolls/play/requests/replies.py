@@ -25,6 +25,10 @@ def before_roll(table: Table, author: journal.Author, request: Request, plan: Pl
     The reply has an entry of its own, since it may have another audience than the dice.
     """
     question = request.planned.reason
+    if reply.private and question and plan.reason not in ("", question):
+        # The GM may have made this reason out of the question, so it goes with the reply.
+        text = f"{reply.text}\n{plan.reason}".strip()[: limits.NOTES]
+        plan, reply = replace(plan, reason=""), replace(reply, text=text)
     if request.is_asked and (reply.text or (reply.private and question)):
         private = reply.private or acts.preview(table, plan, request.key).is_secret
         quoted = "" if plan.reason == question and not private else question

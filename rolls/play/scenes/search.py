@@ -1,6 +1,6 @@
 """Searching the playing scene."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from typing import Annotated, Self
 
@@ -45,12 +45,17 @@ class SearchEntry(Played):
 def clues_by_roll(table: Table, scene: Scene | None) -> dict[Side, list[Clue]]:
     """A side with no trait holds the clues that are only handed out."""
     rolls: dict[Side, list[Clue]] = {}
-    usual, places = table.rules.actions.usual_difficulty, list(table.catalog.trait_by_id)
+    usual = table.rules.actions.usual_difficulty
     for clue in scene.clues.prefetch_related("knowledge__knower") if scene else ():
-        traits = tuple(table.catalog.trait_by_id[pk].key for pk in sorted(clue.trait_ids, key=places.index))
+        traits = _in_order(table, [table.catalog.trait_by_id[pk].key for pk in clue.trait_ids])
         difficulty = clue.difficulty if traits and clue.difficulty != usual else None
         rolls.setdefault(Side(traits=traits, difficulty=difficulty), []).append(clue)
     return rolls
+
+
+def _in_order(table: Table, traits: Container[str]) -> tuple[str, ...]:
+    """That of the sheet. One that followed the clues would tell the players that there are any."""
+    return tuple(key for key in table.catalog.traits if key in traits)
 
 
 def searchers(table: Table) -> list[str]:
@@ -65,16 +70,15 @@ def plan_for(table: Table, roll: Side, clues: Sequence[Clue], keys: Sequence[str
         Sought(clue.key, clue.title, clue.needed, tuple(c.key for c in ignorant_of(clue, characters))) for clue in clues
     )
     return Search(
-        tuple(replace(roll, who=key) for key in keys),
+        tuple(replace(roll, who=key, traits=_in_order(table, roll.traits)) for key in keys),
         clues=tuple(clue for clue in sought if clue.by),
         where=table.scene.title if table.scene else "",
     )
 
 
-def search(author: journal.Author, table: Table, plan: Search, cup: Cup | None = None, shown: str = "") -> Entry:
+def search(author: journal.Author, table: Table, plan: Search, cup: Cup | None = None) -> Entry:
     """The caller holds the lock under which `table` and `plan` were read."""
     with journal.record(author) as recording:
-        acts.require_as_shown(acts.preview(table, plan), shown)
         acts.play(recording, table, plan, cup)
         assert isinstance(recording.facts, SearchEntry)
         clues = {clue.key: clue for clue in author.campaign.clues.filter(key__in=[each.key for each in plan.clues])}

@@ -2,6 +2,7 @@
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.views.decorators.http import require_safe
 
 from campaign.accounts.access import author_of, gm_view
 from campaign.models import Campaign, Clue
@@ -12,6 +13,7 @@ from campaign.views.page_forms import posted
 from campaign.views.responses import REFUSED, action, refusable, valid
 from rolls.forms.scenes import ClueForm
 from rolls.play.table import Table
+from rolls.views.player.clues import card
 
 
 @gm_view
@@ -69,3 +71,12 @@ def share(request: HttpRequest, visit: Visit, key: str) -> None:
     if not (character := visit.seat.character):
         raise Http404  # The shared screen only watches.
     knowledge.share(author_of(request, visit.seat.campaign, character.name), key, character)
+
+
+@seat_view
+@require_safe
+def read(request: HttpRequest, visit: Visit, key: str) -> HttpResponse:
+    for known in knowledge.known_to(Table(visit.seat.campaign).knowledge, visit.character_key):
+        if known.clue.key == key:
+            return HttpResponse(card(known, visit, whole=True))
+    raise Http404

@@ -10,6 +10,7 @@ from campaign.journal.recorder import refuse_repeat, write_lock
 from campaign.models import Campaign, Scene
 from campaign.refusal import Refusal, gettext_noop
 from campaign.views.responses import action
+from rolls.play import acts
 from rolls.play.scenes import search, stage
 from rolls.play.table import Table
 from rolls.views.screen.scene import name_of
@@ -52,6 +53,6 @@ def search_scene(request: HttpRequest, campaign: Campaign, key: str) -> None:
         if roll is None:
             raise Refusal(gettext_noop("No clue of this scene is found by that roll any more."))
         plan = search.plan_for(table, roll, rolls[roll], search.searchers(table))
-        search.search(
-            author, table, replace(plan, secret="secret" in request.POST), shown=request.POST.get("shown", "")
-        )
+        # The screen shows the odds of an open search, whether or not Secret is ticked.
+        acts.require_as_shown(acts.preview(table, plan), request.POST.get("shown", ""))
+        search.search(author, table, replace(plan, secret="secret" in request.POST))

@@ -19,4 +19,7 @@ in_campaign = [
     path("clues/<slug:key>/delete/", clues.delete, name="delete_clue"),
 ]
 
-at_seat = [path("clues/<slug:key>/share/", clues.share, name="seat_share")]
+at_seat = [
+    path("clues/<slug:key>/", clues.read, name="seat_clue"),
+    path("clues/<slug:key>/share/", clues.share, name="seat_share"),
+]

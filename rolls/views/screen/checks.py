@@ -10,6 +10,7 @@ from campaign import journal
 from campaign.accounts.access import author_of, gm_view
 from campaign.journal import Author
 from campaign.models import Campaign
+from campaign.names import fold
 from campaign.views.responses import REFUSED, action, refusable, valid
 from rolls.forms.panel import AdjustForm, Choices, PanelForm, fields_of, plan_of, sides_of
 from rolls.forms.player import PanelReplyForm
@@ -60,7 +61,7 @@ def roll(request: HttpRequest, campaign: Campaign) -> HttpResponse | None:
         is_answered = asked in life_cycle.answered_by(table, plan, asked.key, secret=True)
         if is_answered:
             plan = replies.before_roll(table, author, asked, plan, replies.Reply(said["reply"], said["private"]))
-        elif said["private"] and plan.reason == asked.planned.reason:
+        elif said["private"] and asked.planned.reason and fold(asked.planned.reason) in fold(plan.reason):
             plan = replace(plan, reason="")
         _roll(author, plan, choices)
     return None if is_answered else HttpResponse(status=204, headers={"Paravent-Unanswered": "yes"})

@@ -1,16 +1,18 @@
 """Playing a scene, searching it, and giving and sharing its clues."""
 
+import json
 import re
 from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 from django.db import transaction
+from django.urls import reverse
 
 from campaign.journal.undo import Blocked, undo
 from campaign.models import Knowledge
 from campaign.refusal import Refusal
-from campaign.scenes import edits
+from campaign.scenes import edits, knowledge
 from campaign.sheets.edits import create_sheet, edit_sheet
 from rolls.play.scenes import stage
 from rolls.play.table import Table
@@ -133,6 +135,7 @@ def test_a_search_picks_the_roll_that_is_named_or_still_has_something_to_find(d1
         ("sbire search", "made by player characters"),
         ("clue cups", "Say who gets it"),
         ("clue cups > sbire", "Only a player character"),
+        ("tell bob,jeanne Run", "Name one player"),
         ("clue t > bob", "could be: Two cups, The ticket"),
     ],
 )
@@ -156,7 +159,7 @@ def test_nothing_prepared_or_given_to_another_changes_a_byte(d10):
     cellar = prepare_scene(d10, "The cellar", "Vesper", gm_text="Secret", players_text="Later", picture_id=picture)
     prepare_clue(d10, cellar, "A key", picture_id=picture)
     prepare_clue(d10, cafe, "A stain", "perception investigation", picture_id=picture)
-    edits.edit_scene(by_gm(d10), cafe.key, edits.Edit({"gm_text": "She tells the truth."}))
+    edits.edit_scene(by_gm(d10), cafe.key, edits.Revision({"gm_text": "She tells the truth."}))
     edits.move_scene(by_gm(d10), cellar.key, up=True)
     run(d10, "clue cups > jeanne", "clue key > idriss,maelle", f"!search = 2 2 2 / {DICE.split('/', 1)[1]}")
     assert [phone.news() for phone in phones] == ["", ""]
@@ -172,7 +175,7 @@ def test_a_search_looks_the_same_whatever_was_missed(d10):
         with transaction.atomic():
             for needed in clues:
                 prepare_clue(d10, scene, "Hidden", "perception investigation", needed=needed)
-            entry = run(d10, f"search = {DICE}")
+            entry = run(d10, f"search inv+per = {DICE}")
             received = idriss.everything().replace(entry.key, "KEY")
             transaction.set_rollback(True)
         return received
@@ -192,11 +195,43 @@ def test_deleting_a_scene_leaves_known_clues_on_the_phones(d10):
 def test_two_editors_keep_both_changes_unless_they_wrote_in_the_same_place(d10):
     scene = the_cafe(d10)
     seen = {"title": scene.title, "gm_text": scene.gm_text}
-    edits.edit_scene(by_gm(d10), scene.key, edits.Edit(seen | {"gm_text": "Theirs"}, seen))
-    edits.edit_scene(by_gm(d10), scene.key, edits.Edit(seen | {"title": "Renamed"}, seen))
-    mine = edits.Edit(seen | {"gm_text": "Mine"}, seen)
+    edits.edit_scene(by_gm(d10), scene.key, edits.Revision(seen | {"gm_text": "Theirs"}, seen))
+    edits.edit_scene(by_gm(d10), scene.key, edits.Revision(seen | {"title": "Renamed"}, seen))
+    mine = edits.Revision(seen | {"gm_text": "Mine"}, seen)
     with pytest.raises(edits.Conflict) as conflict:
         edits.edit_scene(by_gm(d10), scene.key, mine)
     assert conflict.value.theirs == {"gm_text": "Theirs"}
     edits.edit_scene(by_gm(d10), scene.key, replace(mine, overrides=conflict.value.fingerprint))
     assert d10.scenes.values_list("title", "gm_text").get(pk=scene.pk) == ("Renamed", "Mine")
+
+
+def test_undoing_an_edit_cannot_hand_over_words_taken_out_before_the_clue_was_given(d10):
+    clue = prepare_clue(d10, None, "Letter", text="Signed Vesper")
+    edits.save_clue(by_gm(d10), edits.Revision({"text": "Unsigned"}), clue.key)
+    edited = d10.entries.latest("pk")
+    run(d10, "clue letter > bob")
+    with pytest.raises(Blocked):
+        undo(by_gm(d10), edited.key)
+
+
+def test_older_clues_come_as_titles_and_open_for_their_knower_alone(d10):
+    clues = [prepare_clue(d10, None, f"Page {number}.", text=f"Words of {number}.") for number in range(13)]
+    for clue in clues:
+        knowledge.give(by_gm(d10), clue.key, [named(d10, "Bob").key])
+    bob, jeanne = Phone(d10, "Bob"), Phone(d10, "Jeanne")
+    assert (len(clues_on(bob)), "Words of 1." in bob.get().text, "Words of 0." in bob.get().text) == (13, True, False)
+    assert "Words of 0." in bob.client.get(bob.url("seat_clue", clues[0].key)).text
+    assert jeanne.client.get(jeanne.url("seat_clue", clues[0].key)).status_code == 404
+
+
+def test_a_secret_search_by_the_button_goes_through_while_a_player_asks_for_its_roll(d10, gm_client):
+    scene = the_cafe(d10)
+    run(d10, "scene cafe")
+    Phone(d10, "Bob").post("seat_ask", trait_0="perception", trait_1="investigation")
+    button = json.loads(re.search(r"data-search.*?hx-vals='(.*?)'", gm_client.get(d10.get_absolute_url()).text)[1])
+    for _ in range(2):
+        sent = gm_client.post(
+            reverse("search_scene", args=[d10.key, scene.key]), button | {"secret": "on", "token": "a"}
+        )
+        assert sent.status_code == 204
+    assert [entry.is_secret for entry in d10.entries.filter(kind="search")] == [True]

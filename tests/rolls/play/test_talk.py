@@ -7,6 +7,8 @@ from django.urls import reverse
 from selectolax.lexbor import LexborHTMLParser
 
 from campaign import limits
+from campaign.journal.notes import write_note
+from campaign.journal.readers import WINDOW
 from campaign.journal.undo import undo
 from rolls.models import Request
 from tests.campaign.views.forms import filled_in
@@ -73,7 +75,7 @@ def test_no_private_exchange_changes_a_byte_for_the_others(table):
     assert "answered aloud" in table.ann.get().text
     table.as_gm("answer_request", table.ask(reason=QUESTION), granted="true", **private)
     table.as_gm("answer_request", table.ask(reason=QUESTION), **private)
-    table.as_gm("answer_request", table.ask(reason=QUESTION))
+    table.as_gm("answer_request", table.ask(reason=QUESTION), reason=REPLY)
     table.as_gm("roll_request", table.ask(reason=QUESTION), reason=REPLY, secret="on")
     table.as_gm("write_to", "Ann", text=REPLY)
     undo(table.gm, table.campaign.entries.get(kind="message").key)
@@ -115,6 +117,10 @@ def test_private_words_do_not_reach_the_table_through_the_panel(table):
     table.as_gm("roll", **panel(table, adjust=key) | table.action | {"private": "true"})
     assert (heard(table.ann), heard(table.ben), cards(table.ann)) == ((True, False), (False, False), (0, []))
 
+    edited = panel(table, adjust=say(table)) | table.action | {"private": "true", "reason": "About the fire, softly"}
+    table.as_gm("roll", **edited)
+    assert ("softly" in table.ann.get().text, "softly" in table.ben.get().text) == (True, False)
+
     opened = panel(table, adjust=say(table))
     assert panel(table, **opened)["reason"]
     table.as_gm("reply_request", opened["request"], reason=REPLY, private="on")
@@ -149,3 +155,11 @@ def test_the_campaign_list_counts_what_waits_for_the_gm(table, empty_d20, django
     assert sum("rolls_request" in query["sql"] for query in queries) == 1
     assert [each.text() for each in listed.css("[data-waiting]")] == ["2 requests are waiting"]
     assert as_gm(table, "waiting_requests").text == "2"
+
+
+@pytest.mark.both_databases
+def test_a_private_message_stays_on_its_page_however_far_the_journal_moves(table):
+    table.as_gm("write_to", "Ann", text=REPLY)
+    for _ in range(WINDOW):
+        write_note(table.gm, "Rain")
+    assert (SHOWN_REPLY in table.ann.get().text, SHOWN_REPLY in table.ben.get().text) == (True, False)
