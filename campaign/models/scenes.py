@@ -114,6 +114,10 @@ class Clue(Keyed):
         return cls.objects.filter(pk__in=Knowledge.open_to(campaign, character).values("clue"))
 
     @property
+    def is_public(self) -> bool:
+        return any(row.knower_id is None for row in self.knowledge.all())
+
+    @property
     def trait_ids(self) -> list[int]:
         return [pk for name in CLUE_TRAITS if (pk := getattr(self, f"{name}_id"))]
 

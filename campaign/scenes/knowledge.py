@@ -60,7 +60,7 @@ def receivers(clue: Clue, keys: Sequence[str]) -> list[Character]:
     if len(players) < len(set(keys)):
         raise Refusal(gettext_noop("Only a player character can be given a clue."))
     learners = ignorant_of(clue, players)
-    if clue.knowledge.filter(knower=None).exists():
+    if clue.is_public:
         raise Refusal(gettext_noop("Everyone already knows this clue."))
     if players and not learners:
         raise Refusal(gettext_noop("%(name)s already knows this clue."), name=players[0].name)
@@ -94,6 +94,8 @@ def share(author: Author, key: str, character: Character) -> Entry:
     return recording.entry
 
 
-def teach(recording: Recording, clue: Clue, knower: Character | None) -> None:
+def teach(recording: Recording, clue: Clue, knower: Character | None, *, openly: bool = True) -> None:
+    """Unless it is done openly, the knower does not learn who else was told."""
     rely_on_wording(recording, clue)
-    Knowledge.objects.create(campaign=clue.campaign, clue=clue, knower=knower, learnt_in=recording.entry.key)
+    learnt_in = recording.entry.key if openly else ""
+    Knowledge.objects.create(campaign=clue.campaign, clue=clue, knower=knower, learnt_in=learnt_in)

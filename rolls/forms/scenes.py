@@ -64,12 +64,12 @@ class NewSceneForm(forms.Form):
 
 
 class SceneForm(_Editor):
-    title = form_field(Scene, "title")
+    title = form_field(Scene, "title", label=_("Title, which the players will see"))
     gm_text = form_field(
         Scene, "gm_text", help_text=_("Only GMs see it. Markdown: **bold**, *italics*, # heading, - list.")
     )
     players_text = form_field(
-        Scene, "players_text", help_text=_("Shown with the title and the picture, once the scene is played.")
+        Scene, "players_text", help_text=_("Plain text, shown with the title and the picture once the scene is played.")
     )
 
     def __init__(self, table: Table, scene: Scene, data: QueryDict | None = None) -> None:

@@ -66,6 +66,28 @@
     });
   });
 
+  // A note that turns into a private message takes its text along.
+  let taken = "";
+  const dialog = document.getElementById("dialog");
+  dialog.addEventListener("click", ({ target }) => target.matches("[data-takes-text]") && (taken = target.form.elements.text.value));
+  dialog.addEventListener("close", () => (taken = ""));
+  dialog.addEventListener("htmx:afterSettle", () => {
+    const field = dialog.querySelector("textarea");
+    if (!taken || !field) return;
+    field.value = [field.value, taken].filter(Boolean).join("\n");
+    taken = "";
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+  });
+
+  // Enter sends a reply, as in any chat, and Shift+Enter starts a line. A dialog's longer text takes Ctrl+Enter.
+  document.addEventListener("keydown", (event) => {
+    const { target, key, shiftKey, ctrlKey, metaKey, isComposing } = event;
+    if (key !== "Enter" || isComposing || !target.matches("textarea")) return;
+    if (!(ctrlKey || metaKey || (target.matches(".request .reply *") && !shiftKey))) return;
+    event.preventDefault();
+    target.form?.querySelector("[type=submit]")?.click();
+  });
+
   // The panel serves a request for one roll. A later one must not settle it unawares.
   document.addEventListener("paravent:acted", ({ target }) => {
     const form = target.closest("#roll-form");

@@ -16,15 +16,15 @@
   document.addEventListener("live:connected", () => form().elements.shown.value === "unanswered" && refreshPanel());
   document.addEventListener("paravent:refused", ({ target }) => target.closest("#panel") && refreshPanel());
 
-  // A ticked Secret covers the requests too, until their own box is unticked.
+  // A ticked Secret covers the requests and searches too, until their own box is unticked.
   const covered = new WeakSet();
   function coverRequests(evenAgain) {
-    for (const box of document.querySelectorAll("[data-request] [name=secret]")) {
+    for (const box of document.querySelectorAll("[data-request] [name=secret], .sought [name=secret]")) {
       if (evenAgain || !covered.has(box)) box.checked = form().elements.secret.checked;
       covered.add(box);
     }
   }
-  document.addEventListener("live:requests", () => coverRequests(false));
+  for (const name of ["live:requests", "live:scene"]) document.addEventListener(name, () => coverRequests(false));
 
   function markChosen() {
     for (const button of document.querySelectorAll("[data-who][aria-pressed]")) {

@@ -40,7 +40,9 @@
     // A roll makes way for the picture once the game has moved on, or the scene has changed.
     const last = entries.slice(0, RECENT).find((entry) => entry.querySelector(".die") || entry.dataset.kind === "stage");
     const roll = last?.matches(".undone, [data-kind=stage]") ? null : last;
-    paravent.fill(shown, clues.length ? clues.map(poster) : told(roll));
+    const setting = roll ? [] : copies(document.querySelectorAll(".scene .prose"));
+    paravent.fill(shown, clues.length ? clues.map(poster) : [...told(roll), ...setting]);
+    document.getElementById("hint").hidden = Boolean(newest);
     paravent.fill(caption, clues.length || newest === last ? [] : told(newest));
     fit();
     if (roll && !seen.has(roll.dataset.entry)) {

@@ -16,7 +16,7 @@
   let current = tabs.find((tab) => tab.id === history.state?.tab) || playTab;
 
   // The reader's own line of a party roll, a mob's turn or an opposed roll goes before the others'.
-  function ownFirst(told) {
+  function ownFirst(told, kind) {
     const reader = document.querySelector(".status").dataset.character;
     const nameOn = (line) => line?.querySelector(":scope > .name")?.textContent;
     const diceAfter = ({ nextElementSibling: next }) => (next?.querySelector(":scope > .verdict") && !nameOn(next) ? [next] : []);
@@ -24,11 +24,11 @@
     const own = lines.find((line) => nameOn(line) === reader);
     own?.classList.add("own");
     if (own && own !== lines[0]) lines[0].before(own, ...diceAfter(own));
-    told.classList.toggle("crowd", lines.length > CROWD);
+    told.classList.toggle("crowd", lines.length > CROWD || kind === "search");
     return told;
   }
 
-  const copyOf = (entry) => ownFirst(entry.querySelector(".told").cloneNode(true));
+  const copyOf = (entry) => ownFirst(entry.querySelector(".told").cloneNode(true), entry.dataset.kind);
   const say = (element, text) => element.textContent !== text && (element.textContent = text);
 
   // A message waits until it is acknowledged, even once the journal has moved too far on to hold it.
@@ -39,7 +39,7 @@
       else waiting.delete(idOf(entry));
     }
     messages.hidden = !waiting.size;
-    paravent.fill(document.getElementById("messages"), [...waiting.values()]);
+    paravent.fill(document.getElementById("messages"), [...waiting.values()].reverse());
   }
 
   // A roll shows with the GM's reply, which came with it, and outlasts one entry that is no roll.

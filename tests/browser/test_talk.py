@@ -18,7 +18,7 @@ def test_a_reply_outlives_updates_follows_the_roll_and_the_title_counts(open_pag
 
     bob.post("seat_ask", intent="I ask her\nabout the fire")
     card.get_by_label("Reply to Bob").fill("She hesitates.")
-    page.keyboard.press("Enter")
+    page.keyboard.press("Shift+Enter")
     jeanne.post("seat_ask", trait_0="wits")
     expect(page).to_have_title(f"(2) {title}")
     page.keyboard.type("Then")

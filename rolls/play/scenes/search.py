@@ -11,7 +11,7 @@ from campaign.models import Clue, Entry, Scene
 from campaign.models.facts import Group
 from campaign.refusal import Refusal, gettext_noop
 from campaign.scenes.knowledge import ignorant_of, teach
-from campaign.stored import Name
+from campaign.stored import Name, Who
 from rolls.play import acts
 from rolls.play.played import Played
 from rolls.play.secrecy import Story
@@ -38,8 +38,10 @@ class SearchEntry(Played):
         return cls(where=plan.where, sides=story.sides, found=found, reason=plan.reason, **story.aftermath)
 
     @property
-    def results(self) -> list[tuple[Rolled, list[str]]]:
-        return [(side, [each.title for each in self.found if each.who == side.who]) for side in self.sides]
+    def finders(self) -> list[tuple[str, list[Who]]]:
+        """For each clue that was found, by its title."""
+        titles = {each.clue: each.title for each in self.found}
+        return [(title, [each.who for each in self.found if each.clue == key]) for key, title in titles.items()]
 
 
 def clues_by_roll(table: Table, scene: Scene | None) -> dict[Side, list[Clue]]:
@@ -83,5 +85,5 @@ def search(author: journal.Author, table: Table, plan: Search, cup: Cup | None =
         assert isinstance(recording.facts, SearchEntry)
         clues = {clue.key: clue for clue in author.campaign.clues.filter(key__in=[each.key for each in plan.clues])}
         for found in recording.facts.found:
-            teach(recording, clues[found.clue], table.sheet(found.who.key).character)
+            teach(recording, clues[found.clue], table.sheet(found.who.key).character, openly=not plan.secret)
     return recording.entry

@@ -7,7 +7,7 @@ from campaign.models import Character, Entry, Scene
 from campaign.models.facts import Facts, Group
 from campaign.refusal import Refusal, gettext_noop
 from campaign.scenes.edits import find_scene
-from campaign.stored import Flag, Name, Who
+from campaign.stored import Flag, Name, Prose, Who
 from rolls.play.acts import fingerprint, require_as_shown
 from rolls.play.table import Table
 
@@ -19,8 +19,11 @@ class ScenePlayed(Facts):
     """Players see who is there on their own page, which leaves out the hidden."""
 
     KIND, GROUP, TOLD = "stage", Group.CLUES, True
+    CORRECTABLE = "text"
 
     title: Name
+    # The players' text, which stays in their journal once the scene is over.
+    text: Prose = ""
     coming: tuple[Who, ...] = ()
     leaving: tuple[Who, ...] = ()
     ended: Flag = False
@@ -67,7 +70,7 @@ def play(author: journal.Author, key: str, shown: str = "") -> Entry:
         for character in Character.objects.filter(campaign=author.campaign, key__in=moving):
             character.in_scene = not character.in_scene
             character.save(update_fields=["in_scene"])
-        told = ScenePlayed(title=swap.scene.title)
+        told = ScenePlayed(title=swap.scene.title, text=swap.scene.players_text)
         recording.facts = told.model_copy(update={"coming": swap.coming, "leaving": swap.leaving})
         recording.tell(told)
     return recording.entry

@@ -55,7 +55,7 @@ def give(request: HttpRequest, campaign: Campaign, key: str) -> HttpResponse | N
     clue = edits.find_clue(campaign, key)
     knowers = {row.knower_id for row in clue.knowledge.all()}
     players = [(one, not knowers.isdisjoint({one.pk, None})) for one in Table(campaign).cast if one.is_player]
-    context = {"campaign": campaign, "clue": clue, "players": players, "known_by_all": None in knowers}
+    context = {"campaign": campaign, "clue": clue, "players": players}
     return render(request, "scenes/give.html", context)
 
 
