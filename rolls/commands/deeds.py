@@ -11,7 +11,7 @@ from campaign.refusal import gettext_noop
 from rolls.commands import attacks, checks, groups, lookup, scenes
 from rolls.commands.command import Command, planned
 from rolls.commands.line import Line
-from rolls.play import scene
+from rolls.play import switches
 from rolls.play.combat.copies import require_may_hide
 from rolls.play.table import Listed, Table
 from rolls.rules.adjustments import ChangeVitality, GiveCondition, LiftCondition, MoveGauge
@@ -49,7 +49,7 @@ def deed(line: Line, table: Table, people: list[Listed]) -> Command:
         if all(character.hidden == hides for character in characters):
             line.remarks.append(gettext("That is already so: nothing will change."))
         verb = "hide" if hides else "show"
-        return Command(verb, lambda by: scene.flip_all(by, keys, "hidden", hides), {"people": named})
+        return Command(verb, lambda by: switches.flip_all(by, keys, "hidden", hides), {"people": named})
     if _skip_unless_a_trait(line, table, *scenes.SEARCH):
         return scenes.searching(line, table, list(keys))
     if move := _gauge(line, table, keys):

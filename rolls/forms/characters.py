@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from campaign import limits
 from campaign.dice import MINUS_SIGNS
 from rolls.forms.fields import flag_field, reason_field, typed_field
-from rolls.play.scene import Switch
+from rolls.play.switches import Switch
 
 
 def _number(label: Any, lowest: int, highest: int, placeholder: str) -> forms.IntegerField:

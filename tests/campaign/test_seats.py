@@ -13,7 +13,7 @@ from campaign.refusal import Refusal
 from campaign.seats import presence
 from campaign.seats.notes import version_of
 from campaign.sheets.edits import set_archived
-from rolls.play.scene import flip
+from rolls.play.switches import flip
 from rolls.play.table import Table
 from tests.campaign.views.forms import filled_in
 from tests.seated import Phone, seat_of

@@ -10,7 +10,7 @@ from campaign.models import Campaign
 from campaign.names import fold
 from campaign.views.responses import action, refusable, valid
 from rolls.forms.characters import ConditionForm, GaugeForm, SwitchForm, TurnForm, VitalityForm
-from rolls.play import acts, scene
+from rolls.play import acts, switches
 from rolls.play.combat.wounds import recent_conditions
 from rolls.play.table import Table
 from rolls.rules import mobs
@@ -61,7 +61,7 @@ def move_gauge(request: HttpRequest, campaign: Campaign, key: str) -> None:
 @action
 def flip_switch(request: HttpRequest, campaign: Campaign, key: str) -> None:
     asked = valid(SwitchForm(request.POST)).cleaned_data
-    scene.flip_all(author_of(request, campaign), Table(campaign).named([key]), asked["switch"], asked["on"])
+    switches.flip_all(author_of(request, campaign), Table(campaign).named([key]), asked["switch"], asked["on"])
 
 
 @gm_view

@@ -11,7 +11,7 @@ from campaign.journal.notes import Note, write_note
 from campaign.journal.undo import undo
 from campaign.models import Entry, Knowledge
 from campaign.sheets.edits import edit_sheet
-from rolls.play.scene import flip
+from rolls.play.switches import flip
 from tests.campaign.views.forms import filled_in
 from tests.campaign.views.test_journal import climb, fill, keys_in, url
 from tests.rolls.commands.box import run

@@ -13,7 +13,7 @@ from campaign.refusal import Refusal
 from campaign.scenes import knowledge
 from campaign.sheets import catalog_edits, edits
 from rolls.models import Pin, Request
-from rolls.play import scene
+from rolls.play import switches
 from rolls.play.checks import repeats
 from rolls.play.requests import asks
 from rolls.play.scenes import stage
@@ -60,7 +60,7 @@ def _edit(campaign):
     edits.edit_sheet(gm, hero, {"gm_notes": "Owes", "max_vitality": 30, "value.brawl": 4, "gear.bare-hands": "carried"})
     twin = edits.create_sheet(gm, {"name": f"Zoé {campaign.entries.count()}", "is_player": False})
     edits.set_archived(gm, edits.duplicate_sheet(gm, twin.key).key, True)
-    scene.flip(gm, twin.key, "shows_vitality", True)
+    switches.flip(gm, twin.key, "shows_vitality", True)
 
 
 def _customise(campaign):

@@ -1,7 +1,7 @@
 from rolls.play.acts import perform
 from rolls.play.combat import fight_summary, fights
-from rolls.play.scene import flip
 from rolls.play.settings import change_settings
+from rolls.play.switches import flip
 from rolls.play.table import Table
 from rolls.rules.plans import Recruit
 from rolls.rules.turns import EndBeat, TakeTurn

@@ -2,7 +2,7 @@ import pytest
 
 from campaign.journal.undo import undo
 from campaign.sheets.edits import set_archived
-from rolls.play import scene
+from rolls.play import switches
 from rolls.play.combat import fight_summary, prepared_fights
 from rolls.play.table import Table
 from rolls.rules.plans import Recruit
@@ -25,7 +25,7 @@ def prepare(campaign, name, *recruits):
 def test_a_prepared_fight_takes_the_party_of_the_day_and_can_be_used_again(d20):
     dalyrus = key_of(d20, "Dalyrus")
     raid = prepare(d20, "Raid", Recruit(dalyrus), Recruit(key_of(d20, "Pirate"), copies=2, side=2))
-    scene.flip(by_gm(d20), dalyrus, "in_scene", False)
+    switches.flip(by_gm(d20), dalyrus, "in_scene", False)
     for _ in range(2):
         prepared_fights.start(by_gm(d20), raid.key)
         assert fighters(d20) == {"Thorveld": 0, "Pirate 1": 2, "Pirate 2": 2}

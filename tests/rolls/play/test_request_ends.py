@@ -8,7 +8,7 @@ from django.urls import reverse
 from rolls.models import Request
 from rolls.play.acts import perform
 from rolls.play.combat import fights
-from rolls.play.scene import flip
+from rolls.play.switches import flip
 from rolls.rules.adjustments import GiveCondition
 from rolls.rules.plans import Recruit
 from tests.rolls.play.test_requests import Table

@@ -9,7 +9,7 @@ from campaign.journal.reveals import reveal
 from campaign.journal.undo import Blocked, undo
 from rolls.play.acts import perform
 from rolls.play.combat import fight_summary, fights
-from rolls.play.scene import flip
+from rolls.play.switches import flip
 from rolls.rules.adjustments import GiveCondition
 from rolls.rules.plans import Recruit, Side
 from rolls.rules.turns import TakeTurn

@@ -9,8 +9,8 @@ from django.utils.html import strip_tags
 from rolls.models import Request
 from rolls.play.acts import perform
 from rolls.play.combat import fights
-from rolls.play.scene import flip
 from rolls.play.settings import change_settings
+from rolls.play.switches import flip
 from rolls.play.table import Table
 from rolls.rules import mobs
 from rolls.rules.plans import Recruit
