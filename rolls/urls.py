@@ -5,7 +5,7 @@ from rolls.views.player import acts
 from rolls.views.player import page as seat
 from rolls.views.reference import rules, statistics
 from rolls.views.scenes import urls as scenes
-from rolls.views.screen import characters, checks, commands, fights, forecast, messages, page, requests
+from rolls.views.screen import characters, checks, commands, fights, forecast, messages, page, requests, tasks
 
 of_character = [
     path("controls/", characters.controls, name="controls"),
@@ -15,6 +15,7 @@ of_character = [
     path("condition/", characters.change_condition, name="condition"),
     path("turn/", characters.take_turn, name="turn"),
     path("message/", messages.write, name="write_to"),
+    path("backlash/", checks.backlash, name="backlash"),
     path("leave/", fights.leave, name="leave_fight"),
 ]
 
@@ -26,6 +27,11 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("pin/", checks.pin, {"on": True}, name="pin"),
     path("unpin/", checks.pin, {"on": False}, name="unpin"),
     path("journal/<slug:key>/again/", checks.roll_again, name="roll_again"),
+    path("spell/", checks.keep_spell, name="keep_spell"),
+    path("tasks/new/", tasks.open_task, name="open_task"),
+    path("tasks/<slug:key>/", tasks.edit, name="edit_task"),
+    path("tasks/<slug:key>/continue/", tasks.continue_task, name="continue_task"),
+    path("tasks/<slug:key>/put-away/", tasks.put_away, name="put_task_away"),
     path("command/", commands.run, name="command"),
     path("command/preview/", commands.preview, name="command_preview"),
     path("command/syntax/", commands.syntax, name="command_syntax"),

@@ -12,8 +12,10 @@ from campaign import journal
 from campaign.models import Carried, Gear
 from campaign.scenes import knowledge
 from campaign.sheets.new_campaign import found_campaign
-from rolls.models import Fight, Request
+from campaign.sheets.spells import save_spell
+from rolls.models import Fight, Request, Task
 from rolls.play.acts import perform
+from rolls.play.checks.tasks import open_task
 from rolls.play.combat import fights
 from rolls.play.requests import player_dice
 from rolls.play.scenes import stage
@@ -21,6 +23,7 @@ from rolls.rules.adjustments import ChangeVitality
 from rolls.rules.checks import Roll
 from rolls.rules.faces import TypedCup
 from rolls.rules.plans import Recruit, Side
+from rolls.rules.tasks import Opening
 from tests.pictures import picture_in
 from tests.rolls.play.script import key_of, roll
 from tests.scenes import prepare_clue, prepare_scene
@@ -60,6 +63,12 @@ WHO = {
     "seat_notes": PLAYER,
     "leave_seat": {"player", "tv"},
     "pin": GM,
+    "keep_spell": GM,
+    "backlash": GM,
+    "open_task": GM,
+    "edit_task": GM,
+    "continue_task": GM,
+    "put_task_away": GM,
     "unpin": GM,
     "roll_again": GM,
     "command": GM,
@@ -161,7 +170,7 @@ WHO = {
     "statistics": GM,
 }
 SECRETS = ("Zorblax", "wears-a-mask", "owes-the-duke", "7919-reason", "Ambush-at-dawn", "diary-of-dalyrus")
-SECRETS += ("Unplayed-cove", "for-the-gm-alone", "Unfound-chart")
+SECRETS += ("Unplayed-cove", "for-the-gm-alone", "Unfound-chart", "Secret-plot", "Foes-hex")
 # The rules page's tables of odds hold nearly every number up to 100.
 ODDS = re.compile(r"data-odds=.*?</table>", re.DOTALL)
 ODD_NUMBERS = re.compile(r"(?<![\w.-])(887|941|97)(?![\w.%-])")
@@ -193,12 +202,15 @@ def plant_secrets(campaign):
     known = prepare_clue(campaign, scene, "A letter", picture_id=picture_in(campaign).pk)
     stage.play(gm, scene.key)
     knowledge.give(gm, known.key, [hero.key])
+    open_task(gm, Opening("Secret-plot", 9), secret=True)
+    hex_key = save_spell(gm, foe.key, {"name": "Foes-hex"}).key
     fights.start(gm, [Recruit(each.key) for each in (hero, foe, lurker)], name="Ambush-at-dawn")
     perform(gm, ChangeVitality((foe.key, lurker.key), "1D6", heals=False), TypedCup("3"))
     secret = roll(campaign, "4", Side(hero.key, ("power",)), secret=True, reason="7919-reason")
     player_dice.hand_to_players(gm, Roll((Side(hero.key, ("power",)), Side(lurker.key, ("power",))), opposed=True))
     keys = {"sheets": hero.key, "cast": hero.key, "traits": "power", "gear": armour.key, "journal": secret.key}
     keys |= {"scenes": scene.key, "clues": unfound.key, "pictures": known.picture.key, "unseen": unseen.key}
+    keys |= {"tasks": Task.objects.get().key, "spells": hex_key}
     return keys | {"requests": Request.objects.get().key, "fights": prepared.key, "prepared": prepared.key}
 
 

@@ -11,3 +11,9 @@ def show_refusal(form: BaseForm, refusal: Refusal) -> None:
     problems = refusal.problems if isinstance(refusal, Invalid) else {"": refusal}
     for name, problem in {_ONE_NAME_FIELD.get(name, name): problem for name, problem in problems.items()}.items():
         form.add_error(name if name in form.fields else None, explain(problem))
+
+
+def first_error(form: BaseForm) -> str:
+    name, errors = next(iter(form.errors.items()))
+    label = form.fields[name].label if name in form.fields else None
+    return f"{label} – {errors[0]}" if label else str(errors[0])

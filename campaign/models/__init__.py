@@ -6,6 +6,7 @@ from campaign.models.journal import Change, Entry
 from campaign.models.pictures import Picture, PictureFile
 from campaign.models.scenes import Clue, Knowledge, Role, Scene
 from campaign.models.seats import OpenStream, Seat
+from campaign.models.spells import SavedSpell
 from campaign.models.traits import Trait
 
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "PictureFile",
     "Rating",
     "Role",
+    "SavedSpell",
     "Scene",
     "Seat",
     "Trait",

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from campaign.models import Carried, Character, Condition, Gear, Rating, Trait, direct
+from campaign.models import Carried, Character, Condition, Gear, Rating, SavedSpell, Trait, direct
 from campaign.models.gear import BARE_HANDS
 from campaign.names import sort_key
 from campaign.sheets.catalog import Catalog
@@ -51,6 +51,13 @@ class _Rows:
             found[condition.character_id].append(condition)
         return found
 
+    @cached_property
+    def spells(self) -> dict[int, list[SavedSpell]]:
+        found = defaultdict(list)
+        for spell in direct.select(SavedSpell, character_id=self._ids):
+            found[spell.character_id].append(spell)
+        return found
+
 
 class Sheet:
     def __init__(self, character: Character, catalog: Catalog, rows: _Rows | None = None) -> None:
@@ -79,6 +86,16 @@ class Sheet:
         """Each trait's value, by its key."""
         traits, rated = self.catalog.trait_by_id, self._rows.ratings[self._id]
         return self.catalog.defaults | {traits[pk].key: row[0] for pk, row in rated.items() if pk in traits}
+
+    @property
+    def specialities(self) -> dict[str, str]:
+        """By the key of their skill."""
+        traits, rated = self.catalog.trait_by_id, self._rows.ratings[self._id]
+        return {traits[pk].key: row[2] for pk, row in rated.items() if row[2] and pk in traits}
+
+    @property
+    def spells(self) -> list[SavedSpell]:
+        return sorted(self._rows.spells[self._id], key=lambda spell: sort_key(spell.name))
 
     def score(self, trait: Trait) -> Score:
         if rated := self._rows.ratings[self._id].get(trait.pk):

@@ -10,6 +10,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from campaign.explain import explain
+from campaign.forms.refusals import first_error
 from campaign.journal import AlreadyDone
 from campaign.journal.undo import Blocked
 from campaign.refusal import Refusal
@@ -45,9 +46,7 @@ def action(view: Callable[..., HttpResponseBase | None]) -> Callable[..., HttpRe
 def valid(form: Form) -> Form:
     """For small forms, whose errors show as one alert."""
     if not form.is_valid():
-        name, errors = next(iter(form.errors.items()))
-        label = form.fields[name].label if name in form.fields else None
-        raise Refusal("%(problem)s", problem=f"{label} – {errors[0]}" if label else errors[0])
+        raise Refusal("%(problem)s", problem=first_error(form))
     return form
 
 

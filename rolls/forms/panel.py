@@ -5,21 +5,28 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
+from campaign.forms.refusals import first_error
 from campaign.models import Trait
 from rolls.forms import deal
 from rolls.forms.fields import KeysField, NumbersField, flag_field, key_field, reason_field, typed_field
+from rolls.forms.spell import SpellForm, fields_of_spell
+from rolls.play.magic import saved_spells
 from rolls.play.table import Table
 from rolls.rules import mobs
 from rolls.rules.attacks import Attack, dealt
+from rolls.rules.casting import PLAIN, proposal
 from rolls.rules.checks import Roll
 from rolls.rules.plans import Plan, Side
 from rolls.rules.strikes import Strike
+from rolls.rules.tasks import Opening
 
 PARTY, IMPROVISED = "all", "improvised"
 MODES = {"action": _("Action"), "attack": _("Attack"), "magic": _("Magic"), "opposed": _("Opposed")}
+USUAL_TOTAL = 10
 DEFENCES = ("", "parry", "dodge", "other")
 
 Choices = dict[str, Any]
@@ -38,6 +45,7 @@ class PanelForm(forms.Form):
     needed = forms.IntegerField(label=_("Successes needed"), required=False)
     bonus = forms.IntegerField(label=_("Bonus"), required=False)
     willpower = flag_field()
+    speciality = flag_field()
     secret = flag_field()
     reason = reason_field()
     typed = typed_field()
@@ -48,8 +56,19 @@ class PanelForm(forms.Form):
     versus_difficulty = forms.IntegerField(label=_("Difficulty"), required=False)
     versus_bonus = forms.IntegerField(label=_("Bonus"), required=False)
 
-    damage = forms.CharField(label=_("Damage dice"), required=False, max_length=limits.NAME)
+    # The rest of a spell is a `SpellForm`. `proposed` is the difficulty that the panel proposed for it when drawn.
     targets = KeysField()
+    proposed = forms.IntegerField(required=False)
+    # A button that casts a saved spell, and one that rolls its own fields whatever else the panel holds.
+    saved = key_field()
+    plain = flag_field()
+
+    # The task that it adds to, or the one that it opens.
+    into = key_field()
+    add_up = flag_field()
+    task_name = forms.CharField(label=_("Name"), required=False, max_length=limits.NAME)
+    total = forms.IntegerField(label=_("Total to reach"), required=False)
+    most_rolls = forms.IntegerField(label=_("Rolls allowed"), required=False)
 
     target = key_field()
     weapon = key_field()
@@ -86,14 +105,25 @@ class PanelForm(forms.Form):
         self.fields = sent
 
     def clean(self) -> Choices:
-        return BLANK | self.cleaned_data
+        choices = BLANK | self.cleaned_data
+        if choices["plain"]:
+            return choices | {name: BLANK[name] for name in ("into", "add_up", "proposed")}
+        if choices["mode"] == "magic":
+            spell = SpellForm(self.data)
+            if not spell.is_valid():
+                raise forms.ValidationError(first_error(spell))
+            choices["spell"] = spell.spell
+        return choices
 
 
-BLANK = {name: field.clean(None) for name, field in PanelForm.declared_fields.items()}
+BLANK = {name: field.clean(None) for name, field in PanelForm.declared_fields.items()} | {"spell": PLAIN}
 
 
 class AdjustForm(forms.Form):
     adjust = key_field()
+    # A saved spell to put in the panel.
+    load = key_field()
+    who = key_field()
     secret = flag_field()
 
 
@@ -101,14 +131,44 @@ def plan_of(choices: Choices, table: Table) -> Plan:
     """`choices` is a `PanelForm`'s cleaned data."""
     mode = choices["mode"]
     common = {"secret": choices["secret"], "reason": choices["reason"]}
+    if choices["saved"]:
+        sheet = table.sheet(choices["who"])
+        plan = saved_spells.plan_of(sheet, saved_spells.find(sheet, choices["saved"]))
+        return _in_task(replace(plan, **common), choices["into"])
     if mode == "attack":
         return Attack(_strikes(choices, table), choices["force"], choices["in_turn"], **common)
     sides = sides_of(choices, table)
     if mode == "opposed":
         return Roll((*sides, *_opponents(choices, table)), opposed=True, **common)
-    if mode == "magic" and choices["targets"]:
-        return Roll(sides, damage=choices["damage"], targets=table.named(choices["targets"]), **common)
-    return Roll(sides, **common)
+    spell, targets = choices["spell"], table.named(choices["targets"]) if mode == "magic" else ()
+    if targets and not spell.effect:
+        spell = replace(spell, effect="wound")
+    elif not (targets or spell.name):
+        spell = spell.without_effect
+    plan = Roll(sides, targets=targets, spell=spell, **common)
+    return _in_task(plan, choices["into"], opening_of(choices) if choices["add_up"] and not choices["into"] else None)
+
+
+def opening_of(choices: Choices) -> Opening:
+    name = (
+        choices["task_name"]
+        or choices["spell"].name
+        or choices["reason"][: limits.NAME].strip()
+        or gettext("Long task")
+    )
+    return Opening(name, total_of(choices), choices["most_rolls"])
+
+
+def total_of(choices: Choices) -> int:
+    """Ticking "Add up" turns the successes needed into the total."""
+    needed: int = choices["needed"] if (choices["needed"] or 0) > 1 else USUAL_TOTAL
+    return needed if choices["total"] is None else int(choices["total"])
+
+
+def _in_task(plan: Roll, task: str, opens: Opening | None = None) -> Roll:
+    if not (task or opens):
+        return plan
+    return replace(plan, sides=tuple(replace(side, needed=1) for side in plan.sides), task=task, opens=opens)
 
 
 def _strikes(choices: Choices, table: Table) -> tuple[Strike, ...]:
@@ -139,10 +199,18 @@ def sides_of(choices: Choices, table: Table) -> tuple[Side, ...]:
 def fields_of(plan: Plan, table: Table) -> Choices:
     """What a player can ask for, as the panel's fields."""
     intent, *parry = plan.intents
+    fields: Choices
     if intent.what == "attack":
         fields = {"mode": "attack", "who": intent.who, "target": min(intent.subject), "defence": "parry" * bool(parry)}
+        fields["speciality"] = isinstance(plan, Attack) and plan.strikes[0].speciality
     else:
-        fields = fields_of_side(Side(intent.who, intent.traits, intent.what == "magic"), table)
+        assert isinstance(plan, Roll)
+        fields = fields_of_side(plan.sides[0], table) | fields_of_spell(plan.spell)
+        fields |= {
+            "into": plan.task,
+            "targets": list(plan.targets),
+            "proposed": proposal(table.game, plan.spell).difficulty,
+        }
     return fields | {"willpower": intent.willpower, "reason": plan.reason}
 
 
@@ -161,7 +229,7 @@ def fields_of_side(side: Side, table: Table) -> Choices:
     return (
         fields
         | {f"trait_{slot}": key for slot, key in enumerate(slots)}
-        | {"targets": "", "request": "", "willpower": ""}
+        | {"targets": "", "request": "", "willpower": "", "speciality": side.speciality}
     )
 
 
@@ -170,8 +238,10 @@ def traits_of(choices: Choices) -> tuple[str, ...]:
 
 
 def _options(choices: Choices) -> Choices:
+    magic = None if choices["magic_difficulty"] == choices["proposed"] else choices["magic_difficulty"]
     return {
-        "difficulty": choices["magic_difficulty" if choices["mode"] == "magic" else "difficulty"],
+        "difficulty": magic if choices["mode"] == "magic" else choices["difficulty"],
+        "speciality": choices["speciality"] and choices["mode"] != "magic",
         "needed": 1 if choices["needed"] is None or choices["mode"] == "opposed" else choices["needed"],
         "bonus": choices["bonus"] or 0,
         "willpower": choices["willpower"],

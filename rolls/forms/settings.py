@@ -27,7 +27,12 @@ class SettingsForm(ChangesForm):
     def __init__(self, campaign: Campaign, data: QueryDict | None = None) -> None:
         self.campaign, catalog = campaign, Catalog(campaign)
         super().__init__(data, initial=settings_of(HouseRules.of(campaign), catalog))
-        self.rules = {name: rule for name, rule in RULES.items() if not rule.systems or campaign.system in rule.systems}
+        gauges = {"", *(gauge.key for gauge in catalog.traits_of(Trait.Kind.GAUGE))}
+        self.rules = {
+            name: rule
+            for name, rule in RULES.items()
+            if rule.gauge in gauges and (not rule.systems or campaign.system in rule.systems)
+        }
         traits = [
             (_("Attributes"), trait_choices(catalog.traits_of(Trait.Kind.ATTRIBUTE))),
             (_("Skills"), trait_choices(catalog.traits_of(Trait.Kind.SKILL))),

@@ -1,5 +1,6 @@
 from rolls.models.fights import Fight
 from rolls.models.house_rules import HouseRules
 from rolls.models.requests import Pin, Request
+from rolls.models.tasks import Task
 
-__all__ = ["Fight", "HouseRules", "Pin", "Request"]
+__all__ = ["Fight", "HouseRules", "Pin", "Request", "Task"]

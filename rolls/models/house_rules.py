@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from campaign.models import Campaign, Trait
 from campaign.models.declarations import declarations, declare
 from campaign.models.journalled import Journalled
+from rolls.rules.casting import PARADOX
 from rolls.rules.pool import Pool
 from rolls.rules.system import System
 from rolls.systems import SYSTEMS
@@ -38,6 +39,8 @@ class Rule:
     section: Section
     # The action systems whose settings page shows it; empty for all.
     systems: Collection[str] = ()
+    # The key of a gauge without which it means nothing, and is not shown.
+    gauge: str = ""
     # What the journal calls it, if not its label.
     title: object = ""
     # The choices that the journal can state without naming the rule.
@@ -62,6 +65,10 @@ class HouseRules(Journalled):
         NO_SUCCESS = "no-success", _("A 1, and no die reached the difficulty")
         NET_NEGATIVE = "net-negative", _("The total is under 0")
 
+    class Paradox(models.TextChoices):
+        TWENTIETH = "20th", _("A vulgar effect earns 1 Paradox if it succeeds")
+        REVISED = "revised", _("A vulgar effect earns its level in Paradox, and 1 more before witnesses")
+
     campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+", verbose_name=_("campaign"))
     tens = declare(
         models.CharField(_("tens"), max_length=12, choices=Tens, default=Tens.CHAIN.value),
@@ -77,6 +84,10 @@ class HouseRules(Journalled):
     )
     wide_difficulty = declare(
         models.BooleanField(_("D10 difficulties go from 2 to 10, not 5 to 9"), default=False), Rule(POOLS)
+    )
+    paradox = declare(
+        models.CharField(_("Paradox"), max_length=12, choices=Paradox, default=Paradox.TWENTIETH.value),
+        Rule(POOLS, gauge=PARADOX, self_evident=Paradox.values),
     )
     strictly_under = declare(
         models.BooleanField(_("a D20 must fall strictly under the chances"), default=False), Rule(D20_ACTIONS, ["d20"])

@@ -21,12 +21,13 @@ def game_of(rules: HouseRules, catalog: Catalog) -> Game:
         actions=rules.actions,
         magic=rules.magic,
         traits={
-            key: Trait(key, Names(**trait.names), trait.kind, trait.retired, trait.starts_full)
+            key: Trait(key, Names(**trait.names), trait.kind, trait.retired, trait.starts_full, trait.maximum)
             for key, trait in catalog.traits.items()
         },
         initiative=tuple(catalog.trait_by_id[pk].key if pk else usual for pk, usual in pair),
         dodge=catalog.starter.dodge,
         good_hits=rules.good_hits,
+        paradox=rules.paradox,
     )
 
 
@@ -51,6 +52,7 @@ def actor_of(sheet: Sheet, weapons: dict[str, Weapon], rules: HouseRules) -> Act
         weapons=tuple(weapons[gear.key] for gear in sheet.weapons),
         weapon=weapons[sheet.weapon.key],
         conditions=tuple(state.Condition(*attrgetter(*state.Condition._fields)(row)) for row in sheet.conditions),
+        specialities=sheet.specialities,
         entelechie=character.entelechie,
         is_player=character.is_player,
         hidden=character.hidden,

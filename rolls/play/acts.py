@@ -8,13 +8,15 @@ from campaign import journal
 from campaign.models import Entry
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Who
+from rolls.play.checks import tasks
 from rolls.play.played import entry_for
 from rolls.play.requests import life_cycle
 from rolls.play.requests.life_cycle import Status
-from rolls.play.secrecy import Story, is_kept_secret
+from rolls.play.secrecy import Story
 from rolls.play.table import Table
 from rolls.rules import combat
-from rolls.rules.events import Event, GaugeMoved, Notice, Overruled, Rule
+from rolls.rules.checks import Roll
+from rolls.rules.events import Event, GaugeMoved, Notice, Overruled, Rule, is_kept_secret
 from rolls.rules.faces import Cup, RandomCup
 from rolls.rules.plans import Plan, Ready, Rolls
 
@@ -58,7 +60,8 @@ class Preview:
         touches_others = set(self.plan.characters) - {intent.who for intent in self.plan.intents}
         told = [notice for notice in self.notices if notice.what != "secret" or not self.plan.secret]
         requests = self.answers or self.lapses or self.unparried
-        return bool(told or self.gauge_moves or self.overruled or requests or self.unseen or touches_others)
+        costs = self.gauge_moves or self.ready.has_stakes
+        return bool(told or costs or self.overruled or requests or self.unseen or touches_others)
 
     @property
     def fingerprint(self) -> str:
@@ -134,6 +137,8 @@ def play(
     life_cycle.close(table, answered, Status.SETTLED, leave_card=secret)
     if after != before:
         after = table.save(after, events, recording)
+    if isinstance(plan, Roll) and (plan.task or plan.opens):
+        plan = tasks.keep_roll(table, after, plan)
     recording.use(*table.rows_behind(plan.characters, events))
 
     kind = entry_for(plan)

@@ -5,7 +5,19 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from campaign.stored import Who
-from rolls.rules.events import Blow, Event, GaugeMoved, Notice, Overruled, Rolled, Struck
+from rolls.rules.events import (
+    Advanced,
+    Blow,
+    Cast,
+    Conferred,
+    Event,
+    GaugeMoved,
+    Notice,
+    Overruled,
+    Rolled,
+    Struck,
+    is_kept_secret,
+)
 from rolls.rules.state import Actor, State
 
 Wanted = TypeVar("Wanted")
@@ -14,10 +26,6 @@ _PUBLIC_IN_ANY_ROLL = ("system", "magic", "dice", "outcome", "typed", "leads")
 
 def vitality_is_known(actor: Actor) -> bool:
     return actor.is_player or actor.shows_vitality
-
-
-def is_kept_secret(events: Iterable[Event]) -> bool:
-    return any(isinstance(event, Notice) and event.what == "secret" for event in events)
 
 
 @dataclass(frozen=True)
@@ -80,6 +88,22 @@ class Story:
     @property
     def gauge_moves(self) -> list[GaugeMoved]:
         return [each for each in self.all(GaugeMoved) if self.for_gm or self.after.actors[each.move.who.key].is_player]
+
+    @property
+    def cast(self) -> Cast | None:
+        return next((each for each in self.all(Cast) if self.for_gm or self.after.actors[each.by].is_player), None)
+
+    @property
+    def conferred(self) -> Conferred | None:
+        for each in self.all(Conferred):
+            if bearers := self.people(who.key for who in each.bearers):
+                return each.model_copy(update={"bearers": bearers})
+        return None
+
+    @property
+    def advanced(self) -> Advanced | None:
+        """A roll into a secret task is told as any other roll."""
+        return next((each for each in self.all(Advanced) if self.for_gm or not each.secret), None)
 
     def blows(self, blows: Iterable[Blow]) -> tuple[Blow, ...]:
         return tuple(self._blow(blow, who) for blow in blows if blow.who and (who := self.who(blow.who.key)))

@@ -11,7 +11,7 @@ from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.sheet import Sheet, sheets_of
 from campaign.stored import Names, Who
-from rolls.models import Fight, HouseRules, Request
+from rolls.models import Fight, HouseRules, Request, Task
 from rolls.play.actors import actor_of, game_of, save_actor, weapons_of
 from rolls.rules import initiative, mobs
 from rolls.rules.events import Event, Notice
@@ -122,6 +122,11 @@ class Table:
         rows = Knowledge.objects.filter(campaign=self.campaign)
         return list(rows.select_related("knower", "clue__scene", "clue__picture").defer(*unread))
 
+    @cached_property
+    def tasks(self) -> dict[str, Task]:
+        """Those that the GM has not put away, oldest first."""
+        return {task.key: task for task in direct.select(Task, campaign_id=self.campaign.pk, put_away=False)}
+
     def running_fight(self) -> Fight:
         if self.fight is None:
             raise Refusal(gettext_noop("No fight is running."))
@@ -136,7 +141,8 @@ class Table:
     def now(self) -> State:
         """The fight and its fighters. The stored order is settled against their sheets as they are."""
         order = self.fight.order if self.fight else None
-        return State(self.game, self._stored_actors(self._ever_fighting), order).settled()
+        tasks = {key: task.figures for key, task in self.tasks.items()}
+        return State(self.game, self._stored_actors(self._ever_fighting), order, tasks).settled()
 
     def state(self, keys: Iterable[str]) -> State:
         """`now`, with these characters too."""

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
 
 from campaign import dice, limits
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from rolls.rules.draft import Draft
+from rolls.rules.events import Until
 from rolls.rules.faces import DAMAGE
 from rolls.rules.plans import Aim, Need, Plan, Ready, Rolls, thrown
 from rolls.rules.state import Actor, Condition, State
@@ -110,7 +110,7 @@ class GiveCondition(Adjustment):
     modifier: int = 0
     rounds: int | None = None
     against: bool = False
-    until: Literal["", "fight"] = ""
+    until: Until = ""
 
     @property
     def condition(self) -> Condition:

@@ -56,11 +56,13 @@ def attempt(draft: Draft, side: Side, targets: Sequence[Actor] = ()) -> Attempt:
     covers = (_modifiers(target, against=True) for target in targets)
     conditions = _modifiers(actor) + min(covers, key=lambda each: sum(one.value for one in each), default=())
     wounds = wound_modifier(game, actor) if actor and not side.magic else 0
+    speciality = speciality_of(game, actor, side.traits) if actor and side.speciality else ""
     check = Check(
         rating=sum(term.value for term in terms) + sum(one.value for one in conditions) + wounds + side.bonus,
         difficulty=system.usual_difficulty if side.difficulty is None else side.difficulty,
         needed=side.needed,
         bought=int(side.willpower),
+        doubles=bool(speciality),
     )
     system.verify(check)
     if side.willpower:
@@ -77,8 +79,21 @@ def attempt(draft: Draft, side: Side, targets: Sequence[Actor] = ()) -> Attempt:
         difficulty=check.difficulty,
         needed=check.needed,
         bought=check.bought,
+        speciality=speciality,
     )
     return Attempt(system, check, traits, summed)
+
+
+def speciality_of(game: Game, actor: Actor, traits: Sequence[str]) -> str:
+    """The one that a roll of these traits may use, if any."""
+    known = (actor.specialities.get(key, "") for key in traits if game.actions.counts_successes)
+    return next(filter(None, known), "")
+
+
+def require_speciality(attempts: Sequence[Attempt]) -> None:
+    """In a party, it serves those who have one."""
+    if not any(each.sum.speciality for each in attempts):
+        raise Refusal(gettext_noop("No speciality applies to this roll."))
 
 
 def wound_modifier(game: Game, actor: Actor) -> int:
@@ -98,9 +113,7 @@ def require_in_use(state: State, keys: tuple[str, ...]) -> None:
 
 
 def willpower_of(game: Game) -> Trait | None:
-    """None in a campaign that has no such gauge, or has retired it."""
-    gauge = game.traits.get("willpower")
-    return gauge if gauge and gauge.kind == "gauge" and not gauge.retired else None
+    return game.gauge("willpower")
 
 
 def _terms(side: Side, actor: Actor | None, traits: tuple[Trait, ...]) -> tuple[Term, ...]:

@@ -10,22 +10,27 @@ from pydantic import Field
 
 from campaign import dice, limits
 from campaign.refusal import Refusal, gettext_noop
-from campaign.stored import Flag, Key, Phrase
+from campaign.stored import Flag, Key, KeyOrBlank, Phrase
 from rolls.rules import opposition
-from rolls.rules.attempts import Attempt, attempt, require_in_use
+from rolls.rules.attempts import Attempt, attempt, require_in_use, require_speciality
+from rolls.rules.casting import PLAIN, Casting, Spell, begin_casting
 from rolls.rules.draft import Draft
+from rolls.rules.effects import Effect, begin_effect
+from rolls.rules.events import is_kept_secret
 from rolls.rules.faces import DAMAGE
 from rolls.rules.plans import Aim, Intent, Need, Plan, Ready, Rolls, Side, rolled, thrown
 from rolls.rules.state import State
+from rolls.rules.tasks import NEW, Effort, Opening, begin_effort
 from rolls.rules.vitality import Harm
 
 
 @dataclass(frozen=True)
 class ReadyRoll(Ready):
     attempts: tuple[Attempt, ...]
-    opposed: bool
-    harm: Harm | None
-    aims: tuple[Aim, ...]
+    opposed: bool = False
+    casting: Casting | None = None
+    effect: Effect | None = None
+    effort: Effort | None = None
 
     @cached_property
     def opposed_odds(self) -> opposition.OpposedOdds:
@@ -38,12 +43,20 @@ class ReadyRoll(Ready):
         return list(zip(self.attempts, chances, strict=True))
 
     @property
+    def harm(self) -> Harm | None:
+        return self.effect.harm if self.effect else None
+
+    @property
     def damage_odds(self) -> list[Aim]:
-        return [replace(aim, odds=aim.odds.given(self.attempts[0].chance)) for aim in self.aims]
+        return list(self.effect.aims) if self.effect else []
 
     @property
     def at_risk(self) -> list[str]:
-        return [aim.who.key for aim in self.aims if aim.odds.fells]
+        return [aim.who.key for aim in self.damage_odds if aim.odds.fells]
+
+    @property
+    def has_stakes(self) -> bool:
+        return bool(self.effort or (self.casting and self.casting.paradox))
 
     def needs(self, rolls: Rolls) -> Iterator[Need]:
         for place, each in enumerate(self.attempts):
@@ -58,11 +71,14 @@ class ReadyRoll(Ready):
         sides = [side for place in range(len(self.attempts)) if (side := rolled(rolls, f"side-{place}"))]
         for place in opposition.leaders(sides) if self.opposed else ():
             sides[place] = sides[place].model_copy(update={"leads": True})
-        sides.sort(key=lambda side: (side.outcome != "success", -(side.score or 0)))
-        draft.events += sides
-        if self.harm and (throw := thrown(rolls, DAMAGE)):
-            caster = self.attempts[0].roller
-            draft.events += [throw, *(draft.wound(aim.who.key, self.harm, throw.total, caster) for aim in self.aims)]
+        best_first = sorted(sides, key=lambda side: (side.outcome != "success", -(side.score or 0)))
+        draft.events += best_first
+        if self.casting:
+            self.casting.land(draft, sides[0].outcome)
+        if self.effect and sides[0].standing:
+            self.effect.land(draft, sides[0].standing, thrown(rolls, DAMAGE))
+        if self.effort:
+            self.effort.land(draft, sides)
 
 
 @dataclass(frozen=True)
@@ -73,10 +89,20 @@ class Roll(Plan):
 
     sides: Annotated[tuple[Side, ...], Field(min_length=1, max_length=limits.PARTICIPANTS)]
     opposed: Flag = False
+    # Short for a spell that wounds with these dice, as the first release stored it.
     damage: Phrase = ""
     targets: tuple[Key, ...] = ()
     # A spell planned on its caster's turn: if that has gone by since, refuse rather than overrule.
     in_turn: Flag = False
+    # The first side's.
+    spell: Spell = PLAIN
+    # The key of the task that it adds to, or else the one that it opens.
+    task: KeyOrBlank = ""
+    opens: Opening | None = None
+
+    def __post_init__(self) -> None:
+        if self.damage:
+            vars(self).update(spell=replace(self.spell, effect="wound", dice=self.damage), damage="")
 
     @property
     def rollers(self) -> tuple[str, ...]:
@@ -88,54 +114,79 @@ class Roll(Plan):
 
     @property
     def intents(self) -> tuple[Intent, ...]:
+        # Another spell, or the same roll outside its task, is not what was asked for.
+        spell = [f"spell:{self.spell.name}"] if self.spell.name else [f"sphere:{key}" for key, _ in self.spell.spheres]
+        aim = (*self.targets, *spell, *([f"task:{self.task}"] if self.task else []))
         return tuple(
             Intent(
-                side.who,
-                "magic" if side.magic else "action",
-                side.traits,
-                frozenset(side.traits + self.targets),
-                side.willpower,
+                side.who, "magic" if side.magic else "action", side.traits, frozenset(side.traits + aim), side.willpower
             )
             for side in self.sides
         )
+
+    @property
+    def again(self) -> "Roll":
+        """Willpower is not spent again unasked."""
+        return replace(self, sides=tuple(replace(one, willpower=False) for one in self.sides), in_turn=False)
 
     def pinned(self, state: State) -> "Roll":
         return replace(self, in_turn=self.sides[0].magic and self.sides[0].who in state.acting)
 
     def begin(self, draft: Draft) -> ReadyRoll:
         state = draft.state
-        if not 1 <= len(self.sides) <= limits.PARTICIPANTS:
-            raise Refusal(gettext_noop("Choose from 1 to %(limit)s characters."), limit=limits.PARTICIPANTS)
-        if len(set(self.rollers)) < len(self.rollers):
-            raise Refusal(gettext_noop("The same character cannot roll twice in one roll."))
+        self._verify()
         targets = state.chosen(self.targets) if self.targets else []
-        attempts = tuple(attempt(draft, side) for side in self.sides)
+        casting = None if self.spell.without_effect == PLAIN else begin_casting(draft, self.sides[0].who, self.spell)
+        first = self.sides[0]
+        if casting and first.difficulty is None:
+            first = replace(first, difficulty=casting.proposal.difficulty)
+        attempts = tuple(attempt(draft, side) for side in (first, *self.sides[1:]))
         require_in_use(state, tuple(key for side in self.sides for key in side.traits))
-        self._verify(attempts)
-        harm = Harm.given_by_gm(dice.parse(self.damage)) if self.damage else None
-        draft.warn_of_the_dead([state.actors[key] for key in dict.fromkeys(self.characters)])
+        if any(side.speciality for side in self.sides):
+            require_speciality(attempts)
+        if self.opposed and len({each.system.name for each in attempts}) > 1:
+            raise Refusal(gettext_noop("A pool cannot be opposed to a D20."))
+        effect = begin_effect(draft, self.spell, attempts[0], targets) if targets else None
+        if self.spell.effect and not targets:
+            draft.notice("untargeted", state.actors[first.who])
+        warned = self.rollers if effect and effect.heals else self.characters
+        draft.warn_of_the_dead([state.actors[key] for key in dict.fromkeys(warned)])
         self._cast(draft)
         # A party roll can simply leave the hidden out. An opposed one makes no sense without them.
         if self.opposed or all(side.who and draft.state.actors[side.who].hidden for side in self.sides):
             draft.keep_secret_for(*self.rollers)
-        aims = tuple(Aim.at(target, harm) for target in targets if harm)
-        return ReadyRoll(attempts, self.opposed, harm, aims)
+        casting = casting and casting.risking(draft, attempts[0])
+        return ReadyRoll(attempts, self.opposed, casting, effect, self._effort(draft, attempts))
 
-    def _verify(self, attempts: tuple[Attempt, ...]) -> None:
-        if self.opposed and len(attempts) < 2:
+    def _verify(self) -> None:
+        first, alone = self.sides[0] if self.sides else Side(), len(self.sides) == 1
+        if not 1 <= len(self.sides) <= limits.PARTICIPANTS:
+            raise Refusal(gettext_noop("Choose from 1 to %(limit)s characters."), limit=limits.PARTICIPANTS)
+        if len(set(self.rollers)) < len(self.rollers):
+            raise Refusal(gettext_noop("The same character cannot roll twice in one roll."))
+        if self.opposed and alone:
             raise Refusal(gettext_noop("Choose an opponent."))
-        if self.opposed and len({each.system.name for each in attempts}) > 1:
-            raise Refusal(gettext_noop("A pool cannot be opposed to a D20."))
-        if bool(self.damage) != bool(self.targets):
-            raise Refusal(gettext_noop("A spell that wounds needs both damage dice and a target."))
-        if self.damage and not (len(self.sides) == 1 and self.sides[0].magic):
-            raise Refusal(gettext_noop("Only one caster's spell can be given damage."))
+        # A saved spell may be cast at nobody in particular.
+        if bool(self.spell.effect) != bool(self.targets) and (self.targets or not self.spell.name):
+            raise Refusal(gettext_noop("A spell that wounds or heals needs both dice and a target."))
+        if self.targets and not (alone and first.magic):
+            raise Refusal(gettext_noop("Only one caster's spell can have targets."))
+        if self.spell.without_effect != PLAIN and not (first.who and first.magic and (alone or self.opposed)):
+            raise Refusal(gettext_noop("Spheres and saved spells are for one caster at a time."))
+        if (self.task or self.opens) and (self.opposed or self.targets):
+            raise Refusal(gettext_noop("A roll into a task has no opponent and no target."))
+
+    def _effort(self, draft: Draft, attempts: tuple[Attempt, ...]) -> Effort | None:
+        if self.opens:
+            secret = self.secret or is_kept_secret(draft.events)
+            return begin_effort(NEW, self.opens.task(draft.state, secret=secret), attempts)
+        return begin_effort(self.task, draft.state.tasks.get(self.task), attempts) if self.task else None
 
     def _cast(self, draft: Draft) -> None:
-        """A spell is its caster's action when it is cast on their turn, or when it wounds."""
+        """A spell is its caster's action when it is cast on their turn, or when it has targets."""
         state, caster = draft.state, self.sides[0].who
         one_caster = caster and self.sides[0].magic and (self.opposed or len(self.sides) == 1)
-        if not (one_caster and (self.damage or self.in_turn or caster in state.acting)):
+        if not (one_caster and (self.targets or self.in_turn or caster in state.acting)):
             return
         draft.require_alive(state.actors[caster])
         if not self.secret and any(not state.actors[key].hidden for key in self.targets):

@@ -1,5 +1,6 @@
 """What can happen when a plan is played. Entries store these, so their members and defaults are part of a format."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -8,10 +9,13 @@ from pydantic_core import PydanticKnownError
 from campaign import limits
 from campaign.dice import ThrownDie
 from campaign.stored import Count, Figure, Flag, Key, KeyOrBlank, Name, Names, Phrase, Stored, Who
+from rolls.rules.state import TaskState
 from rolls.rules.system import Die, Outcome, System
 from rolls.rules.vitality import Health
 
 Rule = Literal["no-fight", "out-of-turn", "second-action", "weapon", "parry"]
+Manner = Literal["coincidental", "vulgar", "witnessed"]
+Until = Literal["", "fight"]
 
 
 class Term(Stored):
@@ -39,6 +43,7 @@ class Sum(Stored):
     difficulty: Figure = 0
     needed: Figure = 1
     bought: Figure = 0
+    speciality: Name = ""
 
     @property
     def rules(self) -> type[System]:
@@ -157,6 +162,39 @@ class GaugeMoved(Stored):
     move: Moved
 
 
+class Cast(Stored):
+    """What a spell is, beside its dice. The players are told none of an NPC's."""
+
+    by: Key
+    name: Name = ""
+    spheres: tuple[Term, ...] = ()
+    manner: Manner = "coincidental"
+
+
+class Conferred(Stored):
+    """The condition that a spell gave."""
+
+    name: Name
+    bearers: tuple[Who, ...]
+    modifier: Figure = 0
+    rounds: Count | None = None
+    against: Flag = False
+    until: Until = ""
+
+
+class Advanced(Stored):
+    """What a roll did to a long task."""
+
+    name: Name
+    before: Count
+    after: Count
+    total: Count
+    rolls: Count
+    most_rolls: Count | None = None
+    state: TaskState = "open"
+    secret: Flag = False
+
+
 class Found(Stored):
     """A clue that a search brought to one character."""
 
@@ -175,8 +213,12 @@ class Overruled(Stored):
 class Notice(Stored):
     """A cost or a consequence for one character. templates/components/notices.html words each."""
 
-    what: Literal["acts", "appears", "dead", "down", "falls", "revives", "secret", "unmoved"]
+    what: Literal["acts", "appears", "dead", "down", "falls", "revives", "secret", "unmoved", "untargeted"]
     who: Who
 
 
-Event = Rolled | Thrown | Blow | Struck | GaugeMoved | Found | Overruled | Notice
+Event = Rolled | Thrown | Blow | Struck | GaugeMoved | Cast | Conferred | Advanced | Found | Overruled | Notice
+
+
+def is_kept_secret(events: Iterable[Event]) -> bool:
+    return any(isinstance(event, Notice) and event.what == "secret" for event in events)

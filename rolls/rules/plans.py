@@ -32,6 +32,7 @@ class Side:
     needed: Figure = 1
     bonus: Figure = 0
     willpower: Flag = False
+    speciality: Flag = False
 
 
 @dataclass(frozen=True)
@@ -111,6 +112,11 @@ class Ready:
     def at_risk(self) -> list[str]:
         """Those whom the dice may bring to 0 vitality."""
         return []
+
+    @property
+    def has_stakes(self) -> bool:
+        """The dice may move a gauge or a task."""
+        return False
 
     def needs(self, rolls: Rolls) -> Iterator[Need]:
         """In the order that dice are typed. Damage is among them once `rolls` shows that the blow has landed."""

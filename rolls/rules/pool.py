@@ -1,14 +1,15 @@
 """The D10 pool: count the dice at or above the difficulty; a 1 removes one, a 10 adds a die."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from math import gcd
 from typing import Any, Self
 
 from campaign import limits
 from campaign.dice import Faces
 from campaign.refusal import Refusal, gettext_noop
-from rolls.rules import pool_odds
-from rolls.rules.system import Bar, Check, Die, OddsTable, Outcome, Result, System
+from rolls.rules import pool_odds, task_odds
+from rolls.rules.system import Bar, Check, Die, Gains, OddsTable, Outcome, Result, System
 
 TENS = ("chain", "once", "off")
 ONES = ("all", "first", "off")
@@ -35,6 +36,15 @@ def chance(dice: int, difficulty: int, needed: int = 1, rules: PoolRules = PoolR
     check = Check(dice, difficulty, needed)
     pool.verify(check)
     return pool.chance(check)
+
+
+def chance_within(dice: int, difficulty: int, needed: int, rolls: int, rules: PoolRules = PoolRules()) -> Fraction:
+    """The exact chance that at most so many `rolls` add up to `needed` successes, before any botch."""
+    pool = Pool(rules, WIDEST)
+    check = Check(dice, difficulty)
+    pool.verify(check)
+    task_odds.verify(needed, rolls)
+    return task_odds.exactly(pool.gains(check, needed), needed, rolls)
 
 
 @dataclass(frozen=True)
@@ -76,7 +86,7 @@ class Pool(System):
         dice = self._throw(check, faces)
         if not dice:
             return Result((), 0, "failure")
-        hits = sum(die.face >= check.difficulty for die in dice)
+        hits = sum(_ten(check) if die.face == 10 else die.face >= check.difficulty for die in dice)
         cancelled = sum(die.mark == "cancel" for die in dice)
         score = max(0, hits - cancelled) + check.bought
         if score >= check.needed:
@@ -106,15 +116,22 @@ class Pool(System):
     def standings(self, check: Check) -> dict[int, Fraction]:
         if check.rating <= 0:
             return {}
-        rolled = pool_odds.floored_totals(check.rating, check.difficulty, self.rules.tens, self.rules.ones)
+        rolled = pool_odds.floored_totals(check.rating, check.difficulty, *self._switches(check))
         return {total + check.bought: odds for total, odds in enumerate(rolled) if total + check.bought >= check.needed}
+
+    def gains(self, check: Check, total: int) -> Gains:
+        if check.rating <= 0:
+            return Gains((1,), 1)
+        ways, out_of = pool_odds.floored_ways(check.rating, check.difficulty, total, *self._switches(check))
+        botches = int(self.botch_chance(check) * out_of)
+        ways[0] -= botches
+        ways = [0] * check.bought + [each * 10**check.bought for each in ways]
+        common = gcd(out_of, botches, *ways)
+        return Gains(tuple(each // common for each in ways[:total]), out_of // common, 10, botches // common)
 
     def chart(self, check: Check) -> list[Bar]:
         first = max(1, check.needed - 4)
-        return [
-            Bar(f"{n}+", self.chance(Check(check.rating, check.difficulty, n, check.bought)), n == check.needed)
-            for n in range(first, first + 5)
-        ]
+        return [Bar(f"{n}+", self.chance(replace(check, needed=n)), n == check.needed) for n in range(first, first + 5)]
 
     def odds_tables(self) -> list[OddsTable]:
         dice = gettext_noop("Dice"), range(1, 13)
@@ -126,7 +143,10 @@ class Pool(System):
         return tables[:2] if self.rules.botch == "off" else tables
 
     def _at_least(self, check: Check, total: int) -> Fraction:
-        return pool_odds.at_least(check.rating, check.difficulty, total, self.rules.tens, self.rules.ones)
+        return pool_odds.at_least(check.rating, check.difficulty, total, *self._switches(check))
+
+    def _switches(self, check: Check) -> tuple[str, str, int]:
+        return self.rules.tens, self.rules.ones, _ten(check)
 
     def _throw(self, check: Check, faces: Faces) -> tuple[Die, ...]:
         dice: list[Die] = []
@@ -142,6 +162,10 @@ class Pool(System):
             else:
                 dice.append(Die(face, "hit" if face >= check.difficulty else "", added))
         return tuple(dice)
+
+
+def _ten(check: Check) -> int:
+    return 1 + check.doubles
 
 
 def _applies(switch: str, added: bool) -> bool:

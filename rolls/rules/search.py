@@ -22,7 +22,7 @@ class Sought(NamedTuple):
 
 @dataclass(frozen=True)
 class ReadySearch(ReadyRoll):
-    clues: tuple[Sought, ...]
+    clues: tuple[Sought, ...] = ()
 
     @property
     def finds(self) -> list[tuple[Sought, Fraction]]:
@@ -54,4 +54,4 @@ class Search(Roll):
     where: str = ""
 
     def begin(self, draft: Draft) -> ReadySearch:
-        return ReadySearch(super().begin(draft).attempts, False, None, (), self.clues)
+        return ReadySearch(super().begin(draft).attempts, clues=self.clues)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
@@ -19,6 +19,7 @@ class Trait(NamedTuple):
     kind: str
     retired: bool = False
     starts_full: bool = False
+    maximum: int = limits.RATING
 
 
 class Weapon(NamedTuple):
@@ -47,6 +48,29 @@ class Condition(NamedTuple):
     key: str = ""
 
 
+TaskState = Literal["open", "done", "failed"]
+
+
+class Task(NamedTuple):
+    name: str
+    total: int
+    most_rolls: int | None = None
+    secret: bool = False
+    progress: int = 0
+    rolls: int = 0
+    botched: bool = False
+
+    @property
+    def state(self) -> TaskState:
+        if self.progress >= self.total:
+            return "done"
+        return "failed" if self.botched or self.rolls_left == 0 else "open"
+
+    @property
+    def rolls_left(self) -> int | None:
+        return None if self.most_rolls is None else max(0, self.most_rolls - self.rolls)
+
+
 @dataclass(frozen=True)
 class Game:
     """A campaign's house rules and traits."""
@@ -58,9 +82,16 @@ class Game:
     dodge: tuple[str, ...]
     # A better attack roll does more damage.
     good_hits: bool = False
+    # Which edition's Paradox a vulgar effect earns.
+    paradox: str = "20th"
 
     def system_for(self, *, magic: bool) -> System:
         return self.magic if magic else self.actions
+
+    def gauge(self, key: str) -> Trait | None:
+        """None in a campaign that has no such gauge, or has retired it."""
+        gauge = self.traits.get(key)
+        return gauge if gauge and gauge.kind == "gauge" and not gauge.retired else None
 
     def trait(self, key: str) -> Trait:
         if key not in self.traits:
@@ -80,6 +111,8 @@ class Actor:
     weapon: Weapon
     gauges: Mapping[str, Gauge] = field(default_factory=dict)
     conditions: tuple[Condition, ...] = ()
+    # By the key of their skill.
+    specialities: Mapping[str, str] = field(default_factory=dict)
     entelechie: int = 0
     is_player: bool = False
     hidden: bool = False
@@ -115,6 +148,8 @@ class State:
     game: Game
     actors: Mapping[str, Actor]
     order: Order | None = None
+    # Those that the GM has not put away, by key.
+    tasks: Mapping[str, Task] = field(default_factory=dict)
 
     def actor(self, key: str) -> Actor:
         if key not in self.actors:
@@ -164,8 +199,9 @@ class State:
         return {key: self.shape(key) for key in self.actors}
 
     def without_hidden(self) -> "State":
-        """As it would be if no hidden character existed. All that players see of the table is drawn from this."""
-        return self._without_hidden()[0]
+        """As if no hidden character or secret task existed. All that players see of the table is drawn from this."""
+        tasks = {key: task for key, task in self.tasks.items() if not task.secret}
+        return replace(self._without_hidden()[0], tasks=tasks)
 
     def settled(self) -> "State":
         """With the turn moved on if that is due, and the conditions of those whose beat is over counted down."""

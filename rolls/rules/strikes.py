@@ -10,7 +10,7 @@ from campaign import dice
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Figure, Flag, Key, KeyOrBlank, Who
 from rolls.rules import initiative, opposition
-from rolls.rules.attempts import Attempt, attempt, require_in_use
+from rolls.rules.attempts import Attempt, attempt, require_in_use, require_speciality
 from rolls.rules.draft import Draft
 from rolls.rules.events import Struck
 from rolls.rules.faces import DAMAGE
@@ -116,6 +116,7 @@ class Strike:
     bonus: Figure = 0
     willpower: Flag = False
     knock_out: Flag = False
+    speciality: Flag = False
 
     def begin(self, draft: Draft, suffix: str, *, force: bool) -> ReadyStrike:
         state = draft.state
@@ -124,7 +125,9 @@ class Strike:
         if weapon not in (attacker.weapon, attacker.weapons[-1]):
             draft.overrule("weapon")
         side = Side(attacker.key, weapon.traits, difficulty=self.difficulty, needed=self.needed, bonus=self.bonus)
-        attack = attempt(draft, replace(side, willpower=self.willpower), targets)
+        attack = attempt(draft, replace(side, willpower=self.willpower, speciality=self.speciality), targets)
+        if self.speciality:
+            require_speciality([attack])
         parry = self._parry(draft, targets, weapon, force=force) if self.parry else None
         dodge = self.parry and set(self.parry_traits) == set(state.game.dodge)
         harm = Harm(dice.parse(weapon.dice), knock_out=self.knock_out)

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from math import lcm
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import Field, StrictInt
@@ -23,6 +24,8 @@ class Check:
     difficulty: int
     needed: int = 1
     bought: int = 0
+    # A speciality: each 10 counts two successes.
+    doubles: bool = False
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,18 @@ class Bar:
     label: str
     chance: Fraction
     chosen: bool
+
+
+class Gains(NamedTuple):
+    """What one roll adds to a task, in whole numbers: exactly k with the chance `ways[k] / (out_of * step**k)`.
+
+    `ways` stops short of the task's total, and leaves out the `botches`, which are also counted against `out_of`.
+    """
+
+    ways: tuple[int, ...]
+    out_of: int
+    step: int = 1
+    botches: int = 0
 
 
 class OddsTable(NamedTuple):
@@ -112,6 +127,19 @@ class System(ABC):
         if self.counts_successes:
             return self.chance(replace(check, needed=max(check.needed, score)))
         return sum((chance for each, chance in self.standings(check).items() if each >= score), Fraction(0))
+
+    def gain(self, standing: int | None) -> int:
+        """What a roll adds to a task."""
+        return 0 if standing is None else max(1, standing)
+
+    def gains(self, check: Check, total: int) -> Gains:
+        chances = [Fraction(0)] * total
+        for standing, chance in (standings := self.standings(check)).items():
+            if self.gain(standing) < total:
+                chances[self.gain(standing)] += chance
+        chances[0] = Fraction(1) - sum(standings.values())
+        out_of = lcm(*(chance.denominator for chance in chances))
+        return Gains(tuple(int(chance * out_of) for chance in chances), out_of)
 
     def surplus(self, score: int, needed: int) -> int:
         """The extra damage of a successful attack, where good hits hurt more."""

@@ -19,6 +19,8 @@ class Harm:
     # False where armour does not count.
     armoured: bool = True
     knock_out: bool = False
+    # The extra, which is then the spell's successes, multiplies the dice instead of adding to them.
+    per_success: bool = False
 
     @classmethod
     def given_by_gm(cls, dice: Notation) -> "Harm":
@@ -85,7 +87,7 @@ class Vitality:
         for extra, lands in extras.items():
             ways: Counter[int] = Counter()
             for total, count in totals.items():
-                ways[self.damage(harm, total + extra)] += count
+                ways[self.damage(harm, total * extra if harm.per_success else total + extra)] += count
             for damage, count in ways.items():
                 chances[damage] += lands * count / out_of
         return dict(chances)

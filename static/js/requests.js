@@ -67,7 +67,10 @@
     }
     // A field that serves one act is emptied, unless it already holds something for the next.
     for (const [field, sent] of act.once) {
-      if (held(field) !== sent) continue;
+      if (!sent || held(field) !== sent) continue;
+      // A redrawing that was asked for meanwhile would bring the old value back.
+      const echoed = field.closest("[data-echoed]");
+      if (echoed) askAgain(echoed);
       if (field.type === "checkbox") field.checked = false;
       else field.value = "";
     }
@@ -93,7 +96,8 @@
 
   // An answer is dropped if its question has been asked again since: it would undo the reader's last choice.
   const asked = new WeakMap();
-  document.addEventListener("htmx:confirm", ({ detail }) => asked.set(detail.elt, (asked.get(detail.elt) || 0) + 1));
+  const askAgain = (element) => asked.set(element, (asked.get(element) || 0) + 1);
+  document.addEventListener("htmx:confirm", ({ detail }) => askAgain(detail.elt));
   document.addEventListener("htmx:beforeSend", ({ detail }) => (detail.xhr.question = asked.get(detail.elt)));
   document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     const { verb, elt: element } = detail.requestConfig;

@@ -38,8 +38,8 @@
     if (!who) return;
     if (who !== form().elements.who.value) {
       form().elements.bonus.value = 0;
-      for (const box of form().querySelectorAll("[name=targets], [name=sweep], [name=willpower]")) box.checked = false;
-      for (const field of form().querySelectorAll("[name=damage]")) field.value = "";
+      for (const box of form().querySelectorAll("[name=targets], [name=sweep], [name=willpower], [name=speciality], [name^=sphere], [name=effect]")) box.checked = false;
+      for (const field of form().querySelectorAll("[name=damage], [name=spell_name]")) field.value = "";
     }
     // Set at once, so that a Roll pressed before the panel is redrawn is already for this character.
     form().elements.who.value = who;
@@ -61,7 +61,7 @@
   // A number field reports a change only when it is left, which is too late for odds shown before the roll.
   document.addEventListener("input", ({ target }) => {
     if (target.name === "amount") target.form.querySelector(".primary").hidden = target.value.trim().startsWith("+");
-    if (target.form !== form() || (target.type !== "number" && target.name !== "damage") || !target.value) return;
+    if (target.form !== form() || (target.type !== "number" && !["damage", "condition"].includes(target.name)) || !target.value) return;
     actedAt = -Infinity;
     outdate("");
     refreshPanel();

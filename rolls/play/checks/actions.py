@@ -10,8 +10,10 @@ from campaign.models.facts import Group
 from campaign.stored import Count, Flag, Json
 from rolls.play.played import Played
 from rolls.play.secrecy import Story
+from rolls.rules.attempts import willpower_of
+from rolls.rules.casting import Backlash
 from rolls.rules.checks import FreeRoll, Roll
-from rolls.rules.events import Rolled, Thrown
+from rolls.rules.events import Advanced, Cast, Conferred, GaugeMoved, Rolled, Thrown
 
 
 class RollEntry(Played):
@@ -22,18 +24,27 @@ class RollEntry(Played):
     sides: Annotated[tuple[Rolled, ...], Field(min_length=1, max_length=limits.PARTICIPANTS)]
     opposed: Flag = False
     leaders: Count = 0
-    # A spell's damage.
+    cast: Cast | None = None
+    # Quintessence and Paradox. Willpower shows in the arithmetic.
+    costs: tuple[GaugeMoved, ...] = ()
+    # A spell's damage or healing, or the condition that it gave.
     throw: Thrown | None = None
+    conferred: Conferred | None = None
+    task: Advanced | None = None
     plan: Roll | None = None
 
     @classmethod
     def of(cls, plan: Roll, story: Story) -> Self:
-        sides = story.sides
+        sides, willpower = story.sides, willpower_of(story.after.game)
         return cls(
             sides=sides,
             opposed=plan.opposed,
             leaders=sum(side.leads for side in sides),
             throw=next(iter(story.all(Thrown)), None) if story.people(plan.targets) else None,
+            cast=story.cast,
+            costs=tuple(each for each in story.gauge_moves if not (willpower and each.gauge == willpower.names)),
+            conferred=story.conferred,
+            task=story.advanced,
             plan=story.private(plan),
             reason=plan.reason,
             **story.aftermath,
@@ -53,15 +64,30 @@ class RollEntry(Played):
 
     @property
     def repeat(self) -> Roll | None:
-        """Willpower is not spent again unasked."""
-        if self.plan is None:
-            return None
-        return replace(self.plan, sides=tuple(replace(one, willpower=False) for one in self.plan.sides), in_turn=False)
+        return self.plan and self.plan.again
 
     @property
     def subject(self) -> Rolled | None:
         """What a whole party rolled. Only a player character's side tells it to the players."""
         return next((side for side in self.sides if side.terms), None)
+
+
+class BacklashEntry(Played):
+    KIND, GROUP, PLANS = "backlash", Group.ROLLS, (Backlash,)
+
+    side: Rolled
+    costs: tuple[GaugeMoved, ...] = ()
+
+    @classmethod
+    def of(cls, plan: Backlash, story: Story) -> Self | None:
+        """The dice of an NPC's would count its Paradox for the players."""
+        if not (story.for_gm or story.after.actors[plan.who].is_player):
+            return None
+        return cls(side=story.sides[0], costs=tuple(story.gauge_moves), reason=plan.reason)
+
+    @property
+    def verdict(self) -> tuple[str, int | None]:
+        return self.side.outcome, self.side.score
 
 
 class DiceEntry(Played):

@@ -26,7 +26,8 @@ def at_hand(table: Table, sheet: Sheet) -> dict[Side, bool]:
     rolls = table.campaign.entries.filter(kind=RollEntry.KIND).order_by("-pk")
     own = rolls.filter(pk__in=rolls.values("pk")[:LOOK_BACK], facts_index__contains=f"[{sheet.key}]")
     for plan in own.values_list("facts__plan", flat=True)[: 4 * RECENT]:
-        for side in from_json(Roll, plan).sides if plan else ():
+        # Without its spheres a spell would be another roll.
+        for side in from_json(Roll, plan).sides if plan and not plan.get("spell", {}).get("spheres") else ():
             if side.who == sheet.key and side.bare is None and len(sides) < most:
                 sides.setdefault(_plain(table, side), False)
     return sides

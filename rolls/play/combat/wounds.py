@@ -1,6 +1,6 @@
 """The entries of wounds, cures and conditions."""
 
-from typing import Literal, Self
+from typing import Self
 
 from campaign.models import Campaign
 from campaign.models.facts import Group
@@ -9,7 +9,7 @@ from campaign.stored import Count, Figure, Flag, Name, Who
 from rolls.play.played import Played
 from rolls.play.secrecy import Story
 from rolls.rules.adjustments import ChangeVitality, GiveCondition, LiftCondition
-from rolls.rules.events import Thrown
+from rolls.rules.events import Thrown, Until
 
 RECENT = 5
 
@@ -35,7 +35,7 @@ class ConditionEntry(Played):
     modifier: Figure = 0
     rounds: Count | None = None
     against: Flag = False
-    until: Literal["", "fight"] = ""
+    until: Until = ""
 
     @classmethod
     def of(cls, plan: GiveCondition | LiftCondition, story: Story) -> Self | None:

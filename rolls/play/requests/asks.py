@@ -76,7 +76,7 @@ def answer(author: journal.Author, key: str, *, granted: bool | None, reason: st
             life_cycle.close(table, [request], Status.CALLED_OFF)
             return
         life_cycle.close(table, [request], Status.SETTLED, leave_card=False)
-        private, aloud = private or not (reason if granted is None else granted), granted is None and not reason
+        aloud = granted is None and not reason
         write_answer(author, table, request, granted=granted, text=reason, private=private, aloud=aloud)
 
 
@@ -91,7 +91,8 @@ def write_answer(author: journal.Author, table: Table, request: Request, **said:
     with journal.record(author) as recording:
         recording.use(asker)
         recording.facts = facts = Answer.model_validate(asked | said)
-        recording.tell(facts, audience=asker.key if facts.private else EVERYONE)
+        for_the_asker = facts.private or facts.aloud or facts.granted is False
+        recording.tell(facts, audience=asker.key if for_the_asker else EVERYONE)
 
 
 def waiting_in(campaigns: Iterable[Campaign]) -> Counter[int]:

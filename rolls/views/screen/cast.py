@@ -1,5 +1,7 @@
 """The left of the GM screen: a card for each character."""
 
+from typing import Any
+
 from django.template.loader import render_to_string
 
 from campaign.live.regions import Part, Regions
@@ -7,6 +9,7 @@ from campaign.names import fold
 from rolls.play.table import Listed, Table
 from rolls.rules import mobs
 from rolls.rules.attempts import wound_modifier
+from rolls.rules.casting import PARADOX, QUINTESSENCE, backlash_dice, spheres_of
 from rolls.rules.state import State
 
 # Past these the search box finds the rest, so a cast of hundreds costs no more than a cast of thirty.
@@ -57,5 +60,9 @@ def cards(table: Table, listed: list[Listed]) -> list[Part]:
 
 def _card(table: Table, state: State, key: str) -> str:
     actor = state.actors[key]
-    context = {"campaign": table.campaign, "actor": actor, "health": state.health(key)}
+    context: dict[str, Any] = {"campaign": table.campaign, "actor": actor, "health": state.health(key)}
+    gauges = [gauge for name in (QUINTESSENCE, PARADOX) if (gauge := state.game.gauge(name))]
+    held = [(gauge, actor.gauges[gauge.key].points) for gauge in gauges]
+    if spheres_of(state.game, actor) or any(points for _, points in held):
+        context |= {"held": held, "backlash": backlash_dice(state.game, actor)}
     return render_to_string("screen/card.html", context | {"wounds": wound_modifier(state.game, actor)})

@@ -17,8 +17,10 @@ from rolls.forms.player import PanelReplyForm
 from rolls.models import Request
 from rolls.play import acts
 from rolls.play.checks import repeats
+from rolls.play.magic import saved_spells
 from rolls.play.requests import asks, life_cycle, player_dice, replies
 from rolls.play.table import Table
+from rolls.rules.casting import Backlash
 from rolls.rules.faces import cup_for
 from rolls.rules.plans import Plan
 from rolls.views.screen.panel import Panel
@@ -34,13 +36,21 @@ def panel(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         asked = life_cycle.find_open(table, Author(campaign), key)
         reason = "" if valid(PanelReplyForm(query)).cleaned_data["private"] else replies.as_reason(asked)
         kept = {"request": key, "turn": turn_name(table), "secret": adjusting["secret"], "reason": reason}
-        query = QueryDict(urlencode(fields_of(asks.plan_of(table, asked), table) | kept), mutable=True)
+        query = _query(fields_of(asks.plan_of(table, asked), table) | kept)
+    elif key := adjusting["load"]:
+        sheet = table.sheet(adjusting["who"])
+        kept = {"turn": turn_name(table), "secret": adjusting["secret"], "into": query.get("into", "")}
+        query = _query(fields_of(saved_spells.plan_of(sheet, saved_spells.find(sheet, key)), table) | kept)
     elif key := query.get("request"):
         ended = Request.objects.filter(campaign=campaign, key=key).exclude(status__in=Request.OPEN).first()
         # Its words go with it: they may have been answered in private, and the next roll would publish them.
         if ended and query.get("reason") == replies.as_reason(ended):
             query["reason"] = ""
     return render(request, "screen/panel.html", {"campaign": campaign, "panel": Panel(table, query)})
+
+
+def _query(fields: Choices) -> QueryDict:
+    return QueryDict(urlencode(fields, doseq=True), mutable=True)
 
 
 @gm_view
@@ -79,6 +89,20 @@ def _roll(author: Author, plan: Plan, choices: Choices) -> None:
 def pin(request: HttpRequest, campaign: Campaign, on: bool) -> None:
     for side in sides_of(valid(PanelForm(request.POST)).cleaned_data, Table(campaign))[:1]:
         repeats.pin(author_of(request, campaign), side, on=on)
+
+
+@gm_view
+@action
+def keep_spell(request: HttpRequest, campaign: Campaign) -> None:
+    choices = valid(PanelForm(request.POST)).cleaned_data
+    for side in sides_of(choices, Table(campaign))[:1]:
+        saved_spells.keep(author_of(request, campaign), side, choices["spell"])
+
+
+@gm_view
+@action
+def backlash(request: HttpRequest, campaign: Campaign, key: str) -> None:
+    acts.perform(author_of(request, campaign), Backlash(key))
 
 
 @gm_view

@@ -22,6 +22,7 @@ from rolls.views.screen.order import gm_order
 from rolls.views.screen.panel import Panel
 from rolls.views.screen.requests import request_cards
 from rolls.views.screen.scene import gm_scene
+from rolls.views.screen.tasks import task_bars
 
 
 def shared_table(moment: Moment) -> Table:
@@ -39,6 +40,7 @@ def _of_table(table: Table) -> Regions:
     seated = {"campaign": campaign, "seats": presence.connected(campaign)}
     return cast.cast_regions(table) | {
         "scene": gm_scene(table),
+        "tasks": task_bars(table),
         "order": gm_order(table),
         "requests": request_cards(table),
         "presence": [("presence", render_to_string("screen/screen.html#presence", seated))],

@@ -4,16 +4,16 @@ import json
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.http import QueryDict
 
 from campaign.explain import explain
-from campaign.models import Trait
+from campaign.models import SavedSpell, Trait
 from campaign.refusal import Refusal
 from campaign.sheets.sheet import Score
 from campaign.views.responses import valid
-from rolls.forms.panel import fields_of_side, plan_of, traits_of
+from rolls.forms.panel import fields_of_side, plan_of, total_of, traits_of
 from rolls.play import acts
 from rolls.play.checks import repeats
 from rolls.play.requests import player_dice
@@ -23,7 +23,7 @@ from rolls.rules.checks import Roll
 from rolls.rules.state import Actor
 from rolls.rules.strikes import parry_obstacle
 from rolls.rules.turns import later_fighters
-from rolls.views import trait_buttons
+from rolls.views import spell_buttons, trait_buttons
 from rolls.views.screen.selection import Selection
 
 
@@ -31,6 +31,12 @@ class DealtRow(NamedTuple):
     target: Actor
     attackers: int
     may_parry: bool
+
+
+class AtHand(NamedTuple):
+    spell: SavedSpell
+    preview: acts.Preview | None
+    problem: str = ""
 
 
 class Panel(Selection):
@@ -47,8 +53,9 @@ class Panel(Selection):
 
     @property
     def difficulties(self) -> list[tuple[int, str, bool]]:
-        chosen = self.choices["magic_difficulty" if self.choices["mode"] == "magic" else "difficulty"]
-        chosen = self.system.usual_difficulty if chosen is None else chosen
+        magic = self.choices["mode"] == "magic"
+        chosen = self.choices["magic_difficulty" if magic else "difficulty"]
+        chosen = (self.choices["proposed"] if magic else self.system.usual_difficulty) if chosen is None else chosen
         offered = dict.fromkeys([*self.system.difficulties, chosen])
         return [(value, self.system.label(value), value == chosen) for value in offered]
 
@@ -105,8 +112,27 @@ class Panel(Selection):
                 # The button sends its traits in the panel's order, whatever order they were typed in.
                 as_sent = replace(side, traits=traits_of(fields))
                 preview = acts.preview(self.table, Roll((as_sent,), secret=self.choices["secret"]))
-                found.append((preview, pinned, json.dumps(fields | {"shown": preview.fingerprint})))
+                found.append((preview, pinned, json.dumps(fields | {"shown": preview.fingerprint, "plain": True})))
         return found
+
+    @cached_property
+    def saved_spells(self) -> list[AtHand]:
+        found = []
+        for saved in self.sheet.spells if self.sheet and not self.mob else ():
+            try:
+                plan = plan_of(self.choices | {"saved": saved.key}, self.table)
+                found.append(AtHand(saved, acts.preview(self.table, plan)))
+            except Refusal as refusal:
+                found.append(AtHand(saved, None, explain(refusal)))
+        return found
+
+    @property
+    def casting(self) -> dict[str, Any]:
+        return spell_buttons.choices(self.table.game, self.actor, self.choices["spell"]) if self.actor else {}
+
+    @property
+    def total(self) -> int:
+        return total_of(self.choices)
 
     @property
     def may_hand_over(self) -> bool:

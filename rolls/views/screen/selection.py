@@ -1,5 +1,6 @@
 """What the GM has chosen in the roll panel, brought up to date with the table and the turn."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -8,12 +9,14 @@ from django.http import QueryDict
 from campaign.explain import explain
 from campaign.sheets.sheet import Sheet
 from rolls.forms import deal
-from rolls.forms.panel import BLANK, IMPROVISED, MODES, PARTY, Choices, PanelForm
+from rolls.forms.panel import BLANK, IMPROVISED, MODES, PARTY, Choices, PanelForm, traits_of
 from rolls.play.table import Listed, Table
 from rolls.rules import mobs
+from rolls.rules.attempts import speciality_of
+from rolls.rules.casting import PLAIN, proposal, spheres_of
 from rolls.rules.mobs import Band
 from rolls.rules.plans import Intent
-from rolls.rules.state import Actor, State, Weapon
+from rolls.rules.state import Actor, State, Task, Trait, Weapon
 from rolls.rules.strikes import parry_obstacle
 from rolls.rules.system import System
 
@@ -22,6 +25,7 @@ MOST_OFFERED = 50
 _OF_ONE_TURN = (
     *("weapon", "defence", "parry_traits", "knock_out", "force", "difficulty", "needed", "bonus", "after"),
     *("targets", "sweep", "dealt", "dealt_to", "counts", "parrying"),
+    *("speciality", "spell", "into", "add_up"),
 )
 
 
@@ -30,7 +34,7 @@ class Selection:
         self.table = table
         self.form = PanelForm(query)
         self.form.is_valid()
-        self.choices: Choices = dict(self.form.cleaned_data)
+        self.choices: Choices = BLANK | self.form.cleaned_data
         # How many of a mob go to each possible target.
         self.deal: dict[str, int] = {}
         self._follow_the_turn(query.get("follow", ""))
@@ -104,6 +108,24 @@ class Selection:
         return next((each for each in actor.weapons if each.key == self.choices["weapon"]), actor.weapon)
 
     @cached_property
+    def spheres(self) -> list[tuple[Trait, int]]:
+        return spheres_of(self.table.game, self.actor) if self.actor and not self.mob else []
+
+    @property
+    def speciality(self) -> str:
+        """That of the skill which is picked, for any of those who would roll."""
+        choices = self.choices
+        traits = self.weapon.traits if choices["mode"] == "attack" and self.weapon else traits_of(choices)
+        keys = self.table.named(choices["among"]) if choices["who"] == PARTY else self.keys
+        actors = self.table.state(keys).actors
+        known = (speciality_of(self.table.game, actors[key], traits) for key in keys if key in actors)
+        return ", ".join(dict.fromkeys(filter(None, known))) if choices["mode"] != "magic" else ""
+
+    @property
+    def open_tasks(self) -> dict[str, Task]:
+        return {key: task for key, task in self.table.now.tasks.items() if task.state == "open"}
+
+    @cached_property
     def parry_obstacle(self) -> str:
         target = self.state.actors.get(mobs.aimed_at(self.state, self.choices["target"]))
         obstacle = parry_obstacle(self.state, target, self.weapon) if target and self.weapon else None
@@ -141,6 +163,9 @@ class Selection:
         if choices["request"] not in [request.key for request in table.open_requests]:
             choices["request"] = ""
         choices["versus"] = [key for key in choices["versus"] if key != choices["who"]]
+        if choices["into"] not in self.open_tasks or choices["mode"] in ("attack", "opposed"):
+            choices["into"] = ""
+        self._mend_spell()
         if choices["mode"] == "attack" and self.mob:
             self._deal_the_mob()
         elif choices["mode"] == "attack" and self.weapon:
@@ -158,6 +183,23 @@ class Selection:
                 choices.update(parry_offered=parrier, defence="parry" if parrier else "")
             if self.parry_obstacle and not choices["force"]:
                 choices["defence"] = ""
+        choices["speciality"] &= bool(self.speciality)
+
+    def _mend_spell(self) -> None:
+        """The difficulty follows the proposal whenever that changes, and is the GM's from then on."""
+        choices, ratings = self.choices, {trait.key: rating for trait, rating in self.spheres}
+        spell = choices["spell"]
+        usable = tuple((key, level) for key, level in spell.spheres if level <= ratings.get(key, 0))
+        if not self.sheet or self.mob:
+            spell = PLAIN
+        elif not usable and not spell.name:
+            spell = replace(spell, spheres=(), manner=PLAIN.manner, quintessence=0)
+        elif not spell.name:
+            spell = replace(spell, spheres=usable)
+        proposed = proposal(self.table.game, spell).difficulty
+        if choices["proposed"] not in (None, proposed):
+            choices["magic_difficulty"] = None
+        choices.update(spell=spell, proposed=proposed)
 
     def _deal_the_mob(self) -> None:
         """Its turn opens with everyone dealt out to all the foes, and with a parry for whoever asked for one."""

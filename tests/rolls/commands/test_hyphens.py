@@ -90,7 +90,7 @@ def test_a_range_names_numbered_copies_when_more_follows(pirates, gm_client):
         assert wound(pirates, line) == expected, line
     assert "takes 4 from one character" in preview(gm_client, pirates, "pirate1-4").text
     assert len(sides(pirates, "thorveld pow+phy vs pirate1-3 fin+phy")) == 4
-    assert len(reading(pirates, "dalyrus magic > pirate1-3 2d6").about["preview"].ready.aims) == 3
+    assert len(reading(pirates, "dalyrus magic > pirate1-3 2d6").about["preview"].ready.damage_odds) == 3
     run(pirates, "pirate3-4 leave")
     assert [who["name"] for who in run(pirates, "join pirate3-4").facts["fighters"]] == ["Pirate 3", "Pirate 4"]
 

@@ -72,10 +72,10 @@ def test_the_gm_adjusts_a_request_first(table):
 
 
 @pytest.mark.parametrize(("granted", "secret"), [(True, False), (False, False), (True, True), (False, True)])
-def test_the_table_hears_a_yes_or_a_no_with_its_reply_unless_it_is_secret(table, granted, secret):
+def test_the_table_hears_only_an_open_yes(table, granted, secret):
     table.as_gm("answer_request", table.ask(), granted=granted, secret=secret, reason="It is wet")
     assert table.facts("answer").granted is granted
-    assert ["It is wet" in phone.get().text for phone in (table.ann, table.ben)] == [True, not secret]
+    assert ["It is wet" in phone.get().text for phone in (table.ann, table.ben)] == [True, granted and not secret]
 
 
 def test_five_requests_wait_and_only_their_asker_withdraws_them(table):

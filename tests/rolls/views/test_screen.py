@@ -53,7 +53,7 @@ BAD = [
     ("roll", BLOW | {"target": "Thorveld"}, "itself"),
     ("roll", BLOW | {"weapon": "spoon"}, "does not carry"),
     ("roll", BLOW | {"defence": "other", "parry_traits": "luck"}, "not in this campaign"),
-    ("roll", SPELL, "damage dice"),
+    ("roll", SPELL, "both dice and a target"),
     ("roll", SPELL | {"damage": "1D6", "needed": HUGE}, "50"),
 ]
 

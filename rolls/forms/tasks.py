@@ -1,0 +1,12 @@
+from campaign.forms.changes import ChangesForm
+from campaign.forms.model_fields import form_field
+from rolls.models import Task
+
+
+class TaskForm(ChangesForm):
+    name = form_field(Task, "name")
+    progress = form_field(Task, "progress")
+    total = form_field(Task, "total")
+    most_rolls = form_field(Task, "most_rolls")
+    secret = form_field(Task, "secret")
+    botched = form_field(Task, "botched")

@@ -1,0 +1,44 @@
+from operator import attrgetter
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from campaign import limits
+from campaign.models import Campaign
+from campaign.models.journalled import Keyed
+from campaign.models.validators import between
+from rolls.rules import state
+
+# More than play can reach: a roll adds 300 at most, and a task with no limit may take many that add nothing.
+_PLENTY = 30_000
+
+
+class Task(Keyed):
+    """Whether it is open, done or failed follows from its figures."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", verbose_name=_("campaign"))
+    name = models.CharField(_("name"), max_length=limits.NAME)
+    total = models.PositiveSmallIntegerField(_("total to reach"), validators=between(1, limits.TASK_TOTAL))
+    most_rolls = models.PositiveSmallIntegerField(
+        _("rolls allowed"), null=True, blank=True, validators=between(1, limits.TASK_ROLLS)
+    )
+    secret = models.BooleanField(_("secret"), default=False)
+    progress = models.PositiveSmallIntegerField(_("progress"), default=0, validators=between(0, _PLENTY))
+    rolls = models.PositiveSmallIntegerField(_("rolls made"), default=0, validators=between(0, _PLENTY))
+    botched = models.BooleanField(_("ruined by a botch"), default=False)
+    put_away = models.BooleanField(_("put away"), default=False)
+    # The plan of the last roll into it, which "Continue" repeats.
+    last_roll = models.JSONField(default=dict, blank=True)
+
+    class Meta:
+        verbose_name = _("long task")
+        verbose_name_plural = _("long tasks")
+        ordering = ("pk",)
+        constraints = (models.UniqueConstraint(fields=["campaign", "key"], name="task_key"),)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def figures(self) -> state.Task:
+        return state.Task(*attrgetter(*state.Task._fields)(self))

@@ -1,0 +1,81 @@
+"""Opening, changing and putting away long tasks, and keeping what rolls add to them."""
+
+from dataclasses import replace
+from typing import Literal
+
+from campaign import journal
+from campaign.models import Entry
+from campaign.models.facts import Facts, Group
+from campaign.models.journalled import Values
+from campaign.refusal import Refusal, gettext_noop
+from campaign.stored import Count, Name, from_json, to_json
+from rolls.models import Task
+from rolls.play.table import Table
+from rolls.rules.checks import Roll
+from rolls.rules.state import State
+from rolls.rules.tasks import Opening
+
+
+class TaskEntry(Facts):
+    """Players are told only that a task starts. Its bar shows them the rest."""
+
+    KIND, GROUP, TOLD = "task", Group.ROLLS, True
+
+    action: Literal["opened", "edited", "put-away"]
+    name: Name
+    total: Count
+    progress: Count = 0
+    most_rolls: Count | None = None
+
+
+def find(table: Table, key: str) -> Task:
+    if key not in table.tasks:
+        raise Refusal(gettext_noop("That task is no longer under way."))
+    return table.tasks[key]
+
+
+def open_task(author: journal.Author, opening: Opening, *, secret: bool = False) -> Entry:
+    with journal.record(author) as recording:
+        figures = opening.task(Table(author.campaign).now, secret=secret)
+        task = Task.objects.create(campaign=author.campaign, **figures._asdict())
+        recording.facts = facts = _entry(task, "opened")
+        if not secret:
+            recording.tell(facts)
+    return recording.entry
+
+
+def edit(author: journal.Author, key: str, changes: Values) -> Entry:
+    """Only `changes` is written, so a roll made meanwhile stands."""
+    with journal.record(author) as recording:
+        task = find(Table(author.campaign), key)
+        _write(task, changes)
+        recording.facts = _entry(task, "put-away" if task.put_away else "edited")
+        recording.discard_if_unchanged()
+    return recording.entry
+
+
+def keep_roll(table: Table, after: State, plan: Roll) -> Roll:
+    """Call it inside `journal.record`. Gives the plan as a roll into the task, which it may just have opened."""
+    task = table.tasks.get(plan.task) or Task(campaign=table.campaign)
+    figures, plan = after.tasks[plan.task], replace(plan, task=task.key, opens=None)
+    _write(task, figures._asdict() | {"last_roll": to_json(Roll, replace(plan.again, reason=""))})
+    return plan
+
+
+def next_roll(task: Task) -> Roll:
+    if not task.last_roll:
+        raise Refusal(gettext_noop("Choose a character and a roll, then this task beside the difficulty."))
+    plan: Roll = from_json(Roll, task.last_roll)
+    return plan
+
+
+def _write(task: Task, values: Values) -> None:
+    for name, value in values.items():
+        setattr(task, name, value)
+    task.save()
+
+
+def _entry(task: Task, action: Literal["opened", "edited", "put-away"]) -> TaskEntry:
+    return TaskEntry(
+        action=action, name=task.name, total=task.total, progress=task.progress, most_rolls=task.most_rolls
+    )

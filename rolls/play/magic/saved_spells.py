@@ -1,0 +1,44 @@
+"""Between a sheet's saved spells and the plans that cast them."""
+
+from dataclasses import fields
+
+from campaign import journal
+from campaign.journal import Author
+from campaign.models import SavedSpell
+from campaign.names import fold
+from campaign.refusal import Refusal, gettext_noop
+from campaign.sheets import spells
+from campaign.sheets.sheet import Sheet
+from rolls.play.table import Table
+from rolls.rules.casting import Spell
+from rolls.rules.checks import Roll
+from rolls.rules.plans import Side
+
+
+def find(sheet: Sheet, key: str) -> SavedSpell:
+    for saved in sheet.spells:
+        if saved.key == key:
+            return saved
+    raise Refusal(gettext_noop("That spell is no longer on the sheet."))
+
+
+def spell_of(saved: SavedSpell) -> Spell:
+    values = {field.name: getattr(saved, field.name) for field in fields(Spell)}
+    return Spell(**values | {"spheres": tuple(sorted(saved.spheres.items()))})
+
+
+def plan_of(sheet: Sheet, saved: SavedSpell) -> Roll:
+    """With no target yet."""
+    return Roll((Side(sheet.key, magic=True, difficulty=saved.difficulty, needed=saved.needed),), spell=spell_of(saved))
+
+
+def keep(author: Author, side: Side, spell: Spell) -> None:
+    """It takes the place of a saved spell of the same name, whose note stays."""
+    if not spell.name:
+        raise Refusal(gettext_noop("Give the spell a name, to find it later."))
+    values = vars(spell) | {"spheres": dict(spell.spheres), "difficulty": side.difficulty, "needed": side.needed}
+    with journal.locked(author.campaign):
+        same = (
+            each.key for each in Table(author.campaign).sheet(side.who).spells if fold(each.name) == fold(spell.name)
+        )
+        spells.save_spell(author, side.who, values, next(same, ""))

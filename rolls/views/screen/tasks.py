@@ -1,0 +1,68 @@
+"""Long tasks on the GM screen: their bars, and what their buttons do."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+
+from campaign.accounts.access import author_of, gm_view
+from campaign.explain import explain
+from campaign.journal.recorder import refuse_repeat, write_lock
+from campaign.live.regions import Part
+from campaign.models import Campaign
+from campaign.refusal import Refusal
+from campaign.views.page_forms import posted
+from campaign.views.responses import action, refusable, valid
+from rolls.forms.panel import PanelForm, opening_of
+from rolls.forms.tasks import TaskForm
+from rolls.models import Task
+from rolls.play import acts
+from rolls.play.checks import tasks
+from rolls.play.table import Table
+
+
+def task_bars(table: Table) -> list[Part]:
+    return [(key, render_to_string("screen/task.html", _bar(table, task))) for key, task in table.tasks.items()]
+
+
+def _bar(table: Table, task: Task) -> dict[str, Any]:
+    context = {"campaign": table.campaign, "key": task.key, "task": task.figures}
+    try:
+        return context | {"preview": acts.preview(table, tasks.next_roll(task))}
+    except Refusal as refusal:
+        return context | {"problem": explain(refusal)}
+
+
+@gm_view
+@action
+def open_task(request: HttpRequest, campaign: Campaign) -> None:
+    choices = valid(PanelForm(request.POST)).cleaned_data
+    tasks.open_task(author_of(request, campaign), opening_of(choices), secret=choices["secret"])
+
+
+@gm_view
+@action
+def continue_task(request: HttpRequest, campaign: Campaign, key: str) -> None:
+    author = author_of(request, campaign)
+    with write_lock(campaign):
+        refuse_repeat(author)
+        table = Table(campaign)
+        acts.perform(author, tasks.next_roll(tasks.find(table, key)), shown=request.POST.get("shown", ""), table=table)
+
+
+@gm_view
+@refusable
+def edit(request: HttpRequest, campaign: Campaign, key: str) -> HttpResponse | None:
+    task = tasks.find(Table(campaign), key)
+    form = TaskForm(posted(request), initial=task.figures._asdict())
+    if not form.is_bound:
+        return render(request, "screen/task_editor.html", {"campaign": campaign, "task": task, "form": form})
+    tasks.edit(author_of(request, campaign), key, valid(form).changes)
+    return None
+
+
+@gm_view
+@action
+def put_away(request: HttpRequest, campaign: Campaign, key: str) -> None:
+    tasks.edit(author_of(request, campaign), key, {"put_away": True})
