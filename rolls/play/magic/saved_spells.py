@@ -1,18 +1,34 @@
 """Between a sheet's saved spells and the plans that cast them."""
 
 from dataclasses import fields
+from typing import NamedTuple
 
 from campaign import journal
 from campaign.journal import Author
-from campaign.models import SavedSpell
+from campaign.models import SavedSpell, Trait
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets import spells
+from campaign.sheets.catalog import Catalog
 from campaign.sheets.sheet import Sheet
 from rolls.play.table import Table
-from rolls.rules.casting import Spell
+from rolls.rules.casting import PARADOX, QUINTESSENCE, Spell
 from rolls.rules.checks import Roll
 from rolls.rules.plans import Side
+
+
+class Terms(NamedTuple):
+    """What a campaign's spells are worded with. Retired spheres are among them: a spell may still name one."""
+
+    spheres: list[Trait]
+    quintessence: Trait | None
+
+
+def terms_of(catalog: Catalog) -> Terms:
+    """A campaign that uses neither gauge has plain magic only."""
+    gauges = {trait.key: trait for trait in catalog.traits_of(Trait.Kind.GAUGE) if trait.key in (QUINTESSENCE, PARADOX)}
+    spheres = [trait for trait in catalog.traits.values() if trait.kind == Trait.Kind.SPHERE]
+    return Terms(spheres if gauges else [], gauges.get(QUINTESSENCE))
 
 
 def find(sheet: Sheet, key: str) -> SavedSpell:
