@@ -1,29 +1,28 @@
 """Django's templates take a missing value for an empty one. A missing fact of an entry fails the test instead."""
 
-import logging
+import sys
 
 import pytest
 
 from campaign.stored import Stored
 
 
-class Watch(logging.Handler):
+class Watch:
+    """Stands in for the templates' logger. A real one would double the time that a page takes to draw."""
+
     def __init__(self):
-        super().__init__()
         self.missing = set()
 
-    def emit(self, record):
-        name, asked = getattr(record.exc_info and record.exc_info[1], "params", ("", None))[:2]
+    def debug(self, _message, _name, template, **_options):
+        name, asked = getattr(sys.exception(), "params", ("", None))[:2]
         if isinstance(asked, Stored):
-            self.missing.add(f"{type(asked).__name__} has no “{name}”, which {record.args[1]} asks for")
+            self.missing.add(f"{type(asked).__name__} has no “{name}”, which {template} asks for")
 
 
 @pytest.fixture(autouse=True)
 def missing_facts():
-    logger, watch = logging.getLogger("django.template"), Watch()
-    logger.setLevel(logging.DEBUG)
-    logger.propagate = False
-    logger.addHandler(watch)
-    yield watch.missing
-    logger.removeHandler(watch)
+    watch = Watch()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("django.template.base.logger", watch)
+        yield watch.missing
     assert not watch.missing

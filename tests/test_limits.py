@@ -21,6 +21,7 @@ PHRASES = """{DICE} dice, {DIE_SIDES} sides, {NOTATION_TERMS} terms, constants t
 vitality 1 to {VITALITY}|Arete 0 to {ENTELECHIE}|armour 0 to {RATING}|{CONDITIONS} conditions
 {FIGHTERS} fighters, {SIDES} sides|{CHARACTERS:,} characters, {TRAITS} traits, {GEAR} weapons
 names {NAME} characters, notes {NOTES:,}, a command or a reason {COMMAND}
+a total of {TASK_TOTAL}, {TASK_ROLLS} rolls; {OPEN_TASKS} open|{SPELLS} saved spells
 {SCENES}, of {CLUES} clues|{PICTURES:,}, each {PICTURE_MB} MB and {PICTURE_MEGAPIXELS} megapixels
 {PENDING_REQUESTS} pending requests, {OPEN_STREAMS} open pages|{INVITATIONS} waiting|{INVITATION_DAYS} days"""
 

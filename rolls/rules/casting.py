@@ -58,9 +58,14 @@ class Proposal(NamedTuple):
     paid: int = 0
 
 
+def uses_spheres(game: Game) -> bool:
+    """A campaign that has neither gauge has plain magic only."""
+    return bool(game.gauge(QUINTESSENCE) or game.gauge(PARADOX))
+
+
 def spheres_of(game: Game, actor: Actor) -> list[tuple[Trait, int]]:
-    """Those that it can cast with. A campaign that uses neither gauge has plain magic only."""
-    if not (actor.entelechie and (game.gauge(QUINTESSENCE) or game.gauge(PARADOX))):
+    """Those that it can cast with."""
+    if not (actor.entelechie and uses_spheres(game)):
         return []
     spheres = (trait for trait in game.traits.values() if trait.kind == "sphere" and not trait.retired)
     return [(trait, actor.ratings[trait.key]) for trait in spheres if actor.ratings[trait.key]]
@@ -137,7 +142,7 @@ def begin_casting(draft: Draft, caster: str, spell: Spell) -> Casting:
     if not spell.spheres and (spell.quintessence or spell.manner != PLAIN.manner):
         raise Refusal(gettext_noop("Name a sphere that the effect uses."))
     # A spell saved before the gauges were retired is cast as plain magic.
-    spell = spell if game.gauge(QUINTESSENCE) or game.gauge(PARADOX) else Spell(spell.name)
+    spell = spell if uses_spheres(game) else Spell(spell.name)
     terms = tuple(_level(game, actor, key, level) for key, level in spell.spheres)
     proposed = proposal(game, spell)
     if proposed.paid:

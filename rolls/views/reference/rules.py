@@ -8,9 +8,11 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from campaign.accounts.access import gm_view
-from campaign.models import Campaign
+from campaign.models import Campaign, Trait
 from campaign.seats.access import Visit, seat_view
 from rolls.play.table import Table
+from rolls.rules.casting import MANNERS, PARADOX, QUINTESSENCE, paradox_for, uses_spheres
+from rolls.rules.state import Game
 from rolls.rules.system import Check, OddsTable, System
 from rolls.systems import SYSTEMS
 
@@ -49,8 +51,21 @@ def _in_force(campaign: Campaign, *, is_gm: bool) -> dict[str, Any]:
         "initiative": " + ".join(catalog.traits[key].name for key in game.initiative),
         "usual_initiative": set(game.initiative) == set(catalog.starter.initiative),
         "attack": " + ".join(catalog.traits[key].name for key in catalog.starter.attack),
+        "quintessence": game.gauge(QUINTESSENCE),
+        "paradox": game.gauge(PARADOX),
+        "manners": _manners(game) if uses_spheres(game) and catalog.traits_of(Trait.Kind.SPHERE) else [],
         "grids": [_grid(system, odds) for system in systems for odds in system.odds_tables()],
     }
+
+
+def _manners(game: Game) -> list[tuple[str, int, str]]:
+    """Each with what it adds to the difficulty, and a botch's Paradox as a formula of the level."""
+    rows = []
+    for manner, added in MANNERS.items():
+        constant, at_one = (paradox_for(game.paradox, manner, level)["botch"] for level in (0, 1))
+        times = at_one - constant
+        rows.append((str(manner), added, f"{times if times > 1 else ''}L{f' + {constant}' if constant else ''}"))
+    return rows
 
 
 def _grid(system: System, odds: OddsTable) -> Grid:

@@ -15,11 +15,11 @@ def percent(fraction, places=4):
     return round(float(fraction * 100), places)
 
 
-def icepool_die(difficulty, tens, ones, depth, added=False):
+def icepool_die(difficulty, tens, ones, depth, added=False, worth=1):
     """One die's total. A chain cut at `depth` is exact for any total that so many tens would reach anyway."""
     adds = depth and (tens == "chain" or (tens == "once" and not added))
     cancels = ones == "all" or (ones == "first" and not added)
-    ten = 1 + icepool_die(difficulty, tens, ones, depth - 1, added=True) if adds else 1
+    ten = worth + icepool_die(difficulty, tens, ones, depth - 1, True, worth) if adds else worth
     return icepool.Die([-1 if cancels else 0, *(int(face >= difficulty) for face in range(2, 10)), ten])
 
 
@@ -57,6 +57,18 @@ def test_odds_equal_icepools(tens, ones):
             for needed, bought in product(range(1, 7), (0, 1)):
                 expected = (total.clip(0, None) + bought).probability(">=", needed)
                 assert pool.chance(Check(dice, difficulty, needed, bought)) == expected
+
+
+@pytest.mark.parametrize(("tens", "ones"), SWITCHES)
+def test_a_specialitys_odds_equal_icepools_and_the_count_of_every_roll(tens, ones):
+    pool = Pool(PoolRules(tens, ones, "net-negative"), WIDEST)
+    for difficulty, dice in product((2, 6, 10), (1, 4)):
+        total = dice @ icepool_die(difficulty, tens, ones, depth=6, worth=2)
+        assert pool.botch_chance(Check(dice, difficulty, doubles=True)) == total.probability("<", 0)
+        for needed in range(1, 7):
+            assert pool.chance(Check(dice, difficulty, needed, doubles=True)) == total.probability(">=", needed)
+    check = Check(1, 6, needed=3, doubles=True)
+    assert pool.chance(check) == chance_of("success", every_roll(pool, check, most_tens=4))
 
 
 def test_the_largest_pool_equals_icepools():
