@@ -32,7 +32,7 @@ def attack(line: Line, table: Table, attackers: tuple[str, ...]) -> Command:
         side = checks.options(line, side)
         if line.skip(*checks.PARRY):
             keywords = (*checks.WITH, *checks.KNOCK_OUT, *checks.OVERRULE, *checks.HAND_OVER, *checks.WILLPOWER)
-            traits = lookup.traits(line, table) if checks.at_trait(line, *keywords) else []
+            traits = lookup.traits(line, table) if checks.at_trait(line, table, *keywords) else []
             choices |= {"parry": True, "parry_traits": tuple(trait.key for trait in traits)}
         elif line.skip(*checks.DODGE):
             choices |= {"parry": True, "parry_traits": table.catalog.starter.dodge}
@@ -44,7 +44,7 @@ def attack(line: Line, table: Table, attackers: tuple[str, ...]) -> Command:
             force = True
         elif not line.skip(*SWEEP):
             break
-    choices |= {name: getattr(side, name) for name in ("difficulty", "needed", "bonus", "willpower")}
+    choices |= {name: getattr(side, name) for name in ("difficulty", "needed", "bonus", "willpower", "speciality")}
     strike = Strike(attackers[0], tuple(targets), **choices)
     if len(attackers) == 1 or sweeps:
         strikes = tuple(replace(strike, attacker=key) for key in attackers)

@@ -8,6 +8,7 @@ from campaign.refusal import Refusal, gettext_noop
 from rolls.commands import groups, lookup
 from rolls.commands.command import About, Command, planned
 from rolls.commands.line import Line
+from rolls.commands.spells import Wording
 from rolls.play import acts
 from rolls.play.requests import player_dice
 from rolls.play.table import Listed, Table
@@ -18,6 +19,8 @@ MAGIC = ("magic", "magie", "arete", "entelechie")
 VERSUS = ("vs", "contre")
 WILLPOWER = ("willpower", "volonte", "wp")
 HAND_OVER = ("ask", "demande")
+INTO = ("into", "vers")
+SPECIALITY = ("speciality", "specialty", "specialite", "spec", "spe")
 PARRY, DODGE = ("parry", "parade"), ("dodge", "esquive")
 WITH, KNOCK_OUT, OVERRULE = ("with", "avec"), ("ko", "assomme"), ("overrule", "outre")
 _BARE = re.compile(r"(?P<dice>[0-9]+)d(?P<tens>10)?|c(?P<chances>[0-9]+)")
@@ -40,12 +43,21 @@ def at_difficulty(line: Line, ahead: int = 0) -> bool:
 
 def roll(line: Line, table: Table, rollers: list[Listed]) -> Command:
     """`rollers` have been read already; there are none before a bare pool."""
-    first = options(line, _subject(line, table))
-    sides = _each(first, rollers)
+    first, task = _subject(line, table), ""
+    wording = Wording(line, table, rollers[0].key if rollers and first.magic else "")
+    while True:
+        first = options(line, first)
+        if not task and line.skip(*INTO):
+            task = lookup.task(line, table).key
+        elif first.magic and not wording.targets and line.skip(">"):
+            wording.read_effect(*HAND_OVER, *WILLPOWER)
+        elif line.at(*VERSUS, *HAND_OVER) or not wording.read_part():
+            break
     opposed = line.at(*VERSUS)
+    sides = _each(wording.side(first, counts_successes=not (task or opposed)), rollers)
     while line.skip(*VERSUS):
         others = [] if at_bare(line) else groups.characters(line, table)
-        own = at_bare(line) or at_trait(line, *VERSUS, *HAND_OVER, "wp")
+        own = at_bare(line) or at_trait(line, table, *VERSUS, *HAND_OVER, "wp")
         subject = _subject(line, table) if own else Side(traits=first.traits, magic=first.magic)
         sides += _each(options(line, subject), others)
     if opposed and any(side.needed != 1 for side in sides):
@@ -53,11 +65,14 @@ def roll(line: Line, table: Table, rollers: list[Listed]) -> Command:
     if opposed:  # One hidden roller would make all of it secret.
         seen = groups.less(line, table, (side.who for side in sides if side.who), lambda one: one.hidden)
         sides = [side for side in sides if side.who in ("", *seen)]
-    plan = Roll(tuple(sides), opposed=opposed)
-    if first.magic and line.skip(">"):
-        targets = tuple(one.key for one in groups.characters(line, table))
-        plan = replace(plan, targets=targets, damage=line.notation(counts_successes=True))
-    return command(line, table, plan)
+        # These two make no sense here, and the rules say why.
+        if line.skip(*INTO):
+            task = lookup.task(line, table).key
+        if first.magic and line.skip(">"):
+            wording.read_effect()
+    return command(
+        line, table, Roll(tuple(sides), opposed=opposed, targets=wording.targets, spell=wording.spell, task=task)
+    )
 
 
 def command(line: Line, table: Table, plan: Plan) -> Command:
@@ -74,7 +89,10 @@ def command(line: Line, table: Table, plan: Plan) -> Command:
     return Command("hand-over", lambda author: player_dice.hand_to_players(author, plan), {}, "#", foresee)
 
 
-def at_trait(line: Line, *keywords: str) -> bool:
+def at_trait(line: Line, table: Table, *keywords: str) -> bool:
+    """Where one may be left out. A trait that starts like a word which the first release did not reserve still wins."""
+    if line.at(*INTO, *SPECIALITY) and not lookup.starts_a_trait(line.peek().text, table):
+        return False
     return line.peek().kind in ("word", "quoted") and not line.at(*keywords) and not at_difficulty(line)
 
 
@@ -107,5 +125,7 @@ def options(line: Line, side: Side) -> Side:
             side = replace(side, bonus=side.bonus + line.number())
         elif line.skip(*WILLPOWER):
             side = replace(side, willpower=True)
+        elif not side.magic and line.skip(*SPECIALITY):
+            side = replace(side, speciality=True)
         else:
             return side

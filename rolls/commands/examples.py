@@ -15,6 +15,7 @@ from rolls.commands.line import Line, cut
 from rolls.commands.parser import parse
 from rolls.play.combat import prepared_fights
 from rolls.play.table import Listed, Table
+from rolls.rules.casting import spheres_of
 
 SHORTEST_TRAIT = 3
 
@@ -48,6 +49,18 @@ class Examples:
     def mage(self) -> str:
         mages = set(self.table.campaign.characters.filter(entelechie__gt=0).values_list("key", flat=True))
         return self._name(next((one for one in self._cast if one.key in mages), None)) or gettext("‹mage›")
+
+    @cached_property
+    def sphere(self) -> str:
+        """A caster, `magic` and one of their spheres. Empty where nobody has any."""
+        keys = self.table.campaign.characters.filter(entelechie__gt=0, archived=False).values_list("key", flat=True)
+        casters = self.table.state(keys).actors
+        for one in self._cast:
+            for trait, rating in spheres_of(self.table.game, casters[one.key]) if one.key in casters else ():
+                word = lookup.compact(self.table.catalog.traits[trait.key].name)
+                words = {"mage": self._name(one) or gettext("‹mage›"), "sphere": f"{word}{rating}"}
+                return gettext("%(mage)s magic %(sphere)s") % words
+        return ""
 
     @property
     def party(self) -> str:

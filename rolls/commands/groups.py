@@ -1,6 +1,5 @@
 """Several characters in one name: the party, a mob, a range of copies, or a list."""
 
-import re
 from collections.abc import Callable, Iterable
 from operator import itemgetter
 
@@ -8,7 +7,7 @@ from django.utils.translation import gettext
 
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
-from rolls.commands.line import Line
+from rolls.commands.line import NUMBERED, Line
 from rolls.commands.lookup import character, compact, listed, words_in_name
 from rolls.commands.plurals import plurals
 from rolls.play.table import Listed, Table
@@ -16,13 +15,12 @@ from rolls.rules.mobs import mob_name
 from rolls.rules.state import Actor
 
 EVERYONE = ("all", "tous")
-_NUMBERED = re.compile(r"(.*[^0-9])([0-9]+)")
 
 
-def characters(line: Line, table: Table) -> list[Listed]:
-    named = group(line, table)
+def characters(line: Line, table: Table, *, may_subtract: bool = True) -> list[Listed]:
+    named = group(line, table, may_subtract=may_subtract)
     while line.skip(","):
-        named += group(line, table)
+        named += group(line, table, may_subtract=may_subtract)
     return list(dict.fromkeys(named))
 
 
@@ -43,7 +41,7 @@ def group(line: Line, table: Table, *, may_subtract: bool = True) -> list[Listed
         name, number, after = line.span(length).text, int(line.peek(length + 1).text), length + 2
         summed = line.at("+", ahead=after) and line.glued(after) and line.peek(after + 1).kind == "dice"
         subtracts = may_subtract and (line.peek(after).kind == "end" or summed)
-        first = _NUMBERED.fullmatch(name)
+        first = NUMBERED.fullmatch(name)
         if first and not subtracts:
             line.place += after
             return _range(line, table, first[1], int(first[2]), number)
@@ -51,7 +49,7 @@ def group(line: Line, table: Table, *, may_subtract: bool = True) -> list[Listed
             remark = gettext("“%(written)s” takes %(number)s from one character. It is a range only if more follows.")
             line.remarks.append(remark % {"written": line.span(after).text, "number": number})
         if not subtracts and any(
-            _NUMBERED.fullmatch(one.name) and compact(one.name).startswith(compact(name)) for one in table.cast
+            NUMBERED.fullmatch(one.name) and compact(one.name).startswith(compact(name)) for one in table.cast
         ):
             line.merge(after)
     return [character(line, table)]
@@ -104,7 +102,7 @@ def _plural(line: Line, copies: list[Listed], length: int) -> tuple[int, list[Li
 def at_range(line: Line, table: Table) -> bool:
     """Where a number after a hyphen may also be a penalty: `pirate1-4` is a range only if there is a Pirate 4."""
     length = words_in_name(line, table.cast)
-    first = _NUMBERED.fullmatch(line.span(length).text) if not line.finished else None
+    first = NUMBERED.fullmatch(line.span(length).text) if not line.finished else None
     if not (first and line.at_hyphen(length) and line.peek(length + 1).kind == "number"):
         return False
     last = line.peek(length + 1).text

@@ -17,6 +17,8 @@ _QUOTES = str.maketrans(dict.fromkeys("“”„«»", '"') | dict.fromkeys("‘
 _LEAD = re.compile(r"(?:/ ?)?(?P<secret>!?)/?")
 _MULTIPLIER = re.compile(r"[x×][0-9]+")
 _AMOUNT = re.compile(r"[0-9]*d(?:[0-9]+|%)|[0-9]+(?:x[0-9]+)?", re.IGNORECASE)
+_ROUNDS = re.compile(r"[0-9]+r")
+NUMBERED = re.compile(r"(.*[^0-9])([0-9]+)")
 _TOKEN = re.compile(
     r"""\s*(?:
         "(?P<quoted>[^"]*)"?
@@ -106,6 +108,14 @@ class Line:
     def merge(self, count: int) -> None:
         self.tokens[self.place : self.place + count] = [self.span(count)]
 
+    def split_number(self) -> None:
+        """Reads `forces2` as `forces 2`."""
+        word = self.peek()
+        if word.kind == "word" and (parts := NUMBERED.fullmatch(word.text)):
+            middle = word.start + parts.end(1)
+            both = [Token("word", parts[1], word.start, middle), Token("number", parts[2], middle, word.end)]
+            self.tokens[self.place : self.place + 1] = both
+
     def keep_whole(self, names: Iterable[str]) -> bool:
         """If one of `names` that has a hyphen is written here, such as Drone-9, makes one token of it."""
         left = len(self.tokens) - self.place
@@ -129,6 +139,13 @@ class Line:
         if self.peek().kind != "number":
             raise self.unexpected(gettext_noop("A number is missing at the end of the line."))
         return sign * int(self.take().text)
+
+    def at_rounds(self, ahead: int = 0) -> bool:
+        return bool(_ROUNDS.fullmatch(fold(self.peek(ahead).text)))
+
+    def rounds(self) -> int | None:
+        """`5r`: a condition's rounds, or a task's rolls."""
+        return int(fold(self.take().text)[:-1]) if self.at_rounds() else None
 
     def notation(self, *, counts_successes: bool = False) -> str:
         """As many terms of dice notation as stand here. Where successes could be counted, a * is unclear."""

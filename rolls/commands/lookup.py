@@ -1,5 +1,6 @@
 """Finding what a few letters stand for."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Protocol, TypeVar
@@ -11,6 +12,7 @@ from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.sheet import Sheet
 from rolls.commands.line import END, Line, UnknownWord
 from rolls.commands.plurals import plurals
+from rolls.models import Task
 from rolls.play.table import Listed, Table
 
 MOST_LISTED = 8
@@ -77,10 +79,17 @@ def pick(
 
 
 def titled(
-    line: Line, things: Sequence[Thing], unknown: str, missing: str, first: Preference[Thing] = lambda thing: True
+    line: Line,
+    things: Sequence[Thing],
+    unknown: str,
+    missing: str,
+    first: Preference[Thing] = lambda thing: True,
+    count: int | None = None,
 ) -> Thing:
-    """By the words up to the next > or the end, from anywhere in its title: `docks` finds "At the docks"."""
-    count = next(ahead for ahead in range(len(line.tokens) + 1) if line.peek(ahead) is END or line.at(">", ahead=ahead))
+    """By `count` words, or those up to the next >, from anywhere in its title: `docks` finds "At the docks"."""
+    if count is None:
+        aheads = range(len(line.tokens) + 1)
+        count = next(ahead for ahead in aheads if line.peek(ahead) is END or line.at(">", ahead=ahead))
     if not count:
         line.offer([thing.name for thing in things[:MOST_LISTED]])
         raise line.unexpected(missing)
@@ -94,6 +103,42 @@ def titled(
     if not found:
         raise UnknownWord(unknown, written)
     return _only(found, written.text, [thing.name for thing in found])
+
+
+def words_in_title(line: Line, things: Sequence[HasName]) -> int:
+    """For a title that options may follow: how many of the next tokens are part of one, from the start of a word."""
+    titles = [_spaced(thing.name) for thing in things]
+    most = 0
+    for count in range(1, len(line.tokens) - line.place + 1):
+        last, written = line.peek(count - 1), line.span(count).text
+        if last.kind == "sign":
+            if not any(fold(written) in fold(thing.name) for thing in things):
+                break
+        elif written and any(
+            _spaced(written) in title or compact(title).startswith(compact(written)) for title in titles
+        ):
+            most = count
+        else:
+            break
+    return most
+
+
+def _spaced(title: str) -> str:
+    return " " + (" ".join(re.findall(r"[^\W_]+", fold(title))) or title)
+
+
+def task(line: Line, table: Table, *, over: bool = False) -> Task:
+    """Of those that fit, the open ones come first, or those that are `over`. Of namesakes, the newest."""
+
+    def preferred(one: Task) -> bool:
+        return (one.figures.state != "open") == over
+
+    tasks = list({fold(one.name): one for one in sorted(table.tasks.values(), key=preferred)}.values())
+    tasks.sort(key=preferred, reverse=True)
+    line.expected[line.peek().start].append([one.name for one in tasks])
+    count = words_in_title(line, tasks) or int(line.peek().kind in _NAME_TOKENS)
+    unknown, missing = gettext_noop("No task is called “%(name)s”."), gettext_noop("The name of a task is missing.")
+    return titled(line, tasks, unknown, missing, preferred, count)
 
 
 def _only(found: list[Thing], typed: str, labels: list[str]) -> Thing:
@@ -126,8 +171,12 @@ def character(line: Line, table: Table, *, original: bool = False) -> Listed:
     return pick(line, table.cast, unknown, gettext_noop("A character's name is missing."), [preferred])
 
 
+def starts_one_of(word: str, things: Iterable[HasName]) -> bool:
+    return any(compact(name).startswith(compact(word)) for thing in things for name in _spellings(thing))
+
+
 def starts_a_name(word: str, table: Table) -> bool:
-    return any(compact(one.name).startswith(compact(word)) for one in table.cast)
+    return starts_one_of(word, table.cast)
 
 
 def skip_unless_a_name(line: Line, table: Table, *words: str) -> bool:
@@ -136,8 +185,7 @@ def skip_unless_a_name(line: Line, table: Table, *words: str) -> bool:
 
 
 def starts_a_trait(word: str, table: Table) -> bool:
-    names = (name for trait in table.catalog.traits.values() if not trait.retired for name in trait.names.values())
-    return any(compact(name).startswith(compact(word)) for name in names)
+    return starts_one_of(word, (trait for trait in table.catalog.traits.values() if not trait.retired))
 
 
 def listed(names: list[str]) -> str:

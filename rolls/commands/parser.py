@@ -7,7 +7,7 @@ from functools import partial
 from campaign.journal import notes, undo
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
-from rolls.commands import attacks, checks, deeds, free_rolls, groups, lookup, scenes
+from rolls.commands import attacks, checks, deeds, free_rolls, groups, lookup, scenes, tasks
 from rolls.commands.command import About, Command, planned
 from rolls.commands.line import Line, UnknownWord
 from rolls.commands.suggestions import with_suggestion
@@ -71,7 +71,7 @@ def _command(line: Line, table: Table, gm: str) -> Command:
         return free_rolls.sum_or_pool(line, table)
     if checks.at_bare(line):
         return checks.roll(line, table, [])
-    command = _of_the_fight(line, table) or scenes.command(line, table)
+    command = _of_the_fight(line, table) or scenes.command(line, table) or tasks.command(line, table)
     return command or deeds.deed(line, table, groups.characters(line, table))
 
 

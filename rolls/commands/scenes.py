@@ -38,7 +38,7 @@ def command(line: Line, table: Table) -> Command | None:
 
 def searching(line: Line, table: Table, keys: list[str]) -> Command:
     """With no trait named: the roll of the first clue that is still to find, or else the system's usual one."""
-    traits = tuple(trait.key for trait in lookup.traits(line, table)) if checks.at_trait(line, "wp") else ()
+    traits = tuple(trait.key for trait in lookup.traits(line, table)) if checks.at_trait(line, table, "wp") else ()
     typed = checks.options(line, Side(traits=traits))
     if typed.needed != 1:
         raise Refusal(gettext_noop("A search needs no number of successes: each clue has its own."))

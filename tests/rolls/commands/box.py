@@ -1,7 +1,8 @@
+from campaign.sheets.spells import save_spell
 from rolls.commands.line import cut
 from rolls.commands.parser import read
 from rolls.play.table import Table
-from tests.tables import by_gm
+from tests.tables import by_gm, named
 
 
 def reading(campaign, line):
@@ -17,6 +18,10 @@ def run(campaign, *lines):
     for line in lines:
         reading(campaign, line).run(by_gm(campaign))
     return campaign.entries.order_by("-pk").first()
+
+
+def save(campaign, caster, **choices):
+    return save_spell(by_gm(campaign), named(campaign, caster).key, choices)
 
 
 def sides(campaign, line):

@@ -9,16 +9,20 @@ from hypothesis import strategies as st
 
 from campaign.stored import Who
 from rolls.rules.events import Rolled, Sum
-from tests.rolls.commands.box import reading, run
+from tests.rolls.commands.box import reading, run, save
 from tests.rolls.play.script import state_of
 
 WHO = ["bob", "maelle", "all", "sbire1", "sbire", "bob,idriss", "vesper", '"mère cot"', "m", "5d", "2d6-1", "fight", ""]
 WHAT = [
     *("dex+ath", "per+vig", "volonte", "magic", "magic > sbire1 2d6", "for vs sbire2", "> sbire1", "> bob parry"),
     *("-5", "+3", "-2d6", "volonte -1", "is dazed -1 2r", "not dazed", "pass", "brief", "draw bare", "leave", "hide"),
+    *("magic forces2 vulgar q1", "magic forces témoins", "magic spark > sbire1", "magic > bob +1d6 per success"),
+    *("magic > sbire2 is dazed -1", "magic into ritual", "dex+ath vers rit", "backlash"),
 ]
 MORE = ["", "", "", "", "@7", "*2", "+1", "wp", "ko", "ask", "= 3 9 5 7 5 6", "# <b>why</b>", "vs", "-", "0" * 400]
+MORE += ["q1", "spec", "into ritual", "5r"]
 WHOLE = ["next", "undo", "end", "join 2x sbire", "note hello", "chapter One", "d100", "4d @9"]
+WHOLE += ["task old lock *4 2r", "tâche", "continue", "close ritual"]
 LINES = st.one_of(
     st.tuples(*map(st.sampled_from, (["", "", "!"], WHO, WHAT, MORE))).map(" ".join),
     st.tuples(*map(st.sampled_from, (["", "!"], WHOLE, MORE))).map(" ".join),
@@ -27,12 +31,15 @@ LINES = st.one_of(
 ).map(lambda line: line[:500].replace("\0", ""))  # No address may hold a null character, so it has no preview.
 KINDS = {"wound": "vitality", "heal": "vitality", "lift": "condition", "hide": "scene", "show": "scene"}
 KINDS |= dict.fromkeys(("pass", "brief", "draw", "next"), "turn") | dict.fromkeys(("leave", "join", "end"), "fight")
+KINDS["put-away"] = "task"
 on_one_campaign = settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
 @pytest.fixture
 def fighting(d10):
     run(d10, "fight all,2x sbire", "bob -4")
+    run(d10, "task ritual *30", "5d into ritual = 6 6 2 2 2", "maelle paradox +5", "maelle quintessence +1")
+    save(d10, "Maëlle", name="Spark", spheres={"forces": 2}, manner="vulgar", effect="wound", dice="1d6")
     return d10
 
 
