@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from campaign.admin.forms import PageForm
 from campaign.admin.pages import JournalledPage
 from campaign.models import Trait
-from rolls.models import Fight, HouseRules
+from rolls.models import Fight, HouseRules, Task
 from rolls.models.house_rules import RULES
 from rolls.play.settings import INITIATIVE
 
@@ -78,3 +78,14 @@ class FightPage(JournalledPage):
         names = dict(fight.campaign.characters.values_list("key", "name"))
         beats = ((score, ", ".join(names.get(f.key, f.key) for f in beat)) for score, beat in fight.order.beats)
         return format_html_join("", "<div><b>{}</b> {}</div>", beats)
+
+
+@admin.register(Task)
+class TaskPage(JournalledPage):
+    """The roll that "Continue" repeats belongs to play."""
+
+    list_display = ("name", "campaign", "progress", "total", "secret", "put_away")
+    list_filter = ("campaign", "put_away", "secret")
+    search_fields = ("name", "campaign__name")
+    ordering = ("campaign", "put_away", "pk")
+    fields = ("campaign", "name", "progress", "total", "rolls", "most_rolls", "secret", "botched", "put_away")

@@ -1,4 +1,4 @@
-"""What must always hold of a campaign's house rules and fights."""
+"""What must always hold of a campaign's house rules, fights and long tasks."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,7 @@ from campaign.journal.invariants import Breach, Problem, Scope, invariant, too_m
 from campaign.models import Trait
 from campaign.refusal import Refusal, gettext_noop
 from campaign.starters import STARTERS
-from rolls.models import Fight, HouseRules
+from rolls.models import Fight, HouseRules, Task
 
 _PAIR = ("initiative_first", "initiative_second")
 
@@ -45,3 +45,11 @@ def prepared_fights_are_within_the_limit(scope: Scope) -> Iterator[Breach]:
     if prepared.count() > limits.PREPARED_FIGHTS:
         message = gettext_noop("A campaign holds at most %(limit)s prepared fights.")
         yield too_many(prepared.order_by("-pk"), message, limits.PREPARED_FIGHTS)
+
+
+@invariant({Task: "total most_rolls progress rolls botched put_away"})
+def open_tasks_are_within_the_limit(scope: Scope) -> Iterator[Breach]:
+    shown = scope.all(Task).filter(put_away=False).defer("last_roll").order_by("-pk")
+    if len(under_way := [task for task in shown if task.figures.state == "open"]) > limits.OPEN_TASKS:
+        message = gettext_noop("At most %(limit)s tasks are open at once.")
+        yield too_many(under_way, message, limits.OPEN_TASKS, strict=True)

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from rolls.views import campaign_file, demo, settings
+from rolls.views import campaign_file, demo, saved_spells, settings
 from rolls.views.player import acts
 from rolls.views.player import page as seat
 from rolls.views.reference import rules, statistics
@@ -28,6 +28,9 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("unpin/", checks.pin, {"on": False}, name="unpin"),
     path("journal/<slug:key>/again/", checks.roll_again, name="roll_again"),
     path("spell/", checks.keep_spell, name="keep_spell"),
+    path("sheets/<slug:key>/spells/new/", saved_spells.edit, name="new_spell"),
+    path("sheets/<slug:key>/spells/<slug:spell>/", saved_spells.edit, name="edit_spell"),
+    path("sheets/<slug:key>/spells/<slug:spell>/delete/", saved_spells.delete, name="delete_spell"),
     path("tasks/new/", tasks.open_task, name="open_task"),
     path("tasks/<slug:key>/", tasks.edit, name="edit_task"),
     path("tasks/<slug:key>/continue/", tasks.continue_task, name="continue_task"),

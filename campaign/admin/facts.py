@@ -6,13 +6,16 @@ from django.apps import apps
 from django.conf import settings
 from django.db import models
 from django.utils import translation
+from django.utils.functional import lazy
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
-from campaign.models import Carried, Change, Character, Knowledge, Rating, Role
+from campaign import limits
+from campaign.models import Carried, Change, Character, Knowledge, Rating, Role, SavedSpell
 from campaign.models.facts import Facts, Group
 from campaign.models.journalled import Values
 from campaign.models.named import Named
+from campaign.sheets.spells import spheres_in_words
 from campaign.stored import MENTION, KeyOrBlank, Names, Searched, Stored, Words
 
 
@@ -57,7 +60,7 @@ def _row_edit(change: Change, subject: models.Model) -> RowEdit:
         name=None if row == subject else _name(row),
         action="changed" if before and after else "added" if after else "removed",
         fields=tuple(
-            _field_edit(field, before, after)
+            _field_edit(row, field, before, after)
             for field in model._meta.concrete_fields
             # Of a new row, only the fields that differ from a blank one are listed.
             if field.attname in after and field.editable and (before or _stands_out(field, after[field.attname]))
@@ -70,16 +73,19 @@ def _stands_out(field: "models.Field[Any, Any]", value: object) -> bool:
     return not identifies and value != field.get_default()
 
 
-def _field_edit(field: "models.Field[Any, Any]", before: Values, after: Values) -> FieldEdit:
+def _field_edit(row: models.Model, field: "models.Field[Any, Any]", before: Values, after: Values) -> FieldEdit:
     # Notes are too long to quote.
     sides = {} if isinstance(field, models.TextField) else {"before": before, "after": after}
-    shown = {side: _shown(field, values[field.attname]) for side, values in sides.items() if values}
+    shown = {side: _shown(row, field, values[field.attname]) for side, values in sides.items() if values}
     return FieldEdit(label=_in_each_language(field.verbose_name), **shown)
 
 
-def _shown(field: "models.Field[Any, Any]", value: object) -> Words:
+def _shown(row: models.Model, field: "models.Field[Any, Any]", value: object) -> Words:
     if value in (None, ""):
         return "—"
+    if isinstance(row, SavedSpell) and isinstance(value, dict):
+        traits = row.character.campaign.traits.all()
+        return _in_each_language(lazy(lambda: spheres_in_words(value, traits)[: limits.COMMAND], str)())
     if isinstance(field, models.ForeignKey):
         return _name(field.remote_field.model._base_manager.get(pk=value))
     if isinstance(value, bool):
@@ -92,6 +98,8 @@ def _name(row: models.Model) -> Words:
         return _in_each_language(format_lazy(_("{name} in the cast"), name=row))
     if isinstance(row, Knowledge):
         return _in_each_language(format_lazy(_("Known to {name}"), name=row) if row.knower else _("Known to everyone"))
+    if isinstance(row, SavedSpell):
+        return f"{row.character} · {row}"
     named = row.trait if isinstance(row, Rating) else row.gear if isinstance(row, Carried) else row
     return Names(**named.names) if isinstance(named, Named) else str(named)
 

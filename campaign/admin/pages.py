@@ -123,12 +123,16 @@ class JournalledPage(Page):
             request.POST = posted  # type: ignore[assignment]
         return super().response_add(request, obj, post_url_continue)
 
+    def campaign_of(self, request: HttpRequest, row: Any) -> Campaign:
+        """With no row, that of the one which is being added."""
+        if row is None:
+            return Campaign.objects.get(pk=request.POST.get("campaign", ""))
+        return row if isinstance(row, Campaign) else row.campaign
+
     def _campaign(self, request: HttpRequest, object_id: str | None) -> Campaign | None:
         """None where the form is bound to fail, or founds a campaign."""
-        if object_id:
-            row = self.get_object(request, unquote(object_id))
-            return row if row is None or isinstance(row, Campaign) else row.campaign
+        row = self.get_object(request, unquote(object_id)) if object_id else None
         try:
-            return Campaign.objects.get(pk=request.POST.get("campaign", ""))
+            return None if object_id and row is None else self.campaign_of(request, row)
         except (ValueError, Campaign.DoesNotExist):
             return None

@@ -101,13 +101,13 @@ def only_skills_have_specialities(scope: Scope) -> Iterator[Breach]:
 @invariant({Carried: "readied"})
 def one_weapon_is_in_hand(scope: Scope) -> Iterator[Breach]:
     in_hand = scope.on_sheets(Carried).filter(readied=True, gear__kind=Gear.Kind.WEAPON)
-    for rows in _sheets_with_more_than(1, in_hand.select_related("gear")):
+    for rows in sheets_with_more_than(1, in_hand.select_related("gear")):
         yield from full_hands(rows)
 
 
 @invariant({Condition: "character"})
 def conditions_are_within_the_limit(scope: Scope) -> Iterator[Breach]:
-    for rows in _sheets_with_more_than(limits.CONDITIONS, scope.on_sheets(Condition)):
+    for rows in sheets_with_more_than(limits.CONDITIONS, scope.on_sheets(Condition)):
         yield too_many(rows, gettext_noop("A character has at most %(limit)s conditions."), limits.CONDITIONS)
 
 
@@ -116,7 +116,7 @@ def _ratings(scope: Scope, suspect: Q) -> QuerySet[Rating]:
     return scope.on_sheets(Rating).filter(suspect).select_related("trait", "character").order_by("pk")
 
 
-def _sheets_with_more_than(limit: int, rows: QuerySet[Row]) -> Iterator[Iterator[Row]]:
+def sheets_with_more_than(limit: int, rows: QuerySet[Row]) -> Iterator[Iterator[Row]]:
     crowded = rows.values("character").annotate(count=Count("pk")).filter(count__gt=limit).values("character")
     found = rows.filter(character__in=crowded).select_related("character").order_by("character", "pk")
     return (group for _, group in groupby(found, attrgetter("character_id")))

@@ -62,6 +62,7 @@ class Recording:
     def saw(self, row: Journalled, before: Values | None, after: Values | None) -> None:
         self.changes.append(Change(ref=row.ref, model=row._meta.label_lower, row=row.pk, before=before, after=after))
         self.writes.saw(row, after)
+        self._uses.update(row.refs_in(before or {}), row.refs_in(after or {}))
         for field in row._meta.concrete_fields:
             model = field.related_model
             if isinstance(model, type) and issubclass(model, Keyed) and model is not Campaign:

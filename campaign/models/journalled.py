@@ -120,6 +120,10 @@ class Journalled(models.Model):
         """What the journal calls this row. A row that takes the place of a deleted one has the same name."""
         raise NotImplementedError
 
+    def refs_in(self, values: Values) -> Iterable[str]:
+        """The rows that these values name by their key, where no link would tell the journal of them."""
+        return ()
+
     def journalled_values(self) -> Values:
         return {
             field.attname: getattr(self, field.attname)

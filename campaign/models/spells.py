@@ -4,7 +4,8 @@ from django.utils.translation import pgettext_lazy
 
 from campaign import limits
 from campaign.models.characters import Character, Condition
-from campaign.models.journalled import Keyed
+from campaign.models.journalled import Keyed, Values
+from campaign.models.traits import Trait
 from campaign.models.validators import between, validate_notation
 
 
@@ -53,3 +54,6 @@ class SavedSpell(Keyed):
 
     def __str__(self) -> str:
         return self.name
+
+    def refs_in(self, values: Values) -> list[str]:
+        return [Trait(key=key).ref for key in values.get("spheres", ())]

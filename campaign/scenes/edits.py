@@ -1,17 +1,15 @@
 """Preparing scenes and clues, each change as one journal entry."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
-from hashlib import sha256
-from typing import Any, Literal
+from typing import Literal
 
 from django.db.models import Max
 
 from campaign import journal
 from campaign.journal import Author, Recording
+from campaign.journal.revisions import Revision
 from campaign.models import Campaign, Clue, Role, Scene
 from campaign.models.facts import Facts, Group, kinds_in
-from campaign.models.journalled import Values
 from campaign.models.order import move
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Key, Name
@@ -26,29 +24,6 @@ class SceneEdit(Facts):
     action: Action
     key: Key
     title: Name
-
-
-@dataclass(frozen=True)
-class Revision:
-    """What an editor holds, by column. Only what differs from `seen` is written, so the rest of a later edit stands."""
-
-    typed: Values
-    seen: Values = field(default_factory=dict)
-    # The fingerprint of the conflict that this person has been shown, and chooses to write over.
-    overrides: str = ""
-
-    @property
-    def changes(self) -> Values:
-        return {name: value for name, value in self.typed.items() if self.seen.get(name, ...) != value}
-
-
-class Conflict(Refusal):
-    """`theirs` holds what someone else has written since, in columns that this edit would replace."""
-
-    def __init__(self, theirs: Values) -> None:
-        super().__init__(gettext_noop("Someone else changed this while you were editing it."))
-        self.theirs = theirs
-        self.fingerprint = sha256(repr(sorted(theirs.items())).encode()).hexdigest()[:16]
 
 
 def find_scene(campaign: Campaign, key: str) -> Scene:
@@ -126,14 +101,8 @@ def rely_on_wording(recording: Recording, row: Scene | Clue) -> None:
     recording.use(*edits.only("key"))
 
 
-def _write(row: Any, edit: Revision) -> None:
-    changes = edit.changes
-    now = {name: getattr(row, name) for name in changes if row.pk}
-    theirs = {name: value for name, value in now.items() if value not in (changes[name], edit.seen.get(name, value))}
-    if theirs and (conflict := Conflict(theirs)).fingerprint != edit.overrides:
-        raise conflict
-    for name, value in changes.items():
-        setattr(row, name, value)
+def _write(row: Scene | Clue, edit: Revision) -> None:
+    edit.apply(row)
     row.save()
 
 

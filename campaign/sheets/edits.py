@@ -58,7 +58,7 @@ def edit_sheet(
 ) -> Character:
     """Only `changes` is written, so whatever else happened to the character meanwhile stands."""
     with journal.record(author) as recording:
-        character = _stored(author.campaign, key)
+        character = find_character(author.campaign, key)
         if for_player and (character.archived or not character.open_to_player):
             raise Refusal(gettext_noop("The GM has closed this sheet."))
         sheet = Sheet(character, Catalog(author.campaign))
@@ -74,7 +74,7 @@ def edit_sheet(
 
 def duplicate_sheet(author: Author, key: str) -> Character:
     with journal.record(author) as recording:
-        original = _stored(author.campaign, key)
+        original = find_character(author.campaign, key)
         twin = copy_character(original, _next_name(original))
         recording.facts = SheetEdit(action="duplicated", character=twin.who, original=original.who)
     return twin
@@ -82,7 +82,7 @@ def duplicate_sheet(author: Author, key: str) -> Character:
 
 def set_archived(author: Author, key: str, archived: bool) -> Character:
     with journal.record(author) as recording:
-        character = _stored(author.campaign, key)
+        character = find_character(author.campaign, key)
         character.archived = archived
         character.save(update_fields=["archived"])
         recording.facts = SheetEdit(action="archived" if archived else "restored", character=character.who)
@@ -98,7 +98,7 @@ def _refuse_conflict(character: Character, now: Values, changes: Values, seen: S
         raise Conflict(theirs)
 
 
-def _stored(campaign: Campaign, key: str) -> Character:
+def find_character(campaign: Campaign, key: str) -> Character:
     character = campaign.characters.filter(key=key).first()
     if character is None:
         raise Refusal(gettext_noop("This character no longer exists."))

@@ -79,7 +79,8 @@ class Sheet:
     def contents(self) -> Hashable:
         """Equal for two sheets of one catalog if they differ only by vitality and conditions."""
         fields = self.character.journalled_values() | {"vitality": None}
-        return repr((fields, self._rows.ratings[self._id], self._rows.carried[self._id]))
+        spells = [spell.journalled_values() for spell in self._rows.spells[self._id]]
+        return repr((fields, self._rows.ratings[self._id], self._rows.carried[self._id], spells))
 
     @property
     def values(self) -> dict[str, int]:

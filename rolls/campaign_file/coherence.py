@@ -7,13 +7,14 @@ from django.core.exceptions import NON_FIELD_ERRORS
 
 from campaign import dice, limits
 from campaign.journal.invariants import Problem
-from campaign.models import Character, Picture
+from campaign.models import Character, Picture, Trait
 from campaign.models.journal import EVERYONE, GM_ONLY
 from campaign.refusal import Refusal, gettext_noop
 from rolls.campaign_file import layout
 from rolls.campaign_file.faults import TOO_MANY, UNKNOWN, Misfit, Step
 from rolls.campaign_file.rows import Part, Rows
 from rolls.models import Fight, HouseRules
+from rolls.rules.checks import Roll
 
 # Audiences and addresses use these words where a key could stand.
 _RESERVED = (EVERYONE, GM_ONLY, "new", "import")
@@ -40,6 +41,9 @@ def verify(file: Part) -> None:
         _verify_sheet(character, keys, "characters", place)
     _verify_fights(file["fights"], keys[Character], _unique(file["journal"], "key", "journal"))
     _verify_scenes(file, keys)
+    for place, task in enumerate(file["tasks"]):
+        if task["last_roll"]:
+            _verify_last_roll(task["last_roll"], keys, "tasks", place, "last_roll")
     later_undos: set[str] = set()
     for place, entry in reversed(list(enumerate(file["journal"]))):
         _refer(entry["undone_by"], later_undos, "journal", place, "undone_by")
@@ -115,6 +119,17 @@ def _verify_scenes(file: Part, keys: Keys) -> None:
     _once([(part["clue"], part["knower"]) for part in file["knowledge"]], "knowledge")
     for place, part in enumerate(file["knowledge"]):
         _verify_links(layout.KNOWLEDGE, part, keys, "knowledge", place)
+
+
+def _verify_last_roll(roll: Roll, keys: Keys, *path: Step) -> None:
+    """Whether it can still be rolled is for the rules to say, when the GM continues the task."""
+    for member in ("task", "opens", "opposed", "targets"):
+        if getattr(roll, member):
+            raise Misfit(Refusal(UNKNOWN), *path, member)
+    for rank, side in enumerate(roll.sides):
+        _refer(side.who or None, keys[Character], *path, "sides", rank, "who")
+        for place, key in enumerate(side.traits):
+            _refer(key, keys[Trait], *path, "sides", rank, "traits", place)
 
 
 def _verify_fights(fights: list[Part], characters: Container[str], entries: Container[str]) -> None:

@@ -21,11 +21,13 @@ from campaign.refusal import Refusal, gettext_noop
 from rolls.campaign_file import coherence, entries, layout, parser, pictures
 from rolls.campaign_file.faults import Misfit, checked
 from rolls.campaign_file.rows import Part, Rows
-from rolls.models import Fight, HouseRules, Pin
+from rolls.models import Fight, HouseRules, Pin, Task
+from rolls.rules.checks import Roll
 from rolls.rules.initiative import Order
 from rolls.rules.plans import Recruit, Side
 
 _PIN, _ROSTER, _ORDER = TypeAdapter(Side), TypeAdapter(list[Recruit]), TypeAdapter(Order)
+_ROLL = TypeAdapter(Roll)
 _compact = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
 
 
@@ -109,7 +111,7 @@ def _table(campaign: Campaign) -> Part:
 
 
 def _adventure(campaign: Campaign) -> Part:
-    """Only the lists that hold something: a campaign with no scene has as short a file as ever."""
+    """Only the lists that hold something: a campaign with no scene or task has as short a file as ever."""
     casts: defaultdict[int, Part] = defaultdict(dict)
     roles = Role.objects.filter(scene__campaign=campaign).order_by("pk")
     for scene, character in roles.values_list("scene", "character__key"):
@@ -118,6 +120,7 @@ def _adventure(campaign: Campaign) -> Part:
         "scenes": [part | casts[pk] for part, pk in layout.SCENES.written(campaign.scenes.all(), "pk")],
         "clues": [part for (part,) in layout.CLUES.written(campaign.clues.all())],
         "knowledge": [part for (part,) in layout.KNOWLEDGE.written(Knowledge.objects.filter(campaign=campaign))],
+        "tasks": _tasks(campaign),
     }
     return {name: rows for name, rows in lists.items() if rows}
 
@@ -147,6 +150,13 @@ def _fights(campaign: Campaign) -> list[Part]:
         more = {"roster": _rewritten(_ROSTER, roster), "order": order, "started_by": started_by}
         fights.append(part | {name: value for name, value in more.items() if value})
     return fights
+
+
+def _tasks(campaign: Campaign) -> list[Part]:
+    return [
+        part | ({"last_roll": _rewritten(_ROLL, _without("task", roll))} if roll else {})
+        for part, roll in layout.TASKS.written(Task.objects.filter(campaign=campaign), "last_roll")
+    ]
 
 
 def _without(member: str, stored: Part) -> Part:

@@ -18,7 +18,8 @@ from campaign.stored import to_json
 from rolls.campaign_file import coherence, layout, parser
 from rolls.campaign_file.entries import Read
 from rolls.campaign_file.rows import Part, Saved
-from rolls.models import Fight, Pin
+from rolls.models import Fight, Pin, Task
+from rolls.rules.checks import Roll
 from rolls.rules.plans import Recruit, Side
 
 _BATCH = 500
@@ -67,6 +68,7 @@ def _add_table(campaign: Campaign, file: Part) -> None:
     add([layout.SCENES.row(part, saved, campaign=campaign, order=order) for order, part in scenes])
     add([layout.CLUES.row(part, saved, campaign=campaign) for part in file["clues"]])
     add([_fight(campaign, part, saved) for part in file["fights"]])
+    add([_task(campaign, part) for part in file["tasks"]])
     layout.HOUSE_RULES.row(file["house_rules"], saved, campaign=campaign).save()
     _fill_sheets(file["characters"], saved)
     _fill_scenes(campaign, file, saved)
@@ -101,6 +103,13 @@ def _fight(campaign: Campaign, part: Part, saved: Saved) -> Fight:
     if part["order"]:
         fight.order = part["order"]
     return fight
+
+
+def _task(campaign: Campaign, part: Part) -> Task:
+    task: Task = layout.TASKS.row(part, {}, campaign=campaign)
+    if part["last_roll"]:
+        task.last_roll = to_json(Roll, replace(part["last_roll"], task=task.key))
+    return task
 
 
 def _entry(campaign: Campaign, read: Read) -> Entry:

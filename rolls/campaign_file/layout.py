@@ -2,15 +2,28 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, StrictStr, TypeAdapter
+from pydantic import BeforeValidator, Field, StrictStr, TypeAdapter
 
 from campaign import limits
-from campaign.models import Campaign, Carried, Character, Clue, Condition, Gear, Knowledge, Rating, Scene, Trait
+from campaign.models import (
+    Campaign,
+    Carried,
+    Character,
+    Clue,
+    Condition,
+    Gear,
+    Knowledge,
+    Rating,
+    SavedSpell,
+    Scene,
+    Trait,
+)
 from campaign.models.characters import DETAILS
 from campaign.models.declarations import field_of
 from campaign.stored import Key
 from rolls.campaign_file.rows import Rows, many, optional, record, type_of, whole
-from rolls.models import Fight, HouseRules
+from rolls.models import Fight, HouseRules, Task
+from rolls.rules.checks import Roll
 from rolls.rules.initiative import Order
 from rolls.rules.plans import Recruit, Side
 
@@ -28,6 +41,7 @@ _NAMES = record(fr=type_of(field_of(Trait, "name_fr")), en=type_of(field_of(Trai
 # A file must give these members of an order, though the rules have defaults for them.
 _GIVEN = TypeAdapter[Any](record("allow", round=Any, fighters=many(record("allow", side=Any), _PLENTY)))
 _ORDER = Annotated[Order, BeforeValidator(_GIVEN.validate_python)]
+_LEVELS: Any = Annotated[dict[Key, whole(1, limits.RATING)], Field(max_length=limits.TRAITS)]  # type: ignore[misc]
 
 HOUSE_RULES = Rows(
     HouseRules, always="tens ones botch wide_difficulty strictly_under naturals players_roll players_see_odds"
@@ -39,6 +53,7 @@ SHEET_LISTS = {
     "ratings": (Rows(Rating), "trait", limits.TRAITS),
     "carried": (Rows(Carried), "gear", limits.GEAR),
     "conditions": (Rows(Condition), "key", _PLENTY),
+    "spells": (Rows(SavedSpell, holds={"spheres": _LEVELS}), "key", limits.SPELLS),
 }
 CHARACTERS = Rows(
     Character,
@@ -59,8 +74,18 @@ SCENES = Rows(Scene, omit=("order",), cast=_listed(Key, _PLENTY))
 CLUES = Rows(Clue)
 # In the order in which it was learnt, which is that of the players' lists.
 KNOWLEDGE = Rows(Knowledge)
+# A last roll does not name its task: where it stands says which it is.
+TASKS = Rows(Task, omit=("last_roll",), last_roll=optional(Roll))
 # The lists of rows with keys at the top of the file.
-LISTS = {"traits": TRAITS, "gear": GEAR, "characters": CHARACTERS, "fights": FIGHTS, "scenes": SCENES, "clues": CLUES}
+LISTS = {
+    "traits": TRAITS,
+    "gear": GEAR,
+    "characters": CHARACTERS,
+    "fights": FIGHTS,
+    "scenes": SCENES,
+    "clues": CLUES,
+    "tasks": TASKS,
+}
 
 CAMPAIGN = TypeAdapter[dict[str, Any]](
     record(
@@ -76,6 +101,7 @@ CAMPAIGN = TypeAdapter[dict[str, Any]](
         scenes=_listed(SCENES.shape, limits.SCENES),
         clues=_listed(CLUES.shape, _PLENTY),
         knowledge=_listed(KNOWLEDGE.shape, _MOST_ENTRIES),
+        tasks=_listed(TASKS.shape, _PLENTY),
         pictures=_listed(record(key=Key, content=StrictStr), limits.PICTURES),
         # Read one entry at a time: see `entries`.
         journal=many(Any, _MOST_ENTRIES),

@@ -71,10 +71,18 @@ class Rows:
     """A field with a default may be left out, so older files still read when a model gains one.
 
     `always` names those that the file must give all the same. The fields in `omit` are left to the caller, and so are
-    the members in `more`.
+    the members in `more`. `holds` gives the type of each field that is stored as JSON.
     """
 
-    def __init__(self, model: type[models.Model], *, always: str = "", omit: Collection[str] = (), **more: Any) -> None:
+    def __init__(
+        self,
+        model: type[models.Model],
+        *,
+        always: str = "",
+        omit: Collection[str] = (),
+        holds: Part | None = None,
+        **more: Any,
+    ) -> None:
         self.model: Any = model
         fields = {field.name: field for field in model._meta.fields if field.name not in (*_IMPLIED, *omit)}
         self.links: dict[str, Any] = {name: field.related_model for name, field in fields.items() if field.is_relation}
@@ -84,7 +92,8 @@ class Rows:
             for name, field in fields.items()
             if (field.has_default() or field.blank or field.null) and name not in ("key", *always.split())
         }
-        members = {name: type_of(field) | None if field.null else type_of(field) for name, field in fields.items()}
+        types = {name: (holds or {}).get(name) or type_of(field) for name, field in fields.items()}
+        members = {name: types[name] | None if field.null else types[name] for name, field in fields.items()}
         members |= {name: optional(members[name], default) for name, default in self._defaults.items()}
         self.shape = record(**members, **more)
 

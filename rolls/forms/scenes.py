@@ -1,69 +1,37 @@
-"""The editors of a scene and of a clue. Each carries the values it was opened with, and saves only what was changed."""
+"""The editors of a scene and of a clue."""
 
-import json
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
+from campaign.forms.editor import Editor
 from campaign.forms.model_fields import form_field
 from campaign.forms.pictures import PictureField
 from campaign.models import Campaign, Clue, Scene, Trait
 from campaign.models.declarations import field_of
 from campaign.models.scenes import CLUE_TRAITS
-from campaign.scenes.edits import Conflict, Revision
 from rolls.play.table import Listed, Table
 
 _IN_CAST = "cast."
 
 
-class _Editor(forms.Form):
-    """Its other fields bear the names of the row's."""
-
-    seen = forms.CharField(widget=forms.HiddenInput, required=False)
-    overrides = forms.CharField(widget=forms.HiddenInput, required=False)
-
+class _Illustrated(Editor):
     def __init__(self, row: Scene | Clue, campaign: Campaign, data: QueryDict | None, **more: Any) -> None:
-        # A clue's dialog opens over its scene's form, which has fields of the same names.
-        super().__init__(data, auto_id=f"{row._meta.model_name}_%s")
-        self.fields["picture"] = PictureField(campaign, label=_("Picture"), required=False)
-        self.fields |= self.more_fields()
-        self.columns = {
-            name: field_of(type(row), name).attname for name in self.fields if name not in _Editor.base_fields
-        }
-        opened = {column: getattr(row, column) for column in self.columns.values()} | more
-        self.initial = {name: opened[column] for name, column in self.columns.items()}
-        self.initial |= {"picture": row.picture, "seen": json.dumps(opened)}
-        self.opened = opened | _read_seen(data.get("seen", "") if data else "", opened)
-        self.is_new = row.pk is None
+        self.campaign = campaign
+        super().__init__(row, data, **more)
+        self.initial["picture"] = row.picture
 
     def more_fields(self) -> dict[str, forms.Field]:
-        return {}
-
-    @property
-    def edit(self) -> Revision:
-        typed = {
-            column: getattr(self.cleaned_data[name], "pk", self.cleaned_data[name])
-            for name, column in self.columns.items()
-        }
-        return Revision(typed, {} if self.is_new else self.opened, self.cleaned_data["overrides"])
-
-    def contested(self, conflict: Conflict) -> list[tuple[Any, str]]:
-        """The label of each field at stake, and what the other person wrote there if it is text."""
-        theirs = (
-            (self[name].label, conflict.theirs[column])
-            for name, column in self.columns.items()
-            if column in conflict.theirs
-        )
-        return [(label, value if isinstance(value, str) else "") for label, value in theirs]
+        return {"picture": PictureField(self.campaign, label=_("Picture"), required=False)}
 
 
 class NewSceneForm(forms.Form):
     title = form_field(Scene, "title")
 
 
-class SceneForm(_Editor):
+class SceneForm(_Illustrated):
     title = form_field(Scene, "title", label=_("Title, which the players will see"))
     gm_text = form_field(
         Scene, "gm_text", help_text=_("Only GMs see it. Markdown: **bold**, *italics*, # heading, - list.")
@@ -90,7 +58,7 @@ class SceneForm(_Editor):
         return (self.ticked - before) & offered, (before - self.ticked) & offered
 
 
-class ClueForm(_Editor):
+class ClueForm(_Illustrated):
     title = form_field(Clue, "title")
     text = form_field(Clue, "text", label=_("What the player reads"))
 
@@ -117,6 +85,7 @@ class ClueForm(_Editor):
         scenes = self.table.campaign.scenes.values_list("pk", "title")
         needed = _("Successes needed") if system.counts_successes else _("Margin needed")
         return {
+            **super().more_fields(),
             "scene": _choice(_("Scene"), [("", _("None: a loose handout")), *scenes]),
             **{name: _choice(field_of(Clue, name).verbose_name, [("", "—"), *traits]) for name in CLUE_TRAITS},
             "difficulty": _choice(
@@ -128,16 +97,3 @@ class ClueForm(_Editor):
 
 def _choice(label: Any, choices: list[Any]) -> forms.Field:
     return forms.TypedChoiceField(label=label, choices=choices, coerce=int, empty_value=None, required=False)
-
-
-def _read_seen(text: str, opened: dict[str, Any]) -> dict[str, Any]:
-    """It needs no signature: a false one changes only which of its sender's own values are saved."""
-    try:
-        seen = dict(json.loads(text))
-    except (ValueError, TypeError, RecursionError):
-        return {}
-    return {
-        name: value
-        for name, value in seen.items()
-        if name in opened and isinstance(value, list) == isinstance(opened[name], list)
-    }

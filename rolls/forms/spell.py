@@ -1,4 +1,4 @@
-"""A spell's choices, as the roll panel, the phone and the sheet send them."""
+"""A spell's choices, as the roll panel and the phone send them."""
 
 from typing import Any
 
@@ -11,7 +11,9 @@ from campaign.models import SavedSpell
 from rolls.rules.casting import PLAIN, Spell
 
 SPHERE = "sphere."
-_OF_A_CONDITION = ("condition", "modifier", "rounds", "against", "until")
+OF_SPHERES = ("manner", "quintessence")
+OF_DICE = ("dice", "per_success")
+OF_A_CONDITION = ("condition", "modifier", "rounds", "against", "until")
 
 
 class SpellForm(forms.Form):
@@ -43,15 +45,20 @@ class SpellForm(forms.Form):
 
     @property
     def spell(self) -> Spell:
-        """What a choice makes meaningless is left out: the manner with no sphere, the dice of a condition."""
+        """Dice alone are enough to say that it wounds."""
         said = {name: value for name, value in self.cleaned_data.items() if value}
-        spheres = sorted((name.removeprefix(SPHERE), said[name]) for name in said if name.startswith(SPHERE))
-        effect: Any = said.get("effect") or ("wound" if "damage" in said else "")
-        names: tuple[str, ...] = ("manner", "quintessence") if spheres else ()
-        names += _OF_A_CONDITION if effect == "condition" else ("per_success",) if effect else ()
-        dice = said.get("damage", "") if effect != "condition" else ""
-        chosen = {name: said[name] for name in names if name in said}
-        return Spell(said.get("spell_name", ""), tuple(spheres), effect=effect, dice=dice, **chosen)
+        spheres = {name.removeprefix(SPHERE): said[name] for name in said if name.startswith(SPHERE)}
+        effect = said.get("effect") or ("wound" if "damage" in said else "")
+        renamed = {"name": said.get("spell_name"), "dice": said.get("damage")}
+        return meaningful(said | renamed | {"spheres": spheres, "effect": effect})
+
+
+def meaningful(choices: dict[str, Any]) -> Spell:
+    """What a choice makes meaningless is left out: the manner with no sphere, the dice of a condition."""
+    spheres, effect = tuple(sorted(choices["spheres"].items())), choices["effect"]
+    names: tuple[str, ...] = ("name", *OF_SPHERES) if spheres else ("name",)
+    names += OF_A_CONDITION if effect == "condition" else OF_DICE if effect else ()
+    return Spell(spheres=spheres, effect=effect, **{name: choices[name] for name in names if choices.get(name)})
 
 
 def fields_of_spell(spell: Spell) -> dict[str, Any]:

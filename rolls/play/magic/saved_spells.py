@@ -6,6 +6,7 @@ from typing import NamedTuple
 from campaign import journal
 from campaign.journal import Author
 from campaign.models import SavedSpell, Trait
+from campaign.models.journalled import Values
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets import spells
@@ -43,6 +44,10 @@ def spell_of(saved: SavedSpell) -> Spell:
     return Spell(**values | {"spheres": tuple(sorted(saved.spheres.items()))})
 
 
+def values_of(spell: Spell) -> Values:
+    return vars(spell) | {"spheres": dict(spell.spheres)}
+
+
 def plan_of(sheet: Sheet, saved: SavedSpell) -> Roll:
     """With no target yet."""
     return Roll((Side(sheet.key, magic=True, difficulty=saved.difficulty, needed=saved.needed),), spell=spell_of(saved))
@@ -52,7 +57,7 @@ def keep(author: Author, side: Side, spell: Spell) -> None:
     """It takes the place of a saved spell of the same name, whose note stays."""
     if not spell.name:
         raise Refusal(gettext_noop("Give the spell a name, to find it later."))
-    values = vars(spell) | {"spheres": dict(spell.spheres), "difficulty": side.difficulty, "needed": side.needed}
+    values = values_of(spell) | {"difficulty": side.difficulty, "needed": side.needed}
     with journal.locked(author.campaign):
         same = (
             each.key for each in Table(author.campaign).sheet(side.who).spells if fold(each.name) == fold(spell.name)

@@ -5,6 +5,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from campaign.accounts.access import author_of, gm_view
+from campaign.journal.revisions import Conflict
 from campaign.models import Campaign, Clue
 from campaign.models.scenes import CLUE_TRAITS
 from campaign.scenes import edits, knowledge
@@ -26,7 +27,7 @@ def edit(request: HttpRequest, campaign: Campaign, key: str = "") -> HttpRespons
         return render(request, "scenes/clue_editor.html", {"campaign": campaign, "clue": clue, "form": form})
     try:
         edits.save_clue(author_of(request, campaign), valid(form).edit, key)
-    except edits.Conflict as conflict:
+    except Conflict as conflict:
         context = {"conflict": conflict, "contested": form.contested(conflict)}
         return render(request, "scenes/conflict.html", context, status=REFUSED)
     return None

@@ -12,6 +12,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from campaign.accounts.access import author_of, gm_view
 from campaign.forms.refusals import show_refusal
 from campaign.journal import AlreadyDone
+from campaign.journal.revisions import Conflict
 from campaign.models import Campaign, Scene
 from campaign.refusal import Refusal
 from campaign.scenes import edits
@@ -55,7 +56,7 @@ def edit(request: HttpRequest, campaign: Campaign, key: str) -> HttpResponse:
             edits.edit_scene(form_author(request, campaign), key, form.edit, *form.cast_changes)
         except AlreadyDone:
             return _saved(request, scene)
-        except edits.Conflict as conflict:
+        except Conflict as conflict:
             context |= {"conflict": conflict, "contested": form.contested(conflict)}
         except Refusal as refusal:
             show_refusal(form, refusal)

@@ -9,6 +9,7 @@ import pytest
 from django.db import transaction
 from django.urls import reverse
 
+from campaign.journal.revisions import Conflict
 from campaign.journal.undo import Blocked, undo
 from campaign.models import Knowledge
 from campaign.refusal import Refusal
@@ -198,7 +199,7 @@ def test_two_editors_keep_both_changes_unless_they_wrote_in_the_same_place(d10):
     edits.edit_scene(by_gm(d10), scene.key, edits.Revision(seen | {"gm_text": "Theirs"}, seen))
     edits.edit_scene(by_gm(d10), scene.key, edits.Revision(seen | {"title": "Renamed"}, seen))
     mine = edits.Revision(seen | {"gm_text": "Mine"}, seen)
-    with pytest.raises(edits.Conflict) as conflict:
+    with pytest.raises(Conflict) as conflict:
         edits.edit_scene(by_gm(d10), scene.key, mine)
     assert conflict.value.theirs == {"gm_text": "Theirs"}
     edits.edit_scene(by_gm(d10), scene.key, replace(mine, overrides=conflict.value.fingerprint))
