@@ -13,8 +13,9 @@ from rolls.commands import conditions, groups, lookup
 from rolls.commands.line import Line
 from rolls.play.magic import saved_spells
 from rolls.play.table import Table
-from rolls.rules.casting import PARADOX, PLAIN, QUINTESSENCE, Spell, proposal, spheres_of
+from rolls.rules.casting import PARADOX, PLAIN, QUINTESSENCE, Spell, spheres_of
 from rolls.rules.plans import Side
+from rolls.rules.spell_variants import moved_difficulty
 
 _MANNERS = {
     "coincidental": ("coincidental", "coincidente", "coincident"),
@@ -51,11 +52,8 @@ class Wording:
             typed = replace(typed, needed=self.saved.needed)
         if not (self.saved and self.saved.difficulty and typed.difficulty is None):
             return typed
-        # A difficulty of the GM's own moves as the proposed one would, or more Quintessence would buy nothing.
-        game = self.table.game
-        moved = self.saved.difficulty + proposal(game, self.spell).difficulty - proposal(game, self._base).difficulty
-        allowed = (*game.magic.difficulties, self.saved.difficulty)
-        return replace(typed, difficulty=min(max(moved, min(allowed)), max(allowed)))
+        moved = moved_difficulty(self.table.game, self.saved.difficulty, self._base, self.spell)
+        return replace(typed, difficulty=moved)
 
     def read_part(self) -> bool:
         """Whether there was one here."""

@@ -30,7 +30,7 @@ class Lineup:
 
 
 def line_up(state: State, fights: int = FIGHTS) -> tuple[Lineup, list[Actor]]:
-    """Also gives who stands at each place. Everyone attacks with the weapon in hand."""
+    """Also gives who stands at each place. Everyone attacks with their volley, or else the weapon in hand."""
     order = state.running_order()
     able = [one for one in order.present if state.stance(one.key) not in ("dead", "out")]
     bare = {one.key: _bare(state, one) for one in able}
@@ -56,5 +56,7 @@ def _bare(state: State, fighter: Fighter) -> tuple[Fighter, Actor]:
         weapons=(weapon,),
         weapon=weapon,
         conditions=tuple(sorted((c._replace(name="", key="") for c in actor.conditions if c.modifier), key=repr)),
+        entelechie=actor.entelechie if actor.volley else 0,
         is_player=actor.is_player,
+        volley=actor.volley,
     )

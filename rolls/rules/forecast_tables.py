@@ -5,16 +5,20 @@ from dataclasses import replace
 from itertools import accumulate, groupby
 from typing import NamedTuple, TypeVar, cast
 
-from rolls.rules import initiative
+from rolls.rules import attempts, initiative
 from rolls.rules.draft import Draft
-from rolls.rules.state import Actor, State
-from rolls.rules.strikes import ReadyStrike, Strike
-from rolls.rules.vitality import Chances, Vitality
+from rolls.rules.effects import extras_of
+from rolls.rules.plans import Side
+from rolls.rules.state import Actor, Game, State
+from rolls.rules.strikes import Strike
+from rolls.rules.vitality import Chances, Harm, Vitality
 
 Index = TypeVar("Index")
 Value = TypeVar("Value")
 # Each damage, and the running sum of their chances. The last sum, which is 1, is left out.
 Table = tuple[list[int], list[float]]
+# The roll, what it does, and how to work out its chance of landing with each extra.
+_Attack = tuple[attempts.Attempt, Harm, Callable[[], Chances]]
 
 
 class OnDemand(dict[Index, Value]):
@@ -44,15 +48,12 @@ class Timetable:
     def __init__(self, state: State) -> None:
         self._state = state
         self._coming = self._rounds()
-        self._strikes: dict[object, ReadyStrike] = {}
+        self._attacks: dict[object, _Attack] = {}
         self._tables: dict[object, Table] = {}
         self._wound_levels = OnDemand(_wound_levels)
         # Fighters who differ only by their wounds and conditions share a number.
         alike: dict[object, int] = {}
-        self._sorts = {
-            key: alike.setdefault((actor.weapon, *actor.ratings.values()), len(alike))
-            for key, actor in state.actors.items()
-        }
+        self._sorts = {key: alike.setdefault(_sort(actor), len(alike)) for key, actor in state.actors.items()}
         # To be read in order, from 0.
         self.rounds: OnDemand[int, Round] = OnDemand(lambda _: next(self._coming))
 
@@ -61,16 +62,17 @@ class Timetable:
             moments = list(states)
             beats = [[self._turn(state, key) for key in state.acting] for state in moments]
             yield beats
-            while number > 1 and not any(
-                one.rounds for actor in moments[0].actors.values() for one in actor.conditions
-            ):
+            while number > 1 and not any(map(_will_change, moments[0].actors.values())):
                 yield beats
 
     def _beats(self) -> Iterator[State]:
-        """The fight as it would go if everyone let their turn go by."""
+        """The fight as it would go if everyone let their turn go by, but for the Quintessence that it takes."""
         state = self._state
         while state.acting:
             yield state
+            for key in state.acting:
+                if (volley := state.actors[key].volley) and volley.difficulties[1:]:
+                    state = state.changed(key, volley=volley._replace(difficulties=volley.difficulties[1:]))
             state = replace(state, order=initiative.end_beat(state.running_order())).settled()
 
     def _turn(self, state: State, key: str) -> Turn:
@@ -87,20 +89,40 @@ class Timetable:
         return OnDemand(lambda place: self._table(state, attacker, state.actors[str(place)]))
 
     def _table(self, state: State, attacker: Actor, target: Actor) -> Table:
-        """The one place that knows what a fighter attacks with."""
-        case = (self._sorts[attacker.key], attacker.vitality.wound_level, _modifiers(attacker), _modifiers(target))
-        if case not in self._strikes:
-            duel = State(state.game, {attacker.key: attacker, target.key: target})
-            self._strikes[case] = Strike(attacker.key, (target.key,)).begin(Draft(duel), "", force=False)
-        strike = self._strikes[case]
-        blow = (strike.attack.check, attacker.weapon.dice, target.vitality.protection_from(strike.harm))
+        difficulty = attacker.volley and attacker.volley.difficulties[0]
+        wounds = attacker.vitality.wound_level
+        case = (self._sorts[attacker.key], difficulty, wounds, _modifiers(attacker), _modifiers(target))
+        if case not in self._attacks:
+            self._attacks[case] = _attack(state.game, attacker, target)
+        attempt, harm, chances_to_land = self._attacks[case]
+        blow = (attempt.sum.magic, attempt.check, harm, target.vitality.protection_from(harm))
         if blow not in self._tables:
             # Floats pass through the same sums, several times faster than a pool's long fractions.
-            extras = cast("Chances", {extra: float(chance) for extra, chance in strike.extras.items()})
-            chances = sorted(target.vitality.damages(strike.harm, extras).items())
+            extras = cast("Chances", {extra: float(chance) for extra, chance in chances_to_land().items()})
+            chances = sorted(target.vitality.damages(harm, extras).items())
             sums = list(accumulate(float(chance) for _, chance in chances))
             self._tables[blow] = [damage for damage, _ in chances], sums[:-1]
         return self._tables[blow]
+
+
+def _attack(game: Game, attacker: Actor, target: Actor) -> _Attack:
+    """The one place that knows what a fighter attacks with."""
+    duel = Draft(State(game, {attacker.key: attacker, target.key: target}))
+    if volley := attacker.volley:
+        side = Side(attacker.key, magic=True, difficulty=volley.difficulties[0], needed=volley.needed)
+        spell = attempts.attempt(duel, side)
+        return spell, volley.harm, lambda: extras_of(spell, volley.harm)
+    strike = Strike(attacker.key, (target.key,)).begin(duel, "", force=False)
+    return strike.attack, strike.harm, lambda: strike.extras
+
+
+def _sort(actor: Actor) -> object:
+    spell = actor.volley and (actor.entelechie, actor.volley.harm, actor.volley.needed)
+    return spell or (actor.weapon, *actor.ratings.values())
+
+
+def _will_change(actor: Actor) -> bool:
+    return any(one.rounds for one in actor.conditions) or bool(actor.volley and actor.volley.difficulties[1:])
 
 
 def _wound_levels(vitality: Vitality) -> list[tuple[Vitality, int]]:

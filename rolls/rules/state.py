@@ -10,7 +10,7 @@ from campaign.stored import Names, Who
 from rolls.rules import initiative
 from rolls.rules.initiative import Order, Shape
 from rolls.rules.system import System
-from rolls.rules.vitality import Health, Vitality
+from rolls.rules.vitality import Harm, Health, Vitality
 
 
 class Trait(NamedTuple):
@@ -29,6 +29,15 @@ class Weapon(NamedTuple):
     # The keys of the traits that attack and parry with it.
     traits: tuple[str, ...]
     unparriable: bool = False
+
+
+class Volley(NamedTuple):
+    """A spell that wounds, cast turn after turn."""
+
+    harm: Harm
+    needed: int
+    # One for each casting that Quintessence pays for, then that of all the others.
+    difficulties: tuple[int, ...]
 
 
 class Gauge(NamedTuple):
@@ -119,6 +128,8 @@ class Actor:
     shows_vitality: bool = False
     # For a numbered copy, the name that it shares with the others.
     mob: str = ""
+    # In a forecast only: what it casts in place of using its weapon.
+    volley: Volley | None = None
 
     @property
     def who(self) -> Who:

@@ -18,6 +18,7 @@ PARTS = {
     "browser": "key_to_phone.key_press_to_phones",
     "screen": "requests.crowded_screen",
     "odds": "odds.pool_odds_uncached",
+    "task": "odds.largest_task",
     "forecast": "forecast.forecasts",
     "club": "club.a_club_evening",
 }

@@ -1,19 +1,25 @@
 """The fight that the GM asks about, put together in memory as starting or joining it would."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from campaign import limits
+from campaign.refusal import Refusal
 from rolls.play.combat import fights
+from rolls.play.magic import saved_spells
 from rolls.play.table import Table
 from rolls.rules import combat, mobs
 from rolls.rules.initiative import Order
 from rolls.rules.plans import Recruit
-from rolls.rules.state import Actor, State
+from rolls.rules.spell_variants import volley_of
+from rolls.rules.state import Actor, State, Volley
 from rolls.rules.turns import Join
 
 SIZES = 5
+# A spell is picked by this and its name, which the members of a mob share.
+SPELL = "spell:"
 
 
 class Group(NamedTuple):
@@ -22,6 +28,25 @@ class Group(NamedTuple):
     key: str
     name: str
     members: tuple[Actor, ...]
+    # For each member, the key of its sheet: a copy that is yet to be made has its original's.
+    sheets: tuple[str, ...]
+
+    def spells(self, table: Table, place: int = 0) -> dict[str, Volley]:
+        """By name, the saved spells that wound and that this member can cast."""
+        member, sheet, found = self.members[place], table.sheet(self.sheets[place]), {}
+        for saved in sheet.spells if member.entelechie else ():
+            if saved.effect == "wound":
+                with suppress(Refusal):
+                    found[saved.name] = volley_of(table.game, member, saved_spells.plan_of(sheet, saved))
+        return found
+
+    def armed(self, table: Table, pick: str) -> Iterator[Actor]:
+        """One member of a mob may have lost the weapon or the spell that the others have."""
+        for place, actor in enumerate(self.members):
+            if pick.startswith(SPELL):
+                yield replace(actor, volley=self.spells(table, place).get(pick.removeprefix(SPELL)))
+            else:
+                yield replace(actor, weapon=next((one for one in actor.weapons if one.key == pick), actor.weapon))
 
 
 @dataclass(frozen=True)
@@ -49,14 +74,19 @@ class Question:
         state = table.state(recruit.key for recruit in coming)
         state = state if self.joining else replace(state, order=Order())
         fighting = mobs.bands(state, (fighter.key for fighter in state.running_order().present))
-        groups = [Group(band.key, band.name, tuple(band.able)) for band in fighting if band.able]
+        groups = [
+            Group(band.key, band.name, tuple(band.able), tuple(one.key for one in band.able))
+            for band in fighting
+            if band.able
+        ]
         sides: dict[str, int] = {}
         for recruit in coming:
             actor = state.actors[recruit.key]
             copies = tuple(_copy(actor, len(sides) + number) for number in range(recruit.copies))
-            groups.append(Group(actor.key, mobs.plural(actor.name) if copies[1:] else actor.name, copies or (actor,)))
+            name, members = mobs.plural(actor.name) if copies[1:] else actor.name, copies or (actor,)
+            groups.append(Group(actor.key, name, members, (actor.key,) * len(members)))
             sides |= {member.key: recruit.side or fights.PARTY for member in groups[-1].members}
-        armed = {one.key: _armed(one, self.picks.get(group.key, "")) for group in groups for one in group.members}
+        armed = {one.key: one for group in groups for one in group.armed(table, self.picks.get(group.key, ""))}
         state = replace(state, actors={**state.actors, **armed})
         return combat.foresee(state, Join(tuple(sides), tuple(sides.values())))[1].state, groups
 
@@ -85,8 +115,3 @@ def _copy(original: Actor, number: int) -> Actor:
     """As `copy_character` makes it: unhurt, and nobody's hero."""
     unhurt = replace(original.vitality, points=original.vitality.maximum, survives=False)
     return replace(original, key=f"copy--{number}", vitality=unhurt, conditions=(), is_player=False)
-
-
-def _armed(actor: Actor, pick: str) -> Actor:
-    """One member of a mob may have lost the weapon that the others carry."""
-    return replace(actor, weapon=next((weapon for weapon in actor.weapons if weapon.key == pick), actor.weapon))

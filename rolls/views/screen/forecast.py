@@ -17,8 +17,9 @@ from rolls.commands.parser import parse
 from rolls.forms.fights import RosterForm
 from rolls.play.combat import prepared_fights
 from rolls.play.forecasts.forecaster import forecaster
-from rolls.play.forecasts.questions import Question
+from rolls.play.forecasts.questions import SPELL, Group, Question
 from rolls.play.table import Table
+from rolls.rules.casting import PARADOX, QUINTESSENCE
 from rolls.rules.forecast import Forecast
 from rolls.rules.forecast_lineup import line_up
 from rolls.rules.plans import Recruit
@@ -57,13 +58,15 @@ def _answer(table: Table, question: Question, mob: Recruit | None, asker: object
     lineup, actors = line_up(state)
     others = question.other_sizes(table, mob) if mob else {}
     lineups = [lineup, *(line_up(other.fight(table)[0])[0] for other in others.values())]
+    arsenals = _arsenals(table, question, groups)
     if not connection.in_atomic_block:
         connection.close()  # A roll may need it during the wait: PostgreSQL's are few.
     first, *rest = forecaster.ask(asker, lineups)
-    armed = {group.key: group for group in groups if group.members[0].weapons[1:]}
     context: dict[str, Any] = {
         "pending": not (first and all(rest)),
-        "arsenals": [(group, question.picks.get(key)) for key, group in armed.items()],
+        "arsenals": arsenals,
+        "casts": any(actor.volley for actor in actors),
+        "costs": any(map(table.game.gauge, (QUINTESSENCE, PARADOX))),
     }
     if first:
         fighters = (state.actors[fighter.key] for fighter in state.running_order().present)
@@ -77,6 +80,16 @@ def _answer(table: Table, question: Question, mob: Recruit | None, asker: object
             "sizes": [{"size": size} | (_chances(found) if found else {}) for size, found in sorted(sized.items())],
         }
     return context
+
+
+def _arsenals(table: Table, question: Question, groups: list[Group]) -> list[tuple[Group, str, dict[str, Any]]]:
+    """Those who have a choice, with their pick and their spells."""
+    arsenals = {}
+    for group in groups:
+        spells = {SPELL + name: (name, volley.harm) for name, volley in group.spells(table).items()}
+        if spells or group.members[0].weapons[1:]:
+            arsenals[group.key] = group, question.picks.get(group.key, ""), spells
+    return list(arsenals.values())
 
 
 def _hedged(found: Forecast, share: Fraction) -> Fraction:

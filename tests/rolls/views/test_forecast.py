@@ -13,7 +13,7 @@ from rolls.play.forecasts.questions import Question
 from rolls.play.table import Table
 from rolls.rules.forecast_lineup import line_up
 from rolls.rules.plans import Recruit
-from tests.rolls.commands.box import preview, reading, run
+from tests.rolls.commands.box import preview, reading, run, save
 from tests.seated import Phone
 from tests.tables import named
 
@@ -101,6 +101,19 @@ def test_the_gm_picks_a_weapon_and_nobody_draws_it(ask, d20):
     assert figures(html)[0] < figures(ask(**duel))[0] - 0.1
     assert re.search(r'<option value="dagger"\s+selected', html)
     assert Table(d20).state([thorveld]).actors[thorveld].weapon.key == "long-sword"
+
+
+def test_the_gm_picks_a_saved_spell_that_wounds_and_nothing_is_spent(ask, d10):
+    for name, level, effect in (("Storm", 2, "wound"), ("Beyond her", 5, "wound"), ("Cure", 1, "heal")):
+        save(d10, "Maëlle", name=name, spheres={"forces": level}, quintessence=1, effect=effect, dice="4d6")
+    duel, field, entries = roster(d10, Maëlle=0, Sbire=0), f"with-{named(d10, 'Maëlle').key}", d10.entries.count()
+    armed, casting = ask(d10, **duel), ask(d10, **duel, **{field: "spell:Storm"})
+    assert re.findall(r'value="spell:([^"]*)"', armed) == ["Storm"]
+    assert figures(casting)[0] > figures(armed)[0] + 0.1
+    assert re.search(r'<option value="spell:Storm"\s+selected', casting)
+    assert ("Quintessence" in armed, "Quintessence" in casting) == (False, True)
+    assert figures(ask(d10, **duel, **{field: "spell:Beyond her"})) == figures(armed)
+    assert d10.entries.count() == entries
 
 
 def test_it_follows_a_fight_to_its_end_and_no_player_is_told(ask, d20):
