@@ -1,13 +1,19 @@
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
+from campaign.forms.refusals import first_error
 from campaign.forms.widgets import LongText
+from campaign.sheets.sheet import Sheet
 from rolls.forms.fields import flag_field, key_field, typed_field
+from rolls.forms.spell import SpellForm
+from rolls.play.magic import saved_spells
 from rolls.play.requests.replies import Reply
 from rolls.rules.attacks import Attack, WishToParry
+from rolls.rules.casting import PLAIN
 from rolls.rules.checks import Roll
 from rolls.rules.plans import Plan, Side
 from rolls.rules.strikes import Strike
@@ -23,7 +29,7 @@ class LinesField(LongText):
 
 
 class AskForm(forms.Form):
-    """Difficulty and bonuses are the GM's to set, so a player's form has none."""
+    """Difficulty, bonuses and what an improvised spell does are the GM's to set, so a player's form has none."""
 
     mode = forms.ChoiceField(choices=[(name, name) for name in ("action", "magic", "attack", "parry")], required=False)
     trait_0 = key_field()
@@ -31,23 +37,51 @@ class AskForm(forms.Form):
     trait_2 = key_field()
     target = key_field()
     willpower = flag_field()
+    speciality = flag_field()
+    # The task that it adds to.
+    into = key_field()
+    # The button of a saved spell, and the target of one that has an effect. An improvised spell is a `SpellForm`.
+    saved = key_field()
+    aim = key_field()
     reason = LinesField(_("What do you try?"))
     # The same field, as a page opened under the first release names it.
     intent = LinesField(_("What do you try?"))
 
-    def plan(self, asker: str) -> Plan:
-        asked = self.cleaned_data
-        words = asked["reason"] or asked["intent"]
-        if asked["mode"] == "attack":
-            targets = (asked["target"],) if asked["target"] else ()
-            return Attack((Strike(asker, targets, willpower=asked["willpower"]),), reason=words)
-        if asked["mode"] == "parry":
-            return WishToParry(asker, reason=words)
-        magic = asked["mode"] == "magic"
-        traits = () if magic else tuple(filter(None, (asked[f"trait_{slot}"] for slot in range(3))))
-        if not (magic or traits):
-            return Words(asker, asked["willpower"], reason=words)
-        return Roll((Side(asker, traits, magic, willpower=asked["willpower"]),), reason=words)
+    def clean(self) -> dict[str, Any]:
+        asked = self.cleaned_data | {"spell": PLAIN}
+        if asked.get("mode") == "magic" and not asked.get("saved"):
+            form = SpellForm(self.data)
+            if not form.is_valid():
+                raise forms.ValidationError(first_error(form))
+            asked["spell"] = replace(form.spell.without_effect, name="")
+        return asked
+
+
+def asked_traits(asked: dict[str, Any]) -> tuple[str, ...]:
+    return tuple(filter(None, (asked[f"trait_{slot}"] for slot in range(3))))
+
+
+def asked_plan(asked: dict[str, Any], sheet: Sheet) -> Plan:
+    """`asked` is an `AskForm`'s cleaned data."""
+    asker, words, willpower = sheet.key, asked["reason"] or asked["intent"], asked["willpower"]
+    if asked["saved"]:
+        plan = saved_spells.plan_of(sheet, saved_spells.find(sheet, asked["saved"]))
+        targets = (asked["aim"],) if asked["aim"] and plan.spell.effect else ()
+        # In a task successes add up, so the spell needs no number of them.
+        side = replace(plan.sides[0], willpower=willpower, needed=1 if asked["into"] else plan.sides[0].needed)
+        return replace(plan, sides=(side,), targets=targets, task=asked["into"], reason=words)
+    if asked["mode"] == "attack":
+        targets = (asked["target"],) if asked["target"] else ()
+        return Attack((Strike(asker, targets, willpower=willpower, speciality=asked["speciality"]),), reason=words)
+    if asked["mode"] == "parry":
+        return WishToParry(asker, reason=words)
+    if asked["mode"] == "magic":
+        side = Side(asker, magic=True, willpower=willpower)
+    elif traits := asked_traits(asked):
+        side = Side(asker, traits, willpower=willpower, speciality=asked["speciality"])
+    else:
+        return Words(asker, willpower, reason=words)
+    return Roll((side,), spell=asked["spell"], task=asked["into"], reason=words)
 
 
 class OwnDiceForm(forms.Form):

@@ -6,7 +6,7 @@
     timer = setTimeout(() => htmx.trigger("#chances", "paravent:refresh"), 100);
   }
 
-  for (const name of ["status", "sheet", "order", "rules"]) document.addEventListener(`live:${name}`, refreshChances);
+  for (const name of ["status", "sheet", "order", "rules", "tasks"]) document.addEventListener(`live:${name}`, refreshChances);
 
   // Chances that could not be fetched come back with the connection, and the complaint goes.
   const [chances, form, words, buzz] = ["chances", "ask-form", "intent", "buzz"].map((id) => document.getElementById(id));
@@ -28,7 +28,7 @@
   }
 
   document.addEventListener("pointerdown", ({ target }) => {
-    tapped = target.closest("#chances fieldset[id], #modes, [data-region=sheet]");
+    tapped = target.closest("#chances > [id], [data-region=sheet]");
     tappedAt = performance.now();
     measure();
   });
@@ -39,6 +39,7 @@
   form.addEventListener("click", ({ target }) => {
     if (target.id !== "unchoose") return;
     for (const choice of chances.querySelectorAll("input")) choice.checked = false;
+    for (const list of chances.querySelectorAll("select")) list.value = "";
     htmx.trigger(chances, "paravent:refresh");
     words.focus();
   });

@@ -8,12 +8,14 @@ from campaign import journal
 from campaign.models import Campaign
 from campaign.models.facts import Facts, Group
 from campaign.models.journal import EVERYONE
-from campaign.stored import Flag, Names, Prose, Who
+from campaign.refusal import Refusal, gettext_noop
+from campaign.stored import Flag, Name, Names, Prose, Who
 from rolls.models import Request
 from rolls.play.requests import life_cycle
 from rolls.play.requests.life_cycle import Status
-from rolls.play.table import Table
+from rolls.play.table import Listed, Table
 from rolls.rules import combat
+from rolls.rules.checks import Roll
 from rolls.rules.plans import Intent, Plan
 
 
@@ -26,6 +28,7 @@ class Answer(Facts):
     granted: Flag | None = None
     asked: Literal["action", "magic", "attack", "parry", "words"]
     traits: tuple[Names, ...] = ()
+    spell: Name = ""
     # The player's words, then the GM's.
     reason: Prose = ""
     text: Prose = ""
@@ -40,10 +43,18 @@ def ask(author: journal.Author, plan: Plan) -> None:
         asker = table.sheet(plan.intents[0].who).character
         if any(request.is_asked and request.planned == plan for request in table.open_requests):
             raise journal.AlreadyDone
+        if isinstance(plan, Roll) and plan.targets and not set(plan.targets) <= {one.key for one in in_view(table)}:
+            raise Refusal(gettext_noop("That target is no longer in view."))
         # Tried without the hidden, so that a refusal cannot tell them from the absent.
         seen = table.state(plan.characters).without_hidden()
         combat.foresee(seen, plan.aimed(seen))
         life_cycle.open_request(table, author, plan, [asker], Status.ASKED)
+
+
+def in_view(table: Table) -> list[Listed]:
+    """Those whom the players see at the table."""
+    fighters = table.fighter_keys
+    return [one for one in table.cast if not one.hidden and (one.in_scene or one.key in fighters)]
 
 
 def withdraw(author: journal.Author, player: str, key: str) -> None:
@@ -63,6 +74,11 @@ def plan_of(table: Table, request: Request) -> Plan:
 
 def trait_names(table: Table, intent: Intent) -> tuple[Names, ...]:
     return tuple(table.game.traits[key].names for key in intent.traits if key in table.game.traits)
+
+
+def spell_name(plan: Plan, caster: str) -> str:
+    """Empty unless this character casts it: an opponent's spell may be an NPC's."""
+    return plan.spell.name if isinstance(plan, Roll) and plan.sides[0].who == caster else ""
 
 
 def answer(author: journal.Author, key: str, *, granted: bool | None, reason: str = "", private: bool = False) -> None:
@@ -86,6 +102,7 @@ def write_answer(author: journal.Author, table: Table, request: Request, **said:
         "who": asker.who,
         "asked": "words" if request.is_words else intent.what,
         "traits": trait_names(table, intent),
+        "spell": spell_name(request.planned, asker.key),
         "reason": request.planned.reason,
     }
     with journal.record(author) as recording:

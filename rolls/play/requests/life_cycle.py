@@ -15,7 +15,8 @@ from campaign.stored import to_json
 from rolls.models import Request
 from rolls.play.table import Table
 from rolls.rules import combat
-from rolls.rules.plans import Plan
+from rolls.rules.checks import Roll
+from rolls.rules.plans import Intent, Plan
 from rolls.rules.state import State
 
 Status = Request.Status
@@ -88,10 +89,11 @@ def answered_by(table: Table, plan: Plan, answering: str, *, secret: bool) -> li
         return []
     found = [request for request in table.open_requests if request.key == answering and _takes_part(request, plan)]
     for request in table.open_requests if not secret else ():
-        wanted = request.planned.aimed(table.now).intents
+        wanted, rolled = _as_seen(table, request.planned.aimed(table.now)), _as_seen(table, plan)
         # The same roll may be asked or handed out twice, to settle two things: one throw answers one of them.
-        taken = any(each.status == request.status and one in each.planned.intents for each in found for one in wanted)
-        fulfilled = all(any(intent.fulfils(one) for intent in plan.intents) for one in wanted)
+        alike = (_as_seen(table, each.planned) for each in found if each.status == request.status)
+        taken = any(one in intents for intents in alike for one in wanted)
+        fulfilled = all(any(intent.fulfils(one) for intent in rolled) for one in wanted)
         adjusted = request.is_asked and any(
             each.key == answering and each.character == request.character for each in found
         )
@@ -128,6 +130,13 @@ def refuse_to_waste_dice(requests: Iterable[Request]) -> None:
         if request.gathered:
             message = gettext_noop("The dice of %(name)s are on the table. First let that roll finish, or call it off.")
             raise Refusal(message, name=request.character.name)
+
+
+def _as_seen(table: Table, plan: Plan) -> tuple[Intent, ...]:
+    """A roll into a secret task answers what the bare roll would, or a request left waiting would give it away."""
+    if isinstance(plan, Roll) and plan.task in table.tasks and table.tasks[plan.task].secret:
+        plan = replace(plan, task="")
+    return plan.intents
 
 
 def _takes_part(request: Request, plan: Plan) -> bool:

@@ -7,9 +7,10 @@ from campaign.journal import Author
 from campaign.seats.access import Visit, seat_view
 from campaign.views.responses import action, valid
 from rolls.forms.characters import GaugeForm
-from rolls.forms.player import AskForm, OwnDiceForm
+from rolls.forms.player import AskForm, OwnDiceForm, asked_plan
 from rolls.play.acts import perform
 from rolls.play.requests import asks, player_dice
+from rolls.play.table import Table
 from rolls.rules.adjustments import MoveGauge
 from rolls.rules.faces import cup_for
 
@@ -23,7 +24,8 @@ def _player(request: HttpRequest, visit: Visit) -> Author:
 @seat_view
 @action
 def ask(request: HttpRequest, visit: Visit) -> None:
-    asks.ask(_player(request, visit), valid(AskForm(request.POST)).plan(visit.character_key))
+    author, asked = _player(request, visit), valid(AskForm(request.POST)).cleaned_data
+    asks.ask(author, asked_plan(asked, Table(author.campaign).sheet(visit.character_key)))
 
 
 @seat_view

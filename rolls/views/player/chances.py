@@ -9,15 +9,16 @@ from campaign.explain import explain
 from campaign.refusal import Refusal
 from campaign.seats.access import Visit
 from rolls.forms.panel import MODES
-from rolls.forms.player import AskForm
+from rolls.forms.player import AskForm, asked_plan, asked_traits
 from rolls.play.table import Table
 from rolls.rules import mobs
-from rolls.rules.attempts import attempt, willpower_of
+from rolls.rules.attempts import Attempt, attempt, speciality_of, willpower_of
+from rolls.rules.casting import PLAIN
 from rolls.rules.draft import Draft
 from rolls.rules.plans import Side
-from rolls.rules.state import Actor, State
 from rolls.rules.system import Bar
 from rolls.views import trait_buttons
+from rolls.views.player import spells
 
 
 def chances(table: Table, visit: Visit, query: QueryDict) -> dict[str, Any]:
@@ -37,7 +38,17 @@ def chances(table: Table, visit: Visit, query: QueryDict) -> dict[str, Any]:
         willpower.names if willpower and actor.gauges[willpower.key].points and system.counts_successes else None
     )
     choices["willpower"] &= spendable is not None
-    context = {"sheet": sheet, "modes": modes, "choices": choices, "willpower": spendable}
+    context: dict[str, Any] = {"sheet": sheet, "modes": modes, "choices": choices, "willpower": spendable}
+
+    tasks = {key: task for key, task in state.tasks.items() if task.state == "open" and mode != "attack"}
+    traits = {"attack": actor.weapon.traits, "action": asked_traits(choices)}.get(mode, ())
+    speciality = speciality_of(state.game, actor, traits)
+    choices["speciality"] &= bool(speciality)
+    choices["into"] = choices["into"] if choices["into"] in tasks else ""
+    choices.update(saved="", spell=spells.usable(state, actor, choices["spell"]) if mode == "magic" else PLAIN)
+    context |= {"tasks": tasks, "speciality": speciality, "see_odds": table.rules.players_see_odds}
+    if "magic" in modes:
+        context |= spells.at_hand(state, sheet, choices)
 
     targets = []
     if mode == "action":
@@ -48,20 +59,24 @@ def chances(table: Table, visit: Visit, query: QueryDict) -> dict[str, Any]:
         chosen = choices["target"] or (standing[0].key if len(standing) == 1 else "")
         # Which of a mob is the most wounded may be more than players know, so its cover is left out.
         targets = [one for foe in standing for one in foe.able if one.key == chosen]
-    traits = actor.weapon.traits if mode == "attack" else form.plan(sheet.key).intents[0].traits
-    side = Side(sheet.key, traits, mode == "magic", willpower=choices["willpower"])
-    return context | (_odds(state, side, targets, charted=table.rules.players_see_odds) if side.magic or traits else {})
-
-
-def _odds(state: State, side: Side, targets: list[Actor], *, charted: bool) -> dict[str, Any]:
+    tried = None
     try:
-        tried = attempt(Draft(state), side, targets)
+        if mode == "attack":
+            side = Side(sheet.key, traits, willpower=choices["willpower"], speciality=choices["speciality"])
+            tried = attempt(Draft(state), side, targets)
+        elif traits or mode == "magic":
+            context["stakes"] = stakes = spells.foreseen(state, asked_plan(choices, sheet))
+            tried = stakes.attempt
     except Refusal as refusal:
-        return {"problem": explain(refusal)}
+        context["problem"] = explain(refusal)
+    if mode == "magic":
+        context |= spells.composing(state, actor, choices["spell"], tried)
+    return context | {"attempt": tried, "bars": _bars(tried) if tried and table.rules.players_see_odds else []}
+
+
+def _bars(tried: Attempt) -> list[Bar]:
     system = tried.system
-    bars = [
+    return [
         Bar(system.label(level), system.chance(replace(tried.check, difficulty=level)), level == tried.check.difficulty)
         for level in system.difficulties
-        if charted
     ]
-    return {"attempt": tried, "bars": bars}

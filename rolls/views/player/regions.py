@@ -7,6 +7,7 @@ from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.translation import get_language
 
+from campaign.explain import explain
 from campaign.journal.readers import Reader, render_window
 from campaign.live.regions import Moment, Part, Regions
 from campaign.memo import Memo
@@ -19,8 +20,11 @@ from rolls.play.secrecy import vitality_is_known
 from rolls.play.table import Table
 from rolls.rules import mobs
 from rolls.rules.attempts import wound_modifier
-from rolls.rules.plans import Intent, rolled
+from rolls.rules.casting import PLAIN
+from rolls.rules.checks import Roll
+from rolls.rules.plans import Intent, Plan, rolled
 from rolls.rules.state import Actor, State
+from rolls.views.player import spells
 from rolls.views.player.clues import scene_regions
 from rolls.views.screen.order import beats
 from rolls.views.screen.page import shared_table
@@ -67,8 +71,7 @@ def _sheet(table: Table, sheet: Sheet, visit: Visit) -> str:
 
 
 def _shared(table: Table) -> Regions:
-    fighters = table.fighter_keys
-    present = [one for one in table.cast if not one.hidden and (one.in_scene or one.key in fighters)]
+    fighters, present = table.fighter_keys, asks.in_view(table)
     # The sheet that a mob was copied from is not one more character beside it. Scripts still find it.
     copied = {mobs.mob_name(one.name) for one in present if one.copy_of and one.key in fighters}
     sources = {one.key for one in present if one.name in copied and not one.is_player} - set(fighters)
@@ -87,10 +90,14 @@ def _shared(table: Table) -> Regions:
         fight = {"round": state.order.round, "beats": beats(state)}
         order.append(("order", render_to_string("player/parts.html#order", fight)))
     # "What are my chances?" asks for itself again when these change.
-    switches = repr((state.game.actions, state.game.magic, table.rules.players_see_odds))
+    switches = repr((state.game.actions, state.game.magic, state.game.paradox, table.rules.players_see_odds))
     name = format_html('<span data-part="name">{}</span>', table.campaign.name)
     return people | {
         "order": order,
+        "tasks": [
+            (key, render_to_string("player/parts.html#task", {"key": key, "task": task}))
+            for key, task in state.tasks.items()
+        ],
         "campaign": [("name", name)],
         "rules": [("rules", format_html('<i data-part="rules" data-rules="{}"></i>', switches))],
     }
@@ -106,14 +113,16 @@ def _looks(state: State, actor: Actor) -> dict[str, Any]:
 
 def _request(table: Table, request: Request, player: str) -> dict[str, Any]:
     """The player's own request, their part of a roll that the GM has handed out, or how either ended."""
-    intent = next(each for each in request.planned.intents if each.who == player)
+    plan = request.planned
+    intent = next(each for each in plan.intents if each.who == player)
     card = {"asked": request, "subject": intent.what, "traits": asks.trait_names(table, intent)}
+    card |= {"spell_name": asks.spell_name(plan, player), "targets": _targets_in_view(table, plan, intent)}
     try:
         handed = player_dice.HandedRoll(table, request) if request.is_handed and table.rules.players_roll else None
     except Refusal:
         handed = None
     if handed is None:
-        return card | {"willpower": intent.willpower, "targets": _targets_in_view(table, intent)}
+        return card | {"willpower": intent.willpower} | (_asked_with(table, plan) if request.is_asked else {})
     own = next(need for need in handed.preview.ready.needs({}) if need.roller == player)
     seen = table.state(request.planned.characters).without_hidden().actors
     attackers = [each.who for each in request.planned.intents if each.what == "attack" and player in each.subject]
@@ -121,13 +130,24 @@ def _request(table: Table, request: Request, player: str) -> dict[str, Any]:
     return card | {
         "need": handed.awaited.get(player),
         "attempt": own.attempt,
+        "stakes": own.attempt and spells.stakes_of(handed.preview.ready, handed.preview.events, own.attempt),
         "made": rolled(handed.made, own.part),
         "against": [seen[key] for key in opponents if key in seen],
     }
 
 
-def _targets_in_view(table: Table, intent: Intent) -> list[str]:
-    keys = sorted(intent.subject) if intent.what == "attack" else []
+def _asked_with(table: Table, plan: Plan) -> dict[str, Any]:
+    """What a player's own request would cost now, or why it can no longer be rolled."""
+    if not (isinstance(plan, Roll) and (plan.spell != PLAIN or plan.task)):
+        return {}
+    try:
+        return {"stakes": spells.foreseen(table.state(plan.characters).without_hidden(), plan)}
+    except Refusal as refusal:
+        return {"problem": explain(refusal)}
+
+
+def _targets_in_view(table: Table, plan: Plan, intent: Intent) -> list[str]:
+    keys = sorted(intent.subject) if intent.what == "attack" else list(plan.targets) if isinstance(plan, Roll) else []
     state = table.state(keys).without_hidden()
     bands = (mobs.band_of(state, key) for key in keys if mobs.is_mob_key(key))
     return [*(band.name for band in bands if band), *(state.actors[key].name for key in keys if key in state.actors)]

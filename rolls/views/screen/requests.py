@@ -31,7 +31,11 @@ def _card(table: Table, request: Request) -> dict[str, Any]:
         waiting = player_dice.HandedRoll(table, request)
     except Refusal as refusal:
         intent = request.planned.intents[0]
-        return context | {"problem": explain(refusal), "what": intent.what, "traits": asks.trait_names(table, intent)}
+        context |= {
+            "traits": asks.trait_names(table, intent),
+            "spell_name": asks.spell_name(request.planned, intent.who),
+        }
+        return context | {"problem": explain(refusal), "what": intent.what}
     return context | {
         "preview": waiting.preview,
         "made": [roll for part in waiting.made if (roll := rolled(waiting.made, part))],
