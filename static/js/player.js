@@ -54,7 +54,9 @@
   document.addEventListener("paravent:acted", ({ target }) => {
     if (!target.closest("#ask-form")) return;
     tapped = null;
-    refreshChances();
+    // An effect is asked for once: the next request must not spend its Quintessence again.
+    for (const choice of chances.querySelectorAll(".spheres input")) choice.checked = false;
+    htmx.trigger(chances, "paravent:refresh");
     grow();
     chances.closest(".pane").scrollTo(0, 0);
   });

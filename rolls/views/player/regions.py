@@ -53,7 +53,9 @@ def _of_table(moment: Moment, visit: Visit) -> Regions:
         others = [state.actors[other] for other in state.acting if other != key]
         turn = {"health": state.health(key), "state": state.stance(key), "acts": key in state.acting, "others": others}
         context |= _looks(state, state.actor(key)) | {"order": state.order}
-        cards = {each.key: _request(table, each, key) for each in table.requests if key in each.players.split()}
+        # A call for dice goes first, or its button could be out of sight below the requests that wait.
+        own = sorted((one for one in table.requests if key in one.players.split()), key=lambda one: not one.is_handed)
+        cards = {each.key: _request(table, each, key) for each in own}
         regions |= {
             "status": [("status", render_to_string("player/parts.html#status", context | turn))],
             "sheet": [("sheet", _sheet(table, sheet, visit))],

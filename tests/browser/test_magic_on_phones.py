@@ -1,0 +1,47 @@
+from playwright.sync_api import expect
+
+from campaign.sheets.spells import save_spell
+from rolls.models import Request
+from rolls.play.checks import tasks
+from rolls.play.requests.player_dice import settle
+from rolls.rules.tasks import Opening
+from tests.browser.checks import assert_fits_a_phone
+from tests.browser.phone import Phone
+from tests.rolls.play.script import Scene
+from tests.tables import by_gm, named
+
+
+def test_a_mage_follows_the_table_composes_an_effect_and_taps_a_saved_spell(open_page, d10):
+    gm, key = by_gm(d10), named(d10, "Maëlle").key
+    Scene(d10).rate("Maëlle", "quintessence", 5, current=1)
+    phone, tv = Phone.of(open_page(phone=True), d10, "Maëlle"), Phone.of(open_page(), d10, None).page
+    page, spell = phone.page, phone.page.locator("[data-spell=Spark]")
+    save_spell(gm, key, {"name": "Spark", "spheres": {"forces": 2}, "manner": "vulgar", "quintessence": 1})
+    expect(spell).to_contain_text("Quintessence −1")
+    for number in range(6):
+        tasks.open_task(gm, Opening(f"Ritual {number}", 100, 5))
+
+    phone.choose("Magic")
+    page.get_by_label("Forces 2").tap()
+    phone.choose("Vulgar")
+    expect(page.locator("[data-more]")).to_contain_text("1 more point of Quintessence: diff. 5, 81")
+    page.select_option("#into", label="→ Ritual 5")
+    page.locator("#quintessence [value='1']").tap()
+    expect(page.locator("#outlook [data-costs]")).to_contain_text("Quintessence −1")
+    assert_fits_a_phone(page)
+    phone.ask()
+    expect(page.locator("#manner")).to_have_count(0)
+    expect(page.locator("#into")).to_have_value("")
+    spell.tap()
+    expect(phone.requests.last).to_contain_text("Spark")
+
+    settle(gm, Request.objects.earliest("pk").key)
+    expect(page.locator("[data-gauge=quintessence]")).to_have_attribute("data-current", "0")
+    expect(spell).to_be_disabled()
+    expect(phone.requests).to_contain_text("has 0 in Quintessence")
+    for screen in (page, tv):
+        expect(screen.locator("#latest")).to_contain_text("Quintessence −1")
+        expect(screen.locator("#latest")).to_be_in_viewport(ratio=1)
+    expect(tv.locator("[data-task='Ritual 5']")).to_contain_text("4 rolls left")
+    expect(tv.locator("[data-task='Ritual 5']")).to_be_in_viewport(ratio=1)
+    assert tv.evaluate("document.documentElement.scrollHeight <= innerHeight")
