@@ -117,7 +117,7 @@ def _request(table: Table, request: Request, player: str) -> dict[str, Any]:
     """The player's own request, their part of a roll that the GM has handed out, or how either ended."""
     plan = request.planned
     intent = next(each for each in plan.intents if each.who == player)
-    card = {"asked": request, "subject": intent.what, "traits": asks.trait_names(table, intent)}
+    card: dict[str, Any] = {"asked": request, "subject": intent.what, "traits": asks.trait_names(table, intent)}
     card |= {"spell_name": asks.spell_name(plan, player), "targets": _targets_in_view(table, plan, intent)}
     try:
         handed = player_dice.HandedRoll(table, request) if request.is_handed and table.rules.players_roll else None

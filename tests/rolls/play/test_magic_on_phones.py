@@ -9,6 +9,7 @@ from django.utils.html import strip_tags
 
 from campaign.sheets.spells import save_spell
 from rolls.models import Request, Task
+from rolls.play import table
 from rolls.play.checks import tasks
 from rolls.play.combat import fights
 from rolls.play.settings import change_settings
@@ -61,7 +62,7 @@ class Cabal(Table):
         return gauges["quintessence"].points, gauges["paradox"].points
 
     def now_with(self, name):
-        return tasks.Table(self.campaign).state([name]).actors[name]
+        return table.Table(self.campaign).state([name]).actors[name]
 
 
 def cards_of(phone):
