@@ -72,7 +72,7 @@ def test_a_gm_and_two_phones_ask_roll_wound_undo_and_lose_the_network(open_page,
     request.get_by_text("Reply…").click()
     request.get_by_label("Reply to Maëlle").fill("Too far away")
     request.get_by_role("button", name="Decline").click()
-    expect(maelle.latest).to_contain_text("Too far away")
+    expect(maelle.page.locator("#messages")).to_contain_text("Too far away")
     expect(maelle.requests).to_have_count(0)
 
 
