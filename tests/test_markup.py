@@ -19,19 +19,23 @@ from campaign.journal import Author
 from campaign.journal.corrections import correct
 from campaign.journal.notes import open_chapter, write_note
 from campaign.journal.reveals import reveal
-from campaign.models import Campaign, Entry
+from campaign.models import Campaign, Entry, SavedSpell
 from campaign.scenes import knowledge
 from campaign.seats.notes import version_of
 from campaign.sheets import catalog_edits, edits
-from rolls.models import Request
+from campaign.sheets.spells import save_spell
+from rolls.models import Request, Task
 from rolls.play.acts import perform
 from rolls.play.checks import repeats
 from rolls.play.combat import fights, prepared_fights
+from rolls.play.magic import saved_spells
 from rolls.play.requests import asks, messages, player_dice
 from rolls.play.settings import change_settings
 from rolls.rules.adjustments import GiveCondition
 from rolls.rules.checks import Roll
+from rolls.rules.faces import TypedCup
 from rolls.rules.plans import Recruit, Side
+from rolls.rules.tasks import Opening
 from rolls.rules.words import Words
 from tests.rolls.commands.box import run
 from tests.scenes import prepare_clue, prepare_scene
@@ -42,7 +46,19 @@ from tests.test_routes import filled, routes, visit
 MARKUP = "\"'><zq>{{7|add:7}}{%zq%}%(z)s{0}&lt;\\"
 FIELDS = {"campaign", "hero", "foe", "description", "gmnotes", "trait", "gauge", "gear", "speciality", "condition"}
 FIELDS |= {"fight", "prepared", "chapter", "note", "reason", "intent", "declined", "diary", "account"}
-FIELDS |= {"imported", "label", "scene", "playerstext", "clue", "cluetext", "message", "corrected"}
+FIELDS |= {
+    "imported",
+    "label",
+    "scene",
+    "playerstext",
+    "clue",
+    "cluetext",
+    "message",
+    "corrected",
+    "spell",
+    "spellnote",
+    "task",
+}
 UNESCAPED = re.compile(r"<[Zz][Qq]|[Zz][Qq][a-z]+\\?(?:\"(?:'|&#x27;)|&quot;')")
 # As typed, in JSON, and in a pasted table.
 WHOLE = (MARKUP, json.dumps(MARKUP)[1:-1], '"' + MARKUP)
@@ -97,7 +113,7 @@ def write_sheets(gm, hero, foe):
     catalog_edits.save_gear(gm, gear.key, {"skill": trait.key})
     shared = {f"value.{trait.key}": 2, f"speciality.{trait.key}": typed("speciality"), f"gear.{gear.key}": "carried"}
     shared |= {"description": typed("description"), "gm_notes": typed("gmnotes"), "max_vitality": 90, "vitality": 90}
-    edits.edit_sheet(gm, hero, shared | {"name": typed("hero"), "open_to_player": True})
+    edits.edit_sheet(gm, hero, shared | {"name": typed("hero"), "open_to_player": True, "entelechie": 1})
     edits.edit_sheet(gm, foe, shared | {"name": typed("foe")})
     edits.set_archived(gm, edits.duplicate_sheet(gm, foe).key, True)
     return trait.key, gear.key
@@ -118,6 +134,10 @@ def play_with_them(gm, hero, foe, trait):
     run(campaign, "scene zqscene", f"search{why}")
     knowledge.give(gm, clue.key)
     prepare_scene(campaign, typed("scene"))
+    spell = {"name": typed("spell"), "note": typed("spellnote"), "effect": "condition", "condition": typed("condition")}
+    cast = saved_spells.spell_of(save_spell(gm, hero, spell))
+    perform(gm, Roll((Side(hero, magic=True),), spell=cast, targets=(foe,)), TypedCup("9"))
+    perform(gm, Roll((side,), opens=Opening(typed("task"), 99)))
     perform(gm, GiveCondition((hero, foe), typed("condition"), -1, 9))
     repeats.pin(gm, side, on=True)
     recruits = [Recruit(hero), Recruit(foe)]
@@ -191,9 +211,12 @@ def test_what_is_typed_stays_text(demos, gm, monkeypatch, system, language, name
     }
     keys |= {"prepared": next(each.key for each in prepared if each.name == typed("prepared"))}
     keys |= {"scenes": campaign.scenes.first().key, "clues": campaign.clues.first().key}
+    keys |= {"tasks": Task.objects.get().key, "spells": SavedSpell.objects.get().key}
     keys |= {"secret": phone.seat.secret, "invite": phone.seat.key}
     query = urlencode(dict.fromkeys(("q", "command", "reason", "intent", "name", "next"), typed("query")))
-    choices = [f"who={hero}&mode={mode}&trait_0={trait}&target={foe}" for mode in ("action", "attack", "opposed")]
+    choices = [
+        f"who={hero}&mode={mode}&trait_0={trait}&target={foe}" for mode in ("action", "attack", "opposed", "magic")
+    ]
     previews = [urlencode({"command": line}) for line in ("zq", "zqhero zqtrait", "zqhero > zqfoe", "zqhero -2")]
     extras = {"panel": choices, "seat_chances": choices, "command_preview": previews, "find_characters": ["q=zq"]}
     extras |= {"journal": ["q=zq"], "seat_journal": ["q=zq"]}

@@ -10,10 +10,13 @@ from rolls.rules.state import Actor, Game, State, Volley
 
 
 def moved_difficulty(game: Game, difficulty: int, saved: Spell, cast: Spell) -> int:
+    return moved_by(game, difficulty, proposal(game, cast).difficulty - proposal(game, saved).difficulty)
+
+
+def moved_by(game: Game, difficulty: int, change: int) -> int:
     """A difficulty of the GM's own moves as the proposed one would, or Quintessence would buy nothing."""
-    moved = difficulty + proposal(game, cast).difficulty - proposal(game, saved).difficulty
     allowed = (*game.magic.difficulties, difficulty)
-    return min(max(moved, min(allowed)), max(allowed))
+    return min(max(difficulty + change, min(allowed)), max(allowed))
 
 
 def volley_of(game: Game, caster: Actor, plan: Roll) -> Volley:

@@ -16,6 +16,7 @@ from rolls.rules.attempts import speciality_of
 from rolls.rules.casting import PLAIN, proposal, spheres_of
 from rolls.rules.mobs import Band
 from rolls.rules.plans import Intent
+from rolls.rules.spell_variants import moved_by
 from rolls.rules.state import Actor, State, Task, Trait, Weapon
 from rolls.rules.strikes import parry_obstacle
 from rolls.rules.system import System
@@ -186,7 +187,7 @@ class Selection:
         choices["speciality"] &= bool(self.speciality)
 
     def _mend_spell(self) -> None:
-        """The difficulty follows the proposal whenever that changes, and is the GM's from then on."""
+        """Drops the spheres that this caster lacks. The chosen difficulty moves as the proposed one does."""
         choices, ratings = self.choices, {trait.key: rating for trait, rating in self.spheres}
         spell = choices["spell"]
         usable = tuple((key, level) for key, level in spell.spheres if level <= ratings.get(key, 0))
@@ -197,8 +198,9 @@ class Selection:
         elif not spell.name:
             spell = replace(spell, spheres=usable)
         proposed = proposal(self.table.game, spell).difficulty
-        if choices["proposed"] not in (None, proposed):
-            choices["magic_difficulty"] = None
+        if None not in (choices["proposed"], choices["magic_difficulty"]):
+            change = proposed - choices["proposed"]
+            choices["magic_difficulty"] = moved_by(self.table.game, choices["magic_difficulty"], change)
         choices.update(spell=spell, proposed=proposed)
 
     def _deal_the_mob(self) -> None:

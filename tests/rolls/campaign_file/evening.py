@@ -6,18 +6,23 @@ from unittest.mock import patch
 
 from django.urls import reverse
 
+from campaign import journal
 from campaign.journal.corrections import correct
 from campaign.journal.notes import write_note
 from campaign.journal.reveals import reveal
+from campaign.models import Trait
 from campaign.refusal import Refusal
 from campaign.scenes import knowledge
 from campaign.sheets import catalog_edits, edits
+from campaign.sheets.spells import save_spell
 from rolls.models import Pin, Request
 from rolls.play import switches
+from rolls.play.acts import perform
 from rolls.play.checks import repeats
 from rolls.play.requests import asks
 from rolls.play.scenes import stage
 from rolls.play.settings import change_settings
+from rolls.rules.casting import Backlash
 from rolls.rules.checks import Roll
 from rolls.rules.plans import Side
 from tests.pictures import picture_in
@@ -36,7 +41,7 @@ CAST = {
 OUT_OF_ORDER = re.compile(
     "No fight is running|already running|no wound to heal|not the turn of|could be: |no condition .* to lift"
     "|is dead|already dead|not in the fight|already has that in hand|cannot go to|no point of Willpower"
-    "|not a standing secret|nothing to undo"
+    "|not a standing secret|nothing to undo|[Nn]o (open )?task|already failed"
 )
 
 
@@ -85,6 +90,26 @@ def _search(campaign):
     knowledge.give(by_gm(campaign), clue.key, [_hero(campaign).key])
 
 
+def _spell(campaign):
+    save_spell(by_gm(campaign), _hero(campaign).key, {"name": f"Bolt {campaign.entries.count()}"})
+
+
+def _backlash(campaign):
+    if not campaign.traits.filter(key="paradox").exists():
+        with journal.unrecorded():
+            Trait.objects.create(
+                campaign=campaign,
+                key="paradox",
+                kind="gauge",
+                name_fr="Paradoxe",
+                name_en="Paradox",
+                maximum=99,
+                start=20,
+            )
+    edits.edit_sheet(by_gm(campaign), _hero(campaign).key, {"current.paradox": 6})
+    perform(by_gm(campaign), Backlash(_hero(campaign).key))
+
+
 def _pin(campaign):
     repeats.pin(by_gm(campaign), Side(_hero(campaign).key, ("brawl",), bonus=1), on=True)
 
@@ -107,6 +132,11 @@ EVENING = [
     (_edit, "sheet sheet sheet sheet scene"),
     (_customise, "trait trait gear gear settings"),
     (_pin, ""),
+    (_spell, "spell"),
+    (_backlash, "sheet backlash"),
+    ("task ritual *90", "task"),
+    ("{a} {sum} into ritual", "roll"),
+    ("{b} magic > {a} is warded +1", "roll"),
     (_correct, "note correction"),
     ("tell {a} You are followed", "message"),
     ("{a} is dazed -1 2r", "condition"),
