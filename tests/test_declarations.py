@@ -51,7 +51,8 @@ def test_the_settings_page_shows_the_rules_of_its_system(demos, gm_client, syste
     places = [page.index(f"<h2>{title}</h2>") for title in titles]
     assert places == sorted(places)
     assert ('name="naturals"' in page) == (system == "d20")
-    assert all(f'name="{name}"' in page for name, rule in RULES.items() if not rule.systems)
+    assert all(f'name="{name}"' in page for name, rule in RULES.items() if not (rule.systems or rule.gauge))
+    assert ('name="paradox"' in page) == (system == "d10")
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from rolls.commands import conditions, groups, lookup
 from rolls.commands.line import Line
 from rolls.play.magic import saved_spells
 from rolls.play.table import Table
-from rolls.rules.casting import PARADOX, PLAIN, QUINTESSENCE, Spell, spheres_of
+from rolls.rules.casting import PLAIN, Spell, spheres_of, uses_spheres
 from rolls.rules.plans import Side
 from rolls.rules.spell_variants import moved_difficulty
 
@@ -136,11 +136,7 @@ class Wording:
         return True
 
     def _spheres(self) -> list[Trait]:
-        return (
-            self.table.catalog.traits_of(Trait.Kind.SPHERE)
-            if any(map(self.table.game.gauge, (QUINTESSENCE, PARADOX)))
-            else []
-        )
+        return self.table.catalog.traits_of(Trait.Kind.SPHERE) if uses_spheres(self.table.game) else []
 
     def _offer(self) -> None:
         """What could come next, once a space asks for it."""

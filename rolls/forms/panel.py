@@ -134,7 +134,8 @@ def plan_of(choices: Choices, table: Table) -> Plan:
     if choices["saved"]:
         sheet = table.sheet(choices["who"])
         plan = saved_spells.plan_of(sheet, saved_spells.find(sheet, choices["saved"]))
-        return _in_task(replace(plan, **common), choices["into"])
+        side = replace(plan.sides[0], willpower=choices["willpower"], bonus=choices["bonus"] or 0)
+        return _in_task(replace(plan, sides=(side,), **common), choices, table)
     if mode == "attack":
         return Attack(_strikes(choices, table), choices["force"], choices["in_turn"], **common)
     sides = sides_of(choices, table)
@@ -145,17 +146,11 @@ def plan_of(choices: Choices, table: Table) -> Plan:
         spell = replace(spell, effect="wound")
     elif not (targets or spell.name):
         spell = spell.without_effect
-    plan = Roll(sides, targets=targets, spell=spell, **common)
-    return _in_task(plan, choices["into"], opening_of(choices) if choices["add_up"] and not choices["into"] else None)
+    return _in_task(Roll(sides, targets=targets, spell=spell, **common), choices, table)
 
 
-def opening_of(choices: Choices) -> Opening:
-    name = (
-        choices["task_name"]
-        or choices["spell"].name
-        or choices["reason"][: limits.NAME].strip()
-        or gettext("Long task")
-    )
+def opening_of(choices: Choices, name: str = "") -> Opening:
+    name = choices["task_name"] or name or choices["reason"][: limits.NAME].strip() or gettext("Long task")
     return Opening(name, total_of(choices), choices["most_rolls"])
 
 
@@ -165,10 +160,14 @@ def total_of(choices: Choices) -> int:
     return needed if choices["total"] is None else int(choices["total"])
 
 
-def _in_task(plan: Roll, task: str, opens: Opening | None = None) -> Roll:
-    if not (task or opens):
+def _in_task(plan: Roll, choices: Choices, table: Table) -> Roll:
+    if choices["into"]:
+        return plan.into(choices["into"])
+    if not choices["add_up"]:
         return plan
-    return replace(plan, sides=tuple(replace(side, needed=1) for side in plan.sides), task=task, opens=opens)
+    # The players read a task's name, and are not told those of an NPC's spells.
+    is_known = plan.spell.name and all(sheet.character.is_player for sheet in table.found(plan.rollers))
+    return replace(plan.into(""), opens=opening_of(choices, plan.spell.name if is_known else ""))
 
 
 def _strikes(choices: Choices, table: Table) -> tuple[Strike, ...]:

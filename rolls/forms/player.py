@@ -67,9 +67,8 @@ def asked_plan(asked: dict[str, Any], sheet: Sheet) -> Plan:
     if asked["saved"]:
         plan = saved_spells.plan_of(sheet, saved_spells.find(sheet, asked["saved"]))
         targets = (asked["aim"],) if asked["aim"] and plan.spell.effect else ()
-        # In a task successes add up, so the spell needs no number of them.
-        side = replace(plan.sides[0], willpower=willpower, needed=1 if asked["into"] else plan.sides[0].needed)
-        return replace(plan, sides=(side,), targets=targets, task=asked["into"], reason=words)
+        plan = replace(plan, sides=(replace(plan.sides[0], willpower=willpower),), targets=targets, reason=words)
+        return plan.into(asked["into"]) if asked["into"] else plan
     if asked["mode"] == "attack":
         targets = (asked["target"],) if asked["target"] else ()
         return Attack((Strike(asker, targets, willpower=willpower, speciality=asked["speciality"]),), reason=words)

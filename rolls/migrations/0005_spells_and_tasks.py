@@ -19,7 +19,7 @@ class Migration(migrations.Migration):
             name="paradox",
             field=models.CharField(
                 choices=[
-                    ("20th", "A vulgar effect earns 1 Paradox if it succeeds"),
+                    ("20th", "A vulgar effect, witnessed or not, earns 1 Paradox if it succeeds"),
                     ("revised", "A vulgar effect earns its level in Paradox, and 1 more before witnesses"),
                 ],
                 default="20th",

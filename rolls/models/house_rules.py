@@ -66,7 +66,7 @@ class HouseRules(Journalled):
         NET_NEGATIVE = "net-negative", _("The total is under 0")
 
     class Paradox(models.TextChoices):
-        TWENTIETH = "20th", _("A vulgar effect earns 1 Paradox if it succeeds")
+        TWENTIETH = "20th", _("A vulgar effect, witnessed or not, earns 1 Paradox if it succeeds")
         REVISED = "revised", _("A vulgar effect earns its level in Paradox, and 1 more before witnesses")
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+", verbose_name=_("campaign"))

@@ -23,6 +23,13 @@ class Adjustment(Plan):
         return self.keys
 
 
+def amount_of(written: str) -> dice.Notation:
+    notation = dice.parse(written)
+    if notation.highest < 0:
+        raise Refusal(gettext_noop("The amount cannot be negative."))
+    return notation
+
+
 @dataclass(frozen=True)
 class ReadyVitality(Ready):
     notation: dice.Notation
@@ -55,9 +62,7 @@ class ChangeVitality(Adjustment):
     heals: bool = False
 
     def begin(self, draft: Draft) -> ReadyVitality:
-        notation = dice.parse(self.amount)
-        if notation.highest < 0:
-            raise Refusal(gettext_noop("The amount cannot be negative."))
+        notation = amount_of(self.amount)
         actors = draft.state.chosen(self.keys)
         keys = tuple(actor.key for actor in actors)
         if self.heals:

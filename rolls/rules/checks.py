@@ -115,7 +115,8 @@ class Roll(Plan):
     @property
     def intents(self) -> tuple[Intent, ...]:
         # Another spell, or the same roll outside its task, is not what was asked for.
-        spell = [f"spell:{self.spell.name}"] if self.spell.name else [f"sphere:{key}" for key, _ in self.spell.spheres]
+        spheres = [f"sphere:{key} {level} {self.spell.manner}" for key, level in self.spell.spheres]
+        spell = [f"spell:{self.spell.name}"] if self.spell.name else spheres
         aim = (*self.targets, *spell, *([f"task:{self.task}"] if self.task else []))
         return tuple(
             Intent(
@@ -128,6 +129,10 @@ class Roll(Plan):
     def again(self) -> "Roll":
         """Willpower is not spent again unasked."""
         return replace(self, sides=tuple(replace(one, willpower=False) for one in self.sides), in_turn=False)
+
+    def into(self, task: str) -> "Roll":
+        """In a task successes add up, so no side needs a number of them."""
+        return replace(self, sides=tuple(replace(side, needed=1) for side in self.sides), task=task)
 
     def pinned(self, state: State) -> "Roll":
         return replace(self, in_turn=self.sides[0].magic and self.sides[0].who in state.acting)
@@ -177,10 +182,16 @@ class Roll(Plan):
             raise Refusal(gettext_noop("A roll into a task has no opponent and no target."))
 
     def _effort(self, draft: Draft, attempts: tuple[Attempt, ...]) -> Effort | None:
-        if self.opens:
-            secret = self.secret or is_kept_secret(draft.events)
-            return begin_effort(NEW, self.opens.task(draft.state, secret=secret), attempts)
-        return begin_effort(self.task, draft.state.tasks.get(self.task), attempts) if self.task else None
+        if not (self.task or self.opens):
+            return None
+        state, secret = draft.state, self.secret or is_kept_secret(draft.events)
+        task = self.opens.task(state, secret=secret) if self.opens else state.tasks.get(self.task)
+        effort = begin_effort(NEW if self.opens else self.task, task, attempts)
+        hidden = [state.actors[key].name for key in self.rollers if state.actors[key].hidden]
+        if hidden and not (secret or effort.task.secret):
+            message = gettext_noop("%(name)s is hidden, and the tally would give that away. Roll for them apart.")
+            raise Refusal(message, name=hidden[0])
+        return effort
 
     def _cast(self, draft: Draft) -> None:
         """A spell is its caster's action when it is cast on their turn, or when it has targets."""

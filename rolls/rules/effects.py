@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from campaign import dice
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Who
-from rolls.rules.adjustments import GiveCondition
+from rolls.rules.adjustments import GiveCondition, amount_of
 from rolls.rules.attempts import Attempt
 from rolls.rules.casting import Spell
 from rolls.rules.draft import Draft
@@ -21,7 +20,7 @@ def harm_of(spell: Spell) -> Harm:
     """The dice of a spell that wounds or heals."""
     if not spell.dice:
         raise Refusal(gettext_noop("A spell that wounds or heals needs both dice and a target."))
-    return replace(Harm.given_by_gm(dice.parse(spell.dice)), per_success=spell.per_success)
+    return replace(Harm.given_by_gm(amount_of(spell.dice)), per_success=spell.per_success)
 
 
 def extras_of(attempt: Attempt, harm: Harm) -> Chances:

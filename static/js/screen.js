@@ -39,7 +39,7 @@
     if (who !== form().elements.who.value) {
       form().elements.bonus.value = 0;
       for (const box of form().querySelectorAll("[name=targets], [name=sweep], [name=willpower], [name=speciality], [name^=sphere], [name=effect]")) box.checked = false;
-      for (const field of form().querySelectorAll("[name=damage], [name=spell_name]")) field.value = "";
+      for (const field of form().querySelectorAll("[name=damage], [name=spell_name], [name=typed]")) field.value = "";
     }
     // Set at once, so that a Roll pressed before the panel is redrawn is already for this character.
     form().elements.who.value = who;
@@ -78,6 +78,11 @@
 
   // A character clicked before the panel has caught up with the turn stays chosen.
   document.addEventListener("htmx:afterSwap", ({ target }) => target.id === "panel" && (picked = false));
+
+  // A saved spell that needs targets brings them into view, above the odds.
+  document.addEventListener("htmx:afterSettle", ({ detail }) => {
+    if (detail.requestConfig?.path.includes("?load=")) document.querySelector("#spell[open] #targets")?.scrollIntoView({ block: "center" });
+  });
 
   document.addEventListener("paravent:acted", () => {
     form().elements.shown.value = "";

@@ -6,10 +6,11 @@ from django.template.loader import render_to_string
 
 from campaign.live.regions import Part, Regions
 from campaign.names import fold
+from rolls.play import acts
 from rolls.play.table import Listed, Table
 from rolls.rules import mobs
 from rolls.rules.attempts import wound_modifier
-from rolls.rules.casting import PARADOX, QUINTESSENCE, backlash_dice, spheres_of
+from rolls.rules.casting import PARADOX, QUINTESSENCE, Backlash, backlash_dice, spheres_of
 from rolls.rules.state import State
 
 # Past these the search box finds the rest, so a cast of hundreds costs no more than a cast of thirty.
@@ -65,4 +66,5 @@ def _card(table: Table, state: State, key: str) -> str:
     held = [(gauge, actor.gauges[gauge.key].points) for gauge in gauges]
     if spheres_of(state.game, actor) or any(points for _, points in held):
         context |= {"held": held, "backlash": backlash_dice(state.game, actor)}
+        context["shown"] = context["backlash"] and acts.preview(table, Backlash(key)).fingerprint
     return render_to_string("screen/card.html", context | {"wounds": wound_modifier(state.game, actor)})

@@ -39,7 +39,11 @@ def panel(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         query = _query(fields_of(asks.plan_of(table, asked), table) | kept)
     elif key := adjusting["load"]:
         sheet = table.sheet(adjusting["who"])
-        kept = {"turn": turn_name(table), "secret": adjusting["secret"], "into": query.get("into", "")}
+        kept = {
+            "turn": turn_name(table),
+            "secret": adjusting["secret"],
+        }
+        kept |= {name: query.get(name, "") for name in ("into", "add_up")} | {"loaded": True}
         query = _query(fields_of(saved_spells.plan_of(sheet, saved_spells.find(sheet, key)), table) | kept)
     elif key := query.get("request"):
         ended = Request.objects.filter(campaign=campaign, key=key).exclude(status__in=Request.OPEN).first()
@@ -102,7 +106,7 @@ def keep_spell(request: HttpRequest, campaign: Campaign) -> None:
 @gm_view
 @action
 def backlash(request: HttpRequest, campaign: Campaign, key: str) -> None:
-    acts.perform(author_of(request, campaign), Backlash(key))
+    acts.perform(author_of(request, campaign), Backlash(key), shown=request.POST.get("shown", ""))
 
 
 @gm_view

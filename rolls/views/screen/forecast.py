@@ -19,7 +19,7 @@ from rolls.play.combat import prepared_fights
 from rolls.play.forecasts.forecaster import forecaster
 from rolls.play.forecasts.questions import SPELL, Group, Question
 from rolls.play.table import Table
-from rolls.rules.casting import PARADOX, QUINTESSENCE
+from rolls.rules.casting import uses_spheres
 from rolls.rules.forecast import Forecast
 from rolls.rules.forecast_lineup import line_up
 from rolls.rules.plans import Recruit
@@ -66,7 +66,7 @@ def _answer(table: Table, question: Question, mob: Recruit | None, asker: object
         "pending": not (first and all(rest)),
         "arsenals": arsenals,
         "casts": any(actor.volley for actor in actors),
-        "costs": any(map(table.game.gauge, (QUINTESSENCE, PARADOX))),
+        "costs": uses_spheres(table.game),
     }
     if first:
         fighters = (state.actors[fighter.key] for fighter in state.running_order().present)

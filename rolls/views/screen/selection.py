@@ -39,7 +39,7 @@ class Selection:
         # How many of a mob go to each possible target.
         self.deal: dict[str, int] = {}
         self._follow_the_turn(query.get("follow", ""))
-        self._mend_choices(party_shown="party_shown" in query)
+        self._mend_choices(party_shown="party_shown" in query, loaded="loaded" in query)
 
     @cached_property
     def mob(self) -> Band | None:
@@ -148,7 +148,7 @@ class Selection:
             band = mobs.band_of(self.table.now, (newly_acting or acting)[0])
             choices["who"] = band.key if band else ""
 
-    def _mend_choices(self, *, party_shown: bool) -> None:
+    def _mend_choices(self, *, party_shown: bool, loaded: bool) -> None:
         """Drop what no longer applies to this character or this moment."""
         choices, table = self.choices, self.table
         if len(members := mobs.named_by(table.now, [choices["who"]], to_act=True)) == 1:
@@ -167,6 +167,13 @@ class Selection:
         if choices["into"] not in self.open_tasks or choices["mode"] in ("attack", "opposed"):
             choices["into"] = ""
         self._mend_spell()
+        if (
+            choices["spell"].effect == "wound"
+            and not choices["targets"]
+            and loaded
+            and len(foes := self.targets[0]) == 1
+        ):
+            choices["targets"] = [foes[0].most_wounded.key]
         if choices["mode"] == "attack" and self.mob:
             self._deal_the_mob()
         elif choices["mode"] == "attack" and self.weapon:

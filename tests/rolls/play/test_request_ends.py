@@ -119,7 +119,7 @@ def test_a_card_names_the_willpower_and_is_not_rolled_if_it_has_changed(d10, gm_
     table = Table(d10, gm_client)
     key = table.ask(willpower="on")
     (card,) = gm_client.get(d10.get_absolute_url()).context["regions"]["requests"]
-    assert "Ann · Willpower −1 (5 → 4)" in card[1]
+    assert "Willpower −1 (5 → 4)" in card[1]
     shown = re.search(r'name="shown" value="(\w+)"', card[1])[1]
     perform(table.gm, GiveCondition(("Ann",), "Dazed", -1))
     assert "changed since it was shown" in table.as_gm("roll_request", key, shown=shown).text

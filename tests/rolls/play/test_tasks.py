@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from campaign import limits
 from campaign.journal.undo import Blocked
+from campaign.sheets.spells import save_spell
 from rolls.models import Task
 from rolls.play import acts
 from rolls.play.checks import tasks
@@ -16,6 +17,7 @@ from rolls.rules.faces import TypedCup
 from rolls.rules.plans import Side
 from rolls.rules.tasks import Opening
 from tests.rolls.play.script import Scene, refused, roll, roll_again
+from tests.seated import amend
 
 ANN, BEN = Side("Ann", magic=True), Side("Ben", ("dexterity",))
 
@@ -110,3 +112,14 @@ def test_it_stays_until_put_away_and_only_so_many_are_open(scene):
     assert list(Table(scene.campaign).tasks) == keys[1:]
     with refused(scene.campaign, "no longer under way"):
         roll(scene.campaign, "7 7", ANN, task=keys[0])
+
+
+def test_a_public_task_gives_away_no_npcs_spell_and_no_hidden_helper(scene, gm_client):
+    amend(scene["Ben"], is_player=False)
+    saved = save_spell(scene.gm, "Ben", {"name": "Dread", "needed": 9})
+    fields = {"who": "Ben", "saved": saved.key, "add_up": "on", "total": 12, "willpower": "on", "typed": "7 7"}
+    assert gm_client.post(reverse("roll", args=[scene.campaign.key]), fields).status_code == 204
+    assert (Task.objects.get().name, tally()) == ("Long task", (3, 1, "open"))
+    amend(scene["Ben"], hidden=True)
+    with refused(scene.campaign, "Ben is hidden"):
+        roll(scene.campaign, "7 7 / 7 7", ANN, BEN, task=Task.objects.get().key)
