@@ -12,6 +12,9 @@ class Traits:
     maximum: int = 5
     start: int = 0
     starts_full: bool = False
+    players_spend: bool = True
+    players_raise: bool = True
+    refills: bool = False
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,8 @@ class Starter:
     weapons: tuple[Weapon, ...]
     armour: dict[str, int]
     vitality: int
+    # The headings of a sheet's lists.
+    headings: tuple[str, ...]
     # The rest are keys of traits.
     initiative: tuple[str, str]
     attack: tuple[str, ...]

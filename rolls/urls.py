@@ -1,6 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from rolls.views import campaign_file, demo, saved_spells, settings
+from rolls.views.evening import urls as evening
 from rolls.views.player import acts
 from rolls.views.player import page as seat
 from rolls.views.reference import rules, statistics
@@ -58,6 +59,7 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("requests/waiting/", requests.waiting, name="waiting_requests"),
     path("message/", messages.choose_player, name="message"),
     *scenes.in_campaign,
+    *evening.in_campaign,
     path("settings/", settings.settings, name="settings"),
     path("export/", campaign_file.download, name="export_campaign"),
     path("delete/", campaign_file.delete, name="delete_campaign"),

@@ -3,6 +3,7 @@ from campaign.models.characters import Carried, Character, Condition, Rating
 from campaign.models.gear import Gear
 from campaign.models.invitations import Invitation
 from campaign.models.journal import Change, Entry
+from campaign.models.lists import Heading, Line
 from campaign.models.pictures import Picture, PictureFile
 from campaign.models.scenes import Clue, Knowledge, Role, Scene
 from campaign.models.seats import OpenStream, Seat
@@ -18,8 +19,10 @@ __all__ = [
     "Condition",
     "Entry",
     "Gear",
+    "Heading",
     "Invitation",
     "Knowledge",
+    "Line",
     "Member",
     "OpenStream",
     "Picture",

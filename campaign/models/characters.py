@@ -10,6 +10,7 @@ from campaign.models.declarations import declarations, declare
 from campaign.models.gear import Gear
 from campaign.models.journalled import Journalled, Keyed
 from campaign.models.keys import new_key
+from campaign.models.pictures import Picture
 from campaign.models.traits import Trait
 from campaign.models.validators import between
 from campaign.stored import Who
@@ -61,6 +62,12 @@ class Character(Keyed):
     )
     archived = declare(
         models.BooleanField(_("archived"), default=False), Detail(secret=True, edited=False, copied=False)
+    )
+    picture = declare(
+        models.ForeignKey(
+            Picture, models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("portrait")
+        ),
+        Detail(secret=False, edited=False),
     )
     copy_of = models.ForeignKey("self", models.SET_NULL, null=True, editable=False, related_name="copies")
     # Random, not counted: an undo puts the old one back, and a count would then be used twice.
@@ -134,6 +141,7 @@ class Carried(Journalled):
 class Condition(Keyed):
     class Until(models.TextChoices):
         FIGHT = "fight", _("the fight ends")
+        REST = "rest", _("the next rest")
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="conditions")
     name = models.CharField(_("name"), max_length=limits.NAME)

@@ -35,6 +35,10 @@ class Trait(Named):
     maximum = models.PositiveSmallIntegerField(_("maximum"), default=5, validators=_RANGE)
     start = models.PositiveSmallIntegerField(_("value on a new sheet"), default=0, validators=_RANGE)
     starts_full = models.BooleanField(_("the gauge starts full"), default=False)
+    # These three are for gauges.
+    players_spend = models.BooleanField(_("players may lower it"), default=True)
+    players_raise = models.BooleanField(_("players may raise it"), default=True)
+    refills = models.BooleanField(_("a rest refills it"), default=False)
     order = models.PositiveIntegerField(_("order"), default=0)
 
     class Meta:

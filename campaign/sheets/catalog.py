@@ -1,4 +1,7 @@
-from campaign.models import Campaign, Gear, Trait
+from functools import cached_property
+
+from campaign.models import Campaign, Gear, Heading, Trait
+from campaign.sheets.new_campaign import starter_headings
 from campaign.starters import STARTERS
 
 
@@ -7,6 +10,7 @@ class Catalog:
 
     def __init__(self, campaign: Campaign, traits: list[Trait] | None = None, gear: list[Gear] | None = None) -> None:
         """`traits` and `gear` stand in for the stored ones, and need not be saved."""
+        self._campaign = campaign
         self.starter = STARTERS[campaign.system]
         self.traits = {trait.key: trait for trait in traits or Trait.objects.filter(campaign=campaign)}
         self.gear = {item.key: item for item in gear or Gear.objects.filter(campaign=campaign).order_by("pk")}
@@ -14,6 +18,12 @@ class Catalog:
         self.gear_by_id = {item.pk: item for item in self.gear.values()}
         self.defaults = {key: trait.default for key, trait in self.traits.items()}
         self.gauges = [trait for trait in self.traits.values() if trait.is_gauge]
+
+    @cached_property
+    def headings(self) -> dict[str, Heading]:
+        """In the GM's order. A campaign that is not saved has the starter set's."""
+        stored = self._campaign.headings.all() if self._campaign.pk else starter_headings(self._campaign)
+        return {heading.key: heading for heading in stored}
 
     def traits_of(self, kind: str) -> list[Trait]:
         """Those in use, in the GM's order."""

@@ -9,7 +9,7 @@ from django.db import IntegrityError, transaction
 from django.utils.text import slugify
 
 from campaign import journal
-from campaign.models import Campaign, Gear, Member, Trait
+from campaign.models import Campaign, Gear, Heading, Member, Trait
 from campaign.models.keys import new_key
 from campaign.starters import STARTERS
 
@@ -36,6 +36,7 @@ def found_campaign(owner: User, name: str, system: str, key: str = "") -> Campai
     with founding(campaign, owner):
         traits = Trait.objects.bulk_create(starter_traits(campaign))
         Gear.objects.bulk_create(starter_gear(campaign, traits))
+        Heading.objects.bulk_create(starter_headings(campaign))
     return campaign
 
 
@@ -66,17 +67,18 @@ def starter_traits(campaign: Campaign) -> list[Trait]:
     return [
         Trait(
             campaign=campaign,
-            kind=traits.kind,
-            group=traits.group,
-            minimum=traits.minimum,
-            maximum=traits.maximum,
-            start=traits.start,
-            starts_full=traits.starts_full,
             order=order,
+            **{name: value for name, value in vars(traits).items() if name != "names"},
             **_naming(names),
         )
         for order, (traits, names) in enumerate(listed)
     ]
+
+
+def starter_headings(campaign: Campaign) -> list[Heading]:
+    """Not yet saved."""
+    listed = enumerate(STARTERS[campaign.system].headings)
+    return [Heading(campaign=campaign, order=order, **_naming(names)) for order, names in listed]
 
 
 def _naming(names: str) -> dict[str, str]:

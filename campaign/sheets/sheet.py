@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from campaign.models import Carried, Character, Condition, Gear, Rating, SavedSpell, Trait, direct
+from campaign.models import Carried, Character, Condition, Gear, Line, Rating, SavedSpell, Trait, direct
 from campaign.models.gear import BARE_HANDS
 from campaign.names import sort_key
 from campaign.sheets.catalog import Catalog
@@ -58,6 +58,13 @@ class _Rows:
             found[spell.character_id].append(spell)
         return found
 
+    @cached_property
+    def lines(self) -> dict[int, list[Line]]:
+        found = defaultdict(list)
+        for line in direct.select(Line, character_id=self._ids):
+            found[line.character_id].append(line)
+        return found
+
 
 class Sheet:
     def __init__(self, character: Character, catalog: Catalog, rows: _Rows | None = None) -> None:
@@ -97,6 +104,11 @@ class Sheet:
     @property
     def spells(self) -> list[SavedSpell]:
         return sorted(self._rows.spells[self._id], key=lambda spell: sort_key(spell.name))
+
+    @property
+    def lines(self) -> list[Line]:
+        """Those for the GM alone too."""
+        return self._rows.lines[self._id]
 
     def score(self, trait: Trait) -> Score:
         if rated := self._rows.ratings[self._id].get(trait.pk):

@@ -5,9 +5,11 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from campaign import limits
 from campaign.models import Campaign, Trait
 from campaign.models.declarations import declarations, declare
 from campaign.models.journalled import Journalled
+from campaign.models.validators import between
 from rolls.rules.casting import PARADOX
 from rolls.rules.pool import Pool
 from rolls.rules.system import System
@@ -108,6 +110,12 @@ class HouseRules(Journalled):
         models.BooleanField(_("wounds weigh on every roll but magic"), default=False), Rule(WOUNDS)
     )
     good_hits = declare(models.BooleanField(_("good hits hurt more"), default=False), Rule(WOUNDS))
+    rest_vitality = declare(
+        models.PositiveSmallIntegerField(
+            _("vitality that a day of rest gives back"), default=1, validators=between(0, limits.VITALITY)
+        ),
+        Rule(WOUNDS),
+    )
     # Empty for the starter set's pair.
     initiative_first = declare(
         models.ForeignKey(

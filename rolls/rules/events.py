@@ -15,7 +15,7 @@ from rolls.rules.vitality import Health
 
 Rule = Literal["no-fight", "out-of-turn", "second-action", "weapon", "parry"]
 Manner = Literal["coincidental", "vulgar", "witnessed"]
-Until = Literal["", "fight"]
+Until = Literal["", "fight", "rest"]
 
 
 class Term(Stored):

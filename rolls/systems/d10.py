@@ -39,9 +39,10 @@ STARTER = Starter(
             "Correspondance/Correspondence, Entropie/Entropy, Esprit/Spirit, Forces, Matière/Matter, Prime, "
             "Psyché/Mind, Temps/Time, Vie/Life",
         ),
-        Traits("gauge", "", "Volonté/Willpower", maximum=10, start=5, starts_full=True),
-        Traits("gauge", "", "Quintessence, Paradoxe/Paradox", maximum=99, start=20),
-        Traits("gauge", "", "Expérience/Experience", maximum=99, start=99),
+        Traits("gauge", "", "Volonté/Willpower", maximum=10, start=5, starts_full=True, refills=True),
+        Traits("gauge", "", "Quintessence", maximum=99, start=20),
+        Traits("gauge", "", "Paradoxe/Paradox", maximum=99, start=20, players_spend=False),
+        Traits("gauge", "", "Expérience/Experience", maximum=99, start=99, players_raise=False),
     ),
     weapons=(
         Weapon("Mains nues/Bare hands", "1D10-4", "brawl"),
@@ -57,6 +58,12 @@ STARTER = Starter(
         "Tenue d'assaut/Riot gear": 5,
     },
     vitality=10,
+    headings=(
+        "Identité/Identity",
+        "Historiques/Backgrounds",
+        "Atouts et handicaps/Merits and flaws",
+        "Possessions/Belongings",
+    ),
     initiative=("dexterity", "wits"),
     attack=("dexterity",),
     dodge=("dexterity", "athletics"),

@@ -90,7 +90,7 @@ STARTER = Starter(
             "Arc/Bow, Bagarre/Brawl, Discrétion/Stealth, Éloquence/Eloquence, Épée/Sword, Escalade/Climbing, "
             "Esquive/Dodge, Hache/Axe, Légendes/Lore, Navigation/Sailing, Soins/Healing, Vigilance/Alertness",
         ),
-        Traits("gauge", "", "Expérience/Experience", maximum=99, start=99),
+        Traits("gauge", "", "Expérience/Experience", maximum=99, start=99, players_raise=False),
     ),
     weapons=(
         Weapon("Mains nues/Bare hands", "1D6-2", "brawl"),
@@ -102,6 +102,12 @@ STARTER = Starter(
     ),
     armour={"Gambison/Gambeson": 1, "Cuir clouté/Studded leather": 2, "Cotte de mailles/Chain mail": 4},
     vitality=12,
+    headings=(
+        "Identité/Identity",
+        "Historiques/Backgrounds",
+        "Atouts et handicaps/Merits and flaws",
+        "Possessions/Belongings",
+    ),
     initiative=("finesse", "physique"),
     attack=("finesse", "physique"),
     dodge=("finesse", "physique", "dodge"),

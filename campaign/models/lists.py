@@ -1,0 +1,41 @@
+"""What a sheet holds beside its traits: lines, under headings that the GM names."""
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from campaign import limits
+from campaign.models.campaigns import Campaign
+from campaign.models.characters import Character
+from campaign.models.journalled import Keyed
+from campaign.models.named import Named
+from campaign.models.validators import between
+
+
+class Heading(Named):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="headings", verbose_name=_("campaign"))
+    order = models.PositiveIntegerField(_("order"), default=0)
+
+    class Meta:
+        verbose_name = _("list")
+        verbose_name_plural = _("lists")
+        ordering = ("order", "pk")
+        constraints = (models.UniqueConstraint(fields=["campaign", "key"], name="heading_key"),)
+
+
+class Line(Keyed):
+    """Such as "Tradition" with the note "Verbena", "Allies" with the number 3, or "Gold" with 120."""
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="lines", verbose_name=_("character"))
+    heading = models.ForeignKey(Heading, models.CASCADE, related_name="+", verbose_name=_("list"))
+    name = models.CharField(_("name"), max_length=limits.NAME)
+    number = models.PositiveIntegerField(_("number"), null=True, blank=True, validators=between(0, limits.LINE_NUMBER))
+    note = models.TextField(_("note"), max_length=limits.NOTES, blank=True)
+    gm_only = models.BooleanField(_("for the GM alone"), default=False)
+
+    class Meta:
+        verbose_name = _("line of a list")
+        verbose_name_plural = _("lines of lists")
+        ordering = ("pk",)
+
+    def __str__(self) -> str:
+        return self.name

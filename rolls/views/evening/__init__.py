@@ -1,0 +1,1 @@
+"""Rest, loot and the end of the evening."""
