@@ -5,19 +5,22 @@ from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.contrib.auth.views import redirect_to_login
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Count, OuterRef, Q, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 
 from campaign.forms.campaigns import CampaignForm
-from campaign.models import Campaign
+from campaign.models import Campaign, Entry
+from campaign.models.facts import Group, kinds_in
 from campaign.names import sort_key
 from campaign.seats.access import held_seats
 from campaign.sheets.new_campaign import found_campaign, founding_key
 from campaign.views.page_forms import posted
 
 DOUBLE_CLICK = timedelta(seconds=10)
+# The entries that mean an evening of play, rather than its preparation.
+PLAY = (Group.ROLLS, Group.ATTACKS, Group.ANSWERS)
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -25,8 +28,10 @@ def home(request: HttpRequest) -> HttpResponse:
         seats = held_seats(request)
         return render(request, "seats/held.html", {"seats": seats}) if seats else redirect_to_login(request.path)
     listed = Q(characters__archived=False, characters__copy_of=None)
+    kinds = [kind for group in PLAY for kind in kinds_in(group)]
+    played = Entry.objects.filter(campaign=OuterRef("pk"), kind__in=kinds).order_by("-pk")
     campaigns = Campaign.objects.filter(members__user=request.user.pk).annotate(
-        sheets=Count("characters", filter=listed)
+        sheets=Count("characters", filter=listed), last_played=Subquery(played.values("created")[:1])
     )
     return render(request, "home.html", {"campaigns": sorted(campaigns, key=lambda each: sort_key(each.name))})
 
