@@ -3,7 +3,7 @@
 import re
 
 _FORMULA = re.compile(r"'*[=+\-@]")
-_ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
+_ESCAPED = re.compile(r"\\([ !-/:-@\[-`{-~])")
 # While a line is cut up, its literal characters wait in a private plane of Unicode, where no pattern looks.
 _SHELTER = {code: 0xF0000 + code for code in range(128)}
 _RELEASE = {sheltered: code for code, sheltered in _SHELTER.items()}

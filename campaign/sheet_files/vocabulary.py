@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Self
 
-from campaign.models import Gear, Trait
+from campaign.models import Gear, Heading, Trait
 from campaign.names import fold
 from campaign.sheet_files import words
 
@@ -35,6 +35,9 @@ class Vocabulary:
     _by_name: Mapping[str, str]
     _by_key: Mapping[str, str]
     _gear_by_name: Mapping[str, Gear]
+    headings: Mapping[str, Heading]
+    _heading_by_name: Mapping[str, str]
+    _abbreviations: Mapping[str, Trait]
 
     @classmethod
     def of(
@@ -43,8 +46,9 @@ class Vocabulary:
         gear: Iterable[Gear],
         default_vitality: int,
         aliases: Mapping[str, str] = MappingProxyType({}),
+        headings: Iterable[Heading] = (),
     ) -> Self:
-        """Traits and gear may be unsaved. `aliases` maps a label to a trait's key, or to "" to skip it."""
+        """Any row may be unsaved. `aliases` maps a label to a trait's key, or to "" to skip it."""
         in_use = {trait.key: trait for trait in traits if not trait.retired}
         items = {item.key: item for item in gear}
         names = [(name, trait) for trait in in_use.values() for name in trait.names.values()]
@@ -62,7 +66,16 @@ class Vocabulary:
         by_key = {key: meaning for label, meaning in meanings.items() if (key := label_key(label))}
         retired_first = sorted(items.values(), key=lambda item: not item.retired)
         gear_by_name = {fold(name): item for item in retired_first for name in item.names.values()}
-        return cls(in_use, items, default_vitality, meanings, by_key, gear_by_name)
+        short = {
+            label: in_use[key]
+            for key, labels in words.ABBREVIATIONS.items()
+            for label in labels.split()
+            if key in in_use and label not in by_key
+        }
+        by_key |= {label: f"value.{trait.key}" for label, trait in short.items()}
+        lists = {heading.key: heading for heading in headings if not heading.retired}
+        titles = {fold(name): key for key, heading in lists.items() for name in heading.names.values()}
+        return cls(in_use, items, default_vitality, meanings, by_key, gear_by_name, lists, titles, short)
 
     def meaning(self, label: str) -> str | None:
         """A name of `words.FIELDS`, `max_vitality`, `current_vitality`, SKIPPED, None if unknown, or, for a trait,
@@ -71,6 +84,14 @@ class Vocabulary:
             return None
         exact = self._by_name.get(fold(label))
         return self._by_key.get(label_key(label)) if exact is None else exact
+
+    def abbreviated(self, label: str) -> Trait | None:
+        """The trait that `meaning` guesses a label to be short for."""
+        return self._abbreviations.get(label_key(label))
+
+    def heading(self, title: str) -> str | None:
+        """The key of the campaign's list of that name."""
+        return self._heading_by_name.get(fold(title))
 
     def item(self, name: str) -> Gear | None:
         return self._gear_by_name.get(fold(name))

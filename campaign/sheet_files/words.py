@@ -21,13 +21,15 @@ class Word(NamedTuple):
         return frozenset(fold(word) for word in (self.fr, self.en, *self.others.split(", ")) if word)
 
 
+# Labels of gear that say how it is held.
+READIED_GEAR = Word("Arme", "Weapon", "armure, armour, armor")
 FIELDS = {
     "name": Word("Nom", "Name", "personnage, perso, character, nom du personnage, character name"),
     "is_player": Word("Personnage joueur", "Player character", "pj, pc"),
     "entelechie": Word("Entéléchie", "Arete", "entelechy"),
     "vitality": Word("PV", "Vitality", "vitalité, points de vie, pdv, hp, hit points"),
     "description": Word("Description", "Description"),
-    "gear": Word("Équipement", "Gear", "equipment, matériel"),
+    "gear": Word("Équipement", "Gear", f"equipment, matériel, armes, weapons, {', '.join(READIED_GEAR.spellings)}"),
     "gm_notes": Word("Notes du MJ", "GM's notes", "notes mj, gm notes"),
     "in_scene": Word("En scène", "In scene"),
     "hidden": Word("Caché", "Hidden"),
@@ -57,5 +59,47 @@ KINDS = {
 HEADINGS = frozenset().union(
     *(word.spellings for word in KINDS.values()),
     ("physique", "physiques", "physical", "social", "sociaux", "mental", "mentaux"),
-    ("talents", "connaissances", "knowledges"),
+    ("talents", "connaissances", "knowledges", "knowledge", "traits", "stats"),
 )
+# By the key of a starter trait.
+ABBREVIATIONS = {
+    "strength": "str for",
+    "dexterity": "dex",
+    "stamina": "sta stam vig",
+    "charisma": "cha",
+    "manipulation": "man manip",
+    "appearance": "app",
+    "perception": "per perc",
+    "intelligence": "int",
+    "wits": "wit ast",
+    "correspondence": "corr",
+    "willpower": "wp vol",
+    "quintessence": "quint",
+    "experience": "xp exp px",
+}
+
+# The keys of the starter sets' lists, and the other titles that sheets give them.
+IDENTITY, BACKGROUNDS, MERITS, BELONGINGS = "identity", "backgrounds", "merits-and-flaws", "belongings"
+LISTS = {
+    IDENTITY: Word("Identité", "Identity", "état civil, profil, profile, basics, info, infos, informations"),
+    BACKGROUNDS: Word("Historiques", "Backgrounds"),
+    MERITS: Word(
+        "Atouts et handicaps",
+        "Merits and flaws",
+        "merits & flaws, merits/flaws, merits, merit, flaws, flaw, atouts & handicaps, atouts, atout, handicaps, "
+        "handicap, avantages et défauts, défauts",
+    ),
+    BELONGINGS: Word("Possessions", "Belongings", "inventaire, inventory, objets, items, biens"),
+}
+ROTES = Word("Routines", "Rotes")
+# Titles of lists whose lines quote the names of traits without rating them.
+POWERS = ROTES.spellings | Word("Sorts", "Spells", "realms, royaumes, pouvoirs, powers, rituels, rituals").spellings
+# Titles of prose. One background is a life story, and several are a list.
+STORY = Word(
+    "Histoire",
+    "History",
+    "background, historique, backstory, bio, biography, biographie, notes, personality, personnalité",
+)
+SECRET = Word("Secret", "Secret", "secrets, mj, gm, gm only, mj seulement, réservé au mj, storyteller notes, st notes")
+# What stands above a column, or names the parts of an entry in JSON and YAML.
+RATING = Word("Niveau", "Rating", "valeur, value, score, level, dots, points, rang, rank, cost, coût, quantity, qty")
