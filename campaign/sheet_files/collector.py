@@ -3,36 +3,47 @@
 import re
 from functools import cache
 
-from django.utils.translation import gettext
-
 from campaign import limits
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheet_files import words
 from campaign.sheet_files.amounts import Amount, amount_of, not_an_amount
-from campaign.sheet_files.drafts import Draft, Reading, Unread
+from campaign.sheet_files.briefing import Briefing
+from campaign.sheet_files.doubts import Closer
+from campaign.sheet_files.drafts import Kept, Reading
 from campaign.sheet_files.escapes import release, shelter_escaped
+from campaign.sheet_files.leftovers import Leftovers
+from campaign.sheet_files.list_lines import OTHER, parsed
 from campaign.sheet_files.places import Place
-from campaign.sheet_files.statements import Statements
+from campaign.sheet_files.statements import Said, Statements
 from campaign.sheet_files.vocabulary import SKIPPED, Vocabulary, label_key
 from campaign.sheets.values import LONG_TEXTS, Hold
 
 _NOTHING = frozenset({"-", "–", "—", "n/a", "N/A", "NA"})
 _ANSWERS = dict.fromkeys(words.YES.spellings, True) | dict.fromkeys(words.NO.spellings, False)
 _READIED = words.IN_HAND.spellings | words.WORN.spellings
-_NO_NAME = gettext_noop("%(where)s: this sheet has no name. Add one, under the label “Name”.")
-_NAME_TWICE = gettext_noop("%(where)s: “%(name)s” already has another sheet (%(earlier)s). Rename or remove one.")
+# One item under such a label is in hand, or worn.
+_IN_USE = frozenset({"arme", "weapon", "armure", "armour", "armor"})
+_ARMS = _IN_USE | {f"{label}s" for label in _IN_USE}
+_BETWEEN_ITEMS = re.compile(r"[;|\n]|,(?![^()]{0,200}\))")
 _OTHER_SCALE = gettext_noop("%(where)s: %(label)s is rated out of %(maximum)s here, so “%(text)s” is unclear.")
 
 
 class Collector:
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: Vocabulary, briefing: Briefing | None = None) -> None:
         self.vocabulary = vocabulary
-        self.meaning = cache(vocabulary.meaning)
+        self.briefing = briefing or Briefing()
+        self.meaning = cache(self._meaning)
+        self._leftovers = Leftovers(self.briefing)
+        # The list that a title names, if it is the campaign's or says "(list)".
+        self.list_named = self._leftovers.title
         self._sheets: list[Statements] = []
         self._unknown: dict[str, str] = {}
-        self._unread: list[tuple[Place, str]] = []
         self._remarks: dict[str, None] = {}
+
+    def _meaning(self, label: str) -> str | None:
+        meaning = self.vocabulary.meaning(label)
+        return "gear" if meaning is None and label_key(label[:200]) in _ARMS else meaning
 
     def begin(self, where: Place) -> Statements:
         if len(self._sheets) >= limits.CHARACTERS:
@@ -41,29 +52,64 @@ class Collector:
         return self._sheets[-1]
 
     def leave(self, where: Place, text: str) -> None:
-        self._unread.append((where, text if len(text) <= 200 else f"{text[:200]}…"))
+        self._leftovers.note(where, text, lost=True)
 
     def remark(self, text: str) -> None:
         self._remarks[text] = None
 
+    def keep(
+        self,
+        sheet: Statements,
+        heading: str,
+        name: str,
+        number: int | None,
+        note: str,
+        where: Place,
+        gm_only: bool = False,
+    ) -> None:
+        """`heading` is a list's key, or a title, which names a list in either language or else a new one."""
+        self._leftovers.keep(sheet, Kept(heading, name, number, note, gm_only), where)
+
+    def describe(self, sheet: Statements, text: str, where: Place) -> None:
+        self._leftovers.describe(sheet, text, where)
+
+    def doubt(self, sheet: Statements, label: str, text: str, where: Place, why: Refusal | str) -> None:
+        """`why` is a refusal that names the place, or the cause alone in the reader's language."""
+        if isinstance(why, str):
+            why = Refusal(gettext_noop("%(where)s: %(problem)s"), where=str(where), problem=why)
+        self._doubt(sheet, Said(self.meaning(label) or "", label, text, where), why)
+
     def take(self, sheet: Statements, label: str, text: str, where: Place) -> None:
         meaning = self.meaning(label)
-        if meaning is None:
-            if 0 < len(label) <= limits.NAME and amount_of(text):
-                self._unknown.setdefault(label_key(label), label)
-            self.leave(where, f"{label} {text}".strip())
-        elif meaning != SKIPPED:
-            self.take_as(meaning, sheet, label, text, where)
+        if meaning != SKIPPED:
+            self.take_as(meaning or "", sheet, label, text, where)
 
     def take_as(self, meaning: str, sheet: Statements, label: str, text: str, where: Place) -> None:
+        said = Said(meaning, label, text, where)
+        try:
+            self._read(sheet, said)
+        except Refusal as refusal:
+            self._doubt(sheet, said, refusal)
+
+    def _doubt(self, sheet: Statements, said: Said, why: Refusal) -> None:
+        if not self.briefing.lenient:
+            raise why
+        sheet.unclear.append((said, why.with_traceback(None)))
+
+    def _read(self, sheet: Statements, said: Said) -> None:
+        meaning, label, text, where = said
+        sheet.hear(said)
         if meaning == "name" or meaning.startswith("speciality."):
             sheet.text(meaning, " ".join(text.split()), label, where, limits.NAME)
         elif meaning in LONG_TEXTS:
             sheet.text(meaning, text, label, where, limits.NOTES)
-        elif text in _NOTHING:
-            self.leave(where, f"{label} {text}")
+        elif text in _NOTHING or not (text or meaning):
+            self.leave(where, f"{label} {text}".strip())
+        elif not meaning:
+            if self._leftovers.sort(sheet, label, text, where):
+                self._unknown.setdefault(label_key(label), label)
         elif meaning == "gear":
-            self._gear(sheet, text, where)
+            self._gear(sheet, label, text, where)
         elif meaning in words.SWITCHES:
             if (answer := _ANSWERS.get(fold(text))) is None:
                 message = gettext_noop("%(where)s: %(label)s needs yes or no, not “%(text)s”.")
@@ -76,22 +122,23 @@ class Collector:
             raise not_an_amount(text, label, where)
 
     def reading(self) -> Reading:
-        drafts: dict[str, Draft] = {}
+        closer = Closer(self.briefing, self._read)
         for sheet in self._sheets:
-            if sheet.has_lone_vitality:
-                self.remark(gettext("Vitality given as one number is read as both current and maximum."))
-            values, where = sheet.settled(), str(sheet.where)
-            if not fold(name := values.get("name", "")):
-                raise Refusal(_NO_NAME, where=where)
-            draft = Draft(name, where, values)
-            first = drafts.setdefault(fold(name), draft)
-            if first.values | {"name": name} != values:
-                raise Refusal(_NAME_TWICE, where=where, name=name, earlier=first.where)
-            if first is not draft:
-                self.remark(gettext("The same sheet for “%(name)s” is there twice. It is read once.") % {"name": name})
-        worded = cache(str)
-        unread = tuple(Unread(worded(where), text) for where, text in self._unread)
-        return Reading(tuple(drafts.values()), tuple(self._unknown.values()), unread, tuple(self._remarks))
+            closer.close(sheet)
+        if closer.nameless and not closer.drafts:
+            raise closer.nameless
+        for said in closer.skipped:
+            self._leftovers.note(said.where, f"{said.label} {said.text}".strip(), lost=False)
+        unread, set_aside = self._leftovers.listed()
+        return Reading(
+            drafts=tuple(closer.drafts.values()),
+            unknown=tuple(self._unknown.values()),
+            unread=unread,
+            remarks=tuple(self._remarks | dict.fromkeys(closer.remarks)),
+            doubts=tuple(closer.doubts.values()),
+            extras=tuple(self._leftovers.extras.values()),
+            set_aside=set_aside,
+        )
 
     def _amount(self, meaning: str, sheet: Statements, label: str, amount: Amount, where: Place) -> None:
         kind, _, key = meaning.partition(".")
@@ -112,16 +159,24 @@ class Collector:
                 raise Refusal(_OTHER_SCALE, where=str(where), label=label, maximum=top, text=text)
             sheet.number(meaning, amount.number, label, where)
         if amount.note and trait and trait.kind == trait.Kind.SKILL:
-            self.take_as(f"speciality.{key}", sheet, label, amount.note, where)
+            sheet.text(f"speciality.{key}", " ".join(amount.note.split()), label, where, limits.NAME)
         elif amount.note:
-            self.leave(where, f"{label} ({amount.note})")
+            line = Kept(str(OTHER), label, None, amount.note)
+            self._leftovers.keep(sheet, line, where, f"{label} ({amount.note})")
 
-    def _gear(self, sheet: Statements, text: str, where: Place) -> None:
-        for entry in filter(None, map(str.strip, re.split("[,;|\n]", shelter_escaped(text)))):
+    def _gear(self, sheet: Statements, label: str, text: str, where: Place) -> None:
+        entries = list(filter(None, map(str.strip, _BETWEEN_ITEMS.split(shelter_escaped(text)))))
+        in_use = len(entries) == 1 and label_key(label) in _IN_USE
+        for entry in entries:
             name, _, state = entry.removesuffix(")").rpartition("(")
             readied = fold(state) in _READIED
             item = self.vocabulary.item(release(name if readied else entry))
-            if item and not item.retired:
-                sheet.state(f"gear.{item.key}", Hold.READIED if readied else Hold.CARRIED, item.name, where)
-            else:
+            if item is None:
+                self.keep(sheet, "belongings", *parsed(entry), where)
+            elif item.retired:
                 self.leave(where, release(entry))
+            elif sheet.values.get(field := f"gear.{item.key}") != Hold.READIED:
+                # An item may be in the list of gear, and named again as the weapon.
+                sheet.values.pop(field, None)
+                sheet.hear(Said("gear", item.name, release(entry), where))
+                sheet.state(field, Hold.READIED if readied or in_use else Hold.CARRIED, item.name, where)

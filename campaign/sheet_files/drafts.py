@@ -1,9 +1,23 @@
 """What reading a file of sheets gives. Places and remarks are in the reader's language."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext
+
+
+class Kept(NamedTuple):
+    """A line of a list. `heading` is a list's key, or the title of one that the campaign may lack."""
+
+    heading: str
+    name: str
+    number: int | None = None
+    note: str = ""
+    gm_only: bool = False
+
+    def __str__(self) -> str:
+        text = self.name if self.number is None else f"{self.name} {self.number}"
+        return gettext("%(where)s: %(problem)s") % {"where": text, "problem": self.note} if self.note else text
 
 
 @dataclass(frozen=True)
@@ -13,6 +27,9 @@ class Draft:
     name: str
     where: str
     values: dict[str, Any]
+    lines: tuple[Kept, ...] = ()
+    # The paragraphs of a long text that the file does not label: they add to a character's, and do not replace it.
+    prose: dict[str, list[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -25,9 +42,35 @@ class Unread:
 
 
 @dataclass(frozen=True)
+class Doubt:
+    """An unclear value. `why` names its place. Unless it is `settled` by a correction, it is not imported."""
+
+    key: str
+    character: str
+    label: str
+    text: str
+    why: str
+    correction: str
+    settled: bool
+
+
+class Extra(NamedTuple):
+    """What is no trait, once for all the sheets that have it, and where it goes unless the GM moves it."""
+
+    label: str
+    example: str
+    destination: str
+
+
+@dataclass(frozen=True)
 class Reading:
     drafts: tuple[Draft, ...]
-    # Labels that have numbers but match no trait, once each. Their values are in `unread` too.
+    # Labels that have numbers but match no trait, once each. They are in `extras` too.
     unknown: tuple[str, ...] = ()
+    # What goes nowhere, apart from the doubts.
     unread: tuple[Unread, ...] = ()
     remarks: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    extras: tuple[Extra, ...] = ()
+    # All that gave no value of a sheet, whether it is kept, unclear or unread.
+    set_aside: tuple[Unread, ...] = ()

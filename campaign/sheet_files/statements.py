@@ -1,9 +1,10 @@
 """What a file states about one character, checked as it comes."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
+from campaign.sheet_files.drafts import Draft, Kept
 from campaign.sheet_files.places import Place
 from campaign.sheet_files.vocabulary import Vocabulary
 
@@ -13,6 +14,23 @@ _ABOVE = gettext_noop("%(where)s: %(label)s is %(number)s, above its maximum, %(
 _TOO_LONG = gettext_noop("%(where)s: %(label)s takes at most %(limit)s characters.")
 
 
+class Said(NamedTuple):
+    """A value as the file wrote it."""
+
+    meaning: str
+    label: str
+    text: str
+    where: Place
+
+
+class Misfit(Refusal):
+    """A value that was taken as `field` does not go with the rest."""
+
+    def __init__(self, field: str, message: str, /, **details: object) -> None:
+        super().__init__(message, **details)
+        self.field = field
+
+
 class Statements:
     """A gauge, or vitality, given as one bare number is kept as `bare.KEY` until the rest of the sheet is known."""
 
@@ -20,13 +38,46 @@ class Statements:
         self.where = where
         self.vocabulary = vocabulary
         self.values: dict[str, Any] = {}
+        self.lines: list[Kept] = []
+        self.unclear: list[tuple[Said, Refusal]] = []
+        self._prose: dict[str, list[str]] = {}
+        self._prose_length = 0
         self._sources: dict[str, tuple[str, Place]] = {}
+        self._heard: dict[tuple[str, Place], Said] = {}
+
+    def hear(self, said: Said) -> None:
+        self._heard[said.label, said.where] = said
+
+    def said(self, field: str) -> Said:
+        label, where = self._sources.get(field, ("", self.where))
+        return self._heard.get((label, where)) or Said(field, label, str(self.values.get(field, "")), where)
+
+    def withdraw(self, said: Said) -> None:
+        """All that came of it: both halves of `9/12`."""
+        for field in [field for field, source in self._sources.items() if source == (said.label, said.where)]:
+            self.values.pop(field, None)
+            del self._sources[field]
+
+    def add_prose(self, field: str, text: str) -> bool:
+        """False if there is no room for it."""
+        if self._prose_length + len(self.values.get(field, "")) + len(text) >= limits.NOTES:
+            return False
+        self._prose_length += len(text) + 1
+        self._prose.setdefault(field, []).append(text)
+        return True
+
+    def draft(self) -> Draft:
+        values = dict(self.settled())
+        unlabelled = {field: prose for field, prose in self._prose.items() if field not in values}
+        for field, prose in self._prose.items():
+            values[field] = "\n".join(filter(None, (values.get(field), *prose)))
+        return Draft(values.get("name", ""), str(self.where), values, tuple(self.lines), unlabelled)
 
     def state(self, field: str, value: object, label: str, where: Place) -> None:
         if (other := self.values.setdefault(field, value)) != value:
             earlier = str(self._sources[field][1])
             text, other = str(value)[:80], str(other)[:80]
-            raise Refusal(_TWICE, where=str(where), label=label, text=text, other=other, earlier=earlier)
+            raise Misfit(field, _TWICE, where=str(where), label=label, text=text, other=other, earlier=earlier)
         self._sources.setdefault(field, (label, where))
 
     def text(self, field: str, text: str, label: str, where: Place, limit: int) -> None:
@@ -66,8 +117,12 @@ class Statements:
     def _settle(self, bare: str, current: str, maximum: str, alone: str) -> None:
         if bare in self.values:
             field = current if maximum in self.values else maximum if current in self.values else alone
-            self.number(field, self.values.pop(bare), *self._sources[bare])
+            try:
+                self.number(field, self.values[bare], *self._sources[bare])
+            except Refusal as refusal:
+                raise Misfit(bare, refusal.message, **refusal.details) from None
+            del self.values[bare]
         if maximum in self.values and self.values.get(current, 0) > self.values[maximum]:
             label, where = self._sources[current]
             number = self.values[current]
-            raise Refusal(_ABOVE, where=str(where), label=label, number=number, maximum=self.values[maximum])
+            raise Misfit(current, _ABOVE, where=str(where), label=label, number=number, maximum=self.values[maximum])

@@ -1,0 +1,114 @@
+"""What is no trait: it goes to a list or a long text, where the GM wants it, or else is listed as not read."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from campaign import limits
+from campaign.names import fold
+from campaign.sheet_files.amounts import amount_of
+from campaign.sheet_files.briefing import LIST, Briefing
+from campaign.sheet_files.drafts import Extra, Kept, Unread
+from campaign.sheet_files.escapes import shelter_escaped
+from campaign.sheet_files.list_lines import GM_LIST, OTHER, parsed
+from campaign.sheet_files.list_lines import LIST as LIST_WORD
+from campaign.sheet_files.places import Place
+from campaign.sheet_files.statements import Statements
+from campaign.sheets.values import LONG_TEXTS
+
+_EXCERPT = 200
+_SECRET = re.compile(r"\b(?:secrets?|secretes?|mj|gm)\b")
+
+
+class Title(NamedTuple):
+    heading: str
+    gm_only: bool = False
+    # It says "(list)", as an export does.
+    is_marked: bool = False
+
+
+class Leftovers:
+    def __init__(self, briefing: Briefing) -> None:
+        self._fold = cache(fold)
+        self.title = cache(self._title)
+        retired_first = sorted(briefing.headings.values(), key=lambda heading: not heading.retired)
+        self._keys = {fold(name): heading.key for heading in retired_first for name in heading.names.values()}
+        self._moves = {fold(label): destination for label, destination in briefing.moves.items()}
+        self.extras: dict[str, Extra] = {}
+        # Each with whether it goes nowhere.
+        self._aside: list[tuple[Place, str, bool]] = []
+
+    def _title(self, text: str) -> Title | None:
+        name, _, mark = text.strip().removesuffix(")").rpartition("(")
+        if (name := name.strip()) and fold(mark) in LIST_WORD.spellings | GM_LIST.spellings:
+            return Title(self._keys.get(fold(name), name), fold(mark) in GM_LIST.spellings, is_marked=True)
+        return Title(key) if (key := self._keys.get(fold(text))) else None
+
+    def note(self, where: Place, text: str, *, lost: bool) -> None:
+        self._aside.append((where, text if len(text) <= _EXCERPT else f"{text[:_EXCERPT]}…", lost))
+
+    def listed(self) -> tuple[tuple[Unread, ...], tuple[Unread, ...]]:
+        """What goes nowhere, and all that was set aside."""
+        worded = cache(str)
+        found = [(Unread(worded(where), text), lost) for where, text, lost in self._aside]
+        return tuple(unread for unread, lost in found if lost), tuple(unread for unread, _ in found)
+
+    def sort(self, sheet: Statements, label: str, text: str, where: Place) -> bool:
+        """File a value whose label means nothing here. True if it might be a trait's."""
+        said, secret = f"{label} {text}".strip(), bool(_SECRET.search(self._fold(label)))
+        if (title := self.title(label)) and (title.is_marked or not amount_of(text)):
+            # A cell typed by hand has commas between its lines.
+            rows = shelter_escaped(text)
+            for row in re.split("\n" if title.is_marked or ":" in rows else r"[\n;]|, (?![^()]{0,200}\))", rows):
+                if row.strip():
+                    line = Kept(title.heading, *parsed(row), title.gm_only)
+                    self.keep(sheet, line, where, expected=title.is_marked)
+        elif not label:
+            self.describe(sheet, text, where)
+        elif amount := amount_of(text):
+            whole = amount.out_of is None
+            line = Kept(str(OTHER), label, amount.number if whole else None, amount.note if whole else text, secret)
+            self.keep(sheet, line, where, said)
+            return len(label) <= limits.NAME
+        else:
+            heading = "identity" if len(text) <= limits.NAME else str(OTHER)
+            self.keep(sheet, Kept(heading, label, None, text, secret), where, said)
+        return False
+
+    def keep(self, sheet: Statements, line: Kept, where: Place, said: str = "", *, expected: bool = False) -> None:
+        title = self.title(line.heading) or Title(line.heading)
+        line = _fitted(line._replace(heading=title.heading, gm_only=line.gm_only or title.gm_only))
+        text = str(line)
+        kept = self._send(sheet, line, text, LIST + line.heading)
+        if not (kept and expected):
+            self.note(where, said or text, lost=not kept)
+
+    def describe(self, sheet: Statements, text: str, where: Place) -> None:
+        if text := text.strip():
+            kept = self._send(sheet, _fitted(Kept("", text)), text, "description")
+            self.note(where, text, lost=not kept)
+
+    def _send(self, sheet: Statements, line: Kept, text: str, usual: str) -> bool:
+        label = self._fold(line.name)
+        if not label:
+            return False
+        self.extras.setdefault(label, Extra(line.name, text[:_EXCERPT], usual))
+        destination = self._moves.get(label, usual)
+        if destination in LONG_TEXTS:
+            return sheet.add_prose(destination, text)
+        if not destination.startswith(LIST) or len(line.note) > limits.NOTES or len(sheet.lines) >= limits.LINES:
+            return False
+        sheet.lines.append(line._replace(heading=destination.removeprefix(LIST)))
+        return True
+
+
+def _fitted(line: Kept) -> Kept:
+    """A name or a number that a line cannot hold goes whole into its note."""
+    name, number, note = " ".join(line.name.split()), line.number, line.note.strip()
+    if not name:
+        name, note = " ".join(note.split()), ""
+    if number is not None and not 0 <= number <= limits.LINE_NUMBER:
+        number, note = None, f"{number} {note}".strip()
+    if len(name) > limits.NAME:
+        name, note = f"{name[: limits.NAME - 1]}…", f"{line.name.strip() or name}\n{note}".strip()
+    return line._replace(name=name, number=number, note=note)
