@@ -5,12 +5,14 @@ from campaign.views import (
     accounts,
     catalog,
     gms,
+    headings,
     home,
     invitations,
     journal,
     journal_excerpts,
     journal_notes,
     journal_page,
+    lines,
     private_notes,
     seats,
     sheet_editor,
@@ -19,6 +21,14 @@ from campaign.views import (
     sheet_print,
     sheets,
 )
+
+# The GM and a sheet's own player work its lists through the same views.
+_OF_LINES: dict[str, tuple[str, lines.SheetView]] = {
+    "add_line": ("lines/new/", lines.add),
+    "edit_line": ("lines/<slug:line>/", lines.edit),
+    "count_line": ("lines/<slug:line>/count/", lines.count),
+    "delete_line": ("lines/<slug:line>/delete/", lines.delete),
+}
 
 in_campaign = [
     path("sheets/", sheets.characters, name="characters"),
@@ -33,6 +43,15 @@ in_campaign = [
     path("sheets/<slug:key>/duplicate/", sheets.duplicate, name="duplicate_character"),
     path("sheets/<slug:key>/archive/", sheets.archive, {"archived": True}, name="archive_character"),
     path("sheets/<slug:key>/restore/", sheets.archive, {"archived": False}, name="restore_character"),
+    path("sheets/<slug:key>/portrait/", lines.portrait, name="portrait"),
+    *(path(f"sheets/<slug:key>/{at}", lines.for_gm(view), name=name) for name, (at, view) in _OF_LINES.items()),
+    path("lists/", headings.page, name="headings"),
+    path("lists/new/", headings.add, name="add_heading"),
+    path("lists/<slug:key>/", headings.rename, name="rename_heading"),
+    path("lists/<slug:key>/up/", headings.move, {"up": True}, name="raise_heading"),
+    path("lists/<slug:key>/down/", headings.move, {"up": False}, name="lower_heading"),
+    path("lists/<slug:key>/retire/", headings.retire, {"retired": True}, name="retire_heading"),
+    path("lists/<slug:key>/restore/", headings.retire, {"retired": False}, name="restore_heading"),
     path("traits/", catalog.traits, name="traits"),
     path("traits/new/", catalog.edit_trait, name="new_trait"),
     path("traits/<slug:key>/edit/", catalog.edit_trait, name="edit_trait"),
@@ -74,6 +93,10 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("seats/<slug:seat_key>/journal/stream/", journal_page.seat_stream, name="seat_journal_stream"),
     path("seats/<slug:seat_key>/notes/", private_notes.notes, name="seat_notes"),
     path("seats/<slug:seat_key>/leave/", seats.leave, name="leave_seat"),
+    *(
+        path(f"seats/<slug:seat_key>/{at}", lines.for_seat(view), name=f"seat_{name}")
+        for name, (at, view) in _OF_LINES.items()
+    ),
     path("campaigns/new/", home.new_campaign, name="new_campaign"),
     path("campaigns/<slug:campaign_key>/", include(in_campaign)),
 ]

@@ -13,17 +13,20 @@ from campaign.models import Gear, Trait
 from campaign.sheets.defaults import keep_on_existing_sheets
 
 
-class TraitForm(PageForm):
+class OrderedForm(PageForm):
+    """A new row comes last, unless it is given a place."""
+
     def save(self, commit: bool = True) -> Any:
-        trait = self.instance
-        if not trait.pk and not trait.order:
-            trait.order = trait.campaign.traits.aggregate(last=Max("order", default=0))["last"] + 1
+        row = self.instance
+        if not row.pk and not row.order:
+            others = type(row).objects.filter(campaign=row.campaign)
+            row.order = others.aggregate(last=Max("order", default=0))["last"] + 1
         return super().save(commit)
 
 
 @admin.register(Trait)
 class TraitPage(JournalledPage):
-    form = TraitForm
+    form = OrderedForm
     list_display = ("name_en", "name_fr", "campaign", "kind", "group", "minimum", "maximum", "retired")
     list_filter = ("campaign", "kind", "group", "retired")
     search_fields = ("name_en", "name_fr", "campaign__name")
@@ -39,6 +42,9 @@ class TraitPage(JournalledPage):
         "maximum",
         "start",
         "starts_full",
+        "players_spend",
+        "players_raise",
+        "refills",
         "retired",
     )
     fixed_fields = ("campaign", "kind")

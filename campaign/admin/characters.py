@@ -6,9 +6,9 @@ from django.core.exceptions import ValidationError
 from django.http import QueryDict
 from django.utils.translation import gettext
 
-from campaign.admin.forms import PageForm
 from campaign.admin.pages import JournalledPage
-from campaign.admin.sheet_rows import CarriedInline, ConditionInline, RatingInline
+from campaign.admin.pictures import IllustratedForm
+from campaign.admin.sheet_rows import CarriedInline, ConditionInline, LineInline, RatingInline
 from campaign.models import Character
 from campaign.models.characters import DETAILS
 from campaign.models.journalled import Journalled
@@ -16,7 +16,7 @@ from campaign.models.keys import new_key
 from campaign.sheets.values import LONG_TEXTS
 
 
-class CharacterForm(PageForm):
+class CharacterForm(IllustratedForm):
     seen_version = forms.CharField(widget=forms.HiddenInput, required=False)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -48,7 +48,7 @@ class CharacterPage(JournalledPage):
     ordering = ("campaign", "archived", "-is_player", "pk")
     fields_to_add = ("campaign", "name", "is_player", "hidden", "vitality", "max_vitality", "entelechie")
     fields = tuple(dict.fromkeys([*fields_to_add, *sorted(DETAILS, key=lambda name: name in LONG_TEXTS)]))
-    inlines = (RatingInline, CarriedInline, ConditionInline)
+    inlines = (RatingInline, CarriedInline, ConditionInline, LineInline)
 
     def after_change(self, row: Journalled) -> None:
         assert isinstance(row, Character)

@@ -1,4 +1,4 @@
-"""Pictures never change: a scene's or a clue's page takes a new one."""
+"""Pictures never change: the page of a scene, a clue or a character takes a new one."""
 
 from typing import Any
 
@@ -23,7 +23,9 @@ class IllustratedForm(PageForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if "picture" in self.fields:
-            self.fields["picture"] = PictureField(self.instance.campaign, namespace="admin:", show_hidden_initial=True)
+            self.fields["picture"] = PictureField(
+                self.instance.campaign, label=self.fields["picture"].label, namespace="admin:", show_hidden_initial=True
+            )
             self.initial["picture"] = self.instance.picture
 
 

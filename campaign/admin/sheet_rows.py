@@ -1,7 +1,11 @@
-"""The inlines of a character's page: ratings, carried items and conditions."""
+"""The inlines of a character's page: ratings, carried items, conditions and the lines of its lists."""
+
+from django import forms
+from django.db.models import TextField
 
 from campaign.admin.inlines import Inline, InlineForm
-from campaign.models import Carried, Character, Condition, Gear, Rating, Trait
+from campaign.forms.widgets import LongText
+from campaign.models import Carried, Character, Condition, Gear, Heading, Line, Rating, Trait
 
 
 class SheetRowForm(InlineForm):
@@ -13,6 +17,7 @@ class SheetRowForm(InlineForm):
                 self.fix(name, linked.pk, linked.name)
             else:
                 self.offer(name, model.objects.filter(campaign=parent.campaign_id))
+        self.offer("heading", Heading.objects.filter(campaign=parent.campaign_id))
 
 
 class SheetInline(Inline):
@@ -36,3 +41,9 @@ class CarriedInline(SheetInline):
 class ConditionInline(SheetInline):
     model = Condition
     fields = ("name", "modifier", "against", "rounds", "until")
+
+
+class LineInline(SheetInline):
+    model = Line
+    fields = ("heading", "name", "number", "note", "gm_only")
+    formfield_overrides = {TextField: {"form_class": LongText, "widget": forms.Textarea({"rows": 2, "cols": 30})}}

@@ -1,10 +1,10 @@
 """What must always hold in a campaign. Importing a module declares its invariants."""
 
-from campaign.invariants import catalog, scenes, sheets, spells
+from campaign.invariants import catalog, lists, scenes, sheets, spells
 from campaign.journal.invariants import Problem, problems_of
 from campaign.models import Campaign
 
-__all__ = ["catalog", "scenes", "sheets", "spells", "to_mend"]
+__all__ = ["catalog", "lists", "scenes", "sheets", "spells", "to_mend"]
 
 
 def to_mend(campaign: Campaign) -> list[Problem]:

@@ -19,7 +19,8 @@ def _known_clues(seat: Seat) -> QuerySet[Clue]:
 
 
 # Each gives the rows whose `picture` a seat may see. A picture that none of them shows is for the GMs alone.
-SHOWN: tuple[Callable[[Seat], QuerySet[Any]], ...] = (_played_scenes, _known_clues)
+# Portraits are added by `rolls`, which knows who is at the table.
+SHOWN: list[Callable[[Seat], QuerySet[Any]]] = [_played_scenes, _known_clues]
 
 
 def visible_picture(request: HttpRequest, key: str) -> Picture | None:

@@ -2,7 +2,7 @@ from typing import Any
 
 from campaign import limits
 from campaign.journal.invariants import excuse
-from campaign.models import Campaign, Carried, Character, Rating, SavedSpell
+from campaign.models import Campaign, Carried, Character, Line, Rating, SavedSpell
 from campaign.models.characters import DETAILS
 from campaign.models.keys import new_key
 from campaign.refusal import Refusal, gettext_noop
@@ -15,7 +15,7 @@ def require_room(campaign: Campaign, newcomers: int = 1) -> None:
 
 
 def copy_character(original: Character, name: str, copy_of: Character | None = None, **changes: Any) -> Character:
-    """An unhurt twin with the same ratings, gear and spells. Call it inside `journal.record`.
+    """An unhurt twin with the same ratings, gear, spells and lists. Call it inside `journal.record`.
 
     A copy for a fight, which has `copy_of`, enters the scene. A duplicate is in it only if the original is.
     """
@@ -27,7 +27,9 @@ def copy_character(original: Character, name: str, copy_of: Character | None = N
     owner = {"character_id": twin.pk}
     excuse(Rating.objects.bulk_create(Rating(**row.journalled_values() | owner) for row in original.ratings.all()))
     excuse(Carried.objects.bulk_create(Carried(**row.journalled_values() | owner) for row in original.carried.all()))
-    # The journal knows a spell by its key, so each copy needs its own.
+    # The journal knows a spell or a line by its key, so each copy needs its own.
     spells = (SavedSpell(**row.journalled_values() | owner | {"key": new_key()}) for row in original.spells.all())
     excuse(SavedSpell.objects.bulk_create(spells))
+    lines = (Line(**row.journalled_values() | owner | {"key": new_key()}) for row in original.lines.all())
+    excuse(Line.objects.bulk_create(lines))
     return twin

@@ -1,4 +1,4 @@
-"""What goes on paper, so that a sheet keeps to one page."""
+"""What goes on paper, so that a sheet keeps to one page. Lists that do not fit there take another."""
 
 from math import ceil
 from textwrap import wrap
@@ -6,7 +6,7 @@ from typing import Any
 
 from campaign.models import Trait
 from campaign.sheets.groups import grouped
-from campaign.sheets.sheet import Score, Sheet
+from campaign.sheets.sheet import Listing, Score, Sheet
 
 # Measured on print.css: the rows of text that a page holds besides its headings, and the letters in a row.
 _ROWS = 44
@@ -16,6 +16,9 @@ _COLUMNS = 3
 _LEAST_DESCRIPTION_ROWS = 3
 _MOST_BOXES = 40
 _BOX_ROWS = 7
+_PORTRAIT_ROWS = 2
+_HEADING_ROWS = 2
+_LETTERS_IN_A_LIST = 34
 
 
 def print_layout(sheet: Sheet) -> dict[str, Any]:
@@ -23,8 +26,12 @@ def print_layout(sheet: Sheet) -> dict[str, Any]:
     crowded = _rows_left(sheet, with_zeros=True) < _LEAST_DESCRIPTION_ROWS
     rows = max(_rows_left(sheet, with_zeros=not crowded), _LEAST_DESCRIPTION_ROWS)
     description = _shortened(character.description, rows)
+    lists = sheet.lists()
+    spare = rows - max(_rows_of_text(description, _LETTERS_ACROSS), _LEAST_DESCRIPTION_ROWS)
     boxes = character.max_vitality if character.max_vitality <= _MOST_BOXES else 0
     return {
+        "lists": lists,
+        "lists_fit": _rows_of_lists(lists) <= spare,
         "crowded": crowded,
         "description": description,
         "shortened": description != character.description,
@@ -34,8 +41,9 @@ def print_layout(sheet: Sheet) -> dict[str, Any]:
 
 
 def _rows_left(sheet: Sheet, *, with_zeros: bool) -> int:
-    kinds = [Trait.Kind.ATTRIBUTE, Trait.Kind.SKILL, *([Trait.Kind.SPHERE] if sheet.character.entelechie else [])]
+    kinds = [Trait.Kind.ATTRIBUTE, Trait.Kind.SKILL, *([Trait.Kind.SPHERE] if sheet.shows_spheres else [])]
     left = _ROWS - max(len(sheet.items) + 1, len(sheet.gauges), _BOX_ROWS) - 2 * (len(sheet.name) // 30)
+    left -= _PORTRAIT_ROWS if sheet.portrait else 0
     for kind in kinds:
         groups = [
             sum(_rows_of(score) for score in map(sheet.score, traits) if score.value or with_zeros)
@@ -50,6 +58,17 @@ def _rows_left(sheet: Sheet, *, with_zeros: bool) -> int:
 
 def _rows_of(score: Score) -> int:
     return ceil(len(score.trait.name + score.speciality) / _LETTERS_IN_A_COLUMN)
+
+
+def _rows_of_lists(lists: list[Listing]) -> int:
+    """They flow over the columns, but no line is split: a column can be longer than its share by its longest one."""
+    texts = (f"{line.name} {line.note} {line.number or ''}" for each in lists for line in each.lines)
+    rows = [_rows_of_text(text, _LETTERS_IN_A_LIST) for text in texts]
+    return ceil((sum(rows) + _HEADING_ROWS * len(lists)) / _COLUMNS) + max(rows, default=0) + _HEADING_ROWS
+
+
+def _rows_of_text(text: str, letters: int) -> int:
+    return sum(len(wrap(paragraph, letters)) or 1 for paragraph in text.splitlines())
 
 
 def _shortened(text: str, rows: int) -> str:

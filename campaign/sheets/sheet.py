@@ -5,7 +5,19 @@ from collections.abc import Hashable, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from campaign.models import Carried, Character, Condition, Gear, Line, Rating, SavedSpell, Trait, direct
+from campaign.models import (
+    Carried,
+    Character,
+    Condition,
+    Gear,
+    Heading,
+    Line,
+    Picture,
+    Rating,
+    SavedSpell,
+    Trait,
+    direct,
+)
 from campaign.models.gear import BARE_HANDS
 from campaign.names import sort_key
 from campaign.sheets.catalog import Catalog
@@ -23,12 +35,18 @@ class Item(NamedTuple):
     readied: bool
 
 
+class Listing(NamedTuple):
+    heading: Heading
+    lines: list[Line]
+
+
 class _Rows:
     """The rows under several characters: each sort is loaded when first needed, in one query for all."""
 
-    def __init__(self, character_ids: list[int]) -> None:
+    def __init__(self, characters: list[Character]) -> None:
         # A blank sheet has no id, and is read without a database.
-        self._ids = [each for each in character_ids if each]
+        self._ids = [each.pk for each in characters if each.pk]
+        self._picture_ids = list({each.picture_id for each in characters if each.picture_id})
 
     @cached_property
     def ratings(self) -> dict[int, dict[int, tuple[int, int, str]]]:
@@ -65,6 +83,10 @@ class _Rows:
             found[line.character_id].append(line)
         return found
 
+    @cached_property
+    def pictures(self) -> dict[int | None, Picture]:
+        return {picture.pk: picture for picture in direct.select(Picture, id=self._picture_ids)}
+
 
 class Sheet:
     def __init__(self, character: Character, catalog: Catalog, rows: _Rows | None = None) -> None:
@@ -72,7 +94,7 @@ class Sheet:
         self.catalog = catalog
         # Kept, because a blank sheet gets its character's id only once that is saved.
         self._id = character.pk
-        self._rows = rows or _Rows([self._id])
+        self._rows = rows or _Rows([character])
 
     @property
     def key(self) -> str:
@@ -84,10 +106,11 @@ class Sheet:
 
     @property
     def contents(self) -> Hashable:
-        """Equal for two sheets of one catalog if they differ only by vitality and conditions."""
+        """Equal for two sheets of one catalog if they differ only by vitality, conditions and the GM's own lines."""
         fields = self.character.journalled_values() | {"vitality": None}
         spells = [spell.journalled_values() for spell in self._rows.spells[self._id]]
-        return repr((fields, self._rows.ratings[self._id], self._rows.carried[self._id], spells))
+        lines = [line.journalled_values() for line in self.lines if not line.gm_only]
+        return repr((fields, self._rows.ratings[self._id], self._rows.carried[self._id], spells, lines))
 
     @property
     def values(self) -> dict[str, int]:
@@ -109,6 +132,27 @@ class Sheet:
     def lines(self) -> list[Line]:
         """Those for the GM alone too."""
         return self._rows.lines[self._id]
+
+    @property
+    def headings(self) -> list[Heading]:
+        """Those in use."""
+        return [heading for heading in self.catalog.headings.values() if not heading.retired]
+
+    def lists(self, *, for_gm: bool = False) -> list[Listing]:
+        """Only those that hold something for this reader."""
+        under = defaultdict(list)
+        for line in self.lines:
+            if for_gm or not line.gm_only:
+                under[line.heading_id].append(line)
+        return [Listing(each, under[each.pk]) for each in self.headings if each.pk in under] if under else []
+
+    @property
+    def portrait(self) -> Picture | None:
+        return self._rows.pictures.get(self.character.picture_id)
+
+    @property
+    def shows_spheres(self) -> bool:
+        return bool(self.character.entelechie) or any(score.value for score in self.scores(Trait.Kind.SPHERE))
 
     def score(self, trait: Trait) -> Score:
         if rated := self._rows.ratings[self._id].get(trait.pk):
@@ -151,5 +195,5 @@ class Sheet:
 
 def sheets_of(characters: Iterable[Character], catalog: Catalog) -> list[Sheet]:
     listed = list(characters)
-    rows = _Rows([character.pk for character in listed])
+    rows = _Rows(listed)
     return [Sheet(character, catalog, rows) for character in listed]

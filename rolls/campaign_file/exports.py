@@ -104,6 +104,7 @@ def _table(campaign: Campaign) -> Part:
         "house_rules": layout.HOUSE_RULES.written_one(HouseRules.of(campaign)),
         "traits": _named(layout.TRAITS, campaign.traits.all()),
         "gear": _named(layout.GEAR, campaign.gear.order_by("pk")),
+        "headings": _named(layout.HEADINGS, campaign.headings.all()),
         "characters": _characters(campaign),
         "fights": _fights(campaign),
         **_adventure(campaign),

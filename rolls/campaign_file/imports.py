@@ -62,8 +62,9 @@ def _add_table(campaign: Campaign, file: Part) -> None:
 
     add([layout.TRAITS.row(part, saved, order=order, **named(part)) for order, part in enumerate(file["traits"])])
     add([layout.GEAR.row(part, saved, **named(part)) for part in file["gear"]])
-    add([layout.CHARACTERS.row(part, saved, campaign=campaign) for part in file["characters"]])
+    add([layout.HEADINGS.row(part, saved, order=order, **named(part)) for order, part in enumerate(file["headings"])])
     saved[Picture] = {part["key"]: store(campaign, part["content"]) for part in file["pictures"]}
+    add([layout.CHARACTERS.row(part, saved, campaign=campaign) for part in file["characters"]])
     scenes = enumerate(file["scenes"], 1)
     add([layout.SCENES.row(part, saved, campaign=campaign, order=order) for order, part in scenes])
     add([layout.CLUES.row(part, saved, campaign=campaign) for part in file["clues"]])

@@ -12,7 +12,9 @@ from campaign.models import (
     Clue,
     Condition,
     Gear,
+    Heading,
     Knowledge,
+    Line,
     Rating,
     SavedSpell,
     Scene,
@@ -48,12 +50,15 @@ HOUSE_RULES = Rows(
 )
 TRAITS = Rows(Trait, always="minimum maximum", omit=("name_fr", "name_en", "order"), name=_NAMES)
 GEAR = Rows(Gear, omit=("name_fr", "name_en"), name=_NAMES)
+HEADINGS = Rows(Heading, omit=("name_fr", "name_en", "order"), name=_NAMES)
 # The lists of rows inside a character, each with the member that tells its rows apart, and its limit.
 SHEET_LISTS = {
     "ratings": (Rows(Rating), "trait", limits.TRAITS),
     "carried": (Rows(Carried), "gear", limits.GEAR),
     "conditions": (Rows(Condition), "key", _PLENTY),
     "spells": (Rows(SavedSpell, holds={"spheres": _LEVELS}), "key", limits.SPELLS),
+    # The limit holds once for the lines that a player sees, and once for the GM's own.
+    "lines": (Rows(Line), "key", 2 * limits.LINES),
 }
 CHARACTERS = Rows(
     Character,
@@ -80,6 +85,7 @@ TASKS = Rows(Task, omit=("last_roll",), last_roll=optional(Roll))
 LISTS = {
     "traits": TRAITS,
     "gear": GEAR,
+    "headings": HEADINGS,
     "characters": CHARACTERS,
     "fights": FIGHTS,
     "scenes": SCENES,
@@ -96,6 +102,7 @@ CAMPAIGN = TypeAdapter[dict[str, Any]](
         house_rules=HOUSE_RULES.shape,
         traits=many(TRAITS.shape, limits.TRAITS),
         gear=many(GEAR.shape, limits.GEAR),
+        headings=_listed(HEADINGS.shape, limits.HEADINGS),
         characters=many(CHARACTERS.shape, _PLENTY),
         fights=many(FIGHTS.shape, _PLENTY),
         scenes=_listed(SCENES.shape, limits.SCENES),

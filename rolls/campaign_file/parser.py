@@ -10,6 +10,7 @@ from rolls.campaign_file import coherence, entries, layout, pictures
 from rolls.campaign_file.entries import Read
 from rolls.campaign_file.faults import checked
 from rolls.campaign_file.rows import Part
+from rolls.campaign_file.upgrades import upgrade
 
 MEGABYTE = 2**20
 # Real files open an object or a list every twenty bytes or so. Nothing but "[],[],[]" would fill the memory.
@@ -44,6 +45,7 @@ def read(data: bytes, *, any_size: bool = False, take: Callable[[Read], object] 
                 take(entry)
     except RecursionError:
         raise Refusal(_TOO_NESTED) from None
+    upgrade(file)
     coherence.verify(file)
     for place, picture in enumerate(file["pictures"]):
         picture["content"] = pictures.read(picture["content"], "pictures", place, "content")

@@ -1,7 +1,6 @@
 """All that a seat is sent about the table. Nothing here may depend on what is hidden from the players."""
 
 from typing import Any
-from zlib import crc32
 
 from django.template.loader import render_to_string
 from django.utils.html import format_html
@@ -15,6 +14,7 @@ from campaign.refusal import Refusal
 from campaign.seats.access import Visit
 from campaign.sheets.sheet import Sheet
 from rolls.models import Request
+from rolls.play.portraits import face_at
 from rolls.play.requests import asks, player_dice
 from rolls.play.secrecy import vitality_is_known
 from rolls.play.table import Table
@@ -30,7 +30,6 @@ from rolls.views.screen.order import beats
 from rolls.views.screen.page import shared_table
 
 MOST_IN_VIEW = 60
-TINTS = 6
 # A wound or a turn leaves a sheet as it is. Not drawing five again saves 25 ms of an attack's update.
 _sheets = Memo[str](512)
 
@@ -52,7 +51,7 @@ def _of_table(moment: Moment, visit: Visit) -> Regions:
         context = {"seat": visit.seat, "actor": state.actor(key), "read_only": visit.preview, "rules": table.rules}
         others = [state.actors[other] for other in state.acting if other != key]
         turn = {"health": state.health(key), "state": state.stance(key), "acts": key in state.acting, "others": others}
-        context |= _looks(state, state.actor(key)) | {"order": state.order}
+        context |= _looks(table, state, state.actor(key)) | {"order": state.order}
         # A call for dice goes first, or its button could be out of sight below the requests that wait.
         own = sorted((one for one in table.requests if key in one.players.split()), key=lambda one: not one.is_handed)
         cards = {each.key: _request(table, each, key) for each in own}
@@ -84,7 +83,7 @@ def _shared(table: Table) -> Regions:
         actor = band.members[0]
         context = {"band": band, "actor": actor, "health": state.health(actor.key), "known": vitality_is_known(actor)}
         context["members"] = [(one, health, vitality_is_known(one)) for one, health in band.healths]
-        context |= _looks(state, actor) | {"is_source": actor.key in sources}
+        context |= _looks(table, state, actor) | {"is_source": actor.key in sources}
         card = render_to_string(f"player/parts.html#{'mob' if band.is_mob else 'character'}", context)
         people["party" if actor.is_player else "cast"].append((band.key, card))
     order: list[Part] = []
@@ -105,12 +104,8 @@ def _shared(table: Table) -> Regions:
     }
 
 
-def _looks(state: State, actor: Actor) -> dict[str, Any]:
-    return {
-        "initials": "".join(word[0] for word in actor.name.split()[:2]).upper(),
-        "tint": crc32(actor.name.encode()) % TINTS,
-        "wounds": wound_modifier(state.game, actor),
-    }
+def _looks(table: Table, state: State, actor: Actor) -> dict[str, Any]:
+    return {"face": face_at(table, actor.key), "wounds": wound_modifier(state.game, actor)}
 
 
 def _request(table: Table, request: Request, player: str) -> dict[str, Any]:

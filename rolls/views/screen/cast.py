@@ -7,6 +7,7 @@ from django.template.loader import render_to_string
 from campaign.live.regions import Part, Regions
 from campaign.names import fold
 from rolls.play import acts
+from rolls.play.portraits import face_at
 from rolls.play.table import Listed, Table
 from rolls.rules import mobs
 from rolls.rules.attempts import wound_modifier
@@ -54,7 +55,7 @@ def cards(table: Table, listed: list[Listed]) -> list[Part]:
     parts: list[Part] = []
     for band in mobs.bands(state, (one.key for one in listed)):
         members = [(one.key, _card(table, state, one.key)) for one in band.members]
-        context = {"campaign": table.campaign, "band": band, "members": members}
+        context = {"campaign": table.campaign, "band": band, "members": members, "face": face_at(table, members[0][0])}
         parts += [(band.key, render_to_string("screen/mob.html", context))] if band.is_mob else members
     return parts
 
@@ -67,4 +68,5 @@ def _card(table: Table, state: State, key: str) -> str:
     if spheres_of(state.game, actor) or any(points for _, points in held):
         context |= {"held": held, "backlash": backlash_dice(state.game, actor)}
         context["shown"] = context["backlash"] and acts.preview(table, Backlash(key)).fingerprint
-    return render_to_string("screen/card.html", context | {"wounds": wound_modifier(state.game, actor)})
+    context |= {"face": face_at(table, key), "wounds": wound_modifier(state.game, actor)}
+    return render_to_string("screen/card.html", context)

@@ -1,0 +1,42 @@
+"""A character's portrait, and the initials that stand in for one."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+from zlib import crc32
+
+from campaign import journal
+from campaign.journal import Author
+from campaign.journal.revisions import Revision
+from campaign.models import Picture
+from campaign.sheets.edits import SheetEdit, find_character
+from campaign.sheets.sheet import Sheet
+from campaign.sheets.values import FieldChange
+
+# As many as base.css has.
+TINTS = 10
+
+
+class Face(NamedTuple):
+    initials: str
+    tint: int
+    picture: Picture | None
+
+
+def face_of(sheet: Sheet, party: Collection[int]) -> Face:
+    """The party, given by its ids, takes the tints in turn, so that no two players share one.
+
+    An NPC's comes from the start of its name: its copies then match, and no gap tells of a hidden one.
+    """
+    character, words = sheet.character, sheet.name.split()[:2]
+    place = sorted(party).index(character.pk) if character.pk in party else crc32("".join(words[:1]).encode())
+    return Face("".join(word[0] for word in words).upper(), place % TINTS, sheet.portrait)
+
+
+def set_portrait(author: Author, key: str, edit: Revision) -> None:
+    """`edit` holds `picture_id`."""
+    with journal.record(author) as recording:
+        character = find_character(author.campaign, key)
+        edit.apply(character)
+        character.save(update_fields=["picture"])
+        recording.facts = SheetEdit(action="edited", character=character.who, changes=(FieldChange(field="picture"),))
+        recording.discard_if_unchanged()
