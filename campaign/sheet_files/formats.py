@@ -6,6 +6,7 @@ import re
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheet_files import delimited, foundry, post, table, workbook
+from campaign.sheet_files.briefing import Briefing
 from campaign.sheet_files.charsets import decode
 from campaign.sheet_files.collector import Collector
 from campaign.sheet_files.drafts import Reading
@@ -27,7 +28,7 @@ _NO_SHEET = gettext_noop(
 )
 
 
-def read_sheets(data: bytes, filename: str, vocabulary: Vocabulary) -> Reading:
+def read_sheets(data: bytes, filename: str, vocabulary: Vocabulary, briefing: Briefing | None = None) -> Reading:
     """Raises a `Refusal` that names the place and the cause."""
     if len(data) > limits.SHEET_FILE_MB * 2**20:
         if _CAMPAIGN_MARK.search(data[:1000]):
@@ -35,7 +36,7 @@ def read_sheets(data: bytes, filename: str, vocabulary: Vocabulary) -> Reading:
         raise Refusal(gettext_noop("A file of sheets weighs at most %(limit)s MB."), limit=limits.SHEET_FILE_MB)
     if data.startswith(_OLD_OFFICE):
         raise Refusal(workbook.NOT_XLSX)
-    collector = Collector(vocabulary)
+    collector = Collector(vocabulary, briefing)
     if data.startswith(_ZIP):
         _read_workbook(data, collector)
     elif _JSON.match(bare := _unwrapped(text := decode(data))):
