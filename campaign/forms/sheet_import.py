@@ -1,7 +1,6 @@
 """The import page's form. It carries the whole file from the preview to the confirmation, so the server keeps none."""
 
 from base64 import b64decode, b64encode
-from hashlib import sha256
 from typing import Any
 
 from django import forms
@@ -12,8 +11,14 @@ from django.utils.translation import gettext_lazy as _
 from campaign import limits
 from campaign.models import Trait
 from campaign.sheet_files.arrivals import Source
+from campaign.sheet_files.briefing import Briefing
+from campaign.sheet_files.charsets import plain
 
 MOST_BYTES = limits.SHEET_FILE_MB * 1024 * 1024
+QUESTIONS = 500
+DOUBTS = 500
+# Answers about what is no trait. `MOVING` comes before a destination.
+AS_FILED, MOVING = "=", ">"
 ADDING = {
     f"+{Trait.Kind.SKILL}": _("Add as a skill"),
     f"+{Trait.Kind.ATTRIBUTE}": _("Add as an attribute"),
@@ -43,20 +48,18 @@ class ImportForm(forms.Form):
 
     @property
     def answers(self) -> dict[str, str]:
-        """By unknown label: a trait's key, a key of ADDING, or nothing to skip it."""
+        """By label: AS_FILED, a move, a trait's key, a key of ADDING, or nothing to drop it."""
         if not isinstance(self.data, QueryDict):
             return {}
         pairs = list(zip(self.data.getlist("label"), self.data.getlist("meaning"), strict=False))
-        return {label: answer for label, answer in pairs[: limits.TRAITS] if "\0" not in label}
+        return {
+            label: answer for label, answer in pairs[:QUESTIONS] if "\0" not in label + answer and answer != AS_FILED
+        }
 
     @property
-    def signature(self) -> str:
-        """Tells whether what is confirmed is what was previewed."""
-        source = self.source
-        if source is None:
-            return ""
-        choices = (source.as_players, source.npcs_in_scene, sorted(source.mapped.items()), sorted(source.added.items()))
-        return sha256(source.data + ascii(choices).encode()).hexdigest()
+    def _corrections(self) -> dict[str, str]:
+        typed = {name: str(self.data[name]) for name in self.data if name.startswith("fix-")}
+        return {name.removeprefix("fix-"): plain(text.replace("\0", "")).strip() for name, text in typed.items()}
 
     def clean(self) -> dict[str, Any]:
         # A browser sends each line break of a text as two characters.
@@ -71,13 +74,16 @@ class ImportForm(forms.Form):
         filename, data = upload or ("", text.encode())
         if len(data) > MOST_BYTES:
             raise forms.ValidationError(too_large())
+        answers = self.answers
+        moves = {label: answer[1:] for label, answer in answers.items() if answer[:1] in {"", MOVING}}
         self.source = Source(
             data,
             filename or gettext("the pasted text"),
             as_players=self.cleaned_data.get("side") != "npcs",
             npcs_in_scene=self.cleaned_data.get("npcs_in_scene", False),
-            mapped={label: answer for label, answer in self.answers.items() if answer and answer not in ADDING},
-            added={label: answer.removeprefix("+") for label, answer in self.answers.items() if answer in ADDING},
+            mapped={label: answer for label, answer in answers.items() if label not in moves and answer not in ADDING},
+            added={label: answer.removeprefix("+") for label, answer in answers.items() if answer in ADDING},
+            briefing=Briefing(lenient=True, corrections=self._corrections, moves=moves),
         )
         return self.cleaned_data
 

@@ -1,9 +1,8 @@
-"""What a reading needs beside the vocabulary: the campaign's lists, and the GM's answers in the preview."""
+"""What a reading needs beside the vocabulary: the GM's answers in the preview."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from campaign.models import Heading
 from campaign.sheet_files.drafts import Draft
 
 DROPPED = ""
@@ -13,7 +12,6 @@ LIST = "list."
 
 @dataclass(frozen=True)
 class Briefing:
-    headings: Mapping[str, Heading] = field(default_factory=dict)
     # An unclear value is marked and left out. Otherwise it refuses the file.
     lenient: bool = False
     # By a doubt's key, the text to read in its place.

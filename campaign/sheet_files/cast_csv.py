@@ -4,11 +4,12 @@ import csv
 import io
 from collections.abc import Iterable, Iterator
 
-from campaign.models import Trait
+from campaign.models import Heading, Trait
 from campaign.sheet_files import words
 from campaign.sheet_files.charsets import plain
 from campaign.sheet_files.escapes import as_cell
-from campaign.sheet_files.phrases import answer, gear_list, one_line
+from campaign.sheet_files.phrases import answer, gear_list, list_line, one_line
+from campaign.sheet_files.titles import marked
 from campaign.sheet_files.vocabulary import label_of
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.sheet import Sheet
@@ -22,12 +23,22 @@ def write(sheets: Iterable[Sheet], catalog: Catalog) -> bytes:
     traits = [trait for kind in Trait.Kind for trait in catalog.traits_of(kind)]
     skills = catalog.traits_of(Trait.Kind.SKILL)
     specialised = {skill.key for skill in skills if any(sheet.score(skill).speciality.strip() for sheet in cast)}
+    used = {(line.heading_id, line.gm_only) for sheet in cast for line in sheet.lines}
+    headings = [heading for heading in catalog.headings.values() if not heading.retired]
+    lists = [(heading, secret) for heading in headings for secret in (False, True) if (heading.pk, secret) in used]
+    titles = [marked(heading, gm_only=secret) for heading, secret in lists]
     text = io.StringIO()
     writer = csv.writer(text, delimiter=";")
-    writer.writerow(map(as_cell, _labels(traits, specialised)))
+    writer.writerow(map(as_cell, [*_labels(traits, specialised), *titles]))
     for sheet in cast:
-        writer.writerow(as_cell(plain(str(cell)).strip()) for cell in _cells(sheet, traits, specialised))
+        cells = [*_cells(sheet, traits, specialised), *(_list(sheet, *column) for column in lists)]
+        writer.writerow(as_cell(plain(str(cell)).strip()) for cell in cells)
     return text.getvalue().encode("utf-8-sig")
+
+
+def _list(sheet: Sheet, heading: Heading, gm_only: bool) -> str:
+    lines = (line for line in sheet.lines if (line.heading_id, line.gm_only) == (heading.pk, gm_only))
+    return "\n".join(list_line(plain(line.name), line.number, plain(line.note)) for line in lines)
 
 
 def _labels(traits: list[Trait], specialised: set[str]) -> Iterator[str]:

@@ -3,6 +3,8 @@
 import re
 from functools import cache
 
+from django.utils.translation import gettext
+
 from campaign import limits
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
@@ -13,18 +15,16 @@ from campaign.sheet_files.doubts import Closer
 from campaign.sheet_files.drafts import Kept, Reading
 from campaign.sheet_files.escapes import release, shelter_escaped
 from campaign.sheet_files.leftovers import Leftovers
-from campaign.sheet_files.list_lines import OTHER, parsed
+from campaign.sheet_files.phrases import read_list_line
 from campaign.sheet_files.places import Place
 from campaign.sheet_files.statements import Said, Statements
+from campaign.sheet_files.titles import OTHER
 from campaign.sheet_files.vocabulary import SKIPPED, Vocabulary, label_key
 from campaign.sheets.values import LONG_TEXTS, Hold
 
 _NOTHING = frozenset({"-", "–", "—", "n/a", "N/A", "NA"})
 _ANSWERS = dict.fromkeys(words.YES.spellings, True) | dict.fromkeys(words.NO.spellings, False)
 _READIED = words.IN_HAND.spellings | words.WORN.spellings
-# One item under such a label is in hand, or worn.
-_IN_USE = frozenset({"arme", "weapon", "armure", "armour", "armor"})
-_ARMS = _IN_USE | {f"{label}s" for label in _IN_USE}
 _BETWEEN_ITEMS = re.compile(r"[;|\n]|,(?![^()]{0,200}\))")
 _OTHER_SCALE = gettext_noop("%(where)s: %(label)s is rated out of %(maximum)s here, so “%(text)s” is unclear.")
 
@@ -33,17 +33,14 @@ class Collector:
     def __init__(self, vocabulary: Vocabulary, briefing: Briefing | None = None) -> None:
         self.vocabulary = vocabulary
         self.briefing = briefing or Briefing()
-        self.meaning = cache(self._meaning)
-        self._leftovers = Leftovers(self.briefing)
+        self.meaning = cache(vocabulary.meaning)
+        self._abbreviated = cache(vocabulary.abbreviated)
+        self._leftovers = Leftovers(vocabulary, self.briefing)
         # The list that a title names, if it is the campaign's or says "(list)".
         self.list_named = self._leftovers.title
         self._sheets: list[Statements] = []
         self._unknown: dict[str, str] = {}
         self._remarks: dict[str, None] = {}
-
-    def _meaning(self, label: str) -> str | None:
-        meaning = self.vocabulary.meaning(label)
-        return "gear" if meaning is None and label_key(label[:200]) in _ARMS else meaning
 
     def begin(self, where: Place) -> Statements:
         if len(self._sheets) >= limits.CHARACTERS:
@@ -81,6 +78,8 @@ class Collector:
 
     def take(self, sheet: Statements, label: str, text: str, where: Place) -> None:
         meaning = self.meaning(label)
+        if trait := self._abbreviated(label):
+            self.remark(gettext("“%(label)s” is read as %(trait)s.") % {"label": label, "trait": trait.name})
         if meaning != SKIPPED:
             self.take_as(meaning or "", sheet, label, text, where)
 
@@ -138,6 +137,7 @@ class Collector:
             doubts=tuple(closer.doubts.values()),
             extras=tuple(self._leftovers.extras.values()),
             set_aside=set_aside,
+            titles=tuple(self._leftovers.titles),
         )
 
     def _amount(self, meaning: str, sheet: Statements, label: str, amount: Amount, where: Place) -> None:
@@ -166,17 +166,19 @@ class Collector:
 
     def _gear(self, sheet: Statements, label: str, text: str, where: Place) -> None:
         entries = list(filter(None, map(str.strip, _BETWEEN_ITEMS.split(shelter_escaped(text)))))
-        in_use = len(entries) == 1 and label_key(label) in _IN_USE
-        for entry in entries:
+        in_use = label_key(label) in words.READIED_GEAR.spellings
+        for index, entry in enumerate(entries):
             name, _, state = entry.removesuffix(")").rpartition("(")
             readied = fold(state) in _READIED
             item = self.vocabulary.item(release(name if readied else entry))
             if item is None:
-                self.keep(sheet, "belongings", *parsed(entry), where)
+                self.keep(sheet, words.BELONGINGS, *read_list_line(entry), where)
             elif item.retired:
                 self.leave(where, release(entry))
             elif sheet.values.get(field := f"gear.{item.key}") != Hold.READIED:
                 # An item may be in the list of gear, and named again as the weapon.
                 sheet.values.pop(field, None)
                 sheet.hear(Said("gear", item.name, release(entry), where))
-                sheet.state(field, Hold.READIED if readied or in_use else Hold.CARRIED, item.name, where)
+                sheet.state(
+                    field, Hold.READIED if readied or (in_use and not index) else Hold.CARRIED, item.name, where
+                )

@@ -74,3 +74,5 @@ class Reading:
     extras: tuple[Extra, ...] = ()
     # All that gave no value of a sheet, whether it is kept, unclear or unread.
     set_aside: tuple[Unread, ...] = ()
+    # Of the lists that say "(list)", in the order of the file.
+    titles: tuple[str, ...] = ()

@@ -2,12 +2,13 @@
 
 import re
 
-from campaign.models import Trait
+from campaign.models import Heading, Line, Trait
 from campaign.sheet_files import words
 from campaign.sheet_files.amounts import EMPTY, FULL
 from campaign.sheet_files.charsets import plain
 from campaign.sheet_files.escapes import MARKUP, SEPARATORS, escape
-from campaign.sheet_files.phrases import answer, gear_list, one_line
+from campaign.sheet_files.phrases import answer, gear_list, list_line, one_line
+from campaign.sheet_files.titles import marked
 from campaign.sheet_files.vocabulary import label_of
 from campaign.sheets.sheet import Score, Sheet
 
@@ -30,9 +31,23 @@ def write(sheet: Sheet) -> str:
             lines += ["", f"[u]{words.KINDS[kind]}[/u]", *map(_rating, scores)]
     if gear := gear_list(sheet):
         lines += ["", _field("gear", gear)]
+    for heading in sheet.catalog.headings.values():
+        listed = [line for line in sheet.lines if line.heading_id == heading.pk and not line.gm_only]
+        if listed and not heading.retired:
+            lines += ["", f"[u]{escape(_title(heading), MARKUP + ':')}[/u]", *map(_bullet, listed)]
     if description := plain(character.description).strip():
         lines += ["", _field("description", f"[quote]{escape(description, '[<')}[/quote]")]
     return "\n".join(lines) + "\n"
+
+
+def _title(heading: Heading) -> str:
+    """Only the starter lists are known to every campaign. Any other could be taken for a trait or a name."""
+    starter = words.LISTS.get(heading.key)
+    return heading.name if starter and heading.name in starter[:2] else marked(heading)
+
+
+def _bullet(line: Line) -> str:
+    return f"- {list_line(plain(line.name), line.number, plain(line.note))}"
 
 
 def _field(field: str, text: str) -> str:

@@ -7,10 +7,12 @@ from django.db import connection
 from campaign import journal
 from campaign.journal import Author, Recording
 from campaign.journal.recorder import refuse_repeat
-from campaign.models import Carried, Character, Rating, Trait
+from campaign.models import Carried, Character, Heading, Line, Rating, Trait
 from campaign.models.facts import Facts, Group
 from campaign.models.keys import new_key
-from campaign.sheet_files.arrivals import Arrival, Figures, Plan, Source, plan_import
+from campaign.sheet_files.arrivals import Plan, Source, plan_import
+from campaign.sheet_files.planner import Arrival, Figures
+from campaign.sheet_files.preview import digest_of
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.rows import RATING_FIELDS
 from campaign.sheets.values import Hold
@@ -18,6 +20,7 @@ from campaign.stored import Count, Who
 
 _BATCH = 500
 _NAMED_IN_JOURNAL = 8
+_LINE_FIELDS = ("number", "note", "gm_only")
 
 
 class Import(Facts):
@@ -31,15 +34,23 @@ class Import(Facts):
     others: Count
 
 
-def import_sheets(author: Author, source: Source) -> Plan:
+class Outdated(Exception):
+    """The import would not do what its preview showed."""
+
+
+def import_sheets(author: Author, source: Source, previewed: str | None = None) -> Plan:
+    """`previewed` is the digest of the plan that the GM saw."""
     refuse_repeat(author)
     with journal.record(author) as recording:
         plan = plan_import(author.campaign, source)
+        if previewed is not None and previewed != digest_of(plan):
+            raise Outdated
         catalog, created, updated = plan.catalog, plan.created, plan.updated
         Trait.objects.bulk_create(plan.new_traits)
         _create(recording, created, catalog)
         for start in range(0, len(updated), _BATCH):
             _update(recording, updated[start : start + _BATCH], catalog)
+        _write_lines(recording, plan)
         named = [arrival.character for arrival in created + updated][:_NAMED_IN_JOURNAL]
         recording.facts = Import(
             created=len(created),
@@ -126,6 +137,30 @@ def _update_carried(arrivals: list[Arrival], catalog: Catalog) -> None:
                 row.readied = readied
                 row.save()
     Carried.objects.bulk_create(missing)
+
+
+def _write_lines(recording: Recording, plan: Plan) -> None:
+    Heading.objects.bulk_create(plan.new_headings)
+    first: list[Line] = []
+    added: list[Line] = []
+    changed = []
+    for arrival in plan.arrivals:
+        for line, row in arrival.lines:
+            if row is None:
+                fields = line._asdict() | {"heading": plan.headings[line.heading]}
+                (first if arrival.is_new else added).append(Line(character_id=arrival.character.pk, **fields))
+                continue
+            before = {name: getattr(row, name) for name in _LINE_FIELDS if getattr(row, name) != getattr(line, name)}
+            for name in before:
+                setattr(row, name, getattr(line, name))
+            recording.saw(row, before, {name: getattr(row, name) for name in before})
+            changed.append(row)
+    Line.objects.bulk_create(added, batch_size=_BATCH)
+    # The journal has been told of the changed ones, and a new character's go with its creation.
+    with journal.unrecorded():
+        Line.objects.bulk_create(first, batch_size=_BATCH)
+        Line.objects.bulk_update(changed, _LINE_FIELDS, batch_size=_BATCH)
+    recording.use(*{row.heading for row in first})
 
 
 def _rating(arrival: Arrival, trait: Trait, figures: Figures) -> Rating:

@@ -6,17 +6,21 @@ from typing import NamedTuple
 
 from campaign import limits
 from campaign.names import fold
+from campaign.sheet_files import words
 from campaign.sheet_files.amounts import amount_of
 from campaign.sheet_files.briefing import LIST, Briefing
 from campaign.sheet_files.drafts import Extra, Kept, Unread
 from campaign.sheet_files.escapes import shelter_escaped
-from campaign.sheet_files.list_lines import GM_LIST, OTHER, parsed
-from campaign.sheet_files.list_lines import LIST as LIST_WORD
+from campaign.sheet_files.phrases import read_list_line
 from campaign.sheet_files.places import Place
 from campaign.sheet_files.statements import Statements
+from campaign.sheet_files.titles import GM_LIST, OTHER
+from campaign.sheet_files.titles import LIST as LIST_WORD
+from campaign.sheet_files.vocabulary import Vocabulary
 from campaign.sheets.values import LONG_TEXTS
 
 _EXCERPT = 200
+_OTHER_TITLES = {spelling: key for key, word in words.LISTS.items() for spelling in word.spellings}
 _SECRET = re.compile(r"\b(?:secrets?|secretes?|mj|gm)\b")
 
 
@@ -28,11 +32,11 @@ class Title(NamedTuple):
 
 
 class Leftovers:
-    def __init__(self, briefing: Briefing) -> None:
+    def __init__(self, vocabulary: Vocabulary, briefing: Briefing) -> None:
         self._fold = cache(fold)
         self.title = cache(self._title)
-        retired_first = sorted(briefing.headings.values(), key=lambda heading: not heading.retired)
-        self._keys = {fold(name): heading.key for heading in retired_first for name in heading.names.values()}
+        self._heading = vocabulary.heading
+        self.titles: list[str] = []
         self._moves = {fold(label): destination for label, destination in briefing.moves.items()}
         self.extras: dict[str, Extra] = {}
         # Each with whether it goes nowhere.
@@ -41,8 +45,10 @@ class Leftovers:
     def _title(self, text: str) -> Title | None:
         name, _, mark = text.strip().removesuffix(")").rpartition("(")
         if (name := name.strip()) and fold(mark) in LIST_WORD.spellings | GM_LIST.spellings:
-            return Title(self._keys.get(fold(name), name), fold(mark) in GM_LIST.spellings, is_marked=True)
-        return Title(key) if (key := self._keys.get(fold(text))) else None
+            self.titles.append(name)
+            return Title(self._heading(name) or name, fold(mark) in GM_LIST.spellings, is_marked=True)
+        key = self._heading(text) or _OTHER_TITLES.get(fold(text))
+        return Title(key) if key else None
 
     def note(self, where: Place, text: str, *, lost: bool) -> None:
         self._aside.append((where, text if len(text) <= _EXCERPT else f"{text[:_EXCERPT]}…", lost))
@@ -61,7 +67,7 @@ class Leftovers:
             rows = shelter_escaped(text)
             for row in re.split("\n" if title.is_marked or ":" in rows else r"[\n;]|, (?![^()]{0,200}\))", rows):
                 if row.strip():
-                    line = Kept(title.heading, *parsed(row), title.gm_only)
+                    line = Kept(title.heading, *read_list_line(row), title.gm_only)
                     self.keep(sheet, line, where, expected=title.is_marked)
         elif not label:
             self.describe(sheet, text, where)
@@ -71,16 +77,18 @@ class Leftovers:
             self.keep(sheet, line, where, said)
             return len(label) <= limits.NAME
         else:
-            heading = "identity" if len(text) <= limits.NAME else str(OTHER)
+            heading = words.IDENTITY if len(text) <= limits.NAME else str(OTHER)
             self.keep(sheet, Kept(heading, label, None, text, secret), where, said)
         return False
 
     def keep(self, sheet: Statements, line: Kept, where: Place, said: str = "", *, expected: bool = False) -> None:
-        title = self.title(line.heading) or Title(line.heading)
+        """What an export marks as a list is `expected`: it was never a candidate for a trait."""
+        title = None if expected else self.title(line.heading)
+        title = title or Title(line.heading)
         line = _fitted(line._replace(heading=title.heading, gm_only=line.gm_only or title.gm_only))
         text = str(line)
         kept = self._send(sheet, line, text, LIST + line.heading)
-        if not (kept and expected):
+        if not (kept and (expected or title.is_marked)):
             self.note(where, said or text, lost=not kept)
 
     def describe(self, sheet: Statements, text: str, where: Place) -> None:

@@ -1,11 +1,15 @@
 """An import's plan in words, for the page and the command."""
 
 from functools import cache
+from hashlib import sha256
 from typing import NamedTuple
 
 from django.template.defaultfilters import truncatechars
+from django.utils.translation import gettext
 
-from campaign.sheet_files.arrivals import Arrival, Plan
+from campaign.sheet_files.arrivals import Plan
+from campaign.sheet_files.drafts import Kept
+from campaign.sheet_files.planner import Arrival
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.values import LONG_TEXTS, Hold
 from campaign.templatetags.sheets import field_word, value_word
@@ -19,6 +23,8 @@ class Preview(NamedTuple):
 
     arrival: Arrival
     details: str
+    # By the name of their list, the lines that would be added or changed.
+    lists: list[tuple[str, str]]
 
 
 def previews_of(plan: Plan) -> list[Preview]:
@@ -36,7 +42,35 @@ def previews_of(plan: Plan) -> list[Preview]:
             for name, value in arrival.changed.items()
         ]
 
-    return [Preview(arrival, " · ".join(details(arrival))) for arrival in plan.arrivals]
+    return [Preview(arrival, " · ".join(details(arrival)), _lists(arrival, plan)) for arrival in plan.arrivals]
+
+
+def digest_of(plan: Plan) -> str:
+    """Equal for two plans that would write the same. New rows go by name, since their keys are drawn anew."""
+    names = {trait.key: f"{trait.kind} {trait.name_en}" for trait in plan.new_traits}
+    digest = sha256()
+    for arrival in plan.arrivals:
+        parts = (name.partition(".") for name in arrival.changed)
+        values = [(field, names.get(key, key), arrival.changed[field + dot + key]) for field, dot, key in parts]
+        lines = [(plan.headings[line.heading].name_en, line[1:], row and row.pk) for line, row in arrival.lines]
+        digest.update(ascii((arrival.character.pk, values, lines)).encode())
+    return digest.hexdigest()
+
+
+def _lists(arrival: Arrival, plan: Plan) -> list[tuple[str, str]]:
+    found: dict[str, list[str]] = {}
+    for line, row in arrival.lines:
+        text = _excerpt(line)
+        if row:
+            text = f"{_excerpt(Kept('', row.name, row.number, row.note, row.gm_only))} → {text}"
+        found.setdefault(line.heading, []).append(text)
+    return [(plan.headings[key].name, " · ".join(texts)) for key, texts in found.items()]
+
+
+def _excerpt(line: Kept) -> str:
+    text = " ".join(str(line).split())
+    text = text if len(text) <= 2 * _EXCERPT else f"{text[: 2 * _EXCERPT]}…"
+    return f"{text} ({gettext('for the GM alone')})" if line.gm_only else text
 
 
 def _wording(name: str, value: object, catalog: Catalog) -> tuple[str, str]:

@@ -92,7 +92,8 @@ def _read_block(
         where = locate(-1, name_field)
         collector.remark(gettext("%(where)s is read as the names of the characters.") % {"where": where})
     for field, label in enumerate(labels):
-        if label and field not in filled and collector.meaning(label) is None and fold(label) not in words.HEADINGS:
+        is_known = collector.list_named(label) or collector.meaning(label) is not None or fold(label) in words.HEADINGS
+        if label and field not in filled and not is_known:
             collector.leave(locate(start, field), label)
     names_only = filled <= {name_field}
     for index, record in records.items():
@@ -111,9 +112,12 @@ def _read_block(
         for field, label, text in cells:
             where = locate(index, field)
             if isinstance(text, Spoilt) and (field == name_field or collector.meaning(label)):
-                raise Refusal(text.message, where=str(where), text=text[:80])
-            if field == name_field:
+                why = Refusal(text.message, where=str(where), text=text[:80])
+                collector.doubt(sheet, str(words.FIELDS["name"]) if field == name_field else label, text, where, why)
+            elif field == name_field:
                 collector.take_as("name", sheet, label or str(words.FIELDS["name"]), from_cell(text), where)
+            elif isinstance(text, Spoilt) or not label:
+                collector.leave(where, f"{label} {text}".strip())
             else:
                 collector.take(sheet, label, from_cell(text), where)
 

@@ -1,5 +1,6 @@
 """The import page: a file or a paste, its preview, and the confirmation."""
 
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
@@ -9,17 +10,17 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
-from campaign import limits
 from campaign.accounts.access import gm_view
 from campaign.explain import explain
-from campaign.forms.sheet_import import ADDING, MOST_BYTES, ImportForm, too_large
+from campaign.forms.import_questions import destinations, questions_of
+from campaign.forms.sheet_import import ADDING, DOUBTS, MOST_BYTES, ImportForm, too_large
 from campaign.journal import AlreadyDone
 from campaign.models import Campaign
 from campaign.names import sort_key
 from campaign.refusal import Refusal
 from campaign.sheet_files.arrivals import Plan, plan_import
-from campaign.sheet_files.imports import import_sheets
-from campaign.sheet_files.preview import previews_of
+from campaign.sheet_files.imports import Outdated, import_sheets
+from campaign.sheet_files.preview import digest_of, previews_of
 from campaign.views.page_forms import form_author, posted, status_of
 
 TOO_LARGE = 413
@@ -42,9 +43,10 @@ def _preview_or_import(request: HttpRequest, campaign: Campaign) -> HttpResponse
     confirming = "confirm" in request.POST
     try:
         if form.is_valid() and form.source:
-            if confirming and request.POST.get("previewed") == form.signature:
-                import_sheets(form_author(request, campaign), form.source)
-                return _done(request, campaign)
+            if confirming:
+                with suppress(Outdated):
+                    import_sheets(form_author(request, campaign), form.source, request.POST.get("previewed", ""))
+                    return _done(request, campaign)
             plan = plan_import(campaign, form.source)
     except AlreadyDone:
         return _done(request, campaign)
@@ -62,14 +64,16 @@ def _done(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 
 
 def _context(campaign: Campaign, form: ImportForm, plan: Plan | None) -> dict[str, Any]:
-    questions = form.answers
     context: dict[str, Any] = {}
     if plan:
-        unknown, unread = dict.fromkeys(plan.reading.unknown, ""), plan.reading.unread
-        questions = {label: answer for label, answer in questions.items() if answer or label in unknown}
-        questions |= {label: "" for label in unknown if label not in questions}
+        doubts = plan.reading.doubts
+        skipped = [doubt.why for doubt in doubts[DOUBTS:] if not doubt.settled]
+        unread = [*skipped, *plan.reading.unread, *plan.overflow]
         context = {
             "plan": plan,
+            "digest": digest_of(plan),
+            "doubts": doubts[:DOUBTS],
+            "skipped": sum(not doubt.settled for doubt in doubts),
             "previews": previews_of(plan),
             "unread": "\n".join(map(str, unread[:UNREAD_SHOWN])),
             "unread_left_out": len(unread[UNREAD_SHOWN:]),
@@ -79,7 +83,8 @@ def _context(campaign: Campaign, form: ImportForm, plan: Plan | None) -> dict[st
         "campaign": campaign,
         "form": form,
         "problems": [problem for problems in form.errors.values() for problem in problems],
-        "questions": list(questions.items())[: limits.TRAITS],
+        "questions": questions_of(plan, form.answers),
+        "destinations": destinations(campaign, plan, form.answers),
         "adding": ADDING.items(),
         "traits": sorted(traits, key=lambda trait: sort_key(trait[1])),
         "most_bytes": MOST_BYTES,

@@ -11,8 +11,10 @@ from campaign.explain import explain
 from campaign.journal import Author
 from campaign.management.arguments import campaign_named
 from campaign.refusal import Refusal
-from campaign.sheet_files.arrivals import Arrival, Plan, Source, plan_for_system, plan_import
+from campaign.sheet_files.arrivals import Plan, Source, plan_for_system, plan_import
+from campaign.sheet_files.briefing import Briefing
 from campaign.sheet_files.imports import import_sheets
+from campaign.sheet_files.planner import Arrival
 from campaign.sheet_files.preview import previews_of
 from campaign.starters import STARTERS
 
@@ -26,11 +28,14 @@ class Command(BaseCommand):
         parser.add_argument("--campaign", metavar="KEY", help="the key in the campaign's address, or its name")
         parser.add_argument("--system", choices=list(STARTERS), help="read with this system's starter traits")
         parser.add_argument("--npcs", action="store_true", help="new sheets that do not say are NPCs")
+        parser.add_argument("--skip-bad", action="store_true", help="leave out unclear values instead of refusing")
         parser.add_argument("--dry-run", action="store_true", help="change nothing")
         parser.add_argument("--json", action="store_true", help="print what was read as JSON")
 
     def handle(self, *args: str, file: Path, dry_run: bool, **options: Any) -> None:
-        source = Source(_contents(file), file.name, as_players=not options["npcs"])
+        source = Source(
+            _contents(file), file.name, as_players=not options["npcs"], briefing=Briefing(lenient=options["skip_bad"])
+        )
         try:
             plan = _run(source, options["campaign"], options["system"], dry_run=dry_run)
         except Refusal as refusal:
@@ -39,21 +44,31 @@ class Command(BaseCommand):
             cause = " ".join(str(error).split())
             raise CommandError(f"Cannot use the database ({cause}). Has Paravent been started here?") from error
         if options["json"]:
-            characters = [_as_json(arrival) for arrival in plan.arrivals]
-            self.stdout.write(json.dumps({"characters": characters, "unread": list(map(str, plan.reading.unread))}))
+            report = {
+                "characters": [_as_json(arrival, plan) for arrival in plan.arrivals],
+                # Scripts look here for whatever is no trait, even if a list keeps it.
+                "unread": list(map(str, [*plan.reading.set_aside, *plan.overflow])),
+                "dropped": list(map(str, [*plan.reading.unread, *plan.overflow])),
+                "skipped": [doubt.why for doubt in plan.reading.doubts],
+            }
+            self.stdout.write(json.dumps(report))
             for remark in plan.reading.remarks:
                 self.stderr.write(remark)
         else:
             self._report(plan, dry_run=dry_run)
 
     def _report(self, plan: Plan, *, dry_run: bool) -> None:
-        for arrival, details in previews_of(plan):
+        for arrival, details, lists in previews_of(plan):
             character = arrival.character
-            state = "new" if arrival.is_new else "changed" if arrival.changed else "no change"
+            state = "new" if arrival.is_new else "changed" if arrival.differs else "no change"
             self.stdout.write(f"{character.name} ({state}), vitality {character.vitality}/{character.max_vitality}")
             if details:
                 self.stdout.write(f"  {details}")
-        for line in plan.reading.unread:
+            for heading, lines in lists:
+                self.stdout.write(f"  {heading}: {lines}")
+        for doubt in plan.reading.doubts:
+            self.stdout.write(f"Skipped: {doubt.why}")
+        for line in [*plan.reading.unread, *plan.overflow]:
             self.stdout.write(f"Not read: {line}")
         for remark in plan.reading.remarks:
             self.stdout.write(f"Remark: {remark}")
@@ -81,7 +96,7 @@ def _contents(file: Path) -> bytes:
         raise CommandError(f"Cannot read {file}: {error.strerror}.") from error
 
 
-def _as_json(arrival: Arrival) -> dict[str, Any]:
+def _as_json(arrival: Arrival, plan: Plan) -> dict[str, Any]:
     character, stated = arrival.character, arrival.draft.values
     return {
         "name": character.name,
@@ -89,4 +104,10 @@ def _as_json(arrival: Arrival) -> dict[str, Any]:
         "entelechie": character.entelechie,
         "vitality": character.vitality,
         "max_vitality": character.max_vitality,
+        "description": character.description,
+        "lines": [line._asdict() | {"heading": _title(line.heading, plan)} for line in arrival.draft.lines],
     }
+
+
+def _title(heading: str, plan: Plan) -> str:
+    return plan.headings[heading].name if heading in plan.headings else heading

@@ -1,0 +1,140 @@
+"""What one sheet of a file would do to a character. Nothing is written here."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, field
+
+from django.utils.text import capfirst
+
+from campaign.explain import explain
+from campaign.invariants.sheets import contradictions, excess_points, full_hands, out_of_range
+from campaign.journal.invariants import Breach
+from campaign.models import Campaign, Carried, Character, Line, Rating
+from campaign.names import fold
+from campaign.refusal import Problems, gettext_noop
+from campaign.sheet_files.briefing import Briefing
+from campaign.sheet_files.drafts import Draft
+from campaign.sheet_files.filing import Filed
+from campaign.sheet_files.statements import Misfit
+from campaign.sheets import validation
+from campaign.sheets.catalog import Catalog
+from campaign.sheets.rows import RATING_FIELDS, real_changes
+from campaign.sheets.sheet import Sheet
+from campaign.sheets.values import Hold, Values, blank_sheet, values_of
+
+# A rating's value, points left and speciality.
+Figures = tuple[int, int, str]
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file and the GM's answers about it: `mapped` gives a label a trait's key, `added` the kind of a new trait."""
+
+    data: bytes
+    filename: str = ""
+    as_players: bool = True
+    mapped: Mapping[str, str] = field(default_factory=dict)
+    added: Mapping[str, str] = field(default_factory=dict)
+    # For the new NPCs of which the file does not say it.
+    npcs_in_scene: bool = True
+    briefing: Briefing = field(default_factory=Briefing)
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """One sheet of the file. `character` is as it would be saved; `ratings` holds those that change, by trait."""
+
+    draft: Draft
+    character: Character
+    is_new: bool
+    before: Values
+    changed: Values
+    ratings: dict[str, Figures]
+    lines: Sequence[Filed] = ()
+
+    @property
+    def differs(self) -> bool:
+        return bool(self.changed or self.lines)
+
+
+def by_field(breaches: Iterable[Breach]) -> Problems:
+    return {breach[0].field: breach[0].refusal for breach in breaches}
+
+
+class Planner:
+    def __init__(self, campaign: Campaign, catalog: Catalog, present: list[Sheet], source: Source) -> None:
+        self.catalog, self.source = catalog, source
+        self.present = {fold(sheet.name): sheet for sheet in present}
+        self.blank = blank_sheet(campaign, catalog)
+        # Retired gear included: a file may well name it.
+        self.no_gear: Values = {f"gear.{key}": Hold.NONE for key in catalog.gear}
+        self.blank_values = self.no_gear | values_of(self.blank)
+        self.sound_ratings: set[tuple[str, Figures]] = set()
+
+    def lines_of(self, draft: Draft) -> list[Line]:
+        sheet = self.present.get(fold(draft.name))
+        return sheet.lines if sheet and draft.lines else []
+
+    def arrival(self, draft: Draft) -> Arrival:
+        source = self.source
+        sheet = self.present.get(fold(draft.name), self.blank)
+        is_new = sheet is self.blank
+        if is_new:
+            before = self.blank_values
+            is_player = draft.values.get("is_player", source.as_players and not draft.values.get("hidden"))
+            unstated = {"is_player": is_player, "in_scene": is_player or source.npcs_in_scene, "name": draft.name}
+            wanted = unstated | draft.values
+            character = blank_sheet(sheet.character.campaign, self.catalog).character
+        else:
+            before = self.no_gear | values_of(sheet)
+            wanted = _under_new_maximums(before, draft.values) | draft.values | {"name": sheet.name}
+            wanted |= {name: _with_prose(before[name], prose) for name, prose in draft.prose.items()}
+            character = copy(sheet.character)
+        changed = real_changes(sheet, before, wanted)
+        for name, value in changed.items():
+            if "." not in name:
+                setattr(character, name, value)
+        after = before | changed
+        rated = dict.fromkeys(name.partition(".")[2] for name in changed if name.partition(".")[0] in RATING_FIELDS)
+        ratings = {
+            key: (after[f"value.{key}"], after.get(f"current.{key}", 0), after.get(f"speciality.{key}", ""))
+            for key in rated
+        }
+        if problems := self._problems(character, ratings, after):
+            # Of two weapons in hand, the file may name only one.
+            culprit = min(problems, key=lambda name: name not in changed)
+            problem = problems[culprit]
+            where = capfirst(f"{draft.where} ({draft.name})")
+            raise Misfit(culprit, gettext_noop("%(where)s: %(problem)s"), where=where, problem=explain(problem))
+        return Arrival(draft, character, is_new, before, changed, ratings)
+
+    def _problems(self, character: Character, ratings: dict[str, Figures], after: Values) -> Problems:
+        # Most sheets share their ratings, and a model's validators are slow.
+        for key, figures in ratings.items():
+            if (key, figures) not in self.sound_ratings:
+                fields = dict(zip(RATING_FIELDS, figures, strict=True))
+                rating = Rating(character=character, trait=self.catalog.traits[key], **fields)
+                if problems := by_field([*out_of_range(rating), *excess_points(rating)]) or validation.field_problems(
+                    rating
+                ):
+                    return {f"{name}.{key}": problem for name, problem in problems.items()}
+                self.sound_ratings.add((key, figures))
+        readied = [gear for key, gear in self.catalog.gear.items() if after[f"gear.{key}"] == Hold.READIED]
+        hands = full_hands(Carried(character=character, gear=gear, readied=True) for gear in readied)
+        if problems := by_field(hands):
+            return {f"gear.{gear.key}": problems["readied"] for gear in reversed(readied) if gear.is_weapon}
+        return validation.field_problems(character) or by_field(contradictions(character))
+
+
+def _with_prose(text: str, prose: list[str]) -> str:
+    present = " ".join(text.split())
+    return "\n".join(filter(None, (text, *(each for each in prose if " ".join(each.split()) not in present))))
+
+
+def _under_new_maximums(before: Values, stated: Values) -> Values:
+    """What is left comes down with a maximum that the file lowers. The preview shows it as a change."""
+    left = {"vitality": min(before["vitality"], stated.get("max_vitality", before["max_vitality"]))}
+    for name in before:
+        if name.startswith("current.") and (maximum := stated.get(name.replace("current.", "value.", 1))) is not None:
+            left[name] = min(before[name], maximum)
+    return left
