@@ -21,6 +21,8 @@ from campaign.sheets.values import LONG_TEXTS
 
 _EXCERPT = 200
 _OTHER_TITLES = {spelling: key for key, word in words.LISTS.items() for spelling in word.spellings}
+_ROWS = re.compile(r"(?<!\\)\n")
+_COMMAS = re.compile(r"[\n;]|, (?![^()]{0,200}\))")
 _SECRET = re.compile(r"\b(?:secrets?|secretes?|mj|gm)\b")
 
 
@@ -65,7 +67,7 @@ class Leftovers:
         if (title := self.title(label)) and (title.is_marked or not amount_of(text)):
             # A cell typed by hand has commas between its lines.
             rows = shelter_escaped(text)
-            for row in re.split("\n" if title.is_marked or ":" in rows else r"[\n;]|, (?![^()]{0,200}\))", rows):
+            for row in (_ROWS if title.is_marked or ":" in rows else _COMMAS).split(rows):
                 if row.strip():
                     line = Kept(title.heading, *read_list_line(row), title.gm_only)
                     self.keep(sheet, line, where, expected=title.is_marked)
