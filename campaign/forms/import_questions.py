@@ -3,7 +3,7 @@
 from hashlib import sha256
 from typing import NamedTuple
 
-from campaign.forms.sheet_import import MOVING, QUESTIONS
+from campaign.forms.sheet_import import AS_FILED, MOVING, QUESTIONS
 from campaign.models import Campaign
 from campaign.names import fold
 from campaign.sheet_files import words
@@ -31,14 +31,15 @@ def questions_of(plan: Plan | None, answers: dict[str, str]) -> list[Question]:
     found = {
         fold(label): Question(label, label, "", True, answer)
         for label, answer in answers.items()
-        if not plan or answer[:1] not in {"", MOVING}
+        if not plan or answer[:1] not in {"", MOVING, AS_FILED}
     }
     if plan:
         unknown, given = set(map(label_key, plan.reading.unknown)), {fold(label): answers[label] for label in answers}
         for label, example, usual in plan.reading.extras[:QUESTIONS]:
             question = Question(label, example, _name(usual, plan), label_key(label) in unknown, given.get(fold(label)))
             found[fold(label)] = question
-    return list(found.values())[:QUESTIONS]
+    places = {fold(label): place for place, label in enumerate(answers)}
+    return [found[label] for label in sorted(found, key=lambda label: places.get(label, len(places)))][:QUESTIONS]
 
 
 def destinations(campaign: Campaign, plan: Plan | None, answers: dict[str, str]) -> list[tuple[str, str]]:

@@ -52,9 +52,7 @@ class ImportForm(forms.Form):
         if not isinstance(self.data, QueryDict):
             return {}
         pairs = list(zip(self.data.getlist("label"), self.data.getlist("meaning"), strict=False))
-        return {
-            label: answer for label, answer in pairs[:QUESTIONS] if "\0" not in label + answer and answer != AS_FILED
-        }
+        return {label: answer for label, answer in pairs[:QUESTIONS] if "\0" not in label + answer}
 
     @property
     def _corrections(self) -> dict[str, str]:
@@ -74,7 +72,7 @@ class ImportForm(forms.Form):
         filename, data = upload or ("", text.encode())
         if len(data) > MOST_BYTES:
             raise forms.ValidationError(too_large())
-        answers = self.answers
+        answers = {label: answer for label, answer in self.answers.items() if answer != AS_FILED}
         moves = {label: answer[1:] for label, answer in answers.items() if answer[:1] in {"", MOVING}}
         self.source = Source(
             data,

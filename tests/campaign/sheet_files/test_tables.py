@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from campaign.sheet_files.vocabulary import Vocabulary
-from tests.campaign.sheet_files.samples import CAST, ROWS, TRAITS, delimited, read, refusal, unread, values, xlsx
+from tests.campaign.sheet_files.samples import CAST, ROWS, TRAITS, delimited, read, refusal, values, xlsx
 
 COLUMNS = list(zip(*ROWS, strict=True))
 
@@ -88,10 +88,14 @@ def test_a_computed_formula_gives_its_result():
     assert values(data) == [{"name": "Ada", "value.law": 3}]
 
 
-def test_unknown_labels_are_listed_then_mapped_or_skipped():
+def test_unknown_labels_are_kept_then_mapped_or_skipped():
     data = "Nom;Force;Pilotage;Âge;Joueur\nAda;2;3;40;Sam"
     assert read(data).unknown == ("Pilotage", "Âge")
-    assert unread(data) == ["Row 2, column C: Pilotage 3", "Row 2, column D: Âge 40", "Row 2, column E: Joueur Sam"]
+    assert [line[:4] for line in read(data).drafts[0].lines] == [
+        ("Other", "Pilotage", 3, ""),
+        ("Other", "Âge", 40, ""),
+        ("identity", "Joueur", None, "Sam"),
+    ]
     reading = read(data, Vocabulary.of(TRAITS, [], 10, {"pilotage": "drive", "Âge": ""}))
     assert (reading.unknown, reading.drafts[0].values["value.drive"]) == ((), 3)
 

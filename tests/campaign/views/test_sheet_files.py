@@ -48,11 +48,11 @@ def test_what_was_not_previewed_is_not_imported(gm_client, empty_d10, url):
 
 
 def test_a_refusal_keeps_the_paste_or_the_upload(gm_client, url):
-    text = "Nom;Force\nBob;33"
+    text = "Nom;Force\nBob;3;3"
     pasted, uploaded = gm_client.post(url, {"text": text}), gm_client.post(url, upload(text.encode()))
     assert (pasted.status_code, uploaded.status_code) == (422, 422)
     assert text in pasted.text
-    assert "1 to 5" in gm_client.post(url, sent_back(uploaded)).text
+    assert "more cells than the header" in gm_client.post(url, sent_back(uploaded)).text
 
 
 @pytest.mark.parametrize("pasted", [True, False])

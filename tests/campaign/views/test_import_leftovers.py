@@ -25,7 +25,10 @@ from campaign.sheets.sheet import sheets_of
 from campaign.sheets.values import values_of
 from tests.tables import by_gm, named
 
-TABLE = "Nom;Force;Astuce;Tradition;Pilotage;Historiques;Arme;Secret;Devise\nAda;9;?;Verbena;3;Alliés 2, Mentor 1;Couteau;Espionne;Hop"
+TABLE = (
+    "Nom;Force;Astuce;Tradition;Pilotage;Historiques;Arme;Secret;Devise\n"
+    "Ada;9;?;Verbena;3;Alliés 2, Mentor 1;Couteau;Espionne;Hop"
+)
 
 
 def lines(campaign):
@@ -142,7 +145,7 @@ def test_a_second_import_updates_lines_by_name_and_one_undo_takes_it_back(empty_
         ("Rotes", "Bond", None, "", False),
     ]
     _, second = empty_d10.entries.filter(kind="import").order_by("pk")
-    journal.undo(by_gm(empty_d10), second.pk)
+    journal.undo(by_gm(empty_d10), second.key)
     assert (lines(empty_d10), empty_d10.headings.count()) == (before, 5)
 
 

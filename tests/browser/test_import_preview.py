@@ -1,0 +1,23 @@
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from tests.browser.checks import assert_accessible
+from tests.tables import named
+
+
+def test_the_preview_follows_a_correction_and_a_move(open_page, gm, empty_d10):
+    page = open_page(gm)
+    page.goto(reverse("import_sheets", args=[empty_d10.key]))
+    page.fill("[name=text]", "Name;Strength;Tradition;Allies\nAda;9;Verbena;2")
+    page.get_by_role("button", name="Show the preview").click()
+    page.get_by_label("Ada · Strength").fill("4")
+    page.keyboard.press("Tab")
+    expect(page.locator("#preview")).to_contain_text("Read as “4”")
+    page.get_by_label("Allies 2").select_option(label="Backgrounds")
+    expect(page.locator("li.arrival")).to_contain_text("Backgrounds · Allies 2")
+    assert_accessible(page)
+    with page.expect_navigation():
+        page.get_by_role("button", name="Import", exact=True).click()
+    ada = named(empty_d10, "Ada")
+    assert ada.ratings.get(trait__key="strength").value == 4
+    assert ada.lines.get(name="Allies").heading.key == "backgrounds"
