@@ -12,8 +12,8 @@ from campaign.models import Campaign, Heading, Trait
 from campaign.names import fold
 from campaign.refusal import Problems, Refusal, gettext_noop
 from campaign.sheet_files.drafts import Reading, Unread
-from campaign.sheet_files.filing import Filing
 from campaign.sheet_files.formats import read_sheets
+from campaign.sheet_files.line_changes import LineChanges
 from campaign.sheet_files.planner import Arrival, Planner, Source, by_field
 from campaign.sheet_files.statements import Misfit
 from campaign.sheet_files.vocabulary import Vocabulary
@@ -81,7 +81,7 @@ def _plan(planner: Planner) -> Plan:
         # Checking each sheet as it is read does the work twice, so it is left for the files that need it.
         reading = read_sheets(source.data, source.filename, vocabulary, replace(source.briefing, check=planner.arrival))
         arrivals = [planner.arrival(draft) for draft in reading.drafts]
-    filing = Filing(planner.blank.character.campaign, catalog.headings)
+    filing = LineChanges(planner.blank.character.campaign, catalog.headings)
     arrivals = [replace(each, lines=filing.changes(each.draft, planner.lines_of(each.draft))) for each in arrivals]
     new_headings = filing.new_headings((line for arrival in arrivals for line in arrival.lines), reading.titles)
     return Plan(reading, catalog, [], arrivals, filing.headings, new_headings, filing.unread)

@@ -14,7 +14,7 @@ from campaign.names import fold
 from campaign.refusal import Problems, gettext_noop
 from campaign.sheet_files.briefing import Briefing
 from campaign.sheet_files.drafts import Draft
-from campaign.sheet_files.filing import Filed
+from campaign.sheet_files.line_changes import Filed
 from campaign.sheet_files.statements import Misfit
 from campaign.sheets import validation
 from campaign.sheets.catalog import Catalog

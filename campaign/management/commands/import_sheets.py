@@ -45,9 +45,10 @@ class Command(BaseCommand):
             raise CommandError(f"Cannot use the database ({cause}). Has Paravent been started here?") from error
         if options["json"]:
             report = {
-                "characters": [_as_json(arrival, plan) for arrival in plan.arrivals],
+                "characters": [_as_json(arrival) for arrival in plan.arrivals],
                 # Scripts look here for whatever is no trait, even if a list keeps it.
                 "unread": list(map(str, [*plan.reading.set_aside, *plan.overflow])),
+                "lines": {arrival.character.name: _lines(arrival, plan) for arrival in plan.arrivals},
                 "dropped": list(map(str, [*plan.reading.unread, *plan.overflow])),
                 "skipped": [doubt.why for doubt in plan.reading.doubts],
             }
@@ -96,7 +97,7 @@ def _contents(file: Path) -> bytes:
         raise CommandError(f"Cannot read {file}: {error.strerror}.") from error
 
 
-def _as_json(arrival: Arrival, plan: Plan) -> dict[str, Any]:
+def _as_json(arrival: Arrival) -> dict[str, Any]:
     character, stated = arrival.character, arrival.draft.values
     return {
         "name": character.name,
@@ -104,10 +105,9 @@ def _as_json(arrival: Arrival, plan: Plan) -> dict[str, Any]:
         "entelechie": character.entelechie,
         "vitality": character.vitality,
         "max_vitality": character.max_vitality,
-        "description": character.description,
-        "lines": [line._asdict() | {"heading": _title(line.heading, plan)} for line in arrival.draft.lines],
     }
 
 
-def _title(heading: str, plan: Plan) -> str:
-    return plan.headings[heading].name if heading in plan.headings else heading
+def _lines(arrival: Arrival, plan: Plan) -> list[dict[str, Any]]:
+    lines = arrival.draft.lines
+    return [line._asdict() | {"heading": str(plan.headings.get(line.heading, line.heading))} for line in lines]

@@ -16,7 +16,7 @@ def test_imported_npcs_stay_out_of_the_scene_unless_the_file_or_the_gm_says(gm_c
     url, fields = reverse("import_sheets", args=[empty_d10.key]), {"text": CAST} | choice
     preview = gm_client.post(url, fields)
     assert preview.text.count("Out of the scene") == 4 - len(shown)
-    gm_client.post(url, fields | {"confirm": "", "previewed": preview.context["form"].signature})
+    gm_client.post(url, fields | {"confirm": "", "previewed": preview.context["digest"]})
     assert in_scene(empty_d10) == shown
 
 

@@ -24,7 +24,7 @@ class Filed(NamedTuple):
     stored: Line | None = None
 
 
-class Filing:
+class LineChanges:
     def __init__(self, campaign: Campaign, headings: dict[str, Heading]) -> None:
         self._campaign, self._stored = campaign, headings
         self.headings = dict(headings)
