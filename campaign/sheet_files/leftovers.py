@@ -106,7 +106,8 @@ class Leftovers:
         destination = self._moves.get(label, usual)
         if destination in LONG_TEXTS:
             return sheet.add_prose(destination, text)
-        if not destination.startswith(LIST) or len(line.note) > limits.NOTES or len(sheet.lines) >= limits.LINES:
+        # A sheet has as much room again for the GM's own lines.
+        if not destination.startswith(LIST) or len(line.note) > limits.NOTES or len(sheet.lines) >= 2 * limits.LINES:
             return False
         sheet.lines.append(line._replace(heading=destination.removeprefix(LIST)))
         return True

@@ -1,6 +1,6 @@
 """Where the lines of a file go in a campaign's lists. Nothing is written here."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable
 from copy import copy
 from functools import cache
@@ -53,7 +53,7 @@ class LineChanges:
                 lines.append(line._replace(heading=heading.key))
             else:
                 self._no_room(draft, line)
-        matches, room, found = self._matches(lines, stored), limits.LINES - len(stored), []
+        matches, held, found = self._matches(lines, stored), Counter(row.gm_only for row in stored), []
         for index, line in enumerate(lines):
             if old := matches.get(index):
                 was = self._as_kept(old)
@@ -61,7 +61,8 @@ class LineChanges:
                 note = old.note if line.note.split() in ([], plain(old.note).split()) else line.note
                 now = was._replace(number=number, note=note, gm_only=old.gm_only or line.gm_only)
                 found += [Filed(now, copy(old))] if now != was else []
-            elif (room := room - 1) >= 0:
+            elif held[line.gm_only] < limits.LINES:
+                held[line.gm_only] += 1
                 found.append(Filed(line))
             else:
                 self._no_room(draft, line)

@@ -155,7 +155,7 @@ def test_lines_cost_no_query_per_sheet_and_those_past_the_limits_are_listed(empt
     assert len(queries) < 50
     cell = "\n".join(f"Objet n°{number}" for number in range(limits.LINES + 1))
     plan = bring(empty_d10, f'Nom;Force;Possessions\nGarde 1;2;"{cell}"')
-    assert (len(plan.reading.unread), len(plan.overflow), len(sheets(empty_d10)[1].lines)) == (1, 1, limits.LINES)
+    assert (len(plan.reading.unread), len(plan.overflow), len(sheets(empty_d10)[1].lines)) == (0, 2, limits.LINES)
 
 
 @pytest.mark.parametrize("language", ["fr", "en"])
