@@ -13,7 +13,7 @@ from campaign.names import fold
 from campaign.refusal import Problems, Refusal, gettext_noop
 from campaign.sheet_files.drafts import Reading, Unread
 from campaign.sheet_files.formats import read_sheets
-from campaign.sheet_files.line_changes import LineChanges
+from campaign.sheet_files.line_changes import LineChanges, no_room
 from campaign.sheet_files.planner import Arrival, Planner, Source, by_field
 from campaign.sheet_files.statements import Misfit
 from campaign.sheet_files.vocabulary import Vocabulary
@@ -37,7 +37,7 @@ class Plan:
     # By key, the new ones included.
     headings: dict[str, Heading]
     new_headings: list[Heading]
-    # The lines that found no room.
+    # What found no room.
     overflow: list[Unread]
 
     @property
@@ -84,7 +84,8 @@ def _plan(planner: Planner) -> Plan:
     filing = LineChanges(planner.blank.character.campaign, catalog.headings)
     arrivals = [replace(each, lines=filing.changes(each.draft, planner.lines_of(each.draft))) for each in arrivals]
     new_headings = filing.new_headings((line for arrival in arrivals for line in arrival.lines), reading.titles)
-    return Plan(reading, catalog, [], arrivals, filing.headings, new_headings, filing.unread)
+    unfit = [no_room(arrival.draft, text) for arrival in arrivals for text in arrival.unfit]
+    return Plan(reading, catalog, [], arrivals, filing.headings, new_headings, [*filing.unread, *unfit])
 
 
 def _new_traits(campaign: Campaign, stored: Catalog, added: Mapping[str, str]) -> list[Trait]:

@@ -54,6 +54,7 @@ class Closer:
                 unnamed = Said("name", str(words.FIELDS["name"]), "", sheet.where)
                 said = sheet.said(misfit.field) if misfit.field in sheet.values else unnamed
                 sheet.withdraw(said)
+                sheet.values.pop(misfit.field, None)
                 self._reopen(sheet, said, misfit)
                 if misfit.field == "name" and "name" not in sheet.values:
                     self.nameless = self.nameless or next(w for s, w, _ in self._met.values() if s.meaning == "name")

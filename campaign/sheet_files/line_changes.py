@@ -52,7 +52,7 @@ class LineChanges:
             if heading := self._heading(line.heading) or self._heading(str(OTHER)):
                 lines.append(line._replace(heading=heading.key))
             else:
-                self._no_room(draft, line)
+                self.unread.append(no_room(draft, str(line)))
         matches, held, found = self._matches(lines, stored), Counter(row.gm_only for row in stored), []
         for index, line in enumerate(lines):
             if old := matches.get(index):
@@ -65,7 +65,7 @@ class LineChanges:
                 held[line.gm_only] += 1
                 found.append(Filed(line))
             else:
-                self._no_room(draft, line)
+                self.unread.append(no_room(draft, str(line)))
         return found
 
     def _matches(self, lines: list[Kept], stored: list[Line]) -> dict[int, Line]:
@@ -104,6 +104,6 @@ class LineChanges:
             self.headings[heading.key] = self._named[fold(french)] = self._named[fold(english)] = heading
         return None if heading.retired else heading
 
-    def _no_room(self, draft: Draft, line: Kept) -> None:
-        where = gettext("%(name)s, no room left in the lists") % {"name": draft.name}
-        self.unread.append(Unread(where, str(line)))
+
+def no_room(draft: Draft, text: str) -> Unread:
+    return Unread(gettext("%(name)s, no room left on the sheet") % {"name": draft.name}, text)

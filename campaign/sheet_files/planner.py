@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from django.utils.text import capfirst
 
+from campaign import limits
 from campaign.explain import explain
 from campaign.invariants.sheets import contradictions, excess_points, full_hands, out_of_range
 from campaign.journal.invariants import Breach
@@ -50,6 +51,8 @@ class Arrival:
     before: Values
     changed: Values
     ratings: dict[str, Figures]
+    # Paragraphs for which a long text has no room left.
+    unfit: list[str]
     lines: Sequence[Filed] = ()
 
     @property
@@ -77,6 +80,7 @@ class Planner:
 
     def arrival(self, draft: Draft) -> Arrival:
         source = self.source
+        unfit: list[str] = []
         sheet = self.present.get(fold(draft.name), self.blank)
         is_new = sheet is self.blank
         if is_new:
@@ -88,7 +92,7 @@ class Planner:
         else:
             before = self.no_gear | values_of(sheet)
             wanted = _under_new_maximums(before, draft.values) | draft.values | {"name": sheet.name}
-            wanted |= {name: _with_prose(before[name], prose) for name, prose in draft.prose.items()}
+            wanted |= {name: _with_prose(before[name], prose, unfit) for name, prose in draft.prose.items()}
             character = copy(sheet.character)
         changed = real_changes(sheet, before, wanted)
         for name, value in changed.items():
@@ -106,7 +110,7 @@ class Planner:
             problem = problems[culprit]
             where = capfirst(f"{draft.where} ({draft.name})")
             raise Misfit(culprit, gettext_noop("%(where)s: %(problem)s"), where=where, problem=explain(problem))
-        return Arrival(draft, character, is_new, before, changed, ratings)
+        return Arrival(draft, character, is_new, before, changed, ratings, unfit)
 
     def _problems(self, character: Character, ratings: dict[str, Figures], after: Values) -> Problems:
         # Most sheets share their ratings, and a model's validators are slow.
@@ -126,9 +130,14 @@ class Planner:
         return validation.field_problems(character) or by_field(contradictions(character))
 
 
-def _with_prose(text: str, prose: list[str]) -> str:
+def _with_prose(text: str, prose: list[str], unfit: list[str]) -> str:
     present = " ".join(text.split())
-    return "\n".join(filter(None, (text, *(each for each in prose if " ".join(each.split()) not in present))))
+    for paragraph in (each for each in prose if " ".join(each.split()) not in present):
+        if len(text) + len(paragraph) < limits.NOTES:
+            text = f"{text}\n{paragraph}" if text else paragraph
+        else:
+            unfit.append(paragraph)
+    return text
 
 
 def _under_new_maximums(before: Values, stated: Values) -> Values:

@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.utils import translation
 
 from campaign import journal, limits
+from campaign.journal.undo import undo
 from campaign.models import Heading, Line
 from campaign.sheet_files import cast_csv, forum
 from campaign.sheet_files.arrivals import Source, plan_import
@@ -145,8 +146,18 @@ def test_a_second_import_updates_lines_by_name_and_one_undo_takes_it_back(empty_
         ("Rotes", "Bond", None, "", False),
     ]
     _, second = empty_d10.entries.filter(kind="import").order_by("pk")
-    journal.undo(by_gm(empty_d10), second.key)
+    undo(by_gm(empty_d10), second.key)
     assert (lines(empty_d10), empty_d10.headings.count()) == (before, 5)
+
+
+def test_prose_adds_to_a_description_once_and_as_far_as_it_fits(empty_d10):
+    def moved(motto):
+        source = Source(f"Nom;Force;Devise\nAda;2;{motto}".encode(), briefing=Briefing(moves={"Devise": "description"}))
+        return import_sheets(by_gm(empty_d10), source)
+
+    bring(empty_d10, "Nom;Force;Description\nAda;2;Grande")
+    assert [len(moved(motto).overflow) for motto in ("Hop", "Hop", "x" * (limits.NOTES - 10))] == [0, 0, 1]
+    assert named(empty_d10, "Ada").description == "Grande\nDevise: Hop"
 
 
 def test_lines_cost_no_query_per_sheet_and_those_past_the_limits_are_listed(empty_d10):
