@@ -7,9 +7,9 @@ from campaign.sheets.sheet import Listing, Sheet
 register = template.Library()
 
 
-@register.filter
-def lists_for(sheet: Sheet, is_gm: object) -> list[Listing]:
-    return sheet.lists(for_gm=bool(is_gm))
+@register.simple_tag(takes_context=True)
+def readable_lists(context: template.Context, sheet: Sheet) -> list[Listing]:
+    return sheet.lists(for_gm=bool(context.get("is_gm")))
 
 
 @register.filter

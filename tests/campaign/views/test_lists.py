@@ -21,7 +21,6 @@ from rolls.campaign_file.exports import export_campaign
 from rolls.campaign_file.imports import import_campaign
 from tests.campaign.admin_page import AdminPage
 from tests.pictures import picture_in
-from tests.rolls.campaign_file.test_round_trip import FORMAT_1
 from tests.seated import Phone, amend
 from tests.tables import by_gm, named
 
@@ -192,15 +191,14 @@ def test_lists_and_portrait_follow_a_duplicate_and_the_campaign_file(d10, gm):
         import_campaign(gm, json.dumps(file).encode())
 
 
-def test_a_file_of_format_1_gets_what_a_new_campaign_starts_with(gm):
-    campaign = import_campaign(gm, FORMAT_1)
-    assert [each.key for each in campaign.headings.all()] == [
-        "identity",
-        "backgrounds",
-        "merits-and-flaws",
-        "belongings",
-    ]
-    assert not campaign.traits.get(key="experience").players_raise
+def test_a_file_of_format_1_gets_the_starter_headings_and_gauges(empty_d10, gm):
+    file = json.loads(export_campaign(empty_d10).content)
+    gauge_rules = ("players_spend", "players_raise", "refills")
+    traits = [{name: value for name, value in part.items() if name not in gauge_rules} for part in file["traits"]]
+    old = file | {"format": 1, "traits": traits}
+    del old["headings"]
+    assert traits != file["traits"]
+    assert json.loads(export_campaign(import_campaign(gm, json.dumps(old).encode())).content) == file
 
 
 def test_links_keep_to_their_campaign(d10, d20):

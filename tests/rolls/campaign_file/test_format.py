@@ -84,6 +84,7 @@ def test_a_new_field_brings_its_default_and_its_limits():
 def test_a_file_of_format_1_is_written_back_as_format_2(gm):
     old, new = json.loads(FORMAT_1), json.loads(export_campaign(import_campaign(gm, FORMAT_1)).content)
     assert (old["format"], new["format"]) == (1, 2)
+    next(part for part in old["traits"] if part["key"] == "experience")["players_raise"] = False
     assert all(new[name] == old[name] for name in ("house_rules", "traits", "gear", "characters"))
     assert {entry.get("format") for entry in new["journal"] if entry["kind"] in ("attack", "reveal")} == {2}
 
