@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+# The key of the gauge that buys dots. It has no maximum but its trait's, and NPCs do without it.
+EXPERIENCE = "experience"
+
 
 @dataclass(frozen=True)
 class Traits:

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from rolls.views import campaign_file, demo, saved_spells, settings
+from rolls.views import campaign_file, demo, growth, saved_spells, settings
 from rolls.views.evening import urls as evening
 from rolls.views.player import acts
 from rolls.views.player import page as seat
@@ -12,6 +12,7 @@ of_character = [
     path("controls/", characters.controls, name="controls"),
     path("vitality/", characters.change_vitality, name="vitality"),
     path("gauge/", characters.move_gauge, name="gauge"),
+    path("experience/", growth.for_gm, name="experience"),
     path("switch/", characters.flip_switch, name="switch"),
     path("condition/", characters.change_condition, name="condition"),
     path("turn/", characters.take_turn, name="turn"),
@@ -56,6 +57,7 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("requests/<slug:key>/hand-back/", requests.settle, {"hand_back": True}, name="hand_back"),
     path("requests/<slug:key>/answer/", requests.answer, {"decides": True}, name="answer_request"),
     path("requests/<slug:key>/reply/", requests.answer, {"decides": False}, name="reply_request"),
+    path("requests/<slug:key>/approve/", growth.approve, name="approve_dot"),
     path("requests/waiting/", requests.waiting, name="waiting_requests"),
     path("message/", messages.choose_player, name="message"),
     *scenes.in_campaign,
@@ -77,6 +79,7 @@ at_seat = [
     path("requests/<slug:key>/roll/", acts.roll, name="seat_roll"),
     *scenes.at_seat,
     path("gauge/", acts.move_gauge, name="seat_gauge"),
+    path("experience/", growth.for_player, name="seat_experience"),
     path("rules/", rules.seat_rules, name="seat_rules"),
     path("statistics/", statistics.seat_statistics, name="seat_statistics"),
 ]

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from campaign.forms.changes import ChangesForm
+from campaign.forms.model_fields import form_field
 from campaign.models import Gear, Trait
 from campaign.models.validators import validate_notation
 from campaign.names import sort_key
@@ -32,6 +33,9 @@ class TraitForm(NamedForm):
         required=False,
     )
     starts_full = forms.BooleanField(label=_("The gauge starts full"), required=False)
+    players_spend = form_field(Trait, "players_spend")
+    players_raise = form_field(Trait, "players_raise")
+    refills = form_field(Trait, "refills")
 
     def __init__(self, trait: Trait, catalog: Catalog, data: QueryDict | None = None) -> None:
         initial = {name: getattr(trait, name) for name in self.base_fields} | {"start": trait.start or None}
@@ -46,7 +50,8 @@ class TraitForm(NamedForm):
         if trait.is_gauge:
             self.fields["start"].label = _("Size of the gauge on a new sheet")
         else:
-            del self.fields["starts_full"]
+            for name in ("starts_full", "players_spend", "players_raise", "refills"):
+                del self.fields[name]
 
     def clean_start(self) -> int:
         return self.cleaned_data["start"] or 0

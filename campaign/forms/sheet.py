@@ -17,6 +17,7 @@ from campaign.models.characters import DETAILS
 from campaign.models.gear import BARE_HANDS
 from campaign.names import sort_key
 from campaign.sheets.edits import Conflict, Seen
+from campaign.sheets.experience import is_experience, settled_values, shown_gauges
 from campaign.sheets.groups import grouped
 from campaign.sheets.sheet import Sheet
 from campaign.sheets.values import LONG_TEXTS, Hold, Values, describe, values_of
@@ -24,7 +25,8 @@ from campaign.sheets.values import LONG_TEXTS, Hold, Values, describe, values_of
 
 class TraitRow(NamedTuple):
     trait: Trait
-    value: BoundField
+    # Experience has no maximum.
+    value: BoundField | None
     # A skill's speciality or a gauge's points.
     detail: BoundField | None
 
@@ -45,7 +47,11 @@ class SheetForm(forms.Form):
         self.is_new = sheet.character.pk is None
         self.their_changes: list[dict[str, Any]] = []
         now = values_of(sheet, for_player=for_player)
+        self._unshown = {gauge.trait for gauge in sheet.gauges} - {gauge.trait for gauge in shown_gauges(sheet)}
         self._add_fields(now)
+        self.settled = settled_values(sheet) if for_player else set()
+        if for_player:
+            self._fix_for_player()
         self.initial = {name: value for name, value in now.items() if name in self.fields}
         if self.is_new:
             self._leave_points_to_the_service()
@@ -61,8 +67,13 @@ class SheetForm(forms.Form):
         """For a new sheet, all that was filled in."""
         typed = {name: self.cleaned_data[name] for name in self.opened.values}
         if self.is_new:
-            return {name: value for name, value in typed.items() if value is not None}
-        return {name: value for name, value in typed.items() if value != self._as_typed(name)}
+            changes = {name: value for name, value in typed.items() if value is not None}
+        else:
+            changes = {name: value for name, value in typed.items() if value != self._as_typed(name)}
+        for trait, maximum, _points, _speciality in self.sheet.gauges:
+            if is_experience(trait) and changes.get(f"current.{trait.key}", 0) > maximum:
+                changes[f"value.{trait.key}"] = trait.maximum
+        return changes
 
     def after_conflict(self, sheet: Sheet, conflict: Conflict) -> "SheetForm":
         """This person's changes on top of `sheet` as it is now, ready to be saved again."""
@@ -80,7 +91,7 @@ class SheetForm(forms.Form):
         """By kind of trait, then by group."""
         return {
             kind: [
-                (label, [self._row(trait) for trait in traits])
+                (label, [self._row(trait) for trait in traits if trait not in self._unshown])
                 for label, traits in grouped(self.sheet.catalog.traits_of(kind))
             ]
             for kind in Trait.Kind.values
@@ -102,13 +113,26 @@ class SheetForm(forms.Form):
 
     def _row(self, trait: Trait) -> TraitRow:
         detail = f"{'current' if trait.is_gauge else 'speciality'}.{trait.key}"
-        return TraitRow(trait, self[f"value.{trait.key}"], self[detail] if detail in self.fields else None)
+        return TraitRow(
+            trait, *(self[name] if name in self.fields else None for name in (f"value.{trait.key}", detail))
+        )
 
     def _add_fields(self, values: Values) -> None:
         self.fields["name"].widget.attrs |= {"autocomplete": "off", "autofocus": self.is_new}
+        absent = {f"gear.{BARE_HANDS}", *(f"current.{trait.key}" for trait in self._unshown)}
+        absent |= {f"value.{trait.key}" for trait in self.sheet.catalog.gauges if is_experience(trait)}
         for name in values:
-            if name not in self.fields and name != f"gear.{BARE_HANDS}":
+            if name not in self.fields and name not in absent:
                 self.fields[name] = self._catalog_field(name) if "." in name else form_field(Character, name)
+
+    def _fix_for_player(self) -> None:
+        """Only the widgets are disabled: a value sent from an older page gets the service's refusal, not silence."""
+        gauges = (gauge.trait for gauge in self.sheet.gauges)
+        fixed = self.settled | {
+            f"current.{each.key}" for each in gauges if not (each.players_spend or each.players_raise)
+        }
+        for name in fixed.intersection(self.fields):
+            self.fields[name].widget.attrs["disabled"] = True
 
     def _catalog_field(self, name: str) -> forms.Field:
         field, _dot, key = name.partition(".")
@@ -134,8 +158,7 @@ class SheetForm(forms.Form):
         """On a new sheet, what starts full follows the maximum that is typed."""
         del self.fields["vitality"], self.initial["vitality"]
         for trait in self.sheet.catalog.traits_of(Trait.Kind.GAUGE):
-            if trait.starts_full:
-                name = f"current.{trait.key}"
+            if trait.starts_full and (name := f"current.{trait.key}") in self.fields:
                 self.initial[name] = None
                 self.fields[name].required = False
                 self.fields[name].widget.attrs["placeholder"] = _("full")
@@ -146,7 +169,9 @@ class SheetForm(forms.Form):
         if seen:
             self.opened = Seen({name: seen.values.get(name, value) for name, value in now.values.items()}, seen.version)
         unseen = {name: value for name, value in now.values.items() if not seen or name not in seen.values}
-        self.data, self.is_bound = unseen | data.dict(), True
+        # A browser does not send what is disabled, and the GM may have enabled it since.
+        numbers = (name for name in now.values if self.for_player and isinstance(self.fields[name], forms.IntegerField))
+        self.data, self.is_bound = unseen | {name: self.opened.values[name] for name in numbers} | data.dict(), True
 
     def _as_typed(self, name: str) -> Any:
         shown = self.opened.values[name]

@@ -24,15 +24,20 @@ class Dots(forms.Widget):
         return False
 
     def render(self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None) -> SafeString:
+        fixed = bool(self.attrs.get("disabled"))
         buttons = format_html_join(
             "",
             '<input type="radio" name="{0}" value="{1}" aria-label="{1}"{2}>',
             (
-                (name, dot, flatatt({"checked": str(dot) == str(value), "disabled": dot < self.minimum}))
+                (name, dot, flatatt({"checked": str(dot) == str(value), "disabled": fixed or dot < self.minimum}))
                 for dot in range(self.maximum + 1)
             ),
         )
-        return format_html("<span{}>{}</span>", flatatt(self.attrs | (attrs or {}) | {"class": "dot-picker"}), buttons)
+        return format_html(
+            "<span{}>{}</span>",
+            flatatt(self.attrs | (attrs or {}) | {"class": "dot-picker", "disabled": False}),
+            buttons,
+        )
 
 
 def rating_field(label: Any, minimum: int, maximum: int) -> forms.IntegerField:

@@ -1,4 +1,4 @@
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from django import forms
 from django.http import QueryDict
@@ -9,14 +9,21 @@ from campaign.forms.changes import ChangesForm
 from campaign.forms.model_fields import form_field
 from campaign.models import Campaign, Trait
 from campaign.sheets.catalog import Catalog
-from rolls.models.house_rules import CAMPAIGN, RULES, HouseRules, Section
+from rolls.models.house_rules import CAMPAIGN, PRICES, RULES, HouseRules, Section, price_rule
+from rolls.play.actors import game_of
 from rolls.play.settings import INITIATIVE, settings_of
+from rolls.rules.growth import prices_in_use
 
 
-class Card(NamedTuple):
+@dataclass(frozen=True)
+class Card:
     title: object
     note: object
     fields: list[forms.BoundField]
+
+    @property
+    def is_figures(self) -> bool:
+        return all(field.widget_type == "number" for field in self.fields)
 
 
 class SettingsForm(ChangesForm):
@@ -26,12 +33,15 @@ class SettingsForm(ChangesForm):
 
     def __init__(self, campaign: Campaign, data: QueryDict | None = None) -> None:
         self.campaign, catalog = campaign, Catalog(campaign)
-        super().__init__(data, initial=settings_of(HouseRules.of(campaign), catalog))
+        house = HouseRules.of(campaign)
+        super().__init__(data, initial=settings_of(house, catalog))
+        prices = set(map(price_rule, prices_in_use(game_of(house, catalog))))
         gauges = {"", *(gauge.key for gauge in catalog.traits_of(Trait.Kind.GAUGE))}
         self.rules = {
             name: rule
             for name, rule in RULES.items()
             if rule.gauge in gauges and (not rule.systems or campaign.system in rule.systems)
+            if rule.section is not PRICES or name in prices
         }
         traits = [
             (_("Attributes"), trait_choices(catalog.traits_of(Trait.Kind.ATTRIBUTE))),

@@ -1,5 +1,6 @@
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
 from django.db import models
 from django.urls import reverse
@@ -10,8 +11,10 @@ from campaign.models import Campaign, Trait
 from campaign.models.declarations import declarations, declare
 from campaign.models.journalled import Journalled
 from campaign.models.validators import between
+from campaign.starters import EXPERIENCE
 from rolls.rules.casting import PARADOX
 from rolls.rules.pool import Pool
+from rolls.rules.prices import Prices
 from rolls.rules.system import System
 from rolls.systems import SYSTEMS
 
@@ -32,6 +35,9 @@ D20_ACTIONS = Section(_("D20 actions"), column=1)
 POOLS = Section(_("Magic"), column=2, retitled=(("d10", _("Actions and magic")),))
 WOUNDS = Section(_("Wounds"), column=1)
 TURNS = Section(_("Initiative"), column=2, note=_("Fighters act in descending order of the sum of these two traits."))
+PRICES = Section(
+    _("Price of a dot"), column=1, note=_("The next dot costs the present rating times its factor, in experience.")
+)
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,19 @@ class Rule:
     title: object = ""
     # The choices that the journal can state without naming the rule.
     self_evident: Collection[str] = ()
+
+
+def _price(label: Any) -> "models.PositiveSmallIntegerField[int | None, int | None]":
+    """Empty for the action system's."""
+    field: models.PositiveSmallIntegerField[int | None, int | None] = models.PositiveSmallIntegerField(
+        label, null=True, blank=True, validators=between(0, limits.RATING)
+    )
+    return declare(field, Rule(PRICES, gauge=EXPERIENCE))
+
+
+def price_rule(name: str) -> str:
+    """The house rule behind one of the `Prices`."""
+    return f"price_{name}"
 
 
 class HouseRules(Journalled):
@@ -129,6 +148,13 @@ class HouseRules(Journalled):
         ),
         Rule(TURNS, title=TURNS.title),
     )
+    price_attribute = _price(_("factor of an attribute"))
+    price_skill = _price(_("factor of a skill"))
+    price_first_skill = _price(_("first dot of a skill"))
+    price_sphere = _price(_("factor of a sphere"))
+    price_first_sphere = _price(_("first dot of a sphere"))
+    price_arete = _price(_("factor of Arete"))
+    price_willpower = _price(_("factor of Willpower"))
 
     renews_stamp = True
 
@@ -154,6 +180,12 @@ class HouseRules(Journalled):
     @property
     def ref(self) -> str:
         return "houserules"
+
+    @property
+    def prices(self) -> Prices:
+        chosen = {name: getattr(self, price_rule(name)) for name in Prices._fields}
+        usual = SYSTEMS[self.campaign.system].prices
+        return usual._replace(**{name: price for name, price in chosen.items() if price is not None})
 
     @property
     def magic(self) -> Pool:

@@ -8,10 +8,11 @@ from campaign.models.keys import new_key
 from campaign.stored import from_json
 from rolls.rules.attacks import Attack, WishToParry
 from rolls.rules.checks import Roll
+from rolls.rules.growth import BuyDot
 from rolls.rules.plans import Plan
 from rolls.rules.words import Words
 
-_PLANS: dict[str, Any] = {plan.kind: plan for plan in (Roll, Attack, WishToParry, Words)}
+_PLANS: dict[str, Any] = {plan.kind: plan for plan in (Roll, Attack, WishToParry, Words, BuyDot)}
 
 
 class Request(models.Model):
@@ -55,6 +56,10 @@ class Request(models.Model):
     @property
     def is_words(self) -> bool:
         return self.kind == Words.kind
+
+    @property
+    def is_dot(self) -> bool:
+        return self.kind == BuyDot.kind
 
     @property
     def is_asked(self) -> bool:

@@ -4,7 +4,8 @@ from operator import attrgetter
 
 from campaign.models import Condition, Gear, Rating
 from campaign.sheets.catalog import Catalog
-from campaign.sheets.sheet import Sheet
+from campaign.sheets.experience import is_experience
+from campaign.sheets.sheet import Score, Sheet
 from campaign.stored import Names
 from rolls.models import HouseRules
 from rolls.play.combat.copies import set_hidden
@@ -28,6 +29,7 @@ def game_of(rules: HouseRules, catalog: Catalog) -> Game:
         dodge=catalog.starter.dodge,
         good_hits=rules.good_hits,
         paradox=rules.paradox,
+        prices=rules.prices,
     )
 
 
@@ -48,7 +50,7 @@ def actor_of(sheet: Sheet, weapons: dict[str, Weapon], rules: HouseRules) -> Act
             feels_wounds=rules.wound_penalties,
         ),
         ratings=sheet.values,
-        gauges={score.trait.key: Gauge(score.current, score.value) for score in gauges},
+        gauges={score.trait.key: _gauge(score) for score in gauges},
         weapons=tuple(weapons[gear.key] for gear in sheet.weapons),
         weapon=weapons[sheet.weapon.key],
         conditions=tuple(state.Condition(*attrgetter(*state.Condition._fields)(row)) for row in sheet.conditions),
@@ -68,12 +70,16 @@ def save_actor(sheet: Sheet, stored: Actor, actor: Actor) -> None:
     if actor.vitality != stored.vitality:
         character.vitality = actor.vitality.points
         character.save(update_fields=["vitality"])
-    for key, gauge in actor.gauges.items():
-        if gauge != stored.gauges[key]:
-            row = {"character": character, "trait": sheet.catalog.traits[key]}
-            rating = Rating.objects.filter(**row).first() or Rating(**row)
-            rating.current, rating.value = gauge
-            rating.save()
+    if actor.entelechie != stored.entelechie:
+        character.entelechie = actor.entelechie
+        character.save(update_fields=["entelechie"])
+    scores = {key: (0, value) for key, value in actor.ratings.items() if value != stored.ratings[key]}
+    scores |= {key: gauge for key, gauge in actor.gauges.items() if gauge != stored.gauges[key]}
+    for key, score in scores.items():
+        row = {"character": character, "trait": sheet.catalog.traits[key]}
+        rating = Rating.objects.filter(**row).first() or Rating(**row)
+        rating.current, rating.value = score
+        rating.save()
     if actor.weapon != stored.weapon:
         for carried in character.carried.filter(gear__kind=Gear.Kind.WEAPON):
             carried.readied = sheet.catalog.gear_by_id[carried.gear_id].key == actor.weapon.key
@@ -87,6 +93,10 @@ def save_actor(sheet: Sheet, stored: Actor, actor: Actor) -> None:
             kept.save()
     for lifted in rows.values():
         lifted.delete()
+
+
+def _gauge(score: Score) -> Gauge:
+    return Gauge(score.current, score.trait.maximum if is_experience(score.trait) else score.value)
 
 
 def _weapon(gear: Gear, catalog: Catalog) -> Weapon:

@@ -13,7 +13,7 @@ from campaign.refusal import Invalid, Refusal, gettext_noop
 from campaign.sheets import validation
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.values import FieldChange, Values, differences
-from rolls.models.house_rules import RULES, HouseRules
+from rolls.models.house_rules import RULES, HouseRules, price_rule
 
 INITIATIVE = ("initiative_first", "initiative_second")
 _PLAIN = [name for name in RULES if name not in INITIATIVE]
@@ -45,6 +45,7 @@ class SettingsEdit(Facts):
 def settings_of(rules: HouseRules, catalog: Catalog) -> Values:
     """As plain values: the initiative pair is two keys of traits."""
     values = {"name": rules.campaign.name} | {name: getattr(rules, name) for name in _PLAIN}
+    values |= {price_rule(name): price for name, price in rules.prices._asdict().items()}
     for name, default in zip(INITIATIVE, catalog.starter.initiative, strict=True):
         chosen = getattr(rules, name)
         values[name] = chosen.key if chosen else default
@@ -59,7 +60,7 @@ def change_settings(author: Author, changes: Values) -> None:
         changed = differences(before, changes)
         after = before | changed
         campaign.name = after["name"]
-        for name in _PLAIN:
+        for name in changed.keys() & _PLAIN:
             setattr(rules, name, after[name])
         if not changed.keys().isdisjoint(INITIATIVE):
             rules.initiative_first, rules.initiative_second = _pair(after, catalog)

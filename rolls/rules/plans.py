@@ -50,7 +50,7 @@ class Intent:
     """What one character tries, however hard the GM makes it. A roll answers the request that has the same."""
 
     who: str
-    what: Literal["action", "magic", "attack", "parry"]
+    what: Literal["action", "magic", "attack", "parry", "dot"]
     traits: tuple[str, ...] = field(default=(), compare=False)
     # The traits or the targets, in no order.
     subject: frozenset[str] = frozenset()

@@ -9,6 +9,7 @@ from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Names, Who
 from rolls.rules import initiative
 from rolls.rules.initiative import Order, Shape
+from rolls.rules.prices import Prices
 from rolls.rules.system import System
 from rolls.rules.vitality import Harm, Health, Vitality
 
@@ -93,6 +94,7 @@ class Game:
     good_hits: bool = False
     # Which edition's Paradox a vulgar effect earns.
     paradox: str = "20th"
+    prices: Prices = field(default_factory=Prices)
 
     def system_for(self, *, magic: bool) -> System:
         return self.magic if magic else self.actions

@@ -12,6 +12,7 @@ from pydantic import Field, StrictInt
 from campaign.dice import Faces
 from campaign.starters import Starter
 from campaign.stored import Flag
+from rolls.rules.prices import Prices
 
 Outcome = Literal["success", "failure", "botch"]
 
@@ -166,3 +167,4 @@ class ActionSystem(NamedTuple):
     rules: type[System]
     starter: Starter
     players_roll: bool
+    prices: Prices = Prices()

@@ -9,6 +9,7 @@ from campaign import limits
 from campaign.dice import Faces
 from campaign.refusal import Refusal, gettext_noop
 from campaign.starters import Starter, Traits, Weapon
+from rolls.rules.prices import Prices
 from rolls.rules.system import ActionSystem, Bar, Check, Die, OddsTable, Result, System
 
 SIDES = 20
@@ -114,4 +115,4 @@ STARTER = Starter(
     search=("finesse", "mental", "alertness"),
     action=("way", "field"),
 )
-SYSTEM = ActionSystem(D20, STARTER, players_roll=True)
+SYSTEM = ActionSystem(D20, STARTER, players_roll=True, prices=Prices(attribute=2))

@@ -26,7 +26,7 @@ class Answer(Facts):
     who: Who
     # Neither a yes nor a no: the GM only replies, or rolls.
     granted: Flag | None = None
-    asked: Literal["action", "magic", "attack", "parry", "words"]
+    asked: Literal["action", "magic", "attack", "parry", "words", "dot"]
     traits: tuple[Names, ...] = ()
     spell: Name = ""
     # The player's words, then the GM's.
@@ -91,6 +91,8 @@ def answer(author: journal.Author, key: str, *, granted: bool | None, reason: st
         if request.is_handed:
             life_cycle.close(table, [request], Status.CALLED_OFF)
             return
+        if request.is_dot and granted:
+            raise Refusal(gettext_noop("A dot is approved with its price."))
         life_cycle.close(table, [request], Status.SETTLED, leave_card=False)
         aloud = granted is None and not reason
         write_answer(author, table, request, granted=granted, text=reason, private=private, aloud=aloud)

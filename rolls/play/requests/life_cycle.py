@@ -140,8 +140,10 @@ def _as_seen(table: Table, plan: Plan) -> tuple[Intent, ...]:
 
 
 def _takes_part(request: Request, plan: Plan) -> bool:
-    """However the GM has adjusted it. A parry answers only a wish to parry."""
+    """However the GM has adjusted it. A parry answers only a wish to parry, and a purchase only its own dot."""
     own = next(one for one in request.planned.intents if one.who == request.character.key)
+    if "dot" in (own.what, plan.intents[0].what):
+        return own in plan.intents
     return any(one.who == own.who and (one.what == "parry") == (own.what == "parry") for one in plan.intents)
 
 

@@ -4,7 +4,9 @@ from django.http import Http404, HttpRequest
 
 from campaign.accounts.access import author_of
 from campaign.journal import Author
+from campaign.journal.recorder import write_lock
 from campaign.seats.access import Visit, seat_view
+from campaign.sheets.experience import obstacle_to_moving
 from campaign.views.responses import action, valid
 from rolls.forms.characters import GaugeForm
 from rolls.forms.player import AskForm, OwnDiceForm, asked_plan
@@ -45,4 +47,9 @@ def roll(request: HttpRequest, visit: Visit, key: str) -> None:
 @action
 def move_gauge(request: HttpRequest, visit: Visit) -> None:
     author, asked = _player(request, visit), valid(GaugeForm(request.POST)).cleaned_data
-    perform(author, MoveGauge((visit.character_key,), **asked))
+    with write_lock(author.campaign):
+        table = Table(author.campaign)
+        gauge = table.catalog.traits.get(asked["gauge"])
+        if gauge and (obstacle := obstacle_to_moving(gauge, asked["points"])):
+            raise obstacle
+        perform(author, MoveGauge((visit.character_key,), **asked), table=table)

@@ -9,9 +9,12 @@ from django.views.decorators.http import require_safe
 
 from campaign.accounts.access import gm_view
 from campaign.models import Campaign, Trait
+from campaign.models.declarations import field_of
 from campaign.seats.access import Visit, seat_view
+from rolls.models.house_rules import HouseRules, price_rule
 from rolls.play.table import Table
 from rolls.rules.casting import MANNERS, PARADOX, QUINTESSENCE, paradox_for, uses_spheres
+from rolls.rules.growth import prices_in_use
 from rolls.rules.state import Game
 from rolls.rules.system import Check, OddsTable, System
 from rolls.systems import SYSTEMS
@@ -54,8 +57,18 @@ def _in_force(campaign: Campaign, *, is_gm: bool) -> dict[str, Any]:
         "quintessence": game.gauge(QUINTESSENCE),
         "paradox": game.gauge(PARADOX),
         "manners": _manners(game) if uses_spheres(game) and catalog.traits_of(Trait.Kind.SPHERE) else [],
+        "prices": _prices(campaign, game),
         "grids": [_grid(system, odds) for system in systems for odds in system.odds_tables()],
     }
+
+
+def _prices(campaign: Campaign, game: Game) -> list[tuple[object, int, bool]]:
+    """Each with its label, and whether it is the action system's own."""
+    usual = SYSTEMS[campaign.system].prices
+    return [
+        (field_of(HouseRules, price_rule(name)).verbose_name, price, price == getattr(usual, name))
+        for name, price in prices_in_use(game).items()
+    ]
 
 
 def _manners(game: Game) -> list[tuple[str, int, str]]:

@@ -11,6 +11,7 @@ from campaign.accounts.access import author_of, gm_view
 from campaign.journal import Author
 from campaign.models import Campaign
 from campaign.names import fold
+from campaign.refusal import Refusal, gettext_noop
 from campaign.views.responses import REFUSED, action, refusable, valid
 from rolls.forms.panel import AdjustForm, Choices, PanelForm, fields_of, plan_of, sides_of
 from rolls.forms.player import PanelReplyForm
@@ -34,6 +35,8 @@ def panel(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     adjusting = valid(AdjustForm(query)).cleaned_data
     if key := adjusting["adjust"]:
         asked = life_cycle.find_open(table, Author(campaign), key)
+        if asked.is_dot:
+            raise Refusal(gettext_noop("A dot is approved with its price."))
         reason = "" if valid(PanelReplyForm(query)).cleaned_data["private"] else replies.as_reason(asked)
         kept = {"request": key, "turn": turn_name(table), "secret": adjusting["secret"], "reason": reason}
         query = _query(fields_of(asks.plan_of(table, asked), table) | kept)

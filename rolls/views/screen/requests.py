@@ -13,8 +13,11 @@ from campaign.refusal import Refusal
 from campaign.views.responses import action, valid
 from rolls.forms.player import AnswerForm
 from rolls.models import Request
+from rolls.play.acts import fingerprint
+from rolls.play.growth.purchases import dot_of
 from rolls.play.requests import asks, player_dice
 from rolls.play.table import Table
+from rolls.rules.growth import BuyDot
 from rolls.rules.plans import rolled
 
 
@@ -27,6 +30,8 @@ def _card(table: Table, request: Request) -> dict[str, Any]:
     context: dict[str, Any] = {"campaign": table.campaign, "asked": request}
     if request.is_words:
         return context
+    if isinstance(request.planned, BuyDot):
+        return context | _dot_card(table, request.planned)
     try:
         waiting = player_dice.HandedRoll(table, request)
     except Refusal as refusal:
@@ -42,6 +47,15 @@ def _card(table: Table, request: Request) -> dict[str, Any]:
         "awaited": table.found(waiting.awaited) if request.is_handed else [],
         "may_hand_over": request.is_asked and not player_dice.obstacle_to_handing(table, waiting.preview),
     }
+
+
+def _dot_card(table: Table, plan: BuyDot) -> dict[str, Any]:
+    card = {"traits": asks.trait_names(table, plan.intents[0])}
+    try:
+        dot = dot_of(table, plan)
+    except Refusal as refusal:
+        return card | {"problem": explain(refusal)}
+    return card | {"dot": dot, "shown": fingerprint(dot)}
 
 
 @gm_view

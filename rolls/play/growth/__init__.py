@@ -1,0 +1,1 @@
+"""Experience: buying dots, what they would change, and the ledger."""

@@ -1,0 +1,65 @@
+"""Where a character's experience came from and went. It is read from the journal, so undo and secrecy apply."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from campaign.journal.readers import Reader
+from campaign.journal.reveals import Reveal, secret_of
+from campaign.models import Entry
+from campaign.models.facts import Facts
+from campaign.sheets.catalog_edits import TraitEdit
+from campaign.sheets.edits import SheetEdit
+from campaign.starters import EXPERIENCE
+from campaign.stored import Names
+from rolls.play.checks.gauges import GaugeEntry
+from rolls.play.growth.purchases import PurchaseEntry
+from rolls.play.table import Table
+
+
+class Line(NamedTuple):
+    entry: Entry
+    facts: Facts
+    points: int
+
+
+class Ledger(NamedTuple):
+    # Newest first.
+    lines: list[Line]
+    balance: int
+
+    @property
+    def unexplained(self) -> int:
+        """What the sheet came with, and the changes that this reader has no entry for."""
+        return self.balance - sum(line.points for line in self.lines)
+
+
+def ledger_of(table: Table, key: str, reader: Reader) -> Ledger:
+    # The GM reads a secret itself, and a player its reveal.
+    kinds = (GaugeEntry.KIND, PurchaseEntry.KIND, SheetEdit.KIND if reader.is_gm else Reveal.KIND)
+    entries = reader.entries(table.campaign).filter(kind__in=kinds, undone_by=None)
+    names, lines = _names_of_experience(table), {}
+    for entry in entries.filter(**{f"{reader.index_field}__contains": f"[{key}]"}):
+        facts = reader.facts(entry)
+        facts = facts.of if isinstance(facts, Reveal) else facts
+        for points in _points(facts, key, names):
+            # A secret that was revealed twice counts once.
+            lines[(secret_of(entry) or entry).pk] = Line(entry, facts, points)
+    return Ledger(list(lines.values()), table.sheet(key).score(table.catalog.traits[EXPERIENCE]).current)
+
+
+def _points(facts: Facts, key: str, names: set[Names]) -> Iterator[int]:
+    if isinstance(facts, PurchaseEntry) and facts.paid.move.who.key == key:
+        yield -facts.price
+    elif isinstance(facts, GaugeEntry) and facts.gauge in names:
+        yield from (move.points for move in facts.moves if move.who.key == key)
+    elif isinstance(facts, SheetEdit) and facts.character.key == key:
+        for change in facts.changes:
+            before, after = change.before, change.after
+            if change.field == "current" and change.of in names and isinstance(before, int) and isinstance(after, int):
+                yield after - before
+
+
+def _names_of_experience(table: Table) -> set[Names]:
+    """An entry calls the gauge by the name that it had then."""
+    edits = table.campaign.entries.filter(kind=TraitEdit.KIND, facts__key=EXPERIENCE)
+    return {table.game.traits[EXPERIENCE].names, *(names for edit in edits for names in edit.for_gm.find(Names))}
