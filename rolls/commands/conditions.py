@@ -32,6 +32,8 @@ def given(line: Line, table: Table, keys: tuple[str, ...], ends_name: Callable[[
             plan = replace(plan, against=True)
         elif line.skip("fight", "combat"):
             plan = replace(plan, until="fight")
+        elif line.skip("rest", "repos"):
+            plan = replace(plan, until="rest")
         else:
             break
     if plan.modifier and not plan.against and _COVER.search(fold(name)):

@@ -12,7 +12,10 @@ from rolls.play.table import Listed, Table
 from rolls.rules.adjustments import ChangeVitality, LiftCondition, MoveGauge
 from rolls.rules.casting import Backlash
 from rolls.rules.plans import Plan
+from rolls.rules.rest import Rest
 from rolls.rules.turns import Leave, TakeTurn, later_fighters
+
+REST = ("rest", "repos")
 
 
 def deed(line: Line, table: Table, people: list[Listed]) -> Command:
@@ -49,9 +52,17 @@ def deed(line: Line, table: Table, people: list[Listed]) -> Command:
         if keys[1:]:
             raise Refusal(gettext_noop("A backlash is for one caster at a time."))
         return command("backlash", Backlash(keys[0]), "!=#")
+    if _skip_unless_a_trait(line, table, *REST):
+        return rest(line, table, people)
     if move := _gauge(line, table, keys):
         return command("gauge", move, "!#", gauge=table.catalog.traits[move.gauge])
     return checks.roll(line, table, people)
+
+
+def rest(line: Line, table: Table, people: list[Listed]) -> Command:
+    plan = Rest(tuple(one.key for one in people), 1 if line.finished else line.number())
+    line.skip("day", "days", "jour", "jours")
+    return planned(line, table, "rest", plan, "#", people=[one.who for one in people])
 
 
 def _skip_unless_a_trait(line: Line, table: Table, *words: str) -> bool:

@@ -67,6 +67,8 @@ def _command(line: Line, table: Table, gm: str) -> Command:
         entry = undo.newest_standing(table.campaign, gm)
         about = {"entry": entry, "blockers": len(undo.blockers_of(entry))}
         return Command("undo", lambda by: undo.undo(by, entry.key), about)
+    if lookup.skip_unless_a_name(line, table, *deeds.REST):
+        return deeds.rest(line, table, groups.party(table, with_the_down=True))
     if line.peek().kind == "dice":
         return free_rolls.sum_or_pool(line, table)
     if checks.at_bare(line):

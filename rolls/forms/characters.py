@@ -7,6 +7,8 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from campaign.dice import MINUS_SIGNS
+from campaign.forms.model_fields import form_field
+from campaign.models import Condition
 from rolls.forms.fields import flag_field, reason_field, typed_field
 from rolls.play.switches import Switch
 
@@ -49,11 +51,8 @@ class ConditionForm(forms.Form):
     modifier = _number(_("Modifier"), -limits.MODIFIER, limits.MODIFIER, "0")
     rounds = _number(_("Rounds"), 1, limits.CONDITION_ROUNDS, "∞")
     against = forms.BooleanField(label=_("On attacks against its bearer, like cover"), required=False)
-    until = forms.BooleanField(label=_("Until the fight ends"), required=False)
+    until = form_field(Condition, "until")
     lift = flag_field()
-
-    def clean_until(self) -> str:
-        return "fight" if self.cleaned_data["until"] else ""
 
     @classmethod
     def fields_of(cls, condition: object) -> dict[str, object]:

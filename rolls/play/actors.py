@@ -22,7 +22,9 @@ def game_of(rules: HouseRules, catalog: Catalog) -> Game:
         actions=rules.actions,
         magic=rules.magic,
         traits={
-            key: Trait(key, Names(**trait.names), trait.kind, trait.retired, trait.starts_full, trait.maximum)
+            key: Trait(
+                key, Names(**trait.names), trait.kind, trait.retired, trait.starts_full, trait.maximum, trait.refills
+            )
             for key, trait in catalog.traits.items()
         },
         initiative=tuple(catalog.trait_by_id[pk].key if pk else usual for pk, usual in pair),
@@ -30,6 +32,7 @@ def game_of(rules: HouseRules, catalog: Catalog) -> Game:
         good_hits=rules.good_hits,
         paradox=rules.paradox,
         prices=rules.prices,
+        rest_vitality=rules.rest_vitality,
     )
 
 

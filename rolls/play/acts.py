@@ -16,7 +16,7 @@ from rolls.play.secrecy import Story
 from rolls.play.table import Table
 from rolls.rules import combat
 from rolls.rules.checks import Roll
-from rolls.rules.events import Event, GaugeMoved, Notice, Overruled, Rule, is_kept_secret
+from rolls.rules.events import Blow, Event, GaugeMoved, Lifted, Notice, Overruled, Rule, is_kept_secret
 from rolls.rules.faces import Cup, RandomCup
 from rolls.rules.plans import Plan, Ready, Rolls
 
@@ -45,6 +45,15 @@ class Preview:
     @property
     def gauge_moves(self) -> list[GaugeMoved]:
         return [event for event in self.events if isinstance(event, GaugeMoved)]
+
+    @property
+    def cures(self) -> list[Blow]:
+        """Those that take no die."""
+        return [event for event in self.events if isinstance(event, Blow)]
+
+    @property
+    def lifted(self) -> list[Lifted]:
+        return [event for event in self.events if isinstance(event, Lifted)]
 
     @property
     def notices(self) -> list[Notice]:

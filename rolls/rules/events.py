@@ -182,6 +182,13 @@ class Conferred(Stored):
     until: Until = ""
 
 
+class Lifted(Stored):
+    """A condition that a rest ended."""
+
+    who: Who
+    name: Name
+
+
 class Advanced(Stored):
     """What a roll did to a long task."""
 
@@ -217,7 +224,7 @@ class Notice(Stored):
     who: Who
 
 
-Event = Rolled | Thrown | Blow | Struck | GaugeMoved | Cast | Conferred | Advanced | Found | Overruled | Notice
+Event = Rolled | Thrown | Blow | Struck | GaugeMoved | Cast | Conferred | Lifted | Advanced | Found | Overruled | Notice
 
 
 def is_kept_secret(events: Iterable[Event]) -> bool:

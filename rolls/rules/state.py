@@ -21,6 +21,7 @@ class Trait(NamedTuple):
     retired: bool = False
     starts_full: bool = False
     maximum: int = limits.RATING
+    refills: bool = False
 
 
 class Weapon(NamedTuple):
@@ -52,7 +53,7 @@ class Condition(NamedTuple):
     rounds: int | None = None
     # It modifies the attacks against its bearer, like cover, rather than its bearer's rolls.
     against: bool = False
-    # "fight" if it is lifted when the fight ends.
+    # "fight" or "rest" if it is lifted when the fight ends, or by the next rest.
     until: str = ""
     # Empty until it is stored.
     key: str = ""
@@ -95,6 +96,8 @@ class Game:
     # Which edition's Paradox a vulgar effect earns.
     paradox: str = "20th"
     prices: Prices = field(default_factory=Prices)
+    # For each day.
+    rest_vitality: int = 1
 
     def system_for(self, *, magic: bool) -> System:
         return self.magic if magic else self.actions

@@ -64,6 +64,18 @@
     say(newClues.lastElementChild, others.map(({ dataset }) => dataset.clue).join(" · "));
   }
 
+  // The last recap heads the page. It is unfolded at each visit until play has moved on, and goes with its entry.
+  const recap = document.getElementById("recap"), isRecap = (entry) => entry.dataset.kind === "recap";
+  function showRecap() {
+    const newest = entries().find((entry) => isRecap(entry) && !entry.matches(".undone"));
+    recap.hidden = !newest;
+    if (!newest) return;
+    paravent.fill(recap.lastElementChild, [newest.querySelector(".written").cloneNode(true)]);
+    if (recap.shown !== idOf(newest)) recap.open = entries().indexOf(newest) < CROWD || isUnread(newest);
+    recap.shown = idOf(newest);
+    if (current === playTab && !document.hidden) markRead([newest]);
+  }
+
   function draw() {
     const clues = all("[data-clue]"), known = [...clues, ...all(".scene").filter((scene) => scene.querySelector("img, .prose"))];
     cluesTab.hidden = !known.length;
@@ -78,8 +90,9 @@
     const requests = document.querySelector(".requests");
     requests.classList.toggle("calls", Boolean(requests.querySelector(".own-dice")));
     showMessages();
+    showRecap();
     const told = entries().filter((entry) => !waiting.has(idOf(entry)));
-    const result = resultIn(told);
+    const result = resultIn(told.filter((entry) => !isRecap(entry)));
     const contents = new Map([[playTab, result], [cluesTab, known], [journalTab, told]]);
     // What was new when the tab opened stays marked until it is left.
     for (const clue of clues) clue.classList.toggle("new", current === cluesTab && (isUnread(clue) || clue.matches(".new")));

@@ -8,15 +8,17 @@ from campaign.models import Condition, Entry
 from campaign.models.facts import Facts, Group, Quote
 from campaign.models.journal import EVERYONE
 from campaign.refusal import Refusal, gettext_noop
-from campaign.stored import Count, Figure, Name, Stored, Who
+from campaign.stored import Count, Figure, Key, Name, Names, Stored, Who
 from rolls.models import Fight
 from rolls.play.acts import Preview
-from rolls.play.combat.fights import RUNNING
+from rolls.play.combat.fights import PARTY, RUNNING
+from rolls.play.evening.loot import piles_of
 from rolls.play.requests import life_cycle
 from rolls.play.secrecy import Story, vitality_is_known
 from rolls.play.table import Table
 from rolls.rules.events import Blow
 from rolls.rules.plans import Plan, Ready
+from rolls.rules.state import State
 
 
 class Outcome(Stored):
@@ -26,6 +28,11 @@ class Outcome(Stored):
     taken: Figure | None = None
 
 
+class Spoil(Stored):
+    gear: Names
+    holders: tuple[Key, ...]
+
+
 class EndEntry(Facts):
     KIND, GROUP, TOLD = "fight", Group.FIGHTS, True
 
@@ -33,6 +40,8 @@ class EndEntry(Facts):
     name: Name = ""
     rounds: Count
     summary: tuple[Outcome, ...]
+    # What the fallen foes carried. It is the GM's to hand out.
+    loot: tuple[Spoil, ...] = ()
 
     @classmethod
     def of(cls, fight: Fight, story: Story, blows: list[Blow]) -> Self:
@@ -55,8 +64,19 @@ class EndEntry(Facts):
         # The last blow often opens a round in which nobody then acts.
         order = state.running_order()
         rounds = order.round if any(one.spent or one.passed for one in order.present) else max(1, order.round - 1)
-        name = story.private(fight.name, "")
-        return cls.model_validate({"did": "end", "name": name, "rounds": rounds, "summary": summary})
+        name, loot = story.private(fight.name, ""), _loot(fight, state) if story.for_gm else ()
+        return cls.model_validate({"did": "end", "name": name, "rounds": rounds, "summary": summary, "loot": loot})
+
+    @property
+    def looted(self) -> list[str]:
+        return list(dict.fromkeys(key for spoil in self.loot for key in spoil.holders))
+
+
+def _loot(fight: Fight, state: State) -> tuple[Spoil, ...]:
+    foes = (one.key for one in state.running_order().present if one.side != PARTY)
+    fallen = [key for key in foes if state.health(key) in ("dead", "dying", "out") and not state.actors[key].is_player]
+    piles = piles_of(fight.campaign, fallen)
+    return tuple(Spoil(gear=Names(**gear.names), holders=tuple(one.key for one in holders)) for gear, holders in piles)
 
 
 def preview(table: Table) -> Preview:

@@ -19,6 +19,7 @@ from rolls.models import Pin, Request
 from rolls.play import switches
 from rolls.play.acts import perform
 from rolls.play.checks import repeats
+from rolls.play.evening import loot, recap
 from rolls.play.requests import asks
 from rolls.play.scenes import stage
 from rolls.play.settings import change_settings
@@ -42,6 +43,7 @@ OUT_OF_ORDER = re.compile(
     "No fight is running|already running|no wound to heal|not the turn of|could be: |no condition .* to lift"
     "|is dead|already dead|not in the fight|already has that in hand|cannot go to|no point of Willpower"
     "|not a standing secret|nothing to undo|[Nn]o (open )?task|already failed"
+    "|is in the fight|already has one"
 )
 
 
@@ -110,6 +112,13 @@ def _backlash(campaign):
     perform(by_gm(campaign), Backlash(_hero(campaign).key))
 
 
+def _close(campaign):
+    givers = campaign.characters.filter(is_player=False).values_list("key", flat=True)
+    for pile in loot.piles_of(campaign, givers)[-1:]:
+        loot.hand_over(by_gm(campaign), pile.holders[0].key, pile.gear.key, _hero(campaign).key)
+    recap.write(by_gm(campaign), recap.draft(campaign) or "Nothing")
+
+
 def _pin(campaign):
     repeats.pin(by_gm(campaign), Side(_hero(campaign).key, ("brawl",), bonus=1), on=True)
 
@@ -161,6 +170,8 @@ EVENING = [
     ("undo", "undo"),
     ("note <script>x</script>", "note"),
     ("end", "fight"),
+    ("rest 2", "rest"),
+    (_close, "loot recap"),
     ("fight", "fight"),
     (_search, "preparation preparation preparation stage search clue"),
 ]

@@ -1,0 +1,1 @@
+"""Rest, loot, and closing the evening."""

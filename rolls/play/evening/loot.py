@@ -1,0 +1,56 @@
+"""Gear that changes hands."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from campaign import journal
+from campaign.models import Campaign, Carried, Character, Entry, Gear
+from campaign.models.facts import Facts, Group
+from campaign.models.gear import BARE_HANDS
+from campaign.refusal import Refusal, gettext_noop
+from campaign.stored import Names, Who
+from rolls.play.table import Table
+
+
+class HandedOver(Facts):
+    KIND, GROUP, TOLD = "loot", Group.WOUNDS, True
+
+    gear: Names
+    # The players are not told of a hidden one.
+    giver: Who | None = None
+    receiver: Who
+
+
+class Pile(NamedTuple):
+    gear: Gear
+    holders: list[Character]
+
+
+def piles_of(campaign: Campaign, keys: Iterable[str]) -> list[Pile]:
+    """What these characters carry. A fight's copies keep theirs once they are put away."""
+    carried = Carried.objects.filter(character__campaign=campaign, character__key__in=keys).exclude(
+        gear__key=BARE_HANDS
+    )
+    piles: dict[int, Pile] = {}
+    for row in carried.select_related("gear", "character").order_by("gear", "character"):
+        piles.setdefault(row.gear_id, Pile(row.gear, [])).holders.append(row.character)
+    return list(piles.values())
+
+
+def hand_over(author: journal.Author, giver: str, gear: str, receiver: str) -> Entry:
+    """It arrives put away: taking it in hand or putting it on is the receiver's own act."""
+    with journal.record(author) as recording:
+        taker = Table(author.campaign).sheet(receiver).character
+        pile = next((pile for pile in piles_of(author.campaign, [giver]) if pile.gear.key == gear), None)
+        if pile is None:
+            raise Refusal(gettext_noop("That item has already changed hands."))
+        if taker.carried.filter(gear=pile.gear).exists():
+            raise Refusal(gettext_noop("%(name)s already has one: %(gear)s."), name=taker.name, gear=pile.gear.name)
+        (holder,) = pile.holders
+        holder.carried.get(gear=pile.gear).delete()
+        Carried.objects.create(character=taker, gear=pile.gear)
+        recording.facts = facts = HandedOver(gear=Names(**pile.gear.names), giver=holder.who, receiver=taker.who)
+        # What passes between two NPCs is the GM's business.
+        if (taker.is_player or holder.is_player) and not taker.hidden:
+            recording.tell(facts.model_copy(update={"giver": None}) if holder.hidden else facts)
+    return recording.entry
