@@ -28,6 +28,7 @@ from rolls.models import Request, Task
 from rolls.play.acts import perform
 from rolls.play.checks import repeats
 from rolls.play.combat import fights, prepared_fights
+from rolls.play.evening import recap
 from rolls.play.magic import saved_spells
 from rolls.play.requests import asks, messages, player_dice
 from rolls.play.settings import change_settings
@@ -59,6 +60,7 @@ FIELDS |= {
     "spellnote",
     "task",
 }
+FIELDS |= {"recap"}
 UNESCAPED = re.compile(r"<[Zz][Qq]|[Zz][Qq][a-z]+\\?(?:\"(?:'|&#x27;)|&quot;')")
 # As typed, in JSON, and in a pasted table.
 WHOLE = (MARKUP, json.dumps(MARKUP)[1:-1], '"' + MARKUP)
@@ -149,6 +151,7 @@ def play_with_them(gm, hero, foe, trait):
     asks.answer(gm, Request.objects.get(status="asked").key, granted=False, reason=typed("declined"))
     asks.ask(gm, Roll((side,), reason=typed("intent")))
     asks.ask(gm, Words(hero, reason=typed("intent")))
+    recap.write(gm, typed("recap"))
     messages.write_to(gm, hero, typed("message"))
     correct(gm, write_note(gm, "Typo").key, typed("corrected"))
     player_dice.hand_to_players(gm, Roll((Side(hero, (trait, "brawl")),), reason=typed("reason")))
@@ -220,6 +223,7 @@ def test_what_is_typed_stays_text(demos, gm, monkeypatch, system, language, name
     previews = [urlencode({"command": line}) for line in ("zq", "zqhero zqtrait", "zqhero > zqfoe", "zqhero -2")]
     extras = {"panel": choices, "seat_chances": choices, "command_preview": previews, "find_characters": ["q=zq"]}
     extras |= {"journal": ["q=zq"], "seat_journal": ["q=zq"]}
+    extras["hand_over"] = [f"from={hero}"]
     extras["journal_copy"] = [f"secrets=on&format={each}" for each in ("bbcode", "markdown", "text")]
     for name, pattern in routes():
         if name.startswith("admin:"):
