@@ -19,10 +19,12 @@ from campaign.journal import Author
 from campaign.journal.corrections import correct
 from campaign.journal.notes import open_chapter, write_note
 from campaign.journal.reveals import reveal
-from campaign.models import Campaign, Entry, SavedSpell
+from campaign.models import Campaign, Entry, Line, SavedSpell
 from campaign.scenes import knowledge
 from campaign.seats.notes import version_of
 from campaign.sheets import catalog_edits, edits
+from campaign.sheets.headings import add_heading
+from campaign.sheets.lines import count_line, save_line
 from campaign.sheets.spells import save_spell
 from rolls.models import Request, Task
 from rolls.play.acts import perform
@@ -60,7 +62,7 @@ FIELDS |= {
     "spellnote",
     "task",
 }
-FIELDS |= {"recap"}
+FIELDS |= {"recap", "heading", "line", "linenote"}
 UNESCAPED = re.compile(r"<[Zz][Qq]|[Zz][Qq][a-z]+\\?(?:\"(?:'|&#x27;)|&quot;')")
 # As typed, in JSON, and in a pasted table.
 WHOLE = (MARKUP, json.dumps(MARKUP)[1:-1], '"' + MARKUP)
@@ -151,6 +153,8 @@ def play_with_them(gm, hero, foe, trait):
     asks.answer(gm, Request.objects.get(status="asked").key, granted=False, reason=typed("declined"))
     asks.ask(gm, Roll((side,), reason=typed("intent")))
     asks.ask(gm, Words(hero, reason=typed("intent")))
+    line = {"heading_id": add_heading(gm, typed("heading")).pk, "name": typed("line"), "note": typed("linenote")}
+    count_line(gm, hero, save_line(gm, hero, line | {"number": 1}).key, 1)
     recap.write(gm, typed("recap"))
     messages.write_to(gm, hero, typed("message"))
     correct(gm, write_note(gm, "Typo").key, typed("corrected"))
@@ -215,6 +219,7 @@ def test_what_is_typed_stays_text(demos, gm, monkeypatch, system, language, name
     keys |= {"prepared": next(each.key for each in prepared if each.name == typed("prepared"))}
     keys |= {"scenes": campaign.scenes.first().key, "clues": campaign.clues.first().key}
     keys |= {"tasks": Task.objects.get().key, "spells": SavedSpell.objects.get().key}
+    keys |= {"lists": campaign.headings.last().key, "lines": Line.objects.last().key}
     keys |= {"secret": phone.seat.secret, "invite": phone.seat.key}
     query = urlencode(dict.fromkeys(("q", "command", "reason", "intent", "name", "next"), typed("query")))
     choices = [

@@ -11,6 +11,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from campaign import journal
 from campaign.models import Carried, Gear
 from campaign.scenes import knowledge
+from campaign.sheets.lines import save_line
 from campaign.sheets.new_campaign import found_campaign
 from campaign.sheets.spells import save_spell
 from rolls.models import Fight, Request, Task
@@ -63,6 +64,16 @@ WHO = {
     "seat_notes": PLAYER,
     "leave_seat": {"player", "tv"},
     "pin": GM,
+    "seat_experience": PREVIEWED,
+    "experience": GM,
+    "approve_dot": GM,
+    **dict.fromkeys(("headings", "add_heading", "rename_heading", "raise_heading", "lower_heading"), GM),
+    **dict.fromkeys(("retire_heading", "restore_heading", "portrait"), GM),
+    **dict.fromkeys(("add_line", "edit_line", "count_line", "delete_line"), GM),
+    "seat_add_line": PLAYER,
+    "seat_edit_line": PREVIEWED,
+    "seat_count_line": PREVIEWED,
+    "seat_delete_line": PLAYER,
     "rest": GM,
     "hand_over": GM,
     "close_evening": GM,
@@ -177,7 +188,7 @@ WHO = {
     "statistics": GM,
 }
 SECRETS = ("Zorblax", "wears-a-mask", "owes-the-duke", "7919-reason", "Ambush-at-dawn", "diary-of-dalyrus")
-SECRETS += ("Unplayed-cove", "for-the-gm-alone", "Unfound-chart", "Secret-plot", "Foes-hex")
+SECRETS += ("Unplayed-cove", "for-the-gm-alone", "Unfound-chart", "Secret-plot", "Foes-hex", "Secret-curse")
 # The rules page's tables of odds hold nearly every number up to 100.
 ODDS = re.compile(r"data-odds=.*?</table>", re.DOTALL)
 ODD_NUMBERS = re.compile(r"(?<![\w.-])(887|941|97)(?![\w.%-])")
@@ -211,6 +222,8 @@ def plant_secrets(campaign):
     knowledge.give(gm, known.key, [hero.key])
     open_task(gm, Opening("Secret-plot", 9), secret=True)
     hex_key = save_spell(gm, foe.key, {"name": "Foes-hex"}).key
+    curse = {"heading_id": campaign.headings.first().pk, "name": "Secret-curse", "number": 1, "gm_only": True}
+    line_key = save_line(gm, hero.key, curse).key
     fights.start(gm, [Recruit(each.key) for each in (hero, foe, lurker)], name="Ambush-at-dawn")
     perform(gm, ChangeVitality((foe.key, lurker.key), "1D6", heals=False), TypedCup("3"))
     secret = roll(campaign, "4", Side(hero.key, ("power",)), secret=True, reason="7919-reason")
@@ -218,6 +231,7 @@ def plant_secrets(campaign):
     keys = {"sheets": hero.key, "cast": hero.key, "traits": "power", "gear": armour.key, "journal": secret.key}
     keys |= {"scenes": scene.key, "clues": unfound.key, "pictures": known.picture.key, "unseen": unseen.key}
     keys |= {"tasks": Task.objects.get().key, "spells": hex_key}
+    keys |= {"lists": "identity", "lines": line_key}
     return keys | {"requests": Request.objects.get().key, "fights": prepared.key, "prepared": prepared.key}
 
 

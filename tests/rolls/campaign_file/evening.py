@@ -14,17 +14,22 @@ from campaign.models import Trait
 from campaign.refusal import Refusal
 from campaign.scenes import knowledge
 from campaign.sheets import catalog_edits, edits
+from campaign.sheets.headings import add_heading
+from campaign.sheets.lines import save_line
 from campaign.sheets.spells import save_spell
 from rolls.models import Pin, Request
 from rolls.play import switches
 from rolls.play.acts import perform
 from rolls.play.checks import repeats
 from rolls.play.evening import loot, recap
+from rolls.play.growth import purchases
 from rolls.play.requests import asks
 from rolls.play.scenes import stage
 from rolls.play.settings import change_settings
+from rolls.play.table import Table
 from rolls.rules.casting import Backlash
 from rolls.rules.checks import Roll
+from rolls.rules.growth import BuyDot
 from rolls.rules.plans import Side
 from tests.pictures import picture_in
 from tests.rolls.commands.box import run
@@ -43,7 +48,7 @@ OUT_OF_ORDER = re.compile(
     "No fight is running|already running|no wound to heal|not the turn of|could be: |no condition .* to lift"
     "|is dead|already dead|not in the fight|already has that in hand|cannot go to|no point of Willpower"
     "|not a standing secret|nothing to undo|[Nn]o (open )?task|already failed"
-    "|is in the fight|already has one"
+    "|is in the fight|already has one|maximum|highest"
 )
 
 
@@ -119,6 +124,13 @@ def _close(campaign):
     recap.write(by_gm(campaign), recap.draft(campaign) or "Nothing")
 
 
+def _grow(campaign):
+    gm, hero = by_gm(campaign), _hero(campaign).key
+    heading = add_heading(gm, f"Rotes {campaign.entries.count()}")
+    save_line(gm, hero, {"heading_id": heading.pk, "name": "Gold", "number": 5})
+    purchases.buy(gm, BuyDot(hero, "stealth", Table(campaign).sheet(hero).values["stealth"], 0))
+
+
 def _pin(campaign):
     repeats.pin(by_gm(campaign), Side(_hero(campaign).key, ("brawl",), bonus=1), on=True)
 
@@ -140,6 +152,7 @@ EVENING = [
     (_edit, "sheet sheet sheet sheet scene"),
     (_customise, "trait trait gear gear settings"),
     (_pin, ""),
+    (_grow, "heading line purchase"),
     (_spell, "spell"),
     (_backlash, "sheet backlash"),
     ("task ritual *90", "task"),
