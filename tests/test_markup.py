@@ -169,9 +169,7 @@ def import_a_table(reader, client, campaign):
     reader.read(client.post(url, {"file": file}), "import_sheets")
     fields = {"text": table.getvalue(), "label": typed("label"), "meaning": "+skill"}
     preview = reader.read(client.post(url, fields), "import_sheets")
-    assert (
-        client.post(url, fields | {"confirm": "1", "previewed": preview.context["form"].signature}).status_code == 302
-    )
+    assert client.post(url, fields | {"confirm": "1", "previewed": preview.context["digest"]}).status_code == 302
     for route in (url, reverse("import_campaign")):
         damaged = SimpleUploadedFile("<zq>.json", json.dumps({"format": typed("label"), typed("label"): 1}).encode())
         reader.read(client.post(route, {"file": damaged}), f"{route} refused")

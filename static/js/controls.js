@@ -68,7 +68,7 @@
       meant.set(target.name, target.value);
     }
     wasChosen = null;
-    for (const menu of document.querySelectorAll(".menu[open]")) if (!menu.contains(target)) menu.open = false;
+    for (const menu of document.querySelectorAll(".menu[open]")) if (!menu.contains(target) || target.matches("[aria-haspopup]")) menu.open = false;
     const button = target.closest("button");
     for (const [name, value] of Object.entries(button?.dataset || {})) behaviours[name]?.(value, button);
   });
