@@ -92,9 +92,21 @@ def _insert_ratings(arrivals: list[Arrival], catalog: Catalog) -> None:
 
 
 def _update(recording: Recording, arrivals: list[Arrival], catalog: Catalog) -> None:
+    changed: defaultdict[str, list[Character]] = defaultdict(list)
+    version = new_key()
     for arrival in arrivals:
-        arrival.character.version = new_key()
-        arrival.character.save(update_fields=[*(name for name in arrival.changed if "." not in name), "version"])
+        character = arrival.character
+        after = {name: value for name, value in arrival.changed.items() if "." not in name}
+        before = {name: arrival.before[name] for name in after} | {"version": character.version}
+        character.version = version
+        recording.saw(character, before, after | {"version": version})
+        for name in after:
+            changed[name].append(character)
+    # The journal has been told of each row above.
+    with journal.unrecorded():
+        Character.objects.filter(pk__in=[arrival.character.pk for arrival in arrivals]).update(version=version)
+        for name, characters in changed.items():
+            Character.objects.bulk_update(characters, [name])
     _update_ratings(recording, arrivals, catalog)
     _update_carried(arrivals, catalog)
 

@@ -161,9 +161,10 @@ def test_prose_adds_to_a_description_once_and_as_far_as_it_fits(empty_d10):
 
 
 def test_lines_cost_no_query_per_sheet_and_those_past_the_limits_are_listed(empty_d10):
-    with CaptureQueriesContext(connection) as queries:
-        bring(empty_d10, "Nom;Force;Or\n" + "".join(f"Garde {number};2;5\n" for number in range(100)))
-    assert len(queries) < 50
+    for gold in (5, 6):
+        with CaptureQueriesContext(connection) as queries:
+            bring(empty_d10, "Nom;PV;Or\n" + "".join(f"Garde {number};{gold};{gold}\n" for number in range(100)))
+        assert len(queries) < 50
     cell = "\n".join(f"Objet n°{number}" for number in range(limits.LINES + 1))
     plan = bring(empty_d10, f'Nom;Force;Possessions\nGarde 1;2;"{cell}"')
     assert (len(plan.reading.unread), len(plan.overflow), len(sheets(empty_d10)[1].lines)) == (0, 2, limits.LINES)
