@@ -24,13 +24,14 @@ class Command(BaseCommand):
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path, metavar="FILE", help="CSV, TSV, xlsx, forum text or a Foundry actor")
+        parser.add_argument("file", type=Path, metavar="FILE", help="CSV, TSV, xlsx, forum text, YAML or JSON")
         parser.add_argument("--campaign", metavar="KEY", help="the key in the campaign's address, or its name")
         parser.add_argument("--system", choices=list(STARTERS), help="read with this system's starter traits")
         parser.add_argument("--npcs", action="store_true", help="new sheets that do not say are NPCs")
         parser.add_argument("--skip-bad", action="store_true", help="leave out unclear values instead of refusing")
         parser.add_argument("--dry-run", action="store_true", help="change nothing")
         parser.add_argument("--json", action="store_true", help="print what was read as JSON")
+        parser.add_argument("--details", action="store_true", help="add lists and causes to the JSON")
 
     def handle(self, *args: str, file: Path, dry_run: bool, **options: Any) -> None:
         source = Source(
@@ -48,11 +49,13 @@ class Command(BaseCommand):
                 "characters": [_as_json(arrival) for arrival in plan.arrivals],
                 # Scripts look here for whatever is no trait, even if a list keeps it.
                 "unread": list(map(str, [*plan.reading.set_aside, *plan.overflow])),
+            }
+            details = {
                 "lines": {arrival.character.name: _lines(arrival, plan) for arrival in plan.arrivals},
                 "dropped": list(map(str, [*plan.reading.unread, *plan.overflow])),
                 "skipped": [doubt.why for doubt in plan.reading.doubts],
             }
-            self.stdout.write(json.dumps(report))
+            self.stdout.write(json.dumps(report | details if options["details"] else report))
             for remark in plan.reading.remarks:
                 self.stderr.write(remark)
         else:

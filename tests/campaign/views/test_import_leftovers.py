@@ -128,7 +128,7 @@ def test_the_command_refuses_unless_told_to_skip(tmp_path):
     arguments = ("import_sheets", str(file), "--system=d10", "--dry-run", "--json")
     with pytest.raises(CommandError, match="from 1 to 5, not 9"):
         call_command(*arguments)
-    call_command(*arguments, "--skip-bad", stdout=(out := io.StringIO()))
+    call_command(*arguments, "--skip-bad", "--details", stdout=(out := io.StringIO()))
     report = json.loads(out.getvalue())
     assert {"Row 2, column B: Force 9", "Row 2, column E: Pilotage 3"} < set(report["unread"])
     assert (report["characters"][0]["traits"], len(report["skipped"]), report["dropped"]) == ({}, 2, [])
