@@ -45,6 +45,11 @@ def plain(text: str) -> str:
     return unicodedata.normalize("NFC", _LINE_END.sub("\n", single_returns).translate(_INVISIBLE))
 
 
+def storable(text: str) -> str:
+    """JSON and YAML can spell a NUL or half a surrogate pair, and no database stores those."""
+    return plain(text.encode(errors="replace").decode().replace("\0", "")).strip()
+
+
 def _decoded(data: bytes) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):

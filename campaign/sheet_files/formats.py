@@ -5,7 +5,7 @@ import re
 
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
-from campaign.sheet_files import delimited, foundry, post, table, workbook
+from campaign.sheet_files import foundry, table, texts, trees, workbook
 from campaign.sheet_files.briefing import Briefing
 from campaign.sheet_files.charsets import decode
 from campaign.sheet_files.collector import Collector
@@ -22,6 +22,10 @@ _WRAPPING = re.compile(r"\A(?:\s*+(?:```\w*+ *+|//.*+)\n)++|```\s*+\Z")
 _CAMPAIGN_MARK = re.compile(rb'"paravent"\s*:\s*"campaign"')
 _CAMPAIGN = gettext_noop("This file holds a whole campaign. Use “Import a campaign” on the home page.")
 _TOO_DEEP = gettext_noop("This JSON is nested more than %(limit)s levels deep.")
+_OTHER_JSON = gettext_noop(
+    "This JSON is not an actor from Foundry's World of Darkness 20th system, nor a plain sheet with a “name” and "
+    "traits that this campaign knows."
+)
 _NO_SHEET = gettext_noop(
     "No sheet was found in “%(file)s”. A table needs a “Name” label and names of traits; a text needs a line such as "
     "“Name: Bob”."
@@ -41,10 +45,8 @@ def read_sheets(data: bytes, filename: str, vocabulary: Vocabulary, briefing: Br
         _read_workbook(data, collector)
     elif _JSON.match(bare := _unwrapped(text := decode(data))):
         _read_json(bare, collector)
-    elif not post.opens_with_name(text, collector) and (delimiter := delimited.delimiter_of(text, collector)):
-        table.read_table(delimited.rows_of(text, delimiter), collector, delimited=True)
     else:
-        post.PostReader(text, collector).read()
+        texts.read_text(bare if text.lstrip().startswith("```") else text, collector)
     reading = collector.reading()
     if not reading.drafts:
         raise Refusal(_NO_SHEET, file=filename)
@@ -79,10 +81,14 @@ def _read_json(text: str, collector: Collector) -> None:
         raise Refusal(_CAMPAIGN)
     _require_shallow(document)
     actors = document if isinstance(document, list) else [document]
-    if not actors or not all(map(foundry.is_actor, actors)):
-        raise Refusal(gettext_noop("This JSON is not an actor from Foundry's World of Darkness 20th system."))
-    for actor in actors:
-        foundry.ActorReader(actor, collector).read()
+    if actors and all(map(foundry.is_actor, actors)):
+        for actor in actors:
+            foundry.ActorReader(actor, collector).read()
+        return
+    reader, tree = trees.TreeReader(collector), trees.from_json(document)
+    if any(map(foundry.is_document, actors)) or not reader.holds_sheets(tree):
+        raise Refusal(_OTHER_JSON)
+    reader.read(tree)
 
 
 def _without_contradiction(pairs: list[tuple[str, object]]) -> dict[str, object]:

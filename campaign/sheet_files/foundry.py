@@ -6,13 +6,16 @@ from typing import Any
 from django.utils.translation import gettext
 
 from campaign.refusal import Refusal, gettext_noop
+from campaign.sheet_files import words
 from campaign.sheet_files.amounts import amount_of, not_an_amount
-from campaign.sheet_files.charsets import plain
+from campaign.sheet_files.charsets import storable
 from campaign.sheet_files.collector import Collector
+from campaign.sheet_files.filing import Filer
+from campaign.sheet_files.foundry_lists import keep_item, keep_texts
+from campaign.sheet_files.sections import TOP
 
 _OUR_KEYS = {"craft": "crafts", "martialarts": "martial-arts", "computers": "computer"}
 _RATED_ITEMS = ("Ability", "Sphere", "Advantage")
-_TEXTS = ("concept", "nature", "demeanor", "appearance", "background", "notes", "derangement", "roleplaytip", "gear")
 
 
 def is_actor(actor: object) -> bool:
@@ -20,11 +23,17 @@ def is_actor(actor: object) -> bool:
     return {"strength", "dexterity", "stamina"} <= _part(system, "attributes").keys() and "soak" in system
 
 
+def is_document(document: object) -> bool:
+    """Whether it comes from Foundry at all. Another system's numbers do not mean what ours do."""
+    return bool(_part(document, "system") or _part(document, "prototypeToken") or _part(document, "token"))
+
+
 class ActorReader:
     def __init__(self, actor: dict[str, Any], collector: Collector) -> None:
         self.actor, self.system, self.collector = actor, _system(actor), collector
         self.name = _text(actor.get("name"))
-        self.sheet = collector.begin(self.name[:80] or "name")
+        self.filer = Filer(collector, self.name[:80] or "name")
+        self.sheet = self.filer.sheet
 
     def read(self) -> None:
         self.collector.take_as("name", self.sheet, "name", self.name, "name")
@@ -37,9 +46,9 @@ class ActorReader:
         items = self.actor.get("items")
         for index, item in enumerate(items if isinstance(items, list) else []):
             self._item(item if isinstance(item, dict) else {}, f"items[{index}]")
-        for key in _TEXTS:
-            if text := _text(self.system.get(key)) or _text(_part(self.system, "bio").get(key)):
-                self.collector.leave(self._place(f"system.{key}"), text)
+        keep_texts(self.filer, self.system, self._place("system"))
+        keep_texts(self.filer, _part(self.system, "bio"), self._place("system.bio"))
+        self.filer.finish()
         self._health()
 
     def _place(self, path: str) -> str:
@@ -50,7 +59,7 @@ class ActorReader:
         if kind in _RATED_ITEMS:
             self._rating(_text(entry.get("id")) or name, entry, path)
         else:
-            self.collector.leave(self._place(path), f"{name} ({kind})")
+            keep_item(self.filer, kind, name, _part(entry, "spheres") | entry, self._place(path))
 
     def _rating(self, key: str, entry: dict[str, Any], path: str) -> None:
         where, text = self._place(path), _text(entry.get("permanent", entry.get("value")))
@@ -83,16 +92,16 @@ class ActorReader:
             if trait and trait.kind == trait.Kind.SKILL:
                 self.collector.take_as(f"speciality.{ours}", self.sheet, key, speciality, where)
             else:
-                self.collector.leave(where, f"{key} ({speciality})")
+                self.filer.line(TOP, trait.name if trait else key, None, speciality, where)
 
     def _pool(self, key: str, entry: dict[str, Any], path: str) -> None:
         for field in ("temporary", "permanent", "carried"):
-            if (text := _text(entry.get(field))) in {"", "0"}:
-                continue
-            if field == "temporary" and key in self.collector.vocabulary.traits:
+            text = _text(entry.get(field))
+            # A pool at 0 was emptied, and must not keep what the character held before.
+            if text and field == "temporary" and key in self.collector.vocabulary.traits:
                 self.collector.take_as(f"current.{key}", self.sheet, key, text, self._place(path))
-            else:
-                self.collector.leave(self._place(path), f"{key} {field} {text}")
+            elif text not in {"", "0"}:
+                self.filer.rating(TOP, f"{key} {field} (Foundry)", text, self._place(path))
 
     def _health(self) -> None:
         where = self._place("system.health")
@@ -101,7 +110,9 @@ class ActorReader:
         wounds = sum(_count(damage, kind, where) for kind in ("bashing", "lethal", "aggravated"))
         if wounds > levels:
             message = gettext_noop("%(where)s: %(wounds)s wounds are more than the %(levels)s health levels.")
-            raise Refusal(message, where=where, wounds=wounds, levels=levels)
+            why = Refusal(message, where=where, wounds=wounds, levels=levels)
+            self.collector.doubt(self.sheet, str(words.FIELDS["vitality"]), f"{levels - wounds}/{levels}", where, why)
+            return
         if not levels:
             return
         full = self.collector.vocabulary.default_vitality
@@ -135,8 +146,7 @@ def _part(document: object, *path: str) -> dict[str, Any]:
 def _text(value: object) -> str:
     if value is None or isinstance(value, dict):
         return ""
-    # JSON can spell a NUL or half a surrogate pair, and no database stores those.
-    return plain(str(value).encode(errors="replace").decode().replace("\0", "")).strip()
+    return storable(str(value))
 
 
 def _count(entry: dict[str, Any], key: str, where: str) -> int:

@@ -1,161 +1,216 @@
-"""Sheets typed in a forum post."""
+"""Sheets typed as text: a forum post, Markdown, a plain note. Each row is read in the light of the title above it."""
 
 import re
-from collections import deque
-from functools import cache
+from dataclasses import dataclass, field
+from itertools import takewhile
 
-from django.utils.translation import gettext
-
-from campaign import limits
-from campaign.refusal import Refusal, gettext_noop
+from campaign.names import fold
 from campaign.sheet_files import post_lines, words
+from campaign.sheet_files.amounts import amount_of
 from campaign.sheet_files.collector import Collector
-from campaign.sheet_files.escapes import SEPARATORS, escape, release, shelter_escaped
-from campaign.sheet_files.places import Line
-from campaign.sheet_files.statements import Statements
-from campaign.sheets.values import LONG_TEXTS
+from campaign.sheet_files.escapes import release
+from campaign.sheet_files.filing import Filer
+from campaign.sheet_files.phrases import read_list_line
+from campaign.sheet_files.post_names import Splitter, name_in
+from campaign.sheet_files.post_rows import Row, Rows
+from campaign.sheet_files.sections import TOP, Holds, Section, section_of
 
-_WORDED = frozenset({"name", "gear", *LONG_TEXTS, *words.SWITCHES})
-_LABELLED = re.compile(r"([^:=\t|]{1,40})[:=\t|](.*)")
 _AFTER_NAME = re.compile(r"[|\t]|[,;](?=[^,;]{1,80}[:\d●•])")
-_QUOTE = re.compile(r"\[quote\]", re.IGNORECASE)
-_UNQUOTE = re.compile(r"\[/quote\]", re.IGNORECASE)
-_LONGEST_LINE = 5 * limits.NOTES
-_LONGEST_RATINGS = 2000
+_EXPORTED_TITLE = re.compile(r"\[u\].*\[/u\]\s*")
+_PARTS_OF_A_LINE = words.NOTE.spellings | words.RATING.spellings | words.HEADINGS
+_PROSE = {Holds.STORY, Holds.SECRETS}
+_LOOKED_AHEAD = 50
 
 
-def opens_with_name(text: str, collector: Collector) -> bool:
-    """Whether one of the first lines is `Name: Bob`, which no table holds."""
-    for line in text[:2000].strip().split("\n")[:5]:
-        label, _, name = post_lines.bare(line).partition(":")
-        is_cell = name.lstrip(' "')[:1] in {"", ";", ",", "\t", "|"} and "[/" not in line
-        if collector.meaning(label) == "name" and not is_cell:
-            return True
-    return False
+def read_post(text: str, collector: Collector, begun: Filer | None = None) -> None:
+    """`begun` is the sheet that the text goes on with, after its front matter."""
+    for rows, title in Splitter(Rows(text, collector), collector).parts(
+        begun.sheet.values.get("name", "") if begun else ""
+    ):
+        filer, begun = begun or Filer(collector, (title or rows[0]).where), None
+        if title:
+            filer.name(name_in(title, collector), title.where)
+        SheetReader(rows, filer).read()
+        filer.finish()
+    if begun:
+        begun.finish()
 
 
-class PostReader:
-    def __init__(self, text: str, collector: Collector) -> None:
-        self.collector = collector
-        # Sheets share most of their lines.
-        self._worded, self._cut = cache(self._words_of), cache(self._pairs_by_segment)
-        self.lines = deque((Line(number), line) for number, line in enumerate(text.split("\n"), 1))
-        self.names = sum(self._worded(line)[0] == "name" for _, line in self.lines if len(line) < _LONGEST_RATINGS)
-        self.sheet: Statements | None = None
-        # In a post with no `Name:` line, the title above the ratings is the name.
-        self.title: tuple[Line, str] | None = None
-        self.title_level = ""
+@dataclass
+class _Entry:
+    """A line of a list, whose note may go on in the next rows."""
+
+    row: Row
+    notes: list[str] = field(default_factory=list)
+
+
+class SheetReader:
+    def __init__(self, rows: list[Row], filer: Filer) -> None:
+        self.rows, self.filer, self.collector = rows, filer, filer.collector
+        self.section, self.is_named = TOP, False
+        self.title: Row | None = None
+        # The title, until it has gone into a text. It is listed if it named no list either.
+        self.unused: Row | None = None
+        self.entry: _Entry | None = None
+        self.is_exported = False
 
     def read(self) -> None:
-        while self.lines:
-            where, line = self.lines.popleft()
-            if len(line) > _LONGEST_LINE:
-                self.collector.leave(where, line)
-                continue
-            meaning, label, text = self._worded(line)
-            if meaning == "name":
-                self._name(label, text, where)
-            elif meaning in LONG_TEXTS:
-                self._take(label, self._long_text(line, text, where), where)
-            elif meaning == "gear":
-                self._take(label, "".join(map(_escaped_again, text)), where)
-            elif meaning:
-                value, _, rest = text.partition("|")
-                self._take(label, release(value.strip()), where)
-                self._ratings(rest, where)
-            elif any(map(str.isalnum, text)) and not self._is_title(line, text, where):
-                self._ratings(text, where)
-        self._drop_title()
+        for index, row in enumerate(self.rows):
+            if self.is_exported and row.is_bullet:
+                name, number, note = read_list_line(row.raw.lstrip().removeprefix("- ").removeprefix("[*]"))
+                self.filer.line(self.section, name, number, note, row.where)
+            elif section := self._opened(row, self.rows[index + 1 : index + _LOOKED_AHEAD]):
+                self._enter(section, row, self.rows[index + 1 : index + 2])
+            elif self.entry and self._goes_on(self.entry.row, row):
+                self.entry.notes.append(release(f"{row.label}: {row.text}" if row.field else row.text))
+            else:
+                if self._ends_section(row):
+                    self._enter(TOP)
+                self._close_entry()
+                self._read(row)
+        self._enter(TOP)
 
-    def _words_of(self, line: str) -> tuple[str, str, str]:
-        """The meaning, label and text of a line whose value is words; for any other, its bare text alone."""
-        text = post_lines.bare(line)
-        label, value = found.groups() if (found := _LABELLED.fullmatch(text)) else (text, "")
-        meaning = self.collector.meaning(release(label)) or ""
-        if meaning in _WORDED and (value.strip() or meaning in LONG_TEXTS):
-            return meaning, label.strip(), value.strip()
-        return "", "", text
+    def _opened(self, row: Row, following: list[Row]) -> Section | None:
+        if self._is_exported(row, following[:1]):
+            title = release(post_lines.unmarked(row.raw))
+            return Section(Holds.LINES, title, title)
+        if row.field or row.cells:
+            return None
+        section = section_of(row.title, self.filer.vocabulary)
+        is_known = section.holds is not Holds.UNKNOWN
+        if ":" in row.title or self.filer.labels(row.text) or not (is_known or row.style):
+            return None
+        if self.title and (self.section.is_list or self.section.holds in _PROSE):
+            above = self.title.style
+            is_deeper = row.style.startswith("#") and above.startswith("#") and len(row.style) > len(above)
+            if is_deeper and self.section.holds in {Holds.POWERS, Holds.SECRETS}:
+                return None
+            if not is_known and (is_deeper or (row.style != above and not row.style.startswith("#"))):
+                return None
+        under = takewhile(lambda below: not below.style, following)
+        return self.filer.judged(section, (label for below in under for label in self.filer.labels(below.text)))
 
-    def _name(self, label: str, text: str, where: Line) -> None:
-        name, *rest = _AFTER_NAME.split(text.lstrip("|\t "), maxsplit=1)
-        if self.sheet is None or "name" in self.sheet.values:
-            self.sheet = self.collector.begin(where)
-        elif self.names > 1:
-            message = gettext_noop("%(where)s: these values come before any name. Start each sheet with its name.")
-            raise Refusal(message, where=str(self.sheet.where))
-        self._take(label, release(name), where)
-        self._ratings("".join(rest), where)
-
-    def _long_text(self, line: str, text: str, where: Line) -> str:
-        """In a quote, or on the label's line, or under it as far as a blank line."""
-        if not text and not _QUOTE.search(line) and self.lines and _QUOTE.match(self.lines[0][1].strip()):
-            where, line = self.lines.popleft()
-        if opening := _QUOTE.search(sheltered := shelter_escaped(line)):
-            quoted = [sheltered[opening.end() :]]
-            while self.lines and not _UNQUOTE.search(quoted[-1]):
-                quoted.append(shelter_escaped(self.lines.popleft()[1]))
-            inside, *after = _UNQUOTE.split("\n".join(quoted), maxsplit=1)
-            if not after:
-                raise Refusal(gettext_noop("%(where)s: this [quote] has no [/quote]."), where=str(where))
-            self.lines.appendleft((Line(where.number + len(quoted) - 1), after[0]))
-            return release(inside).strip()
-        paragraph = [text]
-        while not text and self.lines and self._is_prose(self.lines[0][1]):
-            paragraph.append(post_lines.bare(self.lines.popleft()[1]))
-        return release("\n".join(paragraph)).strip()
-
-    def _is_prose(self, line: str) -> bool:
-        meaning, _, text = self._worded(line[:_LONGEST_RATINGS])
-        return bool(text) and not meaning and not post_lines.is_heading(text) and not self._is_rated(text)
-
-    def _is_rated(self, text: str) -> bool:
-        return any(self.collector.meaning(label) for _, pairs in self._cut(text) for label, _ in pairs)
-
-    def _pairs_by_segment(self, text: str) -> list[tuple[str, list[tuple[str, str]]]]:
-        return [(segment, post_lines.pairs(segment, self.collector.meaning)) for segment in post_lines.segments(text)]
-
-    def _is_title(self, line: str, text: str, where: Line) -> bool:
-        if self.names or len(text) > limits.NAME or ":" in text or post_lines.is_heading(text) or self._is_rated(text):
+    def _is_exported(self, row: Row, following: list[Row]) -> bool:
+        """A list as Paravent writes it is read to the letter, whatever its lines look like."""
+        if not (following and following[0].raw.startswith("- ") and _EXPORTED_TITLE.fullmatch(row.raw)):
             return False
-        level = line[: len(line) - len(line.lstrip("#"))]
-        if (self.sheet or self.title) and not (level and level == self.title_level):
+        named = self.collector.list_named(release(post_lines.unmarked(row.raw)))
+        has_head = {"is_player", "entelechie", "max_vitality"} <= self.filer.sheet.values.keys()
+        return bool(named and named.is_marked) or (has_head and (bool(named) or self._holds(row) is not Holds.TRAITS))
+
+    def _holds(self, row: Row) -> Holds:
+        return section_of(row.title, self.filer.vocabulary).holds
+
+    def _enter(self, section: Section, title: Row | None = None, following: list[Row] | None = None) -> None:
+        self._close_entry()
+        if self.unused and self.section.heading not in self.filer.headings:
+            self.collector.leave(self.unused.where, self.unused.title)
+        self.section, self.title = section, title
+        self.is_exported = bool(title and self._is_exported(title, following or []))
+        is_plain = section.holds in {Holds.TRAITS, Holds.GEAR, Holds.SECRETS} or self.collector.meaning(section.title)
+        self.unused = None if is_plain else title
+
+    def _goes_on(self, first: Row, row: Row) -> bool:
+        if row.style or row.cells or row.field == "name" or self._ends_section(row, in_entry=True):
             return False
-        self._drop_title()
-        self.sheet, self.title, self.title_level = None, (where, release(text)), level
-        return True
+        if first.style or first.field or row.indent > first.indent:
+            return True
+        if row.is_bullet or row.after_gap:
+            return False
+        labels = self.filer.labels(row.text)
+        is_part = fold(row.label or row.text.partition(":")[0]) in _PARTS_OF_A_LINE or (
+            labels and all(map(self.filer.is_rating, labels))
+        )
+        return (self.section.holds is Holds.POWERS and bool(is_part)) or (
+            row.text.endswith(".") and ":" not in row.text and not labels
+        )
 
-    def _drop_title(self) -> None:
-        if self.title:
-            self.collector.leave(*self.title)
-        self.title = None
+    def _ends_section(self, row: Row, in_entry: bool = False) -> bool:
+        holds = self.section.holds
+        if row.field:
+            return row.field != "name" and not (in_entry and row.field == "description" and not row.after_gap)
+        if holds is Holds.SECRETS and not self.title:
+            return row.after_gap or bool(self.filer.labels(row.text)) or ":" in row.text
+        titled = self.filer.titled(row.text)
+        news = [label for label in self.filer.labels(titled[1] if titled else row.text) if self.filer.is_news(label)]
+        is_loose = not (self.title and self.title.style.startswith("#"))
+        if holds in _PROSE:
+            return bool(news) or (holds is Holds.STORY and is_loose and row.after_gap and not self.unused)
+        if not self.section.is_list or row.is_bullet:
+            return False
+        if holds is Holds.GEAR and is_loose and self.entry and self.entry.row.is_bullet:
+            return True
+        return (row.after_gap or holds is not Holds.POWERS) and not all(map(self.filer.is_sphere, news))
 
-    def _ratings(self, text: str, where: Line) -> None:
-        meaning = self.collector.meaning
-        if len(text) > _LONGEST_RATINGS:
-            self.collector.leave(where, release(text))
-            return
-        found = self._cut(text)
-        left = [segment for segment, pairs in found if not pairs and not post_lines.is_heading(segment)]
-        if left:
-            self.collector.leave(where, release(text if len(left) == len(found) else " | ".join(left)))
-        for _, pairs in found:
-            for label, value in pairs:
-                if meaning(label) in _WORDED or (meaning(label) is None and not (self.sheet or self.title)):
-                    self.collector.leave(where, f"{label} {value}")
+    def _read(self, row: Row) -> None:
+        section, filer = self.section, self.filer
+        if row.field == "name" and not self.is_named and not row.cells:
+            name, *rest = _AFTER_NAME.split(row.text.lstrip("|\t "), maxsplit=1)
+            filer.name(release(name), row.where)
+            self.is_named = True
+            self._enter(TOP)
+            self._rest("".join(rest), row)
+        elif row.field in words.SWITCHES:
+            value, _, after = row.text.partition("|")
+            self.collector.take(filer.sheet, row.label, release(value.strip()), row.where)
+            self._rest(after, row)
+        elif row.field and row.field != "name":
+            section = section_of(release(row.label), filer.vocabulary)
+            filer.under(TOP, section, row.text, row.where)
+            self.section = section if section.holds is Holds.SECRETS and not row.style else TOP
+        elif section.holds in _PROSE:
+            self._prose(row)
+        elif row.cells:
+            self._cells(row)
+        elif section.is_list or (section.holds is Holds.UNKNOWN and row.is_bullet and not filer.labels(row.text)):
+            self.entry = _Entry(row)
+        elif section.holds is Holds.UNKNOWN and ":" not in row.text and not filer.labels(row.text):
+            self._prose(row)
+        else:
+            filer.text(section, row.text if not row.field else f"{row.label}: {row.text}", row.where)
+
+    def _rest(self, text: str, row: Row) -> None:
+        if any(map(str.isalnum, text)):
+            self.filer.text(TOP, text.strip(), row.where)
+
+    def _prose(self, row: Row) -> None:
+        if self.unused:
+            self.filer.prose(self.section, self.unused.title, self.unused.where)
+        self.unused = None
+        self.filer.prose(self.section, release(f"{row.label}: {row.text}" if row.field else row.text), row.where)
+
+    def _cells(self, row: Row) -> None:
+        """A table has its labels in its header, or down its first column."""
+        filer = self.filer
+        cells = [(above, release(cell)) for above, cell in row.cells if cell]
+        values = [cell for _, cell in cells if amount_of(cell)]
+        if len(values) == len(cells) or sum(filer.is_rating(above) for above, _ in cells) > 1:
+            for above, cell in cells:
+                if self.collector.meaning(above) == "name" and not self.is_named:
+                    filer.name(cell, row.where)
                 else:
-                    self._take(label, value, where)
+                    filer.text(self.section, f"{above}: {cell}", row.where)
+        elif (
+            len(values) == 1
+            and cells[0][1] != values[0]
+            and not filer.labels(" | ".join(cell for _, cell in cells[2:]))
+        ):
+            notes = [(above, cell) for above, cell in cells[1:] if cell != values[0]]
+            if len(notes) == 1 and fold(notes[0][0]) in words.SPECIALITY.spellings:
+                values[0] += f" ({notes.pop()[1]})"
+            filer.rating(self.section, cells[0][1], values[0], row.where, ", ".join(cell for _, cell in notes))
+        elif self.section.holds is not Holds.TRAITS and len(cells) > 1 and not values and not filer.labels(cells[0][1]):
+            filer.line(self.section, cells[0][1], None, ", ".join(cell for _, cell in cells[1:]), row.where)
+        elif not filer.labels(row.text):
+            filer.labelled(self.section, cells[0][1], ", ".join(cell for _, cell in cells[1:]), row.where)
+        else:
+            filer.text(self.section, row.text, row.where)
 
-    def _take(self, label: str, text: str, where: Line) -> None:
-        if self.sheet is None:
-            self.sheet = self.collector.begin(self.title[0] if self.title else where)
-        if self.title:
-            (title_line, name), self.title = self.title, None
-            self.collector.take_as("name", self.sheet, str(words.FIELDS["name"]), name, title_line)
-            self.collector.remark(gettext("The title “%(name)s” is read as a character's name.") % {"name": name})
-        if text:
-            self.collector.take(self.sheet, label, text, where)
-
-
-def _escaped_again(letter: str) -> str:
-    """A list of gear is cut up later, so what was escaped must stay so."""
-    return letter if release(letter) == letter else escape(release(letter), SEPARATORS)
+    def _close_entry(self) -> None:
+        if entry := self.entry:
+            self.entry, row = None, entry.row
+            if entry.notes or row.style or self.section.holds is Holds.UNKNOWN:
+                name, number, note = post_lines.entry(row.text)
+                self.filer.line(self.section, name, number, "\n".join(filter(None, (note, *entry.notes))), row.where)
+            else:
+                self.filer.text(self.section, row.text, row.where)

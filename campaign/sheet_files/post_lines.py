@@ -4,9 +4,10 @@ import html
 import re
 from collections.abc import Callable, Iterator
 
+from campaign import limits
 from campaign.names import fold
 from campaign.sheet_files import words
-from campaign.sheet_files.amounts import DOTS, amount_of
+from campaign.sheet_files.amounts import DOTS, EMPTY, FULL, amount_of
 from campaign.sheet_files.escapes import release, shelter, shelter_escaped
 
 _TAG_NAMES = (
@@ -23,14 +24,70 @@ _NUMBER = r"[-+−]?\d+(?:[.,]\d+)*"
 _VALUE = re.compile(
     rf"(?:(?:\d\d? ?)?(?:{DOTS})(?: \d\d?(?!\d))?|{_NUMBER}(?: ?(?:/|sur|of) ?{_NUMBER})*)(?!\w)(?: ?\([^()]*\))?"
 )
+_COLUMN = re.compile(r"(?<=[^\s:\]*]) {2,}+(?=[\[*]{0,3}[^\W\d][^:\s]{0,20}(?: [^:\s]{1,20})? ?:)")
+_FIGURE = re.compile(rf"[\d?{FULL}{EMPTY}]")
+_BEFORE_NOTE = re.compile(r":(?!//)| [-–—] ")
+_ENTRY = re.compile(rf"(?P<name>.+?)(?: (?P<figure>\d{{1,6}}|{DOTS}))?(?P<aside> \([^()]*\))?")
+_ASIDE = re.compile(r"(.+) \(([^()]*)\)")
+_COST = re.compile(r"(\d{1,3})(?: ?(?:pts?|points?)\.?)?")
+_LONGEST_RATINGS = 2000
 _AROUND_LABEL = " :=.…·–—-_/"
 
 
 def bare(line: str) -> str:
     """Escaped characters come back sheltered."""
+    return _BULLET.sub("", unmarked(line)).strip()
+
+
+def unmarked(line: str) -> str:
     text = html.unescape(_TAG.sub("", _CELL_END.sub("|", shelter_escaped(line))))
     text = _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", text)).replace("\ufe0f", "")
-    return _BULLET.sub("", re.sub(r"[^\S\t]+", " ", text).strip()).strip()
+    return re.sub(r"[^\S\t]+", " ", text).strip()
+
+
+def columns(line: str) -> str:
+    """Spaces that line up `Nature: Sage    Essence: Dynamic` become a tab."""
+    return _COLUMN.sub("\t", line)
+
+
+def cut(text: str, meaning: Callable[[str], str | None]) -> list[tuple[str, list[tuple[str, str]]]]:
+    if len(text) > _LONGEST_RATINGS:
+        return [(text, [])]
+    return [(segment, pairs(segment, meaning)) for segment in segments(text)]
+
+
+def starts_with_value(text: str) -> bool:
+    return bool(_VALUE.match(text))
+
+
+def before_figure(text: str) -> str:
+    """`Wits` in `Wits 4 on moonless nights`, or in `Wits ?`."""
+    return release(_FIGURE.split(text, maxsplit=1)[0].strip(_AROUND_LABEL))
+
+
+def number_in(value: str) -> tuple[int | None, str]:
+    """The number and the note of a list's line. A value that no line can hold is all note."""
+    amount = amount_of(value)
+    if amount and amount.out_of is None and 0 <= amount.number <= limits.LINE_NUMBER:
+        return amount.number, amount.note
+    return None, value
+
+
+def entry(text: str) -> tuple[str, int | None, str]:
+    """The name, number and note in `Allies 2: a nurse`, `Allies: ●● (a nurse)` or `Allies (2 pts) - a nurse`."""
+    name, *rest = _BEFORE_NOTE.split(_PARENTHESES.sub(lambda inside: shelter(inside[0]), text), maxsplit=1)
+    name, note = name.strip(), "".join(rest).strip()
+    number, note = number_in(release(note)) if note else (None, "")
+    if len(name) <= 2 * limits.NAME and (found := _ENTRY.fullmatch(name)):
+        if number is None and found["figure"] and (number := number_in(found["figure"])[0]) is not None:
+            name = found["name"] + (found["aside"] or "")
+        if not note and (aside := _ASIDE.fullmatch(name)):
+            name, note = aside[1], release(aside[2])
+        if number is None and (cost := _COST.fullmatch(note)):
+            number, note = int(cost[1]), ""
+        elif number is None and (aside := _ASIDE.fullmatch(name)) and (cost := _COST.fullmatch(release(aside[2]))):
+            name, number = aside[1], int(cost[1])
+    return release(name.strip()), number, note
 
 
 def is_heading(text: str) -> bool:

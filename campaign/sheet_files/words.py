@@ -49,6 +49,7 @@ YES = Word("oui", "yes", "o, y, x, 1, vrai, true")
 NO = Word("non", "no", "n, 0, faux, false")
 IN_HAND = Word("en main", "in hand")
 WORN = Word("sur le dos", "worn", "porté, portée")
+READIED = IN_HAND.spellings | WORN.spellings
 
 KINDS = {
     "attribute": Word("Attributs", "Attributes", "caractéristiques"),
@@ -59,7 +60,7 @@ KINDS = {
 HEADINGS = frozenset().union(
     *(word.spellings for word in KINDS.values()),
     ("physique", "physiques", "physical", "social", "sociaux", "mental", "mentaux"),
-    ("talents", "connaissances", "knowledges", "knowledge", "traits", "stats"),
+    ("talents", "connaissances", "knowledges", "knowledge", "traits", "stats", "pools", "sphere"),
 )
 # By the key of a starter trait.
 ABBREVIATIONS = {
@@ -86,14 +87,15 @@ LISTS = {
     MERITS: Word(
         "Atouts et handicaps",
         "Merits and flaws",
-        "merits & flaws, merits/flaws, merits, merit, flaws, flaw, atouts & handicaps, atouts, atout, handicaps, "
-        "handicap, avantages et défauts, défauts",
+        "merits & flaws, merits/flaws, merits, merit, atouts & handicaps, atouts, atout, avantages et défauts",
     ),
     BELONGINGS: Word("Possessions", "Belongings", "inventaire, inventory, objets, items, biens"),
 }
-ROTES = Word("Routines", "Rotes")
+FLAW = Word("Handicap", "Flaw", "handicaps, flaws, défaut, défauts")
+ROTES = Word("Routines", "Rotes", "routine, rote")
+POWER = Word("Pouvoirs", "Powers", "sorts, spells, realms, royaumes, rituels, rituals, gifts, dons, disciplines")
 # Titles of lists whose lines quote the names of traits without rating them.
-POWERS = ROTES.spellings | Word("Sorts", "Spells", "realms, royaumes, pouvoirs, powers, rituels, rituals").spellings
+POWERS = ROTES.spellings | POWER.spellings
 # Titles of prose. One background is a life story, and several are a list.
 STORY = Word(
     "Histoire",
@@ -103,3 +105,14 @@ STORY = Word(
 SECRET = Word("Secret", "Secret", "secrets, mj, gm, gm only, mj seulement, réservé au mj, storyteller notes, st notes")
 # What stands above a column, or names the parts of an entry in JSON and YAML.
 RATING = Word("Niveau", "Rating", "valeur, value, score, level, dots, points, rang, rank, cost, coût, quantity, qty")
+NOTE = Word(
+    "Note", "Note", "notes, description, effet, effect, détails, details, commentaire, comment, system, système"
+)
+# Groups of JSON and YAML that may hold the character's name, beside the identity.
+HEADERS = Word("En-tête", "Header", "bio, details, meta, general, basic info, personal")
+COLUMNS = HEADINGS.union(
+    RATING.spellings,
+    NOTE.spellings,
+    SPECIALITY.spellings,
+    (TRAIT, "attribute", "attribut", "skill", "ability", "capacite"),
+)

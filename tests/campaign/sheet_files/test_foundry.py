@@ -41,10 +41,12 @@ def test_the_pc_layout_goes_by_key_and_lists_the_rest():
             {"type": "Advantage", "system": {"id": "willpower", **WILLPOWER}},
             {"type": "Ability", "system": {"id": "intuition", "value": 2}},
             {"type": "Rote", "name": "Pas de côté"},
+            {"type": "Experience", "name": "Séance 3"},
         ]
     )
     assert values(data) == [MAGE]
-    assert unread(data) == ["Maël, items[4]: intuition (Foundry) 2", "Maël, items[5]: Pas de côté (Rote)"]
+    assert [str(line) for line in read(data).drafts[0].lines] == ["intuition (Foundry) 2", "Pas de côté"]
+    assert unread(data) == ["Maël, items[6]: Séance 3 (Experience)"]
 
 
 @pytest.mark.parametrize(("lethal", "vitality"), [(1, 8), (5, 2), (6, 0)])

@@ -37,17 +37,12 @@ def test_a_speciality_stands_before_or_after_the_rating(line):
     assert values(f"Nom : Ada\n{line}") == [{"name": "Ada", "value.law": 2, "speciality.law": "baux, art. 12"}]
 
 
-def test_what_is_not_read_is_listed():
+def test_what_is_not_read_is_kept_or_listed():
     text = "Nom : Ada\nForce 3 (poigne) | Astuce ?\nDroit 2\nVigueur 4 les soirs de lune\nAvatar 2\nÉquipement : Luth"
     assert values(text) == [ADA]
     assert read(text).unknown == ("Avatar",)
-    assert unread(text) == [
-        "Line 2: Astuce ?",
-        "Line 2: Force (poigne)",
-        "Line 4: Vigueur 4 les soirs de lune",
-        "Line 5: Avatar 2",
-        "Line 6: Luth",
-    ]
+    assert unread(text) == ["Line 2: Astuce ?", "Line 4: Vigueur 4 les soirs de lune"]
+    assert [str(line) for line in read(text).drafts[0].lines] == ["Force: poigne", "Avatar 2", "Luth"]
 
 
 def test_a_description_runs_to_the_next_rating():

@@ -1,0 +1,107 @@
+"""Telling YAML, a table and a post apart. Many a text could be two of them."""
+
+import re
+
+from campaign.names import fold
+from campaign.refusal import Refusal, gettext_noop
+from campaign.sheet_files import delimited, post_lines, table, words
+from campaign.sheet_files.collector import Collector
+from campaign.sheet_files.filing import WORDED
+from campaign.sheet_files.post import read_post
+from campaign.sheet_files.trees import TreeReader
+from campaign.sheet_files.yaml_trees import NotYaml, Parsed
+
+_START = 20_000
+_FRONT_MATTER = re.compile(r"\s*+--- *+\n.*?\n(?:---|\.\.\.) *+(?=\n|\Z)", re.DOTALL)
+# What a post seldom has: a marker, a key in lower case, a quoted or bracketed value, a key under another.
+_YAML_SIGN = re.compile(
+    r"""^(?:---|%YAML|[- ]*+["']?[a-z]\w*+["']? ?:|\w++ ?: ++["'{|>]|[- ]++\w++ ?: )""", re.MULTILINE
+)
+_POST_SIGN = re.compile(r"\[/\w+\]|\*\*|~~")
+_NESTED_NAME = re.compile(r"^(?: ++|- )++name:", re.MULTILINE)
+_DAMAGED = gettext_noop("%(where)s: this YAML is damaged or cut short.")
+
+
+def read_text(text: str, collector: Collector) -> None:
+    if _read_yaml(text, collector) or _read_front_matter(text, collector):
+        return
+    delimiter = None if _opens_with_name(text, collector) else delimited.delimiter_of(text, collector)
+    if delimiter and not (delimiter in "|\t" and _is_one_sheet(text[:_START], delimiter, collector)):
+        table.read_table(delimited.rows_of(text, delimiter), collector, delimited=True)
+    else:
+        read_post(text, collector)
+
+
+def _read_yaml(text: str, collector: Collector) -> bool:
+    start = text[:_START]
+    is_lower_case = bool(re.search(r"^[- ]*+name ?:", start, re.MULTILINE))
+    if not _YAML_SIGN.search(start) or (not is_lower_case and (_POST_SIGN.search(start) or "\n##" in start)):
+        return False
+    try:
+        parsed = Parsed(text)
+    except NotYaml as error:
+        # Read as a post, each of those names would start a sheet.
+        if _NESTED_NAME.search(start) and not _FRONT_MATTER.match(text):
+            raise Refusal(_DAMAGED, where=str(error.where)) from None
+        return False
+    reader = TreeReader(collector)
+    names = (sum(collector.meaning(part.key) == "name" for part in node.children) for node in parsed.documents)
+    if not parsed.documents or max(names) > 1 or not all(map(reader.holds_sheets, parsed.documents)):
+        return False
+    if parsed.joins_lines and not is_lower_case:
+        return False
+    for comment in parsed.comments():
+        collector.leave(*comment)
+    for document in parsed.documents:
+        reader.read(document)
+    return True
+
+
+def _read_front_matter(text: str, collector: Collector) -> bool:
+    if not (front := _FRONT_MATTER.match(text)):
+        return False
+    try:
+        parsed = Parsed(front[0])
+    except NotYaml as error:
+        if _NESTED_NAME.search(front[0]):
+            raise Refusal(_DAMAGED, where=str(error.where)) from None
+        return False
+    if len(parsed.documents) != 1 or not any(part.key for part in parsed.documents[0].children):
+        return False
+    for comment in parsed.comments():
+        collector.leave(*comment)
+    begun = TreeReader(collector).begin(parsed.documents[0])
+    # Lines keep their numbers.
+    read_post("\n" * front[0].count("\n") + text[front.end() :], collector, begun)
+    return True
+
+
+def _opens_with_name(text: str, collector: Collector) -> bool:
+    """Whether one of the first lines is `Name: Bob`, which no table holds."""
+    for line in text[:2000].strip().split("\n")[:5]:
+        label, _, name = post_lines.bare(line).partition(":")
+        if ";" in label and collector.meaning(label.partition(";")[0]) == "name":
+            # A table's header: what follows may be a cell of several lines.
+            return False
+        is_cell = name.lstrip(' "')[:1] in {"", ";", ",", "\t", "|"} and "[/" not in line
+        if collector.meaning(label) == "name" and not is_cell:
+            return True
+    return False
+
+
+def _is_one_sheet(text: str, delimiter: str, collector: Collector) -> bool:
+    """Whether its tables are parts of a sheet: there are ratings outside them, or they have no place for a name."""
+    lines = [line for line in text.split("\n") if line.strip()]
+    outside = [post_lines.bare(line) for line in lines if delimiter not in line]
+    labels = (label for line in outside for _, pairs in post_lines.cut(line, collector.meaning) for label, _ in pairs)
+    if any(collector.meaning(label) not in {None, *WORDED} for label in labels):
+        return True
+    rows = [
+        [post_lines.unmarked(cell) for cell in line.strip(" |").split(delimiter)] for line in lines if delimiter in line
+    ]
+    if not outside or not rows:
+        return False
+    if any(fold(cell) in words.RATING.spellings for cell in rows[0][1:2]):
+        return True
+    has_names = any(collector.meaning(cell) == "name" for row in rows for cell in row)
+    return not has_names and bool(collector.meaning(rows[0][0]))

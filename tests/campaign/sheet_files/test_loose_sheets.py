@@ -1,0 +1,220 @@
+"""Sheets as people write them: nothing is lost, and nothing is guessed in silence."""
+
+import json
+
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from campaign.models import Campaign
+from campaign.sheet_files.briefing import Briefing
+from campaign.sheet_files.formats import read_sheets
+from campaign.sheet_files.vocabulary import Vocabulary
+from campaign.sheets.new_campaign import starter_gear, starter_headings
+from tests.campaign.sheet_files.samples import TRAITS, actor, refusal
+
+CAMPAIGN = Campaign(system="d10")
+MAGES = Vocabulary.of(TRAITS, starter_gear(CAMPAIGN, TRAITS), 10, headings=starter_headings(CAMPAIGN))
+ADA = {"name": "Ada", "value.strength": 3, "value.mind": 2}
+
+
+def read(text):
+    return read_sheets(text.encode(), "sheet", MAGES, Briefing(lenient=True))
+
+
+def sheet(text):
+    (draft,) = read(text).drafts
+    return draft.values, [f"{line.heading} > {line}" for line in draft.lines]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name: Ada\nFlesh: Str 3\nMind 2",
+        "Name\nAda\nStrength\n●●●○○\nMind\n2",
+        "Name: Ada    Strength: 3    Mind: 2",
+        "Name: Ada\nStrength ~~2~~ 3\n[s]Mind 1[/s]\nMind <del>4</del> 2\n[s]\nLaw 4\n[/s]",
+        "~~~~[ Fiche de Ada ]~~~~\nForce....3   Psyché....2",
+        "Re: Our cabal\nby wyrm42 » Tue Mar 03, 2020 9:14 pm\nwyrm42\nPosts: 12\nAda\nStrength 3, Mind 2",
+        "Character Sheet\n**Ada**\nStrength 3, Mind 2\nLast edited by wyrm42",
+        "# Ada\n| Trait | Rating |\n|---|---|\n| **Strength** | 3 |\n| Mind | ●●○○○ |",
+        "# Ada\n| Strength | Mind |\n|:-:|:-:|\n| 3 | 2 |",
+        "Ada\nStrength\t3\nMind\t2",
+        "---\nname: 'Ada' # born Adèle\nstrength: 3\n---\n## Spheres\n- Mind ●●",
+        "spheres:\n- name: Mind\n  dots: 2\nname: Ada\nphysical: {str: 3}",
+        "base: &base {strength: 3}\ncast:\n- <<: *base\n  name: Ada\n  mind: 2",
+        '{"character": {"characterName": "Ada", "stats": [{"name": "Strength", "value": 3}], "mind": {"level": 2}}}',
+        '{"name": "Our cabal", "characters": [{"bio": {"name": "Ada"}, "Force": "3", "spheres": ["Mind 2"]}]}',
+    ],
+)
+def test_ways_of_writing_a_sheet(text):
+    assert sheet(text) == (ADA, [])
+
+
+@pytest.mark.parametrize(
+    ("rest", "lines"),
+    [
+        ("Realms: Actor 1, Life 3", ["Realms > Actor 1", "Realms > Life 3"]),
+        ("Paths: Fire 1, Life 3", ["Paths > Fire 1", "Paths > Life 3"]),
+        (
+            "Rotes\nHush\nSpheres: Life 1\nNo sound.\nBlink",
+            ["Rotes > Hush: Spheres: Life 1\nNo sound.", "Rotes > Blink"],
+        ),
+        ("## Rotes\n### Hush\n\nLife 1, Mind 1\n### Blink", ["Rotes > Hush: Life 1, Mind 1", "Rotes > Blink"]),
+        ("Rotes:\nName: Hush\nSpheres: Life 1", ["Rotes > Hush: Spheres: Life 1"]),
+        ("## Tricks\n| Trick | Cost |\n|-|--|\n| Hush | Life 1 |", ["Tricks > Hush: Life 1"]),
+        ("Tradition: Verbena   Nature: Sage", ["identity > Tradition: Verbena", "identity > Nature: Sage"]),
+        (
+            "Historiques\n- Alliés ●● : Léa, Max\n- Avatar 3",
+            ["backgrounds > Alliés 2: Léa, Max", "backgrounds > Avatar 3"],
+        ),
+        ("Merits: Lucky (3 pts)\nFlaws: Shy 1", ["merits-and-flaws > Lucky 3", "merits-and-flaws > Shy 1: Flaw"]),
+    ],
+)
+def test_what_is_no_trait_goes_to_a_list(rest, lines):
+    assert sheet(f"Name: Ada\nStrength 3, Mind 2\n\n{rest}") == (ADA, lines)
+
+
+def test_traits_go_on_after_a_list():
+    values, lines = sheet("Name: Ada\nBackgrounds\nAvatar 3\nStrength 3\nRotes\nHush\n\nArete 2\nSpheres\nMind 2")
+    assert (values, lines) == (ADA | {"entelechie": 2}, ["backgrounds > Avatar 3", "Rotes > Hush"])
+
+
+def test_gear_as_bullets_and_as_labels():
+    values, lines = sheet("Nom : Ada\nÉquipement :\n- Couteau\n- Craies 12\nArme : Épée | Armure : Blouson de cuir")
+    assert values == {"name": "Ada", "gear.knife": "carried", "gear.sword": "readied", "gear.leather-jacket": "readied"}
+    assert lines == ["belongings > Craies 12"]
+
+
+def test_secrets_stay_out_of_the_description():
+    text = "# Ada\nLaw 1\n## History\nBorn at sea.\n## GM notes\nA spy.\n\n### History\nTurned.\n## Secrets\nIll."
+    (draft,) = read(text).drafts
+    assert (draft.values["description"], draft.values["gm_notes"]) == (
+        "History\nBorn at sea.",
+        "A spy.\nHistory\nTurned.",
+    )
+    assert [(line.note, line.gm_only) for line in draft.lines] == [("Ill.", True)]
+
+
+def test_each_guess_is_said():
+    reading = read("== Sheet for Ada ==\nStrength ~~2~~ 3\nPaths: Fire 1, Life 3\nGifts of mine: Mind 2")
+    assert [str(line) for line in reading.unread] == ["Line 2: 2 (struck through)"]
+    assert reading.remarks == (
+        "The title “Ada” is read as a character's name.",
+        "Line 3: “Life” stands under “Paths”, so it is not read as a trait.",
+        "Line 4: “Mind” is read as a trait, though it stands under “Gifts of mine”.",
+    )
+
+
+def test_a_tree_keeps_its_lists_and_a_familiar_gives_no_rating():
+    data = {
+        "name": "Ada",
+        "willpower": {"current": 4, "max": 6},
+        "skills": [{"name": "Law", "rating": 2, "specialty": "leases"}],
+        "backgrounds": {"avatar": 3},
+        "rotes": [{"name": "Hush", "spheres": {"life": 1}}],
+        "familiar": {"name": "Puck", "strength": 1},
+        "equipment": ["Knife", "Chalk"],
+    }
+    values, lines = sheet(json.dumps(data))
+    assert values == {
+        "name": "Ada",
+        "current.willpower": 4,
+        "value.willpower": 6,
+        "value.law": 2,
+        "speciality.law": "leases",
+        "gear.knife": "carried",
+    }
+    assert lines == [
+        "backgrounds > Avatar 3",
+        "Rotes > Hush: Spheres: Life: 1",
+        "Familiar > Puck: Strength: 1",
+        "belongings > Chalk",
+    ]
+
+
+def test_an_actor_keeps_its_lists_and_its_emptied_pools():
+    items = [
+        {"type": "Feature", "name": "Node", "system": {"type": "wod.types.background", "level": "2"}},
+        {"type": "Feature", "name": "Shy", "system": {"type": "wod.types.flaw", "level": 1}},
+        {"type": "Rote", "name": "Hush", "system": {"life": 1, "mind": 0, "description": "<p>No&nbsp;sound</p>"}},
+        {"type": "Melee Weapon", "name": "Knife", "system": {"isequipped": True}},
+        {"type": "Advantage", "system": {"id": "paradox", "temporary": 0}},
+    ]
+    values, lines = sheet(actor(items, quintessence={"temporary": 0}, bio={"nature": "Sage", "background": "At sea"}))
+    assert (values["current.quintessence"], values["current.paradox"], values["gear.knife"]) == (0, 0, "readied")
+    assert (values["description"], "value.life" in values) == ("At sea", False)
+    assert lines == [
+        "backgrounds > Node 2",
+        "merits-and-flaws > Shy 1: Flaw",
+        "Rotes > Hush: Life 1\nNo\xa0sound",
+        "identity > Nature: Sage",
+    ]
+
+
+BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(12))
+CHAIN = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(60))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        pytest.param(BOMB, "more than 5 MB", id="aliases"),
+        pytest.param(CHAIN, "50 levels", id="deep through aliases"),
+        pytest.param("name: " + "[" * 60 + "]" * 60, "50 levels", id="deep"),
+        ("name: Ada\nspheres:\n  - name: Mind\n rating: 2", "Line 4: this YAML is damaged"),
+    ],
+)
+def test_yaml_is_bounded(text, message):
+    assert message in refusal(text)
+
+
+def test_a_yaml_tag_builds_nothing():
+    assert sheet("name: !!python/name:os.sep Ada\nstrength: 3\nmind: 2") == (ADA, [])
+
+
+# Each `@` becomes a word found nowhere else, and must come out somewhere.
+SHAPES = [
+    *("@", "@.", "- @", "  - @ 2", "@ 3", "@ ●●", "@: @", "@: @ 2, @ 1", "@: Time 3, @ 1", "@ (@) 2", "@, @ 2: @"),
+    *("# @", "## @", "### @", "[u]@[/u]", "**@**", "@:", "== @ ==", "~~@~~", "[s]@", "[/s] @", "> @", "@\t@", "- @\\"),
+    *("| @ | @ |", "| @ | 2 | @ |", "| @ | Rating |", "| 1 | 2 |", "|---|---|", "Law 2 (@)", "Wits 2 @", "Wits: @"),
+    *(
+        "Name: @",
+        "Description: @",
+        "GM notes: @",
+        "Gear: @, Knife",
+        "Rotes: @",
+        "Secret: @",
+        "Posted by @",
+        "@: {a: @}",
+    ),
+    *(
+        "",
+        "",
+        "Rotes",
+        "Backgrounds:",
+        "Équipement :",
+        "Description",
+        "## Secrets",
+        "Spheres",
+        "History",
+        "Name\n@",
+        "---",
+    ),
+]
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(
+    st.sampled_from(["Name: Ada\nStamina 2", "# Ada\nStamina 2", "---\nname: Ada\n---", "name: Ada\nstamina: 2"]),
+    st.lists(st.sampled_from(SHAPES), max_size=8),
+)
+def test_every_line_is_read_kept_or_listed(start, shapes):
+    pieces = "\n".join([start, *shapes]).split("@")
+    marks = [f"zq{chr(97 + index // 26)}{chr(97 + index % 26)}" for index in range(len(pieces) - 1)]
+    text = "".join(piece + mark for piece, mark in zip(pieces, [*marks, ""], strict=True))
+    # Ratings above several names are refused aloud, since they could be anybody's.
+    assume(not start.startswith("#") or sum(shape.startswith("Name") for shape in shapes) < 2)
+    reading = read(text)
+    shown = repr((reading.drafts, reading.unread, reading.doubts)).lower()
+    assert [mark for mark in marks if mark not in shown] == [], text
