@@ -86,9 +86,9 @@ def _read_json(text: str, collector: Collector) -> None:
             foundry.ActorReader(actor, collector).read()
         return
     reader, tree = trees.TreeReader(collector), trees.from_json(document)
-    if any(map(foundry.is_document, actors)) or not reader.holds_sheets(tree):
+    if any(map(foundry.is_document, actors)) or not reader.has_rating(tree):
         raise Refusal(_OTHER_JSON)
-    reader.read(tree)
+    reader.read_document(tree)
 
 
 def _without_contradiction(pairs: list[tuple[str, object]]) -> dict[str, object]:

@@ -46,14 +46,16 @@ def _read_yaml(text: str, collector: Collector) -> bool:
         return False
     reader = TreeReader(collector)
     names = (sum(collector.meaning(part.key) == "name" for part in node.children) for node in parsed.documents)
-    if not parsed.documents or max(names) > 1 or not all(map(reader.holds_sheets, parsed.documents)):
+    has_names_inside = len(parsed.documents) == 1 and _NESTED_NAME.search(start)
+    fits = reader.has_rating if has_names_inside else reader.holds_sheets
+    if not parsed.documents or max(names) > 1 or not all(map(fits, parsed.documents)):
         return False
     if parsed.joins_lines and not is_lower_case:
         return False
     for comment in parsed.comments():
         collector.leave(*comment)
     for document in parsed.documents:
-        reader.read(document)
+        reader.read_document(document)
     return True
 
 

@@ -56,23 +56,26 @@ class TreeReader:
         self._rated: dict[int, tuple[Node, bool]] = {}
 
     def is_sheet(self, node: Node) -> bool:
-        return self._has_rating(node) and bool(self.name_in(node))
+        return self.has_rating(node) and bool(self.name_in(node))
 
     def holds_sheets(self, node: Node) -> bool:
-        return self._has_rating(node) and (self.is_sheet(node) or any(map(self.holds_sheets, node.children)))
+        return self.has_rating(node) and (self.is_sheet(node) or any(map(self.holds_sheets, node.children)))
 
-    def read(self, node: Node) -> None:
+    def read_document(self, node: Node) -> None:
+        """Without a name it is still a sheet, so that the GM is asked for one."""
+        if self.holds_sheets(node):
+            self._read(node)
+        else:
+            self.begin(node).finish()
+
+    def _read(self, node: Node) -> None:
         """One sheet, or several at any depth, as in `{"characters": […]}`."""
         rest = node._replace(children=tuple(child for child in node.children if not self._is_cast(child)))
-        if (
-            node.children
-            and self.name_in(node)
-            and (len(rest.children) == len(node.children) or self._has_rating(rest))
-        ):
+        if node.children and self.name_in(node) and (len(rest.children) == len(node.children) or self.has_rating(rest)):
             self.begin(node).finish()
         elif self.holds_sheets(node):
             for child in node.children:
-                self.read(child)
+                self._read(child)
         elif node.flat:
             self.collector.leave(node.where, node.flat)
 
@@ -110,10 +113,10 @@ class TreeReader:
         has_sheets = any(not item.key and self.is_sheet(item) for item in node.children)
         return has_sheets and section_of(node.label, self.collector.vocabulary).holds is Holds.UNKNOWN
 
-    def _has_rating(self, node: Node) -> bool:
+    def has_rating(self, node: Node) -> bool:
         if node.children and id(node) not in self._rated:
             here = any(self.collector.meaning(label) not in {None, *WORDED} for label in self._labels(node))
-            self._rated[id(node)] = node, here or any(map(self._has_rating, node.children))
+            self._rated[id(node)] = node, here or any(map(self.has_rating, node.children))
         return bool(node.children) and self._rated[id(node)][1]
 
     def _labels(self, node: Node) -> Iterator[str]:

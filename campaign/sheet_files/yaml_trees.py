@@ -13,6 +13,8 @@ from campaign.sheet_files.trees import Node
 
 _LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
 _COMMENT = re.compile(r"(?:^|\s)#+\s*(.*\w.*)")
+# A copy from a web page brings no-break spaces where YAML needs plain ones.
+_HARD_SPACES = re.compile(r"(?:^|(?<=[:-]))[ \xa0\u202f]++", re.MULTILINE)
 _TOO_DEEP = gettext_noop("This YAML is nested more than %(limit)s levels deep.")
 _TOO_LARGE = gettext_noop("With its aliases written out, this YAML would weigh more than %(limit)s MB.")
 # What a node weighs beside its text, so that empty ones count too.
@@ -49,6 +51,7 @@ class _Group:
 
 class Parsed:
     def __init__(self, text: str) -> None:
+        text = _HARD_SPACES.sub(lambda spaces: " " * len(spaces[0]), text)
         self._lines = text.split("\n")
         self._open = [_Group(Line(1))]
         self._anchors: dict[str | None, tuple[Node, int, int]] = {}

@@ -42,6 +42,7 @@ def sheet(text):
         "Ada\nStrength\t3\nMind\t2",
         "---\nname: 'Ada' # born Adèle\nstrength: 3\n---\n## Spheres\n- Mind ●●",
         "spheres:\n- name: Mind\n  dots: 2\nname: Ada\nphysical: {str: 3}",
+        "name:\xa0Ada\nstrength: 3\nspheres:\n\xa0\xa0- name: Mind\n\xa0\xa0\xa0\xa0dots: 2",
         "base: &base {strength: 3}\ncast:\n- <<: *base\n  name: Ada\n  mind: 2",
         '{"character": {"characterName": "Ada", "stats": [{"name": "Strength", "value": 3}], "mind": {"level": 2}}}',
         '{"name": "Our cabal", "characters": [{"bio": {"name": "Ada"}, "Force": "3", "spheres": ["Mind 2"]}]}',
@@ -167,6 +168,11 @@ CHAIN = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in rang
 )
 def test_yaml_is_bounded(text, message):
     assert message in refusal(text)
+
+
+@pytest.mark.parametrize("text", ["spheres:\n- name: Mind\n  dots: 2", '{"name": null, "mind": 2}'])
+def test_a_tree_without_a_name_takes_no_other(text):
+    assert "this sheet has no name" in refusal(text)
 
 
 def test_a_yaml_tag_builds_nothing():
