@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 # The key of the gauge that buys dots. It has no maximum but its trait's, and NPCs do without it.
 EXPERIENCE = "experience"
+# The key of the list in which players count their own gold and arrows.
+BELONGINGS = "belongings"
 
 
 @dataclass(frozen=True)

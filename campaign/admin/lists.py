@@ -14,4 +14,4 @@ class HeadingPage(JournalledPage):
     list_filter = ("campaign", "retired")
     search_fields = ("name_en", "name_fr", "campaign__name")
     ordering = ("campaign", "order", "pk")
-    fields = ("campaign", "name_en", "name_fr", "order", "retired")
+    fields = ("campaign", "name_en", "name_fr", "order", "players_count", "retired")

@@ -11,13 +11,14 @@ from campaign import limits
 from campaign.forms.editor import Editor
 from campaign.forms.model_fields import form_field
 from campaign.forms.pictures import PictureField
-from campaign.models import Character, Line
+from campaign.models import Character, Heading, Line
 from campaign.sheets.lines import RETIRED
 from campaign.templatetags.sheets import value_word
 
 
 class HeadingForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=limits.NAME, widget=forms.TextInput({"autofocus": True}))
+    players_count = form_field(Heading, "players_count", label=_("Players can change its numbers"))
 
 
 class LineForm(Editor):

@@ -75,6 +75,7 @@ class Migration(migrations.Migration):
                 ("name_en", models.CharField(max_length=80, verbose_name="English name")),
                 ("retired", models.BooleanField(default=False, verbose_name="retired")),
                 ("order", models.PositiveIntegerField(default=0, verbose_name="order")),
+                ("players_count", models.BooleanField(default=False, verbose_name="players can change its numbers")),
                 (
                     "campaign",
                     models.ForeignKey(

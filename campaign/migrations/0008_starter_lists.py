@@ -18,6 +18,7 @@ def give_starters(apps: Any, _schema_editor: Any) -> None:
         for campaign in apps.get_model("campaign", "Campaign").objects.all()
         for order, (key, french, english) in enumerate(HEADINGS)
     )
+    heading.objects.filter(key="belongings").update(players_count=True)
     gauges.filter(kind="gauge", key="willpower").update(refills=True)
     gauges.filter(kind="gauge", key="paradox").update(players_spend=False)
     gauges.filter(kind="gauge", key="experience").update(players_raise=False)

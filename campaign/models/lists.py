@@ -14,6 +14,7 @@ from campaign.models.validators import between
 class Heading(Named):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="headings", verbose_name=_("campaign"))
     order = models.PositiveIntegerField(_("order"), default=0)
+    players_count = models.BooleanField(_("players can change its numbers"), default=False)
 
     class Meta:
         verbose_name = _("list")

@@ -17,6 +17,7 @@ from campaign.sheets.values import LONG_TEXTS
 
 WORDED = frozenset({"name", "gear", *LONG_TEXTS, *words.SWITCHES})
 _LONGEST_TITLE = 40
+_COUNTED = re.compile(r"(\d{1,6})(?: ?[x×])? ([^\W\d]{3}.*)")
 _NEXT_LABEL = re.compile(r"[|\t;,] ?(?=[^|\t;,:]{1,40}:)")
 
 
@@ -29,6 +30,7 @@ class Filer:
         self._texts: dict[str, list[tuple[str, Place]]] = {}
         self.headings: set[str] = set()
         self._rated: set[str] = set()
+        self._doubted: set[str] = set()
 
     def name(self, name: str, where: Place) -> None:
         self.collector.take_as("name", self.sheet, str(words.FIELDS["name"]), name, where)
@@ -120,6 +122,10 @@ class Filer:
             if section.is_list or (section.holds is Holds.UNKNOWN and self.is_sphere(label)):
                 remark = gettext("%(where)s: “%(label)s” is read as a trait, though it stands under “%(title)s”.")
                 self.collector.remark(remark % details)
+            elif section.holds is Holds.UNKNOWN and section.title not in self._doubted:
+                self._doubted.add(section.title)
+                remark = gettext("%(where)s: the ratings under “%(title)s” are read as the character's own.")
+                self.collector.remark(remark % details)
             self._rated.add(self.collector.meaning(label) or "")
             self._take(label, value, note, where)
             return
@@ -131,6 +137,9 @@ class Filer:
         self.line(section, name, number, "\n".join(filter(None, (said, note))), where)
 
     def line(self, section: Section, name: str, number: int | None, note: str, where: Place) -> None:
+        if section.holds is Holds.GEAR and number is None and (counted := _COUNTED.fullmatch(name)):
+            number, name = int(counted[1]), counted[2]
+        gm_only = post_lines.is_marked_secret(name, note)
         heading = starter_list(words.IDENTITY, self.vocabulary) if section.holds is Holds.TRAITS else section.heading
         if fold(section.title) in words.FLAW.spellings:
             note = f"{words.FLAW}\n{note}".strip()
@@ -138,7 +147,7 @@ class Filer:
             for label in self._unrated_in(f"{name}\n{note}"):
                 self._say_quoted(section, label, where)
         self.headings.add(heading)
-        self.collector.keep(self.sheet, heading, name, number, note, where)
+        self.collector.keep(self.sheet, heading, name, number, note, where, gm_only)
 
     def prose(self, section: Section, text: str, where: Place) -> None:
         field = self.collector.meaning(section.title) or ""

@@ -57,9 +57,7 @@ class LineChanges:
         for index, line in enumerate(lines):
             if old := matches.get(index):
                 was = self._as_kept(old)
-                number = old.number if line.number is None else line.number
-                note = old.note if line.note.split() in ([], plain(old.note).split()) else line.note
-                now = was._replace(number=number, note=note, gm_only=old.gm_only or line.gm_only)
+                now = _updated(was, line)
                 found += [Filed(now, copy(old))] if now != was else []
             elif held[line.gm_only] < limits.LINES:
                 held[line.gm_only] += 1
@@ -83,7 +81,10 @@ class LineChanges:
                 waiting[self._fold(row.name), likeness(self._as_kept(row))].append(pk)
             for index, line in enumerate(lines):
                 if index not in matches and (pks := waiting.get((self._fold(line.name), likeness(line)))):
-                    matches[index] = free.pop(pks.popleft())
+                    was = self._as_kept(free[pks[0]])
+                    # A namesake that the GM keeps apart is not the player's line, if their notes differ.
+                    if line.gm_only or not was.gm_only or _updated(was, line).note == was.note:
+                        matches[index] = free.pop(pks.popleft())
         return matches
 
     def _as_kept(self, row: Line) -> Kept:
@@ -103,6 +104,12 @@ class LineChanges:
             heading = heading or Heading(campaign=self._campaign, name_fr=french, name_en=english)
             self.headings[heading.key] = self._named[fold(french)] = self._named[fold(english)] = heading
         return None if heading.retired else heading
+
+
+def _updated(was: Kept, line: Kept) -> Kept:
+    number = was.number if line.number is None else line.number
+    note = was.note if line.note.split() in ([], plain(was.note).split()) else line.note
+    return was._replace(number=number, note=note, gm_only=was.gm_only or line.gm_only)
 
 
 def no_room(draft: Draft, text: str) -> Unread:

@@ -58,7 +58,8 @@ class SheetReader:
         for index, row in enumerate(self.rows):
             if self.is_exported and row.is_bullet:
                 name, number, note = read_list_line(row.raw.lstrip().removeprefix("- ").removeprefix("[*]"))
-                self.filer.line(self.section, name, number, note, row.where)
+                self.filer.headings.add(self.section.heading)
+                self.collector.keep(self.filer.sheet, self.section.heading, name, number, note, row.where)
             elif section := self._opened(row, self.rows[index + 1 : index + _LOOKED_AHEAD]):
                 self._enter(section, row, self.rows[index + 1 : index + 2])
             elif self.entry and self._goes_on(self.entry.row, row):

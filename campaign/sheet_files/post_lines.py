@@ -90,6 +90,13 @@ def entry(text: str) -> tuple[str, int | None, str]:
     return release(name.strip()), number, note
 
 
+def is_marked_secret(name: str, note: str) -> bool:
+    """As in `Cursed (GM only)`, or with `gm_only: true` or `Secret: he knows` among its notes."""
+    rows = [row.partition(":") for row in note.split("\n")]
+    labels = [label for label, _, value in rows if fold(value) not in words.NO.spellings]
+    return any(fold(mark) in words.SECRET.spellings for mark in (*labels, *_PARENTHESES.findall(f"{name} {note}")))
+
+
 def is_heading(text: str) -> bool:
     return fold(text.strip(_AROUND_LABEL + "#|")) in words.HEADINGS
 
@@ -119,7 +126,8 @@ def pairs(segment: str, meaning: Callable[[str], str | None]) -> list[tuple[str,
         label = segment[end : match.start()].strip(_AROUND_LABEL)
         heading, _, rest = label.partition(":")
         label = rest.strip() if rest and is_heading(heading) else label
-        if not any(map(str.isalpha, label)):
+        # “1 or 2” is a doubt, not a second rating.
+        if not any(map(str.isalpha, label)) or (found and fold(label) in words.OR.spellings):
             return []
         found.append(_pair(label, release(match[0]), meaning))
         end = match.end()

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from campaign import starters
 from campaign.explain import in_reader_language
 from campaign.names import fold
 
@@ -47,6 +48,7 @@ TRAIT = "trait"
 
 YES = Word("oui", "yes", "o, y, x, 1, vrai, true")
 NO = Word("non", "no", "n, 0, faux, false")
+OR = Word("ou", "or", "à, to")
 IN_HAND = Word("en main", "in hand")
 WORN = Word("sur le dos", "worn", "porté, portée")
 READIED = IN_HAND.spellings | WORN.spellings
@@ -80,7 +82,7 @@ ABBREVIATIONS = {
 }
 
 # The keys of the starter sets' lists, and the other titles that sheets give them.
-IDENTITY, BACKGROUNDS, MERITS, BELONGINGS = "identity", "backgrounds", "merits-and-flaws", "belongings"
+IDENTITY, BACKGROUNDS, MERITS, BELONGINGS = "identity", "backgrounds", "merits-and-flaws", starters.BELONGINGS
 LISTS = {
     IDENTITY: Word("Identité", "Identity", "état civil, profil, profile, basics, info, infos, informations"),
     BACKGROUNDS: Word("Historiques", "Backgrounds"),

@@ -56,5 +56,5 @@ def problems_for_player(sheet: Sheet, before: Values, changed: Values) -> Proble
 def _has_played(sheet: Sheet) -> bool:
     """As far as its player knows: a secret roll must not show by closing the sheet."""
     told = Reader(character=sheet.key).entries(sheet.character.campaign)
-    kinds = [*kinds_in(Group.ROLLS), *kinds_in(Group.ATTACKS), PURCHASE]
+    kinds = [*kinds_in(Group.ROLLS), *kinds_in(Group.ATTACKS), *kinds_in(Group.WOUNDS), PURCHASE]
     return told.filter(kind__in=kinds, undone_by=None, told_index__contains=f"[{sheet.key}]").exists()

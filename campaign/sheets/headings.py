@@ -32,13 +32,19 @@ def add_heading(author: Author, name: str) -> Heading:
     return heading
 
 
-def rename_heading(author: Author, key: str, name: str) -> None:
+def edit_heading(author: Author, key: str, name: str, *, players_count: bool) -> None:
     """A new name replaces those of both languages."""
     with journal.record(author) as recording:
         heading = find_heading(author.campaign, key)
+        changes = []
         if name != heading.name:
-            before, heading.name_fr, heading.name_en = Names(**heading.names), name, name
-            recording.facts = _saved(heading, "edited", FieldChange(field="name", before=before, after=name))
+            changes.append(FieldChange(field="name", before=Names(**heading.names), after=name))
+            heading.name_fr = heading.name_en = name
+        if players_count != heading.players_count:
+            changes.append(FieldChange(field="players_count", before=heading.players_count, after=players_count))
+            heading.players_count = players_count
+        if changes:
+            recording.facts = _saved(heading, "edited", *changes)
 
 
 def retire_heading(author: Author, key: str, *, retired: bool) -> None:

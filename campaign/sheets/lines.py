@@ -82,10 +82,12 @@ def revise_line(author: Author, character: str, edit: Revision, key: str = "") -
 
 
 def count_line(author: Author, character: str, key: str, points: int) -> None:
-    """Adds to the number as it is now. A player may do so even while their sheet is closed."""
+    """Adds to the number as it is now. In a list that allows it, a player may do so on a closed sheet."""
     with journal.record(author) as recording:
         owner = find_character(author.campaign, character)
         line = find_line(author, owner, key)
+        if not line.heading.players_count:
+            editable_sheet(author, character)
         was = LineState.of(line)
         if line.number is None:
             raise Refusal(gettext_noop("%(name)s no longer has a number."), name=line.name)

@@ -11,7 +11,7 @@ from django.utils.text import slugify
 from campaign import journal
 from campaign.models import Campaign, Gear, Heading, Member, Trait
 from campaign.models.keys import new_key
-from campaign.starters import STARTERS
+from campaign.starters import BELONGINGS, STARTERS
 
 
 def founding_key(owner: User, token: str, content: bytes) -> str:
@@ -78,7 +78,10 @@ def starter_traits(campaign: Campaign) -> list[Trait]:
 def starter_headings(campaign: Campaign) -> list[Heading]:
     """Not yet saved."""
     listed = enumerate(STARTERS[campaign.system].headings)
-    return [Heading(campaign=campaign, order=order, **_naming(names)) for order, names in listed]
+    headings = [Heading(campaign=campaign, order=order, **_naming(names)) for order, names in listed]
+    for heading in headings:
+        heading.players_count = heading.key == BELONGINGS
+    return headings
 
 
 def _naming(names: str) -> dict[str, str]:

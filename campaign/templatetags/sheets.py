@@ -3,7 +3,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from campaign.explain import in_reader_language
-from campaign.models import Character, Gear, Rating, Trait
+from campaign.models import Character, Gear, Heading, Rating, Trait
 from campaign.sheets.groups import grouped
 from campaign.sheets.sheet import Score, Sheet
 from campaign.stored import Names
@@ -11,7 +11,7 @@ from campaign.stored import Names
 register = template.Library()
 
 # An entry says what changed by the name of the model's field.
-_FIELDS = {field.name: field for model in (Gear, Trait, Rating, Character) for field in model._meta.fields}
+_FIELDS = {field.name: field for model in (Heading, Gear, Trait, Rating, Character) for field in model._meta.fields}
 _CODED_VALUES: dict[str, dict[object, object]] = {
     "weapon": {"none": _("no"), "carried": _("carried"), "readied": _("in hand")},
     "armour": {"none": _("no"), "carried": _("carried"), "readied": _("worn")},

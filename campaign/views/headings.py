@@ -27,9 +27,10 @@ def add(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 def rename(request: HttpRequest, campaign: Campaign, key: str) -> HttpResponse:
     if request.method != "POST":
         heading = headings.find_heading(campaign, key)
-        context = {"campaign": campaign, "heading": heading, "form": HeadingForm(initial={"name": heading.name})}
+        form = HeadingForm(initial={"name": heading.name, "players_count": heading.players_count})
+        context = {"campaign": campaign, "heading": heading, "form": form}
         return render(request, "lists/rename.html", context)
-    headings.rename_heading(author_of(request, campaign), key, valid(HeadingForm(request.POST)).cleaned_data["name"])
+    headings.edit_heading(author_of(request, campaign), key, **valid(HeadingForm(request.POST)).cleaned_data)
     return _listed(request, campaign)
 
 

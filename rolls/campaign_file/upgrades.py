@@ -12,7 +12,10 @@ def upgrade(file: Part) -> None:
     if file["format"] > 1:
         return
     campaign = Campaign(system=file["system"])
-    starters = [{"key": each.key, "name": each.names, "retired": False} for each in starter_headings(campaign)]
+    starters = [
+        {"key": each.key, "name": each.names, "retired": False, "players_count": each.players_count}
+        for each in starter_headings(campaign)
+    ]
     file["headings"] = file["headings"] or starters
     usual = {trait.key: trait for trait in starter_traits(campaign) if trait.is_gauge}
     for part in file["traits"]:

@@ -6,8 +6,9 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from campaign.forms.widgets import LongText
+from campaign.starters import EXPERIENCE
 from rolls.forms.fields import KeysField, key_field
-from rolls.play.evening.closing import EXPERIENCE, Closing
+from rolls.play.evening.closing import Closing
 from rolls.play.table import Table
 
 
@@ -49,6 +50,11 @@ class ClosingForm(forms.Form):
             played = one.in_scene and bool(one.vitality or table.rules.heroes_down)
             self.fields[f"played.{one.key}"] = forms.BooleanField(label=one.name, required=False, initial=played)
             self.fields[f"extra.{one.key}"] = _points(one.name)
+
+    def clean(self) -> None:
+        said = self.cleaned_data
+        if (said.get("experience") or said.get("days")) and not any(said[played.name] for played, _ in self.rows):
+            raise forms.ValidationError(_("Tick the characters who gain experience or rest."))
 
     @property
     def rows(self) -> list[tuple[forms.BoundField, forms.BoundField]]:

@@ -6,14 +6,21 @@ from django.utils.translation import gettext
 
 from campaign import journal
 from campaign.journal.recorder import refuse_repeat, write_lock
+from campaign.models import Campaign
+from campaign.models.facts import Facts, Group
 from campaign.refusal import Refusal, gettext_noop
+from campaign.starters import EXPERIENCE
 from rolls.play import acts
 from rolls.play.evening import recap
 from rolls.rules.adjustments import MoveGauge
 from rolls.rules.plans import Plan
 from rolls.rules.rest import Rest
 
-EXPERIENCE = "experience"
+
+class Closed(Facts):
+    """Stands in for the recap of an evening that has none, so that the evening cannot be closed twice unawares."""
+
+    KIND, GROUP = "closed", Group.UPKEEP
 
 
 @dataclass(frozen=True)
@@ -22,7 +29,7 @@ class Closing:
     awards: Mapping[str, int]
     days: int
     recap: str
-    # The key of the recap that was the newest when the page was opened.
+    # What `last_key` gave when the page was opened.
     after: str = ""
 
     @property
@@ -37,11 +44,17 @@ class Closing:
         return [*awards, *([Rest(tuple(self.awards), self.days)] if self.days else [])]
 
 
+def last_key(campaign: Campaign) -> str:
+    """The entry that closed the last evening."""
+    closings = campaign.entries.filter(kind__in=(recap.Recap.KIND, Closed.KIND), undone_by=None)
+    return closings.order_by("pk").values_list("key", flat=True).last() or ""
+
+
 def close(author: journal.Author, closing: Closing) -> None:
     """All of it or none. Each part is an entry of its own, to be undone apart."""
     with write_lock(author.campaign):
         refuse_repeat(author)
-        if (last := recap.newest(author.campaign)) and last.key != closing.after:
+        if last_key(author.campaign) not in {"", closing.after}:
             raise Refusal(
                 gettext_noop("This evening was closed while the page was open. Save again to close it twice.")
             )
@@ -52,3 +65,6 @@ def close(author: journal.Author, closing: Closing) -> None:
             author = replace(author, token="")  # The first entry holds it.
         if closing.recap:
             recap.write(author, closing.recap)
+        else:
+            with journal.record(author) as recording:
+                recording.facts = Closed()

@@ -53,6 +53,9 @@ def draft(campaign: Campaign) -> str:
         for subject, line in _lines(told.of if isinstance(told, Quote) else told):
             lines.pop(subject, None)
             lines |= {subject or entry.key: line} if line else {}
+    # A vitality corrected on a sheet is told in no blow.
+    for key in campaign.characters.filter(vitality__gt=0).values_list("key", flat=True):
+        lines.pop(("death", key), None)
     return "\n".join(lines.values()).strip()[-limits.NOTES :]
 
 

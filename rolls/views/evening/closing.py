@@ -24,8 +24,7 @@ from rolls.play.table import Table
 
 @gm_view
 def page(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    last = recap.newest(campaign)
-    after = last.key if last else ""
+    last, after = recap.newest(campaign), closing.last_key(campaign)
     form = ClosingForm(Table(campaign), posted(request), initial={"recap": recap.draft(campaign), "after": after})
     if form.is_valid():
         try:

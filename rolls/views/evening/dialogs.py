@@ -50,7 +50,9 @@ def hand_over(request: HttpRequest, campaign: Campaign) -> HttpResponse | None:
     here = (one for one in Table(campaign).cast if one.in_scene and one.vitality and one.key not in givers)
     receivers = [one for one in here if not one.copy_of][: limits.PARTICIPANTS]
     held = set(Carried.objects.filter(character__in=[one.pk for one in receivers]).values_list("character", "gear"))
-    piles = [
-        (pile, [(one, (one.pk, pile.gear.pk) in held) for one in receivers]) for pile in loot.piles_of(campaign, givers)
-    ]
+    # A pile that has run out keeps its place, or the next one would slide under the pointer.
+    shown = campaign.gear.filter(key__in=request.GET.getlist("shown")[: limits.GEAR])
+    found = {gear.pk: loot.Pile(gear, []) for gear in shown}
+    found |= {pile.gear.pk: pile for pile in loot.piles_of(campaign, givers)}
+    piles = [(pile, [(one, (one.pk, pk) in held) for one in receivers]) for pk, pile in found.items()]
     return render(request, "evening/hand_over.html", {"campaign": campaign, "piles": piles, "givers": ",".join(givers)})

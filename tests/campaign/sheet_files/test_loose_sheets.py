@@ -224,3 +224,25 @@ def test_every_line_is_read_kept_or_listed(start, shapes):
     reading = read(text)
     shown = repr((reading.drafts, reading.unread, reading.doubts)).lower()
     assert [mark for mark in marks if mark not in shown] == [], text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name: Ada\nStr 3\nFlaws\n- Cursed (GM only)\n- Shy",
+        "Name: Ada\nStr 3\nBackgrounds\n- Mentor 2: a traitor (MJ)\n- Allies 1: a secret society",
+        '{"name": "Ada", "str": 3, "merits": [{"name": "Fate", "gm_only": true}, {"name": "Luck", "secret": false}]}',
+    ],
+)
+def test_a_line_that_is_marked_secret_is_for_the_gm_alone(text):
+    assert [line.gm_only for line in read(text).drafts[0].lines] == [True, False]
+
+
+def test_ratings_under_an_unknown_title_are_remarked_on():
+    assert "under “Familiar” are read as" in str(read("# Ada\nMind 2\n## Familiar\nStrength 1\nWits 2").remarks)
+
+
+def test_a_hesitation_is_not_read_and_belongings_may_start_with_their_number():
+    found = read("Name: Ada\nMind 2\nFirearms 1 or 2 (ask)\nBelongings\n- 150 euros\n- 9 mm rounds")
+    assert [each.text for each in found.unread] == ["Firearms 1 or 2 (ask)"]
+    assert [(line.name, line.number) for line in found.drafts[0].lines] == [("euros", 150), ("9 mm rounds", None)]

@@ -194,3 +194,11 @@ def test_lists_come_back_from_an_export(empty_d10, gm, form, language):
         assert exported(other) == first
         assert not plan_import(empty_d10, Source(first)).updated
     assert lines(other) == [line for line in lines(empty_d10) if form == "csv" or not line[-1]]
+
+
+def test_a_players_line_does_not_overwrite_its_namesake_for_the_gm(empty_d10):
+    bring(empty_d10, "Name: Ada\nStrength 2\nBackgrounds\n- Mentor 2: a traitor")
+    with journal.unrecorded():
+        Line.objects.filter(name="Mentor").update(gm_only=True)
+    bring(empty_d10, "Name: Ada\nStrength 2\nBackgrounds\n- Mentor 3: a friend")
+    assert list(Line.objects.values_list("note", "gm_only")) == [("a traitor", True), ("a friend", False)]

@@ -94,6 +94,8 @@ def test_a_line_is_added_counted_moved_deleted_and_undone(d10, gm_client):
 
     assert "Someone else changed this" in gm_client.post(edit, opened | {"number": 6}).text
     assert gm_client.post(edit, opened | {"heading": "backgrounds"}).status_code == 204
+    assert "closed this sheet" in phone.post("seat_count_line", key, amount=1).text
+    assert "Gold +1" not in phone.get().text
     assert "Belongings → Backgrounds · Gold 245 · line edited" in newest(d10)
     gm_client.post(of_sheet(d10, "delete_line", key))
     assert lines_of(jeanne) == []

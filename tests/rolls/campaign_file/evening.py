@@ -21,7 +21,7 @@ from rolls.models import Pin, Request
 from rolls.play import switches
 from rolls.play.acts import perform
 from rolls.play.checks import repeats
-from rolls.play.evening import loot, recap
+from rolls.play.evening import closing, loot, recap
 from rolls.play.growth import purchases
 from rolls.play.requests import asks
 from rolls.play.scenes import stage
@@ -122,6 +122,7 @@ def _close(campaign):
     for pile in loot.piles_of(campaign, givers)[-1:]:
         loot.hand_over(by_gm(campaign), pile.holders[0].key, pile.gear.key, _hero(campaign).key)
     recap.write(by_gm(campaign), recap.draft(campaign) or "Nothing")
+    closing.close(by_gm(campaign), closing.Closing({_hero(campaign).key: 0}, 1, "", closing.last_key(campaign)))
 
 
 def _grow(campaign):
@@ -184,7 +185,7 @@ EVENING = [
     ("note <script>x</script>", "note"),
     ("end", "fight"),
     ("rest 2", "rest"),
-    (_close, "loot recap"),
+    (_close, "loot recap rest closed"),
     ("fight", "fight"),
     (_search, "preparation preparation preparation stage search clue"),
 ]

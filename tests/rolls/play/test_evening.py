@@ -3,6 +3,7 @@
 import pytest
 from django.urls import reverse
 
+from campaign.sheets.edits import edit_sheet
 from rolls.play.combat import fight_summary
 from rolls.play.evening import loot, recap
 from rolls.play.settings import change_settings
@@ -105,3 +106,20 @@ def test_one_page_awards_rests_and_recaps_once_or_not_at_all(d10, gm_client):
     assert "closed while the page was open" in gm_client.post(address, form | {"token": "b"}).text
     assert [actor(d10, name).gauges["experience"].points for name in ("Bob", "Idriss", "Jeanne")] == [3, 2, 0]
     assert (named(d10, "Bob").vitality, recap.newest(d10).for_players.text) == (12, "– It rains")
+
+
+def test_an_evening_with_no_recap_is_closed_once_too(d10, gm_client):
+    address = reverse("close_evening", args=[d10.key])
+    form = filled_in(gm_client.get(address).text) | {"experience": 2, "token": "a"}
+    nobody = {name: value for name, value in form.items() if not name.startswith("played.")}
+    assert "Tick the characters" in gm_client.post(address, nobody).text
+    assert gm_client.post(address, form).status_code == 302
+    assert "closed while the page was open" in gm_client.post(address, form | {"token": "b"}).text
+    assert actor(d10, "Bob").gauges["experience"].points == 2
+
+
+def test_the_recap_forgets_a_death_that_was_corrected_on_the_sheet(d10):
+    run(d10, "bob -99")
+    assert recap.draft(d10) == "– Bob dies."
+    edit_sheet(by_gm(d10), named(d10, "Bob").key, {"vitality": 4})
+    assert recap.draft(d10) == ""

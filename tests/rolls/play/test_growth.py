@@ -180,7 +180,10 @@ def test_an_open_sheet_takes_ratings_only_until_its_character_is_in_play(mage):
     assert save({"description": "Older"}).status_code == 302
     assert [mage[name] for name in ("value.forces", "current.paradox", "description")] == [3, 4, "Older"]
     create_sheet(mage.gm, {"name": "Newcomer", "open_to_player": True, "current.experience": 15})
-    assert save({"value.forces": 2}, Phone(mage.campaign, "Newcomer")).status_code == 302
+    newcomer = Phone(mage.campaign, "Newcomer")
+    assert save({"value.forces": 2}, newcomer).status_code == 302
+    perform(mage.gm, MoveGauge((named(mage.campaign, "Newcomer").key,), "experience", -15))
+    assert save({"value.forces": 5}, newcomer).status_code == 422
 
 
 def test_experience_has_no_maximum_but_its_traits_and_no_place_on_npcs(mage):
