@@ -14,7 +14,7 @@ from campaign.admin.forms import PageForm
 from campaign.admin.pages import ReadOnlyPage
 from campaign.forms.pictures import PictureField
 from campaign.models import Campaign, Picture
-from campaign.views.pictures import receive, serve
+from campaign.views.pictures import receive, serve, takes_picture
 
 
 class IllustratedForm(PageForm):
@@ -57,5 +57,6 @@ def _picture(request: HttpRequest, key: str) -> HttpResponseBase:
     return serve(request, Picture.objects.filter(key=key).first())
 
 
+@takes_picture
 def _upload(request: HttpRequest, campaign_key: str) -> HttpResponseBase:
     return receive(request, get_object_or_404(Campaign, key=campaign_key))

@@ -6,6 +6,7 @@ from datetime import timedelta
 import django_stubs_ext
 from csp.constants import NONE, SELF
 
+from campaign import limits
 from campaign.hosting import environment, folders
 from campaign.hosting.secret_files import read_or_make_secret
 
@@ -53,6 +54,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "campaign.views.uploads.refuse_oversized",
     "django.contrib.messages.middleware.MessageMiddleware",
     "campaign.views.page_forms.mark_saved_forms",
     "django_htmx.middleware.HtmxMiddleware",
@@ -158,7 +160,7 @@ CONTENT_SECURITY_POLICY = {
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if SESSION_COOKIE_SECURE else None
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 # The import page may send a 5 MB paste along with a 5 MB file in Base64.
-DATA_UPLOAD_MAX_MEMORY_SIZE = 13 * 1024 * 1024
+DATA_UPLOAD_MAX_MEMORY_SIZE = limits.GM_FORM_MB * 2**20
 
 # With DEBUG off Django would only mail its errors. Its warnings stay out: they quote paths, which can hold secrets.
 LOGGING = {

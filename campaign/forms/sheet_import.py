@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
@@ -15,6 +15,7 @@ from campaign.sheet_files.briefing import Briefing
 from campaign.sheet_files.charsets import plain
 
 MOST_BYTES = limits.SHEET_FILE_MB * 1024 * 1024
+TOO_LARGE = gettext_noop("A file or a pasted text can be %(limit)s MB at most.")
 QUESTIONS = 500
 DOUBTS = 500
 # Answers about what is no trait. `MOVING` comes before a destination.
@@ -28,7 +29,7 @@ ADDING = {
 
 
 def too_large() -> str:
-    return gettext("A file or a pasted text can be %(limit)s MB at most.") % {"limit": limits.SHEET_FILE_MB}
+    return gettext(TOO_LARGE) % {"limit": limits.SHEET_FILE_MB}
 
 
 class ImportForm(forms.Form):

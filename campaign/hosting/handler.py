@@ -1,13 +1,35 @@
+import io
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
+
 from asgiref.sync import sync_to_async
 from django.core.handlers.asgi import ASGIHandler
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+
+from campaign import limits
+
+# What anyone may send anywhere.
+FREE_BYTES = limits.FORM_MB * 2**20
+# In the scope of a request that is shown to the middleware without its body, to ask whether that may be received.
+ASKING = "paravent.asking"
+
+Receive = Callable[[], Awaitable[Mapping[str, Any]]]
+Send = Callable[[Mapping[str, Any]], Awaitable[None]]
+
+
+class GoAhead(HttpResponse):
+    """The middleware's yes. It is never sent."""
+
+    def __init__(self, most_bytes: int) -> None:
+        super().__init__()
+        self.most_bytes = most_bytes
 
 
 class OneThreadHandler(ASGIHandler):
-    """Runs a request's middleware, view and error page in one thread.
+    """Runs a request's middleware, view and error page in one thread, and asks before it receives a large body.
 
     Django's own handler switches threads twice for each middleware. It also renders error pages in a shared thread,
-    whose database connection never goes back to the pool.
+    whose database connection never goes back to the pool. And it writes any body to disk before it looks at the sender.
     """
 
     def load_middleware(self, is_async: bool = False) -> None:
@@ -15,3 +37,38 @@ class OneThreadHandler(ASGIHandler):
 
     async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
         return await sync_to_async(self.get_response)(request)
+
+    async def handle(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
+        allowed, received, refusal = FREE_BYTES, 0, None
+
+        async def fits(size: int) -> bool:
+            nonlocal allowed, refusal
+            if size > allowed:
+                answer = await sync_to_async(self._ask)(scope, size)
+                if isinstance(answer, GoAhead):
+                    allowed = answer.most_bytes
+                else:
+                    refusal = answer
+            return refusal is None
+
+        async def receive_while_it_fits() -> Mapping[str, Any]:
+            """A chunked body declares no size. Told that the sender has left, Django drops what it has kept."""
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            return message if await fits(received) else {"type": "http.disconnect"}
+
+        if await fits(int(dict(scope["headers"]).get(b"content-length", 0))):
+            await super().handle(scope, receive_while_it_fits, send)
+        if refusal is not None:
+            # The connection stays open and uvicorn discards the rest: a browser that is cut off shows no answer.
+            await self.send_response(refusal, send)
+
+    def _ask(self, scope: dict[str, Any], size: int) -> HttpResponseBase:
+        request, answer = self.create_request({**scope, ASKING: True}, io.BytesIO())
+        if request is not None:
+            request.META["CONTENT_LENGTH"] = str(size)
+            answer = self.get_response(request)
+        assert answer is not None
+        answer.close()  # Gives the database connection back, since the body may take minutes to come.
+        return answer

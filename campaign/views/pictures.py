@@ -3,14 +3,16 @@ from django.utils.cache import get_conditional_response
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
+from campaign import limits
 from campaign.accounts.access import gm_view
 from campaign.models import Campaign, Picture
 from campaign.pictures.access import visible_picture
 from campaign.pictures.encoding import CONTENT_TYPE
-from campaign.pictures.reading import require_weight
+from campaign.pictures.reading import TOO_HEAVY, require_weight
 from campaign.pictures.store import add_picture, content_of
 from campaign.refusal import Refusal, gettext_noop
 from campaign.views.responses import action
+from campaign.views.uploads import takes_upload
 
 
 def picture(request: HttpRequest, key: str) -> HttpResponseBase:
@@ -33,6 +35,10 @@ def serve(request: HttpRequest, found: Picture | None) -> HttpResponseBase:
     return response
 
 
+takes_picture = takes_upload(limits.PICTURE_MB, TOO_HEAVY)
+
+
+@takes_picture
 @action
 def receive(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     if (file := request.FILES.get("file")) is None:

@@ -3,17 +3,16 @@
 from contextlib import suppress
 from typing import Any
 
-from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext
-from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
+from campaign import limits
 from campaign.accounts.access import gm_view
 from campaign.explain import explain
 from campaign.forms.import_questions import destinations, questions_of
-from campaign.forms.sheet_import import ADDING, DOUBTS, MOST_BYTES, ImportForm, too_large
+from campaign.forms.sheet_import import ADDING, DOUBTS, MOST_BYTES, TOO_LARGE, ImportForm, too_large
 from campaign.journal import AlreadyDone
 from campaign.models import Campaign
 from campaign.names import sort_key
@@ -22,23 +21,15 @@ from campaign.sheet_files.arrivals import Plan, plan_import
 from campaign.sheet_files.imports import Outdated, import_sheets
 from campaign.sheet_files.preview import digest_of, previews_of
 from campaign.views.page_forms import form_author, posted, status_of
+from campaign.views.uploads import takes_upload
 
-TOO_LARGE = 413
 UNREAD_SHOWN = 10_000
 
 
-@csrf_exempt
+# A paste may come along with the file of the last preview, which Base64 makes a third larger.
+@takes_upload(limits.SHEET_FILE_MB, TOO_LARGE, copies=1 + 4 / 3)
 @gm_view
 def import_page(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    """The CSRF check comes second: it reads the body, and would answer a huge one with no word of the limit."""
-    if int(request.META.get("CONTENT_LENGTH") or 0) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
-        context = _context(campaign, ImportForm(), None) | {"problems": [too_large()]}
-        return render(request, "sheets/import.html", context, status=TOO_LARGE)
-    return _preview_or_import(request, campaign)
-
-
-@csrf_protect
-def _preview_or_import(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     form, plan = ImportForm(posted(request), request.FILES or None), None
     confirming = "confirm" in request.POST
     try:

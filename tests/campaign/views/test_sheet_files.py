@@ -65,7 +65,7 @@ def test_five_megabytes_are_imported_and_more_is_refused(gm_client, empty_d10, u
     for too_long in (text + "\n", text.ljust(14 * MB)):
         refused = post(too_long)
         assert refused.status_code in (413, 422)
-        assert re.search(r'role="alert">\s*<p><b>[^<]*5 MB', refused.text)
+        assert re.search(r'role="alert">\s*(<p><b>)?[^<]*5 MB', refused.text)
     again = {"text": text, "use_kept": ""} if pasted else {}
     assert gm_client.post(url, sent_back(post(text)) | again).status_code == 302
     assert empty_d10.characters.count() == 523
