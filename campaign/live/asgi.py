@@ -2,18 +2,19 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
+from campaign.hosting.handler import Receive, Send
 from campaign.live.hub import DISMISSED, hub
 from campaign.live.regions import Subscription
 
 SCOPE_KEY = "paravent.subscriptions"
 HEARTBEAT_SECONDS = 15
-# A reader this far behind is cut off; its page reconnects and gets the present state in one event.
-BACKLOG = 200
+# A page that takes nothing for this long, though something waits for it, is cut off.
+PATIENCE_SECONDS = 60
+FAREWELL_SECONDS = 0.5
 
-Receive = Callable[[], Awaitable[Mapping[str, Any]]]
-Send = Callable[[Mapping[str, Any]], Awaitable[None]]
 Application = Callable[[dict[str, Any], Receive, Send], Awaitable[None]]
 
 
@@ -41,23 +42,46 @@ async def _stream(subscription: Subscription, receive: Receive, send: Send) -> N
     async def await_departure() -> None:
         while (await receive())["type"] != "http.disconnect":
             pass
-        outbox.put_nowait(None)
 
     async def beat() -> None:
         # On a clock of its own: its timing must not tell that something secret happened.
         while True:
             await asyncio.sleep(HEARTBEAT_SECONDS)
-            outbox.put_nowait(b"event: beat\ndata: {}\n\n")
+            outbox.put(b"event: beat\ndata: {}\n\n")
             await hub.write(subscription.on_heartbeat)
 
-    tasks = [asyncio.create_task(await_departure()), asyncio.create_task(beat())]
+    async def forward() -> None:
+        event = b""
+        with suppress(TimeoutError):
+            while event != DISMISSED:
+                event = await outbox.get()
+                async with asyncio.timeout(PATIENCE_SECONDS):
+                    await send({"type": "http.response.body", "body": event, "more_body": True})
+
+    # Side by side, because `send` waits for as long as the page does not read.
+    tasks = [asyncio.create_task(job) for job in (forward(), beat(), await_departure(), outbox.closed.wait())]
     try:
-        while (event := await outbox.get()) and outbox.qsize() < BACKLOG:
-            await send({"type": "http.response.body", "body": event, "more_body": True})
-            if event == DISMISSED:
-                break
-        await send({"type": "http.response.body", "body": b""})
+        try:
+            ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            for task in tasks:
+                task.cancel()
+        for task in ended:
+            task.result()
+        await _hang_up(receive, send)
     finally:
-        for task in tasks:
-            task.cancel()
         await hub.unsubscribe(subscription)
+
+
+async def _hang_up(receive: Receive, send: Send) -> None:
+    """ASGI cannot drop a connection, and uvicorn keeps one until its page has read everything, even at Ctrl-C.
+
+    So this reaches for the transport of uvicorn's request, of which `send` is a method.
+    """
+    transport = getattr(getattr(send, "__self__", None), "transport", None)
+    with suppress(TimeoutError):
+        async with asyncio.timeout(FAREWELL_SECONDS):
+            if transport and not transport.is_closing() and transport.get_write_buffer_size():
+                transport.abort()
+                await receive()  # Once uvicorn has seen the connection go, it expects no end to the response.
+            await send({"type": "http.response.body", "body": b""})

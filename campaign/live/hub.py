@@ -12,13 +12,13 @@ from django.db import Error as DatabaseError
 from django.db import connections
 from django.utils import translation
 
+from campaign.live.outbox import Outbox
 from campaign.live.regions import Dismissed, Moment, Subscription
 from campaign.models import Campaign, direct
 
 POLL_SECONDS = 0.1
 DISMISSED = b"event: dismissed\ndata: {}\n\n"
 
-Outbox = asyncio.Queue[bytes | None]
 Value = TypeVar("Value")
 logger = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ class Hub:
         def end_all() -> None:
             for streams in self._streams.values():
                 for outbox in streams.values():
-                    outbox.put_nowait(None)
+                    outbox.put(None)
 
         self._on_loop(end_all)
 
@@ -57,7 +57,7 @@ class Hub:
         if self._watcher is None or self._loop is not loop:
             self._loop, self._alarm = loop, asyncio.Event()
             self._watcher = loop.create_task(self._watch(), context=Context())
-        outbox: Outbox = asyncio.Queue()
+        outbox = Outbox()
         self._streams.setdefault(subscription.campaign_id, {})[subscription] = outbox
         self._mark_stale(subscription.campaign_id)
         return outbox
@@ -143,7 +143,7 @@ class Hub:
 
     def _post(self, outbox: Outbox, event: bytes | None) -> None:
         if event != b"":
-            self._on_loop(lambda: outbox.put_nowait(event))
+            self._on_loop(lambda: outbox.put(event))
 
 
 def _event(subscription: Subscription, moment: Moment | None) -> bytes | None:
