@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from campaign import limits
 from campaign.models.facts import Group, kinds, kinds_in
 
-FORMATS = [("bbcode", "BBCode"), ("markdown", "Markdown"), ("text", _("Plain text"))]
+FORMATS = [("bbcode", "BBCode"), ("markdown", "Markdown"), ("discord", "Discord"), ("text", _("Plain text"))]
 
 
 def kind_choices(*, is_gm: bool) -> list[tuple[str, str]]:
@@ -54,6 +54,7 @@ class CopyForm(forms.Form):
     entry = forms.SlugField(required=False)
     chapter = forms.SlugField(required=False)
     after = forms.SlugField(required=False)
+    piece = forms.IntegerField(min_value=0, required=False)
     format = forms.ChoiceField(label=_("Format"), required=False, choices=FORMATS)
     secrets = forms.BooleanField(required=False)
 

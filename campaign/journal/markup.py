@@ -1,6 +1,7 @@
 """The formats that forums and chats read. In each, what people have typed stays text."""
 
 import re
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -35,6 +36,8 @@ class Markup:
     struck: str = "{}"
     heading: str = "{}"
     line_break: str = "\n"
+    # The most characters that one message holds.
+    longest: int = sys.maxsize
 
     def line(self, runs: list[Run]) -> str:
         return "".join(self._run(run) for run in runs)
@@ -49,7 +52,9 @@ class Markup:
 
 
 MARKUPS = {
-    "bbcode": Markup(_bbcode, "[b]{}[/b]", "[s]{}[/s]", "[b][u]{}[/u][/b]"),
+    # Stock phpBB cannot strike text through.
+    "bbcode": Markup(_bbcode, "[b]{}[/b]", "[i]{}[/i]", "[b][u]{}[/u][/b]"),
     "markdown": Markup(_markdown, "**{}**", "~~{}~~", "## {}", "  \n"),
+    "discord": Markup(_markdown, "**{}**", "~~{}~~", "## {}", longest=2000),
     "text": Markup(_plain, heading="— {} —"),
 }

@@ -19,6 +19,13 @@ from campaign.stored import Count
 
 # How many times an undo is tried, each time with more of the later entries that stand in its way.
 _TRIALS = 5
+# An undo holds the write lock, which on SQLite every campaign shares.
+UNDO_REACH = 5000
+UNDONE_ALONG = 100
+_OUT_OF_REACH = gettext_noop("Undo reaches back %(limit)s entries, and this one is older. Edit by hand instead.")
+_TOO_MANY = gettext_noop(
+    "More than %(limit)s later entries depend on this one. Undo the later ones first, or edit by hand instead."
+)
 
 
 class Undo(Quote):
@@ -133,6 +140,8 @@ def blockers_of(entry: Entry, also: Container[int] = ()) -> list[Entry]:
     own = _touches(entry.changes.all())[entry.pk]
     if not own and not entry.is_secret:
         return []
+    if entry.campaign.entries.filter(pk__gt=entry.pk)[UNDO_REACH:].exists():
+        raise Refusal(_OUT_OF_REACH, limit=UNDO_REACH)
     follow(own, entry.uses)
     later = _later(entry)
     touches_of = _touches(Change.objects.filter(entry__in=later))
@@ -142,6 +151,8 @@ def blockers_of(entry: Entry, also: Container[int] = ()) -> list[Entry]:
         in_the_way = any(touch.ref in changed or (touch.deleted and touch.row in used) for touch in touches_of[pk])
         if in_the_way or pk in also or not created.isdisjoint(uses.split()):
             blocking.append(pk)
+            if len(blocking) > UNDONE_ALONG:
+                raise Refusal(_TOO_MANY, limit=UNDONE_ALONG)
             created.add(Entry(key=key).ref)
             follow(touches_of[pk], uses)
     return sorted(Entry.objects.in_bulk(blocking).values(), key=lambda blocker: -blocker.pk)

@@ -1,6 +1,6 @@
 """Rows that may change only under the journal's eye."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, ClassVar, Protocol, Self, TypeVar
@@ -114,6 +114,36 @@ class Journalled(models.Model):
             witness.saw(self, self._stored_values(), None)
         self._renew_stamp()
         return super().delete(*args, **kwargs)
+
+    @classmethod
+    def save_all(cls, rows: Sequence[Self], names: Sequence[str]) -> None:
+        """These plain fields of stored rows, in a few queries however many the rows are."""
+        if len(rows) < 2:
+            for row in rows:
+                row.save(update_fields=names)
+            return
+        witness, changed = _current_witness(cls), set()
+        stored = {row.pk: row for row in direct.select(cls, id=[row.pk for row in rows])}
+        for row in rows:
+            before = {name: old for name in names if (old := getattr(stored[row.pk], name)) != getattr(row, name)}
+            changed |= before.keys()
+            if witness and before:
+                witness.saw(row, before, {name: getattr(row, name) for name in before})
+        if changed:
+            with witnessed_by(None):
+                cls.objects.bulk_update(rows, changed)
+
+    @classmethod
+    def delete_all(cls, rows: Sequence[Self]) -> None:
+        """Likewise, for rows that nothing links to."""
+        assert not cls._meta.related_objects
+        keys = [row.pk for row in rows]
+        if witness := _current_witness(cls):
+            for stored in direct.select(cls, id=keys):
+                witness.saw(stored, stored.journalled_values(), None)
+        if keys:
+            with witnessed_by(None):
+                cls.objects.filter(pk__in=keys).delete()
 
     @property
     def ref(self) -> str:

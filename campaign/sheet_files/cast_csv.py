@@ -14,11 +14,13 @@ from campaign.sheet_files.vocabulary import label_of
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.sheet import Sheet
 
+# What Excel expects in each language.
+_DELIMITER = words.Word(";", ",")
 _GM_SWITCHES = ("in_scene", "hidden", "shows_vitality", "open_to_player")
 
 
 def write(sheets: Iterable[Sheet], catalog: Catalog) -> bytes:
-    """Semicolons and a BOM suit a French Excel. Maximums have their own columns, since it takes 9/12 for a date."""
+    """Excel needs the BOM. Maximums have their own columns, since it takes 9/12 for a date."""
     cast = list(sheets)
     traits = [trait for kind in Trait.Kind for trait in catalog.traits_of(kind)]
     skills = catalog.traits_of(Trait.Kind.SKILL)
@@ -28,7 +30,7 @@ def write(sheets: Iterable[Sheet], catalog: Catalog) -> bytes:
     lists = [(heading, secret) for heading in headings for secret in (False, True) if (heading.pk, secret) in used]
     titles = [marked(heading, gm_only=secret) for heading, secret in lists]
     text = io.StringIO()
-    writer = csv.writer(text, delimiter=";")
+    writer = csv.writer(text, delimiter=str(_DELIMITER))
     writer.writerow(map(as_cell, [*_labels(traits, specialised), *titles]))
     for sheet in cast:
         cells = [*_cells(sheet, traits, specialised), *(_list(sheet, *column) for column in lists)]

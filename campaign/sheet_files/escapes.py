@@ -8,6 +8,10 @@ _ESCAPED = re.compile(r"\\([ !-/:-@\[-`{-~])")
 _SHELTER = {code: 0xF0000 + code for code in range(128)}
 _RELEASE = {sheltered: code for code, sheltered in _SHELTER.items()}
 
+# A forum would print a backslash. An invisible separator after the character does its work, and breaks a tag too.
+_UNSEEN = "\u2063"
+_TO_HIDE = re.compile(r"\\([ !-/:-@\[-`{-~\n])")
+_HIDDEN = re.compile(rf"([ !-/:-@\[-`{{-~\n]){_UNSEEN}")
 MARKUP = "[]*_<>|~`&"
 SEPARATORS = MARKUP + ",;:()/"
 
@@ -22,6 +26,14 @@ def from_cell(text: str) -> str:
 
 def escape(text: str, special: str) -> str:
     return "".join(f"\\{letter}" if letter in special or letter == "\\" else letter for letter in text)
+
+
+def hide_escapes(text: str) -> str:
+    return _TO_HIDE.sub(rf"\1{_UNSEEN}", text.replace(_UNSEEN, ""))
+
+
+def show_escapes(text: str) -> str:
+    return _HIDDEN.sub(r"\\\1", text)
 
 
 def shelter_escaped(text: str) -> str:

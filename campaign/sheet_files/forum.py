@@ -6,7 +6,7 @@ from campaign.models import Heading, Line, Trait
 from campaign.sheet_files import words
 from campaign.sheet_files.amounts import EMPTY, FULL
 from campaign.sheet_files.charsets import plain
-from campaign.sheet_files.escapes import MARKUP, SEPARATORS, escape
+from campaign.sheet_files.escapes import MARKUP, SEPARATORS, escape, hide_escapes
 from campaign.sheet_files.phrases import answer, gear_list, list_line, one_line
 from campaign.sheet_files.titles import marked
 from campaign.sheet_files.vocabulary import label_of
@@ -37,7 +37,7 @@ def write(sheet: Sheet) -> str:
             lines += ["", f"[u]{escape(_title(heading), MARKUP + ':')}[/u]", *map(_bullet, listed)]
     if description := plain(character.description).strip():
         lines += ["", _field("description", f"[quote]{escape(description, '[<')}[/quote]")]
-    return "\n".join(lines) + "\n"
+    return hide_escapes("\n".join(lines)) + "\n"
 
 
 def _title(heading: Heading) -> str:

@@ -6,6 +6,7 @@ from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheet_files import delimited, post_lines, table, words
 from campaign.sheet_files.collector import Collector
+from campaign.sheet_files.escapes import show_escapes
 from campaign.sheet_files.filing import WORDED
 from campaign.sheet_files.post import read_post
 from campaign.sheet_files.trees import TreeReader
@@ -23,6 +24,7 @@ _DAMAGED = gettext_noop("%(where)s: this YAML is damaged or cut short.")
 
 
 def read_text(text: str, collector: Collector) -> None:
+    text = show_escapes(text)
     if _read_yaml(text, collector) or _read_front_matter(text, collector):
         return
     delimiter = None if _opens_with_name(text, collector) else delimited.delimiter_of(text, collector)
@@ -82,7 +84,8 @@ def _opens_with_name(text: str, collector: Collector) -> bool:
     """Whether one of the first lines is `Name: Bob`, which no table holds."""
     for line in text[:2000].strip().split("\n")[:5]:
         label, _, name = post_lines.bare(line).partition(":")
-        if ";" in label and collector.meaning(label.partition(";")[0]) == "name":
+        first, *others = re.split("[;,]", label)
+        if others and collector.meaning(first) == "name":
             # A table's header: what follows may be a cell of several lines.
             return False
         is_cell = name.lstrip(' "')[:1] in {"", ";", ",", "\t", "|"} and "[/" not in line

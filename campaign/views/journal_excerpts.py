@@ -1,7 +1,6 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from campaign import limits
 from campaign.accounts.access import gm_view
 from campaign.forms.journal import FORMATS, CopiedForm, CopyForm
 from campaign.journal.excerpts import excerpt_of
@@ -31,8 +30,8 @@ def copy(request: HttpRequest, campaign: Campaign) -> HttpResponse:
             entries = entries.filter(pk__gt=position(asked["after"]))
     except Entry.DoesNotExist:
         raise Http404 from None
-    excerpt = excerpt_of(entries, readable.reader, MARKUPS[asked["format"]])
-    context = {"asked": asked, "excerpt": excerpt, "formats": FORMATS, "limit": limits.COPIED_ENTRIES}
+    excerpt = excerpt_of(entries, readable.reader, MARKUPS[asked["format"]], asked["piece"] or 0)
+    context = {"asked": asked, "excerpt": excerpt, "formats": FORMATS}
     return render(request, "journal/copy.html", context | {"campaign": campaign})
 
 

@@ -1,8 +1,9 @@
 """Between the database's rows and the plain values that the rules work on."""
 
+from collections.abc import Sequence
 from operator import attrgetter
 
-from campaign.models import Condition, Gear, Rating
+from campaign.models import Character, Condition, Gear, Rating
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.experience import is_experience
 from campaign.sheets.sheet import Score, Sheet
@@ -13,6 +14,8 @@ from rolls.rules import state
 from rolls.rules.mobs import mob_name
 from rolls.rules.state import Actor, Game, Gauge, Trait, Weapon
 from rolls.rules.vitality import Vitality
+
+_OF_A_CONDITION = [name for name in state.Condition._fields if name != "key"]
 
 
 def game_of(rules: HouseRules, catalog: Catalog) -> Game:
@@ -66,16 +69,35 @@ def actor_of(sheet: Sheet, weapons: dict[str, Weapon], rules: HouseRules) -> Act
     )
 
 
-def save_actor(sheet: Sheet, stored: Actor, actor: Actor) -> None:
-    """Writes what differs. Call it inside `journal.record`."""
+def save_actors(changes: Sequence[tuple[Sheet, Actor, Actor]]) -> None:
+    """Each sheet comes with its actor as stored, and as it now is. Call it inside `journal.record`.
+
+    What a new round changes for every fighter is written together.
+    """
+    characters: list[Character] = []
+    added, counted, lifted = list[Condition](), list[Condition](), list[Condition]()
+    for sheet, stored, actor in changes:
+        character, rows = sheet.character, {row.key: row for row in sheet.conditions}
+        set_hidden(character, hidden=actor.hidden)
+        _save_scores_and_weapon(sheet, stored, actor)
+        if (actor.vitality, actor.entelechie) != (stored.vitality, stored.entelechie):
+            character.vitality, character.entelechie = actor.vitality.points, actor.entelechie
+            characters.append(character)
+        for condition in actor.conditions:
+            row = rows.pop(condition.key, None) or Condition(character=character)
+            if condition not in stored.conditions:
+                for name in _OF_A_CONDITION:
+                    setattr(row, name, getattr(condition, name))
+                (counted if row.pk else added).append(row)
+        lifted += rows.values()
+    Character.save_all(characters, ("vitality", "entelechie"))
+    Condition.save_all(counted, _OF_A_CONDITION)
+    Condition.objects.bulk_create(added)
+    Condition.delete_all(lifted)
+
+
+def _save_scores_and_weapon(sheet: Sheet, stored: Actor, actor: Actor) -> None:
     character = sheet.character
-    set_hidden(character, hidden=actor.hidden)
-    if actor.vitality != stored.vitality:
-        character.vitality = actor.vitality.points
-        character.save(update_fields=["vitality"])
-    if actor.entelechie != stored.entelechie:
-        character.entelechie = actor.entelechie
-        character.save(update_fields=["entelechie"])
     scores = {key: (0, value) for key, value in actor.ratings.items() if value != stored.ratings[key]}
     scores |= {key: gauge for key, gauge in actor.gauges.items() if gauge != stored.gauges[key]}
     for key, score in scores.items():
@@ -87,15 +109,6 @@ def save_actor(sheet: Sheet, stored: Actor, actor: Actor) -> None:
         for carried in character.carried.filter(gear__kind=Gear.Kind.WEAPON):
             carried.readied = sheet.catalog.gear_by_id[carried.gear_id].key == actor.weapon.key
             carried.save(update_fields=["readied"])
-    rows = {row.key: row for row in sheet.conditions}
-    for condition in actor.conditions:
-        kept = rows.pop(condition.key, None) or Condition(character=character)
-        if condition not in stored.conditions:
-            for name, value in condition._replace(key=kept.key)._asdict().items():
-                setattr(kept, name, value)
-            kept.save()
-    for lifted in rows.values():
-        lifted.delete()
 
 
 def _gauge(score: Score) -> Gauge:

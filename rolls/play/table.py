@@ -12,7 +12,7 @@ from campaign.sheets.catalog import Catalog
 from campaign.sheets.sheet import Sheet, sheets_of
 from campaign.stored import Names, Who
 from rolls.models import Fight, HouseRules, Request, Task
-from rolls.play.actors import actor_of, game_of, save_actor, weapons_of
+from rolls.play.actors import actor_of, game_of, save_actors, weapons_of
 from rolls.rules import initiative, mobs
 from rolls.rules.events import Event, Notice
 from rolls.rules.state import Actor, Game, State, Weapon
@@ -155,11 +155,11 @@ class Table:
 
     def save(self, state: State, events: list[Event], recording: Recording) -> State:
         """Gives the state with the names that copies take when they appear. This table is then out of date."""
-        for sheet in self.sheets(state.actors):
-            stored, actor = self._actors[sheet.key], state.actors[sheet.key]
-            if actor != stored:
-                save_actor(sheet, stored, actor)
-                state = state.changed(sheet.key, name=sheet.name)
+        pairs = ((sheet, self._actors[sheet.key], state.actors[sheet.key]) for sheet in self.sheets(state.actors))
+        changes = [(sheet, stored, actor) for sheet, stored, actor in pairs if actor != stored]
+        save_actors(changes)
+        for sheet, _, _ in changes:
+            state = state.changed(sheet.key, name=sheet.name)
         if self.fight and state.order and state.order != (before := self.fight.order):
             # An undo that brings one of these back must take this entry with it, or they would have lost a turn.
             archived = {one.key for one in before.present if one.key not in state.actors}

@@ -20,8 +20,7 @@ def a_club_evening(server):
     server.start()
     alone = asyncio.run(Evening(server.port, tables[:1]).play(SECONDS_ALONE))
     club = asyncio.run(Evening(server.port, tables).play(SECONDS))
-    yield Figure("100 tables: errors", club.errors, 0, f"in {len(club.sent)} rolls, {club.streams} streams")
-    yield Figure("100 tables: missed updates", club.missed, 0, f"of {club.missed + len(club.delays)}")
+    yield from club.faults()
     yield ratio("100 tables: p95 / one table", club.p95, alone.p95, 3)
     status = Path(f"/proc/{server.process.pid}/status")
     if status.exists():
@@ -43,7 +42,14 @@ class Evening:
     def p95(self):
         return quantiles(self.delays, n=20)[-1]
 
-    async def play(self, seconds):
+    def faults(self, more=""):
+        name = f"{len(self.tables)} tables"
+        return [
+            Figure(f"{name}: errors", self.errors, 0, f"in {len(self.sent)} rolls, {self.streams} streams"),
+            Figure(f"{name}: missed updates", self.missed, 0, f"of {self.missed + len(self.delays)}{more}"),
+        ]
+
+    async def play(self, seconds, rate=ROLLS_A_SECOND):
         listening = []
         for table in self.tables:
             streams = [(f"{seat.get_absolute_url()}stream/", seat_cookies(seat)) for seat in table.seats]
@@ -54,8 +60,8 @@ class Evening:
         self.streams = len(listening)
         await asyncio.sleep(2)
         start, rolling = time.perf_counter(), []
-        for number in range(seconds * ROLLS_A_SECOND):
-            await asyncio.sleep(start + number / ROLLS_A_SECOND - time.perf_counter())
+        for number in range(seconds * rate):
+            await asyncio.sleep(start + number / rate - time.perf_counter())
             rolling.append(asyncio.create_task(self.roll(number)))
         self.errors += sum(outcome is not True for outcome in await asyncio.gather(*rolling, return_exceptions=True))
         await asyncio.sleep(2)

@@ -19,7 +19,7 @@ def test_the_gm_pastes_a_table_maps_a_trait_imports_and_undoes(open_page, gm, em
     page.get_by_label("Choose a file").set_input_files([])
     page.get_by_label("Or paste").fill("Nom\tForce\tGrimpe\tPV\nÉloïse\t2\t3\t9/12")
     page.get_by_role("button", name="Show the preview").click()
-    expect(page.get_by_role("group", name="Not read")).to_contain_text("Grimpe")
+    expect(page.locator(".arrival")).to_contain_text("Grimpe")
     page.get_by_label("Grimpe").select_option(label="Athletics")
     expect(page.locator(".arrival")).to_contain_text("Athletics 3")
     assert_accessible(page)

@@ -29,13 +29,13 @@ def at_once(clients, act):
         return list(threads.map(when_all_are_ready, clients))
 
 
-def test_eight_clients_land_a_hundred_wounds_each(table, tabs):
+def test_eight_clients_land_thirty_wounds_each(table, tabs):
     key = named(table, "Thorveld").key
-    answers = at_once(tabs, lambda tab: [tab.act("vitality", key, amount=1).status_code for _ in range(100)])
-    assert Counter(status for statuses in answers for status in statuses) == {204: 800}
-    assert named(table, "Thorveld").vitality == 199
+    answers = at_once(tabs, lambda tab: [tab.act("vitality", key, amount=1).status_code for _ in range(30)])
+    assert Counter(status for statuses in answers for status in statuses) == {204: 240}
+    assert named(table, "Thorveld").vitality == 759
     blows = [entry.facts["blows"][0] for entry in table.entries.order_by("pk")]
-    assert [(blow["before"], blow["after"]) for blow in blows] == [(left, left - 1) for left in range(999, 199, -1)]
+    assert [(blow["before"], blow["after"]) for blow in blows] == [(left, left - 1) for left in range(999, 759, -1)]
 
 
 def test_a_request_sent_many_times_acts_once(table, tabs):

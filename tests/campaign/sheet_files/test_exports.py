@@ -100,3 +100,11 @@ def test_a_post_is_plain_to_read_and_keeps_the_gm_notes_out(empty_d10):
         post = exported(empty_d10, [ada], WRITERS["forum"])[0].decode()
     assert {"[b]Nom :[/b] Ada", "Droit : ●●○○○ (baux)", "[b]Équipement :[/b] Couteau (en main)"} < {*post.split("\n")}
     assert "traître" not in post
+
+
+def test_an_english_excel_gets_commas_and_a_forum_no_backslash(empty_d10):
+    ada = {"name": "Ada_1 [b]", "description": "a < b [/quote]"}
+    table, post = (exported(empty_d10, [ada], write)[0].decode() for write in WRITERS.values())
+    assert table.startswith("\ufeffName,Player character,Vitality,")
+    assert "[b]Name:[/b] Ada_1 [b]\n" in post.replace("\u2063", "")
+    assert ("\\" in post, post.count("[/quote]")) == (False, 1)

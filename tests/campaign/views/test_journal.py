@@ -122,7 +122,7 @@ def test_a_copy_is_the_players_version_unless_secrets_are_asked_for(gm_client, d
         "[b][u]Lyon[/u][/b]\n\n"
         "[b]Bob[/b] · Dexterity 4 + Athletics 2 = 6 dice, diff. 6\n"
         "3 8✓ 1✗ 9✓ 2 5 ⇒ 2 − 1 = [b]1 success, barely[/b] (typed)\n\n"
-        "(undone) [s]Oops[/s]\n\n[s]No[/s]"
+        "(undone) [i]Oops[/i]\n\n[i]No[/i]"
     )
     assert copy(gm_client, d10, entry=secret.key).text == ""
     assert copy(gm_client, d10, entry=secret.key, secrets="on").text == "(secret) The traitor"
@@ -153,6 +153,21 @@ def test_the_mark_moves_only_when_copied_and_for_that_gm_alone(gm_client, client
     gm_client.post(url("journal_copied", empty_d10), {"format": "text", "through": first.last_key})
     assert copy(gm_client, empty_d10).text == f"Note {limits.COPIED_ENTRIES}"
     assert copy(client, empty_d10) == first
+
+
+@pytest.mark.parametrize("long", ["word " * 900, "a" + "*" * 2500, "🎲" * 1500], ids=["words", "escapes", "emoji"])
+def test_discord_gets_it_all_in_parts_that_fit(gm_client, empty_d10, long):
+    for text in ("First", long, *["x" * 700] * 3):
+        write_note(by_gm(empty_d10), text)
+    parts, address = [], url("journal_copy", empty_d10) + "?format=discord"
+    while address:
+        answer = gm_client.get(address)
+        parts.append(answer.context["excerpt"].text)
+        following = re.search(r'hx-get="([^"]+piece=[^"]+)"', answer.text)
+        address = following and html.unescape(following[1])
+    assert all(0 < len(part.encode("utf-16-le")) <= 4000 and not part.endswith("\\") for part in parts)
+    assert "".join("".join(parts).split()) == "".join(copy(gm_client, empty_d10, format="markdown").text.split())
+    assert len(parts) <= 6
 
 
 def test_100_000_entries_cost_as_many_queries_as_100(gm_client, empty_d10):
