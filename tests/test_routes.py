@@ -47,6 +47,7 @@ WHO = {
     "server_gms": NOBODY,
     "campaign_gms": GM,
     "healthz": ANYONE,
+    "keep_preferences": ANYONE,
     "home": ANYONE - {"stranger"},
     "join": ANYONE,
     "new_campaign": ACCOUNTS,

@@ -59,7 +59,8 @@
 
   // A GM who is typing the next line has not read it, so it outlasts that line's answer.
   function keepUntilClosed(alert) {
-    const close = Object.assign(paravent.element("button", "✕", "quiet"), { type: "button", ariaLabel: form.dataset.close });
+    const close = Object.assign(paravent.element("button", "✕", "quiet"), { type: "button" });
+    close.setAttribute("aria-label", form.dataset.close);
     close.addEventListener("click", () => (box.focus(), alert.remove()));
     for (const older of form.querySelectorAll(".alert:not([data-transient])")) older.remove();
     delete alert.dataset.transient;

@@ -1,6 +1,10 @@
 // Small behaviours that markup asks for with a data attribute.
 (() => {
-  const remember = (name, value) => (document.cookie = `${name}=${value}; path=/; max-age=34560000; samesite=lax`);
+  // Safari keeps a script's cookie for a week, so the server is asked to set it again.
+  function remember(name, value, button) {
+    document.cookie = `${name}=${value}; path=/; max-age=34560000; samesite=lax`;
+    return fetch(button.dataset.keptBy, { keepalive: true }).catch(() => {});
+  }
 
   async function copy(text) {
     if (navigator.clipboard) return navigator.clipboard.writeText(text);
@@ -16,14 +20,11 @@
   }
 
   const behaviours = {
-    language(code) {
-      remember("django_language", code);
-      location.reload();
-    },
-    switchTheme() {
+    language: (code, button) => remember("django_language", code, button).then(() => location.reload()),
+    switchTheme(_, button) {
       const root = document.documentElement.dataset;
       const dark = root.theme ? root.theme === "dark" : !matchMedia("(prefers-color-scheme: light)").matches;
-      remember("paravent_theme", (root.theme = dark ? "light" : "dark"));
+      remember("paravent_theme", (root.theme = dark ? "light" : "dark"), button);
     },
     close: (_, button) => button.closest("dialog").close(),
     dismiss: (_, button) => button.closest(".alert").remove(),
@@ -61,10 +62,11 @@
     radio.dispatchEvent(new Event("change", { bubbles: true }));
   }
 
-  document.addEventListener("click", ({ target, detail: clicks }) => {
+  document.addEventListener("click", (event) => {
+    const { target } = event;
     if (target.closest("[data-who]")) meant.clear();
     if (target.type === "radio") {
-      if (target === wasChosen && clicks < 2 && meant.get(target.name) === target.value) unchoose(target);
+      if (target === wasChosen && !paravent.isSecondClick(event) && meant.get(target.name) === target.value) unchoose(target);
       meant.set(target.name, target.value);
     }
     wasChosen = null;

@@ -7,8 +7,9 @@
 
   function addressOf(slot) {
     const address = new URL(`${ADDRESS}?${slot.dataset.forecastOf}`, location.href), roster = slot.closest(".roster form");
-    const fields = roster?.querySelectorAll("tr:has([name=fighters]:checked) [name]:not([name^=hidden]), [name^=with-]");
-    for (const { name, value } of fields || []) if (value) address.searchParams.append(name, value);
+    const counts = (field) => field.name.startsWith("with-") || field.closest("tr")?.querySelector("[name=fighters]:checked");
+    const fields = [...roster?.querySelectorAll("[name]:not([name^=hidden])") || []].filter(counts);
+    for (const { name, value } of fields) if (value) address.searchParams.append(name, value);
     if (slot.dataset.mob) address.searchParams.set("mob", slot.dataset.mob);
     // The server does not read it: it only makes any change at the table a new question.
     address.searchParams.set("pulse", document.querySelector("[data-part=pulse]")?.textContent);

@@ -7,5 +7,6 @@ document.addEventListener("input", ({ target: field }) => {
   field.setCustomValidity(size > Number(mostBytes) ? tooLarge : "");
   alert.hidden = field.form.checkValidity();
   alert.textContent = alert.hidden ? "" : tooLarge;
-  alert.role = alert.hidden ? null : "alert";
+  if (alert.hidden) alert.removeAttribute("role");
+  else alert.setAttribute("role", "alert");
 });

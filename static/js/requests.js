@@ -104,12 +104,22 @@
     if (verb === "get" && detail.xhr.question !== asked.get(element)) detail.shouldSwap = false;
   });
 
+  // iOS gives every tap a `detail` of 1, so taps are counted here: a finger that comes back soon to the same spot.
+  const DOUBLE_TAP_MS = 350, FINGER_PX = 40;
+  let lifted, tappedAgain;
+  document.addEventListener("pointerup", (event) => (lifted = event), true);
+  document.addEventListener("pointerdown", ({ pointerType, timeStamp, x, y }) => {
+    tappedAgain = pointerType !== "mouse" && timeStamp - lifted?.timeStamp < DOUBLE_TAP_MS && Math.hypot(x - lifted.x, y - lifted.y) < FINGER_PX;
+  }, true);
+  // A key, or a script, clicks with a `detail` of 0.
+  const isSecondClick = ({ detail }) => detail > (tappedAgain ? 0 : 1);
+
   // The server often answers between the two halves of a double click, and the second would then be a new act,
   // even on another button that has slid into the same place. A quick tap beside the first is meant, and counts.
   let pressed;
   document.addEventListener("click", (event) => {
     const button = event.target.closest("button"), { clientX: x, clientY: y } = event;
-    const again = event.detail > 1 && pressed && x >= pressed.left - 1 && x <= pressed.right && y >= pressed.top - 1 && y <= pressed.bottom;
+    const again = isSecondClick(event) && pressed && x >= pressed.left - 1 && x <= pressed.right && y >= pressed.top - 1 && y <= pressed.bottom;
     if (!again) pressed = button?.getBoundingClientRect();
     else if (button?.closest("[hx-post]") && !("repeats" in button.dataset)) {
       event.preventDefault();
@@ -117,5 +127,5 @@
     }
   }, true);
 
-  Object.assign(paravent, { clearAlerts });
+  Object.assign(paravent, { clearAlerts, isSecondClick });
 })();

@@ -13,6 +13,10 @@ SMALL_TARGETS = """least => [...document.querySelectorAll("a[href], button, inpu
     .some(({ width, height }) => Math.round(Math.min(width, height)) >= least))
   .map((control) => control.outerHTML.slice(0, 120))"""
 
+# An iPhone zooms in on them.
+SMALL_FIELDS = """() => [...document.querySelectorAll("input, select, textarea")]
+  .filter((field) => parseFloat(getComputedStyle(field).fontSize) < 16).map((field) => field.outerHTML.slice(0, 120))"""
+
 
 def assert_no_sideways_scroll(page):
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], page.url
@@ -21,6 +25,7 @@ def assert_no_sideways_scroll(page):
 def assert_large_targets(page):
     small = page.evaluate(SMALL_TARGETS, TARGET_PX)
     assert not small, f"Under {TARGET_PX} px on {page.url}: {small}"
+    assert page.evaluate(SMALL_FIELDS) == []
 
 
 def assert_accessible(page, **options):
