@@ -1,7 +1,7 @@
 """Undo puts rows back as they were. It compares entries, never values, and never rolls again."""
 
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from django.db import transaction
@@ -19,6 +19,7 @@ from campaign.stored import Count
 
 # How many times an undo is tried, each time with more of the later entries that stand in its way.
 _TRIALS = 5
+_PAGE = 250
 # An undo holds the write lock, which on SQLite every campaign shares.
 UNDO_REACH = 5000
 UNDONE_ALONG = 100
@@ -143,19 +144,26 @@ def blockers_of(entry: Entry, also: Container[int] = ()) -> list[Entry]:
     if entry.campaign.entries.filter(pk__gt=entry.pk)[UNDO_REACH:].exists():
         raise Refusal(_OUT_OF_REACH, limit=UNDO_REACH)
     follow(own, entry.uses)
-    later = _later(entry)
-    touches_of = _touches(Change.objects.filter(entry__in=later))
     blocking = []
-    for pk, key, uses in later.order_by("pk").values_list("pk", "key", "uses"):
+    for pk, key, uses, touches in _with_touches(_later(entry)):
         # A row cannot be put back under a parent that has since been deleted.
-        in_the_way = any(touch.ref in changed or (touch.deleted and touch.row in used) for touch in touches_of[pk])
+        in_the_way = any(touch.ref in changed or (touch.deleted and touch.row in used) for touch in touches)
         if in_the_way or pk in also or not created.isdisjoint(uses.split()):
             blocking.append(pk)
             if len(blocking) > UNDONE_ALONG:
                 raise Refusal(_TOO_MANY, limit=UNDONE_ALONG)
             created.add(Entry(key=key).ref)
-            follow(touches_of[pk], uses)
+            follow(touches, uses)
     return sorted(Entry.objects.in_bulk(blocking).values(), key=lambda blocker: -blocker.pk)
+
+
+def _with_touches(entries: QuerySet[Entry]) -> Iterator[tuple[int, str, str, list[_Touch]]]:
+    """Oldest first, and a page at a time, so that a refusal need not read them all."""
+    after = 0
+    while page := list(entries.filter(pk__gt=after).order_by("pk").values_list("pk", "key", "uses")[:_PAGE]):
+        touches = _touches(Change.objects.filter(entry__in=[pk for pk, _, _ in page]))
+        yield from ((pk, key, uses, touches[pk]) for pk, key, uses in page)
+        after = page[-1][0]
 
 
 def _touches(changes: QuerySet[Change]) -> defaultdict[int, list[_Touch]]:

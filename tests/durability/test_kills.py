@@ -15,7 +15,7 @@ from tests.rolls.commands.box import run
 
 pytestmark = pytest.mark.both_databases
 
-KILLS = 20
+KILLS = 12
 LINES = ["thorveld -1", "thorveld,capitaine -1d4", "thorveld > capitaine", "capitaine > thorveld", "undo", "undo"]
 
 

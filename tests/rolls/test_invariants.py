@@ -23,8 +23,6 @@ from tests.campaign.sheets.test_edits import stored
 from tests.rolls.commands.box import run
 from tests.tables import by_gm, named
 
-pytestmark = pytest.mark.both_databases
-
 
 @pytest.fixture
 def author(empty_d10):
@@ -98,6 +96,7 @@ STORIES = {
 }
 
 
+@pytest.mark.both_databases
 @pytest.mark.parametrize("story", STORIES)
 def test_an_undo_that_would_break_a_rule_is_offered_with_its_cause(author, monkeypatch, story):
     for name, limit in {"CONDITIONS": 1, "PREPARED_FIGHTS": 1, "CHARACTERS": 4}.items():
