@@ -39,6 +39,12 @@ def too_many_lines() -> Refusal:
     return Refusal(gettext_noop("A file of sheets holds at most %(limit)s lines."), limit=limits.SHEET_FILE_LINES)
 
 
+def require_values(count: int) -> None:
+    """Each becomes an object, some hundred times the size of the `1,` that may stand for it."""
+    if count > limits.SHEET_FILE_VALUES:
+        raise Refusal(gettext_noop("A file of sheets holds at most %(limit)s values."), limit=limits.SHEET_FILE_VALUES)
+
+
 def plain(text: str) -> str:
     """One sort of line end, composed accents, and none of the invisible marks that a copy picks up."""
     single_returns = re.sub("\r+(\n)?", lambda run: "\n" if run[1] else "\n" * len(run[0]), text)

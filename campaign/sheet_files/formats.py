@@ -7,16 +7,18 @@ from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheet_files import foundry, table, texts, trees, workbook
 from campaign.sheet_files.briefing import Briefing
-from campaign.sheet_files.charsets import decode
+from campaign.sheet_files.charsets import decode, require_values
 from campaign.sheet_files.collector import Collector
 from campaign.sheet_files.drafts import Reading
 from campaign.sheet_files.places import Line
 from campaign.sheet_files.vocabulary import Vocabulary
+from campaign.sheet_files.workbook_parts import NOT_XLSX
 
 _ZIP = b"PK\x03\x04"
 # An xls file, or an xlsx with a password.
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _JSON = re.compile(r'\s*(?:\{\s*(?:["}]|\Z)|\[\s*(?:[{\]"]|\[\s*[\[\]{"\d]))')
+_JSON_TEXT = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 # What a chat or an editor puts around JSON: a code fence, or comment lines above it.
 _WRAPPING = re.compile(r"\A(?:\s*+(?:```\w*+ *+|//.*+)\n)++|```\s*+\Z")
 _CAMPAIGN_MARK = re.compile(rb'"paravent"\s*:\s*"campaign"')
@@ -39,7 +41,7 @@ def read_sheets(data: bytes, filename: str, vocabulary: Vocabulary, briefing: Br
             raise Refusal(_CAMPAIGN)
         raise Refusal(gettext_noop("A file of sheets weighs at most %(limit)s MB."), limit=limits.SHEET_FILE_MB)
     if data.startswith(_OLD_OFFICE):
-        raise Refusal(workbook.NOT_XLSX)
+        raise Refusal(NOT_XLSX)
     collector = Collector(vocabulary, briefing)
     if data.startswith(_ZIP):
         _read_workbook(data, collector)
@@ -68,6 +70,8 @@ def _read_workbook(data: bytes, collector: Collector) -> None:
 
 
 def _read_json(text: str, collector: Collector) -> None:
+    # A value follows a comma or an opening bracket.
+    require_values(sum(map(_JSON_TEXT.sub("", text).count, ",[{")))
     try:
         document = json.loads(text, object_pairs_hook=_without_contradiction)
     except json.JSONDecodeError as error:

@@ -9,6 +9,7 @@ from campaign.names import fold
 from campaign.sheet_files import words
 from campaign.sheet_files.amounts import amount_of
 from campaign.sheet_files.briefing import LIST, Briefing
+from campaign.sheet_files.charsets import require_values
 from campaign.sheet_files.drafts import Extra, Kept, Unread
 from campaign.sheet_files.escapes import shelter_escaped
 from campaign.sheet_files.phrases import read_list_line
@@ -54,9 +55,11 @@ class Leftovers:
 
     def note(self, where: Place, text: str, *, lost: bool) -> None:
         self._aside.append((where, text if len(text) <= _EXCERPT else f"{text[:_EXCERPT]}…", lost))
+        require_values(len(self._aside))
 
     def listed(self) -> tuple[tuple[Unread, ...], tuple[Unread, ...]]:
         """What goes nowhere, and all that was set aside."""
+        require_values(len(self._aside))  # A lenient reading takes the refusal of `note` for a doubt, and goes on.
         worded = cache(str)
         found = [(Unread(worded(where), text), lost) for where, text, lost in self._aside]
         return tuple(unread for unread, lost in found if lost), tuple(unread for unread, _ in found)

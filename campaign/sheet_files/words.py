@@ -1,5 +1,6 @@
 """The fixed words of sheet files. They are part of the formats, so they do not depend on the translation catalogue."""
 
+from functools import cache
 from typing import NamedTuple
 
 from campaign import starters
@@ -19,7 +20,12 @@ class Word(NamedTuple):
 
     @property
     def spellings(self) -> frozenset[str]:
-        return frozenset(fold(word) for word in (self.fr, self.en, *self.others.split(", ")) if word)
+        return _spellings(self)
+
+
+@cache  # Each line of a file asks for several.
+def _spellings(word: Word) -> frozenset[str]:
+    return frozenset(fold(each) for each in (word.fr, word.en, *word.others.split(", ")) if each)
 
 
 # Labels of gear that say how it is held.

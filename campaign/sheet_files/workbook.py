@@ -3,8 +3,6 @@
 import datetime
 import io
 import warnings
-import zipfile
-from contextlib import closing
 from typing import Any, NamedTuple
 
 from campaign import limits
@@ -12,12 +10,12 @@ from campaign.refusal import Refusal, gettext_noop
 from campaign.sheet_files.amounts import IS_DATE
 from campaign.sheet_files.charsets import plain, too_many_lines
 from campaign.sheet_files.table import Spoilt, require_size
+from campaign.sheet_files.workbook_parts import NOT_XLSX, ROW, STRING, Parts, require_unpacked
 
 _UNCOMPUTED = gettext_noop(
     "%(where)s: the formula “%(text)s” has no result yet. Open the file in a spreadsheet and save it again."
 )
 _FAILED = gettext_noop("%(where)s: this cell holds the error “%(text)s”.")
-NOT_XLSX = gettext_noop("This file is not a readable xlsx workbook. Save it as xlsx or CSV, without a password.")
 
 
 class Tab(NamedTuple):
@@ -28,15 +26,10 @@ class Tab(NamedTuple):
 
 def tabs_of(data: bytes) -> list[Tab]:
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            # zipfile never unpacks more than a member declares.
-            if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_WORKBOOK_MB * 2**20:
-                message = gettext_noop("A workbook may unpack to at most %(limit)s MB.")
-                raise Refusal(message, limit=limits.UNPACKED_WORKBOOK_MB)
-        with warnings.catch_warnings(action="ignore"):
-            tabs = _load(data, results=False)
+        with Parts(data) as parts, warnings.catch_warnings(action="ignore"):
+            tabs = _load(_worksheets(data, parts, results=False))
             if any(_is_formula(cell) for tab in tabs for row in tab.rows for cell in row):
-                _fill_results(tabs, _load(data, results=True))
+                _fill_results(tabs, _load(_worksheets(data, parts, results=True)))
     except Refusal:
         raise
     # On a damaged file, openpyxl lets through whatever zipfile, zlib or its XML parser raise.
@@ -45,24 +38,45 @@ def tabs_of(data: bytes) -> list[Tab]:
     return tabs
 
 
-def _load(data: bytes, *, results: bool) -> list[Tab]:
-    # Imported late, as it would add a sixth to every start. It parses with defusedxml, which refuses entity bombs.
-    import openpyxl  # noqa: PLC0415
+def _worksheets(data: bytes, parts: Parts, *, results: bool) -> list[Any]:
+    """Those steps of `openpyxl.load_workbook` that the cells need, on parts that are counted first."""
+    # Imported late, as it would add a sixth to every start.
+    from openpyxl.reader.excel import ExcelReader  # noqa: PLC0415
+    from openpyxl.styles.stylesheet import apply_stylesheet  # noqa: PLC0415
 
-    tabs, cells, lines = [], 0, 0
-    with closing(openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=results, keep_links=False)) as book:
-        worksheets: list[Any] = book.worksheets
-        for worksheet in worksheets:
-            # Some programs declare a wrong size, which would cut the table short.
-            worksheet.reset_dimensions()
-            rows = []
-            for row in worksheet.iter_rows():
-                cells, lines = cells + len(row), lines + 1
-                require_size(cells)
-                if lines > limits.SHEET_FILE_LINES:
-                    raise too_many_lines()
-                rows.append([_text(cell.value, cell.data_type) for cell in row])
-            tabs.append(Tab(worksheet.title, worksheet.sheet_state == "visible", rows))
+    reader: Any = ExcelReader(io.BytesIO(data), read_only=True, data_only=results, keep_links=False)
+    reader.archive, reader.read_chartsheet = parts, lambda sheet, link: None
+    reader.read_manifest()
+    parts.record = STRING
+    reader.read_strings()
+    reader.read_workbook()
+    if len(reader.parser.sheets) > limits.WORKBOOK_TABS:
+        raise Refusal(gettext_noop("A workbook holds at most %(limit)s tabs."), limit=limits.WORKBOOK_TABS)
+    # Tabs that shared one part would each read it, and it is counted once.
+    if len(targets := [link.target for _, link in reader.parser.find_sheets()]) > len(set(targets)):
+        raise Refusal(NOT_XLSX)
+    apply_stylesheet(parts, reader.wb)
+    parts.record = ROW
+    reader.read_worksheets()
+    return list(reader.wb.worksheets)
+
+
+def _load(worksheets: list[Any]) -> list[Tab]:
+    """Counts again, since the gaps between cells are filled, and any number of cells can show one stored text."""
+    tabs, cells, lines, letters = [], 0, 0, 0
+    for worksheet in worksheets:
+        # Some programs declare a wrong size, which would cut the table short.
+        worksheet.reset_dimensions()
+        rows = []
+        for row in worksheet.iter_rows():
+            cells, lines = cells + len(row), lines + 1
+            letters += sum(len(cell.value) for cell in row if isinstance(cell.value, str))
+            require_size(cells)
+            require_unpacked(letters)
+            if lines > limits.SHEET_FILE_LINES:
+                raise too_many_lines()
+            rows.append([_text(cell.value, cell.data_type) for cell in row])
+        tabs.append(Tab(worksheet.title, worksheet.sheet_state == "visible", rows))
     return tabs
 
 

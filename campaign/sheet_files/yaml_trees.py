@@ -7,7 +7,7 @@ import yaml
 
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
-from campaign.sheet_files.charsets import storable
+from campaign.sheet_files.charsets import require_values, storable
 from campaign.sheet_files.places import Line
 from campaign.sheet_files.trees import Node
 
@@ -34,6 +34,8 @@ class _Group:
     items: list[Node] = field(default_factory=list)
     weight: int = 0
     height: int = 0
+    # How many values the file had when the group began.
+    start: int = 0
 
     def node(self) -> Node:
         if not self.is_mapping:
@@ -54,8 +56,8 @@ class Parsed:
         text = _HARD_SPACES.sub(lambda spaces: " " * len(spaces[0]), text)
         self._lines = text.split("\n")
         self._open = [_Group(Line(1))]
-        self._anchors: dict[str | None, tuple[Node, int, int]] = {}
-        self._weight = 0
+        self._anchors: dict[str | None, tuple[Node, int, int, int]] = {}
+        self._weight = self._values = 0
         # For each line that holds a value, the column where the last one ends.
         self._ends: dict[int, int] = {}
         # YAML joins such lines into one, which is seldom what a post's indented lines mean.
@@ -78,11 +80,14 @@ class Parsed:
         assert event.end_mark
         first, last = event.start_mark.line, event.end_mark.line
         if isinstance(event, yaml.CollectionStartEvent):
-            self._open.append(_Group(Line(first + 1), isinstance(event, yaml.MappingStartEvent), event.anchor))
+            is_mapping = isinstance(event, yaml.MappingStartEvent)
+            self._open.append(_Group(Line(first + 1), is_mapping, event.anchor, start=self._values))
             self._count(0, 0)
         elif isinstance(event, yaml.CollectionEndEvent):
             group = self._open.pop()
-            self._add(group.node(), group.weight + _NODE_WEIGHT, group.height + 1, group.anchor)
+            self._add(
+                group.node(), group.weight + _NODE_WEIGHT, group.height + 1, group.anchor, self._values - group.start
+            )
         elif isinstance(event, yaml.ScalarEvent):
             self._ends |= {line: len(self._lines[line]) for line in range(first, last)} | {last: event.end_mark.column}
             self.joins_lines |= not event.style and last > first
@@ -92,8 +97,9 @@ class Parsed:
         elif isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
                 raise NotYaml(first)
-            node, weight, height = self._anchors[event.anchor]
+            node, weight, height, inside = self._anchors[event.anchor]
             self._count(weight, height)
+            self._values += inside
             self._add(node, weight, height, None)
 
     def _count(self, weight: int, height: int) -> None:
@@ -103,9 +109,12 @@ class Parsed:
         if len(self._open) - 1 + height > limits.SHEET_FILE_NESTING:
             raise Refusal(_TOO_DEEP, limit=limits.SHEET_FILE_NESTING)
 
-    def _add(self, node: Node, weight: int, height: int, anchor: str | None) -> None:
+    def _add(self, node: Node, weight: int, height: int, anchor: str | None, inside: int = 0) -> None:
         group = self._open[-1]
         group.items.append(node)
+        is_key = group.is_mapping and len(group.items) % 2 == 1
+        self._values += not is_key
+        require_values(self._values)
         group.weight, group.height = group.weight + weight, max(group.height, height)
         if anchor:
-            self._anchors[anchor] = node, weight, height
+            self._anchors[anchor] = node, weight, height, inside
