@@ -23,7 +23,8 @@ vitality 1 to {VITALITY}|Arete 0 to {ENTELECHIE}|armour 0 to {RATING}|{CONDITION
 names {NAME} characters, notes {NOTES:,}, a command or a reason {COMMAND}
 a total of {TASK_TOTAL}, {TASK_ROLLS} rolls; {OPEN_TASKS} open|{SPELLS} saved spells
 {SCENES}, of {CLUES} clues|{PICTURES:,}, each {PICTURE_MB} MB and {PICTURE_MEGAPIXELS} megapixels
-{PENDING_REQUESTS} pending requests, {OPEN_STREAMS} open pages|{INVITATIONS} waiting|{INVITATION_DAYS} days"""
+{PENDING_REQUESTS} pending requests, {OPEN_STREAMS} open pages|{INVITATIONS} waiting|{INVITATION_DAYS} days
+{SEAT_ENTRIES_A_MINUTE} journal entries|{FORM_MB} MB from a player|{GM_FORM_MB} MB from a GM"""
 
 
 def test_the_manual_gives_the_limits_that_the_code_holds():

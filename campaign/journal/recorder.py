@@ -6,6 +6,7 @@ from functools import partial
 from django.db import IntegrityError, transaction
 
 from campaign.journal.invariants import Writes
+from campaign.journal.pace import require_pace
 from campaign.live.hub import hub
 from campaign.models import Campaign, Change, Entry, direct
 from campaign.models.facts import Edit, Facts, read_facts
@@ -76,6 +77,8 @@ class Recording:
             assert not self.changes
             return
         entry = self.entry
+        if self._by_player:
+            require_pace(entry)
         entry.keep(self._signed(self.facts), self._told and self._signed(self._told))
         # Pydantic takes the rules' plain dataclasses on trust, but checks them when they are read.
         read_facts(entry.kind, entry.format, entry.facts)

@@ -63,6 +63,8 @@ class ChangeVitality(Adjustment):
 
     def begin(self, draft: Draft) -> ReadyVitality:
         notation = amount_of(self.amount)
+        if not notation.highest:
+            raise Refusal(gettext_noop("A wound or a cure is of at least one point."))
         actors = draft.state.chosen(self.keys)
         keys = tuple(actor.key for actor in actors)
         if self.heals:
