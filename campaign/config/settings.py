@@ -158,7 +158,8 @@ CONTENT_SECURITY_POLICY = {
 }
 # Browsers ignore this header on a plain-HTTP LAN, and log an error about it on every page.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if SESSION_COOKIE_SECURE else None
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
+# The admin page of a sheet with all the traits, gear and lines that it may have sends about 10,000.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 15_000
 # The import page may send a 5 MB paste along with a 5 MB file in Base64.
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.GM_FORM_MB * 2**20
 
