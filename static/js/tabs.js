@@ -47,6 +47,8 @@
   function resultIn(told) {
     const [newest, before] = told, now = {};
     for (const entry of told) if (!arrivals.has(idOf(entry))) arrivals.set(idOf(entry), now);
+    // Alone, so that it is struck through.
+    if (newest?.matches(".undone")) return [newest];
     if (isRoll(before) && !isRoll(newest)) return [before, newest];
     const isReply = before?.dataset.kind === "answer" && arrivals.get(idOf(before)) === arrivals.get(idOf(newest));
     return told.slice(0, isReply && isRoll(newest) ? 2 : 1);
