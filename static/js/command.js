@@ -74,14 +74,14 @@
     const line = box.value;
     if (!line.trim() || untouched) return;
     untouched = true;
-    // Selected until it is answered, so that the next line replaces it instead of running on from it.
-    box.select();
     if (history.at(-1) !== line) history.push(line);
     recalled = history.length;
-    localStorage.setItem(storageKey, JSON.stringify(history.slice(-KEPT)));
     // The fingerprint of what the GM read. The server refuses the line if it has come to mean something else.
     const shown = reading().dataset.line === line && reading().dataset.shown;
     if (waiting.push({ line, shown, place: recalled - 1 }) === 1) sendWaiting();
+    // Selected until it is answered, so that the next line replaces it instead of running on from it.
+    box.select();
+    localStorage.setItem(storageKey, JSON.stringify(history.slice(-KEPT)));
   });
 
   // A fight played from the box needs its order in sight, so the reading opens below it.

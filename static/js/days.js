@@ -4,15 +4,18 @@
   const list = document.querySelector("[data-region=journal], [data-news]"), whole = list?.matches("[data-news]");
   let inView, away = true, since;
 
+  // Making one takes far longer than using it.
+  const formats = {};
+  const format = (at, options) => (formats[JSON.stringify(options)] ||= new Intl.DateTimeFormat(document.documentElement.lang, options)).format(at);
+
   function draw() {
     const now = new Date(), today = now.toDateString();
     for (const time of document.querySelectorAll("[data-entry] time")) {
       if (time.title && time.today === today) continue;
       const at = new Date(time.dateTime || 1000 * `0x${time.closest("[data-entry]").id.slice(-8)}`);
-      const format = (options) => at.toLocaleString(document.documentElement.lang, options);
       const year = at.getFullYear() === now.getFullYear() ? undefined : "numeric";
-      time.textContent = format(at.toDateString() === today ? { timeStyle: "short" } : { day: "numeric", month: "short", year });
-      time.title = format({ dateStyle: "full", timeStyle: "short" });
+      time.textContent = format(at, at.toDateString() === today ? { timeStyle: "short" } : { day: "numeric", month: "short", year });
+      time.title = format(at, { dateStyle: "full", timeStyle: "short" });
       time.today = today;
     }
     if (!inView || document.hidden) return (away = true);

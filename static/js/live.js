@@ -10,7 +10,7 @@
   function update(name, parts) {
     const region = document.querySelector(`[data-region="${name}"]`);
     if (!region) return;
-    const present = new Map([...region.children].map((child) => [child.dataset.part, child]));
+    const present = new Map([...region.children].map((child) => [child.getAttribute("data-part"), child]));
     const touched = [], focusedPart = region.contains(document.activeElement) && document.activeElement.closest("[data-part]");
     const wanted = parts.map(([key, html]) => {
       const old = present.get(key);
@@ -18,7 +18,8 @@
       const fresh = paravent.parse(html);
       if (old) paravent.morph(old, fresh);
       else if ("entry" in fresh.dataset) fresh.classList.add("fresh");
-      touched.push(old || fresh);
+      // Most of what reaches a phone has nothing for htmx, which is slow to find that out.
+      if (old || html.includes("hx-")) touched.push(old || fresh);
       return old || fresh;
     });
     paravent.arrange(region, wanted.filter(Boolean));
@@ -43,10 +44,11 @@
   }
 
   function heard() {
+    connectIn(SILENCE_MS);
+    if ("connected" in document.body.dataset) return;
     failures = 0;
     banner.hidden = true;
     document.body.dataset.connected = "";
-    connectIn(SILENCE_MS);
   }
 
   // An EventSource does not say why it was turned away.

@@ -4,13 +4,13 @@
   const [latest, found, newClues, messages] = ["latest", "found", "new-clues", "private"].map((id) => document.getElementById(id));
   const tabs = all("[role=tab]"), [playTab, cluesTab, , journalTab] = tabs;
   const KEY = `read ${location.pathname}`, CROWD = 5;
-  const entries = () => all("[data-entry]");
-  const isMessage = (entry) => "private" in entry.dataset && !entry.matches(".undone");
+  let entries = all("[data-entry]");
+  const isMessage = (entry) => entry.matches("[data-private]:not(.undone)");
   const isRoll = (entry) => entry?.querySelector(".die") && !entry.matches(".undone");
-  const idOf = (part) => part.dataset.entry || part.dataset.clue + part.dataset.learnt || part.querySelector("[data-scene]").textContent;
+  const idOf = (part) => part.getAttribute("data-entry") || part.dataset.clue + part.dataset.learnt || part.querySelector("[data-scene]").textContent;
   const kept = paravent.marks.read(KEY);
   // On a first visit the past is no news, but for what was said to this player alone.
-  const read = new Set(kept?.read || entries().filter((entry) => !isMessage(entry)).map(idOf));
+  const read = new Set(kept?.read || entries.filter((entry) => !isMessage(entry)).map(idOf));
   const isUnread = (part) => !read.has(idOf(part));
   const markRead = (parts) => parts.forEach((part) => read.add(idOf(part)));
   let current = tabs.find((tab) => tab.id === history.state?.tab) || playTab;
@@ -34,7 +34,7 @@
   // A message waits until it is acknowledged, even once the journal has moved too far on to hold it.
   const waiting = new Map();
   function showMessages() {
-    for (const entry of entries().reverse()) {
+    for (const entry of [...entries].reverse()) {
       if (isMessage(entry) && isUnread(entry)) waiting.set(idOf(entry), copyOf(entry));
       else waiting.delete(idOf(entry));
     }
@@ -67,33 +67,39 @@
   }
 
   // The last recap heads the page. It is unfolded at each visit until play has moved on, and goes with its entry.
-  const recap = document.getElementById("recap"), isRecap = (entry) => entry.dataset.kind === "recap";
+  const recap = document.getElementById("recap"), isRecap = (entry) => entry.getAttribute("data-kind") === "recap";
   function showRecap() {
-    const newest = entries().find((entry) => isRecap(entry) && !entry.matches(".undone"));
+    const newest = entries.find((entry) => isRecap(entry) && !entry.matches(".undone"));
     recap.hidden = !newest;
     if (!newest) return;
     paravent.fill(recap.lastElementChild, [newest.querySelector(".written").cloneNode(true)]);
-    if (recap.shown !== idOf(newest)) recap.open = entries().indexOf(newest) < CROWD || isUnread(newest);
+    if (recap.shown !== idOf(newest)) recap.open = entries.indexOf(newest) < CROWD || isUnread(newest);
     recap.shown = idOf(newest);
     if (current === playTab && !document.hidden) markRead([newest]);
   }
 
-  function draw() {
-    const clues = all("[data-clue]"), known = [...clues, ...all(".scene").filter((scene) => scene.querySelector("img, .prose"))];
-    cluesTab.hidden = !known.length;
-    if (current.hidden) current = playTab;
-    document.body.dataset.showing = current.dataset.tab;
+  let marked;
+  function markTab() {
+    document.body.dataset.showing = (marked = current).dataset.tab;
     for (const tab of tabs) {
       tab.setAttribute("aria-selected", tab === current);
       tab.tabIndex = tab === current ? 0 : -1;
       document.getElementById(tab.dataset.tab).hidden = tab !== current;
     }
+  }
+
+  function draw() {
+    entries = all("[data-entry]");
+    const clues = all("[data-clue]"), known = [...clues, ...all(".scene").filter((scene) => scene.querySelector("img, .prose"))];
+    cluesTab.hidden = !known.length;
+    if (current.hidden) current = playTab;
+    if (marked !== current) markTab();
 
     const requests = document.querySelector(".requests");
     requests.classList.toggle("calls", Boolean(requests.querySelector(".own-dice")));
     showMessages();
     showRecap();
-    const told = entries().filter((entry) => !waiting.has(idOf(entry)));
+    const told = entries.filter((entry) => !waiting.has(idOf(entry)));
     const result = resultIn(told.filter((entry) => !isRecap(entry)));
     const contents = new Map([[playTab, result], [cluesTab, known], [journalTab, told]]);
     // What was new when the tab opened stays marked until it is left.
@@ -103,7 +109,7 @@
     for (const [tab, parts] of contents) {
       tab.lastElementChild.hidden = tab === current || !(parts.some(isUnread) || (tab === playTab && waiting.size));
     }
-    paravent.marks.write(KEY, { read: [...entries(), ...known].map(idOf).filter((id) => read.has(id)) });
+    paravent.marks.write(KEY, { read: [...entries, ...known].map(idOf).filter((id) => read.has(id)) });
   }
 
   function open(tab) {
