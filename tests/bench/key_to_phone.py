@@ -4,11 +4,13 @@ from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from tests.bench.figures import ratio
+from tests.bench.figures import Figure, ratio
+from tests.bench.server_share import server_delays
 from tests.bench.stage import Table, seat_cookies
 from tests.browser.conftest import DESKTOP, FLAGS, PHONE, find_chromium
 
-WARM_UP, ROLLS = 5, 30
+WARM_UP, ROLLS, AT_MOST = 5, 30, 1.5
+LINE = "bob dex+ath"
 WATCH = """
   const now = () => performance.timeOrigin + performance.now();
   addEventListener("keydown", () => (window.pressed = now()), true);
@@ -39,14 +41,22 @@ def key_press_to_phones(server):
         real += [opened(seat.get_absolute_url(), seat_cookies(seat), PHONE) for seat in table.seats]
         times = [[delays(*pages) for pages in (bare, real)] for _ in range(WARM_UP + ROLLS)]
         browser.close()
-    baseline, measured = (
-        median(delay for roll in kind for delay in roll) for kind in zip(*times[WARM_UP:], strict=True)
-    )
-    yield ratio("key press to a player's page / bare page", measured, baseline, 1.5)
+    baseline, measured = medians(times)
+    yield ratio("key press to a player's page / bare page", measured, baseline, AT_MOST)
+
+    # What the figure above would be if the pages did no more work than the bare one.
+    bare_share, share = medians(server_delays(server, table, LINE, WARM_UP + ROLLS))
+    value = round((baseline - bare_share + share) / baseline, 3)
+    detail = f"with no browser, {share:.3g} ms against {bare_share:.3g} ms"
+    yield Figure("key press, counting only what the server adds / bare page", value, AT_MOST, detail)
+
+
+def medians(times):
+    return [median(delay for roll in kind for delay in roll) for kind in zip(*times[WARM_UP:], strict=True)]
 
 
 def delays(gm, *phones):
-    gm.fill("[name=command]", "bob dex+ath")
+    gm.fill("[name=command]", LINE)
     gm.wait_for_timeout(700)  # As a person would: the preview is shown, and the last roll has been drawn.
     gm.keyboard.press("Enter")
     gm.wait_for_timeout(400)  # Asking the pages sooner would slow them down.
