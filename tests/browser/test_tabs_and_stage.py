@@ -75,6 +75,10 @@ def test_a_phone_shows_its_own_roll_first_and_keeps_what_is_unread(open_page, d1
     expect(page.locator("[data-part=order]")).to_contain_text("round 2")
     page.wait_for_function("() => buzzes === 2")
 
+    run(d10, "jeanne str", "bob str", "undo")
+    expect(phone.page.locator("#latest.undone .told")).to_contain_text(["Bob"])
+    expect(phone.latest).not_to_contain_text("Jeanne")
+
 
 def test_ten_heroes_and_a_mob_fit_a_television(open_page, d20):
     with journal.unrecorded():

@@ -30,7 +30,7 @@ STYLE = _words("""
     letter-spacing: light line-height: line-through linear-gradient() list-style: manipulation margin-block:
     margin-bottom: margin-left: margin-right: margin-top: margin: max() max-height: max-width: middle min()
     min-height: min-width: minmax() monospace no-repeat none normal not-allowed nowrap object-fit: object-position:
-    opacity: order: outline-offset: outline: overflow-wrap: overflow-x: overflow-y: overflow: padding-block:
+    opacity opacity: order: outline-offset: outline: overflow-wrap: overflow-x: overflow-y: overflow: padding-block:
     padding-bottom: padding-inline: padding-left: padding-right: padding-top: padding: page place-items: pointer
     pointer-events: polygon() position: pre-line pre-wrap radial-gradient() relative repeat() rgb() right right:
     rotate() sans-serif scale() scaleY() scroll-margin-top: scroll-padding-bottom: serif size solid space-between
@@ -38,7 +38,7 @@ STYLE = _words("""
     text-align: text-anchor: text-decoration-thickness: text-decoration: text-overflow: text-transform:
     text-underline-offset: textfield thin top: touch-action: transform: transition: translateY() transparent
     ui-monospace underline uppercase var() vertical vertical-align: visibility visibility: visible white-space:
-    width: word-spacing: wrap z-index:
+    width: will-change: word-spacing: wrap z-index:
 """)
 # Newer, but a page does its job without them.
 STYLE_TO_SPARE = {
