@@ -17,6 +17,7 @@ from campaign.admin.forms import PageForm, Rejected
 from campaign.forms.widgets import LongText
 from campaign.journal import invariants
 from campaign.models import Campaign
+from campaign.models.campaigns import OFFSTAGE
 from campaign.models.journalled import Journalled
 from campaign.names import fold
 
@@ -27,6 +28,13 @@ class Page(admin.ModelAdmin[Any]):
     actions = None
     # A superuser is not a GM of every campaign, so the site's own pages would often be a 404.
     view_on_site = False
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        rows = super().get_queryset(request)
+        if self.model is Campaign:
+            return rows
+        campaign = "campaign" if hasattr(self.model, "campaign") else "character__campaign"
+        return rows.exclude(**{f"{campaign}__key__startswith": OFFSTAGE})
 
     def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
         return False

@@ -1,3 +1,5 @@
+from typing import ClassVar
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
@@ -5,13 +7,21 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
-from campaign.models.journalled import Keyed
+from campaign.models.journalled import JournalledManager, JournalledQuerySet, Keyed
 from campaign.models.keys import new_key
 from campaign.starters import STARTERS
+
+# How the key begins of a campaign that is half imported or half erased. No address can hold it.
+OFFSTAGE = "~"
 
 
 def system_choices() -> list[tuple[str, str]]:
     return [(key, gettext(starter.title)) for key, starter in STARTERS.items()]
+
+
+class WholeCampaigns(JournalledManager["Campaign"]):
+    def get_queryset(self) -> JournalledQuerySet["Campaign"]:
+        return super().get_queryset().exclude(key__startswith=OFFSTAGE)
 
 
 class Campaign(Keyed):
@@ -23,6 +33,8 @@ class Campaign(Keyed):
     # Cache version for traits, gear and house rules. Random, so that a rollback never lets one be used twice.
     stamp = models.CharField(max_length=12, default=new_key, editable=False)
     created = models.DateTimeField(_("created"), auto_now_add=True)
+
+    objects: ClassVar[WholeCampaigns] = WholeCampaigns()
 
     unjournalled_fields = ("revision", "table_revision", "stamp", "created")
 

@@ -17,7 +17,7 @@ from rolls.models import Fight, HouseRules
 from rolls.rules.checks import Roll
 
 # Audiences and addresses use these words where a key could stand.
-_RESERVED = (EVERYONE, GM_ONLY, "new", "import")
+RESERVED = (EVERYONE, GM_ONLY, "new", "import")
 Keys = dict[type, Container[str]]
 
 
@@ -39,16 +39,11 @@ def verify(file: Part) -> None:
     for place, character in enumerate(file["characters"]):
         _refer(character["copy_of"], originals, "characters", place, "copy_of")
         _verify_sheet(character, keys, "characters", place)
-    _verify_fights(file["fights"], keys[Character], _unique(file["journal"], "key", "journal"))
+    _verify_fights(file["fights"], keys[Character])
     _verify_scenes(file, keys)
     for place, task in enumerate(file["tasks"]):
         if task["last_roll"]:
             _verify_last_roll(task["last_roll"], keys, "tasks", place, "last_roll")
-    later_undos: set[str] = set()
-    for place, entry in reversed(list(enumerate(file["journal"]))):
-        _refer(entry["undone_by"], later_undos, "journal", place, "undone_by")
-        if entry["kind"] == "undo":
-            later_undos.add(entry["key"])
 
 
 def refuse_damage(problems: Iterable[Problem], file: Part) -> None:
@@ -57,6 +52,14 @@ def refuse_damage(problems: Iterable[Problem], file: Part) -> None:
         if problem.strict:
             field = [] if problem.field == NON_FIELD_ERRORS else [problem.field]
             raise Misfit(problem.refusal, *_path(problem.row, file), *field)
+
+
+def key_in_use(key: str, *path: Step) -> Misfit:
+    return Misfit(Refusal(gettext_noop("The key “%(key)s” is already in use."), key=key), *path)
+
+
+def no_such_key(key: str, *path: Step) -> Misfit:
+    return Misfit(Refusal(gettext_noop("“%(key)s” is the key of nothing that can stand here."), key=key), *path)
 
 
 def _path(row: Any, file: Part) -> list[Step]:
@@ -77,8 +80,8 @@ def _path(row: Any, file: Part) -> list[Step]:
 def _unique(parts: list[Part], member: str, *path: Step) -> set[str]:
     found = set()
     for place, part in enumerate(parts):
-        if (key := part[member]) in found or key in _RESERVED:
-            raise Misfit(Refusal(gettext_noop("The key “%(key)s” is already in use."), key=key), *path, place, member)
+        if (key := part[member]) in found or key in RESERVED:
+            raise key_in_use(key, *path, place, member)
         found.add(key)
     return found
 
@@ -93,7 +96,7 @@ def _once(items: Iterable[Hashable], *path: Step) -> None:
 
 def _refer(key: str | None, known: Container[str], *path: Step) -> None:
     if key is not None and key not in known:
-        raise Misfit(Refusal(gettext_noop("“%(key)s” is the key of nothing that can stand here."), key=key), *path)
+        raise no_such_key(key, *path)
 
 
 def _verify_links(rows: Rows, part: Part, keys: Keys, *path: Step) -> None:
@@ -132,12 +135,11 @@ def _verify_last_roll(roll: Roll, keys: Keys, *path: Step) -> None:
             _refer(key, keys[Trait], *path, "sides", rank, "traits", place)
 
 
-def _verify_fights(fights: list[Part], characters: Container[str], entries: Container[str]) -> None:
+def _verify_fights(fights: list[Part], characters: Container[str]) -> None:
     running = [place for place, fight in enumerate(fights) if fight["status"] == Fight.Status.RUNNING]
     if len(running) > 1:
         raise Misfit(Refusal(gettext_noop("Only one fight can be running.")), "fights", running[1], "status")
     for place, fight in enumerate(fights):
-        _refer(fight["started_by"], entries, "fights", place, "started_by")
         for rank, recruit in enumerate(fight["roster"]):
             _refer(recruit.key, characters, "fights", place, "roster", rank, "key")
         path: tuple[Step, ...] = ("fights", place, "order", "fighters")

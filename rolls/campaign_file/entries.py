@@ -61,6 +61,7 @@ class Line(Stored):
 
 
 _DEFAULTS = {name: field.default for name, field in Line.model_fields.items() if not field.is_required()}
+REQUIRED = Line.model_fields.keys() - _DEFAULTS.keys()
 
 
 class Read(NamedTuple):
@@ -102,22 +103,18 @@ def _require_whole(part: Stored, *path: Step) -> None:
             _require_whole(value, *path, name)
 
 
-def tie(entry: Json) -> Json:
-    """All that the checks between the parts of a file need of an entry."""
-    return {name: entry.get(name) for name in ("key", "kind", "undone_by")}
-
-
-def written(stored: Json, *path: Step) -> tuple[Json, Misfit | None]:
-    """`stored` has the members of `Line`, with both versions whole. Gives it in the present format.
+def written(stored: Json, *path: Step) -> tuple[Json, Line | Misfit]:
+    """`stored` has the members of `Line`, with both versions whole. Gives it in the present format, and as it reads.
 
     One that the import would refuse comes back as it is, with the reason: an export drops nothing.
     """
     line = _as_line(stored)
     try:
-        _, facts, told = read(line, *path)
+        sound, facts, told = read(line, *path)
     except Misfit as misfit:
         return line, misfit
-    return _as_line(stored | {"format": facts.FORMAT, "facts": facts.as_json(), "told": told and told.as_json()}), None
+    present = {"format": facts.FORMAT, "facts": facts.as_json(), "told": told and told.as_json()}
+    return _as_line(stored | present), sound
 
 
 def _as_line(entry: Json) -> Json:

@@ -8,6 +8,7 @@ from pydantic_core import ErrorDetails
 
 from campaign.explain import explain
 from campaign.refusal import Refusal, gettext_noop
+from rolls.campaign_file.decoding import TOO_NESTED
 
 Step = str | int
 Checked = TypeVar("Checked")
@@ -42,6 +43,8 @@ _ERROR_TYPES = {
 _MESSAGES = {kind: message for message, kinds in _ERROR_TYPES.items() for kind in kinds.split()}
 # Listing a million errors, to show one, would fill the memory.
 _MOST_ERRORS = 10_000
+# Nothing in a sound file lies this deep.
+_DEEPEST = 30
 
 
 class Misfit(Refusal):
@@ -57,6 +60,8 @@ def checked(read: Callable[[Any], Checked], value: Any, *path: Step) -> Checked:
     """What pydantic's `read` makes of the value that stands at `path`."""
     try:
         return read(value)
+    except RecursionError:
+        raise Refusal(TOO_NESTED) from None
     except ValidationError as invalid:
         if invalid.error_count() > _MOST_ERRORS:
             raise Misfit(Refusal(_OTHER), *path) from None
@@ -91,7 +96,7 @@ def _absent(error: ErrorDetails) -> list[Step]:
 def _places(wanted: object, value: Any, *path: Step) -> Iterator[list[Step]]:
     if value is wanted:
         yield [*path]
-    for step in _members(value):
+    for step in _members(value) if len(path) < _DEEPEST else ():
         yield from _places(wanted, value[step], *path, step)
 
 

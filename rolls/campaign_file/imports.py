@@ -1,116 +1,97 @@
-"""A file as a new campaign: all of it, or nothing."""
+"""A file as a new campaign: all of it, or nothing. It is built in steps, out of sight, and the last one shows it."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
-from typing import Any
+from contextlib import suppress
+from typing import IO
 
 from django.contrib.auth.models import User
-from django.db.models import Model
+from django.db import DatabaseError, IntegrityError
 
+from campaign import journal
 from campaign.journal.invariants import problems_of
-from campaign.models import Campaign, Character, Entry, Knowledge, Picture, Role, Scene
+from campaign.models import Campaign, Entry, Member, Picture
 from campaign.models.keys import new_key
 from campaign.pictures.store import store
-from campaign.sheets.new_campaign import founding
-from campaign.stored import to_json
-from rolls.campaign_file import coherence, layout, parser
+from campaign.refusal import Refusal, gettext_noop
+from rolls.campaign_file import coherence, entries, pictures, workshop
+from rolls.campaign_file.deletion import ARRIVING, erasing
 from rolls.campaign_file.entries import Read
-from rolls.campaign_file.rows import Part, Saved
-from rolls.models import Fight, Pin, Task
-from rolls.rules.checks import Roll
-from rolls.rules.plans import Recruit, Side
+from rolls.campaign_file.parser import Reader
+from rolls.campaign_file.steps import Steps, batches, brief_write
+from rolls.campaign_file.table_import import adding_table
+from rolls.campaign_file.ties import Ties
 
-_BATCH = 500
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """An import keeps millions of objects. Looking for garbage among them took 3 s of 9, for 20,000 entries."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
+# Entries are saved this many at a time, or fewer if they take this many bytes of the file.
+_BATCH, _BATCH_BYTES = 40, 2**18
 
 
-@_collector_paused()
-def import_campaign(owner: User, data: bytes, *, any_size: bool = False, key: str = "") -> Campaign:
-    """It may break rules that older versions did not enforce: `problems_of` then says what to mend."""
-    campaign = Campaign(key=key or new_key())
-    # Indexing is slow, so it comes before the transaction, for which every other campaign waits on SQLite.
-    entries: list[Entry] = []
-    file = parser.read(data, any_size=any_size, take=lambda read: entries.append(_entry(campaign, read)))
-    campaign.name, campaign.system = file["name"], file["system"]
-    with founding(campaign, owner):
-        _add_table(campaign, file)
-        coherence.refuse_damage(problems_of(campaign), file)
-        _add_journal(entries, file["journal"])
-    return campaign
+def importing(owner: User, source: IO[bytes], *, any_size: bool = False, key: str = "") -> Steps[Campaign]:
+    """`AlreadyDone` if the key is taken.
+
+    It may break rules that older versions did not enforce: `problems_of` then says what to mend.
+    """
+    if key and Campaign.objects.filter(key=key).exists():
+        raise journal.AlreadyDone
+    reader = Reader(source, any_size=any_size)
+    table = yield from reader.table()
+    campaign = Campaign(key=ARRIVING + new_key(), name=table["name"], system=table["system"])
+    with workshop.lock_of(campaign.key):
+        with brief_write():
+            campaign.save()
+        try:
+            shown = (yield from _adding_pictures(campaign, reader)) if table["pictures"] else {}
+            yield from adding_table(campaign, table, shown)
+            coherence.refuse_damage(problems_of(campaign), table)
+            yield from _adding_journal(campaign, reader, Ties(table))
+            _show(campaign, owner, key or new_key())
+        except Exception:
+            with suppress(DatabaseError):  # What is left stays out of sight, until `sweeping` erases it.
+                yield from erasing(campaign)
+            raise
+    return Campaign._base_manager.get(pk=campaign.pk)
 
 
-def _add_table(campaign: Campaign, file: Part) -> None:
-    saved: dict[type[Model], dict[str, Any]] = {}
-
-    def add(rows: list[Any]) -> None:
-        for model in {type(row) for row in rows}:
-            saved[model] = {row.key: row for row in model.objects.bulk_create(rows, _BATCH)}
-
-    def named(part: Part) -> Part:
-        return {"campaign": campaign, "name_fr": part["name"]["fr"], "name_en": part["name"]["en"]}
-
-    add([layout.TRAITS.row(part, saved, order=order, **named(part)) for order, part in enumerate(file["traits"])])
-    add([layout.GEAR.row(part, saved, **named(part)) for part in file["gear"]])
-    add([layout.HEADINGS.row(part, saved, order=order, **named(part)) for order, part in enumerate(file["headings"])])
-    saved[Picture] = {part["key"]: store(campaign, part["content"]) for part in file["pictures"]}
-    add([layout.CHARACTERS.row(part, saved, campaign=campaign) for part in file["characters"]])
-    scenes = enumerate(file["scenes"], 1)
-    add([layout.SCENES.row(part, saved, campaign=campaign, order=order) for order, part in scenes])
-    add([layout.CLUES.row(part, saved, campaign=campaign) for part in file["clues"]])
-    add([_fight(campaign, part, saved) for part in file["fights"]])
-    add([_task(campaign, part) for part in file["tasks"]])
-    layout.HOUSE_RULES.row(file["house_rules"], saved, campaign=campaign).save()
-    _fill_sheets(file["characters"], saved)
-    _fill_scenes(campaign, file, saved)
+def _show(campaign: Campaign, owner: User, key: str) -> None:
+    with brief_write():
+        try:
+            is_whole = Campaign._base_manager.filter(key=campaign.key).update(key=key)
+        except IntegrityError:
+            raise journal.AlreadyDone from None
+        if not is_whole:
+            raise Refusal(gettext_noop("This campaign no longer exists."))
+        Member.objects.create(campaign=campaign, user=owner)
 
 
-def _fill_scenes(campaign: Campaign, file: Part, saved: Saved) -> None:
-    cast = ((saved[Scene][part["key"]], saved[Character][key]) for part in file["scenes"] for key in part["cast"])
-    Role.objects.bulk_create((Role(scene=scene, character=character) for scene, character in cast), _BATCH)
-    known = (layout.KNOWLEDGE.row(part, saved, campaign=campaign) for part in file["knowledge"])
-    Knowledge.objects.bulk_create(known, _BATCH)
+def _adding_pictures(campaign: Campaign, reader: Reader) -> Steps[dict[str, Picture]]:
+    """Gives them by the keys that they have in the file."""
+    added = {}
+    for row in reader.rows("pictures"):
+        if row:
+            place, part = row
+            encoded = pictures.read(part["content"], "pictures", place, "content")
+            with brief_write():
+                added[part["key"]] = store(campaign, encoded)
+        yield reader.share_done
+    return added
 
 
-def _fill_sheets(parts: list[Part], saved: Saved) -> None:
-    sheets = [(saved[Character][part["key"]], part) for part in parts]
-    for character, part in sheets:
-        character.copy_of = saved[Character].get(part["copy_of"])
-    Character.objects.bulk_update([each for each, _ in sheets if each.copy_of], ["copy_of"], _BATCH)
-    for name, (rows, _, _) in layout.SHEET_LISTS.items():
-        made = (rows.row(each, saved, character=character) for character, part in sheets for each in part[name])
-        rows.model._default_manager.bulk_create(made, _BATCH)
-    pins = (
-        Pin(character=character, side=to_json(Side, replace(side, who=character.key)))
-        for character, part in sheets
-        for side in part["pins"]
-    )
-    Pin.objects.bulk_create(pins, _BATCH)
-
-
-def _fight(campaign: Campaign, part: Part, saved: Saved) -> Fight:
-    fight: Fight = layout.FIGHTS.row(part, saved, campaign=campaign, started_by=part["started_by"] or "")
-    fight.roster = to_json(list[Recruit], part["roster"])
-    if part["order"]:
-        fight.order = part["order"]
-    return fight
-
-
-def _task(campaign: Campaign, part: Part) -> Task:
-    task: Task = layout.TASKS.row(part, {}, campaign=campaign)
-    if part["last_roll"]:
-        task.last_roll = to_json(Roll, replace(part["last_roll"], task=task.key))
-    return task
+def _adding_journal(campaign: Campaign, reader: Reader, ties: Ties) -> Steps[None]:
+    waiting: dict[int, Entry] = {}
+    saved_through = 0
+    for row in reader.rows("journal"):
+        if row:
+            place, written = row
+            read = entries.read(written, "journal", place)
+            waiting[place] = entry = _entry(campaign, read)
+            undone = ties.see(place, read.line)
+            if undone or len(waiting) == _BATCH or reader.bytes_given - saved_through > _BATCH_BYTES:
+                _save(campaign, waiting)
+                saved_through = reader.bytes_given
+            for keys in batches(undone, _BATCH):
+                with brief_write():
+                    campaign.entries.filter(key__in=keys).update(undone_by=entry)
+        yield reader.share_done
+    _save(campaign, waiting)
+    ties.require_all_met()
 
 
 def _entry(campaign: Campaign, read: Read) -> Entry:
@@ -123,9 +104,14 @@ def _entry(campaign: Campaign, read: Read) -> Entry:
     return entry
 
 
-def _add_journal(entries: list[Entry], ties: list[Part]) -> None:
-    by_key = {entry.key: entry for entry in Entry.objects.bulk_create(entries, _BATCH)}
-    undone = {by_key[each["key"]]: by_key[each["undone_by"]] for each in ties if each["undone_by"]}
-    for entry, undo in undone.items():
-        entry.undone_by = undo
-    Entry.objects.bulk_update(undone, ["undone_by"], _BATCH)
+def _save(campaign: Campaign, waiting: dict[int, Entry]) -> None:
+    """`waiting` is by place in the journal, and is emptied."""
+    earlier = campaign.entries.filter(key__in=[entry.key for entry in waiting.values()])
+    taken = {*coherence.RESERVED, *earlier.values_list("key", flat=True)}
+    for place, entry in waiting.items():
+        if entry.key in taken:
+            raise coherence.key_in_use(entry.key, "journal", place, "key")
+        taken.add(entry.key)
+    with brief_write():
+        Entry.objects.bulk_create(waiting.values())
+    waiting.clear()

@@ -93,24 +93,23 @@ LISTS = {
     "tasks": TASKS,
 }
 
-CAMPAIGN = TypeAdapter[dict[str, Any]](
-    record(
-        paravent=Literal["campaign"],
-        format=whole(1, FORMAT),
-        name=type_of(field_of(Campaign, "name")),
-        system=type_of(field_of(Campaign, "system")),
-        house_rules=HOUSE_RULES.shape,
-        traits=many(TRAITS.shape, limits.TRAITS),
-        gear=many(GEAR.shape, limits.GEAR),
-        headings=_listed(HEADINGS.shape, limits.HEADINGS),
-        characters=many(CHARACTERS.shape, _PLENTY),
-        fights=many(FIGHTS.shape, _PLENTY),
-        scenes=_listed(SCENES.shape, limits.SCENES),
-        clues=_listed(CLUES.shape, _PLENTY),
-        knowledge=_listed(KNOWLEDGE.shape, _MOST_ENTRIES),
-        tasks=_listed(TASKS.shape, _PLENTY),
-        pictures=_listed(record(key=Key, content=StrictStr), limits.PICTURES),
-        # Read one entry at a time: see `entries`.
-        journal=many(Any, _MOST_ENTRIES),
-    )
-)
+MEMBERS: dict[str, Any] = {
+    "paravent": Literal["campaign"],
+    "format": whole(1, FORMAT),
+    "name": type_of(field_of(Campaign, "name")),
+    "system": type_of(field_of(Campaign, "system")),
+    "house_rules": HOUSE_RULES.shape,
+    "traits": many(TRAITS.shape, limits.TRAITS),
+    "gear": many(GEAR.shape, limits.GEAR),
+    "headings": _listed(HEADINGS.shape, limits.HEADINGS),
+    "characters": many(CHARACTERS.shape, _PLENTY),
+    "fights": many(FIGHTS.shape, _PLENTY),
+    "scenes": _listed(SCENES.shape, limits.SCENES),
+    "clues": _listed(CLUES.shape, _PLENTY),
+    "knowledge": _listed(KNOWLEDGE.shape, _MOST_ENTRIES),
+    "tasks": _listed(TASKS.shape, _PLENTY),
+    "pictures": _listed(record(key=Key, content=StrictStr), limits.PICTURES),
+    # Read one entry at a time: see `entries`.
+    "journal": many(Any, _MOST_ENTRIES),
+}
+CAMPAIGN = TypeAdapter[dict[str, Any]](record(**MEMBERS))

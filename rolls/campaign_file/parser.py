@@ -1,22 +1,32 @@
-"""From untrusted bytes to a campaign file that is known to be sound. Nothing here touches the database."""
+"""From untrusted bytes to the sound parts of a campaign file. Nothing here touches the database.
 
-import json
-from collections.abc import Callable
-from typing import Any
+The members may come in any order, so the file is gone through once for its table, which is all but the journal and the
+pictures' content, then once for each of those two. Only the table is ever held whole.
+"""
+
+import math
+import os
+from collections.abc import Iterator
+from typing import IO, Any
 
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
-from rolls.campaign_file import coherence, entries, layout, pictures
-from rolls.campaign_file.entries import Read
-from rolls.campaign_file.faults import checked
+from rolls.campaign_file import coherence, decoding, entries, layout
+from rolls.campaign_file.faults import Misfit, Step, checked
 from rolls.campaign_file.rows import Part
+from rolls.campaign_file.steps import Steps
 from rolls.campaign_file.upgrades import upgrade
+from rolls.campaign_file.window import TooHeavy, Window
 
 MEGABYTE = 2**20
-# Real files open an object or a list every twenty bytes or so. Nothing but "[],[],[]" would fill the memory.
-_BYTES_PER_BRACKET = 10
-_FREE_BRACKETS = 1_000_000
-_TOO_NESTED = gettext_noop("The file is nested too deeply to be a campaign file.")
+# The greatest `weight` of one value, and of the whole table: the largest picture, or thousands of full sheets.
+HEAVIEST = 1_500_000
+TOO_HEAVY = gettext_noop("There is too much here to read at once. The command “import_campaign --any-size” reads more.")
+# Each row takes time, however little it holds.
+_LIGHTEST = 10
+_NO_CAMPAIGN = gettext_noop(
+    "This is not a Paravent campaign file. To bring in characters, open a campaign and go to Sheets."
+)
 
 
 def require_size(size: int) -> None:
@@ -27,61 +37,105 @@ def require_size(size: int) -> None:
         raise Refusal(message, limit=limits.CAMPAIGN_FILE_MB)
 
 
-def read(data: bytes, *, any_size: bool = False, take: Callable[[Read], object] | None = None) -> Part:
-    """Gives the file with its defaults and its pictures read, and of its journal only what ties the entries together.
+class Reader:
+    def __init__(self, source: IO[bytes], *, any_size: bool = False) -> None:
+        self._source, self._size = source, source.seek(0, os.SEEK_END)
+        if not any_size:
+            require_size(self._size)
+        self._heaviest = self._room = math.inf if any_size else HEAVIEST
+        self._encoding = ""
+        # Where each member stands among the others. Of two with one name, the last counts.
+        self._ranks: dict[str, int] = {}
+        # About how much of the file `rows` has given.
+        self.bytes_given = 0
 
-    Each entry goes to `take` as soon as it is checked, and is then let go, so a long journal is never held twice.
-    """
-    if not any_size:
-        require_size(len(data))
-    try:
-        file = _parsed(_decoded(data))
+    @property
+    def share_done(self) -> float:
+        return self.bytes_given / self._size
+
+    def table(self) -> Steps[Part]:
+        """With its defaults, an empty journal and empty pictures. Read it first."""
+        self._encoding = yield from decoding.encoding_of(self._source)
+        window = self._window()
+        try:
+            file = (yield from self._outline(window)) if window.peek() == "{" else window.value()
+        except TooHeavy:
+            raise Refusal(_NO_CAMPAIGN) from None
+        window.require_end()
         _recognise(file)
-        file = checked(layout.CAMPAIGN.validate_python, file)
-        for place, written in enumerate(file["journal"]):
-            entry = entries.read(written, "journal", place)
-            file["journal"][place] = entries.tie(written)
-            if take:
-                take(entry)
-    except RecursionError:
-        raise Refusal(_TOO_NESTED) from None
-    upgrade(file)
-    coherence.verify(file)
-    for place, picture in enumerate(file["pictures"]):
-        picture["content"] = pictures.read(picture["content"], "pictures", place, "content")
-    return dict(file)
+        table: Part = checked(layout.CAMPAIGN.validate_python, file)
+        upgrade(table)
+        yield None
+        coherence.verify(table)
+        return table
+
+    def rows(self, wanted: str) -> Iterator[tuple[int, Any] | None]:
+        """The rows of a list, unchecked, with their places. None for each other row that is passed on the way."""
+        window = self._window()
+        for rank, _ in enumerate(window.names()):
+            if window.peek() != "[":
+                window.value()
+            elif rank == self._ranks[wanted]:
+                start = self._source.tell() - self.bytes_given
+                for place in window.places():
+                    row = window.value()
+                    self.bytes_given = self._source.tell() - start
+                    yield place, row
+                return
+            else:
+                for _place in window.places():
+                    window.value()
+                    yield None
+
+    def _window(self) -> Window:
+        return Window(decoding.pieces(self._source, self._encoding), self._heaviest)
+
+    def _outline(self, window: Window) -> Steps[Part]:
+        file: Part = {}
+        path: list[Step] = []
+        try:
+            for rank, name in enumerate(window.names()):
+                self._ranks[name], path = rank, [name]
+                self._spend(window.last_weight())
+                if window.peek() != "[":
+                    file[name] = window.value()
+                    self._spend(window.last_weight())
+                    continue
+                file[name] = []
+                for place in window.places():
+                    path = [name, place]
+                    self._keep(file[name], name, window)
+                    yield None
+        except TooHeavy:
+            if file.get("paravent") != "campaign" and not (path and path[0] in layout.MEMBERS):
+                raise
+            raise Misfit(Refusal(TOO_HEAVY), *path) from None
+        return file
+
+    def _keep(self, rows: list[Any], name: str, window: Window) -> None:
+        row = window.value()
+        if name == "journal":
+            if not (isinstance(row, dict) and row.keys() >= entries.REQUIRED):
+                self._spend(window.last_weight())  # It will be refused at its place, unless there is no end of them.
+        elif name == "pictures" and isinstance(row, dict) and _is_plain_picture(row):
+            rows.append(row | {"content": ""})
+            self._spend(len(row["key"]))
+        else:
+            rows.append(row)
+            self._spend(window.last_weight())
+
+    def _spend(self, weight: int) -> None:
+        self._room -= max(weight, _LIGHTEST)
+        if self._room < 0:
+            raise TooHeavy
 
 
-def _decoded(data: bytes) -> str:
-    encoding: str = json.detect_encoding(data)
-    try:
-        # Damaged UTF-8 still holds some sound accents. Text with none was saved by an old Windows editor.
-        if encoding == "utf-8" and not data.isascii() and data.decode(errors="ignore").isascii():
-            encoding = "cp1252"
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        message = gettext_noop("The file is not text, or is damaged at byte %(place)s.")
-        raise Refusal(message, place=error.start) from None
-
-
-def _parsed(text: str) -> Any:
-    if text.count("{") + text.count("[") > _FREE_BRACKETS + len(text) // _BYTES_PER_BRACKET:
-        raise Refusal(_TOO_NESTED)
-    try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        message = gettext_noop("The file is not JSON, or is cut short: see line %(line)s, column %(column)s.")
-        raise Refusal(message, line=error.lineno, column=error.colno) from None
-    except ValueError:
-        raise Refusal(gettext_noop("The file holds a number that is thousands of digits long.")) from None
+def _is_plain_picture(row: Part) -> bool:
+    return row.keys() == {"key", "content"} and all(isinstance(value, str) for value in row.values())
 
 
 def _recognise(file: Any) -> None:
     if not isinstance(file, dict) or file.get("paravent") != "campaign":
-        raise Refusal(
-            gettext_noop(
-                "This is not a Paravent campaign file. To bring in characters, open a campaign and go to Sheets."
-            )
-        )
+        raise Refusal(_NO_CAMPAIGN)
     if type(file.get("format")) is int and file["format"] > layout.FORMAT:
         raise Refusal(gettext_noop("This file comes from a newer version of Paravent. Update Paravent to import it."))

@@ -1,7 +1,7 @@
 """Pictures in a campaign file: those that a row shows, each in Base64 on a line of its own."""
 
 from base64 import b64decode, b64encode
-from collections.abc import Iterable, Iterator
+from string import whitespace
 
 from campaign.models import Picture
 from campaign.pictures.encoding import Encoded, keep_or_encode
@@ -11,16 +11,15 @@ from rolls.campaign_file.faults import Misfit, Step
 from rolls.campaign_file.rows import Part
 
 
-def written(pictures: Iterable[Picture]) -> Iterator[Part]:
-    for picture in pictures:
-        yield {"key": picture.key, "content": b64encode(content_of(picture) or b"").decode()}
+def written(picture: Picture) -> Part:
+    return {"key": picture.key, "content": b64encode(content_of(picture) or b"").decode()}
 
 
 def read(content: str, *path: Step) -> Encoded:
     """Checked as an upload is: a file may have been edited by anyone."""
     try:
         # Base64 tools break their output into lines.
-        data = b64decode("".join(content.split()), validate=True)
+        data = b64decode(content.encode("ascii").translate(None, whitespace.encode()), validate=True)
     except ValueError:
         raise Misfit(Refusal(gettext_noop("A picture in Base64 is expected here.")), *path) from None
     try:

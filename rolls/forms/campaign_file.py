@@ -9,7 +9,7 @@ from campaign.names import fold
 
 
 class CampaignFileForm(forms.Form):
-    file = forms.FileField(label=_("Campaign file"), widget=forms.FileInput({"accept": ".json,application/json"}))
+    file = forms.FileField()
 
 
 class DeletionForm(forms.Form):

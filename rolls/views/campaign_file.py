@@ -1,14 +1,17 @@
 """Exporting, importing and deleting a whole campaign."""
 
 from contextlib import suppress
-from typing import cast
+from functools import partial
+from hashlib import file_digest
+from shutil import copyfileobj
+from tempfile import TemporaryFile
+from typing import Any, cast
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
@@ -19,55 +22,110 @@ from campaign.explain import explain
 from campaign.invariants import to_mend
 from campaign.journal import AlreadyDone
 from campaign.models import Campaign
+from campaign.models.keys import new_key
 from campaign.refusal import Refusal
 from campaign.sheets.new_campaign import founding_key
 from campaign.views.page_forms import posted, status_of
-from rolls.campaign_file.deletion import delete_campaign
-from rolls.campaign_file.exports import export_campaign
-from rolls.campaign_file.imports import import_campaign
+from campaign.views.responses import REFUSED
+from rolls.campaign_file import workshop
+from rolls.campaign_file.deletion import erasing, withdraw
+from rolls.campaign_file.exports import exporting, filename_of
+from rolls.campaign_file.imports import importing
+from rolls.campaign_file.jobs import Outcome
 from rolls.campaign_file.parser import require_size
+from rolls.campaign_file.steps import Steps
 from rolls.forms.campaign_file import CampaignFileForm, DeletionForm
+from rolls.views import jobs
+from rolls.views.downloads import json_file
 
 
 @gm_view
 @require_safe
-def download(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+def download(request: HttpRequest, campaign: Campaign) -> HttpResponseBase:
+    answer = partial(_exported, request, campaign)
+    if "job" in request.GET:
+        return jobs.follow(request, gettext("Export the campaign"), answer)
+    return jobs.run(request, str(campaign.revision), _export(campaign), answer)
+
+
+def _export(campaign: Campaign) -> Steps[Outcome]:
+    path = workshop.folder() / f"{new_key()}.export"
     try:
-        export = export_campaign(campaign)
-    except Refusal:
-        raise Http404 from None
-    if export.obstacle and "anyway" not in request.GET:
-        return render(
-            request, "campaign_file/obstacle.html", {"campaign": campaign, "obstacle": explain(export.obstacle)}
-        )
-    headers = {"Content-Disposition": content_disposition_header(True, export.filename), "Cache-Control": "no-store"}
-    return HttpResponse(export.content, content_type="application/json", headers=headers)
+        with path.open("xb") as output:
+            obstacle = yield from exporting(campaign, output)
+    except Exception as error:
+        path.unlink(missing_ok=True)
+        if isinstance(error, Refusal):
+            return {}
+        raise
+    return {"file": path.name, "obstacle": obstacle and explain(obstacle)}
+
+
+def _exported(request: HttpRequest, campaign: Campaign, outcome: Outcome) -> HttpResponseBase:
+    if not (outcome and (path := workshop.folder() / outcome["file"]).exists()):
+        raise Http404
+    job, obstacle = request.GET.get("job"), outcome["obstacle"]
+    if "anyway" in request.GET or not (job or obstacle):
+        return json_file(path, filename_of(campaign), once=not job)
+    if not job:
+        path.unlink()
+    query = request.GET.copy()
+    query["anyway"] = "1"
+    address = f"?{query.urlencode()}"
+    context = {"campaign": campaign, "obstacle": obstacle, "address": address}
+    response = render(request, "campaign_file/exported.html", context)
+    if not obstacle:
+        response["Refresh"] = f"0; url={address}"
+    return response
 
 
 @login_required
-def upload(request: HttpRequest) -> HttpResponse:
+def upload(request: HttpRequest) -> HttpResponseBase:
+    if "job" in request.GET:
+        return jobs.follow(request, gettext("Import a campaign"), partial(_imported, request))
     form = CampaignFileForm(posted(request), request.FILES or None)
-    if form.is_valid():
-        file, owner = form.cleaned_data["file"], cast("User", request.user)
-        try:
-            require_size(file.size)
-            data = file.read()
-            key = founding_key(owner, request.POST.get("token", ""), data)
-            with suppress(AlreadyDone):
-                import_campaign(owner, data, key=key)
-        except Refusal as refusal:
-            form.add_error("file", explain(refusal))
-        else:
-            messages.success(request, gettext("The campaign is imported. Its players need new invitations."))
-            if to_mend(Campaign.objects.get(key=key)):
-                messages.warning(request, gettext("Some of it breaks a rule. The Sheets page lists what to mend."))
-            return redirect("screen", key)
-    context = {"form": form, "limit": limits.CAMPAIGN_FILE_MB}
-    return render(request, "campaign_file/import.html", context, status=status_of(form))
+    if not form.is_valid():
+        return _import_page(request, str(form.errors["file"][0]) if form.errors else "")
+    file, owner = form.cleaned_data["file"], cast("User", request.user)
+    key = founding_key(owner, request.POST.get("token", ""), file_digest(file.file, "sha256").digest())
+    return jobs.run(request, key, _import(owner, file, key), partial(_imported, request))
+
+
+def _import(owner: User, upload: Any, key: str) -> Steps[Outcome]:
+    try:
+        require_size(upload.size)
+        # The upload goes with its request, which may end after the first step.
+        with TemporaryFile(dir=workshop.folder()) as file, suppress(AlreadyDone):
+            upload.seek(0)
+            copyfileobj(upload, file)
+            yield from importing(owner, file, key=key)
+    except Refusal as refusal:
+        return {"refusal": explain(refusal)}
+    return {"key": key, "to_mend": any(map(to_mend, Campaign.objects.filter(key=key)))}
+
+
+def _imported(request: HttpRequest, outcome: Outcome) -> HttpResponse:
+    if "refusal" in outcome:
+        return _import_page(request, outcome["refusal"])
+    messages.success(request, gettext("The campaign is imported. Its players need new invitations."))
+    if outcome["to_mend"]:
+        messages.warning(request, gettext("Some of it breaks a rule. The Sheets page lists what to mend."))
+    return redirect("screen", outcome["key"])
+
+
+def _import_page(request: HttpRequest, refusal: str) -> HttpResponse:
+    context = {"refusal": refusal, "limit": limits.CAMPAIGN_FILE_MB}
+    return render(request, "campaign_file/import.html", context, status=REFUSED if refusal else 200)
+
+
+def delete(request: HttpRequest, campaign_key: str) -> HttpResponseBase:
+    if "job" in request.GET:  # The campaign has no GM any more.
+        return jobs.follow(request, gettext("Delete the campaign"), partial(_deleted, request))
+    return _confirm_deletion(request, campaign_key)
 
 
 @gm_view
-def delete(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+def _confirm_deletion(request: HttpRequest, campaign: Campaign) -> HttpResponseBase:
     if not is_owner(cast("User", request.user), campaign):
         return render(request, "campaign_file/delete.html", {"campaign": campaign}, status=403)
     form = DeletionForm(campaign, posted(request))
@@ -76,6 +134,15 @@ def delete(request: HttpRequest, campaign: Campaign) -> HttpResponse:
             request, "campaign_file/delete.html", {"campaign": campaign, "form": form}, status=status_of(form)
         )
     with suppress(Refusal):  # Sent twice: it is already gone.
-        delete_campaign(campaign)
-    messages.success(request, gettext("“%(name)s” is deleted.") % {"name": campaign.name})
+        withdraw(campaign)
+    return jobs.run(request, "1", _erase(campaign), partial(_deleted, request))
+
+
+def _erase(campaign: Campaign) -> Steps[Outcome]:
+    yield from erasing(campaign)
+    return {"name": campaign.name}
+
+
+def _deleted(request: HttpRequest, outcome: Outcome) -> HttpResponse:
+    messages.success(request, gettext("“%(name)s” is deleted.") % outcome)
     return redirect("home")

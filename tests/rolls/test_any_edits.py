@@ -14,11 +14,10 @@ from campaign.sheet_files.arrivals import Source
 from campaign.sheet_files.imports import import_sheets
 from campaign.sheets.catalog_edits import save_gear, save_trait
 from campaign.sheets.edits import create_sheet, duplicate_sheet, edit_sheet, set_archived
-from rolls.campaign_file.exports import export_campaign
-from rolls.campaign_file.imports import import_campaign
 from rolls.models import HouseRules
 from rolls.play.settings import change_settings
 from tests.rolls.campaign_file.evening import attempt
+from tests.rolls.campaign_file.whole import export_campaign, import_campaign
 from tests.tables import by_gm
 
 PLAY = ["{a} -3", "{a} +1", "{a} {gauge}", "{a} is dazed -1 1r", "fight all,2x {foe}", "next", "end"]

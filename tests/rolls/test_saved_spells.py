@@ -16,8 +16,6 @@ from campaign.sheets.catalog_edits import save_trait
 from campaign.sheets.edits import duplicate_sheet, edit_sheet
 from campaign.sheets.sheet import Sheet
 from campaign.sheets.spells import delete_spell, save_spell
-from rolls.campaign_file.exports import export_campaign
-from rolls.campaign_file.imports import import_campaign
 from rolls.models import HouseRules, Pin, Task
 from rolls.play.acts import perform
 from rolls.play.checks import tasks
@@ -28,6 +26,7 @@ from rolls.rules.plans import Recruit, Side
 from rolls.rules.tasks import Opening
 from tests.campaign.admin_page import AdminPage
 from tests.rolls.campaign_file.test_round_trip import round_trip
+from tests.rolls.campaign_file.whole import export_campaign, import_campaign
 from tests.rolls.play.script import roll
 from tests.sheet_of_a_mage import BOLT, mage_with_a_bolt
 from tests.tables import by_gm

@@ -1,6 +1,10 @@
 from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from shutil import copyfileobj
+from tempfile import TemporaryFile
+from typing import IO, Any
 
 from django.core.management import BaseCommand, CommandError
 
@@ -8,8 +12,22 @@ from campaign import limits
 from campaign.invariants import to_mend
 from campaign.management.arguments import account_named
 from campaign.refusal import Refusal
-from rolls.campaign_file.imports import import_campaign
-from rolls.campaign_file.parser import MEGABYTE
+from rolls.campaign_file.deletion import sweeping
+from rolls.campaign_file.imports import importing
+from rolls.campaign_file.steps import finish
+from rolls.management.progress import finish_in_view
+
+
+@contextmanager
+def _rereadable(file: Path) -> Iterator[IO[bytes]]:
+    """A pipe, such as /dev/stdin, can be read only once."""
+    with file.open("rb") as source:
+        if source.seekable():
+            yield source
+            return
+        with TemporaryFile() as copy:
+            copyfileobj(source, copy)
+            yield copy
 
 
 class Command(BaseCommand):
@@ -22,13 +40,12 @@ class Command(BaseCommand):
 
     def handle(self, *args: str, file: Path, owner: str, any_size: bool, **options: Any) -> None:
         user = account_named(owner)
+        finish(sweeping())
         try:
-            with file.open("rb") as source:
-                data = source.read(-1 if any_size else limits.CAMPAIGN_FILE_MB * MEGABYTE + 1)
+            with _rereadable(file) as source:
+                campaign = finish_in_view(importing(user, source, any_size=any_size), self.stderr)
         except OSError as error:
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
-        try:
-            campaign = import_campaign(user, data, any_size=any_size)
         except Refusal as refusal:
             raise CommandError(f"{refusal} Nothing was imported.") from None
         for problem in to_mend(campaign):

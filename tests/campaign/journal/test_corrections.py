@@ -12,12 +12,11 @@ from campaign.journal.reveals import reveal
 from campaign.journal.undo import Blocked, undo
 from campaign.models import Entry
 from campaign.models.facts import read_facts
-from rolls.campaign_file.exports import export_campaign
-from rolls.campaign_file.imports import import_campaign
 from rolls.play.checks.repeats import plan_to_repeat
 from rolls.play.table import Table
 from tests.campaign.journal.test_samples import SAMPLES
 from tests.campaign.views.test_journal import climb, copy, keys_in
+from tests.rolls.campaign_file.whole import export_campaign, import_campaign
 from tests.rolls.play.script import key_of
 from tests.seated import Phone
 from tests.tables import by_gm

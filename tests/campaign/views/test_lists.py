@@ -17,10 +17,9 @@ from campaign.sheets import headings
 from campaign.sheets.edits import duplicate_sheet, edit_sheet
 from campaign.sheets.lines import save_line
 from campaign.sheets.portraits import set_portrait
-from rolls.campaign_file.exports import export_campaign
-from rolls.campaign_file.imports import import_campaign
 from tests.campaign.admin_page import AdminPage
 from tests.pictures import picture_in
+from tests.rolls.campaign_file.whole import export_campaign, import_campaign
 from tests.seated import Phone, amend
 from tests.tables import by_gm, named
 

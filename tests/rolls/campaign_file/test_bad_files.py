@@ -13,10 +13,9 @@ from campaign.explain import explain
 from campaign.journal.readers import GM, TABLE, render_entry
 from campaign.models import Campaign
 from campaign.refusal import Refusal
-from rolls.campaign_file.imports import import_campaign
-from rolls.campaign_file.parser import read
 from tests.rolls.campaign_file.evening import use
 from tests.rolls.campaign_file.test_round_trip import FORMAT_1
+from tests.rolls.campaign_file.whole import import_campaign, read
 
 pytestmark = pytest.mark.both_databases
 

@@ -10,13 +10,11 @@ from pydantic import TypeAdapter
 from campaign.journal.invariants import problems_of
 from campaign.models.validators import between
 from rolls.campaign_file import layout
-from rolls.campaign_file.exports import export_campaign
-from rolls.campaign_file.imports import import_campaign
-from rolls.campaign_file.parser import read
 from rolls.campaign_file.rows import Rows
 from rolls.models import Pin
 from tests.released.archive import FILES
 from tests.rolls.campaign_file.test_round_trip import FORMAT_1
+from tests.rolls.campaign_file.whole import export_campaign, import_campaign, read
 from tests.seated import amend
 from tests.tables import named
 

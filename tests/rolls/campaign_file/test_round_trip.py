@@ -12,11 +12,10 @@ from campaign.journal.undo import undo
 from campaign.models.facts import kinds
 from campaign.refusal import Refusal
 from rolls.campaign_file import exports
-from rolls.campaign_file.exports import export_campaign
-from rolls.campaign_file.imports import import_campaign
 from rolls.play.table import Table
 from tests.campaign.journal.test_samples import KINDS, SAMPLES
 from tests.rolls.campaign_file.evening import MOVES, play, use
+from tests.rolls.campaign_file.whole import export_campaign, import_campaign
 from tests.rolls.commands.box import run
 from tests.seated import Phone, amend
 from tests.tables import by_gm, named
@@ -114,5 +113,5 @@ def test_a_correction_during_an_export_is_in_it_whole(empty_d10, monkeypatch):
         return read(*arguments)
 
     monkeypatch.setattr(exports, "_journal", overtaken)
-    journal = json.loads(exports.export_campaign(empty_d10).content)["journal"]
+    journal = json.loads(export_campaign(empty_d10).content)["journal"]
     assert [line["kind"] for line in journal] == ["note", "correction"]

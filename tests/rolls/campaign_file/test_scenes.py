@@ -14,12 +14,10 @@ from campaign import journal, limits
 from campaign.models import Campaign, Character, Clue, Knowledge, Picture, PictureFile, Role, Scene
 from campaign.pictures.store import add_picture, content_of
 from campaign.refusal import Refusal
-from rolls.campaign_file.deletion import delete_campaign
-from rolls.campaign_file.exports import export_campaign
-from rolls.campaign_file.imports import import_campaign
 from rolls.models import Fight
 from tests.pictures import picture_in, png, saved
 from tests.rolls.campaign_file.test_round_trip import round_trip
+from tests.rolls.campaign_file.whole import delete_campaign, export_campaign, import_campaign
 
 
 @pytest.fixture

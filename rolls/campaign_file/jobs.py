@@ -1,0 +1,111 @@
+"""Runs a job in the server: in its request while it is short, then in a thread, whose progress any worker can read."""
+
+import json
+import logging
+import threading
+import time
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from django.db import connection
+from django.utils import translation
+from filelock import Timeout
+
+from rolls.campaign_file import deletion, workshop
+from rolls.campaign_file.steps import Result, Steps, finish
+
+# What a job gives back, as JSON.
+Outcome = dict[str, Any]
+# Python runs one thread at a time. A roll lets go at each query, and would wait 5 ms each time for a job that did not.
+_WORK_SECONDS = _REST_SECONDS = 0.0005
+
+logger = logging.getLogger(__name__)
+
+
+class State(NamedTuple):
+    """A job that is not running and has no outcome was cut short, or ended long ago."""
+
+    running: bool
+    percent: int
+    outcome: Outcome | None
+
+
+def paced(steps: Steps[Result]) -> Steps[Result]:
+    rested = time.perf_counter()
+    while True:
+        try:
+            yield next(steps)
+        except StopIteration as end:
+            result: Result = end.value
+            return result
+        if time.perf_counter() - rested > _WORK_SECONDS:
+            time.sleep(_REST_SECONDS)
+            rested = time.perf_counter()
+
+
+def start(name: str, steps: Steps[Outcome], patience: float) -> Outcome | None:
+    """Gives the outcome, or None if it takes more than `patience` seconds or a job of this name is running already."""
+    workshop.tidy()
+    job, deadline = paced(_recorded(name, steps)), time.monotonic() + patience
+    try:
+        next(job)
+        while time.monotonic() < deadline:
+            next(job)
+    except StopIteration as end:
+        outcome: Outcome | None = end.value
+        return outcome
+    _in_a_thread(job)
+    return None
+
+
+def state_of(name: str) -> State:
+    path = workshop.folder() / name
+    if not path.with_suffix(".percent").exists():
+        return State(False, 0, None)
+    if workshop.is_running(name):
+        return State(True, int(path.with_suffix(".percent").read_bytes() or 0), None)
+    with suppress(OSError, ValueError):
+        return State(False, 100, json.loads(path.with_suffix(".json").read_bytes()))
+    return State(False, 0, None)
+
+
+def sweep() -> None:
+    _in_a_thread(paced(deletion.sweeping()))
+
+
+def _recorded(name: str, steps: Steps[Outcome]) -> Steps[Outcome | None]:
+    path = workshop.folder() / name
+    try:
+        lock = workshop.lock_of(name).acquire()
+    except Timeout:
+        return None
+    with lock, path.with_suffix(".percent").open("wb", buffering=0) as progress:
+        path.with_suffix(".json").unlink(missing_ok=True)
+        shown = 0
+        while True:
+            try:
+                percent = int(100 * (next(steps) or 0))
+            except StopIteration as end:
+                outcome: Outcome = end.value
+                path.with_suffix(".json").write_text(json.dumps(outcome), "ascii")
+                return outcome
+            if percent > shown:
+                # In place, since Windows cannot replace a file that is being read.
+                progress.seek(0)
+                progress.write(b"%3d" % (shown := percent))
+            yield None
+
+
+def _in_a_thread(steps: Steps[Any]) -> None:
+    language = translation.get_language()
+
+    def work() -> None:
+        try:
+            with translation.override(language):
+                finish(steps)
+        except Exception:
+            logger.exception("A job on a campaign failed.")
+        finally:
+            connection.close()
+
+    threading.Thread(target=work, name="job", daemon=True).start()

@@ -1,0 +1,45 @@
+"""Sends a file of any size without holding it in memory."""
+
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from pathlib import Path
+
+from asgiref.sync import sync_to_async
+from django.http import FileResponse, HttpResponse, HttpResponseBase
+from django.utils.http import content_disposition_header
+
+_BLOCK = 2**20
+
+
+class _InBlocks(FileResponse):
+    block_size = _BLOCK
+
+    def __init__(self, path: Path, *, once: bool) -> None:
+        super().__init__(path.open("rb"), content_type="application/json")
+        self._path, self._once = path, once
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        """Django's own would read every block before it sent the first."""
+        blocks = iter(self)
+        while block := await sync_to_async(lambda: next(blocks, b""))():
+            yield block
+
+    def close(self) -> None:
+        super().close()
+        if self._once:
+            with suppress(OSError):
+                self._path.unlink()
+
+
+def json_file(path: Path, name: str, *, once: bool) -> HttpResponseBase:
+    """With `once`, the file is then removed."""
+    response: HttpResponseBase
+    if path.stat().st_size > _BLOCK:
+        response = _InBlocks(path, once=once)
+    else:
+        response = HttpResponse(path.read_bytes(), content_type="application/json")
+        if once:
+            path.unlink()
+    response["Content-Disposition"] = str(content_disposition_header(True, name))
+    response["Cache-Control"] = "no-store"
+    return response
