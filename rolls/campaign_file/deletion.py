@@ -41,7 +41,7 @@ def erasing(campaign: Campaign) -> Steps[None]:
         done += len(keys)
         yield done / max(total, done)
     for model, size in _MANY.items():
-        yield from _emptying(model._base_manager.filter(campaign=campaign), size)  # type: ignore[attr-defined]
+        yield from _emptying(model._base_manager.filter(campaign=campaign), size)
     with brief_write():
         _row(campaign).delete()
 

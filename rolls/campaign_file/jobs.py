@@ -1,10 +1,12 @@
 """Runs a job in the server: in its request while it is short, then in a thread, whose progress any worker can read."""
 
+import gc
 import json
 import logging
 import threading
 import time
 from contextlib import suppress
+from functools import cache
 from typing import Any, NamedTuple
 
 from django.db import connection
@@ -30,7 +32,15 @@ class State(NamedTuple):
     outcome: Outcome | None
 
 
+@cache
+def _spare_the_loaded_code() -> None:
+    """A job sets off the garbage collector, which stopped every thread for 60 to 150 ms to look through all of it."""
+    gc.freeze()
+
+
 def paced(steps: Steps[Result]) -> Steps[Result]:
+    """Leaves the server's other threads their turn."""
+    _spare_the_loaded_code()
     rested = time.perf_counter()
     while True:
         try:
@@ -70,7 +80,7 @@ def state_of(name: str) -> State:
 
 
 def sweep() -> None:
-    _in_a_thread(paced(deletion.sweeping()))
+    _in_a_thread(deletion.sweeping())
 
 
 def _recorded(name: str, steps: Steps[Outcome]) -> Steps[Outcome | None]:

@@ -21,6 +21,7 @@ PARTS = {
     "task": "odds.largest_task",
     "forecast": "forecast.forecasts",
     "club": "club.a_club_evening",
+    "heavy": "heavy.heavy_jobs",
 }
 
 
