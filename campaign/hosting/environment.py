@@ -19,7 +19,8 @@ POSTGRESQL = "django.db.backends.postgresql"
 SQLITE_OPTIONS = {
     "transaction_mode": "IMMEDIATE",
     "timeout": 20,
-    "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+    # On macOS a plain fsync stops at the drive's cache, which a power cut empties. Other systems ignore `fullfsync`.
+    "init_command": "PRAGMA fullfsync=ON; PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
 }
 
 
@@ -30,12 +31,13 @@ def database(data_folder: Path) -> dict[str, Any]:
     if config.get("ENGINE") == SQLITE:
         return config | {"OPTIONS": SQLITE_OPTIONS | config.get("OPTIONS", {})}
     if config.get("ENGINE") != POSTGRESQL:
-        raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host/name, or sqlite:///path.")
+        raise ImproperlyConfigured(
+            "DATABASE_URL must look like postgres://user:password@host/name, or sqlite:////absolute/path."
+        )
     if not (find_spec("psycopg") and find_spec("psycopg_pool")):
         raise ImproperlyConfigured('PostgreSQL needs its driver: pip install "psycopg[binary,pool]".')
-    pool = {"min_size": 1, "max_size": 16, "timeout": 10}
-    options = {"pool": pool, "options": "-c lock_timeout=20s"}  # By default it would wait for a lock for ever.
-    return config | {"CONN_HEALTH_CHECKS": True, "OPTIONS": options | config.get("OPTIONS", {})}
+    options = {"pool": {"min_size": 1, "max_size": 16, "timeout": 10}} | config.get("OPTIONS", {})
+    return config | {"ENGINE": "campaign.hosting.postgresql", "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
 
 
 def _parse_database_url(url: str) -> dict[str, Any]:
