@@ -2,15 +2,22 @@
 
 import os
 import sqlite3
+import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from pathlib import Path
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from django.db import connection
 
 SIDE_FILES = ("-wal", "-shm", "-journal")
+NO_ROOM = {sqlite3.SQLITE_IOERR_SHMSIZE, sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_FULL}
 Migration = tuple[str, str]
+
+
+class Unreadable(sqlite3.OperationalError):
+    """The fault is with the database or its disk, not with the place that it is copied to."""
 
 
 def live_file() -> Path | None:
@@ -46,8 +53,7 @@ def checked_copy(source: Path, folder: Path, *, read_only: bool = False) -> Iter
     os.close(descriptor)
     draft = Path(name).absolute()
     try:
-        with _opened(source, read_only=read_only) as original, _opened(draft) as copy:
-            original.execute("SELECT 1 FROM sqlite_master").fetchall()  # It times out on a lock; `backup` never does.
+        with _opened_to_read(source, read_only=read_only) as original, _opened(draft) as copy:
             original.backup(copy)  # In one step, so that writers neither wait for it nor make it start again.
             copy.execute("PRAGMA journal_mode=DELETE")
             if copy.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
@@ -61,12 +67,12 @@ def checked_copy(source: Path, folder: Path, *, read_only: bool = False) -> Iter
 def publish(draft: Path, path: Path) -> None:
     """After a power cut, `path` is either what it was or the whole draft."""
     with draft.open("r+b") as file:
-        os.fsync(file.fileno())
+        _flush(file.fileno())
     draft.replace(path)
     if os.name == "posix":
         folder = os.open(path.parent, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            _flush(folder)
         finally:
             os.close(folder)
 
@@ -75,6 +81,40 @@ def cause_of(error: Exception) -> str:
     return " ".join(str(getattr(error, "strerror", None) or error).split())
 
 
+def uri_of(path: PurePath) -> str:
+    """Not `as_uri`, which makes a host of the server in a Windows network path: SQLite refuses any host."""
+    text = path.as_posix()
+    return "file://" + quote(os.fsencode(text if text.startswith("/") else f"/{text}"), safe="/:")
+
+
+def _flush(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":  # There fsync stops at the drive's cache.
+        import fcntl  # noqa: PLC0415  Windows has none.
+
+        with suppress(OSError):  # Some file systems cannot do more.
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+
+
+@contextmanager
+def _opened_to_read(path: Path, *, read_only: bool) -> Iterator[sqlite3.Connection]:
+    """SQLite makes a `-shm` file even to read. On a full disk it cannot, but one that locks others out needs none."""
+    for locking in ("NORMAL", "EXCLUSIVE"):
+        with ExitStack() as stack:
+            try:
+                database = stack.enter_context(_opened(path, read_only=read_only))
+                database.execute(f"PRAGMA locking_mode={locking}")
+                database.execute(
+                    "SELECT 1 FROM sqlite_master"
+                ).fetchall()  # It times out on a lock; `backup` never does.
+            except sqlite3.OperationalError as error:
+                if locking == "NORMAL" and error.sqlite_errorcode in NO_ROOM:
+                    continue
+                raise Unreadable(*error.args) from error
+            yield database
+            return
+
+
 def _opened(path: Path, *, read_only: bool = False) -> "closing[sqlite3.Connection]":
-    address = f"{path.absolute().as_uri()}?mode={'ro' if read_only else 'rw'}"
+    address = f"{uri_of(path.absolute())}?mode={'ro' if read_only else 'rw'}"
     return closing(sqlite3.connect(address, uri=True, timeout=20))

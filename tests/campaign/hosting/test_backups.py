@@ -218,3 +218,28 @@ def test_a_postgresql_that_is_down_gets_one_line(server, command, advice):
         line = refusal(server, *command.split())
     assert advice in line
     assert "hunter2" not in line
+
+
+def test_a_database_on_a_full_disk_is_backed_up_to_another(database, server, tmp_path):
+    if not shutil.which("unshare") or subprocess.call(["unshare", "-rm", "true"]):
+        pytest.skip("This test needs to mount a small disk of its own.")
+    # Copied as a crash would leave it, with the last commit still in the log.
+    with closing(sqlite3.connect(database, isolation_level=None)) as live:
+        live.executescript("PRAGMA journal_mode=WAL; UPDATE campaign_campaign SET name = 'Last word'")
+        shutil.copytree(database.parent, tmp_path / "crashed", ignore=shutil.ignore_patterns("*-shm"))
+    (tmp_path / "crashed" / "secret-key").write_text("k" * 64)
+    script = 'mount -t tmpfs -o size=8m none data && cp crashed/* data && { cat /dev/zero >data/fill; exec "$@"; }'
+    command = ["unshare", "-rm", "sh", "-c", script, "sh", *MANAGE, "backup", "saved.sqlite3"]
+    result = subprocess.run(command, cwd=tmp_path, env=server.environment, capture_output=True, text=True, check=False)
+    if result.stderr.startswith("mount:"):
+        pytest.skip(result.stderr)
+    assert result.returncode == 0, result.stderr
+    assert sql(tmp_path / "saved.sqlite3", "SELECT DISTINCT name FROM campaign_campaign") == [("Last word",)]
+
+
+def test_a_failed_backup_blames_the_side_at_fault(database, tmp_path):
+    with pytest.raises(CommandError, match=r"into .*nowhere: No such file"):
+        snapshots.save_as(database, tmp_path / "nowhere" / "saved.sqlite3")
+    with pytest.raises(CommandError, match="which cannot be read") as failure:
+        snapshots.save_as(database.with_name("gone.sqlite3"), tmp_path / "saved.sqlite3")
+    assert " into " not in str(failure.value)
