@@ -1,6 +1,7 @@
 """Which seats have a page open."""
 
 import time
+from collections.abc import Hashable
 from contextlib import suppress
 from datetime import timedelta
 
@@ -19,12 +20,13 @@ LEASE = timedelta(seconds=3 * HEARTBEAT_SECONDS)
 class Presence:
     """One open stream. Those of a process renew their leases together, in one write."""
 
-    _held: set[int] = set()
+    _held: "dict[Hashable, Presence]" = {}
     _renewed_at = 0.0
 
     def __init__(self, seat: Seat, page: str) -> None:
         self._seat = seat
         self._page = page
+        self._place = (seat.key, page) if page else self
         self._row = 0
 
     def arrive(self) -> None:
@@ -37,22 +39,42 @@ class Presence:
                     gettext_noop("A seat can have at most %(limit)s pages open. Close one."), limit=limits.OPEN_STREAMS
                 )
             self._row = streams.create(page=self._page, expires=now + LEASE).pk
-        self._held.add(self._row)
+        self._held[self._place] = self
 
     @classmethod
     def stay(cls) -> None:
         if time.monotonic() - cls._renewed_at > HEARTBEAT_SECONDS / 2:
-            cls._renewed_at = time.monotonic()
-            OpenStream.objects.filter(pk__in=list(cls._held)).update(expires=timezone.now() + LEASE)
+            cls._renewed_at, now = time.monotonic(), timezone.now()
+            held = {presence._row: presence for presence in list(cls._held.values())}
+            running = OpenStream.objects.filter(pk__in=list(held), expires__gt=now)
+            if running.update(expires=now + LEASE) < len(held):
+                for row in held.keys() - set(running.values_list("pk", flat=True)):
+                    held[row]._come_back()
+
+    def _come_back(self) -> None:
+        """Every lease lapses while a laptop sleeps, though the streams stay open."""
+        seat = Seat.objects.filter(pk=self._seat.pk, secret=self._seat.secret)
+        replaced = self._page and seat.filter(streams__page=self._page, streams__expires__gt=timezone.now()).exists()
+        if seat.exists() and not replaced:
+            with suppress(Refusal):
+                self.arrive()
 
     def leave(self) -> None:
-        self._held.discard(self._row)
+        if self._held.get(self._place) is self:
+            del self._held[self._place]
         _forget(self._seat.campaign, OpenStream.objects.filter(pk=self._row))
 
 
 def connected(campaign: Campaign) -> list[Seat]:
-    present = Seat.objects.filter(campaign=campaign, streams__expires__gt=timezone.now())
-    return list(present.distinct().select_related("character").defer("notes"))
+    return list(_present(campaign).select_related("character").defer("notes"))
+
+
+def connected_keys(campaign: Campaign) -> frozenset[str]:
+    return frozenset(_present(campaign).values_list("key", flat=True))
+
+
+def _present(campaign: Campaign) -> QuerySet[Seat]:
+    return Seat.objects.filter(campaign=campaign, streams__expires__gt=timezone.now()).distinct()
 
 
 def forget_lapsed(campaign: Campaign) -> None:
