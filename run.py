@@ -1,24 +1,42 @@
-#!/usr/bin/env python3
 """Set Paravent up in .venv, then run it.
 
 python3 run.py [--port N] [--no-browser] [--lan] [--workers N]   serve
 python3 run.py test [pytest's arguments]                         run the tests
 python3 run.py bench [--json]                                    measure the real server
 python3 run.py COMMAND                                           any manage.py command; `help` lists them
+
+On Windows, write `py` for `python3`.
 """
 
+# No `#!` line: Windows' `py` obeys it, and its older versions then start the Store's stand-in for python3.
 # Standard library only, and no recent syntax: an old Python must get as far as saying that it is too old.
+# ruff: noqa: E402
 from __future__ import print_function
 
 import sys
 
+
+def fail(status):
+    # type: (str | int) -> None
+    """On Windows, the window that a double click opened would close before the error could be read."""
+    is_serving = len(sys.argv) < 2 or sys.argv[1].startswith("-")
+    if sys.platform == "win32" and is_serving and sys.stdin and sys.stdin.isatty():
+        if not isinstance(status, int):
+            print(status, file=sys.stderr)
+            status = 1
+        print("Press Enter to close. / Appuyez sur Entr\xe9e pour fermer.", file=sys.stderr)
+        sys.stdin.readline()
+    sys.exit(status)
+
+
 if sys.version_info < (3, 11):
-    sys.exit("Paravent needs Python 3.11 or newer, and this is Python %d.%d." % sys.version_info[:2])
+    fail("Paravent needs Python 3.11 or newer, and this is Python %d.%d." % sys.version_info[:2])
 
 import contextlib
 import hashlib
 import os
 import subprocess
+import traceback
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -67,7 +85,7 @@ def install(name):
 def hand_over(arguments):
     # type: (list[str]) -> None
     command = [str(PYTHON)] + arguments
-    if os.name != "nt":
+    if sys.platform != "win32":
         os.execv(command[0], command)
     # On Windows exec returns to the prompt at once. The child gets Ctrl-C too, so wait for it.
     child = subprocess.Popen(command)
@@ -83,6 +101,8 @@ def main(arguments):
         return
     if not arguments or arguments[0].startswith("-"):
         arguments.insert(0, "serve")
+    if not (ROOT / "requirements.txt").exists():
+        sys.exit("run.py is alone in %s. If it came in a ZIP file, extract all of it first." % ROOT)
     make_venv()
     install("requirements.txt")
     if os.environ.get("DATABASE_URL", "").startswith(("postgres", "psql", "pgsql")):
@@ -105,4 +125,9 @@ if __name__ == "__main__":
     except KeyboardInterrupt:
         sys.exit(130)
     except OSError as error:
-        sys.exit("Could not set Paravent up: %s" % error)
+        fail("Could not set Paravent up: %s" % error)
+    except SystemExit as end:
+        if end.code:
+            fail(end.code)
+    except Exception:  # noqa: BLE001
+        fail(traceback.format_exc())

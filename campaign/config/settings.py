@@ -1,6 +1,5 @@
 """Settings. The environment gives PARAVENT_DATA_DIR, DATABASE_URL, PARAVENT_URL and PARAVENT_PROXY, if it likes."""
 
-import os
 from datetime import timedelta
 
 import django_stubs_ext
@@ -22,9 +21,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 PARAVENT_URL = environment.public_url()
 PARAVENT_PROXIES = environment.proxies()
-# `serve --lan` sets this variable for its workers.
-PARAVENT_LAN_ADDRESSES: list[str] = os.environ.get("PARAVENT_LAN_ADDRESSES", "").split()
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *PARAVENT_LAN_ADDRESSES]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]  # With `serve --lan`, hosting/lan adds to them.
 if PARAVENT_URL:
     ALLOWED_HOSTS.append(environment.host_of(PARAVENT_URL))
     CSRF_TRUSTED_ORIGINS = [PARAVENT_URL]

@@ -1,5 +1,6 @@
 """Entry points: `manage.py`, and the installed `paravent` command."""
 
+import io
 import os
 import sys
 
@@ -12,6 +13,9 @@ from campaign.hosting.backups import guard
 
 
 def manage(argv: list[str]) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding != "utf-8":
+        # Windows writes to files and pipes in a code page. A name outside it must not fail work that is already done.
+        sys.stdout.reconfigure(errors="backslashreplace")
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "campaign.config.settings")
     try:
         # Django would hide a bad data folder or address behind "Unknown command", or show a traceback.

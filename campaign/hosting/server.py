@@ -2,15 +2,13 @@
 
 import contextlib
 import errno
-import os
 import signal
 import socket
+import sys
 from collections.abc import Callable
-from ipaddress import IPv4Address
 from types import FrameType
 from typing import Any
 
-import ifaddr
 import uvicorn
 from django.conf import settings
 from django.core.management import CommandError
@@ -18,39 +16,44 @@ from django.utils.module_loading import import_string
 from uvicorn.server import HANDLED_SIGNALS
 from uvicorn.supervisors import Multiprocess
 
+from campaign.hosting import lan, windows
 from campaign.hosting.backups import lock
 
 LOOPBACK = "127.0.0.1"
 ALL_INTERFACES = "0.0.0.0"  # noqa: S104  Only with --lan.
-VIRTUAL_ADAPTERS = ("br-", "bridge", "docker", "hyper-v", "lxc", "tap", "tun", "utun", "vbox", "veth", "vir", "vm")
-
-
-def lan_addresses() -> list[str]:
-    """This machine's IPv4 addresses, starting with the one that a phone is most likely to reach."""
-    ranks: dict[str, tuple[bool, ...]] = {}
-    for adapter in ifaddr.get_adapters():
-        is_virtual = adapter.nice_name.lower().startswith(VIRTUAL_ADAPTERS)
-        for address in (IPv4Address(ip.ip) for ip in adapter.ips if isinstance(ip.ip, str)):
-            if not (address.is_loopback or address.is_link_local):
-                ranks[str(address)] = (is_virtual, not address.is_private, not str(address).startswith("192.168."))
-    return sorted(ranks, key=lambda address: ranks[address])
 
 
 def listen(host: str, port: int) -> socket.socket:
     try:
+        if port and sys.platform != "linux":
+            _try_binding(LOOPBACK if host == ALL_INTERFACES else ALL_INTERFACES, port)
         listener = socket.create_server((host, port), backlog=2048)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             cause = "it is in use, perhaps by another Paravent"
         else:
-            cause = os.strerror(error.errno) if error.errno else str(error)
+            cause = (error.strerror or str(error)).partition(" (while")[
+                0
+            ]  # os.strerror knows no error of Windows' sockets.
         raise CommandError(f"Cannot serve on port {port}: {cause}. Choose another with --port.") from error
     # Connections inherit it. asyncio does not set it on a socket made this way, and each answer would wait 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 
 
+def _try_binding(host: str, port: int) -> None:
+    """Windows and macOS let one server have a port on loopback while another has it on all interfaces. The GM would
+    then talk to the first, and the phones to the second. They only refuse the very same address twice.
+    """
+    with socket.socket() as trial:
+        if sys.platform != "win32":  # As `create_server` does: connections that have just closed must not count.
+            trial.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        trial.bind((host, port))
+
+
 def configure(application: Any, **options: Any) -> uvicorn.Config:
+    if sys.platform == "win32":
+        options |= windows.OPTIONS
     return uvicorn.Config(
         application,
         interface="asgi3",
@@ -84,7 +87,7 @@ def start_worker() -> Any:
     hub = import_string("campaign.live.hub.hub")
     for number in HANDLED_SIGNALS:
         _precede_handler(number, hub.close)  # uvicorn waits for every response to end, and streams never do.
-    return application
+    return lan.accepting_own_addresses(application)
 
 
 def _precede_handler(number: int, action: Callable[[], None]) -> None:

@@ -1,11 +1,12 @@
 """Seats: a link for each player character, and one for a shared screen."""
 
+from collections.abc import Hashable
 from hashlib import sha256
 
 from django.db.models import Q, QuerySet
 
 from campaign import journal
-from campaign.models import Campaign, Seat
+from campaign.models import Campaign, Character, Seat, direct
 from campaign.models.seats import new_secret
 from campaign.names import sort_key
 
@@ -24,6 +25,15 @@ def seats_of(campaign: Campaign) -> list[Seat]:
             Seat.objects.get_or_create(campaign=campaign, character=None)
     seats = usable_seats().filter(campaign=campaign).select_related("character")
     return sorted(seats, key=lambda seat: (seat.character is None, sort_key(str(seat))))
+
+
+def roll_call(campaign: Campaign) -> Hashable:
+    """Changes whenever the names or links of `seats_of` would, at a small part of its cost."""
+    players = direct.values(Character, "id name", campaign_id=campaign.pk, is_player=True, archived=False)
+    secrets = dict(direct.values(Seat, "character secret", campaign_id=campaign.pk))
+    if not secrets.keys() >= {None, *dict(players)}:
+        secrets = {seat.character_id: seat.secret for seat in seats_of(campaign)}
+    return secrets[None], tuple((name, secrets.get(pk)) for pk, name in players)
 
 
 def renew(seat: Seat) -> None:

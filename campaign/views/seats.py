@@ -7,40 +7,61 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 from django.utils.safestring import mark_safe
-from django.utils.translation import gettext
+from django.utils.translation import get_language, gettext
 from django.views.decorators.cache import never_cache
 
+from campaign import limits
 from campaign.accounts.access import gm_view, still_gm
+from campaign.hosting import lan
 from campaign.live.regions import Moment, Part, Regions, Subscription
 from campaign.live.response import stream_response
-from campaign.models import Campaign
+from campaign.memo import Memo
+from campaign.models import Campaign, Seat
 from campaign.seats import links, presence
-from campaign.seats.access import Visit, hand_over, no_seat, seat_view, take_back
+from campaign.seats.access import Visit, hand_over, held_seats, no_seat, seat_view, take_back
 from campaign.views.responses import action
 
 LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "[::1]")
+CHOSEN_ADDRESS = "lan_address"
+# Any change at the table has the open Invite page drawn again, and few of them change a card.
+_drawn_pages: Memo[list[Part]] = Memo(32)
+_drawn_cards: Memo[str] = Memo(2 * limits.CHARACTERS)
 
 
 def public_address(request: HttpRequest) -> tuple[str, bool]:
     """Where players' phones find this server, and whether they can."""
     if settings.PARAVENT_URL:
         return settings.PARAVENT_URL, True
-    own = f"{request.scheme}://{request.get_host()}"
-    if not request.get_host().startswith(LOOPBACK_HOSTS):
-        return own, True
-    if settings.PARAVENT_LAN_ADDRESSES:
-        return f"http://{settings.PARAVENT_LAN_ADDRESSES[0]}:{request.get_port()}", True
-    return own, False
+    if offered := _addresses_to_choose_from(request):
+        return f"http://{_chosen(request, offered)}:{request.get_port()}", True
+    return f"{request.scheme}://{request.get_host()}", not request.get_host().startswith(LOOPBACK_HOSTS)
+
+
+def _addresses_to_choose_from(request: HttpRequest) -> dict[str, str]:
+    """A GM who is not on loopback has already found an address that works."""
+    return lan.addresses() if request.get_host().startswith(LOOPBACK_HOSTS) and not settings.PARAVENT_URL else {}
+
+
+def _chosen(request: HttpRequest, offered: dict[str, str]) -> str:
+    chosen: str = request.session.get(CHOSEN_ADDRESS, "")
+    return chosen if chosen in offered else next(iter(offered), "")
 
 
 def _cards(campaign: Campaign, address: str) -> list[Part]:
-    here = {seat.pk for seat in presence.connected(campaign)}
-    parts: list[Part] = []
-    for seat in links.seats_of(campaign):
-        link = address + seat.invite_path
-        context = {"campaign": campaign, "seat": seat, "link": link, "connected": seat.pk in here, "code": _qr(link)}
-        parts.append((seat.key, render_to_string("seats/invite.html#card", context)))
-    return parts
+    here = presence.connected_keys(campaign)
+    return _drawn_pages.get(
+        (campaign.key, campaign.name, address, get_language(), here, links.roll_call(campaign)),
+        lambda: [(seat.key, _card(campaign, seat, address, seat.key in here)) for seat in links.seats_of(campaign)],
+    )
+
+
+def _card(campaign: Campaign, seat: Seat, address: str, connected: bool) -> str:
+    link = address + seat.invite_path
+    context = {"campaign": campaign, "seat": seat, "link": link, "connected": connected}
+    return _drawn_cards.get(
+        (campaign.name, str(seat), link, connected, get_language()),
+        lambda: render_to_string("seats/invite.html#card", context | {"code": _qr(link)}),
+    )
 
 
 def _qr(link: str) -> str:
@@ -52,8 +73,21 @@ def _qr(link: str) -> str:
 @gm_view
 @never_cache
 def invite(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    offered = _addresses_to_choose_from(request)
+    if request.method == "POST":
+        if request.POST.get("address") in offered:
+            request.session[CHOSEN_ADDRESS] = request.POST["address"]
+        else:
+            messages.error(request, gettext("This computer no longer has that address."))
+        return redirect(request.path)
     address, reachable = public_address(request)
-    context = {"campaign": campaign, "cards": _cards(campaign, address), "reachable": reachable}
+    context = {
+        "campaign": campaign,
+        "cards": _cards(campaign, address),
+        "reachable": reachable,
+        "addresses": offered,
+        "chosen": _chosen(request, offered),
+    }
     return render(request, "seats/invite.html", context)
 
 
@@ -63,9 +97,10 @@ def invite_stream(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 
     def regions(moment: Moment) -> Regions:
         check_access(moment)
-        return {"seats": moment.while_unchanged(("invites", address, language), lambda: _cards(campaign, address))}
+        key = ("invites", address, language)
+        return {"seats": moment.while_unchanged(key, lambda: _cards(moment.campaign, address))}
 
-    return stream_response(request, campaign, Subscription(campaign.pk, language, regions))
+    return stream_response(request, campaign, Subscription(campaign.pk, language, regions, served_last=True))
 
 
 @gm_view
@@ -81,7 +116,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     if seat is None:
         return no_seat(request)
     if request.method != "POST":
-        return render(request, "seats/join.html", {"seat": seat})
+        return redirect(seat) if seat in held_seats(request) else render(request, "seats/join.html", {"seat": seat})
     response = redirect(seat)
     hand_over(response, seat)
     return response

@@ -20,6 +20,7 @@ PARTS = {
     "odds": "odds.pool_odds_uncached",
     "task": "odds.largest_task",
     "forecast": "forecast.forecasts",
+    "invite": "invite.wounds_while_inviting",
     "club": "club.a_club_evening",
     "heavy": "heavy.heavy_jobs",
 }

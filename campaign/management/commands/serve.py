@@ -11,7 +11,8 @@ from django.db import DatabaseError, connections
 from django.urls import reverse
 
 from campaign.accounts import owner
-from campaign.hosting import server, static_files
+from campaign.hosting import lan as network
+from campaign.hosting import risky_folders, server, static_files
 from campaign.hosting.backups import guard, snapshots, sqlite_files
 
 MAX_PORT = 65535
@@ -34,15 +35,20 @@ class Command(BaseCommand):
         if not 1 <= workers <= MAX_WORKERS:
             raise CommandError(f"--workers must be between 1 and {MAX_WORKERS}.")
         with server.listen(server.ALL_INTERFACES if lan else server.LOOPBACK, port) as listener:
-            allow_addresses(server.lan_addresses() if lan else [])
+            network.switch(on=lan)
+            self.warn_of_folder()
             is_new = not guard.claim_database()
             token = prepare_data()
             if not is_new:
                 self.back_up()
-            first_page = self.announce(listener.getsockname()[1], token, lan=lan)
+            first_page = self.announce(listener.getsockname()[1], token)
             if not no_browser:
                 open_browser(first_page)
             server.run(listener, workers)
+
+    def warn_of_folder(self) -> None:
+        if (database := sqlite_files.live_file()) and (warning := risky_folders.warning(database.parent)):
+            self.stderr.write(warning)
 
     def back_up(self) -> None:
         """A full disk must not call off the evening's game."""
@@ -52,28 +58,22 @@ class Command(BaseCommand):
             except CommandError as error:
                 self.stderr.write(f"{error} Starting without a new backup.")
 
-    def announce(self, port: int, token: str | None, *, lan: bool) -> str:
+    def announce(self, port: int, token: str | None) -> str:
         """Print where everything is, and return the page to open first."""
         site = settings.PARAVENT_URL or f"http://{server.LOOPBACK}:{port}"
         first_page = site + (reverse("welcome", args=[token]) if token else "/")
         lines = [f"Data folder: {settings.DATA_DIR}", f"Paravent is at {site}/"]
         if settings.PARAVENT_URL:
             lines.append(f"Listening on http://{server.LOOPBACK}:{port}/")
-        lines += [f"On your network: http://{address}:{port}/" for address in settings.PARAVENT_LAN_ADDRESSES]
-        if lan and not settings.PARAVENT_LAN_ADDRESSES:
-            lines.append("This machine has no network address. Connect it, then start Paravent again.")
+        addresses = network.addresses()
+        lines += [f"On your network: http://{address}:{port}/ ({adapter})" for address, adapter in addresses.items()]
+        if network.is_on() and not addresses:
+            lines.append("This machine has no network address. Connect it, then open Invite.")
         if token:
             lines.append(f"Create your account with this one-time link: {first_page}")
         self.stdout.write("\n".join([*lines, "Press Ctrl-C to stop."]))
         self.stdout.flush()
         return first_page
-
-
-def allow_addresses(addresses: list[str]) -> None:
-    """This process has already read its settings; workers will read theirs from the environment."""
-    settings.PARAVENT_LAN_ADDRESSES = addresses
-    settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, *addresses]
-    os.environ["PARAVENT_LAN_ADDRESSES"] = " ".join(addresses)
 
 
 def prepare_data() -> str | None:

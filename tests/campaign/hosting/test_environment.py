@@ -1,10 +1,9 @@
 from concurrent.futures import ThreadPoolExecutor
 
-import ifaddr
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from campaign.hosting import environment, server
+from campaign.hosting import environment
 from campaign.hosting.secret_files import read_or_make_secret
 
 
@@ -40,10 +39,3 @@ def test_an_empty_secret_is_never_used(tmp_path):
     (tmp_path / "key").touch()
     with pytest.raises(ImproperlyConfigured, match="is empty"):
         read_or_make_secret(tmp_path / "key")
-
-
-def test_the_home_network_comes_before_virtual_ones(monkeypatch):
-    addresses = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "169.254.3.4", "wlan0": "192.168.1.20"}
-    adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name)]) for name, ip in addresses.items()]
-    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
-    assert server.lan_addresses() == ["192.168.1.20", "172.17.0.1"]
