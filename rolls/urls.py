@@ -1,8 +1,5 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from campaign import limits
-from campaign.refusal import gettext_noop
-from campaign.views.uploads import takes_upload
 from rolls.views import campaign_file, demo, growth, saved_spells, settings
 from rolls.views.evening import urls as evening
 from rolls.views.player import acts
@@ -87,13 +84,8 @@ at_seat = [
     path("statistics/", statistics.seat_statistics, name="seat_statistics"),
 ]
 
-takes_campaign_file = takes_upload(
-    limits.CAMPAIGN_FILE_MB,
-    gettext_noop("A campaign file takes at most %(limit)s MB. The command “import_campaign --any-size” reads more."),
-)
-
 urlpatterns: list[URLPattern | URLResolver] = [
-    path("import/", takes_campaign_file(campaign_file.upload), name="import_campaign"),
+    path("import/", campaign_file.upload, name="import_campaign"),
     path("demo/", demo.demo, name="demo"),
     path("campaigns/<slug:campaign_key>/", include(in_campaign)),
     path("seats/<slug:seat_key>/", include(at_seat)),

@@ -137,7 +137,8 @@ def unrecorded() -> AbstractContextManager[None]:
 def write_lock(campaign: Campaign) -> Iterator[None]:
     """One writer at a time in a campaign: updating its row takes the lock. Open pages are woken after the commit."""
     with transaction.atomic():
-        if not direct.update(Campaign, "revision = revision + 1", id=campaign.pk):
+        # A deleted campaign loses its key at once, and its row only when all the rest is erased.
+        if not direct.update(Campaign, "revision = revision + 1", id=campaign.pk, key=campaign.key):
             raise Refusal(gettext_noop("This campaign no longer exists."))
         yield
         transaction.on_commit(partial(hub.wake, campaign.pk))

@@ -16,11 +16,12 @@ from rolls.campaign_file.faults import Misfit, Step, checked
 from rolls.campaign_file.rows import Part
 from rolls.campaign_file.steps import Steps
 from rolls.campaign_file.upgrades import upgrade
-from rolls.campaign_file.window import TooHeavy, Window
+from rolls.campaign_file.window import HEAVIEST, TooHeavy, Window
 
 MEGABYTE = 2**20
-# The greatest `weight` of one value, and of the whole table: the largest picture, or thousands of full sheets.
-HEAVIEST = 1_500_000
+TOO_LARGE = gettext_noop(
+    "A campaign file takes at most %(limit)s MB. The command “import_campaign --any-size” reads more."
+)
 TOO_HEAVY = gettext_noop("There is too much here to read at once. The command “import_campaign --any-size” reads more.")
 # Each row takes time, however little it holds.
 _LIGHTEST = 10
@@ -31,10 +32,7 @@ _NO_CAMPAIGN = gettext_noop(
 
 def require_size(size: int) -> None:
     if size > limits.CAMPAIGN_FILE_MB * MEGABYTE:
-        message = gettext_noop(
-            "A campaign file takes at most %(limit)s MB. The command “import_campaign --any-size” reads more."
-        )
-        raise Refusal(message, limit=limits.CAMPAIGN_FILE_MB)
+        raise Refusal(TOO_LARGE, limit=limits.CAMPAIGN_FILE_MB)
 
 
 class Reader:
@@ -42,7 +40,9 @@ class Reader:
         self._source, self._size = source, source.seek(0, os.SEEK_END)
         if not any_size:
             require_size(self._size)
-        self._heaviest = self._room = math.inf if any_size else HEAVIEST
+        self._any_size = any_size
+        # What the table may still weigh.
+        self._room = math.inf if any_size else HEAVIEST
         self._encoding = ""
         # Where each member stands among the others. Of two with one name, the last counts.
         self._ranks: dict[str, int] = {}
@@ -88,7 +88,7 @@ class Reader:
                     yield None
 
     def _window(self) -> Window:
-        return Window(decoding.pieces(self._source, self._encoding), self._heaviest)
+        return Window(decoding.pieces(self._source, self._encoding), any_size=self._any_size)
 
     def _outline(self, window: Window) -> Steps[Part]:
         file: Part = {}

@@ -17,20 +17,32 @@ _DECODER = json.JSONDecoder()
 # A number, a word or an escape that ends this near the window's edge may go on beyond it.
 _EDGE = 16
 _CHARACTERS_PER_VALUE = 20
+# The greatest `weight` held at once: the largest picture, or thousands of full sheets.
+HEAVIEST = 1_500_000
+# In one row. Each could be several faults, and pydantic keeps them all.
+_MOST_VALUES = 100_000
 
 
 class TooHeavy(Exception):
-    """The value is left unread."""
+    """The next value is more than any campaign has in one place."""
 
 
 def weight(text: str) -> int:
     """About how many values this JSON would be in memory. A long text counts for many."""
-    return text.count(",") + text.count("[") + text.count("{") + len(text) // _CHARACTERS_PER_VALUE
+    return _values(text) + len(text) // _CHARACTERS_PER_VALUE
+
+
+def is_too_heavy(value: str) -> bool:
+    return _values(value) > _MOST_VALUES or weight(value) > HEAVIEST
+
+
+def _values(text: str) -> int:
+    return text.count(",") + text.count("[") + text.count("{")
 
 
 class Window:
-    def __init__(self, pieces: Iterator[str], heaviest: float) -> None:
-        self._pieces, self._heaviest = pieces, heaviest
+    def __init__(self, pieces: Iterator[str], *, any_size: bool = False) -> None:
+        self._pieces, self._any_size = pieces, any_size
         self._text, self._at, self._ended = "", 0, False
         # Where the window starts in the file.
         self._line, self._column = 1, 1
@@ -61,6 +73,8 @@ class Window:
                 raise Refusal(TOO_NESTED) from None
             else:
                 if self._ended or not self._near_edge(end):
+                    if end - self._at > _MOST_VALUES:
+                        self._require_light(self._text[self._at : end])
                     self._start, self._at = self._at, end
                     return value
             self._slide()
@@ -101,6 +115,10 @@ class Window:
             raise self._not_json(self._at)
         self._at += 1
 
+    def _require_light(self, value: str) -> None:
+        if not self._any_size and is_too_heavy(value):
+            raise TooHeavy
+
     def _near_edge(self, place: int) -> bool:
         return place > len(self._text) - _EDGE
 
@@ -109,10 +127,9 @@ class Window:
         self._line, self._column = self._position(self._at)
         kept = [self._text[self._at :]]
         self._text, self._at = "", 0
+        self._require_light(kept[0])
         held = weight(kept[0])
-        if held > self._heaviest:
-            raise TooHeavy
-        wanted = min(2 * held, self._heaviest)
+        wanted = 2 * held if self._any_size else min(2 * held, HEAVIEST)
         for piece in self._pieces:
             kept.append(piece)
             if (held := held + weight(piece)) > wanted:

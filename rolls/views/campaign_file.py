@@ -27,12 +27,13 @@ from campaign.refusal import Refusal
 from campaign.sheets.new_campaign import founding_key
 from campaign.views.page_forms import posted, status_of
 from campaign.views.responses import REFUSED
+from campaign.views.uploads import takes_upload
 from rolls.campaign_file import workshop
 from rolls.campaign_file.deletion import erasing, withdraw
 from rolls.campaign_file.exports import exporting, filename_of
 from rolls.campaign_file.imports import importing
 from rolls.campaign_file.jobs import Outcome
-from rolls.campaign_file.parser import require_size
+from rolls.campaign_file.parser import TOO_LARGE, require_size
 from rolls.campaign_file.steps import Steps
 from rolls.forms.campaign_file import CampaignFileForm, DeletionForm
 from rolls.views import jobs
@@ -80,6 +81,7 @@ def _exported(request: HttpRequest, campaign: Campaign, outcome: Outcome) -> Htt
 
 
 @login_required
+@takes_upload(limits.CAMPAIGN_FILE_MB, TOO_LARGE)
 def upload(request: HttpRequest) -> HttpResponseBase:
     if "job" in request.GET:
         return jobs.follow(request, gettext("Import a campaign"), partial(_imported, request))

@@ -33,8 +33,12 @@ def delete_campaign(campaign):
 
 
 def read(data):
+    return read_from(BytesIO(data))
+
+
+def read_from(file):
     """The table, after those checks of the journal that need no database."""
-    reader = Reader(BytesIO(data))
+    reader = Reader(file)
     table = finish(reader.table())
     ties = Ties(table)
     for place, written in filter(None, reader.rows("journal")):
