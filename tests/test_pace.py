@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from campaign import limits
 from campaign.journal.notes import write_note
+from campaign.sheets.edits import edit_sheet
 from campaign.sheets.lines import save_line
 from tests.rolls.commands.box import run
 from tests.seated import Phone, amend
@@ -32,11 +33,12 @@ def test_a_seat_is_slowed_alone_and_for_a_minute_at_most(d10, monkeypatch):
     monkeypatch.setattr(limits, "SEAT_ENTRIES_A_MINUTE", 10)
     for _ in range(12):
         write_note(by_gm(d10), text="Others write in between.")
+    edit_sheet(by_gm(d10), named(d10, "Bob").key, {"name": "Robert"})
     age(50)
     written, refused = d10.entries.count(), tap(*bob)
     assert (refused.status_code, d10.entries.count()) == (422, written)
     assert "at most 10 things in a minute" in refused.text
-    assert named(d10, "Bob").lines.get(name="Coins").number == 490
+    assert named(d10, "Robert").lines.get(name="Coins").number == 490
     assert tap(*bob, token="tap9").headers["Paravent-Already-Done"]
     assert tap(*idriss).status_code == 204
     age(11)
