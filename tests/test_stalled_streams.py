@@ -5,8 +5,10 @@ import socket
 
 import pytest
 import uvicorn
+from servestatic import ServeStaticASGI
 
 from campaign.hosting import server
+from campaign.hosting.static_files import with_static_files
 from campaign.live import asgi
 from campaign.live.hub import hub
 from campaign.live.regions import Subscription
@@ -36,7 +38,7 @@ def test_it_is_cut_off_and_nothing_is_logged(transactional_db, empty_d10, monkey
     async def play():
         listener = server.listen(server.LOOPBACK, 0)
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
-        running = uvicorn.Server(server.configure(asgi.with_streams(django)))
+        running = uvicorn.Server(server.configure(with_static_files(ServeStaticASGI, asgi.with_streams(django))))
         serving = asyncio.create_task(running.serve([listener]))
         with socket.socket() as page:
             page.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)

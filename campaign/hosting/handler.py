@@ -1,5 +1,4 @@
 import io
-from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
 from asgiref.sync import sync_to_async
@@ -12,9 +11,6 @@ from campaign import limits
 FREE_BYTES = limits.FORM_MB * 2**20
 # In the scope of a request that is shown to the middleware without its body, to ask whether that may be received.
 ASKING = "paravent.asking"
-
-Receive = Callable[[], Awaitable[Mapping[str, Any]]]
-Send = Callable[[Mapping[str, Any]], Awaitable[None]]
 
 
 class GoAhead(HttpResponse):
@@ -38,7 +34,7 @@ class OneThreadHandler(ASGIHandler):
     async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
         return await sync_to_async(self.get_response)(request)
 
-    async def handle(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
+    async def handle(self, scope: Any, receive: Any, send: Any) -> None:
         allowed, received, refusal = FREE_BYTES, 0, None
 
         async def fits(size: int) -> bool:
@@ -51,7 +47,7 @@ class OneThreadHandler(ASGIHandler):
                     refusal = answer
             return refusal is None
 
-        async def receive_while_it_fits() -> Mapping[str, Any]:
+        async def receive_while_it_fits() -> Any:
             """A chunked body declares no size. Told that the sender has left, Django drops what it has kept."""
             nonlocal received
             message = await receive()

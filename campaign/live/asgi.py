@@ -5,7 +5,6 @@ from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from campaign.hosting.handler import Receive, Send
 from campaign.live.hub import DISMISSED, hub
 from campaign.live.regions import Subscription
 
@@ -15,6 +14,8 @@ HEARTBEAT_SECONDS = 15
 PATIENCE_SECONDS = 60
 FAREWELL_SECONDS = 0.5
 
+Receive = Callable[[], Awaitable[Mapping[str, Any]]]
+Send = Callable[[Mapping[str, Any]], Awaitable[None]]
 Application = Callable[[dict[str, Any], Receive, Send], Awaitable[None]]
 
 
