@@ -29,6 +29,9 @@ def test_a_double_tap_rolls_once_no_field_zooms_and_choices_outlast_a_week(open_
         assert d10.entries.filter(kind="roll").count() == rolls
         expect(screen.entries).to_have_count(rolls)
 
+    # The box covers its whole button: it takes the tap that unchooses, and draws the mark where :has() is unknown.
+    box = page.locator("[name=trait_0][value=dexterity]")
+    assert box.bounding_box() == box.locator("..").bounding_box()
     assert page.evaluate(SMALL_FIELDS) == []
     expect(page.locator("[name=command]")).to_have_attribute("autocorrect", "off")
 
