@@ -49,7 +49,7 @@ class Table:
             for number in range(characters - self.campaign.characters.count()):
                 copy_character(thug, f"Extra {number}")
         samples = [
-            run(self.campaign, line) for line in ("bob dex+ath", "maelle magic", "all per+alert", "2d6", "bob -0")
+            run(self.campaign, line) for line in ("bob dex+ath", "maelle magic", "all per+alert", "2d6", "bob -1")
         ]
         copied = ("campaign_id", "kind", "actor", "audience", "facts", "told", "facts_index", "told_index")
         samples = [{name: getattr(entry, name) for name in copied} for entry in samples]
