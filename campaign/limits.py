@@ -37,6 +37,9 @@ NAME = 80
 NOTES = 10_000
 COMMAND = 500
 COPIED_ENTRIES = 200
+# An undo holds the write lock, which on SQLite every campaign shares.
+UNDO_REACH = 5000
+UNDONE_ALONG = 100
 PENDING_REQUESTS = 5
 OPEN_STREAMS = 6
 PINS = 12

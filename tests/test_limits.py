@@ -17,6 +17,7 @@ from tests.tables import by_gm
 pytestmark = pytest.mark.both_databases
 
 PHRASES = """{DICE} dice, {DIE_SIDES} sides, {NOTATION_TERMS} terms, constants to {NOTATION_CONSTANT}
+the last {UNDO_REACH:,} entries, with at most {UNDONE_ALONG} later
 {ADDED_DICE} added by tens|{SUCCESSES_NEEDED} successes|{PARTICIPANTS} participants|−{MODIFIER} to +{MODIFIER}
 vitality 1 to {VITALITY}|Arete 0 to {ENTELECHIE}|armour 0 to {RATING}|{CONDITIONS} conditions
 {FIGHTERS} fighters, {SIDES} sides|{CHARACTERS:,} characters, {TRAITS} traits, {GEAR} weapons

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.db.models.lookups import IsNull
 
+from campaign import limits
 from campaign.journal.corrections import take_back_corrections
 from campaign.journal.invariants import Broken, Writes
 from campaign.journal.recorder import Author, record
@@ -20,9 +21,6 @@ from campaign.stored import Count
 # How many times an undo is tried, each time with more of the later entries that stand in its way.
 _TRIALS = 5
 _PAGE = 250
-# An undo holds the write lock, which on SQLite every campaign shares.
-UNDO_REACH = 5000
-UNDONE_ALONG = 100
 _OUT_OF_REACH = gettext_noop("Undo reaches back %(limit)s entries, and this one is older. Edit by hand instead.")
 _TOO_MANY = gettext_noop(
     "More than %(limit)s later entries depend on this one. Undo the later ones first, or edit by hand instead."
@@ -141,8 +139,8 @@ def blockers_of(entry: Entry, also: Container[int] = ()) -> list[Entry]:
     own = _touches(entry.changes.all())[entry.pk]
     if not own and not entry.is_secret:
         return []
-    if entry.campaign.entries.filter(pk__gt=entry.pk)[UNDO_REACH:].exists():
-        raise Refusal(_OUT_OF_REACH, limit=UNDO_REACH)
+    if entry.campaign.entries.filter(pk__gt=entry.pk)[limits.UNDO_REACH :].exists():
+        raise Refusal(_OUT_OF_REACH, limit=limits.UNDO_REACH)
     follow(own, entry.uses)
     blocking = []
     for pk, key, uses, touches in _with_touches(_later(entry)):
@@ -150,8 +148,8 @@ def blockers_of(entry: Entry, also: Container[int] = ()) -> list[Entry]:
         in_the_way = any(touch.ref in changed or (touch.deleted and touch.row in used) for touch in touches)
         if in_the_way or pk in also or not created.isdisjoint(uses.split()):
             blocking.append(pk)
-            if len(blocking) > UNDONE_ALONG:
-                raise Refusal(_TOO_MANY, limit=UNDONE_ALONG)
+            if len(blocking) > limits.UNDONE_ALONG:
+                raise Refusal(_TOO_MANY, limit=limits.UNDONE_ALONG)
             created.add(Entry(key=key).ref)
             follow(touches, uses)
     return sorted(Entry.objects.in_bulk(blocking).values(), key=lambda blocker: -blocker.pk)

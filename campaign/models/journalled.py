@@ -122,7 +122,7 @@ class Journalled(models.Model):
             for row in rows:
                 row.save(update_fields=names)
             return
-        witness, changed = _current_witness(cls), set()
+        witness, changed = _current_witness(cls), set[str]()
         stored = {row.pk: row for row in direct.select(cls, id=[row.pk for row in rows])}
         for row in rows:
             before = {name: old for name in names if (old := getattr(stored[row.pk], name)) != getattr(row, name)}

@@ -121,7 +121,7 @@ def pairs(segment: str, meaning: Callable[[str], str | None]) -> list[tuple[str,
         pair = _pair(label.strip(), value, meaning)
         if meaning(pair[0]) is not None:
             return [pair]
-    found, end = [], 0
+    found, end = list[tuple[str, str]](), 0
     for match in _VALUE.finditer(segment):
         label = segment[end : match.start()].strip(_AROUND_LABEL)
         heading, _, rest = label.partition(":")

@@ -22,6 +22,8 @@ PARTS = {
     "forecast": "forecast.forecasts",
     "invite": "invite.wounds_while_inviting",
     "club": "club.a_club_evening",
+    "big-club": "big_club.a_big_club_evening",
+    "undo": "old_undo.an_early_wound",
     "heavy": "heavy.heavy_jobs",
 }
 

@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from campaign import limits
 from campaign.journal.undo import undo
 from campaign.models import Condition
 from tests.rolls.commands.box import run
@@ -29,8 +30,8 @@ def test_a_new_round_takes_as_many_queries_for_50_fighters_as_for_2(d10):
 
 
 def test_an_undo_past_its_limits_is_refused_by_name(d10, monkeypatch):
-    monkeypatch.setattr("campaign.journal.undo.UNDONE_ALONG", 2)
-    monkeypatch.setattr("campaign.journal.undo.UNDO_REACH", 5)
+    monkeypatch.setattr(limits, "UNDONE_ALONG", 2)
+    monkeypatch.setattr(limits, "UNDO_REACH", 5)
     monkeypatch.setattr("campaign.journal.undo._PAGE", 1)
     roll, lone, first, second, *later = (run(d10, line) for line in ("2d6", "jeanne -1", *["bob -1"] * 4))
     with refused(d10, "More than 2 later entries"):
