@@ -14,6 +14,8 @@ Result = TypeVar("Result")
 Item = TypeVar("Item")
 # After each step it yields how much of it is done, from 0 to 1, or None if it has no news of that.
 Steps = Generator[float | None, None, Result]
+# A little more than the longest that SQLite waits between two tries.
+_LONGEST_GAP_SECONDS = 0.12
 
 
 def finish(steps: Steps[Result], report: Callable[[float | None], object] | None = None) -> Result:
@@ -33,14 +35,21 @@ def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
         yield batch
 
 
+class _Gap:
+    """SQLite's writers do not queue: each tries again after about as long as it has waited. A gap lets them in."""
+
+    ends = 0.0
+
+
 @contextmanager
 def brief_write() -> Iterator[None]:
-    """SQLite's writers do not queue: each tries again after about as long as it has waited. The pause lets them in."""
+    time.sleep(max(0, _Gap.ends - time.perf_counter()))
     start = time.perf_counter()
     with transaction.atomic(), journal.unrecorded():
         yield
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
-        time.sleep(min(time.perf_counter() - start, 0.1))
+        now = time.perf_counter()
+        _Gap.ends = now + min(2 * (now - start), _LONGEST_GAP_SECONDS)
 
 
 @contextmanager

@@ -39,8 +39,11 @@ class Gm:
 
     def export(self):
         address = f"{self.table.path}export/"
-        address += self.follow(self.client.get(address)).headers["Refresh"].partition("url=")[2]
-        with self.client.stream("GET", address) as download:
+        answer = self.follow(self.client.get(address))
+        if "Content-Disposition" in answer.headers:  # It was quick enough to need no page.
+            self.file.write(answer.content)
+            return
+        with self.client.stream("GET", address + answer.headers["Refresh"].partition("url=")[2]) as download:
             self.file.writelines(download.raise_for_status().iter_bytes())
 
     def import_(self):
