@@ -54,7 +54,7 @@ class CopyForm(forms.Form):
     entry = forms.SlugField(required=False)
     chapter = forms.SlugField(required=False)
     after = forms.SlugField(required=False)
-    piece = forms.IntegerField(min_value=0, required=False)
+    piece = forms.IntegerField(min_value=1, required=False)
     format = forms.ChoiceField(label=_("Format"), required=False, choices=FORMATS)
     secrets = forms.BooleanField(required=False)
 

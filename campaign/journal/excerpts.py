@@ -15,8 +15,9 @@ from campaign.journal.readers import Reader
 from campaign.models import Entry
 from campaign.models.journal import EVERYONE
 
-# From the best place to cut a long entry to the worst, which still keeps a backslash with what it escapes.
-_CUTS = (r".+\n", r".+ ", r"(?:\\.|[^\\])+")
+# From the best place to cut a long line to the worst, which still keeps a backslash with what it escapes.
+_CUTS = (r".+[.!?] ", r".+ ", r"(?:\\.|[^\\])+")
+_ROOM_FOR_LABELS = 50
 
 
 class Excerpt(NamedTuple):
@@ -25,51 +26,62 @@ class Excerpt(NamedTuple):
     # The last entry that it holds to its end.
     last_key: str
     more_remains: bool
-    # Where to go on, inside an entry that is too long for one message.
-    next_piece: int = 0
+    # Which piece this is, from 1, of an entry that is too long for one message.
+    piece: int = 1
+    pieces: int = 1
+
+    @property
+    def next_piece(self) -> int:
+        return self.piece % self.pieces + 1
 
 
-def excerpt_of(entries: QuerySet[Entry], reader: Reader, markup: Markup, piece: int = 0) -> Excerpt:
+def excerpt_of(entries: QuerySet[Entry], reader: Reader, markup: Markup, piece: int = 1) -> Excerpt:
     """Oldest first, and as much as one copy or one message holds."""
     found = list(entries.order_by("pk")[: limits.COPIED_ENTRIES + 1])
     text, taken = "", 0
     for entry in found[: limits.COPIED_ENTRIES]:
-        written = _written(entry, reader, markup)
-        if not taken:
-            written, *rest = list(_pieces(written, markup.longest))[piece:] or [""]
-            if rest:
-                return Excerpt(written, 1, "", True, piece + 1)
-        longer = "\n\n".join(filter(None, (text, written)))
-        if _length(longer) > markup.longest:
+        pieces = _written(entry, reader, markup)
+        if len(pieces) > 1 and not taken:
+            piece = min(piece, len(pieces))
+            last_key = entry.key if piece == len(pieces) else ""
+            return Excerpt(pieces[piece - 1], 1, last_key, not last_key or len(found) > 1, piece, len(pieces))
+        longer = "\n\n".join(filter(None, (text, *pieces)))
+        if len(pieces) > 1 or _length(longer) > markup.longest:
             break
         text, taken = longer, taken + 1
     return Excerpt(text, taken, found[taken - 1].key if taken else "", len(found) > taken)
 
 
-def _length(text: str) -> int:
-    """As a browser counts it: an emoji is two."""
-    return len(text.encode("utf-16-le")) // 2
-
-
-def _pieces(text: str, longest: int) -> Iterator[str]:
-    while _length(text) > longest:
-        start = text.encode("utf-16-le")[: 2 * longest].decode("utf-16-le", "ignore")
-        ends = [found.end() for cut in _CUTS if (found := re.match(cut, start, re.DOTALL))]
-        end = next(end for end in ends if end > len(start) // 2)
-        yield text[:end].rstrip()
-        text = text[end:].lstrip()
-    yield text
-
-
-def _written(entry: Entry, reader: Reader, markup: Markup) -> str:
+def _written(entry: Entry, reader: Reader, markup: Markup) -> list[str]:
+    """In pieces that each fit in a message."""
     facts = reader.facts(entry)
     if isinstance(facts, Chapter) and entry.stands:
-        return markup.heading.format(markup.escape(facts.name))
-    lines = [markup.line(runs).rstrip() for runs in lines_of(facts, marked=True)]
+        return [markup.heading.format(markup.escape(facts.name))]
+    whole = (markup.line(runs).rstrip() for runs in lines_of(facts, marked=True))
+    lines = [part for line in whole for part in _cut(line, markup.longest - _ROOM_FOR_LABELS)]
     labels = [] if entry.audience == EVERYONE else [gettext("secret")]
     if not entry.stands:
         lines = [line and markup.struck.format(line) for line in lines]
         labels.append(gettext("undone"))
-    if labels and lines:
-        lines[0] = f"({', '.join(labels)}) {lines[0]}"
-    return markup.line_break.join(lines)
+    pieces: list[str] = []
+    for line in lines:
+        if pieces and _length(longer := pieces[-1] + markup.line_break + line) <= markup.longest:
+            pieces[-1] = longer
+        else:
+            pieces.append(f"({', '.join(labels)}) {line}" if labels else line)
+    return pieces
+
+
+def _cut(line: str, longest: int) -> Iterator[str]:
+    while _length(line) > longest:
+        start = line.encode("utf-16-le")[: 2 * longest].decode("utf-16-le", "ignore")
+        ends = (found.end() for cut in _CUTS if (found := re.match(cut, start)))
+        end = next(end for end in ends if end > len(start) // 2)
+        yield line[:end].rstrip()
+        line = line[end:].lstrip()
+    yield line
+
+
+def _length(text: str) -> int:
+    """As a browser counts it: an emoji is two."""
+    return len(text.encode("utf-16-le")) // 2

@@ -24,14 +24,13 @@ _DAMAGED = gettext_noop("%(where)s: this YAML is damaged or cut short.")
 
 
 def read_text(text: str, collector: Collector) -> None:
-    text = show_escapes(text)
     if _read_yaml(text, collector) or _read_front_matter(text, collector):
         return
     delimiter = None if _opens_with_name(text, collector) else delimited.delimiter_of(text, collector)
     if delimiter and not (delimiter in "|\t" and _is_one_sheet(text[:_START], delimiter, collector)):
         table.read_table(delimited.rows_of(text, delimiter), collector, delimited=True)
     else:
-        read_post(text, collector)
+        read_post(show_escapes(text), collector)
 
 
 def _read_yaml(text: str, collector: Collector) -> bool:

@@ -30,7 +30,7 @@ def copy(request: HttpRequest, campaign: Campaign) -> HttpResponse:
             entries = entries.filter(pk__gt=position(asked["after"]))
     except Entry.DoesNotExist:
         raise Http404 from None
-    excerpt = excerpt_of(entries, readable.reader, MARKUPS[asked["format"]], asked["piece"] or 0)
+    excerpt = excerpt_of(entries, readable.reader, MARKUPS[asked["format"]], asked["piece"] or 1)
     context = {"asked": asked, "excerpt": excerpt, "formats": FORMATS}
     return render(request, "journal/copy.html", context | {"campaign": campaign})
 

@@ -116,7 +116,8 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     if seat is None:
         return no_seat(request)
     if request.method != "POST":
-        return redirect(seat) if seat in held_seats(request) else render(request, "seats/join.html", {"seat": seat})
+        # No redirection for those who are seated: scripts count on this page and its one button.
+        return render(request, "seats/join.html", {"seat": seat, "is_held": seat in held_seats(request)})
     response = redirect(seat)
     hand_over(response, seat)
     return response

@@ -105,7 +105,7 @@
   });
 
   // iOS gives every tap a `detail` of 1, so taps are counted here: a finger that comes back soon to the same spot.
-  const DOUBLE_TAP_MS = 350, FINGER_PX = 40;
+  const DOUBLE_TAP_MS = 500, FINGER_PX = 40;
   let lifted, tappedAgain;
   document.addEventListener("pointerup", (event) => (lifted = event), true);
   document.addEventListener("pointerdown", ({ pointerType, timeStamp, x, y }) => {

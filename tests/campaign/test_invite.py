@@ -105,9 +105,10 @@ def test_only_the_cards_that_changed_are_drawn_again(d10, invite, django_assert_
         assert drawn.call_count == 3
 
 
-def test_a_seated_browser_lands_on_its_page(d10):
+def test_a_seated_browser_is_not_asked_to_join_again(d10):
     bob = Phone(d10, "Bob")
-    assert bob.client.get(bob.seat.invite_path).url == bob.seat.get_absolute_url()
+    page = bob.client.get(bob.seat.invite_path).text
+    assert ("Open my page" in page, "Join the table" in page) == (True, False)
     assert "Join the table" in bob.client.get(seat_of(d10, "Maëlle").invite_path).text
     links.renew(bob.seat)
     assert "Join the table" in bob.client.get(bob.seat.invite_path).text

@@ -105,6 +105,8 @@ def test_a_post_is_plain_to_read_and_keeps_the_gm_notes_out(empty_d10):
 def test_an_english_excel_gets_commas_and_a_forum_no_backslash(empty_d10):
     ada = {"name": "Ada_1 [b]", "description": "a < b [/quote]"}
     table, post = (exported(empty_d10, [ada], write)[0].decode() for write in WRITERS.values())
+    pasted, _ = exported(empty_d10, [{"name": "Eve", "description": "[\u2063b]"}], cast_csv.write)
+    assert read(pasted).drafts[0].values["description"] == "[\u2063b]"
     assert table.startswith("\ufeffName,Player character,Vitality,")
     assert "[b]Name:[/b] Ada_1 [b]\n" in post.replace("\u2063", "")
     assert ("\\" in post, post.count("[/quote]")) == (False, 1)

@@ -168,6 +168,11 @@ def test_discord_gets_it_all_in_parts_that_fit(gm_client, empty_d10, long):
     assert all(0 < len(part.encode("utf-16-le")) <= 4000 and not part.endswith("\\") for part in parts)
     assert "".join("".join(parts).split()) == "".join(copy(gm_client, empty_d10, format="markdown").text.split())
     assert len(parts) <= 6
+    undone = write_note(by_gm(empty_d10), long).key
+    undo(by_gm(empty_d10), undone)
+    assert re.fullmatch(
+        r"\(undone\) ~~[^~]+~~", copy(gm_client, empty_d10, entry=undone, format="discord", piece=2).text
+    )
 
 
 def test_100_000_entries_cost_as_many_queries_as_100(gm_client, empty_d10):
