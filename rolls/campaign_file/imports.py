@@ -69,7 +69,8 @@ def _adding_pictures(campaign: Campaign, reader: Reader) -> Steps[dict[str, Pict
             place, part = row
             encoded = pictures.read(part["content"], "pictures", place, "content")
             with brief_write():
-                added[part["key"]] = store(campaign, encoded)
+                # The row that `store` gives keeps the picture's bytes.
+                added[part["key"]] = Picture(pk=store(campaign, encoded).pk)
         yield reader.share_done
     return added
 

@@ -1,7 +1,9 @@
+import gc
 import json
 import re
 from base64 import b64encode
 from functools import reduce
+from io import BytesIO
 from operator import getitem
 
 import pytest
@@ -14,6 +16,7 @@ from campaign import journal, limits
 from campaign.models import Campaign, Character, Clue, Knowledge, Picture, PictureFile, Role, Scene
 from campaign.pictures.store import add_picture, content_of
 from campaign.refusal import Refusal
+from rolls.campaign_file.imports import importing
 from rolls.models import Fight
 from tests.pictures import picture_in, png, saved
 from tests.rolls.campaign_file.test_round_trip import round_trip
@@ -122,3 +125,15 @@ def test_a_file_past_the_limit_is_whole_and_the_command_reads_it(adventure, gm, 
     assert "import_campaign --any-size" in gm_client.get(address).text
     content = gm_client.get(address, {"anyway": 1}).content
     assert described(import_campaign(gm, content, any_size=True)) == described(adventure)
+
+
+def test_an_import_lets_go_of_each_picture(adventure, gm):
+    def held():
+        gc.collect()
+        return sum(type(each) is PictureFile for each in gc.get_objects())
+
+    steps, before, scenes = importing(gm, BytesIO(export_campaign(adventure).content)), held(), Scene.objects.count()
+    while Scene.objects.count() == scenes:
+        next(steps)
+    assert held() <= before
+    steps.close()
