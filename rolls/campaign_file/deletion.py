@@ -30,6 +30,7 @@ def withdraw(campaign: Campaign) -> None:
 
 def erasing(campaign: Campaign) -> Steps[None]:
     """For a campaign that has been withdrawn, or never arrived. It can be stopped anywhere, and begun again."""
+    workshop.drop_exports(campaign)
     entries = Entry.objects.filter(campaign=campaign)
     total = entries.count()
     done = 0

@@ -20,7 +20,7 @@ from rolls.campaign_file.rows import Part
 from rolls.campaign_file.steps import Steps, one_moment
 from rolls.campaign_file.table_export import table_of
 from rolls.campaign_file.ties import Ties
-from rolls.campaign_file.window import HEAVIEST, is_too_heavy, weight
+from rolls.campaign_file.window import HEAVIEST, is_too_heavy, values_in
 
 _compact = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
 _BATCH = 50
@@ -85,7 +85,7 @@ class _Export:
         self._write("[")
         for place, row in enumerate(rows):
             self._write(f"{',' if place else ''}\n{(line := _compact(row))}")
-            self._table_weight += weight(line) if name in self._table else 0
+            self._table_weight += values_in(row) if name in self._table else 0
             if not self.obstacles and (self._table_weight > HEAVIEST or is_too_heavy(line)):
                 self.obstacles.append(Misfit(Refusal(parser.TOO_HEAVY), name, place))
             yield self._done / max(self._work, 1)

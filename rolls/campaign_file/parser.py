@@ -16,7 +16,7 @@ from rolls.campaign_file.faults import Misfit, Step, checked
 from rolls.campaign_file.rows import Part
 from rolls.campaign_file.steps import Steps
 from rolls.campaign_file.upgrades import upgrade
-from rolls.campaign_file.window import HEAVIEST, TooHeavy, Window
+from rolls.campaign_file.window import HEAVIEST, TooHeavy, Window, values_in
 
 MEGABYTE = 2**20
 TOO_LARGE = gettext_noop(
@@ -57,6 +57,8 @@ class Reader:
         """With its defaults, an empty journal and empty pictures. Read it first."""
         self._encoding = yield from decoding.encoding_of(self._source)
         window = self._window()
+        if window.peek().isalpha():  # A table of sheets, most likely.
+            raise Refusal(_NO_CAMPAIGN)
         try:
             file = (yield from self._outline(window)) if window.peek() == "{" else window.value()
         except TooHeavy:
@@ -122,7 +124,7 @@ class Reader:
             self._spend(len(row["key"]))
         else:
             rows.append(row)
-            self._spend(window.last_weight())
+            self._spend(values_in(row) if isinstance(row, dict) else window.last_weight())
 
     def _spend(self, weight: int) -> None:
         self._room -= max(weight, _LIGHTEST)

@@ -32,6 +32,16 @@ def weight(text: str) -> int:
     return _values(text) + len(text) // _CHARACTERS_PER_VALUE
 
 
+def values_in(value: Any) -> int:
+    """How many a parsed value holds. Its texts count for one each: the size of the file bounds them."""
+    count, waiting = 0, [value]
+    while waiting:
+        count += 1
+        if isinstance(each := waiting.pop(), dict | list):
+            waiting += each.values() if isinstance(each, dict) else each
+    return count
+
+
 def is_too_heavy(value: str) -> bool:
     return _values(value) > _MOST_VALUES or weight(value) > HEAVIEST
 

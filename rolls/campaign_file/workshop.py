@@ -7,8 +7,13 @@ from pathlib import Path
 from django.conf import settings
 from filelock import BaseFileLock, FileLock, Timeout
 
+from campaign.models import Campaign
+from campaign.models.keys import new_key
+
 # How long a finished export waits to be downloaded.
 KEPT_SECONDS = 3600
+# And how long once a newer one is ready: its own download may be about to start.
+_OVERTAKEN_SECONDS = 60
 
 
 def folder() -> Path:
@@ -28,6 +33,22 @@ def is_running(name: str) -> bool:
             return False
     except Timeout:
         return True
+
+
+def new_export(campaign: Campaign) -> Path:
+    return folder() / f"{campaign.pk}-{new_key()}.part"
+
+
+def keep_export(campaign: Campaign, written: Path) -> Path:
+    drop_exports(campaign, _OVERTAKEN_SECONDS)
+    return written.rename(written.with_suffix(".export"))
+
+
+def drop_exports(campaign: Campaign, seconds_old: int = 0) -> None:
+    for path in folder().glob(f"{campaign.pk}-*.export"):
+        with suppress(OSError):
+            if not seconds_old or path.stat().st_mtime <= time.time() - seconds_old:
+                path.unlink()
 
 
 def tidy() -> None:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from functools import partial
 from hashlib import file_digest
+from io import BytesIO
 from shutil import copyfileobj
 from tempfile import TemporaryFile
 from typing import Any, cast
@@ -22,7 +23,6 @@ from campaign.explain import explain
 from campaign.invariants import to_mend
 from campaign.journal import AlreadyDone
 from campaign.models import Campaign
-from campaign.models.keys import new_key
 from campaign.refusal import Refusal
 from campaign.sheets.new_campaign import founding_key
 from campaign.views.page_forms import posted, status_of
@@ -34,10 +34,13 @@ from rolls.campaign_file.exports import exporting, filename_of
 from rolls.campaign_file.imports import importing
 from rolls.campaign_file.jobs import Outcome
 from rolls.campaign_file.parser import TOO_LARGE, require_size
-from rolls.campaign_file.steps import Steps
+from rolls.campaign_file.steps import Steps, finish
 from rolls.forms.campaign_file import CampaignFileForm, DeletionForm
 from rolls.views import jobs
-from rolls.views.downloads import json_file
+from rolls.views.downloads import attachment, json_file
+
+# A campaign is deleted once, so its job needs no name of its own.
+_DELETION = "1"
 
 
 @gm_view
@@ -46,11 +49,16 @@ def download(request: HttpRequest, campaign: Campaign) -> HttpResponseBase:
     answer = partial(_exported, request, campaign)
     if "job" in request.GET:
         return jobs.follow(request, gettext("Export the campaign"), answer)
-    return jobs.run(request, str(campaign.revision), _export(campaign), answer)
+    try:
+        return jobs.run(request, str(campaign.revision), _export(campaign), answer)
+    except OSError:
+        # On a full disk, this is the way to rescue a campaign with no terminal.
+        finish(exporting(campaign, output := BytesIO()))
+        return attachment(HttpResponse(output.getvalue()), filename_of(campaign))
 
 
 def _export(campaign: Campaign) -> Steps[Outcome]:
-    path = workshop.folder() / f"{new_key()}.export"
+    path = workshop.new_export(campaign)
     try:
         with path.open("xb") as output:
             obstacle = yield from exporting(campaign, output)
@@ -59,7 +67,7 @@ def _export(campaign: Campaign) -> Steps[Outcome]:
         if isinstance(error, Refusal):
             return {}
         raise
-    return {"file": path.name, "obstacle": obstacle and explain(obstacle)}
+    return {"file": workshop.keep_export(campaign, path).name, "obstacle": obstacle and explain(obstacle)}
 
 
 def _exported(request: HttpRequest, campaign: Campaign, outcome: Outcome) -> HttpResponseBase:
@@ -67,9 +75,7 @@ def _exported(request: HttpRequest, campaign: Campaign, outcome: Outcome) -> Htt
         raise Http404
     job, obstacle = request.GET.get("job"), outcome["obstacle"]
     if "anyway" in request.GET or not (job or obstacle):
-        return json_file(path, filename_of(campaign), once=not job)
-    if not job:
-        path.unlink()
+        return json_file(path, filename_of(campaign), once=jobs.is_script(request))
     query = request.GET.copy()
     query["anyway"] = "1"
     address = f"?{query.urlencode()}"
@@ -123,7 +129,13 @@ def _import_page(request: HttpRequest, refusal: str) -> HttpResponse:
 def delete(request: HttpRequest, campaign_key: str) -> HttpResponseBase:
     if "job" in request.GET:  # The campaign has no GM any more.
         return jobs.follow(request, gettext("Delete the campaign"), partial(_deleted, request))
-    return _confirm_deletion(request, campaign_key)
+    try:
+        return _confirm_deletion(request, campaign_key)
+    except Http404:
+        if not jobs.is_known(request, _DELETION):
+            raise
+        # A double click, or another tab.
+        return redirect(f"{request.path}?job={_DELETION}")
 
 
 @gm_view
@@ -137,7 +149,7 @@ def _confirm_deletion(request: HttpRequest, campaign: Campaign) -> HttpResponseB
         )
     with suppress(Refusal):  # Sent twice: it is already gone.
         withdraw(campaign)
-    return jobs.run(request, "1", _erase(campaign), partial(_deleted, request))
+    return jobs.run(request, _DELETION, _erase(campaign), partial(_deleted, request))
 
 
 def _erase(campaign: Campaign) -> Steps[Outcome]:

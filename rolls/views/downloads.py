@@ -15,7 +15,7 @@ class _InBlocks(FileResponse):
     block_size = _BLOCK
 
     def __init__(self, path: Path, *, once: bool) -> None:
-        super().__init__(path.open("rb"), content_type="application/json")
+        super().__init__(path.open("rb"))
         self._path, self._once = path, once
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
@@ -37,9 +37,14 @@ def json_file(path: Path, name: str, *, once: bool) -> HttpResponseBase:
     if path.stat().st_size > _BLOCK:
         response = _InBlocks(path, once=once)
     else:
-        response = HttpResponse(path.read_bytes(), content_type="application/json")
+        response = HttpResponse(path.read_bytes())
         if once:
             path.unlink()
+    return attachment(response, name)
+
+
+def attachment(response: HttpResponseBase, name: str) -> HttpResponseBase:
+    response["Content-Type"] = "application/json"
     response["Content-Disposition"] = str(content_disposition_header(True, name))
     response["Cache-Control"] = "no-store"
     return response

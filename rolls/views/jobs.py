@@ -19,10 +19,19 @@ Answer = Callable[[Outcome], HttpResponseBase]
 
 def run(request: HttpRequest, job: str, steps: Steps[Outcome], answer: Answer) -> HttpResponseBase:
     """Asked again while it runs, the same `job` is not started twice. A script waits, since it cannot read progress."""
-    if "text/html" not in request.headers.get("Accept", ""):
+    if is_script(request):
         return answer(finish(jobs.paced(steps)))
     outcome = jobs.start(_name(request, job), steps, PATIENCE_SECONDS)
     return redirect(f"{request.path}?job={job}") if outcome is None else answer(outcome)
+
+
+def is_script(request: HttpRequest) -> bool:
+    return "text/html" not in request.headers.get("Accept", "")
+
+
+def is_known(request: HttpRequest, job: str) -> bool:
+    state = jobs.state_of(_name(request, job))
+    return state.running or state.outcome is not None
 
 
 def follow(request: HttpRequest, title: str, answer: Answer) -> HttpResponseBase:

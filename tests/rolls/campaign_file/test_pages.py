@@ -1,4 +1,6 @@
+import errno
 from io import StringIO
+from unittest.mock import Mock
 
 import pytest
 from django.apps import apps
@@ -8,8 +10,11 @@ from django.urls import reverse
 
 from campaign import limits
 from campaign.models import Campaign, Member
+from campaign.sheets.edits import edit_sheet
+from rolls.campaign_file import exports, parser, workshop
 from tests.rolls.campaign_file.evening import play
 from tests.seated import Phone, amend
+from tests.tables import by_gm, named
 
 pytestmark = pytest.mark.both_databases
 
@@ -81,3 +86,32 @@ def test_only_the_owner_deletes_and_by_name(demos, gm_client, client, outsider):
     assert d20.characters.count() == 4
     gm_client.post(reverse("delete_campaign", args=[d20.key]), {"name": d20.name})
     assert rows() == {}
+
+
+def test_a_second_click_finds_the_export_and_the_deletion(d20, gm_client):
+    export, delete = (reverse(route, args=[d20.key]) for route in ("export_campaign", "delete_campaign"))
+    browser = {"Accept": "text/html"}
+    first = gm_client.get(export, headers=browser).content
+    d20.refresh_from_db()
+    assert gm_client.get(export, {"job": d20.revision, "anyway": 1}, headers=browser).content == first
+    for _ in range(2):
+        assert "is deleted" in gm_client.post(delete, {"name": d20.name}, headers=browser, follow=True).text
+    assert not list(workshop.folder().glob(f"{d20.pk}-*"))
+
+
+def test_a_full_disk_does_not_stop_an_export(d20, gm_client, monkeypatch):
+    address = reverse("export_campaign", args=[d20.key])
+    whole = gm_client.get(address).content
+    monkeypatch.setattr(workshop, "new_export", Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
+    assert gm_client.get(address).content == whole
+
+
+def test_long_texts_do_not_count_as_many_values(d20, gm_client, monkeypatch):
+    for name in ("Thorveld", "Pirate"):
+        edit_sheet(by_gm(d20), named(d20, name).key, {"description": "a, " * 3000})
+    for module in (exports, parser):
+        monkeypatch.setattr(module, "HEAVIEST", 3000)
+    file = SimpleUploadedFile("a.json", gm_client.get(reverse("export_campaign", args=[d20.key])).content)
+    assert gm_client.post(reverse("import_campaign"), {"file": file}).status_code == 302
+    table = SimpleUploadedFile("cast.csv", b"Name;Power\nAda;2")
+    assert "go to Sheets" in gm_client.post(reverse("import_campaign"), {"file": table}).text
