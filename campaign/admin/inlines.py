@@ -1,5 +1,6 @@
 """What the tables of rows inside a page share."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -37,6 +38,10 @@ class InlineRows(forms.BaseInlineFormSet[Any, Any, forms.ModelForm[Any]]):
         for field in form.fields.values():
             if not field.widget.is_hidden:  # The admin's tables give their inputs no label.
                 field.widget.attrs["aria-label"] = field.label
+
+    def get_unique_error_message(self, unique_check: Sequence[str]) -> str:
+        """Django's own names the fields as the code does."""
+        return gettext("The same one is there twice in these rows. Keep only one.")
 
     def clean(self) -> None:
         super().clean()

@@ -1,5 +1,6 @@
 """An import's plan in words, for the page and the command."""
 
+from collections.abc import Iterator
 from functools import cache
 from hashlib import sha256
 from typing import NamedTuple
@@ -7,22 +8,28 @@ from typing import NamedTuple
 from django.template.defaultfilters import truncatechars
 from django.utils.translation import gettext
 
+from campaign.models import Trait
+from campaign.sheet_files import words
 from campaign.sheet_files.arrivals import Plan
 from campaign.sheet_files.drafts import Kept
 from campaign.sheet_files.planner import Arrival
 from campaign.sheets.catalog import Catalog
-from campaign.sheets.values import LONG_TEXTS, Hold
+from campaign.sheets.values import LONG_TEXTS, Hold, Values
+from campaign.starters import EXPERIENCE
 from campaign.templatetags.sheets import field_word, value_word
 
 _IN_THE_HEADING = ("name", "is_player", "vitality", "max_vitality")
 _EXCERPT = 80
+# Even a sheet for the right system rates a few things that are no trait, such as its backgrounds.
+_USUAL_UNKNOWN = 10
 
 
 class Preview(NamedTuple):
     """`details` holds what was read for a new character, and what would change for an existing one."""
 
     arrival: Arrival
-    details: str
+    # By the title of their part of the sheet.
+    details: list[tuple[str, str]]
     # By the name of their list, the lines that would be added or changed.
     lists: list[tuple[str, str]]
 
@@ -32,17 +39,34 @@ def previews_of(plan: Plan) -> list[Preview]:
     def wording(name: str, value: object) -> tuple[str, str]:
         return _wording(name, value, plan.catalog)
 
-    def details(arrival: Arrival) -> list[str]:
-        if arrival.is_new:
-            stated = arrival.draft.values.items()
-            shown = [(name, value) for name, value in stated if value not in ("", Hold.NONE) or name in arrival.changed]
-            return [" ".join(wording(name, value)) for name, value in shown if name not in _IN_THE_HEADING]
-        return [
-            f"{' '.join(wording(name, arrival.before[name]))} → {wording(name, value)[1]}"
-            for name, value in arrival.changed.items()
-        ]
+    titles = {kind: str(word) for kind, word in {**words.KINDS, "gear": words.FIELDS["gear"], "": ""}.items()}
 
-    return [Preview(arrival, " · ".join(details(arrival)), _lists(arrival, plan)) for arrival in plan.arrivals]
+    def said(arrival: Arrival) -> Iterator[tuple[str, str]]:
+        if not arrival.is_new:
+            for name, value in arrival.changed.items():
+                yield name, f"{' '.join(wording(name, arrival.before[name]))} → {wording(name, value)[1]}"
+            return
+        saved = arrival.before | arrival.changed
+        for name, value in arrival.draft.values.items():
+            if _part_of(name, plan.catalog) == Trait.Kind.GAUGE:
+                yield name, _gauge(plan.catalog.traits[name.partition(".")[2]], saved)
+            elif name not in _IN_THE_HEADING and (value not in ("", Hold.NONE) or name in arrival.changed):
+                yield name, " ".join(wording(name, value))
+
+    def details(arrival: Arrival) -> list[tuple[str, str]]:
+        parts: dict[str, list[str]] = {part: [] for part in titles}
+        for name, text in said(arrival):
+            parts[_part_of(name, plan.catalog)].append(text)
+        # A gauge's two values have one wording.
+        return [(titles[part], " · ".join(dict.fromkeys(texts))) for part, texts in parts.items() if texts]
+
+    return [Preview(arrival, details(arrival), _lists(arrival, plan)) for arrival in plan.arrivals]
+
+
+def looks_foreign(plan: Plan) -> bool:
+    """Most of the file's ratings are of traits that this campaign lacks, as in a sheet for another system."""
+    known = {name for arrival in plan.arrivals for name in arrival.draft.values if name.startswith("value.")}
+    return len(plan.reading.unknown) > max(len(known), _USUAL_UNKNOWN)
 
 
 def digest_of(plan: Plan) -> str:
@@ -73,12 +97,24 @@ def _excerpt(line: Kept) -> str:
     return f"{text} ({gettext('for the GM alone')})" if line.gm_only else text
 
 
+def _part_of(name: str, catalog: Catalog) -> str:
+    field, _, key = name.partition(".")
+    return "" if not key else field if field == "gear" else catalog.traits[key].kind
+
+
+def _gauge(trait: Trait, values: Values) -> str:
+    points = f"{trait.name} {values[f'current.{trait.key}']}"
+    return points if trait.key == EXPERIENCE else f"{points}/{values[f'value.{trait.key}']}"
+
+
 def _wording(name: str, value: object, catalog: Catalog) -> tuple[str, str]:
     field, _, key = name.partition(".")
     if field == "gear":
         return catalog.gear[key].name, f"({value_word(value, catalog.gear[key].kind)})"
     if field in LONG_TEXTS:
-        return field_word(field), f"“{truncatechars(' '.join(str(value).split()), _EXCERPT)}”"
+        return field_word(field), gettext("“%(text)s”") % {
+            "text": truncatechars(" ".join(str(value).split()), _EXCERPT)
+        }
     if not key:
         return field_word(field), value_word(value)
     trait = catalog.traits[key]

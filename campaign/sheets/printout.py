@@ -19,6 +19,9 @@ _BOX_ROWS = 7
 _PORTRAIT_ROWS = 2
 _HEADING_ROWS = 2
 _LETTERS_IN_A_LIST = 34
+# A longer name is set in smaller type, with more letters in a row.
+_LETTERS_IN_A_LARGE_NAME = 15
+_LETTERS_IN_A_SMALL_NAME = 24
 
 
 def print_layout(sheet: Sheet) -> dict[str, Any]:
@@ -27,11 +30,14 @@ def print_layout(sheet: Sheet) -> dict[str, Any]:
     rows = max(_rows_left(sheet, with_zeros=not crowded), _LEAST_DESCRIPTION_ROWS)
     description = _shortened(character.description, rows)
     lists = sheet.lists()
-    spare = rows - max(_rows_of_text(description, _LETTERS_ACROSS), _LEAST_DESCRIPTION_ROWS)
+    # Lists come before blank lines to write on, and then take the room of the description's heading too.
+    spare = rows - _rows_of_text(description, _LETTERS_ACROSS) if description else rows + _HEADING_ROWS
+    fitting = max((count for count in range(len(lists) + 1) if _rows_of_lists(lists[:count]) <= spare), default=0)
     boxes = character.max_vitality if character.max_vitality <= _MOST_BOXES else 0
     return {
-        "lists": lists,
-        "lists_fit": _rows_of_lists(lists) <= spare,
+        "first_lists": lists[:fitting],
+        "later_lists": lists[fitting:],
+        "long_name": len(sheet.name) > _LETTERS_IN_A_LARGE_NAME,
         "crowded": crowded,
         "description": description,
         "shortened": description != character.description,
@@ -42,7 +48,8 @@ def print_layout(sheet: Sheet) -> dict[str, Any]:
 
 def _rows_left(sheet: Sheet, *, with_zeros: bool) -> int:
     kinds = [Trait.Kind.ATTRIBUTE, Trait.Kind.SKILL, *([Trait.Kind.SPHERE] if sheet.shows_spheres else [])]
-    left = _ROWS - max(len(sheet.items) + 1, len(sheet.gauges), _BOX_ROWS) - 2 * (len(sheet.name) // 30)
+    left = _ROWS - max(len(sheet.items) + 1, len(sheet.gauges), _BOX_ROWS)
+    left -= max(_rows_of_text(sheet.name, _LETTERS_IN_A_SMALL_NAME) - 2, 0)
     left -= _PORTRAIT_ROWS if sheet.portrait else 0
     for kind in kinds:
         groups = [

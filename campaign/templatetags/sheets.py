@@ -1,5 +1,5 @@
 from django import template
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext
 from django.utils.translation import gettext_lazy as _
 
 from campaign.explain import in_reader_language
@@ -22,7 +22,8 @@ _CODED_VALUES: dict[str, dict[object, object]] = {
 @register.filter
 def score_groups(sheet: Sheet, kind: str) -> list[tuple[str, list[Score]]]:
     groups = grouped(sheet.catalog.traits_of(kind))
-    return [(label, [sheet.score(trait) for trait in traits]) for label, traits in groups]
+    rest = pgettext("traits with no group", "Others") if len(groups) > 1 else ""
+    return [(label or rest, [sheet.score(trait) for trait in traits]) for label, traits in groups]
 
 
 @register.filter

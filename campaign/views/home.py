@@ -1,3 +1,4 @@
+from collections import Counter
 from datetime import timedelta
 from typing import cast
 
@@ -33,7 +34,13 @@ def home(request: HttpRequest) -> HttpResponse:
     campaigns = Campaign.objects.filter(members__user=request.user.pk).annotate(
         sheets=Count("characters", filter=listed), last_played=Subquery(played.values("created")[:1])
     )
-    return render(request, "home.html", {"campaigns": sorted(campaigns, key=lambda each: sort_key(each.name))})
+    context = {
+        "campaigns": sorted(campaigns, key=lambda each: (sort_key(each.name), each.pk)),
+        # An imported campaign has its original's name and figures: only its age tells it apart.
+        "namesakes": {name for name, count in Counter(each.name for each in campaigns).items() if count > 1},
+        "a_minute_ago": timezone.now() - timedelta(minutes=1),
+    }
+    return render(request, "home.html", context)
 
 
 @login_required

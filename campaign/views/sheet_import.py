@@ -19,7 +19,7 @@ from campaign.names import sort_key
 from campaign.refusal import Refusal
 from campaign.sheet_files.arrivals import Plan, plan_import
 from campaign.sheet_files.imports import Outdated, import_sheets
-from campaign.sheet_files.preview import digest_of, previews_of
+from campaign.sheet_files.preview import digest_of, looks_foreign, previews_of
 from campaign.views.page_forms import form_author, posted, status_of
 from campaign.views.uploads import takes_upload
 
@@ -66,6 +66,7 @@ def _context(campaign: Campaign, form: ImportForm, plan: Plan | None) -> dict[st
             "doubts": doubts[:DOUBTS],
             "skipped": sum(not doubt.settled for doubt in doubts),
             "previews": previews_of(plan),
+            "foreign": looks_foreign(plan),
             "unread": "\n".join(map(str, unread[:UNREAD_SHOWN])),
             "unread_left_out": len(unread[UNREAD_SHOWN:]),
         }

@@ -9,7 +9,7 @@ from campaign.names import fold
 
 
 class CampaignFileForm(forms.Form):
-    file = forms.FileField()
+    file = forms.FileField(error_messages={"required": _("Choose a file."), "empty": _("This file is empty.")})
 
 
 class DeletionForm(forms.Form):

@@ -42,5 +42,10 @@ def test_a_sheet_prints_on_one_page_however_long_its_description(open_page, gm, 
         page.goto(reverse("print_character", args=[d10.key, maelle.key]))
         assert "owes-the-duke" not in page.content()
         assert len(re.findall(rb"/Type /Page\b", page.pdf(prefer_css_page_size=True))) == 1
+    edit_sheet(
+        by_gm(d10), maelle.key, {"name": "Maëlle-Marguerite Wilhelmine de Montmorency-Beaumont, dite la Bibliothécaire"}
+    )
+    page.reload()
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(prefer_css_page_size=True))) == 1
     expect(page.get_by_text("The description is shortened")).to_be_visible()
     assert_accessible(page)

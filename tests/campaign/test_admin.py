@@ -143,7 +143,7 @@ def test_it_validates_as_the_forms_do(client, table, empty_d10, hero):
         (hero, {"vitality": 13}, "cannot be above its maximum"),
         (hero, {"ratings__0__value": 11}, "Power goes from 1 to 10"),
         (hero, {"add": [("ratings", {"trait": foreign.pk, "value": 1, "current": 0})]}, "Select a valid choice"),
-        (hero, {"add": [("ratings", {"trait": power.pk, "value": 1, "current": 0})]}, "duplicate"),
+        (hero, {"add": [("ratings", {"trait": power.pk, "value": 1, "current": 0})]}, "is there twice"),
         (hero, {"add": [("carried", {"gear": dagger.pk, "readied": True})]}, "Only one weapon"),
         (hero, {"add": [("conditions", {"name": "Ill", "modifier": 1})] * 10}, "at most 10 conditions"),
         (Character, {"campaign": table.pk, "name": "eloise", "vitality": 1, "max_vitality": 1}, "already in use"),

@@ -66,10 +66,8 @@ class Command(BaseCommand):
             character = arrival.character
             state = "new" if arrival.is_new else "changed" if arrival.differs else "no change"
             self.stdout.write(f"{character.name} ({state}), vitality {character.vitality}/{character.max_vitality}")
-            if details:
-                self.stdout.write(f"  {details}")
-            for heading, lines in lists:
-                self.stdout.write(f"  {heading}: {lines}")
+            for title, texts in [*details, *lists]:
+                self.stdout.write(f"  {title}: {texts}" if title else f"  {texts}")
         for doubt in plan.reading.doubts:
             self.stdout.write(f"Skipped: {doubt.why}")
         for line in [*plan.reading.unread, *plan.overflow]:

@@ -1,9 +1,12 @@
 """The evening's recap. Its draft is made only from what the whole table was told."""
 
+from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 
 from django.db.models import Q, QuerySet
-from django.utils.translation import gettext, pgettext
+from django.utils.text import get_text_list
+from django.utils.translation import gettext, ngettext, pgettext
 
 from campaign import journal, limits
 from campaign.journal.notes import Note, note_of
@@ -17,6 +20,7 @@ from rolls.play.checks.tasks import TaskEntry
 from rolls.play.played import Played
 from rolls.play.scenes.stage import ScenePlayed
 from rolls.rules.events import Advanced, Blow
+from rolls.rules.mobs import mob_name, plural
 
 # A campaign that has never been closed is drafted from its end.
 REACH = 1000
@@ -56,7 +60,23 @@ def draft(campaign: Campaign) -> str:
     # A vitality corrected on a sheet is told in no blow.
     for key in campaign.characters.filter(vitality__gt=0).values_list("key", flat=True):
         lines.pop(("death", key), None)
-    return "\n".join(lines.values()).strip()[-limits.NOTES :]
+    worded: list[str] = []
+    for are_deaths, run in groupby(lines.items(), key=lambda item: _is_a_death(item[0])):
+        texts = [text for _, text in run]
+        worded += [_deaths(texts)] if are_deaths else texts
+    return "\n".join(worded).strip()[-limits.NOTES :]
+
+
+def _is_a_death(subject: object) -> bool:
+    return isinstance(subject, tuple) and subject[0] == "death"
+
+
+def _deaths(names: list[str]) -> str:
+    """One line for those who die with nothing else in between. The members of a mob are counted, not named."""
+    mobs = Counter(filter(None, map(mob_name, names)))
+    dead = (f"{mobs[mob]} {plural(mob)}" if mobs[mob := mob_name(name)] > 1 else name for name in names)
+    listed = get_text_list(list(dict.fromkeys(dead)), gettext("and"))
+    return "– " + ngettext("%(names)s dies.", "%(names)s die.", len(names)) % {"names": listed}
 
 
 def known_to_some(campaign: Campaign) -> list[Clue]:
@@ -67,7 +87,7 @@ def known_to_some(campaign: Campaign) -> list[Clue]:
 
 
 def _lines(told: Facts) -> Iterator[tuple[object, str]]:
-    """An empty line takes back the earlier one on the same subject."""
+    """An empty line takes back the earlier one on the same subject. The line of a death is only a name."""
     if isinstance(told, ScenePlayed):
         yield None, f"\n{told.title}"
     elif isinstance(told, Note):
@@ -83,6 +103,6 @@ def _lines(told: Facts) -> Iterator[tuple[object, str]]:
             "failed": pgettext("task", "failed"),
         }
         yield ("task", task.name), f"– {task.name}, {ends[task.state]}"
-    fates = [(blow.who, blow.health == "dead") for blow in told.find(Blow) if blow.who]
+    fates = [(blow.who, blow.health in ("dead", "dying")) for blow in told.find(Blow) if blow.who]
     for who, is_dead in [*fates, *((who, True) for who in (told.died if isinstance(told, Played) else ()))]:
-        yield ("death", who.key), "– " + gettext("%(name)s dies.") % {"name": who.name} if is_dead else ""
+        yield ("death", who.key), who.name if is_dead else ""

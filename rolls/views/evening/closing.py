@@ -26,6 +26,7 @@ from rolls.play.table import Table
 def page(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     last, after = recap.newest(campaign), closing.last_key(campaign)
     form = ClosingForm(Table(campaign), posted(request), initial={"recap": recap.draft(campaign), "after": after})
+    closed = gettext("The evening is closed.")
     if form.is_valid():
         try:
             with suppress(AlreadyDone):
@@ -34,9 +35,10 @@ def page(request: HttpRequest, campaign: Campaign) -> HttpResponse:
             show_refusal(form, refusal)
             form.data = request.POST.dict() | {"after": after}
         else:
-            messages.success(request, gettext("The evening is closed."))
+            messages.success(request, closed)
             return redirect("close_evening", campaign.key)
     context = {"campaign": campaign, "form": form, "last": last, "unshared": recap.known_to_some(campaign)}
+    context["just_closed"] = not form.is_bound and closed in map(str, messages.get_messages(request))
     return render(request, "evening/closing.html", context, status=status_of(form))
 
 

@@ -202,3 +202,17 @@ def test_a_players_line_does_not_overwrite_its_namesake_for_the_gm(empty_d10):
         Line.objects.filter(name="Mentor").update(gm_only=True)
     bring(empty_d10, "Name: Ada\nStrength 2\nBackgrounds\n- Mentor 3: a friend")
     assert list(Line.objects.values_list("note", "gm_only")) == [("a traitor", True), ("a friend", False)]
+
+
+def test_the_preview_words_a_gauge_once_and_tells_a_default_and_a_foreign_sheet(gm_client, empty_d10, empty_d20):
+    def preview(campaign, text):
+        page = gm_client.post(reverse("import_sheets", args=[campaign.key]), {"text": text, "side": "party"}).text
+        return " ".join(re.sub(r"<[^>]*>", "", page).split())
+
+    skills = "Brawl;Melee;Firearms;Drive;Occult;Law;Science;Computer;Enigmas;Politics;Cosmology;Meditation;Etiquette"
+    text = f"Name;Paradox;{skills}\nAda;3/20{';2' * 13}"
+    page = preview(empty_d10, text)
+    assert ("Gauges · Paradox 3/20" in page, page.count("Paradox 3/20")) == (True, 1)
+    assert ("10/10 by default" in page, "another action system" in page) == (True, False)
+    assert "another action system" in preview(empty_d20, text)
+    assert "by default" not in preview(empty_d10, "Name;Strength;Vitality\nAda;2;10")

@@ -123,3 +123,16 @@ def test_the_recap_forgets_a_death_that_was_corrected_on_the_sheet(d10):
     assert recap.draft(d10) == "– Bob dies."
     edit_sheet(by_gm(d10), named(d10, "Bob").key, {"vitality": 4})
     assert recap.draft(d10) == ""
+
+
+def test_the_recap_counts_the_dead_of_a_mob(d10):
+    run(d10, "fight bob,3x sbire", "sbire1,sbire2,bob -99", "note Dawn", "sbire3 -99", "end")
+    assert recap.draft(d10) == "– 2 Sbires and Bob die.\n– Dawn\n– Sbire 3 dies."
+
+
+def test_a_closed_evening_shows_its_recap_and_no_second_form(d10, gm_client):
+    address = reverse("close_evening", args=[d10.key])
+    form = filled_in(gm_client.get(address).text) | {"recap": "They fled.", "token": "a"}
+    page = gm_client.post(address, form, follow=True).text
+    assert ("The evening is closed." in page, "They fled." in page, "Days of rest" in page) == (True, True, False)
+    assert "Days of rest" in gm_client.get(address).text

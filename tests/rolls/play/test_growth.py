@@ -1,13 +1,16 @@
 import re
+from datetime import timedelta
 
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from campaign.journal.readers import GM, Reader
 from campaign.journal.reveals import reveal
 from campaign.journal.undo import undo
 from campaign.sheets.catalog_edits import save_trait
 from campaign.sheets.edits import create_sheet, edit_sheet
+from campaign.sheets.new_campaign import found_campaign
 from campaign.sheets.values import values_of
 from rolls.models import Request
 from rolls.play.acts import perform
@@ -203,4 +206,12 @@ def test_the_campaign_list_says_when_each_was_last_played(mage):
     assert mage.client.get("/").text.count("Not played yet") == 2
     mage.roll("wits")
     page = mage.client.get("/").text
-    assert (page.count("Not played yet"), page.count("Last played 0\xa0minutes ago")) == (1, 1)
+    assert (page.count("Not played yet"), page.count("Played just now")) == (1, 1)
+    mage.campaign.entries.update(created=timezone.now() - timedelta(days=3))
+    assert "Last played 3\xa0days ago" in mage.client.get("/").text
+
+
+def test_the_campaign_list_tells_namesakes_apart_by_their_age(mage, gm):
+    assert "Added" not in mage.client.get("/").text
+    found_campaign(gm, mage.campaign.name, "d10")
+    assert mage.client.get("/").text.count("Added just now") == 2
