@@ -8,7 +8,7 @@ from campaign.journal import Author
 from campaign.models import Campaign, Member
 from campaign.models.keys import new_key
 from campaign.sheets.new_campaign import found_campaign
-from rolls.play.demo import add_demos
+from rolls.play.demo.casts import add_casts
 
 _demo_rows = {}
 
@@ -25,11 +25,11 @@ def empty_d20(gm):
 
 @pytest.fixture
 def demos(gm):
-    """Built once, then copied row for row, which spares the ORM most of the work."""
+    """The demos' casts, without their adventures. Built once, then copied row for row, which is much quicker."""
     if Campaign.objects.exists():  # Its rows could have the same ids.
-        return add_demos(gm)
+        return add_casts(gm)
     if not _demo_rows:
-        built = add_demos(gm)
+        built = add_casts(gm)
         _demo_rows.update(_read_rows())
         return built
     with transaction.atomic(), connection.cursor() as cursor:

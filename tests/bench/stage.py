@@ -15,7 +15,7 @@ from campaign.models.keys import new_key
 from campaign.seats.access import COOKIE_PREFIX
 from campaign.seats.links import fingerprint, seats_of
 from campaign.sheets.copies import copy_character
-from rolls.play.demo import add_demos
+from rolls.play.demo.casts import add_casts
 from tests.rolls.commands.box import run
 from tests.tables import named
 
@@ -28,7 +28,7 @@ class Table:
 
     def __init__(self):
         user = User.objects.create(username=new_key())
-        self.campaign = add_demos(user)["d10"]
+        self.campaign = add_casts(user)["d10"]
         with journal.unrecorded():
             copy_character(named(self.campaign, "Bob"), "Zoé")
         client = Client()

@@ -1,4 +1,4 @@
-"""The playing scene, above the roll on the GM screen."""
+"""The playing scene or the next to play, above the roll on the GM screen."""
 
 from typing import Any
 
@@ -7,10 +7,10 @@ from django.utils.translation import gettext
 
 from campaign.explain import explain
 from campaign.live.regions import Part
-from campaign.models import Clue
+from campaign.models import Clue, Scene
 from campaign.refusal import Refusal
 from rolls.play import acts
-from rolls.play.scenes import search
+from rolls.play.scenes import search, stage
 from rolls.play.table import Table
 from rolls.rules.plans import Side
 from rolls.rules.search import ReadySearch
@@ -18,15 +18,27 @@ from rolls.rules.search import ReadySearch
 
 def gm_scene(table: Table) -> list[Part]:
     if (scene := table.scene) is None:
-        return []
+        return _offer(table)
     context = {
         "campaign": table.campaign,
         "scene": scene,
+        "next": _next(table),
         "fighting": bool(table.fight),
         "pools": table.rules.actions.counts_successes,
         "rolls": [_roll(table, roll, clues) for roll, clues in search.clues_by_roll(table, scene).items()],
     }
     return [(scene.key, render_to_string("screen/scene.html", context))]
+
+
+def _offer(table: Table) -> list[Part]:
+    if table.fight or (swap := _next(table)) is None:
+        return []
+    return [("offer", render_to_string("screen/scene_offer.html", {"campaign": table.campaign, "next": swap}))]
+
+
+def _next(table: Table) -> stage.Swap | None:
+    scene = table.campaign.scenes.filter(status=Scene.Status.PREPARED).defer("gm_text", "players_text").first()
+    return stage.swap_for(table, scene) if scene else None
 
 
 def name_of(roll: Side) -> str:

@@ -1,4 +1,4 @@
-"""Two small campaigns to try everything on."""
+"""The demos' characters and first fights. Outside scripts count on their names and figures."""
 
 from dataclasses import dataclass
 
@@ -30,13 +30,13 @@ class Role:
     gm_notes: str = ""
 
 
-def add_demos(owner: User, token: str = "") -> dict[str, Campaign]:
+def add_casts(owner: User, token: str = "") -> dict[str, Campaign]:
     """Descriptions are written in the language of whoever asks."""
     with transaction.atomic(), journal.unrecorded():
         lyon = _campaign(owner, token, gettext("Shadows over Lyon"), "d10", _lyon())
         coast = _campaign(owner, token, gettext("The Wreckers' Coast"), "d20", _coast())
-        _prepare(lyon, gettext("Ambush in the traboule"), {"Sbire": 3, "Vesper": 0})
-        _prepare(coast, gettext("Boarding party"), {"Pirate": 4, "Capitaine": 0})
+        prepare_fight(lyon, gettext("Ambush in the traboule"), {"Sbire": 3, "Vesper": 0})
+        prepare_fight(coast, gettext("Boarding party"), {"Pirate": 4, "Capitaine": 0})
     return {"d10": lyon, "d20": coast}
 
 
@@ -157,7 +157,8 @@ def _campaign(owner: User, token: str, name: str, system: str, roles: list[Role]
     return campaign
 
 
-def _prepare(campaign: Campaign, name: str, foes: dict[str, int]) -> None:
+def prepare_fight(campaign: Campaign, name: str, foes: dict[str, int]) -> Fight:
+    """`foes` gives a number of copies by name, or 0 for the character itself."""
     keys = dict(campaign.characters.values_list("name", "key"))
     roster = [vars(Recruit(keys[foe], copies, FOES)) for foe, copies in foes.items()]
-    Fight.objects.create(campaign=campaign, name=name, roster=roster)
+    return Fight.objects.create(campaign=campaign, name=name, roster=roster)
