@@ -1,6 +1,5 @@
 from typing import Any
 
-from django import forms
 from django.contrib import admin
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
@@ -8,12 +7,13 @@ from django.http import HttpRequest
 from django.utils.translation import gettext
 
 from campaign.admin.forms import RowForm
+from campaign.admin.inlines import Rows
 from campaign.admin.pages import JournalledPage
 from campaign.models import Campaign, Member
 from campaign.sheets.new_campaign import found_campaign
 
 
-class Members(forms.BaseInlineFormSet[Member, Campaign, forms.ModelForm[Member]]):
+class Members(Rows):
     def clean(self) -> None:
         super().clean()
         kept = (form.cleaned_data for form in self.forms if not form.cleaned_data.get("DELETE"))

@@ -29,7 +29,13 @@ class InlineForm(RowForm):
             field.choices, self.initial[name] = [(value, label)], value
 
 
-class InlineRows(forms.BaseInlineFormSet[Any, Any, forms.ModelForm[Any]]):
+class Rows(forms.BaseInlineFormSet[Any, Any, forms.ModelForm[Any]]):
+    def get_unique_error_message(self, unique_check: Sequence[str]) -> str:
+        """Django's own names the fields as the code does."""
+        return gettext("The same one is there twice in these rows. Keep only one.")
+
+
+class InlineRows(Rows):
     def get_form_kwargs(self, index: int | None) -> dict[str, Any]:
         return {"parent": self.instance}
 
@@ -38,10 +44,6 @@ class InlineRows(forms.BaseInlineFormSet[Any, Any, forms.ModelForm[Any]]):
         for field in form.fields.values():
             if not field.widget.is_hidden:  # The admin's tables give their inputs no label.
                 field.widget.attrs["aria-label"] = field.label
-
-    def get_unique_error_message(self, unique_check: Sequence[str]) -> str:
-        """Django's own names the fields as the code does."""
-        return gettext("The same one is there twice in these rows. Keep only one.")
 
     def clean(self) -> None:
         super().clean()

@@ -19,9 +19,10 @@ _BOX_ROWS = 7
 _PORTRAIT_ROWS = 2
 _HEADING_ROWS = 2
 _LETTERS_IN_A_LIST = 34
+_LINES_OF_A_SHORT_LIST = 7
 # A longer name is set in smaller type, with more letters in a row.
 _LETTERS_IN_A_LARGE_NAME = 15
-_LETTERS_IN_A_SMALL_NAME = 24
+_LETTERS_IN_A_SMALL_NAME = 20
 
 
 def print_layout(sheet: Sheet) -> dict[str, Any]:
@@ -37,6 +38,7 @@ def print_layout(sheet: Sheet) -> dict[str, Any]:
     return {
         "first_lists": lists[:fitting],
         "later_lists": lists[fitting:],
+        "short_list": _LINES_OF_A_SHORT_LIST,
         "long_name": len(sheet.name) > _LETTERS_IN_A_LARGE_NAME,
         "crowded": crowded,
         "description": description,
@@ -49,7 +51,7 @@ def print_layout(sheet: Sheet) -> dict[str, Any]:
 def _rows_left(sheet: Sheet, *, with_zeros: bool) -> int:
     kinds = [Trait.Kind.ATTRIBUTE, Trait.Kind.SKILL, *([Trait.Kind.SPHERE] if sheet.shows_spheres else [])]
     left = _ROWS - max(len(sheet.items) + 1, len(sheet.gauges), _BOX_ROWS)
-    left -= max(_rows_of_text(sheet.name, _LETTERS_IN_A_SMALL_NAME) - 2, 0)
+    left -= max(_rows_of_text(sheet.name, _LETTERS_IN_A_SMALL_NAME) - 1, 0)
     left -= _PORTRAIT_ROWS if sheet.portrait else 0
     for kind in kinds:
         groups = [
@@ -68,10 +70,28 @@ def _rows_of(score: Score) -> int:
 
 
 def _rows_of_lists(lists: list[Listing]) -> int:
-    """They flow over the columns, but no line is split: a column can be longer than its share by its longest one."""
-    texts = (f"{line.name} {line.note} {line.number or ''}" for each in lists for line in each.lines)
+    """The height of the shortest columns that hold them, with the margin above."""
+    blocks = [rows for listing in lists for rows in _blocks(listing)]
+    heights = range(max(blocks, default=0), sum(blocks) + 1)
+    return next(height for height in heights if _columns_taken(blocks, height) <= _COLUMNS) + _HEADING_ROWS
+
+
+def _blocks(listing: Listing) -> list[int]:
+    """The rows of each part that print.css never splits: a short list, or a long one's start, each line, and end."""
+    texts = (f"{line.name} {line.note} {line.number or ''}" for line in listing.lines)
     rows = [_rows_of_text(text, _LETTERS_IN_A_LIST) for text in texts]
-    return ceil((sum(rows) + _HEADING_ROWS * len(lists)) / _COLUMNS) + max(rows, default=0) + _HEADING_ROWS
+    if len(rows) <= _LINES_OF_A_SHORT_LIST:
+        return [_HEADING_ROWS + sum(rows)]
+    return [_HEADING_ROWS + rows[0], *rows[1:-2], sum(rows[-2:])]
+
+
+def _columns_taken(blocks: list[int], height: int) -> int:
+    columns, filled = 1, 0
+    for rows in blocks:
+        if filled + rows > height:
+            columns, filled = columns + 1, 0
+        filled += rows
+    return columns
 
 
 def _rows_of_text(text: str, letters: int) -> int:
