@@ -22,7 +22,7 @@ FOLDER = Path(__file__).parent
 
 def add_adventure(campaign: Campaign) -> None:
     written = tomllib.loads((FOLDER / f"{campaign.system}.toml").read_text(encoding="utf-8"))
-    adventure = _in_language(written, "fr" if get_language().startswith("fr") else "en")
+    adventure = _in_language(written, "fr" if get_language() == "fr" else "en")
     cast = {character.name: character for character in campaign.characters.all()}
     for name, additions in adventure["characters"].items():
         _flesh_out(campaign, cast[name], **additions)

@@ -37,7 +37,11 @@ def _offer(table: Table) -> list[Part]:
 
 
 def _next(table: Table) -> stage.Swap | None:
-    scene = table.campaign.scenes.filter(status=Scene.Status.PREPARED).defer("gm_text", "players_text").first()
+    """A playing scene never leads back to one that was skipped."""
+    ahead = table.campaign.scenes.filter(
+        status=Scene.Status.PREPARED, order__gte=table.scene.order if table.scene else 0
+    )
+    scene = ahead.defer("gm_text", "players_text").first()
     return stage.swap_for(table, scene) if scene else None
 
 

@@ -83,6 +83,8 @@ def test_what_outside_scripts_count_on(gm_client, language):
         ("perception", "investigation", None, 6, 3),
     ]
     assert "Vesper" not in Phone(lyon, "Bob").get().text
+    run(lyon, "scene voraces")
+    assert not at_screen(lyon, gm_client).open().css("[id^=play-]"), "The last scene leads back to a skipped one."
 
     # One letter still finds the fight of the first release.
     for campaign, letter, name in {
