@@ -43,7 +43,7 @@ CAST = {
     "d20": {"a": "thorveld", "b": "dalyrus", "foe": "pirate", "boss": "capitaine", "sum": "pow+phy", "bare": "c14"}
     | {"effort": "+2", "gauge": "experience +1", "first": "dalyrus"},
 }
-# All that a move may be refused for, and only when the moves are shuffled.
+# All that a move may be refused for, when it is attempted out of its order.
 OUT_OF_ORDER = re.compile(
     "No fight is running|already running|no wound to heal|not the turn of|could be: |no condition .* to lift"
     "|is dead|already dead|not in the fight|already has that in hand|cannot go to|no point of Willpower"
@@ -189,19 +189,16 @@ EVENING = [
     ("fight", "fight"),
     (_search, "preparation preparation preparation stage search clue"),
 ]
-MOVES = [move for move, _ in EVENING]
 
 
-def play(campaign, shuffled=None):
-    """The evening, in which nothing is refused, or some of its moves in another order."""
+def play(campaign):
+    """The evening, in which nothing is refused."""
     with patch("secrets.randbelow", Random(1).randrange):
-        for move in shuffled or ():
-            attempt(campaign, move)
-        for move, kinds in () if shuffled else EVENING:
+        for move, kinds in EVENING:
             before = campaign.entries.count()
             _make(campaign, move)
             assert [entry.kind for entry in campaign.entries.order_by("pk")[before:]] == kinds.split(), move
-    assert shuffled or Pin.objects.filter(character=_hero(campaign)).exists()
+    assert Pin.objects.filter(character=_hero(campaign)).exists()
     return campaign
 
 

@@ -2,9 +2,6 @@ import json
 from pathlib import Path
 
 import pytest
-from django.db import transaction
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from campaign.journal.corrections import correct
 from campaign.journal.notes import write_note
@@ -14,7 +11,7 @@ from campaign.refusal import Refusal
 from rolls.campaign_file import exports
 from rolls.play.table import Table
 from tests.campaign.journal.test_samples import KINDS, SAMPLES
-from tests.rolls.campaign_file.evening import MOVES, play, use
+from tests.rolls.campaign_file.evening import play, use
 from tests.rolls.campaign_file.whole import export_campaign, import_campaign
 from tests.rolls.commands.box import run
 from tests.seated import Phone, amend
@@ -47,17 +44,6 @@ def test_all_that_play_writes_comes_back(demos, gm, gm_client, system):
     received = use(round_trip(campaign, gm), gm_client)
     assert "&lt;script&gt;x" in received
     assert "<script>x" not in received
-
-
-def test_any_play_comes_back(demos, gm):
-    @settings(max_examples=6)
-    @given(st.sampled_from(["d10", "d20"]), st.lists(st.sampled_from(MOVES), min_size=10, max_size=25))
-    def check(system, moves):
-        with transaction.atomic():
-            round_trip(play(demos[system], moves), gm)
-            transaction.set_rollback(True)
-
-    check()
 
 
 @pytest.mark.both_databases

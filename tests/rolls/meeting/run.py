@@ -163,9 +163,13 @@ class Run(Picker):
         self.stored_before = {entry.key: before for entry in entries if len(entries) == 1 and entry.undoable}
         for name, phone in self.phones.items():
             news = phone.news()
-            assert not (news and name in unseen_by), f"a secret reached the seat of {name}:\n{news[:1500]}"
+            if name in unseen_by:
+                secrecy.check_silence(phone, news, before)
         if len(self.log) % self.twin_every == 0:
             phone = self.phones[self.either(*EVERY_SEAT)]
             assert phone.is_up_to_date(), "an open page differs from one that is opened now"
             secrecy.check_twin(phone)
+            mode = self.either("action", "magic", "attack")
+            assert self.client.get(self.url("panel"), {"who": self.who().key, "mode": mode}).status_code == 200
+            assert self.client.get(self.url("screen_stream")).status_code == 200
         return Step(entries, changes)

@@ -1,5 +1,6 @@
 """What a player receives does not depend on a secret."""
 
+import json
 from difflib import unified_diff
 
 from django.db import transaction
@@ -11,6 +12,7 @@ from rolls.models import Fight, Request, Task
 from rolls.play.settings import INITIATIVE, settings_of
 from rolls.play.table import Table
 from tests.rolls.meeting.cast import HUSH
+from tests.seated import MASKED_CSRF_TOKEN
 
 
 def check_told(entry, before, after):
@@ -21,15 +23,31 @@ def check_told(entry, before, after):
             assert was["key"] not in str(entry.told), f"a secret was told: {was['name']} is hidden"
 
 
+def check_silence(phone, news, before):
+    """One thing may show of a secret: that a roll which the GM had handed to this player can no longer be made."""
+    if news:
+        key = phone.seat.character.key if phone.seat.character else None
+        was_handed = any(
+            row["status"] == "handed" and key in row["players"].split() for row in before[Request].values()
+        )
+        regions = json.loads(news.removeprefix("data:")).keys()
+        assert regions <= ({"requests"} if was_handed else set()), f"a secret reached {phone.seat}:\n{news[:1500]}"
+
+
 def check_twin(phone):
     """The same campaign, with all that this seat may not know changed or gone, sends it the same bytes."""
-    real = phone.everything()
+    real = _received(phone)
     with transaction.atomic(), journal.unrecorded():
         _change_the_secrets(phone.seat.campaign, phone.seat.character)
-        twin = phone.everything()
+        twin = _received(phone)
         transaction.set_rollback(True)
     changed = unified_diff(real.splitlines(), twin.splitlines(), n=1, lineterm="")
     assert real == twin, "a page depends on a secret:\n" + "\n".join(line[:300] for line in changed)
+
+
+def _received(phone):
+    pages = (phone.get(page).text for page in ("seat_journal", "seat_statistics", "seat_experience"))
+    return phone.everything() + MASKED_CSRF_TOKEN.sub("", "".join(pages))
 
 
 def _change_the_secrets(campaign, reader):
@@ -37,7 +55,7 @@ def _change_the_secrets(campaign, reader):
     everyone = campaign.characters.all()
     hidden, npcs = everyone.filter(hidden=True), everyone.filter(is_player=False)
     everyone.update(gm_notes="Other")
-    npcs.update(entelechie=0)
+    npcs.filter(entelechie__gt=0).update(entelechie=F("entelechie") + 1)
     # Twice as much of twice as many looks as healthy.
     npcs.filter(Q(shows_vitality=False) | Q(hidden=True)).update(
         vitality=F("vitality") * 2, max_vitality=F("max_vitality") * 2

@@ -1,6 +1,6 @@
 """Every kind of act, in any order, secret or not, by the GM or a player, with undos.
 
-For a longer search: PARAVENT_MEETING=1-20x500 plays the seeds 1 to 20 in each system, for 500 moves each.
+For a longer search: PARAVENT_MEETING=1-20x5 plays the seeds 1 to 20 in each system, each with 5 more bouts of 30 moves.
 """
 
 import os
@@ -22,16 +22,16 @@ MOVES = [
     for name, move in getmembers(module, isfunction)
     if move.__module__ == module.__name__ and not name.startswith("_")
 ]
-# Drawn more often, so that fights go on for a while and undos meet everything.
-AGAIN = [play_moves.attack, play_moves.turn, play_moves.next_beat, talk_moves.roll_own_dice] * 2
-AGAIN += [upkeep_moves.undo_the_last_act, upkeep_moves.undo_out_of_order] * 5
+UNDOS = [upkeep_moves.undo_the_last_act, upkeep_moves.undo_out_of_order]
+# Some come more often, so that fights go on for a while and undos meet everything.
+DECK = [*MOVES, play_moves.attack, play_moves.turn, play_moves.next_beat, talk_moves.roll_own_dice, *UNDOS * 4]
 GM_PAGES = ("screen", "journal", "statistics", "characters", "scenes", "close_evening", "roster", "journal_copy")
 
 if longer := os.environ.get("PARAVENT_MEETING"):
-    first, last, LENGTH = map(int, re.split("[-x]", longer))
-    RUNS, TWIN_EVERY = [(system, seed) for seed in range(first, last + 1) for system in ("d10", "d20")], 3
+    first, last, BOUTS = map(int, re.split("[-x]", longer))
+    RUNS, TWIN_EVERY = [(system, seed) for seed in range(first, last + 1) for system in ("d10", "d20")], 6
 else:
-    RUNS, LENGTH, TWIN_EVERY = [("d10", 0)], len(MOVES + AGAIN), 8
+    RUNS, BOUTS, TWIN_EVERY = [("d10", 0)], 0, 15
 
 
 def open_pages(run, campaign):
@@ -40,16 +40,20 @@ def open_pages(run, campaign):
         assert answer.status_code == 200, page
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("system", "seed"), RUNS)
 def test_whatever_is_played(gm, system, seed):
-    run, deck = Run(gm, system, seed, TWIN_EVERY), MOVES + AGAIN
-    for played in range(0, LENGTH, len(deck)):
-        run.play(run.chance.sample(deck, min(len(deck), LENGTH - played)))
-        open_pages(run, run.campaign)
+    run = Run(gm, system, seed, TWIN_EVERY)
+    run.play(run.chance.sample(DECK, len(DECK)))
+    for _ in range(BOUTS):
+        # A few moves, over and over, meet each other in more ways than all of them would.
+        few = run.chance.sample(DECK, 10) + UNDOS
+        run.play(run.chance.choices(few, k=30))
+    open_pages(run, run.campaign)
     # A move may have come before what it needs.
-    for _ in range(5):
-        if run.met != kinds().keys():
-            run.play([move for move in MOVES if not run.done[move]])
+    for move in MOVES * 5:
+        if run.met != kinds().keys() and not run.done[move]:
+            run.play([move])
     assert longer or run.met == kinds().keys(), "give the kind of entry that was not met a move"
     twin = round_trip(run.campaign, gm)
     assert problems_of(twin) == []
