@@ -3,6 +3,7 @@
 import pytest
 from django.apps import apps
 from django.db import connection, transaction
+from django.utils import timezone
 
 from campaign.journal import Author
 from campaign.models import Campaign, Member
@@ -38,8 +39,8 @@ def demos(gm):
             cursor.execute(f"INSERT INTO {table} VALUES {values}", [value for row in rows for value in row])
         Member.objects.update(user=gm)
         for pk in Campaign.objects.values_list("pk", flat=True):
-            # Or one test would be served the traits that another left in memory.
-            Campaign._base_manager.filter(pk=pk).update(stamp=new_key())
+            # Or one test would be served the traits that another left in memory, in a campaign as old as the run.
+            Campaign._base_manager.filter(pk=pk).update(stamp=new_key(), created=timezone.now())
     return {campaign.system: campaign for campaign in Campaign.objects.order_by("pk")}
 
 
