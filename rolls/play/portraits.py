@@ -15,7 +15,8 @@ def face_at(table: Table, key: str) -> Face:
 
 def _portrayed(seat: Seat) -> QuerySet[Character]:
     """Its own character, and those whom the players see at the table."""
-    return Character.objects.filter(pk__in=[seat.character_id, *(one.pk for one in in_view(Table(seat.campaign)))])
+    own = [seat.character_id] if seat.character_id else []
+    return Character.objects.filter(pk__in=own + [one.pk for one in in_view(Table(seat.campaign))])
 
 
 SHOWN.append(_portrayed)
