@@ -14,7 +14,7 @@ class _Controls(HTMLParser):
             self._textarea = self._name
         elif tag == "option" and ("selected" in attributes or self._name not in self.values):
             self.values[self._name] = attributes["value"]
-        elif tag == "input" and attributes["type"] not in ("radio", "checkbox"):
+        elif tag == "input" and attributes.get("type") not in ("radio", "checkbox"):
             self.values[self._name] = attributes.get("value", "")
         elif tag == "input" and "checked" in attributes:
             self.values[self._name] = attributes.get("value", "on")

@@ -22,8 +22,9 @@ _CAST = {
 
 
 def few_traits(campaign, *kinds):
-    """The first of each kind, so that acts often bear on the same one."""
-    return [trait for kind in kinds for trait in campaign.traits.filter(kind=kind).order_by("pk")[:4]]
+    """The first of each kind and the newest, so that acts often bear on the same one."""
+    of_each = (list(campaign.traits.filter(kind=kind).order_by("pk")) for kind in kinds)
+    return [trait for traits in of_each for trait in traits[:3] + traits[3:][-1:]]
 
 
 def set_table(gm, system, chance):

@@ -5,6 +5,7 @@ from rolls.play.checks import tasks
 from rolls.play.combat import prepared_fights
 from rolls.play.table import Table
 from rolls.rules.plans import Recruit
+from tests.campaign.views.forms import filled_in
 from tests.rolls.meeting.run import EVERY_SEAT
 
 
@@ -225,3 +226,11 @@ def edit_task(run):
     task = _task(run)
     changes = run.either({"secret": not task.secret}, {"total": run.either(1, 9)}, {"progress": run.either(0, 6)})
     return run.calls(tasks.edit, task.key, changes)
+
+
+def roll_from_the_panel(run):
+    asked = {f"trait_{slot}": trait.key for slot, trait in enumerate(run.traits())}
+    asked |= {"who": _actor(run).key, "mode": run.either("action", "magic", "attack"), "target": run.who().key}
+    panel = run.client.get(run.url("panel"), asked | run.maybe({"add_up": "on", "task_name": run.fresh("Toil")}))
+    route = "pin" if asked["mode"] == "action" and run.maybe(odds=0.6) else "roll"
+    return run.posts(route, **filled_in(panel.text))

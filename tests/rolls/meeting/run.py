@@ -46,12 +46,17 @@ class Run(Picker):
         self.dice, self.twin_every = Random(seed), twin_every
         self.client = Client()
         self.client.force_login(gm)
-        self.phones = {name: _OpenPhone(self.campaign, name) for name in EVERY_SEAT}
+        self.log, self.done, self.met = [], Counter(), set()
+        self.start = self.campaign.entries.latest("pk").pk
+        self.sit_at(self.campaign)
+
+    def sit_at(self, campaign):
+        self.campaign = campaign
+        self.phones = {name: _OpenPhone(campaign, name) for name in EVERY_SEAT}
         for phone in self.phones.values():
             phone.news()
-        self.start = self.campaign.entries.latest("pk").pk
         self.stored = everything_stored()
-        self.log, self.done, self.met = [], Counter(), set()
+        # What stale tabs and pages could send again.
         self.lines, self.clicks = [], []
         # By the key of an entry: the seats that saw nothing of it, and what was stored before it.
         self.unseen_by, self.stored_before = {}, {}
@@ -106,10 +111,10 @@ class Run(Picker):
 
         return self._click(f"{service.__name__} {arguments} {options}", send, unseen_by)
 
-    def posts(self, route, *keys, unseen_by=(), **data):
+    def posts(self, route, /, *keys, unseen_by=(), **data):
         return self._click(f"{route} {keys} {data}", self._poster(self.client, self.url(route, *keys), data), unseen_by)
 
-    def taps(self, name, route, *keys, unseen_by=(), **data):
+    def taps(self, name, route, /, *keys, unseen_by=(), **data):
         phone = self.phones[name]
         send = self._poster(phone.client, phone.url(route, *keys), data)
         return self._click(f"{name}: {route} {keys} {data}", send, unseen_by)

@@ -18,7 +18,7 @@ def everything_stored():
             cursor.execute(f"SELECT * FROM {connection.ops.quote_name(model._meta.db_table)}")
             columns = [column[0] for column in cursor.description]
             rows = (dict(zip(columns, row, strict=True)) for row in cursor.fetchall())
-            stored[model] = {row["id"]: row for row in rows}
+            stored[model] = {row[model._meta.pk.column]: row for row in rows}
     return stored
 
 

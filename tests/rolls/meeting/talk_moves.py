@@ -6,6 +6,7 @@ from rolls.models import Request, Task
 from rolls.play.requests.player_dice import HandedRoll
 from rolls.play.table import Table
 from rolls.rules.growth import next_dots
+from tests.campaign.views.forms import filled_in
 from tests.rolls.meeting.cast import SEATED, NothingThere
 from tests.rolls.meeting.run import EVERY_SEAT
 
@@ -104,3 +105,17 @@ def share_a_clue(run):
 def count_a_line(run):
     line = run.line(character__name__in=SEATED)
     return run.taps(line.character.name, "seat_count_line", line.key, points=run.either(-1, 1))
+
+
+def adjust_a_request(run):
+    """In the GM's panel, which is then sent as it was drawn."""
+    panel = run.client.get(run.url("panel"), {"adjust": _request(run).key, "secret": run.maybe("on")})
+    return run.posts("roll", **filled_in(panel.text) | run.maybe({"hand_over": "on", "shown": ""}))
+
+
+def edit_own_sheet(run):
+    name = run.one(SEATED)
+    if (editor := run.phones[name].get("seat_sheet")).status_code != 200:
+        raise NothingThere
+    change = run.either({"description": run.fresh("Tall ")}, {f"value.{run.trait('skill').key}": run.either(0, 4)})
+    return run.taps(name, "seat_sheet", **filled_in(editor.text) | change)

@@ -13,6 +13,7 @@ from django.urls import reverse
 from campaign.journal.invariants import problems_of
 from campaign.models.facts import kinds
 from tests.rolls.campaign_file.test_round_trip import round_trip
+from tests.rolls.campaign_file.whole import delete_campaign
 from tests.rolls.meeting import play_moves, talk_moves, upkeep_moves
 from tests.rolls.meeting.run import Run
 
@@ -49,6 +50,10 @@ def test_whatever_is_played(gm, system, seed):
         # A few moves, over and over, meet each other in more ways than all of them would.
         few = run.chance.sample(DECK, 10) + UNDOS
         run.play(run.chance.choices(few, k=30))
+        imported = round_trip(run.campaign, gm)
+        kept, dropped = run.chance.sample([run.campaign, imported], 2)
+        delete_campaign(dropped)
+        run.sit_at(kept)
     open_pages(run, run.campaign)
     # A move may have come before what it needs.
     for move in MOVES * 5:

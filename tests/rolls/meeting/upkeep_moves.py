@@ -12,14 +12,16 @@ from campaign.scenes import edits as scenes
 from campaign.sheet_files.arrivals import Source
 from campaign.sheet_files.imports import import_sheets
 from campaign.sheets import catalog_edits, edits, headings, lines, spells
+from campaign.sheets.portraits import set_portrait
 from rolls.models.house_rules import RULES, HouseRules
 from rolls.play import switches
 from rolls.play.evening import closing, recap
 from rolls.play.settings import INITIATIVE, change_settings
 from tests.campaign.admin_page import AdminPage
+from tests.pictures import picture_in
 from tests.rolls.meeting.cast import HUSH, SEATED, few_traits
 from tests.rolls.meeting.run import EVERY_SEAT
-from tests.rolls.meeting.stored import differences, journalled
+from tests.rolls.meeting.stored import differences, everything_stored, journalled
 
 
 def _unseated(run, **like):
@@ -55,6 +57,13 @@ def change_the_cast(run):
             (edits.edit_sheet, _unseated(run).key, {"hidden": run.maybe(odds=0.5)}),
         )
     )
+
+
+def set_a_portrait(run):
+    who, picture = run.who(), picture_in(run.campaign, run.either("red", "blue", "green"))
+    run.stored = everything_stored()
+    edit = Revision({"picture_id": run.either(picture.pk, picture.pk, None)})
+    return run.calls(set_portrait, who.key, edit, unseen_by=EVERY_SEAT * who.hidden)
 
 
 def flip_a_switch(run):
