@@ -84,6 +84,12 @@
     if (detail.requestConfig?.path.includes("?load=")) document.querySelector("#spell[open] #targets")?.scrollIntoView({ block: "center" });
   });
 
+  // What is unfolded in the panel could be wholly behind the odds. It opens just after the click.
+  document.addEventListener("click", ({ target }) => {
+    const fold = target.closest("#panel summary")?.parentElement;
+    if (fold && !fold.open) setTimeout(() => fold.scrollIntoView({ block: "nearest" }));
+  });
+
   document.addEventListener("paravent:acted", () => {
     form().elements.shown.value = "";
     actedAt = performance.now();

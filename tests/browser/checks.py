@@ -17,6 +17,15 @@ SMALL_TARGETS = """least => [...document.querySelectorAll("a[href], button, inpu
 SMALL_FIELDS = """() => [...document.querySelectorAll("input, select, textarea")]
   .filter((field) => parseFloat(getComputedStyle(field).fontSize) < 16).map((field) => field.outerHTML.slice(0, 120))"""
 
+# A number field keeps room for its arrows.
+CLIPPED_HINTS = """() => [...document.querySelectorAll("input:placeholder-shown")].filter((field) => {
+  const style = getComputedStyle(field), ruler = document.createElement("canvas").getContext("2d");
+  const arrows = field.type === "number" && style.appearance !== "textfield" ? 15 : 0;
+  const room = field.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight) - arrows;
+  ruler.font = style.font;
+  return field.checkVisibility() && ruler.measureText(field.placeholder).width > room + 1;
+}).map((field) => field.placeholder)"""
+
 
 def assert_no_sideways_scroll(page):
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], page.url

@@ -20,7 +20,7 @@ def test_an_admin_edit_reaches_every_page_and_a_renewed_link_ends_its_own(open_p
     screen = GmScreen.of(open_page(gm), d10)
     second_tab = GmScreen.of(screen.page.context.new_page(), d10)
     presence = screen.page.locator("[data-part=presence]")
-    expect(presence).to_contain_text("0 at the table")
+    expect(presence).to_have_text("Invite")
     bob, television = Phone.of(open_page(phone=True), d10, "Bob"), Phone.of(open_page(), d10, None)
     expect(presence).to_contain_text("2 at the table")
 

@@ -1,6 +1,14 @@
+from django.urls import reverse
 from playwright.sync_api import expect
 
+from rolls.play.demo import add_demos
+from tests.browser.checks import CLIPPED_HINTS
 from tests.browser.gm_screen import GmScreen
+
+IS_ON_TOP = """part => {
+  const { left, bottom } = part.getBoundingClientRect();
+  return part.contains(document.elementFromPoint(left + 9, bottom - 3));
+}"""
 
 
 def test_a_party_roll_fits_a_laptop(open_page, gm, d10):
@@ -12,9 +20,27 @@ def test_a_party_roll_fits_a_laptop(open_page, gm, d10):
     assert screen.page.locator(".middle").evaluate("column => column.scrollHeight - column.clientHeight") == 0
 
 
-def test_the_header_takes_two_lines_of_a_phone(open_page, gm, d10):
+def test_a_scene_leaves_the_difficulty_in_view_and_a_fold_opens_above_the_odds(open_page, gm):
+    screen = GmScreen.of(open_page(gm), add_demos(gm)["d10"])
+    screen.act(screen.page.get_by_role("button", name="Play the scene"))
+    expect(screen.page.locator("[data-scene]")).to_be_visible()
+    assert screen.page.locator("#difficulty").evaluate(IS_ON_TOP)
+    screen.pick("Maëlle")
+    screen.choose("Magic")
+    screen.page.click("#spell summary")
+    targets = screen.page.locator("#targets").element_handle()
+    screen.page.wait_for_function(IS_ON_TOP, arg=targets)
+
+
+def test_on_a_phone_the_header_takes_two_lines_and_french_hints_are_whole(open_page, gm, d10):
     page = GmScreen.of(open_page(gm, phone=True, locale="fr"), d10).page
     assert page.locator("header").bounding_box()["height"] < 100
+    page.click("[data-character=Bob] [aria-haspopup]")
+    expect(page.locator("dialog .controls")).to_be_visible()
+    assert page.evaluate(CLIPPED_HINTS) == []
+    page.goto(reverse("new_character", args=[d10.key]))
+    assert page.locator("header").bounding_box()["height"] < 110
+    assert page.evaluate(CLIPPED_HINTS) == []
 
 
 def test_a_quick_second_click_counts_beside_the_first_but_not_on_it(open_page, gm, d10):
