@@ -91,8 +91,9 @@ class SheetForm(forms.Form):
         """By kind of trait, then by group."""
         return {
             kind: [
-                (label, [self._row(trait) for trait in traits if trait not in self._unshown])
+                (label, rows)
                 for label, traits in grouped(self.sheet.catalog.traits_of(kind))
+                if (rows := [self._row(trait) for trait in traits if trait not in self._unshown])
             ]
             for kind in Trait.Kind.values
         }

@@ -25,6 +25,8 @@ from campaign.sheets.values import LONG_TEXTS, Hold
 _NOTHING = frozenset({"-", "–", "—", "n/a", "N/A", "NA"})
 _ANSWERS = dict.fromkeys(words.YES.spellings, True) | dict.fromkeys(words.NO.spellings, False)
 _READIED = words.IN_HAND.spellings | words.WORN.spellings
+_IN_USE = words.READIED_GEAR.spellings
+_DICE = re.compile(r"\b\d{1,2}[dD]\d")
 _BETWEEN_ITEMS = re.compile(r"[;|\n]|,(?![^()]{0,200}\))")
 _OTHER_SCALE = gettext_noop("%(where)s: %(label)s is rated out of %(maximum)s here, so “%(text)s” is unclear.")
 
@@ -65,6 +67,12 @@ class Collector:
         gm_only: bool = False,
     ) -> None:
         """`heading` is a list's key, or a title, which names a list in either language or else a new one."""
+        if heading == words.BELONGINGS and (_DICE.search(f"{name} {note}") or fold(name) in _IN_USE):
+            remark = gettext(
+                "%(where)s: “%(name)s” is only a belonging. To fight with it, add it under Weapons and armour in the "
+                "settings, then give it in the sheet's editor."
+            )
+            self.remark(remark % {"where": where, "name": name[: limits.NAME]})
         self._leftovers.keep(sheet, Kept(heading, name, number, note, gm_only), where)
 
     def describe(self, sheet: Statements, text: str, where: Place) -> None:
@@ -166,7 +174,7 @@ class Collector:
 
     def _gear(self, sheet: Statements, label: str, text: str, where: Place) -> None:
         entries = list(filter(None, map(str.strip, _BETWEEN_ITEMS.split(shelter_escaped(text)))))
-        in_use = label_key(label) in words.READIED_GEAR.spellings
+        in_use = label_key(label) in _IN_USE
         for index, entry in enumerate(entries):
             name, _, state = entry.removesuffix(")").rpartition("(")
             readied = fold(state) in _READIED

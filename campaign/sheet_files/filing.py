@@ -190,9 +190,10 @@ class Filer:
         """Commas part ratings and the items of a list, but not a sentence or a note."""
         found = self._cut(text)
         is_one = ":" in found[0][0] and not found[0][1] if found else False
+        is_one |= section.holds is Holds.TRAITS and post_lines.is_story(text)
         is_parted = any(pairs for _, pairs in found) or listed or section.holds is Holds.GEAR
         if not is_parted or (is_one and not any(map(self.is_rating, self.labels(text)))):
-            parts = re.split(r"[|\t]", text)
+            parts = re.split(r"[|\t]| / ", text)
             found = [(part.strip(), []) for part in (parts if all(":" in part for part in parts) else [text])]
         for segment, pairs in found:
             if section.holds is Holds.GEAR and self.is_gear(segment):

@@ -139,7 +139,8 @@ class SheetReader:
             return bool(news) or (holds is Holds.STORY and is_loose and row.after_gap and not self.unused)
         if not self.section.is_list or row.is_bullet:
             return False
-        if holds is Holds.GEAR and is_loose and self.entry and self.entry.row.is_bullet:
+        is_story = row.after_gap and post_lines.is_story(row.text)
+        if (holds is Holds.GEAR or is_story) and is_loose and self.entry and self.entry.row.is_bullet:
             return True
         return (row.after_gap or holds is not Holds.POWERS) and not all(map(self.filer.is_sphere, news))
 

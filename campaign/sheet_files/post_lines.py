@@ -25,10 +25,11 @@ _VALUE = re.compile(
     rf"(?:(?:\d\d? ?)?(?:{DOTS})(?: \d\d?(?!\d))?|{_NUMBER}(?: ?(?:/|sur|of) ?{_NUMBER})*)(?!\w)(?: ?\([^()]*\))?"
 )
 _COLUMN = re.compile(r"(?<=[^\s:\]*]) {2,}+(?=[\[*]{0,3}[^\W\d][^:\s]{0,20}(?: [^:\s]{1,20})? ?:)")
-_FIGURE = re.compile(rf"[\d?{FULL}{EMPTY}]")
+_FIGURE = re.compile(rf"[\d?{FULL}{EMPTY}]| [oO]+$")
 _BEFORE_NOTE = re.compile(r":(?!//)| [-–—] ")
 _ENTRY = re.compile(rf"(?P<name>.+?)(?: (?P<figure>\d{{1,6}}|{DOTS}))?(?P<aside> \([^()]*\))?")
 _ASIDE = re.compile(r"(.+) \(([^()]*)\)")
+_WORD_END = re.compile(r"\w[^\W\d]\d")
 _COST = re.compile(r"(\d{1,3})(?: ?(?:pts?|points?)\.?)?")
 _LONGEST_RATINGS = 2000
 _AROUND_LABEL = " :=.…·–—-_/"
@@ -61,7 +62,7 @@ def starts_with_value(text: str) -> bool:
 
 
 def before_figure(text: str) -> str:
-    """`Wits` in `Wits 4 on moonless nights`, or in `Wits ?`."""
+    """`Wits` in `Wits 4 on moonless nights`, in `Wits ?`, or in `Wits ooo`, which may be full dots or empty."""
     return release(_FIGURE.split(text, maxsplit=1)[0].strip(_AROUND_LABEL))
 
 
@@ -97,6 +98,10 @@ def is_marked_secret(name: str, note: str) -> bool:
     return any(fold(mark) in words.SECRET.spellings for mark in (*labels, *_PARENTHESES.findall(f"{name} {note}")))
 
 
+def is_story(text: str) -> bool:
+    return len(text) > limits.NAME and ":" not in text and text.endswith((".", "…", "!", "?"))
+
+
 def is_heading(text: str) -> bool:
     return fold(text.strip(_AROUND_LABEL + "#|")) in words.HEADINGS
 
@@ -128,6 +133,9 @@ def pairs(segment: str, meaning: Callable[[str], str | None]) -> list[tuple[str,
         label = rest.strip() if rest and is_heading(heading) else label
         # “1 or 2” is a doubt, not a second rating.
         if not any(map(str.isalpha, label)) or (found and fold(label) in words.OR.spellings):
+            return []
+        # A figure that ends an unknown word is part of it, as in `1d4` or `Kaelis69`.
+        if _WORD_END.fullmatch(segment, max(0, match.start() - 2), match.start() + 1) and meaning(label) is None:
             return []
         found.append(_pair(label, release(match[0]), meaning))
         end = match.end()

@@ -1,5 +1,6 @@
 """A character's portrait, and the initials that stand in for one."""
 
+import re
 from collections.abc import Collection
 from typing import NamedTuple
 from zlib import crc32
@@ -27,7 +28,7 @@ def face_of(sheet: Sheet, party: Collection[int]) -> Face:
 
     An NPC's comes from the start of its name: its copies then match, and no gap tells of a hidden one.
     """
-    character, words = sheet.character, sheet.name.split()[:2]
+    character, words = sheet.character, (re.findall(r"\w\S*", sheet.name) or sheet.name.split())[:2]
     place = sorted(party).index(character.pk) if character.pk in party else crc32("".join(words[:1]).encode())
     return Face("".join(word[0] for word in words).upper(), place % TINTS, sheet.portrait)
 

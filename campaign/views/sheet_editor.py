@@ -20,8 +20,15 @@ from campaign.views.responses import CONFLICT
 
 @gm_view
 def new_character(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    form = SheetForm(blank_sheet(campaign, is_player=request.GET.get("npc") != "1"), posted(request))
+    sheet = blank_sheet(campaign, is_player=request.GET.get("npc") != "1")
+    scene = campaign.scenes.filter(key=request.GET.get("scene", "")).first()
+    # An NPC who is prepared for later must not appear on the phones.
+    if scene or "aside" in request.GET:
+        sheet.character.in_scene = False
+    form = SheetForm(sheet, posted(request))
     if form.is_valid() and (key := _create(form, form_author(request, campaign))):
+        if scene and "again" not in request.POST:
+            return redirect("edit_scene", campaign.key, scene.key)
         if "again" not in request.POST:
             return redirect(f"{campaign.get_absolute_url()}?who={key}")
         messages.success(request, gettext("The sheet of %(name)s is saved.") % {"name": form.cleaned_data["name"]})

@@ -132,6 +132,8 @@ def _lives(one: Listed, table: Table) -> bool:
 
 def party(table: Table, *, with_the_down: bool = False) -> list[Listed]:
     here = [one for one in table.party if _lives(one, table) or (with_the_down and table.rules.heroes_down)]
+    if table.party and not here:
+        raise Refusal(gettext_noop("The whole party has fallen. To bring someone back, heal them by name."))
     if not here:
         raise Refusal(gettext_noop("No player character is in the scene."))
     return here

@@ -11,6 +11,7 @@ from rolls.commands.lookup import compact
 
 # Low enough for two swapped letters in a word of three.
 LIKELY = 0.65
+SURE = 0.85
 
 
 def closest(typed: str, words: Iterable[str], least: float = LIKELY) -> str | None:
@@ -22,7 +23,9 @@ def closest(typed: str, words: Iterable[str], least: float = LIKELY) -> str | No
         """Of two that are as close, the one with the same letters in another order wins."""
         matcher.set_seq1(word)
         same_letters = matcher.quick_ratio()
-        return (matcher.ratio() if same_letters >= least else 0), same_letters
+        # People seldom get the first letter wrong, so a word that starts otherwise must be much closer.
+        needed = least if word[:1] == wanted[:1] else max(least, SURE)
+        return (matcher.ratio() if same_letters >= needed else 0), same_letters
 
     scores = {
         word: (max(likeness(compact(word)), likeness(compact(word)[: max(3, len(wanted))])), likeness(compact(word)))

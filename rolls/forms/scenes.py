@@ -34,7 +34,9 @@ class NewSceneForm(forms.Form):
 class SceneForm(_Illustrated):
     title = form_field(Scene, "title", label=_("Title, which the players will see"))
     gm_text = form_field(
-        Scene, "gm_text", help_text=_("Only GMs see it. Markdown: **bold**, *italics*, # heading, - list.")
+        Scene,
+        "gm_text",
+        help_text=_("Only GMs see it. Markdown: **bold**, *italics*, # heading, - list, `command line`."),
     )
     players_text = form_field(
         Scene, "players_text", help_text=_("Plain text, shown with the title and the picture once the scene is played.")

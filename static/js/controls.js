@@ -79,5 +79,13 @@
     if (target.id === "dialog" && !target.open) target.showModal();
   });
 
-  Object.assign(paravent, { copy });
+  // Back would find the menu as it was left.
+  addEventListener("pagehide", () => document.querySelector(".menu[open]")?.removeAttribute("open"));
+
+  function refreshDialog() {
+    const live = document.querySelector("dialog[open] [hx-trigger='paravent:refresh']");
+    if (live) htmx.trigger(live, "paravent:refresh");
+  }
+
+  Object.assign(paravent, { copy, refreshDialog });
 })();

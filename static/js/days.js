@@ -4,9 +4,12 @@
   const list = document.querySelector("[data-region=journal], [data-news]"), whole = list?.matches("[data-news]");
   let inView, away = true, since;
 
+  // The page's language, in the reader's own variety: British clocks have no AM and PM.
+  const { lang } = document.documentElement;
+  const locale = navigator.languages.find((each) => new RegExp(`^${lang}-[A-Z]{2}$`).test(each)) || lang;
   // Making one takes far longer than using it.
   const formats = {};
-  const format = (at, options) => (formats[JSON.stringify(options)] ||= new Intl.DateTimeFormat(document.documentElement.lang, options)).format(at);
+  const format = (at, options) => (formats[JSON.stringify(options)] ||= new Intl.DateTimeFormat(locale, options)).format(at);
 
   function draw() {
     const now = new Date(), today = now.toDateString();

@@ -6,14 +6,17 @@
   function copyAttributes(old, fresh) {
     // What the reader has set on a control or a fold is theirs, until the server changes `data-state`.
     const reset = old.dataset.state !== fresh.dataset.state;
+    // Such a form asks the server again at every choice, so the answer is never behind the reader.
+    const echoes = old.matches("[data-echoed] :is([type=radio], [type=checkbox])");
+    // A radio button that changed its name while checked would uncheck the one chosen in its new group.
+    if (echoes) old.checked = false;
     const theirs = (name) => !reset && old.type !== "hidden" && (name === "open" || name === "checked");
     for (const { name } of [...old.attributes]) if (!fresh.hasAttribute(name) && !theirs(name)) old.removeAttribute(name);
     for (const { name, value } of fresh.attributes) {
       if (old.getAttribute(name) !== value && !theirs(name)) old.setAttribute(name, value);
     }
     if (reset && old.matches("input")) Object.assign(old, { value: fresh.value, checked: fresh.checked });
-    // Such a form asks the server again at every choice, so the answer is never behind the reader.
-    if (old.matches("[data-echoed] :is([type=radio], [type=checkbox])")) old.checked = fresh.checked;
+    if (echoes) old.checked = fresh.checked;
   }
 
   function morph(old, fresh) {

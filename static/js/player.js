@@ -7,15 +7,9 @@
   }
 
   for (const name of ["status", "sheet", "order", "rules", "tasks"]) document.addEventListener(`live:${name}`, refreshChances);
+  for (const name of ["live:sheet", "live:requests"]) document.addEventListener(name, paravent.refreshDialog);
 
-  // Chances that could not be fetched come back with the connection, and the complaint goes.
   const [chances, form, words, buzz] = ["chances", "ask-form", "intent", "buzz"].map((id) => document.getElementById(id));
-  let unanswered = false;
-  chances.addEventListener("htmx:afterRequest", ({ target, detail }) => {
-    if (target !== chances) return;
-    if (unanswered && detail.successful) paravent.clearAlerts(form);
-    unanswered = !detail.successful;
-  });
 
   // A banner that comes or goes must not move the buttons under someone who is tapping them.
   const STEADY_MS = 2500;
@@ -36,11 +30,15 @@
   // tabs.js loads first, so the result box is already redrawn by then.
   for (const name of ["live:after", "htmx:afterSwap"]) document.addEventListener(name, steady);
 
-  form.addEventListener("click", ({ target }) => {
-    if (target.id !== "unchoose") return;
+  function unchoose() {
     for (const choice of chances.querySelectorAll("input")) choice.checked = false;
     for (const list of chances.querySelectorAll("select")) list.value = "";
     htmx.trigger(chances, "paravent:refresh");
+  }
+
+  form.addEventListener("click", ({ target }) => {
+    if (target.id !== "unchoose") return;
+    unchoose();
     words.focus();
   });
 
@@ -54,9 +52,8 @@
   document.addEventListener("paravent:acted", ({ target }) => {
     if (!target.closest("#ask-form")) return;
     tapped = null;
-    // An effect is asked for once: the next request must not spend its Quintessence again.
-    for (const choice of chances.querySelectorAll(".spheres input")) choice.checked = false;
-    htmx.trigger(chances, "paravent:refresh");
+    // A roll is asked for once: the next words must not ask for it again, nor spend its Quintessence.
+    unchoose();
     grow();
     chances.closest(".pane").scrollTo(0, 0);
   });
@@ -70,9 +67,22 @@
     shake();
   });
   const myRound = () => document.querySelector(".yours")?.dataset.round;
-  let round = myRound();
+  let round = myRound(), turnBegins = false;
   document.addEventListener("live:status", () => {
-    if (myRound() && myRound() !== round) shake();
+    turnBegins = Boolean(myRound()) && myRound() !== round;
+    if (turnBegins) shake();
     round = myRound();
+  });
+
+  // The turn opens on the attack, unless the player is busy with something else.
+  const BUSY_MS = 10000;
+  chances.addEventListener("htmx:afterSettle", () => {
+    const attack = chances.querySelector("[name=mode][value=attack]");
+    if (!turnBegins || !attack) return;
+    turnBegins = false;
+    const isBusy = words.value || document.activeElement === words || (tapped && performance.now() - tappedAt < BUSY_MS);
+    if (isBusy || chances.querySelector("input:checked:not([value=action])")) return;
+    attack.checked = true;
+    refreshChances();
   });
 })();

@@ -20,6 +20,7 @@
     const line = paravent.element("p", text, className);
     line.setAttribute("role", role);
     showAlert(element, line);
+    return line;
   }
 
   // A token names one act, and the server does each token once. The same thing asked again is that same act only if
@@ -78,6 +79,9 @@
     announce(element, "paravent:acted");
   }
 
+  // Of what only failed to be fetched, nothing is left to say once it has come.
+  const unfetched = new WeakMap();
+
   // Listening on the request itself: a live update may remove the element before the answer comes.
   document.addEventListener("htmx:beforeRequest", ({ detail: { elt: element, xhr, requestConfig: { act } } }) => {
     function ended() {
@@ -87,9 +91,13 @@
         showAlert(element, paravent.parse(xhr.responseText));
         if (act) announce(element, "paravent:refused");
       } else if (xhr.status >= 400 || !xhr.status) {
+        const alert = say(element, words.failed, "alert", "alert");
+        alert.append(paravent.parse(`<button type="button" class="quiet" data-dismiss>✕</button>`));
+        alert.lastChild.setAttribute("aria-label", words.closeLabel);
         if (act) failures.push(act);
-        say(element, words.failed, "alert", "alert");
+        else unfetched.set(element, alert);
       } else if (act) done(element, act, xhr);
+      else unfetched.get(element)?.remove();
     }
     for (const name of ["load", "error", "timeout"]) xhr.addEventListener(name, ended);
   });

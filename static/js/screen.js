@@ -81,7 +81,7 @@
 
   // A saved spell that needs targets brings them into view, above the odds.
   document.addEventListener("htmx:afterSettle", ({ detail }) => {
-    if (detail.requestConfig?.path.includes("?load=")) document.querySelector("#spell[open] #targets")?.scrollIntoView({ block: "center" });
+    if (detail.requestConfig?.path.match(/\?(load|adjust)=/)) document.querySelector("#spell[open] #targets")?.scrollIntoView({ block: "center" });
   });
 
   // What is unfolded in the panel could be wholly behind the odds. It opens just after the click.
@@ -90,7 +90,9 @@
     if (fold && !fold.open) setTimeout(() => fold.scrollIntoView({ block: "nearest" }));
   });
 
-  document.addEventListener("paravent:acted", () => {
+  document.addEventListener("paravent:acted", ({ target }) => {
+    // The result must be in sight, wherever the journal was left.
+    if (target.closest(".middle, #command, [data-request]")) document.querySelector(".right").scrollTo(0, 0);
     form().elements.shown.value = "";
     actedAt = performance.now();
     clearTimeout(afterAct);
@@ -101,8 +103,8 @@
   document.addEventListener("live:pulse", ({ target }) => {
     if (pulse === (pulse = target.textContent)) return;
     refreshPanel();
-    const controls = document.querySelector("dialog[open] .controls"), search = document.querySelector(".cast [name=q]");
-    if (controls) htmx.trigger(controls, "paravent:refresh");
+    paravent.refreshDialog();
+    const search = document.querySelector(".cast [name=q]");
     if (search.value) htmx.trigger(search, "paravent:search");
   });
 

@@ -49,6 +49,9 @@
     for (const entry of told) if (!arrivals.has(idOf(entry))) arrivals.set(idOf(entry), now);
     // Alone, so that it is struck through.
     if (newest?.matches(".undone")) return [newest];
+    // The close of an evening is several entries, and the experience is not the last.
+    const closing = told.slice(0, CROWD + 1).findIndex(({ dataset }) => !["gauge", "rest"].includes(dataset.kind));
+    if (newest && closing && (isRecap(entries[0]) || newest.dataset.kind === "rest")) return told.slice(0, closing < 0 ? CROWD : closing);
     if (isRoll(before) && !isRoll(newest)) return [before, newest];
     const isReply = before?.dataset.kind === "answer" && arrivals.get(idOf(before)) === arrivals.get(idOf(newest));
     return told.slice(0, isReply && isRoll(newest) ? 2 : 1);
@@ -73,8 +76,9 @@
     recap.hidden = !newest;
     if (!newest) return;
     paravent.fill(recap.lastElementChild, [newest.querySelector(".written").cloneNode(true)]);
-    if (recap.shown !== idOf(newest)) recap.open = entries.indexOf(newest) < CROWD || isUnread(newest);
-    recap.shown = idOf(newest);
+    const movedOn = entries.slice(0, entries.indexOf(newest)).some((entry) => isRoll(entry) || entry.matches("[data-kind=stage], [data-kind=fight]"));
+    if (recap.shown !== idOf(newest) + movedOn) recap.open = !movedOn || isUnread(newest);
+    recap.shown = idOf(newest) + movedOn;
     if (current === playTab && !document.hidden) markRead([newest]);
   }
 

@@ -24,6 +24,7 @@ def test_loot_a_rest_and_the_recap_that_heads_the_phone_next_time(open_page, gm,
 
     page.goto(f"{d10.get_absolute_url()}close/")
     page.get_by_label("Experience for each").fill("2")
+    page.get_by_label("Days of rest").fill("1")
     expect(page.locator("#effects")).to_contain_text("Bob · Experience +2")
     page.get_by_label("Recap", exact=True).fill("They met the thugs.")
     assert_accessible(page)
@@ -35,3 +36,7 @@ def test_loot_a_rest_and_the_recap_that_heads_the_phone_next_time(open_page, gm,
     phone = Phone.of(open_page(phone=True), d10, "Bob")
     phone.page.reload()
     expect(phone.page.locator("#recap").get_by_text("They met the thugs.")).to_be_in_viewport()
+    expect(phone.latest).to_contain_text("Experience +2")
+    screen = GmScreen.of(page, d10)
+    screen.act(screen.button("Start a fight"))
+    expect(phone.page.locator("#recap").get_by_text("They met the thugs.")).to_be_hidden()

@@ -21,4 +21,6 @@ def test_a_player_asks_for_a_dot_and_the_gm_approves_it_at_another_price(open_pa
     screen.fill("[data-request] [name=price]", "14")
     screen.get_by_role("button", name="Approve").click()
     expect(phone.page.locator("[data-gauge=experience]")).to_have_attribute("data-current", "6")
+    expect(phone.page.locator("#dialog-title")).to_have_text("Experience 6")
+    expect(phone.page.locator("dialog")).not_to_contain_text("waiting for the GM")
     expect(screen.locator("[data-entry]").first).to_contain_text("Experience −14 (20 → 6) · usual price 16")

@@ -56,6 +56,8 @@ def test_a_gm_and_two_phones_ask_roll_wound_undo_and_lose_the_network(open_page,
     expect(bob.page.locator("#intent")).to_have_value("half a thought")
     assert not bob.reloaded
 
+    expect(bob.page.locator("#chances [name^=trait]:checked")).to_have_count(0)
+    bob.choose("Dexterity", "Athletics")
     bob.ask("Again, in the rain")
     request.get_by_role("button", name="Adjust").click()
     expect(screen.chances).to_have_text("88 %")

@@ -32,6 +32,19 @@ def test_a_scene_leaves_the_difficulty_in_view_and_a_fold_opens_above_the_odds(o
     screen.page.wait_for_function(IS_ON_TOP, arg=targets)
 
 
+def test_a_loaded_spell_marks_its_difficulty_and_a_failed_fetch_is_forgotten_once_it_comes(open_page, gm):
+    screen = GmScreen.of(open_page(gm), add_demos(gm)["d10"])
+    screen.page.route("**/panel/*", lambda route: route.abort("internetdisconnected"), times=1)
+    screen.card("Bob").locator("[data-who]").click()
+    expect(screen.page.get_by_role("alert")).to_contain_text("did not answer")
+    screen.page.evaluate("document.dispatchEvent(new Event('live:connected'))")
+    expect(screen.page.get_by_role("alert")).to_have_count(0)
+
+    screen.pick("Maëlle")
+    screen.click(screen.button("Adjust Follow the thread"))
+    expect(screen.page.locator("[name=magic_difficulty][value='5']")).to_be_checked()
+
+
 def test_on_a_phone_the_header_takes_two_lines_and_french_hints_are_whole(open_page, gm, d10):
     page = GmScreen.of(open_page(gm, phone=True, locale="fr"), d10).page
     assert page.locator("header").bounding_box()["height"] < 100

@@ -123,8 +123,10 @@ def test_players_ask_for_an_attack_and_a_parry_and_roll_their_own_dice(open_page
     screen = GmScreen.of(open_page(gm), d20)
     thorveld, dalyrus = (Phone.of(open_page(phone=True), d20, name) for name in ("Thorveld", "Dalyrus"))
     screen.act(screen.button("Start a fight"))
-    thorveld.choose("Attack", "Capitaine")
+    expect(thorveld.page.locator("[name=mode][value=attack]")).to_be_checked()
+    thorveld.choose("Capitaine")
     thorveld.ask()
+    expect(thorveld.page.locator("[name=mode][value=action]")).to_be_checked()
     with costing(screen, 1):
         screen.click(screen.button("Let them roll"))
         expect(thorveld.requests).to_contain_text("Roll your attack")
@@ -134,7 +136,7 @@ def test_players_ask_for_an_attack_and_a_parry_and_roll_their_own_dice(open_page
     screen.expect_vitality("Capitaine", 6)
 
     dalyrus.page.tap("#ask-parry")
-    expect(screen.page.locator("[data-request=Dalyrus]")).to_contain_text("Parry")
+    expect(screen.page.locator("[data-request=Dalyrus]")).to_contain_text("Dalyrus asks to parry")
     expect(screen.heading).to_have_text("Pirate")
     screen.choose("Dalyrus", within="#target")
     expect(screen.page.locator("#parry input")).to_be_checked()

@@ -53,6 +53,7 @@ STYLE_TO_SPARE = {
     "overflow-anchor:": "Turns off what those browsers do not do.",
     "resize:": "Turns off what those browsers do not do.",
     "scrollbar-width:": "Scroll bars keep their width.",
+    "local": "A scene's text does not show that there is more of it.",
     "clip": "`overflow: hidden` is given first.",
 }
 TAKE_OUR_NAMES = {"animation", "font-family", "grid-area"}

@@ -10,7 +10,7 @@ with tarfile.open(Path(__file__).with_name("23fa230.tar.xz")) as _archive:
 
 # Wording is not promised. These words were changed on purpose; every other must read as it did.
 _REWORDED = {
-    "difficilement": "réussite difficile",
+    "difficilement": "de justesse",
     "correctement": "réussite correcte",
     "exceptionnel": "réussite exceptionnelle",
     "phénoménal": "réussite phénoménale",

@@ -69,6 +69,9 @@ def test_ways_of_writing_a_sheet(text):
             "Historiques\n- Alliés ●● : Léa, Max\n- Avatar 3",
             ["backgrounds > Alliés 2: Léa, Max", "backgrounds > Avatar 3"],
         ),
+        ("Nature: Sage / Demeanor: Judge", ["identity > Nature: Sage", "identity > Demeanor: Judge"]),
+        ("Player: Kaelis69", ["identity > Player: Kaelis69"]),
+        ("## Weapons\n- Darts - 1d4", ["belongings > Darts: 1d4"]),
         ("Merits: Lucky (3 pts)\nFlaws: Shy 1", ["merits-and-flaws > Lucky 3", "merits-and-flaws > Shy 1: Flaw"]),
     ],
 )
@@ -85,6 +88,18 @@ def test_gear_as_bullets_and_as_labels():
     values, lines = sheet("Nom : Ada\nÉquipement :\n- Couteau\n- Craies 12\nArme : Épée | Armure : Blouson de cuir")
     assert values == {"name": "Ada", "gear.knife": "carried", "gear.sword": "readied", "gear.leather-jacket": "readied"}
     assert lines == ["belongings > Craies 12"]
+
+
+def test_a_weapon_that_the_campaign_lacks_and_letters_for_dots_are_not_passed_over_in_silence():
+    reading = read("Name: Ada\nArtisanat 2\nMind ooo\nWeapon: Rapier (1d6+2)")
+    assert reading.drafts[0].values == {"name": "Ada", "value.crafts": 2}
+    assert [str(line) for line in reading.unread] == ["Line 3: Mind ooo"]
+    assert "is only a belonging" in reading.remarks[-1]
+
+
+def test_a_story_after_a_list_of_bullets_is_the_description():
+    story = "Born in Vienne in 1991, she Awakened at nineteen, in the fire that took her father's workshop."
+    assert sheet(f"Name: Ada\nRotes:\n- Hush\n\n{story}") == ({"name": "Ada", "description": story}, ["Rotes > Hush"])
 
 
 def test_secrets_stay_out_of_the_description():

@@ -6,10 +6,12 @@ from campaign.forms.sheet import SheetForm
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.catalog_edits import save_trait
 from campaign.sheets.edits import create_sheet, edit_sheet
+from campaign.sheets.portraits import face_of
 from campaign.sheets.sheet import Sheet
 from campaign.sheets.values import values_of
 from tests.campaign.journal.edits import record
 from tests.campaign.views.forms import filled_in
+from tests.scenes import prepare_scene
 from tests.tables import by_gm, named
 
 
@@ -44,6 +46,22 @@ def test_a_name_is_enough_and_a_double_click_makes_one_sheet(gm_client, empty_d2
     assert (pirate.is_player, pirate.in_scene, pirate.vitality, pirate.max_vitality) == (False, True, 12, 12)
     gm_client.post(url, sent | {"name": "After the Back button"})
     assert empty_d20.characters.count() == 2
+
+
+def test_an_npc_prepared_for_later_stays_out_of_the_scene(gm_client, empty_d20):
+    scene, url = prepare_scene(empty_d20, "Later"), reverse("new_character", args=[empty_d20.key])
+    ends = {}
+    for name, query in {"Now": "", "Later": "&aside", "Ghost": f"&scene={scene.key}"}.items():
+        address = f"{url}?npc=1{query}"
+        ends[name] = gm_client.post(address, filled_in(gm_client.get(address).text) | {"name": name}).url
+    assert [one.name for one in empty_d20.characters.filter(in_scene=True)] == ["Now"]
+    assert ends["Ghost"] == reverse("edit_scene", args=[empty_d20.key, scene.key])
+
+
+@pytest.mark.parametrize(("name", "initials"), [("Élodie « Cendre »", "ÉC"), ('Maeve "Gull"', "MG"), ("???", "?")])
+def test_initials_leave_out_quotation_marks(empty_d20, name, initials):
+    character = create_sheet(by_gm(empty_d20), {"name": name})
+    assert face_of(Sheet(character, Catalog(empty_d20)), []).initials == initials
 
 
 def test_saving_the_form_as_it_opened_changes_nothing(gm_client, bob, url, opened):

@@ -27,6 +27,8 @@ def test_a_mistyped_word_is_mended_by_the_first_completion(d10, gm_client):
         assert shown["problem"].endswith(f"Did you mean “{meant}”?"), typed
         assert shown["completions"][0][1] == mended
     assert preview(gm_client, d10, "xyzzy").context["problem"] == "No character's name starts with “xyzzy”."
+    for sentence in ("jeanne jet de volonté", "maelle lance éclair"):
+        assert "Did you mean" not in preview(gm_client, d10, sentence).context["problem"], sentence
 
 
 def test_a_difficulty_names_the_house_rule_only_if_that_would_allow_it(d10):

@@ -9,6 +9,7 @@ from inspect import getmembers, isfunction
 
 import pytest
 from django.urls import reverse
+from django.utils import translation
 
 from campaign.journal.invariants import problems_of
 from campaign.models.facts import kinds
@@ -39,6 +40,7 @@ def open_pages(run, campaign):
     for page in GM_PAGES:
         answer = run.client.get(reverse(page, args=[campaign.key]), headers={"Accept-Language": "fr"})
         assert answer.status_code == 200, page
+    translation.deactivate()  # Or the open phones would be drawn in French from here on.
 
 
 @pytest.mark.long

@@ -166,7 +166,7 @@ def test_each_gauge_says_which_way_a_player_may_move_it(mage):
     mage.client.post(address, fields)
     assert "Only the GM can raise Willpower" in mage.phone.post("seat_gauge", gauge="willpower", points=1).text
     disabled = re.findall(r'aria-label="(\w+ .1)" disabled', mage.phone.get().text)
-    assert disabled == ["Willpower +1", "Paradox −1", "Experience +1"]
+    assert disabled == ["Willpower +1", "Paradox −1"]
 
 
 def test_an_open_sheet_takes_ratings_only_until_its_character_is_in_play(mage):

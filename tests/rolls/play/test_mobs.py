@@ -45,8 +45,8 @@ def test_three_pirates_on_two_heroes(d20):
     assert (named(d20, "Thorveld").vitality, named(d20, "Dalyrus").vitality) == (2, 12)
     assert said(entry.for_players)[:4] == [
         "Pirates ×3 attack · 2 hits",
-        "Thorveld 2 hits in 2 · 12 damage (14 → 2)",
-        "Dalyrus 0 hits in 1",
+        "Thorveld takes 2 hits of 2 · 12 damage (14 → 2)",
+        "Dalyrus takes 0 hits of 1",
         "The dice",
     ]
     run(d20, "undo", "pirates > thorveld,dalyrus = 3 4 / 20 5 / 15 6")

@@ -118,7 +118,7 @@ def test_the_gm_picks_a_saved_spell_that_wounds_and_nothing_is_spent(ask, d10):
 
 def test_it_follows_a_fight_to_its_end_and_no_player_is_told(ask, d20):
     run(d20, "fight thorveld,dalyrus,capitaine", "dalyrus -12")
-    assert re.fullmatch(r"Victory [0-9]+ % · another hero falls [0-9]+ % ±1", words(ask(joining="", line="")))
+    assert re.fullmatch(r"Victory [0-9]+ % · another hero falls [0-9]+ % ±1 %", words(ask(joining="", line="")))
     assert figures(ask(command="forecast thorveld,pirate")) == pytest.approx((0.876, 0.124), abs=0.01)
     for phone in (Phone(d20, "Thorveld"), Phone(d20)):
         assert "forecast" not in phone.client.get(reverse("seat", args=[phone.seat.key])).text.lower()
