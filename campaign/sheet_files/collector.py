@@ -26,7 +26,7 @@ _NOTHING = frozenset({"-", "–", "—", "n/a", "N/A", "NA"})
 _ANSWERS = dict.fromkeys(words.YES.spellings, True) | dict.fromkeys(words.NO.spellings, False)
 _READIED = words.IN_HAND.spellings | words.WORN.spellings
 _IN_USE = words.READIED_GEAR.spellings
-_DICE = re.compile(r"\b\d{1,2}[dD]\d")
+_DICE = re.compile(r"(?:^|[(] ?)\d{1,2}[dD]\d")
 _BETWEEN_ITEMS = re.compile(r"[;|\n]|,(?![^()]{0,200}\))")
 _OTHER_SCALE = gettext_noop("%(where)s: %(label)s is rated out of %(maximum)s here, so “%(text)s” is unclear.")
 
@@ -67,7 +67,7 @@ class Collector:
         gm_only: bool = False,
     ) -> None:
         """`heading` is a list's key, or a title, which names a list in either language or else a new one."""
-        if heading == words.BELONGINGS and (_DICE.search(f"{name} {note}") or fold(name) in _IN_USE):
+        if heading == words.BELONGINGS and (_DICE.search(name) or _DICE.search(note) or fold(name) in _IN_USE):
             remark = gettext(
                 "%(where)s: “%(name)s” is only a belonging. To fight with it, add it under Weapons and armour in the "
                 "settings, then give it in the sheet's editor."
@@ -86,7 +86,9 @@ class Collector:
 
     def take(self, sheet: Statements, label: str, text: str, where: Place) -> None:
         meaning = self.meaning(label)
-        if trait := self._abbreviated(label):
+        if (trait := self._abbreviated(label)) and text[:1].isalpha() and not amount_of(text):
+            meaning = None  # Only a guess, and words rate nothing.
+        elif trait:
             self.remark(gettext("“%(label)s” is read as %(trait)s.") % {"label": label, "trait": trait.name})
         if meaning != SKIPPED:
             self.take_as(meaning or "", sheet, label, text, where)

@@ -193,7 +193,9 @@ class Filer:
         is_one |= section.holds is Holds.TRAITS and post_lines.is_story(text)
         is_parted = any(pairs for _, pairs in found) or listed or section.holds is Holds.GEAR
         if not is_parted or (is_one and not any(map(self.is_rating, self.labels(text)))):
-            parts = re.split(r"[|\t]| / ", text)
+            # A slash may be part of a note, and a secret must stay whole.
+            is_open = section.holds is Holds.TRAITS and not post_lines.is_marked_secret(text, text.replace(" / ", "\n"))
+            parts = re.split(r"[|\t]| / " if is_open else r"[|\t]", text)
             found = [(part.strip(), []) for part in (parts if all(":" in part for part in parts) else [text])]
         for segment, pairs in found:
             if section.holds is Holds.GEAR and self.is_gear(segment):

@@ -67,8 +67,12 @@ class SheetReader:
             else:
                 if self._ends_section(row):
                     self._enter(TOP)
+                is_aside = self._is_aside(row)
                 self._close_entry()
-                self._read(row)
+                if is_aside:
+                    self.filer.prose(TOP, release(row.text), row.where)
+                else:
+                    self._read(row)
         self._enter(TOP)
 
     def _opened(self, row: Row, following: list[Row]) -> Section | None:
@@ -126,6 +130,12 @@ class SheetReader:
             row.text.endswith(".") and ":" not in row.text and not labels
         )
 
+    def _is_aside(self, row: Row) -> bool:
+        """A paragraph that stands apart from a list's bullets is not one more of them."""
+        follows_bullet = self.section.is_list and self.entry and self.entry.row.is_bullet and not row.is_bullet
+        is_story = row.after_gap and post_lines.is_story(row.text) and not post_lines.is_marked_secret(row.text, "")
+        return bool(follows_bullet and is_story and not (row.field or row.cells))
+
     def _ends_section(self, row: Row, in_entry: bool = False) -> bool:
         holds = self.section.holds
         if row.field:
@@ -139,8 +149,7 @@ class SheetReader:
             return bool(news) or (holds is Holds.STORY and is_loose and row.after_gap and not self.unused)
         if not self.section.is_list or row.is_bullet:
             return False
-        is_story = row.after_gap and post_lines.is_story(row.text)
-        if (holds is Holds.GEAR or is_story) and is_loose and self.entry and self.entry.row.is_bullet:
+        if holds is Holds.GEAR and is_loose and self.entry and self.entry.row.is_bullet:
             return True
         return (row.after_gap or holds is not Holds.POWERS) and not all(map(self.filer.is_sphere, news))
 

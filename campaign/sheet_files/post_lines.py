@@ -29,7 +29,8 @@ _FIGURE = re.compile(rf"[\d?{FULL}{EMPTY}]| [oO]+$")
 _BEFORE_NOTE = re.compile(r":(?!//)| [-–—] ")
 _ENTRY = re.compile(rf"(?P<name>.+?)(?: (?P<figure>\d{{1,6}}|{DOTS}))?(?P<aside> \([^()]*\))?")
 _ASIDE = re.compile(r"(.+) \(([^()]*)\)")
-_WORD_END = re.compile(r"\w[^\W\d]\d")
+# The figure that follows is part of it, as in `1d4` or `Player: Kaelis69`.
+_UNFINISHED = re.compile(r"(?:\b\d+[dD]|: ?[^\W\d]{2,})$")
 _COST = re.compile(r"(\d{1,3})(?: ?(?:pts?|points?)\.?)?")
 _LONGEST_RATINGS = 2000
 _AROUND_LABEL = " :=.…·–—-_/"
@@ -134,8 +135,7 @@ def pairs(segment: str, meaning: Callable[[str], str | None]) -> list[tuple[str,
         # “1 or 2” is a doubt, not a second rating.
         if not any(map(str.isalpha, label)) or (found and fold(label) in words.OR.spellings):
             return []
-        # A figure that ends an unknown word is part of it, as in `1d4` or `Kaelis69`.
-        if _WORD_END.fullmatch(segment, max(0, match.start() - 2), match.start() + 1) and meaning(label) is None:
+        if _UNFINISHED.search(segment[end : match.start()]) and meaning(label) is None:
             return []
         found.append(_pair(label, release(match[0]), meaning))
         end = match.end()

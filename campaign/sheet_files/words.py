@@ -81,7 +81,7 @@ ABBREVIATIONS = {
     "perception": "per perc",
     "intelligence": "int",
     "wits": "wit ast",
-    "crafts": "craft artisanat",
+    "crafts": "artisanat",
     "correspondence": "corr",
     "willpower": "wp vol",
     "quintessence": "quint",

@@ -1,3 +1,6 @@
+from contextlib import suppress
+from dataclasses import replace
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -7,8 +10,10 @@ from campaign.accounts.access import gm_view
 from campaign.forms.refusals import show_refusal
 from campaign.forms.sheet import SheetForm
 from campaign.journal import AlreadyDone, Author
-from campaign.models import Campaign
+from campaign.journal.revisions import Revision
+from campaign.models import Campaign, Scene
 from campaign.refusal import Refusal
+from campaign.scenes.edits import edit_scene
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.edits import Conflict, create_sheet, edit_sheet
 from campaign.sheets.sheet import Sheet
@@ -26,14 +31,17 @@ def new_character(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     if scene or "aside" in request.GET:
         sheet.character.in_scene = False
     form = SheetForm(sheet, posted(request))
-    if form.is_valid() and (key := _create(form, form_author(request, campaign))):
+    if form.is_valid() and (key := _create(form, author := form_author(request, campaign))):
+        if scene:
+            with suppress(Refusal):  # The scene has just been deleted, and the sheet stands without it.
+                edit_scene(replace(author, token=""), scene.key, Revision({}), cast=[key])
         if scene and "again" not in request.POST:
             return redirect("edit_scene", campaign.key, scene.key)
         if "again" not in request.POST:
             return redirect(f"{campaign.get_absolute_url()}?who={key}")
         messages.success(request, gettext("The sheet of %(name)s is saved.") % {"name": form.cleaned_data["name"]})
         return redirect(request.get_full_path())
-    return _editor(request, campaign, form)
+    return _editor(request, campaign, form, scene)
 
 
 @gm_view
@@ -71,6 +79,6 @@ def _create(form: SheetForm, author: Author) -> str | None:
         return None
 
 
-def _editor(request: HttpRequest, campaign: Campaign, form: SheetForm) -> HttpResponse:
+def _editor(request: HttpRequest, campaign: Campaign, form: SheetForm, scene: Scene | None = None) -> HttpResponse:
     status = CONFLICT if form.their_changes else status_of(form)
-    return render(request, "sheets/editor.html", {"campaign": campaign, "form": form}, status=status)
+    return render(request, "sheets/editor.html", {"campaign": campaign, "form": form, "scene": scene}, status=status)

@@ -72,6 +72,7 @@
     turnBegins = Boolean(myRound()) && myRound() !== round;
     if (turnBegins) shake();
     round = myRound();
+    if (!round) takeBack();
   });
 
   // The turn opens on the attack, unless the player is busy with something else.
@@ -82,7 +83,16 @@
     turnBegins = false;
     const isBusy = words.value || document.activeElement === words || (tapped && performance.now() - tappedAt < BUSY_MS);
     if (isBusy || chances.querySelector("input:checked:not([value=action])")) return;
-    attack.checked = true;
+    attack.checked = isOffered = true;
     refreshChances();
   });
+
+  // Until the player touches it, that attack is only an offer: words alone stay words.
+  let isOffered = false;
+  function takeBack() {
+    if (isOffered) unchoose();
+    isOffered = false;
+  }
+  for (const name of ["click", "change"]) chances.addEventListener(name, () => (isOffered = false));
+  words.addEventListener("input", takeBack);
 })();

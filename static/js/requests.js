@@ -95,7 +95,7 @@
         alert.append(paravent.parse(`<button type="button" class="quiet" data-dismiss>✕</button>`));
         alert.lastChild.setAttribute("aria-label", words.closeLabel);
         if (act) failures.push(act);
-        else unfetched.set(element, alert);
+        else if (!failures.length) unfetched.set(element, alert); // Or it has replaced the alert of a lost act.
       } else if (act) done(element, act, xhr);
       else unfetched.get(element)?.remove();
     }

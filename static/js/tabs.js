@@ -50,7 +50,7 @@
     // Alone, so that it is struck through.
     if (newest?.matches(".undone")) return [newest];
     // The close of an evening is several entries, and the experience is not the last.
-    const closing = told.slice(0, CROWD + 1).findIndex(({ dataset }) => !["gauge", "rest"].includes(dataset.kind));
+    const closing = told.slice(0, CROWD + 1).findIndex((entry) => !entry.matches(":is([data-kind=gauge], [data-kind=rest]):not(.undone)"));
     if (newest && closing && (isRecap(entries[0]) || newest.dataset.kind === "rest")) return told.slice(0, closing < 0 ? CROWD : closing);
     if (isRoll(before) && !isRoll(newest)) return [before, newest];
     const isReply = before?.dataset.kind === "answer" && arrivals.get(idOf(before)) === arrivals.get(idOf(newest));

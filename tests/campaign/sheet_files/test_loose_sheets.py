@@ -99,7 +99,23 @@ def test_a_weapon_that_the_campaign_lacks_and_letters_for_dots_are_not_passed_ov
 
 def test_a_story_after_a_list_of_bullets_is_the_description():
     story = "Born in Vienne in 1991, she Awakened at nineteen, in the fire that took her father's workshop."
-    assert sheet(f"Name: Ada\nRotes:\n- Hush\n\n{story}") == ({"name": "Ada", "description": story}, ["Rotes > Hush"])
+    values, lines = sheet(f"Name: Ada\nRotes:\n- Hush\n\n{story}\n\n- Ward: Life 2")
+    assert (values, lines) == ({"name": "Ada", "description": story}, ["Rotes > Hush", "Rotes > Ward: Life 2"])
+
+
+def test_a_guessed_label_or_a_figure_with_no_space_spoils_nothing_else():
+    assert sheet("Name,Artisanat,Strength,Mind\nAda,Stained glass,3,2") == (
+        ADA,
+        ["identity > Artisanat: Stained glass"],
+    )
+    assert sheet("Name: Ada\nStrength 3 Mind 2 Avatar3")[0] == ADA
+    assert sheet("Name: Ada\nLaw 1\nBackgrounds: Avatar3")[1] == ["backgrounds > Avatar 3"]
+
+
+@pytest.mark.parametrize("title", ["", "Flaws\n"])
+def test_a_slash_does_not_cut_a_secret_in_two(title):
+    (draft,) = read(f"Name: Ada\nLaw 1\n{title}Mentor (GM only): a spy / Real name: Voormas").drafts
+    assert [line.gm_only for line in draft.lines] == [True]
 
 
 def test_secrets_stay_out_of_the_description():

@@ -56,6 +56,7 @@ def test_an_npc_prepared_for_later_stays_out_of_the_scene(gm_client, empty_d20):
         ends[name] = gm_client.post(address, filled_in(gm_client.get(address).text) | {"name": name}).url
     assert [one.name for one in empty_d20.characters.filter(in_scene=True)] == ["Now"]
     assert ends["Ghost"] == reverse("edit_scene", args=[empty_d20.key, scene.key])
+    assert [role.character.name for role in scene.roles.all()] == ["Ghost"]
 
 
 @pytest.mark.parametrize(("name", "initials"), [("Élodie « Cendre »", "ÉC"), ('Maeve "Gull"', "MG"), ("???", "?")])
