@@ -75,14 +75,14 @@
     if (!round) takeBack();
   });
 
-  // The turn opens on the attack, unless the player is busy with something else.
+  // The turn opens on the attack, unless the player is busy with something else or has spells at hand.
   const BUSY_MS = 10000;
   chances.addEventListener("htmx:afterSettle", () => {
     const attack = chances.querySelector("[name=mode][value=attack]");
     if (!turnBegins || !attack) return;
     turnBegins = false;
     const isBusy = words.value || document.activeElement === words || (tapped && performance.now() - tappedAt < BUSY_MS);
-    if (isBusy || chances.querySelector("input:checked:not([value=action])")) return;
+    if (isBusy || chances.querySelector("input:checked:not([value=action]), [data-spell]")) return;
     attack.checked = isOffered = true;
     refreshChances();
   });

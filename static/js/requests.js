@@ -11,6 +11,7 @@
     const scope = scopeOf(element.isConnected ? element : document.querySelector("main"));
     clearAlerts(scope);
     alert.dataset.transient = "";
+    alert.shownAt = performance.now();
     (scope.querySelector("[data-alert-here]") || scope).append(alert);
     htmx.process(alert);
     alert.scrollIntoView({ block: "nearest" });
@@ -66,6 +67,8 @@
       clearAlerts(scopeOf(element));
       if (xhr.getResponseHeader("Paravent-Already-Done")) say(element, words.alreadyDone, "notice", "status");
     }
+    // A refusal that was on show when this act was made has been read, and may no longer be true.
+    for (const refusal of document.querySelectorAll("[data-refusal]")) if (refusal.shownAt < act.madeAt) refusal.remove();
     // A field that serves one act is emptied, unless it already holds something for the next.
     for (const [field, sent] of act.once) {
       if (!sent || held(field) !== sent) continue;

@@ -22,6 +22,7 @@ def test_loot_a_rest_and_the_recap_that_heads_the_phone_next_time(open_page, gm,
     page.keyboard.press("Enter")
     screen.expect_vitality("Bob", 9)
 
+    run(d10, "bob experience +50", "undo")
     page.goto(f"{d10.get_absolute_url()}close/")
     page.get_by_label("Experience for each").fill("2")
     page.get_by_label("Days of rest").fill("1")
@@ -37,6 +38,7 @@ def test_loot_a_rest_and_the_recap_that_heads_the_phone_next_time(open_page, gm,
     phone.page.reload()
     expect(phone.page.locator("#recap").get_by_text("They met the thugs.")).to_be_in_viewport()
     expect(phone.latest).to_contain_text("Experience +2")
+    expect(phone.latest).not_to_contain_text("+50")
     screen = GmScreen.of(page, d10)
     screen.act(screen.button("Start a fight"))
     expect(phone.page.locator("#recap").get_by_text("They met the thugs.")).to_be_hidden()

@@ -40,9 +40,29 @@ def test_a_loaded_spell_marks_its_difficulty_and_a_failed_fetch_is_forgotten_onc
     screen.page.evaluate("document.dispatchEvent(new Event('live:connected'))")
     expect(screen.page.get_by_role("alert")).to_have_count(0)
 
+    screen.choose("Dexterity")
+    expect(screen.chances).to_be_visible()
+    screen.page.route("**/roll/", lambda route: route.abort("internetdisconnected"), times=1)
+    screen.page.click("#roll")
+    expect(screen.page.get_by_role("alert")).to_be_visible()
+    screen.page.route("**/panel/*", lambda route: route.abort("internetdisconnected"), times=1)
+    with screen.page.expect_event("requestfailed"):
+        screen.choose("Strength")
+    screen.choose("Wits")
+    expect(screen.page.locator(".odds")).to_contain_text("Wits")
+    screen.page.get_by_role("alert").get_by_label("Close").click()  # The roll is still lost, so this stays until now.
+
     screen.pick("Maëlle")
     screen.click(screen.button("Adjust Follow the thread"))
     expect(screen.page.locator("[name=magic_difficulty][value='5']")).to_be_checked()
+
+
+def test_a_refusal_goes_once_the_gm_has_done_something_else(open_page, gm, d10):
+    screen = GmScreen.of(open_page(gm), d10)
+    screen.page.click("#roll")
+    expect(screen.alert).to_be_visible()
+    screen.act(screen.button("Wound Bob by 1"))
+    expect(screen.alert).to_have_count(0)
 
 
 def test_on_a_phone_the_header_takes_two_lines_and_french_hints_are_whole(open_page, gm, d10):
