@@ -60,10 +60,11 @@
   // A GM who is typing the next line has not read it, so it outlasts that line's answer.
   function keepUntilClosed(alert) {
     const close = Object.assign(paravent.element("button", "✕", "quiet"), { type: "button" });
-    close.setAttribute("aria-label", form.dataset.close);
+    close.setAttribute("aria-label", document.body.dataset.closeLabel);
     close.addEventListener("click", () => (box.focus(), alert.remove()));
     for (const older of form.querySelectorAll(".alert:not([data-transient])")) older.remove();
     delete alert.dataset.transient;
+    alert.querySelector(":scope > [data-dismiss]")?.remove();
     alert.prepend(close);
   }
 

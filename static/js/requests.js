@@ -68,7 +68,7 @@
       if (xhr.getResponseHeader("Paravent-Already-Done")) say(element, words.alreadyDone, "notice", "status");
     }
     // A refusal that was on show when this act was made has been read, and may no longer be true.
-    for (const refusal of document.querySelectorAll("[data-refusal]")) if (refusal.shownAt < act.madeAt) refusal.remove();
+    for (const refusal of document.querySelectorAll("[data-refusal][data-transient]")) if (refusal.shownAt < act.madeAt) refusal.remove();
     // A field that serves one act is emptied, unless it already holds something for the next.
     for (const [field, sent] of act.once) {
       if (!sent || held(field) !== sent) continue;
