@@ -1,8 +1,11 @@
 """The folder where jobs keep their files. A job holds a lock there, which the system frees if its process dies."""
 
+import os
 import time
 from contextlib import suppress
+from io import BufferedRandom
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from django.conf import settings
 from filelock import BaseFileLock, FileLock, Timeout
@@ -10,10 +13,14 @@ from filelock import BaseFileLock, FileLock, Timeout
 from campaign.models import Campaign
 from campaign.models.keys import new_key
 
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
+
 # How long a finished export waits to be downloaded.
 KEPT_SECONDS = 3600
 # And how long once a newer one is ready: its own download may be about to start.
 _OVERTAKEN_SECONDS = 60
+_SETTLED_BYTES = 2**20
 
 
 def folder() -> Path:
@@ -33,6 +40,21 @@ def is_running(name: str) -> bool:
             return False
     except Timeout:
         return True
+
+
+class SteadyFile(BufferedRandom):
+    """Reaches the disk as it is written. Left to the system, it would go all at once and delay a commit."""
+
+    _unsettled = 0
+
+    def write(self, data: "ReadableBuffer", /) -> int:
+        written = super().write(data)
+        self._unsettled += written
+        if self._unsettled >= _SETTLED_BYTES:
+            self.flush()
+            os.fsync(self.fileno())
+            self._unsettled = 0
+        return written
 
 
 def new_export(campaign: Campaign) -> Path:

@@ -12,7 +12,7 @@ from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
 from rolls.rules.system import Gains
 
-_BITS = 48
+_BITS = 44
 _ONE = 1 << _BITS
 # Wide enough for a sum of products of two chances.
 _SLOT = 2 * _BITS + 1
@@ -40,7 +40,7 @@ def exactly(gains: Gains, total: int, rolls: int) -> Fraction:
 
 
 def after_each(rolls: Sequence[Gains], total: int) -> list[Fraction]:
-    """For the screen: the chance of having finished after each of these rolls, to ten decimal places.
+    """For the screen: the chance of having finished after each of these rolls, to eight decimal places.
 
     The exact fractions of the largest task run to thousands of digits, and would keep the GM waiting. These are never
     too low, so a half is rounded up as it would be, and they are 0 or 1 only where the exact chance is.

@@ -60,7 +60,7 @@ def download(request: HttpRequest, campaign: Campaign) -> HttpResponseBase:
 def _export(campaign: Campaign) -> Steps[Outcome]:
     path = workshop.new_export(campaign)
     try:
-        with path.open("xb") as output:
+        with workshop.SteadyFile(path.open("x+b", buffering=0)) as output:
             obstacle = yield from exporting(campaign, output)
     except Exception as error:
         path.unlink(missing_ok=True)
@@ -103,7 +103,11 @@ def _import(owner: User, upload: Any, key: str) -> Steps[Outcome]:
     try:
         require_size(upload.size)
         # The upload goes with its request, which may end after the first step.
-        with TemporaryFile(dir=workshop.folder()) as file, suppress(AlreadyDone):
+        with (
+            TemporaryFile(dir=workshop.folder(), buffering=0) as raw,
+            workshop.SteadyFile(raw) as file,
+            suppress(AlreadyDone),
+        ):
             upload.seek(0)
             copyfileobj(upload, file)
             yield from importing(owner, file, key=key)

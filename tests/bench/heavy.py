@@ -3,6 +3,7 @@
 import os
 import re
 import time
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -56,7 +57,10 @@ class Gm:
 
 def peak_megabytes(pid):
     """The most that the process has ever held, with its children. Only Linux tells."""
-    children = [child for each in Path(f"/proc/{pid}/task").glob("*/children") for child in each.read_text().split()]
+    children = []
+    for thread in Path(f"/proc/{pid}/task").iterdir():
+        with suppress(FileNotFoundError, ProcessLookupError):  # It has just ended.
+            children += (thread / "children").read_text().split()
     own = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) * 1024 / 1e6
     return own + sum(map(peak_megabytes, children))
 
@@ -68,6 +72,8 @@ def heavy_jobs(server):
         with TemporaryFile() as file:
             gm = Gm(server, table, file)
             for name, job in (("export", gm.export), ("import", gm.import_), ("delete", gm.delete)):
+                file.flush()
+                os.fsync(file.fileno())  # The download is the client's, and must not be charged to the next job.
                 server.stop()  # So that the peak is this job's.
                 server.start()
                 title = f"{name} of {entries:,} entries"
