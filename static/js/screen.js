@@ -91,13 +91,16 @@
   });
 
   document.addEventListener("paravent:acted", ({ target }) => {
-    // The result must be in sight, wherever the journal was left.
-    if (target.closest(".middle, #command, [data-request]")) document.querySelector(".right").scrollTo(0, 0);
+    const isPlay = target.closest(".middle, #command, [data-request]");
     form().elements.shown.value = "";
     actedAt = performance.now();
     clearTimeout(afterAct);
     // A moment later, so that the players' pages are served first.
-    afterAct = setTimeout(refreshPanel, 120);
+    afterAct = setTimeout(() => {
+      // The result must be in sight, wherever the journal was left.
+      if (isPlay) document.querySelector(".right").scrollTo(0, 0);
+      refreshPanel();
+    }, 120);
   });
 
   document.addEventListener("live:pulse", ({ target }) => {
