@@ -4,7 +4,7 @@ The old words remain only in the correction's own entry, which no player is told
 """
 
 from hashlib import sha256
-from os.path import commonprefix
+from itertools import takewhile
 
 from campaign import limits
 from campaign.journal.notes import tidied
@@ -28,8 +28,8 @@ class Correction(Facts):
     @property
     def passages(self) -> tuple[str, ...]:
         """Before and after, from a little ahead of the first difference: a long note's typo may be far in."""
-        same = commonprefix([self.before, self.after])  # noqa: RUF071 (these are texts, not paths)
-        start = same.rfind(" ", 0, max(0, len(same) - _LEAD)) + 1
+        same = sum(takewhile(bool, map(str.__eq__, self.before, self.after)))
+        start = self.before.rfind(" ", 0, max(0, same - _LEAD)) + 1
         return tuple("… " * bool(start) + words[start:] for words in (self.before, self.after))
 
 
