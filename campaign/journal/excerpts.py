@@ -1,6 +1,7 @@
 """A run of entries as text to paste elsewhere."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -46,7 +47,7 @@ def excerpt_of(entries: QuerySet[Entry], reader: Reader, markup: Markup, piece: 
             last_key = entry.key if piece == len(pieces) else ""
             return Excerpt(pieces[piece - 1], 1, last_key, not last_key or len(found) > 1, piece, len(pieces))
         longer = "\n\n".join(filter(None, (text, *pieces)))
-        if len(pieces) > 1 or _length(longer) > markup.longest:
+        if len(pieces) > 1 or markup.length(longer) > markup.longest:
             break
         text, taken = longer, taken + 1
     return Excerpt(text, taken, found[taken - 1].key if taken else "", len(found) > taken)
@@ -58,30 +59,26 @@ def _written(entry: Entry, reader: Reader, markup: Markup) -> list[str]:
     if isinstance(facts, Chapter) and entry.stands:
         return [markup.heading.format(markup.escape(facts.name))]
     whole = (markup.line(runs).rstrip() for runs in lines_of(facts, marked=True))
-    lines = [part for line in whole for part in _cut(line, markup.longest - _ROOM_FOR_LABELS)]
+    lines = [part for line in whole for part in _cut(line, markup)]
     labels = [] if entry.audience == EVERYONE else [gettext("secret")]
     if not entry.stands:
         lines = [line and markup.struck.format(line) for line in lines]
         labels.append(gettext("undone"))
     pieces: list[str] = []
     for line in lines:
-        if pieces and _length(longer := pieces[-1] + markup.line_break + line) <= markup.longest:
+        if pieces and markup.length(longer := pieces[-1] + markup.line_break + line) <= markup.longest:
             pieces[-1] = longer
         else:
             pieces.append(f"({', '.join(labels)}) {line}" if labels else line)
     return pieces
 
 
-def _cut(line: str, longest: int) -> Iterator[str]:
-    while _length(line) > longest:
-        start = line.encode("utf-16-le")[: 2 * longest].decode("utf-16-le", "ignore")
+def _cut(line: str, markup: Markup) -> Iterator[str]:
+    longest = markup.longest - _ROOM_FOR_LABELS
+    while markup.length(line) > longest:
+        start = line[: bisect(range(len(line)), longest, key=lambda last: markup.length(line[: last + 1]))]
         ends = (found.end() for cut in _CUTS if (found := re.match(cut, start)))
         end = next(end for end in ends if end > len(start) // 2)
         yield line[:end].rstrip()
         line = line[end:].lstrip()
     yield line
-
-
-def _length(text: str) -> int:
-    """As a browser counts it: an emoji is two."""
-    return len(text.encode("utf-16-le")) // 2

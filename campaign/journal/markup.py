@@ -1,5 +1,6 @@
 """The formats that forums and chats read. In each, what people have typed stays text."""
 
+import html
 import re
 import sys
 from collections.abc import Callable
@@ -29,6 +30,16 @@ def _markdown(text: str) -> str:
     return _MARKDOWN_BLOCK.sub(r"\1\\", escaped)
 
 
+def _browser_length(text: str) -> int:
+    """A browser counts an emoji as two characters."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _phpbb_length(text: str) -> int:
+    """phpBB measures a post once it has escaped it for HTML, so a quotation mark counts as six characters."""
+    return _browser_length(html.escape(text, quote=False).replace('"', "&quot;"))
+
+
 @dataclass(frozen=True)
 class Markup:
     escape: Callable[[str], str]
@@ -38,6 +49,7 @@ class Markup:
     line_break: str = "\n"
     # The most characters that one message holds.
     longest: int = sys.maxsize
+    length: Callable[[str], int] = _browser_length
 
     def line(self, runs: list[Run]) -> str:
         return "".join(self._run(run) for run in runs)
@@ -53,7 +65,7 @@ class Markup:
 
 MARKUPS = {
     # Stock phpBB cannot strike text through.
-    "bbcode": Markup(_bbcode, "[b]{}[/b]", "[i]{}[/i]", "[b][u]{}[/u][/b]"),
+    "bbcode": Markup(_bbcode, "[b]{}[/b]", "[i]{}[/i]", "[b][u]{}[/u][/b]", longest=60_000, length=_phpbb_length),
     "markdown": Markup(_markdown, "**{}**", "~~{}~~", "## {}", "  \n"),
     "discord": Markup(_markdown, "**{}**", "~~{}~~", "## {}", longest=2000),
     "text": Markup(_plain, heading="— {} —"),
