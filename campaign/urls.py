@@ -90,6 +90,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("preferences/", preferences.keep, name="keep_preferences"),
     path("healthz", accounts.healthz, name="healthz"),
     path("", home.home, name="home"),
+    path("backups/newest/", home.newest_backup, name="newest_backup"),
     path("join/<slug:secret>/", seats.join, name="join"),
     path("seats/<slug:seat_key>/journal/", journal_page.seat_journal, name="seat_journal"),
     path("seats/<slug:seat_key>/journal/stream/", journal_page.seat_stream, name="seat_journal_stream"),

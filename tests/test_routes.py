@@ -45,6 +45,7 @@ WHO = {
     "invitation": ACCOUNTS,
     "change_password": ACCOUNTS,
     "server_gms": NOBODY,
+    "newest_backup": NOBODY,
     "campaign_gms": GM,
     "healthz": ANYONE,
     "keep_preferences": ANYONE,

@@ -1,25 +1,30 @@
 from collections import Counter
 from datetime import timedelta
-from typing import cast
+from typing import Any, cast
 
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.contrib.auth.views import redirect_to_login
 from django.db import transaction
 from django.db.models import Count, OuterRef, Q, Subquery
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.views.decorators.http import require_safe
 
 from campaign.forms.campaigns import CampaignForm
+from campaign.hosting.backups import snapshots, sqlite_files
 from campaign.models import Campaign, Entry
 from campaign.models.facts import Group, kinds_in
 from campaign.names import sort_key
 from campaign.seats.access import held_seats
 from campaign.sheets.new_campaign import found_campaign, founding_key
+from campaign.views.downloads import file_attachment
 from campaign.views.page_forms import posted
 
 DOUBLE_CLICK = timedelta(seconds=10)
+# A server that can make backups makes one each day.
+OVERDUE = timedelta(days=2)
 # The entries that mean an evening of play, rather than its preparation.
 PLAY = (Group.ROLLS, Group.ATTACKS, Group.ANSWERS)
 
@@ -40,7 +45,23 @@ def home(request: HttpRequest) -> HttpResponse:
         "namesakes": {name for name, count in Counter(each.name for each in campaigns).items() if count > 1},
         "a_minute_ago": timezone.now() - timedelta(minutes=1),
     }
-    return render(request, "home.html", context)
+    return render(request, "home.html", context | (_backups() if request.user.is_superuser else {}))
+
+
+def _backups() -> dict[str, Any]:
+    if sqlite_files.live_file() is None:
+        return {"on_postgresql": True}
+    newest = next(reversed(snapshots.dated()), None)
+    return {"backup": newest, "backup_is_overdue": newest and timezone.now() - newest.made > OVERDUE}
+
+
+@login_required
+@require_safe
+def newest_backup(request: HttpRequest) -> HttpResponseBase:
+    """It holds every campaign and account, so only the server's owner gets it."""
+    if not (request.user.is_superuser and (backup := _backups().get("backup"))):
+        raise Http404
+    return file_attachment(backup.path, backup.path.name, "application/vnd.sqlite3")
 
 
 @login_required

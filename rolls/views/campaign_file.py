@@ -1,5 +1,6 @@
 """Exporting, importing and deleting a whole campaign."""
 
+import logging
 from contextlib import suppress
 from functools import partial
 from hashlib import file_digest
@@ -11,6 +12,7 @@ from typing import Any, cast
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
+from django.core.management import CommandError
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext
@@ -20,11 +22,14 @@ from campaign import limits
 from campaign.accounts.access import gm_view
 from campaign.accounts.members import is_owner
 from campaign.explain import explain
+from campaign.hosting.backups import automatic
+from campaign.hosting.backups.snapshots import Sort
 from campaign.invariants import to_mend
 from campaign.journal import AlreadyDone
 from campaign.models import Campaign
 from campaign.refusal import Refusal
 from campaign.sheets.new_campaign import founding_key
+from campaign.views.downloads import attachment, file_attachment
 from campaign.views.page_forms import posted, status_of
 from campaign.views.responses import REFUSED
 from campaign.views.uploads import takes_upload
@@ -37,10 +42,12 @@ from rolls.campaign_file.parser import TOO_LARGE, require_size
 from rolls.campaign_file.steps import Steps, finish
 from rolls.forms.campaign_file import CampaignFileForm, DeletionForm
 from rolls.views import jobs
-from rolls.views.downloads import attachment, json_file
 
 # A campaign is deleted once, so its job needs no name of its own.
 _DELETION = "1"
+_JSON = "application/json"
+
+logger = logging.getLogger(__name__)
 
 
 @gm_view
@@ -54,7 +61,7 @@ def download(request: HttpRequest, campaign: Campaign) -> HttpResponseBase:
     except OSError:
         # On a full disk, this is the way to rescue a campaign with no terminal.
         finish(exporting(campaign, output := BytesIO()))
-        return attachment(HttpResponse(output.getvalue()), filename_of(campaign))
+        return attachment(HttpResponse(output.getvalue()), filename_of(campaign), _JSON)
 
 
 def _export(campaign: Campaign) -> Steps[Outcome]:
@@ -75,7 +82,7 @@ def _exported(request: HttpRequest, campaign: Campaign, outcome: Outcome) -> Htt
         raise Http404
     job, obstacle = request.GET.get("job"), outcome["obstacle"]
     if "anyway" in request.GET or not (job or obstacle):
-        return json_file(path, filename_of(campaign), once=jobs.is_script(request))
+        return file_attachment(path, filename_of(campaign), _JSON, once=jobs.is_script(request))
     query = request.GET.copy()
     query["anyway"] = "1"
     address = f"?{query.urlencode()}"
@@ -147,6 +154,18 @@ def _confirm_deletion(request: HttpRequest, campaign: Campaign) -> HttpResponseB
     if not is_owner(cast("User", request.user), campaign):
         return render(request, "campaign_file/delete.html", {"campaign": campaign}, status=403)
     form = DeletionForm(campaign, posted(request))
+    if form.is_valid():
+        try:
+            automatic.back_up(Sort.DELETION)
+        except CommandError as error:
+            logger.warning("%s", error)  # It names the server's folders, which are no business of every GM.
+            form.add_error(
+                "name",
+                gettext(
+                    "Nothing was deleted, because the server could not make a backup first. "
+                    "Its disk may be full: its terminal or its log gives the cause."
+                ),
+            )
     if not form.is_valid():
         return render(
             request, "campaign_file/delete.html", {"campaign": campaign, "form": form}, status=status_of(form)

@@ -1,23 +1,37 @@
 """Making backups, and the folder that keeps them."""
 
 import sqlite3
+from contextlib import suppress
 from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
+from typing import NamedTuple
 
 from django.conf import settings
 from django.core.management import CommandError
+from django.utils import timezone
 
 from campaign.hosting.backups.sqlite_files import Unreadable, cause_of, checked_copy, publish
 
-KEPT = 10
+_TIME = "%Y-%m-%dT%H%M%S.%fZ"
 
 
 class Sort(StrEnum):
     MANUAL = "manual"
     START = "start"
+    DAILY = "daily"
+    EVENING = "evening"
+    DELETION = "before-deletion"
     MIGRATION = "before-migration"
     RESTORE = "before-restore"
+
+
+class Backup(NamedTuple):
+    path: Path
+    # In the server's time zone.
+    made: datetime
+    sort: Sort
+    size: int
 
 
 def folder() -> Path:
@@ -25,12 +39,23 @@ def folder() -> Path:
 
 
 def new_name(sort: Sort) -> str:
-    return f"{datetime.now(UTC):%Y-%m-%dT%H%M%S.%f}Z-{sort}.sqlite3"
+    return f"{datetime.now(UTC):{_TIME}}-{sort}.sqlite3"
 
 
 def listed(sort: Sort | None = None) -> list[Path]:
     """Oldest first."""
     return sorted(folder().glob(f"????-??-??T*Z-{sort}.sqlite3" if sort else "*.sqlite3"))
+
+
+def dated() -> list[Backup]:
+    """Oldest first, and only those that still bear the name that Paravent gave them."""
+    found = []
+    for path in listed():
+        time, _, sort = path.stem.partition("Z-")
+        with suppress(ValueError, OSError):
+            made = timezone.localtime(datetime.strptime(f"{time}Z", _TIME).replace(tzinfo=UTC))
+            found.append(Backup(path, made, Sort(sort), path.stat().st_size))
+    return found
 
 
 def save_as(database: Path, path: Path) -> Path:
@@ -48,15 +73,3 @@ def save_as(database: Path, path: Path) -> Path:
 
 def save(database: Path, sort: Sort) -> Path:
     return save_as(database, folder() / new_name(sort))
-
-
-def save_and_prune(database: Path, sort: Sort) -> Path:
-    """Older backups go only once a sound one has been written."""
-    path = save(database, sort)
-    others = [other for other in listed(sort) if other != path]  # A wrong clock can make the new one look oldest.
-    for old in others[: -(KEPT - 1)]:
-        try:
-            old.unlink(missing_ok=True)
-        except OSError:
-            continue  # Open in another program, on Windows. The next backup tries again.
-    return path

@@ -12,6 +12,8 @@ from urllib.parse import quote
 from django.db import connection
 
 SIDE_FILES = ("-wal", "-shm", "-journal")
+DRAFT_PREFIX = ".unfinished-"
+PAGES_AT_ONCE = 256
 NO_ROOM = {sqlite3.SQLITE_IOERR_SHMSIZE, sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_FULL}
 Migration = tuple[str, str]
 
@@ -49,12 +51,16 @@ def applied_migrations(path: Path) -> set[Migration]:
 @contextmanager
 def checked_copy(source: Path, folder: Path, *, read_only: bool = False) -> Iterator[Path]:
     """A private, sound, self-contained copy of one instant of `source`. It is deleted unless it gets published."""
-    descriptor, name = tempfile.mkstemp(dir=folder, prefix=".unfinished-")
-    os.close(descriptor)
+    descriptor, name = tempfile.mkstemp(dir=folder, prefix=DRAFT_PREFIX)
     draft = Path(name).absolute()
     try:
-        with _opened_to_read(source, read_only=read_only) as original, _opened(draft) as copy:
-            original.backup(copy)  # In one step, so that writers neither wait for it nor make it start again.
+        with (
+            os.fdopen(descriptor, "wb"),
+            _opened_to_read(source, read_only=read_only) as original,
+            _opened(draft) as copy,
+        ):
+            # Left to the system, the whole copy would reach the disk at once, and a commit would queue behind it.
+            original.backup(copy, pages=PAGES_AT_ONCE, progress=lambda *_: os.fsync(descriptor))
             copy.execute("PRAGMA journal_mode=DELETE")
             if copy.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
                 raise sqlite3.DatabaseError("the database fails SQLite's integrity check")
@@ -104,9 +110,10 @@ def _opened_to_read(path: Path, *, read_only: bool) -> Iterator[sqlite3.Connecti
             try:
                 database = stack.enter_context(_opened(path, read_only=read_only))
                 database.execute(f"PRAGMA locking_mode={locking}")
-                database.execute(
-                    "SELECT 1 FROM sqlite_master"
-                ).fetchall()  # It times out on a lock; `backup` never does.
+                # One transaction holds one instant, so writers neither wait for a copy nor make it start again.
+                database.execute("BEGIN")
+                # A query times out on a lock, where `backup` would wait for ever.
+                database.execute("SELECT 1 FROM sqlite_master").fetchall()
             except sqlite3.OperationalError as error:
                 if locking == "NORMAL" and error.sqlite_errorcode in NO_ROOM:
                     continue

@@ -5,7 +5,7 @@ from django.core.management.commands import migrate
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from campaign.hosting.backups import guard, snapshots, sqlite_files
+from campaign.hosting.backups import automatic, guard, snapshots
 
 
 class Command(migrate.Command):
@@ -18,15 +18,13 @@ class Command(migrate.Command):
         return super().execute(*args, **options)
 
     def back_up(self, verbosity: int) -> None:
-        database = sqlite_files.live_file()
-        if database is None:
-            self.stdout.write("Migrating with no automatic backup: on PostgreSQL, backups are made with pg_dump.")
-            return
         try:
-            path = snapshots.save_and_prune(database, snapshots.Sort.MIGRATION)
+            path = automatic.back_up(snapshots.Sort.MIGRATION)
         except CommandError as error:
             raise CommandError(f"{error} Nothing was migrated.") from error
-        if verbosity:
+        if path is None:
+            self.stdout.write("Migrating with no automatic backup: on PostgreSQL, backups are made with pg_dump.")
+        elif verbosity:
             self.stdout.write(f"Backed up to {path}")
 
 

@@ -13,7 +13,7 @@ from django.urls import reverse
 from campaign.accounts import owner
 from campaign.hosting import lan as network
 from campaign.hosting import risky_folders, server, static_files
-from campaign.hosting.backups import guard, snapshots, sqlite_files
+from campaign.hosting.backups import automatic, guard, snapshots, sqlite_files
 
 MAX_PORT = 65535
 MAX_WORKERS = 64
@@ -41,6 +41,7 @@ class Command(BaseCommand):
             token = prepare_data()
             if not is_new:
                 self.back_up()
+            automatic.back_up_daily()
             first_page = self.announce(listener.getsockname()[1], token)
             if not no_browser:
                 open_browser(first_page)
@@ -52,11 +53,10 @@ class Command(BaseCommand):
 
     def back_up(self) -> None:
         """A full disk must not call off the evening's game."""
-        if database := sqlite_files.live_file():
-            try:
-                snapshots.save_and_prune(database, snapshots.Sort.START)
-            except CommandError as error:
-                self.stderr.write(f"{error} Starting without a new backup.")
+        try:
+            automatic.back_up(snapshots.Sort.START)
+        except CommandError as error:
+            self.stderr.write(f"{error} Starting without a new backup.")
 
     def announce(self, port: int, token: str | None) -> str:
         """Print where everything is, and return the page to open first."""
@@ -69,6 +69,8 @@ class Command(BaseCommand):
         lines += [f"On your network: http://{address}:{port}/ ({adapter})" for address, adapter in addresses.items()]
         if network.is_on() and not addresses:
             lines.append("This machine has no network address. Connect it, then open Invite.")
+        if network.is_on():
+            lines.append("On your network this is plain HTTP: others on it can read passwords and links as they pass.")
         if token:
             lines.append(f"Create your account with this one-time link: {first_page}")
         self.stdout.write("\n".join([*lines, "Press Ctrl-C to stop."]))

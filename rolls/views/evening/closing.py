@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext
@@ -11,6 +12,8 @@ from django.utils.translation import gettext
 from campaign.accounts.access import gm_view
 from campaign.explain import explain
 from campaign.forms.refusals import show_refusal
+from campaign.hosting.backups import automatic
+from campaign.hosting.backups.snapshots import Sort
 from campaign.journal import AlreadyDone
 from campaign.models import Campaign
 from campaign.refusal import Refusal
@@ -31,6 +34,7 @@ def page(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         try:
             with suppress(AlreadyDone):
                 closing.close(form_author(request, campaign), form.closing)
+                transaction.on_commit(lambda: automatic.back_up_meanwhile(Sort.EVENING))
         except Refusal as refusal:
             show_refusal(form, refusal)
             form.data = request.POST.dict() | {"after": after}

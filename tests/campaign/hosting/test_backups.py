@@ -5,16 +5,21 @@ import shutil
 import socket
 import sqlite3
 import subprocess
+import sys
 import threading
-from contextlib import closing
+import time
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import httpx
 import pytest
 from django.core.management import CommandError
+from django.urls import reverse
 
-from campaign.hosting.backups import restore, snapshots
+from campaign.hosting.backups import automatic, restore, snapshots, sqlite_files
+from campaign.hosting.backups.snapshots import Sort
 from campaign.pictures.encoding import encode
+from tests import real_server
 from tests.pictures import png
 from tests.real_server import MANAGE, OWNER, OWNER_PASSWORD, RealServer
 
@@ -51,7 +56,8 @@ def demo(tmp_path_factory):
 
 
 @pytest.fixture
-def database(demo, tmp_path, settings):
+def database(demo, tmp_path, settings, monkeypatch):
+    monkeypatch.setattr(automatic, "live_file", lambda: settings.DATA_DIR / demo[0].name)
     settings.DATA_DIR = tmp_path / "data"
     settings.DATA_DIR.mkdir()
     return Path(shutil.copy(demo[0], settings.DATA_DIR))
@@ -69,12 +75,19 @@ def _quick_start(database, collected_static):
     shutil.copytree(collected_static, database.parent / "static")
 
 
-def play(server, screen, statuses, started, stop):
+@contextmanager
+def logged_in(server):
     with httpx.Client(base_url=server.url, trust_env=False, timeout=60) as client:
         client.get("/accounts/login/")
         login = {"username": OWNER, "password": OWNER_PASSWORD}
         client.post("/accounts/login/", data=login, headers={"X-CSRFToken": client.cookies["csrftoken"]})
-        client.headers.update({"X-CSRFToken": client.cookies["csrftoken"], "HX-Request": "true"})
+        client.headers["X-CSRFToken"] = client.cookies["csrftoken"]
+        yield client
+
+
+def play(server, screen, statuses, started, stop):
+    with logged_in(server) as client:
+        client.headers["HX-Request"] = "true"
         for number, line in enumerate(["bob dex+ath", "bob -1", "bob dex+ath", "bob +1"] * 1000):
             statuses.append(client.post(f"{screen}command/", data={"command": line, "token": f"n{number}"}).status_code)
             if number == 4:
@@ -88,8 +101,8 @@ def test_a_backup_taken_during_play_restores_whole_into_an_empty_folder(demo, da
     count = "SELECT count(*) FROM campaign_entry"
     sql(database, *ONE_MIGRATION_BEHIND)
     server.start()
-    assert len(snapshots.listed(snapshots.Sort.START)) == 1
-    [before_migration] = snapshots.listed(snapshots.Sort.MIGRATION)
+    assert len(snapshots.listed(Sort.START)) == 1
+    [before_migration] = snapshots.listed(Sort.MIGRATION)
     assert not sql(before_migration, "SELECT 1 FROM sqlite_master WHERE name = 'django_session'")
 
     statuses, started, stop = [], threading.Event(), threading.Event()
@@ -138,7 +151,7 @@ def test_restore_waits_for_the_last_of_two_servers(demo, database, server):
     second.start()
     second.stop()
     assert "is running" in refusal(server, "restore", str(demo[0]))
-    assert snapshots.listed(snapshots.Sort.RESTORE) == []
+    assert snapshots.listed(Sort.RESTORE) == []
 
 
 @pytest.mark.parametrize(
@@ -176,20 +189,82 @@ def test_a_backup_brings_pictures_back(database, server, tmp_path):
 
 
 def test_a_damaged_database_is_kept_as_it_was_and_pushes_no_backup_out(database):
-    backup = snapshots.save(database, snapshots.Sort.START)
+    backup = snapshots.save(database, Sort.START)
     database.write_bytes(b"damaged" * 1000)
     with pytest.raises(CommandError, match="Cannot back up"):
-        snapshots.save_and_prune(database, snapshots.Sort.START)
+        automatic.back_up(Sort.START)
     assert list(snapshots.folder().iterdir()) == [backup]
     former = restore.restore(backup, database)
     assert (former / database.name).read_bytes() == b"damaged" * 1000
     assert sql(database, "SELECT username FROM auth_user") == [(OWNER,)]
 
 
-def test_ten_of_a_sort_are_kept_and_the_others_are_listed_too(database, server):
-    others = [snapshots.save(database, sort) for sort in (snapshots.Sort.MANUAL, snapshots.Sort.MIGRATION)]
-    starts = [snapshots.save_and_prune(database, snapshots.Sort.START) for _ in range(12)]
+def test_restarts_push_out_only_other_restarts(database, server):
+    others = [snapshots.save(database, sort) for sort in (Sort.MANUAL, Sort.DAILY, Sort.MIGRATION, Sort.DELETION)]
+    starts = [automatic.back_up(Sort.START) for _ in range(12)]
     assert [Path(line.rsplit("  ")[0]) for line in server.manage("restore").splitlines()] == others + starts[2:]
+
+
+def test_a_backup_sweeps_abandoned_drafts_and_spares_a_renamed_backup(database):
+    renamed = snapshots.save(database, Sort.START).rename(snapshots.folder() / "2020-finale-start.sqlite3")
+    abandoned, in_progress = snapshots.folder() / ".unfinished-a", snapshots.folder() / ".unfinished-b"
+    abandoned.touch()
+    os.utime(abandoned, (0, 0))
+    in_progress.touch()
+    made = automatic.back_up(Sort.START)
+    assert set(snapshots.folder().iterdir()) == {renamed, in_progress, made}
+
+
+def test_a_backup_does_not_take_the_last_room_on_the_disk(database, monkeypatch):
+    crowded = shutil.disk_usage(database)._replace(free=database.stat().st_size + 1)
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: crowded)
+    with pytest.raises(CommandError, match="too full"):
+        automatic.back_up(Sort.DAILY)
+    assert snapshots.listed() == []
+
+
+def test_a_write_does_not_wait_for_a_backup_nor_show_in_it(database, monkeypatch):
+    sql(database, "PRAGMA journal_mode=WAL")
+    monkeypatch.setattr(sqlite_files, "PAGES_AT_ONCE", 20)
+    with closing(sqlite3.connect(database, isolation_level=None, timeout=0)) as writer:
+        # Each step of the copy ends with a flush.
+        monkeypatch.setattr(os, "fsync", lambda file: writer.execute("UPDATE campaign_campaign SET name = name || '!'"))
+        backup = automatic.back_up(Sort.DAILY)
+    changed = "SELECT count(*) FROM campaign_campaign WHERE name LIKE '%!'"
+    assert (sql(database, changed), sql(backup, changed)) == ([(2,)], [(0,)])
+    assert sql(database, "SELECT name FROM campaign_campaign")[0][0].count("!") > 5
+
+
+def appears(sort):
+    deadline = time.monotonic() + 30
+    while not snapshots.listed(sort) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return snapshots.listed(sort)
+
+
+@pytest.mark.usefixtures("_quick_start")
+def test_two_workers_back_up_each_day_each_evening_and_before_a_deletion(demo, database, server, monkeypatch):
+    hurried = "from campaign.hosting import cli; from campaign.hosting.backups import automatic as a; import sys;"
+    monkeypatch.setattr(real_server, "MANAGE", [sys.executable, "-c", f"{hurried} a.CHECK_SECONDS = 0.1; cli.main()"])
+    server.start("--workers", "2")
+    [start] = snapshots.listed()
+    start.rename(start.with_name("2020" + start.name[4:]))
+    assert appears(Sort.DAILY)
+    with logged_in(server) as client:
+        closed = client.post(
+            reverse("close_evening", args=[demo[1].split("/")[2]]), data={"recap": "A last word", "days": 0}
+        )
+        assert closed.status_code == 302
+        [evening] = appears(Sort.EVENING)
+        assert sql(evening, "SELECT count(*) FROM campaign_entry WHERE facts LIKE '%A last word%'") == [(1,)]
+
+        [(name,)] = sql(database, f"SELECT name FROM campaign_campaign WHERE key = '{demo[1].split('/')[2]}'")
+        assert client.post(f"{demo[1]}delete/", data={"name": name}).status_code == 302
+        [before] = snapshots.listed(Sort.DELETION)
+        assert [sql(each, "SELECT count(*) FROM campaign_campaign") for each in (before, database)] == [[(2,)], [(1,)]]
+        assert "Backed up just now" in client.get("/").text
+        assert client.get(reverse("newest_backup")).content == before.read_bytes()
+    assert len(snapshots.listed(Sort.DAILY)) == 1
 
 
 def test_a_failed_backup_stops_a_migration(database, server):

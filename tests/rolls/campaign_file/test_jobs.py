@@ -14,12 +14,13 @@ from django.urls import reverse
 
 from campaign.models import Campaign, Entry
 from campaign.refusal import Refusal
+from campaign.views import downloads
 from rolls.campaign_file import exports, imports, workshop
 from rolls.campaign_file.deletion import erasing, sweeping, withdraw
 from rolls.campaign_file.exports import exporting
 from rolls.campaign_file.imports import importing
 from rolls.campaign_file.steps import finish
-from rolls.views import downloads, jobs
+from rolls.views import jobs
 from tests.rolls.campaign_file.test_pages import rows
 from tests.rolls.campaign_file.test_round_trip import FORMAT_1
 from tests.rolls.campaign_file.whole import delete_campaign, export_campaign
@@ -140,7 +141,7 @@ def test_long_jobs_show_their_progress_to_their_own_account(gm_client, client, o
 
 def test_a_large_download_is_read_as_it_is_sent(tmp_path):
     (path := tmp_path / "file").write_bytes(b"a" * 3 * 2**20)
-    response = downloads.json_file(path, "a.json", once=False)
+    response = downloads.file_attachment(path, "a.json", "application/json")
 
     async def first_block():
         return await anext(aiter(response))

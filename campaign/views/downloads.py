@@ -31,7 +31,7 @@ class _InBlocks(FileResponse):
                 self._path.unlink()
 
 
-def json_file(path: Path, name: str, *, once: bool) -> HttpResponseBase:
+def file_attachment(path: Path, name: str, content_type: str, *, once: bool = False) -> HttpResponseBase:
     """With `once`, the file is then removed."""
     response: HttpResponseBase
     if path.stat().st_size > _BLOCK:
@@ -40,11 +40,11 @@ def json_file(path: Path, name: str, *, once: bool) -> HttpResponseBase:
         response = HttpResponse(path.read_bytes())
         if once:
             path.unlink()
-    return attachment(response, name)
+    return attachment(response, name, content_type)
 
 
-def attachment(response: HttpResponseBase, name: str) -> HttpResponseBase:
-    response["Content-Type"] = "application/json"
+def attachment(response: HttpResponseBase, name: str, content_type: str) -> HttpResponseBase:
+    response["Content-Type"] = content_type
     response["Content-Disposition"] = str(content_disposition_header(True, name))
     response["Cache-Control"] = "no-store"
     return response

@@ -1,0 +1,81 @@
+"""The backups that nobody has to ask for. They only read the database, so no roll waits for one."""
+
+import logging
+import shutil
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from django.core.management import CommandError
+from django.utils import timezone
+from filelock import FileLock
+
+from campaign.hosting.backups import retention, snapshots
+from campaign.hosting.backups.snapshots import Sort
+from campaign.hosting.backups.sqlite_files import DRAFT_PREFIX, beside, cause_of, live_file
+
+# The clock is read this often, since a laptop's sleep would stretch a wait of one day.
+CHECK_SECONDS = 600.0
+_ABANDONED_SECONDS = 3600
+
+logger = logging.getLogger(__name__)
+
+
+def back_up(sort: Sort) -> Path | None:
+    """None on PostgreSQL. Older backups go only once a sound one has been written."""
+    if (database := live_file()) is None:
+        return None
+    try:
+        with FileLock(beside(snapshots.folder(), ".lock")):
+            _drop_abandoned_drafts()
+            if shutil.disk_usage(snapshots.folder().parent).free < 2 * database.stat().st_size:
+                raise CommandError(f"Cannot back up {database}: the disk would be left too full to play.")
+            path = snapshots.save(database, sort)
+            _prune(path)
+    except OSError as error:
+        raise CommandError(f"Cannot back up {database}: {cause_of(error)}.") from error
+    return path
+
+
+def back_up_meanwhile(sort: Sort) -> None:
+    """The thread is no daemon, so a Ctrl-C just after the evening's close lets it finish."""
+    threading.Thread(target=_back_up_or_log, args=[sort], name="backup", daemon=False).start()
+
+
+def back_up_daily() -> None:
+    """Call it from the process that starts the workers, so that there is one backup however many they are."""
+
+    def watch() -> None:
+        while True:
+            time.sleep(CHECK_SECONDS)
+            if all(backup.made.date() != timezone.localdate() for backup in snapshots.dated()):
+                _back_up_or_log(Sort.DAILY)
+
+    threading.Thread(target=watch, name="daily backup", daemon=True).start()
+
+
+def _back_up_or_log(sort: Sort) -> None:
+    try:
+        back_up(sort)
+    except CommandError as error:
+        logger.warning("%s", error)
+
+
+def _prune(newest: Path) -> None:
+    backups = [backup for backup in snapshots.dated() if backup.sort not in {Sort.MANUAL, Sort.RESTORE}]
+    backups.sort(key=lambda backup: backup.path == newest)  # A wrong clock can make the new one look oldest.
+    disk = shutil.disk_usage(snapshots.folder())
+    for old in set(backups) - retention.kept(
+        backups, timezone.now(), retention.room_for(backups, disk.total, disk.free)
+    ):
+        with suppress(OSError):  # Windows cannot delete a file that is open. The next backup tries again.
+            old.path.unlink()
+
+
+def _drop_abandoned_drafts() -> None:
+    """A process that is killed in the middle of a backup leaves its draft."""
+    for draft in snapshots.folder().glob(f"{DRAFT_PREFIX}*"):
+        with suppress(OSError):
+            if draft.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
+                draft.unlink()
