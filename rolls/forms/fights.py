@@ -24,11 +24,12 @@ class RosterForm(forms.Form):
 
     @property
     def recruits(self) -> list[Recruit]:
-        chosen = self.cleaned_data
-        return [
-            Recruit(key, chosen[f"copies-{key}"] or 0, chosen[f"side-{key}"], chosen[f"hidden-{key}"])
-            for key in chosen["fighters"]
-        ]
+        return list(map(self._recruit, self.cleaned_data["fighters"]))
+
+    def _recruit(self, key: str) -> Recruit:
+        """Only the row of a hidden character sends its box unticked, so an older page shows nobody by mistake."""
+        copies, side, hidden = (self.cleaned_data[f"{column}-{key}"] for column in ("copies", "side", "hidden"))
+        return Recruit(key, copies or 0, side, hidden, appears=not hidden and f"hidden-{key}" in self.data)
 
     @property
     def picks(self) -> dict[str, str]:

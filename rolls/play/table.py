@@ -112,6 +112,12 @@ class Table:
         return next(iter(direct.select(Fight, campaign_id=self.campaign.pk, status="running")), None)
 
     @cached_property
+    def ambushes(self) -> set[tuple[int | None, str]]:
+        """The id of a scene, with the key of each foe whom one of its prepared fights hides."""
+        prepared = Fight.objects.filter(campaign=self.campaign, status=Fight.Status.PREPARED)
+        return {(fight.scene_id, each.key) for fight in prepared for each in fight.recruits if each.hidden}
+
+    @cached_property
     def scene(self) -> Scene | None:
         return self.campaign.scenes.filter(status=Scene.Status.PLAYING).first()
 

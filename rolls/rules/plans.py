@@ -43,6 +43,14 @@ class Recruit:
     copies: Annotated[StrictInt, Field(ge=0, le=limits.FIGHTERS)] = 0
     side: SideNumber | None = None
     hidden: Flag = False
+    # The GM has unticked Hidden. With neither flag, a character stays as it is on the day.
+    appears: Flag = False
+    # In a prepared fight, a hero who stays out although the party fights.
+    left_out: Flag = False
+
+    def hides(self, *, was_hidden: bool) -> bool:
+        """Copies are new, so they take nothing from their original."""
+        return self.hidden or (was_hidden and not (self.appears or self.copies))
 
 
 @dataclass(frozen=True)

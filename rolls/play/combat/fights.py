@@ -121,6 +121,6 @@ def _enlist(table: Table, recruits: Sequence[Recruit], *, starting: bool) -> tup
     for recruit in newcomers(table, recruits, starting=starting):
         character = table.sheet(recruit.key).character
         for fighter in [make_copy(character, hidden=recruit.hidden) for _ in range(recruit.copies)] or [character]:
-            set_hidden(fighter, hidden=fighter.hidden or recruit.hidden)
+            set_hidden(fighter, hidden=recruit.hides(was_hidden=fighter.hidden))
             sides[fighter.key] = recruit.side or PARTY
     return tuple(sides), tuple(sides.values())

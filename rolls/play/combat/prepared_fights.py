@@ -37,25 +37,27 @@ def find(campaign: Campaign, key: str) -> Fight:
 
 
 def prepare(author: journal.Author, name: str, recruits: Sequence[Recruit], key: str = "", scene: str = "") -> Entry:
-    """The party is not listed, unless on another side: whoever is in the scene on the day will fight."""
+    """Only what differs from today's party is kept, so that whoever is in the scene on the day will fight."""
     if not name:
         raise Refusal(gettext_noop("Give the fight a name, to find it later."))
     with journal.record(author) as recording:
         table = Table(author.campaign)
         sheets = {sheet.key: sheet for sheet in table.sheets(recruit.key for recruit in recruits)}
-        roster = [
-            each for each in recruits if not sheets[each.key].character.is_player or each.side not in (None, PARTY)
-        ]
+        party = _party(table)
+        roster = [each for each in recruits if each.key not in party or each.side not in (None, PARTY)]
         fights.verify_roster(roster)
         if not key and len(prepared(table.campaign)) >= limits.PREPARED_FIGHTS:
             raise Refusal(
                 gettext_noop("A campaign holds at most %(limit)s prepared fights."), limit=limits.PREPARED_FIGHTS
             )
         fight = find(table.campaign, key) if key else Fight(campaign=table.campaign)
+        heroes = {*party, *(each.key for each in fight.recruits if each.left_out)} - sheets.keys()
+        roster += [Recruit(one.key, left_out=True) for one in table.cast if one.key in heroes]
+        fights.verify_roster([Recruit(each.key) for each in roster])
         fight.name, fight.roster = name, to_json(list[Recruit], roster)
         fight.scene = find_scene(table.campaign, scene) if scene else None
         fight.save()
-        recording.use(*(sheets[recruit.key].character for recruit in roster))
+        recording.use(*(sheet.character for sheet in table.sheets(each.key for each in roster)))
         recording.facts = PreparationEntry(did="prepare", name=name)
         recording.discard_if_unchanged()
     return recording.entry
@@ -70,11 +72,15 @@ def discard(author: journal.Author, key: str) -> Entry:
 
 
 def recruits_of(table: Table, fight: Fight) -> list[Recruit]:
-    """The party in scene and the roster, less those who have since been archived."""
+    """The party in scene and the roster, less those who are left out or have since been archived."""
     known = {one.key for one in table.cast}
     roster = [recruit for recruit in fight.recruits if recruit.key in known]
     listed = {recruit.key for recruit in roster}
-    return [Recruit(one.key) for one in table.party if one.vitality and one.key not in listed] + roster
+    return [Recruit(key) for key in _party(table) if key not in listed] + [each for each in roster if not each.left_out]
+
+
+def _party(table: Table) -> list[str]:
+    return [one.key for one in table.party if one.vitality]
 
 
 def start(author: journal.Author, key: str) -> Entry:

@@ -9,6 +9,7 @@ from campaign.refusal import Refusal, gettext_noop
 from campaign.scenes.edits import find_scene
 from campaign.stored import Flag, Name, Prose, Who
 from rolls.play.acts import fingerprint, require_as_shown
+from rolls.play.combat.copies import set_hidden
 from rolls.play.table import Table
 
 # Claimed whenever the playing scene changes, so that no undo can leave two of them playing.
@@ -36,6 +37,8 @@ class Swap:
     scene: Scene = field(repr=False)
     coming: tuple[Who, ...]
     leaving: tuple[Who, ...]
+    # Those of its cast who lie in wait for one of its prepared fights.
+    hiding: tuple[Who, ...]
 
     @property
     def fingerprint(self) -> str:
@@ -47,7 +50,11 @@ def swap_for(table: Table, scene: Scene) -> Swap:
     cast, fighters = {role.character_id for role in scene.roles.all()}, table.fighter_keys
     npcs = [one for one in table.cast if not one.is_player and one.key not in fighters]
     coming = tuple(one.who for one in npcs if one.pk in cast and not one.in_scene)
-    return Swap(scene, coming, tuple(one.who for one in npcs if one.in_scene and one.pk not in cast))
+    leaving = tuple(one.who for one in npcs if one.in_scene and one.pk not in cast)
+    hiding = tuple(
+        one.who for one in npcs if one.pk in cast and not one.hidden and (scene.pk, one.key) in table.ambushes
+    )
+    return Swap(scene, coming, leaving, hiding)
 
 
 def foresee(table: Table, key: str) -> Swap:
@@ -70,6 +77,8 @@ def play(author: journal.Author, key: str, shown: str = "") -> Entry:
         for character in Character.objects.filter(campaign=author.campaign, key__in=moving):
             character.in_scene = not character.in_scene
             character.save(update_fields=["in_scene"])
+        for character in Character.objects.filter(campaign=author.campaign, key__in=[who.key for who in swap.hiding]):
+            set_hidden(character, hidden=True)
         told = ScenePlayed(title=swap.scene.title, text=swap.scene.players_text)
         recording.facts = told.model_copy(update={"coming": swap.coming, "leaving": swap.leaving})
         recording.tell(told)

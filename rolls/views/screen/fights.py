@@ -31,9 +31,10 @@ def roster(request: HttpRequest, campaign: Campaign, key: str = "") -> HttpRespo
         if one.key in fighting and (one.is_player or one.copy_of):
             continue
         # One who is already fighting can only be reinforced by copies.
-        recruit = recruits.get(one.key, Recruit(one.key, copies=int(one.key in fighting)))
+        recruit = recruits.get(one.key, Recruit(one.key, copies=int(one.key in fighting), hidden=one.hidden))
         side = fights.usual_side(table, one, joining=joining) if recruit.side is None else recruit.side
-        rows.append({"character": one, "ticked": one.key in recruits, "recruit": recruit, "side": side})
+        row = {"character": one, "ticked": one.key in recruits, "recruit": recruit, "side": side}
+        rows.append(row | {"hides": recruit.hides(was_hidden=one.hidden)})
     context = {"campaign": campaign, "joining": joining, "edited": edited, "rows": rows, "sides": range(limits.SIDES)}
     context["form"] = RosterForm(initial={"name": edited and edited.name}, auto_id=False)
     context["prepared"] = [] if joining or edited or scene else prepared_fights.prepared(campaign)
