@@ -64,5 +64,7 @@ class ClosingForm(forms.Form):
     def closing(self) -> Closing:
         said = self.cleaned_data
         played = [one.key for one in self.players if said[f"played.{one.key}"]]
+        absent = {one.key: said[f"extra.{one.key}"] for one in self.players if one.key not in played}
         awards = {key: (said["experience"] or 0) + (said[f"extra.{key}"] or 0) for key in played}
-        return Closing(awards, said["days"] or 0, said["recap"], said["after"])
+        awards |= {key: bonus for key, bonus in absent.items() if bonus}
+        return Closing(awards, said["days"] or 0, said["recap"], said["after"], absent)

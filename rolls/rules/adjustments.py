@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from campaign import dice, limits
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
+from campaign.starters import EXPERIENCE
 from rolls.rules.draft import Draft
 from rolls.rules.events import Until
 from rolls.rules.faces import DAMAGE
@@ -81,7 +82,7 @@ class ChangeVitality(Adjustment):
 
 @dataclass(frozen=True)
 class MoveGauge(Adjustment):
-    """In a group, each gauge moves as far as it can."""
+    """In a group, each gauge moves as far as it can. Experience is owed, so it is given whole or refused."""
 
     kind = "gauge"
 
@@ -98,7 +99,7 @@ class MoveGauge(Adjustment):
         gauges = [actor.gauges[trait.key] for actor in actors]
         moves = [max(-gauge.points, min(self.points, gauge.maximum - gauge.points)) for gauge in gauges]
         for actor, points in zip(actors, moves, strict=True):
-            if len(actors) == 1 or not any(moves):
+            if len(actors) == 1 or not any(moves) or (trait.key == EXPERIENCE and self.points > 0):
                 draft.move_gauge(actor.key, trait, self.points)
             elif points:
                 draft.move_gauge(actor.key, trait, points)

@@ -1,5 +1,5 @@
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext
@@ -25,12 +25,14 @@ class Closed(Facts):
 
 @dataclass(frozen=True)
 class Closing:
-    # The experience of each character who played, by key.
+    # The experience of each character who played or has a bonus, by key.
     awards: Mapping[str, int]
     days: int
     recap: str
     # What `last_key` gave when the page was opened.
     after: str = ""
+    # Those who have a bonus but did not play, and so do not rest.
+    absent: Container[str] = ()
 
     @property
     def plans(self) -> list[Plan]:
@@ -41,7 +43,8 @@ class Closing:
         awards = (
             MoveGauge(tuple(keys), EXPERIENCE, points, reason=reason) for points, keys in by_points.items() if points
         )
-        return [*awards, *([Rest(tuple(self.awards), self.days)] if self.days else [])]
+        resting = tuple(key for key in self.awards if key not in self.absent)
+        return [*awards, *([Rest(resting, self.days)] if self.days else [])]
 
 
 def last_key(campaign: Campaign) -> str:
