@@ -17,7 +17,7 @@ from campaign.models.characters import DETAILS
 from campaign.models.gear import BARE_HANDS
 from campaign.names import sort_key
 from campaign.sheets.edits import Conflict, Seen
-from campaign.sheets.experience import is_experience, settled_values, shown_gauges
+from campaign.sheets.experience import is_experience, obstacle_to_moving, settled_values, shown_gauges
 from campaign.sheets.groups import grouped
 from campaign.sheets.sheet import Sheet
 from campaign.sheets.values import LONG_TEXTS, Hold, Values, describe, values_of
@@ -130,7 +130,7 @@ class SheetForm(forms.Form):
         """Only the widgets are disabled: a value sent from an older page gets the service's refusal, not silence."""
         gauges = (gauge.trait for gauge in self.sheet.gauges)
         fixed = self.settled | {
-            f"current.{each.key}" for each in gauges if not (each.players_spend or each.players_raise)
+            f"current.{each.key}" for each in gauges if obstacle_to_moving(each, 1) and obstacle_to_moving(each, -1)
         }
         for name in fixed.intersection(self.fields):
             self.fields[name].widget.attrs["disabled"] = True

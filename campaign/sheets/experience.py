@@ -23,8 +23,8 @@ def shown_gauges(sheet: Sheet) -> list[Score]:
 
 
 def obstacle_to_moving(gauge: Trait, points: int) -> Refusal | None:
-    """For a player."""
-    if points < 0 and not gauge.players_spend:
+    """For a player. Experience is spent on dots: one who cannot put it back would only lose it."""
+    if points < 0 and not (gauge.players_spend and (gauge.players_raise or not is_experience(gauge))):
         return Refusal(gettext_noop("Only the GM can lower %(gauge)s."), gauge=gauge)
     if points > 0 and not gauge.players_raise:
         return Refusal(gettext_noop("Only the GM can raise %(gauge)s."), gauge=gauge)
