@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from django.db.models import Max
+
 from campaign import limits
 from campaign.invariants.catalog import RELIED_ON
 from campaign.invariants.scenes import foreign_links
-from campaign.journal.invariants import Breach, Problem, Scope, invariant, too_many
-from campaign.models import Trait
+from campaign.journal.invariants import Breach, Problem, Scope, invariant, reliances, too_many
+from campaign.models import Change, Character, Entry, Trait
 from campaign.refusal import Refusal, gettext_noop
 from campaign.starters import STARTERS
 from rolls.models import Fight, HouseRules, Task
@@ -53,3 +55,13 @@ def open_tasks_are_within_the_limit(scope: Scope) -> Iterator[Breach]:
     if len(under_way := [task for task in shown if task.figures.state == "open"]) > limits.OPEN_TASKS:
         message = gettext_noop("At most %(limit)s tasks are open at once.")
         yield too_many(under_way, message, limits.OPEN_TASKS, strict=True)
+
+
+@reliances.append
+def blows_that_left_heroes_down(entry: Entry) -> Iterator[int]:
+    """Undoing the house rule without them would kill those heroes."""
+    if entry.changes.filter(model=HouseRules._meta.label_lower, after__heroes_down=True).exists():
+        down = entry.campaign.characters.filter(is_player=True, vitality=0).values("pk")
+        standing = Change.objects.filter(entry__campaign=entry.campaign, entry__undone_by=None, entry__gt=entry)
+        blows = standing.filter(model=Character._meta.label_lower, row__in=down, after__vitality=0)
+        yield from blows.order_by().values("row").annotate(last=Max("entry")).values_list("last", flat=True)

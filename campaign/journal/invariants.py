@@ -16,7 +16,7 @@ from django.core.exceptions import NON_FIELD_ERRORS
 from django.db.models import QuerySet
 
 from campaign.explain import explain
-from campaign.models import Campaign
+from campaign.models import Campaign, Entry
 from campaign.models.journalled import Journalled, Values
 from campaign.refusal import Invalid, Problems, Refusal, gettext_noop
 
@@ -85,6 +85,8 @@ Finder = Callable[[Scope], Iterable[Breach]]
 Watched = dict[Model, set[str]]
 
 _invariants: list[tuple[Watched, Finder]] = []
+# Each gives the ids of the entries that would mean something else without this one, though they share no row with it.
+reliances: list[Callable[[Entry], Iterable[int]]] = []
 
 
 def invariant(watched: Mapping[Model, str]) -> Callable[[Finder], Finder]:

@@ -10,7 +10,7 @@ from django.db.models.lookups import IsNull
 
 from campaign import limits
 from campaign.journal.corrections import take_back_corrections
-from campaign.journal.invariants import Broken, Writes
+from campaign.journal.invariants import Broken, Writes, reliances
 from campaign.journal.recorder import Author, record
 from campaign.journal.restoration import restore
 from campaign.models import Campaign, Change, Entry
@@ -143,10 +143,11 @@ def blockers_of(entry: Entry, also: Container[int] = ()) -> list[Entry]:
         raise Refusal(_OUT_OF_REACH, limit=limits.UNDO_REACH)
     follow(own, entry.uses)
     blocking = []
+    relying = {pk for find in reliances for pk in find(entry)}
     for pk, key, uses, touches in _with_touches(_later(entry)):
         # A row cannot be put back under a parent that has since been deleted.
         in_the_way = any(touch.ref in changed or (touch.deleted and touch.row in used) for touch in touches)
-        if in_the_way or pk in also or not created.isdisjoint(uses.split()):
+        if in_the_way or pk in also or pk in relying or not created.isdisjoint(uses.split()):
             blocking.append(pk)
             if len(blocking) > limits.UNDONE_ALONG:
                 raise Refusal(_TOO_MANY, limit=limits.UNDONE_ALONG)

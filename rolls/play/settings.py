@@ -59,6 +59,8 @@ def change_settings(author: Author, changes: Values) -> None:
         before = settings_of(rules, catalog)
         changed = differences(before, changes)
         after = before | changed
+        if changed.get("heroes_down") is False:
+            _require_nobody_down(campaign)
         campaign.name = after["name"]
         for name in changed.keys() & _PLAIN:
             setattr(rules, name, after[name])
@@ -72,6 +74,12 @@ def change_settings(author: Author, changes: Values) -> None:
             changes=tuple(_describe(name, before[name], after[name], catalog) for name in changed)
         )
         recording.discard_if_unchanged()
+
+
+def _require_nobody_down(campaign: Campaign) -> None:
+    if hero := campaign.characters.filter(is_player=True, archived=False, vitality=0).first():
+        message = gettext_noop("%(name)s is down, and would die. Heal or archive them first.")
+        raise Invalid({"heroes_down": Refusal(message, name=hero.name)})
 
 
 def _pair(values: Values, catalog: Catalog) -> list[Trait]:
