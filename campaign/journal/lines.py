@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.template.loader import render_to_string
 
 from campaign.models.facts import Facts
+from campaign.stored import Who
 
 _BLOCKS = frozenset({"p", "li", "h2", "h3", "div", "tr", "br", "summary"})
 _STRONG = frozenset({"b", "strong", "h2", "h3"})
@@ -29,8 +30,16 @@ def lines_of(facts: Facts, *, marked: bool = False) -> list[list[Run]]:
     return [line for line in lines if line]
 
 
-def headline(facts: Facts) -> str:
-    return "".join(run.text for line in lines_of(facts)[:1] for run in line)
+def headline(facts: Facts, *, everyone: bool = False) -> str:
+    """The first line. With `everyone`, it is followed by those whom only the other lines name."""
+    first, *rest = ["".join(run.text for run in line) for line in lines_of(facts)] or [""]
+    names = dict.fromkeys(who.name for who in facts.find(Who) if everyone)
+    others = [name for name in names if _names(name, " ".join(rest)) and not _names(name, first)]
+    return f"{first} · {', '.join(others)}" if others else first
+
+
+def _names(name: str, text: str) -> bool:
+    return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text))
 
 
 class _LineReader(HTMLParser):
