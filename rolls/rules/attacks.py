@@ -46,6 +46,22 @@ class ReadyAttack(Ready):
         return [(aim, [strike for strike, targets in on if aim.who in targets]) for aim in self.damage_odds]
 
     @property
+    def alike(self) -> list[tuple[ReadyStrike, list[Who | None], list[Who]]]:
+        """One of each sort of strike, with those who make it and those whom it is made on."""
+        sorts: defaultdict[object, list[ReadyStrike]] = defaultdict(list)
+        for strike in self.strikes:
+            roll = strike.attack.sum.model_copy(update={"who": None})
+            sorts[roll, strike.weapon, strike.parry and strike.parry.check].append(strike)
+        return [
+            (
+                each[0],
+                [strike.attack.sum.who for strike in each],
+                list(dict.fromkeys(target.who for strike in each for target in strike.targets)),
+            )
+            for each in sorts.values()
+        ]
+
+    @property
     def attackers(self) -> list[Who | None]:
         return [strike.attack.sum.who for strike in self.strikes]
 
