@@ -46,7 +46,16 @@
     words.style.height = "";
     if (words.value) words.style.height = `${words.scrollHeight + 2}px`;
   }
-  words.addEventListener("input", grow);
+  // Unsent words wait on the device, since a phone may drop the page at any time.
+  const draftKey = `seat ${form.getAttribute("hx-post")}`;
+  function keepWords() {
+    if (words.value) paravent.drafts.write(draftKey, { text: words.value });
+    else paravent.drafts.drop(draftKey);
+    grow();
+  }
+  words.value ||= paravent.drafts.read(draftKey)?.text ?? "";
+  if (words.offsetParent) grow();
+  words.addEventListener("input", keepWords);
   words.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && form.elements.ask.click());
 
   document.addEventListener("paravent:acted", ({ target }) => {
@@ -54,7 +63,7 @@
     tapped = null;
     // A roll is asked for once: the next words must not ask for it again, nor spend its Quintessence.
     unchoose();
-    grow();
+    keepWords();
     chances.closest(".pane").scrollTo(0, 0);
   });
 

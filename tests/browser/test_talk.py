@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from rolls.models import Request
 from tests.browser.gm_screen import GmScreen
+from tests.browser.phone import Phone as BrowserPhone
 from tests.seated import Phone
 
 HIDE = """Object.defineProperty(document, "hidden", {value: true});
@@ -46,3 +47,16 @@ def test_a_reply_outlives_updates_follows_the_roll_and_the_title_counts(open_pag
     page.clock.fast_forward(10_000)
     expect(page).to_have_title(f"(2) {title}")
     expect(card).to_have_count(0)
+
+
+def test_a_player_s_unsent_words_outlive_a_reload(open_page, d10):
+    page = open_page(phone=True)
+    BrowserPhone.of(page, d10, "Bob")
+    page.fill("#intent", "I pick the lock")
+    page.reload()
+    expect(page.locator("#intent")).to_have_value("I pick the lock")
+    BrowserPhone(page).ask("I knock")
+    expect(page.locator("#intent")).to_have_value("")
+    page.reload()
+    BrowserPhone(page)
+    expect(page.locator("#intent")).to_have_value("")
