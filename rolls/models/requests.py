@@ -23,6 +23,8 @@ class Request(models.Model):
         HANDED = "handed"
         # The ends. The row stays for a while, to tell its players and to recognise a late resend.
         SETTLED = "settled"
+        # By an open roll that does not quote the player's words, which stay on the card.
+        ROLLED = "rolled"
         WITHDRAWN = "withdrawn"
         CALLED_OFF = "called-off"
         LAPSED = "lapsed"

@@ -9,7 +9,7 @@ from campaign.models import Entry
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Who
 from rolls.play.checks import tasks
-from rolls.play.played import entry_for
+from rolls.play.played import Said, entry_for
 from rolls.play.requests import life_cycle
 from rolls.play.requests.life_cycle import Status
 from rolls.play.secrecy import Story
@@ -143,7 +143,9 @@ def play(
     secret = plan.secret or is_kept_secret(events)
     answered = life_cycle.answered_by(table, plan, answering, secret=secret)
     life_cycle.close(table, life_cycle.lapsing(table, after, answered), Status.LAPSED)
-    life_cycle.close(table, answered, Status.SETTLED, leave_card=secret)
+    unquoted = life_cycle.unquoted(answered, plan, answering)
+    life_cycle.close(table, [each for each in answered if each not in unquoted], Status.SETTLED, leave_card=secret)
+    life_cycle.close(table, unquoted, Status.ROLLED)
     if after != before:
         after = table.save(after, events, recording)
     if isinstance(plan, Roll) and (plan.task or plan.opens):
@@ -152,5 +154,7 @@ def play(
 
     kind = entry_for(plan)
     recording.facts = kind.of(plan, Story(before, after, events, for_gm=True))
+    if recording.facts and (said := tuple(Said(who=each.character.who, text=each.planned.reason) for each in unquoted)):
+        recording.facts = recording.facts.model_copy(update={"said": said})
     if told := kind.of(plan, Story(before, after, events, for_gm=False)):
         recording.tell(told, secret=secret)

@@ -1,12 +1,17 @@
 from typing import Any, ClassVar, Self
 
 from campaign.models.facts import Facts, kinds
-from campaign.stored import Prose, Who
+from campaign.stored import Prose, Stored, Who
 from rolls.play.secrecy import Story
 from rolls.rules.events import Blow, Rule
 from rolls.rules.plans import Plan
 
 _by_plan: dict[str, type["Played"]] = {}
+
+
+class Said(Stored):
+    who: Who
+    text: Prose
 
 
 class Played(Facts):
@@ -19,6 +24,8 @@ class Played(Facts):
     blows: tuple[Blow, ...] = ()
     died: tuple[Who, ...] = ()
     overruled: tuple[Rule, ...] = ()
+    # For the GM alone, the words of the requests that it answered without quoting them.
+    said: tuple[Said, ...] = ()
 
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:

@@ -103,6 +103,12 @@ def answered_by(table: Table, plan: Plan, answering: str, *, secret: bool) -> li
     return found
 
 
+def unquoted(answered: Iterable[Request], plan: Plan, answering: str) -> list[Request]:
+    """Those whose words would be lost. The GM did not name them, so nobody has chosen to share those words."""
+    unnamed = (request for request in answered if request.is_asked and request.key != answering)
+    return [request for request in unnamed if request.planned.reason not in plan.reason]
+
+
 def ignored_parries(table: Table, plan: Plan) -> list[Request]:
     targets = {key for intent in plan.intents if intent.what == "attack" for key in intent.subject}
     targets -= {intent.who for intent in plan.intents if intent.what == "parry"}

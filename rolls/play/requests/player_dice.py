@@ -84,6 +84,8 @@ def hand_to_players(author: journal.Author, plan: Plan, *, shown: str = "", answ
             raise journal.AlreadyDone
         acts.require_as_shown(preview, shown)
         replaced = life_cycle.answered_by(table, plan, answering, secret=False)
+        for request in life_cycle.unquoted(replaced, plan, answering):
+            asks.write_answer(journal.Author(author.campaign, author.name), table, request, private=True)
         life_cycle.close(table, replaced, Status.SETTLED, leave_card=False)
         players = [sheet.character for sheet in table.sheets(players_in(table, preview.ready))]
         life_cycle.open_request(table, author, plan, players, Status.HANDED)
