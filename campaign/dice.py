@@ -15,6 +15,8 @@ from campaign.refusal import Refusal, gettext_noop
 
 MINUS_SIGNS = str.maketrans(dict.fromkeys("−–—‐‑‒", "-"))
 # Possessive: a long run of spaces would otherwise be shared out in every possible way before it is refused.
+# Dice bots fill a negative modifier into a sum, as in 1d6 + -1.
+_TWO_SIGNS = re.compile(r"([+-])\s*+([+-])")
 _TERM = re.compile(r"\s*+([+-]?)\s*+(?:([0-9]*+)\s*+d\s*+([0-9]+|%)|([0-9]+))\s*+(?:[x×*]\s*+([0-9]+)\s*)?")
 
 
@@ -103,6 +105,7 @@ def parse(text: str) -> Notation:
     if len(text) > limits.COMMAND:
         raise Refusal(gettext_noop("Dice notation takes at most %(limit)s characters."), limit=limits.COMMAND)
     plain = text.translate(MINUS_SIGNS).lower()
+    plain = plain[:1] + _TWO_SIGNS.sub(lambda signs: "+" if signs[1] == signs[2] else "-", plain[1:])
     terms: list[Term] = []
     position = 0
     while position < len(plain) or not terms:

@@ -7,9 +7,9 @@ from django.utils.translation import gettext
 from campaign import dice
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
-from rolls.commands import checks
+from rolls.commands import checks, lookup
 from rolls.commands.command import Command, planned
-from rolls.commands.line import Line
+from rolls.commands.line import Line, Token
 from rolls.commands.suggestions import closest, refuse_secret
 from rolls.play.table import Table
 from rolls.rules.checks import FreeRoll
@@ -19,6 +19,45 @@ _OPTIONS = (*checks.MAGIC, *checks.WILLPOWER, *checks.HAND_OVER, *checks.VERSUS,
 _NEARLY = 0.8
 # Such as x5, kh3 or !, which bots read as multiply, keep the highest and explode.
 _CODE = re.compile(r"[a-z×]{1,2}[0-9]+|!+")
+# Dice Maiden's short form of a World of Darkness pool, and any dice with options glued to them.
+_WOD = re.compile(r"([0-9]+)wod([0-9]+)")
+_GLUED = re.compile(r"([0-9]*d[0-9]+)([a-z!<].*)")
+_POOL_OPTION = re.compile(r"t[0-9]+|f1|ie10")
+
+
+def at_dice(line: Line, ahead: int) -> bool:
+    return line.peek(ahead).kind == "dice" or bool(_glued(line.peek(ahead)))
+
+
+def _glued(word: Token) -> re.Match[str] | None:
+    return _GLUED.fullmatch(_WOD.sub(r"\1d10t\2", fold(word.text))) if word.kind == "word" else None
+
+
+def spell_out(line: Line, table: Table) -> bool:
+    """Reads `4wod8` as `4d10 t8`, and `4d10t8f1` as three words. Says whether the line now starts with dice."""
+    word = line.peek()
+    if not (glued := _glued(word)) or lookup.starts_a_name(word.text, table):
+        return False
+    thrown, options = glued.groups()
+    if _POOL_OPTION.sub("", options):
+        message = gettext_noop(
+            "“%(text)s” is not dice notation here: dice are added up, as in 2D6-1, or counted, as in 6d10 @7."
+        )
+        raise Refusal(message, text=word.text)
+    parts = [word._replace(text=option) for option in _POOL_OPTION.findall(options)]
+    line.tokens[line.place : line.place + 1] = [word._replace(kind="dice", text=thrown), *parts]
+    return True
+
+
+def _skip_house_rules(line: Line, table: Table) -> None:
+    """Bots have to be told that ones cancel and that tens add dice. In a spell, f1 may be Forces 1."""
+    if any(line.at(*checks.MAGIC, ahead=ahead) for ahead in range(len(line.tokens))):
+        return
+    holds = {"f1": table.rules.ones != "off", "ie10": table.rules.tens == "chain"}
+    for token in [each for each in line.tokens if each.kind == "word" and fold(each.text) in holds]:
+        if not holds[fold(token.text)]:
+            raise Refusal(gettext_noop("“%(words)s” goes against this campaign's house rules."), words=token.text)
+        line.tokens.remove(token)
 
 
 def sum_or_pool(line: Line, table: Table) -> Command:
@@ -26,6 +65,7 @@ def sum_or_pool(line: Line, table: Table) -> Command:
     tens = checks.at_bare(line)
     difficulty = any(checks.at_difficulty(line, ahead) for ahead in range(len(line.tokens)))
     if tens and (difficulty or (line.at(*checks.VERSUS, ahead=1) and checks.at_bare(line, 2))):
+        _skip_house_rules(line, table)
         return checks.roll(line, table, [])
     notation = dice.parse(line.notation(counts_successes=tens))
     if checks.at_difficulty(line) or line.at(">"):

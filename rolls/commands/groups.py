@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
 from rolls.commands.line import NUMBERED, Line
-from rolls.commands.lookup import character, compact, listed, words_in_name
+from rolls.commands.lookup import abridges, character, compact, listed, words_in_name
 from rolls.commands.plurals import plurals
 from rolls.play.table import Listed, Table
 from rolls.rules.mobs import mob_name
@@ -115,6 +115,9 @@ def _range(line: Line, table: Table, stem: str, first: int, last: int) -> list[L
         raise Refusal(message, limit=limits.PARTICIPANTS)
     by_name = {compact(one.name): one for one in table.cast}
     names = [f"{stem}{number}" for number in range(first, last + 1)]
+    for name in map(compact, names):
+        if name not in by_name and len(meant := [one for one in table.cast if abridges(name, one.name)]) == 1:
+            by_name[name] = meant[0]
     if missing := [name for name in names if compact(name) not in by_name]:
         raise Refusal(gettext_noop("This range names characters who do not exist: %(names)s."), names=listed(missing))
     members = [by_name[compact(name)] for name in names]

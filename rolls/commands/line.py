@@ -161,6 +161,8 @@ class Line:
                 text += self.take().text
             elif self.at("+", "-", "x", "×", "*") and _AMOUNT.fullmatch(self.peek(1).text):
                 text += self.take().text + self.take().text
+            elif self.at("+", "-") and self.at("+", "-", ahead=1) and _AMOUNT.fullmatch(self.peek(2).text):
+                text += self.take().text
             else:
                 return text
 

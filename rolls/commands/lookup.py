@@ -10,7 +10,7 @@ from campaign.models.named import Named
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.sheet import Sheet
-from rolls.commands.line import END, Line, UnknownWord
+from rolls.commands.line import END, NUMBERED, Line, UnknownWord
 from rolls.commands.plurals import plurals
 from rolls.models import Task
 from rolls.play.table import Listed, Table
@@ -46,8 +46,12 @@ def pick(
     missing: str,
     first: Iterable[Preference[Thing]] = (),
     then: Callable[[int], Iterable[Preference[Thing]]] = lambda length: (),
+    loosely: Callable[[str, str], bool] = lambda wanted, name: False,
 ) -> Thing:
-    """Of those that start so: the ones preferred `first`, then an exact name, `then` the later preferences."""
+    """Of those that start so: the ones preferred `first`, then an exact name, `then` the later preferences.
+
+    Only if none starts so are those that fit `loosely` looked at.
+    """
     if line.peek().kind not in _NAME_TOKENS:
         line.offer([thing.name for thing in things[:MOST_LISTED]] if line.finished else [])
         raise line.unexpected(missing)
@@ -58,6 +62,7 @@ def pick(
     typed = written.text
     wanted = compact(typed)
     found = [thing for thing in things if wanted and any(compact(s).startswith(wanted) for s in _spellings(thing))]
+    found = found or [thing for thing in things if wanted and any(loosely(wanted, s) for s in _spellings(thing))]
     exact: list[Preference[Thing]] = [
         lambda thing: wanted in map(compact, _spellings(thing)),
         lambda thing: fold(typed) in map(fold, _spellings(thing)),
@@ -66,7 +71,7 @@ def pick(
 
     def label(thing: Thing) -> str:
         """The spelling that matched, which may be the other language's."""
-        return next(s for s in (thing.name, *_spellings(thing)) if compact(s).startswith(wanted))
+        return next((s for s in (thing.name, *_spellings(thing)) if compact(s).startswith(wanted)), thing.name)
 
     found.sort(key=lambda thing: [*(not preferred(thing) for preferred in preferences), label(thing) != thing.name])
     line.offer([label(thing) for thing in found[:MOST_LISTED] if fold(label(thing)) != fold(typed)])
@@ -168,7 +173,19 @@ def character(line: Line, table: Table, *, original: bool = False) -> Listed:
         if len(meant) == 1:
             line.take()
             return meant[0]
-    return pick(line, table.cast, unknown, gettext_noop("A character's name is missing."), [preferred])
+    return pick(
+        line, table.cast, unknown, gettext_noop("A character's name is missing."), [preferred], loosely=abridges
+    )
+
+
+def abridges(wanted: str, name: str) -> bool:
+    """`canut1` stands for Canut thug 1."""
+    short, whole = NUMBERED.fullmatch(wanted), NUMBERED.fullmatch(compact(name))
+    return bool(short and whole and whole[1].startswith(short[1]) and whole[2] == short[2])
+
+
+def _starts_a_word(wanted: str, name: str) -> bool:
+    return _spaced(wanted) in _spaced(name)
 
 
 def starts_one_of(word: str, things: Iterable[HasName]) -> bool:
@@ -214,4 +231,4 @@ def traits(line: Line, table: Table) -> list[Trait]:
 
 def weapon(line: Line, sheet: Sheet) -> Gear:
     unknown = gettext_noop("No weapon that this character carries starts with “%(name)s”.")
-    return pick(line, sheet.weapons, unknown, gettext_noop("A weapon is missing."))
+    return pick(line, sheet.weapons, unknown, gettext_noop("A weapon is missing."), loosely=_starts_a_word)

@@ -47,7 +47,7 @@ def parse(line: Line, table: Table, gm: str) -> Command:
 
 def _command(line: Line, table: Table, gm: str) -> Command:
     # Dice bots start with /r, whose slash may have served to reach the box. An r may also be a name's first letter.
-    if line.at("r", "roll") and (line.peek(1).kind == "dice" or not lookup.starts_a_name(line.peek().text, table)):
+    if line.at("r", "roll") and (free_rolls.at_dice(line, 1) or not lookup.starts_a_name(line.peek().text, table)):
         line.take()
     line.keep_whole(one.name for one in table.cast)
     if line.finished or (line.at("help", "aide") and not lookup.starts_a_name(line.peek().text, table)):
@@ -69,7 +69,7 @@ def _command(line: Line, table: Table, gm: str) -> Command:
         return Command("undo", lambda by: undo.undo(by, entry.key), about)
     if lookup.skip_unless_a_name(line, table, *deeds.REST):
         return deeds.rest(line, table, groups.party(table, with_the_down=True))
-    if line.peek().kind == "dice":
+    if line.peek().kind == "dice" or free_rolls.spell_out(line, table):
         return free_rolls.sum_or_pool(line, table)
     if checks.at_bare(line):
         return checks.roll(line, table, [])

@@ -48,7 +48,7 @@ def test_what_is_accepted(text, lowest, highest):
     [
         *[
             (text, "not dice notation")
-            for text in ("2D", "", " ", "D", "2D6-", "2D6 3", "2D6--1", "2D6x", "2D6x2x2", "1.5", "²D6")
+            for text in ("2D", "", " ", "D", "2D6-", "2D6 3", "2D6---1", "2D6x", "2D6x2x2", "1.5", "²D6")
         ],
         pytest.param(" " * 499 + "x", "not dice notation", id="spaces"),
         ("1D0", "from 1 to 100 sides"),
