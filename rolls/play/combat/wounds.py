@@ -10,19 +10,28 @@ from rolls.play.played import Played
 from rolls.play.secrecy import Story
 from rolls.rules.adjustments import ChangeVitality, GiveCondition, LiftCondition
 from rolls.rules.events import Thrown, Until
+from rolls.rules.grants import SureHit
 
 RECENT = 5
 
 
 class VitalityEntry(Played):
-    KIND, GROUP, PLANS = "vitality", Group.WOUNDS, (ChangeVitality,)
+    KIND, GROUP, PLANS = "vitality", Group.WOUNDS, (ChangeVitality, SureHit)
 
     heals: Flag = False
     throw: Thrown | None = None
+    # Whose attack the GM granted.
+    attacker: Who | None = None
 
     @classmethod
-    def of(cls, plan: ChangeVitality, story: Story) -> Self | None:
-        entry = cls(heals=plan.heals, throw=next(iter(story.all(Thrown)), None), reason=plan.reason, **story.aftermath)
+    def of(cls, plan: ChangeVitality | SureHit, story: Story) -> Self | None:
+        entry = cls(
+            heals=isinstance(plan, ChangeVitality) and plan.heals,
+            throw=next(iter(story.all(Thrown)), None),
+            attacker=story.who(plan.strike.attacker) if isinstance(plan, SureHit) else None,
+            reason=plan.reason,
+            **story.aftermath,
+        )
         return entry if entry.blows else None
 
 

@@ -15,7 +15,7 @@ from rolls.forms.player import AnswerForm
 from rolls.models import Request
 from rolls.play.acts import fingerprint
 from rolls.play.growth.purchases import dot_of
-from rolls.play.requests import asks, player_dice
+from rolls.play.requests import asks, player_dice, replies
 from rolls.play.table import Table
 from rolls.rules.growth import BuyDot
 from rolls.rules.plans import rolled
@@ -75,6 +75,10 @@ def settle(request: HttpRequest, campaign: Campaign, key: str, hand_back: bool) 
 @gm_view
 @action
 def answer(request: HttpRequest, campaign: Campaign, key: str, decides: bool) -> None:
-    said = valid(AnswerForm(request.POST)).cleaned_data
-    granted, private = said["granted"] if decides else None, said["private"] or said["secret"]
-    asks.answer(author_of(request, campaign), key, granted=granted, reason=said["reason"], private=private)
+    form = valid(AnswerForm(request.POST))
+    author, said = author_of(request, campaign), form.cleaned_data
+    if decides and said["granted"]:
+        replies.grant(author, key, form.reply, shown=said["shown"], secret=said["secret"])
+    else:
+        private = said["private"] or said["secret"]
+        asks.answer(author, key, granted=False if decides else None, reason=said["reason"], private=private)
