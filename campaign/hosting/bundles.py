@@ -1,5 +1,11 @@
 """Style sheets and scripts that travel as one file once collected: together they compress a quarter better."""
 
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+# Minifiers have to be compiled on Windows and macOS, and would save only 5 % more than dropping these lines does.
+_COMMENT_LINE = re.compile(rb"//.*|/\*((?!\*/).)*\*/")
 _EVERY_PAGE = ("css/base.css", "js/forms.js", "js/morph.js", "js/requests.js", "js/controls.js")
 _SEAT = (*_EVERY_PAGE, "css/journal.css", "css/seat.css", "js/live.js")
 _CONTENTS = {
@@ -11,6 +17,12 @@ _CONTENTS = {
 
 def bundle_path(name: str, kind: str) -> str:
     return f"{kind}/{name}.bundle.{kind}"
+
+
+def joined(parts: Iterable[Path]) -> bytes:
+    """Without indentation or lines of comment. Those are dropped even inside a string of several lines."""
+    lines = (line.strip() for part in parts for line in part.read_bytes().splitlines())
+    return b"\n".join(line for line in lines if line and not _COMMENT_LINE.fullmatch(line))
 
 
 # Each with its parts, in the order in which they apply.

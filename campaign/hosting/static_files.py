@@ -1,4 +1,4 @@
-"""Static files: hashed, minified and compressed once collected, straight from their sources until then.
+"""Static files: hashed and compressed once collected, straight from their sources until then.
 
 They are served in front of Django, so that they cost it nothing and it needs no asynchronous middleware.
 """
@@ -14,10 +14,9 @@ from django.contrib.staticfiles import finders
 from django.core.files.storage import FileSystemStorage
 from django.core.management import call_command
 from servestatic.base import ServeStaticBase
-from servestatic.compress import Compressor
 from servestatic.storage import CompressedManifestStaticFilesStorage
 
-from campaign.hosting.bundles import BUNDLES
+from campaign.hosting.bundles import BUNDLES, joined
 
 HASHED_NAME = r"\.[0-9a-f]{12}\.\w+$"
 Server = TypeVar("Server", bound=ServeStaticBase)
@@ -34,13 +33,9 @@ class Storage(CompressedManifestStaticFilesStorage):
 
     def post_process(self, paths: dict[str, Any], dry_run: bool = False, **options: Any) -> Any:
         for name, parts in () if dry_run else BUNDLES.items():
-            Path(self.path(name)).write_bytes(b"\n".join(Path(self.path(part)).read_bytes() for part in parts))
+            Path(self.path(name)).write_bytes(joined(Path(self.path(part)) for part in parts))
             paths[name] = (self, name)
         return super().post_process(paths, dry_run=dry_run, **options)
-
-    def create_compressor(self, **options: Any) -> Compressor:
-        """Comments are for whoever reads the source, and would be a tenth of what a phone downloads."""
-        return super().create_compressor(**options | {"minify": True})
 
 
 def is_collected() -> bool:
