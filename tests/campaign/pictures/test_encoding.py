@@ -109,8 +109,8 @@ def test_an_animation_gives_its_first_frame(kind):
         (lambda: saved(flag(), "GIF"), "not a JPEG, PNG or WebP"),
         (lambda: b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "HEIC photo.*Export it as a JPEG"),
         (lambda: png().ljust(20 * 2**20 + 1), "at most 20 MB"),
-        (lambda: claiming(10_000, 5001), "at most 50 megapixels"),
-        (lambda: claiming(60_000, 60_000), "at most 50 megapixels"),
+        (lambda: claiming(10_000, 6500), "at most 64 megapixels"),
+        (lambda: claiming(60_000, 60_000), "at most 64 megapixels"),
         (lambda: claiming(1, 1_000_000), "pixels on a side"),
     ],
 )
@@ -144,3 +144,19 @@ def test_damage_gives_a_picture_or_a_refusal(kind, place, noise):
     except Refusal:
         return
     assert Image.open(BytesIO(encoded.content)).size == (encoded.width, encoded.height)
+
+
+@pytest.mark.parametrize("size", [(8192, 6144), (9248, 6936)])
+def test_a_phones_largest_photo_is_taken(size):
+    assert shown(saved(Image.new("L", size), "JPEG")).size == (1662, 1247)
+
+
+@pytest.mark.parametrize("add", [PngImagePlugin.PngInfo.add_text, PngImagePlugin.PngInfo.add_itxt])
+def test_an_editors_long_history_is_no_damage(add):
+    def with_history(megabytes):
+        add(metadata := PngImagePlugin.PngInfo(), "XML:com.adobe.xmp", "x" * megabytes * 2**20, zip=True)
+        return saved(flag(), "PNG", pnginfo=metadata)
+
+    assert shown(with_history(5)).getpixel((0, 0)) == near(RED)
+    with pytest.raises(Refusal, match="over 64 MB of metadata"):
+        encode(with_history(65))
