@@ -2,19 +2,31 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.forms import AdminUserCreationForm, UserChangeForm
 from django.contrib.auth.models import User
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext
 
+from campaign.forms.accounts import OwnUsername
 from campaign.models import Campaign, Member
 
 admin.site.unregister(User)
 
 
+class NewUserForm(OwnUsername, AdminUserCreationForm[User]):
+    pass
+
+
+class UserForm(OwnUsername, UserChangeForm[User]):
+    pass
+
+
 @admin.register(User)
 class UserPage(UserAdmin[User]):
+    add_form, form = NewUserForm, UserForm
+
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """The admin asks this before it deletes one account or several, and deletes none if anything is protected."""
         deleted, counts, permissions, protected = super().get_deleted_objects(objs, request)

@@ -1,11 +1,22 @@
 from typing import Any
 
+from django import forms
 from django.contrib.auth.forms import PasswordChangeForm, UserCreationForm
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
+from campaign.accounts import usernames
 
-class AccountForm(UserCreationForm[User]):
+
+class OwnUsername(forms.ModelForm[User]):
+    def clean_username(self) -> str:
+        username: str = self.cleaned_data["username"]
+        if problem := usernames.clash(username, self.instance):
+            raise forms.ValidationError(problem)
+        return username
+
+
+class AccountForm(OwnUsername, UserCreationForm[User]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["username"].help_text = _("Letters and digits, with no spaces.")
