@@ -62,7 +62,9 @@ def seat_view(
         seat = usable_seats().select_related("campaign", "character").filter(key=key).first()
         held = seat is not None and seat_key == key and _holds(request, seat)
         if seat is None or not (held or (request.method in ("GET", "HEAD") and _is_gm(request, seat))):
-            return HttpResponse(status=401) if wants_fragment(request) else no_seat(request)
+            return (
+                HttpResponse(status=401) if wants_fragment(request) else no_seat(request, _sleeping_seat(request, key))
+            )
         if not held:
             # Never saved. Every link and stream of the page is built from this key, and so stays in the preview.
             seat.key, seat.notes = seat.preview_key, ""
@@ -73,8 +75,14 @@ def seat_view(
     return authorised
 
 
-def no_seat(request: HttpRequest) -> HttpResponse:
-    return render(request, "seats/no_seat.html", status=404)
+def no_seat(request: HttpRequest, asleep: Seat | None = None) -> HttpResponse:
+    """`asleep` is the visitor's own seat, if their link is still good and only their character is out of play."""
+    return render(request, "seats/no_seat.html", {"asleep": asleep}, status=404)
+
+
+def _sleeping_seat(request: HttpRequest, key: str) -> Seat | None:
+    seat = Seat.objects.filter(key=key).exclude(pk__in=usable_seats()).first()
+    return seat if seat and _holds(request, seat) else None
 
 
 def still_seated(request: HttpRequest, visit: Visit) -> Callable[[Moment], None]:

@@ -114,7 +114,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     """Opening the link changes nothing, because chat apps open links to preview them."""
     seat = links.usable_seats().select_related("campaign", "character").filter(secret=secret).first()
     if seat is None:
-        return no_seat(request)
+        return no_seat(request, Seat.objects.filter(secret=secret).first())
     if request.method != "POST":
         # No redirection for those who are seated: scripts count on this page and its one button.
         return render(request, "seats/join.html", {"seat": seat, "is_held": seat in held_seats(request)})

@@ -67,8 +67,8 @@
     chances.closest(".pane").scrollTo(0, 0);
   });
 
-  // A computer's browser has `vibrate` too, and nothing to shake.
-  buzz.parentElement.hidden = !navigator.vibrate || !matchMedia("(pointer: coarse)").matches;
+  // A computer's browser has `vibrate` too, and nothing to shake. Firefox for Android says that it has vibrated, and never does.
+  buzz.parentElement.hidden = !navigator.vibrate || navigator.userAgent.includes("Firefox/") || !matchMedia("(pointer: coarse)").matches;
   buzz.checked = Boolean(paravent.marks.read("buzz"));
   const shake = () => buzz.checked && navigator.userActivation?.hasBeenActive !== false && navigator.vibrate?.([150, 80, 150]);
   buzz.addEventListener("change", () => {

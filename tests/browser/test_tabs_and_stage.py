@@ -107,3 +107,12 @@ def test_ten_heroes_and_a_mob_fit_a_television(open_page, d20):
     run(d20, "clue The chart > all")
     expect(television.latest.get_by_role("img", name="The chart")).to_be_in_viewport(ratio=1)
     assert_accessible(page, runOnly=COLOUR_RULES)
+
+
+def test_firefox_for_android_is_offered_no_buzz(open_page, d10):
+    page = Phone.of(open_page(phone=True), d10, "Jeanne").page
+    expect(page.locator("#buzz")).to_be_visible()
+    firefox = "Mozilla/5.0 (Android 14; Mobile; rv:128.0) Gecko/128.0 Firefox/128.0"
+    page.add_init_script(f"Object.defineProperty(navigator, 'userAgent', {{value: '{firefox}'}})")
+    page.reload()
+    expect(page.locator("#buzz")).to_be_hidden()

@@ -55,6 +55,9 @@ def test_renewing_ends_the_link_its_logins_and_its_streams(d10, bob, gm_client):
 def test_a_seat_sleeps_while_its_character_is_archived(d10, bob):
     set_archived(by_gm(d10), bob.seat.character.key, True)
     assert bob.get().status_code == 404
+    assert "Out of play" in bob.get().text
+    assert "Out of play" in Client().get(bob.seat.invite_path).text
+    assert "No seat here" in Client().get(bob.seat.get_absolute_url()).text
     set_archived(by_gm(d10), bob.seat.character.key, False)
     assert bob.get().status_code == 200
 
