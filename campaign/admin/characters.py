@@ -18,6 +18,7 @@ from campaign.sheets.values import LONG_TEXTS
 
 class CharacterForm(IllustratedForm):
     seen_version = forms.CharField(widget=forms.HiddenInput, required=False)
+    maximums = {"vitality": "max_vitality"}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

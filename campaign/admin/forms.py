@@ -36,6 +36,9 @@ class Rejected(Exception):
 
 
 class RowForm(forms.ModelForm[Any]):
+    # Each of these fields comes down with its maximum, unless it was itself changed.
+    maximums: dict[str, str] = {}
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         for name, field in self.fields.items():
@@ -56,6 +59,9 @@ class RowForm(forms.ModelForm[Any]):
         for name in self.cleaned_data:
             if self[name].html_initial_name in self.data and name not in self.changed_data:
                 self.cleaned_data[name] = getattr(self.instance, name)
+        for name, of in self.maximums.items():
+            if of in self.changed_data and name not in self.changed_data and {name, of} <= self.cleaned_data.keys():
+                self.cleaned_data[name] = min(self.cleaned_data[name], self.cleaned_data[of])
         return super().clean()
 
     def full_clean(self) -> None:

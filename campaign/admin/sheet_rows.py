@@ -9,6 +9,8 @@ from campaign.models import Carried, Character, Condition, Gear, Heading, Line, 
 
 
 class SheetRowForm(InlineForm):
+    maximums = {"current": "value"}
+
     def belong_to(self, parent: Character) -> None:
         self.instance.character = parent
         for name, model in (("trait", Trait), ("gear", Gear)):

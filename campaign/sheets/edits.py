@@ -15,7 +15,7 @@ from campaign.sheets import validation
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.copies import copy_character
 from campaign.sheets.experience import problems_for_player
-from campaign.sheets.rows import write_sheet
+from campaign.sheets.rows import real_changes, write_sheet
 from campaign.sheets.sheet import Sheet
 from campaign.sheets.values import FieldChange, Values, blank_sheet, describe, differences, moves_in_play, values_of
 from campaign.stored import Who
@@ -68,7 +68,7 @@ def edit_sheet(
         if seen and differences(before, changes):
             _refuse_conflict(character, before, changes, seen)
         if for_player:
-            validation.require(problems_for_player(sheet, before, differences(before, changes)))
+            validation.require(problems_for_player(sheet, before, real_changes(sheet, before, changes)))
         changed = write_sheet(sheet, changes, for_player=for_player)
         described = tuple(describe(name, before[name], value, sheet.catalog) for name, value in changed.items())
         recording.facts = SheetEdit(action="edited", character=character.who, changes=described)

@@ -44,7 +44,18 @@ def real_changes(sheet: Sheet, before: Values, changes: Values) -> Values:
     """What differs from `before`, and what follows from it."""
     wanted = _starting_full(sheet, changes) | changes if sheet.character.pk is None else changes
     changed = differences(before, wanted)
-    return changed | _weapons_put_away(sheet, changed)
+    return changed | _under_new_maximums(before, changed) | _weapons_put_away(sheet, changed)
+
+
+def _under_new_maximums(before: Values, changed: Values) -> Values:
+    """What is left comes down with its maximum, unless it was itself changed."""
+    gauges = (name for name in before if name.startswith("current."))
+    maximums = {"vitality": "max_vitality"} | {name: name.replace("current.", "value.", 1) for name in gauges}
+    return {
+        name: maximum
+        for name, of in maximums.items()
+        if name not in changed and isinstance(maximum := changed.get(of), int) and 0 <= maximum < before[name]
+    }
 
 
 def _starting_full(sheet: Sheet, changes: Values) -> Values:

@@ -1,12 +1,17 @@
 """Where a character's experience came from and went. It is read from the journal, so undo and secrecy apply."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from django.db.models import Q
+
+from campaign.admin.facts import AdminEdit
 from campaign.journal.readers import Reader
 from campaign.journal.reveals import Reveal, secret_of
-from campaign.models import Entry
+from campaign.models import Change, Entry, Rating
 from campaign.models.facts import Facts
+from campaign.sheet_files.imports import Import
 from campaign.sheets.catalog_edits import TraitEdit
 from campaign.sheets.edits import SheetEdit
 from campaign.starters import EXPERIENCE
@@ -36,15 +41,26 @@ class Ledger(NamedTuple):
 def ledger_of(table: Table, key: str, reader: Reader) -> Ledger:
     # The GM reads a secret itself, and a player its reveal.
     kinds = (GaugeEntry.KIND, PurchaseEntry.KIND, SheetEdit.KIND if reader.is_gm else Reveal.KIND)
-    entries = reader.entries(table.campaign).filter(kind__in=kinds, undone_by=None)
+    edits = _edits_in_bulk(table, key) if reader.is_gm else {}
+    naming = Q(kind__in=kinds, **{f"{reader.index_field}__contains": f"[{key}]"})
     names, lines = _names_of_experience(table), {}
-    for entry in entries.filter(**{f"{reader.index_field}__contains": f"[{key}]"}):
+    for entry in reader.entries(table.campaign).filter(naming | Q(pk__in=edits), undone_by=None):
         facts = reader.facts(entry)
         facts = facts.of if isinstance(facts, Reveal) else facts
-        for points in _points(facts, key, names):
+        for points in [edits[entry.pk]] if entry.pk in edits else _points(facts, key, names):
             # A secret that was revealed twice counts once.
             lines[(secret_of(entry) or entry).pk] = Line(entry, facts, points)
     return Ledger(list(lines.values()), table.sheet(key).score(table.catalog.traits[EXPERIENCE]).current)
+
+
+def _edits_in_bulk(table: Table, key: str) -> dict[int, int]:
+    """The points of each import and each edit in the admin site. Their facts do not give them, so their rows do."""
+    rating = Rating(character=table.sheet(key).character, trait=table.catalog.traits[EXPERIENCE])
+    entries = table.campaign.entries.filter(kind__in=(AdminEdit.KIND, Import.KIND))
+    points: Counter[int] = Counter()
+    for change in Change.objects.filter(entry__in=entries, ref=rating.ref):
+        points[change.entry_id] += (change.after or {}).get("current", 0) - (change.before or {}).get("current", 0)
+    return {entry: moved for entry, moved in points.items() if moved}
 
 
 def _points(facts: Facts, key: str, names: set[Names]) -> Iterator[int]:

@@ -76,7 +76,7 @@ def test_drawing_a_weapon_puts_the_other_away(author, bob):
         ({"hidden": True}, {"hidden"}),
         ({"value.dexterity": 0, "value.art": 6}, {"value.dexterity", "value.art"}),
         ({"value.art": "many"}, {"value.art"}),
-        ({"value.willpower": 3}, {"current.willpower"}),
+        ({"value.willpower": 3, "current.willpower": 4}, {"current.willpower"}),
         ({"gear.sword": "readied", "gear.club": "readied"}, {"gear.sword", "gear.club"}),
         ({"gear.sword": "juggled"}, {"gear.sword"}),
         ({"value.flying": 1}, {"value.flying"}),
