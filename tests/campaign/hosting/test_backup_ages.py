@@ -54,7 +54,8 @@ def folder(settings, tmp_path, db):
     return snapshots.folder()
 
 
-def test_only_the_owner_sees_and_gets_the_newest(folder, admin_client, gm_client):
+def test_only_the_owner_sees_and_gets_the_newest(folder, admin_client, admin_user, gm_client, empty_d10):
+    empty_d10.members.create(user=admin_user)
     assert "No backup yet" in admin_client.get("/").text
     assert admin_client.get(reverse("newest_backup")).status_code == 404
     folder.mkdir()

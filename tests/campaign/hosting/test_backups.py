@@ -251,14 +251,13 @@ def test_two_workers_back_up_each_day_each_evening_and_before_a_deletion(demo, d
     start.rename(start.with_name("2020" + start.name[4:]))
     assert appears(Sort.DAILY)
     with logged_in(server) as client:
-        closed = client.post(
-            reverse("close_evening", args=[demo[1].split("/")[2]]), data={"recap": "A last word", "days": 0}
-        )
+        key = demo[1].split("/")[2]
+        closed = client.post(reverse("close_evening", args=[key]), data={"recap": "A last word", "days": 0})
         assert closed.status_code == 302
         [evening] = appears(Sort.EVENING)
         assert sql(evening, "SELECT count(*) FROM campaign_entry WHERE facts LIKE '%A last word%'") == [(1,)]
 
-        [(name,)] = sql(database, f"SELECT name FROM campaign_campaign WHERE key = '{demo[1].split('/')[2]}'")
+        [(name,)] = sql(database, f"SELECT name FROM campaign_campaign WHERE key = '{key}'")
         assert client.post(f"{demo[1]}delete/", data={"name": name}).status_code == 302
         [before] = snapshots.listed(Sort.DELETION)
         assert [sql(each, "SELECT count(*) FROM campaign_campaign") for each in (before, database)] == [[(2,)], [(1,)]]

@@ -18,8 +18,9 @@ import pytest
 import uvicorn
 from django.core.management import CommandError
 
-from campaign.hosting import cli, environment, risky_folders, server, windows
+from campaign.hosting import cli, environment, lan, risky_folders, server, windows
 from campaign.hosting.backups import sqlite_files
+from campaign.management.commands import serve
 
 ROOT = Path(__file__).parents[3]
 MOUNTS = """/dev/sda1 on / type ext4 (rw,relatime)
@@ -170,3 +171,10 @@ def test_the_window_also_stays_when_the_server_fails(monkeypatch, tmp_path):
         runpy.run_path(script, run_name="__main__")
     runpy.run_path(script, run_name="__main__")
     assert keyboard.readline.call_count == 1
+
+
+@pytest.mark.parametrize("switch", ["1", ""])
+def test_lan_says_that_it_is_plain_http(monkeypatch, switch):
+    monkeypatch.setenv(lan.SWITCH, switch)
+    serve.Command(stdout=(printed := io.StringIO())).announce(8000, None)
+    assert ("plain HTTP" in printed.getvalue()) == bool(switch)
