@@ -8,7 +8,7 @@ from campaign.names import fold
 
 def clash(username: str, account: User | None = None) -> str:
     """Why `account`, or a new one, cannot take this name. An account may always keep the name that it has."""
-    others = User.objects.exclude(pk=account and account.pk).values_list("username", flat=True)
+    others = User.objects.exclude(pk__in=[account.pk] if account else []).values_list("username", flat=True)
     twin = next((other for other in others if fold(other) == fold(username)), None)
     if twin is None or (account and account.username == username):
         return ""
