@@ -63,8 +63,8 @@ def d20(demos):
     return demos["d20"]
 
 
-def by_gm(campaign, token=""):
-    return Author(campaign, "gm", token)
+def by_gm(campaign, token="", *, secret=False):
+    return Author(campaign, "gm", token, secret=secret)
 
 
 def named(campaign, name):

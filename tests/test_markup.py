@@ -128,7 +128,7 @@ def play_with_them(gm, hero, foe, trait):
     campaign, side = gm.campaign, Side(hero, (trait,))
     why = f" # {typed('reason')}"
     open_chapter(gm, typed("chapter"))
-    write_note(gm, typed("note"), secret=False)
+    write_note(gm, typed("note"))
     run(campaign, f"zqhero zqtrait{why}", f"zqhero zqtrait vs zqfoe{why}", f"!zqhero zqtrait{why}")
     reveal(gm, campaign.entries.latest("pk").key, hero)
     run(campaign, f"2d6{why}", f"zqhero zqgauge +1{why}", f"zqhero -1d4{why}", "undo", "zqfoe hide", "zqfoe show")

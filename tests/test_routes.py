@@ -222,7 +222,7 @@ def plant_secrets(campaign):
     known = prepare_clue(campaign, scene, "A letter", picture_id=picture_in(campaign).pk)
     stage.play(gm, scene.key)
     knowledge.give(gm, known.key, [hero.key])
-    open_task(gm, Opening("Secret-plot", 9), secret=True)
+    open_task(by_gm(campaign, secret=True), Opening("Secret-plot", 9))
     hex_key = save_spell(gm, foe.key, {"name": "Foes-hex"}).key
     curse = {"heading_id": campaign.headings.first().pk, "name": "Secret-curse", "number": 1, "gm_only": True}
     line_key = save_line(gm, hero.key, curse).key

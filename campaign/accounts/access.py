@@ -7,6 +7,7 @@ from typing import Any, Concatenate
 from django.contrib.auth.models import User
 from django.contrib.auth.views import redirect_to_login
 from django.contrib.sessions.models import Session
+from django.forms import CheckboxInput
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 
 from campaign.journal import Author
@@ -58,7 +59,16 @@ def still_gm(request: HttpRequest) -> Callable[[Moment], None]:
 def author_of(request: HttpRequest, campaign: Campaign, name: str = "") -> Author:
     """A player acts under their character's `name`, and a GM under that of their account."""
     token = token_of(request.POST.get("token", ""))
-    return Author(campaign, name or request.user.get_username(), token, is_player=bool(name))
+    if name:
+        return Author(campaign, name, token, is_player=True)
+    return Author(campaign, request.user.get_username(), token, secret=is_secret(request))
+
+
+def is_secret(request: HttpRequest) -> bool:
+    """While the GM's screen is in its Secret state, each of its previews, acts and streams says so."""
+    return any(
+        CheckboxInput().value_from_datadict(data, request.FILES, "secret") for data in (request.POST, request.GET)
+    )
 
 
 def token_of(text: str) -> str:

@@ -20,7 +20,6 @@ class RevealForm(forms.Form):
 
 class NoteForm(forms.Form):
     text = forms.CharField(label=_("Note"), required=False, widget=forms.Textarea({"rows": 7}))
-    secret = forms.BooleanField(required=False)
 
 
 class CorrectionForm(forms.Form):

@@ -61,7 +61,7 @@ def _written(entry: Entry, reader: Reader, markup: Markup) -> list[str]:
     whole = (markup.line(runs).rstrip() for runs in lines_of(facts, marked=True))
     lines = [part for line in whole for part in _cut(line, markup)]
     labels = [] if entry.audience == EVERYONE else [gettext("secret")]
-    if not entry.stands:
+    if reader.is_gm and not entry.stands:
         lines = [line and markup.struck.format(line) for line in lines]
         labels.append(gettext("undone"))
     pieces: list[str] = []

@@ -43,8 +43,8 @@ def chapter_of(name: str) -> Chapter:
     return Chapter(name=name)
 
 
-def write_note(author: Author, text: str, *, secret: bool = False) -> Entry:
-    return _write(author, note_of(text), secret=secret)
+def write_note(author: Author, text: str) -> Entry:
+    return _write(author, note_of(text))
 
 
 def open_chapter(author: Author, name: str) -> Entry:
@@ -52,8 +52,8 @@ def open_chapter(author: Author, name: str) -> Entry:
     return _write(author, chapter_of(name))
 
 
-def _write(author: Author, facts: Facts, *, secret: bool = False) -> Entry:
+def _write(author: Author, facts: Facts) -> Entry:
     with record(author) as recording:
         recording.facts = facts
-        recording.tell(facts, secret=secret)
+        recording.tell(facts)
     return recording.entry

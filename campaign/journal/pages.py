@@ -36,7 +36,7 @@ class ReadableJournal:
         return [(entry.key, chapter.name) for entry in self._openings() for chapter in entry.for_players.find(Chapter)]
 
     def chapter(self, key: str) -> QuerySet[Entry]:
-        start = self.entries.values_list("pk", flat=True).get(key=key, kind=Chapter.KIND)
+        start = self.reader.with_contents(self.entries).values_list("pk", flat=True).get(key=key, kind=Chapter.KIND)
         end = self._openings().filter(pk__gt=start).values_list("pk", flat=True).last()
         entries = self.entries.filter(pk__gte=start)
         return entries.filter(pk__lt=end) if end else entries
@@ -44,6 +44,8 @@ class ReadableJournal:
     def matching(self, chapter: str, character: str, kinds: list[str], text: str) -> QuerySet[Entry]:
         """`text` is looked for in what `search.catch_up` has made searchable."""
         entries = self.chapter(chapter) if chapter else self.entries
+        if character or kinds or text:
+            entries = self.reader.with_contents(entries)
         if character:
             entries = entries.filter(**{f"{self.reader.index_field}__contains": fold(f"[{character}]")})
         entries = entries.filter(*(containing(term, self.reader) for term in terms_of(text)))
@@ -54,7 +56,9 @@ class ReadableJournal:
         cast = list(self.campaign.characters.values_list("key", "name", "in_scene", "hidden", "archived"))
         names = {key: name for key, name, *_ in cast}
         if not self.reader.is_gm:
-            told = list(self.entries.only("kind", "format", "told")[:REMEMBERED_ENTRIES])[::-1]
+            told = list(self.reader.with_contents(self.entries).only("kind", "format", "told")[:REMEMBERED_ENTRIES])[
+                ::-1
+            ]
             names = {who.key: who.name for entry in told for who in entry.for_players.find(Who) if who.key in names}
             for key, name, in_scene, hidden, archived in cast:
                 if (in_scene or key == self.reader.character) and not (hidden or archived):

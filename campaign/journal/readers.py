@@ -12,7 +12,7 @@ from campaign.journal import folds
 from campaign.live.regions import Moment, Part
 from campaign.memo import Memo
 from campaign.models import Campaign, Entry, direct
-from campaign.models.facts import Facts, Group, kinds_in
+from campaign.models.facts import Facts, Group, TakenBack, kinds_in
 from campaign.models.journal import EVERYONE, GM_ONLY, EntryHead
 
 WINDOW = 30
@@ -36,7 +36,15 @@ class Reader:
         return entries if self.is_gm else entries.filter(audience__in={EVERYONE, self.character or EVERYONE})
 
     def facts(self, entry: Entry) -> Facts:
-        return entry.for_gm if self.is_gm else entry.for_players
+        if self.is_gm:
+            return entry.for_gm
+        if entry.stands:
+            return entry.for_players
+        return TakenBack(was_a_roll=entry.for_players.holds_dice)
+
+    def with_contents(self, entries: QuerySet[Entry]) -> QuerySet[Entry]:
+        """Those that may be picked by what they hold. For a player, an undone entry holds nothing."""
+        return entries if self.is_gm else entries.filter(undone_by=None)
 
     @property
     def index_field(self) -> str:
@@ -52,10 +60,8 @@ TABLE = Reader()
 
 
 def render_entry(entry: Entry, campaign: Campaign, reader: Reader) -> SafeString:
-    facts = reader.facts(entry)
-    return render_to_string(
-        "journal/entry.html", {"entry": entry, "facts": facts, "is_gm": reader.is_gm, "campaign": campaign}
-    )
+    context = {"entry": entry, "facts": reader.facts(entry), "is_gm": reader.is_gm, "campaign": campaign}
+    return render_to_string("journal/entry.html", context | {"is_readable": reader.is_gm or entry.stands})
 
 
 def render_window(moment: Moment, reader: Reader) -> list[Part]:

@@ -23,6 +23,8 @@ class Author:
     name: str = ""
     token: str = ""
     is_player: bool = False
+    # The GM's screen is in its Secret state, so the table is told nothing of what this author does.
+    secret: bool = False
 
 
 class AlreadyDone(Exception):
@@ -34,7 +36,7 @@ class Recording:
 
     def __init__(self, author: Author) -> None:
         self.entry = Entry.now(campaign=author.campaign, actor=author.name, token=author.token)
-        self._by_player = author.is_player
+        self.author = author
         self.facts: Facts | None = None
         self._told: Facts | None = None
         self.changes: list[Change] = []
@@ -45,9 +47,12 @@ class Recording:
         self._discarded = False
 
     def tell(self, told: Facts, *, secret: bool = False, audience: str = EVERYONE) -> None:
-        """A secret keeps its players' version, for the day it is revealed."""
+        """Give the entry a players' version. A secret keeps it, for the day it is revealed.
+
+        Words for one player alone are no secret from that player, so they go even from a secret author.
+        """
         self._told = told
-        self.entry.audience = GM_ONLY if secret else audience
+        self.entry.audience = GM_ONLY if secret or (self.author.secret and audience == EVERYONE) else audience
 
     def use(self, *rows: Journalled | Entry) -> None:
         """While this entry stands, the creation of these rows cannot be undone."""
@@ -75,9 +80,10 @@ class Recording:
     def write(self) -> None:
         if self._discarded or self.facts is None:
             assert not self.changes
+            refuse_repeat(self.author)
             return
         entry = self.entry
-        if self._by_player:
+        if self.author.is_player:
             require_pace(entry)
         entry.keep(self._signed(self.facts), self._told and self._signed(self._told))
         # Pydantic takes the rules' plain dataclasses on trust, but checks them when they are read.
@@ -95,7 +101,8 @@ class Recording:
             Entry.objects.filter(pk__in=[each.pk for each in self.revises]).update(revised_by=entry)
 
     def _signed(self, facts: Facts) -> Facts:
-        return facts.model_copy(update={"by_player": True}) if self._by_player and isinstance(facts, Edit) else facts
+        by_player = self.author.is_player and isinstance(facts, Edit)
+        return facts.model_copy(update={"by_player": True}) if by_player else facts
 
 
 @contextmanager
@@ -120,6 +127,12 @@ def record(author: Author) -> Iterator[Recording]:
     except (IntegrityError, Refusal):
         refuse_repeat(author)
         raise
+
+
+def require_open(secret: bool) -> None:
+    """Refuse to do in secret an act whose whole purpose is to show something to the table."""
+    if secret:
+        raise Refusal(gettext_noop("The players would see this, so it cannot be done in secret."))
 
 
 def refuse_repeat(author: Author) -> None:

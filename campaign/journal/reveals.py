@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Self
 
 from django.db.models import Q
@@ -59,7 +60,8 @@ def reveals_of(secret: Entry) -> list[Entry]:
 
 def reveal(author: Author, key: str, to: str = EVERYONE) -> Entry:
     """A new entry tells the secret, so that it tops the players' journal. `to` may be a character's key."""
-    with record(author) as recording:
+    # The GM has just said who is to know, which overrules the screen's Secret state.
+    with record(replace(author, secret=False)) as recording:
         secret = author.campaign.entries.filter(key=key, undone_by=None).first()
         if secret is None or not secret.is_secret:
             raise Refusal(gettext_noop("This entry is not a standing secret."))

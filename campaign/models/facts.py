@@ -69,6 +69,10 @@ class Facts(Stored):
         return None
 
     @property
+    def holds_dice(self) -> bool:
+        return any(vars(part).get("dice") for part in self.find(Stored))
+
+    @property
     def words(self) -> str | None:
         """What the GM may correct. None where there is no such text."""
         return getattr(self, self.CORRECTABLE) if self.CORRECTABLE else None
@@ -98,6 +102,16 @@ class Unreadable(Facts):
     @property
     def template(self) -> str:
         return "journal/unreadable.html"
+
+
+class TakenBack(Facts):
+    """All that players read of an entry once it is undone."""
+
+    was_a_roll: Flag
+
+    @property
+    def template(self) -> str:
+        return "journal/taken_back.html"
 
 
 class Quote(Facts):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from campaign import journal
 from campaign.journal import Author, Recording
+from campaign.journal.recorder import require_open
 from campaign.models import Character, Clue, Entry, Knowledge
 from campaign.models.facts import Facts, Group
 from campaign.refusal import Refusal, gettext_noop
@@ -75,6 +76,7 @@ def give(author: Author, key: str, to: Sequence[str] = ()) -> Entry:
             teach(recording, clue, learner)
         recording.facts = facts = ClueGiven(title=clue.title, to=tuple(one.who for one in learners))
         if not learners:
+            require_open(author.secret)
             teach(recording, clue, None)
             recording.tell(facts)
     return recording.entry

@@ -13,7 +13,7 @@ from django.utils.crypto import constant_time_compare
 
 from campaign.accounts.access import still_gm, token_of, wants_fragment
 from campaign.live.regions import Dismissed, Moment, Subscription
-from campaign.models import Seat
+from campaign.models import Campaign, Seat
 from campaign.models.seats import PREVIEW_PREFIX
 from campaign.seats.links import fingerprint, usable_seats
 from campaign.seats.presence import Presence
@@ -30,6 +30,10 @@ class Visit:
     def preview(self) -> bool:
         """A GM is looking over the player's shoulder: nothing can be done, and private notes stay private."""
         return self.seat.is_preview
+
+    @property
+    def campaign(self) -> Campaign:
+        return self.seat.campaign
 
     @property
     def character_key(self) -> str:

@@ -9,11 +9,15 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
+from campaign.accounts.access import author_of
 from campaign.explain import explain
 from campaign.forms.refusals import first_error
-from campaign.journal import AlreadyDone
+from campaign.journal import AlreadyDone, Author
+from campaign.journal.recorder import refuse_repeat
 from campaign.journal.undo import Blocked
+from campaign.models import Campaign
 from campaign.refusal import Refusal
+from campaign.seats.access import Visit
 
 CONFLICT = 409
 REFUSED = 422
@@ -26,9 +30,14 @@ def refusable(view: Callable[..., HttpResponseBase | None]) -> Callable[..., Htt
     """No answer means done. A refusal becomes an alert, which the page shows beside the control that was used."""
 
     @wraps(view)
-    def answered(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+    def answered(request: HttpRequest, place: Campaign | Visit | Author, *args: Any, **kwargs: Any) -> HttpResponseBase:
         try:
-            return view(request, *args, **kwargs) or HttpResponse(status=204)
+            try:
+                return view(request, place, *args, **kwargs) or HttpResponse(status=204)
+            except Refusal:
+                # Whatever is wrong with it now, an act that has already been done is only a repeat.
+                refuse_repeat(author_of(request, place if isinstance(place, Campaign) else place.campaign))
+                raise
         except AlreadyDone:
             return HttpResponse(status=204, headers={"Paravent-Already-Done": "yes"})
         except Blocked as blocked:

@@ -77,8 +77,8 @@ def roll(line: Line, table: Table, rollers: list[Listed]) -> Command:
 
 def command(line: Line, table: Table, plan: Plan) -> Command:
     if not line.skip(*HAND_OVER):
-        return planned(line, table, "roll", plan, "!=#")
-    plan = replace(plan, reason=line.reason)
+        return planned(line, table, "roll", plan, "=#")
+    plan = replace(plan, secret=line.secret, reason=line.reason)
 
     def foresee() -> About:
         preview = acts.preview(table, plan)

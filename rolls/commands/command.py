@@ -20,7 +20,7 @@ class Command:
     verb: str
     run: Callable[[Author], object]
     about: About = field(default_factory=dict)
-    # Which of the line's `!`, `= dice` and `# reason` it honours. Any other is refused, never ignored.
+    # Which of the line's `= dice` and `# reason` it honours. Any other is refused, never ignored.
     takes: str = ""
     # Asks the rules, once the whole line is understood. It refuses as `run` would, and adds to `about`.
     foresee: Callable[[], About] = dict

@@ -28,14 +28,14 @@ def deed(line: Line, table: Table, people: list[Listed]) -> Command:
         return attacks.attack(line, table, attacks.ready_to_act(table, keys))
     if line.at("+", "-"):
         heals = line.take().text == "+"
-        return command("heal" if heals else "wound", ChangeVitality(keys, line.notation(), heals), "!=#")
+        return command("heal" if heals else "wound", ChangeVitality(keys, line.notation(), heals), "=#")
     if line.skip("is", "est") or _skip_unless_a_trait(line, table, "are", "sont"):
         return command("condition", conditions.given(line, table, keys), "#")
     if line.skip("not", "sans") or _skip_unless_a_trait(line, table, "pas"):
         return command("lift", LiftCondition(keys, conditions.name_of(line)), "#")
     if turn := _turn(line, table, keys):
         named = [one.who for one in people if one.key in turn.keys]
-        return command(turn.deed, turn, "!#", weapon=table.catalog.gear.get(turn.weapon))
+        return command(turn.deed, turn, "#", weapon=table.catalog.gear.get(turn.weapon))
     if line.skip("leave", "quitte"):
         return command("leave", Leave(keys), "")
     if (hides := line.skip("hide", "cache")) or line.skip("show", "montre"):
@@ -51,11 +51,11 @@ def deed(line: Line, table: Table, people: list[Listed]) -> Command:
     if _skip_unless_a_trait(line, table, "backlash", "contrecoup"):
         if keys[1:]:
             raise Refusal(gettext_noop("A backlash is for one caster at a time."))
-        return command("backlash", Backlash(keys[0]), "!=#")
+        return command("backlash", Backlash(keys[0]), "=#")
     if _skip_unless_a_trait(line, table, *REST):
         return rest(line, table, people)
     if move := _gauge(line, table, keys):
-        return command("gauge", move, "!#", gauge=table.catalog.traits[move.gauge])
+        return command("gauge", move, "#", gauge=table.catalog.traits[move.gauge])
     return checks.roll(line, table, people)
 
 

@@ -73,7 +73,7 @@ def sum_or_pool(line: Line, table: Table) -> Command:
     _take_reason(line)
     if tens and len(notation.terms) == notation.times == 1 and table.rules.actions.counts_successes:
         _offer_pool(line, len(notation.dice))
-    return planned(line, table, "dice", FreeRoll(str(notation)), "!=#")
+    return planned(line, table, "dice", FreeRoll(str(notation)), "=#")
 
 
 def _take_reason(line: Line) -> None:

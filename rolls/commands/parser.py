@@ -30,19 +30,18 @@ def read(line: Line, table: Table, gm: str) -> Command:
 
 def parse(line: Line, table: Table, gm: str) -> Command:
     """What the line means, whether or not the rules allow it now."""
+    line.secret |= table.secret
     try:
         command = _command(line, table, gm)
         if not line.finished:
             raise line.unexpected()
     except UnknownWord as refusal:
         raise with_suggestion(line, refusal) from None
-    if line.secret and "!" not in command.takes:
-        raise Refusal(gettext_noop("This cannot be done in secret. Remove the !."))
     if line.typed and "=" not in command.takes:
         raise Refusal(gettext_noop("You roll no dice for this. Remove the = and what follows."))
     if line.reason and "#" not in command.takes:
         raise Refusal(gettext_noop("This takes no reason. Remove the # and what follows."))
-    return command
+    return replace(command, run=lambda by: command.run(replace(by, secret=line.secret)))
 
 
 def _command(line: Line, table: Table, gm: str) -> Command:
@@ -54,7 +53,7 @@ def _command(line: Line, table: Table, gm: str) -> Command:
         raise Refusal(gettext_noop("Type a command, or ? for the syntax."))
     if line.skip("note"):
         text = notes.note_of(line.rest()).text
-        return Command("note", lambda by: notes.write_note(by, text, secret=line.secret), {"text": text}, "!")
+        return Command("note", lambda by: notes.write_note(by, text), {"text": text})
     if line.skip("chapter", "seance"):
         name = notes.chapter_of(line.rest()).name
         return Command("chapter", lambda by: notes.open_chapter(by, name), {"text": name})

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from campaign.journal.recorder import require_open
 from campaign.models import Clue
 from campaign.refusal import Refusal, gettext_noop
 from campaign.scenes import knowledge
@@ -28,6 +29,7 @@ def command(line: Line, table: Table) -> Command | None:
         missing = gettext_noop("The title of a scene is missing.")
         key = lookup.titled(line, scenes, gettext_noop("No scene is called “%(name)s”."), missing).key
         swap = stage.foresee(table, key)
+        require_open(line.secret)
         return Command("scene", lambda by: stage.play(by, key), {"text": swap.scene.title, "swap": swap})
     if lookup.skip_unless_a_name(line, table, *SEARCH):
         return searching(line, table, search.searchers(table))
@@ -55,7 +57,7 @@ def searching(line: Line, table: Table, keys: list[str]) -> Command:
         typed, traits=roll.traits, difficulty=roll.difficulty if typed.difficulty is None else typed.difficulty
     )
     plan = replace(search.plan_for(table, side, rolls.get(roll, ()), keys), secret=line.secret, reason=line.reason)
-    foreseen = planned(line, table, "search", plan, "!=#")
+    foreseen = planned(line, table, "search", plan, "=#")
     return replace(foreseen, run=lambda by: search.search(by, table, plan, cup_for(line.typed)))
 
 
@@ -69,6 +71,7 @@ def _give(line: Line, table: Table) -> Command:
     if not line.skip(">"):
         raise line.unexpected(gettext_noop("Say who gets it: > and some names, or all."))
     keys = [] if line.skip(*groups.EVERYONE) else [one.key for one in groups.characters(line, table)]
+    require_open(line.secret and not keys)
     clue = Clue.objects.get(campaign=table.campaign, key=key)
     about = {"text": clue.title, "receivers": [one.who for one in knowledge.receivers(clue, keys)]}
     return Command("clue", lambda by: knowledge.give(by, key, keys), about)

@@ -45,8 +45,7 @@ def _open(line: Line, table: Table) -> Command:
         line.remarks.append(gettext("An open task already has this name. Typed, the name will mean the new one."))
     return Command(
         "task",
-        lambda by: tasks.open_task(by, opening, secret=line.secret),
-        takes="!",
+        lambda by: tasks.open_task(by, opening),
         foresee=lambda: {"task": opening.task(table.now, secret=line.secret)},
     )
 

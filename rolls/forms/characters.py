@@ -64,5 +64,4 @@ class TurnForm(forms.Form):
     weapon = forms.SlugField(required=False)
     after = forms.SlugField(required=False)
     in_turn = flag_field()
-    secret = flag_field()
     reason = reason_field()

@@ -29,7 +29,7 @@ class RestForm(forms.Form):
 
 
 class HandOverForm(forms.Form):
-    giver = forms.SlugField()
+    givers = KeysField()
     gear = forms.SlugField()
     receiver = forms.SlugField()
 

@@ -44,3 +44,7 @@ def typed_field() -> forms.CharField:
 
 def reason_field() -> forms.CharField:
     return forms.CharField(label=_("Reason"), required=False, max_length=limits.COMMAND)
+
+
+class DiceForm(forms.Form):
+    typed = typed_field()

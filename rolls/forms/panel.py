@@ -27,6 +27,8 @@ from rolls.rules.tasks import Opening
 PARTY, IMPROVISED = "all", "improvised"
 MODES = {"action": _("Action"), "attack": _("Attack"), "magic": _("Magic"), "opposed": _("Opposed")}
 USUAL_TOTAL = 10
+# What the GM has chosen that still holds when a saved spell is picked.
+BESIDE_A_SPELL = ("reason", "typed", "willpower", "bonus", "into", "add_up", "task_name", "total", "most_rolls")
 DEFENCES = ("", "parry", "dodge", "other")
 
 Choices = dict[str, Any]
@@ -46,7 +48,6 @@ class PanelForm(forms.Form):
     bonus = forms.IntegerField(label=_("Bonus"), required=False)
     willpower = flag_field()
     speciality = flag_field()
-    secret = flag_field()
     reason = reason_field()
     typed = typed_field()
 
@@ -111,7 +112,8 @@ class PanelForm(forms.Form):
         if choices["mode"] == "magic":
             spell = SpellForm(self.data)
             if not spell.is_valid():
-                raise forms.ValidationError(first_error(spell))
+                self.add_error(None, first_error(spell))
+            # Whatever was valid stays, so that one bad figure does not wipe the spell from the panel.
             choices["spell"] = spell.spell
         return choices
 
@@ -124,13 +126,12 @@ class AdjustForm(forms.Form):
     # A saved spell to put in the panel.
     load = key_field()
     who = key_field()
-    secret = flag_field()
 
 
 def plan_of(choices: Choices, table: Table) -> Plan:
     """`choices` is a `PanelForm`'s cleaned data."""
     mode = choices["mode"]
-    common = {"secret": choices["secret"], "reason": choices["reason"]}
+    common = {"reason": choices["reason"]}
     if choices["saved"]:
         sheet = table.sheet(choices["who"])
         plan = saved_spells.plan_of(sheet, saved_spells.find(sheet, choices["saved"]))

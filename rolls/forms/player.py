@@ -93,7 +93,6 @@ class AnswerForm(forms.Form):
 
     granted = flag_field()
     shown = key_field()
-    secret = flag_field()
     reason = LinesField(_("Reply"))
     private = flag_field()
 

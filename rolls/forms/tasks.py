@@ -4,6 +4,9 @@ from rolls.models import Task
 
 
 class TaskForm(ChangesForm):
+    # A bare `secret` would be the state of the screen.
+    prefix = "task"
+
     name = form_field(Task, "name")
     progress = form_field(Task, "progress")
     total = form_field(Task, "total")

@@ -64,6 +64,7 @@ def actor_of(sheet: Sheet, weapons: dict[str, Weapon], rules: HouseRules) -> Act
         entelechie=character.entelechie,
         is_player=character.is_player,
         hidden=character.hidden,
+        in_scene=character.in_scene,
         shows_vitality=character.shows_vitality,
         mob=mob_name(character.name) if character.copy_of_id else "",
     )
@@ -80,8 +81,9 @@ def save_actors(changes: Sequence[tuple[Sheet, Actor, Actor]]) -> None:
         character, rows = sheet.character, {row.key: row for row in sheet.conditions}
         set_hidden(character, hidden=actor.hidden)
         _save_scores_and_weapon(sheet, stored, actor)
-        if (actor.vitality, actor.entelechie) != (stored.vitality, stored.entelechie):
+        if (actor.vitality, actor.entelechie, actor.in_scene) != (stored.vitality, stored.entelechie, stored.in_scene):
             character.vitality, character.entelechie = actor.vitality.points, actor.entelechie
+            character.in_scene = actor.in_scene
             characters.append(character)
         for condition in actor.conditions:
             row = rows.pop(condition.key, None) or Condition(character=character)
@@ -90,7 +92,7 @@ def save_actors(changes: Sequence[tuple[Sheet, Actor, Actor]]) -> None:
                     setattr(row, name, getattr(condition, name))
                 (counted if row.pk else added).append(row)
         lifted += rows.values()
-    Character.save_all(characters, ("vitality", "entelechie"))
+    Character.save_all(characters, ("vitality", "entelechie", "in_scene"))
     Condition.save_all(counted, _OF_A_CONDITION)
     Condition.objects.bulk_create(added)
     Condition.delete_all(lifted)

@@ -34,7 +34,7 @@ class Preview:
     # The players whose requests it would answer, and those whose handed-out rolls it may make impossible.
     answers: list[Who]
     lapses: list[Who]
-    # The targets whose wish to parry it ignores, and the hidden whose part the players will not be told.
+    # The targets whose wish to parry it ignores, and the unseen whose part the players will not be told.
     unparried: Sequence[Who] = ()
     unseen: Sequence[Who] = ()
 
@@ -89,6 +89,7 @@ def require_as_shown(now: object, shown: str) -> None:
 
 def preview(table: Table, plan: Plan, answering: str = "") -> Preview:
     """Every refusal comes from here, before a die is rolled: none may depend on how the dice fall."""
+    plan = plan.kept_secret(table.secret)
     ready, draft = combat.foresee(table.state(plan.characters), plan)
     secret = plan.secret or is_kept_secret(draft.events)
     answered = life_cycle.answered_by(table, plan, answering, secret=secret)
@@ -101,8 +102,8 @@ def preview(table: Table, plan: Plan, answering: str = "") -> Preview:
         lapsing = life_cycle.lapsing(table, at_worst, answered)
     requests = answered, lapsing, life_cycle.ignored_parries(table, plan)
     answers, lapses, unparried = ([request.character.who for request in each] for each in requests)
-    actors = (draft.state.actors[key] for key in dict.fromkeys(plan.characters) if plan.intents and not secret)
-    return Preview(plan, ready, draft.events, answers, lapses, unparried, [one.who for one in actors if one.hidden])
+    unseen = [] if secret else [actor.who for actor in draft.state.unseen_among(plan.characters)]
+    return Preview(plan, ready, draft.events, answers, lapses, unparried, unseen)
 
 
 def perform(
@@ -120,7 +121,7 @@ def perform(
     A caller that holds the lock, and has written nothing since it read its `table`, can spare a second reading.
     """
     with journal.record(author) as recording:
-        table = table or Table(author.campaign)
+        table = table or Table.of(author)
         if answering:
             life_cycle.find_open(table, author, answering)
         if shown or table.open_requests:
@@ -138,6 +139,7 @@ def play(
     made: Rolls | None = None,
 ) -> None:
     """For a service that has opened the entry itself."""
+    plan = plan.kept_secret(recording.author.secret)
     before = table.state(plan.characters)
     after, events = combat.resolve(before, plan, cup or RandomCup(), made)
     secret = plan.secret or is_kept_secret(events)

@@ -48,9 +48,8 @@ class Story:
         return value if self.for_gm else instead
 
     def who(self, key: str) -> Who | None:
-        """A secret may be revealed while its character is still hidden: it is then "someone"."""
-        actor = self.after.actors[key]
-        return actor.who if self.for_gm or not actor.hidden else None
+        """A secret may be revealed while its character is still unseen: it is then "someone"."""
+        return self.after.actors[key].who if self.for_gm or not self.after.is_unseen(key) else None
 
     def people(self, keys: Iterable[str]) -> tuple[Who, ...]:
         return tuple(filter(None, map(self.who, dict.fromkeys(keys))))

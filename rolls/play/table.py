@@ -3,7 +3,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from campaign.journal import Recording
+from campaign.journal import Author, Recording
 from campaign.memo import Memo
 from campaign.models import Campaign, Character, Gear, Knowledge, Scene, Trait, direct
 from campaign.names import sort_key
@@ -55,12 +55,20 @@ _settings = Memo[Setting](128)
 
 
 class Table:
-    """A campaign as it stands, loaded as it is needed. To change it, make the table inside `journal.record`."""
+    """A campaign as it stands, loaded as it is needed. To change it, make the table inside `journal.record`.
 
-    def __init__(self, campaign: Campaign) -> None:
+    On a `secret` table, every plan is previewed and played as a secret.
+    """
+
+    def __init__(self, campaign: Campaign, *, secret: bool = False) -> None:
         self.campaign = campaign
+        self.secret = secret
         self._sheets: dict[str, Sheet] = {}
         self._actors: dict[str, Actor] = {}
+
+    @classmethod
+    def of(cls, author: Author) -> "Table":
+        return cls(author.campaign, secret=author.secret)
 
     @cached_property
     def setting(self) -> Setting:

@@ -134,6 +134,10 @@ class Roll(Plan):
         """In a task successes add up, so no side needs a number of them."""
         return replace(self, sides=tuple(replace(side, needed=1) for side in self.sides), task=task)
 
+    def is_unseen(self, state: State) -> bool:
+        """Whether the players see none of those who roll."""
+        return 0 < len(self.sides) == len(state.unseen_among(self.rollers))
+
     def pinned(self, state: State) -> "Roll":
         return replace(self, in_turn=self.sides[0].magic and self.sides[0].who in state.acting)
 
@@ -157,8 +161,8 @@ class Roll(Plan):
         warned = self.rollers if effect and effect.heals else self.characters
         draft.warn_of_the_dead([state.actors[key] for key in dict.fromkeys(warned)])
         self._cast(draft)
-        # A party roll can simply leave the hidden out. An opposed one makes no sense without them.
-        if self.opposed or all(side.who and draft.state.actors[side.who].hidden for side in self.sides):
+        # A party roll can simply leave the unseen out. An opposed one makes no sense without them.
+        if self.opposed or self.is_unseen(draft.state):
             draft.keep_secret_for(*self.rollers)
         casting = casting and casting.risking(draft, attempts[0])
         return ReadyRoll(attempts, self.opposed, casting, effect, self._effort(draft, attempts))
@@ -187,10 +191,9 @@ class Roll(Plan):
         state, secret = draft.state, self.secret or is_kept_secret(draft.events)
         task = self.opens.task(state, secret=secret) if self.opens else state.tasks.get(self.task)
         effort = begin_effort(NEW if self.opens else self.task, task, attempts)
-        hidden = [state.actors[key].name for key in self.rollers if state.actors[key].hidden]
-        if hidden and not (secret or effort.task.secret):
+        if (unseen := state.unseen_among(self.rollers)) and not (secret or effort.task.secret):
             message = gettext_noop("%(name)s is hidden, and the tally would give that away. Roll for them apart.")
-            raise Refusal(message, name=hidden[0])
+            raise Refusal(message, name=unseen[0].name)
         return effort
 
     def _cast(self, draft: Draft) -> None:
@@ -200,7 +203,7 @@ class Roll(Plan):
         if not (one_caster and (self.targets or self.in_turn or caster in state.acting)):
             return
         draft.require_alive(state.actors[caster])
-        if not self.secret and any(not state.actors[key].hidden for key in self.targets):
+        if not self.secret and not all(map(state.is_unseen, self.targets)):
             draft.appear(caster)
         if state.order:
             draft.check_turn(caster, in_turn=self.in_turn)

@@ -29,10 +29,10 @@ class Draft:
         self.events.append(Overruled(for_gm=rule, for_players=rule))
 
     def keep_secret_for(self, *keys: str) -> bool:
-        """An act that makes no sense without a hidden character is not told to the players."""
-        hidden = [actor for key in keys if (actor := self.state.actors[key]).hidden]
-        self.notice("secret", *hidden)
-        return bool(hidden)
+        """An act that makes no sense without an unseen character is not told to the players."""
+        unseen = self.state.unseen_among(keys)
+        self.notice("secret", *unseen)
+        return bool(unseen)
 
     def warn_of_the_dead(self, actors: list[Actor]) -> None:
         for actor in actors:
@@ -40,9 +40,11 @@ class Draft:
                 self.notice(self.state.health(actor.key), actor)
 
     def appear(self, key: str) -> None:
-        if (actor := self.state.actors[key]).hidden:
+        for actor in self.state.unseen_among([key]):
             self.notice("appears", actor)
             self.change(key, hidden=False)
+            if self.state.is_unseen(key):
+                self.change(key, in_scene=True)
 
     def require_alive(self, actor: Actor) -> None:
         if self.state.health(actor.key) == "down":
@@ -63,7 +65,7 @@ class Draft:
         for_gm = _rule_broken(self.state, key)
         if for_gm and in_turn:
             raise Refusal(gettext_noop("It is no longer the turn of %(name)s."), name=actor.name)
-        for_players = for_gm if actor.hidden else _rule_broken(self.state.without_hidden(), key)
+        for_players = for_gm if self.state.is_unseen(key) else _rule_broken(self.state.without_hidden(), key)
         if for_gm or for_players:
             self.events.append(Overruled(for_gm=for_gm, for_players=for_players))
 

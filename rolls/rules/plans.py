@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, StrictInt
 
@@ -153,6 +153,10 @@ class Plan:
     @property
     def intents(self) -> tuple[Intent, ...]:
         return ()
+
+    def kept_secret(self, secret: bool) -> Self:
+        """A plan that is already secret stays so."""
+        return replace(self, secret=True) if secret else self
 
     def as_of(self, state: State) -> "Plan":
         """For a plan that waits for its moment, what it means now."""

@@ -1,6 +1,6 @@
 """All that the rules know of a table, as plain values."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
@@ -130,6 +130,7 @@ class Actor:
     entelechie: int = 0
     is_player: bool = False
     hidden: bool = False
+    in_scene: bool = True
     shows_vitality: bool = False
     # For a numbered copy, the name that it shares with the others.
     mob: str = ""
@@ -206,6 +207,16 @@ class State:
         """Dead, or down where the house rules spare heroes. The dying are neither yet."""
         return self.health(key) in ("dead", "down")
 
+    def is_unseen(self, key: str) -> bool:
+        """Whether it is hidden, or is an NPC off stage: neither in the scene nor ever in the running fight."""
+        actor = self.actors[key]
+        if actor.hidden or actor.is_player or actor.in_scene:
+            return actor.hidden
+        return not (self.order and any(fighter.key == key for fighter in self.order.fighters))
+
+    def unseen_among(self, keys: Iterable[str]) -> list[Actor]:
+        return [self.actors[key] for key in dict.fromkeys(keys) if key in self.actors and self.is_unseen(key)]
+
     def shape(self, key: str) -> Shape:
         actor = self.actors[key]
         return Shape(sum(actor.ratings[trait] for trait in self.game.initiative), actor.alive)
@@ -215,9 +226,10 @@ class State:
         return {key: self.shape(key) for key in self.actors}
 
     def without_hidden(self) -> "State":
-        """As if no hidden character or secret task existed. All that players see of the table is drawn from this."""
+        """As if no unseen character or secret task existed. All that players see of the table is drawn from this."""
         tasks = {key: task for key, task in self.tasks.items() if not task.secret}
-        return replace(self._without_hidden()[0], tasks=tasks)
+        actors = {key: actor for key, actor in self.actors.items() if not self.is_unseen(key)}
+        return replace(self._without_hidden()[0], actors=actors, tasks=tasks)
 
     def settled(self) -> "State":
         """With the turn moved on if that is due, and the conditions of those whose beat is over counted down."""

@@ -42,7 +42,7 @@ class TakeTurn(Adjustment):
                 draft.warn_of_the_dead([actor])
         for actor in actors if self.deed in ("brief", "draw") else ():
             draft.spend_action(actor.key, obvious=self.deed == "brief")
-        if all(actor.hidden for actor in actors):
+        if all(map(state.is_unseen, self.keys)):
             draft.keep_secret_for(*self.keys)
         return ReadyWait(self.awaited(state).who) if self.deed == "wait" else Ready()
 

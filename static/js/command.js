@@ -20,6 +20,7 @@
   for (const name of ["acted", "refused"]) form.addEventListener(`paravent:${name}`, ({ target }) => target === form && (outcome = name));
   async function send({ line, shown }) {
     outcome = null;
+    form.dataset.act = line;
     const values = shown ? { command: line, shown } : { command: line };
     await htmx.ajax("POST", form.dataset.address, { source: form, swap: "none", values }).catch(() => {});
     // The request's own listeners run just after its promise is settled.
@@ -59,14 +60,15 @@
 
   // A GM who is typing the next line has not read it, so it outlasts that line's answer.
   function keepUntilClosed(alert) {
-    const close = Object.assign(paravent.element("button", "✕", "quiet"), { type: "button" });
-    close.setAttribute("aria-label", document.body.dataset.closeLabel);
-    close.addEventListener("click", () => (box.focus(), alert.remove()));
     for (const older of form.querySelectorAll(".alert:not([data-transient])")) older.remove();
+    if (alert.lostAct) return;
     delete alert.dataset.transient;
-    alert.querySelector(":scope > [data-dismiss]")?.remove();
-    alert.prepend(close);
+    paravent.addCloseButton(alert);
   }
+
+  form.addEventListener("click", ({ target }) => target.matches("[data-dismiss]") && box.focus());
+  // A line that was sent again from its alert leaves the box, as it would after Enter.
+  form.addEventListener("paravent:acted", ({ detail }) => !waiting.length && detail.command === box.value && write(""));
 
   form.addEventListener("focusin", () => form.classList.remove("unseen-alert"));
 

@@ -1,10 +1,11 @@
 // Follows the campaign by Server-Sent Events. Each connection starts with the whole present state.
 (() => {
-  const address = document.querySelector("[data-stream]")?.dataset.stream;
-  if (!address) return;
+  const place = document.querySelector("[data-stream]")?.dataset;
+  if (!place) return;
   const SILENCE_MS = 40000;
   const banner = document.getElementById("offline");
   const page = Math.random().toString(36).slice(2), usualBanner = banner.textContent;
+  const address = () => `${place.stream}${place.stream.includes("?") ? "&" : "?"}page=${page}`;
   let source = null, timer = 0, failures = 0, polling = false;
 
   function update(name, parts) {
@@ -55,7 +56,7 @@
   async function askWhy() {
     const stop = new AbortController();
     const options = { signal: stop.signal, headers: { Accept: "text/event-stream" } };
-    const response = await fetch(`${address}${address.includes("?") ? "&" : "?"}page=${page}`, options).catch(() => null);
+    const response = await fetch(address(), options).catch(() => null);
     if (response?.status === 401 || response?.status === 404) paravent.reload();
     banner.textContent = response?.status === 429 ? await response.text() : usualBanner;
     stop.abort();
@@ -73,7 +74,7 @@
     disconnect();
     // Browsers allow six connections to a host, so a hidden tab gives its own back.
     if (document.hidden) return;
-    source = new EventSource(`${address}${address.includes("?") ? "&" : "?"}page=${page}`);
+    source = new EventSource(address());
     source.onerror = lost;
     source.onmessage = ({ data }) => {
       heard();
@@ -98,7 +99,7 @@
     connectIn(SILENCE_MS);
   }
 
-  document.addEventListener("visibilitychange", connect);
+  for (const name of ["visibilitychange", "live:moved"]) document.addEventListener(name, connect);
   document.addEventListener("paravent:acted", () => source || connect());
   addEventListener("online", connect);
   addEventListener("offline", lost);

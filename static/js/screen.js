@@ -16,15 +16,22 @@
   document.addEventListener("live:connected", () => form().elements.shown.value === "unanswered" && refreshPanel());
   document.addEventListener("paravent:refused", ({ target }) => target.closest("#panel") && refreshPanel());
 
-  // A ticked Secret covers the requests and searches too, until their own box is unticked.
-  const covered = new WeakSet();
-  function coverRequests(evenAgain) {
-    for (const box of document.querySelectorAll("[data-request] [name=secret], .sought [name=secret]")) {
-      if (evenAgain || !covered.has(box)) box.checked = form().elements.secret.checked;
-      covered.add(box);
-    }
-  }
-  for (const name of ["live:requests", "live:scene"]) document.addEventListener(name, () => coverRequests(false));
+  // Secret is one state of the screen. Every request says so, and the address keeps it through a reload.
+  const secret = document.querySelector("#secret input");
+  document.addEventListener("htmx:configRequest", ({ detail }) => {
+    if (secret.checked) detail.parameters.secret = "on";
+    if ("rolls" in detail.elt.dataset) detail.parameters.typed = form().elements.typed.value;
+  });
+  secret.addEventListener("change", () => {
+    const query = secret.checked ? "?secret=on" : "", stream = document.querySelector("[data-stream]").dataset;
+    document.body.classList.toggle("in-secret", secret.checked);
+    history.replaceState(null, "", location.pathname + query);
+    stream.stream = stream.stream.split("?")[0] + query;
+    document.dispatchEvent(new Event("live:moved"));
+    outdate("");
+    refreshPanel();
+    htmx.trigger("[name=command]", "paravent:refresh");
+  });
 
   function markChosen() {
     for (const button of document.querySelectorAll("[data-who][aria-pressed]")) {
@@ -46,7 +53,8 @@
     form().elements.in_turn?.remove();
     picked = true;
     actedAt = -Infinity;
-    paravent.clearAlerts(form());
+    paravent.clearAlerts(form(), true);
+    target.dispatchEvent(new Event("paravent:chosen"));
     markChosen();
     outdate("");
     refreshPanel();
@@ -55,7 +63,6 @@
   document.addEventListener("change", ({ target }) => {
     if (target.form === form() && target.type !== "text") actedAt = -Infinity;
     if (target.form === form() && !["reason", "typed"].includes(target.name)) outdate("");
-    if (target === form().elements.secret) coverRequests(true);
   });
 
   // A number field reports a change only when it is left, which is too late for odds shown before the roll.
@@ -113,5 +120,4 @@
 
   for (const name of ["htmx:afterSwap", "live:party", "live:npcs", "live:aside"]) document.addEventListener(name, markChosen);
   markChosen();
-  coverRequests(false);
 })();

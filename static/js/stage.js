@@ -39,7 +39,7 @@
     const clues = [...document.querySelectorAll("[data-clue]")].filter(({ dataset }) => dataset.learnt === newest?.dataset.entry);
     // A roll makes way for the picture once the game has moved on, or the scene has changed.
     const last = entries.slice(0, RECENT).find((entry) => entry.querySelector(".die") || entry.dataset.kind === "stage");
-    const roll = last?.matches(".undone, [data-kind=stage]") ? null : last;
+    const roll = last?.matches("[data-kind=stage]") ? null : last;
     const setting = roll ? [] : copies(document.querySelectorAll(".scene .prose"));
     paravent.fill(shown, clues.length ? clues.map(poster) : [...told(roll), ...setting]);
     document.getElementById("hint").hidden = Boolean(newest);

@@ -5,8 +5,8 @@
   const tabs = all("[role=tab]"), [playTab, cluesTab, , journalTab] = tabs;
   const KEY = `read ${location.pathname}`, CROWD = 5;
   let entries = all("[data-entry]");
-  const isMessage = (entry) => entry.matches("[data-private]:not(.undone)");
-  const isRoll = (entry) => entry?.querySelector(".die") && !entry.matches(".undone");
+  const isMessage = (entry) => entry.matches("[data-private]");
+  const isRoll = (entry) => entry?.querySelector(".die");
   const idOf = (part) => part.getAttribute("data-entry") || part.dataset.clue + part.dataset.learnt || part.querySelector("[data-scene]").textContent;
   const kept = paravent.marks.read(KEY);
   // On a first visit the past is no news, but for what was said to this player alone.
@@ -47,10 +47,10 @@
   function resultIn(told) {
     const [newest, before] = told, now = {};
     for (const entry of told) if (!arrivals.has(idOf(entry))) arrivals.set(idOf(entry), now);
-    // Alone, so that it is struck through.
+    // Alone, or the roll before it would pass for the one that was taken back.
     if (newest?.matches(".undone")) return [newest];
     // The close of an evening is several entries, and the experience is not the last.
-    const closing = told.slice(0, CROWD + 1).findIndex((entry) => !entry.matches(":is([data-kind=gauge], [data-kind=rest]):not(.undone)"));
+    const closing = told.slice(0, CROWD + 1).findIndex((entry) => !entry.matches("[data-kind=gauge], [data-kind=rest]"));
     if (newest && closing && (isRecap(entries[0]) || newest.dataset.kind === "rest")) return told.slice(0, closing < 0 ? CROWD : closing);
     if (isRoll(before) && !isRoll(newest)) return [before, newest];
     const isReply = before?.dataset.kind === "answer" && arrivals.get(idOf(before)) === arrivals.get(idOf(newest));
@@ -59,7 +59,6 @@
 
   function showResult(result, clues) {
     if (result[0]) paravent.fill(latest.firstElementChild, result.map(copyOf));
-    latest.classList.toggle("undone", Boolean(result[0]?.matches(".undone")));
     const searches = result.filter(({ dataset }) => dataset.kind === "search").map(idOf);
     const learnt = clues.filter(({ dataset }) => searches.includes(dataset.learnt));
     found.hidden = !learnt.length;
@@ -72,7 +71,7 @@
   // The last recap heads the page. It is unfolded at each visit until play has moved on, and goes with its entry.
   const recap = document.getElementById("recap"), isRecap = (entry) => entry.getAttribute("data-kind") === "recap";
   function showRecap() {
-    const newest = entries.find((entry) => isRecap(entry) && !entry.matches(".undone"));
+    const newest = entries.find(isRecap);
     recap.hidden = !newest;
     if (!newest) return;
     paravent.fill(recap.lastElementChild, [newest.querySelector(".written").cloneNode(true)]);

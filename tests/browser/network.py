@@ -37,3 +37,19 @@ def go_back(page, steps=1):
 def watch_cache(page):
     page.add_init_script("addEventListener('pageshow', (event) => event.persisted && (sessionStorage.cached = 1))")
     return page
+
+
+@contextmanager
+def late(page, address):
+    """The next POST to `address` arrives at once, but its answer only when the block ends."""
+    held = []
+
+    def hold(route):
+        if route.request.method != "POST" or held:
+            return route.continue_()
+        return held.append((route, route.fetch()))
+
+    page.route(address, hold)
+    yield
+    route, answer = held[0]
+    route.fulfill(response=answer)

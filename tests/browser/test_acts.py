@@ -3,12 +3,18 @@
 import re
 from urllib.parse import parse_qs
 
+import pytest
 from playwright.sync_api import expect
 
+from rolls.models import Task
+from rolls.play.table import Table
 from tests.browser.command_box import CommandBox
 from tests.browser.gm_screen import GmScreen
-from tests.browser.network import losing, slow_down
+from tests.browser.network import late, losing, slow_down
 from tests.browser.phone import Phone
+from tests.rolls.commands.box import run
+from tests.seated import Phone as Seat
+from tests.tables import named
 
 
 def minus(screen, name):
@@ -112,3 +118,108 @@ def test_what_is_done_while_an_answer_is_awaited_is_not_lost_unannounced(open_pa
     page.unroute_all()
     screen.expect_vitality("Bob", 13)
     assert warnings == ["beforeunload"]
+
+
+@pytest.mark.parametrize(
+    ("fight", "button", "address"),
+    [
+        ("thorveld,pirate", "#roll", "**/roll/"),
+        ("thorveld,3x pirate|thorveld pass", "#roll", "**/roll/"),
+        ("thorveld,pirate", "#pass", "**/turn/"),
+        ("thorveld,pirate", "#next", "**/next/"),
+    ],
+    ids=["attack", "mob", "pass", "next"],
+)
+def test_a_retry_is_the_first_act_although_the_turn_has_moved_on(open_page, gm, d20, fight, button, address):
+    run(d20, "thorveld is shielded -20 against", "pirate is shielded -20 against", *f"fight {fight}".split("|"))
+    screen, start = GmScreen.of(open_page(gm), d20), d20.entries.count()
+    page, first = screen.page, screen.heading.inner_text()
+    page.on("dialog", lambda question: question.accept())
+    with losing(page, address, arrives=True):
+        page.click(button)
+    expect(screen.heading).not_to_have_text(first)
+    expect(page.get_by_role("alert")).to_contain_text("nothing will be done twice")
+    page.click(button)
+    expect(page.get_by_role("status").filter(has_text="first try had arrived")).to_be_visible()
+    assert d20.entries.count() == start + 1
+
+
+def test_a_lost_act_is_sent_again_from_its_alert_or_forgotten_with_it(open_page, gm, d10):
+    screen = GmScreen.of(open_page(gm), d10)
+    page = screen.page
+    screen.choose("Dexterity")
+    page.check("#add-up input")
+    page.fill("#panel-total", "90")
+    with losing(page, "**/roll/", arrives=False):
+        page.click("#roll")
+    run(d10, "bob -1")
+    screen.expect_vitality("Bob", 14)
+    with losing(page, "**/roll/", arrives=True):
+        screen.button("Try again").click()
+    expect(page.locator("[data-task]")).to_have_count(1)
+    page.click("#roll")
+    expect(screen.panel).to_contain_text("first try had arrived")
+    assert [task.rolls for task in Task.objects.all()] == [1]
+
+    with losing(page, "**/vitality/", arrives=True):
+        minus(screen, "Bob").click()
+    screen.card("Bob").get_by_role("button", name="Close").click()
+    minus(screen, "Bob").click()
+    screen.expect_vitality("Bob", 12)
+
+
+def test_a_press_while_the_answer_is_late_does_not_play_the_next_turn(open_page, gm, d20):
+    run(d20, "pirate is shielded -20 against", "fight thorveld,pirate")
+    screen = GmScreen.of(open_page(gm), d20)
+    with late(screen.page, "**/roll/"):
+        screen.page.click("#roll")
+        expect(screen.heading).to_have_text("Pirate")
+        screen.page.click("#roll")
+    expect(screen.page.locator(".htmx-request")).to_have_count(0)
+    screen.act(minus(screen, "Thorveld"))
+    assert d20.entries.filter(kind="attack").count() == 1
+
+
+def test_a_slow_double_click_does_not_press_what_slides_under_the_pointer(open_page, gm, d10):
+    run(d10, "bob,jeanne experience +20")
+    for name in ("Bob", "Jeanne"):
+        rating = Table(d10).sheet(named(d10, name).key).values["occult"]
+        Seat(d10, name).post("seat_experience", trait="occult", rating=rating, price=2 * rating or 3)
+    screen = GmScreen.of(open_page(gm), d10)
+    page, cards = screen.page, screen.page.locator("[data-request]")
+    expect(cards).to_have_count(2)
+    # The second click is made in the page as soon as the card has gone, so that a slow machine cannot delay it.
+    page.evaluate("""() => document.addEventListener("click", ({ clientX, clientY }) => {
+        document.addEventListener("live:requests", () => {
+            const click = new MouseEvent("click", { bubbles: true, cancelable: true, detail: 1, clientX, clientY });
+            Object.defineProperty(click, "timeStamp", { value: window.firstAt + 300 });
+            window.slid = document.elementFromPoint(clientX, clientY);
+            window.slid.dispatchEvent(click);
+        }, { once: true });
+        window.firstAt = event.timeStamp;
+    }, { once: true })""")
+    screen.act(screen.button("Approve").first)
+    assert page.evaluate("window.slid.textContent") == "Approve"
+    screen.act(minus(screen, "Bob"))
+    assert (cards.count(), d10.entries.filter(kind="purchase").count()) == (1, 1)
+
+
+def test_secret_covers_every_control_and_outlasts_a_reload(open_page, gm, d10):
+    run(d10, "maelle paradox +6", "task lock *90", "bob dex into lock = 2 2 2 2", "bob str")
+    screen, start = GmScreen.of(open_page(gm), d10), d10.entries.latest("pk").pk
+    page = screen.page
+    page.get_by_label("Secret").check()
+    expect(page.locator("[data-task]")).to_contain_text("secret")
+    screen.act(screen.button("Roll again").first)
+    page.reload()
+    expect(page.get_by_label("Secret")).to_be_checked()
+    # Typed dice go to whichever button rolls next, and to that one alone.
+    for button, faces in ((screen.button("Continue"), "7 7 7 2"), (page.locator(".backlash"), "2 2 2 2 2 7")):
+        screen.dice.fill(faces)
+        expect(screen.act(button)).to_contain_text("typed")
+        expect(screen.dice).to_have_value("")
+    screen.act(minus(screen, "Bob"))
+    CommandBox(screen).run("bob is dazed")
+    assert [entry.is_secret for entry in d10.entries.filter(pk__gt=start)] == [True] * 5
+    page.get_by_label("Secret").uncheck()
+    expect(screen.act(minus(screen, "Bob"))).not_to_contain_text("secret")

@@ -55,7 +55,7 @@ def test_the_journal_scrolls_on_and_follows_the_game_without_moving(open_page, g
     open_chapter(by_gm(d10), "The roofs")
     old = fill(d10, 70)
     climb(d10)
-    secret = write_note(by_gm(d10), "The traitor", secret=True)
+    secret = write_note(by_gm(d10, secret=True), "The traitor")
     page = open_page(gm)
     page.goto(url("journal", d10))
     screen = GmScreen(page)

@@ -65,7 +65,7 @@ def test_rolls_requests_and_joining_cost_what_is_promised(request, open_page, gm
     secret = screen.roll()
     expect(secret).to_contain_text("secret")
     expect(secret).not_to_contain_text(friend)
-    screen.panel.get_by_label("Secret").uncheck()
+    page.get_by_label("Secret").uncheck()
 
     phone.choose(*traits)
     phone.ask("Over the wall")

@@ -23,3 +23,23 @@ def unpack(folder):
     for name, content in FILES.items():
         (folder / name).write_bytes(content)
     return folder
+
+
+def _take_back(game):
+    """The release left an undone entry readable at the seats. They now get one line for it, and no search finds it."""
+    tags = {
+        "undone ": ("Something", "A roll", " was taken back."),
+        "annulé ": ("Quelque chose", "Un jet", " a été annulé."),
+    }
+    for name, languages in game["journal"].items():
+        for entry in (entry for entries in languages.values() for entry in entries if name != "gm"):
+            for tag, (thing, roll, end) in tags.items():
+                if entry[0].startswith(tag):
+                    entry[:] = [(roll if re.search(r"[⇒=]|\bD\d|\dD\d", entry[0]) else thing) + end, None, None]
+    for name, filters in game["found"].items():
+        for found in (found for each in filters.values() for found in each.values() if name != "gm"):
+            found[:] = [entry for entry in found if not entry[0].startswith(tuple(tags))]
+
+
+for _system in ("d10", "d20"):
+    _take_back(SEEN[_system])

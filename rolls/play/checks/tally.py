@@ -7,8 +7,10 @@ from functools import lru_cache
 from threading import Lock
 from typing import NamedTuple
 
+from django.db.models import QuerySet
+
 from campaign.journal.readers import GM, TABLE, Reader
-from campaign.models import Campaign
+from campaign.models import Campaign, Entry
 from campaign.models.facts import Facts, Quote, kinds
 from campaign.stored import Stored
 from rolls.rules.events import Rolled, Thrown
@@ -38,7 +40,7 @@ class _Kept:
 
 
 def tally(campaign: Campaign, *, is_gm: bool) -> dict[DieKind, list[int]]:
-    """For each kind of die, the count of each face from 1 up. Players count only what the whole table was told."""
+    """For each kind of die, the count of each face from 1 up. Players count only what the table may still read."""
     kept = _kept(campaign.key, is_gm)
     with kept.lock:
         kept.counted = counted = _count_on(kept.counted, campaign, GM if is_gm else TABLE)
@@ -56,14 +58,19 @@ def _count_on(counted: _Counted, campaign: Campaign, reader: Reader) -> _Counted
     # A restored backup may have taken the journal back to before what was counted.
     if counted.pk and not campaign.entries.filter(pk=counted.pk, key=counted.key).exists():
         counted = _Counted()
-    pk, key, faces = counted.pk, counted.key, counted.faces.copy()
+    pk, key = GM.entries(campaign).values_list("pk", "key").first() or (0, "")
     # An undo or a reveal holds a copy of another entry's dice.
     originals = [name for name, kind in kinds().items() if not issubclass(kind, Quote)]
-    newer = reader.entries(campaign).filter(pk__gt=pk, kind__in=originals).order_by("pk")
-    for entry in newer.only("key", "kind", "format", "facts" if reader.is_gm else "told").iterator(_BATCH):
-        pk, key = entry.pk, entry.key
-        faces.update(_faces_of(reader.facts(entry)))
+    entries = reader.entries(campaign).filter(kind__in=originals)
+    faces = counted.faces + _faces_in(entries.filter(pk__gt=counted.pk, pk__lte=pk), reader)
+    if not reader.is_gm:
+        faces -= _faces_in(entries.filter(undone_by__gt=counted.pk, undone_by__lte=pk), reader)
     return _Counted(pk, key, faces)
+
+
+def _faces_in(entries: QuerySet[Entry], reader: Reader) -> Counter[tuple[bool, int, int]]:
+    read = entries.only("key", "kind", "format", "facts" if reader.is_gm else "told").iterator(_BATCH)
+    return Counter(face for entry in read for face in _faces_of(entry.for_gm if reader.is_gm else entry.for_players))
 
 
 def _faces_of(facts: Facts) -> Iterator[tuple[bool, int, int]]:

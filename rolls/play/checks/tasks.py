@@ -34,12 +34,12 @@ def find(table: Table, key: str) -> Task:
     return table.tasks[key]
 
 
-def open_task(author: journal.Author, opening: Opening, *, secret: bool = False) -> Entry:
+def open_task(author: journal.Author, opening: Opening) -> Entry:
     with journal.record(author) as recording:
-        figures = opening.task(Table(author.campaign).now, secret=secret)
+        figures = opening.task(Table(author.campaign).now, secret=author.secret)
         task = Task.objects.create(campaign=author.campaign, **figures._asdict())
         recording.facts = facts = _entry(task, "opened")
-        if not secret:
+        if not task.secret:
             recording.tell(facts)
     return recording.entry
 

@@ -37,20 +37,23 @@ def piles_of(campaign: Campaign, keys: Iterable[str]) -> list[Pile]:
     return list(piles.values())
 
 
-def hand_over(author: journal.Author, giver: str, gear: str, receiver: str) -> Entry:
-    """It arrives put away: taking it in hand or putting it on is the receiver's own act."""
+def hand_over(author: journal.Author, givers: Iterable[str], gear: str, receiver: str) -> Entry:
+    """Take it from the first giver who still has one. It arrives put away: readying it is the receiver's act."""
     with journal.record(author) as recording:
-        taker = Table(author.campaign).sheet(receiver).character
-        pile = next((pile for pile in piles_of(author.campaign, [giver]) if pile.gear.key == gear), None)
+        table = Table(author.campaign)
+        taker = table.sheet(receiver).character
+        pile = next((pile for pile in piles_of(author.campaign, givers) if pile.gear.key == gear), None)
         if pile is None:
             raise Refusal(gettext_noop("That item has already changed hands."))
         if taker.carried.filter(gear=pile.gear).exists():
             raise Refusal(gettext_noop("%(name)s already has one: %(gear)s."), name=taker.name, gear=pile.gear.name)
-        (holder,) = pile.holders
+        holder = pile.holders[0]
         holder.carried.get(gear=pile.gear).delete()
         Carried.objects.create(character=taker, gear=pile.gear)
         recording.facts = facts = HandedOver(gear=Names(**pile.gear.names), giver=holder.who, receiver=taker.who)
         # What passes between two NPCs is the GM's business.
-        if (taker.is_player or holder.is_player) and not taker.hidden:
-            recording.tell(facts.model_copy(update={"giver": None}) if holder.hidden else facts)
+        unseen = {actor.key for actor in table.state([taker.key, holder.key]).unseen_among([taker.key, holder.key])}
+        if (taker.is_player or holder.is_player) and taker.key not in unseen:
+            is_named = not holder.hidden and holder.key not in unseen
+            recording.tell(facts if is_named else facts.model_copy(update={"giver": None}))
     return recording.entry

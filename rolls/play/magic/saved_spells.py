@@ -53,13 +53,20 @@ def plan_of(sheet: Sheet, saved: SavedSpell) -> Roll:
     return Roll((Side(sheet.key, magic=True, difficulty=saved.difficulty, needed=saved.needed),), spell=spell_of(saved))
 
 
-def keep(author: Author, side: Side, spell: Spell) -> None:
-    """It takes the place of a saved spell of the same name, whose note stays."""
+class NameInUse(Refusal):
+    def __init__(self, saved: SavedSpell) -> None:
+        super().__init__(gettext_noop("The sheet already has a spell called “%(name)s”."), name=saved.name)
+        self.key = saved.key
+
+
+def keep(author: Author, side: Side, spell: Spell, replacing: str = "") -> None:
+    """`replacing` is the key of the namesake that the GM has agreed to replace. Its note stays."""
     if not spell.name:
         raise Refusal(gettext_noop("Give the spell a name, to find it later."))
     values = values_of(spell) | {"difficulty": side.difficulty, "needed": side.needed}
     with journal.locked(author.campaign):
-        same = (
-            each.key for each in Table(author.campaign).sheet(side.who).spells if fold(each.name) == fold(spell.name)
-        )
-        spells.save_spell(author, side.who, values, next(same, ""))
+        saved = Table(author.campaign).sheet(side.who).spells
+        namesake = next((each for each in saved if fold(each.name) == fold(spell.name)), None)
+        if namesake and namesake.key != replacing:
+            raise NameInUse(namesake)
+        spells.save_spell(author, side.who, values, namesake.key if namesake else "")

@@ -1,7 +1,6 @@
 """Players roll their own dice. Each roll stands as it fell, and the plan is played once they are all in."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 from campaign import journal
 from campaign.refusal import Refusal, gettext_noop
@@ -73,7 +72,7 @@ def hand_to_players(author: journal.Author, plan: Plan, *, shown: str = "", answ
     """It takes the place of any request for the same roll, so that a player never has it twice."""
     with journal.locked(author.campaign):
         life_cycle.refuse_repeat(author)
-        table = Table(author.campaign)
+        table = Table.of(author)
         plan = plan.pinned(table.state(plan.characters))
         if answering:
             life_cycle.find_open(table, author, answering)
@@ -116,20 +115,19 @@ def roll_own_part(author: journal.Author, key: str, roller: str, part: str, cup:
 def settle(
     author: journal.Author,
     key: str,
+    cup: Cup | None = None,
     *,
     shown: str = "",
-    secret: bool = False,
     hand_back: bool = False,
     reply: Reply = NO_REPLY,
 ) -> None:
     """From a request's card, the GM rolls what is left to roll, or sends it back to its player."""
     with journal.locked(author.campaign):
-        table = Table(author.campaign)
+        table = Table.of(author)
         handed = HandedRoll(table, life_cycle.find_open(table, author, key))
         acts.require_as_shown(handed.preview, shown)
-        plan = replace(handed.preview.plan, secret=secret)
-        plan = replies.before_roll(table, author, handed.request, plan, reply)
+        plan = replies.before_roll(table, author, handed.request, handed.preview.plan, reply)
         if hand_back:
             hand_to_players(author, plan, answering=key)
         else:
-            acts.perform(author, plan, answering=key, made=handed.made)
+            acts.perform(author, plan, cup, answering=key, made=handed.made)

@@ -85,5 +85,6 @@ def search(author: journal.Author, table: Table, plan: Search, cup: Cup | None =
         assert isinstance(recording.facts, SearchEntry)
         clues = {clue.key: clue for clue in author.campaign.clues.filter(key__in=[each.key for each in plan.clues])}
         for found in recording.facts.found:
-            teach(recording, clues[found.clue], table.sheet(found.who.key).character, openly=not plan.secret)
+            finder = table.sheet(found.who.key).character
+            teach(recording, clues[found.clue], finder, openly=not recording.entry.is_secret)
     return recording.entry

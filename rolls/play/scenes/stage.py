@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from campaign import journal
+from campaign.journal.recorder import require_open
 from campaign.models import Character, Entry, Scene
 from campaign.models.facts import Facts, Group
 from campaign.refusal import Refusal, gettext_noop
@@ -66,6 +67,7 @@ def foresee(table: Table, key: str) -> Swap:
 
 def play(author: journal.Author, key: str, shown: str = "") -> Entry:
     with journal.record(author) as recording:
+        require_open(author.secret)
         table = Table(author.campaign)
         swap = foresee(table, key)
         require_as_shown(swap, shown)

@@ -14,6 +14,7 @@ from rolls.play import acts
 from rolls.play.evening import loot
 from rolls.play.table import Table
 from rolls.rules.rest import Rest
+from rolls.views.screen.asking import table_of
 
 
 def _plan(form: RestForm) -> Rest:
@@ -27,7 +28,7 @@ def rest(request: HttpRequest, campaign: Campaign) -> HttpResponse | None:
         form = RestForm(request.POST)
         acts.perform(author_of(request, campaign), _plan(form), shown=form.cleaned_data["shown"])
         return None
-    table, asked = Table(campaign), request.GET.copy()
+    table, asked = table_of(request, campaign), request.GET.copy()
     if "days" not in asked:
         asked["days"] = "1"
         asked.setlist("among", [one.key for one in table.party[: limits.PARTICIPANTS]])

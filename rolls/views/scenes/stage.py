@@ -1,18 +1,17 @@
 """What the GM screen does with scenes: choose one, play it, search it, put it away."""
 
-from dataclasses import replace
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from campaign.accounts.access import author_of, gm_view
-from campaign.journal.recorder import refuse_repeat, write_lock
+from campaign.journal.recorder import write_lock
 from campaign.models import Campaign, Scene
 from campaign.refusal import Refusal, gettext_noop
 from campaign.views.responses import action
 from rolls.play import acts
 from rolls.play.scenes import search, stage
 from rolls.play.table import Table
+from rolls.views.screen.asking import cup_of
 from rolls.views.screen.scene import name_of
 
 
@@ -44,8 +43,7 @@ def end(request: HttpRequest, campaign: Campaign, key: str) -> None:
 def search_scene(request: HttpRequest, campaign: Campaign, key: str) -> None:
     author = author_of(request, campaign)
     with write_lock(campaign):
-        refuse_repeat(author)
-        table = Table(campaign)
+        table = Table.of(author)
         if table.scene is None or table.scene.key != key:
             raise Refusal(gettext_noop("This scene is no longer playing."))
         rolls = search.clues_by_roll(table, table.scene)
@@ -53,6 +51,5 @@ def search_scene(request: HttpRequest, campaign: Campaign, key: str) -> None:
         if roll is None:
             raise Refusal(gettext_noop("No clue of this scene is found by that roll any more."))
         plan = search.plan_for(table, roll, rolls[roll], search.searchers(table))
-        # The screen shows the odds of an open search, whether or not Secret is ticked.
         acts.require_as_shown(acts.preview(table, plan), request.POST.get("shown", ""))
-        search.search(author, table, replace(plan, secret="secret" in request.POST))
+        search.search(author, table, plan, cup_of(request))

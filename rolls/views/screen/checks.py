@@ -8,12 +8,13 @@ from django.utils.http import urlencode
 
 from campaign import journal
 from campaign.accounts.access import author_of, gm_view
+from campaign.explain import explain
 from campaign.journal import Author
 from campaign.models import Campaign
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.views.responses import REFUSED, action, refusable, valid
-from rolls.forms.panel import AdjustForm, Choices, PanelForm, fields_of, plan_of, sides_of
+from rolls.forms.panel import BESIDE_A_SPELL, AdjustForm, Choices, PanelForm, fields_of, plan_of, sides_of
 from rolls.forms.player import PanelReplyForm
 from rolls.models import Request
 from rolls.play import acts
@@ -24,6 +25,7 @@ from rolls.play.table import Table
 from rolls.rules.casting import Backlash
 from rolls.rules.faces import cup_for
 from rolls.rules.plans import Plan
+from rolls.views.screen.asking import cup_of, table_of
 from rolls.views.screen.panel import Panel
 from rolls.views.screen.selection import turn_name
 
@@ -31,23 +33,20 @@ from rolls.views.screen.selection import turn_name
 @gm_view
 @refusable
 def panel(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    table, query = Table(campaign), request.GET.copy()
+    table, query = table_of(request, campaign), request.GET.copy()
     adjusting = valid(AdjustForm(query)).cleaned_data
     if key := adjusting["adjust"]:
         asked = life_cycle.find_open(table, Author(campaign), key)
         if asked.is_dot:
             raise Refusal(gettext_noop("A dot is approved with its price."))
         reason = "" if valid(PanelReplyForm(query)).cleaned_data["private"] else replies.as_reason(asked)
-        kept = {"request": key, "turn": turn_name(table), "secret": adjusting["secret"], "reason": reason}
+        kept = {"request": key, "turn": turn_name(table), "reason": reason}
         query = _query(fields_of(asks.plan_of(table, asked), table) | kept)
     elif key := adjusting["load"]:
         sheet = table.sheet(adjusting["who"])
-        kept = {
-            "turn": turn_name(table),
-            "secret": adjusting["secret"],
-        }
-        kept |= {name: query.get(name, "") for name in ("into", "add_up")} | {"loaded": True}
-        query = _query(fields_of(saved_spells.plan_of(sheet, saved_spells.find(sheet, key)), table) | kept)
+        loaded = fields_of(saved_spells.plan_of(sheet, saved_spells.find(sheet, key)), table)
+        chosen = {name: values for name, values in query.lists() if name in BESIDE_A_SPELL}
+        query = _query(loaded | chosen | {"turn": turn_name(table), "loaded": True})
     elif key := query.get("request"):
         ended = Request.objects.filter(campaign=campaign, key=key).exclude(status__in=Request.OPEN).first()
         # Its words go with it: they may have been answered in private, and the next roll would publish them.
@@ -70,7 +69,7 @@ def roll(request: HttpRequest, campaign: Campaign) -> HttpResponse | None:
         return None
     said = valid(PanelReplyForm(request.POST)).cleaned_data
     with journal.locked(campaign):
-        table = Table(campaign)
+        table = Table.of(author)
         asked = life_cycle.find_open(table, author, choices["request"])
         if plan.reason == replies.as_reason(asked):
             plan = replace(plan, reason=asked.planned.reason)
@@ -100,26 +99,32 @@ def pin(request: HttpRequest, campaign: Campaign, on: bool) -> None:
 
 @gm_view
 @action
-def keep_spell(request: HttpRequest, campaign: Campaign) -> None:
-    choices = valid(PanelForm(request.POST)).cleaned_data
-    for side in sides_of(choices, Table(campaign))[:1]:
-        saved_spells.keep(author_of(request, campaign), side, choices["spell"])
+def keep_spell(request: HttpRequest, campaign: Campaign) -> HttpResponse | None:
+    author, choices = author_of(request, campaign), valid(PanelForm(request.POST)).cleaned_data
+    try:
+        for side in sides_of(choices, Table(campaign))[:1]:
+            saved_spells.keep(author, side, choices["spell"], replacing=request.POST.get("replacing", ""))
+    except saved_spells.NameInUse as refusal:
+        life_cycle.refuse_repeat(author)
+        context = {"message": explain(refusal), "key": refusal.key}
+        return render(request, "screen/panel_spell.html#replace", context, status=REFUSED)
+    return None
 
 
 @gm_view
 @action
 def backlash(request: HttpRequest, campaign: Campaign, key: str) -> None:
-    acts.perform(author_of(request, campaign), Backlash(key), shown=request.POST.get("shown", ""))
+    acts.perform(author_of(request, campaign), Backlash(key), cup_of(request), shown=request.POST.get("shown", ""))
 
 
 @gm_view
 @action
 def roll_again(request: HttpRequest, campaign: Campaign, key: str) -> HttpResponse | None:
     """It has no preview, so a roll that would do more than roll is first shown, to be confirmed."""
-    table, author = Table(campaign), author_of(request, campaign)
+    table, author = table_of(request, campaign), author_of(request, campaign)
     life_cycle.refuse_repeat(author)
     preview = acts.preview(table, repeats.plan_to_repeat(table, key))
     if preview.has_consequences and request.POST.get("shown") != preview.fingerprint:
         return render(request, "screen/confirm.html", {"preview": preview}, status=REFUSED)
-    acts.perform(author, preview.plan, shown=preview.fingerprint if preview.has_consequences else "")
+    acts.perform(author, preview.plan, cup_of(request), shown=preview.fingerprint if preview.has_consequences else "")
     return None

@@ -16,6 +16,7 @@ from rolls.commands.parser import read
 from rolls.play import acts
 from rolls.play.requests.life_cycle import refuse_repeat
 from rolls.play.table import Table
+from rolls.views.screen.asking import table_of
 
 
 @gm_view
@@ -23,7 +24,7 @@ def preview(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     context: dict[str, Any] = {}
     try:
         context["line"] = line = cut(request.GET.get("command", ""))
-        command = read(line, Table(campaign), request.user.get_username())
+        command = read(line, table_of(request, campaign), request.user.get_username())
         context |= command.about | {"verb": command.verb, "shown": acts.fingerprint((command.verb, command.about))}
     except Refusal as refusal:
         context |= {"problem": explain(refusal), "shown": "refused"}
@@ -38,7 +39,7 @@ def run(request: HttpRequest, campaign: Campaign) -> HttpResponse | None:
     # The line is read under the lock, so that it cannot change its meaning before it is run.
     with write_lock(campaign):
         try:
-            command = read(cut(request.POST.get("command", "")), Table(campaign), author.name)
+            command = read(cut(request.POST.get("command", "")), Table.of(author), author.name)
             acts.require_as_shown((command.verb, command.about), request.POST.get("shown", ""))
         except Refusal:
             refuse_repeat(author)

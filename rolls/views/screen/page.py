@@ -9,7 +9,7 @@ from django.utils.html import format_html
 from django.utils.translation import get_language
 from django.views.decorators.csrf import ensure_csrf_cookie
 
-from campaign.accounts.access import gm_view, still_gm
+from campaign.accounts.access import gm_view, is_secret, still_gm
 from campaign.journal.readers import GM, render_window
 from campaign.live.regions import Moment, Regions, Subscription
 from campaign.live.response import stream_response
@@ -25,12 +25,12 @@ from rolls.views.screen.scene import gm_scene
 from rolls.views.screen.tasks import task_bars
 
 
-def shared_table(moment: Moment) -> Table:
-    return moment.once("table", lambda: Table(moment.campaign))
+def shared_table(moment: Moment, secret: bool = False) -> Table:
+    return moment.once(("table", secret), lambda: Table(moment.campaign, secret=secret))
 
 
-def screen_regions(moment: Moment) -> Regions:
-    of_table = moment.while_unchanged(("gm", get_language()), lambda: _of_table(shared_table(moment)))
+def screen_regions(moment: Moment, secret: bool) -> Regions:
+    of_table = moment.while_unchanged(("gm", get_language(), secret), lambda: _of_table(shared_table(moment, secret)))
     entries = render_window(moment, GM)
     return of_table | {"journal": entries or [("hint", render_to_string("screen/screen.html#no-entries"))]}
 
@@ -52,23 +52,24 @@ def _of_table(table: Table) -> Regions:
 @gm_view
 @ensure_csrf_cookie
 def screen(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    moment = Moment(campaign)
+    moment, secret = Moment(campaign), is_secret(request)
     context = {
         "campaign": campaign,
-        "regions": screen_regions(moment),
-        "examples": Examples(shared_table(moment)),
-        "panel": Panel(shared_table(moment), request.GET),
+        "secret": secret,
+        "regions": screen_regions(moment, secret),
+        "examples": Examples(shared_table(moment, secret)),
+        "panel": Panel(shared_table(moment, secret), request.GET),
     }
     return render(request, "screen/screen.html", context)
 
 
 @gm_view
 def stream(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    check_access = still_gm(request)
+    check_access, secret = still_gm(request), is_secret(request)
 
     def regions(moment: Moment) -> Regions:
         check_access(moment)
-        return screen_regions(moment)
+        return screen_regions(moment, secret)
 
     subscription = Subscription(campaign.pk, request.LANGUAGE_CODE, regions, served_last=True)
     subscription.on_heartbeat = partial(presence.forget_lapsed, campaign)

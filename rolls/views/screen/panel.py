@@ -111,7 +111,7 @@ class Panel(Selection):
                 fields = fields_of_side(side, self.table)
                 # The button sends its traits in the panel's order, whatever order they were typed in.
                 as_sent = replace(side, traits=traits_of(fields))
-                preview = acts.preview(self.table, Roll((as_sent,), secret=self.choices["secret"]))
+                preview = acts.preview(self.table, Roll((as_sent,)))
                 found.append((preview, pinned, json.dumps(fields | {"shown": preview.fingerprint, "plain": True})))
         return found
 

@@ -19,6 +19,7 @@ from rolls.play.requests import asks, player_dice, replies
 from rolls.play.table import Table
 from rolls.rules.growth import BuyDot
 from rolls.rules.plans import rolled
+from rolls.views.screen.asking import cup_of
 
 
 def request_cards(table: Table) -> list[Part]:
@@ -68,8 +69,8 @@ def waiting(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 @action
 def settle(request: HttpRequest, campaign: Campaign, key: str, hand_back: bool) -> None:
     form = valid(AnswerForm(request.POST))
-    author, shown, secret = author_of(request, campaign), form.cleaned_data["shown"], form.cleaned_data["secret"]
-    player_dice.settle(author, key, shown=shown, secret=secret, hand_back=hand_back, reply=form.reply)
+    author, shown = author_of(request, campaign), form.cleaned_data["shown"]
+    player_dice.settle(author, key, cup_of(request), shown=shown, hand_back=hand_back, reply=form.reply)
 
 
 @gm_view
@@ -78,7 +79,7 @@ def answer(request: HttpRequest, campaign: Campaign, key: str, decides: bool) ->
     form = valid(AnswerForm(request.POST))
     author, said = author_of(request, campaign), form.cleaned_data
     if decides and said["granted"]:
-        replies.grant(author, key, form.reply, shown=said["shown"], secret=said["secret"])
+        replies.grant(author, key, form.reply, shown=said["shown"])
     else:
-        private = said["private"] or said["secret"]
+        private = said["private"] or author.secret
         asks.answer(author, key, granted=False if decides else None, reason=said["reason"], private=private)

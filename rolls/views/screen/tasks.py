@@ -1,5 +1,6 @@
 """Long tasks on the GM screen: their bars, and what their buttons do."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -8,18 +9,20 @@ from django.template.loader import render_to_string
 
 from campaign.accounts.access import author_of, gm_view
 from campaign.explain import explain
-from campaign.journal.recorder import refuse_repeat, write_lock
+from campaign.journal.recorder import write_lock
 from campaign.live.regions import Part
 from campaign.models import Campaign
 from campaign.refusal import Refusal
 from campaign.views.page_forms import posted
 from campaign.views.responses import action, refusable, valid
-from rolls.forms.panel import PanelForm, opening_of
+from rolls.forms.panel import PanelForm, opening_of, sides_of
 from rolls.forms.tasks import TaskForm
 from rolls.models import Task
 from rolls.play import acts
 from rolls.play.checks import tasks
 from rolls.play.table import Table
+from rolls.rules.checks import Roll
+from rolls.views.screen.asking import cup_of
 
 
 def task_bars(table: Table) -> list[Part]:
@@ -37,8 +40,13 @@ def _bar(table: Table, task: Task) -> dict[str, Any]:
 @gm_view
 @action
 def open_task(request: HttpRequest, campaign: Campaign) -> None:
-    choices = valid(PanelForm(request.POST)).cleaned_data
-    tasks.open_task(author_of(request, campaign), opening_of(choices), secret=choices["secret"])
+    """The task is secret whenever the panel said that a roll into it would be."""
+    author, choices = author_of(request, campaign), valid(PanelForm(request.POST)).cleaned_data
+    with write_lock(campaign):
+        table = Table(campaign)
+        roll = Roll(sides_of(choices, table))
+        secret = author.secret or roll.is_unseen(table.state(roll.rollers))
+        tasks.open_task(replace(author, secret=secret), opening_of(choices))
 
 
 @gm_view
@@ -46,9 +54,9 @@ def open_task(request: HttpRequest, campaign: Campaign) -> None:
 def continue_task(request: HttpRequest, campaign: Campaign, key: str) -> None:
     author = author_of(request, campaign)
     with write_lock(campaign):
-        refuse_repeat(author)
-        table = Table(campaign)
-        acts.perform(author, tasks.next_roll(tasks.find(table, key)), shown=request.POST.get("shown", ""), table=table)
+        table = Table.of(author)
+        plan = tasks.next_roll(tasks.find(table, key))
+        acts.perform(author, plan, cup_of(request), shown=request.POST.get("shown", ""), table=table)
 
 
 @gm_view

@@ -48,7 +48,7 @@ def test_a_reason_is_added_corrected_and_put_back_for_every_reader(d10, gm_clien
 @pytest.mark.both_databases
 def test_a_secret_is_corrected_unseen_and_its_standing_reveals_follow(d10):
     gm, bob, maelle = by_gm(d10), Phone(d10, "Bob"), Phone(d10, "Maëlle")
-    secret = write_note(gm, "Vesper did it", secret=True)
+    secret = write_note(by_gm(gm.campaign, secret=True), "Vesper did it")
     before = bob.everything()
     hushed = correct(gm, secret.key, "Someone did it")
     withdrawn, whisper = (reveal(gm, secret.key, key_of(d10, "Maëlle")) for _ in range(2))
@@ -67,7 +67,7 @@ def test_a_secret_is_corrected_unseen_and_its_standing_reveals_follow(d10):
 
 
 def test_a_reveal_of_the_release_follows_and_so_does_an_imported_one(empty_d10, gm):
-    secret = write_note(by_gm(empty_d10), "Nroth", secret=True)
+    secret = write_note(by_gm(empty_d10, secret=True), "Nroth")
     shown = reveal(by_gm(empty_d10), secret.key)
     with transaction.atomic():
         del shown.facts["secret"]

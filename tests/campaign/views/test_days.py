@@ -26,7 +26,7 @@ def test_search_finds_what_an_entry_shows_in_either_language(gm_client, d10):
         return keys_in(gm_client.get(url("journal", d10), {"q": words}))
 
     failed, spell = run(d10, "bob dex+ath = 2 2 2 2 2 2"), run(d10, "maelle magic = 9 9 9")
-    note, secret = write_note(by_gm(d10), "The red\ndoor is shut"), write_note(by_gm(d10), "Door, red", secret=True)
+    note, secret = write_note(by_gm(d10), "The red\ndoor is shut"), write_note(by_gm(d10, secret=True), "Door, red")
     assert found("magie") == found("MAGIC") == found("maelle succès") == [spell.key]
     assert found("échec") == found("failure") == found('bob "dextérité 4"') == [failed.key]
     assert found("red door") == found('"red door') == [secret.key, note.key]

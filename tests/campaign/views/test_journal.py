@@ -78,7 +78,7 @@ def test_a_seat_gets_the_same_bytes_with_and_without_secrets(d10):
         return MASKED_CSRF_TOKEN.sub("", "".join(answer.text for answer in answers))
 
     before = received()
-    secrets = [write_note(by_gm(d10), "The traitor", secret=True) for _ in range(35)]
+    secrets = [write_note(by_gm(d10, secret=True), "The traitor") for _ in range(35)]
     undo(by_gm(d10), secrets[0].key)
     whisper = reveal(by_gm(d10), secrets[1].key, key_of(d10, "Maëlle"))
     assert received() == before
@@ -94,6 +94,7 @@ def test_a_seat_is_not_offered_a_character_it_has_never_met(d10):
     phone, vesper = Phone(d10, "Bob"), named(d10, "Vesper")
     amend(vesper, hidden=False, in_scene=False)
     assert "Vesper" not in phone.get("seat_journal").text
+    amend(vesper, in_scene=True)
     roll(d10, "7 7 7 7 7 7 7 7 7 7"[: 2 * vesper.ratings.get(trait__key="wits").value], Side(vesper.key, ("wits",)))
     amend(vesper, name="The duchess", hidden=True)
     assert dict(phone.get("seat_journal").context["characters"])[vesper.key] == "Vesper"
@@ -117,13 +118,14 @@ def test_a_copy_is_the_players_version_unless_secrets_are_asked_for(gm_client, d
     chapter = open_chapter(by_gm(d10), "Lyon")
     climb(d10)
     undo(by_gm(d10), write_note(by_gm(d10), "Oops\n\nNo").key)
-    secret = write_note(by_gm(d10), "The traitor", secret=True)
+    secret = write_note(by_gm(d10, secret=True), "The traitor")
     assert copy(gm_client, d10, chapter=chapter.key).text.replace("\u00a0", " ") == (
         "[b][u]Lyon[/u][/b]\n\n"
         "[b]Bob[/b] · Dexterity 4 + Athletics 2 = 6 dice, diff. 6\n"
         "3 8✓ 1✗ 9✓ 2 5 ⇒ 2 − 1 = [b]1 success, barely[/b] (typed)\n\n"
-        "(undone) [i]Oops[/i]\n\n[i]No[/i]"
+        "Something was taken back."
     )
+    assert "(undone) [i]Oops[/i]\n\n[i]No[/i]" in copy(gm_client, d10, chapter=chapter.key, secrets="on").text
     assert copy(gm_client, d10, entry=secret.key).text == ""
     assert copy(gm_client, d10, entry=secret.key, secrets="on").text == "(secret) The traitor"
 
@@ -171,7 +173,7 @@ def test_discord_gets_it_all_in_parts_that_fit(gm_client, empty_d10, long):
     undone = write_note(by_gm(empty_d10), long).key
     undo(by_gm(empty_d10), undone)
     assert re.fullmatch(
-        r"\(undone\) ~~[^~]+~~", copy(gm_client, empty_d10, entry=undone, format="discord", piece=2).text
+        r"\(undone\) ~~[^~]+~~", copy(gm_client, empty_d10, entry=undone, format="discord", piece=2, secrets="on").text
     )
 
 

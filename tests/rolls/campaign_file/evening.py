@@ -120,7 +120,7 @@ def _backlash(campaign):
 def _close(campaign):
     givers = campaign.characters.filter(is_player=False).values_list("key", flat=True)
     for pile in loot.piles_of(campaign, givers)[-1:]:
-        loot.hand_over(by_gm(campaign), pile.holders[0].key, pile.gear.key, _hero(campaign).key)
+        loot.hand_over(by_gm(campaign), [pile.holders[0].key], pile.gear.key, _hero(campaign).key)
     recap.write(by_gm(campaign), recap.draft(campaign) or "Nothing")
     closing.close(by_gm(campaign), closing.Closing({_hero(campaign).key: 0}, 1, "", closing.last_key(campaign)))
 

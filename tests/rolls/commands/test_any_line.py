@@ -82,7 +82,7 @@ def test_a_line_does_what_its_preview_said_or_nothing(fighting, gm_client, line)
         elif entries.first() != before[1]:
             assert entries[1] == before[1]
             assert_done_as_said(preview, entries.first())
-            assert entries.first().is_secret or not preview["line"].secret
+            assert entries.first().audience != "all" or not preview["line"].secret
         else:
             assert (sent.status_code, preview["verb"], state_of(fighting)) == (204, "hide", before[0])
         transaction.set_rollback(True)

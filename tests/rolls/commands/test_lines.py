@@ -111,7 +111,7 @@ def test_what_is_unclear_or_wrong_is_refused_with_its_cause(d10):
         "c14": "5d",
         "999999D6": "50 dice",
         "next": "No fight",
-        "!fight": "secret",
+        "!bob dex ask": "house rules|secret",
         "fight = 3": "no dice",
         "undo": "nothing to undo",
         "x" * 501: "500 characters",

@@ -171,7 +171,7 @@ def prepare_a_clue(run):
 
 def hand_over(run):
     item = run.one(Carried.objects.filter(character__campaign=run.campaign))
-    return run.posts("hand_over", giver=item.character.key, gear=item.gear.key, receiver=run.who().key)
+    return run.posts("hand_over", givers=item.character.key, gear=item.gear.key, receiver=run.who().key)
 
 
 def _close(run, words):

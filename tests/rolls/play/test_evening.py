@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 
 from campaign.sheets.edits import edit_sheet
+from rolls.play import switches
 from rolls.play.combat import fight_summary
 from rolls.play.evening import loot, recap
 from rolls.play.settings import change_settings
@@ -53,20 +54,20 @@ def test_the_fallen_foes_gear_is_listed_for_the_gm_and_each_piece_is_given_once(
 
     first, second = ended.for_gm.looted
     bob, jeanne = named(d10, "Bob").key, named(d10, "Jeanne").key
-    given = loot.hand_over(by_gm(d10), first, "club", bob)
+    given = loot.hand_over(by_gm(d10), [first], "club", bob)
     assert (actor(d10, "Bob").weapon.key, given.for_players.receiver.name) == ("knife", "Bob")
     assert "club" in [weapon.key for weapon in actor(d10, "Bob").weapons]
     for giver, cause in ((first, "already changed hands"), (second, "Jeanne already has one")):
         with refused(d10, cause):
-            loot.hand_over(by_gm(d10), giver, "club", jeanne)
+            loot.hand_over(by_gm(d10), [giver], "club", jeanne)
     run(d10, "undo")
     assert len(loot.piles_of(d10, [first])) == 2
 
 
 def test_what_passes_between_npcs_or_from_the_hidden_is_not_told(d10):
     vesper, sbire, jeanne = (named(d10, name).key for name in ("Vesper", "Sbire", "Jeanne"))
-    assert loot.hand_over(by_gm(d10), sbire, "club", vesper).told is None
-    loot.hand_over(by_gm(d10), vesper, "knife", jeanne)
+    assert loot.hand_over(by_gm(d10), [sbire], "club", vesper).told is None
+    loot.hand_over(by_gm(d10), [vesper], "knife", jeanne)
     assert "Vesper" not in Phone(d10, "Jeanne").everything()
 
 
@@ -85,6 +86,7 @@ def test_the_recap_is_drafted_from_what_the_whole_table_knows_since_the_last(d10
         "clue ticket > bob",
     )
     run(d10, "task ritual *2", "!task plot *9", "maelle magic into ritual = 7 7 2", "maelle magic into plot = 7 7 2")
+    switches.flip(by_gm(d10), named(d10, "Sbire").key, "in_scene", on=True)
     run(d10, "bob -99", "bob +1", "sbire -99", "vesper -99", "!jeanne -99")
     assert recap.draft(d10) == "At the café\n– It rains\n– Clue: Two cups\n– ritual, done\n– Sbire dies."
     assert [clue.title for clue in recap.known_to_some(d10)] == ["The ticket"]

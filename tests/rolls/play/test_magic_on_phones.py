@@ -19,6 +19,7 @@ from tests.campaign.views.forms import filled_in
 from tests.rolls.play.script import state_of
 from tests.rolls.play.test_requests import Table
 from tests.seated import Phone, amend
+from tests.tables import by_gm
 
 VULGAR = {"mode": "magic", "sphere.forces": 2, "manner": "vulgar"}
 LANCE = {"spheres": {"forces": 2}, "manner": "vulgar", "quintessence": 1, "effect": "wound", "dice": "2"}
@@ -45,7 +46,7 @@ class Cabal(Table):
         return save_spell(self.gm, owner, {"name": name} | LANCE | changes).key
 
     def task(self, name="Ritual", total=10, *, secret=False):
-        tasks.open_task(self.gm, Opening(name, total, 5), secret=secret)
+        tasks.open_task(by_gm(self.gm.campaign, secret=secret), Opening(name, total, 5))
         return Task.objects.get(name=name).key
 
     def chances(self, **query):

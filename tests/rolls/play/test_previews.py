@@ -79,10 +79,10 @@ def test_what_does_not_bear_on_a_line_does_not_stop_it(box, d10):
     ("before", "line", "named_first"),
     [
         ([], "bob dex+ath wp", "Bob · Willpower −1 (5 → 4)"),
-        ([], "vesper > bob", "Vesper is hidden, and will appear"),
-        ([], "vesper magic > bob 1d6", "Vesper is hidden, and will appear"),
-        ([], "bob > vesper", "Vesper is hidden, so this will be secret"),
-        ([], "bob per vs vesper", "Vesper is hidden, so this will be secret"),
+        ([], "vesper > bob", "Vesper will appear"),
+        ([], "vesper magic > bob 1d6", "Vesper will appear"),
+        ([], "bob > vesper", "do not see Vesper, so this will be secret"),
+        ([], "bob per vs vesper", "do not see Vesper, so this will be secret"),
         (["bob -99"], "bob dex", "Bob is dead"),
         (["bob -99"], "bob,jeanne -1", "Bob is dead"),
         (["bob -99"], "maelle magic > bob 2", "Bob is dead"),
@@ -204,7 +204,7 @@ def test_a_line_that_was_read_as_refused_is_not_run_unseen(box, d10):
 
 def test_the_hidden_who_are_left_out_of_a_public_roll_are_named(box, d10):
     run(d10, "sbire hide")
-    assert "will not be told of the hidden: Sbire." in box.reads("bob,sbire per")
+    assert "do not see Sbire, and will be told nothing" in box.reads("bob,sbire per")
     assert "will not be told" not in box.reads("!bob,sbire per")
 
 

@@ -106,7 +106,7 @@ def test_the_ends_that_write_nothing_for_the_player_still_reach_them(table):
 
     key = table.ask(mode="attack", target="Orc")
     flip(table.gm, "Orc", "hidden", True)
-    assert "Orc is hidden, so this will be secret" in table.client.get(table.campaign.get_absolute_url()).text
+    assert "do not see Orc, so this will be secret" in table.client.get(table.campaign.get_absolute_url()).text
     table.as_gm("roll_request", key)
     assert cards(table.ann) == (0, ["settled"])
 

@@ -229,7 +229,8 @@ def test_a_secret_search_by_the_button_goes_through_while_a_player_asks_for_its_
     scene = the_cafe(d10)
     run(d10, "scene cafe")
     Phone(d10, "Bob").post("seat_ask", trait_0="perception", trait_1="investigation")
-    button = json.loads(re.search(r"data-search.*?hx-vals='(.*?)'", gm_client.get(d10.get_absolute_url()).text)[1])
+    screen = gm_client.get(d10.get_absolute_url(), {"secret": "on"}).text
+    button = json.loads(re.search(r"data-search.*?hx-vals='(.*?)'", screen)[1])
     for _ in range(2):
         sent = gm_client.post(
             reverse("search_scene", args=[d10.key, scene.key]), button | {"secret": "on", "token": "a"}

@@ -102,7 +102,7 @@ def read(gm_client, campaign, line):
 def test_the_hidden_of_a_mob_act_once_the_others_have(d20, gm_client):
     run(d20, "fight all,4x pirate", "pirate3-4 hide", "pirates brief")
     assert [attacker for attacker, _ in aims(d20, "pirates > all")] == ["Pirate 3", "Pirate 4"]
-    assert "Pirates ×2 are hidden, and will appear" in read(gm_client, d20, "pirates > all")
+    assert "Pirates ×2 will appear" in read(gm_client, d20, "pirates > all")
 
 
 def test_members_with_the_same_odds_share_a_line(d20, gm_client):

@@ -66,10 +66,12 @@ def test_typed_dice_count_apart(empty_d10):
 
 
 def test_an_undone_or_revealed_roll_counts_once(empty_d10):
-    undo(by_gm(empty_d10), roll(empty_d10, "3", Side(bare=1)).key)
+    rolled = roll(empty_d10, "3", Side(bare=1))
+    assert typed_faces(empty_d10, is_gm=False) == {10: [3]}
+    undo(by_gm(empty_d10), rolled.key)
     reveal(by_gm(empty_d10), roll(empty_d10, "4", Side(bare=1), secret=True).key)
     assert typed_faces(empty_d10) == {10: [3, 4]}
-    assert typed_faces(empty_d10, is_gm=False) == {10: [3]}
+    assert typed_faces(empty_d10, is_gm=False) == {}
 
 
 def test_counting_goes_on_from_where_it_stopped_unless_the_journal_went_back(empty_d10):
