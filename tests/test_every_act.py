@@ -70,7 +70,10 @@ UNTOLD = {
     *("journal", "journal_stream", "journal_copy", "journal_copied", "undo", "correct", "pin", "unpin", "hand_back"),
     *("prepare_fight", "save_prepared", "discard_prepared", "edit_task", "new_spell", "edit_spell", "delete_spell"),
     *("new_clue", "edit_clue", "delete_clue", "add_line", "edit_line", "delete_line", "portrait"),
-    *("duplicate_character", "archive_character", "restore_character"),
+    *("duplicate_character", "archive_character", "restore_character", "renew_seat"),
+    *(f"{verb}_heading" for verb in ("add", "rename", "raise", "lower", "retire", "restore")),
+    *(f"{verb}_trait" for verb in ("raise", "lower", "retire", "restore")),
+    *("retire_gear", "restore_gear", "raise_scene", "lower_scene", "add_scene", "delete_scene", "upload_picture"),
 }
 
 

@@ -3,7 +3,7 @@
   const FOLLOW_MS = 2000;
   const form = () => document.getElementById("roll-form");
   const refreshPanel = () => htmx.trigger("#panel", "paravent:refresh");
-  let actedAt = -Infinity, pulse = document.querySelector("[data-part=pulse]").textContent, afterAct = 0, picked = false;
+  let actedAt = -Infinity, pulse = document.querySelector("[data-part=pulse]").textContent, afterAct = 0, picked = false, wanted = null;
 
   // Once a choice changes, the odds on show are those of another roll: they fade until the panel is redrawn.
   // `shown` takes the place of their fingerprint. Empty, a Roll pressed meanwhile goes through; any other word matches
@@ -52,6 +52,7 @@
     form().elements.who.value = who;
     form().elements.in_turn?.remove();
     picked = true;
+    wanted = null;
     actedAt = -Infinity;
     paravent.clearAlerts(form(), true);
     target.dispatchEvent(new Event("paravent:chosen"));
@@ -86,9 +87,24 @@
   // A character clicked before the panel has caught up with the turn stays chosen.
   document.addEventListener("htmx:afterSwap", ({ target }) => target.id === "panel" && (picked = false));
 
-  // A saved spell that needs targets brings them into view, above the odds.
+  // A request or a saved spell comes in by the panel's own next redrawing, so that no earlier one can overwrite it.
+  document.addEventListener("click", ({ target }) => {
+    const button = target.closest("[data-adjust], [data-load]");
+    if (!button) return;
+    const { adjust = "", load = "" } = button.dataset;
+    wanted = { adjust, load, private: Boolean(button.closest("[data-request]")?.querySelector("[name=private]:checked")) };
+    actedAt = -Infinity;
+    button.dispatchEvent(new Event("paravent:chosen"));
+    outdate("loading");
+    refreshPanel();
+  });
+  document.addEventListener("htmx:configRequest", ({ detail }) => detail.elt.id === "panel" && Object.assign(detail.parameters, (detail.wanted = wanted)));
+  document.addEventListener("htmx:afterRequest", ({ detail }) => detail.xhr.status === 422 && detail.requestConfig.wanted && ((wanted = null), refreshPanel()));
   document.addEventListener("htmx:afterSettle", ({ detail }) => {
-    if (detail.requestConfig?.path.match(/\?(load|adjust)=/)) document.querySelector("#spell[open] #targets")?.scrollIntoView({ block: "center" });
+    if (!wanted || detail.requestConfig?.wanted !== wanted) return;
+    wanted = null;
+    // A spell that needs targets brings them into view, above the odds.
+    document.querySelector("#spell[open] #targets")?.scrollIntoView({ block: "center" });
   });
 
   // What is unfolded in the panel could be wholly behind the odds. It opens just after the click.

@@ -16,7 +16,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from campaign.hosting import server
 
-TIMEOUT_MS = 30_000  # Only a failure waits so long. On a busy machine, a first page can take over ten seconds.
+# Only a failure waits so long. On a busy machine, a first page can take over ten seconds.
+TIMEOUT_MS = int(os.environ.get("PARAVENT_TEST_TIMEOUT_MS", "30000"))
 # The headless shell is the same engine with no window around it, and opens a page much faster.
 BROWSER_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 FLAGS = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]

@@ -126,7 +126,7 @@ def test_what_is_done_while_an_answer_is_awaited_is_not_lost_unannounced(open_pa
         ("thorveld,pirate", "#roll", "**/roll/"),
         ("thorveld,3x pirate|thorveld pass", "#roll", "**/roll/"),
         ("thorveld,pirate", "#pass", "**/turn/"),
-        ("thorveld,pirate", "#next", "**/next/"),
+        ("thorveld,capitaine", "#next", "**/next/"),
     ],
     ids=["attack", "mob", "pass", "next"],
 )

@@ -51,7 +51,7 @@ def test_a_request_keeps_its_secret_and_its_link_to_the_panel(open_page, gm, d10
 
     bob.post("seat_ask", trait_0="wits")
     card.get_by_role("button", name="Adjust").click()
-    expect(screen.chances).to_be_visible()
+    expect(screen.panel).to_contain_text("It answers the request of Bob")
     screen.pick("Jeanne")
     screen.pick("Bob")
     screen.choose("Strength")

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 from campaign.models import SavedSpell
 from tests.browser.checks import assert_accessible
 from tests.browser.gm_screen import GmScreen
+from tests.rolls.commands.box import run
 from tests.sheet_of_a_mage import mage_with_a_bolt
 
 
@@ -32,6 +33,7 @@ def test_a_spell_is_written_on_the_sheet_and_nothing_typed_is_lost(open_page, gm
 
 def test_the_panel_keeps_what_is_composed_and_saves_only_what_it_shows(open_page, gm, empty_d10):
     mage_with_a_bolt(empty_d10)
+    run(empty_d10, "iris quintessence +5")
     screen = GmScreen.of(open_page(gm), empty_d10)
     page, panel = screen.page, screen.panel
     page.check("#add-up input")

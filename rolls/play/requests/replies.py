@@ -38,18 +38,17 @@ def before_roll(table: Table, author: journal.Author, request: Request, plan: Pl
     return replace(plan, reason="") if reply.private and plan.reason == question else plan
 
 
-def grant(author: journal.Author, key: str, reply: Reply, *, shown: str = "", secret: bool = False) -> None:
+def grant(author: journal.Author, key: str, reply: Reply, *, shown: str = "") -> None:
     """What an attack or a spell then does to its target is an entry of its own, which private words do not hide."""
     with journal.locked(author.campaign):
-        table = Table(author.campaign)
+        table = Table.of(author)
         request = life_cycle.find_open(table, author, key)
         outcome = outcome_of(request.planned.aimed(table.now)) if request.is_asked else None
-        private = reply.private or secret
+        private = reply.private or author.secret
         if not outcome:
             asks.answer(author, key, granted=True, reason=reply.text, private=private)
             return
         acts.require_as_shown(acts.preview(table, asks.plan_of(table, request), key), shown)
-        outcome = replace(outcome, secret=secret)
         # The entry of a hit says that it was granted, if the player may read it.
         granted = None if isinstance(outcome, SureHit) and not acts.preview(table, outcome).is_secret else True
         life_cycle.close(table, [request], life_cycle.Status.SETTLED, leave_card=False)
