@@ -6,7 +6,9 @@ from markdown_it import MarkdownIt
 # Under the page's own headings.
 _TOP_HEADING = 3
 
-_parser = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"]).disable("image")
+# As a link's definition, a line such as `[Secret]: Nephandus` would vanish.
+_OFF = ["image", "reference"]
+_parser = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"]).disable(_OFF)
 
 
 def as_html(text: str) -> SafeString:

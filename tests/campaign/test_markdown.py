@@ -19,3 +19,7 @@ def test_the_gms_text_is_formatted_under_the_pages_headings():
 )
 def test_it_runs_fetches_and_styles_nothing(text):
     assert not LexborHTMLParser(as_html(text)).css("script, img, [style], [onerror], [href^=javascript]")
+
+
+def test_a_line_that_looks_like_the_definition_of_a_link_stays():
+    assert as_html("[Secret]: Nephandus") == "<p>[Secret]: Nephandus</p>\n"
