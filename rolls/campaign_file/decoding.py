@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from typing import IO
 
 from campaign.refusal import Refusal, gettext_noop
+from campaign.text import encodings
 from rolls.campaign_file.steps import Steps
 
 TOO_NESTED = gettext_noop("The file is nested too deeply to be a campaign file.")
 _PIECE = 2**16
+_WINDOWS = ("cp1252", "cp1251", "cp1250")
 # Real files open an object or a list every twenty bytes or so. Nothing but "[],[],[]" comes near this.
 _CHARACTERS_PER_BRACKET = 10
 _FREE_BRACKETS = 1_000_000
@@ -27,8 +29,12 @@ def encoding_of(source: IO[bytes]) -> Steps[str]:
         yield None
     if brackets > _FREE_BRACKETS + length // _CHARACTERS_PER_BRACKET:
         raise Refusal(TOO_NESTED)
-    # Damaged UTF-8 still holds some sound accents. Text with none is plain ASCII, or comes from an old Windows editor.
-    return "cp1252" if encoding == "utf-8" and not has_accents else encoding
+    # Damaged UTF-8 still holds some sound accents, and must be refused rather than read in a code page.
+    if encoding != "utf-8" or has_accents:
+        return encoding
+    source.seek(0)
+    accented = (piece for piece in iter(lambda: source.read(_PIECE), b"") if not piece.isascii())
+    return encodings.encoding_of(next(accented, b""), _WINDOWS)
 
 
 def pieces(source: IO[bytes], encoding: str, errors: str = "strict") -> Iterator[str]:

@@ -92,6 +92,7 @@ def test_what_is_wrong_is_named_and_nothing_is_written(gm):
         (FORMAT_1.replace(b'"finesse"', b'"grace"'), "at traits. The rules need “finesse”"),
         (FORMAT_1.replace(b'"bare-hands"', b'"fists"'), "at gear. The rules need “bare-hands”"),
         (changed(["journal", 0, "kind"], "../base"), r"journal\[0\].kind"),
+        (changed(["journal", 1, "audience"], "ALL"), r"journal\[1\].audience. “ALL”"),
         (changed(["journal", 0, "undone_by"], "later"), r"journal\[0\].undone_by"),
         (changed(["journal", 1, "facts", "plan"], GONE), r"journal\[1\].facts.plan. This is missing"),
     ]:
