@@ -2,6 +2,7 @@
 
 from base64 import b64decode, b64encode
 from typing import Any
+from zlib import crc32
 
 from django import forms
 from django.http import QueryDict
@@ -12,7 +13,8 @@ from campaign import limits
 from campaign.models import Trait
 from campaign.sheet_files.arrivals import Source
 from campaign.sheet_files.briefing import Briefing
-from campaign.sheet_files.charsets import plain
+from campaign.sheet_files.charsets import code_page_of, plain
+from campaign.text.encodings import CODE_PAGES
 
 MOST_BYTES = limits.SHEET_FILE_MB * 1024 * 1024
 TOO_LARGE = gettext_noop("A file or a pasted text can be %(limit)s MB at most.")
@@ -46,6 +48,15 @@ class ImportForm(forms.Form):
     source: Source | None = None
     # The file's name and its bytes in Base64, for the next page to send back.
     carried: tuple[str, str] | None = None
+    # For a file that is not in UTF, how it is read. The field is named after the file, so no other inherits the choice.
+    code_page = code_page_field = ""
+
+    @property
+    def sides(self) -> dict[str, bool]:
+        chosen = {name: self.data[name] for name in self.data if name.startswith("side-")}
+        return {
+            name.removeprefix("side-"): side == "party" for name, side in chosen.items() if side in {"party", "npcs"}
+        }
 
     @property
     def answers(self) -> dict[str, str]:
@@ -73,6 +84,10 @@ class ImportForm(forms.Form):
         filename, data = upload or ("", text.encode())
         if len(data) > MOST_BYTES:
             raise forms.ValidationError(too_large())
+        if guess := code_page_of(data):
+            self.code_page_field = f"code-page-{crc32(data)}"
+            chosen = str(self.data.get(self.code_page_field))
+            self.code_page = chosen if chosen in CODE_PAGES else guess
         answers = {label: answer for label, answer in self.answers.items() if answer != AS_FILED}
         moves = {label: answer[1:] for label, answer in answers.items() if answer[:1] in {"", MOVING}}
         self.source = Source(
@@ -80,9 +95,10 @@ class ImportForm(forms.Form):
             filename or gettext("the pasted text"),
             as_players=self.cleaned_data.get("side") != "npcs",
             npcs_in_scene=self.cleaned_data.get("npcs_in_scene", False),
+            sides=self.sides,
             mapped={label: answer for label, answer in answers.items() if label not in moves and answer not in ADDING},
             added={label: answer.removeprefix("+") for label, answer in answers.items() if answer in ADDING},
-            briefing=Briefing(lenient=True, corrections=self._corrections, moves=moves),
+            briefing=Briefing(lenient=True, corrections=self._corrections, moves=moves, code_page=self.code_page),
         )
         return self.cleaned_data
 

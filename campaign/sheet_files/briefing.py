@@ -18,5 +18,7 @@ class Briefing:
     corrections: Mapping[str, str] = field(default_factory=dict)
     # By the label of what is no trait, its destination.
     moves: Mapping[str, str] = field(default_factory=dict)
+    # For a text that is not in UTF. Without one, it is guessed.
+    code_page: str = ""
     # Raises a `Misfit` for a value that is sound alone, but not on the character that it is meant for.
     check: Callable[[Draft], object] | None = None

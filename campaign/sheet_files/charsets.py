@@ -1,30 +1,29 @@
 """From the bytes of a text file to its text, whichever program saved it."""
 
-import codecs
 import re
 import unicodedata
 
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
+from campaign.text.encodings import CODE_PAGES, encoding_of
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
-_FRENCH = "àâçéèêëîïôùûüœÀÂÇÉÈÊËÎÏÔÙÛÜŒ’«»•…–—\xa0"
-# Excel's three sorts of CSV, and what speaks for each. Windows is by far the likeliest: any of its letters counts,
-# and it wins a tie.
-_OLD_ENCODINGS = {"cp1252": {*_FRENCH, *map(chr, range(0xC0, 0x100))}, "mac_roman": {*_FRENCH}, "cp850": {*_FRENCH}}
+ZIP = b"PK\x03\x04"
+# An xls file, or an xlsx with a password.
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _LINE_END = re.compile("[\x0b\x0c\x85\u2028\u2029]")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\xad"))
 
 
-def decode(data: bytes) -> str:
+def code_page_of(data: bytes) -> str:
+    """The guess for a text that is not in UTF. Empty where there is nothing to guess."""
+    encoding = "" if data.startswith((ZIP, OLD_OFFICE)) else encoding_of(data)
+    return encoding if encoding in CODE_PAGES else ""
+
+
+def decode(data: bytes, code_page: str = "") -> str:
     try:
-        text = _decoded(data)
+        # A code page that the GM tries may lack a byte, and the preview must still show what it gives.
+        text = data.decode(code_page, "replace") if code_page else data.decode(encoding_of(data))
     except UnicodeError:
         text = None
     if text is None or "\0" in text.rstrip("\0"):
@@ -54,28 +53,3 @@ def plain(text: str) -> str:
 def storable(text: str) -> str:
     """JSON and YAML can spell a NUL or half a surrogate pair, and no database stores those."""
     return plain(text.encode(errors="replace").decode().replace("\0", "")).strip()
-
-
-def _decoded(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding)
-    start = data[:400]
-    if start.count(0) * 4 > len(start):
-        return data.decode("utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return _partly_old(data)
-
-
-def _partly_old(data: bytes) -> str:
-    """Line by line, since a file edited in two programs can hold two encodings."""
-    lines = data.split(b"\n", limits.SHEET_FILE_LINES + 1)
-    texts = [line.decode(errors="ignore") for line in lines]
-    old = {index for index, line in enumerate(lines) if texts[index].encode() != line}
-    sample = b"".join(lines[index] for index in sorted(old))[:100_000]
-    encoding = max(
-        _OLD_ENCODINGS, key=lambda name: sum(map(sample.decode(name, "replace").count, _OLD_ENCODINGS[name]))
-    )
-    return "\n".join(lines[index].decode(encoding) if index in old else text for index, text in enumerate(texts))

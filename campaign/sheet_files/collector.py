@@ -21,6 +21,7 @@ from campaign.sheet_files.statements import Said, Statements
 from campaign.sheet_files.titles import OTHER
 from campaign.sheet_files.vocabulary import SKIPPED, Vocabulary, label_key
 from campaign.sheets.values import LONG_TEXTS, Hold
+from campaign.text import secrets
 
 _NOTHING = frozenset({"-", "–", "—", "n/a", "N/A", "NA"})
 _ANSWERS = dict.fromkeys(words.YES.spellings, True) | dict.fromkeys(words.NO.spellings, False)
@@ -76,7 +77,25 @@ class Collector:
         self._leftovers.keep(sheet, Kept(heading, name, number, note, gm_only), where)
 
     def describe(self, sheet: Statements, text: str, where: Place) -> None:
-        self._leftovers.describe(sheet, text, where)
+        self._leftovers.describe(sheet, self.public(sheet, text, where), where)
+
+    def confide(self, sheet: Statements, text: str, where: Place) -> None:
+        self._leftovers.describe(sheet, text, where, "gm_notes")
+
+    def public(self, sheet: Statements, text: str, where: Place, *, titled: bool = True) -> str:
+        """Its secret passages go to the GM's notes. Without `titled`, only those between marks do."""
+        found = secrets.spans(text, lambda _line, _under_heading: not titled)
+        for span in (span for span in found if span.is_secret):
+            self.confide(sheet, f"{span.title}: {span.words}" if span.title else span.words, where)
+        return "".join(span.words for span in found if not span.is_secret).strip()
+
+    def take_cell(self, sheet: Statements, label: str, text: str, where: Place) -> None:
+        meaning, title = self.meaning(label), self.list_named(label)
+        if meaning != "gm_notes" and (meaning or not secrets.is_secret_title(label)):
+            # An export has a column of its own for the GM's lines, so its `Dark Secret: …` is the player's.
+            text = self.public(sheet, text, where, titled=not (title and title.is_marked))
+        if text and (meaning or not sheet.takes_side(label, text)):
+            self.take(sheet, label, text, where)
 
     def doubt(self, sheet: Statements, label: str, text: str, where: Place, why: Refusal | str) -> None:
         """`why` is a refusal that names the place, or the cause alone in the reader's language."""

@@ -13,7 +13,7 @@ from campaign.sheet_files.table import SEARCHED, find_header, require_size
 
 _DELIMITERS = ";,\t|"
 _EXCEL_HINT = re.compile(r'\A"?sep=.?"?[;,\t]*$', re.IGNORECASE | re.MULTILINE)
-_MARKDOWN_RULE = re.compile(r":?-{2,}:?")
+_MARKDOWN_RULE = re.compile(r":?-+:?")
 _EXCEL_TEXT = re.compile(r'="([^"]*)"')
 _BOLD = re.compile(r"\A\*\*([^*]+)\*\*\Z")
 # Decoded text holds no NUL, so this last line is found on its own unless an open quote swallowed it.

@@ -11,9 +11,11 @@ from campaign.sheet_files import post_lines, words
 from campaign.sheet_files.amounts import amount_of
 from campaign.sheet_files.collector import Collector
 from campaign.sheet_files.escapes import SEPARATORS, escape, release, shelter
+from campaign.sheet_files.phrases import is_prose
 from campaign.sheet_files.places import Place
 from campaign.sheet_files.sections import Holds, Section, section_of, starter_list
 from campaign.sheets.values import LONG_TEXTS
+from campaign.text.secrets import is_secret_title
 
 WORDED = frozenset({"name", "gear", *LONG_TEXTS, *words.SWITCHES})
 _LONGEST_TITLE = 40
@@ -64,7 +66,7 @@ class Filer:
         """A line, or what follows a title on its line."""
         if section.holds in {Holds.STORY, Holds.SECRETS}:
             self.prose(section, release(text), where)
-        elif section.holds is Holds.POWERS:
+        elif section.holds is Holds.POWERS or self._is_secret_line(text):
             self.line(section, *post_lines.entry(text), where)
         elif titled := self.titled(text):
             self.under(section, *titled, where)
@@ -139,7 +141,15 @@ class Filer:
     def line(self, section: Section, name: str, number: int | None, note: str, where: Place) -> None:
         if section.holds is Holds.GEAR and number is None and (counted := _COUNTED.fullmatch(name)):
             number, name = int(counted[1]), counted[2]
+        if number is None and self.sheet.takes_side(name, note):
+            return
         gm_only = post_lines.is_marked_secret(name, note)
+        is_strange = section.is_strange or (section.holds is Holds.TRAITS and fold(name) not in words.IDENTITY_LABELS)
+        if is_strange and not gm_only and is_prose(note or name):
+            self.collector.confide(self.sheet, f"{name}: {note}" if note else name, where)
+            if number is None:
+                return
+            note = ""
         heading = starter_list(words.IDENTITY, self.vocabulary) if section.holds is Holds.TRAITS else section.heading
         if fold(section.title) in words.FLAW.spellings:
             note = f"{words.FLAW}\n{note}".strip()
@@ -151,10 +161,20 @@ class Filer:
 
     def prose(self, section: Section, text: str, where: Place) -> None:
         field = self.collector.meaning(section.title) or ""
+        if field == "description":
+            text = self.collector.public(self.sheet, text, where)
         if text and (field in LONG_TEXTS or section.holds is Holds.SECRETS):
-            self._texts.setdefault(field or section.title, []).append((text, where))
+            self._texts.setdefault(field if field in LONG_TEXTS else section.title, []).append((text, where))
+        elif section.is_strange:
+            self.collector.confide(self.sheet, text, where)
         elif text:
             self.collector.describe(self.sheet, text, where)
+
+    def secret(self, title: str, text: str, where: Place) -> None:
+        if title:
+            self.prose(Section(Holds.SECRETS, title), text, where)
+        else:
+            self.collector.confide(self.sheet, text, where)
 
     def is_gear(self, text: str) -> bool:
         name, _, state = release(text).removesuffix(")").rpartition("(")
@@ -225,6 +245,11 @@ class Filer:
 
     def _cut(self, text: str) -> list[tuple[str, list[tuple[str, str]]]]:
         return post_lines.cut(text, self.collector.meaning)
+
+    def _is_secret_line(self, text: str) -> bool:
+        """`Secret allies: Roche 2, Léa 1` must not be cut at its comma."""
+        label, colon, _ = text.partition(":")
+        return bool(colon) and "|" not in label and is_secret_title(label) and not self.collector.meaning(label)
 
     def _is_quoted(self, section: Section, label: str) -> bool:
         if section.holds is Holds.TRAITS:

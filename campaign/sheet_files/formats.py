@@ -5,18 +5,15 @@ import re
 
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
-from campaign.sheet_files import foundry, table, texts, trees, workbook
+from campaign.sheet_files import foundry, sides, table, texts, trees, workbook
 from campaign.sheet_files.briefing import Briefing
-from campaign.sheet_files.charsets import decode, require_values
+from campaign.sheet_files.charsets import OLD_OFFICE, ZIP, decode, require_values
 from campaign.sheet_files.collector import Collector
 from campaign.sheet_files.drafts import Reading
 from campaign.sheet_files.places import Line
 from campaign.sheet_files.vocabulary import Vocabulary
 from campaign.sheet_files.workbook_parts import NOT_XLSX
 
-_ZIP = b"PK\x03\x04"
-# An xls file, or an xlsx with a password.
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _JSON = re.compile(r'\s*(?:\{\s*(?:["}]|\Z)|\[\s*(?:[{\]"]|\[\s*[\[\]{"\d]))')
 _JSON_TEXT = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 # What a chat or an editor puts around JSON: a code fence, or comment lines above it.
@@ -40,12 +37,12 @@ def read_sheets(data: bytes, filename: str, vocabulary: Vocabulary, briefing: Br
         if _CAMPAIGN_MARK.search(data[:1000]):
             raise Refusal(_CAMPAIGN)
         raise Refusal(gettext_noop("A file of sheets weighs at most %(limit)s MB."), limit=limits.SHEET_FILE_MB)
-    if data.startswith(_OLD_OFFICE):
+    if data.startswith(OLD_OFFICE):
         raise Refusal(NOT_XLSX)
     collector = Collector(vocabulary, briefing)
-    if data.startswith(_ZIP):
+    if data.startswith(ZIP):
         _read_workbook(data, collector)
-    elif _JSON.match(bare := _unwrapped(text := decode(data))):
+    elif _JSON.match(bare := _unwrapped(text := decode(data, collector.briefing.code_page))):
         _read_json(bare, collector)
     else:
         texts.read_text(bare if text.lstrip().startswith("```") else text, collector)
@@ -64,7 +61,7 @@ def _read_workbook(data: bytes, collector: Collector) -> None:
     tabs = [tab for tab in workbook.tabs_of(data) if any(map(any, tab.rows))]
     for tab in tabs:
         if tab.visible and table.find_header(tab.rows, collector).labels > (len(tabs) > 1):
-            table.read_table(tab.rows, collector, tab.title if len(tabs) > 1 else "")
+            table.read_table(tab.rows, collector, tab.title if len(tabs) > 1 else "", sides.is_player_in(tab.title))
         else:
             collector.leave(tab.title, " | ".join(filter(None, next(filter(any, tab.rows)))) + " …")
 

@@ -10,7 +10,7 @@ from campaign.sheet_files import words
 from campaign.sheet_files.amounts import amount_of, not_an_amount
 from campaign.sheet_files.charsets import storable
 from campaign.sheet_files.collector import Collector
-from campaign.sheet_files.filing import Filer
+from campaign.sheet_files.filing import WORDED, Filer
 from campaign.sheet_files.foundry_lists import keep_item, keep_texts
 from campaign.sheet_files.sections import TOP
 
@@ -37,17 +37,20 @@ class ActorReader:
 
     def read(self) -> None:
         self.collector.take_as("name", self.sheet, "name", self.name, "name")
+        # An older mage's own pools stand apart. It also has every mortal's Quintessence, which its sheet never shows.
+        pools = {key: entry for key in ("quintessence", "paradox") if (entry := _part(self.system, key))}
         for group in ("attributes", "abilities", "spheres", "advantages", "renown"):
             for key, entry in _entries(_part(self.system, group)):
-                self._rating(key, entry, f"system.{group}.{key}")
-        for key in ("quintessence", "paradox"):
-            if entry := _part(self.system, key):
-                self._pool(key, entry, f"system.{key}")
+                if key not in pools:
+                    self._rating(key, entry, f"system.{group}.{key}")
+        for key, entry in pools.items():
+            self._pool(key, entry, f"system.{key}")
         items = self.actor.get("items")
         for index, item in enumerate(items if isinstance(items, list) else []):
             self._item(item if isinstance(item, dict) else {}, f"items[{index}]")
         keep_texts(self.filer, self.system, self._place("system"))
-        keep_texts(self.filer, _part(self.system, "bio"), self._place("system.bio"))
+        for group in ("bio", "focus"):
+            keep_texts(self.filer, _part(self.system, group), self._place(f"system.{group}"))
         self.filer.finish()
         self._health()
 
@@ -58,8 +61,23 @@ class ActorReader:
         kind, name, entry = _text(item.get("type")), _text(item.get("name")), _system(item)
         if kind in _RATED_ITEMS:
             self._rating(_text(entry.get("id")) or name, entry, path)
+        elif kind == "Trait" and _text(entry.get("type")).endswith("secondability"):
+            self._secondary(name, entry, self._place(path))
         else:
             keep_item(self.filer, kind, name, _part(entry, "spheres") | entry, self._place(path))
+
+    def _secondary(self, name: str, entry: dict[str, Any], where: str) -> None:
+        """An ability that a user added has no key, so its name is read as any label is."""
+        text, speciality = _text(entry.get("value")), _text(entry.get("speciality"))
+        if text in {"", "0"}:
+            return
+        meaning = self.collector.meaning(name)
+        if entry.get("isvisible") is False or meaning in WORDED:
+            self.collector.leave(where, f"{name} {text}")
+            return
+        if self.sheet.values.get(meaning or "") == 0:
+            del self.sheet.values[meaning or ""]
+        self.collector.take(self.sheet, name, f"{text} ({speciality})" if speciality else text, where)
 
     def _rating(self, key: str, entry: dict[str, Any], path: str) -> None:
         where, text = self._place(path), _text(entry.get("permanent", entry.get("value")))

@@ -12,19 +12,19 @@ from campaign.sheet_files.briefing import LIST, Briefing
 from campaign.sheet_files.charsets import require_values
 from campaign.sheet_files.drafts import Extra, Kept, Unread
 from campaign.sheet_files.escapes import shelter_escaped
-from campaign.sheet_files.phrases import read_list_line
+from campaign.sheet_files.phrases import is_prose, read_list_line
 from campaign.sheet_files.places import Place
 from campaign.sheet_files.statements import Statements
 from campaign.sheet_files.titles import GM_LIST, OTHER
 from campaign.sheet_files.titles import LIST as LIST_WORD
 from campaign.sheet_files.vocabulary import Vocabulary
 from campaign.sheets.values import LONG_TEXTS
+from campaign.text.secrets import is_secret_title
 
 _EXCERPT = 200
 _OTHER_TITLES = {spelling: key for key, word in words.LISTS.items() for spelling in word.spellings}
 _ROWS = re.compile(r"(?<!\\)\n")
 _COMMAS = re.compile(r"[\n;]|, (?![^()]{0,200}\))")
-_SECRET = re.compile(r"\b(?:secrets?|secretes?|mj|gm)\b")
 
 
 class Title(NamedTuple):
@@ -37,6 +37,7 @@ class Title(NamedTuple):
 class Leftovers:
     def __init__(self, vocabulary: Vocabulary, briefing: Briefing) -> None:
         self._fold = cache(fold)
+        self._is_secret = cache(is_secret_title)
         self.title = cache(self._title)
         self._heading = vocabulary.heading
         self.titles: list[str] = []
@@ -66,7 +67,7 @@ class Leftovers:
 
     def sort(self, sheet: Statements, label: str, text: str, where: Place) -> bool:
         """File a value whose label means nothing here. True if it might be a trait's."""
-        said, secret = f"{label} {text}".strip(), bool(_SECRET.search(self._fold(label)))
+        said, secret = f"{label} {text}".strip(), self._is_secret(label)
         if (title := self.title(label)) and (title.is_marked or not amount_of(text)):
             # A cell typed by hand has commas between its lines.
             rows = shelter_escaped(text)
@@ -81,6 +82,12 @@ class Leftovers:
             line = Kept(str(OTHER), label, amount.number if whole else None, amount.note if whole else text, secret)
             self.keep(sheet, line, where, said)
             return len(label) <= limits.NAME
+        elif is_prose(text) and not secret and self._fold(label) not in words.IDENTITY_LABELS:
+            self.note(
+                where,
+                said,
+                lost=not self._send(sheet, _fitted(Kept("", label, None, text)), f"{label}: {text}", "gm_notes"),
+            )
         else:
             heading = words.IDENTITY if len(text) <= limits.NAME else str(OTHER)
             self.keep(sheet, Kept(heading, label, None, text, secret), where, said)
@@ -96,9 +103,9 @@ class Leftovers:
         if not (kept and (expected or title.is_marked)):
             self.note(where, said or text, lost=not kept)
 
-    def describe(self, sheet: Statements, text: str, where: Place) -> None:
+    def describe(self, sheet: Statements, text: str, where: Place, field: str = "description") -> None:
         if text := text.strip():
-            kept = self._send(sheet, _fitted(Kept("", text)), text, "description")
+            kept = self._send(sheet, _fitted(Kept("", text)), text, field)
             self.note(where, text, lost=not kept)
 
     def _send(self, sheet: Statements, line: Kept, text: str, usual: str) -> bool:

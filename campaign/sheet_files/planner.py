@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
+from hashlib import sha256
 
 from django.utils.text import capfirst
 
@@ -37,7 +38,9 @@ class Source:
     mapped: Mapping[str, str] = field(default_factory=dict)
     added: Mapping[str, str] = field(default_factory=dict)
     # For the new NPCs of which the file does not say it.
-    npcs_in_scene: bool = True
+    npcs_in_scene: bool = False
+    # By `side_key`, whether the GM wants a sheet in the party, whatever the file says.
+    sides: Mapping[str, bool] = field(default_factory=dict)
     briefing: Briefing = field(default_factory=Briefing)
 
 
@@ -58,6 +61,14 @@ class Arrival:
     @property
     def differs(self) -> bool:
         return bool(self.changed or self.lines)
+
+    @property
+    def side_key(self) -> str:
+        return side_key(self.draft)
+
+
+def side_key(draft: Draft) -> str:
+    return sha256(ascii(fold(draft.name)).encode()).hexdigest()[:12]
 
 
 def by_field(breaches: Iterable[Breach]) -> Problems:
@@ -83,15 +94,17 @@ class Planner:
         unfit: list[str] = []
         sheet = self.present.get(fold(draft.name), self.blank)
         is_new = sheet is self.blank
+        chosen = source.sides.get(side_key(draft))
+        stated = draft.values if chosen is None else draft.values | {"is_player": chosen}
         if is_new:
             before = self.blank_values
-            is_player = draft.values.get("is_player", source.as_players and not draft.values.get("hidden"))
+            is_player = stated.get("is_player", source.as_players and not stated.get("hidden"))
             unstated = {"is_player": is_player, "in_scene": is_player or source.npcs_in_scene, "name": draft.name}
-            wanted = unstated | draft.values
+            wanted = unstated | stated
             character = blank_sheet(sheet.character.campaign, self.catalog).character
         else:
             before = self.no_gear | values_of(sheet)
-            wanted = _under_new_maximums(before, draft.values) | draft.values | {"name": sheet.name}
+            wanted = _under_new_maximums(before, stated) | stated | {"name": sheet.name}
             wanted |= {name: _with_prose(before[name], prose, unfit) for name, prose in draft.prose.items()}
             character = copy(sheet.character)
         changed = real_changes(sheet, before, wanted)

@@ -1,39 +1,59 @@
 """Sheets typed as text: a forum post, Markdown, a plain note. Each row is read in the light of the title above it."""
 
+import math
 import re
+from collections import deque
 from dataclasses import dataclass, field
 from itertools import takewhile
 
 from campaign.names import fold
-from campaign.sheet_files import post_lines, words
+from campaign.refusal import Refusal, gettext_noop
+from campaign.sheet_files import post_lines, sides, words
 from campaign.sheet_files.amounts import amount_of
 from campaign.sheet_files.collector import Collector
 from campaign.sheet_files.escapes import release
 from campaign.sheet_files.filing import Filer
 from campaign.sheet_files.phrases import read_list_line
+from campaign.sheet_files.places import Line
 from campaign.sheet_files.post_names import Splitter, name_in
 from campaign.sheet_files.post_rows import Row, Rows
+from campaign.sheet_files.post_secrets import without_secrets
 from campaign.sheet_files.sections import TOP, Holds, Section, section_of
+from campaign.text.secrets import is_secret_title
 
 _AFTER_NAME = re.compile(r"[|\t]|[,;](?=[^,;]{1,80}[:\d●•])")
 _EXPORTED_TITLE = re.compile(r"\[u\].*\[/u\]\s*")
 _PARTS_OF_A_LINE = words.NOTE.spellings | words.RATING.spellings | words.HEADINGS
 _PROSE = {Holds.STORY, Holds.SECRETS}
 _LOOKED_AHEAD = 50
+_ALL_SECRET = gettext_noop(
+    "%(where)s: a secret passage starts here, and no sheet stands outside it. Take off its mark or change its title."
+)
 
 
 def read_post(text: str, collector: Collector, begun: Filer | None = None) -> None:
     """`begun` is the sheet that the text goes on with, after its front matter."""
-    for rows, title in Splitter(Rows(text, collector), collector).parts(
-        begun.sheet.values.get("name", "") if begun else ""
-    ):
-        filer, begun = begun or Filer(collector, (title or rows[0]).where), None
+    public, passages = without_secrets(text, collector)
+    every_row = list(Rows(public, collector))
+    parts = Splitter(every_row, collector).parts(begun.sheet.values.get("name", "") if begun else "")
+    if passages and not (parts or begun):
+        raise Refusal(_ALL_SECRET, where=str(Line(max(passages, key=lambda span: len(span.words)).line)))
+    starts = [(title or rows[0]).where.number if title or rows else 0 for rows, title in parts]
+    marks = deque(row for row in every_row if row.style and not row.field and sides.is_player_in(row.title) is not None)
+    is_player = None
+    for (rows, title), start, end in zip(parts, starts, [*starts[1:], math.inf], strict=False):
+        filer, begun = begun or Filer(collector, Line(start)), None
+        while marks and marks[0].where.number < start:
+            is_player = sides.is_player_in(marks.popleft().title)
+        if is_player is not None:
+            filer.sheet.is_player = is_player
         if title:
             filer.name(name_in(title, collector), title.where)
         SheetReader(rows, filer).read()
+        while passages and passages[0].line < end:
+            passage = passages.popleft()
+            filer.secret(passage.title, passage.words, Line(passage.line))
         filer.finish()
-    if begun:
-        begun.finish()
 
 
 @dataclass
@@ -70,7 +90,7 @@ class SheetReader:
                 is_aside = self._is_aside(row)
                 self._close_entry()
                 if is_aside:
-                    self.filer.prose(TOP, release(row.text), row.where)
+                    self.filer.prose(self.section if self.section.is_strange else TOP, release(row.text), row.where)
                 else:
                     self._read(row)
         self._enter(TOP)
@@ -90,7 +110,8 @@ class SheetReader:
             is_deeper = row.style.startswith("#") and above.startswith("#") and len(row.style) > len(above)
             if is_deeper and self.section.holds in {Holds.POWERS, Holds.SECRETS}:
                 return None
-            if not is_known and (is_deeper or (row.style != above and not row.style.startswith("#"))):
+            is_part = is_deeper or (row.style != above and not row.style.startswith("#"))
+            if is_part and not is_known and self.section.holds is not Holds.STORY:
                 return None
         under = takewhile(lambda below: not below.style, following)
         return self.filer.judged(section, (label for below in under for label in self.filer.labels(below.text)))
@@ -194,6 +215,9 @@ class SheetReader:
         """A table has its labels in its header, or down its first column."""
         filer = self.filer
         cells = [(above, release(cell)) for above, cell in row.cells if cell]
+        for above, cell in [each for each in cells if is_secret_title(each[0]) and not filer.is_rating(each[0])]:
+            filer.secret(release(above), cell, row.where)
+            cells.remove((above, cell))
         values = [cell for _, cell in cells if amount_of(cell)]
         if len(values) == len(cells) or sum(filer.is_rating(above) for above, _ in cells) > 1:
             for above, cell in cells:

@@ -9,6 +9,7 @@ from campaign.names import fold
 from campaign.sheet_files import words
 from campaign.sheet_files.amounts import DOTS, EMPTY, FULL, amount_of
 from campaign.sheet_files.escapes import release, shelter, shelter_escaped
+from campaign.text.secrets import is_secret_mark, is_secret_title
 
 _TAG_NAMES = (
     "b|i|u|s|em|strong|color|colour|size|font|center|centre|left|right|justify|align|quote|code|spoiler|hide|list|ul|ol"
@@ -95,8 +96,9 @@ def entry(text: str) -> tuple[str, int | None, str]:
 def is_marked_secret(name: str, note: str) -> bool:
     """As in `Cursed (GM only)`, or with `gm_only: true` or `Secret: he knows` among its notes."""
     rows = [row.partition(":") for row in note.split("\n")]
-    labels = [label for label, _, value in rows if fold(value) not in words.NO.spellings]
-    return any(fold(mark) in words.SECRET.spellings for mark in (*labels, *_PARENTHESES.findall(f"{name} {note}")))
+    labels = [label for label, _, value in rows if value and fold(value) not in words.NO.spellings]
+    marks = [mark for mark in (*_PARENTHESES.findall(f"{name} {note}"), *note.split("\n")) if is_secret_mark(mark)]
+    return bool(marks) or any(map(is_secret_title, [*labels, name if note else ""]))
 
 
 def is_story(text: str) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from campaign import limits
 from campaign.sheet_files import words
 from campaign.sheet_files.vocabulary import Vocabulary, label_key
+from campaign.text.secrets import is_secret_mark
 
 
 class Holds(Enum):
@@ -24,6 +25,8 @@ class Section(NamedTuple):
     title: str = ""
     # Where its lines go: the key of a list, or the title of a new one.
     heading: str = ""
+    # Its title means nothing here, so its prose may not be meant for the player.
+    is_strange: bool = False
 
     @property
     def is_list(self) -> bool:
@@ -38,7 +41,6 @@ _BY_TITLE = {
         (words.HEADINGS, Holds.TRAITS),
         (words.POWERS, Holds.POWERS),
         (words.STORY.spellings, Holds.STORY),
-        (words.SECRET.spellings, Holds.SECRETS),
     )
     for title in titles
 }
@@ -55,6 +57,8 @@ def section_of(title: str, vocabulary: Vocabulary) -> Section:
     # "Attributes (7/5/3)" holds attributes.
     key, own = label_key(title.partition("(")[0]), vocabulary.heading(title)
     holds = _BY_FIELD.get(vocabulary.meaning(title) or "") or _BY_TITLE.get(key)
+    if is_secret_mark(title) and not (own or vocabulary.meaning(title)):
+        holds = Holds.SECRETS
     if holds is Holds.GEAR:
         return Section(holds, title, starter_list(words.BELONGINGS, vocabulary))
     if holds:
@@ -65,4 +69,5 @@ def section_of(title: str, vocabulary: Vocabulary) -> Section:
     parts = key.split()
     # "Physical attributes" or "Physical  Social  Mental", but not "Mental Shield".
     is_traits = len(parts) > 1 and words.HEADINGS.issuperset(parts[parts[0] in {"secondary", "other", "autres"} :])
-    return Section(Holds.TRAITS if is_traits else Holds.UNKNOWN, title, title)
+    is_strange = not (is_traits or key in words.IDENTITY_LABELS or vocabulary.meaning(title) == "value.appearance")
+    return Section(Holds.TRAITS if is_traits else Holds.UNKNOWN, title, title, is_strange)

@@ -3,7 +3,9 @@
 from typing import Any, NamedTuple
 
 from campaign import limits
+from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
+from campaign.sheet_files import sides
 from campaign.sheet_files.drafts import Draft, Kept
 from campaign.sheet_files.places import Place
 from campaign.sheet_files.vocabulary import Vocabulary
@@ -38,12 +40,20 @@ class Statements:
         self.where = where
         self.vocabulary = vocabulary
         self.values: dict[str, Any] = {}
+        # What a title, a tab or a `Type` says. It gives way to a label such as `NPC`.
+        self.is_player: bool | None = None
         self.lines: list[Kept] = []
         self.unclear: list[tuple[Said, Refusal]] = []
         self._prose: dict[str, list[str]] = {}
         self._prose_length = 0
         self._sources: dict[str, tuple[str, Place]] = {}
         self._heard: dict[tuple[str, Place], Said] = {}
+
+    def takes_side(self, label: str, text: str) -> bool:
+        """Whether this is a mark such as `Type: NPC`, which is then noted."""
+        is_player = sides.is_player_in(text) if fold(label) in sides.LABELS else None
+        self.is_player = self.is_player if is_player is None else is_player
+        return is_player is not None
 
     def hear(self, said: Said) -> None:
         self._heard[said.label, said.where] = said
@@ -68,6 +78,10 @@ class Statements:
 
     def draft(self) -> Draft:
         values = dict(self.settled())
+        if "is_player" not in values and "name" in values:
+            values["name"], marked = sides.without_mark(values["name"])
+            if (is_player := self.is_player if marked is None else marked) is not None:
+                values["is_player"] = is_player
         unlabelled = {field: prose for field, prose in self._prose.items() if field not in values}
         for field, prose in self._prose.items():
             values[field] = "\n".join(filter(None, (values.get(field), *prose)))

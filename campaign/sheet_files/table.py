@@ -1,7 +1,7 @@
 """Sheets in a table, with the characters in rows or in columns."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import islice, zip_longest
+from itertools import islice, takewhile, zip_longest
 from typing import NamedTuple
 
 from django.utils.translation import gettext
@@ -9,11 +9,12 @@ from django.utils.translation import gettext
 from campaign import limits
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
-from campaign.sheet_files import words
+from campaign.sheet_files import sides, words
 from campaign.sheet_files.amounts import amount_of
 from campaign.sheet_files.collector import Collector
 from campaign.sheet_files.escapes import from_cell
 from campaign.sheet_files.places import Cell
+from campaign.text.secrets import is_secret_title
 
 Rows = Sequence[Sequence[str]]
 _Locate = Callable[[int, int], Cell]
@@ -53,7 +54,10 @@ def find_header(rows: Rows, collector: Collector) -> Header:
     return best if first is None else best._replace(position=next(i for i, row in corner if row is first))
 
 
-def read_table(rows: Rows, collector: Collector, tab: str = "", *, delimited: bool = False) -> None:
+def read_table(
+    rows: Rows, collector: Collector, tab: str = "", is_player: bool | None = None, *, delimited: bool = False
+) -> None:
+    """`is_player` is what the name of the tab says of its sheets."""
     header = find_header(rows, collector)
     if header.in_rows:
         lines = rows
@@ -69,6 +73,10 @@ def read_table(rows: Rows, collector: Collector, tab: str = "", *, delimited: bo
     left = {index: line for index, line in before.items() if not header.in_rows and any(map(amount_of, line))}
     for index in sorted(before.keys() - left.keys()):
         _leave(before[index], locate(index, -1), collector)
+    # A title may stand above either layout.
+    titles = takewhile(lambda row: sum(map(bool, row)) <= 1, rows[:SEARCHED])
+    marks = [is_player, *(sides.is_player_in("".join(row)) for row in titles)]
+    is_player = next((mark for mark in reversed(marks) if mark is not None), None)
     later = range(header.position + 1, len(lines))
     starts = [header.position, *(index for index in later if _is_header(lines[index], collector))]
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
@@ -76,12 +84,19 @@ def read_table(rows: Rows, collector: Collector, tab: str = "", *, delimited: bo
         for index, record in records.items():
             if delimited and any(record[len(lines[start]) :]) and any(map(amount_of, record)):
                 raise Refusal(_SPILLS, where=str(locate(index, -1)))
-        _read_block(start, lines[start], left | records if start == header.position else records, locate, collector)
+        records = left | records if start == header.position else records
+        is_player = _read_block(start, lines[start], records, locate, collector, is_player)
 
 
 def _read_block(
-    start: int, header: Sequence[str], records: dict[int, Sequence[str]], locate: _Locate, collector: Collector
-) -> None:
+    start: int,
+    header: Sequence[str],
+    records: dict[int, Sequence[str]],
+    locate: _Locate,
+    collector: Collector,
+    is_player: bool | None,
+) -> bool | None:
+    """A mark such as a row `NPCs` holds until the next one, so it is handed on to the next block."""
     labels = [from_cell(label) for label in header]
     filled = {field for record in records.values() for field, text in enumerate(record) if text}
     name_field = _name_field(labels, records.values(), collector)
@@ -95,12 +110,20 @@ def _read_block(
         is_known = collector.list_named(label) or collector.meaning(label) is not None or fold(label) in words.HEADINGS
         if label and field not in filled and not is_known:
             collector.leave(locate(start, field), label)
+    secret = set() if locate(start, -1).row else _under_secret_titles(labels, filled, collector)
     names_only = filled <= {name_field}
     for index, record in records.items():
         cells = [
             (field, labels[field] if field < len(labels) else "", text) for field, text in enumerate(record) if text
         ]
         name = record[name_field] if name_field < len(record) else ""
+        alone = cells if len(cells) == 1 else [cell for cell in cells if not cell[1] and cell[0] != name_field]
+        is_title = len(cells) == 1 and sides.without_mark(cells[0][2])[1] is None
+        marks = [mark for *_, text in alone if (mark := sides.is_player_in(text)) is not None]
+        if marks and (is_title or len(cells) > 1):
+            is_player = marks[0]
+            if is_title:
+                continue
         stated = {collector.meaning(label) for field, label, _ in cells if field != name_field}
         is_sum = fold(name) in _SUMS and "is_player" not in stated
         is_figured = any(amount_of(text) or isinstance(text, Spoilt) for *_, text in cells)
@@ -109,17 +132,33 @@ def _read_block(
             _leave(record, locate(index, -1), collector)
             continue
         sheet = collector.begin(locate(index, -1))
+        sheet.is_player = is_player
         for field, label, text in cells:
             where = locate(index, field)
             if isinstance(text, Spoilt) and (field == name_field or collector.meaning(label)):
                 why = Refusal(text.message, where=str(where), text=text[:80])
                 collector.doubt(sheet, str(words.FIELDS["name"]) if field == name_field else label, text, where, why)
             elif field == name_field:
-                collector.take_as("name", sheet, label or str(words.FIELDS["name"]), from_cell(text), where)
+                name = collector.public(sheet, from_cell(text), where, titled=False)
+                collector.take_as("name", sheet, label or str(words.FIELDS["name"]), name, where)
             elif isinstance(text, Spoilt) or not label:
                 collector.leave(where, f"{label} {text}".strip())
+            elif field in secret:
+                collector.confide(sheet, f"{label}: {from_cell(text)}", where)
             else:
-                collector.take(sheet, label, from_cell(text), where)
+                collector.take_cell(sheet, label, from_cell(text), where)
+    return is_player
+
+
+def _under_secret_titles(labels: list[str], filled: set[int], collector: Collector) -> set[int]:
+    """With characters in columns, a row that has only its label is a title, for the rows down to the next one."""
+    found, is_secret = set(), False
+    for field, label in enumerate(labels):
+        if label and field not in filled:
+            is_secret = is_secret_title(label)
+        elif is_secret and not (collector.meaning(label) or collector.list_named(label)):
+            found.add(field)
+    return found
 
 
 def _name_field(labels: list[str], records: Iterable[Sequence[str]], collector: Collector) -> int | None:

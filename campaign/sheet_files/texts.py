@@ -8,9 +8,11 @@ from campaign.sheet_files import delimited, post_lines, table, words
 from campaign.sheet_files.collector import Collector
 from campaign.sheet_files.escapes import show_escapes
 from campaign.sheet_files.filing import WORDED
+from campaign.sheet_files.places import Line
 from campaign.sheet_files.post import read_post
 from campaign.sheet_files.trees import TreeReader
 from campaign.sheet_files.yaml_trees import NotYaml, Parsed
+from campaign.text.secrets import Span, is_secret_mark, spans
 
 _START = 20_000
 _FRONT_MATTER = re.compile(r"\s*+--- *+\n.*?\n(?:---|\.\.\.) *+(?=\n|\Z)", re.DOTALL)
@@ -28,9 +30,22 @@ def read_text(text: str, collector: Collector) -> None:
         return
     delimiter = None if _opens_with_name(text, collector) else delimited.delimiter_of(text, collector)
     if delimiter and not (delimiter in "|\t" and _is_one_sheet(text[:_START], delimiter, collector)):
+        text = _without_secret_rows(text, collector) if delimiter == "|" else text
         table.read_table(delimited.rows_of(text, delimiter), collector, delimited=True)
     else:
         read_post(show_escapes(text), collector)
+
+
+def _without_secret_rows(text: str, collector: Collector) -> str:
+    """A passage that starts its line belongs to no cell, and so to no sheet."""
+    public = []
+    for span in spans(text):
+        written = text[span.start : span.end]
+        if span.is_secret and text[span.start - 1 : span.start] in {"", "\n"}:
+            collector.leave(Line(span.line), span.words)
+            written = "\n" * written.count("\n")
+        public.append(written)
+    return "".join(public)
 
 
 def _read_yaml(text: str, collector: Collector) -> bool:
@@ -38,8 +53,11 @@ def _read_yaml(text: str, collector: Collector) -> bool:
     is_lower_case = bool(re.search(r"^[- ]*+name ?:", start, re.MULTILINE))
     if not _YAML_SIGN.search(start) or (not is_lower_case and (_POST_SIGN.search(start) or "\n##" in start)):
         return False
+    # To YAML, `# GM only` is a comment, and the keys under it are like any others.
+    cut = [(span, text[span.start : span.end]) for span in spans(text)] if "\n#" in text else []
+    passages = {span for span, written in cut if _is_under_comment(span, written, text)}
     try:
-        parsed = Parsed(text)
+        parsed = Parsed("".join("\n" * part.count("\n") if span in passages else part for span, part in cut) or text)
     except NotYaml as error:
         # Read as a post, each of those names would start a sheet.
         if _NESTED_NAME.search(start) and not _FRONT_MATTER.match(text):
@@ -57,7 +75,14 @@ def _read_yaml(text: str, collector: Collector) -> bool:
         collector.leave(*comment)
     for document in parsed.documents:
         reader.read_document(document)
+    for passage in sorted(passages):
+        collector.confide(reader.filer.sheet, passage.words, Line(passage.line))
     return True
+
+
+def _is_under_comment(span: Span, written: str, text: str) -> bool:
+    is_on_a_key = text[span.start - 1 : span.start] in {"", "\n"} and written.startswith("#")
+    return is_on_a_key and is_secret_mark(span.title)
 
 
 def _read_front_matter(text: str, collector: Collector) -> bool:

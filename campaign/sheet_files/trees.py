@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from campaign.sheet_files import post_lines, words
+from campaign.sheet_files import post_lines, sides, words
 from campaign.sheet_files.amounts import amount_of
 from campaign.sheet_files.charsets import storable
 from campaign.sheet_files.collector import Collector
@@ -12,6 +12,7 @@ from campaign.sheet_files.filing import WORDED, Filer
 from campaign.sheet_files.places import Place
 from campaign.sheet_files.sections import TOP, Holds, Section, section_of, starter_list
 from campaign.sheet_files.vocabulary import label_key
+from campaign.text.secrets import is_secret_title
 
 _BETWEEN_WORDS = re.compile(r"_|(?<=[a-z])(?=[A-Z][a-z])")
 _FIGURES = words.RATING.spellings | words.MAXIMUM.spellings | words.CURRENT.spellings
@@ -49,6 +50,12 @@ def from_json(value: object, key: str = "", path: str = "") -> Node:
     return Node(key, path or "JSON", children=tuple(children))
 
 
+def _flag(node: Node) -> bool | None:
+    """What `secret: true` or `gm_only: no` says of the group that holds it."""
+    answer = label_key(node.text[:10]) if is_secret_title(node.key) else ""
+    return True if answer in words.YES.spellings else False if answer in words.NO.spellings else None
+
+
 class TreeReader:
     def __init__(self, collector: Collector) -> None:
         self.collector = collector
@@ -68,21 +75,43 @@ class TreeReader:
         else:
             self.begin(node).finish()
 
-    def _read(self, node: Node) -> None:
+    def _read(self, node: Node, is_player: bool | None = None) -> None:
         """One sheet, or several at any depth, as in `{"characters": […]}`."""
+        marked = False if is_secret_title(node.key) else sides.is_player_in(node.label)
+        is_player = is_player if marked is None else marked
         rest = node._replace(children=tuple(child for child in node.children if not self._is_cast(child)))
         if node.children and self.name_in(node) and (len(rest.children) == len(node.children) or self.has_rating(rest)):
-            self.begin(node).finish()
+            self.begin(node, is_player).finish()
         elif self.holds_sheets(node):
             for child in node.children:
-                self._read(child)
+                self._read(child, is_player)
         elif node.flat:
             self.collector.leave(node.where, node.flat)
 
-    def begin(self, node: Node) -> Filer:
-        self.filer, self.name = Filer(self.collector, node.where), self.name_in(node)
+    def begin(self, node: Node, is_player: bool | None = None) -> Filer:
+        self.filer = Filer(self.collector, node.where)
+        self.filer.sheet.is_player = is_player
+        node = self._public(node)
+        self.name = self.name_in(node)
         self._group(node, TOP)
         return self.filer
+
+    def _public(self, node: Node) -> Node:
+        """Without what is secret, at any depth. An entry that has a name keeps its flag, and makes a GM's line."""
+        kept = []
+        for child in node.children:
+            is_flagged = any(_flag(part) for part in child.children) and not self._own_name(child)
+            is_titled = is_secret_title(child.key) and not self.filer.is_rating(self._label(child))
+            if is_flagged or (is_titled and _flag(child) is None):
+                words_inside = "\n".join(part.flat for part in child.children) or child.text
+                self.filer.secret(child.label, words_inside, child.where)
+            elif not self.filer.sheet.takes_side(child.key, child.text):
+                text = self.collector.public(
+                    self.filer.sheet, child.text, child.where, titled=self._meaning(child) != "name"
+                )
+                if text or not child.text:
+                    kept.append(self._public(child._replace(text=text)))
+        return node._replace(children=tuple(kept))
 
     def name_in(self, node: Node) -> Node | None:
         """At the top, or in a group such as `identity`: never in a list, whose items have names of their own."""

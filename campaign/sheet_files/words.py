@@ -37,7 +37,9 @@ FIELDS = {
     "vitality": Word("PV", "Vitality", "vitalité, points de vie, pdv, hp, hit points"),
     "description": Word("Description", "Description"),
     "gear": Word("Équipement", "Gear", f"equipment, matériel, armes, weapons, {', '.join(READIED_GEAR.spellings)}"),
-    "gm_notes": Word("Notes du MJ", "GM's notes", "notes mj, gm notes"),
+    "gm_notes": Word(
+        "Notes du MJ", "GM's notes", "notes mj, gm notes, dm notes, st notes, storyteller notes, notes du conteur"
+    ),
     "in_scene": Word("En scène", "In scene"),
     "hidden": Word("Caché", "Hidden"),
     "shows_vitality": Word("PV visibles", "Vitality shown"),
@@ -111,7 +113,14 @@ STORY = Word(
     "History",
     "background, historique, backstory, bio, biography, biographie, notes, personality, personnalité",
 )
-SECRET = Word("Secret", "Secret", "secrets, mj, gm, gm only, mj seulement, réservé au mj, storyteller notes, st notes")
+# Labels that a sheet usually has at its top. What they hold is the player's to read.
+IDENTITY_LABELS = Word(
+    "Concept",
+    "Concept",
+    "nature, demeanor, attitude, comportement, essence, tradition, convention, affiliation, sect, secte, faction, "
+    "cabal, cabale, chronicle, chronique, player, joueur, joueuse, age, avatar, paradigm, paradigme, practice, "
+    "pratique, instruments, focus, race, class, classe, clan, occupation, profession, métier, motto, devise",
+).spellings
 # What stands above a column, or names the parts of an entry in JSON and YAML.
 RATING = Word("Niveau", "Rating", "valeur, value, score, level, dots, points, rang, rank, cost, coût, quantity, qty")
 NOTE = Word(

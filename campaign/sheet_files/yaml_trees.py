@@ -92,6 +92,9 @@ class Parsed:
             self._ends |= {line: len(self._lines[line]) for line in range(first, last)} | {last: event.end_mark.column}
             self.joins_lines |= not event.style and last > first
             text = "" if not event.style and event.value in {"~", "null"} else storable(event.value)
+            # To YAML, the first word of `!Kung shaman` is a tag. Its own tags, such as `!!str`, do not start so.
+            if event.tag and event.tag.startswith("!"):
+                text = f"{storable(event.tag)} {text}".strip()
             self._count(len(text), 0)
             self._add(Node("", Line(first + 1), text), len(text) + _NODE_WEIGHT, 0, event.anchor)
         elif isinstance(event, yaml.AliasEvent):

@@ -20,6 +20,7 @@ from campaign.refusal import Refusal
 from campaign.sheet_files.arrivals import Plan, plan_import
 from campaign.sheet_files.imports import Outdated, import_sheets
 from campaign.sheet_files.preview import digest_of, looks_foreign, previews_of
+from campaign.text.encodings import CODE_PAGES
 from campaign.views.page_forms import form_author, posted, status_of
 from campaign.views.uploads import takes_upload
 
@@ -77,6 +78,8 @@ def _context(campaign: Campaign, form: ImportForm, plan: Plan | None) -> dict[st
         "problems": [problem for problems in form.errors.values() for problem in problems],
         "questions": questions_of(plan, form.answers),
         "destinations": destinations(campaign, plan, form.answers),
+        "code_pages": CODE_PAGES.items(),
+        "sides": form.sides,
         "adding": ADDING.items(),
         "traits": sorted(traits, key=lambda trait: sort_key(trait[1])),
         "most_bytes": MOST_BYTES,

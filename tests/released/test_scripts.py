@@ -122,7 +122,7 @@ def test_import_sheets_into_a_campaign(released_database, tmp_path):
     assert read == {"characters": [ysolde | {"vitality": 9, "max_vitality": 9}], "unread": []}
     assert "Ysolde" not in gm.table()["vitality"]
 
-    command("import_sheets", file, "--campaign", gm.home.split("/")[2], "--npcs")
+    command("import_sheets", file, "--campaign", gm.home.split("/")[2], "--npcs", "--in-scene")
     assert Game("d10").reader("Bob").table()["vitality"]["Ysolde"] is None
     file.write_text("Name,Dexterity,Vitality\nTristan,2,7\n")
     command("import_sheets", file, "--campaign", "Frozen d10")

@@ -13,10 +13,12 @@ from campaign.management.arguments import campaign_named
 from campaign.refusal import Refusal
 from campaign.sheet_files.arrivals import Plan, Source, plan_for_system, plan_import
 from campaign.sheet_files.briefing import Briefing
+from campaign.sheet_files.charsets import code_page_of
 from campaign.sheet_files.imports import import_sheets
 from campaign.sheet_files.planner import Arrival
 from campaign.sheet_files.preview import previews_of
 from campaign.starters import STARTERS
+from campaign.text.encodings import CODE_PAGES
 
 
 class Command(BaseCommand):
@@ -28,14 +30,21 @@ class Command(BaseCommand):
         parser.add_argument("--campaign", metavar="KEY", help="the key in the campaign's address, or its name")
         parser.add_argument("--system", choices=list(STARTERS), help="read with this system's starter traits")
         parser.add_argument("--npcs", action="store_true", help="new sheets that do not say are NPCs")
+        parser.add_argument("--in-scene", action="store_true", help="new NPCs join the scene, where players see them")
+        parser.add_argument("--encoding", choices=list(CODE_PAGES), help="for a text that is not in UTF; else guessed")
         parser.add_argument("--skip-bad", action="store_true", help="leave out unclear values instead of refusing")
         parser.add_argument("--dry-run", action="store_true", help="change nothing")
         parser.add_argument("--json", action="store_true", help="print what was read as JSON")
         parser.add_argument("--details", action="store_true", help="add lists and causes to the JSON")
 
     def handle(self, *args: str, file: Path, dry_run: bool, **options: Any) -> None:
+        data = _contents(file)
+        if code_page := code_page_of(data):
+            code_page = options["encoding"] or code_page
+            self.stderr.write(f"{file.name} is not in UTF, and is read as {code_page}. --encoding picks another.")
+        briefing = Briefing(lenient=options["skip_bad"], code_page=code_page)
         source = Source(
-            _contents(file), file.name, as_players=not options["npcs"], briefing=Briefing(lenient=options["skip_bad"])
+            data, file.name, as_players=not options["npcs"], npcs_in_scene=options["in_scene"], briefing=briefing
         )
         try:
             plan = _run(source, options["campaign"], options["system"], dry_run=dry_run)
@@ -65,6 +74,7 @@ class Command(BaseCommand):
         for arrival, details, lists in previews_of(plan):
             character = arrival.character
             state = "new" if arrival.is_new else "changed" if arrival.differs else "no change"
+            state += "" if character.is_player else ", NPC"
             self.stdout.write(f"{character.name} ({state}), vitality {character.vitality}/{character.max_vitality}")
             for title, texts in [*details, *lists]:
                 self.stdout.write(f"  {title}: {texts}" if title else f"  {texts}")

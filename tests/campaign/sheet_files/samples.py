@@ -27,10 +27,11 @@ def delimited(rows=ROWS, delimiter=",", end="\n"):
     return "".join(delimiter.join(row) + end for row in rows)
 
 
-def xlsx(*tabs):
+def xlsx(*tabs, titles=()):
     book = openpyxl.Workbook()
     for index, rows in enumerate(tabs):
         tab = book.create_sheet() if index else book.active
+        tab.title = titles[index] if titles else tab.title
         for row in rows:
             tab.append(row)
     book.save(data := io.BytesIO())

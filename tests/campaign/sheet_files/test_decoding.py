@@ -11,3 +11,17 @@ def test_a_name_saved_by_windows_is_not_taken_for_another_encoding(name):
 @pytest.mark.parametrize("encoding", ["mac_roman", "cp850"])
 def test_french_saved_as_a_macintosh_or_dos_csv(encoding):
     assert decode("Nom;Dextérité\nÉloïse;2".encode(encoding)) == "Nom;Dextérité\nÉloïse;2"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1251", "Иван Петров,Ольга"),
+        ("cp1250", "Łukasz Żółć,Małgorzata"),
+        ("cp1250", "Jiří Dvořák,Šťěpán Černý"),
+        ("cp1252", "Hélène,Maël"),
+    ],
+)
+def test_other_alphabets(encoding, names):
+    text = "Name,Strength,Dexterity,Wits,Vitality\n" + "".join(f"{name},2,3,2,9\n" for name in names.split(","))
+    assert decode(text.encode(encoding)) == text

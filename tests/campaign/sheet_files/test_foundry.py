@@ -72,3 +72,32 @@ def test_wounds_keep_their_share(lethal, vitality):
 )
 def test_other_json_is_refused(data, message):
     assert message in refusal(data)
+
+
+def test_an_older_mage():
+    def trait(name, kind, value):
+        return {"type": "Trait", "name": name, "system": {"type": f"wod.types.{kind}", "value": value}}
+
+    data = actor(
+        [trait("Law", "knowledgesecondability", 3), trait("Dynamic", "resonance", 2), trait("Quiet", "othertraits", 1)],
+        abilities={"law": {"value": 0}},
+        advantages={"quintessence": {"permanent": 0, "temporary": 0}},
+        quintessence={"permanent": 0, "temporary": 4},
+        affiliation="custom",
+        custom={"affiliation": "The Weavers", "sect": ""},
+        sect="wod.bio.mage.hermes",
+        affinity="wod.spheres.forces",
+        focus={"paradigm": "<p>All that exists is a number.</p>", "practice": ""},
+        background="<p>Taught by @UUID[Actor.a1B2]{Porthos}.</p>",
+    )
+    (draft,) = read(data).drafts
+    wanted = {"current.quintessence": 4, "value.law": 3, "description": "Taught by Porthos."}
+    assert wanted.items() <= draft.values.items()
+    assert list(map(str, draft.lines)) == [
+        "Dynamic 2",
+        "Quiet 1",
+        "Affiliation: The Weavers",
+        "Sect: Order of Hermes",
+        "Affinity: Forces",
+        "Paradigm: All that exists is a number.",
+    ]

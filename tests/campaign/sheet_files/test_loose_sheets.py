@@ -123,7 +123,7 @@ def test_secrets_stay_out_of_the_description():
     (draft,) = read(text).drafts
     assert (draft.values["description"], draft.values["gm_notes"]) == (
         "History\nBorn at sea.",
-        "A spy.\nHistory\nTurned.",
+        "A spy.\n\n### History\nTurned.",
     )
     assert [(line.note, line.gm_only) for line in draft.lines] == [("Ill.", True)]
 
@@ -209,6 +209,13 @@ def test_a_tree_without_a_name_takes_no_other(text):
 
 def test_a_yaml_tag_builds_nothing():
     assert sheet("name: !!python/name:os.sep Ada\nstrength: 3\nmind: 2") == (ADA, [])
+
+
+def test_a_word_that_yaml_takes_for_a_tag_stays():
+    assert sheet("name: Ada\nstrength: 3\nmind: 2\nconcept: !Kung shaman") == (
+        ADA,
+        ["identity > Concept: !Kung shaman"],
+    )
 
 
 # Each `@` becomes a word found nowhere else, and must come out somewhere.

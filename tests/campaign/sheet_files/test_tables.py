@@ -30,7 +30,7 @@ def test_every_layout_gives_the_same_sheets(rows, delimiter, end):
         unicodedata.normalize("NFD", delimited()),
         'NAME;stamina ;MELEE;PV_max;pv\nÉloïse;2,0;"3.00";12;9\nMaël;●●●●○;0/5;7,00E+00;7\nTotal;6;3;19;16',
         ",Éloïse,Maël\nVigueur,2,4\nCapacités,,\nMêlée,3,0\nPV,9/12,7/7",
-        "Nom,Vigueur,Mêlée,PV\nÉloïse,2,3,9/12\nPNJ\nMêlée,Nom,PV,Vigueur\n0,Maël,7,4",
+        "Nom,Vigueur,Mêlée,PV\nÉloïse,2,3,9/12\nLyon\nMêlée,Nom,PV,Vigueur\n0,Maël,7,4",
         "| Nom | Vigueur | Mêlée | PV |\n|---|--:|---|---|\n| **Éloïse** | 2 | 3 | 9/12 |\n| Maël | 4 | 0 | 7/7 |",
         delimited([*ROWS, ROWS[1]]),
         "Éloïse;Nom;Maël;Remarques\n2;Vigueur;4;à revoir\n3;Mêlée;0;vu\n9/12;PV;7/7;",

@@ -20,7 +20,8 @@ def test_imported_npcs_stay_out_of_the_scene_unless_the_file_or_the_gm_says(gm_c
     assert in_scene(empty_d10) == shown
 
 
-def test_the_command_line_puts_them_in_the_scene(empty_d10, tmp_path):
+@pytest.mark.parametrize(("options", "shown"), [([], {"Anna", "Guard"}), (["--in-scene"], {"Anna", "Guard", "Ogre"})])
+def test_the_command_line_does_as_the_page_does(empty_d10, tmp_path, options, shown):
     (tmp_path / "cast.csv").write_text(CAST, encoding="utf-8")
-    call_command("import_sheets", tmp_path / "cast.csv", "--campaign", empty_d10.key)
-    assert in_scene(empty_d10) == {"Anna", "Guard", "Ogre"}
+    call_command("import_sheets", tmp_path / "cast.csv", "--campaign", empty_d10.key, "--npcs", *options)
+    assert in_scene(empty_d10) == shown
