@@ -7,7 +7,7 @@ import pytest
 from django.utils import translation
 from playwright.sync_api import expect
 
-from rolls.play.demo import add_demos
+from rolls.demo.services import add_demos
 from tests.browser.conftest import _web_server, chromium, open_page, site  # noqa: F401
 from tests.browser.gm_screen import GmScreen
 from tests.browser.phone import Phone

@@ -6,12 +6,13 @@ from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
+from campaign import features
 from campaign.admin.forms import PageForm
 from campaign.admin.pages import JournalledPage
 from campaign.models import Trait
+from rolls.house_rules.services import INITIATIVE
 from rolls.models import Fight, HouseRules, Task
 from rolls.models.house_rules import RULES
-from rolls.play.settings import INITIATIVE
 
 
 class HouseRulesForm(PageForm):
@@ -89,3 +90,6 @@ class TaskPage(JournalledPage):
     search_fields = ("name", "campaign__name")
     ordering = ("campaign", "put_away", "pk")
     fields = ("campaign", "name", "progress", "total", "rolls", "most_rolls", "secret", "botched", "put_away")
+
+
+features.load("admin")

@@ -9,7 +9,6 @@ from campaign.hosting.handler import OneThreadHandler
 
 class RollsConfig(AppConfig):
     name = "rolls"
-    service_packages = ("play",)
     verbose_name = _("Rolls and fights")
 
     def ready(self) -> None:

@@ -1,6 +1,6 @@
 """Scenes and clues to test against, prepared through the real services."""
 
-from campaign.scenes import edits
+from rolls.scenes import services as edits
 from tests.tables import by_gm, named
 
 

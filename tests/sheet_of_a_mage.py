@@ -1,5 +1,5 @@
-from campaign.sheets.edits import create_sheet
-from campaign.sheets.spells import save_spell
+from campaign.sheets.services import create_sheet
+from rolls.magic.services import save_spell
 from tests.tables import by_gm
 
 BOLT = {"name": "Bolt", "note": "<b>Loud", "spheres": {"forces": 3, "prime": 2}, "manner": "vulgar", "quintessence": 1}

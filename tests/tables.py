@@ -9,7 +9,7 @@ from campaign.journal import Author
 from campaign.models import Campaign, Member
 from campaign.models.keys import new_key
 from campaign.sheets.new_campaign import found_campaign
-from rolls.play.demo.casts import add_casts
+from rolls.demo.casts import add_casts
 
 _demo_rows = {}
 

@@ -9,8 +9,8 @@ from campaign.models import Character
 from campaign.models.characters import DETAILS
 from campaign.models.declarations import field_of
 from campaign.templatetags.sheets import field_word
+from rolls.house_rules.services import change_settings
 from rolls.models.house_rules import RULES, HouseRules
-from rolls.play.settings import change_settings
 from tests.tables import by_gm
 
 # What the entries of released versions hold. These lists may grow, and must never lose a name.

@@ -6,11 +6,11 @@ from django.urls import resolve, reverse
 
 from campaign.journal.reveals import reveal
 from campaign.journal.undo import undo
+from campaign.lists.services import save_line
 from campaign.models.journal import EVERYONE
-from campaign.sheets.lines import save_line
+from rolls.cast import services as switches
+from rolls.combat import prepared as prepared_fights
 from rolls.models import Request, Task
-from rolls.play import switches
-from rolls.play.combat import prepared_fights
 from rolls.play.table import Table
 from rolls.rules.growth import BuyDot, next_dot
 from rolls.rules.plans import Recruit

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from campaign import limits
+from campaign.catalog.services import save_gear, save_trait
 from campaign.refusal import Refusal
-from campaign.sheets.catalog_edits import save_gear, save_trait
-from campaign.sheets.edits import create_sheet
+from campaign.sheets.services import create_sheet
 from rolls.play.acts import perform
 from rolls.rules.adjustments import GiveCondition
 from tests.rolls.commands.box import run

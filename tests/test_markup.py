@@ -15,28 +15,30 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 
+from campaign.catalog import services as catalog_edits
 from campaign.journal import Author
 from campaign.journal.corrections import correct
 from campaign.journal.notes import open_chapter, write_note
 from campaign.journal.reveals import reveal
+from campaign.lists.headings import add_heading
+from campaign.lists.services import count_line, save_line
 from campaign.models import Campaign, Entry, Line, SavedSpell
-from campaign.scenes import knowledge
 from campaign.seats.notes import version_of
-from campaign.sheets import catalog_edits, edits
-from campaign.sheets.headings import add_heading
-from campaign.sheets.lines import count_line, save_line
-from campaign.sheets.spells import save_spell
+from campaign.sheets import services as edits
+from rolls.checks import repeats
+from rolls.clues import services as knowledge
+from rolls.combat import prepared as prepared_fights
+from rolls.combat import services as fights
+from rolls.evening import recap
+from rolls.house_rules.services import change_settings
+from rolls.magic import saved_spells
+from rolls.magic.services import save_spell
 from rolls.models import Request, Task
 from rolls.play.acts import perform
-from rolls.play.checks import repeats
-from rolls.play.combat import fights, prepared_fights
-from rolls.play.evening import recap
-from rolls.play.magic import saved_spells
-from rolls.play.requests import asks, messages, player_dice
-from rolls.play.settings import change_settings
+from rolls.requests import asks, messages, player_dice
 from rolls.rules.adjustments import GiveCondition
 from rolls.rules.checks import Roll
-from rolls.rules.faces import TypedCup
+from rolls.rules.dice.faces import TypedCup
 from rolls.rules.plans import Recruit, Side
 from rolls.rules.tasks import Opening
 from rolls.rules.words import Words

@@ -7,8 +7,8 @@ from django.urls import reverse
 
 from campaign import limits
 from campaign.journal.notes import write_note
-from campaign.sheets.edits import edit_sheet
-from campaign.sheets.lines import save_line
+from campaign.lists.services import save_line
+from campaign.sheets.services import edit_sheet
 from tests.rolls.commands.box import run
 from tests.seated import Phone, amend
 from tests.tables import by_gm, named

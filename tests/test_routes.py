@@ -9,22 +9,22 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
 from campaign import journal
+from campaign.lists.services import save_line
 from campaign.models import Carried, Gear
-from campaign.scenes import knowledge
-from campaign.sheets.lines import save_line
 from campaign.sheets.new_campaign import found_campaign
-from campaign.sheets.spells import save_spell
+from rolls.clues import services as knowledge
+from rolls.combat import services as fights
+from rolls.magic.services import save_spell
 from rolls.models import Fight, Request, Task
 from rolls.play.acts import perform
-from rolls.play.checks.tasks import open_task
-from rolls.play.combat import fights
-from rolls.play.requests import player_dice
-from rolls.play.scenes import stage
+from rolls.requests import player_dice
 from rolls.rules.adjustments import ChangeVitality
 from rolls.rules.checks import Roll
-from rolls.rules.faces import TypedCup
+from rolls.rules.dice.faces import TypedCup
 from rolls.rules.plans import Recruit, Side
 from rolls.rules.tasks import Opening
+from rolls.scenes import stage
+from rolls.tasks.services import open_task
 from tests.pictures import picture_in
 from tests.rolls.play.script import key_of, roll
 from tests.scenes import prepare_clue, prepare_scene

@@ -1,5 +1,5 @@
 """The admin site. Importing a module registers its pages."""
 
-from campaign.admin import campaigns, catalog, characters, entries, lists, pictures, scenes, spells, users
+from campaign.admin import campaigns, catalog, characters, entries, lists, pictures, scenes, users
 
-__all__ = ["campaigns", "catalog", "characters", "entries", "lists", "pictures", "scenes", "spells", "users"]
+__all__ = ["campaigns", "catalog", "characters", "entries", "lists", "pictures", "scenes", "users"]

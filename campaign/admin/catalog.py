@@ -9,8 +9,8 @@ from django.http import HttpRequest
 from campaign import dice
 from campaign.admin.forms import PageForm
 from campaign.admin.pages import JournalledPage
+from campaign.catalog.defaults import keep_on_existing_sheets
 from campaign.models import Gear, Trait
-from campaign.sheets.defaults import keep_on_existing_sheets
 
 
 class OrderedForm(PageForm):

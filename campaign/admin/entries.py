@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from campaign.admin.pages import ReadOnlyPage
-from campaign.journal.lines import headline, lines_of
+from campaign.journal.as_text import headline, lines_of
 from campaign.models import Entry
 from campaign.names import fold
 

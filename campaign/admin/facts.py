@@ -15,8 +15,8 @@ from campaign.models import Carried, Change, Character, Knowledge, Rating, Role,
 from campaign.models.facts import Facts, Group
 from campaign.models.journalled import Values
 from campaign.models.named import Named
-from campaign.sheets.spells import spheres_in_words
 from campaign.stored import MENTION, KeyOrBlank, Names, Searched, Stored, Words
+from rolls.magic.services import spheres_in_words
 
 
 class Subject(Stored):

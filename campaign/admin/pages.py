@@ -11,15 +11,15 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.translation import gettext
 
 from campaign import journal
-from campaign.accounts.access import author_of
+from campaign.access.gms import author_of
 from campaign.admin.facts import facts_of
 from campaign.admin.forms import PageForm, Rejected
-from campaign.forms.widgets import LongText
 from campaign.journal import invariants
 from campaign.models import Campaign
 from campaign.models.campaigns import OFFSTAGE
 from campaign.models.journalled import Journalled
 from campaign.names import fold
+from campaign.web.widgets import LongText
 
 
 class Page(admin.ModelAdmin[Any]):

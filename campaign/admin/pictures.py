@@ -12,9 +12,9 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign.admin.forms import PageForm
 from campaign.admin.pages import ReadOnlyPage
-from campaign.forms.pictures import PictureField
 from campaign.models import Campaign, Picture
-from campaign.views.pictures import receive, serve, takes_picture
+from campaign.pictures.forms import PictureField
+from campaign.pictures.views import receive, serve, takes_picture
 
 
 class IllustratedForm(PageForm):

@@ -4,8 +4,8 @@ from django import forms
 from django.db.models import TextField
 
 from campaign.admin.inlines import Inline, InlineForm
-from campaign.forms.widgets import LongText
 from campaign.models import Carried, Character, Condition, Gear, Heading, Line, Rating, Trait
+from campaign.web.widgets import LongText
 
 
 class SheetRowForm(InlineForm):

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext
 
-from campaign.forms.accounts import OwnUsername
+from campaign.accounts.forms import OwnUsername
 from campaign.models import Campaign, Member
 
 admin.site.unregister(User)

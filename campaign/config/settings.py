@@ -51,9 +51,9 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "campaign.views.uploads.refuse_oversized",
+    "campaign.web.uploads.refuse_oversized",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "campaign.views.page_forms.mark_saved_forms",
+    "campaign.web.page_forms.mark_saved_forms",
     "django_htmx.middleware.HtmxMiddleware",
     "axes.middleware.AxesMiddleware",
 ]

@@ -190,3 +190,9 @@ def excuse(rows: Iterable[Journalled]) -> None:
     if writes := _writes.get():
         for row in rows:
             writes.saw(row, None)
+
+
+def to_mend(campaign: Campaign) -> list[Problem]:
+    """What an older version let through, for the GM's eyes. An archived sheet can wait until it is restored."""
+    problems = (problem for problem in problems_of(campaign) if not getattr(problem.subject, "archived", False))
+    return list({problem.sentence: problem for problem in problems}.values())

@@ -2,17 +2,15 @@
 
 from collections import defaultdict
 from functools import cache, reduce
-from importlib import import_module
 from operator import or_
-from pkgutil import walk_packages
 from typing import Annotated, Any, ClassVar, Self
 
-from django.apps import apps
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 from pydantic import Field, SerializeAsAny, StrictInt, TypeAdapter, ValidationInfo, field_serializer, field_validator
 from pydantic_core import PydanticKnownError
 
+from campaign import features
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Count, Flag, Json, Stored
@@ -36,7 +34,7 @@ class Group(models.TextChoices):
 
 
 class Facts(Stored):
-    """Worded by templates/journal/kinds/KIND.html. Several classes may share a kind: their `did` tells them apart."""
+    """Worded by templates/FEATURE/entries/KIND.html. Classes that share a kind are told apart by their `did`."""
 
     KIND: ClassVar[str]
     GROUP: ClassVar[Group | None] = None
@@ -61,7 +59,8 @@ class Facts(Stored):
 
     @property
     def template(self) -> str:
-        return f"journal/kinds/{self.KIND}.html"
+        _app, feature, _module = _declared[self.KIND][0].__module__.split(".")
+        return f"{feature}/entries/{self.KIND}.html"
 
     @property
     def verdict(self) -> tuple[str, int | None] | None:
@@ -150,11 +149,7 @@ class Quote(Facts):
 
 @cache
 def kinds() -> dict[str, type[Facts]]:
-    """Importing a service declares its kinds, so each app says which of its packages hold services."""
-    for app in apps.get_app_configs():
-        for package in (import_module(f"{app.name}.{name}") for name in getattr(app, "service_packages", ())):
-            for module in walk_packages(package.__path__, f"{package.__name__}."):
-                import_module(module.name)
+    features.load()  # Importing a module declares its kinds.
     # Of the classes that share a kind, one that players may be told of stands for it.
     return {name: max(classes, key=lambda each: each.TOLD) for name, classes in sorted(_declared.items())}
 

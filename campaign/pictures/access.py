@@ -6,8 +6,8 @@ from typing import Any
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
+from campaign.access.seats import held_seats
 from campaign.models import Clue, Picture, Scene, Seat
-from campaign.seats.access import held_seats
 
 
 def _played_scenes(seat: Seat) -> QuerySet[Scene]:

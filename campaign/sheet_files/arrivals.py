@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from django.utils.text import capfirst
 
 from campaign import limits
+from campaign.catalog.invariants import name_clashes
 from campaign.explain import explain
-from campaign.invariants.catalog import name_clashes
 from campaign.models import Campaign, Heading, Trait
 from campaign.names import fold
 from campaign.refusal import Problems, Refusal, gettext_noop

@@ -9,7 +9,6 @@ from django.utils.text import capfirst
 
 from campaign import limits
 from campaign.explain import explain
-from campaign.invariants.sheets import contradictions, excess_points, full_hands, out_of_range
 from campaign.journal.invariants import Breach
 from campaign.models import Campaign, Carried, Character, Line, Rating
 from campaign.names import fold
@@ -20,6 +19,7 @@ from campaign.sheet_files.line_changes import Filed
 from campaign.sheet_files.statements import Misfit
 from campaign.sheets import validation
 from campaign.sheets.catalog import Catalog
+from campaign.sheets.invariants import contradictions, excess_points, full_hands, out_of_range
 from campaign.sheets.rows import RATING_FIELDS, real_changes
 from campaign.sheets.sheet import Sheet
 from campaign.sheets.values import Hold, Values, blank_sheet, values_of

@@ -9,7 +9,7 @@ from campaign import journal
 from campaign.journal import Author
 from campaign.journal.revisions import Revision
 from campaign.models import Picture
-from campaign.sheets.edits import SheetEdit, find_character
+from campaign.sheets.services import SheetEdit, find_character
 from campaign.sheets.sheet import Sheet
 from campaign.sheets.values import FieldChange
 

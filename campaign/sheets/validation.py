@@ -1,4 +1,4 @@
-"""The bounds of single fields, for values that came through no form. What spans fields is in `campaign.invariants`."""
+"""The bounds of single fields, for values that came through no form. What spans fields is in `invariants`."""
 
 from django.core.exceptions import ValidationError
 from django.db.models import Model, TextField

@@ -8,10 +8,10 @@ from django.utils.translation import gettext
 
 from campaign import limits
 from campaign.explain import in_reader_language
-from campaign.journal.lines import headline
+from campaign.journal.as_text import headline
 from campaign.live.regions import Part
-from campaign.scenes.markdown import as_html
 from campaign.stored import Names
+from campaign.text.markdown import as_html
 
 register = template.Library()
 register.simple_tag(headline)

@@ -11,7 +11,7 @@ from campaign.models.journal import GM_ONLY
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Json, Key, Stored, text
 from rolls.campaign_file.faults import MISSING, Misfit, Step, checked
-from rolls.play.checks.actions import RollEntry
+from rolls.checks.entries import RollEntry
 from rolls.rules.events import Blow, Rolled
 
 _YEARS = range(1970, 9000)

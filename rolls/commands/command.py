@@ -6,8 +6,8 @@ from campaign.journal import Author
 from rolls.commands.line import Line
 from rolls.play import acts
 from rolls.play.table import Table
-from rolls.rules import combat
-from rolls.rules.faces import cup_for
+from rolls.rules import engine as combat
+from rolls.rules.dice.faces import cup_for
 from rolls.rules.plans import Plan
 
 About = dict[str, Any]

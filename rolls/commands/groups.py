@@ -11,7 +11,7 @@ from rolls.commands.line import NUMBERED, Line
 from rolls.commands.lookup import abridges, character, compact, listed, words_in_name
 from rolls.commands.plurals import plurals
 from rolls.play.table import Listed, Table
-from rolls.rules.mobs import mob_name
+from rolls.rules.combat.mobs import mob_name
 from rolls.rules.state import Actor
 
 EVERYONE = ("all", "tous")

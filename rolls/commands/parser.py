@@ -7,17 +7,25 @@ from functools import partial
 from campaign.journal import notes, undo
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
-from rolls.commands import attacks, checks, deeds, free_rolls, groups, lookup, scenes, tasks
+from rolls.cast import lines as deeds
+from rolls.checks import free_lines as free_rolls
+from rolls.checks import lines as checks
+from rolls.combat import lines as attacks
+from rolls.combat import prepared as prepared_fights
+from rolls.combat import services as fights
+from rolls.combat import summary as fight_summary
+from rolls.commands import groups, lookup
 from rolls.commands.command import About, Command, planned
 from rolls.commands.line import Line, UnknownWord
 from rolls.commands.suggestions import with_suggestion
-from rolls.play.combat import fight_summary, fights, prepared_fights
-from rolls.play.forecasts.questions import Question
-from rolls.play.requests import messages
+from rolls.forecast.questions import Question
 from rolls.play.table import Table
-from rolls.rules import mobs
+from rolls.requests import messages
+from rolls.rules.combat import mobs
+from rolls.rules.combat.turns import EndBeat
 from rolls.rules.plans import Recruit
-from rolls.rules.turns import EndBeat
+from rolls.scenes import lines as scenes
+from rolls.tasks import lines as tasks
 
 _COPIES = re.compile(r"([0-9]+)[x×]")
 

@@ -12,10 +12,10 @@ from campaign.models.declarations import declarations, declare
 from campaign.models.journalled import Journalled
 from campaign.models.validators import between
 from campaign.starters import EXPERIENCE
-from rolls.rules.casting import PARADOX
+from rolls.rules.dice.prices import Prices
+from rolls.rules.dice.system import System
+from rolls.rules.magic.casting import PARADOX
 from rolls.rules.pool import Pool
-from rolls.rules.prices import Prices
-from rolls.rules.system import System
 from rolls.systems import SYSTEMS
 
 

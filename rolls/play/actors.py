@@ -9,11 +9,11 @@ from campaign.sheets.experience import is_experience
 from campaign.sheets.sheet import Score, Sheet
 from campaign.stored import Names
 from rolls.models import HouseRules
-from rolls.play.combat.copies import set_hidden
+from rolls.play.copies import set_hidden
 from rolls.rules import state
-from rolls.rules.mobs import mob_name
+from rolls.rules.combat.mobs import mob_name
+from rolls.rules.combat.vitality import Vitality
 from rolls.rules.state import Actor, Game, Gauge, Trait, Weapon
-from rolls.rules.vitality import Vitality
 
 _OF_A_CONDITION = [name for name in state.Condition._fields if name != "key"]
 

@@ -8,17 +8,17 @@ from campaign import journal
 from campaign.models import Entry
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Who
-from rolls.play.checks import tasks
 from rolls.play.played import Said, entry_for
-from rolls.play.requests import life_cycle
-from rolls.play.requests.life_cycle import Status
 from rolls.play.secrecy import Story
 from rolls.play.table import Table
-from rolls.rules import combat
+from rolls.requests import life_cycle
+from rolls.requests.life_cycle import Status
+from rolls.rules import engine as combat
 from rolls.rules.checks import Roll
+from rolls.rules.dice.faces import Cup, RandomCup
 from rolls.rules.events import Blow, Event, GaugeMoved, Lifted, Notice, Overruled, Rule, is_kept_secret
-from rolls.rules.faces import Cup, RandomCup
 from rolls.rules.plans import Plan, Ready, Rolls
+from rolls.tasks import services as tasks
 
 
 @dataclass(frozen=True)

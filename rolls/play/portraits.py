@@ -5,8 +5,8 @@ from django.db.models import QuerySet
 from campaign.models import Character, Seat
 from campaign.pictures.access import SHOWN
 from campaign.sheets.portraits import Face, face_of
-from rolls.play.requests.asks import in_view
 from rolls.play.table import Table
+from rolls.requests.asks import in_view
 
 
 def face_at(table: Table, key: str) -> Face:

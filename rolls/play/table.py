@@ -13,7 +13,7 @@ from campaign.sheets.sheet import Sheet, sheets_of
 from campaign.stored import Names, Who
 from rolls.models import Fight, HouseRules, Request, Task
 from rolls.play.actors import actor_of, game_of, save_actors, weapons_of
-from rolls.rules import initiative, mobs
+from rolls.rules.combat import initiative, mobs
 from rolls.rules.events import Event, Notice
 from rolls.rules.state import Actor, Game, State, Weapon
 

@@ -7,12 +7,12 @@ from campaign import dice, limits
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.starters import EXPERIENCE
+from rolls.rules.combat.vitality import Harm
+from rolls.rules.dice.faces import DAMAGE
 from rolls.rules.draft import Draft
 from rolls.rules.events import Until
-from rolls.rules.faces import DAMAGE
 from rolls.rules.plans import Aim, Need, Plan, Ready, Rolls, thrown
 from rolls.rules.state import Actor, Condition, State
-from rolls.rules.vitality import Harm
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,11 @@ from campaign import limits
 from campaign.dice import Faces
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Names
+from rolls.rules.dice.system import Bar, Check, System
 from rolls.rules.draft import Draft
 from rolls.rules.events import Modifier, Rolled, Sum, Term
 from rolls.rules.plans import Side
 from rolls.rules.state import Actor, Game, State, Trait
-from rolls.rules.system import Bar, Check, System
 
 MOST_TRAITS = 3
 ENTELECHIE = Names(fr="Entéléchie", en="Arete")

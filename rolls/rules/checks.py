@@ -11,17 +11,17 @@ from pydantic import Field
 from campaign import dice, limits
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Flag, Key, KeyOrBlank, Phrase
-from rolls.rules import opposition
 from rolls.rules.attempts import Attempt, attempt, require_in_use, require_speciality
-from rolls.rules.casting import PLAIN, Casting, Spell, begin_casting
+from rolls.rules.combat.vitality import Harm
+from rolls.rules.dice import opposition
+from rolls.rules.dice.faces import DAMAGE
 from rolls.rules.draft import Draft
-from rolls.rules.effects import Effect, begin_effect
 from rolls.rules.events import is_kept_secret
-from rolls.rules.faces import DAMAGE
+from rolls.rules.magic.casting import PLAIN, Casting, Spell, begin_casting
+from rolls.rules.magic.effects import Effect, begin_effect
 from rolls.rules.plans import Aim, Intent, Need, Plan, Ready, Rolls, Side, rolled, thrown
 from rolls.rules.state import State
 from rolls.rules.tasks import NEW, Effort, Opening, begin_effort
-from rolls.rules.vitality import Harm
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from campaign.refusal import Refusal, gettext_noop
-from rolls.rules import initiative
+from rolls.rules.combat import initiative
+from rolls.rules.combat.initiative import Order
+from rolls.rules.combat.vitality import Harm
 from rolls.rules.events import Blow, Event, GaugeMoved, Moved, Notice, Overruled, Rule
-from rolls.rules.initiative import Order
 from rolls.rules.state import Actor, State, Trait
-from rolls.rules.vitality import Harm
 
 
 @dataclass

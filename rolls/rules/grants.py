@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from rolls.rules.adjustments import ChangeVitality, GiveCondition
-from rolls.rules.attacks import Attack
 from rolls.rules.checks import Roll
+from rolls.rules.combat.attacks import Attack
+from rolls.rules.combat.strikes import ReadyStrike, Strike
+from rolls.rules.dice.faces import DAMAGE
 from rolls.rules.draft import Draft
-from rolls.rules.faces import DAMAGE
 from rolls.rules.plans import Need, Plan, Ready, Rolls, thrown
-from rolls.rules.strikes import ReadyStrike, Strike
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from campaign.refusal import Refusal, gettext_noop
 from campaign.starters import EXPERIENCE
 from campaign.stored import Count, Key, KeyOrBlank
 from rolls.rules.attempts import ENTELECHIE, willpower_of
+from rolls.rules.dice.prices import Prices
 from rolls.rules.draft import Draft
 from rolls.rules.plans import Intent, Plan, Ready
-from rolls.rules.prices import Prices
 from rolls.rules.state import Actor, Game, Gauge, Trait
 
 # Arete is a field of the character, so it takes the one key that no trait can have.

@@ -9,12 +9,12 @@ from pydantic import Field, StrictInt
 from campaign import limits
 from campaign.dice import Notation
 from campaign.stored import Figure, Flag, Key, KeyOrBlank, Prose, Who
+from rolls.rules.combat.initiative import SideNumber
+from rolls.rules.combat.vitality import DamageOdds, Harm
+from rolls.rules.dice.faces import Cup
 from rolls.rules.draft import Draft
 from rolls.rules.events import Rolled, Thrown
-from rolls.rules.faces import Cup
-from rolls.rules.initiative import SideNumber
 from rolls.rules.state import Actor, State
-from rolls.rules.vitality import DamageOdds, Harm
 
 if TYPE_CHECKING:
     from rolls.rules.attempts import Attempt

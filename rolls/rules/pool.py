@@ -8,8 +8,8 @@ from typing import Any, Self
 from campaign import limits
 from campaign.dice import Faces
 from campaign.refusal import Refusal, gettext_noop
-from rolls.rules import pool_odds, task_odds
-from rolls.rules.system import Bar, Check, Die, Gains, OddsTable, Outcome, Result, System
+from rolls.rules.dice import pool_odds, task_odds
+from rolls.rules.dice.system import Bar, Check, Die, Gains, OddsTable, Outcome, Result, System
 
 TENS = ("chain", "once", "off")
 ONES = ("all", "first", "off")

@@ -7,11 +7,11 @@ from typing import Any, Literal, NamedTuple
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Names, Who
-from rolls.rules import initiative
-from rolls.rules.initiative import Order, Shape
-from rolls.rules.prices import Prices
-from rolls.rules.system import System
-from rolls.rules.vitality import Harm, Health, Vitality
+from rolls.rules.combat import initiative
+from rolls.rules.combat.initiative import Order, Shape
+from rolls.rules.combat.vitality import Harm, Health, Vitality
+from rolls.rules.dice.prices import Prices
+from rolls.rules.dice.system import System
 
 
 class Trait(NamedTuple):

@@ -10,12 +10,12 @@ from math import ceil
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Figure, Name
-from rolls.rules import task_odds
 from rolls.rules.attempts import Attempt
+from rolls.rules.dice import task_odds
+from rolls.rules.dice.system import Bar
 from rolls.rules.draft import Draft
 from rolls.rules.events import Advanced, Rolled
 from rolls.rules.state import State, Task
-from rolls.rules.system import Bar
 
 # The key of a task that is being opened, until it is stored.
 NEW = ""

@@ -2,8 +2,8 @@
 
 from campaign.refusal import gettext_noop
 from campaign.starters import Starter, Traits, Weapon
+from rolls.rules.dice.system import ActionSystem
 from rolls.rules.pool import Pool
-from rolls.rules.system import ActionSystem
 
 STARTER = Starter(
     title=gettext_noop("D10 pool"),

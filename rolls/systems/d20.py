@@ -9,8 +9,8 @@ from campaign import limits
 from campaign.dice import Faces
 from campaign.refusal import Refusal, gettext_noop
 from campaign.starters import Starter, Traits, Weapon
-from rolls.rules.prices import Prices
-from rolls.rules.system import ActionSystem, Bar, Check, Die, OddsTable, Result, System
+from rolls.rules.dice.prices import Prices
+from rolls.rules.dice.system import ActionSystem, Bar, Check, Die, OddsTable, Result, System
 
 SIDES = 20
 DEGREES = {0: "narrow", 2: "plain", 6: "clear", 11: "grand"}

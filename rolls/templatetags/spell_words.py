@@ -4,14 +4,14 @@ from django import template
 
 from campaign.models import Condition, SavedSpell
 from campaign.sheets.sheet import Sheet
-from rolls.play.magic.saved_spells import terms_of
+from rolls.magic.saved_spells import terms_of
 
 register = template.Library()
 
 
 @register.simple_tag
 def spell_words(spell: SavedSpell, sheet: Sheet) -> dict[str, Any]:
-    """For templates/components/saved_spell.html."""
+    """For templates/magic/saved_spell.html."""
     terms = terms_of(sheet.catalog)
     given = Condition(
         name=spell.condition, modifier=spell.modifier, rounds=spell.rounds, against=spell.against, until=spell.until

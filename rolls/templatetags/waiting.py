@@ -3,7 +3,7 @@
 from django import template
 
 from campaign.models import Campaign
-from rolls.play.requests.asks import waiting_in
+from rolls.requests.asks import waiting_in
 
 register = template.Library()
 

@@ -11,10 +11,10 @@ from urllib.parse import urlencode
 
 from campaign import journal
 from rolls.play import table as play
+from rolls.rules.combat.strikes import Strike
 from rolls.rules.draft import Draft
-from rolls.rules.forecast import forecast
-from rolls.rules.forecast_lineup import FIGHTS, line_up
-from rolls.rules.strikes import Strike
+from rolls.rules.forecast.lineup import FIGHTS, line_up
+from rolls.rules.forecast.outcome import forecast
 from tests.bench.figures import Figure, ratio
 from tests.bench.stage import Stopwatch, Table, headers
 from tests.rolls.commands.box import reading

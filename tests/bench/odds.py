@@ -5,10 +5,11 @@ from timeit import repeat
 import icepool
 
 from campaign import limits
-from rolls.rules import pool, pool_odds
+from rolls.rules import pool
 from rolls.rules.attempts import Attempt
+from rolls.rules.dice import pool_odds
+from rolls.rules.dice.system import Check
 from rolls.rules.state import Task
-from rolls.rules.system import Check
 from rolls.rules.tasks import Effort
 from tests.bench.figures import ratio
 from tests.bench.requests import WARM_UP

@@ -10,12 +10,12 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from campaign import journal
+from campaign.access.seats import COOKIE_PREFIX
 from campaign.models import Entry
 from campaign.models.keys import new_key
-from campaign.seats.access import COOKIE_PREFIX
 from campaign.seats.links import fingerprint, seats_of
 from campaign.sheets.copies import copy_character
-from rolls.play.demo.casts import add_casts
+from rolls.demo.casts import add_casts
 from tests.rolls.commands.box import run
 from tests.tables import named
 

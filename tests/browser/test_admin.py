@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from campaign import journal
 from campaign.models import Character
-from tests.campaign.admin_page import admin_url
+from tests.campaign.admin.admin_page import admin_url
 from tests.campaign.journal.edits import change
 from tests.tables import named
 

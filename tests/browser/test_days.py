@@ -4,10 +4,10 @@ from playwright.sync_api import expect
 
 from campaign.journal.corrections import correct
 from campaign.journal.notes import write_note
-from campaign.sheets.edits import edit_sheet
+from campaign.sheets.services import edit_sheet
 from tests.browser.gm_screen import GmScreen
 from tests.browser.phone import Phone
-from tests.campaign.views.test_journal import climb, url
+from tests.campaign.journal_pages.test_journal import climb, url
 from tests.rolls.play.script import key_of
 from tests.tables import by_gm
 

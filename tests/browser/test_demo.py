@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from rolls.play.demo import add_demos
+from rolls.demo.services import add_demos
 
 
 def test_a_newcomer_is_led_from_the_first_scene_to_the_next(gm, open_page):

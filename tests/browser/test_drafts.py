@@ -5,11 +5,11 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from campaign.models import Campaign, Character, Member
-from campaign.sheets.edits import edit_sheet
+from campaign.sheets.services import edit_sheet
 from tests.browser.checks import assert_accessible
 from tests.browser.network import go_back, watch_cache
 from tests.browser.phone import Phone
-from tests.campaign.admin_page import admin_url
+from tests.campaign.admin.admin_page import admin_url
 from tests.conftest import PASSWORD
 from tests.seated import amend
 from tests.tables import by_gm, named

@@ -3,7 +3,7 @@ import re
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from campaign.sheets.edits import edit_sheet
+from campaign.sheets.services import edit_sheet
 from tests.browser.checks import assert_accessible, assert_no_sideways_scroll
 from tests.tables import by_gm, named
 

@@ -5,7 +5,7 @@ from campaign.journal.notes import open_chapter, write_note
 from campaign.journal.undo import undo
 from tests.browser.checks import assert_fits_a_phone
 from tests.browser.gm_screen import GmScreen
-from tests.campaign.views.test_journal import climb, fill, url
+from tests.campaign.journal_pages.test_journal import climb, fill, url
 from tests.seated import seat_of
 from tests.tables import by_gm
 

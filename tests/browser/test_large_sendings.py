@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from campaign import limits
-from campaign.sheets.edits import create_sheet
+from campaign.sheets.services import create_sheet
 from tests.browser.gm_screen import GmScreen
 from tests.tables import by_gm
 

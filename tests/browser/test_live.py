@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from tests.browser.conftest import PHONE
 from tests.browser.gm_screen import GmScreen
 from tests.browser.phone import Phone
-from tests.campaign.admin_page import admin_url
+from tests.campaign.admin.admin_page import admin_url
 from tests.tables import named
 
 SET_VITALITY = """

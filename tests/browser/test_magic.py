@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from campaign.sheets.edits import edit_sheet
+from campaign.sheets.services import edit_sheet
 from tests.browser.checks import assert_accessible
 from tests.browser.gm_screen import GmScreen
 from tests.browser.test_steps import costing

@@ -1,10 +1,10 @@
 from playwright.sync_api import expect
 
-from campaign.sheets.spells import save_spell
+from rolls.magic.services import save_spell
 from rolls.models import Request
-from rolls.play.checks import tasks
-from rolls.play.requests.player_dice import settle
+from rolls.requests.player_dice import settle
 from rolls.rules.tasks import Opening
+from rolls.tasks import services as tasks
 from tests.browser.checks import assert_fits_a_phone
 from tests.browser.phone import Phone
 from tests.rolls.play.script import Scene

@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from campaign.sheets.edits import edit_sheet
+from campaign.sheets.services import edit_sheet
 from tests.browser.checks import assert_fits_a_phone
 from tests.browser.gm_screen import GmScreen
 from tests.browser.phone import Phone

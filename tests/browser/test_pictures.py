@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from campaign.models import Scene
-from tests.campaign.admin_page import admin_url
+from tests.campaign.admin.admin_page import admin_url
 from tests.pictures import png
 from tests.seated import amend
 

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from rolls.play.acts import perform
 from rolls.rules.checks import FreeRoll
-from rolls.rules.faces import TypedCup
+from rolls.rules.dice.faces import TypedCup
 from tests.browser.checks import assert_fits_a_phone
 from tests.seated import seat_of
 from tests.tables import by_gm

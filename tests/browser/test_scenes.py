@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from campaign.scenes import edits
-from campaign.sheets.edits import create_sheet
+from campaign.sheets.services import create_sheet
+from rolls.scenes import services as edits
 from tests.browser.checks import assert_accessible, assert_no_sideways_scroll
 from tests.browser.gm_screen import GmScreen
 from tests.browser.phone import Phone

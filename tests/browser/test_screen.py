@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from campaign.accounts.owner import issue_token
-from campaign.sheets.edits import create_sheet, edit_sheet
+from campaign.sheets.services import create_sheet, edit_sheet
 from tests.browser.gm_screen import GmScreen
 from tests.conftest import PASSWORD
 from tests.tables import by_gm, named

@@ -1,7 +1,7 @@
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from rolls.play.demo import add_demos
+from rolls.demo.services import add_demos
 from tests.browser.checks import CLIPPED_HINTS
 from tests.browser.gm_screen import GmScreen
 

@@ -4,8 +4,8 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from campaign.models import Campaign
-from campaign.sheets.edits import create_sheet, edit_sheet
 from campaign.sheets.new_campaign import found_campaign
+from campaign.sheets.services import create_sheet, edit_sheet
 from tests.tables import by_gm, named
 
 

@@ -3,9 +3,9 @@
 from playwright.sync_api import expect
 
 from campaign import journal
-from campaign.scenes.knowledge import give
 from campaign.sheets.copies import copy_character
-from rolls.play.requests.messages import write_to
+from rolls.clues.services import give
+from rolls.requests.messages import write_to
 from tests.browser.checks import COLOUR_RULES, assert_accessible, assert_fits_a_phone
 from tests.browser.phone import Phone
 from tests.pictures import picture_in

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from campaign.dice import parse
 from campaign.refusal import Refusal
-from rolls.rules.faces import RandomCup, TypedCup
+from rolls.rules.dice.faces import RandomCup, TypedCup
 
 
 def notations(most_dice, most_sides, most_terms):

@@ -11,7 +11,7 @@ from django.test import Client
 from django.urls import reverse
 
 from campaign.hosting import server
-from tests.campaign.admin_page import AdminPage
+from tests.campaign.admin.admin_page import AdminPage
 
 APPLICATION_NAME = "server under test"
 CSRF = "c" * 32

@@ -14,7 +14,7 @@ from django.test import Client
 from django.utils import translation
 
 from campaign import journal
-from campaign.views import outages
+from campaign.web import outages
 from tests.durability.stage import APPLICATION_NAME, Editor
 from tests.tables import named
 
@@ -144,7 +144,7 @@ def test_a_bug_is_not_passed_off_as_an_outage(d20, gm):
 
     client = Client(raise_request_exception=False)
     client.force_login(gm)
-    with patch("rolls.views.screen.page.Moment", faulty):
+    with patch("rolls.screen.views.Moment", faulty):
         answer = client.get(d20.get_absolute_url())
     assert answer.status_code == 500
     assert "Something went wrong" in answer.text

@@ -14,13 +14,13 @@ from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.db import connection
 from pages import Visitor, buttons, fields_of
+from rolls.play.settings import change_settings
 
 from campaign.journal import Author
 from campaign.journal.undo import blockers_of
 from campaign.models import Campaign, Entry, Gear
 from campaign.sheets import catalog_editing, editing
 from rolls.models import Fight, HouseRules
-from rolls.play.settings import change_settings
 from tests.campaign.admin_page import AdminPage
 
 PASSWORD = "frozen horse battery"

@@ -7,9 +7,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.urls import reverse
 
+from campaign.catalog.services import save_trait
 from campaign.models import Campaign
-from campaign.sheets.catalog_edits import save_trait
-from campaign.sheets.edits import edit_sheet
+from campaign.sheets.services import edit_sheet
 from tests.released.pages import parse
 from tests.rolls.commands.box import run
 from tests.tables import by_gm, named

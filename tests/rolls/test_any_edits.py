@@ -6,16 +6,16 @@ from random import Random
 
 import pytest
 
+from campaign.catalog.services import save_gear, save_trait
 from campaign.journal.invariants import Writes, problems_of
 from campaign.journal.undo import Blocked, undo
 from campaign.models import Carried, Rating
 from campaign.refusal import Invalid, Refusal
 from campaign.sheet_files.arrivals import Source
 from campaign.sheet_files.imports import import_sheets
-from campaign.sheets.catalog_edits import save_gear, save_trait
-from campaign.sheets.edits import create_sheet, duplicate_sheet, edit_sheet, set_archived
+from campaign.sheets.services import create_sheet, duplicate_sheet, edit_sheet, set_archived
+from rolls.house_rules.services import change_settings
 from rolls.models import HouseRules
-from rolls.play.settings import change_settings
 from tests.rolls.campaign_file.evening import attempt
 from tests.rolls.campaign_file.whole import export_campaign, import_campaign
 from tests.tables import by_gm

@@ -7,12 +7,12 @@ from django.urls import reverse
 from campaign.journal.readers import GM, Reader
 from campaign.journal.undo import undo
 from campaign.refusal import Refusal
-from campaign.sheets.edits import create_sheet, edit_sheet
+from campaign.sheets.services import create_sheet, edit_sheet
 from campaign.sheets.values import values_of
-from rolls.play.growth.ledger import ledger_of
+from rolls.growth.ledger import ledger_of
 from rolls.play.table import Table
-from tests.campaign.admin_page import AdminPage
-from tests.campaign.views.forms import filled_in
+from tests.campaign.admin.admin_page import AdminPage
+from tests.campaign.forms import filled_in
 from tests.tables import by_gm
 
 pytestmark = pytest.mark.both_databases

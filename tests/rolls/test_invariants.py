@@ -6,18 +6,17 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from campaign import journal, limits
-from campaign.invariants import to_mend
-from campaign.journal.invariants import Writes, problems_of
+from campaign.catalog.services import save_gear, save_trait
+from campaign.journal.invariants import Writes, problems_of, to_mend
 from campaign.journal.undo import Blocked, blockers_of, undo
 from campaign.models import Trait
 from campaign.refusal import Invalid, Refusal
 from campaign.sheet_files.arrivals import Source
 from campaign.sheet_files.imports import import_sheets
-from campaign.sheets.catalog_edits import save_gear, save_trait
-from campaign.sheets.edits import create_sheet, edit_sheet, set_archived
-from rolls.play.combat import prepared_fights
-from rolls.play.combat.fights import Recruit
-from rolls.play.settings import change_settings
+from campaign.sheets.services import create_sheet, edit_sheet, set_archived
+from rolls.combat import prepared as prepared_fights
+from rolls.combat.services import Recruit
+from rolls.house_rules.services import change_settings
 from tests.campaign.journal.edits import everything
 from tests.campaign.sheets.test_edits import stored
 from tests.rolls.commands.box import run

@@ -6,7 +6,7 @@ from django.core.management import BaseCommand
 
 from campaign.management.arguments import account_named
 from campaign.seats.links import seats_of
-from rolls.play.demo import add_demos
+from rolls.demo.services import add_demos
 
 
 class Command(BaseCommand):

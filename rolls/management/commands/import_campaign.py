@@ -9,7 +9,7 @@ from typing import IO, Any
 from django.core.management import BaseCommand, CommandError
 
 from campaign import limits
-from campaign.invariants import to_mend
+from campaign.journal.invariants import to_mend
 from campaign.management.arguments import account_named
 from campaign.refusal import Refusal
 from rolls.campaign_file.deletion import sweeping

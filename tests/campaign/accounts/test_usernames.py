@@ -3,7 +3,7 @@ from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
-from campaign.forms.accounts import AccountForm
+from campaign.accounts.forms import AccountForm
 
 pytestmark = [pytest.mark.django_db, pytest.mark.both_databases]
 PASSWORDS = {"password1": "correct horse", "password2": "correct horse"}

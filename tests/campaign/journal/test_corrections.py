@@ -5,17 +5,17 @@ from django.db import transaction
 from django.urls import reverse
 
 from campaign.journal import record
+from campaign.journal.as_text import lines_of
 from campaign.journal.corrections import Correction, correct, fingerprint
-from campaign.journal.lines import lines_of
 from campaign.journal.notes import Note, open_chapter, write_note
 from campaign.journal.reveals import reveal
 from campaign.journal.undo import Blocked, undo
 from campaign.models import Entry
 from campaign.models.facts import read_facts
-from rolls.play.checks.repeats import plan_to_repeat
+from rolls.checks.repeats import plan_to_repeat
 from rolls.play.table import Table
 from tests.campaign.journal.test_samples import SAMPLES
-from tests.campaign.views.test_journal import climb, copy, keys_in
+from tests.campaign.journal_pages.test_journal import climb, copy, keys_in
 from tests.rolls.campaign_file.whole import export_campaign, import_campaign
 from tests.rolls.play.script import key_of
 from tests.seated import Phone

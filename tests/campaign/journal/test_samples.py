@@ -7,17 +7,17 @@ import pytest
 from django.template import Context, Template
 from django.utils import translation
 
-from campaign.journal.lines import lines_of
+from campaign.journal.as_text import lines_of
 from campaign.journal.notes import Note
 from campaign.models.facts import kinds, read_facts
 from tests.campaign.journal.edits import record
 
 SAMPLES = json.loads(Path(__file__).with_name("samples.json").read_text(encoding="utf-8"))
-KINDS = Path(__file__).parents[3] / "templates" / "journal" / "kinds"
+KINDS = {path.stem for path in (Path(__file__).parents[3] / "templates").glob("*/entries/*.html")}
 
 
 def test_each_kind_has_a_sample_at_format_1():
-    assert {path.stem for path in KINDS.glob("*.html")} == {each["kind"] for each in SAMPLES if each["format"] == 1}
+    assert {each["kind"] for each in SAMPLES if each["format"] == 1} == KINDS
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
@@ -33,7 +33,7 @@ def test_a_stored_entry_still_shows_its_names_and_figures(sample, language):
 
 
 def test_each_template_has_a_declared_kind_and_each_kind_a_template():
-    assert {path.stem for path in KINDS.glob("*.html")} == set(kinds())
+    assert set(kinds()) == KINDS
 
 
 def test_a_template_that_asks_for_a_missing_fact_is_caught(missing_facts):

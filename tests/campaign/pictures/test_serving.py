@@ -10,13 +10,13 @@ from django.utils import timezone
 
 from campaign import journal, limits
 from campaign.admin.facts import facts_of
-from campaign.forms.changes import ChangesForm
-from campaign.forms.pictures import PictureField
 from campaign.journal.undo import undo
 from campaign.models import Clue, Knowledge, Picture, PictureFile, Scene
 from campaign.pictures import store
+from campaign.pictures.forms import PictureField
 from campaign.refusal import Refusal
 from campaign.seats.links import renew
+from campaign.web.changes import ChangesForm
 from tests.pictures import picture_in, png
 from tests.seated import MASKED_CSRF_TOKEN, Phone, amend
 from tests.tables import by_gm

@@ -7,15 +7,15 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from campaign import limits
+from campaign.catalog.services import save_trait
 from campaign.journal import AlreadyDone
 from campaign.journal.undo import Blocked, undo
 from campaign.refusal import Refusal
 from campaign.sheet_files.arrivals import Source
 from campaign.sheet_files.imports import import_sheets
 from campaign.sheets.catalog import Catalog
-from campaign.sheets.catalog_edits import save_trait
-from campaign.sheets.edits import create_sheet, edit_sheet
 from campaign.sheets.new_campaign import found_campaign
+from campaign.sheets.services import create_sheet, edit_sheet
 from campaign.sheets.sheet import sheets_of
 from campaign.sheets.values import values_of
 from tests.tables import by_gm, named

@@ -2,7 +2,7 @@ import pytest
 from django.urls import reverse
 
 from campaign.models.characters import DETAILS
-from campaign.sheets.edits import duplicate_sheet
+from campaign.sheets.services import duplicate_sheet
 from tests.seated import Phone, amend
 from tests.tables import by_gm, named
 

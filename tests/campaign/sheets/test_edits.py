@@ -1,11 +1,11 @@
 import pytest
 
 from campaign import limits
-from campaign.journal.lines import lines_of
+from campaign.journal.as_text import lines_of
 from campaign.journal.undo import undo
 from campaign.refusal import Invalid, Refusal
 from campaign.sheets.catalog import Catalog
-from campaign.sheets.edits import create_sheet, duplicate_sheet, edit_sheet, set_archived
+from campaign.sheets.services import create_sheet, duplicate_sheet, edit_sheet, set_archived
 from campaign.sheets.sheet import Sheet
 from campaign.sheets.values import values_of
 from tests.tables import by_gm, named

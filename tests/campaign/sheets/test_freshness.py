@@ -5,7 +5,7 @@ from django.db import transaction
 
 from campaign.journal import record, unrecorded
 from campaign.journal.undo import undo
-from campaign.sheets.edits import edit_sheet
+from campaign.sheets.services import edit_sheet
 from rolls.play import acts
 from rolls.play.table import Table
 from rolls.rules.adjustments import MoveGauge

@@ -7,30 +7,31 @@ from unittest.mock import patch
 from django.urls import reverse
 
 from campaign import journal
+from campaign.catalog import services as catalog_edits
 from campaign.journal.corrections import correct
 from campaign.journal.notes import write_note
 from campaign.journal.reveals import reveal
+from campaign.lists.headings import add_heading
+from campaign.lists.services import save_line
 from campaign.models import Trait
 from campaign.refusal import Refusal
-from campaign.scenes import knowledge
-from campaign.sheets import catalog_edits, edits
-from campaign.sheets.headings import add_heading
-from campaign.sheets.lines import save_line
-from campaign.sheets.spells import save_spell
+from campaign.sheets import services as edits
+from rolls.cast import services as switches
+from rolls.checks import repeats
+from rolls.clues import services as knowledge
+from rolls.evening import closing, loot, recap
+from rolls.growth import services as purchases
+from rolls.house_rules.services import change_settings
+from rolls.magic.services import save_spell
 from rolls.models import Pin, Request
-from rolls.play import switches
 from rolls.play.acts import perform
-from rolls.play.checks import repeats
-from rolls.play.evening import closing, loot, recap
-from rolls.play.growth import purchases
-from rolls.play.requests import asks
-from rolls.play.scenes import stage
-from rolls.play.settings import change_settings
 from rolls.play.table import Table
-from rolls.rules.casting import Backlash
+from rolls.requests import asks
 from rolls.rules.checks import Roll
 from rolls.rules.growth import BuyDot
+from rolls.rules.magic.casting import Backlash
 from rolls.rules.plans import Side
+from rolls.scenes import stage
 from tests.pictures import picture_in
 from tests.rolls.commands.box import run
 from tests.scenes import prepare_clue, prepare_scene

@@ -14,13 +14,13 @@ from django.urls import reverse
 
 from campaign.models import Campaign, Entry
 from campaign.refusal import Refusal
-from campaign.views import downloads
+from campaign.web import downloads
 from rolls.campaign_file import exports, imports, workshop
+from rolls.campaign_file import views as jobs
 from rolls.campaign_file.deletion import erasing, sweeping, withdraw
 from rolls.campaign_file.exports import exporting
 from rolls.campaign_file.imports import importing
 from rolls.campaign_file.steps import finish
-from rolls.views import jobs
 from tests.rolls.campaign_file.test_pages import rows
 from tests.rolls.campaign_file.test_round_trip import FORMAT_1
 from tests.rolls.campaign_file.whole import delete_campaign, export_campaign

@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from campaign import limits
 from campaign.models import Campaign, Member
-from campaign.sheets.edits import edit_sheet
+from campaign.sheets.services import edit_sheet
 from rolls.campaign_file import exports, parser, workshop
 from tests.rolls.campaign_file.evening import play
 from tests.seated import Phone, amend

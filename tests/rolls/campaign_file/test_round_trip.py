@@ -48,7 +48,7 @@ def test_all_that_play_writes_comes_back(demos, gm, gm_client, system):
 
 @pytest.mark.both_databases
 def test_the_stored_sample_of_each_kind_comes_back(empty_d10, gm):
-    assert kinds().keys() == {path.stem for path in KINDS.glob("*.html")}
+    assert kinds().keys() == KINDS
     for sample in SAMPLES:
         stored = {name: sample[name] for name in ("kind", "format", "facts", "told") if name in sample}
         empty_d10.entries.create(audience="all" if sample.get("told") else "gm", **stored)

@@ -1,6 +1,6 @@
-from campaign.sheets.spells import save_spell
 from rolls.commands.line import cut
 from rolls.commands.parser import read
+from rolls.magic.services import save_spell
 from rolls.play.table import Table
 from tests.tables import by_gm, named
 

@@ -2,8 +2,8 @@
 
 from django.utils.html import strip_tags
 
-from campaign.sheets.edits import create_sheet
-from rolls.play.settings import change_settings
+from campaign.sheets.services import create_sheet
+from rolls.house_rules.services import change_settings
 from tests.rolls.commands.box import preview, reading, run, sides
 from tests.rolls.play.script import Scene, refused, roll_again
 from tests.tables import by_gm, named

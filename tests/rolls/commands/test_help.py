@@ -6,7 +6,7 @@ from html import unescape
 import pytest
 from django.db import transaction
 
-from campaign.sheets.edits import create_sheet
+from campaign.sheets.services import create_sheet
 from tests.rolls.commands.box import preview, run
 from tests.rolls.play.script import refused
 from tests.tables import by_gm

@@ -4,7 +4,7 @@ import pytest
 
 from campaign import journal
 from campaign.models import Carried, Gear, Trait
-from campaign.sheets.edits import create_sheet
+from campaign.sheets.services import create_sheet
 from rolls.models import Fight
 from tests.rolls.commands.box import preview, reading, run, sides
 from tests.rolls.play.script import refused

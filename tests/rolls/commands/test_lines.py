@@ -1,6 +1,6 @@
 import pytest
 
-from campaign.sheets.edits import create_sheet
+from campaign.sheets.services import create_sheet
 from rolls.models import Request
 from rolls.play.table import Table
 from tests.rolls.commands.box import run, sides

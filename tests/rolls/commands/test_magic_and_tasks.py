@@ -4,9 +4,9 @@ import pytest
 
 from campaign import journal
 from campaign.models import Rating, Trait
-from campaign.sheets.edits import create_sheet
+from campaign.sheets.services import create_sheet
 from rolls.play.table import Table
-from rolls.rules.casting import Spell
+from rolls.rules.magic.casting import Spell
 from tests.rolls.commands.box import preview, reading, run, save, sides
 from tests.rolls.play.script import refused
 from tests.tables import by_gm, named

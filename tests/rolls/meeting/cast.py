@@ -1,9 +1,9 @@
 """The table that a run starts from, and how it picks among whatever is there now."""
 
 from campaign.models import Line, SavedSpell
-from campaign.sheets.edits import create_sheet
 from campaign.sheets.new_campaign import found_campaign
-from rolls.play.settings import change_settings
+from campaign.sheets.services import create_sheet
+from rolls.house_rules.services import change_settings
 from tests.scenes import prepare_clue, prepare_scene
 from tests.tables import by_gm
 

@@ -1,11 +1,11 @@
 """What the GM types during play. Each public function is a move: it draws one act, and says whether it was done."""
 
+from rolls.combat import prepared as prepared_fights
 from rolls.models import Fight, Task
-from rolls.play.checks import tasks
-from rolls.play.combat import prepared_fights
 from rolls.play.table import Table
 from rolls.rules.plans import Recruit
-from tests.campaign.views.forms import filled_in
+from rolls.tasks import services as tasks
+from tests.campaign.forms import filled_in
 from tests.rolls.meeting.run import EVERY_SEAT
 
 

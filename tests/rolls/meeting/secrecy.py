@@ -8,8 +8,8 @@ from django.db.models import F, Q
 
 from campaign import journal
 from campaign.models import Carried, Character, Condition, Knowledge, Line, Rating, SavedSpell, Scene
+from rolls.house_rules.services import INITIATIVE, settings_of
 from rolls.models import Fight, Request, Task
-from rolls.play.settings import INITIATIVE, settings_of
 from rolls.play.table import Table
 from tests.rolls.meeting.cast import HUSH
 from tests.seated import MASKED_CSRF_TOKEN

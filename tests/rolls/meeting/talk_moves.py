@@ -3,10 +3,10 @@
 from campaign.models import Knowledge
 from campaign.refusal import Refusal
 from rolls.models import Request, Task
-from rolls.play.requests.player_dice import HandedRoll
 from rolls.play.table import Table
+from rolls.requests.player_dice import HandedRoll
 from rolls.rules.growth import next_dots
-from tests.campaign.views.forms import filled_in
+from tests.campaign.forms import filled_in
 from tests.rolls.meeting.cast import SEATED, NothingThere
 from tests.rolls.meeting.run import EVERY_SEAT
 

@@ -3,21 +3,25 @@
 from django.contrib.auth.models import User
 from django.test import Client
 
+from campaign.catalog import services as catalog_edits
 from campaign.journal.corrections import correct
 from campaign.journal.reveals import reveal, reveals_of
 from campaign.journal.revisions import Revision
 from campaign.journal.undo import Blocked, undo
+from campaign.lists import headings
+from campaign.lists import services as lines
 from campaign.models import Carried, Scene
-from campaign.scenes import edits as scenes
 from campaign.sheet_files.arrivals import Source
 from campaign.sheet_files.imports import import_sheets
-from campaign.sheets import catalog_edits, edits, headings, lines, spells
+from campaign.sheets import services as edits
 from campaign.sheets.portraits import set_portrait
+from rolls.cast import services as switches
+from rolls.evening import closing, recap
+from rolls.house_rules.services import INITIATIVE, change_settings
+from rolls.magic import services as spells
 from rolls.models.house_rules import RULES, HouseRules
-from rolls.play import switches
-from rolls.play.evening import closing, recap
-from rolls.play.settings import INITIATIVE, change_settings
-from tests.campaign.admin_page import AdminPage
+from rolls.scenes import services as scenes
+from tests.campaign.admin.admin_page import AdminPage
 from tests.pictures import picture_in
 from tests.rolls.meeting.cast import HUSH, SEATED, few_traits
 from tests.rolls.meeting.run import EVERY_SEAT

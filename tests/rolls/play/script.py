@@ -8,18 +8,18 @@ from campaign import journal
 from campaign.journal.undo import undo
 from campaign.models import Carried, Character, Condition, Gear, Rating
 from campaign.refusal import Refusal
+from rolls.checks import repeats
+from rolls.combat import services as fights
 from rolls.models import Fight
 from rolls.play.acts import perform
-from rolls.play.checks import repeats
-from rolls.play.combat import fights
 from rolls.play.table import Table
 from rolls.rules.adjustments import ChangeVitality
-from rolls.rules.attacks import Attack
 from rolls.rules.checks import Roll
-from rolls.rules.faces import TypedCup
+from rolls.rules.combat.attacks import Attack
+from rolls.rules.combat.strikes import Strike
+from rolls.rules.combat.turns import EndBeat, Leave
+from rolls.rules.dice.faces import TypedCup
 from rolls.rules.plans import Recruit, Side
-from rolls.rules.strikes import Strike
-from rolls.rules.turns import EndBeat, Leave
 from tests.tables import by_gm, named
 
 FACES = {"d10": {"good": "7 7", "poor": "7 2", "miss": "2 2"}, "d20": {"good": "1", "poor": "6", "miss": "20"}}

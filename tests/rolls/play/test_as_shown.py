@@ -5,11 +5,11 @@ from django.urls import reverse
 from django.utils.html import strip_tags
 
 from campaign.journal.undo import Blocked, undo
-from rolls.play.combat import fight_summary
-from rolls.play.settings import change_settings
+from rolls.combat import summary as fight_summary
+from rolls.house_rules.services import change_settings
 from tests.rolls.commands.box import preview, run, save
 from tests.rolls.play.script import refused, state_of
-from tests.rolls.play.test_requests import Table
+from tests.rolls.requests.test_requests import Table
 from tests.tables import by_gm, named
 
 

@@ -7,7 +7,7 @@ import pytest
 from django.urls import reverse
 from django.utils.html import strip_tags
 
-from rolls.play.combat import fights
+from rolls.combat import services as fights
 from rolls.play.table import Table
 from rolls.rules.plans import Recruit
 from tests.rolls.commands.box import preview, run

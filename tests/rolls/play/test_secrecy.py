@@ -7,13 +7,14 @@ from django.db import transaction
 
 from campaign.journal.reveals import reveal
 from campaign.journal.undo import Blocked, undo
+from rolls.cast.services import flip
+from rolls.combat import services as fights
+from rolls.combat import summary as fight_summary
 from rolls.play.acts import perform
-from rolls.play.combat import fight_summary, fights
-from rolls.play.switches import flip
 from rolls.rules.adjustments import GiveCondition
+from rolls.rules.combat.turns import TakeTurn
 from rolls.rules.plans import Recruit, Side
-from rolls.rules.turns import TakeTurn
-from tests.campaign.views.forms import filled_in
+from tests.campaign.forms import filled_in
 from tests.rolls.commands.box import run
 from tests.rolls.play.script import FACES, STEADY, Scene, roll
 from tests.seated import Phone, amend

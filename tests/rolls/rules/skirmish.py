@@ -6,16 +6,16 @@ from functools import cache
 from itertools import product
 
 from campaign.stored import Names
-from rolls.rules import initiative
-from rolls.rules.attacks import Attack
-from rolls.rules.combat import resolve
-from rolls.rules.forecast import forecast
-from rolls.rules.forecast_lineup import line_up
+from rolls.rules.combat import initiative
+from rolls.rules.combat.attacks import Attack
+from rolls.rules.combat.strikes import Strike
+from rolls.rules.combat.turns import EndBeat
+from rolls.rules.combat.vitality import Vitality
+from rolls.rules.engine import resolve
+from rolls.rules.forecast.lineup import line_up
+from rolls.rules.forecast.outcome import forecast
 from rolls.rules.pool import Pool
 from rolls.rules.state import Actor, Game, State, Trait, Weapon
-from rolls.rules.strikes import Strike
-from rolls.rules.turns import EndBeat
-from rolls.rules.vitality import Vitality
 from rolls.systems.d20 import D20
 from tests.rolls.rules.seeded_fight import SeededCup
 

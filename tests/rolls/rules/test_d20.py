@@ -5,7 +5,7 @@ import icepool
 import pytest
 
 from campaign.refusal import Refusal
-from rolls.rules.system import Check
+from rolls.rules.dice.system import Check
 from rolls.systems.d20 import D20
 from tests.rolls.rules.throws import chance_of, every_roll, throw
 

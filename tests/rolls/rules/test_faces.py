@@ -2,9 +2,9 @@ import pytest
 
 from campaign.dice import parse
 from campaign.refusal import Refusal
-from rolls.rules.faces import DAMAGE, TypedCup, cup_for
+from rolls.rules.dice.faces import DAMAGE, TypedCup, cup_for
+from rolls.rules.dice.system import Check
 from rolls.rules.pool import Pool
-from rolls.rules.system import Check
 from rolls.systems.d20 import D20
 from tests.rolls.rules.throws import throw
 

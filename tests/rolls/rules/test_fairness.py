@@ -1,6 +1,6 @@
 import pytest
 
-from rolls.rules.fairness import Spread, chi_square_tail
+from rolls.rules.dice.fairness import Spread, chi_square_tail
 
 
 @pytest.mark.parametrize(

@@ -7,14 +7,15 @@ import pytest
 
 from campaign import dice
 from campaign.refusal import Refusal
-from rolls.rules import initiative, pool
-from rolls.rules.combat import resolve
-from rolls.rules.faces import TypedCup
-from rolls.rules.forecast import forecast
-from rolls.rules.forecast_lineup import line_up
+from rolls.rules import pool
+from rolls.rules.combat import initiative
+from rolls.rules.combat.turns import EndBeat, TakeTurn
+from rolls.rules.dice.faces import TypedCup
+from rolls.rules.engine import resolve
+from rolls.rules.forecast.lineup import line_up
+from rolls.rules.forecast.outcome import forecast
 from rolls.rules.pool import Pool, PoolRules
 from rolls.rules.state import Condition
-from rolls.rules.turns import EndBeat, TakeTurn
 from rolls.systems.d20 import D20
 from tests.rolls.rules.skirmish import exact, fight, fighter, figures, played
 

@@ -7,11 +7,11 @@ import pytest
 
 from campaign.stored import Names
 from rolls.rules import pool
-from rolls.rules.casting import Spell
 from rolls.rules.checks import Roll
-from rolls.rules.combat import foresee
+from rolls.rules.engine import foresee
+from rolls.rules.magic.casting import Spell
+from rolls.rules.magic.spell_variants import volley_of
 from rolls.rules.plans import Side
-from rolls.rules.spell_variants import volley_of
 from rolls.rules.state import Condition, Gauge, Trait
 from tests.rolls.rules.skirmish import fight, fighter, figures
 

@@ -6,9 +6,9 @@ from math import prod
 import icepool
 import pytest
 
-from rolls.rules import opposition
+from rolls.rules.dice import opposition
+from rolls.rules.dice.system import Check
 from rolls.rules.pool import Pool, PoolRules
-from rolls.rules.system import Check
 from rolls.systems.d20 import D20
 from tests.rolls.rules.test_pool_odds import SWITCHES, icepool_die
 from tests.rolls.rules.throws import every_roll, throw

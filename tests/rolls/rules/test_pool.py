@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from campaign.refusal import Refusal
-from rolls.rules.faces import TypedCup
+from rolls.rules.combat.strikes import hits
+from rolls.rules.dice.faces import TypedCup
+from rolls.rules.dice.system import Check
 from rolls.rules.pool import WIDEST, Pool, PoolRules
-from rolls.rules.strikes import hits
-from rolls.rules.system import Check
 from tests.rolls.rules.throws import throw
 
 BOB_CLIMBS = Check(4 + 2, difficulty=6)

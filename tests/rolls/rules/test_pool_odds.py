@@ -4,8 +4,8 @@ from itertools import product
 import icepool
 import pytest
 
+from rolls.rules.dice.system import Check
 from rolls.rules.pool import BOTCH, ONES, TENS, WIDEST, Pool, PoolRules, chance
-from rolls.rules.system import Check
 from tests.rolls.rules.throws import chance_of, every_roll
 
 SWITCHES = list(product(TENS, ONES))

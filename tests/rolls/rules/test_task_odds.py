@@ -5,9 +5,9 @@ import icepool
 import pytest
 
 from campaign.refusal import Refusal
-from rolls.rules import task_odds
+from rolls.rules.dice import task_odds
+from rolls.rules.dice.system import Check
 from rolls.rules.pool import BOTCH, WIDEST, Pool, PoolRules, chance_within
-from rolls.rules.system import Check
 from rolls.systems.d20 import D20
 from tests.rolls.rules.test_pool_odds import SWITCHES, icepool_die, percent
 

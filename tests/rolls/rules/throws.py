@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from rolls.rules.faces import TypedCup
+from rolls.rules.dice.faces import TypedCup
 
 
 def throw(system, check, faces):

@@ -1,0 +1,115 @@
+"""The pages where a GM keeps a campaign's traits and gear."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from campaign.access.gms import author_of, gm_view
+from campaign.catalog import services as catalog_edits
+from campaign.catalog.forms import GearForm, TraitForm
+from campaign.journal import AlreadyDone
+from campaign.models import Campaign, Gear, Trait
+from campaign.models.gear import BARE_HANDS
+from campaign.names import fold, sort_key
+from campaign.refusal import Refusal
+from campaign.sheets.catalog import Catalog
+from campaign.sheets.groups import grouped
+from campaign.web.page_forms import form_author, posted, status_of
+from campaign.web.refusals import show_refusal
+from campaign.web.responses import action
+
+
+@gm_view
+def traits(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    return _traits(request, campaign, "catalog/traits.html")
+
+
+@gm_view
+def gear(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    return _gear(request, campaign, "catalog/gear.html")
+
+
+@gm_view
+def edit_trait(request: HttpRequest, campaign: Campaign, key: str = "") -> HttpResponse:
+    catalog = Catalog(campaign)
+    trait = get_object_or_404(campaign.traits, key=key) if key else _new_trait(request, catalog)
+    return _edit(request, campaign, trait, TraitForm(trait, catalog, posted(request)))
+
+
+@gm_view
+def edit_gear(request: HttpRequest, campaign: Campaign, key: str = "") -> HttpResponse:
+    item = get_object_or_404(campaign.gear, key=key) if key else Gear(kind=_asked_kind(request, Gear.Kind.values))
+    return _edit(request, campaign, item, GearForm(item, Catalog(campaign), posted(request)))
+
+
+@gm_view
+@action
+def move_trait(request: HttpRequest, campaign: Campaign, key: str, up: bool) -> HttpResponse:
+    catalog_edits.move_trait(author_of(request, campaign), key, up=up)
+    return _traits(request, campaign, "catalog/traits.html#list")
+
+
+@gm_view
+@action
+def retire_trait(request: HttpRequest, campaign: Campaign, key: str, retired: bool) -> HttpResponse:
+    catalog_edits.save_trait(author_of(request, campaign), key, {"retired": retired})
+    return _traits(request, campaign, "catalog/traits.html#list")
+
+
+@gm_view
+@action
+def retire_gear(request: HttpRequest, campaign: Campaign, key: str, retired: bool) -> HttpResponse:
+    catalog_edits.save_gear(author_of(request, campaign), key, {"retired": retired})
+    return _gear(request, campaign, "catalog/gear.html#list")
+
+
+def _traits(request: HttpRequest, campaign: Campaign, template: str) -> HttpResponse:
+    search = (request.POST or request.GET).get("q", "").strip()
+    found = [trait for trait in campaign.traits.all() if any(fold(search) in fold(n) for n in trait.names.values())]
+    in_use = {
+        kind: grouped([each for each in found if each.kind == kind and not each.retired]) for kind in Trait.Kind.values
+    }
+    retired = sorted((trait for trait in found if trait.retired), key=lambda trait: sort_key(trait.name))
+    return render(request, template, {"campaign": campaign, "search": search, "in_use": in_use, "retired": retired})
+
+
+def _gear(request: HttpRequest, campaign: Campaign, template: str) -> HttpResponse:
+    items = sorted(campaign.gear.select_related("skill"), key=lambda item: sort_key(item.name))
+    context = {
+        "campaign": campaign,
+        "bare_hands": BARE_HANDS,
+        "weapons": [item for item in items if item.is_weapon and not item.retired],
+        "armour": [item for item in items if not item.is_weapon and not item.retired],
+        "retired": [item for item in items if item.retired],
+    }
+    return render(request, template, context)
+
+
+def _new_trait(request: HttpRequest, catalog: Catalog) -> Trait:
+    """It starts like the first of its kind."""
+    kind = _asked_kind(request, Trait.Kind.values)
+    like = next(iter(catalog.traits_of(kind)), Trait())
+    return Trait(kind=kind, group=like.group, minimum=like.minimum, maximum=like.maximum, start=like.start)
+
+
+def _asked_kind(request: HttpRequest, kinds: list[str]) -> str:
+    kind = request.GET.get("kind", kinds[0])
+    if kind not in kinds:
+        raise Http404
+    return kind
+
+
+def _edit(request: HttpRequest, campaign: Campaign, row: Trait | Gear, form: TraitForm | GearForm) -> HttpResponse:
+    is_trait = isinstance(row, Trait)
+    back = reverse("traits" if is_trait else "gear", args=[campaign.key])
+    if form.is_valid():
+        save = catalog_edits.save_trait if is_trait else catalog_edits.save_gear
+        key, changes = (row.key, form.changes) if row.pk else (None, form.cleaned_data | {"kind": row.kind})
+        try:
+            return redirect(f"{back}#row-{save(form_author(request, campaign), key, changes).key}")
+        except AlreadyDone:
+            return redirect(back)
+        except Refusal as refusal:
+            show_refusal(form, refusal)
+    context = {"campaign": campaign, "row": row, "form": form, "back": back}
+    return render(request, "catalog/editor.html", context, status=status_of(form))

@@ -1,0 +1,75 @@
+"""Finding one's way in a journal: chapters, filters and pages. Every query starts from what the reader may read."""
+
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from campaign.journal.notes import Chapter
+from campaign.journal.readers import Reader, listed
+from campaign.journal_pages.search import containing, terms_of
+from campaign.models import Campaign, Entry
+from campaign.models.journal import EntryHead
+from campaign.names import fold, sort_key
+from campaign.stored import Who
+
+PAGE = 30
+# How far back a seat's list of characters looks for those who have left the scene.
+REMEMBERED_ENTRIES = 500
+
+
+@dataclass(frozen=True)
+class ReadableJournal:
+    """One reader's view of a campaign's journal. A key that it may not read raises `Entry.DoesNotExist`."""
+
+    campaign: Campaign
+    reader: Reader
+
+    @property
+    def entries(self) -> QuerySet[Entry]:
+        return self.reader.entries(self.campaign)
+
+    def position(self, key: str) -> int:
+        return self.entries.values_list("pk", flat=True).get(key=key)
+
+    def chapters(self) -> list[tuple[str, str]]:
+        """Keys and names, newest first."""
+        return [(entry.key, chapter.name) for entry in self._openings() for chapter in entry.for_players.find(Chapter)]
+
+    def chapter(self, key: str) -> QuerySet[Entry]:
+        start = self.reader.with_contents(self.entries).values_list("pk", flat=True).get(key=key, kind=Chapter.KIND)
+        end = self._openings().filter(pk__gt=start).values_list("pk", flat=True).last()
+        entries = self.entries.filter(pk__gte=start)
+        return entries.filter(pk__lt=end) if end else entries
+
+    def matching(self, chapter: str, character: str, kinds: list[str], text: str) -> QuerySet[Entry]:
+        """`text` is looked for in what `search.catch_up` has made searchable."""
+        entries = self.chapter(chapter) if chapter else self.entries
+        if character or kinds or text:
+            entries = self.reader.with_contents(entries)
+        if character:
+            entries = entries.filter(**{f"{self.reader.index_field}__contains": fold(f"[{character}]")})
+        entries = entries.filter(*(containing(term, self.reader) for term in terms_of(text)))
+        return entries.filter(kind__in=kinds) if kinds else entries
+
+    def characters(self) -> list[tuple[str, str]]:
+        """Keys and names. A seat gets those in view, and those that it was told of, under the name that it was told."""
+        cast = list(self.campaign.characters.values_list("key", "name", "in_scene", "hidden", "archived"))
+        names = {key: name for key, name, *_ in cast}
+        if not self.reader.is_gm:
+            told = list(self.reader.with_contents(self.entries).only("kind", "format", "told")[:REMEMBERED_ENTRIES])[
+                ::-1
+            ]
+            names = {who.key: who.name for entry in told for who in entry.for_players.find(Who) if who.key in names}
+            for key, name, in_scene, hidden, archived in cast:
+                if (in_scene or key == self.reader.character) and not (hidden or archived):
+                    names[key] = name
+        return sorted(names.items(), key=lambda pair: sort_key(pair[1]))
+
+    def _openings(self) -> QuerySet[Entry]:
+        return self.entries.filter(kind=Chapter.KIND, undone_by=None)
+
+
+def page_of(entries: QuerySet[Entry], size: int = PAGE) -> tuple[list[EntryHead], str]:
+    """The first rows, and the key of the one that follows them, if any."""
+    rows = listed(entries[: size + 1])
+    return rows[:size], rows[size].key if len(rows) > size else ""

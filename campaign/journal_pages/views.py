@@ -1,0 +1,182 @@
+"""The whole journal, for the GM or for a seat. Older entries are fetched; newer and changed ones come by the stream."""
+
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import urlencode
+
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.html import escape, format_html
+from django.views.decorators.csrf import ensure_csrf_cookie
+
+from campaign.access.gms import gm_view, still_gm
+from campaign.access.seats import Visit, count_as_present, seat_view, still_seated
+from campaign.journal import folds
+from campaign.journal.readers import GM, Reader, listed, render_entries
+from campaign.journal_pages import search
+from campaign.journal_pages.forms import BrowseForm, kind_choices
+from campaign.journal_pages.lore import Found, scenes_and_clues
+from campaign.journal_pages.pages import PAGE, ReadableJournal, page_of
+from campaign.live.regions import Moment, Part, Regions, Subscription
+from campaign.live.response import stream_response
+from campaign.models import Campaign, Entry
+from campaign.models.facts import Group, kinds_in
+from campaign.models.journal import EntryHead
+from campaign.templatetags.paravent import joined
+from campaign.web.responses import refusable, valid
+
+MOST_FOLLOWED = 300
+FILTERS = ("q", "kind", "character", "chapter")
+
+
+class JournalPage:
+    def __init__(self, request: HttpRequest, readable: ReadableJournal, address: str) -> None:
+        self.readable = readable
+        self.asked = asked = valid(BrowseForm(request.GET)).cleaned_data
+        self.filters = {name: asked[name] for name in FILTERS if asked[name]}
+        self.kinds = asked["kind"].split(",") if asked["kind"] else []
+        self.context = {
+            "campaign": readable.campaign,
+            "is_gm": readable.reader.is_gm,
+            "address": address,
+            "asked": asked,
+        }
+        try:
+            self.at, self.since = (readable.position(asked[name]) if asked[name] else 0 for name in ("at", "since"))
+            self.entries = self._matching(asked["q"])
+        except Entry.DoesNotExist:
+            raise Http404 from None
+
+    def older(self, *, on_top: bool = False) -> dict[str, Any]:
+        """A search stops where the entries are not searchable yet, and its next page goes on from there."""
+        start = {"pk__lte": self.at} if self.at else {}
+        unread = self._catch_up(**start)
+        rows, following = page_of(self.entries.filter(pk__gt=unread.pk if unread else 0, **start))
+        following = following or (unread.key if unread else "")
+        return self.context | {
+            "rows": self._lines(rows, on_top=on_top),
+            "older": following and self._link(at=following),
+            "filtered": bool(self.filters),
+        }
+
+    def whole(self, stream: str) -> dict[str, Any]:
+        newest, since = self.readable.entries.values_list("pk", "key").first() or (0, "")
+        # What is written from now on is the stream's to bring.
+        self.entries = self.entries.filter(pk__lte=newest)
+        above = listed(self.entries.filter(pk__gt=self.at).order_by("pk")[: PAGE // 2]) if self.at else []
+        return self.older(on_top=True) | {
+            "stream": f"{stream}?{urlencode(self.filters | {'at': self.asked['at'], 'since': since})}",
+            "newer": above and self._link(at=above[-1].key),
+            "newest": self._link(),
+            "lore": self._lore(),
+            "kinds": kind_choices(is_gm=self.readable.reader.is_gm),
+            "characters": self.readable.characters(),
+            "chapter_list": joined(self._chapters()),
+        }
+
+    def subscription(self, language: str, check_access: Callable[[Moment], None]) -> Subscription:
+        def regions(moment: Moment) -> Regions:
+            check_access(moment)
+            return {"newer": [] if self.at else self._newer(), "changed": self._changed(), "chapters": self._chapters()}
+
+        return Subscription(self.readable.campaign.pk, language, regions)
+
+    def _matching(self, text: str) -> QuerySet[Entry]:
+        return self.readable.matching(self.asked["chapter"], self.asked["character"], self.kinds, text)
+
+    def _catch_up(self, **among: int) -> Entry | None:
+        if not self.asked["q"]:
+            return None
+        return search.catch_up(self.readable.campaign, self._matching("").filter(**among), self.readable.reader)
+
+    def _lore(self) -> list[Found]:
+        narrowed = self.at or self.asked["chapter"] or self.asked["character"]
+        if narrowed or self.kinds not in ([], kinds_in(Group.CLUES)):
+            return []
+        return scenes_and_clues(self.readable.campaign, self.readable.reader, self.asked["q"])
+
+    def _link(self, **cursor: str) -> str:
+        return f"{self.context['address']}?{urlencode(self.filters | cursor)}"
+
+    def _rows(self, rows: list[EntryHead]) -> list[Part]:
+        drawn = render_entries(rows, self.readable.campaign, self.readable.reader)
+        return [(key, self._part("row", key=key, drawn=html)) for key, html in drawn]
+
+    def _lines(self, rows: list[EntryHead], *, on_top: bool) -> list[Part]:
+        """What was searched for is never folded away."""
+        if self.asked["q"] or self.kinds:
+            return self._rows(rows)
+        return folds.drawn(folds.lines_of(rows, on_top=on_top), self._rows(rows), self.readable.campaign)
+
+    def _newer(self) -> list[Part]:
+        self._catch_up(pk__gt=self.since)
+        newer = self._matching(self.asked["q"]).filter(pk__gt=self.since)
+        rows, beyond = page_of(newer.order_by("pk"), MOST_FOLLOWED)
+        notice = [("more", self._part("more-above", newest=self._link()))] if beyond else []
+        return notice + self._lines(rows[::-1], on_top=True)
+
+    def _changed(self) -> list[Part]:
+        """The entries undone or corrected since the page was opened."""
+        changed = {
+            row
+            for by in ("undone_by_id", "revised_by_id")
+            for row in listed(
+                self.readable.entries.filter(**{f"{by}__gt": self.since}).order_by(f"-{by}", "-pk")[:MOST_FOLLOWED]
+            )
+        }
+        rows = self._rows(sorted(changed))
+        # As text: a live update would not reach the content of a <template>.
+        return [(key, format_html('<div data-part="{}">{}</div>', key, escape(html))) for key, html in rows]
+
+    def _chapters(self) -> list[Part]:
+        return [("chapters", self._part("chapters", chapters=self.readable.chapters()))]
+
+    def _part(self, name: str, **context: object) -> str:
+        return render_to_string(f"journal_pages/page_parts.html#{name}", self.context | context)
+
+
+def _of_gm(request: HttpRequest, campaign: Campaign) -> JournalPage:
+    return JournalPage(request, ReadableJournal(campaign, GM), reverse("journal", args=[campaign.key]))
+
+
+def _of_seat(request: HttpRequest, visit: Visit) -> JournalPage:
+    readable = ReadableJournal(visit.seat.campaign, Reader(character=visit.character_key))
+    return JournalPage(request, readable, reverse("seat_journal", args=[visit.seat.key]))
+
+
+@gm_view
+@refusable
+@ensure_csrf_cookie
+def journal(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    page = _of_gm(request, campaign)
+    if "HX-Request" in request.headers:
+        return render(request, "journal_pages/older.html", page.older())
+    return render(request, "journal_pages/gm_page.html", page.whole(reverse("journal_stream", args=[campaign.key])))
+
+
+@gm_view
+@refusable
+def stream(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    subscription = _of_gm(request, campaign).subscription(request.LANGUAGE_CODE, still_gm(request))
+    return stream_response(request, campaign, subscription)
+
+
+@seat_view
+@refusable
+def seat_journal(request: HttpRequest, visit: Visit) -> HttpResponse:
+    page = _of_seat(request, visit)
+    if "HX-Request" in request.headers:
+        return render(request, "journal_pages/older.html", page.older())
+    context = page.whole(reverse("seat_journal_stream", args=[visit.seat.key]))
+    return render(request, "journal_pages/seat_page.html", context | {"seat": visit.seat, "read_only": visit.preview})
+
+
+@seat_view
+@refusable
+def seat_stream(request: HttpRequest, visit: Visit) -> HttpResponse:
+    subscription = _of_seat(request, visit).subscription(request.LANGUAGE_CODE, still_seated(request, visit))
+    count_as_present(request, visit, subscription)
+    return stream_response(request, visit.seat.campaign, subscription)

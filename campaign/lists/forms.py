@@ -1,0 +1,63 @@
+"""The small forms of a sheet's lists and of its portrait."""
+
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from campaign import limits
+from campaign.lists.services import RETIRED
+from campaign.models import Character, Heading, Line
+from campaign.pictures.forms import PictureField
+from campaign.templatetags.sheets import value_word
+from campaign.web.editor import Editor
+from campaign.web.model_fields import form_field
+
+
+class HeadingForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=limits.NAME, widget=forms.TextInput({"autofocus": True}))
+    players_count = form_field(Heading, "players_count", label=_("Players can change its numbers"))
+
+
+class LineForm(Editor):
+    name = form_field(Line, "name", label=_("Name"))
+    number = form_field(Line, "number", label=_("Number"))
+    note = form_field(Line, "note", label=_("Note"))
+
+    def __init__(self, line: Line, data: QueryDict | None, *, for_player: bool) -> None:
+        self.headings, self.for_player = line.character.campaign.headings.filter(retired=False), for_player
+        super().__init__(line, data)
+        self.initial["heading"] = line.heading if line.pk else None
+
+    def more_fields(self) -> dict[str, forms.Field]:
+        gone = {"invalid_choice": gettext(RETIRED)}
+        heading = forms.ModelChoiceField(
+            self.headings, label=_("List"), to_field_name="key", empty_label=None, error_messages=gone
+        )
+        secret = {} if self.for_player else {"gm_only": form_field(Line, "gm_only", label=_("For the GM alone"))}
+        return {"heading": heading, **secret}
+
+    def worded(self, name: str, value: Any) -> str:
+        return str(self.headings.filter(pk=value).first() or "") if name == "heading" else value_word(value)
+
+
+class CountForm(forms.Form):
+    amount = forms.IntegerField(label=_("Amount"), min_value=1, max_value=limits.LINE_NUMBER)
+    takes = forms.BooleanField(required=False)
+
+    @property
+    def points(self) -> int:
+        amount: int = self.cleaned_data["amount"]
+        return -amount if self.cleaned_data["takes"] else amount
+
+
+class PortraitForm(Editor):
+    def __init__(self, character: Character, data: QueryDict | None) -> None:
+        self.campaign = character.campaign
+        super().__init__(character, data)
+        self.initial["picture"] = character.picture
+
+    def more_fields(self) -> dict[str, forms.Field]:
+        return {"picture": PictureField(self.campaign, label=_("Portrait"))}

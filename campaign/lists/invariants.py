@@ -1,0 +1,45 @@
+"""What must hold of a campaign's lists and portraits."""
+
+from collections.abc import Iterator
+
+from campaign import limits
+from campaign.catalog.invariants import name_clashes
+from campaign.journal.invariants import Breach, Scope, invariant, too_many
+from campaign.models import Character, Heading, Line
+from campaign.refusal import gettext_noop
+from campaign.sheets.invariants import sheets_with_more_than
+from rolls.scenes.invariants import foreign_links
+
+
+@invariant({Heading: "name_fr name_en retired"})
+def headings_have_their_own_names(scope: Scope) -> Iterator[Breach]:
+    return name_clashes(scope.all(Heading))
+
+
+@invariant({Heading: "campaign"})
+def headings_are_within_the_limit(scope: Scope) -> Iterator[Breach]:
+    if scope.all(Heading).count() > limits.HEADINGS:
+        message = gettext_noop("A campaign holds at most %(limit)s lists.")
+        yield too_many(scope.all(Heading).reverse(), message, limits.HEADINGS, strict=True)
+
+
+@invariant({Line: "character gm_only"})
+def lines_are_within_the_limit(scope: Scope) -> Iterator[Breach]:
+    """The GM's own are counted apart, or a player could number them by filling the sheet."""
+    messages = {
+        False: gettext_noop("A sheet's lists hold at most %(limit)s lines."),
+        True: gettext_noop("A sheet's lists hold at most %(limit)s lines for the GM alone."),
+    }
+    for gm_only, message in messages.items():
+        for rows in sheets_with_more_than(limits.LINES, scope.on_sheets(Line).filter(gm_only=gm_only)):
+            yield too_many(rows, message, limits.LINES, strict=True)
+
+
+@invariant({Line: "character heading"})
+def lines_keep_to_their_campaign(scope: Scope) -> Iterator[Breach]:
+    return foreign_links(scope, scope.on_sheets(Line), "heading")
+
+
+@invariant({Character: "picture"})
+def portraits_keep_to_their_campaign(scope: Scope) -> Iterator[Breach]:
+    return foreign_links(scope, scope.all(Character), "picture")

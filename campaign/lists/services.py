@@ -1,0 +1,110 @@
+"""Writing, counting and deleting the lines of a sheet's lists, each as one journal entry.
+
+To a player, a line for the GM alone is exactly as if it had been deleted.
+"""
+
+from typing import Literal
+
+from campaign import journal, limits
+from campaign.journal import Author
+from campaign.journal.revisions import Revision
+from campaign.models import Character, Line
+from campaign.models.facts import Edit, Group
+from campaign.models.journalled import Values
+from campaign.refusal import Invalid, Refusal, gettext_noop
+from campaign.sheets import validation
+from campaign.sheets.services import find_character
+from campaign.stored import Count, Flag, Name, Names, Stored, Who
+
+RETIRED = gettext_noop("This list is no longer in use. Choose another one.")
+
+
+class LineState(Stored):
+    """A note is too long to quote."""
+
+    heading: Names
+    name: Name
+    number: Count | None = None
+    gm_only: Flag = False
+
+    @classmethod
+    def of(cls, line: Line) -> "LineState":
+        return cls(heading=Names(**line.heading.names), name=line.name, number=line.number, gm_only=line.gm_only)
+
+
+class LineEdit(Edit):
+    KIND, GROUP = "line", Group.UPKEEP
+
+    action: Literal["added", "edited", "counted", "deleted"]
+    character: Who
+    line: LineState
+    was: LineState | None = None
+
+    @property
+    def points(self) -> int:
+        return (self.line.number or 0) - (self.was.number or 0) if self.was else 0
+
+
+def editable_sheet(author: Author, character: str) -> Character:
+    owner = find_character(author.campaign, character)
+    if author.is_player and (owner.archived or not owner.open_to_player):
+        raise Refusal(gettext_noop("The GM has closed this sheet."))
+    return owner
+
+
+def find_line(author: Author, owner: Character, key: str) -> Line:
+    lines = owner.lines.filter(key=key, heading__retired=False).select_related("heading")
+    line = (lines.filter(gm_only=False) if author.is_player else lines).first()
+    if line is None:
+        raise Refusal(gettext_noop("That line is no longer on the sheet."))
+    return line
+
+
+def save_line(author: Author, character: str, changes: Values, key: str = "") -> Line:
+    return revise_line(author, character, Revision(changes), key)
+
+
+def revise_line(author: Author, character: str, edit: Revision, key: str = "") -> Line:
+    """With no key, a new line."""
+    with journal.record(author) as recording:
+        owner = editable_sheet(author, character)
+        line = find_line(author, owner, key) if key else Line(character=owner)
+        was = LineState.of(line) if key else None
+        edit.apply(line)
+        if not author.campaign.headings.filter(pk=line.heading_id, retired=False).exists():
+            raise Invalid({"heading": Refusal(RETIRED)})
+        validation.require(validation.field_problems(line))
+        line.save()
+        action: Literal["added", "edited"] = "edited" if key else "added"
+        recording.facts = LineEdit(action=action, character=owner.who, line=LineState.of(line), was=was)
+        recording.discard_if_unchanged()
+    return line
+
+
+def count_line(author: Author, character: str, key: str, points: int) -> None:
+    """Adds to the number as it is now. In a list that allows it, a player may do so on a closed sheet."""
+    with journal.record(author) as recording:
+        owner = find_character(author.campaign, character)
+        line = find_line(author, owner, key)
+        if not line.heading.players_count:
+            editable_sheet(author, character)
+        was = LineState.of(line)
+        if line.number is None:
+            raise Refusal(gettext_noop("%(name)s no longer has a number."), name=line.name)
+        if line.number + points < 0:
+            message = gettext_noop("%(name)s is at %(number)s, and cannot go under 0.")
+            raise Refusal(message, name=line.name, number=line.number)
+        if line.number + points > limits.LINE_NUMBER:
+            raise Refusal(gettext_noop("%(name)s cannot go over %(limit)s."), name=line.name, limit=limits.LINE_NUMBER)
+        line.number += points
+        line.save(update_fields=["number"])
+        recording.facts = LineEdit(action="counted", character=owner.who, line=LineState.of(line), was=was)
+        recording.discard_if_unchanged()
+
+
+def delete_line(author: Author, character: str, key: str) -> None:
+    with journal.record(author) as recording:
+        owner = editable_sheet(author, character)
+        line = find_line(author, owner, key)
+        recording.facts = LineEdit(action="deleted", character=owner.who, line=LineState.of(line))
+        line.delete()

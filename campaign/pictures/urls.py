@@ -1,0 +1,11 @@
+from django.urls import path
+
+from campaign.pictures import views
+
+at_root = [
+    path("pictures/<slug:key>/", views.picture, name="picture"),
+]
+
+in_campaign = [
+    path("pictures/", views.upload, name="upload_picture"),
+]

@@ -1,0 +1,50 @@
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.utils.cache import get_conditional_response
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+
+from campaign import limits
+from campaign.access.gms import gm_view
+from campaign.models import Campaign, Picture
+from campaign.pictures.access import visible_picture
+from campaign.pictures.encoding import CONTENT_TYPE
+from campaign.pictures.reading import TOO_HEAVY, require_weight
+from campaign.pictures.store import add_picture, content_of
+from campaign.refusal import Refusal, gettext_noop
+from campaign.web.responses import action
+from campaign.web.uploads import takes_upload
+
+
+def picture(request: HttpRequest, key: str) -> HttpResponseBase:
+    return serve(request, visible_picture(request, key))
+
+
+@require_safe
+@cache_control(private=True, no_cache=True)
+def serve(request: HttpRequest, found: Picture | None) -> HttpResponseBase:
+    """A browser keeps the bytes but asks each time whether it may show them, so an Undo takes effect at once."""
+    if found is None:
+        raise Http404
+    tag = f'"{found.key}"'
+    response = get_conditional_response(request, etag=tag)
+    if response is None:
+        if (content := content_of(found)) is None:
+            raise Http404
+        response = HttpResponse(content, content_type=CONTENT_TYPE)
+    response.headers["ETag"] = tag
+    return response
+
+
+takes_picture = takes_upload(limits.PICTURE_MB, TOO_HEAVY)
+
+
+@takes_picture
+@action
+def receive(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    if (file := request.FILES.get("file")) is None:
+        raise Refusal(gettext_noop("Choose a picture."))
+    require_weight(file.size or 0)
+    return JsonResponse({"key": add_picture(campaign, file.read()).key})
+
+
+upload = gm_view(receive)

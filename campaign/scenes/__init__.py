@@ -1,1 +1,0 @@
-"""Preparing scenes and clues, and who knows which clue."""

@@ -1,0 +1,155 @@
+"""Inviting players, sitting down, and leaving."""
+
+import segno
+from django.conf import settings
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
+from django.utils.safestring import mark_safe
+from django.utils.translation import get_language, gettext
+from django.views.decorators.cache import never_cache
+
+from campaign import limits
+from campaign.access import presence
+from campaign.access.gms import gm_view, still_gm
+from campaign.access.seats import Visit, hand_over, held_seats, no_seat, seat_view, take_back
+from campaign.hosting import lan
+from campaign.live.regions import Moment, Part, Regions, Subscription
+from campaign.live.response import stream_response
+from campaign.memo import Memo
+from campaign.models import Campaign, Seat
+from campaign.seats import links
+from campaign.seats.forms import NotesForm
+from campaign.seats.notes import save_notes, version_of
+from campaign.web.page_forms import mark_saved
+from campaign.web.responses import CONFLICT, action, refusable, valid
+
+LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "[::1]")
+CHOSEN_ADDRESS = "lan_address"
+# Any change at the table has the open Invite page drawn again, and few of them change a card.
+_drawn_pages: Memo[list[Part]] = Memo(32)
+_drawn_cards: Memo[str] = Memo(2 * limits.CHARACTERS)
+
+
+def public_address(request: HttpRequest) -> tuple[str, bool]:
+    """Where players' phones find this server, and whether they can."""
+    if settings.PARAVENT_URL:
+        return settings.PARAVENT_URL, True
+    if offered := _addresses_to_choose_from(request):
+        return f"http://{_chosen(request, offered)}:{request.get_port()}", True
+    return f"{request.scheme}://{request.get_host()}", not request.get_host().startswith(LOOPBACK_HOSTS)
+
+
+def _addresses_to_choose_from(request: HttpRequest) -> dict[str, str]:
+    """A GM who is not on loopback has already found an address that works."""
+    return lan.addresses() if request.get_host().startswith(LOOPBACK_HOSTS) and not settings.PARAVENT_URL else {}
+
+
+def _chosen(request: HttpRequest, offered: dict[str, str]) -> str:
+    chosen: str = request.session.get(CHOSEN_ADDRESS, "")
+    return chosen if chosen in offered else next(iter(offered), "")
+
+
+def _cards(campaign: Campaign, address: str) -> list[Part]:
+    here = presence.connected_keys(campaign)
+    return _drawn_pages.get(
+        (campaign.key, campaign.name, address, get_language(), here, links.roll_call(campaign)),
+        lambda: [(seat.key, _card(campaign, seat, address, seat.key in here)) for seat in links.seats_of(campaign)],
+    )
+
+
+def _card(campaign: Campaign, seat: Seat, address: str, connected: bool) -> str:
+    link = address + seat.invite_path
+    context = {"campaign": campaign, "seat": seat, "link": link, "connected": connected}
+    return _drawn_cards.get(
+        (campaign.name, str(seat), link, connected, get_language()),
+        lambda: render_to_string("seats/invite.html#card", context | {"code": _qr(link)}),
+    )
+
+
+def _qr(link: str) -> str:
+    # With a fixed mask, since trying all eight is most of the work.
+    drawing = segno.make(link, error="m", mask=2).svg_inline(omitsize=True, light="#fff", border=4)
+    return mark_safe(drawing)  # noqa: S308
+
+
+@gm_view
+@never_cache
+def invite(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    offered = _addresses_to_choose_from(request)
+    if request.method == "POST":
+        if request.POST.get("address") in offered:
+            request.session[CHOSEN_ADDRESS] = request.POST["address"]
+        else:
+            messages.error(request, gettext("This computer no longer has that address."))
+        return redirect(request.path)
+    address, reachable = public_address(request)
+    context = {
+        "campaign": campaign,
+        "cards": _cards(campaign, address),
+        "reachable": reachable,
+        "addresses": offered,
+        "chosen": _chosen(request, offered),
+    }
+    return render(request, "seats/invite.html", context)
+
+
+@gm_view
+def invite_stream(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    check_access, language, (address, _) = still_gm(request), request.LANGUAGE_CODE, public_address(request)
+
+    def regions(moment: Moment) -> Regions:
+        check_access(moment)
+        key = ("invites", address, language)
+        return {"seats": moment.while_unchanged(key, lambda: _cards(moment.campaign, address))}
+
+    return stream_response(request, campaign, Subscription(campaign.pk, language, regions, served_last=True))
+
+
+@gm_view
+@action
+def renew(request: HttpRequest, campaign: Campaign, key: str) -> None:
+    links.renew(get_object_or_404(campaign.seats, key=key))
+
+
+@never_cache
+def join(request: HttpRequest, secret: str) -> HttpResponse:
+    """Opening the link changes nothing, because chat apps open links to preview them."""
+    seat = links.usable_seats().select_related("campaign", "character").filter(secret=secret).first()
+    if seat is None:
+        return no_seat(request, Seat.objects.filter(secret=secret).first())
+    if request.method != "POST":
+        # No redirection for those who are seated: scripts count on this page and its one button.
+        return render(request, "seats/join.html", {"seat": seat, "is_held": seat in held_seats(request)})
+    response = redirect(seat)
+    hand_over(response, seat)
+    return response
+
+
+@seat_view
+def leave(request: HttpRequest, visit: Visit) -> HttpResponse:
+    """Only this browser leaves: the link and the seat's other devices go on working."""
+    if visit.preview:
+        raise Http404
+    if request.method != "POST":
+        return render(request, "seats/leave.html", {"seat": visit.seat})
+    messages.success(request, gettext("This device has left the seat."))
+    response = redirect("home")
+    take_back(response, visit.seat)
+    return response
+
+
+@seat_view
+@refusable
+def notes(request: HttpRequest, visit: Visit) -> HttpResponse:
+    seat, in_conflict = visit.seat, False
+    if visit.preview or not seat.character:
+        raise Http404
+    if request.method == "POST":
+        written = valid(NotesForm(request.POST)).cleaned_data
+        in_conflict = not save_notes(seat, written["notes"], written["seen"].split())
+    context = {"notes": seat.notes, "seen": version_of(seat.notes), "in_conflict": in_conflict}
+    if in_conflict:
+        return render(request, "seats/notes.html", context, status=CONFLICT)
+    return mark_saved(request, render(request, "seats/notes.html", context))

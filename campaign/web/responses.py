@@ -1,0 +1,72 @@
+"""How a request that acts is answered. What it changed reaches the page by the stream, as it does everyone's."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
+
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from django.views.decorators.http import require_POST
+
+from campaign.access.gms import author_of
+from campaign.access.seats import Visit
+from campaign.explain import explain
+from campaign.journal import AlreadyDone, Author
+from campaign.journal.recorder import refuse_repeat
+from campaign.journal.undo import Blocked
+from campaign.models import Campaign
+from campaign.refusal import Refusal
+from campaign.web.refusals import first_error
+
+CONFLICT = 409
+REFUSED = 422
+BLOCKERS_SHOWN = 8
+
+Form = TypeVar("Form", bound=BaseForm)
+
+
+def refusable(view: Callable[..., HttpResponseBase | None]) -> Callable[..., HttpResponseBase]:
+    """No answer means done. A refusal becomes an alert, which the page shows beside the control that was used."""
+
+    @wraps(view)
+    def answered(request: HttpRequest, place: Campaign | Visit | Author, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        try:
+            try:
+                return view(request, place, *args, **kwargs) or HttpResponse(status=204)
+            except Refusal:
+                # Whatever is wrong with it now, an act that has already been done is only a repeat.
+                refuse_repeat(author_of(request, place if isinstance(place, Campaign) else place.campaign))
+                raise
+        except AlreadyDone:
+            return HttpResponse(status=204, headers={"Paravent-Already-Done": "yes"})
+        except Blocked as blocked:
+            return _offer_to_undo_together(request, blocked)
+        except Refusal as refusal:
+            return render(request, "components/refusal.html", {"message": explain(refusal)}, status=REFUSED)
+
+    return answered
+
+
+def action(view: Callable[..., HttpResponseBase | None]) -> Callable[..., HttpResponseBase]:
+    return require_POST(refusable(view))
+
+
+def valid(form: Form) -> Form:
+    """For small forms, whose errors show as one alert."""
+    if not form.is_valid():
+        raise Refusal("%(problem)s", problem=first_error(form))
+    return form
+
+
+def _offer_to_undo_together(request: HttpRequest, blocked: Blocked) -> HttpResponse:
+    campaign = blocked.entry.campaign
+    context = {
+        "campaign": campaign,
+        "entry": blocked.entry,
+        "breach": blocked.breach,
+        "blockers": blocked.blockers,
+        "shown": blocked.blockers[:BLOCKERS_SHOWN],
+        "along_with": " ".join(blocker.key for blocker in blocked.blockers),
+    }
+    return render(request, "journal_pages/blocked.html", context, status=REFUSED)

@@ -1,0 +1,77 @@
+"""The entries of wounds, cures and conditions."""
+
+from typing import Self
+
+from campaign.models import Campaign
+from campaign.models.facts import Edit, Group
+from campaign.names import fold
+from campaign.stored import Count, Figure, Flag, Name, Names, Who
+from rolls.play.played import Played
+from rolls.play.secrecy import Story
+from rolls.rules.adjustments import ChangeVitality, GiveCondition, LiftCondition, MoveGauge
+from rolls.rules.events import Moved, Thrown, Until
+from rolls.rules.grants import SureHit
+
+RECENT = 5
+
+
+class VitalityEntry(Played):
+    KIND, GROUP, PLANS = "vitality", Group.WOUNDS, (ChangeVitality, SureHit)
+
+    heals: Flag = False
+    throw: Thrown | None = None
+    # Whose attack the GM granted.
+    attacker: Who | None = None
+
+    @classmethod
+    def of(cls, plan: ChangeVitality | SureHit, story: Story) -> Self | None:
+        entry = cls(
+            heals=isinstance(plan, ChangeVitality) and plan.heals,
+            throw=next(iter(story.all(Thrown)), None),
+            attacker=story.who(plan.strike.attacker) if isinstance(plan, SureHit) else None,
+            reason=plan.reason,
+            **story.aftermath,
+        )
+        return entry if entry.blows else None
+
+
+class ConditionEntry(Played):
+    KIND, GROUP, PLANS = "condition", Group.WOUNDS, (GiveCondition, LiftCondition)
+
+    given: Flag
+    name: Name
+    bearers: tuple[Who, ...]
+    modifier: Figure = 0
+    rounds: Count | None = None
+    against: Flag = False
+    until: Until = ""
+
+    @classmethod
+    def of(cls, plan: GiveCondition | LiftCondition, story: Story) -> Self | None:
+        conditions = plan.conditions(story.before)
+        if not (bearers := story.people(conditions)):
+            return None
+        condition = {name: value for name, value in conditions[bearers[0].key]._asdict().items() if name != "key"}
+        return cls(given=plan.kind == GiveCondition.kind, bearers=bearers, reason=plan.reason, **condition)
+
+
+def recent_conditions(campaign: Campaign) -> list[ConditionEntry]:
+    """The last few that were given, each name once."""
+    entries = campaign.entries.filter(kind=ConditionEntry.KIND, undone_by=None).order_by("-pk")[: 10 * RECENT]
+    found: dict[str, ConditionEntry] = {}
+    for condition in (each for entry in entries for each in entry.for_gm.find(ConditionEntry) if each.given):
+        found.setdefault(fold(condition.name), condition)
+    return list(found.values())[:RECENT]
+
+
+class GaugeEntry(Played, Edit):
+    KIND, GROUP, PLANS = "gauge", Group.WOUNDS, (MoveGauge,)
+
+    gauge: Names
+    points: Figure
+    moves: tuple[Moved, ...]
+
+    @classmethod
+    def of(cls, plan: MoveGauge, story: Story) -> Self | None:
+        moves, gauge = tuple(each.move for each in story.gauge_moves), story.after.game.traits[plan.gauge]
+        return cls(gauge=gauge.names, points=plan.points, moves=moves, reason=plan.reason) if moves else None

@@ -1,0 +1,104 @@
+"""The entries of actions, magic and free rolls."""
+
+from dataclasses import replace
+from typing import Annotated, Self
+
+from pydantic import Field
+
+from campaign import limits
+from campaign.models.facts import Group
+from campaign.stored import Count, Flag, Json
+from rolls.play.played import Played
+from rolls.play.secrecy import Story
+from rolls.rules.attempts import willpower_of
+from rolls.rules.checks import FreeRoll, Roll
+from rolls.rules.events import Advanced, Cast, Conferred, GaugeMoved, Rolled, Thrown
+from rolls.rules.magic.casting import Backlash
+
+
+class RollEntry(Played):
+    KIND, GROUP, PLANS = "roll", Group.ROLLS, (Roll,)
+    FORMAT = 2
+
+    # The best first.
+    sides: Annotated[tuple[Rolled, ...], Field(min_length=1, max_length=limits.PARTICIPANTS)]
+    opposed: Flag = False
+    leaders: Count = 0
+    cast: Cast | None = None
+    # Quintessence and Paradox. Willpower shows in the arithmetic.
+    costs: tuple[GaugeMoved, ...] = ()
+    # A spell's damage or healing, or the condition that it gave.
+    throw: Thrown | None = None
+    conferred: Conferred | None = None
+    task: Advanced | None = None
+    plan: Roll | None = None
+
+    @classmethod
+    def of(cls, plan: Roll, story: Story) -> Self:
+        sides, willpower = story.sides, willpower_of(story.after.game)
+        return cls(
+            sides=sides,
+            opposed=plan.opposed,
+            leaders=sum(side.leads for side in sides),
+            throw=next(iter(story.all(Thrown)), None) if story.people(plan.targets) else None,
+            cast=story.cast,
+            costs=tuple(each for each in story.gauge_moves if not (willpower and each.gauge == willpower.names)),
+            conferred=story.conferred,
+            task=story.advanced,
+            plan=story.private(plan),
+            reason=plan.reason,
+            **story.aftermath,
+        )
+
+    @classmethod
+    def upgrade(cls, stored: Json, older_format: int) -> Json:
+        """Format 1 repeated the verdict of a single side."""
+        return {name: value for name, value in stored.items() if name not in ("outcome", "score")}
+
+    def reworded(self, words: str) -> Self:
+        return super().reworded(words).model_copy(update={"plan": self.plan and replace(self.plan, reason=words)})
+
+    @property
+    def verdict(self) -> tuple[str, int | None] | None:
+        return (self.sides[0].outcome, self.sides[0].score) if len(self.sides) == 1 else None
+
+    @property
+    def repeat(self) -> Roll | None:
+        return self.plan and self.plan.again
+
+    @property
+    def subject(self) -> Rolled | None:
+        """What a whole party rolled. Only a player character's side tells it to the players."""
+        return next((side for side in self.sides if side.terms), None)
+
+
+class BacklashEntry(Played):
+    KIND, GROUP, PLANS = "backlash", Group.ROLLS, (Backlash,)
+
+    side: Rolled
+    costs: tuple[GaugeMoved, ...] = ()
+
+    @classmethod
+    def of(cls, plan: Backlash, story: Story) -> Self | None:
+        """The dice of an NPC's would count its Paradox for the players."""
+        if not (story.for_gm or story.after.actors[plan.who].is_player):
+            return None
+        return cls(side=story.sides[0], costs=tuple(story.gauge_moves), reason=plan.reason)
+
+    @property
+    def verdict(self) -> tuple[str, int | None]:
+        return self.side.outcome, self.side.score
+
+
+class DiceEntry(Played):
+    KIND, GROUP, PLANS = "dice", Group.ROLLS, (FreeRoll,)
+
+    throw: Thrown
+
+    @classmethod
+    def of(cls, plan: FreeRoll, story: Story) -> Self:
+        return cls(throw=story.all(Thrown)[0], reason=plan.reason)
+
+    @property
+    def repeat(self) -> FreeRoll:
+        return FreeRoll(self.throw.notation, reason=self.reason)

@@ -1,0 +1,90 @@
+"""Searching the playing scene."""
+
+from collections.abc import Container, Sequence
+from dataclasses import replace
+from typing import Annotated, Self
+
+from pydantic import Field
+
+from campaign import journal, limits
+from campaign.models import Clue, Entry, Scene
+from campaign.models.facts import Group
+from campaign.refusal import Refusal, gettext_noop
+from campaign.stored import Name, Who
+from rolls.clues.services import ignorant_of, teach
+from rolls.play import acts
+from rolls.play.played import Played
+from rolls.play.secrecy import Story
+from rolls.play.table import Table
+from rolls.rules.dice.faces import Cup
+from rolls.rules.events import Found, Rolled
+from rolls.rules.plans import Side
+from rolls.rules.search import Search, Sought
+
+
+class SearchEntry(Played):
+    """The players' version is the same whatever there was to find."""
+
+    KIND, GROUP, PLANS = "search", Group.CLUES, (Search,)
+
+    where: Name = ""
+    # The best first.
+    sides: Annotated[tuple[Rolled, ...], Field(min_length=1, max_length=limits.PARTICIPANTS)]
+    found: tuple[Found, ...] = ()
+
+    @classmethod
+    def of(cls, plan: Search, story: Story) -> Self:
+        found = story.private(tuple(story.all(Found)), ())
+        return cls(where=plan.where, sides=story.sides, found=found, reason=plan.reason, **story.aftermath)
+
+    @property
+    def finders(self) -> list[tuple[str, list[Who]]]:
+        """For each clue that was found, by its title."""
+        titles = {each.clue: each.title for each in self.found}
+        return [(title, [each.who for each in self.found if each.clue == key]) for key, title in titles.items()]
+
+
+def clues_by_roll(table: Table, scene: Scene | None) -> dict[Side, list[Clue]]:
+    """A side with no trait holds the clues that are only handed out."""
+    rolls: dict[Side, list[Clue]] = {}
+    usual = table.rules.actions.usual_difficulty
+    for clue in scene.clues.prefetch_related("knowledge__knower") if scene else ():
+        traits = _in_order(table, [table.catalog.trait_by_id[pk].key for pk in clue.trait_ids])
+        difficulty = clue.difficulty if traits and clue.difficulty != usual else None
+        rolls.setdefault(Side(traits=traits, difficulty=difficulty), []).append(clue)
+    return rolls
+
+
+def _in_order(table: Table, traits: Container[str]) -> tuple[str, ...]:
+    """That of the sheet. One that followed the clues would tell the players that there are any."""
+    return tuple(key for key in table.catalog.traits if key in traits)
+
+
+def searchers(table: Table) -> list[str]:
+    return [one.key for one in table.party if one.vitality]
+
+
+def plan_for(table: Table, roll: Side, clues: Sequence[Clue], keys: Sequence[str]) -> Search:
+    characters = [sheet.character for sheet in table.sheets(keys)]
+    if not characters or not all(one.is_player for one in characters):
+        raise Refusal(gettext_noop("A search is made by player characters."))
+    sought = (
+        Sought(clue.key, clue.title, clue.needed, tuple(c.key for c in ignorant_of(clue, characters))) for clue in clues
+    )
+    return Search(
+        tuple(replace(roll, who=key, traits=_in_order(table, roll.traits)) for key in keys),
+        clues=tuple(clue for clue in sought if clue.by),
+        where=table.scene.title if table.scene else "",
+    )
+
+
+def search(author: journal.Author, table: Table, plan: Search, cup: Cup | None = None) -> Entry:
+    """The caller holds the lock under which `table` and `plan` were read."""
+    with journal.record(author) as recording:
+        acts.play(recording, table, plan, cup)
+        assert isinstance(recording.facts, SearchEntry)
+        clues = {clue.key: clue for clue in author.campaign.clues.filter(key__in=[each.key for each in plan.clues])}
+        for found in recording.facts.found:
+            finder = table.sheet(found.who.key).character
+            teach(recording, clues[found.clue], finder, openly=not recording.entry.is_secret)
+    return recording.entry

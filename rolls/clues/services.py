@@ -1,0 +1,103 @@
+"""Who knows which clue. Kept in rows, not read from entries, so a clue stays on the phone and follows its edits."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from campaign import journal
+from campaign.journal import Author, Recording
+from campaign.journal.recorder import require_open
+from campaign.models import Character, Clue, Entry, Knowledge
+from campaign.models.facts import Facts, Group
+from campaign.refusal import Refusal, gettext_noop
+from campaign.stored import Name, Who
+from rolls.scenes.services import find_clue, rely_on_wording
+
+
+class ClueGiven(Facts):
+    """Players are told only of what goes to the whole table. The rest arrives on their Clues tab."""
+
+    KIND, GROUP, TOLD = "clue", Group.CLUES, True
+
+    title: Name
+    # Empty for everyone.
+    to: tuple[Who, ...] = ()
+    shared_by: Who | None = None
+
+
+class Known(NamedTuple):
+    """A clue as one reader knows it."""
+
+    clue: Clue
+    learnt_in: str
+    by_all: bool
+    # Those who learnt it at the same moment. Who was told apart stays a secret.
+    along_with: list[str]
+
+
+def known_to(rows: Sequence[Knowledge], character: str) -> list[Known]:
+    """Newest first, from all of a campaign's rows."""
+    public = {row.clue_id for row in rows if row.knower is None}
+    firsts: dict[int, Knowledge] = {}
+    fellows: dict[tuple[int, str], list[str]] = {}
+    for row in rows:
+        if row.knower is None or row.knower.key == character:
+            firsts.setdefault(row.clue_id, row)
+        else:
+            fellows.setdefault((row.clue_id, row.learnt_in), []).append(row.knower.name)
+    return [
+        Known(row.clue, row.learnt_in, pk in public, fellows.get((pk, row.learnt_in), []) if row.learnt_in else [])
+        for pk, row in reversed(firsts.items())
+    ]
+
+
+def ignorant_of(clue: Clue, characters: Sequence[Character]) -> list[Character]:
+    knowers = {row.knower_id for row in clue.knowledge.all()}
+    return [] if None in knowers else [one for one in characters if one.pk not in knowers]
+
+
+def receivers(clue: Clue, keys: Sequence[str]) -> list[Character]:
+    """Those of these players who would learn it. With no key, it goes to everyone, and the list is empty."""
+    players = list(clue.campaign.characters.filter(key__in=keys, is_player=True, archived=False).order_by("pk"))
+    if len(players) < len(set(keys)):
+        raise Refusal(gettext_noop("Only a player character can be given a clue."))
+    learners = ignorant_of(clue, players)
+    if clue.is_public:
+        raise Refusal(gettext_noop("Everyone already knows this clue."))
+    if players and not learners:
+        raise Refusal(gettext_noop("%(name)s already knows this clue."), name=players[0].name)
+    return learners
+
+
+def give(author: Author, key: str, to: Sequence[str] = ()) -> Entry:
+    with journal.record(author) as recording:
+        clue = find_clue(author.campaign, key)
+        learners = receivers(clue, to)
+        for learner in learners:
+            teach(recording, clue, learner)
+        recording.facts = facts = ClueGiven(title=clue.title, to=tuple(one.who for one in learners))
+        if not learners:
+            require_open(author.secret)
+            teach(recording, clue, None)
+            recording.tell(facts)
+    return recording.entry
+
+
+def share(author: Author, key: str, character: Character) -> Entry:
+    """A clue that the character does not know is refused just as one that does not exist."""
+    with journal.record(author) as recording:
+        known = Knowledge.open_to(author.campaign, character.key).filter(clue__key=key).first()
+        if known is None:
+            raise Refusal(gettext_noop("This clue no longer exists."))
+        receivers(known.clue, ())
+        recording.use(known)
+        teach(recording, known.clue, None)
+        recording.facts = facts = ClueGiven(title=known.clue.title, shared_by=character.who)
+        recording.tell(facts)
+    return recording.entry
+
+
+def teach(recording: Recording, clue: Clue, knower: Character | None, *, openly: bool = True) -> None:
+    """Unless it is done openly, the knower does not learn who else was told."""
+    rely_on_wording(recording, clue)
+    learnt_in = recording.entry.key if openly else ""
+    Knowledge.objects.create(campaign=clue.campaign, clue=clue, knower=knower, learnt_in=learnt_in)

@@ -1,0 +1,126 @@
+"""Starting a fight, and who comes and goes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+from campaign import journal, limits
+from campaign.models import Character, Entry
+from campaign.models.facts import Group
+from campaign.refusal import Refusal, gettext_noop
+from campaign.stored import Figure, Name, Stored, Who
+from rolls.models import Fight
+from rolls.play import acts
+from rolls.play.copies import make_copy, set_hidden
+from rolls.play.played import Played
+from rolls.play.secrecy import Story
+from rolls.play.table import Listed, Table
+from rolls.rules.combat.turns import Join, Leave
+from rolls.rules.plans import Recruit
+
+PARTY, FOES = 0, 1
+# Claimed at each start and end, so that no undo can leave two fights running.
+RUNNING = "the running fight"
+
+
+@dataclass(frozen=True)
+class Start(Join):
+    kind = "start"
+
+    name: str = ""
+
+
+class Beat(Stored):
+    score: Figure | None = None
+    fighters: tuple[Who, ...]
+
+
+class StartEntry(Played):
+    KIND, GROUP, PLANS = "fight", Group.FIGHTS, (Start,)
+
+    did: Literal["start"]
+    name: Name = ""
+    beats: tuple[Beat, ...]
+
+    @classmethod
+    def of(cls, plan: Start, story: Story) -> Self | None:
+        # A score is the sum of an NPC's traits, and the fight's name may be a spoiler.
+        beats = tuple(
+            Beat(score=story.private(int(score)), fighters=story.people(fighter.key for fighter in fighters))
+            for score, fighters in story.state.running_order().beats
+        )
+        return cls(did="start", name=story.private(plan.name, ""), beats=beats) if beats else None
+
+
+class ComingsAndGoings(Played):
+    KIND, GROUP, PLANS = "fight", Group.FIGHTS, (Join, Leave)
+
+    did: Literal["join", "leave"]
+    fighters: tuple[Who, ...]
+
+    @classmethod
+    def of(cls, plan: Join | Leave, story: Story) -> Self | None:
+        fighters = story.people(plan.keys)
+        return cls.model_validate({"did": plan.kind, "fighters": fighters, **story.aftermath}) if fighters else None
+
+
+def usual_side(table: Table, one: Listed | Character, *, joining: bool) -> int:
+    """One who joins goes back to the side that it was on. Otherwise the party is on one side and NPCs on another."""
+    known = (each.side for each in table.now.running_order().fighters if each.key == one.key) if joining else iter(())
+    return next(known, PARTY if one.is_player else FOES)
+
+
+def everyone_in_scene(table: Table) -> list[Recruit]:
+    return [Recruit(one.key) for one in table.cast if one.in_scene and one.vitality]
+
+
+def verify_roster(recruits: Sequence[Recruit], already: int = 0) -> None:
+    if not recruits:
+        raise Refusal(gettext_noop("Choose at least one fighter."))
+    if already + sum(recruit.copies or 1 for recruit in recruits) > limits.FIGHTERS:
+        raise Refusal(gettext_noop("A fight holds at most %(limit)s fighters."), limit=limits.FIGHTERS)
+    if any(not 0 <= (recruit.side or 0) < limits.SIDES for recruit in recruits):
+        raise Refusal(gettext_noop("A fight has at most %(limit)s sides."), limit=limits.SIDES)
+
+
+def newcomers(table: Table, recruits: Sequence[Recruit], *, starting: bool) -> list[Recruit]:
+    """Those who would really come, each with its side. One who is knocked out wakes by joining again."""
+    if starting and table.fight:
+        raise Refusal(gettext_noop("A fight is already running. End it first."))
+    fighting = set() if starting else {one.key for one in table.now.running_order().present if not one.out}
+    coming = [recruit for recruit in recruits if recruit.copies or recruit.key not in fighting]
+    if recruits and not coming:
+        raise Refusal(gettext_noop("%(name)s is already in the fight."), name=table.sheet(recruits[0].key).name)
+    verify_roster(coming, already=len(table.fighter_keys - {each.key for each in coming if not each.copies}))
+    sheets = table.sheets(recruit.key for recruit in coming)
+    sides = {sheet.key: usual_side(table, sheet.character, joining=not starting) for sheet in sheets}
+    return [replace(each, side=sides[each.key]) if each.side is None else each for each in coming]
+
+
+def start(author: journal.Author, recruits: Sequence[Recruit], name: str = "") -> Entry:
+    with journal.record(author) as recording:
+        keys, sides = _enlist(Table(author.campaign), recruits, starting=True)
+        recording.claim(RUNNING)
+        running = Fight(campaign=author.campaign, name=name, status=Fight.Status.RUNNING)
+        running.started_by = recording.entry.key
+        running.save()
+        acts.play(recording, Table(author.campaign), Start(keys, sides, name))
+    return recording.entry
+
+
+def join(author: journal.Author, recruits: Sequence[Recruit]) -> Entry:
+    with journal.record(author) as recording:
+        plan = Join(*_enlist(Table(author.campaign), recruits, starting=False))
+        acts.play(recording, Table(author.campaign), plan)
+    return recording.entry
+
+
+def _enlist(table: Table, recruits: Sequence[Recruit], *, starting: bool) -> tuple[tuple[str, ...], tuple[int, ...]]:
+    """Makes the copies and hides those who are to hide. Gives the keys of the fighters, and their sides."""
+    sides = {}
+    for recruit in newcomers(table, recruits, starting=starting):
+        character = table.sheet(recruit.key).character
+        for fighter in [make_copy(character, hidden=recruit.hidden) for _ in range(recruit.copies)] or [character]:
+            set_hidden(fighter, hidden=recruit.hides(was_hidden=fighter.hidden))
+            sides[fighter.key] = recruit.side or PARTY
+    return tuple(sides), tuple(sides.values())

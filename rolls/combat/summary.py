@@ -1,0 +1,124 @@
+"""The end of a fight, and its summary."""
+
+from collections import Counter
+from typing import Literal, Self
+
+from campaign import journal
+from campaign.models import Condition, Entry
+from campaign.models.facts import Facts, Group, Quote
+from campaign.models.journal import EVERYONE
+from campaign.refusal import Refusal, gettext_noop
+from campaign.stored import Count, Figure, Key, Name, Names, Stored, Who
+from rolls.combat.services import PARTY, RUNNING
+from rolls.evening.loot import piles_of
+from rolls.models import Fight
+from rolls.play.acts import Preview
+from rolls.play.secrecy import Story, vitality_is_known
+from rolls.play.table import Table
+from rolls.requests import life_cycle
+from rolls.rules.events import Blow
+from rolls.rules.plans import Plan, Ready
+from rolls.rules.state import State
+
+
+class Outcome(Stored):
+    who: Who
+    fell: Literal["", "dead", "down", "out"] = ""
+    dealt: Figure | None = None
+    taken: Figure | None = None
+
+
+class Spoil(Stored):
+    gear: Names
+    holders: tuple[Key, ...]
+
+
+class EndEntry(Facts):
+    KIND, GROUP, TOLD = "fight", Group.FIGHTS, True
+
+    did: Literal["end"]
+    name: Name = ""
+    rounds: Count
+    summary: tuple[Outcome, ...]
+    # What the fallen foes carried. It is the GM's to hand out.
+    loot: tuple[Spoil, ...] = ()
+
+    @classmethod
+    def of(cls, fight: Fight, story: Story, blows: list[Blow]) -> Self:
+        dealt: Counter[str] = Counter()
+        taken: Counter[str] = Counter()
+        for blow in blows:
+            dealt[blow.by] += blow.lost
+            taken[blow.who.key if blow.who else ""] += blow.lost
+        state = story.state
+        summary = [
+            {
+                "who": actor.who,
+                "fell": "out" * (state.health(key) == "out") if actor.alive else actor.vitality.word,
+                # What the party dealt, beside the dice they saw, would give the foes' armour away.
+                "dealt": story.private(dealt[key]),
+                "taken": taken[key] if story.for_gm or vitality_is_known(actor) else None,
+            }
+            for key, actor in state.actors.items()
+        ]
+        # The last blow often opens a round in which nobody then acts.
+        order = state.running_order()
+        rounds = order.round if any(one.spent or one.passed for one in order.present) else max(1, order.round - 1)
+        name, loot = story.private(fight.name, ""), _loot(fight, state) if story.for_gm else ()
+        return cls.model_validate({"did": "end", "name": name, "rounds": rounds, "summary": summary, "loot": loot})
+
+    @property
+    def looted(self) -> list[str]:
+        return list(dict.fromkeys(key for spoil in self.loot for key in spoil.holders))
+
+
+def _loot(fight: Fight, state: State) -> tuple[Spoil, ...]:
+    foes = (one.key for one in state.running_order().present if one.side != PARTY)
+    fallen = [key for key in foes if state.health(key) in ("dead", "dying", "out") and not state.actors[key].is_player]
+    piles = piles_of(fight.campaign, fallen)
+    return tuple(Spoil(gear=Names(**gear.names), holders=tuple(one.key for one in holders)) for gear, holders in piles)
+
+
+def preview(table: Table) -> Preview:
+    return Preview(Plan(), Ready(), [], [], [each.character.who for each in life_cycle.lapsing_with_the_fight(table)])
+
+
+def end(author: journal.Author, expected: str = "") -> Entry:
+    """`expected` is the key of the fight that the GM was looking at."""
+    with journal.record(author) as recording:
+        table = Table(author.campaign)
+        fight, state = table.running_fight(), table.now
+        if expected and expected != fight.key:
+            raise Refusal(gettext_noop("That fight is already over, and another has begun."))
+        recording.claim(RUNNING)
+        life_cycle.close(table, life_cycle.lapsing_with_the_fight(table), life_cycle.Status.LAPSED)
+        for_gm, for_players = _blows_since_start(fight)
+        recording.facts = EndEntry.of(fight, Story(state, state, [], for_gm=True), for_gm)
+        if (told := EndEntry.of(fight, Story(state, state, [], for_gm=False), for_players)).summary:
+            recording.tell(told)
+
+        table.save(state, [], recording)
+        for condition in Condition.objects.filter(character__campaign=table.campaign, until=Condition.Until.FIGHT):
+            condition.delete()
+        fight.status = Fight.Status.ENDED
+        fight.save(update_fields=["status"])
+        for sheet in table.found(state.actors):
+            if sheet.character.copy_of_id:
+                sheet.character.archived = True
+                sheet.character.save(update_fields=["archived"])
+    return recording.entry
+
+
+def _blows_since_start(fight: Fight) -> tuple[list[Blow], list[Blow]]:
+    """All of them, and those that the whole table was told of.
+
+    They are read from the journal: a tally kept in the fight would make every wound wait for the turn to be undone.
+    """
+    entries = fight.campaign.entries
+    start = entries.filter(key=fight.started_by).values_list("pk", flat=True).first() or 0
+    standing = [(entry, entry.for_gm) for entry in entries.filter(pk__gt=start, undone_by=None).order_by("pk")]
+    # A reveal uses the secret that it tells.
+    revealed = {ref for entry, _ in standing if entry.audience == EVERYONE for ref in entry.uses.split()}
+    acts = [(entry, facts) for entry, facts in standing if not isinstance(facts, Quote)]
+    told = [entry.for_players for entry, _ in acts if entry.audience == EVERYONE or entry.ref in revealed]
+    return [b for _, facts in acts for b in facts.find(Blow)], [b for facts in told for b in facts.find(Blow)]

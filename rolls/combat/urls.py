@@ -1,0 +1,17 @@
+from django.urls import path
+
+from rolls.combat import views
+
+in_campaign = [
+    path("cast/<slug:key>/leave/", views.leave, name="leave_fight"),
+    path("fight/roster/", views.roster, name="roster"),
+    path("fight/prepare/", views.prepare, name="prepare_fight"),
+    path("fight/prepared/<slug:key>/", views.roster, name="prepared_roster"),
+    path("fight/prepared/<slug:key>/save/", views.prepare, name="save_prepared"),
+    path("fight/prepared/<slug:key>/discard/", views.discard, name="discard_prepared"),
+    path("fight/prepared/<slug:key>/start/", views.start_prepared, name="start_prepared"),
+    path("fight/start/", views.start, name="start_fight"),
+    path("fight/join/", views.join, name="join_fight"),
+    path("fight/next/", views.end_beat, name="next"),
+    path("fight/end/", views.end, name="end_fight"),
+]

@@ -1,0 +1,73 @@
+from collections import defaultdict
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, replace
+
+from django.utils.translation import gettext
+
+from campaign import journal
+from campaign.journal.recorder import refuse_repeat, write_lock
+from campaign.models import Campaign
+from campaign.models.facts import Facts, Group
+from campaign.refusal import Refusal, gettext_noop
+from campaign.starters import EXPERIENCE
+from rolls.evening import recap
+from rolls.play import acts
+from rolls.rules.adjustments import MoveGauge
+from rolls.rules.plans import Plan
+from rolls.rules.rest import Rest
+
+
+class Closed(Facts):
+    """Stands in for the recap of an evening that has none, so that the evening cannot be closed twice unawares."""
+
+    KIND, GROUP = "closed", Group.UPKEEP
+
+
+@dataclass(frozen=True)
+class Closing:
+    # The experience of each character who played or has a bonus, by key.
+    awards: Mapping[str, int]
+    days: int
+    recap: str
+    # What `last_key` gave when the page was opened.
+    after: str = ""
+    # Those who have a bonus but did not play, and so do not rest.
+    absent: Container[str] = ()
+
+    @property
+    def plans(self) -> list[Plan]:
+        by_points = defaultdict(list)
+        for key, points in self.awards.items():
+            by_points[points].append(key)
+        reason = gettext("End of the evening")
+        awards = (
+            MoveGauge(tuple(keys), EXPERIENCE, points, reason=reason) for points, keys in by_points.items() if points
+        )
+        resting = tuple(key for key in self.awards if key not in self.absent)
+        return [*awards, *([Rest(resting, self.days)] if self.days else [])]
+
+
+def last_key(campaign: Campaign) -> str:
+    """The entry that closed the last evening."""
+    closings = campaign.entries.filter(kind__in=(recap.Recap.KIND, Closed.KIND), undone_by=None)
+    return closings.order_by("pk").values_list("key", flat=True).last() or ""
+
+
+def close(author: journal.Author, closing: Closing) -> None:
+    """All of it or none. Each part is an entry of its own, to be undone apart."""
+    with write_lock(author.campaign):
+        refuse_repeat(author)
+        if last_key(author.campaign) not in {"", closing.after}:
+            raise Refusal(
+                gettext_noop("This evening was closed while the page was open. Save again to close it twice.")
+            )
+        if not (closing.plans or closing.recap):
+            raise Refusal(gettext_noop("There is no experience, rest or recap to record."))
+        for plan in closing.plans:
+            acts.perform(author, plan)
+            author = replace(author, token="")  # The first entry holds it.
+        if closing.recap:
+            recap.write(author, closing.recap)
+        else:
+            with journal.record(author) as recording:
+                recording.facts = Closed()

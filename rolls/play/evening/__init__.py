@@ -1,1 +1,0 @@
-"""Rest, loot, and closing the evening."""

@@ -1,1 +1,0 @@
-"""Experience: buying dots, what they would change, and the ledger."""

@@ -1,1 +1,0 @@
-"""Playing a scene, and searching it."""

@@ -1,0 +1,82 @@
+"""What are my chances?"""
+
+from dataclasses import replace
+from typing import Any
+
+from django.http import QueryDict
+
+from campaign.access.seats import Visit
+from campaign.explain import explain
+from campaign.refusal import Refusal
+from rolls.panel.forms import MODES
+from rolls.play import trait_buttons
+from rolls.play.table import Table
+from rolls.player import spells
+from rolls.requests.forms import AskForm, asked_plan, asked_traits
+from rolls.rules.attempts import Attempt, attempt, speciality_of, willpower_of
+from rolls.rules.combat import mobs
+from rolls.rules.dice.system import Bar
+from rolls.rules.draft import Draft
+from rolls.rules.magic.casting import PLAIN
+from rolls.rules.plans import Side
+
+
+def chances(table: Table, visit: Visit, query: QueryDict) -> dict[str, Any]:
+    state, sheet = table.state([visit.character_key]).without_hidden(), table.sheet(visit.character_key)
+    actor, fighter = state.actor(sheet.key), state.fighter(sheet.key)
+    fighting = fighter is not None and not state.is_felled(actor.key)
+    offered = {"action": True, "magic": actor.entelechie > 0, "attack": fighting}
+    modes = {mode: MODES[mode] for mode, is_offered in offered.items() if is_offered}
+    form = AskForm(query)
+    if not form.is_valid():
+        form = AskForm(QueryDict())
+        form.is_valid()
+    choices = form.cleaned_data
+    mode = choices["mode"] = choices["mode"] if choices["mode"] in modes else "action"
+    willpower, system = willpower_of(state.game), state.game.system_for(magic=mode == "magic")
+    spendable = (
+        willpower.names if willpower and actor.gauges[willpower.key].points and system.counts_successes else None
+    )
+    choices["willpower"] &= spendable is not None
+    context: dict[str, Any] = {"sheet": sheet, "modes": modes, "choices": choices, "willpower": spendable}
+
+    tasks = {key: task for key, task in state.tasks.items() if task.state == "open" and mode != "attack"}
+    traits = {"attack": actor.weapon.traits, "action": asked_traits(choices)}.get(mode, ())
+    speciality = speciality_of(state.game, actor, traits)
+    choices["speciality"] &= bool(speciality)
+    choices["into"] = choices["into"] if choices["into"] in tasks else ""
+    choices.update(saved="", spell=spells.usable(state, actor, choices["spell"]) if mode == "magic" else PLAIN)
+    context |= {"tasks": tasks, "speciality": speciality, "see_odds": table.rules.players_see_odds}
+    if "magic" in modes:
+        context |= spells.at_hand(state, sheet, choices)
+
+    targets = []
+    if mode == "action":
+        context["slots"] = trait_buttons.slots(table, [sheet], choices)
+    if mode == "attack" and state.order and fighter:
+        foes = mobs.bands(state, (other.key for other in state.order.present if other.side != fighter.side))
+        context["targets"] = standing = [foe for foe in foes if foe.able]
+        chosen = choices["target"] or (standing[0].key if len(standing) == 1 else "")
+        # Which of a mob is the most wounded may be more than players know, so its cover is left out.
+        targets = [one for foe in standing for one in foe.able if one.key == chosen]
+    tried = None
+    try:
+        if mode == "attack":
+            side = Side(sheet.key, traits, willpower=choices["willpower"], speciality=choices["speciality"])
+            tried = attempt(Draft(state), side, targets)
+        elif traits or mode == "magic":
+            context["stakes"] = stakes = spells.foreseen(state, asked_plan(choices, sheet))
+            tried = stakes.attempt
+    except Refusal as refusal:
+        context["problem"] = explain(refusal)
+    if mode == "magic":
+        context |= spells.composing(state, actor, choices["spell"], tried)
+    return context | {"attempt": tried, "bars": _bars(tried) if tried and table.rules.players_see_odds else []}
+
+
+def _bars(tried: Attempt) -> list[Bar]:
+    system = tried.system
+    return [
+        Bar(system.label(level), system.chance(replace(tried.check, difficulty=level)), level == tried.check.difficulty)
+        for level in system.difficulties
+    ]

@@ -1,0 +1,90 @@
+"""The rules as this campaign plays them, for the GM and for a seat."""
+
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from campaign.access.gms import gm_view
+from campaign.access.seats import Visit, seat_view
+from campaign.models import Campaign, Trait
+from campaign.models.declarations import field_of
+from rolls.models.house_rules import HouseRules, price_rule
+from rolls.play.table import Table
+from rolls.rules.dice.system import Check, OddsTable, System
+from rolls.rules.growth import prices_in_use
+from rolls.rules.magic.casting import MANNERS, PARADOX, QUINTESSENCE, paradox_for, uses_spheres
+from rolls.rules.state import Game
+from rolls.systems import SYSTEMS
+
+
+class Grid(NamedTuple):
+    table: OddsTable
+    difficulties: list[str]
+    usual: str
+    rows: list[tuple[int, list[tuple[str, Fraction]]]]
+
+
+@gm_view
+@require_safe
+def rules(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    context = {"frame": "campaign_base.html", "campaign": campaign}
+    return render(request, "reference/rules.html", context | _in_force(campaign, is_gm=True))
+
+
+@seat_view
+@require_safe
+def seat_rules(request: HttpRequest, visit: Visit) -> HttpResponse:
+    context = {"frame": "player/base.html", "seat": visit.seat}
+    return render(request, "reference/rules.html", context | _in_force(visit.seat.campaign, is_gm=False))
+
+
+def _in_force(campaign: Campaign, *, is_gm: bool) -> dict[str, Any]:
+    table = Table(campaign)
+    house, catalog, game = table.rules, table.catalog, table.game
+    systems = dict.fromkeys([game.actions, game.magic] if is_gm or house.players_see_odds else [])
+    return {
+        "rules": house,
+        "game": game,
+        # The D20 text gives combat, and borrows its magic.
+        "is_d20": campaign.system == "d20",
+        "usual_rollers": house.players_roll == SYSTEMS[campaign.system].players_roll,
+        "initiative": " + ".join(catalog.traits[key].name for key in game.initiative),
+        "usual_initiative": set(game.initiative) == set(catalog.starter.initiative),
+        "attack": " + ".join(catalog.traits[key].name for key in catalog.starter.attack),
+        "quintessence": game.gauge(QUINTESSENCE),
+        "paradox": game.gauge(PARADOX),
+        "manners": _manners(game) if uses_spheres(game) and catalog.traits_of(Trait.Kind.SPHERE) else [],
+        "prices": _prices(campaign, game),
+        "grids": [_grid(system, odds) for system in systems for odds in system.odds_tables()],
+    }
+
+
+def _prices(campaign: Campaign, game: Game) -> list[tuple[object, int, bool]]:
+    """Each with its label, and whether it is the action system's own."""
+    usual = SYSTEMS[campaign.system].prices
+    return [
+        (field_of(HouseRules, price_rule(name)).verbose_name, price, price == getattr(usual, name))
+        for name, price in prices_in_use(game).items()
+    ]
+
+
+def _manners(game: Game) -> list[tuple[str, int, str]]:
+    """Each with what it adds to the difficulty, and a botch's Paradox as a formula of the level."""
+    rows = []
+    for manner, added in MANNERS.items():
+        constant, at_one = (paradox_for(game.paradox, manner, level)["botch"] for level in (0, 1))
+        times = at_one - constant
+        rows.append((str(manner), added, f"{times if times > 1 else ''}L{f' + {constant}' if constant else ''}"))
+    return rows
+
+
+def _grid(system: System, odds: OddsTable) -> Grid:
+    labels = {difficulty: system.label(difficulty) for difficulty in system.difficulties}
+    rows = [
+        (rating, [(label, odds.chance(Check(rating, difficulty, odds.needed))) for difficulty, label in labels.items()])
+        for rating in odds.ratings
+    ]
+    return Grid(odds, list(labels.values()), labels[system.usual_difficulty], rows)

@@ -1,0 +1,120 @@
+"""What players ask for, and the GM's answers. A private one keeps both the question and the reply from the table."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Literal
+
+from campaign import journal
+from campaign.models import Campaign
+from campaign.models.facts import Facts, Group
+from campaign.models.journal import EVERYONE
+from campaign.refusal import Refusal, gettext_noop
+from campaign.stored import Flag, Name, Names, Prose, Who
+from rolls.models import Request
+from rolls.play.table import Listed, Table
+from rolls.requests import life_cycle
+from rolls.requests.life_cycle import Status
+from rolls.rules import engine as combat
+from rolls.rules.checks import Roll
+from rolls.rules.plans import Intent, Plan
+
+
+class Answer(Facts):
+    KIND, GROUP, TOLD = "answer", Group.ANSWERS, True
+    CORRECTABLE = "text"
+
+    who: Who
+    # Neither a yes nor a no: the GM only replies, or rolls.
+    granted: Flag | None = None
+    asked: Literal["action", "magic", "attack", "parry", "words", "dot"]
+    traits: tuple[Names, ...] = ()
+    spell: Name = ""
+    # The player's words, then the GM's.
+    reason: Prose = ""
+    text: Prose = ""
+    private: Flag = False
+    aloud: Flag = False
+
+
+def ask(author: journal.Author, plan: Plan) -> None:
+    with journal.locked(author.campaign):
+        life_cycle.refuse_repeat(author)
+        table = Table(author.campaign)
+        asker = table.sheet(plan.intents[0].who).character
+        if any(request.is_asked and request.planned == plan for request in table.open_requests):
+            raise journal.AlreadyDone
+        if isinstance(plan, Roll) and plan.targets and not set(plan.targets) <= {one.key for one in in_view(table)}:
+            raise Refusal(gettext_noop("That target is no longer in view."))
+        # Tried without the hidden, so that a refusal cannot tell them from the absent.
+        seen = table.state(plan.characters).without_hidden()
+        combat.foresee(seen, plan.aimed(seen))
+        life_cycle.open_request(table, author, plan, [asker], Status.ASKED)
+
+
+def in_view(table: Table) -> list[Listed]:
+    """Those whom the players see at the table."""
+    fighters = table.fighter_keys
+    return [one for one in table.cast if not one.hidden and (one.in_scene or one.key in fighters)]
+
+
+def withdraw(author: journal.Author, player: str, key: str) -> None:
+    """A player takes back their own request, or puts away the card of one that has ended."""
+    with journal.locked(author.campaign):
+        table = Table(author.campaign)
+        for request in table.requests:
+            if request.key == key and request.is_asked and request.character.key == player:
+                life_cycle.close(table, [request], Status.WITHDRAWN, leave_card=False)
+            elif request.key == key and not request.is_open:
+                life_cycle.put_away(request, {player})
+
+
+def plan_of(table: Table, request: Request) -> Plan:
+    return request.planned.as_of(table.now)
+
+
+def trait_names(table: Table, intent: Intent) -> tuple[Names, ...]:
+    return tuple(table.game.traits[key].names for key in intent.traits if key in table.game.traits)
+
+
+def spell_name(plan: Plan, caster: str) -> str:
+    """Empty unless this character casts it: an opponent's spell may be an NPC's."""
+    return plan.spell.name if isinstance(plan, Roll) and plan.sides[0].who == caster else ""
+
+
+def answer(author: journal.Author, key: str, *, granted: bool | None, reason: str = "", private: bool = False) -> None:
+    """Without dice. The table hears a yes or a reply, unless it is private. A no is for the asker alone."""
+    with journal.locked(author.campaign):
+        if Request.objects.filter(campaign=author.campaign, key=key, status=Status.CALLED_OFF).exists():
+            raise journal.AlreadyDone
+        table = Table(author.campaign)
+        request = life_cycle.find_open(table, author, key)
+        if request.is_handed:
+            life_cycle.close(table, [request], Status.CALLED_OFF)
+            return
+        if request.is_dot and granted:
+            raise Refusal(gettext_noop("A dot is approved with its price."))
+        life_cycle.close(table, [request], Status.SETTLED, leave_card=False)
+        aloud = granted is None and not reason
+        write_answer(author, table, request, granted=granted, text=reason, private=private, aloud=aloud)
+
+
+def write_answer(author: journal.Author, table: Table, request: Request, **said: object) -> None:
+    asker, intent = request.character, request.planned.intents[0]
+    asked = {
+        "who": asker.who,
+        "asked": "words" if request.is_words else intent.what,
+        "traits": trait_names(table, intent),
+        "spell": spell_name(request.planned, asker.key),
+        "reason": request.planned.reason,
+    }
+    with journal.record(author) as recording:
+        recording.use(asker)
+        recording.facts = facts = Answer.model_validate(asked | said)
+        for_the_asker = facts.private or facts.aloud or facts.granted is False
+        recording.tell(facts, audience=asker.key if for_the_asker else EVERYONE)
+
+
+def waiting_in(campaigns: Iterable[Campaign]) -> Counter[int]:
+    """How many requests wait for the GM, by the campaign's id. One query."""
+    asked = Request.objects.filter(campaign__in=campaigns, status=Status.ASKED, character__archived=False)
+    return Counter(asked.values_list("campaign", flat=True))

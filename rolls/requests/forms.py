@@ -1,0 +1,112 @@
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from campaign import limits
+from campaign.sheets.sheet import Sheet
+from campaign.web.refusals import first_error
+from campaign.web.widgets import LongText
+from rolls.magic import saved_spells
+from rolls.magic.forms import SpellForm
+from rolls.play.fields import flag_field, key_field, typed_field
+from rolls.requests.replies import Reply
+from rolls.rules.checks import Roll
+from rolls.rules.combat.attacks import Attack, WishToParry
+from rolls.rules.combat.strikes import Strike
+from rolls.rules.magic.casting import PLAIN
+from rolls.rules.plans import Plan, Side
+from rolls.rules.words import Words
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+
+class LinesField(LongText):
+    def __init__(self, label: "StrOrPromise") -> None:
+        super().__init__(label=label, required=False, max_length=limits.NOTES, widget=forms.Textarea({"rows": 5}))
+
+
+class AskForm(forms.Form):
+    """Difficulty, bonuses and what an improvised spell does are the GM's to set, so a player's form has none."""
+
+    mode = forms.ChoiceField(choices=[(name, name) for name in ("action", "magic", "attack", "parry")], required=False)
+    trait_0 = key_field()
+    trait_1 = key_field()
+    trait_2 = key_field()
+    target = key_field()
+    willpower = flag_field()
+    speciality = flag_field()
+    # The task that it adds to.
+    into = key_field()
+    # The button of a saved spell, and the target of one that has an effect. An improvised spell is a `SpellForm`.
+    saved = key_field()
+    aim = key_field()
+    reason = LinesField(_("What do you try?"))
+    # The same field, as a page opened under the first release names it.
+    intent = LinesField(_("What do you try?"))
+
+    def clean(self) -> dict[str, Any]:
+        asked = self.cleaned_data | {"spell": PLAIN}
+        if asked.get("mode") == "magic" and not asked.get("saved"):
+            form = SpellForm(self.data)
+            if not form.is_valid():
+                raise forms.ValidationError(first_error(form))
+            asked["spell"] = replace(form.spell.without_effect, name="")
+        return asked
+
+
+def asked_traits(asked: dict[str, Any]) -> tuple[str, ...]:
+    return tuple(filter(None, (asked[f"trait_{slot}"] for slot in range(3))))
+
+
+def asked_plan(asked: dict[str, Any], sheet: Sheet) -> Plan:
+    """`asked` is an `AskForm`'s cleaned data."""
+    asker, words, willpower = sheet.key, asked["reason"] or asked["intent"], asked["willpower"]
+    if asked["saved"]:
+        plan = saved_spells.plan_of(sheet, saved_spells.find(sheet, asked["saved"]))
+        targets = (asked["aim"],) if asked["aim"] and plan.spell.effect else ()
+        plan = replace(plan, sides=(replace(plan.sides[0], willpower=willpower),), targets=targets, reason=words)
+        return plan.into(asked["into"]) if asked["into"] else plan
+    if asked["mode"] == "attack":
+        targets = (asked["target"],) if asked["target"] else ()
+        return Attack((Strike(asker, targets, willpower=willpower, speciality=asked["speciality"]),), reason=words)
+    if asked["mode"] == "parry":
+        return WishToParry(asker, reason=words)
+    if asked["mode"] == "magic":
+        side = Side(asker, magic=True, willpower=willpower)
+    elif traits := asked_traits(asked):
+        side = Side(asker, traits, willpower=willpower, speciality=asked["speciality"])
+    else:
+        return Words(asker, willpower, reason=words)
+    return Roll((side,), spell=asked["spell"], task=asked["into"], reason=words)
+
+
+class OwnDiceForm(forms.Form):
+    part = forms.SlugField()
+    typed = typed_field()
+
+
+class AnswerForm(forms.Form):
+    """What a request's card holds, whichever of its buttons is pressed."""
+
+    granted = flag_field()
+    shown = key_field()
+    reason = LinesField(_("Reply"))
+    private = flag_field()
+
+    @property
+    def reply(self) -> Reply:
+        return Reply(self.cleaned_data["reason"], self.cleaned_data["private"])
+
+
+class PanelReplyForm(forms.Form):
+    """The reply typed on the card of the request that the roll panel is adjusting."""
+
+    reply = LinesField(_("Reply"))
+    private = flag_field()
+
+
+class MessageForm(forms.Form):
+    text = LinesField(_("Message"))

@@ -1,0 +1,162 @@
+"""A request is asked by a player or handed out by the GM, and then it ends, once.
+
+Its players learn of every end: from the journal where it has an entry for them, and otherwise from the request's own
+card, which stays on their page until they put it away. Everything here runs under the campaign's lock.
+"""
+
+from collections.abc import Container, Iterable
+from dataclasses import replace
+
+from campaign import journal, limits
+from campaign.journal import recorder
+from campaign.models import Character
+from campaign.refusal import Refusal, gettext_noop
+from campaign.stored import to_json
+from rolls.models import Request
+from rolls.play.table import Table
+from rolls.rules import engine as combat
+from rolls.rules.checks import Roll
+from rolls.rules.plans import Intent, Plan
+from rolls.rules.state import State
+
+Status = Request.Status
+# How many ended requests are remembered for each character.
+_REMEMBERED = 20
+_ENDS_SHOWN = 2
+
+
+def refuse_repeat(author: journal.Author) -> None:
+    """Opening a request writes no entry, so the request keeps the token."""
+    recorder.refuse_repeat(author)
+    if author.token and Request.objects.filter(campaign=author.campaign, token=author.token).exists():
+        raise journal.AlreadyDone
+
+
+def find_open(table: Table, author: journal.Author, key: str) -> Request:
+    for request in table.open_requests:
+        if request.key == key:
+            return request
+    refuse_repeat(author)
+    raise Refusal(gettext_noop("That request has already been answered or withdrawn."))
+
+
+def open_request(table: Table, author: journal.Author, plan: Plan, players: list[Character], status: str) -> None:
+    first = players[0]
+    if (
+        sum(each.status == status and each.character == first for each in table.open_requests)
+        >= limits.PENDING_REQUESTS
+    ):
+        message = gettext_noop("%(name)s already has %(limit)s rolls waiting.")
+        if status == Status.ASKED:
+            message = gettext_noop("You already have %(limit)s requests waiting. Withdraw one, or wait for the GM.")
+        raise Refusal(message, name=first.name, limit=limits.PENDING_REQUESTS)
+    # A player who asks again has seen how the last request ended. One who is handed a roll may not have.
+    ends = [each for each in table.requests if not each.is_open and first.key in each.players.split()]
+    for request in ends if status == Status.ASKED else ends[:-_ENDS_SHOWN]:
+        put_away(request, {first.key})
+    ended = Request.objects.filter(character=first, players="").order_by("-pk").values_list("pk", flat=True)
+    Request.objects.filter(pk__in=list(ended[_REMEMBERED:])).delete()
+    Request.objects.create(
+        campaign=table.campaign,
+        character=first,
+        status=status,
+        players=" ".join(player.key for player in players),
+        kind=plan.kind,
+        plan=to_json(type(plan), plan),
+        token=author.token,
+    )
+
+
+def close(table: Table, requests: list[Request], status: str, *, leave_card: bool = True) -> None:
+    for request in requests:
+        with journal.locked(table.campaign):  # Its cards change, even if the entry changes nothing.
+            request.status, request.players = status, request.players if leave_card else ""
+            request.save(update_fields=["status", "players"])
+
+
+def put_away(request: Request, players: set[str]) -> None:
+    """Takes the card of an ended request off these players' pages."""
+    request.players = " ".join(key for key in request.players.split() if key not in players)
+    request.save(update_fields=["players"])
+
+
+def answered_by(table: Table, plan: Plan, answering: str, *, secret: bool) -> list[Request]:
+    """The request that is named, and those for the very thing that is rolled, however the GM came to roll it.
+
+    A secret roll answers only the one that is named, or it would show. Words are answered only when they are named.
+    """
+    if not plan.intents:
+        return []
+    found = [request for request in table.open_requests if request.key == answering and _takes_part(request, plan)]
+    for request in table.open_requests if not secret else ():
+        wanted, rolled = _as_seen(table, request.planned.aimed(table.now)), _as_seen(table, plan)
+        # The same roll may be asked or handed out twice, to settle two things: one throw answers one of them.
+        alike = (_as_seen(table, each.planned) for each in found if each.status == request.status)
+        taken = any(one in intents for intents in alike for one in wanted)
+        fulfilled = all(any(intent.fulfils(one) for intent in rolled) for one in wanted)
+        adjusted = request.is_asked and any(
+            each.key == answering and each.character == request.character for each in found
+        )
+        if fulfilled and not (request in found or request.is_words or taken or adjusted):
+            refuse_to_waste_dice([request])
+            found.append(request)
+    return found
+
+
+def unquoted(answered: Iterable[Request], plan: Plan, answering: str) -> list[Request]:
+    """Those whose words would be lost. The GM did not name them, so nobody has chosen to share those words."""
+    unnamed = (request for request in answered if request.is_asked and request.key != answering)
+    return [request for request in unnamed if request.planned.reason not in plan.reason]
+
+
+def ignored_parries(table: Table, plan: Plan) -> list[Request]:
+    targets = {key for intent in plan.intents if intent.what == "attack" for key in intent.subject}
+    targets -= {intent.who for intent in plan.intents if intent.what == "parry"}
+    return [each for each in table.open_requests if each.kind == "parry" and each.character.key in targets]
+
+
+def lapsing(table: Table, after: State, answered: Container[Request] = ()) -> list[Request]:
+    """The handed-out rolls that are possible now, and would no longer be."""
+    handed = (request for request in table.open_requests if request.is_handed and request not in answered)
+    return [each for each in handed if _is_possible(table, each, table.now) and not _is_possible(table, each, after)]
+
+
+def lapsing_with_the_fight(table: Table) -> list[Request]:
+    """Attacks, parries, and whatever needs one of the copies, which are put away."""
+    copies = {one.key for one in table.cast if one.copy_of}
+    return [
+        request
+        for request in table.open_requests
+        if request.planned.intents[0].what in ("attack", "parry") or copies.intersection(request.planned.characters)
+    ]
+
+
+def refuse_to_waste_dice(requests: Iterable[Request]) -> None:
+    for request in requests:
+        if request.gathered:
+            message = gettext_noop("The dice of %(name)s are on the table. First let that roll finish, or call it off.")
+            raise Refusal(message, name=request.character.name)
+
+
+def _as_seen(table: Table, plan: Plan) -> tuple[Intent, ...]:
+    """A roll into a secret task answers what the bare roll would, or a request left waiting would give it away."""
+    if isinstance(plan, Roll) and plan.task in table.tasks and table.tasks[plan.task].secret:
+        plan = replace(plan, task="")
+    return plan.intents
+
+
+def _takes_part(request: Request, plan: Plan) -> bool:
+    """However the GM has adjusted it. A parry answers only a wish to parry, and a purchase only its own dot."""
+    own = next(one for one in request.planned.intents if one.who == request.character.key)
+    if "dot" in (own.what, plan.intents[0].what):
+        return own in plan.intents
+    return any(one.who == own.who and (one.what == "parry") == (own.what == "parry") for one in plan.intents)
+
+
+def _is_possible(table: Table, request: Request, state: State) -> bool:
+    actors = {**table.state(request.planned.characters).actors, **state.actors}
+    try:
+        combat.foresee(replace(state, actors=actors), request.planned)
+    except Refusal:
+        return False
+    return True

@@ -1,0 +1,134 @@
+"""What moves a fight on with no roll: what a fighter does instead of attacking, Next, and who comes and goes."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from campaign.refusal import Refusal, gettext_noop
+from campaign.stored import Who
+from rolls.rules.adjustments import Adjustment
+from rolls.rules.combat import initiative
+from rolls.rules.draft import Draft
+from rolls.rules.plans import Plan, Ready
+from rolls.rules.state import Actor, State
+
+
+@dataclass(frozen=True)
+class TakeTurn(Adjustment):
+    """In a fight, a change of weapon is the fighter's action. Passing and waiting keep the action, for a parry."""
+
+    kind = "turn"
+
+    deed: Literal["pass", "brief", "draw", "wait"]
+    weapon: str = ""
+    # The fighter whose beat they wait for; by default, whoever is next.
+    after: str = ""
+    in_turn: bool = False
+
+    def begin(self, draft: Draft) -> Ready:
+        state = draft.state
+        if self.deed != "draw":
+            state.running_order()
+        actors = state.chosen(self.keys)
+        for actor in actors:
+            if self.deed == "draw":
+                _draw(draft, actor, self.weapon)
+            else:
+                _fighter(state, actor.key)
+            if self.deed in ("pass", "wait"):
+                self._give_up_beat(draft, state, actor)
+            elif state.fighter(actor.key):
+                draft.check_turn(actor.key, in_turn=self.in_turn)
+            else:
+                draft.warn_of_the_dead([actor])
+        for actor in actors if self.deed in ("brief", "draw") else ():
+            draft.spend_action(actor.key, obvious=self.deed == "brief")
+        if all(map(state.is_unseen, self.keys)):
+            draft.keep_secret_for(*self.keys)
+        return ReadyWait(self.awaited(state).who) if self.deed == "wait" else Ready()
+
+    def awaited(self, state: State) -> Actor:
+        for actor in later_fighters(state):
+            if self.after in ("", actor.key):
+                return actor
+        raise Refusal(gettext_noop("One can only wait for someone whose beat is still to come this round."))
+
+    def _give_up_beat(self, draft: Draft, state: State, actor: Actor) -> None:
+        if actor.key not in state.acting:
+            raise Refusal(gettext_noop("It is not the turn of %(name)s."), name=actor.name)
+        order = draft.state.running_order()
+        if self.deed == "pass":
+            draft.reorder(initiative.pass_turn(order, actor.key))
+        elif not actor.alive:
+            raise Refusal(gettext_noop("%(name)s is dying, and cannot wait."), name=actor.name)
+        elif awaited := state.fighter(self.awaited(state).key):
+            draft.reorder(initiative.wait(order, actor.key, awaited.rank))
+
+
+@dataclass(frozen=True)
+class ReadyWait(Ready):
+    after: Who
+
+
+def later_fighters(state: State) -> list[Actor]:
+    """Those who are still to act this round, after the present beat.
+
+    The soonest come first, and the hidden last: waiting for one shows the players a fighter who waits for nobody.
+    """
+    order = state.running_order()
+    later = (one for rank, beat in order.beats if order.beat is not None and rank < order.beat for one in beat)
+    waiting = (state.actors[one.key] for one in later if state.stance(one.key) == "waiting")
+    return sorted(waiting, key=lambda actor: actor.hidden)
+
+
+@dataclass(frozen=True)
+class EndBeat(Plan):
+    """`expected` is the `Order.beat_name` that the GM was looking at, so that two tabs do not skip two beats."""
+
+    kind = "next"
+
+    expected: str = ""
+
+    def begin(self, draft: Draft) -> Ready:
+        order = draft.state.running_order()
+        if self.expected and self.expected != order.beat_name:
+            raise Refusal(gettext_noop("The turn has already moved on."))
+        draft.reorder(initiative.end_beat(order))
+        return Ready()
+
+
+@dataclass(frozen=True)
+class Join(Adjustment):
+    """Each character joins the side at the same place in `sides`."""
+
+    kind = "join"
+
+    sides: tuple[int, ...]
+
+    def begin(self, draft: Draft) -> Ready:
+        for key, side in zip(self.keys, self.sides, strict=True):
+            draft.reorder(initiative.join(draft.state.running_order(), key, draft.state.shape(key).score, side))
+        return Ready()
+
+
+@dataclass(frozen=True)
+class Leave(Adjustment):
+    kind = "leave"
+
+    def begin(self, draft: Draft) -> Ready:
+        draft.state.running_order()
+        for actor in draft.state.chosen(self.keys):
+            draft.reorder(initiative.leave(draft.state.running_order(), _fighter(draft.state, actor.key).key))
+        return Ready()
+
+
+def _fighter(state: State, key: str) -> Actor:
+    order, actor = state.running_order(), state.actor(key)
+    if not order.fighter(key):
+        raise Refusal(gettext_noop("%(name)s is not in the fight."), name=actor.name)
+    return actor
+
+
+def _draw(draft: Draft, actor: Actor, weapon: str) -> None:
+    if actor.carried(weapon) == actor.weapon:
+        raise Refusal(gettext_noop("%(name)s already has that in hand."), name=actor.name)
+    draft.change(actor.key, weapon=actor.carried(weapon))

@@ -1,0 +1,62 @@
+"""What a forecast is made from: a fight with nothing in it but what weighs on its outcome."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from hashlib import sha256
+
+from campaign.stored import Names
+from rolls.rules.combat.initiative import Fighter
+from rolls.rules.state import Actor, State
+
+FIGHTS = 10_000
+# With more fighters or more rounds than these, fewer fights are played, so that the answer comes as soon. The work is
+# counted rather than timed, so that the figures do not depend on the machine.
+USUAL_CROWD, USUAL_ROUNDS = 12, 12
+_UNNAMED = Names(fr="", en="")
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """Its fighters are numbered in an order that owes nothing to their keys, their names or when they joined."""
+
+    state: State
+    # Playing stops at whichever of these comes first.
+    fights: int
+    turns: int
+
+    @cached_property
+    def fingerprint(self) -> bytes:
+        return sha256(repr(self).encode()).digest()
+
+
+def line_up(state: State, fights: int = FIGHTS) -> tuple[Lineup, list[Actor]]:
+    """Also gives who stands at each place. Everyone attacks with their volley, or else the weapon in hand."""
+    order = state.running_order()
+    able = [one for one in order.present if state.stance(one.key) not in ("dead", "out")]
+    bare = {one.key: _bare(state, one) for one in able}
+    keys = sorted(bare, key=lambda key: (repr(bare[key]), state.actors[key].name))
+    fighters = tuple(replace(bare[key][0], key=str(place)) for place, key in enumerate(keys))
+    actors = {str(place): replace(bare[key][1], key=str(place)) for place, key in enumerate(keys)}
+    traits = {key: state.game.traits[key] for actor in actors.values() for key in actor.ratings}
+    anonymous = State(replace(state.game, traits=traits), actors, replace(order, fighters=fighters, round=1))
+    # A crowd's fights also last longer, so each fighter past the usual ones counts for one and a half.
+    crowd = USUAL_CROWD + max(0, len(keys) - USUAL_CROWD) * 3 // 2
+    lineup = Lineup(anonymous, fights * USUAL_CROWD // crowd, fights * USUAL_CROWD * USUAL_ROUNDS)
+    return lineup, [state.actors[key] for key in keys]
+
+
+def _bare(state: State, fighter: Fighter) -> tuple[Fighter, Actor]:
+    actor = state.actors[fighter.key]
+    weapon = actor.weapon._replace(key="", names=_UNNAMED)
+    return replace(fighter, key=""), Actor(
+        key="",
+        name="",
+        vitality=actor.vitality,
+        ratings={key: actor.ratings[key] for key in (*state.game.initiative, *weapon.traits)},
+        weapons=(weapon,),
+        weapon=weapon,
+        conditions=tuple(sorted((c._replace(name="", key="") for c in actor.conditions if c.modifier), key=repr)),
+        entelechie=actor.entelechie if actor.volley else 0,
+        is_player=actor.is_player,
+        volley=actor.volley,
+    )

@@ -1,0 +1,137 @@
+"""Who attacks in each beat of a forecast, and with what chance of each damage. The real rules work out both."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import accumulate, groupby
+from typing import NamedTuple, TypeVar, cast
+
+from rolls.rules import attempts
+from rolls.rules.combat import initiative
+from rolls.rules.combat.strikes import Strike
+from rolls.rules.combat.vitality import Chances, Harm, Vitality
+from rolls.rules.draft import Draft
+from rolls.rules.magic.effects import extras_of
+from rolls.rules.plans import Side
+from rolls.rules.state import Actor, Game, State
+
+Index = TypeVar("Index")
+Value = TypeVar("Value")
+# Each damage, and the running sum of their chances. The last sum, which is 1, is left out.
+Table = tuple[list[int], list[float]]
+# The roll, what it does, and how to work out its chance of landing with each extra.
+_Attack = tuple[attempts.Attempt, Harm, Callable[[], Chances]]
+
+
+class OnDemand(dict[Index, Value]):
+    """A crowd has thousands of pairs, wounds and moments, and few of them ever come up."""
+
+    def __init__(self, make: Callable[[Index], Value]) -> None:
+        self._make = make
+
+    def __missing__(self, index: Index) -> Value:
+        self[index] = value = self._make(index)
+        return value
+
+
+class Turn(NamedTuple):
+    place: int
+    side: int
+    # By the attacker's vitality, then by the target's place. At 0, only the dying have any.
+    tables: list[OnDemand[int, Table] | None]
+
+
+Round = list[list[Turn]]
+
+
+class Timetable:
+    """The beats of each round, from the present one. A fall moves nobody else's beat, so they serve every fight."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._coming = self._rounds()
+        self._attacks: dict[object, _Attack] = {}
+        self._tables: dict[object, Table] = {}
+        self._wound_levels = OnDemand(_wound_levels)
+        # Fighters who differ only by their wounds and conditions share a number.
+        alike: dict[object, int] = {}
+        self._sorts = {key: alike.setdefault(_sort(actor), len(alike)) for key, actor in state.actors.items()}
+        # To be read in order, from 0.
+        self.rounds: OnDemand[int, Round] = OnDemand(lambda _: next(self._coming))
+
+    def _rounds(self) -> Iterator[Round]:
+        for number, states in groupby(self._beats(), lambda state: state.running_order().round):
+            moments = list(states)
+            beats = [[self._turn(state, key) for key in state.acting] for state in moments]
+            yield beats
+            while number > 1 and not any(map(_will_change, moments[0].actors.values())):
+                yield beats
+
+    def _beats(self) -> Iterator[State]:
+        """The fight as it would go if everyone let their turn go by, but for the Quintessence that it takes."""
+        state = self._state
+        while state.acting:
+            yield state
+            for key in state.acting:
+                if (volley := state.actors[key].volley) and volley.difficulties[1:]:
+                    state = state.changed(key, volley=volley._replace(difficulties=volley.difficulties[1:]))
+            state = replace(state, order=initiative.end_beat(state.running_order())).settled()
+
+    def _turn(self, state: State, key: str) -> Turn:
+        actor, fighter = state.actors[key], state.fighter(key)
+        assert fighter
+        tables: list[OnDemand[int, Table] | None] = []
+        for weakest, count in self._wound_levels[actor.vitality]:
+            tables += [self._against_each(state, replace(actor, vitality=weakest))] * count
+        if actor.alive:
+            tables[0] = None
+        return Turn(int(key), fighter.side, tables)
+
+    def _against_each(self, state: State, attacker: Actor) -> OnDemand[int, Table]:
+        return OnDemand(lambda place: self._table(state, attacker, state.actors[str(place)]))
+
+    def _table(self, state: State, attacker: Actor, target: Actor) -> Table:
+        difficulty = attacker.volley and attacker.volley.difficulties[0]
+        wounds = attacker.vitality.wound_level
+        case = (self._sorts[attacker.key], difficulty, wounds, _modifiers(attacker), _modifiers(target))
+        if case not in self._attacks:
+            self._attacks[case] = _attack(state.game, attacker, target)
+        attempt, harm, chances_to_land = self._attacks[case]
+        blow = (attempt.sum.magic, attempt.check, harm, target.vitality.protection_from(harm))
+        if blow not in self._tables:
+            # Floats pass through the same sums, several times faster than a pool's long fractions.
+            extras = cast("Chances", {extra: float(chance) for extra, chance in chances_to_land().items()})
+            chances = sorted(target.vitality.damages(harm, extras).items())
+            sums = list(accumulate(float(chance) for _, chance in chances))
+            self._tables[blow] = [damage for damage, _ in chances], sums[:-1]
+        return self._tables[blow]
+
+
+def _attack(game: Game, attacker: Actor, target: Actor) -> _Attack:
+    """The one place that knows what a fighter attacks with."""
+    duel = Draft(State(game, {attacker.key: attacker, target.key: target}))
+    if volley := attacker.volley:
+        side = Side(attacker.key, magic=True, difficulty=volley.difficulties[0], needed=volley.needed)
+        spell = attempts.attempt(duel, side)
+        return spell, volley.harm, lambda: extras_of(spell, volley.harm)
+    strike = Strike(attacker.key, (target.key,)).begin(duel, "", force=False)
+    return strike.attack, strike.harm, lambda: strike.extras
+
+
+def _sort(actor: Actor) -> object:
+    spell = actor.volley and (actor.entelechie, actor.volley.harm, actor.volley.needed)
+    return spell or (actor.weapon, *actor.ratings.values())
+
+
+def _will_change(actor: Actor) -> bool:
+    return any(one.rounds for one in actor.conditions) or bool(actor.volley and actor.volley.difficulties[1:])
+
+
+def _wound_levels(vitality: Vitality) -> list[tuple[Vitality, int]]:
+    """From 0 up to the present points: where each level of wounds starts, and how many points it spans."""
+    each = (replace(vitality, points=points) for points in range(vitality.points + 1))
+    levels = (list(level) for _, level in groupby(each, lambda one: one.wound_level))
+    return [(level[0], len(level)) for level in levels]
+
+
+def _modifiers(actor: Actor) -> tuple[tuple[int, bool], ...]:
+    return tuple((one.modifier, one.against) for one in actor.conditions)

@@ -1,0 +1,104 @@
+"""Playing a scene swaps the NPCs who are on stage."""
+
+from dataclasses import dataclass, field
+
+from campaign import journal
+from campaign.journal.recorder import require_open
+from campaign.models import Character, Entry, Scene
+from campaign.models.facts import Facts, Group
+from campaign.refusal import Refusal, gettext_noop
+from campaign.stored import Flag, Name, Prose, Who
+from rolls.play.acts import fingerprint, require_as_shown
+from rolls.play.copies import set_hidden
+from rolls.play.table import Table
+from rolls.scenes.services import find_scene
+
+# Claimed whenever the playing scene changes, so that no undo can leave two of them playing.
+PLAYING = "the playing scene"
+
+
+class ScenePlayed(Facts):
+    """Players see who is there on their own page, which leaves out the hidden."""
+
+    KIND, GROUP, TOLD = "stage", Group.CLUES, True
+    CORRECTABLE = "text"
+
+    title: Name
+    # The players' text, which stays in their journal once the scene is over.
+    text: Prose = ""
+    coming: tuple[Who, ...] = ()
+    leaving: tuple[Who, ...] = ()
+    ended: Flag = False
+
+
+@dataclass(frozen=True)
+class Swap:
+    """What playing a scene would do. Its fingerprint is made from its `repr`."""
+
+    scene: Scene = field(repr=False)
+    coming: tuple[Who, ...]
+    leaving: tuple[Who, ...]
+    # Those of its cast who lie in wait for one of its prepared fights.
+    hiding: tuple[Who, ...]
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint(self)
+
+
+def swap_for(table: Table, scene: Scene) -> Swap:
+    """The party stays, and so does whoever is in the running fight."""
+    cast, fighters = {role.character_id for role in scene.roles.all()}, table.fighter_keys
+    npcs = [one for one in table.cast if not one.is_player and one.key not in fighters]
+    coming = tuple(one.who for one in npcs if one.pk in cast and not one.in_scene)
+    leaving = tuple(one.who for one in npcs if one.in_scene and one.pk not in cast)
+    hiding = tuple(
+        one.who for one in npcs if one.pk in cast and not one.hidden and (scene.pk, one.key) in table.ambushes
+    )
+    return Swap(scene, coming, leaving, hiding)
+
+
+def foresee(table: Table, key: str) -> Swap:
+    scene = find_scene(table.campaign, key)
+    if scene.status == Scene.Status.PLAYING:
+        raise Refusal(gettext_noop("This scene is already playing."))
+    return swap_for(table, scene)
+
+
+def play(author: journal.Author, key: str, shown: str = "") -> Entry:
+    with journal.record(author) as recording:
+        require_open(author.secret)
+        table = Table(author.campaign)
+        swap = foresee(table, key)
+        require_as_shown(swap, shown)
+        recording.claim(PLAYING)
+        if table.scene:
+            _set_status(table.scene, Scene.Status.PLAYED)
+        _set_status(swap.scene, Scene.Status.PLAYING)
+        moving = [who.key for who in swap.coming + swap.leaving]
+        for character in Character.objects.filter(campaign=author.campaign, key__in=moving):
+            character.in_scene = not character.in_scene
+            character.save(update_fields=["in_scene"])
+        for character in Character.objects.filter(campaign=author.campaign, key__in=[who.key for who in swap.hiding]):
+            set_hidden(character, hidden=True)
+        told = ScenePlayed(title=swap.scene.title, text=swap.scene.players_text)
+        recording.facts = told.model_copy(update={"coming": swap.coming, "leaving": swap.leaving})
+        recording.tell(told)
+    return recording.entry
+
+
+def end(author: journal.Author, key: str) -> Entry:
+    """Its NPCs stay where they are."""
+    with journal.record(author) as recording:
+        scene = find_scene(author.campaign, key)
+        if scene.status != Scene.Status.PLAYING:
+            raise Refusal(gettext_noop("This scene is no longer playing."))
+        recording.claim(PLAYING)
+        _set_status(scene, Scene.Status.PLAYED)
+        recording.facts = ScenePlayed(title=scene.title, ended=True)
+    return recording.entry
+
+
+def _set_status(scene: Scene, status: str) -> None:
+    scene.status = status
+    scene.save(update_fields=["status"])

@@ -1,0 +1,83 @@
+"""The GM screen: one page that never reloads."""
+
+from functools import partial
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils.html import format_html
+from django.utils.translation import get_language
+from django.views.decorators.csrf import ensure_csrf_cookie
+
+from campaign.access import presence
+from campaign.access.gms import gm_view, is_secret, still_gm
+from campaign.journal.readers import GM, render_window
+from campaign.live.regions import Moment, Regions, Subscription
+from campaign.live.response import stream_response
+from campaign.models import Campaign
+from rolls.cast import parts as cast
+from rolls.combat.parts import gm_order
+from rolls.panel.parts import Panel
+from rolls.play.table import Table
+from rolls.requests.views import request_cards
+from rolls.scenes.parts import gm_scene
+from rolls.screen.examples import Examples
+from rolls.tasks.views import task_bars
+
+
+def shared_table(moment: Moment, secret: bool = False) -> Table:
+    return moment.once(("table", secret), lambda: Table(moment.campaign, secret=secret))
+
+
+def screen_regions(moment: Moment, secret: bool) -> Regions:
+    of_table = moment.while_unchanged(("gm", get_language(), secret), lambda: _of_table(shared_table(moment, secret)))
+    entries = render_window(moment, GM)
+    return of_table | {"journal": entries or [("hint", render_to_string("screen/screen.html#no-entries"))]}
+
+
+def _of_table(table: Table) -> Regions:
+    campaign = table.campaign
+    seated = {"campaign": campaign, "seats": presence.connected(campaign)}
+    return cast.cast_regions(table) | {
+        "scene": gm_scene(table),
+        "tasks": task_bars(table),
+        "order": gm_order(table),
+        "requests": request_cards(table),
+        "presence": [("presence", render_to_string("screen/screen.html#presence", seated))],
+        # What is not a region, such as the roll panel, asks for itself again when the pulse changes.
+        "pulse": [("pulse", format_html('<span data-part="pulse">{}</span>', campaign.table_revision))],
+    }
+
+
+@gm_view
+@ensure_csrf_cookie
+def screen(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    moment, secret = Moment(campaign), is_secret(request)
+    context = {
+        "campaign": campaign,
+        "secret": secret,
+        "regions": screen_regions(moment, secret),
+        "examples": Examples(shared_table(moment, secret)),
+        "panel": Panel(shared_table(moment, secret), request.GET),
+    }
+    return render(request, "screen/screen.html", context)
+
+
+@gm_view
+def stream(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    check_access, secret = still_gm(request), is_secret(request)
+
+    def regions(moment: Moment) -> Regions:
+        check_access(moment)
+        return screen_regions(moment, secret)
+
+    subscription = Subscription(campaign.pk, request.LANGUAGE_CODE, regions, served_last=True)
+    subscription.on_heartbeat = partial(presence.forget_lapsed, campaign)
+    return stream_response(request, campaign, subscription)
+
+
+@gm_view
+def find_characters(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    text = request.GET.get("q", "").strip()
+    context = {"text": text, "found": cast.search(Table(campaign), text) if text else []}
+    return render(request, "cast/cast.html#found", context)

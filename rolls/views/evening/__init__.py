@@ -1,1 +1,0 @@
-"""Rest, loot and the end of the evening."""

@@ -1,0 +1,25 @@
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+from campaign.text.markdown import as_html
+
+
+def test_the_gms_text_is_formatted_under_the_pages_headings():
+    assert as_html("# Night\n**cold**\nwax") == "<h3>Night</h3>\n<p><strong>cold</strong><br />\nwax</p>\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<script>alert(1)</script> <img src=x onerror=alert(1)>",
+        "![map](https://example.org/map.png)",
+        "[go](javascript:alert(1)) <javascript:alert(1)>",
+        "| a |\n|--:|\n| b |",
+    ],
+)
+def test_it_runs_fetches_and_styles_nothing(text):
+    assert not LexborHTMLParser(as_html(text)).css("script, img, [style], [onerror], [href^=javascript]")
+
+
+def test_a_line_that_looks_like_the_definition_of_a_link_stays():
+    assert as_html("[Secret]: Nephandus") == "<p>[Secret]: Nephandus</p>\n"
