@@ -15,6 +15,7 @@ from campaign.access.gms import author_of
 from campaign.admin.facts import facts_of
 from campaign.admin.forms import PageForm, Rejected
 from campaign.journal import invariants
+from campaign.journal.recorder import AlreadyDone, refuse_repeat
 from campaign.models import Campaign
 from campaign.models.campaigns import OFFSTAGE
 from campaign.models.journalled import Journalled
@@ -94,17 +95,17 @@ class JournalledPage(Page):
         except Rejected as rejected:
             with rejected.shown():
                 return view()
+        except AlreadyDone:
+            messages.warning(request, gettext("This form was already saved once, so it was not saved again."))
+            return HttpResponseRedirect(request.get_full_path())
 
     def _recorded(
         self, view: Callable[[], HttpResponse], request: HttpRequest, campaign: Campaign, object_id: str | None
     ) -> HttpResponse:
         author = author_of(request, campaign)
         with journal.record(author) as recording:
-            if author.token and campaign.entries.filter(token=author.token).exists():
-                messages.warning(request, gettext("This form was already saved once, so it was not saved again."))
-                response: HttpResponse = HttpResponseRedirect(request.get_full_path())
-            else:
-                response = view()
+            refuse_repeat(author)
+            response = view()
             on_page = {each.model._meta.label_lower for each in (self, *self.inlines)}
             if changes := [change for change in recording.changes if change.model in on_page]:
                 subject = self.model._base_manager.get(pk=unquote(object_id) if object_id else changes[0].row)

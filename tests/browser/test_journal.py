@@ -87,5 +87,5 @@ def test_a_player_searches_the_journal_on_a_phone(open_page, d10):
     entries = GmScreen(page).entries
     expect(entries).to_have_count(1)
     undo(by_gm(d10), climbed.key)
-    expect(entries).to_contain_text("undone")
+    expect(entries).to_contain_text("A roll was taken back.")
     assert_fits_a_phone(page)

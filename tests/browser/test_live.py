@@ -10,7 +10,7 @@ from tests.tables import named
 SET_VITALITY = """
 from campaign.journal import Author
 from campaign.models import Character
-from campaign.sheets.edits import edit_sheet
+from campaign.sheets.services import edit_sheet
 bob = Character.objects.get(name="Bob")
 edit_sheet(Author(bob.campaign, "gm", ""), bob.key, {"vitality": %d})
 """

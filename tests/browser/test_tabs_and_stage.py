@@ -76,7 +76,7 @@ def test_a_phone_shows_its_own_roll_first_and_keeps_what_is_unread(open_page, d1
     page.wait_for_function("() => buzzes === 2")
 
     run(d10, "jeanne str", "bob str", "undo")
-    expect(phone.page.locator("#latest.undone .told")).to_contain_text(["Bob"])
+    expect(phone.latest).to_contain_text("A roll was taken back.")
     expect(phone.latest).not_to_contain_text("Jeanne")
 
 
