@@ -4,6 +4,10 @@ import re
 
 from playwright.sync_api import expect
 
+# A test clicks faster than anyone can read, so the page would take two clicks on one spot for a double click.
+# A click on nothing parts them. It does not bubble, so that only the guard against double clicks hears it.
+END_DOUBLE_CLICK = "document.documentElement.dispatchEvent(new MouseEvent('click'))"
+
 
 class GmScreen:
     """Each click or key adds one to `steps`."""
@@ -28,6 +32,7 @@ class GmScreen:
 
     def click(self, target):
         self.steps += 1
+        self.page.evaluate(END_DOUBLE_CLICK)
         target.click()
 
     def press(self, key):

@@ -13,8 +13,8 @@ STYLE = _words("""
     (hover) (max-height) (max-width) (min-width) (pointer) (prefers-color-scheme) (prefers-reduced-motion)
     -apple-system -webkit-box -webkit-box-orient: -webkit-line-clamp: 1deg 1em 1fr 1mm 1ms 1pt 1px 1rem 1s 1vh 1vw
     ::-moz-progress-bar ::-webkit-details-marker ::-webkit-inner-spin-button ::-webkit-progress-bar
-    ::-webkit-progress-value ::after ::backdrop ::before ::file-selector-button ::placeholder :checked :disabled
-    :empty :first-child :first-of-type :focus :focus-visible :focus-within :hover :is :last-child :not :nth-child
+    ::-webkit-progress-value ::after ::backdrop ::before ::file-selector-button ::placeholder :checked :disabled :empty
+    :first-child :first-of-type :focus :focus-visible :focus-within :hover :is :last-child :not :nth-child
     :nth-last-child :only-child :placeholder-shown :root :target :where @keyframes @media @supports absolute
     accent-color: align-content: align-items: align-self: all animation: anywhere appearance: at attr() auto auto-fill
     auto-fit avoid background: baseline block border-bottom: border-box border-collapse: border-color: border-inline:
@@ -23,22 +23,22 @@ STYLE = _words("""
     clip-path: collapse color-scheme: color: column column-gap: column-reverse column-span: columns: contain contain:
     content: cover cubic-bezier() cursor: dark dashed data-new default display: dotted double ellipse ellipsis end
     fill: filter: fit-content fixed flex flex-basis: flex-direction: flex-end flex-flow: flex-grow: flex-wrap: flex:
-    float: flow-root font-family: font-size: font-style: font-variant-numeric: font-weight: font: gap: grayscale()
-    grid grid-area: grid-auto-columns: grid-auto-flow: grid-column: grid-row: grid-template-columns:
-    grid-template-rows: height: hidden inherit inline inline-block inline-flex inline-grid inset inset() inset:
-    isolate isolation: italic justify-content: justify-items: justify-self: left left: letter-spacing: light
-    line-height: line-through linear-gradient() list-style: manipulation margin-block: margin-bottom: margin-left:
-    margin-right: margin-top: margin: max() max-height: max-width: middle min() min-height: min-width: minmax()
-    monospace no-repeat none normal not-allowed nowrap object-fit: object-position: opacity opacity: order:
-    outline-offset: outline: overflow-wrap: overflow-x: overflow-y: overflow: padding-block: padding-bottom:
-    padding-inline: padding-left: padding-right: padding-top: padding: page place-items: pointer pointer-events:
-    polygon() position: pre-line pre-wrap radial-gradient() relative repeat() rgb() right right: rotate() sans-serif
-    scale() scaleY() scroll-margin-bottom: scroll-margin-top: scroll-padding-bottom: serif size solid space-between
-    span start static sticky stretch stroke-dasharray: stroke-width: stroke: system-ui table-layout: tabular-nums
-    text-align: text-anchor: text-decoration-thickness: text-decoration: text-overflow: text-transform:
-    text-underline-offset: textfield thin top: touch-action: transform: transition: translateY() transparent
-    ui-monospace underline uppercase var() vertical vertical-align: visibility visibility: visible white-space: width:
-    will-change: word-spacing: wrap z-index:
+    float: flow-root font-family: font-size: font-style: font-variant-numeric: font-weight: font: gap: grayscale() grid
+    grid-area: grid-auto-columns: grid-auto-flow: grid-column: grid-row: grid-template-columns: grid-template-rows:
+    height: hidden inherit inline inline-block inline-flex inline-grid inset inset() inset: isolate isolation: italic
+    justify-content: justify-items: justify-self: left left: letter-spacing: light line-height: line-through
+    linear-gradient() list-style: manipulation margin-block: margin-bottom: margin-left: margin-right: margin-top:
+    margin: max() max-height: max-width: middle min() min-height: min-width: minmax() monospace no-repeat none normal
+    not-allowed nowrap object-fit: object-position: opacity opacity: order: outline-offset: outline: overflow-wrap:
+    overflow-x: overflow-y: overflow: padding-block: padding-bottom: padding-inline: padding-left: padding-right:
+    padding-top: padding: page place-items: pointer pointer-events: polygon() position: pre-line pre-wrap progress
+    radial-gradient() relative repeat() rgb() right right: rotate() sans-serif scale() scaleY() scroll-margin-bottom:
+    scroll-margin-top: scroll-padding-bottom: serif size solid space-between span start static sticky stretch
+    stroke-dasharray: stroke-width: stroke: system-ui table-layout: tabular-nums text-align: text-anchor:
+    text-decoration-thickness: text-decoration: text-overflow: text-transform: text-underline-offset: textfield thin
+    top: touch-action: transform: transition: translateY() transparent ui-monospace underline uppercase url() var()
+    vertical vertical-align: visibility visibility: visible white-space: width: will-change: word-spacing: wrap
+    z-index:
 """)
 # Newer, but a page does its job without them.
 STYLE_TO_SPARE = {
