@@ -6,6 +6,9 @@ def gettext_noop(message: str) -> str:
     return message
 
 
+NAME_TAKEN = gettext_noop("The name “%(name)s” is already in use.")
+
+
 class Refusal(Exception):
     """What was asked cannot be done. `message` is English, with `%(name)s` places for `details`."""
 

@@ -9,7 +9,7 @@ from django.urls import reverse
 from campaign import journal
 from campaign.live.regions import Moment
 from campaign.models import Campaign
-from campaign.seats.links import seats_of
+from campaign.seats.services import seats_of
 from rolls.player import views as page
 
 MASKED_CSRF_TOKEN = re.compile(r"\b[A-Za-z0-9]{64}\b")

@@ -8,7 +8,7 @@ from campaign.journal.readers import GM, render_entry
 from campaign.models import Character
 from campaign.models.characters import DETAILS
 from campaign.models.declarations import field_of
-from campaign.templatetags.sheets import field_word
+from campaign.sheets.tags import field_word
 from rolls.house_rules.services import change_settings
 from rolls.models.house_rules import RULES, HouseRules
 from tests.tables import by_gm

@@ -23,7 +23,7 @@ from campaign.journal.reveals import reveal
 from campaign.lists.headings import add_heading
 from campaign.lists.services import count_line, save_line
 from campaign.models import Campaign, Entry, Line, SavedSpell
-from campaign.seats.notes import version_of
+from campaign.seats.services import version_of
 from campaign.sheets import services as edits
 from rolls.checks import repeats
 from rolls.clues import services as knowledge

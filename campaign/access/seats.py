@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
+from hashlib import sha256
 from typing import Any, Concatenate
 
 from django.conf import settings
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils.cache import patch_cache_control
@@ -16,7 +18,6 @@ from campaign.access.presence import Presence
 from campaign.live.regions import Dismissed, Moment, Subscription
 from campaign.models import Campaign, Seat
 from campaign.models.seats import PREVIEW_PREFIX
-from campaign.seats.links import fingerprint, usable_seats
 
 COOKIE_PREFIX = "paravent_seat_"
 COOKIE_SECONDS = 400 * 24 * 3600  # The longest that browsers allow.
@@ -38,6 +39,16 @@ class Visit:
     @property
     def character_key(self) -> str:
         return self.seat.character.key if self.seat.character else ""
+
+
+def usable_seats() -> QuerySet[Seat]:
+    """A seat sleeps while its character is archived or an NPC."""
+    return Seat.objects.filter(Q(character=None) | Q(character__is_player=True, character__archived=False))
+
+
+def fingerprint(secret: str) -> str:
+    """Return what the seat's cookie holds, which cannot be turned back into its link."""
+    return sha256(secret.encode()).hexdigest()[:32]
 
 
 def hand_over(response: HttpResponseBase, seat: Seat) -> None:

@@ -5,13 +5,13 @@ from django.contrib.auth.forms import PasswordChangeForm, UserCreationForm
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
-from campaign.accounts import usernames
+from campaign.accounts import services
 
 
 class OwnUsername(forms.ModelForm[User]):
     def clean_username(self) -> str:
         username: str = self.cleaned_data["username"]
-        if problem := usernames.clash(username, self.instance):
+        if problem := services.username_clash(username, self.instance):
             raise forms.ValidationError(problem)
         return username
 

@@ -12,7 +12,7 @@ from django.views.decorators.cache import never_cache
 
 from campaign import limits
 from campaign.access.gms import gm_view
-from campaign.accounts import invitations, members
+from campaign.accounts import services
 from campaign.explain import explain
 from campaign.models import Campaign
 from campaign.names import sort_key
@@ -26,7 +26,7 @@ from campaign.web.responses import REFUSED
 def of_server(request: HttpRequest) -> HttpResponse:
     if not request.user.is_superuser:
         raise Http404
-    permission, problem = invitations.newcomers_permission(), ""
+    permission, problem = services.newcomers_permission(), ""
     if request.method == "POST":
         permission.user_set.add(*User.objects.filter(username=_sent(request, "allow")))
         permission.user_set.remove(*User.objects.filter(username=_sent(request, "forbid")))
@@ -41,16 +41,16 @@ def of_server(request: HttpRequest) -> HttpResponse:
 @never_cache
 def of_campaign(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     user = cast("User", request.user)
-    is_owner, problem = members.is_owner(user, campaign), ""
+    is_owner, problem = services.is_owner(user, campaign), ""
     if request.method == "POST":
         leaving = _sent(request, "remove")
         if not is_owner:
             if leaving != user.username:
                 return render(request, "403.html", status=403)
-            members.remove_co_gm(campaign, leaving)
+            services.remove_co_gm(campaign, leaving)
             return redirect("home")
         if leaving:
-            members.remove_co_gm(campaign, leaving)
+            services.remove_co_gm(campaign, leaving)
             messages.success(request, gettext("A co-GM has seen the players' links. Renew them if that matters."))
         if not (problem := _change_links(request, campaign)):
             return redirect("campaign_gms", campaign.key)
@@ -69,10 +69,10 @@ def _sent(request: HttpRequest, name: str) -> str:
 def _change_links(request: HttpRequest, campaign: Campaign | None) -> str:
     """Gives the reason for a refusal."""
     if key := _sent(request, "withdraw"):
-        invitations.withdraw(campaign, key)
+        services.withdraw_invitation(campaign, key)
     elif "invite" in request.POST:
         try:
-            invitations.issue(cast("User", request.user), campaign)
+            services.issue_invitation(cast("User", request.user), campaign)
         except Refusal as refusal:
             return explain(refusal)
     return ""
@@ -85,7 +85,7 @@ def _page(
     context |= {
         "campaign": campaign,
         "problem": problem,
-        "invitations": invitations.usable().filter(campaign=campaign),
+        "invitations": services.usable_invitations().filter(campaign=campaign),
         "address": address,
         "reachable": reachable,
         "days": limits.INVITATION_DAYS,

@@ -8,7 +8,7 @@ from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 from django.utils.crypto import constant_time_compare
 
-from campaign.hosting.secret_files import read_or_make_secret
+from campaign.hosting.folders import read_or_make_secret
 
 
 def exists() -> bool:

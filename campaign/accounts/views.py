@@ -16,7 +16,7 @@ from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from campaign.accounts import invitations, owner
+from campaign.accounts import owner, services
 from campaign.accounts.forms import AccountForm, NewPasswordForm
 from campaign.explain import explain
 from campaign.models import Invitation
@@ -84,7 +84,7 @@ def healthz(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def follow(request: HttpRequest, token: str) -> HttpResponse:
-    invitation = invitations.usable().filter(secret=token).first()
+    invitation = services.usable_invitations().filter(secret=token).first()
     if invitation is None:
         return spent_link(request)
     if isinstance(request.user, User):
@@ -93,7 +93,7 @@ def follow(request: HttpRequest, token: str) -> HttpResponse:
     if form and form.is_valid():
         user = form.save(commit=False)
         try:
-            invitations.accept(invitation, user)
+            services.accept_invitation(invitation, user)
         except Refusal as refusal:
             form.add_error(None, explain(refusal))
         else:
@@ -114,7 +114,7 @@ def _with_account(request: HttpRequest, invitation: Invitation, user: User) -> H
     if request.method != "POST":
         return render(request, "accounts/invitation.html", {"invitation": invitation})
     try:
-        invitations.accept(invitation, user)
+        services.accept_invitation(invitation, user)
     except Refusal:
         return spent_link(request)
     return redirect(campaign)

@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from campaign import dice
 from campaign.admin.forms import PageForm
 from campaign.admin.pages import JournalledPage
-from campaign.catalog.defaults import keep_on_existing_sheets
+from campaign.catalog.services import keep_on_existing_sheets
 from campaign.models import Gear, Trait
 
 

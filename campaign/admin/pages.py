@@ -20,7 +20,7 @@ from campaign.models import Campaign
 from campaign.models.campaigns import OFFSTAGE
 from campaign.models.journalled import Journalled
 from campaign.names import fold
-from campaign.web.widgets import LongText
+from campaign.web.fields import LongText
 
 
 class Page(admin.ModelAdmin[Any]):

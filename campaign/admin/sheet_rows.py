@@ -5,7 +5,7 @@ from django.db.models import TextField
 
 from campaign.admin.inlines import Inline, InlineForm
 from campaign.models import Carried, Character, Condition, Gear, Heading, Line, Rating, Trait
-from campaign.web.widgets import LongText
+from campaign.web.fields import LongText
 
 
 class SheetRowForm(InlineForm):

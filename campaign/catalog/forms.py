@@ -9,8 +9,8 @@ from campaign.models import Gear, Trait
 from campaign.models.validators import validate_notation
 from campaign.names import sort_key
 from campaign.sheets.catalog import Catalog
-from campaign.web.changes import ChangesForm
-from campaign.web.model_fields import form_field
+from campaign.web.editor import ChangesForm
+from campaign.web.fields import form_field
 
 
 def trait_choices(traits: list[Trait]) -> list[tuple[str, str]]:

@@ -9,11 +9,10 @@ from campaign.models import Gear, Trait
 from campaign.models.gear import BARE_HANDS
 from campaign.models.named import Named
 from campaign.names import fold
-from campaign.refusal import Refusal, gettext_noop
+from campaign.refusal import NAME_TAKEN, Refusal, gettext_noop
 from campaign.sheets.new_campaign import starter_traits
 from campaign.starters import STARTERS
 
-NAME_TAKEN = gettext_noop("The name “%(name)s” is already in use.")
 RELIED_ON = gettext_noop("Attacks, dodges or initiative rely on %(trait)s.")
 _NEEDED = gettext_noop("The rules need “%(key)s”, in use and as in the starter set.")
 

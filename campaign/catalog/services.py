@@ -4,11 +4,12 @@ from copy import copy
 from typing import Any, Literal, TypeVar
 
 from django.db.models import Max
+from django.dispatch import receiver
 
 from campaign import dice, journal
-from campaign.catalog.defaults import keep_on_existing_sheets
-from campaign.journal import Author, Recording
-from campaign.models import Campaign, Gear, Trait
+from campaign.journal import Author, Recording, invariants
+from campaign.journal.restoration import restoring
+from campaign.models import Campaign, Gear, Rating, Trait
 from campaign.models.facts import Facts, Group
 from campaign.models.order import move
 from campaign.refusal import Invalid, Refusal, gettext_noop
@@ -112,3 +113,29 @@ def _stored(model: type[Row], campaign: Campaign, key: str) -> Row:
     if row is None:
         raise Refusal(gettext_noop("This trait or item no longer exists."))
     return row
+
+
+def keep_on_existing_sheets(before: Trait, trait: Trait) -> None:
+    """Writes the old default on them. If the range no longer allows it, that is refused like any other rating."""
+    value, current = _unrated_score(before)
+    if before.pk and (value, current) != _unrated_score(trait):
+        # Spent copies of a foe are on no list, so the GM could not change theirs.
+        sheets = trait.campaign.characters.exclude(archived=True, copy_of__isnull=False)
+        unrated = sheets.exclude(ratings__trait=trait).values_list("pk", flat=True)
+        kept = [Rating(character_id=pk, trait=trait, value=value, current=current) for pk in unrated]
+        Rating.objects.bulk_create(kept)
+        # The trait answers for them: its form is the one that shows the refusal.
+        invariants.excuse(kept)
+
+
+@receiver(restoring, sender=Trait)
+def _keep_through_undo(row: int, values: Values, **_: Any) -> None:
+    """For the sheets made since the edit. Older ones still have the ratings that the edit gave them."""
+    for before in Trait.objects.filter(pk=row):
+        restored = copy(before)
+        vars(restored).update(values)
+        keep_on_existing_sheets(before, restored)
+
+
+def _unrated_score(trait: Trait) -> tuple[int, int]:
+    return trait.default, trait.default if trait.is_gauge and trait.starts_full else 0

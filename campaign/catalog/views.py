@@ -5,18 +5,16 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from campaign.access.gms import author_of, gm_view
-from campaign.catalog import services as catalog_edits
+from campaign.catalog import services
 from campaign.catalog.forms import GearForm, TraitForm
 from campaign.journal import AlreadyDone
 from campaign.models import Campaign, Gear, Trait
 from campaign.models.gear import BARE_HANDS
 from campaign.names import fold, sort_key
 from campaign.refusal import Refusal
-from campaign.sheets.catalog import Catalog
-from campaign.sheets.groups import grouped
+from campaign.sheets.catalog import Catalog, grouped
 from campaign.web.page_forms import form_author, posted, status_of
-from campaign.web.refusals import show_refusal
-from campaign.web.responses import action
+from campaign.web.responses import action, show_refusal
 
 
 @gm_view
@@ -45,21 +43,21 @@ def edit_gear(request: HttpRequest, campaign: Campaign, key: str = "") -> HttpRe
 @gm_view
 @action
 def move_trait(request: HttpRequest, campaign: Campaign, key: str, up: bool) -> HttpResponse:
-    catalog_edits.move_trait(author_of(request, campaign), key, up=up)
+    services.move_trait(author_of(request, campaign), key, up=up)
     return _traits(request, campaign, "catalog/traits.html#list")
 
 
 @gm_view
 @action
 def retire_trait(request: HttpRequest, campaign: Campaign, key: str, retired: bool) -> HttpResponse:
-    catalog_edits.save_trait(author_of(request, campaign), key, {"retired": retired})
+    services.save_trait(author_of(request, campaign), key, {"retired": retired})
     return _traits(request, campaign, "catalog/traits.html#list")
 
 
 @gm_view
 @action
 def retire_gear(request: HttpRequest, campaign: Campaign, key: str, retired: bool) -> HttpResponse:
-    catalog_edits.save_gear(author_of(request, campaign), key, {"retired": retired})
+    services.save_gear(author_of(request, campaign), key, {"retired": retired})
     return _gear(request, campaign, "catalog/gear.html#list")
 
 
@@ -103,7 +101,7 @@ def _edit(request: HttpRequest, campaign: Campaign, row: Trait | Gear, form: Tra
     is_trait = isinstance(row, Trait)
     back = reverse("traits" if is_trait else "gear", args=[campaign.key])
     if form.is_valid():
-        save = catalog_edits.save_trait if is_trait else catalog_edits.save_gear
+        save = services.save_trait if is_trait else services.save_gear
         key, changes = (row.key, form.changes) if row.pk else (None, form.cleaned_data | {"kind": row.kind})
         try:
             return redirect(f"{back}#row-{save(form_author(request, campaign), key, changes).key}")

@@ -7,7 +7,7 @@ from csp.constants import NONE, SELF
 
 from campaign import limits
 from campaign.hosting import environment, folders
-from campaign.hosting.secret_files import read_or_make_secret
+from campaign.hosting.folders import read_or_make_secret
 
 # Lets typed code write `ModelForm[Character]` and `ModelAdmin[Character]`.
 django_stubs_ext.monkeypatch()
@@ -77,7 +77,8 @@ TEMPLATES = [
                 "template_partials.templatetags.partials",
                 "crispy_forms.templatetags.crispy_forms_field",
                 "crispy_forms.templatetags.crispy_forms_filters",
-                "campaign.templatetags.paravent",
+                "campaign.web.tags",
+                "campaign.sheets.tags",
                 "rolls.templatetags.dice_words",
             ],
             "context_processors": [
@@ -112,7 +113,7 @@ LOGOUT_REDIRECT_URL = "login"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
-    {"NAME": "campaign.accounts.passwords.FreshStart"},
+    {"NAME": "campaign.accounts.services.FreshStart"},
 ]
 
 # By name and address together: a table shares one address, and a stranger elsewhere must not lock a GM out.

@@ -4,6 +4,7 @@ from collections import Counter
 from datetime import timedelta
 from typing import Any, cast
 
+from django import forms
 from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
@@ -13,16 +14,19 @@ from django.db.models import Count, OuterRef, Q, Subquery
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from campaign import limits
 from campaign.access.seats import held_seats
-from campaign.home.forms import CampaignForm
 from campaign.hosting.backups import snapshots, sqlite_files
 from campaign.models import Campaign, Entry
+from campaign.models.campaigns import system_choices
 from campaign.models.facts import Group, kinds_in
 from campaign.names import sort_key
 from campaign.sheets.new_campaign import found_campaign, founding_key
+from campaign.starters import STARTERS
 from campaign.web.downloads import file_attachment
 from campaign.web.page_forms import posted
 
@@ -98,3 +102,9 @@ def keep(request: HttpRequest) -> HttpResponse:
         if (value := request.COOKIES.get(name, "")) in allowed:
             response.set_cookie(name, value, COOKIE_SECONDS, samesite="Lax")
     return response
+
+
+class CampaignForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=limits.NAME, widget=forms.TextInput({"autofocus": True}))
+    system = forms.ChoiceField(choices=system_choices, initial=lambda: next(iter(STARTERS)))
+    starters = STARTERS

@@ -1,5 +1,6 @@
 """uvicorn, set up for endless streams."""
 
+import asyncio
 import contextlib
 import errno
 import signal
@@ -13,14 +14,16 @@ import uvicorn
 from django.conf import settings
 from django.core.management import CommandError
 from django.utils.module_loading import import_string
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.server import HANDLED_SIGNALS
 from uvicorn.supervisors import Multiprocess
 
-from campaign.hosting import lan, windows
-from campaign.hosting.backups import lock
+from campaign.hosting import lan
+from campaign.hosting.backups import guard
 
 LOOPBACK = "127.0.0.1"
 ALL_INTERFACES = "0.0.0.0"  # noqa: S104  Only with --lan.
+MAX_CONNECTIONS = 500
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -53,7 +56,7 @@ def _try_binding(host: str, port: int) -> None:
 
 def configure(application: Any, **options: Any) -> uvicorn.Config:
     if sys.platform == "win32":
-        options |= windows.OPTIONS
+        options |= WINDOWS_OPTIONS
     return uvicorn.Config(
         application,
         interface="asgi3",
@@ -83,7 +86,7 @@ def start_worker() -> Any:
     """Called by uvicorn in each process, once its own signal handlers are in place."""
     # By name, because a new process has not set Django up yet.
     application = import_string("campaign.config.asgi.application")
-    lock.hold_until_exit()  # A worker can outlive a parent that was killed.
+    guard.hold_until_exit()  # A worker can outlive a parent that was killed.
     hub = import_string("campaign.live.hub.hub")
     for number in HANDLED_SIGNALS:
         _precede_handler(number, hub.close)  # uvicorn waits for every response to end, and streams never do.
@@ -99,3 +102,17 @@ def _precede_handler(number: int, action: Callable[[], None]) -> None:
             previous(received, frame)
 
     signal.signal(number, handler)
+
+
+class BoundedProtocol(HttpToolsProtocol):
+    """On Windows, the usual event loop closes the listening socket for good when a client vanishes as it is accepted:
+    https://github.com/python/cpython/issues/93821. The selector loop does not, but it crashes beyond 512 sockets.
+    """
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        if len(self.connections) > MAX_CONNECTIONS:
+            transport.abort()  # Before the loop starts to watch it.
+
+
+WINDOWS_OPTIONS = {"loop": "asyncio:SelectorEventLoop", "http": BoundedProtocol}

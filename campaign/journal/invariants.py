@@ -107,6 +107,13 @@ def too_many(rows: Iterable[Journalled], message: str, limit: int, *, strict: bo
     return [Problem(row, NON_FIELD_ERRORS, refusal, strict) for row in rows]
 
 
+def foreign_links(scope: Scope, rows: QuerySet[Any], links: str) -> Iterator[Breach]:
+    """Find the rows that link to another campaign. `links` names the fields to check, with spaces between."""
+    for link in links.split():
+        for row in rows.filter(**{f"{link}__isnull": False}).exclude(**{f"{link}__campaign": scope.campaign}):
+            yield [Problem(row, link, Refusal(gettext_noop("This belongs to another campaign.")), strict=True)]
+
+
 def problems_of(campaign: Campaign) -> list[Problem]:
     """One for each breach in the whole campaign."""
     return [breach[0] for _, finder in _invariants for breach in finder(Scope(campaign)) if breach]

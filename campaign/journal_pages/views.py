@@ -25,8 +25,8 @@ from campaign.live.response import stream_response
 from campaign.models import Campaign, Entry
 from campaign.models.facts import Group, kinds_in
 from campaign.models.journal import EntryHead
-from campaign.templatetags.paravent import joined
 from campaign.web.responses import refusable, valid
+from campaign.web.tags import joined
 
 MOST_FOLLOWED = 300
 FILTERS = ("q", "kind", "character", "chapter")

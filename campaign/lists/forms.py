@@ -11,9 +11,9 @@ from campaign import limits
 from campaign.lists.services import RETIRED
 from campaign.models import Character, Heading, Line
 from campaign.pictures.forms import PictureField
-from campaign.templatetags.sheets import value_word
+from campaign.sheets.tags import value_word
 from campaign.web.editor import Editor
-from campaign.web.model_fields import form_field
+from campaign.web.fields import form_field
 
 
 class HeadingForm(forms.Form):

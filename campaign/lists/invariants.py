@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 from campaign import limits
 from campaign.catalog.invariants import name_clashes
-from campaign.journal.invariants import Breach, Scope, invariant, too_many
+from campaign.journal.invariants import Breach, Scope, foreign_links, invariant, too_many
 from campaign.models import Character, Heading, Line
 from campaign.refusal import gettext_noop
 from campaign.sheets.invariants import sheets_with_more_than
-from rolls.scenes.invariants import foreign_links
 
 
 @invariant({Heading: "name_fr name_en retired"})

@@ -1,6 +1,7 @@
 """Inviting players, sitting down, and leaving."""
 
 import segno
+from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
@@ -8,20 +9,21 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 from django.utils.safestring import mark_safe
 from django.utils.translation import get_language, gettext
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
 from campaign import limits
 from campaign.access import presence
 from campaign.access.gms import gm_view, still_gm
-from campaign.access.seats import Visit, hand_over, held_seats, no_seat, seat_view, take_back
+from campaign.access.seats import Visit, hand_over, held_seats, no_seat, seat_view, take_back, usable_seats
 from campaign.hosting import lan
 from campaign.live.regions import Moment, Part, Regions, Subscription
 from campaign.live.response import stream_response
 from campaign.memo import Memo
 from campaign.models import Campaign, Seat
-from campaign.seats import links
-from campaign.seats.forms import NotesForm
-from campaign.seats.notes import save_notes, version_of
+from campaign.seats import services
+from campaign.seats.services import save_notes, version_of
+from campaign.web.fields import LongText
 from campaign.web.page_forms import mark_saved
 from campaign.web.responses import CONFLICT, action, refusable, valid
 
@@ -54,8 +56,8 @@ def _chosen(request: HttpRequest, offered: dict[str, str]) -> str:
 def _cards(campaign: Campaign, address: str) -> list[Part]:
     here = presence.connected_keys(campaign)
     return _drawn_pages.get(
-        (campaign.key, campaign.name, address, get_language(), here, links.roll_call(campaign)),
-        lambda: [(seat.key, _card(campaign, seat, address, seat.key in here)) for seat in links.seats_of(campaign)],
+        (campaign.key, campaign.name, address, get_language(), here, services.roll_call(campaign)),
+        lambda: [(seat.key, _card(campaign, seat, address, seat.key in here)) for seat in services.seats_of(campaign)],
     )
 
 
@@ -110,13 +112,13 @@ def invite_stream(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 @gm_view
 @action
 def renew(request: HttpRequest, campaign: Campaign, key: str) -> None:
-    links.renew(get_object_or_404(campaign.seats, key=key))
+    services.renew(get_object_or_404(campaign.seats, key=key))
 
 
 @never_cache
 def join(request: HttpRequest, secret: str) -> HttpResponse:
     """Opening the link changes nothing, because chat apps open links to preview them."""
-    seat = links.usable_seats().select_related("campaign", "character").filter(secret=secret).first()
+    seat = usable_seats().select_related("campaign", "character").filter(secret=secret).first()
     if seat is None:
         return no_seat(request, Seat.objects.filter(secret=secret).first())
     if request.method != "POST":
@@ -153,3 +155,8 @@ def notes(request: HttpRequest, visit: Visit) -> HttpResponse:
     if in_conflict:
         return render(request, "seats/notes.html", context, status=CONFLICT)
     return mark_saved(request, render(request, "seats/notes.html", context))
+
+
+class NotesForm(forms.Form):
+    notes = LongText(label=_("Private notes"), required=False, strip=False, max_length=limits.NOTES)
+    seen = forms.CharField(required=False)

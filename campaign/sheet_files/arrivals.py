@@ -19,8 +19,8 @@ from campaign.sheet_files.statements import Misfit
 from campaign.sheet_files.vocabulary import Vocabulary
 from campaign.sheets import validation
 from campaign.sheets.catalog import Catalog
-from campaign.sheets.copies import require_room
 from campaign.sheets.new_campaign import starter_gear, starter_traits
+from campaign.sheets.services import require_room
 from campaign.sheets.sheet import sheets_of
 
 __all__ = ["Plan", "Source", "plan_for_system", "plan_import"]

@@ -14,9 +14,9 @@ from campaign.sheet_files.arrivals import Plan
 from campaign.sheet_files.drafts import Kept
 from campaign.sheet_files.planner import Arrival
 from campaign.sheets.catalog import Catalog
+from campaign.sheets.tags import field_word, value_word
 from campaign.sheets.values import LONG_TEXTS, Hold, Values
 from campaign.starters import EXPERIENCE
-from campaign.templatetags.sheets import field_word, value_word
 
 _IN_THE_HEADING = ("name", "is_player", "vitality", "max_vitality")
 _EXCERPT = 80

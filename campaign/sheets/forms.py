@@ -14,13 +14,12 @@ from campaign.models import Character, Gear, Trait
 from campaign.models.characters import DETAILS
 from campaign.models.gear import BARE_HANDS
 from campaign.names import sort_key
+from campaign.sheets.catalog import grouped
 from campaign.sheets.experience import is_experience, obstacle_to_moving, settled_values, shown_gauges
-from campaign.sheets.groups import grouped
 from campaign.sheets.services import Conflict, Seen
 from campaign.sheets.sheet import Sheet
 from campaign.sheets.values import LONG_TEXTS, Hold, Values, describe, values_of
-from campaign.web.model_fields import form_field
-from campaign.web.widgets import rating_field
+from campaign.web.fields import form_field, rating_field
 
 
 class TraitRow(NamedTuple):

@@ -8,11 +8,10 @@ from operator import attrgetter
 from django.db.models import Count, F, Q, QuerySet
 
 from campaign import limits
-from campaign.catalog.invariants import NAME_TAKEN
 from campaign.journal.invariants import Breach, Problem, Row, Scope, invariant, too_many
 from campaign.models import Carried, Character, Condition, Gear, Rating, Trait
 from campaign.names import fold
-from campaign.refusal import Refusal, gettext_noop
+from campaign.refusal import NAME_TAKEN, Refusal, gettext_noop
 
 
 def contradictions(character: Character) -> Iterator[Breach]:

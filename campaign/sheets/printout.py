@@ -5,7 +5,7 @@ from textwrap import wrap
 from typing import Any
 
 from campaign.models import Trait
-from campaign.sheets.groups import grouped
+from campaign.sheets.catalog import grouped
 from campaign.sheets.sheet import Listing, Score, Sheet
 
 # Measured on print.css: the rows of text that a page holds besides its headings, and the letters in a row.

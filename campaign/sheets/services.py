@@ -3,22 +3,29 @@
 import re
 from dataclasses import dataclass
 from itertools import count
-from typing import Literal
+from typing import Any, Literal
+
+from django.dispatch import Signal
 
 from campaign import journal, limits
 from campaign.journal import Author
-from campaign.models import Campaign, Character
+from campaign.journal.invariants import excuse
+from campaign.models import Campaign, Carried, Character, Line, Rating, SavedSpell
+from campaign.models.characters import DETAILS
 from campaign.models.facts import Edit, Group
+from campaign.models.keys import new_key
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets import validation
 from campaign.sheets.catalog import Catalog
-from campaign.sheets.copies import copy_character
 from campaign.sheets.experience import problems_for_player
 from campaign.sheets.rows import real_changes, write_sheet
 from campaign.sheets.sheet import Sheet
 from campaign.sheets.values import FieldChange, Values, blank_sheet, describe, differences, moves_in_play, values_of
 from campaign.stored import Who
+
+# Sent with the `author` and the keys of the `scene` and the `character` when an NPC is made from a scene's page.
+made_for_scene = Signal()
 
 
 class SheetEdit(Edit):
@@ -115,3 +122,30 @@ def _next_name(original: Character) -> str:
     stem = re.sub(r" [0-9]+$", "", original.name)
     numbered = (f"{stem[: limits.NAME - len(str(number)) - 1].rstrip()} {number}" for number in count(2))
     return next(name for name in numbered if fold(name) not in taken)
+
+
+def require_room(campaign: Campaign, newcomers: int = 1) -> None:
+    """Spent copies of a foe do not count: a long campaign would run out of room."""
+    if campaign.characters.exclude(archived=True, copy_of__isnull=False).count() + newcomers > limits.CHARACTERS:
+        raise Refusal(gettext_noop("A campaign holds at most %(limit)s characters."), limit=limits.CHARACTERS)
+
+
+def copy_character(original: Character, name: str, copy_of: Character | None = None, **changes: Any) -> Character:
+    """An unhurt twin with the same ratings, gear, spells and lists. Call it inside `journal.record`.
+
+    A copy for a fight, which has `copy_of`, enters the scene. A duplicate is in it only if the original is.
+    """
+    require_room(original.campaign)
+    values = {field: getattr(original, field) for field, detail in DETAILS.items() if detail.copied}
+    values["in_scene"] = copy_of is not None or (original.in_scene and not original.archived)
+    values |= {"name": name, "vitality": original.max_vitality, "copy_of": copy_of}
+    twin = Character.objects.create(campaign=original.campaign, **values | changes)
+    owner = {"character_id": twin.pk}
+    excuse(Rating.objects.bulk_create(Rating(**row.journalled_values() | owner) for row in original.ratings.all()))
+    excuse(Carried.objects.bulk_create(Carried(**row.journalled_values() | owner) for row in original.carried.all()))
+    # The journal knows a spell or a line by its key, so each copy needs its own.
+    spells = (SavedSpell(**row.journalled_values() | owner | {"key": new_key()}) for row in original.spells.all())
+    excuse(SavedSpell.objects.bulk_create(spells))
+    lines = (Line(**row.journalled_values() | owner | {"key": new_key()}) for row in original.lines.all())
+    excuse(Line.objects.bulk_create(lines))
+    return twin

@@ -1,14 +1,14 @@
 from django.urls import path
 
-from campaign.sheets import editor_views, views
+from campaign.sheets import views
 
 in_campaign = [
     path("sheets/", views.characters, name="characters"),
-    path("sheets/new/", editor_views.new_character, name="new_character"),
+    path("sheets/new/", views.new_character, name="new_character"),
     path("sheets/<slug:key>/print/", views.print_page, name="print_character"),
     path("sheets/<slug:key>/", views.character, name="character"),
     path("sheets/<slug:key>/stream/", views.character_stream, name="character_stream"),
-    path("sheets/<slug:key>/edit/", editor_views.edit_character, name="edit_character"),
+    path("sheets/<slug:key>/edit/", views.edit_character, name="edit_character"),
     path("sheets/<slug:key>/duplicate/", views.duplicate, name="duplicate_character"),
     path("sheets/<slug:key>/archive/", views.archive, {"archived": True}, name="archive_character"),
     path("sheets/<slug:key>/restore/", views.archive, {"archived": False}, name="restore_character"),

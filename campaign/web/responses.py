@@ -16,8 +16,7 @@ from campaign.journal import AlreadyDone, Author
 from campaign.journal.recorder import refuse_repeat
 from campaign.journal.undo import Blocked
 from campaign.models import Campaign
-from campaign.refusal import Refusal
-from campaign.web.refusals import first_error
+from campaign.refusal import Invalid, Refusal
 
 CONFLICT = 409
 REFUSED = 422
@@ -70,3 +69,19 @@ def _offer_to_undo_together(request: HttpRequest, blocked: Blocked) -> HttpRespo
         "along_with": " ".join(blocker.key for blocker in blocked.blockers),
     }
     return render(request, "journal_pages/blocked.html", context, status=REFUSED)
+
+
+_ONE_NAME_FIELD = {"name_fr": "name", "name_en": "name"}
+
+
+def show_refusal(form: BaseForm, refusal: Refusal) -> None:
+    """Put each problem beside its field, or on top where the form has no such field."""
+    problems = refusal.problems if isinstance(refusal, Invalid) else {"": refusal}
+    for name, problem in {_ONE_NAME_FIELD.get(name, name): problem for name, problem in problems.items()}.items():
+        form.add_error(name if name in form.fields else None, explain(problem))
+
+
+def first_error(form: BaseForm) -> str:
+    name, errors = next(iter(form.errors.items()))
+    label = form.fields[name].label if name in form.fields else None
+    return f"{label} – {errors[0]}" if label else str(errors[0])

@@ -23,7 +23,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from campaign import limits
 from campaign.access.gms import gm_view
-from campaign.accounts.members import is_owner
+from campaign.accounts.services import is_owner
 from campaign.explain import explain
 from campaign.hosting.backups import automatic
 from campaign.hosting.backups.snapshots import Sort

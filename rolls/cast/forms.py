@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from campaign import limits
 from campaign.dice import MINUS_SIGNS
 from campaign.models import Condition
-from campaign.web.model_fields import form_field
+from campaign.web.fields import form_field
 from rolls.cast.services import Switch
 from rolls.play.fields import flag_field, reason_field, typed_field
 

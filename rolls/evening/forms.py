@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from campaign.starters import EXPERIENCE
-from campaign.web.widgets import LongText
+from campaign.web.fields import LongText
 from rolls.evening.closing import Closing
 from rolls.play.fields import KeysField, key_field
 from rolls.play.table import Table

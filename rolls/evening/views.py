@@ -18,8 +18,7 @@ from campaign.journal import AlreadyDone
 from campaign.models import Campaign, Carried
 from campaign.refusal import Refusal
 from campaign.web.page_forms import form_author, posted, status_of
-from campaign.web.refusals import show_refusal
-from campaign.web.responses import refusable, valid
+from campaign.web.responses import refusable, show_refusal, valid
 from rolls.evening import closing, loot, recap
 from rolls.evening.forms import ClosingForm, HandOverForm, RestForm
 from rolls.play import acts

@@ -7,8 +7,8 @@ from django.utils.translation import gettext_lazy as _
 from campaign.catalog.forms import trait_choices
 from campaign.models import Campaign, Trait
 from campaign.sheets.catalog import Catalog
-from campaign.web.changes import ChangesForm
-from campaign.web.model_fields import form_field
+from campaign.web.editor import ChangesForm
+from campaign.web.fields import form_field
 from rolls.house_rules.services import INITIATIVE, settings_of
 from rolls.models.house_rules import CAMPAIGN, PRICES, RULES, HouseRules, Section, price_rule
 from rolls.play.actors import game_of

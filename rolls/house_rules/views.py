@@ -10,7 +10,7 @@ from campaign.journal import AlreadyDone
 from campaign.models import Campaign
 from campaign.refusal import Refusal
 from campaign.web.page_forms import form_author, posted, status_of
-from campaign.web.refusals import show_refusal
+from campaign.web.responses import show_refusal
 from rolls.house_rules.forms import SettingsForm
 from rolls.house_rules.services import change_settings
 

@@ -10,9 +10,9 @@ from campaign.models import SavedSpell
 from campaign.models.declarations import field_of
 from campaign.models.journalled import Values
 from campaign.sheets.sheet import Sheet
-from campaign.templatetags.sheets import value_word
+from campaign.sheets.tags import value_word
 from campaign.web.editor import Editor
-from campaign.web.model_fields import form_field
+from campaign.web.fields import form_field
 from rolls.magic.forms import OF_A_CONDITION, OF_DICE, OF_SPHERES, SpheresField, meaningful
 from rolls.magic.saved_spells import terms_of, values_of
 from rolls.magic.services import spheres_in_words

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from campaign.models import SavedSpell, Trait
-from campaign.web.model_fields import form_field
+from campaign.web.fields import form_field
 from rolls.rules.magic.casting import PLAIN, Spell
 
 

@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Container, Iterator
 
 from campaign import dice, limits
-from campaign.catalog.invariants import NAME_TAKEN
 from campaign.journal.invariants import Breach, Problem, Scope, invariant, too_many
 from campaign.models import SavedSpell, Trait
 from campaign.names import fold
-from campaign.refusal import Refusal, gettext_noop
+from campaign.refusal import NAME_TAKEN, Refusal, gettext_noop
 from campaign.sheets.invariants import sheets_with_more_than
 
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from campaign.models import Trait
-from campaign.web.refusals import first_error
+from campaign.web.responses import first_error
 from rolls.magic import saved_spells
 from rolls.magic.forms import SpellForm, fields_of_spell
 from rolls.panel import deal

@@ -7,7 +7,7 @@ from campaign import limits
 from campaign.models import Character
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
-from campaign.sheets.copies import copy_character
+from campaign.sheets.services import copy_character
 
 
 def make_copy(character: Character, *, hidden: bool) -> Character:

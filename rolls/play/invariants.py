@@ -6,12 +6,11 @@ from django.db.models import Max
 
 from campaign import limits
 from campaign.catalog.invariants import RELIED_ON
-from campaign.journal.invariants import Breach, Problem, Scope, invariant, reliances, too_many
+from campaign.journal.invariants import Breach, Problem, Scope, foreign_links, invariant, reliances, too_many
 from campaign.models import Change, Character, Entry, Trait
 from campaign.refusal import Refusal, gettext_noop
 from campaign.starters import STARTERS
 from rolls.models import Fight, HouseRules, Task
-from rolls.scenes.invariants import foreign_links
 
 _PAIR = ("initiative_first", "initiative_second")
 

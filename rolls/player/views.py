@@ -9,9 +9,9 @@ from django.views.decorators.gzip import gzip_page
 from campaign.access.seats import Visit, count_as_present, hand_over, seat_view, still_seated
 from campaign.live.regions import Moment, Regions, Subscription
 from campaign.live.response import stream_response
-from campaign.seats.notes import version_of
-from campaign.sheets.editor_views import save_sheet_form
+from campaign.seats.services import version_of
 from campaign.sheets.forms import SheetForm
+from campaign.sheets.views import save_sheet_form
 from campaign.web.page_forms import form_author, posted, status_of
 from rolls.play.table import Table
 from rolls.player.chances import chances

@@ -6,8 +6,8 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from campaign.sheets.sheet import Sheet
-from campaign.web.refusals import first_error
-from campaign.web.widgets import LongText
+from campaign.web.fields import LongText
+from campaign.web.responses import first_error
 from rolls.magic import saved_spells
 from rolls.magic.forms import SpellForm
 from rolls.play.fields import flag_field, key_field, typed_field

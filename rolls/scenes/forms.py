@@ -11,7 +11,7 @@ from campaign.models.declarations import field_of
 from campaign.models.scenes import CLUE_TRAITS
 from campaign.pictures.forms import PictureField
 from campaign.web.editor import Editor
-from campaign.web.model_fields import form_field
+from campaign.web.fields import form_field
 from rolls.play.table import Listed, Table
 
 _IN_CAST = "cast."

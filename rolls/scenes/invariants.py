@@ -1,24 +1,16 @@
 """What must hold of a campaign's scenes and clues."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, F, Q
 
 from campaign import limits
-from campaign.journal.invariants import Breach, Problem, Scope, invariant, too_many
+from campaign.journal.invariants import Breach, Problem, Scope, foreign_links, invariant, too_many
 from campaign.models import Clue, Knowledge, Role, Scene, Trait
 from campaign.models.scenes import CLUE_TRAITS
 from campaign.refusal import Refusal, gettext_noop
 
 _TRAITS = " ".join(CLUE_TRAITS)
-
-
-def foreign_links(scope: Scope, rows: QuerySet[Any], links: str) -> Iterator[Breach]:
-    """`links` names, with spaces between, the fields that must lead to a row of the same campaign."""
-    for link in links.split():
-        for row in rows.filter(**{f"{link}__isnull": False}).exclude(**{f"{link}__campaign": scope.campaign}):
-            yield [Problem(row, link, Refusal(gettext_noop("This belongs to another campaign.")), strict=True)]
 
 
 @invariant({Scene: "picture"})

@@ -1,9 +1,12 @@
 """Preparing scenes and clues, each change as one journal entry."""
 
 from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
 from typing import Literal
 
 from django.db.models import Max
+from django.dispatch import receiver
 
 from campaign import journal
 from campaign.journal import Author, Recording
@@ -12,6 +15,7 @@ from campaign.models import Campaign, Clue, Role, Scene
 from campaign.models.facts import Facts, Group, kinds_in
 from campaign.models.order import move
 from campaign.refusal import Refusal, gettext_noop
+from campaign.sheets.services import made_for_scene
 from campaign.stored import Key, Name
 
 Action = Literal["created", "edited", "moved", "deleted"]
@@ -60,6 +64,12 @@ def edit_scene(author: Author, key: str, edit: Revision, cast: Collection[str] =
         ):
             Role.objects.create(scene=scene, character=character)
         _note(recording, scene, "edited")
+
+
+@receiver(made_for_scene)
+def _cast_new_npc(author: Author, scene: str, character: str, **_: object) -> None:
+    with suppress(Refusal):  # The scene has just been deleted, and the sheet stands without it.
+        edit_scene(replace(author, token=""), scene, Revision({}), cast=[character])
 
 
 def move_scene(author: Author, key: str, *, up: bool) -> None:

@@ -16,8 +16,7 @@ from campaign.journal.revisions import Conflict
 from campaign.models import Campaign, Scene
 from campaign.refusal import Refusal, gettext_noop
 from campaign.web.page_forms import form_author, posted, status_of
-from campaign.web.refusals import show_refusal
-from campaign.web.responses import CONFLICT, action, valid
+from campaign.web.responses import CONFLICT, action, show_refusal, valid
 from rolls.clues import search
 from rolls.combat import prepared as prepared_fights
 from rolls.play import acts

@@ -1,5 +1,5 @@
-from campaign.web.changes import ChangesForm
-from campaign.web.model_fields import form_field
+from campaign.web.editor import ChangesForm
+from campaign.web.fields import form_field
 from rolls.models import Task
 
 

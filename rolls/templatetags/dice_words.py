@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 
 from campaign.explain import in_reader_language
 from campaign.stored import Who
-from campaign.templatetags.paravent import signed
+from campaign.web.tags import signed
 from rolls.rules.combat import mobs
 from rolls.rules.events import Notice, Rolled
 from rolls.rules.plans import Aim

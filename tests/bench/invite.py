@@ -6,8 +6,8 @@ from http.client import HTTPConnection
 from statistics import median
 
 from campaign import journal
-from campaign.seats.links import seats_of
-from campaign.sheets.copies import copy_character
+from campaign.seats.services import seats_of
+from campaign.sheets.services import copy_character
 from tests.bench.figures import ratio
 from tests.bench.stage import PLAYERS, Stopwatch, Table, headers, seat_cookies
 from tests.tables import named

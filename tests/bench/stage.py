@@ -10,11 +10,11 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from campaign import journal
-from campaign.access.seats import COOKIE_PREFIX
+from campaign.access.seats import COOKIE_PREFIX, fingerprint
 from campaign.models import Entry
 from campaign.models.keys import new_key
-from campaign.seats.links import fingerprint, seats_of
-from campaign.sheets.copies import copy_character
+from campaign.seats.services import seats_of
+from campaign.sheets.services import copy_character
 from rolls.demo.casts import add_casts
 from tests.rolls.commands.box import run
 from tests.tables import named

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from campaign.accounts.invitations import newcomers_permission
+from campaign.accounts.services import newcomers_permission
 from tests.conftest import PASSWORD
 
 

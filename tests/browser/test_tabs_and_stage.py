@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from campaign import journal
-from campaign.sheets.copies import copy_character
+from campaign.sheets.services import copy_character
 from rolls.clues.services import give
 from rolls.requests.messages import write_to
 from tests.browser.checks import COLOUR_RULES, assert_accessible, assert_fits_a_phone

@@ -1,14 +1,20 @@
 """What is checked before a command writes to the database."""
 
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
 from typing import Any, cast
 
 from django.core.management import CommandError, get_commands
 from django.db import DatabaseError, connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
+from filelock import ReadWriteLock, Timeout
 
-from campaign.hosting.backups import lock, sqlite_files
-from campaign.hosting.backups.sqlite_files import Migration
+from campaign.hosting.backups import sqlite_files
+from campaign.hosting.backups.sqlite_files import Migration, beside, cause_of, live_file
 
 CHECK_FOR_THEMSELVES = {"backup", "migrate", "restore", "serve"}
 WRITE_NO_ROWS = {
@@ -26,7 +32,7 @@ def before_command(arguments: list[str]) -> None:
 
 def claim_database() -> set[Migration]:
     """Keep restores away, and refuse a database that is out of reach or too new. Gives its applied migrations."""
-    lock.hold_until_exit()
+    hold_until_exit()
     name = connection.settings_dict["NAME"]
     try:
         applied = _applied_migrations()
@@ -59,3 +65,32 @@ def _applied_migrations() -> set[Migration]:
 def _driver() -> Any:
     """sqlite3 or psycopg, which is an optional dependency."""
     return cast("Any", connection).Database
+
+
+@cache  # Which also keeps the lock alive.
+def hold_until_exit() -> ReadWriteLock | None:
+    """Any number of processes can hold it together."""
+    database = live_file()
+    if database is None:
+        return None
+    try:
+        lock = ReadWriteLock(beside(database, ".lock"))
+        lock.acquire_read(timeout=2)
+    except Timeout as error:
+        raise CommandError("A backup is being restored. Try again when that has ended.") from error
+    except (OSError, sqlite3.Error) as error:
+        raise CommandError(f"Cannot lock {beside(database, '.lock')}: {cause_of(error)}.") from error
+    return lock
+
+
+@contextmanager
+def alone_with(database: Path) -> Iterator[None]:
+    lock = ReadWriteLock(beside(database, ".lock"), is_singleton=False)
+    try:
+        try:
+            lock.acquire_write(blocking=False)
+        except Timeout as error:
+            raise CommandError(f"Paravent is running on {database}. Stop it, then restore again.") from error
+        yield
+    finally:
+        lock.close()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from django.core.management import CommandError
 
-from campaign.hosting.backups import guard, lock, snapshots, sqlite_files
+from campaign.hosting.backups import guard, snapshots, sqlite_files
 from campaign.hosting.backups.sqlite_files import SIDE_FILES, beside, cause_of
 
 SQLITE_HEADER = b"SQLite format 3\0"
@@ -23,7 +23,7 @@ def restore(backup: Path, database: Path) -> Path | None:
             if ("campaign", "0001_initial") not in applied:
                 raise CommandError(f"{backup} is not a Paravent database. Nothing was changed.")
             guard.refuse_newer(applied, str(backup))
-            with lock.alone_with(database):
+            with guard.alone_with(database):
                 former = _save_former(database)
                 sqlite_files.remove_side_files(database)  # SQLite would replay them into the restored file.
                 sqlite_files.publish(draft, database)

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from campaign.hosting.backups import lock, snapshots, sqlite_files
+from campaign.hosting.backups import guard, snapshots, sqlite_files
 
 
 class Command(BaseCommand):
@@ -22,7 +22,7 @@ class Command(BaseCommand):
             raise CommandError('This command is for SQLite. On PostgreSQL: pg_dump -Fc -f FILE "$DATABASE_URL"')
         if not database.exists():
             raise CommandError(f"There is nothing to back up: {database} does not exist.")
-        lock.hold_until_exit()
+        guard.hold_until_exit()
         path = snapshots.save_as(database, new_file(file)) if file else snapshots.save(database, snapshots.Sort.MANUAL)
         self.stdout.write(str(path))
 

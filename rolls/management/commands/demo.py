@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from campaign.management.arguments import account_named
-from campaign.seats.links import seats_of
+from campaign.seats.services import seats_of
 from rolls.demo.services import add_demos
 
 

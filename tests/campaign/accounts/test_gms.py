@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from campaign import limits
-from campaign.accounts import invitations
+from campaign.accounts import services
 from campaign.models import Invitation, Member
 from campaign.refusal import Refusal
 from tests.conftest import PASSWORD
@@ -63,10 +63,10 @@ def test_a_link_ends(gm_client, gm, page, outsider, end):
 
 
 def test_of_two_people_who_race_only_the_first_gets_in(owner):
-    invitation = invitations.issue(owner, None)
-    invitations.accept(invitation, User(username="first"))
+    invitation = services.issue_invitation(owner, None)
+    services.accept_invitation(invitation, User(username="first"))
     with pytest.raises(Refusal, match="just been used"):
-        invitations.accept(invitation, User(username="second"))
+        services.accept_invitation(invitation, User(username="second"))
     assert User.objects.count() == 2
 
 
@@ -107,5 +107,5 @@ def test_a_co_gm_may_leave_but_neither_chooses_gms_nor_deletes(gm_client, page, 
 
 def test_waiting_links_are_limited(gm, gm_client, page, empty_d10):
     for _ in range(limits.INVITATIONS):
-        invitations.issue(gm, empty_d10)
+        services.issue_invitation(gm, empty_d10)
     assert "At most 20 links" in gm_client.post(page, {"invite": "1"}).text

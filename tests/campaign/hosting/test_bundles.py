@@ -4,7 +4,7 @@ from unittest.mock import patch
 from django.contrib.staticfiles.storage import staticfiles_storage
 
 from campaign.hosting.bundles import BUNDLES, joined
-from campaign.templatetags.bundles import bundle
+from campaign.web.tags import bundle
 
 
 def test_a_bundle_is_one_file_of_each_kind_once_collected_and_its_parts_until_then():

@@ -4,7 +4,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from campaign.hosting import environment
-from campaign.hosting.secret_files import read_or_make_secret
+from campaign.hosting.folders import read_or_make_secret
 
 
 @pytest.mark.parametrize(

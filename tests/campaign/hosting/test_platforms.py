@@ -18,7 +18,7 @@ import pytest
 import uvicorn
 from django.core.management import CommandError
 
-from campaign.hosting import cli, environment, lan, risky_folders, server, windows
+from campaign.hosting import cli, environment, lan, risky_folders, server
 from campaign.hosting.backups import sqlite_files
 from campaign.management.commands import serve
 
@@ -56,7 +56,7 @@ def test_windows_gets_the_selector_loop_and_never_more_sockets_than_it_can_watch
         await serving
         return [served for served, _ in answers]
 
-    monkeypatch.setattr(windows, "MAX_CONNECTIONS", 2)
+    monkeypatch.setattr(server, "MAX_CONNECTIONS", 2)
     with monkeypatch.context() as imitation:
         imitation.setattr(sys, "platform", "win32")
         config = server.configure(hello, workers=1)

@@ -15,8 +15,8 @@ from campaign.models import Clue, Knowledge, Picture, PictureFile, Scene
 from campaign.pictures import store
 from campaign.pictures.forms import PictureField
 from campaign.refusal import Refusal
-from campaign.seats.links import renew
-from campaign.web.changes import ChangesForm
+from campaign.seats.services import renew
+from campaign.web.editor import ChangesForm
 from tests.pictures import picture_in, png
 from tests.seated import MASKED_CSRF_TOKEN, Phone, amend
 from tests.tables import by_gm

@@ -15,7 +15,7 @@ from django.utils import timezone
 from campaign.access import presence
 from campaign.hosting import lan
 from campaign.models import Campaign, OpenStream
-from campaign.seats import links
+from campaign.seats import services
 from campaign.seats import views as seats
 from campaign.sheets.services import set_archived
 from tests.rolls.commands.box import run
@@ -93,7 +93,7 @@ def test_only_the_cards_that_changed_are_drawn_again(d10, invite, django_assert_
         with django_assert_max_num_queries(3):
             seats._cards(d10, "http://127.0.0.1")
         assert drawn.call_count == 0
-        links.renew(bob := seat_of(d10, "Bob"))
+        services.renew(bob := seat_of(d10, "Bob"))
         assert bob.secret in invite()
         assert bob.secret not in first
         amend(named(d10, "Bob"), name="Robert")
@@ -111,7 +111,7 @@ def test_a_seated_browser_is_not_asked_to_join_again(d10):
     page = bob.client.get(bob.seat.invite_path).text
     assert ("Open my page" in page, "Join the table" in page) == (True, False)
     assert "Join the table" in bob.client.get(seat_of(d10, "Maëlle").invite_path).text
-    links.renew(bob.seat)
+    services.renew(bob.seat)
     assert "Join the table" in bob.client.get(bob.seat.invite_path).text
 
 
@@ -122,7 +122,7 @@ def test_players_are_present_again_after_the_laptop_has_slept(d10, monkeypatch, 
     streams = [phone.subscribe(page="one") for phone in (bob, bob, renewed)]
     for stream in streams:
         stream.on_open()
-    links.renew(renewed.seat)
+    services.renew(renewed.seat)
     morning = timezone.now() + timedelta(hours=8)
     monkeypatch.setattr(timezone, "now", lambda: morning)
     if gm_wakes_first:

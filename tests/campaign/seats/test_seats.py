@@ -11,7 +11,7 @@ from campaign import limits
 from campaign.access import presence
 from campaign.live.regions import Dismissed
 from campaign.refusal import Refusal
-from campaign.seats.notes import version_of
+from campaign.seats.services import version_of
 from campaign.sheets.services import set_archived
 from rolls.cast.services import flip
 from rolls.play.table import Table

@@ -9,8 +9,7 @@ from campaign.catalog.services import save_gear, save_trait
 from campaign.journal.as_text import lines_of
 from campaign.journal.undo import undo
 from campaign.models import Campaign
-from campaign.sheets.copies import copy_character
-from campaign.sheets.services import create_sheet
+from campaign.sheets.services import copy_character, create_sheet
 from rolls.house_rules.services import change_settings
 from rolls.models import HouseRules
 from tests.campaign.forms import filled_in

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from campaign import journal
 from campaign.models import Campaign
-from campaign.sheets.copies import copy_character
+from campaign.sheets.services import copy_character
 from rolls.forecast.questions import Question
 from rolls.models import HouseRules
 from rolls.play.table import Table

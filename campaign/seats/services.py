@@ -1,19 +1,13 @@
 """Seats: a link for each player character, and one for a shared screen."""
 
 from collections.abc import Hashable
-from hashlib import sha256
-
-from django.db.models import Q, QuerySet
+from zlib import crc32
 
 from campaign import journal
+from campaign.access.seats import usable_seats
 from campaign.models import Campaign, Character, Seat, direct
 from campaign.models.seats import new_secret
 from campaign.names import sort_key
-
-
-def usable_seats() -> QuerySet[Seat]:
-    """A seat sleeps while its character is archived or an NPC."""
-    return Seat.objects.filter(Q(character=None) | Q(character__is_player=True, character__archived=False))
 
 
 def seats_of(campaign: Campaign) -> list[Seat]:
@@ -44,5 +38,17 @@ def renew(seat: Seat) -> None:
         seat.streams.all().delete()
 
 
-def fingerprint(text: str) -> str:
-    return sha256(text.encode()).hexdigest()[:32]
+def version_of(notes: str) -> str:
+    """static/js/notes.js works out the same, to name a text whose answer it never got."""
+    return str(crc32(notes.encode()))
+
+
+def save_notes(seat: Seat, notes: str, seen: list[str]) -> bool:
+    """False, and nothing is saved, if that would replace a version that the sender has not seen."""
+    with journal.locked(seat.campaign):
+        seat.refresh_from_db(fields=["notes"])
+        if seat.notes != notes and version_of(seat.notes) not in seen:
+            return False
+        seat.notes = notes
+        seat.save(update_fields=["notes"])
+    return True

@@ -2,12 +2,15 @@ from fractions import Fraction
 from functools import cache
 
 from django import template
-from django.utils.html import format_html
+from django.contrib.staticfiles.storage import staticfiles_storage
+from django.templatetags.static import static
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
 
 from campaign import limits
 from campaign.explain import in_reader_language
+from campaign.hosting.bundles import BUNDLES, bundle_path
 from campaign.journal.as_text import headline
 from campaign.live.regions import Part
 from campaign.stored import Names
@@ -90,3 +93,17 @@ def health_word(health: str) -> str:
         "down": gettext("down"),
         "dead": gettext("dead"),
     }[health]
+
+
+_TAGS = {"css": '<link rel="stylesheet" href="{}">', "js": '<script defer src="{}"></script>'}
+
+
+@register.simple_tag
+def bundle(name: str) -> SafeString:
+    """Its parts stand in for it until the static files are collected."""
+    tags = SafeString()
+    for kind, tag in _TAGS.items():
+        path = bundle_path(name, kind)
+        files = [path] if path in getattr(staticfiles_storage, "hashed_files", ()) else BUNDLES[path]
+        tags += format_html_join("", tag, ([static(file)] for file in files))
+    return tags

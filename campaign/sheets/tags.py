@@ -1,11 +1,14 @@
 from django import template
+from django.urls import reverse
 from django.utils.translation import gettext, pgettext
 from django.utils.translation import gettext_lazy as _
 
 from campaign.explain import in_reader_language
 from campaign.models import Character, Gear, Heading, Rating, Trait
-from campaign.sheets.groups import grouped
-from campaign.sheets.sheet import Score, Sheet
+from campaign.sheets import experience
+from campaign.sheets.catalog import grouped
+from campaign.sheets.portraits import Face, face_of
+from campaign.sheets.sheet import Listing, Score, Sheet
 from campaign.stored import Names
 
 register = template.Library()
@@ -41,3 +44,26 @@ def value_word(value: object, field: str = "") -> str:
     if value is None or value == "":
         return "–"
     return str(_CODED_VALUES.get(field, {}).get(value, value))
+
+
+register.filter(experience.shown_gauges)
+register.filter(experience.is_experience)
+
+
+@register.simple_tag(takes_context=True)
+def readable_lists(context: template.Context, sheet: Sheet) -> list[Listing]:
+    return sheet.lists(for_gm=bool(context.get("is_gm")))
+
+
+@register.filter
+def sheet_face(sheet: Sheet) -> Face:
+    party = sheet.character.campaign.characters.filter(is_player=True, archived=False)
+    return face_of(sheet, list(party.values_list("pk", flat=True)))
+
+
+@register.simple_tag(takes_context=True)
+def line_url(context: template.Context, route: str, *line: str) -> str:
+    """The GM's address, or that of the seat whose page this is."""
+    if context.get("is_gm"):
+        return reverse(route, args=[context["campaign"].key, context["sheet"].key, *line])
+    return reverse(f"seat_{route}", args=[context["seat"].key, *line])
