@@ -62,8 +62,18 @@ ACTS = {
     "count_line": ((), {"amount": "+1"}),
     "reveal": ((f"!note {WORDS}",), {"to": EVERYONE}),
 }
-# They show something to the table, which is all that they do.
-REFUSED_IN_SECRET = {"play_scene", "give_clue"}
+# They would show the table a scene, a clue or new foes.
+REFUSED_IN_SECRET = {"play_scene", "give_clue", "start_prepared"}
+# Secret hides the entry and not the effect. These change what the whole table has before its eyes.
+SEEN_BY_ALL = {
+    *("vitality", "condition", "command", "rest", "reveal", "continue_task", "put_task_away", "end_scene"),
+    *("turn", "leave_fight", "start_fight", "join_fight", "next", "end_fight"),
+}
+# These also change Bob's own sheet, clues or requests, or speak to him.
+SEEN_BY_BOB = {
+    *("gauge", "switch", "hand_over", "experience", "count_line", "search_scene"),
+    *("roll_request", "answer_request", "reply_request", "write_to"),
+}
 # They write nothing, or nothing that a player reads: that is checked with an empty sending.
 UNTOLD = {
     *("panel", "controls", "roster", "prepared_roster", "forecast", "closing_preview", "choose_scene", "message"),
@@ -136,11 +146,14 @@ def test_every_route_of_the_screen_is_accounted_for(d10, table, gm_client):
 
 
 def test_in_secret_no_act_is_told_to_the_table_but_a_reveal(d10, table, gm_client):
-    tv = Phone(d10)
+    tv, bob = Phone(d10), Phone(d10, "Bob")
     for name, address, data, start in each_act(d10, table):
         before = tv.get("seat_journal").context["rows"]
+        watching = [] if name in SEEN_BY_ALL else [tv] if name in SEEN_BY_BOB else [tv, bob]
+        pages = [phone.everything() for phone in watching]
         answer = gm_client.post(address, data | {"secret": "on"})
         written = list(d10.entries.filter(pk__gt=start))
+        assert [phone.everything() for phone in watching] == pages, name
         if name in REFUSED_IN_SECRET:
             assert ("cannot be done in secret" in answer.text, written) == (True, []), name
             continue
@@ -148,6 +161,39 @@ def test_in_secret_no_act_is_told_to_the_table_but_a_reveal(d10, table, gm_clien
         assert (tv.get("seat_journal").context["rows"] == before) == (name != "reveal"), name
         for secret in (entry for entry in written if entry.is_secret):
             assert reveal(by_gm(d10), secret.key).key in tv.get("seat_journal").text, name
+
+
+def test_in_secret_no_act_shows_an_npc_who_is_off_stage(d10, table, gm_client):
+    phones = Phone(d10), Phone(d10, "Bob")
+    amend(named(d10, "Sbire"), in_scene=False)
+    for name, address, data, _start in each_act(d10, table):
+        if "Sbire" not in phones[0].get().text:
+            gm_client.post(address, data | {"secret": "on"})
+            assert not any("Sbire" in phone.get().text for phone in phones), name
+
+
+@pytest.mark.parametrize(
+    "line", ["fight bob,sbire", "fight bob,2x sbire", "fight ambush", "join sbire", "join 2x sbire"]
+)
+def test_a_fight_that_would_show_a_stranger_is_refused_in_secret(d10, gm_client, line):
+    amend(named(d10, "Sbire"), in_scene=False)
+    run(d10, *["fight bob,idriss"] * line.startswith("join"))
+    tv = Phone(d10)
+    before = tv.everything()
+    for sent in ({"command": line, "secret": "on"}, {"command": f"!{line}"}):
+        assert "cannot be done in secret" in gm_client.get(reverse("command_preview", args=[d10.key]), sent).text
+        assert "cannot be done in secret" in gm_client.post(reverse("command", args=[d10.key]), sent).text
+    assert tv.everything() == before
+
+
+@pytest.mark.parametrize("line", ["!join vesper", "!sbire > bob = 1 1 1 1"])
+def test_a_secret_act_of_the_unseen_leaves_the_tv_as_it_was(d10, line):
+    amend(named(d10, "Sbire"), in_scene=False)
+    run(d10, *["fight bob,idriss"] * line.startswith("!join"))
+    tv = Phone(d10)
+    before = tv.everything()
+    run(d10, line)
+    assert tv.everything() == before
 
 
 def test_an_act_sent_twice_is_done_once_and_says_so(d10, table, gm_client):

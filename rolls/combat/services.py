@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 from campaign import journal, limits
+from campaign.journal.recorder import require_open
 from campaign.models import Character, Entry
 from campaign.models.facts import Group
 from campaign.refusal import Refusal, gettext_noop
@@ -83,7 +84,7 @@ def verify_roster(recruits: Sequence[Recruit], already: int = 0) -> None:
         raise Refusal(gettext_noop("A fight has at most %(limit)s sides."), limit=limits.SIDES)
 
 
-def newcomers(table: Table, recruits: Sequence[Recruit], *, starting: bool) -> list[Recruit]:
+def newcomers(table: Table, recruits: Sequence[Recruit], *, starting: bool, secret: bool = False) -> list[Recruit]:
     """Those who would really come, each with its side. One who is knocked out wakes by joining again."""
     if starting and table.fight:
         raise Refusal(gettext_noop("A fight is already running. End it first."))
@@ -93,13 +94,21 @@ def newcomers(table: Table, recruits: Sequence[Recruit], *, starting: bool) -> l
         raise Refusal(gettext_noop("%(name)s is already in the fight."), name=table.sheet(recruits[0].key).name)
     verify_roster(coming, already=len(table.fighter_keys - {each.key for each in coming if not each.copies}))
     sheets = table.sheets(recruit.key for recruit in coming)
+    require_open(secret and any(_comes_into_view(table, recruit) for recruit in coming))
     sides = {sheet.key: usual_side(table, sheet.character, joining=not starting) for sheet in sheets}
     return [replace(each, side=sides[each.key]) if each.side is None else each for each in coming]
 
 
+def _comes_into_view(table: Table, recruit: Recruit) -> bool:
+    """The players see every fighter who is not hidden, whether or not they are told of the entry."""
+    character = table.sheet(recruit.key).character
+    is_seen = not character.hidden and (character.in_scene or character.key in table.fighter_keys)
+    return not recruit.hides(was_hidden=character.hidden) and bool(recruit.copies or not is_seen)
+
+
 def start(author: journal.Author, recruits: Sequence[Recruit], name: str = "") -> Entry:
     with journal.record(author) as recording:
-        keys, sides = _enlist(Table(author.campaign), recruits, starting=True)
+        keys, sides = _enlist(Table.of(author), recruits, starting=True)
         recording.claim(RUNNING)
         running = Fight(campaign=author.campaign, name=name, status=Fight.Status.RUNNING)
         running.started_by = recording.entry.key
@@ -110,7 +119,7 @@ def start(author: journal.Author, recruits: Sequence[Recruit], name: str = "") -
 
 def join(author: journal.Author, recruits: Sequence[Recruit]) -> Entry:
     with journal.record(author) as recording:
-        plan = Join(*_enlist(Table(author.campaign), recruits, starting=False))
+        plan = Join(*_enlist(Table.of(author), recruits, starting=False))
         acts.play(recording, Table(author.campaign), plan)
     return recording.entry
 
@@ -118,7 +127,7 @@ def join(author: journal.Author, recruits: Sequence[Recruit]) -> Entry:
 def _enlist(table: Table, recruits: Sequence[Recruit], *, starting: bool) -> tuple[tuple[str, ...], tuple[int, ...]]:
     """Makes the copies and hides those who are to hide. Gives the keys of the fighters, and their sides."""
     sides = {}
-    for recruit in newcomers(table, recruits, starting=starting):
+    for recruit in newcomers(table, recruits, starting=starting, secret=table.secret):
         character = table.sheet(recruit.key).character
         for fighter in [make_copy(character, hidden=recruit.hidden) for _ in range(recruit.copies)] or [character]:
             set_hidden(fighter, hidden=recruit.hides(was_hidden=fighter.hidden))

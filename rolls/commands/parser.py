@@ -100,11 +100,11 @@ def _of_the_fight(line: Line, table: Table) -> Command | None:
         table.running_fight()
         coming = _recruits(line, table)
         return Command(
-            "join", lambda by: fights.join(by, coming), foresee=lambda: _listing(table, coming, starting=False)
+            "join", lambda by: fights.join(by, coming), foresee=lambda: _listing(line, table, coming, starting=False)
         )
     if line.skip("fight", "combat"):
         name, recruits = ("", fights.everyone_in_scene(table)) if line.finished else _roster(line, table)
-        listing = partial(_listing, table, recruits, starting=True)
+        listing = partial(_listing, line, table, recruits, starting=True)
         return Command("fight", lambda by: fights.start(by, recruits, name), {"text": name}, foresee=listing)
     if lookup.skip_unless_a_name(line, table, "forecast", "pronostic"):
         return _forecast(line, table)
@@ -159,8 +159,8 @@ def _recruits(line: Line, table: Table) -> list[Recruit]:
     return recruits
 
 
-def _listing(table: Table, recruits: list[Recruit], *, starting: bool) -> About:
-    return _named(table, fights.newcomers(table, recruits, starting=starting))
+def _listing(line: Line, table: Table, recruits: list[Recruit], *, starting: bool) -> About:
+    return _named(table, fights.newcomers(table, recruits, starting=starting, secret=line.secret))
 
 
 def _named(table: Table, coming: list[Recruit]) -> About:

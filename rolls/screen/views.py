@@ -24,6 +24,9 @@ from rolls.scenes.parts import gm_scene
 from rolls.screen.examples import Examples
 from rolls.tasks.views import task_bars
 
+# static/js/screen.js sets it for one campaign's address. It only says how the screen opens: each act says for itself.
+SECRET_COOKIE = "paravent_secret"  # noqa: S105  It is the name of a switch.
+
 
 def shared_table(moment: Moment, secret: bool = False) -> Table:
     return moment.once(("table", secret), lambda: Table(moment.campaign, secret=secret))
@@ -52,7 +55,7 @@ def _of_table(table: Table) -> Regions:
 @gm_view
 @ensure_csrf_cookie
 def screen(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    moment, secret = Moment(campaign), is_secret(request)
+    moment, secret = Moment(campaign), request.COOKIES.get(SECRET_COOKIE) == "on"
     context = {
         "campaign": campaign,
         "secret": secret,

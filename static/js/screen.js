@@ -16,7 +16,7 @@
   document.addEventListener("live:connected", () => form().elements.shown.value === "unanswered" && refreshPanel());
   document.addEventListener("paravent:refused", ({ target }) => target.closest("#panel") && refreshPanel());
 
-  // Secret is one state of the screen. Every request says so, and the address keeps it through a reload.
+  // Secret is one state of the screen. Every request says so, and a cookie keeps it until it is turned off.
   const secret = document.querySelector("#secret input");
   document.addEventListener("htmx:configRequest", ({ detail }) => {
     if (secret.checked) detail.parameters.secret = "on";
@@ -25,7 +25,7 @@
   secret.addEventListener("change", () => {
     const query = secret.checked ? "?secret=on" : "", stream = document.querySelector("[data-stream]").dataset;
     document.body.classList.toggle("in-secret", secret.checked);
-    history.replaceState(null, "", location.pathname + query);
+    document.cookie = `paravent_secret=${secret.checked ? "on" : ""}; path=${location.pathname}; max-age=31536000; samesite=lax`;
     stream.stream = stream.stream.split("?")[0] + query;
     document.dispatchEvent(new Event("live:moved"));
     outdate("");

@@ -204,14 +204,18 @@ def test_a_slow_double_click_does_not_press_what_slides_under_the_pointer(open_p
     assert (cards.count(), d10.entries.filter(kind="purchase").count()) == (1, 1)
 
 
-def test_secret_covers_every_control_and_outlasts_a_reload(open_page, gm, d10):
+def test_secret_covers_every_control_and_outlasts_a_visit_to_another_page(open_page, gm, d10, d20):
     run(d10, "maelle paradox +6", "task lock *90", "bob dex into lock = 2 2 2 2", "bob str")
     screen, start = GmScreen.of(open_page(gm), d10), d10.entries.latest("pk").pk
     page = screen.page
     page.get_by_label("Secret").check()
     expect(page.locator("[data-task]")).to_contain_text("secret")
     screen.act(screen.button("Roll again").first)
-    page.reload()
+    address = page.url
+    page.goto(address.replace(d10.key, d20.key))
+    expect(page.get_by_label("Secret")).not_to_be_checked()
+    page.goto(f"{address}journal/")
+    page.locator(f"a[href='{d10.get_absolute_url()}']:visible").first.click()
     expect(page.get_by_label("Secret")).to_be_checked()
     # Typed dice go to whichever button rolls next, and to that one alone.
     for button, faces in ((screen.button("Continue"), "7 7 7 2"), (page.locator(".backlash"), "2 2 2 2 2 7")):
@@ -223,3 +227,5 @@ def test_secret_covers_every_control_and_outlasts_a_reload(open_page, gm, d10):
     assert [entry.is_secret for entry in d10.entries.filter(pk__gt=start)] == [True] * 5
     page.get_by_label("Secret").uncheck()
     expect(screen.act(minus(screen, "Bob"))).not_to_contain_text("secret")
+    page.reload()
+    expect(page.get_by_label("Secret")).not_to_be_checked()
