@@ -1,99 +1,130 @@
-"""Lines that attack: one fighter or a mob, on one target or on several."""
+"""Lines that run a fight: who is in it, whose turn it is, and what a fighter does with that turn."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
+import re
+from functools import partial
 
-from django.utils.translation import gettext
-
-from rolls.checks import lines as checks
+from campaign.names import fold
+from campaign.refusal import Refusal, gettext_noop
+from rolls.combat import prepared, services, summary
+from rolls.combat.attack_lines import attack, ready_to_act
 from rolls.commands import groups, lookup
-from rolls.commands.command import Command
-from rolls.commands.line import Line
+from rolls.commands.line import TypedLine, UnknownWord
+from rolls.commands.parser import About, Command, follows, opens, planned
 from rolls.play.table import Table
 from rolls.rules.combat import mobs
-from rolls.rules.combat.attacks import Attack, dealt
-from rolls.rules.combat.strikes import Strike
-from rolls.rules.plans import Side
+from rolls.rules.combat.turns import EndBeat, Leave, TakeTurn, later_fighters
+from rolls.rules.plans import Recruit
 
-SWEEP = ("sweep", "balaie")
-
-
-def attack(line: Line, table: Table, attackers: tuple[str, ...]) -> Command:
-    """Several attackers are dealt to the targets in turn. One attacker makes one roll on all of them."""
-    sweeps = _is_ahead(line, *SWEEP)
-    targets: list[str] = []
-    while not targets or line.skip(","):
-        targets += _targets(line, table, attackers, whole_mobs=sweeps or len(attackers) > 1, listing=bool(targets))
-    targets = list(dict.fromkeys(targets))
-    attackers = tuple(_less_allies(line, table, attackers, targets))
-    side, force = Side(), False
-    choices: dict[str, Any] = {}
-    while True:
-        side = checks.options(line, side)
-        if line.skip(*checks.PARRY):
-            keywords = (*checks.WITH, *checks.KNOCK_OUT, *checks.OVERRULE, *checks.HAND_OVER, *checks.WILLPOWER)
-            traits = lookup.traits(line, table) if checks.at_trait(line, table, *keywords) else []
-            choices |= {"parry": True, "parry_traits": tuple(trait.key for trait in traits)}
-        elif line.skip(*checks.DODGE):
-            choices |= {"parry": True, "parry_traits": table.catalog.starter.dodge}
-        elif line.skip(*checks.WITH):
-            choices["weapon"] = lookup.weapon(line, table.sheet(attackers[0])).key
-        elif line.skip(*checks.KNOCK_OUT):
-            choices["knock_out"] = True
-        elif line.skip(*checks.OVERRULE):
-            force = True
-        elif not line.skip(*SWEEP):
-            break
-    choices |= {name: getattr(side, name) for name in ("difficulty", "needed", "bonus", "willpower", "speciality")}
-    strike = Strike(attackers[0], tuple(targets), **choices)
-    if len(attackers) == 1 or sweeps:
-        strikes = tuple(replace(strike, attacker=key) for key in attackers)
-    else:
-        pairs = mobs.deal(attackers, mobs.evenly(len(attackers), targets))
-        strikes = dealt(table.state([*attackers, *targets]), strike, pairs, targets if strike.parry else ())
-    return checks.command(line, table, Attack(strikes, force))
+PLACE_IN_HELP = 40
+_COPIES = re.compile(r"([0-9]+)[x×]")
 
 
-def _targets(line: Line, table: Table, attackers: Sequence[str], *, whole_mobs: bool, listing: bool) -> list[str]:
-    if members := groups.mob(line, table, singular=True):
-        foes = _less_allies(line, table, [one.key for one in members], attackers)
-        # An attack on one who is hidden would be secret, so the others come first.
-        keys = groups.less(line, table, foes, lambda one: one.hidden)
-        state = table.state(keys)
-        return keys if whole_mobs else [mobs.Band(state, tuple(map(state.actor, keys))).most_wounded.key]
-    at_range = groups.at_range(line, table)
-    if at_range and not (whole_mobs or listing or _is_ahead(line, ",")):
-        at_range = False
-        line.remarks.append(gettext("The number after the hyphen is a penalty. To attack the range, add “sweep”."))
-    if at_range or (line.at(*groups.EVERYONE) and not lookup.starts_a_name(line.peek().text, table)):
-        return [one.key for one in groups.group(line, table, may_subtract=False)]
-    return [lookup.character(line, table).key]
+@opens(reserved=("next", "suivant"))
+def _next(line: TypedLine, table: Table) -> Command:
+    return planned(line, table, "next", EndBeat(), "", beat=table.now.running_order().beat_name)
 
 
-def _is_ahead(line: Line, *words: str) -> bool:
-    return any(line.at(*words, ahead=ahead) for ahead in range(1, len(line.tokens)))
+@opens(reserved=("end", "fin"))
+def _end(line: TypedLine, table: Table) -> Command:
+    return Command("end", summary.end, {"fight": table.running_fight().key, "preview": summary.preview(table)})
 
 
-def _less_allies(line: Line, table: Table, keys: Sequence[str], others: Sequence[str]) -> list[str]:
-    """Copies of one sheet may fight on two sides."""
-    sides = {fighter.side for key in others if (fighter := table.now.fighter(key))}
-    allies = {fighter.key for key in keys if (fighter := table.now.fighter(key)) and fighter.side in sides}
-    return groups.less(line, table, keys, lambda one: one.key in allies)
+@opens(reserved=(">",))
+@follows("attack", "attacks", "attaque", "attaquent", reserved=(">",))
+def _attack(line: TypedLine, table: Table, keys: tuple[str, ...] = ()) -> Command:
+    """With no name, the attacker is whoever is acting."""
+    attackers = ready_to_act(table, keys or tuple(table.now.acting))
+    if not keys and table.running_fight() and len(mobs.bands(table.now, attackers)) != 1:
+        raise Refusal(gettext_noop("Name the attacker before the >."))
+    return attack(line, table, attackers)
 
 
-def ready_to_act(table: Table, keys: tuple[str, ...]) -> tuple[str, ...]:
-    """Of each mob that is named, those who have an action left. Its hidden members wait until the others have acted."""
-    state = table.state(keys)
-    bands = mobs.bands(state, keys)
+@follows("passent", reserved=("pass", "passe"))
+def _pass(line: TypedLine, table: Table, keys: tuple[str, ...]) -> Command:
+    return planned(line, table, "turn", TakeTurn(ready_to_act(table, keys), "pass"), "#")
 
-    def precedence(band: mobs.Band) -> tuple[bool, bool]:
-        return any(one.key in state.acting for one in band.members), not band.hidden
 
-    def is_outranked(band: mobs.Band) -> bool:
-        mob = band.members[0].mob
-        return bool(mob) and any(each.members[0].mob == mob and precedence(each) > precedence(band) for each in bands)
+@follows(reserved=("brief", "bref", "breve"))
+def _brief(line: TypedLine, table: Table, keys: tuple[str, ...]) -> Command:
+    return planned(line, table, "turn", TakeTurn(ready_to_act(table, keys), "brief"), "#")
 
-    kept = (band for band in bands if not is_outranked(band))
-    ready = {one.key for band in kept for one in (band.ready if band.is_mob else band.members)}
-    return tuple(key for key in keys if key in ready) or keys
+
+@follows(reserved=("draw", "degaine"))
+def _draw(line: TypedLine, table: Table, keys: tuple[str, ...]) -> Command:
+    weapon = lookup.weapon(line, table.sheet(keys[0]))
+    return planned(line, table, "turn", TakeTurn(ready_to_act(table, keys), "draw", weapon.key), "#", weapon=weapon)
+
+
+@follows("wait", "attend", "attendent")
+def _wait(line: TypedLine, table: Table, keys: tuple[str, ...]) -> Command:
+    named = ("",) if line.finished else groups.characters(line, table)
+    awaited = next((one.key for one in later_fighters(table.now) if one.key in named), named[0])
+    return planned(line, table, "turn", TakeTurn(ready_to_act(table, keys), "wait", after=awaited), "#")
+
+
+@follows(reserved=("leave", "quitte"))
+def _leave(line: TypedLine, table: Table, keys: tuple[str, ...]) -> Command:
+    return planned(line, table, "leave", Leave(keys), "")
+
+
+@opens(reserved=("join", "renfort", "renforts"))
+def _join(line: TypedLine, table: Table) -> Command:
+    table.running_fight()
+    coming = _recruits(line, table)
+    foresee = partial(_newcomers, line, table, coming, starting=False)
+    return Command("join", lambda by: services.join(by, coming), foresee=foresee)
+
+
+@opens(reserved=("fight", "combat"))
+def _fight(line: TypedLine, table: Table) -> Command:
+    name, recruits = roster(line, table)
+    foresee = partial(_newcomers, line, table, recruits, starting=True)
+    return Command("fight", lambda by: services.start(by, recruits, name), {"text": name}, foresee=foresee)
+
+
+def roster(line: TypedLine, table: Table) -> tuple[str, list[Recruit]]:
+    """Read characters or, failing that, the name of a prepared fight. With neither, it is everyone in the scene."""
+    if line.finished:
+        return "", services.everyone_in_scene(table)
+    start = line.place
+    try:
+        recruits = _recruits(line, table)
+        if line.finished:
+            return "", recruits
+        raise line.unexpected()
+    except Refusal as refusal:
+        line.place = start
+        try:
+            fight = lookup.pick(line, prepared.prepared(table.campaign), "", "")
+        except Refusal:
+            raise refusal from None
+        if not line.finished and not isinstance(refusal, UnknownWord):
+            raise
+    return fight.name, prepared.recruits_of(table, fight)
+
+
+def _recruits(line: TypedLine, table: Table) -> list[Recruit]:
+    recruits: list[Recruit] = []
+    while not recruits or line.skip(","):
+        copies = 0
+        if written := _COPIES.fullmatch(fold(line.peek().text)):
+            line.take()
+            copies = int(written[1])
+        elif line.peek().kind == "number" and line.at("x", "×", ahead=1):
+            copies = line.number()
+            line.take()
+        if copies:
+            named = [lookup.character(line, table, original=True)]
+        else:
+            named = groups.mob(line, table, absent_too=True) or groups.group(line, table, may_subtract=False)
+        recruits += [Recruit(one.key, copies, hidden=one.hidden) for one in named]
+    return recruits
+
+
+def _newcomers(line: TypedLine, table: Table, recruits: list[Recruit], *, starting: bool) -> About:
+    return listing(table, services.newcomers(table, recruits, starting=starting, secret=line.secret))
+
+
+def listing(table: Table, coming: list[Recruit]) -> About:
+    listed = [(table.sheet(recruit.key).character, recruit.copies) for recruit in coming]
+    return {"recruits": [(one.name, copies, not (copies or one.alive)) for one, copies in listed]}

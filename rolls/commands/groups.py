@@ -7,9 +7,8 @@ from django.utils.translation import gettext
 
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
-from rolls.commands.line import NUMBERED, Line
-from rolls.commands.lookup import abridges, character, compact, listed, words_in_name
-from rolls.commands.plurals import plurals
+from rolls.commands.line import NUMBERED, TypedLine
+from rolls.commands.lookup import abridges, character, compact, listed, plurals, words_in_name
 from rolls.play.table import Listed, Table
 from rolls.rules.combat.mobs import mob_name
 from rolls.rules.state import Actor
@@ -17,14 +16,15 @@ from rolls.rules.state import Actor
 EVERYONE = ("all", "tous")
 
 
-def characters(line: Line, table: Table, *, may_subtract: bool = True) -> list[Listed]:
+def characters(line: TypedLine, table: Table, *, may_subtract: bool = True) -> tuple[str, ...]:
+    """Read a list of names, and return the keys of those whom it means."""
     named = group(line, table, may_subtract=may_subtract)
     while line.skip(","):
         named += group(line, table, may_subtract=may_subtract)
-    return list(dict.fromkeys(named))
+    return tuple(dict.fromkeys(one.key for one in named))
 
 
-def group(line: Line, table: Table, *, may_subtract: bool = True) -> list[Listed]:
+def group(line: TypedLine, table: Table, *, may_subtract: bool = True) -> list[Listed]:
     """One item of a list of names: the party, a mob, a range of numbered copies, or one character.
 
     A number after a hyphen is a wound or a modifier if it ends the line (`pirate1-4`) or starts a sum
@@ -55,7 +55,7 @@ def group(line: Line, table: Table, *, may_subtract: bool = True) -> list[Listed
     return [character(line, table)]
 
 
-def mob(line: Line, table: Table, *, singular: bool = False, absent_too: bool = False) -> list[Listed]:
+def mob(line: TypedLine, table: Table, *, singular: bool = False, absent_too: bool = False) -> list[Listed]:
     """The able copies that a plural names. With `singular`, so does a start of their name that fits nobody else.
 
     Those who have left the fight count only with `absent_too`. If the word is no such thing nothing is read: a
@@ -83,7 +83,7 @@ def mob(line: Line, table: Table, *, singular: bool = False, absent_too: bool = 
     return able if absent_too else [one for one in able if one.key in table.fighter_keys] or able
 
 
-def less(line: Line, table: Table, keys: Iterable[str], unwanted: Callable[[Actor], bool]) -> list[str]:
+def less(line: TypedLine, table: Table, keys: Iterable[str], unwanted: Callable[[Actor], bool]) -> list[str]:
     """Without the unwanted members of the mobs that a plural named, unless that is the whole mob."""
     actors = table.state(keys := list(keys)).actors
     dropped = {key for key in keys if key in line.by_plural and unwanted(actors[key])}
@@ -91,7 +91,7 @@ def less(line: Line, table: Table, keys: Iterable[str], unwanted: Callable[[Acto
     return [key for key in keys if key not in dropped or actors[key].mob not in partly_kept]
 
 
-def _plural(line: Line, copies: list[Listed], length: int) -> tuple[int, list[Listed]]:
+def _plural(line: TypedLine, copies: list[Listed], length: int) -> tuple[int, list[Listed]]:
     if any(line.peek(ahead).kind not in ("word", "quoted") for ahead in range(length)):
         return length, []
     written = compact(line.span(length).text)
@@ -99,7 +99,7 @@ def _plural(line: Line, copies: list[Listed], length: int) -> tuple[int, list[Li
     return length, [one for one in copies if mob_name(one.name) in mobs]
 
 
-def at_range(line: Line, table: Table) -> bool:
+def at_range(line: TypedLine, table: Table) -> bool:
     """Where a number after a hyphen may also be a penalty: `pirate1-4` is a range only if there is a Pirate 4."""
     length = words_in_name(line, table.cast)
     first = NUMBERED.fullmatch(line.span(length).text) if not line.finished else None
@@ -109,7 +109,7 @@ def at_range(line: Line, table: Table) -> bool:
     return int(first[2]) < int(last) and any(compact(one.name) == compact(first[1] + last) for one in table.cast)
 
 
-def _range(line: Line, table: Table, stem: str, first: int, last: int) -> list[Listed]:
+def _range(line: TypedLine, table: Table, stem: str, first: int, last: int) -> list[Listed]:
     if not 0 <= last - first < limits.PARTICIPANTS:
         message = gettext_noop("A range goes upwards, as in pirate1-4, and holds at most %(limit)s characters.")
         raise Refusal(message, limit=limits.PARTICIPANTS)

@@ -51,7 +51,7 @@ class UnknownWord(Refusal):
 
 
 @dataclass
-class Line:
+class TypedLine:
     """Read from left to right. Whoever looks for a name leaves what would complete it in `completions`."""
 
     text: str
@@ -59,6 +59,8 @@ class Line:
     secret: bool = False
     typed: str = ""
     reason: str = ""
+    # The name of the GM who typed it.
+    gm: str = ""
     place: int = 0
     completions: dict[str, str] = field(default_factory=dict)
     # Sentences for the reading, where the line could be taken another way.
@@ -75,6 +77,11 @@ class Line:
         token = self.peek()
         self.place += 1
         return token
+
+    @property
+    def keyword(self) -> str:
+        """Return the word that has just been read, without accents or capitals."""
+        return fold(self.peek(-1).text)
 
     @property
     def finished(self) -> bool:
@@ -195,14 +202,14 @@ def _plain(name: str) -> str:
     return fold(name.translate(MINUS_SIGNS))
 
 
-def cut(raw: str) -> Line:
+def cut(raw: str) -> TypedLine:
     if len(raw) > limits.COMMAND:
         raise Refusal(gettext_noop("A command takes at most %(limit)s characters."), limit=limits.COMMAND)
     visible = "".join(letter for letter in raw if letter.isspace() or unicodedata.category(letter) not in ("Cc", "Cs"))
     text = re.sub(r"[\s\u200b\ufeff]+", " ", unicodedata.normalize("NFC", visible)).lstrip()
     lead = _LEAD.match(text)
     assert lead, "Every part of the pattern is optional."
-    line = Line(text, [], secret=bool(lead["secret"]))
+    line = TypedLine(text, [], secret=bool(lead["secret"]))
     # One letter for one, so that places in it are places in the text.
     plain = text.translate(MINUS_SIGNS).translate(_QUOTES)
     position = lead.end()

@@ -3,26 +3,34 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from campaign.models import Gear, Trait
 from campaign.models.named import Named
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.sheet import Sheet
-from rolls.commands.line import END, NUMBERED, Line, UnknownWord
-from rolls.commands.plurals import plurals
+from campaign.stored import Who
+from rolls.commands.line import END, NUMBERED, TypedLine, UnknownWord
 from rolls.models import Task
 from rolls.play.table import Listed, Table
 
 MOST_LISTED = 8
 LONGEST_NAME_IN_WORDS = 5
 _NAME_TOKENS = ("word", "quoted", "number", "dice")
+_ENDINGS = (("", "s"), ("", "x"), ("", "es"), ("al", "aux"), ("y", "ies"), ("f", "ves"), ("fe", "ves"), ("man", "men"))
 
 
 class HasName(Protocol):
     @property
     def name(self) -> str: ...
+
+
+class Titled(NamedTuple):
+    """Enough of a scene or a clue to find it by its title."""
+
+    name: str
+    key: str
 
 
 Thing = TypeVar("Thing", bound=HasName)
@@ -40,7 +48,7 @@ def _spellings(thing: HasName) -> list[str]:
 
 
 def pick(
-    line: Line,
+    line: TypedLine,
     things: Sequence[Thing],
     unknown: str,
     missing: str,
@@ -84,7 +92,7 @@ def pick(
 
 
 def titled(
-    line: Line,
+    line: TypedLine,
     things: Sequence[Thing],
     unknown: str,
     missing: str,
@@ -110,7 +118,7 @@ def titled(
     return _only(found, written.text, [thing.name for thing in found])
 
 
-def words_in_title(line: Line, things: Sequence[HasName]) -> int:
+def words_in_title(line: TypedLine, things: Sequence[HasName]) -> int:
     """For a title that options may follow: how many of the next tokens are part of one, from the start of a word."""
     titles = [_spaced(thing.name) for thing in things]
     most = 0
@@ -132,7 +140,7 @@ def _spaced(title: str) -> str:
     return " " + (" ".join(re.findall(r"[^\W_]+", fold(title))) or title)
 
 
-def task(line: Line, table: Table, *, over: bool = False) -> Task:
+def task(line: TypedLine, table: Table, *, over: bool = False) -> Task:
     """Of those that fit, the open ones come first, or those that are `over`. Of namesakes, the newest."""
 
     def preferred(one: Task) -> bool:
@@ -152,7 +160,7 @@ def _only(found: list[Thing], typed: str, labels: list[str]) -> Thing:
     return found[0]
 
 
-def words_in_name(line: Line, things: Sequence[HasName]) -> int:
+def words_in_name(line: TypedLine, things: Sequence[HasName]) -> int:
     """A name of several words needs no quotes when it is written out whole."""
     words: list[str] = []
     while len(words) < LONGEST_NAME_IN_WORDS and line.peek(len(words)).kind in ("word", "number"):
@@ -163,7 +171,7 @@ def words_in_name(line: Line, things: Sequence[HasName]) -> int:
     return next((count for count in range(len(words), 1, -1) if fold(" ".join(words[:count])) in whole), 1)
 
 
-def character(line: Line, table: Table, *, original: bool = False) -> Listed:
+def character(line: TypedLine, table: Table, *, original: bool = False) -> Listed:
     """Current fighters come first, unless an `original` is wanted, to make copies of."""
     fighters = table.fighter_keys
     preferred: Preference[Listed] = (lambda one: not one.copy_of) if original else (lambda one: one.key in fighters)
@@ -176,6 +184,19 @@ def character(line: Line, table: Table, *, original: bool = False) -> Listed:
     return pick(
         line, table.cast, unknown, gettext_noop("A character's name is missing."), [preferred], loosely=abridges
     )
+
+
+def plurals(name: str) -> set[str]:
+    """Return them in compact form. English changes a name's last word, and French its first, which may stand alone."""
+    words = re.findall(r"[^\W_]+", fold(name))
+    found = set()
+    for ending, plural in _ENDINGS if words else ():
+        if words[-1].endswith(ending):
+            found.add("".join(words).removesuffix(ending) + plural)
+        if words[0].endswith(ending):
+            first = words[0].removesuffix(ending) + plural
+            found |= {first, first + "".join(words[1:]), first + "".join(words[1:]) + "s"}
+    return found
 
 
 def abridges(wanted: str, name: str) -> bool:
@@ -196,9 +217,9 @@ def starts_a_name(word: str, table: Table) -> bool:
     return starts_one_of(word, table.cast)
 
 
-def skip_unless_a_name(line: Line, table: Table, *words: str) -> bool:
-    """For words that the first release did not reserve: a line that named a character must still name it."""
-    return line.at(*words) and not starts_a_name(line.peek().text, table) and line.skip(*words)
+def people(table: Table, keys: Iterable[str]) -> list[Who]:
+    cast = {one.key: one for one in table.cast}
+    return [cast[key].who for key in keys if key in cast]
 
 
 def starts_a_trait(word: str, table: Table) -> bool:
@@ -209,7 +230,7 @@ def listed(names: list[str]) -> str:
     return ", ".join(names[:MOST_LISTED]) + ("…" if len(names) > MOST_LISTED else "")
 
 
-def traits(line: Line, table: Table) -> list[Trait]:
+def traits(line: TypedLine, table: Table) -> list[Trait]:
     """Names joined by +. Spheres come last of all: they are never rolled, and Forces would hide Force."""
     in_use = [trait for trait in table.catalog.traits.values() if not trait.retired]
     unknown, missing = gettext_noop("No trait's name starts with “%(name)s”."), gettext_noop("A trait is missing.")
@@ -229,6 +250,6 @@ def traits(line: Line, table: Table) -> list[Trait]:
         line.take()
 
 
-def weapon(line: Line, sheet: Sheet) -> Gear:
+def weapon(line: TypedLine, sheet: Sheet) -> Gear:
     unknown = gettext_noop("No weapon that this character carries starts with “%(name)s”.")
     return pick(line, sheet.weapons, unknown, gettext_noop("A weapon is missing."), loosely=_starts_a_word)

@@ -6,7 +6,7 @@ from itertools import chain
 
 from campaign.explain import explain
 from campaign.refusal import Refusal, gettext_noop
-from rolls.commands.line import Line, UnknownWord, quoted
+from rolls.commands.line import TypedLine, UnknownWord, quoted
 from rolls.commands.lookup import compact
 
 # Low enough for two swapped letters in a word of three.
@@ -42,7 +42,7 @@ def refuse_secret(word: str) -> None:
         raise Refusal(gettext_noop("To keep it secret, start the line with !."))
 
 
-def with_suggestion(line: Line, refusal: UnknownWord) -> Refusal:
+def with_suggestion(line: TypedLine, refusal: UnknownWord) -> Refusal:
     """Chooses among what the parser looked for at that place, and offers the mended line as a completion."""
     token = refusal.token
     refuse_secret(token.text)

@@ -44,7 +44,7 @@ def forecast(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 
 def _question(table: Table, asked: QueryDict) -> Question | None:
     if "command" in asked:
-        question: Question | None = parse(cut(asked.get("command", "")), table, "").about.get("question")
+        question: Question | None = parse(cut(asked.get("command", "")), table).about.get("question")
         return question
     if "prepared" in asked:
         fight = prepared_fights.find(table.campaign, asked.get("prepared", ""))

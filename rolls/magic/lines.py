@@ -9,15 +9,16 @@ from django.utils.translation import gettext
 from campaign.models import SavedSpell, Trait
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
-from rolls.cast import conditions
-from rolls.commands import groups, lookup
-from rolls.commands.line import Line
+from rolls.commands import conditions, groups, lookup
+from rolls.commands.line import TypedLine
+from rolls.commands.parser import Command, follows, planned
 from rolls.magic import saved_spells
 from rolls.play.table import Table
-from rolls.rules.magic.casting import PLAIN, Spell, spheres_of, uses_spheres
+from rolls.rules.magic.casting import PLAIN, Backlash, Spell, spheres_of, uses_spheres
 from rolls.rules.magic.spell_variants import moved_difficulty
 from rolls.rules.plans import Side
 
+PLACE_IN_HELP = 20
 _MANNERS = {
     "coincidental": ("coincidental", "coincidente", "coincident"),
     "vulgar": ("vulgar", "vulgaire"),
@@ -28,10 +29,17 @@ _UNKNOWN = gettext_noop("No sphere or saved spell is called “%(name)s”.")
 _POINTS = re.compile(rf"(?:{'|'.join(_QUINTESSENCE)})([0-9]+)")
 
 
+@follows("backlash", "contrecoup")
+def _backlash(line: TypedLine, table: Table, keys: tuple[str, ...]) -> Command:
+    if keys[1:]:
+        raise Refusal(gettext_noop("A backlash is for one caster at a time."))
+    return planned(line, table, "backlash", Backlash(keys[0]), "=#")
+
+
 class Wording:
     """The parts of a spell, in whatever order they come. Those that are typed override a saved spell's."""
 
-    def __init__(self, line: Line, table: Table, caster: str) -> None:
+    def __init__(self, line: TypedLine, table: Table, caster: str) -> None:
         self.line, self.table, self.caster = line, table, caster
         self.saved: SavedSpell | None = None
         self.targets: tuple[str, ...] = ()
@@ -84,7 +92,7 @@ class Wording:
     def read_effect(self, *keywords: str) -> None:
         """What follows the >. One of the `keywords` ends the name of a condition."""
         line, saved = self.line, self._base.effect
-        self.targets = tuple(one.key for one in groups.characters(line, self.table, may_subtract=False))
+        self.targets = groups.characters(line, self.table, may_subtract=False)
         if line.skip("is", "est", "are", "sont"):
             ending = (*keywords, *(word for words in _MANNERS.values() for word in words), "devant")
             given = conditions.given(line, self.table, self.targets, lambda: line.at(*ending) or self._at_points())

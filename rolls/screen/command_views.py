@@ -11,7 +11,7 @@ from campaign.models import Campaign
 from campaign.refusal import Refusal
 from campaign.web.responses import action
 from rolls.commands.line import cut
-from rolls.commands.parser import read
+from rolls.commands.parser import read, templates
 from rolls.play import acts
 from rolls.play.asking import table_of
 from rolls.play.table import Table
@@ -26,6 +26,7 @@ def preview(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         context["line"] = line = cut(request.GET.get("command", ""))
         command = read(line, table_of(request, campaign), request.user.get_username())
         context |= command.about | {"verb": command.verb, "shown": acts.fingerprint((command.verb, command.about))}
+        context["reading"] = f"{command.template}#{command.verb}"
     except Refusal as refusal:
         context |= {"problem": explain(refusal), "shown": "refused"}
     context["completions"] = list(context["line"].completions.items()) if "line" in context else []
@@ -53,6 +54,5 @@ def run(request: HttpRequest, campaign: Campaign) -> HttpResponse | None:
 
 @gm_view
 def syntax(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    return render(
-        request, "commands/command_syntax.html", {"campaign": campaign, "examples": Examples(Table(campaign))}
-    )
+    context = {"campaign": campaign, "examples": Examples(Table(campaign)), "templates": templates()}
+    return render(request, "commands/command_syntax.html", context)

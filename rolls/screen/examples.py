@@ -12,7 +12,7 @@ from campaign.refusal import Refusal
 from campaign.sheets.sheet import Sheet
 from rolls.combat import prepared as prepared_fights
 from rolls.commands import lookup
-from rolls.commands.line import Line, cut
+from rolls.commands.line import TypedLine, cut
 from rolls.commands.parser import parse
 from rolls.play.table import Listed, Table
 from rolls.rules.magic.casting import spheres_of
@@ -107,8 +107,8 @@ class Examples:
     def _sheet(self) -> Sheet | None:
         return self.table.sheet(self._hero.key) if self._hero else None
 
-    def _about(self, line: Line, name: str) -> object:
-        return parse(line, self.table, "").about.get(name)
+    def _about(self, line: TypedLine, name: str) -> object:
+        return parse(line, self.table).about.get(name)
 
     def _name(self, one: Listed | None) -> str:
         return _first(_ways(one.name), lambda line: self._about(line, "people"), [one.who], "{} -1") if one else ""
@@ -122,7 +122,7 @@ def _ways(name: str) -> list[str]:
     return [fold(name).partition(" ")[0], lookup.compact(name), f'"{name}"']
 
 
-def _first(ways: Iterable[str], find: Callable[[Line], object], meant: object, within: str = "{}") -> str:
+def _first(ways: Iterable[str], find: Callable[[TypedLine], object], meant: object, within: str = "{}") -> str:
     """The first of these ways to write something that is read as what is `meant`."""
     for way in ways:
         with suppress(Refusal):

@@ -1,35 +1,24 @@
-"""Lines that open a long task, go on with it or put it away. A character whose name starts like their word wins."""
+"""Lines that open a long task, go on with it or put it away."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from django.utils.translation import gettext
 
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
-from rolls.checks import lines as checks
-from rolls.commands import lookup
-from rolls.commands.command import Command
-from rolls.commands.line import Line
+from rolls.commands import lookup, options
+from rolls.commands.line import TypedLine
+from rolls.commands.parser import Command, opens
 from rolls.play.table import Table
+from rolls.requests.lines import rolled_or_handed_over
 from rolls.rules.tasks import Opening
-from rolls.tasks import services as tasks
+from rolls.tasks import services
+
+PLACE_IN_HELP = 30
 
 
-def command(line: Line, table: Table) -> Command | None:
-    reader: Callable[[Line, Table], Command]
-    if lookup.skip_unless_a_name(line, table, "task", "tache"):
-        reader = _open
-    elif lookup.skip_unless_a_name(line, table, "continue", "continuer"):
-        reader = _continue
-    elif lookup.skip_unless_a_name(line, table, "close", "ranger"):
-        reader = _put_away
-    else:
-        return None
-    return reader(line, table)
-
-
-def _open(line: Line, table: Table) -> Command:
+@opens("task", "tache")
+def _open(line: TypedLine, table: Table) -> Command:
     count = 0
     while line.peek(count).kind != "end" and not line.at("*", ahead=count) and not line.at_rounds(count):
         count += 1
@@ -46,28 +35,30 @@ def _open(line: Line, table: Table) -> Command:
         line.remarks.append(gettext("An open task already has this name. Typed, the name will mean the new one."))
     return Command(
         "task",
-        lambda by: tasks.open_task(by, opening),
+        lambda by: services.open_task(by, opening),
         foresee=lambda: {"task": opening.task(table.now, secret=line.secret)},
     )
 
 
-def _continue(line: Line, table: Table) -> Command:
+@opens("continue", "continuer")
+def _continue(line: TypedLine, table: Table) -> Command:
     """With one open task, its name can be left out."""
     running = [task for task in table.tasks.values() if task.figures.state == "open"]
-    unnamed = line.finished or line.at(*checks.WILLPOWER, *checks.HAND_OVER)
+    unnamed = line.finished or line.at(*options.WILLPOWER, *options.HAND_OVER)
     task = running[0] if unnamed and len(running) == 1 else lookup.task(line, table)
     if not task.last_roll:
         raise Refusal(
             gettext_noop("“%(name)s” has no roll to repeat. Type a roll, “into” and its name."), name=task.name
         )
-    plan = tasks.next_roll(task)
-    if line.skip(*checks.WILLPOWER):
+    plan = services.next_roll(task)
+    if line.skip(*options.WILLPOWER):
         plan = replace(plan, sides=tuple(replace(side, willpower=True) for side in plan.sides))
     # A roll that was secret stays so, as it does with the task's own button.
     line.secret |= plan.secret
-    return checks.command(line, table, plan)
+    return rolled_or_handed_over(line, table, plan)
 
 
-def _put_away(line: Line, table: Table) -> Command:
+@opens("close", "ranger")
+def _put_away(line: TypedLine, table: Table) -> Command:
     task = lookup.task(line, table, over=True)
-    return Command("put-away", lambda by: tasks.edit(by, task.key, {"put_away": True}), {"task": task.figures})
+    return Command("put-away", lambda by: services.edit(by, task.key, {"put_away": True}), {"task": task.figures})

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from campaign.journal.as_text import lines_of
 from campaign.refusal import Refusal
-from rolls.commands.plurals import plurals
+from rolls.commands.lookup import plurals
 from rolls.house_rules.services import change_settings
 from rolls.panel.deal import counts_of
 from rolls.play.acts import perform

@@ -30,7 +30,7 @@ LINES = st.one_of(
     st.text(max_size=500),
 ).map(lambda line: line[:500].replace("\0", ""))  # No address may hold a null character, so it has no preview.
 KINDS = {"wound": "vitality", "heal": "vitality", "lift": "condition", "hide": "scene", "show": "scene"}
-KINDS |= dict.fromkeys(("pass", "brief", "draw", "next"), "turn") | dict.fromkeys(("leave", "join", "end"), "fight")
+KINDS |= {"next": "turn"} | dict.fromkeys(("leave", "join", "end"), "fight")
 KINDS["put-away"] = "task"
 on_one_campaign = settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
 

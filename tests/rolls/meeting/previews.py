@@ -21,7 +21,7 @@ def check_preview(shown, entries, changes, stored):
     if shown["verb"] == "clue":
         learners = {keys.get(new["knower_id"]) for model, _, new in changes if model is Knowledge}
         assert learners == (_keys(shown["receivers"]) or {None}), "the preview named other receivers"
-    if not (preview := shown.get("preview")) or shown["verb"] == "hand-over":
+    if not (preview := shown.get("preview")) or shown.get("tag"):
         return
 
     def noticed(what):

@@ -9,14 +9,16 @@ from django.utils.translation import gettext
 from campaign import limits
 from campaign.names import fold
 from campaign.refusal import gettext_noop
-from rolls.commands.line import Line
+from rolls.commands.line import TypedLine
 from rolls.play.table import Table
 from rolls.rules.adjustments import GiveCondition
 
 _COVER = re.compile(r"co(?:u)?ver|abri")
 
 
-def given(line: Line, table: Table, keys: tuple[str, ...], ends_name: Callable[[], object] = bool) -> GiveCondition:
+def given(
+    line: TypedLine, table: Table, keys: tuple[str, ...], ends_name: Callable[[], object] = bool
+) -> GiveCondition:
     borne = table.campaign.characters.filter(conditions__isnull=False).values_list("conditions__name", flat=True)
     line.keep_whole(borne)
     name = name_of(line, ends_name, takes_modifier=True)
@@ -41,18 +43,18 @@ def given(line: Line, table: Table, keys: tuple[str, ...], ends_name: Callable[[
     return plan
 
 
-def _at_condition_word(line: Line, ahead: int = 0) -> bool:
+def _at_condition_word(line: TypedLine, ahead: int = 0) -> bool:
     return line.peek(ahead).kind in ("word", "quoted") and not line.at_rounds(ahead)
 
 
-def _before_modifier(line: Line) -> bool:
+def _before_modifier(line: TypedLine) -> bool:
     """Whether the number after the next word's hyphen can be the modifier: in `dazed-1 2r`, not in `covid-19 -1`."""
     number = line.peek(2)
     name_goes_on = line.at("+", "-", ahead=3) or _at_condition_word(line, 3)
     return number.kind == "number" and int(number.text) <= limits.MODIFIER and not name_goes_on
 
 
-def name_of(line: Line, ends_name: Callable[[], object] = bool, *, takes_modifier: bool = False) -> str:
+def name_of(line: TypedLine, ends_name: Callable[[], object] = bool, *, takes_modifier: bool = False) -> str:
     words: list[str] = []
     while _at_condition_word(line) and not (words and ends_name()):
         while line.peek().text == line.text[line.peek().start : line.peek().end] and line.at_hyphen(1):

@@ -1,0 +1,62 @@
+"""Lines that search for clues, or give one."""
+
+from dataclasses import replace
+
+from campaign.journal.recorder import require_open
+from campaign.models import Clue
+from campaign.refusal import Refusal, gettext_noop
+from rolls.clues import search, services
+from rolls.commands import groups, lookup, options
+from rolls.commands.line import TypedLine
+from rolls.commands.parser import Command, follows, opens, planned
+from rolls.play.table import Table
+from rolls.rules.dice.faces import cup_for
+from rolls.rules.plans import Side
+
+PLACE_IN_HELP = 75
+SEARCH = ("search", "fouille", "fouiller", "fouillent")
+
+
+@opens(*SEARCH)
+@follows(*SEARCH)
+def _search(line: TypedLine, table: Table, keys: tuple[str, ...] = ()) -> Command:
+    """With no trait named, it is the roll of the first clue that is still to find, or else the system's usual one."""
+    searchers = list(keys) or search.searchers(table)
+    traits = tuple(trait.key for trait in lookup.traits(line, table)) if options.at_trait(line, table, "wp") else ()
+    typed = options.read(line, Side(traits=traits))
+    if typed.needed != 1:
+        raise Refusal(gettext_noop("A search needs no number of successes: each clue has its own."))
+    rolls = {roll: clues for roll, clues in search.clues_by_roll(table, table.scene).items() if roll.traits}
+    fitting = [roll for roll in rolls if not traits or set(roll.traits) == set(traits)]
+    usual = table.rules.actions.usual_difficulty
+
+    def preference(roll: Side) -> tuple[bool, bool]:
+        other_difficulty = typed.difficulty not in (None, usual if roll.difficulty is None else roll.difficulty)
+        return other_difficulty, all(clue.knowledge.all() for clue in rolls[roll])
+
+    roll = min(fitting, key=preference, default=Side(traits=traits or table.catalog.starter.search))
+    side = replace(
+        typed, traits=roll.traits, difficulty=roll.difficulty if typed.difficulty is None else typed.difficulty
+    )
+    plan = search.plan_for(table, side, rolls.get(roll, ()), searchers)
+    plan = replace(plan, secret=line.secret, reason=line.reason)
+    foreseen = planned(line, table, "search", plan, "=#")
+    return replace(foreseen, run=lambda by: search.search(by, table, plan, cup_for(line.typed)))
+
+
+@opens("clue", "indice")
+def _give(line: TypedLine, table: Table) -> Command:
+    """The playing scene's clues come first."""
+    scene = table.scene
+    rows = list(table.campaign.clues.values_list("title", "key", "scene"))
+    here = {key for _, key, pk in rows if scene and pk == scene.pk}
+    unknown, missing = gettext_noop("No clue is called “%(name)s”."), gettext_noop("The title of a clue is missing.")
+    clues = [lookup.Titled(*row[:2]) for row in rows]
+    key = lookup.titled(line, clues, unknown, missing, lambda one: one.key in here).key
+    if not line.skip(">"):
+        raise line.unexpected(gettext_noop("Say who gets it: > and some names, or all."))
+    keys = [] if line.skip(*groups.EVERYONE) else list(groups.characters(line, table))
+    require_open(line.secret and not keys)
+    clue = Clue.objects.get(campaign=table.campaign, key=key)
+    about = {"text": clue.title, "receivers": [one.who for one in services.receivers(clue, keys)]}
+    return Command("clue", lambda by: services.give(by, key, keys), about)
