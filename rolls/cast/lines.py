@@ -5,7 +5,7 @@ from django.utils.translation import gettext
 from rolls.cast import services
 from rolls.commands import conditions, lookup, options
 from rolls.commands.line import TypedLine
-from rolls.commands.parser import Command, follows, planned
+from rolls.commands.parser import TypedCommand, follows, planned
 from rolls.play.copies import require_may_hide
 from rolls.play.table import Table
 from rolls.rules.adjustments import ChangeVitality, LiftCondition, MoveGauge
@@ -14,27 +14,27 @@ PLACE_IN_HELP = 60
 
 
 @follows(reserved=("-",))
-def _wound(line: TypedLine, table: Table, keys: tuple[str, ...]) -> Command:
+def _wound(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
     return planned(line, table, "wound", ChangeVitality(keys, line.notation()), "=#")
 
 
 @follows(reserved=("+",))
-def _heal(line: TypedLine, table: Table, keys: tuple[str, ...]) -> Command:
+def _heal(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
     return planned(line, table, "heal", ChangeVitality(keys, line.notation(), heals=True), "=#")
 
 
 @follows("are", "sont", reserved=("is", "est"))
-def _give_condition(line: TypedLine, table: Table, keys: tuple[str, ...]) -> Command:
+def _give_condition(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
     return planned(line, table, "condition", conditions.given(line, table, keys), "#")
 
 
 @follows("pas", reserved=("not", "sans"))
-def _lift_condition(line: TypedLine, table: Table, keys: tuple[str, ...]) -> Command:
+def _lift_condition(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
     return planned(line, table, "lift", LiftCondition(keys, conditions.name_of(line)), "#")
 
 
 @follows(reserved=("hide", "cache", "show", "montre"))
-def _hide_or_show(line: TypedLine, table: Table, keys: tuple[str, ...]) -> Command:
+def _hide_or_show(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
     hides = line.keyword in ("hide", "cache")
     characters = [sheet.character for sheet in table.sheets(keys)]
     for character in characters if hides else ():
@@ -42,11 +42,11 @@ def _hide_or_show(line: TypedLine, table: Table, keys: tuple[str, ...]) -> Comma
     if all(character.hidden == hides for character in characters):
         line.remarks.append(gettext("That is already so: nothing will change."))
     about = {"people": lookup.people(table, keys)}
-    return Command("hide" if hides else "show", lambda by: services.flip_all(by, keys, "hidden", hides), about)
+    return TypedCommand("hide" if hides else "show", lambda by: services.flip_all(by, keys, "hidden", hides), about)
 
 
 @follows()
-def _gauge(line: TypedLine, table: Table, keys: tuple[str, ...]) -> Command | None:
+def _gauge(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand | None:
     """Read one gauge and one signed number, with nothing after them. Anything else is a roll."""
     start = line.place
     if line.at(*options.MAGIC) or options.at_bare(line):

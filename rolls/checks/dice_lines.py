@@ -10,7 +10,7 @@ from campaign.refusal import Refusal, gettext_noop
 from rolls.commands import lookup
 from rolls.commands.line import Token, TypedLine
 from rolls.commands.options import HAND_OVER, MAGIC, VERSUS, WILLPOWER, at_bare, at_difficulty
-from rolls.commands.parser import Command, planned
+from rolls.commands.parser import TypedCommand, planned
 from rolls.commands.suggestions import closest, refuse_secret
 from rolls.play.table import Table
 from rolls.rules.checks import FreeRoll
@@ -67,7 +67,7 @@ def at_pool(line: TypedLine) -> bool:
     return at_bare(line) and (difficulty or (line.at(*VERSUS, ahead=1) and at_bare(line, 2)))
 
 
-def free_roll(line: TypedLine, table: Table) -> Command:
+def free_roll(line: TypedLine, table: Table) -> TypedCommand:
     tens = at_bare(line)
     notation = dice.parse(line.notation(counts_successes=tens))
     if at_difficulty(line) or line.at(">"):

@@ -7,7 +7,7 @@ from campaign.refusal import Refusal, gettext_noop
 from rolls.checks import dice_lines
 from rolls.commands import groups, lookup, options
 from rolls.commands.line import TypedLine
-from rolls.commands.parser import Command, command_at, follows, opens
+from rolls.commands.parser import TypedCommand, command_at, follows, opens
 from rolls.magic.lines import Wording
 from rolls.play.table import Table
 from rolls.requests.lines import rolled_or_handed_over
@@ -18,7 +18,7 @@ PLACE_IN_HELP = 10
 
 
 @opens()
-def _dice(line: TypedLine, table: Table) -> Command | None:
+def _dice(line: TypedLine, table: Table) -> TypedCommand | None:
     # Dice bots start with /r, whose slash may have served to reach the box. An r may also be a name's first letter.
     if not line.place and line.at("r", "roll"):
         if not dice_lines.at_dice(line, 1) and lookup.starts_a_name(line.peek().text, table):
@@ -33,7 +33,7 @@ def _dice(line: TypedLine, table: Table) -> Command | None:
 
 
 @follows(last=True)
-def _roll(line: TypedLine, table: Table, rollers: tuple[str, ...]) -> Command:
+def _roll(line: TypedLine, table: Table, rollers: tuple[str, ...]) -> TypedCommand:
     """`rollers` have been read already; there are none before a bare pool."""
     first, task = _subject(line, table), ""
     wording = Wording(line, table, rollers[0] if rollers and first.magic else "")

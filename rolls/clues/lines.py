@@ -8,7 +8,7 @@ from campaign.refusal import Refusal, gettext_noop
 from rolls.clues import search, services
 from rolls.commands import groups, lookup, options
 from rolls.commands.line import TypedLine
-from rolls.commands.parser import Command, follows, opens, planned
+from rolls.commands.parser import TypedCommand, follows, opens, planned
 from rolls.play.table import Table
 from rolls.rules.dice.faces import cup_for
 from rolls.rules.plans import Side
@@ -19,7 +19,7 @@ SEARCH = ("search", "fouille", "fouiller", "fouillent")
 
 @opens(*SEARCH)
 @follows(*SEARCH)
-def _search(line: TypedLine, table: Table, keys: tuple[str, ...] = ()) -> Command:
+def _search(line: TypedLine, table: Table, keys: tuple[str, ...] = ()) -> TypedCommand:
     """With no trait named, it is the roll of the first clue that is still to find, or else the system's usual one."""
     searchers = list(keys) or search.searchers(table)
     traits = tuple(trait.key for trait in lookup.traits(line, table)) if options.at_trait(line, table, "wp") else ()
@@ -45,7 +45,7 @@ def _search(line: TypedLine, table: Table, keys: tuple[str, ...] = ()) -> Comman
 
 
 @opens("clue", "indice")
-def _give(line: TypedLine, table: Table) -> Command:
+def _give(line: TypedLine, table: Table) -> TypedCommand:
     """The playing scene's clues come first."""
     scene = table.scene
     rows = list(table.campaign.clues.values_list("title", "key", "scene"))
@@ -59,4 +59,4 @@ def _give(line: TypedLine, table: Table) -> Command:
     require_open(line.secret and not keys)
     clue = Clue.objects.get(campaign=table.campaign, key=key)
     about = {"text": clue.title, "receivers": [one.who for one in services.receivers(clue, keys)]}
-    return Command("clue", lambda by: services.give(by, key, keys), about)
+    return TypedCommand("clue", lambda by: services.give(by, key, keys), about)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 
 from rolls.commands import groups, lookup, options
 from rolls.commands.line import TypedLine
-from rolls.commands.parser import Command
+from rolls.commands.parser import TypedCommand
 from rolls.play.table import Table
 from rolls.requests.lines import rolled_or_handed_over
 from rolls.rules.combat import mobs
@@ -21,7 +21,7 @@ WITH, KNOCK_OUT, OVERRULE = ("with", "avec"), ("ko", "assomme"), ("overrule", "o
 SWEEP = ("sweep", "balaie")
 
 
-def attack(line: TypedLine, table: Table, attackers: tuple[str, ...]) -> Command:
+def attack(line: TypedLine, table: Table, attackers: tuple[str, ...]) -> TypedCommand:
     """Several attackers are dealt to the targets in turn. One attacker makes one roll on all of them."""
     sweeps = _is_ahead(line, *SWEEP)
     targets: list[str] = []

@@ -9,7 +9,7 @@ from rolls.combat import prepared, services, summary
 from rolls.combat.attack_lines import attack, ready_to_act
 from rolls.commands import groups, lookup
 from rolls.commands.line import TypedLine, UnknownWord
-from rolls.commands.parser import About, Command, follows, opens, planned
+from rolls.commands.parser import About, TypedCommand, follows, opens, planned
 from rolls.play.table import Table
 from rolls.rules.combat import mobs
 from rolls.rules.combat.turns import EndBeat, Leave, TakeTurn, later_fighters
@@ -20,18 +20,18 @@ _COPIES = re.compile(r"([0-9]+)[x×]")
 
 
 @opens(reserved=("next", "suivant"))
-def _next(line: TypedLine, table: Table) -> Command:
+def _next(line: TypedLine, table: Table) -> TypedCommand:
     return planned(line, table, "next", EndBeat(), "", beat=table.now.running_order().beat_name)
 
 
 @opens(reserved=("end", "fin"))
-def _end(line: TypedLine, table: Table) -> Command:
-    return Command("end", summary.end, {"fight": table.running_fight().key, "preview": summary.preview(table)})
+def _end(line: TypedLine, table: Table) -> TypedCommand:
+    return TypedCommand("end", summary.end, {"fight": table.running_fight().key, "preview": summary.preview(table)})
 
 
 @opens(reserved=(">",))
 @follows("attack", "attacks", "attaque", "attaquent", reserved=(">",))
-def _attack(line: TypedLine, table: Table, keys: tuple[str, ...] = ()) -> Command:
+def _attack(line: TypedLine, table: Table, keys: tuple[str, ...] = ()) -> TypedCommand:
     """With no name, the attacker is whoever is acting."""
     attackers = ready_to_act(table, keys or tuple(table.now.acting))
     if not keys and table.running_fight() and len(mobs.bands(table.now, attackers)) != 1:
@@ -40,46 +40,46 @@ def _attack(line: TypedLine, table: Table, keys: tuple[str, ...] = ()) -> Comman
 
 
 @follows("passent", reserved=("pass", "passe"))
-def _pass(line: TypedLine, table: Table, keys: tuple[str, ...]) -> Command:
+def _pass(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
     return planned(line, table, "turn", TakeTurn(ready_to_act(table, keys), "pass"), "#")
 
 
 @follows(reserved=("brief", "bref", "breve"))
-def _brief(line: TypedLine, table: Table, keys: tuple[str, ...]) -> Command:
+def _brief(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
     return planned(line, table, "turn", TakeTurn(ready_to_act(table, keys), "brief"), "#")
 
 
 @follows(reserved=("draw", "degaine"))
-def _draw(line: TypedLine, table: Table, keys: tuple[str, ...]) -> Command:
+def _draw(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
     weapon = lookup.weapon(line, table.sheet(keys[0]))
     return planned(line, table, "turn", TakeTurn(ready_to_act(table, keys), "draw", weapon.key), "#", weapon=weapon)
 
 
 @follows("wait", "attend", "attendent")
-def _wait(line: TypedLine, table: Table, keys: tuple[str, ...]) -> Command:
+def _wait(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
     named = ("",) if line.finished else groups.characters(line, table)
     awaited = next((one.key for one in later_fighters(table.now) if one.key in named), named[0])
     return planned(line, table, "turn", TakeTurn(ready_to_act(table, keys), "wait", after=awaited), "#")
 
 
 @follows(reserved=("leave", "quitte"))
-def _leave(line: TypedLine, table: Table, keys: tuple[str, ...]) -> Command:
+def _leave(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
     return planned(line, table, "leave", Leave(keys), "")
 
 
 @opens(reserved=("join", "renfort", "renforts"))
-def _join(line: TypedLine, table: Table) -> Command:
+def _join(line: TypedLine, table: Table) -> TypedCommand:
     table.running_fight()
     coming = _recruits(line, table)
     foresee = partial(_newcomers, line, table, coming, starting=False)
-    return Command("join", lambda by: services.join(by, coming), foresee=foresee)
+    return TypedCommand("join", lambda by: services.join(by, coming), foresee=foresee)
 
 
 @opens(reserved=("fight", "combat"))
-def _fight(line: TypedLine, table: Table) -> Command:
+def _fight(line: TypedLine, table: Table) -> TypedCommand:
     name, recruits = roster(line, table)
     foresee = partial(_newcomers, line, table, recruits, starting=True)
-    return Command("fight", lambda by: services.start(by, recruits, name), {"text": name}, foresee=foresee)
+    return TypedCommand("fight", lambda by: services.start(by, recruits, name), {"text": name}, foresee=foresee)
 
 
 def roster(line: TypedLine, table: Table) -> tuple[str, list[Recruit]]:

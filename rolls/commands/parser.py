@@ -1,4 +1,4 @@
-"""Turns a typed line into a `Command`, which calls the same services as the clicks.
+"""Turns a typed line into a `TypedCommand`, which calls the same services as the clicks.
 
 The parser knows no feature. Each feature's `lines.py` registers its readers with `opens` and `follows`. Its template,
 `FEATURE/lines.html`, has a partial for each verb, which is the preview, and one named `syntax`, for the help.
@@ -26,7 +26,7 @@ About = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Command:
+class TypedCommand:
     """What a line will do. `verb` and `about` are all that its preview shows."""
 
     verb: str
@@ -40,7 +40,7 @@ class Command:
     template: str = ""
 
 
-def planned(line: TypedLine, table: Table, verb: str, plan: Plan, takes: str, **about: object) -> Command:
+def planned(line: TypedLine, table: Table, verb: str, plan: Plan, takes: str, **about: object) -> TypedCommand:
     """Return the command that plays this plan."""
     plan = replace(plan, secret=line.secret, reason=line.reason)
 
@@ -51,20 +51,22 @@ def planned(line: TypedLine, table: Table, verb: str, plan: Plan, takes: str, **
         return {"preview": preview}
 
     about["people"] = lookup.people(table, plan.characters)
-    return Command(verb, lambda by: acts.perform(by, plan, cup_for(line.typed), table=table), about, takes, foresee)
+    return TypedCommand(
+        verb, lambda by: acts.perform(by, plan, cup_for(line.typed), table=table), about, takes, foresee
+    )
 
 
-class Reader(NamedTuple):
-    read: Callable[..., Command | None]
+class LineReader(NamedTuple):
+    read: Callable[..., TypedCommand | None]
     words: tuple[str, ...]
     reserved: tuple[str, ...]
     last: bool
 
 
-Opener = TypeVar("Opener", bound=Callable[[TypedLine, Table], Command | None])
-Follower = TypeVar("Follower", bound=Callable[[TypedLine, Table, tuple[str, ...]], Command | None])
-OPENERS: list[Reader] = []
-FOLLOWERS: list[Reader] = []
+Opener = TypeVar("Opener", bound=Callable[[TypedLine, Table], TypedCommand | None])
+Follower = TypeVar("Follower", bound=Callable[[TypedLine, Table, tuple[str, ...]], TypedCommand | None])
+OPENERS: list[LineReader] = []
+FOLLOWERS: list[LineReader] = []
 
 
 def opens(*words: str, reserved: tuple[str, ...] = ()) -> Callable[[Opener], Opener]:
@@ -84,8 +86,10 @@ def follows(*words: str, reserved: tuple[str, ...] = (), last: bool = False) -> 
     return lambda read: _register(FOLLOWERS, read, words, reserved, last=last)
 
 
-def _register(readers: list[Reader], read: Any, words: tuple[str, ...], reserved: tuple[str, ...], last: bool) -> Any:
-    readers.append(Reader(read, words, reserved, last))
+def _register(
+    readers: list[LineReader], read: Any, words: tuple[str, ...], reserved: tuple[str, ...], last: bool
+) -> Any:
+    readers.append(LineReader(read, words, reserved, last))
     readers.sort(key=lambda each: (each.last, not (each.words or each.reserved)))
     return read
 
@@ -101,14 +105,14 @@ def _template_of(module: str) -> str:
     return f"{module.split('.')[1]}/lines.html"
 
 
-def read(line: TypedLine, table: Table, gm: str) -> Command:
+def read(line: TypedLine, table: Table, gm: str) -> TypedCommand:
     """Return the command with its preview, or refuse. It changes nothing. `gm` is the name of whoever typed it."""
     line.gm = gm
     command = parse(line, table)
     return replace(command, about=command.about | command.foresee())
 
 
-def parse(line: TypedLine, table: Table) -> Command:
+def parse(line: TypedLine, table: Table) -> TypedCommand:
     """Return what the line means, whether or not the rules allow it now."""
     templates()
     line.secret |= table.secret
@@ -125,7 +129,7 @@ def parse(line: TypedLine, table: Table) -> Command:
     return replace(command, run=lambda by: command.run(replace(by, secret=line.secret)))
 
 
-def command_at(line: TypedLine, table: Table) -> Command:
+def command_at(line: TypedLine, table: Table) -> TypedCommand:
     """Read a command from the line's present place, and leave whatever follows it."""
     line.keep_whole(one.name for one in table.cast)
     if line.finished or (line.at("help", "aide") and not lookup.starts_a_name(line.peek().text, table)):
@@ -138,12 +142,12 @@ def command_at(line: TypedLine, table: Table) -> Command:
 
 
 def _first(
-    readers: Iterable[Reader],
+    readers: Iterable[LineReader],
     is_taken: Callable[[str, Table], bool],
     line: TypedLine,
     table: Table,
     *keys: tuple[str, ...],
-) -> Command | None:
+) -> TypedCommand | None:
     for reader in readers:
         if line.at(*reader.reserved) or (line.at(*reader.words) and not is_taken(line.peek().text, table)):
             line.take()

@@ -2,7 +2,7 @@
 
 from rolls.commands import groups
 from rolls.commands.line import TypedLine
-from rolls.commands.parser import Command, follows, opens, planned
+from rolls.commands.parser import TypedCommand, follows, opens, planned
 from rolls.play.table import Table
 from rolls.rules.rest import Rest
 
@@ -11,7 +11,7 @@ PLACE_IN_HELP = 80
 
 @opens("rest", "repos")
 @follows("rest", "repos")
-def _rest(line: TypedLine, table: Table, keys: tuple[str, ...] = ()) -> Command:
+def _rest(line: TypedLine, table: Table, keys: tuple[str, ...] = ()) -> TypedCommand:
     keys = keys or tuple(one.key for one in groups.party(table, with_the_down=True))
     plan = Rest(keys, 1 if line.finished else line.number())
     line.skip("day", "days", "jour", "jours")

@@ -2,7 +2,7 @@
 
 from rolls.combat.lines import listing, roster
 from rolls.commands.line import TypedLine
-from rolls.commands.parser import Command, opens
+from rolls.commands.parser import TypedCommand, opens
 from rolls.forecast.questions import Question
 from rolls.play.table import Table
 
@@ -10,7 +10,7 @@ PLACE_IN_HELP = 50
 
 
 @opens("forecast", "pronostic")
-def _forecast(line: TypedLine, table: Table) -> Command:
+def _forecast(line: TypedLine, table: Table) -> TypedCommand:
     """With no name, it is about the running fight if there is one. The page fetches the figures apart."""
     if line.finished and table.fight:
         name, question = table.fight.name, Question(joining=True)
@@ -18,4 +18,4 @@ def _forecast(line: TypedLine, table: Table) -> Command:
         name, recruits = roster(line, table)
         question = Question(tuple(recruits))
     about = {"text": name, "question": question, "below": "forecast/lines.html#figures"}
-    return Command("forecast", lambda by: None, about, foresee=lambda: listing(table, question.coming(table)))
+    return TypedCommand("forecast", lambda by: None, about, foresee=lambda: listing(table, question.coming(table)))

@@ -11,7 +11,7 @@ from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from rolls.commands import conditions, groups, lookup
 from rolls.commands.line import TypedLine
-from rolls.commands.parser import Command, follows, planned
+from rolls.commands.parser import TypedCommand, follows, planned
 from rolls.magic import saved_spells
 from rolls.play.table import Table
 from rolls.rules.magic.casting import PLAIN, Backlash, Spell, spheres_of, uses_spheres
@@ -30,7 +30,7 @@ _POINTS = re.compile(rf"(?:{'|'.join(_QUINTESSENCE)})([0-9]+)")
 
 
 @follows("backlash", "contrecoup")
-def _backlash(line: TypedLine, table: Table, keys: tuple[str, ...]) -> Command:
+def _backlash(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
     if keys[1:]:
         raise Refusal(gettext_noop("A backlash is for one caster at a time."))
     return planned(line, table, "backlash", Backlash(keys[0]), "=#")

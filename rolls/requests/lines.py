@@ -7,7 +7,7 @@ from django.utils.translation import gettext
 from campaign.refusal import Refusal, gettext_noop
 from rolls.commands import lookup, options
 from rolls.commands.line import TypedLine
-from rolls.commands.parser import About, Command, opens, planned
+from rolls.commands.parser import About, TypedCommand, opens, planned
 from rolls.play import acts
 from rolls.play.table import Table
 from rolls.requests import messages, player_dice
@@ -17,14 +17,14 @@ PLACE_IN_HELP = 90
 
 
 @opens("tell", "dire")
-def _tell(line: TypedLine, table: Table) -> Command:
+def _tell(line: TypedLine, table: Table) -> TypedCommand:
     to = messages.addressee(table, lookup.character(line, table).key)
     if line.at(",") or not (words := line.rest()):
         raise Refusal(gettext_noop("Name one player character, then write the message."))
-    return Command("tell", lambda by: messages.write_to(by, to.key, words), {"text": words, "to": to})
+    return TypedCommand("tell", lambda by: messages.write_to(by, to.key, words), {"text": words, "to": to})
 
 
-def rolled_or_handed_over(line: TypedLine, table: Table, plan: Plan) -> Command:
+def rolled_or_handed_over(line: TypedLine, table: Table, plan: Plan) -> TypedCommand:
     if not line.skip(*options.HAND_OVER):
         return planned(line, table, "roll", plan, "=#")
     plan = replace(plan, secret=line.secret, reason=line.reason)
@@ -36,4 +36,4 @@ def rolled_or_handed_over(line: TypedLine, table: Table, plan: Plan) -> Command:
         return {"preview": preview}
 
     about = {"tag": gettext("Let the player roll")}
-    return Command("roll", lambda by: player_dice.hand_to_players(by, plan), about, "#", foresee)
+    return TypedCommand("roll", lambda by: player_dice.hand_to_players(by, plan), about, "#", foresee)

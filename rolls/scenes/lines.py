@@ -4,7 +4,7 @@ from campaign.journal.recorder import require_open
 from campaign.refusal import gettext_noop
 from rolls.commands import lookup
 from rolls.commands.line import TypedLine
-from rolls.commands.parser import Command, opens
+from rolls.commands.parser import TypedCommand, opens
 from rolls.play.table import Table
 from rolls.scenes import stage
 
@@ -12,10 +12,10 @@ PLACE_IN_HELP = 70
 
 
 @opens("scene")
-def _scene(line: TypedLine, table: Table) -> Command:
+def _scene(line: TypedLine, table: Table) -> TypedCommand:
     scenes = [lookup.Titled(*row) for row in table.campaign.scenes.values_list("title", "key")]
     missing = gettext_noop("The title of a scene is missing.")
     key = lookup.titled(line, scenes, gettext_noop("No scene is called “%(name)s”."), missing).key
     swap = stage.foresee(table, key)
     require_open(line.secret)
-    return Command("scene", lambda by: stage.play(by, key), {"text": swap.scene.title, "swap": swap})
+    return TypedCommand("scene", lambda by: stage.play(by, key), {"text": swap.scene.title, "swap": swap})

@@ -2,26 +2,26 @@
 
 from campaign.journal import notes, undo
 from rolls.commands.line import TypedLine
-from rolls.commands.parser import Command, opens
+from rolls.commands.parser import TypedCommand, opens
 from rolls.play.table import Table
 
 PLACE_IN_HELP = 100
 
 
 @opens(reserved=("note",))
-def _note(line: TypedLine, table: Table) -> Command:
+def _note(line: TypedLine, table: Table) -> TypedCommand:
     text = notes.note_of(line.rest()).text
-    return Command("note", lambda by: notes.write_note(by, text), {"text": text})
+    return TypedCommand("note", lambda by: notes.write_note(by, text), {"text": text})
 
 
 @opens(reserved=("chapter", "seance"))
-def _chapter(line: TypedLine, table: Table) -> Command:
+def _chapter(line: TypedLine, table: Table) -> TypedCommand:
     name = notes.chapter_of(line.rest()).name
-    return Command("chapter", lambda by: notes.open_chapter(by, name), {"text": name})
+    return TypedCommand("chapter", lambda by: notes.open_chapter(by, name), {"text": name})
 
 
 @opens(reserved=("undo", "annuler"))
-def _undo(line: TypedLine, table: Table) -> Command:
+def _undo(line: TypedLine, table: Table) -> TypedCommand:
     entry = undo.newest_standing(table.campaign, line.gm)
     about = {"entry": entry, "blockers": len(undo.blockers_of(entry)), "below": "screen/lines.html#blockers"}
-    return Command("undo", lambda by: undo.undo(by, entry.key), about)
+    return TypedCommand("undo", lambda by: undo.undo(by, entry.key), about)

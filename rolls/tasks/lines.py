@@ -8,7 +8,7 @@ from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from rolls.commands import lookup, options
 from rolls.commands.line import TypedLine
-from rolls.commands.parser import Command, opens
+from rolls.commands.parser import TypedCommand, opens
 from rolls.play.table import Table
 from rolls.requests.lines import rolled_or_handed_over
 from rolls.rules.tasks import Opening
@@ -18,7 +18,7 @@ PLACE_IN_HELP = 30
 
 
 @opens("task", "tache")
-def _open(line: TypedLine, table: Table) -> Command:
+def _open(line: TypedLine, table: Table) -> TypedCommand:
     count = 0
     while line.peek(count).kind != "end" and not line.at("*", ahead=count) and not line.at_rounds(count):
         count += 1
@@ -33,7 +33,7 @@ def _open(line: TypedLine, table: Table) -> Command:
     opening = Opening(name, total, line.rounds() if most_rolls is None else most_rolls)
     if any(fold(task.name) == fold(name) and task.state == "open" for task in table.now.tasks.values()):
         line.remarks.append(gettext("An open task already has this name. Typed, the name will mean the new one."))
-    return Command(
+    return TypedCommand(
         "task",
         lambda by: services.open_task(by, opening),
         foresee=lambda: {"task": opening.task(table.now, secret=line.secret)},
@@ -41,7 +41,7 @@ def _open(line: TypedLine, table: Table) -> Command:
 
 
 @opens("continue", "continuer")
-def _continue(line: TypedLine, table: Table) -> Command:
+def _continue(line: TypedLine, table: Table) -> TypedCommand:
     """With one open task, its name can be left out."""
     running = [task for task in table.tasks.values() if task.figures.state == "open"]
     unnamed = line.finished or line.at(*options.WILLPOWER, *options.HAND_OVER)
@@ -59,6 +59,6 @@ def _continue(line: TypedLine, table: Table) -> Command:
 
 
 @opens("close", "ranger")
-def _put_away(line: TypedLine, table: Table) -> Command:
+def _put_away(line: TypedLine, table: Table) -> TypedCommand:
     task = lookup.task(line, table, over=True)
-    return Command("put-away", lambda by: services.edit(by, task.key, {"put_away": True}), {"task": task.figures})
+    return TypedCommand("put-away", lambda by: services.edit(by, task.key, {"put_away": True}), {"task": task.figures})

@@ -20,8 +20,8 @@ def own_readers(monkeypatch):
 
 
 def test_a_new_word_is_read_but_takes_no_line_from_a_name_or_a_trait(d10, own_readers):
-    parser.opens("weather", "meteo")(lambda line, table: parser.Command("weather", print, {"text": line.rest()}))
-    parser.follows("sing", "dex")(lambda line, table, keys: parser.Command("sing", print, {"keys": keys}))
+    parser.opens("weather", "meteo")(lambda line, table: parser.TypedCommand("weather", print, {"text": line.rest()}))
+    parser.follows("sing", "dex")(lambda line, table, keys: parser.TypedCommand("sing", print, {"keys": keys}))
     assert reading(d10, "Météo rain").about == {"text": "rain"}
     assert reading(d10, "bob sing").about == {"keys": (named(d10, "Bob").key,)}
     assert reading(d10, "bob dex").verb == "roll"
