@@ -37,11 +37,10 @@ from rolls.models import Request, Task
 from rolls.play.acts import perform
 from rolls.requests import asks, messages, player_dice
 from rolls.rules.adjustments import GiveCondition
-from rolls.rules.checks import Roll
+from rolls.rules.checks import Roll, Words
 from rolls.rules.dice.faces import TypedCup
 from rolls.rules.plans import Recruit, Side
 from rolls.rules.tasks import Opening
-from rolls.rules.words import Words
 from tests.rolls.commands.box import run
 from tests.scenes import prepare_clue, prepare_scene
 from tests.seated import Phone, amend

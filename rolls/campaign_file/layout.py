@@ -26,7 +26,7 @@ from campaign.stored import Key
 from rolls.campaign_file.rows import Rows, many, optional, record, type_of, whole
 from rolls.models import Fight, HouseRules, Task
 from rolls.rules.checks import Roll
-from rolls.rules.combat.initiative import Order
+from rolls.rules.initiative import Order
 from rolls.rules.plans import Recruit, Side
 
 FORMAT = 2

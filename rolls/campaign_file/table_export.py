@@ -11,7 +11,7 @@ from rolls.campaign_file import layout
 from rolls.campaign_file.rows import Part, Rows
 from rolls.models import Fight, HouseRules, Pin, Task
 from rolls.rules.checks import Roll
-from rolls.rules.combat.initiative import Order
+from rolls.rules.initiative import Order
 from rolls.rules.plans import Recruit, Side
 
 _PIN, _ROSTER, _ORDER = TypeAdapter(Side), TypeAdapter(list[Recruit]), TypeAdapter(Order)

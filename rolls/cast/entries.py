@@ -52,7 +52,8 @@ class ConditionEntry(Played):
         if not (bearers := story.people(conditions)):
             return None
         condition = {name: value for name, value in conditions[bearers[0].key]._asdict().items() if name != "key"}
-        return cls(given=plan.kind == GiveCondition.kind, bearers=bearers, reason=plan.reason, **condition)
+        given = plan.kind == GiveCondition.kind
+        return cls(given=given, bearers=bearers, reason=plan.reason, **condition, **story.aftermath)
 
 
 def recent_conditions(campaign: Campaign) -> list[ConditionEntry]:

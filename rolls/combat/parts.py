@@ -8,7 +8,8 @@ from campaign.live.regions import Part
 from rolls.combat import prepared as prepared_fights
 from rolls.play.table import Table
 from rolls.requests import life_cycle
-from rolls.rules.combat import initiative, mobs
+from rolls.rules import initiative
+from rolls.rules.combat import mobs
 from rolls.rules.state import State
 
 PREPARED_AT_HAND = 3

@@ -12,9 +12,8 @@ from campaign.refusal import Refusal, gettext_noop
 from campaign.starters import EXPERIENCE
 from rolls.evening import recap
 from rolls.play import acts
-from rolls.rules.adjustments import MoveGauge
+from rolls.rules.adjustments import MoveGauge, Rest
 from rolls.rules.plans import Plan
-from rolls.rules.rest import Rest
 
 
 class Closed(Facts):

@@ -4,8 +4,8 @@ from campaign.models.facts import Group
 from campaign.stored import Count, Who
 from rolls.play.played import Played
 from rolls.play.secrecy import Story
+from rolls.rules.adjustments import Rest
 from rolls.rules.events import GaugeMoved, Lifted
-from rolls.rules.rest import Rest
 
 
 class RestEntry(Played):

@@ -4,7 +4,7 @@ from rolls.commands import groups
 from rolls.commands.line import TypedLine
 from rolls.commands.parser import TypedCommand, follows, opens, planned
 from rolls.play.table import Table
-from rolls.rules.rest import Rest
+from rolls.rules.adjustments import Rest
 
 PLACE_IN_HELP = 80
 

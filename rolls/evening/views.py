@@ -24,7 +24,7 @@ from rolls.evening.forms import ClosingForm, HandOverForm, RestForm
 from rolls.play import acts
 from rolls.play.asking import table_of
 from rolls.play.table import Table
-from rolls.rules.rest import Rest
+from rolls.rules.adjustments import Rest
 
 
 @gm_view

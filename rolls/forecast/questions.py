@@ -12,9 +12,9 @@ from rolls.magic import saved_spells
 from rolls.play.table import Table
 from rolls.rules import engine as combat
 from rolls.rules.combat import mobs
-from rolls.rules.combat.initiative import Order
 from rolls.rules.combat.turns import Join
-from rolls.rules.magic.spell_variants import volley_of
+from rolls.rules.forecast.lineup import volley_of
+from rolls.rules.initiative import Order
 from rolls.rules.plans import Recruit
 from rolls.rules.state import Actor, State, Volley
 

@@ -8,11 +8,11 @@ from campaign.journal.readers import Reader
 from campaign.models.facts import Group, kinds_in
 from campaign.refusal import Refusal
 from rolls.play.table import Table
-from rolls.rules.attempts import Attempt, attempt
+from rolls.rules.attempts import attempt
 from rolls.rules.draft import Draft
 from rolls.rules.events import Rolled
 from rolls.rules.growth import ARETE, Dot
-from rolls.rules.plans import Side
+from rolls.rules.plans import Attempt, Side
 from rolls.rules.state import State
 
 # Among the character's last so many entries with dice.

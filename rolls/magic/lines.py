@@ -14,8 +14,7 @@ from rolls.commands.line import TypedLine
 from rolls.commands.parser import TypedCommand, follows, planned
 from rolls.magic import saved_spells
 from rolls.play.table import Table
-from rolls.rules.magic.casting import PLAIN, Backlash, Spell, spheres_of, uses_spheres
-from rolls.rules.magic.spell_variants import moved_difficulty
+from rolls.rules.magic.casting import PLAIN, Backlash, Spell, moved_difficulty, spheres_of, uses_spheres
 from rolls.rules.plans import Side
 
 PLACE_IN_HELP = 20

@@ -5,7 +5,7 @@ from campaign import limits
 from campaign.models import Campaign, Scene
 from campaign.models.journalled import Keyed
 from campaign.stored import from_json, to_json
-from rolls.rules.combat.initiative import Order
+from rolls.rules.initiative import Order
 from rolls.rules.plans import Recruit
 
 # Format 1 reads as it is: it spells out the defaults, and has no `Fighter.counted`.

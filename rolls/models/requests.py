@@ -6,11 +6,10 @@ from django.db import models
 from campaign.models import Campaign, Character
 from campaign.models.keys import new_key
 from campaign.stored import from_json
-from rolls.rules.checks import Roll
+from rolls.rules.checks import Roll, Words
 from rolls.rules.combat.attacks import Attack, WishToParry
 from rolls.rules.growth import BuyDot
 from rolls.rules.plans import Plan
-from rolls.rules.words import Words
 
 _PLANS: dict[str, Any] = {plan.kind: plan for plan in (Roll, Attack, WishToParry, Words, BuyDot)}
 

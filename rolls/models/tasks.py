@@ -7,7 +7,7 @@ from campaign import limits
 from campaign.models import Campaign
 from campaign.models.journalled import Keyed
 from campaign.models.validators import between
-from rolls.rules import state
+from rolls.rules.state import TaskFigures
 
 # More than play can reach: a roll adds 300 at most, and a task with no limit may take many that add nothing.
 _PLENTY = 30_000
@@ -40,5 +40,5 @@ class Task(Keyed):
         return self.name
 
     @property
-    def figures(self) -> state.Task:
-        return state.Task(*attrgetter(*state.Task._fields)(self))
+    def figures(self) -> TaskFigures:
+        return TaskFigures(*attrgetter(*TaskFigures._fields)(self))

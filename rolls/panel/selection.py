@@ -16,10 +16,9 @@ from rolls.rules.combat import mobs
 from rolls.rules.combat.mobs import Band
 from rolls.rules.combat.strikes import parry_obstacle
 from rolls.rules.dice.system import System
-from rolls.rules.magic.casting import PLAIN, proposal, spheres_of
-from rolls.rules.magic.spell_variants import moved_by
+from rolls.rules.magic.casting import PLAIN, moved_by, proposal, spheres_of
 from rolls.rules.plans import Intent
-from rolls.rules.state import Actor, State, Task, Trait, Weapon
+from rolls.rules.state import Actor, State, TaskFigures, TraitFigures, WeaponFigures
 
 MOST_OFFERED = 50
 # What belongs to one fighter's turn, and must not carry over to the next.
@@ -103,13 +102,13 @@ class Selection:
         return foes, [band for band in others if band not in foes]
 
     @property
-    def weapon(self) -> Weapon | None:
+    def weapon(self) -> WeaponFigures | None:
         if not (actor := self.actor):
             return None
         return next((each for each in actor.weapons if each.key == self.choices["weapon"]), actor.weapon)
 
     @cached_property
-    def spheres(self) -> list[tuple[Trait, int]]:
+    def spheres(self) -> list[tuple[TraitFigures, int]]:
         return spheres_of(self.table.game, self.actor) if self.actor and not self.mob else []
 
     @property
@@ -123,7 +122,7 @@ class Selection:
         return ", ".join(dict.fromkeys(filter(None, known))) if choices["mode"] != "magic" else ""
 
     @property
-    def open_tasks(self) -> dict[str, Task]:
+    def open_tasks(self) -> dict[str, TaskFigures]:
         return {key: task for key, task in self.table.now.tasks.items() if task.state == "open"}
 
     @cached_property

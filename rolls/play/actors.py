@@ -10,12 +10,11 @@ from campaign.sheets.sheet import Score, Sheet
 from campaign.stored import Names
 from rolls.models import HouseRules
 from rolls.play.copies import set_hidden
-from rolls.rules import state
 from rolls.rules.combat.mobs import mob_name
-from rolls.rules.combat.vitality import Vitality
-from rolls.rules.state import Actor, Game, Gauge, Trait, Weapon
+from rolls.rules.state import Actor, ConditionFigures, Game, Gauge, TraitFigures, WeaponFigures
+from rolls.rules.vitality import Vitality
 
-_OF_A_CONDITION = [name for name in state.Condition._fields if name != "key"]
+_OF_A_CONDITION = [name for name in ConditionFigures._fields if name != "key"]
 
 
 def game_of(rules: HouseRules, catalog: Catalog) -> Game:
@@ -25,7 +24,7 @@ def game_of(rules: HouseRules, catalog: Catalog) -> Game:
         actions=rules.actions,
         magic=rules.magic,
         traits={
-            key: Trait(
+            key: TraitFigures(
                 key, Names(**trait.names), trait.kind, trait.retired, trait.starts_full, trait.maximum, trait.refills
             )
             for key, trait in catalog.traits.items()
@@ -39,11 +38,11 @@ def game_of(rules: HouseRules, catalog: Catalog) -> Game:
     )
 
 
-def weapons_of(catalog: Catalog) -> dict[str, Weapon]:
+def weapons_of(catalog: Catalog) -> dict[str, WeaponFigures]:
     return {key: _weapon(gear, catalog) for key, gear in catalog.gear.items()}
 
 
-def actor_of(sheet: Sheet, weapons: dict[str, Weapon], rules: HouseRules) -> Actor:
+def actor_of(sheet: Sheet, weapons: dict[str, WeaponFigures], rules: HouseRules) -> Actor:
     character, gauges = sheet.character, map(sheet.score, sheet.catalog.gauges)
     return Actor(
         key=character.key,
@@ -59,7 +58,7 @@ def actor_of(sheet: Sheet, weapons: dict[str, Weapon], rules: HouseRules) -> Act
         gauges={score.trait.key: _gauge(score) for score in gauges},
         weapons=tuple(weapons[gear.key] for gear in sheet.weapons),
         weapon=weapons[sheet.weapon.key],
-        conditions=tuple(state.Condition(*attrgetter(*state.Condition._fields)(row)) for row in sheet.conditions),
+        conditions=tuple(ConditionFigures(*attrgetter(*ConditionFigures._fields)(row)) for row in sheet.conditions),
         specialities=sheet.specialities,
         entelechie=character.entelechie,
         is_player=character.is_player,
@@ -117,7 +116,7 @@ def _gauge(score: Score) -> Gauge:
     return Gauge(score.current, score.trait.maximum if is_experience(score.trait) else score.value)
 
 
-def _weapon(gear: Gear, catalog: Catalog) -> Weapon:
+def _weapon(gear: Gear, catalog: Catalog) -> WeaponFigures:
     skill = [catalog.trait_by_id[gear.skill_id].key] if gear.skill_id else []
     traits = tuple(dict.fromkeys([*catalog.starter.attack, *skill]))
-    return Weapon(gear.key, Names(**gear.names), gear.dice, traits, gear.unparriable)
+    return WeaponFigures(gear.key, Names(**gear.names), gear.dice, traits, gear.unparriable)

@@ -13,9 +13,10 @@ from campaign.sheets.sheet import Sheet, sheets_of
 from campaign.stored import Names, Who
 from rolls.models import Fight, HouseRules, Request, Task
 from rolls.play.actors import actor_of, game_of, save_actors, weapons_of
-from rolls.rules.combat import initiative, mobs
+from rolls.rules import initiative
+from rolls.rules.combat import mobs
 from rolls.rules.events import Event, Notice
-from rolls.rules.state import Actor, Game, State, Weapon
+from rolls.rules.state import Actor, Game, State, WeaponFigures
 
 
 class Listed(NamedTuple):
@@ -42,7 +43,7 @@ class Setting(NamedTuple):
     catalog: Catalog
     rules: HouseRules
     game: Game
-    weapons: dict[str, Weapon]
+    weapons: dict[str, WeaponFigures]
 
     @classmethod
     def load(cls, campaign: Campaign, stamp: Hashable) -> "Setting":

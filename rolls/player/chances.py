@@ -13,12 +13,12 @@ from rolls.play import trait_buttons
 from rolls.play.table import Table
 from rolls.player import spells
 from rolls.requests.forms import AskForm, asked_plan, asked_traits
-from rolls.rules.attempts import Attempt, attempt, speciality_of, willpower_of
+from rolls.rules.attempts import attempt, speciality_of, willpower_of
 from rolls.rules.combat import mobs
 from rolls.rules.dice.system import Bar
 from rolls.rules.draft import Draft
 from rolls.rules.magic.casting import PLAIN
-from rolls.rules.plans import Side
+from rolls.rules.plans import Attempt, Side
 
 
 def chances(table: Table, visit: Visit, query: QueryDict) -> dict[str, Any]:

@@ -11,11 +11,10 @@ from campaign.sheets.sheet import Sheet
 from rolls.magic import buttons as spell_buttons
 from rolls.requests.forms import asked_plan
 from rolls.rules import engine as combat
-from rolls.rules.attempts import Attempt
 from rolls.rules.checks import ReadyRoll
 from rolls.rules.events import Event, GaugeMoved
 from rolls.rules.magic.casting import PARADOX, PLAIN, QUINTESSENCE, Casting, Spell, proposal, spheres_of
-from rolls.rules.plans import Plan, Ready
+from rolls.rules.plans import Attempt, Plan, Ready
 from rolls.rules.state import Actor, State
 from rolls.rules.tasks import Effort
 

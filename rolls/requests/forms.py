@@ -12,12 +12,11 @@ from rolls.magic import saved_spells
 from rolls.magic.forms import SpellForm
 from rolls.play.fields import flag_field, key_field, typed_field
 from rolls.requests.replies import Reply
-from rolls.rules.checks import Roll
+from rolls.rules.checks import Roll, Words
 from rolls.rules.combat.attacks import Attack, WishToParry
 from rolls.rules.combat.strikes import Strike
 from rolls.rules.magic.casting import PLAIN
 from rolls.rules.plans import Plan, Side
-from rolls.rules.words import Words
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise

@@ -43,7 +43,7 @@ def grant(author: journal.Author, key: str, reply: Reply, *, shown: str = "") ->
     with journal.locked(author.campaign):
         table = Table.of(author)
         request = life_cycle.find_open(table, author, key)
-        outcome = outcome_of(request.planned.aimed(table.now)) if request.is_asked else None
+        outcome = outcome_of(request.planned.aimed(table.now), table.now) if request.is_asked else None
         private = reply.private or author.secret
         if not outcome:
             asks.answer(author, key, granted=True, reason=reply.text, private=private)

@@ -1,18 +1,18 @@
-"""What the GM does to sheets with no roll of theirs: wounds and cures, gauges, conditions."""
+"""What the GM does to sheets with no roll of theirs: wounds and cures, gauges, conditions, rest."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 from campaign import dice, limits
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.starters import EXPERIENCE
-from rolls.rules.combat.vitality import Harm
 from rolls.rules.dice.faces import DAMAGE
 from rolls.rules.draft import Draft
-from rolls.rules.events import Until
+from rolls.rules.events import Lifted, Until
 from rolls.rules.plans import Aim, Need, Plan, Ready, Rolls, thrown
-from rolls.rules.state import Actor, Condition, State
+from rolls.rules.state import Actor, ConditionFigures, State
+from rolls.rules.vitality import Harm
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,21 @@ class Adjustment(Plan):
     @property
     def characters(self) -> tuple[str, ...]:
         return self.keys
+
+
+@dataclass(frozen=True)
+class Castable(Adjustment):
+    """An adjustment that may be the effect of a spell which the GM has granted. It then takes the caster's action."""
+
+    caster: str = field(default="", kw_only=True)
+
+    @property
+    def characters(self) -> tuple[str, ...]:
+        return (*self.keys, self.caster) if self.caster else self.keys
+
+    def cast(self, draft: Draft) -> None:
+        if self.caster:
+            draft.cast(self.caster, self.keys, secret=self.secret)
 
 
 def amount_of(written: str) -> dice.Notation:
@@ -35,26 +50,34 @@ def amount_of(written: str) -> dice.Notation:
 class ReadyVitality(Ready):
     notation: dice.Notation
     keys: tuple[str, ...]
-    # Empty for a cure.
+    # A cure has no harm and no aims.
+    harm: Harm | None = None
     aims: tuple[Aim, ...] = ()
+    # The key of the attacker, if there is one.
+    by: str = ""
+
+    @classmethod
+    def wounding(cls, targets: Sequence[Actor], harm: Harm, by: str = "") -> "ReadyVitality":
+        return cls(harm.dice, tuple(one.key for one in targets), harm, tuple(Aim.at(one, harm) for one in targets), by)
 
     @property
-    def at_risk(self) -> list[str]:
-        return [aim.who.key for aim in self.aims if aim.odds.fells]
+    def damage_odds(self) -> Sequence[Aim]:
+        return self.aims
 
     def needs(self, rolls: Rolls) -> Iterator[Need]:
         yield Need(DAMAGE, "", notation=self.notation)
 
     def land(self, draft: Draft, rolls: Rolls) -> None:
-        throw, harm = thrown(rolls, DAMAGE), Harm.given_by_gm(self.notation)
+        throw = thrown(rolls, DAMAGE)
         assert throw
         draft.events += [throw] if throw.dice else []
         for key in self.keys:
-            draft.events.append(draft.wound(key, harm, throw.total) if self.aims else draft.heal(key, throw.total))
+            blow = draft.wound(key, self.harm, throw.total, self.by) if self.harm else draft.heal(key, throw.total)
+            draft.events.append(blow)
 
 
 @dataclass(frozen=True)
-class ChangeVitality(Adjustment):
+class ChangeVitality(Castable):
     """One throw serves for everyone."""
 
     kind = "vitality"
@@ -68,6 +91,7 @@ class ChangeVitality(Adjustment):
             raise Refusal(gettext_noop("A wound or a cure is of at least one point."))
         actors = draft.state.chosen(self.keys)
         keys = tuple(actor.key for actor in actors)
+        self.cast(draft)
         if self.heals:
             if all(actor.vitality.word == "unhurt" for actor in actors):
                 raise Refusal(gettext_noop("There is no wound to heal."))
@@ -76,8 +100,7 @@ class ChangeVitality(Adjustment):
         if all(map(draft.state.is_felled, keys)):
             draft.require_woundable(actors[0])
         draft.warn_of_the_dead(actors)
-        harm = Harm.given_by_gm(notation)
-        return ReadyVitality(notation, keys, tuple(Aim.at(actor, harm) for actor in actors))
+        return ReadyVitality.wounding(actors, Harm.given_by_gm(notation))
 
 
 @dataclass(frozen=True)
@@ -109,7 +132,7 @@ class MoveGauge(Adjustment):
 
 
 @dataclass(frozen=True)
-class GiveCondition(Adjustment):
+class GiveCondition(Castable):
     """Giving a condition that its bearer already has renews it."""
 
     kind = "condition"
@@ -121,10 +144,10 @@ class GiveCondition(Adjustment):
     until: Until = ""
 
     @property
-    def condition(self) -> Condition:
-        return Condition(self.name, self.modifier, self.rounds, self.against, self.until)
+    def condition(self) -> ConditionFigures:
+        return ConditionFigures(self.name, self.modifier, self.rounds, self.against, self.until)
 
-    def conditions(self, state: State) -> dict[str, Condition]:
+    def conditions(self, state: State) -> dict[str, ConditionFigures]:
         """By the key of each bearer."""
         return dict.fromkeys(self.keys, self.condition)
 
@@ -142,6 +165,7 @@ class GiveCondition(Adjustment):
             new = self.condition._replace(key=old.key if old else "")
             renewed = tuple(new if each is old else each for each in actor.conditions)
             draft.change(actor.key, conditions=renewed if old else (*renewed, new))
+        self.cast(draft)
         return Ready()
 
 
@@ -151,7 +175,7 @@ class LiftCondition(Adjustment):
 
     name: str
 
-    def conditions(self, state: State) -> dict[str, Condition]:
+    def conditions(self, state: State) -> dict[str, ConditionFigures]:
         """By the key of each bearer."""
         return {actor.key: condition for actor in state.chosen(self.keys) if (condition := _borne(actor, self.name))}
 
@@ -164,5 +188,39 @@ class LiftCondition(Adjustment):
         return Ready()
 
 
-def _borne(actor: Actor, name: str) -> Condition | None:
+def _borne(actor: Actor, name: str) -> ConditionFigures | None:
     return next((condition for condition in actor.conditions if fold(condition.name) == fold(name)), None)
+
+
+@dataclass(frozen=True)
+class Rest(Adjustment):
+    """It gives vitality back, refills the gauges marked for it and ends the conditions that last until it."""
+
+    kind = "rest"
+
+    days: int = 1
+
+    def begin(self, draft: Draft) -> Ready:
+        if not 1 <= self.days <= limits.REST_DAYS:
+            raise Refusal(gettext_noop("A rest lasts from 1 to %(limit)s days."), limit=limits.REST_DAYS)
+        actors = draft.state.chosen(self.keys)
+        if all(actor.vitality.word == "dead" for actor in actors):
+            draft.require_alive(actors[0])
+        for actor in actors:
+            if draft.state.fighter(actor.key):
+                raise Refusal(gettext_noop("%(name)s is in the fight. End it first."), name=actor.name)
+            if actor.vitality.word == "dead":
+                draft.notice("dead", actor)
+            else:
+                self._restore(draft, actor)
+        return Ready()
+
+    def _restore(self, draft: Draft, actor: Actor) -> None:
+        game = draft.state.game
+        if (cure := draft.heal(actor.key, self.days * game.rest_vitality)).healed:
+            draft.events.append(cure)
+        for key, (points, maximum) in actor.gauges.items():
+            if (gauge := game.gauge(key)) and gauge.refills and points < maximum:
+                draft.move_gauge(actor.key, gauge, maximum - points)
+        draft.events += [Lifted(who=actor.who, name=one.name) for one in actor.conditions if one.until == "rest"]
+        draft.change(actor.key, conditions=tuple(one for one in actor.conditions if one.until != "rest"))

@@ -1,48 +1,18 @@
 """One side of a roll, read against its sheet: the sum, the odds, then the dice."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from fractions import Fraction
 
 from campaign import limits
-from campaign.dice import Faces
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Names
-from rolls.rules.dice.system import Bar, Check, System
+from rolls.rules.dice.system import Check
 from rolls.rules.draft import Draft
-from rolls.rules.events import Modifier, Rolled, Sum, Term
-from rolls.rules.plans import Side
-from rolls.rules.state import Actor, Game, State, Trait
+from rolls.rules.events import Modifier, Sum, Term
+from rolls.rules.plans import Attempt, Side
+from rolls.rules.state import Actor, Game, State, TraitFigures
 
 MOST_TRAITS = 3
 ENTELECHIE = Names(fr="Entéléchie", en="Arete")
-
-
-@dataclass(frozen=True)
-class Attempt:
-    system: System
-    check: Check
-    traits: tuple[Trait, ...]
-    sum: Sum
-
-    @property
-    def roller(self) -> str:
-        return self.sum.who.key if self.sum.who else ""
-
-    @property
-    def chance(self) -> Fraction:
-        return self.system.chance(self.check)
-
-    @property
-    def botch_chance(self) -> Fraction:
-        return self.system.botch_chance(self.check)
-
-    @property
-    def chart(self) -> list[Bar]:
-        return self.system.chart(self.check)
-
-    def roll(self, faces: Faces, *, typed: bool) -> Rolled:
-        return Rolled(**vars(self.sum), **vars(self.system.roll(self.check, faces)), typed=typed)
 
 
 def attempt(draft: Draft, side: Side, targets: Sequence[Actor] = ()) -> Attempt:
@@ -112,11 +82,11 @@ def require_in_use(state: State, keys: tuple[str, ...]) -> None:
             raise Refusal(gettext_noop("%(name)s is retired: it is no longer rolled."), name=trait.names)
 
 
-def willpower_of(game: Game) -> Trait | None:
+def willpower_of(game: Game) -> TraitFigures | None:
     return game.gauge("willpower")
 
 
-def _terms(side: Side, actor: Actor | None, traits: tuple[Trait, ...]) -> tuple[Term, ...]:
+def _terms(side: Side, actor: Actor | None, traits: tuple[TraitFigures, ...]) -> tuple[Term, ...]:
     if side.bare is not None:
         if not 0 <= side.bare <= limits.RATING:
             raise Refusal(gettext_noop("Bare dice or chances go from 0 to %(limit)s."), limit=limits.RATING)

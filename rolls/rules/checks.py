@@ -1,4 +1,4 @@
-"""Actions and magic, alone, as a party or opposed; and dice that belong to nobody."""
+"""Actions and magic, alone, as a party or opposed; dice that belong to nobody; and a try with no trait named yet."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -11,17 +11,17 @@ from pydantic import Field
 from campaign import dice, limits
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Flag, Key, KeyOrBlank, Phrase
-from rolls.rules.attempts import Attempt, attempt, require_in_use, require_speciality
-from rolls.rules.combat.vitality import Harm
+from rolls.rules.attempts import attempt, require_in_use, require_speciality
 from rolls.rules.dice import opposition
 from rolls.rules.dice.faces import DAMAGE
 from rolls.rules.draft import Draft
 from rolls.rules.events import is_kept_secret
 from rolls.rules.magic.casting import PLAIN, Casting, Spell, begin_casting
 from rolls.rules.magic.effects import Effect, begin_effect
-from rolls.rules.plans import Aim, Intent, Need, Plan, Ready, Rolls, Side, rolled, thrown
+from rolls.rules.plans import Aim, Attempt, Intent, Need, OwnPlan, Plan, Ready, Rolls, Side, rolled, thrown
 from rolls.rules.state import State
 from rolls.rules.tasks import NEW, Effort, Opening, begin_effort
+from rolls.rules.vitality import Harm
 
 
 @dataclass(frozen=True)
@@ -49,10 +49,6 @@ class ReadyRoll(Ready):
     @property
     def damage_odds(self) -> list[Aim]:
         return list(self.effect.aims) if self.effect else []
-
-    @property
-    def at_risk(self) -> list[str]:
-        return [aim.who.key for aim in self.damage_odds if aim.odds.fells]
 
     @property
     def has_stakes(self) -> bool:
@@ -200,14 +196,8 @@ class Roll(Plan):
         """A spell is its caster's action when it is cast on their turn, or when it has targets."""
         state, caster = draft.state, self.sides[0].who
         one_caster = caster and self.sides[0].magic and (self.opposed or len(self.sides) == 1)
-        if not (one_caster and (self.targets or self.in_turn or caster in state.acting)):
-            return
-        draft.require_alive(state.actors[caster])
-        if not self.secret and not all(map(state.is_unseen, self.targets)):
-            draft.appear(caster)
-        if state.order:
-            draft.check_turn(caster, in_turn=self.in_turn)
-            draft.spend_action(caster)
+        if one_caster and (self.targets or self.in_turn or caster in state.acting):
+            draft.cast(caster, self.targets, secret=self.secret, in_turn=self.in_turn)
 
 
 @dataclass(frozen=True)
@@ -229,3 +219,25 @@ class FreeRoll(Plan):
 
     def begin(self, draft: Draft) -> ReadyDice:
         return ReadyDice(dice.parse(self.notation))
+
+
+@dataclass(frozen=True)
+class Words(OwnPlan):
+    """What a player says or tries, with no trait named. The words are its `reason`."""
+
+    kind = "words"
+
+    willpower: Flag = False
+
+    @property
+    def intents(self) -> tuple[Intent, ...]:
+        return (Intent(self.who, "action", willpower=self.willpower),)
+
+    def as_of(self, state: State) -> Roll:
+        """A roll whose traits are for the GM to choose."""
+        return Roll((Side(self.who, willpower=self.willpower),), reason=self.reason)
+
+    def begin(self, draft: Draft) -> Ready:
+        if not self.reason:
+            raise Refusal(gettext_noop("Say what you try, or choose a trait."))
+        return Ready()

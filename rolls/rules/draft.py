@@ -4,11 +4,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from campaign.refusal import Refusal, gettext_noop
-from rolls.rules.combat import initiative
-from rolls.rules.combat.initiative import Order
-from rolls.rules.combat.vitality import Harm
+from rolls.rules import initiative
 from rolls.rules.events import Blow, Event, GaugeMoved, Moved, Notice, Overruled, Rule
-from rolls.rules.state import Actor, State, Trait
+from rolls.rules.initiative import Order
+from rolls.rules.state import Actor, State, TraitFigures
+from rolls.rules.vitality import Harm
 
 
 @dataclass
@@ -75,7 +75,16 @@ class Draft:
             if not obvious:
                 self.notice("acts", self.state.actors[key])
 
-    def move_gauge(self, key: str, gauge: Trait, points: int) -> None:
+    def cast(self, caster: str, targets: tuple[str, ...], *, secret: bool, in_turn: bool = False) -> None:
+        """Make a spell its caster's action. Casting it at someone whom the players see shows the caster to them."""
+        self.require_alive(self.state.actor(caster))
+        if not secret and not all(map(self.state.is_unseen, targets)):
+            self.appear(caster)
+        if self.state.order:
+            self.check_turn(caster, in_turn=in_turn)
+            self.spend_action(caster)
+
+    def move_gauge(self, key: str, gauge: TraitFigures, points: int) -> None:
         actor = self.state.actors[key]
         before = actor.gauges[gauge.key]
         after = before._replace(points=before.points + points)

@@ -9,9 +9,9 @@ from pydantic_core import PydanticKnownError
 from campaign import limits
 from campaign.dice import ThrownDie
 from campaign.stored import Count, Figure, Flag, Key, KeyOrBlank, Name, Names, Phrase, Stored, Who
-from rolls.rules.combat.vitality import Health
 from rolls.rules.dice.system import Die, Outcome, System
 from rolls.rules.state import TaskState
+from rolls.rules.vitality import Health
 
 Rule = Literal["no-fight", "out-of-turn", "second-action", "weapon", "parry"]
 Manner = Literal["coincidental", "vulgar", "witnessed"]

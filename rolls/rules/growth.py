@@ -5,22 +5,22 @@ from dataclasses import dataclass, replace
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
 from campaign.starters import EXPERIENCE
-from campaign.stored import Count, Key, KeyOrBlank
+from campaign.stored import Count, KeyOrBlank
 from rolls.rules.attempts import ENTELECHIE, willpower_of
 from rolls.rules.dice.prices import Prices
 from rolls.rules.draft import Draft
-from rolls.rules.plans import Intent, Plan, Ready
-from rolls.rules.state import Actor, Game, Gauge, Trait
+from rolls.rules.plans import Intent, OwnPlan, Ready
+from rolls.rules.state import Actor, Game, Gauge, TraitFigures
 
 # Arete is a field of the character, so it takes the one key that no trait can have.
-ARETE = Trait("", ENTELECHIE, "arete", maximum=limits.ENTELECHIE)
+ARETE = TraitFigures("", ENTELECHIE, "arete", maximum=limits.ENTELECHIE)
 
 
 @dataclass(frozen=True)
 class Dot(Ready):
     """The one after `rating`, at the table's price."""
 
-    trait: Trait
+    trait: TraitFigures
     rating: int
     price: int
     balance: int
@@ -38,7 +38,7 @@ class Dot(Ready):
         return replace(actor, ratings={**actor.ratings, key: self.rating + 1})
 
 
-def on_sale(game: Game) -> dict[str, Trait]:
+def on_sale(game: Game) -> dict[str, TraitFigures]:
     """By key. Nothing is, in a campaign without experience."""
     traits = [each for each in game.traits.values() if each.kind != "gauge" and not each.retired]
     everything = (
@@ -69,29 +69,24 @@ def next_dots(game: Game, actor: Actor) -> list[Dot]:
     return [dot for dot in dots if dot.rating < dot.trait.maximum and (spheres or dot.trait.kind != "sphere")]
 
 
-def _dot(game: Game, actor: Actor, trait: Trait) -> Dot:
+def _dot(game: Game, actor: Actor, trait: TraitFigures) -> Dot:
     rating = actor.entelechie if trait == ARETE else actor.ratings[trait.key]
     return Dot(trait, rating, game.prices.of(_sort(trait), rating), actor.gauges[EXPERIENCE].points)
 
 
-def _sort(trait: Trait) -> str:
+def _sort(trait: TraitFigures) -> str:
     return trait.key if trait.kind == "gauge" else trait.kind
 
 
 @dataclass(frozen=True)
-class BuyDot(Plan):
+class BuyDot(OwnPlan):
     """It names the rating that it starts from, so it can never buy a second dot."""
 
     kind = "dot"
 
-    who: Key
     trait: KeyOrBlank
     rating: Count
     price: Count
-
-    @property
-    def characters(self) -> tuple[str, ...]:
-        return (self.who,)
 
     @property
     def intents(self) -> tuple[Intent, ...]:

@@ -1,23 +1,22 @@
 """What someone means to do. Clicks, the command box, requests and pins all make plans, which name things by key."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self
+from fractions import Fraction
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, StrictInt
 
 from campaign import limits
-from campaign.dice import Notation
+from campaign.dice import Faces, Notation
 from campaign.stored import Figure, Flag, Key, KeyOrBlank, Prose, Who
-from rolls.rules.combat.initiative import SideNumber
-from rolls.rules.combat.vitality import DamageOdds, Harm
 from rolls.rules.dice.faces import Cup
+from rolls.rules.dice.system import Bar, Check, System
 from rolls.rules.draft import Draft
-from rolls.rules.events import Rolled, Thrown
-from rolls.rules.state import Actor, State
-
-if TYPE_CHECKING:
-    from rolls.rules.attempts import Attempt
+from rolls.rules.events import Rolled, Sum, Thrown
+from rolls.rules.initiative import SideNumber
+from rolls.rules.state import Actor, State, TraitFigures
+from rolls.rules.vitality import DamageOdds, Harm
 
 
 @dataclass(frozen=True)
@@ -90,12 +89,41 @@ class Aim:
 
 
 @dataclass(frozen=True)
+class Attempt:
+    """One side of a roll, once it has been read against its sheet."""
+
+    system: System
+    check: Check
+    traits: tuple[TraitFigures, ...]
+    sum: Sum
+
+    @property
+    def roller(self) -> str:
+        return self.sum.who.key if self.sum.who else ""
+
+    @property
+    def chance(self) -> Fraction:
+        return self.system.chance(self.check)
+
+    @property
+    def botch_chance(self) -> Fraction:
+        return self.system.botch_chance(self.check)
+
+    @property
+    def chart(self) -> list[Bar]:
+        return self.system.chart(self.check)
+
+    def roll(self, faces: Faces, *, typed: bool) -> Rolled:
+        return Rolled(**vars(self.sum), **vars(self.system.roll(self.check, faces)), typed=typed)
+
+
+@dataclass(frozen=True)
 class Need:
     """A roll that a plan needs: an attempt, or else plain dice. `part` names it within the plan."""
 
     part: str
     roller: str
-    attempt: "Attempt | None" = None
+    attempt: Attempt | None = None
     notation: Notation | None = None
     # How many typed dice may be left over from the part before: the damage of an attacker who missed.
     after_spare: int = 0
@@ -117,9 +145,13 @@ class Ready:
     """What is left of a plan once it is allowed and paid for: the dice. Its fields are all that a preview shows."""
 
     @property
+    def damage_odds(self) -> Sequence[Aim]:
+        return ()
+
+    @property
     def at_risk(self) -> list[str]:
-        """Those whom the dice may bring to 0 vitality."""
-        return []
+        """Return the keys of those whom the dice may bring to 0 vitality."""
+        return [aim.who.key for aim in self.damage_odds if aim.odds.fells]
 
     @property
     def has_stakes(self) -> bool:
@@ -173,6 +205,17 @@ class Plan:
     def begin(self, draft: Draft) -> Ready:
         """Refuses what the rules do not allow, and does all that depends on no die."""
         raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class OwnPlan(Plan):
+    """A plan that concerns one character and nobody else."""
+
+    who: Key
+
+    @property
+    def characters(self) -> tuple[str, ...]:
+        return (self.who,)
 
 
 def rolled(rolls: Rolls, part: str) -> Rolled | None:

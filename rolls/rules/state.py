@@ -7,14 +7,14 @@ from typing import Any, Literal, NamedTuple
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Names, Who
-from rolls.rules.combat import initiative
-from rolls.rules.combat.initiative import Order, Shape
-from rolls.rules.combat.vitality import Harm, Health, Vitality
+from rolls.rules import initiative
 from rolls.rules.dice.prices import Prices
 from rolls.rules.dice.system import System
+from rolls.rules.initiative import Order, Shape
+from rolls.rules.vitality import Harm, Health, Vitality
 
 
-class Trait(NamedTuple):
+class TraitFigures(NamedTuple):
     key: str
     names: Names
     kind: str
@@ -24,7 +24,7 @@ class Trait(NamedTuple):
     refills: bool = False
 
 
-class Weapon(NamedTuple):
+class WeaponFigures(NamedTuple):
     key: str
     names: Names
     dice: str
@@ -47,7 +47,7 @@ class Gauge(NamedTuple):
     maximum: int
 
 
-class Condition(NamedTuple):
+class ConditionFigures(NamedTuple):
     name: str
     modifier: int = 0
     rounds: int | None = None
@@ -62,7 +62,7 @@ class Condition(NamedTuple):
 TaskState = Literal["open", "done", "failed"]
 
 
-class Task(NamedTuple):
+class TaskFigures(NamedTuple):
     name: str
     total: int
     most_rolls: int | None = None
@@ -88,7 +88,7 @@ class Game:
 
     actions: System
     magic: System
-    traits: Mapping[str, Trait]
+    traits: Mapping[str, TraitFigures]
     initiative: tuple[str, ...]
     dodge: tuple[str, ...]
     # A better attack roll does more damage.
@@ -102,12 +102,12 @@ class Game:
     def system_for(self, *, magic: bool) -> System:
         return self.magic if magic else self.actions
 
-    def gauge(self, key: str) -> Trait | None:
+    def gauge(self, key: str) -> TraitFigures | None:
         """None in a campaign that has no such gauge, or has retired it."""
         gauge = self.traits.get(key)
         return gauge if gauge and gauge.kind == "gauge" and not gauge.retired else None
 
-    def trait(self, key: str) -> Trait:
+    def trait(self, key: str) -> TraitFigures:
         if key not in self.traits:
             raise Refusal(gettext_noop("That trait is not in this campaign."))
         return self.traits[key]
@@ -121,10 +121,10 @@ class Actor:
     name: str
     vitality: Vitality
     ratings: Mapping[str, int]
-    weapons: tuple[Weapon, ...]
-    weapon: Weapon
+    weapons: tuple[WeaponFigures, ...]
+    weapon: WeaponFigures
     gauges: Mapping[str, Gauge] = field(default_factory=dict)
-    conditions: tuple[Condition, ...] = ()
+    conditions: tuple[ConditionFigures, ...] = ()
     # By the key of their skill.
     specialities: Mapping[str, str] = field(default_factory=dict)
     entelechie: int = 0
@@ -145,13 +145,13 @@ class Actor:
     def alive(self) -> bool:
         return self.vitality.points > 0
 
-    def rating(self, trait: Trait) -> int:
+    def rating(self, trait: TraitFigures) -> int:
         """What the trait adds to a roll. Willpower, which starts full, adds its maximum, and Paradox its points."""
         if gauge := self.gauges.get(trait.key):
             return gauge.maximum if trait.starts_full else gauge.points
         return self.ratings[trait.key]
 
-    def carried(self, key: str) -> Weapon:
+    def carried(self, key: str) -> WeaponFigures:
         for weapon in self.weapons:
             if weapon.key == key:
                 return weapon
@@ -166,7 +166,7 @@ class State:
     actors: Mapping[str, Actor]
     order: Order | None = None
     # Those that the GM has not put away, by key.
-    tasks: Mapping[str, Task] = field(default_factory=dict)
+    tasks: Mapping[str, TaskFigures] = field(default_factory=dict)
 
     def actor(self, key: str) -> Actor:
         if key not in self.actors:

@@ -10,12 +10,12 @@ from math import ceil
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Figure, Name
-from rolls.rules.attempts import Attempt
 from rolls.rules.dice import task_odds
 from rolls.rules.dice.system import Bar
 from rolls.rules.draft import Draft
 from rolls.rules.events import Advanced, Rolled
-from rolls.rules.state import State, Task
+from rolls.rules.plans import Attempt
+from rolls.rules.state import State, TaskFigures
 
 # The key of a task that is being opened, until it is stored.
 NEW = ""
@@ -30,13 +30,13 @@ class Opening:
     total: Figure
     most_rolls: Figure | None = None
 
-    def task(self, state: State, *, secret: bool) -> Task:
+    def task(self, state: State, *, secret: bool) -> TaskFigures:
         if not 1 <= len(self.name) <= limits.NAME:
             raise Refusal(gettext_noop("A name takes from 1 to %(limit)s characters."), limit=limits.NAME)
         task_odds.verify(self.total, self.most_rolls)
         if sum(task.state == "open" for task in state.tasks.values()) >= limits.OPEN_TASKS:
             raise Refusal(gettext_noop("At most %(limit)s tasks are open at once."), limit=limits.OPEN_TASKS)
-        return Task(self.name, self.total, self.most_rolls, secret)
+        return TaskFigures(self.name, self.total, self.most_rolls, secret)
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Effort:
     """Rolls into a task. Each counts as one of its rolls, in order, until it is over."""
 
     key: str
-    task: Task = field(repr=False)
+    task: TaskFigures = field(repr=False)
     attempts: tuple[Attempt, ...]
     # For the preview's fingerprint, which leaves out the name: like a reason, it can be typed afterwards.
     figures: tuple[object, ...] = ()
@@ -76,7 +76,7 @@ class Effort:
         draft.events.append(Advanced(before=self.task.progress, after=task.progress, **kept))
 
 
-def begin_effort(key: str, task: Task | None, attempts: tuple[Attempt, ...]) -> Effort:
+def begin_effort(key: str, task: TaskFigures | None, attempts: tuple[Attempt, ...]) -> Effort:
     if task is None:
         raise Refusal(gettext_noop("That task is no longer under way."))
     if task.state == "done":

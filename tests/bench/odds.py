@@ -6,10 +6,10 @@ import icepool
 
 from campaign import limits
 from rolls.rules import pool
-from rolls.rules.attempts import Attempt
 from rolls.rules.dice import pool_odds
 from rolls.rules.dice.system import Check
-from rolls.rules.state import Task
+from rolls.rules.plans import Attempt
+from rolls.rules.state import TaskFigures
 from rolls.rules.tasks import Effort
 from tests.bench.figures import ratio
 from tests.bench.requests import WARM_UP
@@ -43,7 +43,7 @@ def task_milliseconds(case):
         getattr(cached, "cache_clear", int)()
     check = Check(limits.DICE, difficulty, bought=bought, doubles=doubles)
     attempt = Attempt(pool.Pool(rules, pool.WIDEST), check, (), None)
-    effort = Effort("", Task("Ritual", limits.TASK_TOTAL, limits.TASK_ROLLS), (attempt,))
+    effort = Effort("", TaskFigures("Ritual", limits.TASK_TOTAL, limits.TASK_ROLLS), (attempt,))
     return repeat(lambda: effort.chances, number=1, repeat=1)[0] * 1000
 
 

@@ -10,22 +10,19 @@ from pydantic import Field
 
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
-from campaign.stored import Flag, Key, Who
-from rolls.rules.combat import initiative, mobs
+from campaign.stored import Flag, Who
+from rolls.rules import initiative
+from rolls.rules.combat import mobs
 from rolls.rules.combat.strikes import ReadyStrike, Strike, Target, parry_obstacle
-from rolls.rules.combat.vitality import Chances
 from rolls.rules.draft import Draft
-from rolls.rules.plans import Aim, Intent, Need, Plan, Ready, Rolls
+from rolls.rules.plans import Aim, Intent, Need, OwnPlan, Plan, Ready, Rolls
 from rolls.rules.state import State
+from rolls.rules.vitality import Chances
 
 
 @dataclass(frozen=True)
 class ReadyAttack(Ready):
     strikes: tuple[ReadyStrike, ...]
-
-    @property
-    def at_risk(self) -> list[str]:
-        return [aim.who.key for aim in self.damage_odds if aim.odds.fells]
 
     @cached_property
     def damage_odds(self) -> list[Aim]:
@@ -146,16 +143,10 @@ class Attack(Plan):
 
 
 @dataclass(frozen=True)
-class WishToParry(Plan):
+class WishToParry(OwnPlan):
     """A player's, for the next attack."""
 
     kind = "parry"
-
-    who: Key
-
-    @property
-    def characters(self) -> tuple[str, ...]:
-        return (self.who,)
 
     @property
     def intents(self) -> tuple[Intent, ...]:

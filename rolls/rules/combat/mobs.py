@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 
-from rolls.rules.combat.vitality import Health
-from rolls.rules.state import Actor, Condition, State
+from rolls.rules.state import Actor, ConditionFigures, State
+from rolls.rules.vitality import Health
 
 _NUMBERED = re.compile(r"(.+) (?:[0-9]+|[A-Z]{1,2})")
 # Words that take a plain "s" in French and in English alike. Any other name is left as it is, rather than misspelt.
@@ -68,7 +68,7 @@ class Band:
         return [(one, self.state.health(one.key)) for one in self.members]
 
     @property
-    def conditions(self) -> list[tuple[Condition, int]]:
+    def conditions(self) -> list[tuple[ConditionFigures, int]]:
         """Each with how many of its able members bear it."""
         return list(Counter(each._replace(key="") for one in self.able for each in one.conditions).items())
 

@@ -9,16 +9,16 @@ from typing import NamedTuple
 from campaign import dice
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Figure, Flag, Key, KeyOrBlank, Who
-from rolls.rules.attempts import Attempt, attempt, require_in_use, require_speciality
-from rolls.rules.combat import initiative
-from rolls.rules.combat.vitality import Harm, Vitality
+from rolls.rules import initiative
+from rolls.rules.attempts import attempt, require_in_use, require_speciality
 from rolls.rules.dice import opposition
 from rolls.rules.dice.faces import DAMAGE
 from rolls.rules.dice.system import Check, System
 from rolls.rules.draft import Draft
 from rolls.rules.events import Struck
-from rolls.rules.plans import Need, Rolls, Side, rolled, thrown
-from rolls.rules.state import Actor, State, Weapon
+from rolls.rules.plans import Attempt, Need, Rolls, Side, rolled, thrown
+from rolls.rules.state import Actor, State, WeaponFigures
+from rolls.rules.vitality import Harm, Vitality
 
 
 def hits(attack: opposition.Ranked, parry: opposition.Ranked | None = None) -> bool:
@@ -32,7 +32,7 @@ def hit_chance(system: System, attack: Check, parry: Check | None = None) -> Fra
     return opposition.odds([system.standings(attack), system.standings(parry)]).wins[0]
 
 
-def parry_obstacle(state: State, target: Actor, weapon: Weapon) -> Refusal | None:
+def parry_obstacle(state: State, target: Actor, weapon: WeaponFigures) -> Refusal | None:
     if weapon.unparriable:
         return Refusal(gettext_noop("%(weapon)s cannot be parried."), weapon=weapon.names)
     if (fighter := state.fighter(target.key)) and not initiative.may_parry(fighter, target.alive):
@@ -49,7 +49,7 @@ class Target(NamedTuple):
 class ReadyStrike:
     # What follows "attack", "parry" and "damage" in the names of its parts.
     suffix: str
-    weapon: Weapon
+    weapon: WeaponFigures
     attack: Attempt
     parry: Attempt | None
     dodge: bool
@@ -135,7 +135,7 @@ class Strike:
         aimed_at = tuple(Target(target.who, target.vitality) for target in targets)
         return ReadyStrike(suffix, weapon, attack, parry, dodge, harm, aimed_at, state.game.good_hits)
 
-    def _parry(self, draft: Draft, targets: list[Actor], weapon: Weapon, *, force: bool) -> Attempt:
+    def _parry(self, draft: Draft, targets: list[Actor], weapon: WeaponFigures, *, force: bool) -> Attempt:
         target, *others = targets
         if others:
             raise Refusal(gettext_noop("An attack on several targets cannot be parried."))

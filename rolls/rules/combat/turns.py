@@ -5,8 +5,8 @@ from typing import Literal
 
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Who
+from rolls.rules import initiative
 from rolls.rules.adjustments import Adjustment
-from rolls.rules.combat import initiative
 from rolls.rules.draft import Draft
 from rolls.rules.plans import Plan, Ready
 from rolls.rules.state import Actor, State

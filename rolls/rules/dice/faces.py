@@ -2,7 +2,6 @@
 
 import re
 import secrets
-from typing import Protocol
 
 from campaign import limits
 from campaign.dice import Faces
@@ -11,32 +10,24 @@ from campaign.refusal import Refusal, gettext_noop
 DAMAGE = "damage"
 
 
-class Cup(Faces, Protocol):
+class Cup(Faces):
     def begin(self, part: str) -> bool:
-        """The answer says whether this part's faces are from physical dice."""
-
-    def skip_spare(self, most: int) -> None:
-        """Passes over the faces before the next slash, if there are no more than `most`."""
-
-    def finish(self, unneeded: int = 0) -> None:
-        """`unneeded` dice would have been rolled had the blow landed."""
-
-
-class RandomCup:
-    def begin(self, part: str) -> bool:
+        """Start a part of the roll, and return whether its faces come from physical dice."""
         return False
 
+    def skip_spare(self, most: int) -> None:
+        """Pass over the faces before the next slash, if there are no more than `most`."""
+
+    def finish(self, unneeded: int = 0) -> None:
+        """Refuse faces that are left over, but for the `unneeded` dice of a blow that missed."""
+
+
+class RandomCup(Cup):
     def draw(self, sides: int) -> int:
         return secrets.randbelow(sides) + 1
 
-    def skip_spare(self, most: int) -> None:
-        pass
 
-    def finish(self, unneeded: int = 0) -> None:
-        pass
-
-
-class TypedCup:
+class TypedCup(Cup):
     """Physical dice, typed in the order they are needed. A slash may part one side from the next."""
 
     def __init__(self, text: str) -> None:

@@ -5,8 +5,12 @@ from functools import cached_property
 from hashlib import sha256
 
 from campaign.stored import Names
-from rolls.rules.combat.initiative import Fighter
-from rolls.rules.state import Actor, State
+from rolls.rules.checks import Roll
+from rolls.rules.draft import Draft
+from rolls.rules.initiative import Fighter
+from rolls.rules.magic.casting import QUINTESSENCE, begin_casting, moved_difficulty
+from rolls.rules.magic.effects import harm_of
+from rolls.rules.state import Actor, Game, State, Volley
 
 FIGHTS = 10_000
 # With more fighters or more rounds than these, fewer fights are played, so that the answer comes as soon. The work is
@@ -60,3 +64,20 @@ def _bare(state: State, fighter: Fighter) -> tuple[Fighter, Actor]:
         is_player=actor.is_player,
         volley=actor.volley,
     )
+
+
+def volley_of(game: Game, caster: Actor, plan: Roll) -> Volley:
+    """`plan` casts a saved spell that wounds. It is refused if the caster could not cast it even for free."""
+    side = replace(plan.sides[0], who=caster.key)
+    draft = Draft(State(game, {caster.key: caster}))
+    replace(plan, sides=(side,), spell=replace(plan.spell, quintessence=0)).begin(Draft(draft.state))
+    difficulties: list[int] = []
+    while True:
+        held = draft.state.actors[caster.key].gauges[QUINTESSENCE].points if game.gauge(QUINTESSENCE) else 0
+        spell = replace(plan.spell, quintessence=min(plan.spell.quintessence, held))
+        difficulty, paid = begin_casting(draft, caster.key, spell).proposal
+        difficulties.append(
+            moved_difficulty(game, side.difficulty, plan.spell, spell) if side.difficulty else difficulty
+        )
+        if not paid:
+            return Volley(harm_of(spell), side.needed, tuple(difficulties))

@@ -5,21 +5,21 @@ from dataclasses import replace
 from itertools import accumulate, groupby
 from typing import NamedTuple, TypeVar, cast
 
-from rolls.rules import attempts
-from rolls.rules.combat import initiative
+from rolls.rules import initiative
+from rolls.rules.attempts import attempt
 from rolls.rules.combat.strikes import Strike
-from rolls.rules.combat.vitality import Chances, Harm, Vitality
 from rolls.rules.draft import Draft
 from rolls.rules.magic.effects import extras_of
-from rolls.rules.plans import Side
+from rolls.rules.plans import Attempt, Side
 from rolls.rules.state import Actor, Game, State
+from rolls.rules.vitality import Chances, Harm, Vitality
 
 Index = TypeVar("Index")
 Value = TypeVar("Value")
 # Each damage, and the running sum of their chances. The last sum, which is 1, is left out.
 Table = tuple[list[int], list[float]]
 # The roll, what it does, and how to work out its chance of landing with each extra.
-_Attack = tuple[attempts.Attempt, Harm, Callable[[], Chances]]
+_Attack = tuple[Attempt, Harm, Callable[[], Chances]]
 
 
 class OnDemand(dict[Index, Value]):
@@ -95,8 +95,8 @@ class Timetable:
         case = (self._sorts[attacker.key], difficulty, wounds, _modifiers(attacker), _modifiers(target))
         if case not in self._attacks:
             self._attacks[case] = _attack(state.game, attacker, target)
-        attempt, harm, chances_to_land = self._attacks[case]
-        blow = (attempt.sum.magic, attempt.check, harm, target.vitality.protection_from(harm))
+        roll, harm, chances_to_land = self._attacks[case]
+        blow = (roll.sum.magic, roll.check, harm, target.vitality.protection_from(harm))
         if blow not in self._tables:
             # Floats pass through the same sums, several times faster than a pool's long fractions.
             extras = cast("Chances", {extra: float(chance) for extra, chance in chances_to_land().items()})
@@ -111,7 +111,7 @@ def _attack(game: Game, attacker: Actor, target: Actor) -> _Attack:
     duel = Draft(State(game, {attacker.key: attacker, target.key: target}))
     if volley := attacker.volley:
         side = Side(attacker.key, magic=True, difficulty=volley.difficulties[0], needed=volley.needed)
-        spell = attempts.attempt(duel, side)
+        spell = attempt(duel, side)
         return spell, volley.harm, lambda: extras_of(spell, volley.harm)
     strike = Strike(attacker.key, (target.key,)).begin(duel, "", force=False)
     return strike.attack, strike.harm, lambda: strike.extras

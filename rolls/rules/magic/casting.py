@@ -9,12 +9,11 @@ from pydantic import Field, StrictInt
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Figure, Flag, Key, Name, Phrase
-from rolls.rules.attempts import Attempt
 from rolls.rules.dice.system import Check, Outcome
 from rolls.rules.draft import Draft
 from rolls.rules.events import Cast, Manner, Sum, Term, Until
-from rolls.rules.plans import Need, Plan, Ready, Rolls, rolled
-from rolls.rules.state import Actor, Game, Trait
+from rolls.rules.plans import Attempt, Need, OwnPlan, Ready, Rolls, rolled
+from rolls.rules.state import Actor, Game, TraitFigures
 
 QUINTESSENCE, PARADOX = "quintessence", "paradox"
 # What each manner adds to the highest level, for the difficulty.
@@ -63,7 +62,7 @@ def uses_spheres(game: Game) -> bool:
     return bool(game.gauge(QUINTESSENCE) or game.gauge(PARADOX))
 
 
-def spheres_of(game: Game, actor: Actor) -> list[tuple[Trait, int]]:
+def spheres_of(game: Game, actor: Actor) -> list[tuple[TraitFigures, int]]:
     """Those that it can cast with."""
     if not (actor.entelechie and uses_spheres(game)):
         return []
@@ -79,6 +78,16 @@ def proposal(game: Game, spell: Spell) -> Proposal:
     offered = spell.quintessence if game.gauge(QUINTESSENCE) else 0
     full = spell.level + MANNERS[spell.manner]
     return min(Proposal(min(max(full - paid, lowest), highest), paid) for paid in range(offered + 1))
+
+
+def moved_difficulty(game: Game, difficulty: int, saved: Spell, cast: Spell) -> int:
+    return moved_by(game, difficulty, proposal(game, cast).difficulty - proposal(game, saved).difficulty)
+
+
+def moved_by(game: Game, difficulty: int, change: int) -> int:
+    """A difficulty of the GM's own moves as the proposed one would, or Quintessence would buy nothing."""
+    allowed = (*game.magic.difficulties, difficulty)
+    return min(max(difficulty + change, min(allowed)), max(allowed))
 
 
 def paradox_for(edition: str, manner: Manner, level: int) -> dict[Outcome, int]:
@@ -187,16 +196,10 @@ class ReadyBacklash(Ready):
 
 
 @dataclass(frozen=True)
-class Backlash(Plan):
+class Backlash(OwnPlan):
     """The dice are Paradox's, not the mage's: no condition or wound changes them."""
 
     kind = "backlash"
-
-    who: Key
-
-    @property
-    def characters(self) -> tuple[str, ...]:
-        return (self.who,)
 
     def begin(self, draft: Draft) -> ReadyBacklash:
         game, mage = draft.state.game, draft.state.actor(self.who)

@@ -7,13 +7,12 @@ from functools import cache
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Who
 from rolls.rules.adjustments import GiveCondition, amount_of
-from rolls.rules.attempts import Attempt
-from rolls.rules.combat.vitality import Chances, DamageOdds, Harm, Vitality
 from rolls.rules.draft import Draft
 from rolls.rules.events import Conferred, Thrown
 from rolls.rules.magic.casting import Spell
-from rolls.rules.plans import Aim
+from rolls.rules.plans import Aim, Attempt
 from rolls.rules.state import Actor
+from rolls.rules.vitality import Chances, DamageOdds, Harm, Vitality
 
 
 def harm_of(spell: Spell) -> Harm:
@@ -21,6 +20,10 @@ def harm_of(spell: Spell) -> Harm:
     if not spell.dice:
         raise Refusal(gettext_noop("A spell that wounds or heals needs both dice and a target."))
     return replace(Harm.given_by_gm(amount_of(spell.dice)), per_success=spell.per_success)
+
+
+def condition_of(spell: Spell, targets: tuple[str, ...]) -> GiveCondition:
+    return GiveCondition(targets, spell.condition, spell.modifier, spell.rounds, spell.against, spell.until)
 
 
 def extras_of(attempt: Attempt, harm: Harm) -> Chances:
@@ -61,8 +64,7 @@ class Effect:
 def begin_effect(draft: Draft, spell: Spell, attempt: Attempt, targets: Sequence[Actor]) -> Effect:
     effect = Effect(attempt.roller, tuple(target.who for target in targets))
     if spell.effect == "condition":
-        keys = tuple(target.key for target in targets)
-        given = GiveCondition(keys, spell.condition, spell.modifier, spell.rounds, spell.against, spell.until)
+        given = condition_of(spell, tuple(target.key for target in targets))
         given.begin(Draft(draft.state))  # Only for its refusals, which must come before the dice.
         return replace(effect, condition=given)
     harm = harm_of(spell)

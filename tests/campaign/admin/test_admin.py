@@ -8,7 +8,7 @@ from campaign.journal.undo import undo
 from campaign.models import Campaign, Character, Entry, Gear, Trait
 from campaign.models.journal import GM_ONLY
 from rolls.models import Fight, HouseRules
-from rolls.rules.combat.initiative import Fighter, Order
+from rolls.rules.initiative import Fighter, Order
 from tests.campaign.admin.admin_page import AdminPage, admin_url
 from tests.campaign.journal.edits import change, entry_of, everything
 from tests.tables import by_gm, named

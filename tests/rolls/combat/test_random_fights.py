@@ -18,9 +18,9 @@ from rolls.combat import services as fights
 from rolls.play.acts import perform
 from rolls.play.table import Table
 from rolls.rules.adjustments import ChangeVitality
-from rolls.rules.combat.initiative import Order
 from rolls.rules.combat.turns import EndBeat, Join, Leave
 from rolls.rules.engine import resolve
+from rolls.rules.initiative import Order
 from rolls.rules.plans import Recruit
 from tests.rolls.play.script import SPEED, attack_plan, state_of
 from tests.rolls.rules.seeded_fight import SeededCup

@@ -92,6 +92,26 @@ def test_a_granted_spell_has_its_effect(table):
     assert table["Ben"].vitality == 9
 
 
+@pytest.mark.parametrize(
+    "effect",
+    [
+        {"effect": "wound", "dice": "3"},
+        {"effect": "heal", "dice": "1"},
+        {"effect": "condition", "condition": "Dazed"},
+        {},
+    ],
+)
+def test_a_granted_spell_takes_the_action_as_a_rolled_one_does(table, effect):
+    save(table.campaign, "Ann", name="Bolt", **effect)
+    run(table.campaign, "ben -1", "fight")
+    before = table.turn
+    key = table.ask(saved=table["Ann"].spells.get().key, **({"aim": "Ben"} if effect else {}))
+    assert table.as_gm("answer_request", key, granted="true").status_code == 204
+    assert table.turn != before
+    run(table.campaign, "undo")
+    assert (table.turn, table["Ben"].vitality) == (before, 11)
+
+
 def test_a_mob_shows_the_odds_of_each_sort_of_attacker(d20, gm_client):
     run(d20, "fight thorveld, 3x pirate", "pirate1 is dazed -4")
     page = preview(gm_client, d20, "pirates > thorveld")

@@ -7,7 +7,7 @@ from random import Random
 if __name__ == "__main__":
     sys.modules["django"] = None
 
-from rolls.rules.combat import initiative
+from rolls.rules import initiative
 from rolls.rules.combat.attacks import Attack
 from rolls.rules.combat.strikes import Strike, parry_obstacle
 from rolls.rules.dice.faces import RandomCup

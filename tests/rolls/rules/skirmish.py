@@ -6,25 +6,25 @@ from functools import cache
 from itertools import product
 
 from campaign.stored import Names
-from rolls.rules.combat import initiative
+from rolls.rules import initiative
 from rolls.rules.combat.attacks import Attack
 from rolls.rules.combat.strikes import Strike
 from rolls.rules.combat.turns import EndBeat
-from rolls.rules.combat.vitality import Vitality
 from rolls.rules.engine import resolve
 from rolls.rules.forecast.lineup import line_up
 from rolls.rules.forecast.outcome import forecast
 from rolls.rules.pool import Pool
-from rolls.rules.state import Actor, Game, State, Trait, Weapon
+from rolls.rules.state import Actor, Game, State, TraitFigures, WeaponFigures
+from rolls.rules.vitality import Vitality
 from rolls.systems.d20 import D20
 from tests.rolls.rules.seeded_fight import SeededCup
 
-TRAITS = {key: Trait(key, Names(fr=key, en=key), "attribute") for key in ("speed", "aim")}
+TRAITS = {key: TraitFigures(key, Names(fr=key, en=key), "attribute") for key in ("speed", "aim")}
 
 
 def fighter(name, speed, aim, dice, points, protection=0, *, side=1, conditions=()):
     """Those on side 0 are heroes."""
-    weapon = Weapon(dice, Names(fr=dice, en=dice), dice, ("aim",))
+    weapon = WeaponFigures(dice, Names(fr=dice, en=dice), dice, ("aim",))
     vitality, ratings = Vitality(points, points, protection), {"speed": speed, "aim": aim}
     return Actor(name, name, vitality, ratings, (weapon,), weapon, conditions=conditions, is_player=not side), side
 

@@ -7,15 +7,14 @@ import pytest
 
 from campaign import dice
 from campaign.refusal import Refusal
-from rolls.rules import pool
-from rolls.rules.combat import initiative
+from rolls.rules import initiative, pool
 from rolls.rules.combat.turns import EndBeat, TakeTurn
 from rolls.rules.dice.faces import TypedCup
 from rolls.rules.engine import resolve
 from rolls.rules.forecast.lineup import line_up
 from rolls.rules.forecast.outcome import forecast
 from rolls.rules.pool import Pool, PoolRules
-from rolls.rules.state import Condition
+from rolls.rules.state import ConditionFigures
 from rolls.systems.d20 import D20
 from tests.rolls.rules.skirmish import exact, fight, fighter, figures, played
 
@@ -111,9 +110,9 @@ def test_it_agrees_with_the_real_combat(switch):
 
 def test_it_agrees_with_the_real_combat_from_the_middle_of_a_fight_of_three_sides():
     state = fight(
-        fighter("Ana", 4, 14, "1D6", 7, side=0, conditions=(Condition("Cover", -8, 2, against=True),)),
+        fighter("Ana", 4, 14, "1D6", 7, side=0, conditions=(ConditionFigures("Cover", -8, 2, against=True),)),
         fighter("Bo", 3, 12, "1D6", 4, side=0),
-        fighter("Wolf", 3, 15, "1D6", 5, conditions=(Condition("Dazed", -6, 1),)),
+        fighter("Wolf", 3, 15, "1D6", 5, conditions=(ConditionFigures("Dazed", -6, 1),)),
         fighter("Bear", 2, 12, "1D6", 6, side=2),
         fighter("Rat", 3, 18, "1D4", 2),
         feels_wounds=True,
@@ -156,7 +155,7 @@ def test_the_dying_strike_once_and_the_knocked_out_never():
 
 @pytest.mark.parametrize(("blind", "covered", "win", "rounds"), [(2, 2, 0, 2), (2, 3, 1, 3), (None, 7, 0, 7)])
 def test_conditions_run_out_at_the_end_of_their_bearers_beat(blind, covered, win, rounds):
-    conditions = Condition("Blind", -20, blind), Condition("Cover", -20, covered, against=True)
+    conditions = ConditionFigures("Blind", -20, blind), ConditionFigures("Cover", -20, covered, against=True)
     found = forecast(line_up(fight(killer("Ana", 2, side=0, conditions=conditions), killer("Foe", 1)), 20)[0])
     assert (found.win, found.rounds) == (win, (rounds, rounds))
 

@@ -9,10 +9,10 @@ from campaign.stored import Names
 from rolls.rules import pool
 from rolls.rules.checks import Roll
 from rolls.rules.engine import foresee
+from rolls.rules.forecast.lineup import volley_of
 from rolls.rules.magic.casting import Spell
-from rolls.rules.magic.spell_variants import volley_of
 from rolls.rules.plans import Side
-from rolls.rules.state import Condition, Gauge, Trait
+from rolls.rules.state import ConditionFigures, Gauge, TraitFigures
 from tests.rolls.rules.skirmish import fight, fighter, figures
 
 BOLT = Spell("Bolt", (("forces", 3),), "witnessed", 2, "wound", "1D4", per_success=True)
@@ -22,7 +22,7 @@ KINDS = {"forces": "sphere", "quintessence": "gauge", "paradox": "gauge"}
 def duel(foe, quintessence, conditions=(), **switches):
     """Ana is the faster."""
     state = fight(fighter("Ana", 2, 0, "1D4", 3, side=0, conditions=conditions), foe, **switches)
-    traits = {key: Trait(key, Names(fr=key, en=key), kind) for key, kind in KINDS.items()}
+    traits = {key: TraitFigures(key, Names(fr=key, en=key), kind) for key, kind in KINDS.items()}
     state = replace(state, game=replace(state.game, traits={**state.game.traits, **traits}))
     gauges = {"quintessence": Gauge(quintessence, 20), "paradox": Gauge(0, 20)}
     return state.changed("Ana", entelechie=3, gauges=gauges, ratings={"speed": 2, "aim": 0, "forces": 3})
@@ -52,8 +52,8 @@ def test_a_caster_who_has_three_turns_to_live_wins_with_the_exact_chance():
 
 def test_one_casting_kills_as_often_as_the_real_spell_says():
     """Armour, dice per success and her own condition count. Cover and the rule on good hits do not."""
-    foe = fighter("Foe", 1, 20, "9", 3, 2, conditions=(Condition("Cover", -3, against=True),))
-    state, plan = casting(duel(foe, 2, (Condition("Inspired", 2),), good_hits=True), BOLT)
+    foe = fighter("Foe", 1, 20, "9", 3, 2, conditions=(ConditionFigures("Cover", -3, against=True),))
+    state, plan = casting(duel(foe, 2, (ConditionFigures("Inspired", 2),), good_hits=True), BOLT)
     real = foresee(state, replace(plan, targets=("Foe",)))[0].damage_odds[0].odds.fells
     assert 0.2 < real < 0.8
     assert figures(state)["win"] == pytest.approx(real, abs=0.015)

@@ -3,8 +3,8 @@ from collections import Counter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rolls.rules.combat import initiative
-from rolls.rules.combat.initiative import Order, Shape
+from rolls.rules import initiative
+from rolls.rules.initiative import Order, Shape
 
 
 class Fight:
