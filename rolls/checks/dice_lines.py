@@ -18,9 +18,9 @@ from rolls.rules.checks import FreeRoll
 # Alone after the dice, these ask for something that a sum does not do. The last few are dice bots' options.
 _OPTIONS = (*MAGIC, *WILLPOWER, *HAND_OVER, *VERSUS, "secret", "adv", "dis", "advantage")
 _NEARLY = 0.8
-# Such as x5, kh3 or !, which bots read as multiply, keep the highest and explode.
+# Bots read codes such as x5, kh3 or ! as multiply, keep the highest and explode.
 _CODE = re.compile(r"[a-z×]{1,2}[0-9]+|!+")
-# Dice Maiden's short form of a World of Darkness pool, and any dice with options glued to them.
+# These match Dice Maiden's short form of a World of Darkness pool, and any dice with options glued to them.
 _WOD = re.compile(r"([0-9]+)wod([0-9]+)")
 _GLUED = re.compile(r"([0-9]*d[0-9]+)([a-z!<].*)")
 _POOL_OPTION = re.compile(r"t[0-9]+|f1|ie10")
@@ -35,7 +35,7 @@ def _glued(word: Token) -> re.Match[str] | None:
 
 
 def spell_out(line: TypedLine, table: Table) -> bool:
-    """Reads `4wod8` as `4d10 t8`, and `4d10t8f1` as three words. Says whether the line now starts with dice."""
+    """Read `4wod8` as `4d10 t8`, and `4d10t8f1` as three words. Return whether the line now starts with dice."""
     word = line.peek()
     if not (glued := _glued(word)) or lookup.starts_a_name(word.text, table):
         return False
@@ -79,7 +79,7 @@ def free_roll(line: TypedLine, table: Table) -> TypedCommand:
 
 
 def _take_reason(line: TypedLine) -> None:
-    """Plain words only: what may have been meant to change the roll must not pass for its reason."""
+    """Only plain words are a reason: what may have been meant to change the roll must not pass for one."""
     count = len(line.tokens) - line.place
     if not count:
         return

@@ -17,7 +17,7 @@ from rolls.play.played import Played
 from rolls.play.secrecy import Story
 from rolls.play.table import Table
 from rolls.rules.dice.faces import Cup
-from rolls.rules.events import Found, Rolled
+from rolls.rules.events import ClueFound, Rolled
 from rolls.rules.plans import Side
 from rolls.rules.search import Search, Sought
 
@@ -30,11 +30,11 @@ class SearchEntry(Played):
     where: Name = ""
     # The best first.
     sides: Annotated[tuple[Rolled, ...], Field(min_length=1, max_length=limits.PARTICIPANTS)]
-    found: tuple[Found, ...] = ()
+    found: tuple[ClueFound, ...] = ()
 
     @classmethod
     def of(cls, plan: Search, story: Story) -> Self:
-        found = story.private(tuple(story.all(Found)), ())
+        found = story.private(tuple(story.all(ClueFound)), ())
         return cls(where=plan.where, sides=story.sides, found=found, reason=plan.reason, **story.aftermath)
 
     @property

@@ -78,14 +78,14 @@ def _is_ahead(line: TypedLine, *words: str) -> bool:
 
 
 def _less_allies(line: TypedLine, table: Table, keys: Sequence[str], others: Sequence[str]) -> list[str]:
-    """Copies of one sheet may fight on two sides."""
+    """Leave out of a mob those who are on the side of the `others`: copies of one sheet may fight on two sides."""
     sides = {fighter.side for key in others if (fighter := table.now.fighter(key))}
     allies = {fighter.key for key in keys if (fighter := table.now.fighter(key)) and fighter.side in sides}
     return groups.less(line, table, keys, lambda one: one.key in allies)
 
 
 def ready_to_act(table: Table, keys: tuple[str, ...]) -> tuple[str, ...]:
-    """Of each mob that is named, those who have an action left. Its hidden members wait until the others have acted."""
+    """Keep, of each mob, those who have an action left. Its hidden members wait until the others have acted."""
     state = table.state(keys)
     bands = mobs.bands(state, keys)
 

@@ -48,7 +48,7 @@ def _at_condition_word(line: TypedLine, ahead: int = 0) -> bool:
 
 
 def _before_modifier(line: TypedLine) -> bool:
-    """Whether the number after the next word's hyphen can be the modifier: in `dazed-1 2r`, not in `covid-19 -1`."""
+    """The number after the next word's hyphen is the modifier in `dazed-1 2r`, but not in `covid-19 -1`."""
     number = line.peek(2)
     name_goes_on = line.at("+", "-", ahead=3) or _at_condition_word(line, 3)
     return number.kind == "number" and int(number.text) <= limits.MODIFIER and not name_goes_on

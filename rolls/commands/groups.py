@@ -25,7 +25,7 @@ def characters(line: TypedLine, table: Table, *, may_subtract: bool = True) -> t
 
 
 def group(line: TypedLine, table: Table, *, may_subtract: bool = True) -> list[Listed]:
-    """One item of a list of names: the party, a mob, a range of numbered copies, or one character.
+    """Read one item of a list of names: the party, a mob, a range of numbered copies, or one character.
 
     A number after a hyphen is a wound or a modifier if it ends the line (`pirate1-4`) or starts a sum
     (`pirate1-4+1d6`), provided that the line `may_subtract` here. Otherwise it says who is meant.
@@ -56,7 +56,7 @@ def group(line: TypedLine, table: Table, *, may_subtract: bool = True) -> list[L
 
 
 def mob(line: TypedLine, table: Table, *, singular: bool = False, absent_too: bool = False) -> list[Listed]:
-    """The able copies that a plural names. With `singular`, so does a start of their name that fits nobody else.
+    """Read a plural and return the able copies. With `singular`, a start of their name will do if it fits no other.
 
     Those who have left the fight count only with `absent_too`. If the word is no such thing nothing is read: a
     character's name always wins over a plural.
@@ -84,7 +84,7 @@ def mob(line: TypedLine, table: Table, *, singular: bool = False, absent_too: bo
 
 
 def less(line: TypedLine, table: Table, keys: Iterable[str], unwanted: Callable[[Actor], bool]) -> list[str]:
-    """Without the unwanted members of the mobs that a plural named, unless that is the whole mob."""
+    """Leave out the unwanted members of the mobs that a plural named, unless that is the whole mob."""
     actors = table.state(keys := list(keys)).actors
     dropped = {key for key in keys if key in line.by_plural and unwanted(actors[key])}
     partly_kept = {actors[key].mob for key in keys if key not in dropped}
@@ -100,7 +100,7 @@ def _plural(line: TypedLine, copies: list[Listed], length: int) -> tuple[int, li
 
 
 def at_range(line: TypedLine, table: Table) -> bool:
-    """Where a number after a hyphen may also be a penalty: `pirate1-4` is a range only if there is a Pirate 4."""
+    """Where a number after a hyphen may be a penalty, `pirate1-4` is a range only if there is a Pirate 4."""
     length = words_in_name(line, table.cast)
     first = NUMBERED.fullmatch(line.span(length).text) if not line.finished else None
     if not (first and line.at_hyphen(length) and line.peek(length + 1).kind == "number"):

@@ -52,22 +52,22 @@ class UnknownWord(Refusal):
 
 @dataclass
 class TypedLine:
-    """Read from left to right. Whoever looks for a name leaves what would complete it in `completions`."""
+    """A line is read from left to right. Whoever looks for a name leaves what would complete it in `completions`."""
 
     text: str
     tokens: list[Token]
     secret: bool = False
     typed: str = ""
     reason: str = ""
-    # The name of the GM who typed it.
+    # `undo` takes back the newest entry of the GM who has this name.
     gm: str = ""
     place: int = 0
     completions: dict[str, str] = field(default_factory=dict)
-    # Sentences for the reading, where the line could be taken another way.
+    # The preview shows these sentences, where the line could be taken another way.
     remarks: list[str] = field(default_factory=list)
-    # The keys of those who were named only by their mob's plural. Some lines leave part of a mob out.
+    # These characters were named only by their mob's plural, and some lines leave part of a mob out.
     by_plural: set[str] = field(default_factory=set)
-    # The keywords and names that were looked for, by where they would have started in the text.
+    # Suggestions are drawn from the keywords and names that were looked for at each place in the text.
     expected: defaultdict[int, list[Iterable[str]]] = field(default_factory=lambda: defaultdict(list))
 
     def peek(self, ahead: int = 0) -> Token:
@@ -100,15 +100,15 @@ class TypedLine:
         return found
 
     def glued(self, ahead: int) -> bool:
-        """Whether that token follows the one before it with no space."""
+        """Return whether that token follows the one before it with no space."""
         return self.peek(ahead) is not END and self.peek(ahead - 1).end == self.peek(ahead).start
 
     def at_hyphen(self, ahead: int) -> bool:
-        """A - with no space on either side, which may be a minus sign or part of a name."""
+        """Return whether that token is a - with no space on either side: a minus sign, or part of a name."""
         return self.at("-", ahead=ahead) and self.glued(ahead) and self.glued(ahead + 1)
 
     def span(self, count: int) -> Token:
-        """The next `count` tokens as one name."""
+        """Return the next `count` tokens as one name."""
         start, end = self.peek().start, self.peek(count - 1).end
         return self.peek() if count == 1 else Token("quoted", self.text[start:end], start, end)
 
@@ -116,7 +116,7 @@ class TypedLine:
         self.tokens[self.place : self.place + count] = [self.span(count)]
 
     def split_number(self) -> None:
-        """Reads `forces2` as `forces 2`."""
+        """Read `forces2` as `forces 2`."""
         word = self.peek()
         if word.kind == "word" and (parts := NUMBERED.fullmatch(word.text)):
             middle = word.start + parts.end(1)
@@ -124,7 +124,7 @@ class TypedLine:
             self.tokens[self.place : self.place + 1] = both
 
     def keep_whole(self, names: Iterable[str]) -> bool:
-        """If one of `names` that has a hyphen is written here, such as Drone-9, makes one token of it."""
+        """If one of `names` that has a hyphen is written here, such as Drone-9, make one token of it."""
         left = len(self.tokens) - self.place
         hyphen = next((ahead for ahead in range(1, left) if self.at_hyphen(ahead)), None)
         if hyphen is None:
@@ -151,11 +151,11 @@ class TypedLine:
         return bool(_ROUNDS.fullmatch(fold(self.peek(ahead).text)))
 
     def rounds(self) -> int | None:
-        """`5r`: a condition's rounds, or a task's rolls."""
+        """Read a condition's rounds or a task's rolls, written as in `5r`, if they stand here."""
         return int(fold(self.take().text)[:-1]) if self.at_rounds() else None
 
     def notation(self, *, counts_successes: bool = False) -> str:
-        """As many terms of dice notation as stand here. Where successes could be counted, a * is unclear."""
+        """Read as many terms of dice notation as stand here. Where successes could be counted, a * is unclear."""
         if self.peek().kind not in ("dice", "number"):
             raise self.unexpected(gettext_noop("Points or dice are missing at the end of the line."))
         text = self.take().text
@@ -174,13 +174,13 @@ class TypedLine:
                 return text
 
     def rest(self) -> str:
-        """All that follows the word just read, as it was typed."""
+        """Read all that follows the last word, exactly as it was typed."""
         word = self.tokens[self.place - 1]
         self.place, self.typed, self.reason = len(self.tokens), "", ""
         return self.text[word.end :].strip()
 
     def offer(self, names: list[str]) -> None:
-        """For the name being typed at the very end of the line, or the one that should come next."""
+        """Offer these completions of the name that is being typed at the end of the line, or should come next."""
         typing = self.place == len(self.tokens) - 1 and not self.text.endswith(" ")
         if (typing or self.finished) and not (self.typed or self.reason):
             before = self.text[: self.peek().start] if typing else self.text
@@ -210,7 +210,7 @@ def cut(raw: str) -> TypedLine:
     lead = _LEAD.match(text)
     assert lead, "Every part of the pattern is optional."
     line = TypedLine(text, [], secret=bool(lead["secret"]))
-    # One letter for one, so that places in it are places in the text.
+    # Each letter is replaced by one letter, so that places in `plain` are places in the text.
     plain = text.translate(MINUS_SIGNS).translate(_QUOTES)
     position = lead.end()
     while match := _TOKEN.match(plain, position):

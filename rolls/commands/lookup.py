@@ -27,7 +27,7 @@ class HasName(Protocol):
 
 
 class Titled(NamedTuple):
-    """Enough of a scene or a clue to find it by its title."""
+    """This is enough of a scene or a clue to find it by its title."""
 
     name: str
     key: str
@@ -39,7 +39,7 @@ Preference = Callable[[Thing], bool]
 
 @lru_cache(maxsize=8192)
 def compact(name: str) -> str:
-    """`pirate2` is Pirate 2, and `jeanluc` Jean-Luc."""
+    """Drop accents, capitals and all between the words, so that `pirate2` is Pirate 2 and `jeanluc` Jean-Luc."""
     return "".join(filter(str.isalnum, fold(name))) or fold(name)
 
 
@@ -56,7 +56,7 @@ def pick(
     then: Callable[[int], Iterable[Preference[Thing]]] = lambda length: (),
     loosely: Callable[[str, str], bool] = lambda wanted, name: False,
 ) -> Thing:
-    """Of those that start so: the ones preferred `first`, then an exact name, `then` the later preferences.
+    """Read the start of a name. Those preferred `first` win, then an exact name, `then` the later preferences.
 
     Only if none starts so are those that fit `loosely` looked at.
     """
@@ -78,7 +78,7 @@ def pick(
     preferences = [*first, *exact, *then(length)]
 
     def label(thing: Thing) -> str:
-        """The spelling that matched, which may be the other language's."""
+        """Return the spelling that matched, which may be the other language's."""
         return next((s for s in (thing.name, *_spellings(thing)) if compact(s).startswith(wanted)), thing.name)
 
     found.sort(key=lambda thing: [*(not preferred(thing) for preferred in preferences), label(thing) != thing.name])
@@ -99,7 +99,7 @@ def titled(
     first: Preference[Thing] = lambda thing: True,
     count: int | None = None,
 ) -> Thing:
-    """By `count` words, or those up to the next >, from anywhere in its title: `docks` finds "At the docks"."""
+    """Read `count` words, or those up to the next >, from anywhere in a title: `docks` finds "At the docks"."""
     if count is None:
         aheads = range(len(line.tokens) + 1)
         count = next(ahead for ahead in aheads if line.peek(ahead) is END or line.at(">", ahead=ahead))
@@ -119,7 +119,7 @@ def titled(
 
 
 def words_in_title(line: TypedLine, things: Sequence[HasName]) -> int:
-    """For a title that options may follow: how many of the next tokens are part of one, from the start of a word."""
+    """Count how many of the next tokens are part of a title, from the start of one of its words."""
     titles = [_spaced(thing.name) for thing in things]
     most = 0
     for count in range(1, len(line.tokens) - line.place + 1):
@@ -141,7 +141,7 @@ def _spaced(title: str) -> str:
 
 
 def task(line: TypedLine, table: Table, *, over: bool = False) -> Task:
-    """Of those that fit, the open ones come first, or those that are `over`. Of namesakes, the newest."""
+    """Read a task's name. The open ones win, or else those that are `over`. Of namesakes, the newest wins."""
 
     def preferred(one: Task) -> bool:
         return (one.figures.state != "open") == over
@@ -187,7 +187,7 @@ def character(line: TypedLine, table: Table, *, original: bool = False) -> Liste
 
 
 def plurals(name: str) -> set[str]:
-    """Return them in compact form. English changes a name's last word, and French its first, which may stand alone."""
+    """Return a name's compact plurals. English changes its last word, and French its first, which may stand alone."""
     words = re.findall(r"[^\W_]+", fold(name))
     found = set()
     for ending, plural in _ENDINGS if words else ():
@@ -231,7 +231,7 @@ def listed(names: list[str]) -> str:
 
 
 def traits(line: TypedLine, table: Table) -> list[Trait]:
-    """Names joined by +. Spheres come last of all: they are never rolled, and Forces would hide Force."""
+    """Read names joined by +. Spheres come last of all: they are never rolled, and Forces would hide Force."""
     in_use = [trait for trait in table.catalog.traits.values() if not trait.retired]
     unknown, missing = gettext_noop("No trait's name starts with “%(name)s”."), gettext_noop("A trait is missing.")
     found: list[Trait] = []

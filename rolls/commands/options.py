@@ -24,7 +24,7 @@ def at_bare(line: TypedLine, ahead: int = 0) -> bool:
 
 
 def at_difficulty(line: TypedLine, ahead: int = 0) -> bool:
-    """`@7` or, as dice bots write it, `>=7`, `t7` or `diff 7`."""
+    """A difficulty is written `@7` or, as dice bots do, `>=7`, `t7` or `diff 7`."""
     token = line.peek(ahead)
     return (
         line.at("@", ">=", "≥", ahead=ahead)

@@ -32,9 +32,9 @@ class TypedCommand:
     verb: str
     run: Callable[[Author], object]
     about: About = field(default_factory=dict)
-    # Which of the line's `= dice` and `# reason` it honours. Any other is refused, never ignored.
+    # This holds = if it takes typed dice, and # if it takes a reason. Any other is refused, never ignored.
     takes: str = ""
-    # Asks the rules, once the whole line is understood. It refuses as `run` would, and adds to `about`.
+    # This asks the rules, once the whole line is understood. It refuses as `run` would, and adds to `about`.
     foresee: Callable[[], About] = dict
     # The parser fills in the template of the feature that read the line.
     template: str = ""

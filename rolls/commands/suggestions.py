@@ -9,7 +9,7 @@ from campaign.refusal import Refusal, gettext_noop
 from rolls.commands.line import TypedLine, UnknownWord, quoted
 from rolls.commands.lookup import compact
 
-# Low enough for two swapped letters in a word of three.
+# This is low enough for two swapped letters in a word of three.
 LIKELY = 0.65
 SURE = 0.85
 
@@ -43,7 +43,7 @@ def refuse_secret(word: str) -> None:
 
 
 def with_suggestion(line: TypedLine, refusal: UnknownWord) -> Refusal:
-    """Chooses among what the parser looked for at that place, and offers the mended line as a completion."""
+    """Choose among what the parser looked for at that place, and offer the mended line as a completion."""
     token = refusal.token
     refuse_secret(token.text)
     meant = closest(token.text, chain(*line.expected[token.start]))

@@ -55,7 +55,7 @@ class Wording:
         return replace(self._base, spheres=tuple(sorted(spheres.items())), **self._typed)
 
     def side(self, typed: Side, *, counts_successes: bool) -> Side:
-        """With the saved spell's figures, where the line gives none."""
+        """Return the typed side, with the saved spell's figures where the line gives none."""
         if self.saved and counts_successes and not any(token[:2] == ("sign", "*") for token in self.line.tokens):
             typed = replace(typed, needed=self.saved.needed)
         if not (self.saved and self.saved.difficulty and typed.difficulty is None):
@@ -64,7 +64,7 @@ class Wording:
         return replace(typed, difficulty=moved)
 
     def read_part(self) -> bool:
-        """Whether there was one here."""
+        """Read one part of the spell, and return whether there was one here."""
         line = self.line
         if not self.caster:
             return False
@@ -89,7 +89,7 @@ class Wording:
         return bool(length)
 
     def read_effect(self, *keywords: str) -> None:
-        """What follows the >. One of the `keywords` ends the name of a condition."""
+        """Read what follows the >. One of the `keywords` ends the name of a condition."""
         line, saved = self.line, self._base.effect
         self.targets = groups.characters(line, self.table, may_subtract=False)
         if line.skip("is", "est", "are", "sont"):
@@ -147,7 +147,7 @@ class Wording:
         return self.table.catalog.traits_of(Trait.Kind.SPHERE) if uses_spheres(self.table.game) else []
 
     def _offer(self) -> None:
-        """What could come next, once a space asks for it."""
+        """Offer what could come next, once a space asks for it."""
         if not self.line.text.endswith(" ") or self.targets:
             return
         caster, spell = self.table.state([self.caster]).actor(self.caster), self.spell

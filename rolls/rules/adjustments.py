@@ -53,7 +53,7 @@ class ReadyVitality(Ready):
     # A cure has no harm and no aims.
     harm: Harm | None = None
     aims: tuple[Aim, ...] = ()
-    # The key of the attacker, if there is one.
+    # This is the key of the attacker, if there is one.
     by: str = ""
 
     @classmethod
@@ -148,7 +148,7 @@ class GiveCondition(Castable):
         return ConditionFigures(self.name, self.modifier, self.rounds, self.against, self.until)
 
     def conditions(self, state: State) -> dict[str, ConditionFigures]:
-        """By the key of each bearer."""
+        """Return the condition under the key of each bearer."""
         return dict.fromkeys(self.keys, self.condition)
 
     def begin(self, draft: Draft) -> Ready:
@@ -176,7 +176,7 @@ class LiftCondition(Adjustment):
     name: str
 
     def conditions(self, state: State) -> dict[str, ConditionFigures]:
-        """By the key of each bearer."""
+        """Return the condition under the key of each bearer."""
         return {actor.key: condition for actor in state.chosen(self.keys) if (condition := _borne(actor, self.name))}
 
     def begin(self, draft: Draft) -> Ready:

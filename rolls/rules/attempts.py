@@ -7,7 +7,7 @@ from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Names
 from rolls.rules.dice.system import Check
 from rolls.rules.draft import Draft
-from rolls.rules.events import Modifier, Sum, Term
+from rolls.rules.events import Addend, Modifier, Sum
 from rolls.rules.plans import Attempt, Side
 from rolls.rules.state import Actor, Game, State, TraitFigures
 
@@ -16,7 +16,7 @@ ENTELECHIE = Names(fr="Entéléchie", en="Arete")
 
 
 def attempt(draft: Draft, side: Side, targets: Sequence[Actor] = ()) -> Attempt:
-    """It pays the side's Willpower. An attack names its `targets`, and suffers the cover of the best protected."""
+    """Read a side against its sheet and pay its Willpower. An attack suffers the best cover among its `targets`."""
     game = draft.state.game
     actor = draft.state.actor(side.who) if side.who else None
     system, traits = game.system_for(magic=side.magic), tuple(map(game.trait, side.traits))
@@ -55,13 +55,13 @@ def attempt(draft: Draft, side: Side, targets: Sequence[Actor] = ()) -> Attempt:
 
 
 def speciality_of(game: Game, actor: Actor, traits: Sequence[str]) -> str:
-    """The one that a roll of these traits may use, if any."""
+    """Return the speciality that a roll of these traits may use, if any."""
     known = (actor.specialities.get(key, "") for key in traits if game.actions.counts_successes)
     return next(filter(None, known), "")
 
 
 def require_speciality(attempts: Sequence[Attempt]) -> None:
-    """In a party, it serves those who have one."""
+    """Refuse unless at least one roller has a speciality. In a party, it serves those who have one."""
     if not any(each.sum.speciality for each in attempts):
         raise Refusal(gettext_noop("No speciality applies to this roll."))
 
@@ -76,7 +76,7 @@ def _modifiers(actor: Actor | None, *, against: bool = False) -> tuple[Modifier,
 
 
 def require_in_use(state: State, keys: tuple[str, ...]) -> None:
-    """For traits that someone chose. A weapon goes on using its skill, even a retired one."""
+    """Refuse a retired trait that someone chose. A weapon goes on using its skill, even a retired one."""
     for trait in map(state.game.trait, keys):
         if trait.retired:
             raise Refusal(gettext_noop("%(name)s is retired: it is no longer rolled."), name=trait.names)
@@ -86,17 +86,17 @@ def willpower_of(game: Game) -> TraitFigures | None:
     return game.gauge("willpower")
 
 
-def _terms(side: Side, actor: Actor | None, traits: tuple[TraitFigures, ...]) -> tuple[Term, ...]:
+def _terms(side: Side, actor: Actor | None, traits: tuple[TraitFigures, ...]) -> tuple[Addend, ...]:
     if side.bare is not None:
         if not 0 <= side.bare <= limits.RATING:
             raise Refusal(gettext_noop("Bare dice or chances go from 0 to %(limit)s."), limit=limits.RATING)
-        return (Term(name="", value=side.bare),)
+        return (Addend(name="", value=side.bare),)
     if actor is None:
         raise Refusal(gettext_noop("Give a number of dice or chances, or choose a character."))
     if side.magic:
         if not actor.entelechie:
             raise Refusal(gettext_noop("%(name)s has no Arete, and cannot cast."), name=actor.name)
-        return (Term(name=ENTELECHIE, value=actor.entelechie),)
+        return (Addend(name=ENTELECHIE, value=actor.entelechie),)
     if not traits:
         raise Refusal(gettext_noop("Choose at least one trait."))
     if len(traits) > MOST_TRAITS:
@@ -106,7 +106,7 @@ def _terms(side: Side, actor: Actor | None, traits: tuple[TraitFigures, ...]) ->
             raise Refusal(gettext_noop("%(name)s is a sphere: it is never added to a roll."), name=trait.names)
         if traits.count(trait) > 1:
             raise Refusal(gettext_noop("%(name)s counts only once in a roll."), name=trait.names)
-    return tuple(Term(name=trait.names, value=actor.rating(trait)) for trait in traits)
+    return tuple(Addend(name=trait.names, value=actor.rating(trait)) for trait in traits)
 
 
 def _spend_willpower(draft: Draft, actor: Actor | None, check: Check) -> None:

@@ -38,7 +38,7 @@ class ReadyRoll(Ready):
 
     @property
     def chances(self) -> list[tuple[Attempt, Fraction]]:
-        """Each side's chance to succeed or, when they are opposed, to win."""
+        """Return each side's chance to succeed or, when they are opposed, to win."""
         chances = self.opposed_odds.wins if self.opposed else [each.chance for each in self.attempts]
         return list(zip(self.attempts, chances, strict=True))
 
@@ -85,14 +85,14 @@ class Roll(Plan):
 
     sides: Annotated[tuple[Side, ...], Field(min_length=1, max_length=limits.PARTICIPANTS)]
     opposed: Flag = False
-    # Short for a spell that wounds with these dice, as the first release stored it.
+    # This is short for a spell that wounds with these dice, as the first release stored it.
     damage: Phrase = ""
     targets: tuple[Key, ...] = ()
-    # A spell planned on its caster's turn: if that has gone by since, refuse rather than overrule.
+    # The spell was planned on its caster's turn. If that has gone by since, it is refused rather than overruled.
     in_turn: Flag = False
-    # The first side's.
+    # Only the first side casts this spell.
     spell: Spell = PLAIN
-    # The key of the task that it adds to, or else the one that it opens.
+    # It adds to the task that has this key, or else to the one that it opens.
     task: KeyOrBlank = ""
     opens: Opening | None = None
 
@@ -131,7 +131,7 @@ class Roll(Plan):
         return replace(self, sides=tuple(replace(side, needed=1) for side in self.sides), task=task)
 
     def is_unseen(self, state: State) -> bool:
-        """Whether the players see none of those who roll."""
+        """Return whether the players see none of those who roll."""
         return 0 < len(self.sides) == len(state.unseen_among(self.rollers))
 
     def pinned(self, state: State) -> "Roll":
@@ -234,7 +234,7 @@ class Words(OwnPlan):
         return (Intent(self.who, "action", willpower=self.willpower),)
 
     def as_of(self, state: State) -> Roll:
-        """A roll whose traits are for the GM to choose."""
+        """Return a roll whose traits are for the GM to choose."""
         return Roll((Side(self.who, willpower=self.willpower),), reason=self.reason)
 
     def begin(self, draft: Draft) -> Ready:

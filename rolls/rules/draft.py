@@ -124,7 +124,7 @@ class Draft:
         return Blow(who=actor.who, health=self.state.health(key), before=before, after=after, healed=after - before)
 
     def settle(self, before: State) -> None:
-        """Moves the turn on, which is the end of those who were dying `before` and have had their chance."""
+        """Move the turn on, which is the end of those who were dying `before` and have had their chance."""
         self.state = self.state.settled()
         dying = (key for key, actor in before.actors.items() if not actor.alive and before.stance(key) == "dying")
         self.notice("falls", *(self.state.actors[key] for key in dying if self.state.stance(key) == "dead"))

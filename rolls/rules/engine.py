@@ -8,7 +8,7 @@ from rolls.rules.state import State
 
 
 def foresee(state: State, plan: Plan) -> tuple[Ready, Draft]:
-    """The dice to roll, and what will happen whatever they show. Refuses what `resolve` would."""
+    """Return the dice to roll, and what will happen whatever they show. It refuses what `resolve` would."""
     draft = Draft(state)
     ready = plan.begin(draft)
     draft.settle(state)

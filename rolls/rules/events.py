@@ -18,7 +18,7 @@ Manner = Literal["coincidental", "vulgar", "witnessed"]
 Until = Literal["", "fight", "rest"]
 
 
-class Term(Stored):
+class Addend(Stored):
     # An improvised NPC's bare dice have no name.
     name: Names | Literal[""]
     value: Figure
@@ -35,7 +35,7 @@ class Sum(Stored):
     who: Who | None = None
     system: str
     magic: Flag = False
-    terms: tuple[Term, ...] = ()
+    terms: tuple[Addend, ...] = ()
     conditions: tuple[Modifier, ...] = ()
     wounds: Figure = 0
     bonus: Figure = 0
@@ -80,7 +80,7 @@ class Rolled(Sum):
 
     @property
     def is_natural(self) -> bool:
-        """The face of a single die overruled the arithmetic."""
+        """Return whether the face of a single die overruled the arithmetic."""
         return any(self.size - die.face != self.score for die in self.dice)
 
 
@@ -126,9 +126,9 @@ class Struck(Stored):
     parry: Rolled | None = None
     dodge: Flag = False
     knock_out: Flag = False
-    # The damage, if it hit.
+    # The damage is thrown only if the attack hit.
     throw: Thrown | None = None
-    # What a good hit adds to it.
+    # A good hit adds this to the damage.
     extra: Count = 0
     blows: tuple[Blow, ...] = ()
 
@@ -146,7 +146,7 @@ class Struck(Stored):
 
 
 class Moved(Stored):
-    """A gauge's points."""
+    """A character's points in a gauge went from `before` to `after`."""
 
     who: Who
     before: Count
@@ -167,7 +167,7 @@ class Cast(Stored):
 
     by: Key
     name: Name = ""
-    spheres: tuple[Term, ...] = ()
+    spheres: tuple[Addend, ...] = ()
     manner: Manner = "coincidental"
 
 
@@ -202,7 +202,7 @@ class Advanced(Stored):
     secret: Flag = False
 
 
-class Found(Stored):
+class ClueFound(Stored):
     """A clue that a search brought to one character."""
 
     who: Who
@@ -224,7 +224,9 @@ class Notice(Stored):
     who: Who
 
 
-Event = Rolled | Thrown | Blow | Struck | GaugeMoved | Cast | Conferred | Lifted | Advanced | Found | Overruled | Notice
+Event = (
+    Rolled | Thrown | Blow | Struck | GaugeMoved | Cast | Conferred | Lifted | Advanced | ClueFound | Overruled | Notice
+)
 
 
 def is_kept_secret(events: Iterable[Event]) -> bool:

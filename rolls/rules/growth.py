@@ -18,7 +18,7 @@ ARETE = TraitFigures("", ENTELECHIE, "arete", maximum=limits.ENTELECHIE)
 
 @dataclass(frozen=True)
 class Dot(Ready):
-    """The one after `rating`, at the table's price."""
+    """This is the dot that comes after `rating`, at the table's price."""
 
     trait: TraitFigures
     rating: int
@@ -39,7 +39,7 @@ class Dot(Ready):
 
 
 def on_sale(game: Game) -> dict[str, TraitFigures]:
-    """By key. Nothing is, in a campaign without experience."""
+    """Return by key the traits that experience can raise. There are none in a campaign without experience."""
     traits = [each for each in game.traits.values() if each.kind != "gauge" and not each.retired]
     everything = (
         [ARETE, willpower_of(game), *sorted(traits, key=lambda each: each.kind)] if game.gauge(EXPERIENCE) else []
@@ -93,7 +93,7 @@ class BuyDot(OwnPlan):
         return (Intent(self.who, "dot", (self.trait,), frozenset([f"{self.trait} {self.rating}"])),)
 
     def dot(self, game: Game, actor: Actor) -> Dot:
-        """Refuses if the sheet has changed under it."""
+        """Return the dot to buy, or refuse if the sheet has changed since it was asked for."""
         dot = next_dot(game, actor, self.trait)
         if dot.rating != self.rating:
             message = gettext_noop("The sheet has changed: %(trait)s is now at %(now)s, not %(then)s.")

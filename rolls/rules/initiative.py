@@ -38,9 +38,9 @@ class Fighter:
     out: Flag = False
     spent: Flag = False
     passed: Flag = False
-    # Was alive during its turn, so it still acts at 0 vitality.
+    # It was alive during its turn, so it still acts at 0 vitality.
     stood: Flag = False
-    # Away when this round began: `score` may be out of date.
+    # It was away when this round began, so `score` may be out of date.
     lapsed: Flag = False
     # Its conditions have already been counted down this round, though its beat is not over.
     counted: Flag = False
@@ -49,7 +49,7 @@ class Fighter:
 
     @property
     def rank(self) -> float:
-        """Its place in this round's order. Those who wait have a beat of their own, halfway down to the next score."""
+        """Those who wait have a beat of their own, halfway down to the next score. The others rank by score."""
         return self.score if self.waits_for is None else (self.waits_for + ceil(self.waits_for) - 1) / 2
 
 
@@ -57,7 +57,7 @@ class Fighter:
 class Order:
     fighters: tuple[Fighter, ...] = ()
     round: Annotated[StrictInt, Field(ge=1, le=10**6)] = 1
-    # The rank of the present beat; None while nobody has ever been able to act.
+    # This is the rank of the present beat, or None while nobody has ever been able to act.
     beat: Rank | None = None
     # Until the round's first action no beat has passed.
     begun: Flag = False
@@ -79,7 +79,7 @@ class Order:
 
     @property
     def beats(self) -> list[tuple[float, list[Fighter]]]:
-        """Highest first; within a beat, in the order they joined."""
+        """The highest beat comes first. Within a beat, fighters are in the order they joined."""
         ranked = sorted(self.present, key=lambda fighter: -fighter.rank)
         return [(score, list(beat)) for score, beat in groupby(ranked, lambda fighter: fighter.rank)]
 
@@ -100,7 +100,7 @@ def stance(order: Order, fighter: Fighter, alive: bool) -> Stance:
 
 
 def acting(order: Order) -> list[Fighter]:
-    """Those whom the turn is waiting for, in a settled order."""
+    """Return those whom the turn is waiting for, in a settled order."""
     return [f for f in order.present if f.stood and not (f.spent or f.passed or f.out)]
 
 
@@ -143,7 +143,7 @@ def mark_counted(order: Order, keys: list[str]) -> Order:
 
 
 def missed_a_turn(before: Order, after: Order, fighter: Fighter) -> bool:
-    """Whether the turn, in going from one order to the other, went by a beat in which this fighter had yet to act."""
+    """Return whether the turn, between these two orders, went by a beat in which this fighter had yet to act."""
 
     def place(order: Order) -> tuple[int, float]:
         return order.round, -order.beat if order.begun and order.beat is not None else -inf
@@ -167,7 +167,7 @@ def end_beat(order: Order) -> Order:
 
 
 def settle(order: Order, shapes: Shapes) -> tuple[Order, list[str]]:
-    """Move the turn to the first beat with someone able to act. Also gives those whose conditions now count down.
+    """Move the turn to the first beat with someone able to act. Also return those whose conditions now count down.
 
     A fighter with no shape is not in the fight: that is how the players' order leaves out hidden foes.
     """

@@ -44,7 +44,7 @@ class Recruit:
     hidden: Flag = False
     # The GM has unticked Hidden. With neither flag, a character stays as it is on the day.
     appears: Flag = False
-    # In a prepared fight, a hero who stays out although the party fights.
+    # In a prepared fight, this hero stays out although the party fights.
     left_out: Flag = False
 
     def hides(self, *, was_hidden: bool) -> bool:
@@ -59,7 +59,7 @@ class Intent:
     who: str
     what: Literal["action", "magic", "attack", "parry", "dot"]
     traits: tuple[str, ...] = field(default=(), compare=False)
-    # The traits or the targets, in no order.
+    # This holds the traits or the targets, in no order.
     subject: frozenset[str] = frozenset()
     willpower: bool = field(default=False, compare=False)
 
@@ -84,7 +84,7 @@ class Aim:
 
     @classmethod
     def at(cls, target: Actor, harm: Harm) -> "Aim":
-        """For a blow that lands."""
+        """Return the odds of a blow that is sure to land."""
         return cls(target.who, target.vitality.odds(harm), target.vitality.survives)
 
 
@@ -125,7 +125,7 @@ class Need:
     roller: str
     attempt: Attempt | None = None
     notation: Notation | None = None
-    # How many typed dice may be left over from the part before: the damage of an attacker who missed.
+    # So many typed dice may be left over from the part before: the damage of an attacker who missed.
     after_spare: int = 0
 
     def roll(self, cup: Cup) -> Rolled | Thrown:
@@ -155,19 +155,19 @@ class Ready:
 
     @property
     def has_stakes(self) -> bool:
-        """The dice may move a gauge or a task."""
+        """Return whether the dice may move a gauge or a task."""
         return False
 
     def needs(self, rolls: Rolls) -> Iterator[Need]:
-        """In the order that dice are typed. Damage is among them once `rolls` shows that the blow has landed."""
+        """Yield the rolls in the order that dice are typed. Damage comes once `rolls` shows that the blow landed."""
         return iter(())
 
     def spare_dice(self, rolls: Rolls) -> int:
-        """How many typed dice may be left over: those of the damage, after a miss."""
+        """Return how many typed dice may be left over: those of the damage, after a miss."""
         return 0
 
     def land(self, draft: Draft, rolls: Rolls) -> None:
-        """Applies the rolls, all of which are now made."""
+        """Apply the rolls, all of which are now made."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -179,7 +179,7 @@ class Plan:
 
     @property
     def characters(self) -> tuple[str, ...]:
-        """The keys of those whose sheets it needs, beside the fighters'."""
+        """Return the keys of those whose sheets it needs, beside the fighters'."""
         return ()
 
     @property
@@ -191,19 +191,19 @@ class Plan:
         return replace(self, secret=True) if secret else self
 
     def as_of(self, state: State) -> "Plan":
-        """For a plan that waits for its moment, what it means now."""
+        """Return what a plan that has waited for its moment means now."""
         return self.aimed(state)
 
     def aimed(self, state: State) -> "Plan":
-        """With each mob among its targets replaced by one member."""
+        """Return the plan with each mob among its targets replaced by one member."""
         return self
 
     def pinned(self, state: State) -> "Plan":
-        """For a plan that will wait for players' dice: tied to the turn and the weapon that it has now."""
+        """Tie a plan that will wait for players' dice to the turn and the weapon that it has now."""
         return self
 
     def begin(self, draft: Draft) -> Ready:
-        """Refuses what the rules do not allow, and does all that depends on no die."""
+        """Refuse what the rules do not allow, and do all that depends on no die."""
         raise NotImplementedError
 
 

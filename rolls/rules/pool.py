@@ -31,7 +31,7 @@ class PoolRules:
 
 
 def chance(dice: int, difficulty: int, needed: int = 1, rules: PoolRules = PoolRules()) -> Fraction:
-    """The exact chance of at least `needed` successes."""
+    """Return the exact chance of at least `needed` successes."""
     pool = Pool(rules, WIDEST)
     check = Check(dice, difficulty, needed)
     pool.verify(check)
@@ -39,7 +39,7 @@ def chance(dice: int, difficulty: int, needed: int = 1, rules: PoolRules = PoolR
 
 
 def chance_within(dice: int, difficulty: int, needed: int, rolls: int, rules: PoolRules = PoolRules()) -> Fraction:
-    """The exact chance that at most so many `rolls` add up to `needed` successes, before any botch."""
+    """Return the exact chance that at most so many `rolls` add up to `needed` successes, before any botch."""
     pool = Pool(rules, WIDEST)
     check = Check(dice, difficulty)
     pool.verify(check)

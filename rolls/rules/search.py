@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from rolls.rules.checks import ReadyRoll, Roll
 from rolls.rules.draft import Draft
-from rolls.rules.events import Found, Rolled
+from rolls.rules.events import ClueFound, Rolled
 from rolls.rules.plans import Rolls
 
 
 class Sought(NamedTuple):
     key: str
     title: str
-    # Successes, or a margin.
+    # Finding it takes so many successes, or so wide a margin.
     needed: int
-    # The searchers who do not know it yet.
+    # These searchers do not know it yet.
     by: tuple[str, ...]
 
 
@@ -26,13 +26,13 @@ class ReadySearch(ReadyRoll):
 
     @property
     def finds(self) -> list[tuple[Sought, Fraction]]:
-        """Each clue, with the chance that anyone finds it."""
+        """Return each clue, with the chance that anyone finds it."""
         return [(clue, 1 - self._missed_by_all(clue)) for clue in self.clues]
 
     def land(self, draft: Draft, rolls: Rolls) -> None:
         super().land(draft, rolls)
         draft.events += [
-            Found(who=side.who, clue=clue.key, title=clue.title)
+            ClueFound(who=side.who, clue=clue.key, title=clue.title)
             for side in draft.events
             if isinstance(side, Rolled) and side.who and side.standing is not None
             for clue in self.clues

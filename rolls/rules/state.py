@@ -28,7 +28,7 @@ class WeaponFigures(NamedTuple):
     key: str
     names: Names
     dice: str
-    # The keys of the traits that attack and parry with it.
+    # The traits with these keys are rolled to attack and to parry with it.
     traits: tuple[str, ...]
     unparriable: bool = False
 
@@ -38,7 +38,7 @@ class Volley(NamedTuple):
 
     harm: Harm
     needed: int
-    # One for each casting that Quintessence pays for, then that of all the others.
+    # There is one for each casting that Quintessence pays for, and the last serves for all the others.
     difficulties: tuple[int, ...]
 
 
@@ -53,9 +53,9 @@ class ConditionFigures(NamedTuple):
     rounds: int | None = None
     # It modifies the attacks against its bearer, like cover, rather than its bearer's rolls.
     against: bool = False
-    # "fight" or "rest" if it is lifted when the fight ends, or by the next rest.
+    # This is "fight" or "rest" if it is lifted when the fight ends, or by the next rest.
     until: str = ""
-    # Empty until it is stored.
+    # It has no key until it is stored.
     key: str = ""
 
 
@@ -93,17 +93,17 @@ class Game:
     dodge: tuple[str, ...]
     # A better attack roll does more damage.
     good_hits: bool = False
-    # Which edition's Paradox a vulgar effect earns.
+    # A vulgar effect earns Paradox by the rules of this edition.
     paradox: str = "20th"
     prices: Prices = field(default_factory=Prices)
-    # For each day.
+    # Each day of rest gives back this much.
     rest_vitality: int = 1
 
     def system_for(self, *, magic: bool) -> System:
         return self.magic if magic else self.actions
 
     def gauge(self, key: str) -> TraitFigures | None:
-        """None in a campaign that has no such gauge, or has retired it."""
+        """Return None in a campaign that has no such gauge, or has retired it."""
         gauge = self.traits.get(key)
         return gauge if gauge and gauge.kind == "gauge" and not gauge.retired else None
 
@@ -125,16 +125,16 @@ class Actor:
     weapon: WeaponFigures
     gauges: Mapping[str, Gauge] = field(default_factory=dict)
     conditions: tuple[ConditionFigures, ...] = ()
-    # By the key of their skill.
+    # Each speciality is under the key of its skill.
     specialities: Mapping[str, str] = field(default_factory=dict)
     entelechie: int = 0
     is_player: bool = False
     hidden: bool = False
     in_scene: bool = True
     shows_vitality: bool = False
-    # For a numbered copy, the name that it shares with the others.
+    # A numbered copy shares this name with the others.
     mob: str = ""
-    # In a forecast only: what it casts in place of using its weapon.
+    # In a forecast only, it casts this in place of using its weapon.
     volley: Volley | None = None
 
     @property
@@ -146,7 +146,7 @@ class Actor:
         return self.vitality.points > 0
 
     def rating(self, trait: TraitFigures) -> int:
-        """What the trait adds to a roll. Willpower, which starts full, adds its maximum, and Paradox its points."""
+        """Willpower, which starts full, adds its maximum to a roll. Paradox adds its points."""
         if gauge := self.gauges.get(trait.key):
             return gauge.maximum if trait.starts_full else gauge.points
         return self.ratings[trait.key]
@@ -165,7 +165,7 @@ class State:
     game: Game
     actors: Mapping[str, Actor]
     order: Order | None = None
-    # Those that the GM has not put away, by key.
+    # The tasks that the GM has put away are left out.
     tasks: Mapping[str, TaskFigures] = field(default_factory=dict)
 
     def actor(self, key: str) -> Actor:
@@ -174,7 +174,7 @@ class State:
         return self.actors[key]
 
     def chosen(self, keys: Sequence[str]) -> list[Actor]:
-        """Those whom one entry is about."""
+        """Return those whom one entry is about, or refuse if they are too few or too many."""
         if not 1 <= len(keys) <= limits.PARTICIPANTS:
             raise Refusal(gettext_noop("Choose from 1 to %(limit)s characters."), limit=limits.PARTICIPANTS)
         return [self.actor(key) for key in dict.fromkeys(keys)]
@@ -195,7 +195,7 @@ class State:
         return [fighter.key for fighter in initiative.acting(self.order)] if self.order else []
 
     def stance(self, key: str) -> initiative.Stance | None:
-        """None for whoever is not in the fight."""
+        """Return None for whoever is not in the fight."""
         fighter = self.fighter(key)
         return initiative.stance(self.running_order(), fighter, self.actors[key].alive) if fighter else None
 
@@ -204,11 +204,11 @@ class State:
         return stance if stance in ("dying", "out") else self.actors[key].vitality.word
 
     def is_felled(self, key: str) -> bool:
-        """Dead, or down where the house rules spare heroes. The dying are neither yet."""
+        """Return whether it is dead, or down where the house rules spare heroes. The dying are neither yet."""
         return self.health(key) in ("dead", "down")
 
     def is_unseen(self, key: str) -> bool:
-        """Whether it is hidden, or is an NPC off stage: neither in the scene nor ever in the running fight."""
+        """The hidden are unseen, and so is an NPC who is neither in the scene nor was ever in the running fight."""
         actor = self.actors[key]
         if actor.hidden or actor.is_player or actor.in_scene:
             return actor.hidden
@@ -226,13 +226,13 @@ class State:
         return {key: self.shape(key) for key in self.actors}
 
     def without_hidden(self) -> "State":
-        """As if no unseen character or secret task existed. All that players see of the table is drawn from this."""
+        """Leave out unseen characters and secret tasks. All that players see of the table is drawn from this."""
         tasks = {key: task for key, task in self.tasks.items() if not task.secret}
         actors = {key: actor for key, actor in self.actors.items() if not self.is_unseen(key)}
         return replace(self._without_hidden()[0], actors=actors, tasks=tasks)
 
     def settled(self) -> "State":
-        """With the turn moved on if that is due, and the conditions of those whose beat is over counted down."""
+        """Move the turn on if that is due, and count down the conditions of those whose beat is over."""
         if self.order is None:
             return self
         order, ended = initiative.settle(self.order, self.shapes)

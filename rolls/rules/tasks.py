@@ -17,7 +17,7 @@ from rolls.rules.events import Advanced, Rolled
 from rolls.rules.plans import Attempt
 from rolls.rules.state import State, TaskFigures
 
-# The key of a task that is being opened, until it is stored.
+# A task that is being opened has this key until it is stored.
 NEW = ""
 # With no limit on its rolls, a task's odds are given for up to so many.
 HORIZON = 10
@@ -41,17 +41,17 @@ class Opening:
 
 @dataclass(frozen=True)
 class Effort:
-    """Rolls into a task. Each counts as one of its rolls, in order, until it is over."""
+    """Each roll into a task counts as one of its rolls, in order, until it is over."""
 
     key: str
     task: TaskFigures = field(repr=False)
     attempts: tuple[Attempt, ...]
-    # For the preview's fingerprint, which leaves out the name: like a reason, it can be typed afterwards.
+    # These go into the preview's fingerprint, which leaves out the name: like a reason, it can be typed afterwards.
     figures: tuple[object, ...] = ()
 
     @cached_property
     def chances(self) -> list[Fraction]:
-        """Of having finished after each roll from now, if these characters make them all and Willpower helps once."""
+        """Return the chance to be done after each roll, if these characters make them all and Willpower helps once."""
         missing, count = self.task.total - self.task.progress, self.task.rolls_left or max(HORIZON, len(self.attempts))
         plain = [(each.system, replace(each.check, bought=0)) for each in self.attempts]
         checks = [*((each.system, each.check) for each in self.attempts), *islice(cycle(plain), count)][:count]
@@ -60,7 +60,7 @@ class Effort:
 
     @property
     def chart(self) -> list[Bar]:
-        """No more bars than HORIZON. They stop where more rolls would read the same."""
+        """Return at most HORIZON bars. They stop where more rolls would read the same."""
         last = next((count for count, each in enumerate(self.chances, 1) if each >= _ALL_BUT_SURE), len(self.chances))
         counts = range(last, 0, -ceil(last / HORIZON))
         return [Bar(str(count), self.chances[count - 1], count == last) for count in reversed(counts)]

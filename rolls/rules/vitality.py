@@ -16,7 +16,7 @@ Health = Literal["unhurt", "light", "serious", "critical", "dying", "out", "down
 @dataclass(frozen=True)
 class Harm:
     dice: Notation
-    # False where armour does not count.
+    # Armour reduces the damage only if this is true.
     armoured: bool = True
     knock_out: bool = False
     # The extra, which is then the spell's successes, multiplies the dice instead of adding to them.
@@ -31,11 +31,11 @@ class Harm:
 @dataclass(frozen=True)
 class DamageOdds:
     mean: Fraction
-    # The chance of killing or, for a knock-out blow, of knocking out.
+    # This is the chance of killing or, for a knock-out blow, of knocking out.
     fells: Fraction
 
     def given(self, lands: Fraction) -> "DamageOdds":
-        """For a blow that lands with this chance. The mean counts a miss as 0."""
+        """Return the odds of a blow that lands with this chance. The mean counts a miss as 0."""
         return DamageOdds(self.mean * lands, self.fells * lands)
 
 
@@ -44,18 +44,18 @@ class Vitality:
     points: int
     maximum: int
     protection: int = 0
-    # Two house rules: at 0 it is down rather than dead, and its wounds weigh on its rolls.
+    # These are two house rules: at 0 it is down rather than dead, and its wounds weigh on its rolls.
     survives: bool = False
     feels_wounds: bool = False
 
     @property
     def wound_level(self) -> int:
-        """1 at two thirds of the maximum or less, and 2 at one third."""
+        """It is 1 at two thirds of the maximum or less, and 2 at one third."""
         return sum(3 * self.points <= thirds * self.maximum for thirds in (1, 2)) if self.feels_wounds else 0
 
     @property
     def word(self) -> Health:
-        """What the players are told in place of an NPC's numbers."""
+        """Return what the players are told in place of an NPC's numbers."""
         if self.points == 0:
             return "down" if self.survives else "dead"
         if self.points >= self.maximum:
@@ -81,7 +81,7 @@ class Vitality:
         return replace(self, points=min(self.maximum, self.points + max(0, points)))
 
     def damages(self, harm: Harm, extras: Chances) -> dict[int, Fraction]:
-        """The chance of each damage. `extras` gives that of landing with each bonus; what it lacks of 1 is a miss."""
+        """Return each damage's chance. `extras` gives that of landing with each bonus, and the rest is a miss."""
         totals, chances = harm.dice.totals(), defaultdict(Fraction, {0: 1 - sum(extras.values(), Fraction(0))})
         out_of = totals.total()
         for extra, lands in extras.items():
@@ -93,12 +93,12 @@ class Vitality:
         return dict(chances)
 
     def odds(self, harm: Harm) -> DamageOdds:
-        """For a blow that lands."""
+        """Return the odds of a blow that is sure to land."""
         return self.odds_under([self.damages(harm, {0: Fraction(1)})])
 
     def odds_under(self, blows: Sequence[Chances]) -> DamageOdds:
-        """For blows that fall together, each given by its `damages`."""
-        # In whole numbers: fractions would take seconds for a crowd.
+        """Return the odds of blows that fall together, each given by its `damages`."""
+        # This counts in whole numbers: fractions would take seconds for a crowd.
         standing, out_of = Counter({self.points: 1}), 1
         for blow in blows:
             scale = lcm(*(chance.denominator for chance in blow.values()))

@@ -52,7 +52,7 @@ class Examples:
 
     @cached_property
     def sphere(self) -> str:
-        """A caster, `magic` and one of their spheres. Empty where nobody has any."""
+        """Return a caster, `magic` and one of their spheres, or nothing where nobody has any."""
         keys = self.table.campaign.characters.filter(entelechie__gt=0, archived=False).values_list("key", flat=True)
         casters = self.table.state(keys).actors
         for one in self._cast:
@@ -68,7 +68,7 @@ class Examples:
 
     @cached_property
     def action(self) -> str:
-        """What the hero is best at."""
+        """Return the traits that the hero is best at."""
         catalog = self.table.catalog
         attributes = catalog.traits_of(Trait.Kind.ATTRIBUTE)
         choices = [[trait for trait in attributes if group in ("", trait.group)] for group in catalog.starter.action]
@@ -123,7 +123,7 @@ def _ways(name: str) -> list[str]:
 
 
 def _first(ways: Iterable[str], find: Callable[[TypedLine], object], meant: object, within: str = "{}") -> str:
-    """The first of these ways to write something that is read as what is `meant`."""
+    """Return the first of these ways to write something that is read as what is `meant`."""
     for way in ways:
         with suppress(Refusal):
             line = cut(within.format(way))

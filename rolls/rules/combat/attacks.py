@@ -26,7 +26,7 @@ class ReadyAttack(Ready):
 
     @cached_property
     def damage_odds(self) -> list[Aim]:
-        """For each target, of all the strikes on it."""
+        """Return for each target the odds of all the strikes on it together."""
         blows: defaultdict[Target, list[Chances]] = defaultdict(list)
         # The members of a mob are mostly alike, so each sort of blow is worked out once.
         known: dict[object, Chances] = {}
@@ -44,7 +44,7 @@ class ReadyAttack(Ready):
 
     @property
     def alike(self) -> list[tuple[ReadyStrike, list[Who | None], list[Who]]]:
-        """One of each sort of strike, with those who make it and those whom it is made on."""
+        """Return one of each sort of strike, with those who make it and those whom it is made on."""
         sorts: defaultdict[object, list[ReadyStrike]] = defaultdict(list)
         for strike in self.strikes:
             roll = strike.attack.sum.model_copy(update={"who": None})
@@ -78,7 +78,7 @@ class ReadyAttack(Ready):
 def dealt(
     state: State, model: Strike, pairs: Sequence[tuple[str, str]], parrying: Container[str]
 ) -> tuple[Strike, ...]:
-    """One strike like `model` for each attacker and its target. A target in `parrying` parries its first, if it can."""
+    """Copy `model` for each attacker and its target. A target in `parrying` parries its first strike, if it can."""
     strikes: list[Strike] = []
     for attacker, target in pairs:
         first = all(target not in strike.targets for strike in strikes)
@@ -95,9 +95,9 @@ class Attack(Plan):
     kind = "attack"
 
     strikes: Annotated[tuple[Strike, ...], Field(min_length=1, max_length=limits.PARTICIPANTS)]
-    # Allow a parry that the rules do not.
+    # The GM allows a parry that the rules do not.
     force: Flag = False
-    # Planned on the attacker's turn: if that has gone by since, refuse rather than overrule.
+    # It was planned on the attacker's turn. If that has gone by since, it is refused rather than overruled.
     in_turn: Flag = False
 
     @property
@@ -144,7 +144,7 @@ class Attack(Plan):
 
 @dataclass(frozen=True)
 class WishToParry(OwnPlan):
-    """A player's, for the next attack."""
+    """A player asks to parry the next attack."""
 
     kind = "parry"
 

@@ -10,14 +10,14 @@ from rolls.rules.state import Actor, ConditionFigures, State
 from rolls.rules.vitality import Health
 
 _NUMBERED = re.compile(r"(.+) (?:[0-9]+|[A-Z]{1,2})")
-# Words that take a plain "s" in French and in English alike. Any other name is left as it is, rather than misspelt.
+# These words take a plain "s" in French and in English alike. Any other name is left as it is, rather than misspelt.
 _REGULAR = re.compile(r"[^\W\d]*(?:[bcdgkmpqrtvwé]|(?<!f)e|(?<!ma)n|(?<!a)(?<!ai)l)", re.IGNORECASE)
-# Never part of a character's key.
+# A mob's key starts with this, which is never part of a character's key.
 _MARK = "mob--"
 
 
 def mob_name(name: str) -> str:
-    """Of a copy. One that the GM has given a name of its own stands apart."""
+    """Return a copy's name without its number. A copy that the GM has renamed is in no mob, and gives nothing."""
     return numbered[1] if (numbered := _NUMBERED.fullmatch(name)) else ""
 
 
@@ -46,7 +46,7 @@ class Band:
 
     @property
     def lasting_key(self) -> str:
-        """The same whoever hides or leaves, so that a request or an open page goes on meaning this mob."""
+        """It stays the same whoever hides or leaves, so that a request or an open page goes on meaning this mob."""
         fighter = self.state.fighter(self.members[0].key)
         return sha256(f"{self.members[0].mob} {fighter and fighter.side}".encode()).hexdigest()[:16]
 
@@ -60,7 +60,7 @@ class Band:
 
     @property
     def numbered(self) -> list[tuple[str, Actor]]:
-        """Its able members, each with the number that tells it from the others."""
+        """Return its able members, each with the number that tells it from the others."""
         return [(one.name.rpartition(" ")[2], one) for one in self.able]
 
     @property
@@ -69,24 +69,24 @@ class Band:
 
     @property
     def conditions(self) -> list[tuple[ConditionFigures, int]]:
-        """Each with how many of its able members bear it."""
+        """Return each condition with how many able members bear it."""
         return list(Counter(each._replace(key="") for one in self.able for each in one.conditions).items())
 
     @property
     def able(self) -> list[Actor]:
-        """Those who are still in the fighting."""
+        """Return the members who are still in the fighting."""
         return [one for one in self.members if self.state.health(one.key) not in ("dead", "down", "out")]
 
     @property
     def ready(self) -> list[Actor]:
-        """Those who act when it is told to: whose turn it is, else whoever has an action left, else all who can."""
+        """Return those whose turn it is, else whoever has an action left, else all who can act."""
         able, acting = self.able, self.state.acting
         unspent = [one for one in able if self.state.stance(one.key) != "spent"]
         return [one for one in able if one.key in acting] or unspent or able
 
     @property
     def most_wounded(self) -> Actor:
-        """The one that an attack on the mob falls on. The dying are left for last: they are lost already."""
+        """An attack on the mob falls on this member. The dying are left for last: they are lost already."""
         return min(self.able or self.members, key=lambda one: (not one.alive, one.vitality.points))
 
 
@@ -99,7 +99,7 @@ def counted(names: Iterable[str]) -> list[tuple[str, int]]:
 
 
 def bands(state: State, keys: Iterable[str]) -> list[Band]:
-    """In the order of their first members."""
+    """Group these characters into bands, in the order of their first members."""
     grouped: dict[object, list[Actor]] = {}
     for actor in (state.actors[key] for key in keys if key in state.actors):
         fighter = state.fighter(actor.key) if actor.mob else None
@@ -108,7 +108,7 @@ def bands(state: State, keys: Iterable[str]) -> list[Band]:
 
 
 def band_of(state: State, key: str) -> Band | None:
-    """The band of a fighter, or the one that bears this key."""
+    """Return the band of a fighter, or the one that bears this key."""
     wanted = key.removeprefix(_MARK)
     fighters = bands(state, (fighter.key for fighter in state.order.present)) if state.order else []
     found = [band for band in fighters if wanted in (band.lasting_key, *(one.key for one in band.members))]
@@ -120,7 +120,7 @@ def is_mob_key(key: str) -> bool:
 
 
 def named_by(state: State, keys: Iterable[str], *, to_act: bool = False) -> tuple[str, ...]:
-    """The keys of characters, with each mob's key replaced by those of its able members."""
+    """Replace each mob's key by those of its able members."""
     found: list[str] = []
     for key in keys:
         band = band_of(state, key) if is_mob_key(key) else None
@@ -134,11 +134,11 @@ def aimed_at(state: State, key: str) -> str:
 
 
 def evenly(attackers: int, targets: Sequence[str]) -> dict[str, int]:
-    """8 on 3 targets is 3, 3 and 2."""
+    """Share the attackers among the targets: 8 on 3 targets is 3, 3 and 2."""
     return {key: len(range(place, attackers, len(targets))) for place, key in enumerate(targets)}
 
 
 def deal(attackers: Sequence[str], counts: Mapping[str, int]) -> list[tuple[str, str]]:
-    """Each attacker with its target. Like cards, they go to each target in turn, until it has its count."""
+    """Pair each attacker with a target. Like cards, they go to each target in turn, until it has its count."""
     turns = range(min(len(attackers), max(counts.values(), default=0)))
     return list(zip(attackers, (key for turn in turns for key, count in counts.items() if turn < count), strict=False))

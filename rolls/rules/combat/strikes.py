@@ -47,7 +47,7 @@ class Target(NamedTuple):
 
 @dataclass(frozen=True)
 class ReadyStrike:
-    # What follows "attack", "parry" and "damage" in the names of its parts.
+    # This follows "attack", "parry" and "damage" in the names of its parts.
     suffix: str
     weapon: WeaponFigures
     attack: Attempt
@@ -63,7 +63,7 @@ class ReadyStrike:
 
     @property
     def extras(self) -> dict[int, Fraction]:
-        """The chance of hitting with each amount of extra damage."""
+        """Return the chance of hitting with each amount of extra damage."""
         if not self.good_hits:
             return {0: self.hit_chance}
         system, check = self.attack.system, self.attack.check
@@ -107,10 +107,10 @@ class ReadyStrike:
 class Strike:
     attacker: Key
     targets: tuple[Key, ...]
-    # Empty for the weapon in hand.
+    # With no key, the attack is made with the weapon in hand.
     weapon: KeyOrBlank = ""
     parry: Flag = False
-    # Empty to parry with the weapon in hand.
+    # With no traits, the target parries with the weapon in hand.
     parry_traits: tuple[Key, ...] = ()
     difficulty: Figure | None = None
     needed: Figure = 1

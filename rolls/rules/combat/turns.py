@@ -20,7 +20,7 @@ class TakeTurn(Adjustment):
 
     deed: Literal["pass", "brief", "draw", "wait"]
     weapon: str = ""
-    # The fighter whose beat they wait for; by default, whoever is next.
+    # They wait for the beat of this fighter or, by default, of whoever is next.
     after: str = ""
     in_turn: bool = False
 
@@ -70,7 +70,7 @@ class ReadyWait(Ready):
 
 
 def later_fighters(state: State) -> list[Actor]:
-    """Those who are still to act this round, after the present beat.
+    """Return those who are still to act this round, after the present beat.
 
     The soonest come first, and the hidden last: waiting for one shows the players a fighter who waits for nobody.
     """

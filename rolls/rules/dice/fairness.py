@@ -31,7 +31,7 @@ class Spread:
 
     @property
     def leeway(self) -> float:
-        """Two standard deviations: about 19 counts in 20 lie this close to the expected one."""
+        """Return two standard deviations: about 19 counts in 20 lie this close to the expected one."""
         return 2 * sqrt(self.expected * (1 - 1 / self.sides))
 
     @property
@@ -48,7 +48,7 @@ class Spread:
 
     @property
     def chance(self) -> float:
-        """How often a fair die is at least this uneven."""
+        """Return how often a fair die is at least this uneven."""
         expected = self.expected
         return chi_square_tail(float(sum((count - expected) ** 2 for count in self.counts) / expected), self.sides - 1)
 

@@ -13,7 +13,7 @@ _FINEST = 10**18
 class Ranked(Protocol):
     @property
     def standing(self) -> int | None:
-        """What a side brings to an opposed roll. A failure brings nothing."""
+        """Return what a side brings to an opposed roll. A failure brings nothing."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class OpposedOdds:
 
 
 def leaders(results: Sequence[Ranked]) -> tuple[int, ...]:
-    """The places of the best sides: one is a winner, several are a draw, none and nobody wins."""
+    """Return the places of the best sides: one is a winner, several are a draw, and with none nobody wins."""
     best = max((result.standing for result in results if result.standing is not None), default=None)
     return tuple(place for place, result in enumerate(results) if best is not None and result.standing == best)
 
@@ -52,7 +52,7 @@ def odds(sides: Sequence[Mapping[int, Fraction]]) -> OpposedOdds:
 
 
 def _in_whole_ways(side: Mapping[int, Fraction]) -> tuple[dict[int, int], int]:
-    """Ways for each standing, and out of how many. Rounding is upward, so that nothing possible becomes impossible."""
+    """Count the ways to each standing, and all the ways. It rounds up, so that nothing possible becomes impossible."""
     scale = min(_FINEST, lcm(*(chance.denominator for chance in side.values())))
     ways = {standing: ceil(chance * scale) for standing, chance in side.items()}
     return ways, sum(ways.values()) + ceil((1 - sum(side.values())) * scale)

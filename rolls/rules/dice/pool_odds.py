@@ -25,7 +25,7 @@ def at_least(dice: int, difficulty: int, total: int, tens: str, ones: str, ten: 
 
 @lru_cache(maxsize=256)
 def floored_totals(dice: int, difficulty: int, tens: str, ones: str, ten: int) -> tuple[Fraction, ...]:
-    """The chance of 0 or less, then of exactly 1, 2, 3..."""
+    """Return the chance of 0 or less, then of exactly 1, 2, 3..."""
     chances: list[Fraction] = []
     so_far = 0
     for shifted, (ways, out_of) in enumerate(_shifted_totals(dice, difficulty, tens, ones, ten)):
@@ -39,14 +39,14 @@ def floored_totals(dice: int, difficulty: int, tens: str, ones: str, ten: int) -
 
 
 def floored_ways(dice: int, difficulty: int, count: int, tens: str, ones: str, ten: int) -> tuple[list[int], int]:
-    """For 0 or less, then exactly 1, 2, 3...: `count` of them, and the first denominator. Each next is tenfold."""
+    """Return `count` numerators, for 0 or less and then 1, 2, 3..., and the first denominator. Each next is tenfold."""
     totals = list(islice(_shifted_totals(dice, difficulty, tens, ones, ten), dice + count))
     nothing = reduce(lambda so_far, each: so_far * 10 + each[0], totals[: dice + 1], 0)
     return [nothing, *(ways for ways, _ in totals[dice + 1 :])], totals[dice][1]
 
 
 def _shifted_totals(dice: int, difficulty: int, tens: str, ones: str, ten: int) -> Iterator[tuple[int, int]]:
-    """Ways and out of how many, for each total from -dice up. Each denominator is ten times the last."""
+    """Yield a numerator and a denominator for each total from -dice up. Each denominator is ten times the last."""
     # With x = 10y a die is P(y) / 100, over (1 - x^ten / 10) where tens chain: all its coefficients are whole.
     die = [ways * 10**power for power, ways in enumerate(_die(difficulty, tens, ones, ten))]
     out_of = 100**dice
@@ -77,7 +77,7 @@ def _shifted_totals(dice: int, difficulty: int, tens: str, ones: str, ten: int) 
 
 
 def _die(difficulty: int, tens: str, ones: str, ten: int) -> list[int]:
-    """Ways in 100 for one die to total -1, 0, 1 and so on; where tens chain, multiplied by (1 - x^ten / 10)."""
+    """Count one die's ways in 100 to total -1, 0, 1... Where tens chain, they are multiplied by (1 - x^ten / 10)."""
 
     def below_ten(one_cancels: bool) -> list[int]:
         return [int(one_cancels), difficulty - 1 - one_cancels, 10 - difficulty]

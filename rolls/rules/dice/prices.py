@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Prices(NamedTuple):
-    """Factors of the present rating, and the flat prices of a first dot."""
+    """A dot costs its factor times the present rating. A first dot may have a flat price."""
 
     attribute: int = 4
     skill: int = 2

@@ -25,7 +25,7 @@ class Check:
     difficulty: int
     needed: int = 1
     bought: int = 0
-    # A speciality: each 10 counts two successes.
+    # With a speciality, each 10 counts two successes.
     doubles: bool = False
 
 
@@ -42,7 +42,7 @@ class Result:
     score: int
     outcome: Outcome
     degree: str = ""
-    # The arithmetic of a pool: `hits - cancelled`, floored at 0, then what was bought.
+    # A pool's score is `hits - cancelled`, floored at 0, plus what was bought.
     hits: int = 0
     cancelled: int = 0
 
@@ -71,7 +71,7 @@ class Gains(NamedTuple):
 
 
 class OddsTable(NamedTuple):
-    """For the Rules page: a row for each rating, a column for each difficulty."""
+    """A table of the Rules page has a row for each rating, and a column for each difficulty."""
 
     name: str
     caption: str
@@ -91,11 +91,11 @@ class System(ABC):
     degrees: ClassVar[Sequence[str]]
     usual_difficulty: ClassVar[int]
     counts_successes: ClassVar[bool]
-    # Which members of an NPC's `Rolled` players see, beside its faces and its outcome.
+    # Players see these members of an NPC's `Rolled`, beside its faces and its outcome.
     public: ClassVar[tuple[str, ...]] = ()
-    # What each level of wounds takes from a roll, where the house rules say so.
+    # Each level of wounds takes this much from a roll, where the house rules say so.
     wound_penalty: ClassVar[int] = 1
-    # Those offered as buttons, easiest first.
+    # These are offered as buttons, easiest first.
     difficulties: Sequence[int]
 
     def __init_subclass__(cls) -> None:
@@ -104,7 +104,7 @@ class System(ABC):
     @classmethod
     @abstractmethod
     def under(cls, house_rules: Any) -> Self:
-        """With the switches that it reads from a campaign's house rules."""
+        """Return the system with the switches that it reads from a campaign's house rules."""
 
     def label(self, difficulty: int) -> str:
         return str(difficulty)
@@ -115,7 +115,7 @@ class System(ABC):
 
     @abstractmethod
     def size(self, check: Check) -> int:
-        """The dice to pick up, or the chances to roll under."""
+        """Return the dice to pick up, or the chances to roll under."""
 
     @abstractmethod
     def roll(self, check: Check, faces: Faces) -> Result: ...
@@ -124,13 +124,13 @@ class System(ABC):
     def chance(self, check: Check) -> Fraction: ...
 
     def chance_to_reach(self, check: Check, score: int) -> Fraction:
-        """Of a success with at least so many successes, or so wide a margin."""
+        """Return the chance of a success with at least so many successes, or so wide a margin."""
         if self.counts_successes:
             return self.chance(replace(check, needed=max(check.needed, score)))
         return sum((chance for each, chance in self.standings(check).items() if each >= score), Fraction(0))
 
     def gain(self, standing: int | None) -> int:
-        """What a roll adds to a task."""
+        """Return what a roll adds to a task."""
         return 0 if standing is None else max(1, standing)
 
     def gains(self, check: Check, total: int) -> Gains:
@@ -143,7 +143,7 @@ class System(ABC):
         return Gains(tuple(int(chance * out_of) for chance in chances), out_of)
 
     def surplus(self, score: int, needed: int) -> int:
-        """The extra damage of a successful attack, where good hits hurt more."""
+        """Return the extra damage of a successful attack, where good hits hurt more."""
         return max(0, score - needed)
 
     def botch_chance(self, check: Check) -> Fraction:
@@ -151,11 +151,11 @@ class System(ABC):
 
     @abstractmethod
     def standings(self, check: Check) -> Mapping[int, Fraction]:
-        """The chance of each `Result.standing`. What is missing from 1 is the chance of failing."""
+        """Return the chance of each `Result.standing`. What is missing from 1 is the chance of failing."""
 
     @abstractmethod
     def chart(self, check: Check) -> list[Bar]:
-        """The chance of doing at least so well, for a few degrees of success."""
+        """Return the chance of doing at least so well, for a few degrees of success."""
 
     @abstractmethod
     def odds_tables(self) -> list[OddsTable]: ...

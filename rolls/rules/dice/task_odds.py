@@ -14,7 +14,7 @@ from rolls.rules.dice.system import Gains
 
 _BITS = 44
 _ONE = 1 << _BITS
-# Wide enough for a sum of products of two chances.
+# A slot is wide enough for a sum of products of two chances.
 _SLOT = 2 * _BITS + 1
 
 
@@ -40,7 +40,7 @@ def exactly(gains: Gains, total: int, rolls: int) -> Fraction:
 
 
 def after_each(rolls: Sequence[Gains], total: int) -> list[Fraction]:
-    """For the screen: the chance of having finished after each of these rolls, to eight decimal places.
+    """Return for the screen the chance of having finished after each of these rolls, to eight decimal places.
 
     The exact fractions of the largest task run to thousands of digits, and would keep the GM waiting. These are never
     too low, so a half is rounded up as it would be, and they are 0 or 1 only where the exact chance is.
@@ -71,7 +71,7 @@ def _packed(gains: Gains) -> int:
 
 
 def _extremes(gains: Gains, total: int) -> tuple[int, int]:
-    """The least and the most that a roll can add, up to the total."""
+    """Return the least and the most that a roll can add, up to the total."""
     possible = [gain for gain, ways in enumerate(gains.ways) if ways]
     if _summed(gains.ways, gains.step) < (gains.out_of - gains.botches) * gains.step ** (len(gains.ways) - 1):
         possible.append(total)
@@ -79,12 +79,12 @@ def _extremes(gains: Gains, total: int) -> tuple[int, int]:
 
 
 def _summed(ways: Sequence[int], step: int) -> int:
-    """Over the last one's denominator."""
+    """Add up the ways over the denominator of the last one."""
     return reduce(lambda so_far, each: so_far * step + each, ways, 0)
 
 
 def _power(series: list[int], exponent: int) -> list[int]:
-    """As many coefficients as `series` has. H = G^n satisfies H'G = nHG', which gives each from those before it."""
+    """Raise a series to a power, keeping its length. H = G^n satisfies H'G = nHG', which gives each term in turn."""
     zeros = next((place for place, each in enumerate(series) if each), len(series))
     if zeros * exponent >= len(series):
         return [0] * len(series)

@@ -34,7 +34,7 @@ class Lineup:
 
 
 def line_up(state: State, fights: int = FIGHTS) -> tuple[Lineup, list[Actor]]:
-    """Also gives who stands at each place. Everyone attacks with their volley, or else the weapon in hand."""
+    """Return the lineup, and who stands at each place. Everyone attacks with their volley, or else their weapon."""
     order = state.running_order()
     able = [one for one in order.present if state.stance(one.key) not in ("dead", "out")]
     bare = {one.key: _bare(state, one) for one in able}

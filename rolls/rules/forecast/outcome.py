@@ -19,7 +19,7 @@ MOST_ROUNDS = 100
 class Forecast:
     fights: int
     win: Fraction
-    # Of the heroes still standing: that at least one falls, and that each does, by its place in the lineup.
+    # These are the chances that any hero still standing falls, and that each does, by its place in the lineup.
     fall: Fraction
     falls: dict[int, Fraction]
     stalemate: Fraction
@@ -30,7 +30,7 @@ class Forecast:
 
     @property
     def margin(self) -> int:
-        """In points of percentage. Nineteen times in twenty, a figure is at least this close to the truth."""
+        """Nineteen times in twenty, a figure is within so many points of percentage of the truth."""
         return 0 if self.decided else ceil(98 / sqrt(self.fights))
 
 
@@ -46,7 +46,7 @@ def forecast(lineup: Lineup) -> Forecast:
         won = Fraction(any(sides[place] == PARTY for place in standing))
         return Forecast(1, won, never, dict.fromkeys(heroes, never), never, (0, 0), decided=True)
 
-    # Always the same seed: the same fight gets the same figures, and the game's own dice are left alone.
+    # The seed never changes: the same fight gets the same figures, and the game's own dice are left alone.
     timetable, random = Timetable(state), Random(0).random  # noqa: S311
     lengths: list[int] = []
     endings: Counter[tuple[int, ...]] = Counter()
@@ -82,9 +82,9 @@ def _play(
     sides: list[int],
     random: Callable[[], float],
 ) -> int:
-    """One fight. It leaves the survivors in `standing`, and gives the number of rounds."""
+    """Play one fight, leave the survivors in `standing`, and return the number of rounds."""
     rounds, fallen = timetable.rounds, []
-    # Already so when all that is left of a side is dying.
+    # It is already over when all that is left of a side is dying.
     over = not standing or not foes[sides[standing[0]]]
     for number in range(MOST_ROUNDS):
         for beat in rounds[number]:

@@ -16,9 +16,9 @@ from rolls.rules.vitality import Chances, Harm, Vitality
 
 Index = TypeVar("Index")
 Value = TypeVar("Value")
-# Each damage, and the running sum of their chances. The last sum, which is 1, is left out.
+# A table holds each damage, and the running sum of their chances. The last sum, which is 1, is left out.
 Table = tuple[list[int], list[float]]
-# The roll, what it does, and how to work out its chance of landing with each extra.
+# An attack is its roll, what it does, and how to work out its chance of landing with each extra.
 _Attack = tuple[Attempt, Harm, Callable[[], Chances]]
 
 
@@ -36,7 +36,7 @@ class OnDemand(dict[Index, Value]):
 class Turn(NamedTuple):
     place: int
     side: int
-    # By the attacker's vitality, then by the target's place. At 0, only the dying have any.
+    # They are indexed by the attacker's vitality, then by the target's place. At 0, only the dying have any.
     tables: list[OnDemand[int, Table] | None]
 
 
@@ -55,7 +55,7 @@ class Timetable:
         # Fighters who differ only by their wounds and conditions share a number.
         alike: dict[object, int] = {}
         self._sorts = {key: alike.setdefault(_sort(actor), len(alike)) for key, actor in state.actors.items()}
-        # To be read in order, from 0.
+        # The rounds must be read in order, from 0.
         self.rounds: OnDemand[int, Round] = OnDemand(lambda _: next(self._coming))
 
     def _rounds(self) -> Iterator[Round]:
@@ -67,7 +67,7 @@ class Timetable:
                 yield beats
 
     def _beats(self) -> Iterator[State]:
-        """The fight as it would go if everyone let their turn go by, but for the Quintessence that it takes."""
+        """Yield each beat as it would be if everyone let their turn go by, yet spent their Quintessence."""
         state = self._state
         while state.acting:
             yield state
@@ -107,7 +107,7 @@ class Timetable:
 
 
 def _attack(game: Game, attacker: Actor, target: Actor) -> _Attack:
-    """The one place that knows what a fighter attacks with."""
+    """This is the one place that knows what a fighter attacks with."""
     duel = Draft(State(game, {attacker.key: attacker, target.key: target}))
     if volley := attacker.volley:
         side = Side(attacker.key, magic=True, difficulty=volley.difficulties[0], needed=volley.needed)
@@ -127,7 +127,7 @@ def _will_change(actor: Actor) -> bool:
 
 
 def _wound_levels(vitality: Vitality) -> list[tuple[Vitality, int]]:
-    """From 0 up to the present points: where each level of wounds starts, and how many points it spans."""
+    """Return where each level of wounds starts and how many points it spans, from 0 up to the present points."""
     each = (replace(vitality, points=points) for points in range(vitality.points + 1))
     levels = (list(level) for _, level in groupby(each, lambda one: one.wound_level))
     return [(level[0], len(level)) for level in levels]

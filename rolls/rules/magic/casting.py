@@ -11,12 +11,12 @@ from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Figure, Flag, Key, Name, Phrase
 from rolls.rules.dice.system import Check, Outcome
 from rolls.rules.draft import Draft
-from rolls.rules.events import Cast, Manner, Sum, Term, Until
+from rolls.rules.events import Addend, Cast, Manner, Sum, Until
 from rolls.rules.plans import Attempt, Need, OwnPlan, Ready, Rolls, rolled
 from rolls.rules.state import Actor, Game, TraitFigures
 
 QUINTESSENCE, PARADOX = "quintessence", "paradox"
-# What each manner adds to the highest level, for the difficulty.
+# A spell's difficulty is its highest level, plus this much for its manner.
 MANNERS: dict[Manner, int] = {"coincidental": 3, "vulgar": 4, "witnessed": 5}
 BACKLASH_FROM, BACKLASH_DIFFICULTY = 5, 6
 
@@ -26,7 +26,7 @@ class Spell:
     """All that can be chosen of a spell, but for its targets. With nothing chosen it is plain magic."""
 
     name: Name = ""
-    # Each sphere's key, and the level used.
+    # Each sphere's key comes with the level used.
     spheres: tuple[tuple[Key, Figure], ...] = ()
     manner: Manner = "coincidental"
     quintessence: Annotated[StrictInt, Field(ge=0, le=limits.QUINTESSENCE)] = 0
@@ -53,7 +53,7 @@ PLAIN = Spell()
 
 class Proposal(NamedTuple):
     difficulty: int
-    # The Quintessence that it takes.
+    # This much Quintessence is taken.
     paid: int = 0
 
 
@@ -63,7 +63,7 @@ def uses_spheres(game: Game) -> bool:
 
 
 def spheres_of(game: Game, actor: Actor) -> list[tuple[TraitFigures, int]]:
-    """Those that it can cast with."""
+    """Return the spheres that this character can cast with, each with its rating."""
     if not (actor.entelechie and uses_spheres(game)):
         return []
     spheres = (trait for trait in game.traits.values() if trait.kind == "sphere" and not trait.retired)
@@ -107,7 +107,7 @@ class Casting:
     cast: Cast
     level: int
     proposal: Proposal
-    # The Paradox held before, and what would be held after each outcome that can come and earns some.
+    # The caster `held` this much Paradox, and would hold more after each of these possible outcomes.
     held: int = 0
     paradox: tuple[tuple[Outcome, int], ...] = ()
 
@@ -164,18 +164,18 @@ def begin_casting(draft: Draft, caster: str, spell: Spell) -> Casting:
     return Casting(Cast(by=caster, name=spell.name, spheres=terms, manner=spell.manner), spell.level, proposed)
 
 
-def _level(game: Game, actor: Actor, key: str, level: int) -> Term:
+def _level(game: Game, actor: Actor, key: str, level: int) -> Addend:
     sphere = game.trait(key)
     if sphere.kind != "sphere" or sphere.retired:
         raise Refusal(gettext_noop("%(name)s is not a sphere in use."), name=sphere.names)
     if not 1 <= level <= actor.ratings[key]:
         message = gettext_noop("%(name)s has %(sphere)s %(rating)s, and cannot use level %(level)s.")
         raise Refusal(message, name=actor.name, sphere=sphere.names, rating=actor.ratings[key], level=level)
-    return Term(name=sphere.names, value=level)
+    return Addend(name=sphere.names, value=level)
 
 
 def backlash_dice(game: Game, actor: Actor) -> int:
-    """0 where none is offered."""
+    """Return 0 where the character has too little Paradox for a backlash."""
     held = actor.gauges[PARADOX].points if game.gauge(PARADOX) else 0
     return min(held, limits.DICE) if held >= BACKLASH_FROM else 0
 
@@ -205,6 +205,6 @@ class Backlash(OwnPlan):
         game, mage = draft.state.game, draft.state.actor(self.who)
         if not (dice := backlash_dice(game, mage)):
             raise Refusal(gettext_noop("A backlash takes at least %(limit)s Paradox."), limit=BACKLASH_FROM)
-        terms = (Term(name=game.traits[PARADOX].names, value=dice),)
+        terms = (Addend(name=game.traits[PARADOX].names, value=dice),)
         summed = Sum(who=mage.who, system=game.magic.name, terms=terms, size=dice, difficulty=BACKLASH_DIFFICULTY)
         return ReadyBacklash(Attempt(game.magic, Check(dice, BACKLASH_DIFFICULTY), (), summed))

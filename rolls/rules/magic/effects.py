@@ -16,7 +16,7 @@ from rolls.rules.vitality import Chances, DamageOdds, Harm, Vitality
 
 
 def harm_of(spell: Spell) -> Harm:
-    """The dice of a spell that wounds or heals."""
+    """Return the dice of a spell that wounds or heals."""
     if not spell.dice:
         raise Refusal(gettext_noop("A spell that wounds or heals needs both dice and a target."))
     return replace(Harm.given_by_gm(amount_of(spell.dice)), per_success=spell.per_success)
@@ -27,7 +27,7 @@ def condition_of(spell: Spell, targets: tuple[str, ...]) -> GiveCondition:
 
 
 def extras_of(attempt: Attempt, harm: Harm) -> Chances:
-    """For `Vitality.damages`."""
+    """Return the chance that the spell lands with each extra, as `Vitality.damages` takes it."""
     return attempt.system.standings(attempt.check) if harm.per_success else {0: attempt.chance}
 
 
@@ -38,7 +38,7 @@ class Effect:
     harm: Harm | None = None
     heals: bool = False
     condition: GiveCondition | None = None
-    # For a wound. They count a failed spell as no damage.
+    # Only a wound has aims. They count a failed spell as no damage.
     aims: tuple[Aim, ...] = ()
 
     def land(self, draft: Draft, successes: int, throw: Thrown | None) -> None:
