@@ -27,7 +27,7 @@ class Faces(Protocol):
 
 
 @dataclass(frozen=True)
-class Term:
+class NotationTerm:
     """The sum of `count` dice of `sides` sides, multiplied by `times`; or, with no sides, the constant `count`."""
 
     sign: int
@@ -59,7 +59,7 @@ class Throw:
 
 @dataclass(frozen=True)
 class Notation:
-    terms: tuple[Term, ...]
+    terms: tuple[NotationTerm, ...]
 
     def __str__(self) -> str:
         return "".join(map(str, self.terms)).removeprefix("+")
@@ -106,7 +106,7 @@ def parse(text: str) -> Notation:
         raise Refusal(gettext_noop("Dice notation takes at most %(limit)s characters."), limit=limits.COMMAND)
     plain = text.translate(MINUS_SIGNS).lower()
     plain = plain[:1] + _TWO_SIGNS.sub(lambda signs: "+" if signs[1] == signs[2] else "-", plain[1:])
-    terms: list[Term] = []
+    terms: list[NotationTerm] = []
     position = 0
     while position < len(plain) or not terms:
         match = _TERM.match(plain, position)
@@ -123,17 +123,19 @@ def parse(text: str) -> Notation:
     return Notation(tuple(terms))
 
 
-def _term(sign: str, count: str | None, sides: str | None, constant: str | None, multiplier: str | None) -> Term:
+def _term(
+    sign: str, count: str | None, sides: str | None, constant: str | None, multiplier: str | None
+) -> NotationTerm:
     direction, times = -1 if sign == "-" else 1, int(multiplier or 1)
     if not 1 <= times <= limits.NOTATION_MULTIPLIER:
         raise Refusal(gettext_noop("A multiplier goes from 1 to %(limit)s."), limit=limits.NOTATION_MULTIPLIER)
     if sides is None:
         if int(constant or 0) > limits.NOTATION_CONSTANT:
             raise Refusal(gettext_noop("A fixed number is at most %(limit)s."), limit=limits.NOTATION_CONSTANT)
-        return Term(direction, int(constant or 0), times=times)
+        return NotationTerm(direction, int(constant or 0), times=times)
     faces = 100 if sides == "%" else int(sides)
     if not 1 <= faces <= limits.DIE_SIDES:
         raise Refusal(gettext_noop("A die has from 1 to %(limit)s sides."), limit=limits.DIE_SIDES)
     if int(count or 1) == 0:
         raise Refusal(gettext_noop("Roll at least one die."))
-    return Term(direction, int(count or 1), faces, times)
+    return NotationTerm(direction, int(count or 1), faces, times)

@@ -1,5 +1,9 @@
 """The one error that users are meant to read. Pure, so that the rules can raise it."""
 
+from typing import TypeVar
+
+Value = TypeVar("Value")
+
 
 def gettext_noop(message: str) -> str:
     """Mark a message for the catalogue; it is translated when it is shown."""
@@ -16,6 +20,13 @@ class Refusal(Exception):
         super().__init__(message % details if details else message)
         self.message = message
         self.details = details
+
+
+def or_refuse(found: Value | None, message: str) -> Value:
+    """Return what a search has found, or refuse if it has found nothing."""
+    if found is None:
+        raise Refusal(message)
+    return found
 
 
 # By the name of the field at fault.

@@ -16,11 +16,11 @@ from django.test import Client
 from django.urls import reverse
 
 from campaign.catalog import services as catalog_edits
+from campaign.catalog.services import save_heading
 from campaign.journal import Author
 from campaign.journal.corrections import correct
 from campaign.journal.notes import open_chapter, write_note
 from campaign.journal.reveals import reveal
-from campaign.lists.headings import add_heading
 from campaign.lists.services import count_line, save_line
 from campaign.models import Campaign, Entry, Line, SavedSpell
 from campaign.seats.services import version_of
@@ -154,7 +154,11 @@ def play_with_them(gm, hero, foe, trait):
     asks.answer(gm, Request.objects.get(status="asked").key, granted=False, reason=typed("declined"))
     asks.ask(gm, Roll((side,), reason=typed("intent")))
     asks.ask(gm, Words(hero, reason=typed("intent")))
-    line = {"heading_id": add_heading(gm, typed("heading")).pk, "name": typed("line"), "note": typed("linenote")}
+    line = {
+        "heading_id": save_heading(gm, None, {"name": typed("heading")}).pk,
+        "name": typed("line"),
+        "note": typed("linenote"),
+    }
     count_line(gm, hero, save_line(gm, hero, line | {"number": 1}).key, 1)
     recap.write(gm, typed("recap"))
     messages.write_to(gm, hero, typed("message"))

@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from campaign.accounts import gm_views, views
+from campaign.accounts import views
 
 at_root = [
     path("accounts/logout/", LogoutView.as_view(), name="logout"),
@@ -9,10 +9,10 @@ at_root = [
     path("accounts/welcome/<slug:token>/", views.welcome, name="welcome"),
     path("accounts/password/", views.ChangePassword.as_view(), name="change_password"),
     path("accounts/invitation/<slug:token>/", views.follow, name="invitation"),
-    path("accounts/", gm_views.of_server, name="server_gms"),
+    path("accounts/", views.of_server, name="server_gms"),
     path("healthz", views.healthz, name="healthz"),
 ]
 
 in_campaign = [
-    path("gms/", gm_views.of_campaign, name="campaign_gms"),
+    path("gms/", views.of_campaign, name="campaign_gms"),
 ]

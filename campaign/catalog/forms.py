@@ -5,7 +5,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
-from campaign.models import Gear, Trait
+from campaign.models import Gear, Heading, Trait
 from campaign.models.validators import validate_notation
 from campaign.names import sort_key
 from campaign.sheets.catalog import Catalog
@@ -73,3 +73,8 @@ class GearForm(NamedForm):
         skills = {*catalog.traits_of(Trait.Kind.SKILL), *filter(None, [gear.skill])}
         cast("forms.ChoiceField", self.fields["skill"]).choices = [("", _("No skill")), *trait_choices(list(skills))]
         self.keep_only("name", *(("dice", "skill", "unparriable") if gear.is_weapon else ("protection",)))
+
+
+class HeadingForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=limits.NAME, widget=forms.TextInput({"autofocus": True}))
+    players_count = form_field(Heading, "players_count", label=_("Players can change its numbers"))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from campaign import limits
 from campaign.journal.invariants import Breach, Problem, Scope, invariant, too_many
-from campaign.models import Gear, Trait
+from campaign.models import Gear, Heading, Trait
 from campaign.models.gear import BARE_HANDS
 from campaign.models.named import Named
 from campaign.names import fold
@@ -27,28 +27,22 @@ def name_clashes(rows: Iterable[Named]) -> Iterator[Breach]:
     return (found[::-1] for found in bearers.values() if found[0].row is not found[-1].row)
 
 
-@invariant({Trait: "name_fr name_en retired"})
-def traits_have_their_own_names(scope: Scope) -> Iterator[Breach]:
-    return name_clashes(scope.all(Trait))
+@invariant(dict.fromkeys((Trait, Gear, Heading), "name_fr name_en retired"))
+def rows_have_their_own_names(scope: Scope) -> Iterator[Breach]:
+    for rows in (scope.all(Trait), scope.all(Gear).order_by("pk"), scope.all(Heading)):
+        yield from name_clashes(rows)
 
 
-@invariant({Gear: "name_fr name_en retired"})
-def items_have_their_own_names(scope: Scope) -> Iterator[Breach]:
-    return name_clashes(scope.all(Gear).order_by("pk"))
-
-
-@invariant({Trait: "campaign"})
-def traits_are_within_the_limit(scope: Scope) -> Iterator[Breach]:
-    if scope.all(Trait).count() > limits.TRAITS:
-        message = gettext_noop("A campaign holds at most %(limit)s traits.")
-        yield too_many(scope.all(Trait), message, limits.TRAITS, strict=True)
-
-
-@invariant({Gear: "campaign"})
-def items_are_within_the_limit(scope: Scope) -> Iterator[Breach]:
-    if scope.all(Gear).count() > limits.GEAR:
-        message = gettext_noop("A campaign holds at most %(limit)s weapons and pieces of armour.")
-        yield too_many(scope.all(Gear), message, limits.GEAR, strict=True)
+@invariant(dict.fromkeys((Trait, Gear, Heading), "campaign"))
+def rows_are_within_their_limits(scope: Scope) -> Iterator[Breach]:
+    too_much_gear = gettext_noop("A campaign holds at most %(limit)s weapons and pieces of armour.")
+    for rows, message, limit in (
+        (scope.all(Trait), gettext_noop("A campaign holds at most %(limit)s traits."), limits.TRAITS),
+        (scope.all(Gear), too_much_gear, limits.GEAR),
+        (scope.all(Heading).reverse(), gettext_noop("A campaign holds at most %(limit)s lists."), limits.HEADINGS),
+    ):
+        if rows.count() > limit:
+            yield too_many(rows, message, limit, strict=True)
 
 
 @invariant({Trait: "minimum maximum start"})

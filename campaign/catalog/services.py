@@ -1,23 +1,25 @@
-"""Adding, changing, reordering and retiring a campaign's traits and gear, each as one journal entry."""
+"""A GM adds, changes, reorders and retires traits, gear and the headings of lists, each as one journal entry."""
 
 from copy import copy
-from typing import Any, Literal, TypeVar
+from functools import partial
+from typing import Any, Literal, TypeVar, cast
 
 from django.db.models import Max
 from django.dispatch import receiver
 
 from campaign import dice, journal
-from campaign.journal import Author, Recording, invariants
+from campaign.journal import Author, invariants
 from campaign.journal.restoration import restoring
-from campaign.models import Campaign, Gear, Rating, Trait
+from campaign.models import Campaign, Gear, Heading, Rating, Trait
 from campaign.models.facts import Facts, Group
+from campaign.models.named import Named
 from campaign.models.order import move
-from campaign.refusal import Invalid, Refusal, gettext_noop
+from campaign.refusal import Invalid, Refusal, gettext_noop, or_refuse
 from campaign.sheets import validation
 from campaign.sheets.values import FieldChange, Values
 from campaign.stored import Key, Names
 
-Row = TypeVar("Row", Trait, Gear)
+Row = TypeVar("Row", bound=Trait | Gear | Heading)
 
 
 class CatalogEdit(Facts):
@@ -37,51 +39,60 @@ class GearEdit(CatalogEdit):
     KIND = "gear"
 
 
-def save_trait(author: Author, key: str | None, changes: Values) -> Trait:
-    """With no key, a new trait. `changes` holds the model's fields, or `name` for both languages."""
-    campaign = author.campaign
-    with journal.record(author) as recording:
-        if key:
-            trait = _stored(Trait, campaign, key)
-        else:
-            last = campaign.traits.aggregate(last=Max("order"))["last"] or 0
-            trait = Trait(campaign=campaign, order=last + 1)
-        before = copy(trait)
-        _change(recording, trait, changes)
-        trait.save()
-        keep_on_existing_sheets(before, trait)
-        recording.discard_if_unchanged()
-    return trait
+class HeadingEdit(CatalogEdit):
+    KIND = "heading"
 
 
-def save_gear(author: Author, key: str | None, changes: Values) -> Gear:
-    """As `save_trait`; `skill` is a trait's key, or empty."""
+_EDITS: dict[type[Named], type[CatalogEdit]] = {Trait: TraitEdit, Gear: GearEdit, Heading: HeadingEdit}
+
+
+def find_row(model: type[Row], campaign: Campaign, key: str) -> Row:
+    gone = gettext_noop("This trait or item no longer exists.")
+    row: Any = model.objects.filter(campaign=campaign, key=key).first()
+    return cast("Row", or_refuse(row, gettext_noop("This list no longer exists.") if model is Heading else gone))
+
+
+def save_row(model: type[Row], author: Author, key: str | None, changes: Values) -> Row:
+    """Change the row with this key, or add one if there is no key.
+
+    `changes` holds the model's fields. Its `name` replaces those of both languages, and its `skill` is a trait's key.
+    """
     campaign = author.campaign
     with journal.record(author) as recording:
-        gear = _stored(Gear, campaign, key) if key else Gear(campaign=campaign)
+        row = find_row(model, campaign, key) if key else model(campaign=campaign)
+        if not key and not isinstance(row, Gear):
+            row.order = model.objects.filter(campaign=campaign).aggregate(last=Max("order", default=0))["last"] + 1
         if "skill" in changes:
-            changes = changes | {"skill": _stored(Trait, campaign, changes["skill"]) if changes["skill"] else None}
+            changes = changes | {"skill": find_row(Trait, campaign, changes["skill"]) if changes["skill"] else None}
         if changes.get("dice"):
             changes = changes | {"dice": str(dice.parse(changes["dice"]))}
-        _change(recording, gear, changes)
-        gear.save()
+        before = copy(row)
+        recording.facts = _change(row, changes)
+        row.save()
+        if isinstance(before, Trait) and isinstance(row, Trait):
+            keep_on_existing_sheets(before, row)
         recording.discard_if_unchanged()
-    return gear
+    return row
 
 
-def move_trait(author: Author, key: str, *, up: bool) -> None:
-    """Swap it with its neighbour among the traits in use of its kind and group."""
+def move_row(model: type[Trait | Heading], author: Author, key: str, *, up: bool) -> None:
+    """Swap the row with its neighbour among those in use. A trait stays within its kind and group."""
     with journal.record(author) as recording:
-        trait = _stored(Trait, author.campaign, key)
-        siblings = list(author.campaign.traits.filter(kind=trait.kind, group=trait.group, retired=False))
-        if trait in siblings:
-            move(siblings, trait, up=up)
-        recording.facts = TraitEdit(action="moved", key=trait.key, name=Names(**trait.names))
+        row = find_row(model, author.campaign, key)
+        alike = {"kind": row.kind, "group": row.group} if isinstance(row, Trait) else {}
+        if row in (siblings := list(model.objects.filter(campaign=author.campaign, retired=False, **alike))):
+            move(siblings, row, up=up)
+        recording.facts = _EDITS[model](action="moved", key=row.key, name=Names(**row.names))
         recording.discard_if_unchanged()
 
 
-def _change(recording: Recording, row: Trait | Gear, changes: Values) -> None:
-    if row.pk and changes.get("kind", row.kind) != row.kind:
+save_trait, move_trait = partial(save_row, Trait), partial(move_row, Trait)
+save_heading, move_heading = partial(save_row, Heading), partial(move_row, Heading)
+save_gear = partial(save_row, Gear)
+
+
+def _change(row: Named, changes: Values) -> CatalogEdit:
+    if row.pk and "kind" in changes and changes["kind"] != _as_fact(row, "kind"):
         raise Invalid({"kind": Refusal(gettext_noop("The kind cannot change: retire this one and add another."))})
     described = []
     for field, value in changes.items():
@@ -99,20 +110,12 @@ def _change(recording: Recording, row: Trait | Gear, changes: Values) -> None:
     else:
         action = "edited"
     validation.require(validation.field_problems(row))
-    kind = TraitEdit if isinstance(row, Trait) else GearEdit
-    recording.facts = kind.model_validate({"action": action, "key": row.key, "name": row.names, "changes": described})
+    return _EDITS[type(row)].model_validate({"action": action, "key": row.key, "name": row.names, "changes": described})
 
 
-def _as_fact(row: Trait | Gear, field: str) -> Any:
+def _as_fact(row: Named, field: str) -> Any:
     value = row if field == "name" else getattr(row, field)
-    return value.names if isinstance(value, Trait | Gear) else value
-
-
-def _stored(model: type[Row], campaign: Campaign, key: str) -> Row:
-    row = model.objects.filter(campaign=campaign, key=key).first()
-    if row is None:
-        raise Refusal(gettext_noop("This trait or item no longer exists."))
-    return row
+    return value.names if isinstance(value, Named) else value
 
 
 def keep_on_existing_sheets(before: Trait, trait: Trait) -> None:

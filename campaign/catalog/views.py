@@ -1,4 +1,6 @@
-"""The pages where a GM keeps a campaign's traits and gear."""
+"""On these pages a GM keeps a campaign's traits, its gear and the headings of its lists."""
+
+from collections.abc import Callable
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -6,25 +8,19 @@ from django.urls import reverse
 
 from campaign.access.gms import author_of, gm_view
 from campaign.catalog import services
-from campaign.catalog.forms import GearForm, TraitForm
+from campaign.catalog.forms import GearForm, HeadingForm, TraitForm
 from campaign.journal import AlreadyDone
-from campaign.models import Campaign, Gear, Trait
+from campaign.models import Campaign, Gear, Heading, Trait
 from campaign.models.gear import BARE_HANDS
 from campaign.names import fold, sort_key
 from campaign.refusal import Refusal
 from campaign.sheets.catalog import Catalog, grouped
 from campaign.web.page_forms import form_author, posted, status_of
-from campaign.web.responses import action, show_refusal
+from campaign.web.responses import action, refusable, show_refusal, valid
 
-
-@gm_view
-def traits(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    return _traits(request, campaign, "catalog/traits.html")
-
-
-@gm_view
-def gear(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    return _gear(request, campaign, "catalog/gear.html")
+Act = Callable[..., object]
+# It takes the request, the campaign and, to answer with only a part of its page, that part's name after a "#".
+ListView = Callable[[HttpRequest, Campaign, str], HttpResponse]
 
 
 @gm_view
@@ -42,36 +38,46 @@ def edit_gear(request: HttpRequest, campaign: Campaign, key: str = "") -> HttpRe
 
 @gm_view
 @action
-def move_trait(request: HttpRequest, campaign: Campaign, key: str, up: bool) -> HttpResponse:
-    services.move_trait(author_of(request, campaign), key, up=up)
-    return _traits(request, campaign, "catalog/traits.html#list")
+def add_heading(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    services.save_heading(author_of(request, campaign), None, valid(HeadingForm(request.POST)).cleaned_data)
+    return headings(request, campaign, "#list")
+
+
+@gm_view
+@refusable
+def edit_heading(request: HttpRequest, campaign: Campaign, key: str) -> HttpResponse:
+    if request.method != "POST":
+        heading = services.find_row(Heading, campaign, key)
+        form = HeadingForm(initial={"name": heading.name, "players_count": heading.players_count})
+        return render(request, "catalog/heading_editor.html", {"campaign": campaign, "heading": heading, "form": form})
+    services.save_heading(author_of(request, campaign), key, valid(HeadingForm(request.POST)).cleaned_data)
+    return headings(request, campaign, "#list")
 
 
 @gm_view
 @action
-def retire_trait(request: HttpRequest, campaign: Campaign, key: str, retired: bool) -> HttpResponse:
-    services.save_trait(author_of(request, campaign), key, {"retired": retired})
-    return _traits(request, campaign, "catalog/traits.html#list")
+def act_on_row(request: HttpRequest, campaign: Campaign, key: str, act: Act, listing: ListView) -> HttpResponse:
+    act(author_of(request, campaign), key)
+    return listing(request, campaign, "#list")
 
 
-@gm_view
-@action
-def retire_gear(request: HttpRequest, campaign: Campaign, key: str, retired: bool) -> HttpResponse:
-    services.save_gear(author_of(request, campaign), key, {"retired": retired})
-    return _gear(request, campaign, "catalog/gear.html#list")
+def headings(request: HttpRequest, campaign: Campaign, part: str = "") -> HttpResponse:
+    in_use, retired = campaign.headings.filter(retired=False), campaign.headings.filter(retired=True)
+    return render(request, f"catalog/headings.html{part}", {"campaign": campaign, "in_use": in_use, "retired": retired})
 
 
-def _traits(request: HttpRequest, campaign: Campaign, template: str) -> HttpResponse:
+def traits(request: HttpRequest, campaign: Campaign, part: str = "") -> HttpResponse:
     search = (request.POST or request.GET).get("q", "").strip()
     found = [trait for trait in campaign.traits.all() if any(fold(search) in fold(n) for n in trait.names.values())]
     in_use = {
         kind: grouped([each for each in found if each.kind == kind and not each.retired]) for kind in Trait.Kind.values
     }
     retired = sorted((trait for trait in found if trait.retired), key=lambda trait: sort_key(trait.name))
-    return render(request, template, {"campaign": campaign, "search": search, "in_use": in_use, "retired": retired})
+    context = {"campaign": campaign, "search": search, "in_use": in_use, "retired": retired}
+    return render(request, f"catalog/traits.html{part}", context)
 
 
-def _gear(request: HttpRequest, campaign: Campaign, template: str) -> HttpResponse:
+def gear(request: HttpRequest, campaign: Campaign, part: str = "") -> HttpResponse:
     items = sorted(campaign.gear.select_related("skill"), key=lambda item: sort_key(item.name))
     context = {
         "campaign": campaign,
@@ -80,7 +86,7 @@ def _gear(request: HttpRequest, campaign: Campaign, template: str) -> HttpRespon
         "armour": [item for item in items if not item.is_weapon and not item.retired],
         "retired": [item for item in items if item.retired],
     }
-    return render(request, template, context)
+    return render(request, f"catalog/gear.html{part}", context)
 
 
 def _new_trait(request: HttpRequest, catalog: Catalog) -> Trait:
@@ -98,13 +104,12 @@ def _asked_kind(request: HttpRequest, kinds: list[str]) -> str:
 
 
 def _edit(request: HttpRequest, campaign: Campaign, row: Trait | Gear, form: TraitForm | GearForm) -> HttpResponse:
-    is_trait = isinstance(row, Trait)
-    back = reverse("traits" if is_trait else "gear", args=[campaign.key])
+    back = reverse("traits" if isinstance(row, Trait) else "gear", args=[campaign.key])
     if form.is_valid():
-        save = services.save_trait if is_trait else services.save_gear
         key, changes = (row.key, form.changes) if row.pk else (None, form.cleaned_data | {"kind": row.kind})
         try:
-            return redirect(f"{back}#row-{save(form_author(request, campaign), key, changes).key}")
+            saved = services.save_row(type(row), form_author(request, campaign), key, changes)
+            return redirect(f"{back}#row-{saved.key}")
         except AlreadyDone:
             return redirect(back)
         except Refusal as refusal:

@@ -35,9 +35,8 @@ def listen(host: str, port: int) -> socket.socket:
         if error.errno == errno.EADDRINUSE:
             cause = "it is in use, perhaps by another Paravent"
         else:
-            cause = (error.strerror or str(error)).partition(" (while")[
-                0
-            ]  # os.strerror knows no error of Windows' sockets.
+            # os.strerror knows no error of Windows' sockets.
+            cause = (error.strerror or str(error)).partition(" (while")[0]
         raise CommandError(f"Cannot serve on port {port}: {cause}. Choose another with --port.") from error
     # Connections inherit it. asyncio does not set it on a socket made this way, and each answer would wait 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -23,7 +23,7 @@ class Run(NamedTuple):
 
 
 def lines_of(facts: Facts, *, marked: bool = False) -> list[list[Run]]:
-    reader = _MarkingReader() if marked else _LineReader()
+    reader = _LineReader(marked)
     reader.feed(render_to_string("journal/entry.html#told", {"facts": facts}))
     reader.close()
     lines = [_trimmed(line) for line in reader.lines]
@@ -43,15 +43,27 @@ def _names(name: str, text: str) -> bool:
 
 
 class _LineReader(HTMLParser):
-    def __init__(self) -> None:
+    """If `marked`, it writes down what the page shows by shape and colour, such as which dice hit."""
+
+    def __init__(self, marked: bool) -> None:
         super().__init__()
         self.lines: list[list[Run]] = [[]]
-        self._strong = 0
+        self._marked, self._strong = marked, 0
+        self._closing: list[str] = []
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if self._marked and tag == "br" and not self.lines[-1]:
+            self.handle_data("\u00a0")  # This keeps the blank line between two paragraphs of a note.
         self._turn(tag, 1)
+        if self._marked and tag == "span":
+            classes = (dict(attrs).get("class") or "").split()
+            opening, closing = next((_MARKS[name] for name in classes if name in _MARKS), ("", ""))
+            self.handle_data(opening)
+            self._closing.append(closing)
 
     def handle_endtag(self, tag: str) -> None:
+        if self._marked and tag == "span":
+            self.handle_data(self._closing.pop())
         self._turn(tag, -1)
 
     def handle_data(self, data: str) -> None:
@@ -65,29 +77,6 @@ class _LineReader(HTMLParser):
             self.lines.append([])
         if tag in _STRONG:
             self._strong += depth
-
-
-class _MarkingReader(_LineReader):
-    """Writes down what the page shows by shape and colour: which dice hit, and which cancel."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._closing: list[str] = []
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag == "br" and not self.lines[-1]:
-            self.handle_data("\u00a0")  # Keeps the blank line between two paragraphs of a note.
-        super().handle_starttag(tag, attrs)
-        if tag == "span":
-            classes = (dict(attrs).get("class") or "").split()
-            opening, closing = next((_MARKS[name] for name in classes if name in _MARKS), ("", ""))
-            self.handle_data(opening)
-            self._closing.append(closing)
-
-    def handle_endtag(self, tag: str) -> None:
-        if tag == "span":
-            self.handle_data(self._closing.pop())
-        super().handle_endtag(tag)
 
 
 def _trimmed(line: list[Run]) -> list[Run]:

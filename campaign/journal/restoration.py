@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
@@ -12,6 +12,7 @@ from django.db import IntegrityError
 from django.db.models import Field
 from django.dispatch import Signal
 
+from campaign.batches import batches
 from campaign.journal.invariants import Model, Writes
 from campaign.journal.recorder import unrecorded
 from campaign.models import Change, Character, Entry, Seat
@@ -80,22 +81,18 @@ def _update(model: Model, updates: dict[int, Values]) -> None:
     for rows in alike.values():
         values = updates[rows[0]]
         _require_fit(model, values)
-        for batch in _batches(rows):
+        for batch in batches(rows, _BATCH):
             if model.objects.filter(pk__in=batch).update(**values) < len(batch):
                 raise Refusal(_TOO_OLD)
 
 
 def _delete(model: Model, rows: list[Any]) -> None:
-    for batch in _batches(rows):
+    for batch in batches(rows, _BATCH):
         if model is Character and (seat := Seat.objects.filter(character__in=batch).exclude(notes="").first()):
             raise Refusal(
                 gettext_noop("The player of %(name)s keeps notes there. Archive the character instead."), name=seat
             )
         model.objects.filter(pk__in=batch).delete()
-
-
-def _batches(rows: list[int]) -> Iterator[list[int]]:
-    return (rows[start : start + _BATCH] for start in range(0, len(rows), _BATCH))
 
 
 def _require_fit(model: Model, values: Values) -> None:

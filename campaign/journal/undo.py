@@ -15,7 +15,7 @@ from campaign.journal.recorder import Author, record
 from campaign.journal.restoration import restore
 from campaign.models import Campaign, Change, Entry
 from campaign.models.facts import Group, Quote
-from campaign.refusal import Refusal, gettext_noop
+from campaign.refusal import Refusal, gettext_noop, or_refuse
 from campaign.stored import Count
 
 # How many times an undo is tried, each time with more of the later entries that stand in its way.
@@ -56,9 +56,7 @@ class _Touch(NamedTuple):
 
 def newest_standing(campaign: Campaign, actor: str) -> Entry:
     entry = campaign.entries.filter(undoable=True, undone_by=None, actor=actor).order_by("-pk").first()
-    if entry is None:
-        raise Refusal(gettext_noop("There is nothing to undo."))
-    return entry
+    return or_refuse(entry, gettext_noop("There is nothing to undo."))
 
 
 def undo(author: Author, key: str, along_with: frozenset[str] = frozenset()) -> Entry:

@@ -77,9 +77,8 @@ def note(request: HttpRequest, campaign: Campaign) -> HttpResponse | None:
 @refusable
 def chapter(request: HttpRequest, campaign: Campaign) -> HttpResponse | None:
     if request.method != "POST":
-        return render(
-            request, "journal_pages/open_chapter.html", {"campaign": campaign, "form": ChapterForm(auto_id=False)}
-        )
+        context = {"campaign": campaign, "form": ChapterForm(auto_id=False)}
+        return render(request, "journal_pages/open_chapter.html", context)
     open_chapter(author_of(request, campaign), **valid(ChapterForm(request.POST)).cleaned_data)
     return None
 

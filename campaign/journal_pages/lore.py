@@ -13,14 +13,14 @@ from campaign.names import sort_key
 EXCERPT = 200
 
 
-class Found(NamedTuple):
+class SearchResult(NamedTuple):
     what: str
     title: str
     excerpt: str
     address: str
 
 
-def scenes_and_clues(campaign: Campaign, reader: Reader, text: str) -> list[Found]:
+def scenes_and_clues(campaign: Campaign, reader: Reader, text: str) -> list[SearchResult]:
     """By title: the order in which they were prepared is the GM's secret."""
     terms = terms_of(text)
     found = []
@@ -28,7 +28,7 @@ def scenes_and_clues(campaign: Campaign, reader: Reader, text: str) -> list[Foun
         whole = f"{plain(row.title)}\n{plain(body)}"
         if all(term in whole for term in terms):
             address = row.get_absolute_url() if reader.is_gm else ""
-            found.append(Found(str(row._meta.verbose_name), row.title, _excerpt(body, terms), address))
+            found.append(SearchResult(str(row._meta.verbose_name), row.title, _excerpt(body, terms), address))
     return sorted(found, key=lambda each: (sort_key(each.title), each))
 
 

@@ -56,9 +56,8 @@ class ReadableJournal:
         cast = list(self.campaign.characters.values_list("key", "name", "in_scene", "hidden", "archived"))
         names = {key: name for key, name, *_ in cast}
         if not self.reader.is_gm:
-            told = list(self.reader.with_contents(self.entries).only("kind", "format", "told")[:REMEMBERED_ENTRIES])[
-                ::-1
-            ]
+            recent = self.reader.with_contents(self.entries).only("kind", "format", "told")[:REMEMBERED_ENTRIES]
+            told = reversed(list(recent))
             names = {who.key: who.name for entry in told for who in entry.for_players.find(Who) if who.key in names}
             for key, name, in_scene, hidden, archived in cast:
                 if (in_scene or key == self.reader.character) and not (hidden or archived):

@@ -18,7 +18,7 @@ from campaign.journal import folds
 from campaign.journal.readers import GM, Reader, listed, render_entries
 from campaign.journal_pages import search
 from campaign.journal_pages.forms import BrowseForm, kind_choices
-from campaign.journal_pages.lore import Found, scenes_and_clues
+from campaign.journal_pages.lore import SearchResult, scenes_and_clues
 from campaign.journal_pages.pages import PAGE, ReadableJournal, page_of
 from campaign.live.regions import Moment, Part, Regions, Subscription
 from campaign.live.response import stream_response
@@ -92,7 +92,7 @@ class JournalPage:
             return None
         return search.catch_up(self.readable.campaign, self._matching("").filter(**among), self.readable.reader)
 
-    def _lore(self) -> list[Found]:
+    def _lore(self) -> list[SearchResult]:
         narrowed = self.at or self.asked["chapter"] or self.asked["character"]
         if narrowed or self.kinds not in ([], kinds_in(Group.CLUES)):
             return []

@@ -9,16 +9,10 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from campaign.lists.services import RETIRED
-from campaign.models import Character, Heading, Line
-from campaign.pictures.forms import PictureField
+from campaign.models import Line
 from campaign.sheets.tags import value_word
 from campaign.web.editor import Editor
 from campaign.web.fields import form_field
-
-
-class HeadingForm(forms.Form):
-    name = forms.CharField(label=_("Name"), max_length=limits.NAME, widget=forms.TextInput({"autofocus": True}))
-    players_count = form_field(Heading, "players_count", label=_("Players can change its numbers"))
 
 
 class LineForm(Editor):
@@ -51,13 +45,3 @@ class CountForm(forms.Form):
     def points(self) -> int:
         amount: int = self.cleaned_data["amount"]
         return -amount if self.cleaned_data["takes"] else amount
-
-
-class PortraitForm(Editor):
-    def __init__(self, character: Character, data: QueryDict | None) -> None:
-        self.campaign = character.campaign
-        super().__init__(character, data)
-        self.initial["picture"] = character.picture
-
-    def more_fields(self) -> dict[str, forms.Field]:
-        return {"picture": PictureField(self.campaign, label=_("Portrait"))}

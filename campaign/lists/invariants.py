@@ -3,23 +3,10 @@
 from collections.abc import Iterator
 
 from campaign import limits
-from campaign.catalog.invariants import name_clashes
 from campaign.journal.invariants import Breach, Scope, foreign_links, invariant, too_many
-from campaign.models import Character, Heading, Line
+from campaign.models import Line
 from campaign.refusal import gettext_noop
 from campaign.sheets.invariants import sheets_with_more_than
-
-
-@invariant({Heading: "name_fr name_en retired"})
-def headings_have_their_own_names(scope: Scope) -> Iterator[Breach]:
-    return name_clashes(scope.all(Heading))
-
-
-@invariant({Heading: "campaign"})
-def headings_are_within_the_limit(scope: Scope) -> Iterator[Breach]:
-    if scope.all(Heading).count() > limits.HEADINGS:
-        message = gettext_noop("A campaign holds at most %(limit)s lists.")
-        yield too_many(scope.all(Heading).reverse(), message, limits.HEADINGS, strict=True)
 
 
 @invariant({Line: "character gm_only"})
@@ -37,8 +24,3 @@ def lines_are_within_the_limit(scope: Scope) -> Iterator[Breach]:
 @invariant({Line: "character heading"})
 def lines_keep_to_their_campaign(scope: Scope) -> Iterator[Breach]:
     return foreign_links(scope, scope.on_sheets(Line), "heading")
-
-
-@invariant({Character: "picture"})
-def portraits_keep_to_their_campaign(scope: Scope) -> Iterator[Breach]:
-    return foreign_links(scope, scope.all(Character), "picture")

@@ -11,9 +11,9 @@ from campaign.journal.revisions import Revision
 from campaign.models import Character, Line
 from campaign.models.facts import Edit, Group
 from campaign.models.journalled import Values
-from campaign.refusal import Invalid, Refusal, gettext_noop
+from campaign.refusal import Invalid, Refusal, gettext_noop, or_refuse
 from campaign.sheets import validation
-from campaign.sheets.services import find_character
+from campaign.sheets.services import editable_character, find_character
 from campaign.stored import Count, Flag, Name, Names, Stored, Who
 
 RETIRED = gettext_noop("This list is no longer in use. Choose another one.")
@@ -46,18 +46,13 @@ class LineEdit(Edit):
 
 
 def editable_sheet(author: Author, character: str) -> Character:
-    owner = find_character(author.campaign, character)
-    if author.is_player and (owner.archived or not owner.open_to_player):
-        raise Refusal(gettext_noop("The GM has closed this sheet."))
-    return owner
+    return editable_character(author.campaign, character, for_player=author.is_player)
 
 
 def find_line(author: Author, owner: Character, key: str) -> Line:
     lines = owner.lines.filter(key=key, heading__retired=False).select_related("heading")
     line = (lines.filter(gm_only=False) if author.is_player else lines).first()
-    if line is None:
-        raise Refusal(gettext_noop("That line is no longer on the sheet."))
-    return line
+    return or_refuse(line, gettext_noop("That line is no longer on the sheet."))
 
 
 def save_line(author: Author, character: str, changes: Values, key: str = "") -> Line:

@@ -9,15 +9,13 @@ from django.shortcuts import render
 from campaign.access.gms import author_of, gm_view
 from campaign.access.seats import Visit, seat_view
 from campaign.journal import Author
-from campaign.journal.revisions import Conflict, Revision
-from campaign.lists import services as lines
-from campaign.lists.forms import CountForm, LineForm, PortraitForm
+from campaign.lists import services
+from campaign.lists.forms import CountForm, LineForm
 from campaign.models import Campaign, Line
-from campaign.sheets.portraits import set_portrait
 from campaign.sheets.services import find_character
-from campaign.web.editor import Editor
+from campaign.web.editor import save_dialog
 from campaign.web.page_forms import posted
-from campaign.web.responses import REFUSED, action, refusable, valid
+from campaign.web.responses import action, refusable, valid
 
 View = Callable[..., HttpResponseBase]
 # After the request come who acts, and the key of the character.
@@ -42,47 +40,28 @@ def for_seat(view: SheetView) -> View:
 
 @action
 def add(request: HttpRequest, author: Author, key: str) -> None:
-    form = LineForm(Line(character=lines.editable_sheet(author, key)), request.POST, for_player=author.is_player)
-    lines.revise_line(author, key, valid(form).edit)
+    form = LineForm(Line(character=services.editable_sheet(author, key)), request.POST, for_player=author.is_player)
+    services.revise_line(author, key, valid(form).edit)
 
 
 @refusable
 def edit(request: HttpRequest, author: Author, key: str, line: str) -> HttpResponse | None:
-    stored = lines.find_line(author, lines.editable_sheet(author, key), line)
+    stored = services.find_line(author, services.editable_sheet(author, key), line)
     form = LineForm(stored, posted(request), for_player=author.is_player)
     if not form.is_bound:
         return render(request, "lists/line_editor.html", {"line": stored, "form": form})
-    return _save(request, form, lambda typed: lines.revise_line(author, key, typed, line))
+    return save_dialog(request, form, lambda typed: services.revise_line(author, key, typed, line))
 
 
 @refusable
 def count(request: HttpRequest, author: Author, key: str, line: str) -> HttpResponse | None:
     if request.method != "POST":
-        stored = lines.find_line(author, find_character(author.campaign, key), line)
+        stored = services.find_line(author, find_character(author.campaign, key), line)
         return render(request, "lists/count.html", {"line": stored})
-    lines.count_line(author, key, line, valid(CountForm(request.POST)).points)
+    services.count_line(author, key, line, valid(CountForm(request.POST)).points)
     return None
 
 
 @action
 def delete(request: HttpRequest, author: Author, key: str, line: str) -> None:
-    lines.delete_line(author, key, line)
-
-
-@gm_view
-@refusable
-def portrait(request: HttpRequest, campaign: Campaign, key: str) -> HttpResponse | None:
-    character = find_character(campaign, key)
-    form = PortraitForm(character, posted(request))
-    if not form.is_bound:
-        return render(request, "sheets/portrait.html", {"character": character, "form": form})
-    return _save(request, form, lambda typed: set_portrait(author_of(request, campaign), key, typed))
-
-
-def _save(request: HttpRequest, form: Editor, save: Callable[[Revision], object]) -> HttpResponse | None:
-    try:
-        save(valid(form).edit)
-    except Conflict as conflict:
-        context = {"conflict": conflict, "contested": form.contested(conflict)}
-        return render(request, "scenes/conflict.html", context, status=REFUSED)
-    return None
+    services.delete_line(author, key, line)

@@ -1,5 +1,4 @@
 from functools import cached_property
-from typing import NamedTuple
 
 from campaign.models import Campaign, Gear, Heading, Trait
 from campaign.sheets.new_campaign import starter_headings
@@ -31,13 +30,8 @@ class Catalog:
         return [trait for trait in self.traits.values() if trait.kind == kind and not trait.retired]
 
 
-class TraitGroup(NamedTuple):
-    label: str
-    traits: list[Trait]
-
-
-def grouped(traits: list[Trait]) -> list[TraitGroup]:
+def grouped(traits: list[Trait]) -> list[tuple[str, list[Trait]]]:
     """Groups keep their place however their traits are reordered; traits with no group come last."""
     labels = {**dict(Trait.Group.choices), "": ""}
-    groups = (TraitGroup(str(label), [each for each in traits if each.group == code]) for code, label in labels.items())
-    return [group for group in groups if group.traits]
+    groups = ((str(label), [each for each in traits if each.group == code]) for code, label in labels.items())
+    return [(label, members) for label, members in groups if members]

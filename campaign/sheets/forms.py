@@ -10,15 +10,18 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
+from campaign.journal.revisions import Conflict
 from campaign.models import Character, Gear, Trait
 from campaign.models.characters import DETAILS
 from campaign.models.gear import BARE_HANDS
 from campaign.names import sort_key
+from campaign.pictures.forms import PictureField
 from campaign.sheets.catalog import grouped
 from campaign.sheets.experience import is_experience, obstacle_to_moving, settled_values, shown_gauges
-from campaign.sheets.services import Conflict, Seen
+from campaign.sheets.services import Seen
 from campaign.sheets.sheet import Sheet
 from campaign.sheets.values import LONG_TEXTS, Hold, Values, describe, values_of
+from campaign.web.editor import Editor
 from campaign.web.fields import form_field, rating_field
 
 
@@ -176,6 +179,16 @@ class SheetForm(forms.Form):
     def _as_typed(self, name: str) -> Any:
         shown = self.opened.values[name]
         return self.fields[name].to_python(shown) if isinstance(self.fields[name], forms.CharField) else shown
+
+
+class PortraitForm(Editor):
+    def __init__(self, character: Character, data: QueryDict | None) -> None:
+        self.campaign = character.campaign
+        super().__init__(character, data)
+        self.initial["picture"] = character.picture
+
+    def more_fields(self) -> dict[str, forms.Field]:
+        return {"picture": PictureField(self.campaign, label=_("Portrait"))}
 
 
 def _read_seen(text: str) -> Seen | None:

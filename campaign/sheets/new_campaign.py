@@ -1,7 +1,5 @@
 """A new campaign, with its system's starter set."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from hashlib import sha256
 
 from django.contrib.auth.models import User
@@ -19,21 +17,13 @@ def founding_key(owner: User, token: str, content: bytes) -> str:
     return sha256(f"{owner.pk} {token} ".encode() + content).hexdigest()[:12] if token else new_key()
 
 
-@contextmanager
-def founding(campaign: Campaign, owner: User) -> Iterator[None]:
-    """Saves a new campaign with all that the block adds to it, or nothing. `AlreadyDone` if its key is taken."""
+def found_campaign(owner: User, name: str, system: str, key: str = "") -> Campaign:
     with transaction.atomic(), journal.unrecorded():
         try:
-            campaign.save()
+            campaign = Campaign.objects.create(key=key or new_key(), name=name, system=system)
         except IntegrityError:
             raise journal.AlreadyDone from None
         Member.objects.create(campaign=campaign, user=owner)
-        yield
-
-
-def found_campaign(owner: User, name: str, system: str, key: str = "") -> Campaign:
-    campaign = Campaign(key=key or new_key(), name=name, system=system)
-    with founding(campaign, owner):
         traits = Trait.objects.bulk_create(starter_traits(campaign))
         Gear.objects.bulk_create(starter_gear(campaign, traits))
         Heading.objects.bulk_create(starter_headings(campaign))

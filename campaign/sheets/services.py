@@ -10,12 +10,13 @@ from django.dispatch import Signal
 from campaign import journal, limits
 from campaign.journal import Author
 from campaign.journal.invariants import excuse
+from campaign.journal.revisions import Conflict
 from campaign.models import Campaign, Carried, Character, Line, Rating, SavedSpell
 from campaign.models.characters import DETAILS
 from campaign.models.facts import Edit, Group
 from campaign.models.keys import new_key
 from campaign.names import fold
-from campaign.refusal import Refusal, gettext_noop
+from campaign.refusal import Refusal, gettext_noop, or_refuse
 from campaign.sheets import validation
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.experience import problems_for_player
@@ -45,14 +46,6 @@ class Seen:
     version: str = ""
 
 
-class Conflict(Refusal):
-    """`theirs` holds the values that are no longer as this editor saw them."""
-
-    def __init__(self, theirs: Values) -> None:
-        super().__init__(gettext_noop("Someone else changed this sheet while you were editing it."))
-        self.theirs = theirs
-
-
 def create_sheet(author: Author, values: Values) -> Character:
     """What `values` leaves out is as on a blank sheet, with full vitality."""
     with journal.record(author) as recording:
@@ -67,9 +60,7 @@ def edit_sheet(
 ) -> Character:
     """Only `changes` is written, so whatever else happened to the character meanwhile stands."""
     with journal.record(author) as recording:
-        character = find_character(author.campaign, key)
-        if for_player and (character.archived or not character.open_to_player):
-            raise Refusal(gettext_noop("The GM has closed this sheet."))
+        character = editable_character(author.campaign, key, for_player=for_player)
         sheet = Sheet(character, Catalog(author.campaign))
         before = values_of(sheet, for_player=for_player)
         if seen and differences(before, changes):
@@ -110,9 +101,13 @@ def _refuse_conflict(character: Character, now: Values, changes: Values, seen: S
 
 
 def find_character(campaign: Campaign, key: str) -> Character:
-    character = campaign.characters.filter(key=key).first()
-    if character is None:
-        raise Refusal(gettext_noop("This character no longer exists."))
+    return or_refuse(campaign.characters.filter(key=key).first(), gettext_noop("This character no longer exists."))
+
+
+def editable_character(campaign: Campaign, key: str, *, for_player: bool) -> Character:
+    character = find_character(campaign, key)
+    if for_player and (character.archived or not character.open_to_player):
+        raise Refusal(gettext_noop("The GM has closed this sheet."))
     return character
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from campaign.models import (
     Carried,
@@ -21,6 +21,8 @@ from campaign.models import (
 from campaign.models.gear import BARE_HANDS
 from campaign.names import sort_key
 from campaign.sheets.catalog import Catalog
+
+Row = TypeVar("Row", Condition, SavedSpell, Line)
 
 
 class Score(NamedTuple):
@@ -47,6 +49,7 @@ class _Rows:
         # A blank sheet has no id, and is read without a database.
         self._ids = [each.pk for each in characters if each.pk]
         self._picture_ids = list({each.picture_id for each in characters if each.picture_id})
+        self._loaded: dict[type, dict[int, list[Any]]] = {}
 
     @cached_property
     def ratings(self) -> dict[int, dict[int, tuple[int, int, str]]]:
@@ -62,26 +65,13 @@ class _Rows:
             found[row[0]].append(row[1:])
         return found
 
-    @cached_property
-    def conditions(self) -> dict[int, list[Condition]]:
-        found = defaultdict(list)
-        for condition in direct.select(Condition, character_id=self._ids):
-            found[condition.character_id].append(condition)
-        return found
-
-    @cached_property
-    def spells(self) -> dict[int, list[SavedSpell]]:
-        found = defaultdict(list)
-        for spell in direct.select(SavedSpell, character_id=self._ids):
-            found[spell.character_id].append(spell)
-        return found
-
-    @cached_property
-    def lines(self) -> dict[int, list[Line]]:
-        found = defaultdict(list)
-        for line in direct.select(Line, character_id=self._ids):
-            found[line.character_id].append(line)
-        return found
+    def of(self, model: type[Row], character_id: int) -> list[Row]:
+        if model not in self._loaded:
+            found = defaultdict(list)
+            for row in direct.select(model, character_id=self._ids):
+                found[row.character_id].append(row)
+            self._loaded[model] = found
+        return self._loaded[model][character_id]
 
     @cached_property
     def pictures(self) -> dict[int | None, Picture]:
@@ -108,7 +98,7 @@ class Sheet:
     def contents(self) -> Hashable:
         """Equal for two sheets of one catalog if they differ only by vitality, conditions and the GM's own lines."""
         fields = self.character.journalled_values() | {"vitality": None}
-        spells = [spell.journalled_values() for spell in self._rows.spells[self._id]]
+        spells = [spell.journalled_values() for spell in self._rows.of(SavedSpell, self._id)]
         lines = [line.journalled_values() for line in self.lines if not line.gm_only]
         return repr((fields, self._rows.ratings[self._id], self._rows.carried[self._id], spells, lines))
 
@@ -126,12 +116,12 @@ class Sheet:
 
     @property
     def spells(self) -> list[SavedSpell]:
-        return sorted(self._rows.spells[self._id], key=lambda spell: sort_key(spell.name))
+        return sorted(self._rows.of(SavedSpell, self._id), key=lambda spell: sort_key(spell.name))
 
     @property
     def lines(self) -> list[Line]:
         """Those for the GM alone too."""
-        return self._rows.lines[self._id]
+        return self._rows.of(Line, self._id)
 
     @property
     def headings(self) -> list[Heading]:
@@ -190,7 +180,7 @@ class Sheet:
 
     @property
     def conditions(self) -> list[Condition]:
-        return self._rows.conditions[self.character.pk]
+        return self._rows.of(Condition, self.character.pk)
 
 
 def sheets_of(characters: Iterable[Character], catalog: Catalog) -> list[Sheet]:

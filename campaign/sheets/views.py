@@ -1,5 +1,7 @@
 """The list of sheets, and a character's page."""
 
+from functools import partial
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,20 +13,30 @@ from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefre
 from campaign.access.gms import author_of, gm_view, still_gm
 from campaign.journal import AlreadyDone, Author
 from campaign.journal.invariants import to_mend
+from campaign.journal.revisions import Conflict
 from campaign.live.regions import Dismissed, Moment, Part, Regions, Subscription
 from campaign.live.response import stream_response
 from campaign.models import Campaign, Character, Scene
 from campaign.names import fold, sort_key
 from campaign.refusal import Refusal
 from campaign.sheets.catalog import Catalog
-from campaign.sheets.forms import SheetForm
+from campaign.sheets.forms import PortraitForm, SheetForm
+from campaign.sheets.portraits import set_portrait
 from campaign.sheets.printout import print_layout
-from campaign.sheets.services import Conflict, create_sheet, duplicate_sheet, edit_sheet, made_for_scene, set_archived
+from campaign.sheets.services import (
+    create_sheet,
+    duplicate_sheet,
+    edit_sheet,
+    find_character,
+    made_for_scene,
+    set_archived,
+)
 from campaign.sheets.sheet import Sheet
 from campaign.sheets.values import blank_sheet
 from campaign.stored import Who
+from campaign.web.editor import save_dialog
 from campaign.web.page_forms import form_author, posted, status_of
-from campaign.web.responses import CONFLICT, action, show_refusal
+from campaign.web.responses import CONFLICT, action, refusable, show_refusal
 
 
 @gm_view
@@ -116,6 +128,16 @@ def edit_character(request: HttpRequest, campaign: Campaign, key: str) -> HttpRe
     form = SheetForm(Sheet(character, Catalog(campaign)), posted(request))
     unsaved = save_sheet_form(form, form_author(request, campaign))
     return _editor(request, campaign, unsaved) if unsaved else redirect(character)
+
+
+@gm_view
+@refusable
+def portrait(request: HttpRequest, campaign: Campaign, key: str) -> HttpResponse | None:
+    character = find_character(campaign, key)
+    form = PortraitForm(character, posted(request))
+    if not form.is_bound:
+        return render(request, "sheets/portrait.html", {"character": character, "form": form})
+    return save_dialog(request, form, partial(set_portrait, author_of(request, campaign), key))
 
 
 def save_sheet_form(form: SheetForm, author: Author) -> SheetForm | None:

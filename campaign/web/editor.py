@@ -1,14 +1,17 @@
 """A row's editor that carries the values it was opened with, and saves only what was changed."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
-from django.http import QueryDict
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
 
 from campaign.journal.revisions import Conflict, Revision
 from campaign.models.declarations import field_of
 from campaign.models.journalled import Journalled, Values
+from campaign.web.responses import REFUSED, valid
 
 
 class Editor(forms.Form):
@@ -57,6 +60,16 @@ class Editor(forms.Form):
     def worded(self, name: str, value: Any) -> str:
         """Empty for what cannot be quoted."""
         return value if isinstance(value, str) else ""
+
+
+def save_dialog(request: HttpRequest, form: Editor, save: Callable[[Revision], object]) -> HttpResponse | None:
+    """Save what a dialog's form holds, or answer with the edit by someone else that it would replace."""
+    try:
+        save(valid(form).edit)
+    except Conflict as conflict:
+        context = {"conflict": conflict, "contested": form.contested(conflict)}
+        return render(request, "scenes/conflict.html", context, status=REFUSED)
+    return None
 
 
 def _read_seen(text: str, opened: dict[str, Any]) -> dict[str, Any]:

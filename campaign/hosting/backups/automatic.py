@@ -66,9 +66,8 @@ def _prune(newest: Path) -> None:
     backups = [backup for backup in snapshots.dated() if backup.sort not in {Sort.MANUAL, Sort.RESTORE}]
     backups.sort(key=lambda backup: backup.path == newest)  # A wrong clock can make the new one look oldest.
     disk = shutil.disk_usage(snapshots.folder())
-    for old in set(backups) - retention.kept(
-        backups, timezone.now(), retention.room_for(backups, disk.total, disk.free)
-    ):
+    room = retention.room_for(backups, disk.total, disk.free)
+    for old in set(backups) - retention.kept(backups, timezone.localtime(), room):
         with suppress(OSError):  # Windows cannot delete a file that is open. The next backup tries again.
             old.path.unlink()
 

@@ -6,7 +6,7 @@ from itertools import accumulate, chain, zip_longest
 
 from campaign.hosting.backups.snapshots import Backup, Sort
 
-LAST, DAYS, MONTHS = 10, 7, 12
+LAST, EVENINGS, DAYS, MONTHS = 10, 5, 7, 12
 # What came just before a deletion or a migration is in no later backup, and its loss may take weeks to notice.
 PRECAUTIONS, PRECAUTION_AGE = {Sort.DELETION, Sort.MIGRATION}, timedelta(days=90)
 SHARE_OF_DISK = 0.1
@@ -19,10 +19,14 @@ def room_for(backups: list[Backup], total: int, free: int) -> float:
 
 
 def kept(backups: list[Backup], now: datetime, room: float) -> set[Backup]:
-    """`backups` come oldest first. The series take turns, so that a lack of room thins them all alike."""
+    """Choose among `backups`, given oldest first. The series take turns, so a lack of room thins them all alike."""
+    newest_first = backups[::-1]
     series = (
-        backups[::-1][:LAST],
-        [each for each in backups[::-1] if each.sort in PRECAUTIONS and now - each.made < PRECAUTION_AGE],
+        newest_first[:LAST],
+        # The head of every other series can date from today, and so from after today's mishap.
+        [each for each in newest_first if each.made.date() < now.date()][:1],
+        [each for each in newest_first if each.sort in PRECAUTIONS and now - each.made < PRECAUTION_AGE],
+        [each for each in newest_first if each.sort == Sort.EVENING][:EVENINGS],
         _first_of_each(backups, datetime.date)[:DAYS],
         _first_of_each(backups, lambda made: (made.year, made.month))[:MONTHS],
     )

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.utils import timezone
 
-from campaign.hosting.backups.sqlite_files import Unreadable, cause_of, checked_copy, publish
+from campaign.hosting.backups.sqlite_files import UnreadableDatabase, cause_of, checked_copy, publish
 
 _TIME = "%Y-%m-%dT%H%M%S.%fZ"
 
@@ -64,7 +64,7 @@ def save_as(database: Path, path: Path) -> Path:
             path.parent.mkdir(mode=0o700, exist_ok=True)
         with checked_copy(database, path.parent) as draft:
             publish(draft, path)
-    except Unreadable as error:
+    except UnreadableDatabase as error:
         raise CommandError(f"Cannot back up {database}, which cannot be read: {cause_of(error)}.") from error
     except (OSError, sqlite3.Error) as error:
         raise CommandError(f"Cannot back up {database} into {path.parent}: {cause_of(error)}.") from error

@@ -18,7 +18,7 @@ NO_ROOM = {sqlite3.SQLITE_IOERR_SHMSIZE, sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.S
 Migration = tuple[str, str]
 
 
-class Unreadable(sqlite3.OperationalError):
+class UnreadableDatabase(sqlite3.OperationalError):
     """The fault is with the database or its disk, not with the place that it is copied to."""
 
 
@@ -117,7 +117,7 @@ def _opened_to_read(path: Path, *, read_only: bool) -> Iterator[sqlite3.Connecti
             except sqlite3.OperationalError as error:
                 if locking == "NORMAL" and error.sqlite_errorcode in NO_ROOM:
                     continue
-                raise Unreadable(*error.args) from error
+                raise UnreadableDatabase(*error.args) from error
             yield database
             return
 

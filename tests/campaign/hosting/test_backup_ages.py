@@ -38,7 +38,21 @@ def test_a_lack_of_room_keeps_some_of_each_age(room, count):
     deletion = made(Sort.DELETION, days=3, hours=-1)
     kept = kept_one_by_one([*(made(days=days) for days in range(60)), deletion, *restarts], room)
     assert len(kept) == count
-    assert {restarts[-1], deletion, made(days=0)} <= set(kept)
+    assert set([restarts[-1], made(days=1), deletion, made(days=0)][:count]) <= set(kept)
+
+
+def test_restarts_do_not_evict_the_last_five_evenings():
+    evenings = [made(Sort.EVENING, days=7 * weeks, hours=-2) for weeks in range(6)]
+    starts = [made(Sort.START, days=7 * weeks, minutes=-late) for weeks in range(6) for late in (0, *range(121, 132))]
+    kept = kept_one_by_one([*evenings, *starts], room=10_000)
+    assert [each for each in evenings if each in kept] == evenings[:5]
+
+
+def test_a_tight_disk_keeps_a_backup_from_before_today_even_on_the_first_of_the_month():
+    older = made(days=26)
+    restarts = [made(Sort.START, days=19, minutes=-minute) for minute in range(5)]
+    assert restarts[0].made.day == 1
+    assert older in kept_one_by_one([older, *restarts], room=300)
 
 
 def test_the_room_is_a_tenth_of_the_disk_or_half_of_what_is_left():

@@ -9,9 +9,9 @@ from django.test import Client
 from django.urls import reverse
 
 from campaign import journal, limits
+from campaign.catalog.services import move_heading
 from campaign.journal.readers import GM, render_entry
 from campaign.journal.revisions import Revision
-from campaign.lists import headings
 from campaign.lists.services import save_line
 from campaign.models import Heading, Line
 from campaign.refusal import Refusal
@@ -177,7 +177,7 @@ def test_the_party_has_a_tint_each(d10, gm_client):
 def test_lists_and_portrait_follow_a_duplicate_and_the_campaign_file(d10, gm):
     write(d10, "Gold", number=120, note="In a sock")
     write(d10, "Curse", "identity", gm_only=True)
-    headings.move_heading(by_gm(d10), "belongings", up=True)
+    move_heading(by_gm(d10), "belongings", up=True)
     picture, jeanne = portray(d10, "Jeanne", "red"), named(d10, "Jeanne")
     twin = duplicate_sheet(by_gm(d10), jeanne.key)
     export = export_campaign(d10)

@@ -8,10 +8,10 @@ from django.urls import reverse
 
 from campaign import journal
 from campaign.catalog import services as catalog_edits
+from campaign.catalog.services import save_heading
 from campaign.journal.corrections import correct
 from campaign.journal.notes import write_note
 from campaign.journal.reveals import reveal
-from campaign.lists.headings import add_heading
 from campaign.lists.services import save_line
 from campaign.models import Trait
 from campaign.refusal import Refusal
@@ -128,7 +128,7 @@ def _close(campaign):
 
 def _grow(campaign):
     gm, hero = by_gm(campaign), _hero(campaign).key
-    heading = add_heading(gm, f"Rotes {campaign.entries.count()}")
+    heading = save_heading(gm, None, {"name": f"Rotes {campaign.entries.count()}"})
     save_line(gm, hero, {"heading_id": heading.pk, "name": "Gold", "number": 5})
     purchases.buy(gm, BuyDot(hero, "stealth", Table(campaign).sheet(hero).values["stealth"], 0))
 

@@ -4,11 +4,11 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from campaign.catalog import services as catalog_edits
+from campaign.catalog.services import save_heading
 from campaign.journal.corrections import correct
 from campaign.journal.reveals import reveal, reveals_of
 from campaign.journal.revisions import Revision
 from campaign.journal.undo import Blocked, undo
-from campaign.lists import headings
 from campaign.lists import services as lines
 from campaign.models import Carried, Scene
 from campaign.sheet_files.arrivals import Source
@@ -119,9 +119,9 @@ def wound_rule(run):
 
 def edit_a_list(run):
     if run.maybe(odds=0.5):
-        return run.calls(headings.add_heading, run.fresh("Debts"))
+        return run.calls(save_heading, None, {"name": run.fresh("Debts")})
     heading = run.one(run.campaign.headings)
-    return run.calls(headings.retire_heading, heading.key, retired=not heading.retired)
+    return run.calls(save_heading, heading.key, {"retired": not heading.retired})
 
 
 def add_a_line(run):
