@@ -1,4 +1,4 @@
-"""Dice notation, such as 2D6-1, D% or 2D4×5."""
+"""Dice notation is written like 2D6-1, D% or 2D4×5."""
 
 import re
 from collections import Counter
@@ -14,21 +14,21 @@ from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
 
 MINUS_SIGNS = str.maketrans(dict.fromkeys("−–—‐‑‒", "-"))
-# Possessive: a long run of spaces would otherwise be shared out in every possible way before it is refused.
+# `_TERM` is possessive: a long run of spaces would otherwise be shared out in every way before it is refused.
 # Dice bots fill a negative modifier into a sum, as in 1d6 + -1.
 _TWO_SIGNS = re.compile(r"([+-])\s*+([+-])")
 _TERM = re.compile(r"\s*+([+-]?)\s*+(?:([0-9]*+)\s*+d\s*+([0-9]+|%)|([0-9]+))\s*+(?:[x×*]\s*+([0-9]+)\s*)?")
 
 
 class Faces(Protocol):
-    """Where faces come from: the OS's generator, physical dice or a test's script."""
+    """The faces may come from the OS's generator, physical dice or a test's script."""
 
     def draw(self, sides: int) -> int: ...
 
 
 @dataclass(frozen=True)
 class NotationTerm:
-    """The sum of `count` dice of `sides` sides, multiplied by `times`; or, with no sides, the constant `count`."""
+    """A term is `count` dice of `sides` sides, multiplied by `times`. With no sides, it is the constant `count`."""
 
     sign: int
     count: int
@@ -53,7 +53,7 @@ class Throw:
     dice: tuple[ThrownDie, ...]
     constant: int
     total: int
-    # Multiplies the dice, before the constant is added.
+    # This multiplies the dice, before the constant is added.
     times: int = 1
 
 
@@ -66,7 +66,7 @@ class Notation:
 
     @property
     def dice(self) -> list[tuple[int, int]]:
-        """The sign and the sides of each die, in the order they are rolled."""
+        """List the sign and the sides of each die, in the order they are rolled."""
         return [(term.sign, term.sides) for term in self.terms if term.sides for _ in range(term.count)]
 
     @property
@@ -75,7 +75,7 @@ class Notation:
 
     @property
     def times(self) -> int:
-        """It applies to all the dice: `parse` allows no others beside those that are multiplied."""
+        """The multiplier applies to all the dice, since `parse` allows no others beside those that it multiplies."""
         return prod(term.times for term in self.terms)
 
     @property
@@ -92,7 +92,7 @@ class Notation:
         return Throw(str(self), dice, self.constant, total, self.times)
 
     def totals(self) -> Counter[int]:
-        """In how many ways each total comes up."""
+        """Count the ways in which each total comes up."""
         ways = [1]
         for _, sides in self.dice:
             running = [0] * sides + list(accumulate(ways + [0] * (sides - 1)))

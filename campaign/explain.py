@@ -9,7 +9,7 @@ def in_reader_language(names: dict[str, str]) -> str:
 
 
 def explain(refusal: Refusal) -> str:
-    """The refusal in the reader's language."""
+    """Word the refusal in the reader's language."""
     message = gettext(refusal.message)
     details = {name: in_reader_language(dict(x)) if isinstance(x, Names) else x for name, x in refusal.details.items()}
     return message % details if details else message

@@ -1,4 +1,4 @@
-"""Finds the features' modules by name, so that no list of features is kept anywhere."""
+"""The features' modules are found by name, so that no list of features is kept anywhere."""
 
 from collections.abc import Iterator
 from importlib import import_module

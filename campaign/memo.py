@@ -6,7 +6,7 @@ Value = TypeVar("Value")
 
 
 class Memo(Generic[Value]):
-    """The one way to keep a value between requests. Nothing is ever invalidated: a key holds all that its value
+    """This is how a value is kept between requests. Nothing is ever invalidated: a key holds all that its value
     depends on. Values are shared between threads, so read them and never change them.
     """
 

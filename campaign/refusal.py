@@ -1,4 +1,4 @@
-"""The one error that users are meant to read. Pure, so that the rules can raise it."""
+"""A refusal is the one error that users are meant to read. It needs no Django, so the rules can raise it."""
 
 from typing import TypeVar
 
@@ -29,12 +29,12 @@ def or_refuse(found: Value | None, message: str) -> Value:
     return found
 
 
-# By the name of the field at fault.
+# Problems go by the name of the field at fault.
 Problems = dict[str, Refusal]
 
 
 class Invalid(Refusal):
-    """Reads as its first problem; a form shows each beside its field."""
+    """It reads as its first problem, and a form shows each one beside its field."""
 
     def __init__(self, problems: Problems) -> None:
         first = next(iter(problems.values()))

@@ -1,10 +1,10 @@
-"""What a new campaign starts with. Names are written "French/English", or once where the two are the same."""
+"""A new campaign begins with a starter set. Names are written "French/English", or once if the two are the same."""
 
 from dataclasses import dataclass
 
-# The key of the gauge that buys dots. It has no maximum but its trait's, and NPCs do without it.
+# This is the key of the gauge that buys dots. It has no maximum but its trait's, and NPCs do without it.
 EXPERIENCE = "experience"
-# The key of the list in which players count their own gold and arrows.
+# This is the key of the list in which players count their own gold and arrows.
 BELONGINGS = "belongings"
 
 
@@ -32,23 +32,23 @@ class Weapon:
 
 @dataclass(frozen=True)
 class Starter:
-    # The name of its action system and a sentence about it, in English. They are translated when shown.
+    # The title names the action system and the pitch describes it, in English. They are translated when shown.
     title: str
     pitch: str
     traits: tuple[Traits, ...]
     weapons: tuple[Weapon, ...]
     armour: dict[str, int]
     vitality: int
-    # The headings of a sheet's lists.
+    # These are the headings of a sheet's lists.
     headings: tuple[str, ...]
     # The rest are keys of traits.
     initiative: tuple[str, str]
     attack: tuple[str, ...]
     dodge: tuple[str, ...]
     search: tuple[str, ...]
-    # The groups of attributes from each of which an action takes one; "" stands for all of them.
+    # An action takes one attribute from each of these groups; "" stands for all of them.
     action: tuple[str, ...]
 
 
-# By action system. The rolls app, which defines the systems, fills it in.
+# The rolls app, which defines the action systems, adds the starter set of each.
 STARTERS: dict[str, Starter] = {}

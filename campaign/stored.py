@@ -1,4 +1,4 @@
-"""The types of what is kept as JSON, in the database or in a file. Pure, so that the rules can use them."""
+"""These types are kept as JSON, in the database or in a file. They need no Django, so the rules can use them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ Wanted = TypeVar("Wanted")
 
 @dataclass(frozen=True)
 class Searched:
-    """Marks a field whose text the journal's search finds."""
+    """This marks a field whose text the journal's search finds."""
 
     written: str = "{}"
 
@@ -33,7 +33,7 @@ KeyOrBlank = Annotated[StrictStr, Field(pattern=r"^[A-Za-z0-9_-]{0,50}$")]
 Name = Annotated[StrictStr, text(limits.NAME), Searched()]
 Phrase = Annotated[StrictStr, text(limits.COMMAND), Searched()]
 Prose = Annotated[StrictStr, text(limits.NOTES), Searched()]
-# In brackets, so that filtering by character never matches a word of a note.
+# A key is indexed in brackets, so that filtering by character never matches a word of a note.
 MENTION = Searched("[{}]")
 
 
@@ -41,11 +41,11 @@ class Stored(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", revalidate_instances="never", defer_build=True)
 
     def as_json(self) -> Json:
-        """Without what is at its default. So a default can change only with a new format."""
+        """Values at their default are left out, so a default can change only with a new format."""
         return self.model_dump(mode="json", exclude_defaults=True)
 
     def find(self, wanted: type[Wanted]) -> Iterator[Wanted]:
-        """This part and those inside it, at any depth, that are of the wanted class."""
+        """Yield this part and those inside it, at any depth, that are of the wanted class."""
         if isinstance(self, wanted):
             yield self
         for value in vars(self).values():
@@ -69,7 +69,7 @@ class Names(Stored):
 
 
 class Who(Stored):
-    """A character, under the name that it had then."""
+    """This is a character, under the name that it had then."""
 
     key: Annotated[Key, MENTION]
     name: Name
@@ -80,12 +80,12 @@ Words = Annotated[Names | Prose, Searched()]
 
 
 def from_json(kind: Any, stored: object) -> Any:
-    """For any annotated type, such as the plain dataclasses of the rules."""
+    """Read JSON as any annotated type, such as the plain dataclasses of the rules."""
     return _adapter(kind).validate_python(stored)
 
 
 def to_json(kind: Any, value: object) -> Any:
-    """Checked, and without what is at its default."""
+    """Return the value as checked JSON, without what is at its default."""
     stored = _adapter(kind).dump_python(value, mode="json", exclude_defaults=True)
     from_json(kind, stored)
     return stored

@@ -20,7 +20,7 @@ TOKEN_LENGTH = 64
 def gm_view(
     view: Callable[Concatenate[HttpRequest, Campaign, ...], HttpResponseBase],
 ) -> Callable[..., HttpResponseBase]:
-    """Turns the URL's `campaign_key` into the campaign, for its GMs only."""
+    """Turn the URL's `campaign_key` into the campaign, for its GMs only."""
 
     @wraps(view)
     def authorised(request: HttpRequest, campaign_key: str, **arguments: Any) -> HttpResponseBase:
@@ -42,7 +42,7 @@ def wants_fragment(request: HttpRequest) -> bool:
 
 
 def still_gm(request: HttpRequest) -> Callable[[Moment], None]:
-    """For a stream to call before it renders: logging out, or losing the campaign, ends it."""
+    """Return the check that a GM's stream makes before it renders. Logging out or losing the campaign ends it."""
     user_id, session_key = request.user.pk, request.session.session_key or ""
 
     def check(moment: Moment) -> None:

@@ -1,4 +1,4 @@
-"""Which seats have a page open."""
+"""A seat counts as present while one of its pages has a stream open."""
 
 import time
 from collections.abc import Hashable
@@ -18,7 +18,7 @@ LEASE = timedelta(seconds=3 * HEARTBEAT_SECONDS)
 
 
 class Presence:
-    """One open stream. Those of a process renew their leases together, in one write."""
+    """This marks one open stream. Those of a process renew their leases together, in one write."""
 
     _held: "dict[Hashable, Presence]" = {}
     _renewed_at = 0.0
@@ -83,5 +83,5 @@ def forget_lapsed(campaign: Campaign) -> None:
 
 def _forget(campaign: Campaign, streams: QuerySet[OpenStream]) -> None:
     if streams.exists():
-        with suppress(Refusal), journal.locked(campaign):  # Refused if the campaign has just been deleted.
+        with suppress(Refusal), journal.locked(campaign):  # The lock is refused if the campaign has just been deleted.
             streams.delete()

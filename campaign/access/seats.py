@@ -20,7 +20,7 @@ from campaign.models import Campaign, Seat
 from campaign.models.seats import PREVIEW_PREFIX
 
 COOKIE_PREFIX = "paravent_seat_"
-COOKIE_SECONDS = 400 * 24 * 3600  # The longest that browsers allow.
+COOKIE_SECONDS = 400 * 24 * 3600  # Browsers allow no longer.
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def held_seats(request: HttpRequest) -> list[Seat]:
 def seat_view(
     view: Callable[Concatenate[HttpRequest, Visit, ...], HttpResponseBase],
 ) -> Callable[..., HttpResponseBase]:
-    """Turns the URL's `seat_key` into a visit, for the seat's holder or, to look only, a GM of its campaign."""
+    """Turn the URL's `seat_key` into a visit, for the seat's holder or, to look only, a GM of its campaign."""
 
     @wraps(view)
     def authorised(request: HttpRequest, seat_key: str, **arguments: Any) -> HttpResponseBase:
@@ -81,7 +81,7 @@ def seat_view(
                 HttpResponse(status=401) if wants_fragment(request) else no_seat(request, _sleeping_seat(request, key))
             )
         if not held:
-            # Never saved. Every link and stream of the page is built from this key, and so stays in the preview.
+            # This is never saved. The page's links and streams are built from the key, and so stay in the preview.
             seat.key, seat.notes = seat.preview_key, ""
         response = view(request, Visit(seat), **arguments)
         patch_cache_control(response, private=True, no_cache=True)
@@ -101,7 +101,7 @@ def _sleeping_seat(request: HttpRequest, key: str) -> Seat | None:
 
 
 def still_seated(request: HttpRequest, visit: Visit) -> Callable[[Moment], None]:
-    """For a stream to call before it renders."""
+    """Return the check that a seat's stream makes before it renders. Renewing the seat's link ends it."""
     seat, check_gm = visit.seat, still_gm(request) if visit.preview else None
 
     def check(moment: Moment) -> None:
@@ -117,7 +117,7 @@ def still_seated(request: HttpRequest, visit: Visit) -> Callable[[Moment], None]
 
 
 def count_as_present(request: HttpRequest, visit: Visit, subscription: Subscription) -> None:
-    """For as long as the stream is open. A GM's preview does not count."""
+    """Count the seat as present for as long as this stream is open. A GM's preview does not count."""
     if not visit.preview:
         presence = Presence(visit.seat, token_of(request.GET.get("page", "")))
         subscription.on_open, subscription.on_close = presence.arrive, presence.leave

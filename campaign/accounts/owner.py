@@ -1,4 +1,4 @@
-"""The one-time link that creates the first account. Its token is a file, so every worker knows it."""
+"""A one-time link creates the first account. Its token is a file, so every worker knows it."""
 
 from pathlib import Path
 
@@ -16,7 +16,7 @@ def exists() -> bool:
 
 
 def issue_token() -> str | None:
-    """The same token at each start, until there is an owner."""
+    """Return the same token at each start, until there is an owner."""
     if exists():
         _token_file().unlink(missing_ok=True)
         return None

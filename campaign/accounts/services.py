@@ -41,7 +41,7 @@ def withdraw_invitation(campaign: Campaign | None, key: str) -> None:
 
 
 def accept_invitation(invitation: Invitation, user: User) -> None:
-    """Spends the link. A `user` who is not saved yet gets an account."""
+    """Spend the link. A `user` who is not saved yet gets an account."""
     campaign = invitation.campaign
     with journal.locked(campaign) if campaign else transaction.atomic():
         # Of two people who race, only one deletes the row.
@@ -71,7 +71,7 @@ def remove_co_gm(campaign: Campaign, username: str) -> None:
 
 
 def username_clash(username: str, account: User | None = None) -> str:
-    """Why `account`, or a new one, cannot take this name. An account may always keep the name that it has."""
+    """Say why `account`, or a new one, cannot take this name. SQLite would take “élodie” and “Élodie” for two."""
     others = User.objects.exclude(pk__in=[account.pk] if account else []).values_list("username", flat=True)
     twin = next((other for other in others if fold(other) == fold(username)), None)
     if twin is None or (account and account.username == username):
@@ -81,7 +81,7 @@ def username_clash(username: str, account: User | None = None) -> str:
 
 
 class FreshStart:
-    """Listed as a validator, because Django tells those of every new password: in the app, the admin or a terminal."""
+    """A new password ends the account's logins. This is a validator because Django tells those of every change."""
 
     def validate(self, password: str, user: User | None = None) -> None:
         """Any password will do."""

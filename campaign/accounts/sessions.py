@@ -1,6 +1,6 @@
-"""Django's database sessions and users, read without building a query.
+"""These read Django's sessions and users without building a query. Stored logins name `Backend` by its path.
 
-It saves only 2.5 ms, but without them a roll's request is at its limit of twice the bare view.
+That saves only 2.5 ms, but without them a roll's request is at its limit of twice the bare view.
 """
 
 from typing import Any

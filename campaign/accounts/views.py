@@ -1,4 +1,4 @@
-"""Logging in, passwords, the owner's first visit, and the health check."""
+"""These views handle logins, passwords, invitations, the lists of GMs and the health check."""
 
 import logging
 from typing import Any, cast
@@ -105,7 +105,7 @@ def follow(request: HttpRequest, token: str) -> HttpResponse:
         else:
             login(request, user, backend=BACKEND)
             return redirect(invitation.campaign or "home")
-    # A login form of its own, since a link to the login page would carry the token in its address.
+    # The page has its own login form, since a link to the login page would carry the token in its address.
     login_form = AuthenticationForm(auto_id="login_%s")
     login_form.fields["username"].widget.attrs["autofocus"] = form is None
     context = {"invitation": invitation, "form": form, "login_form": login_form}
@@ -172,7 +172,7 @@ def _sent(request: HttpRequest, name: str) -> str:
 
 
 def _change_links(request: HttpRequest, campaign: Campaign | None) -> str:
-    """Gives the reason for a refusal."""
+    """Issue or withdraw an invitation. Return the reason if that is refused."""
     if key := _sent(request, "withdraw"):
         services.withdraw_invitation(campaign, key)
     elif "invite" in request.POST:

@@ -1,5 +1,3 @@
-"""What must hold of a campaign's traits and gear."""
-
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 

@@ -119,7 +119,7 @@ def _as_fact(row: Named, field: str) -> Any:
 
 
 def keep_on_existing_sheets(before: Trait, trait: Trait) -> None:
-    """Writes the old default on them. If the range no longer allows it, that is refused like any other rating."""
+    """Write the trait's old default on the sheets that do not rate it. If the range no longer allows it, that is refused like any other rating."""
     value, current = _unrated_score(before)
     if before.pk and (value, current) != _unrated_score(trait):
         # Spent copies of a foe are on no list, so the GM could not change theirs.
@@ -133,7 +133,7 @@ def keep_on_existing_sheets(before: Trait, trait: Trait) -> None:
 
 @receiver(restoring, sender=Trait)
 def _keep_through_undo(row: int, values: Values, **_: Any) -> None:
-    """For the sheets made since the edit. Older ones still have the ratings that the edit gave them."""
+    """Keep the default on the sheets made since the undone edit. Older ones have the ratings that it gave them."""
     for before in Trait.objects.filter(pk=row):
         restored = copy(before)
         vars(restored).update(values)

@@ -90,7 +90,7 @@ def gear(request: HttpRequest, campaign: Campaign, part: str = "") -> HttpRespon
 
 
 def _new_trait(request: HttpRequest, catalog: Catalog) -> Trait:
-    """It starts like the first of its kind."""
+    """Return an unsaved trait with the range and the group of the first of its kind."""
     kind = _asked_kind(request, Trait.Kind.values)
     like = next(iter(catalog.traits_of(kind)), Trait())
     return Trait(kind=kind, group=like.group, minimum=like.minimum, maximum=like.maximum, start=like.start)

@@ -1,4 +1,4 @@
-"""Settings. The environment gives PARAVENT_DATA_DIR, DATABASE_URL, PARAVENT_URL and PARAVENT_PROXY, if it likes."""
+"""The environment may set PARAVENT_DATA_DIR, DATABASE_URL, PARAVENT_URL and PARAVENT_PROXY."""
 
 from datetime import timedelta
 
@@ -9,7 +9,7 @@ from campaign import limits
 from campaign.hosting import environment, folders
 from campaign.hosting.folders import read_or_make_secret
 
-# Lets typed code write `ModelForm[Character]` and `ModelAdmin[Character]`.
+# This lets typed code write `ModelForm[Character]` and `ModelAdmin[Character]`.
 django_stubs_ext.monkeypatch()
 
 DATA_DIR = folders.open_data_folder()
@@ -116,7 +116,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "campaign.accounts.services.FreshStart"},
 ]
 
-# By name and address together: a table shares one address, and a stranger elsewhere must not lock a GM out.
+# Name and address count together: a table shares one address, and a stranger elsewhere must not lock a GM out.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
@@ -142,7 +142,7 @@ if SESSION_COOKIE_SECURE:
     if not PARAVENT_PROXIES:
         # With no proxy to believe, every request looks like plain HTTP, and a redirection would never end.
         SILENCED_SYSTEM_CHECKS.append("security.W008")
-# Never the path, which may be an invitation.
+# A referrer never includes the path, which may be an invitation.
 SECURE_REFERRER_POLICY = "strict-origin"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

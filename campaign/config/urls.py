@@ -1,4 +1,4 @@
-"""Gathers the routes that each feature's `urls` lists in `at_root`, `in_campaign` and `at_seat`."""
+"""Each feature's `urls` lists its routes in `at_root`, `in_campaign` and `at_seat`."""
 
 from django.contrib import admin
 from django.urls import URLPattern, include, path

@@ -1,4 +1,4 @@
-"""For `manage.py runserver`. Live updates need the ASGI application, which `serve` runs."""
+"""This serves `manage.py runserver`. Live updates need the ASGI application, which `serve` runs."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""The language and the theme that a device has chosen."""
+"""The home page lists a GM's campaigns, and leads to a new one and to the newest backup."""
 
 from collections import Counter
 from datetime import timedelta
@@ -33,7 +33,7 @@ from campaign.web.page_forms import posted
 DOUBLE_CLICK = timedelta(seconds=10)
 # A server that can make backups makes one each day.
 OVERDUE = timedelta(days=2)
-# The entries that mean an evening of play, rather than its preparation.
+# These are the entries that mean an evening of play, rather than its preparation.
 PLAY = (Group.ROLLS, Group.ATTACKS, Group.ANSWERS)
 
 
@@ -89,13 +89,13 @@ def _found_once(owner: User, token: str, name: str, system: str) -> Campaign:
     return Campaign.objects.filter(same, members__user=owner).first() or found_campaign(owner, name, system, key)
 
 
-COOKIE_SECONDS = 400 * 24 * 3600  # The most that browsers allow.
+COOKIE_SECONDS = 400 * 24 * 3600  # Browsers allow no longer.
 
 
 @never_cache
 @require_safe
 def keep(request: HttpRequest) -> HttpResponse:
-    """Sets again the cookies that the page has just set: Safari drops a script's after a week, but not a server's."""
+    """Set again the language and theme cookies: Safari drops a script's after a week, but not a server's."""
     response = HttpResponse(status=204)
     choices = {settings.LANGUAGE_COOKIE_NAME: list(dict(settings.LANGUAGES)), "paravent_theme": ["dark", "light"]}
     for name, allowed in choices.items():

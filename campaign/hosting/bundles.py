@@ -1,4 +1,4 @@
-"""Style sheets and scripts that travel as one file once collected: together they compress a quarter better."""
+"""Once collected, these style sheets and scripts travel as one file, which compresses a quarter better."""
 
 import re
 from collections.abc import Iterable
@@ -20,12 +20,12 @@ def bundle_path(name: str, kind: str) -> str:
 
 
 def joined(parts: Iterable[Path]) -> bytes:
-    """Without indentation or lines of comment. Those are dropped even inside a string of several lines."""
+    """Join the files without their indentation and lines of comment, even those inside a string of several lines."""
     lines = (line.strip() for part in parts for line in part.read_bytes().splitlines())
     return b"\n".join(line for line in lines if line and not _COMMENT_LINE.fullmatch(line))
 
 
-# Each with its parts, in the order in which they apply.
+# Each bundle lists its parts in the order in which they apply.
 BUNDLES = {
     bundle_path(name, kind): [part for part in parts if part.endswith(f".{kind}")]
     for name, parts in _CONTENTS.items()

@@ -1,4 +1,4 @@
-"""Entry points: `manage.py`, and the installed `paravent` command."""
+"""`manage.py` and the installed `paravent` command start here."""
 
 import io
 import os
@@ -28,7 +28,7 @@ def manage(argv: list[str]) -> None:
 
 
 def main() -> None:
-    """Like `manage.py`, but serves when no command is named."""
+    """Do as `manage.py` does, but serve when no command is named."""
     arguments = sys.argv[1:]
     if not arguments or arguments[0].startswith("-"):
         arguments.insert(0, "serve")

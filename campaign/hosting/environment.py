@@ -1,4 +1,4 @@
-"""What the settings take from the machine and its environment variables, checked."""
+"""These functions read and check what the settings take from the machine and its environment variables."""
 
 import os
 import warnings
@@ -49,7 +49,7 @@ def _parse_database_url(url: str) -> dict[str, Any]:
 
 
 def public_url() -> str:
-    """PARAVENT_URL as an origin, without a final slash; empty when it is not set."""
+    """Return PARAVENT_URL as an origin with no final slash, or nothing if it is not set."""
     url = os.environ.get("PARAVENT_URL", "").strip().rstrip("/")
     if not url:
         return ""
@@ -65,7 +65,7 @@ def public_url() -> str:
 
 
 def proxies() -> list[str]:
-    """PARAVENT_PROXY: the only peers whose X-Forwarded-For and X-Forwarded-Proto are believed."""
+    """Return PARAVENT_PROXY, which lists the only peers whose X-Forwarded-For and X-Forwarded-Proto are believed."""
     listed = os.environ.get("PARAVENT_PROXY", "").replace(",", " ").split()
     try:
         return [str(ip_network(each)) for each in listed]
@@ -76,7 +76,7 @@ def proxies() -> list[str]:
 
 
 def host_of(url: str) -> str:
-    """The host as ALLOWED_HOSTS spells it."""
+    """Return the host as ALLOWED_HOSTS spells it."""
     host = urlsplit(url).hostname or ""
     return f"[{host}]" if ":" in host else host
 

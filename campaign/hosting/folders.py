@@ -1,4 +1,4 @@
-"""Where the program's own files are, and where it keeps the user's."""
+"""The program's own files are in `ASSETS`. The data folder holds the user's, and the secrets of all its processes."""
 
 import contextlib
 import os
@@ -24,7 +24,7 @@ def choose_data_folder() -> Path:
 
 
 def open_data_folder() -> Path:
-    """The data folder, made if need be and known to be writable."""
+    """Return the data folder, once it exists and is known to be writable."""
     folder = choose_data_folder()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -7,14 +7,14 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
 from campaign import limits
 
-# What anyone may send anywhere.
+# Anyone may send this much to any address.
 FREE_BYTES = limits.FORM_MB * 2**20
-# In the scope of a request that is shown to the middleware without its body, to ask whether that may be received.
+# This key marks a request that is shown to the middleware without its body, to ask whether that may be received.
 ASKING = "paravent.asking"
 
 
 class GoAhead(HttpResponse):
-    """The middleware's yes. It is never sent."""
+    """The middleware answers with this to accept a large body. It is never sent."""
 
     def __init__(self, most_bytes: int) -> None:
         super().__init__()
@@ -22,7 +22,7 @@ class GoAhead(HttpResponse):
 
 
 class OneThreadHandler(ASGIHandler):
-    """Runs a request's middleware, view and error page in one thread, and asks before it receives a large body.
+    """Run a request's middleware, view and error page in one thread, and ask before receiving a large body.
 
     Django's own handler switches threads twice for each middleware. It also renders error pages in a shared thread,
     whose database connection never goes back to the pool. And it writes any body to disk before it looks at the sender.
@@ -66,5 +66,5 @@ class OneThreadHandler(ASGIHandler):
             request.META["CONTENT_LENGTH"] = str(size)
             answer = self.get_response(request)
         assert answer is not None
-        answer.close()  # Gives the database connection back, since the body may take minutes to come.
+        answer.close()  # This frees the database connection, since the body may take minutes to come.
         return answer

@@ -1,4 +1,4 @@
-"""This machine's addresses on the local network. They change with the Wi-Fi, so none is kept from the start."""
+"""This machine's addresses on the local network change with the Wi-Fi, so they are read afresh each time."""
 
 import os
 import re
@@ -9,7 +9,7 @@ from typing import Any
 import ifaddr
 from django.conf import settings
 
-# In the environment, which is all that a worker process inherits.
+# The switch is in the environment, which is all that a worker process inherits.
 SWITCH = "PARAVENT_LAN"
 # Linux and macOS give short names such as `utun3`; Windows describes: "TAP-Windows Adapter V9".
 VIRTUAL = re.compile(
@@ -30,19 +30,19 @@ def is_on() -> bool:
 
 
 def addresses() -> dict[str, str]:
-    """Each IPv4 address and its adapter's name, starting with the one that a phone is most likely to reach."""
+    """Return each IPv4 address and its adapter's name, starting with the one that a phone is most likely to reach."""
     found = []
     for adapter in ifaddr.get_adapters() if is_on() else ():
         for ip in adapter.ips:
             if isinstance(ip.ip, str):
                 interface = IPv4Interface((ip.ip, ip.network_prefix))
                 if not (interface.ip.is_loopback or interface.ip.is_link_local or interface.ip.is_unspecified):
-                    found.append((_doubts(interface, f"{adapter.nice_name} {ip.nice_name}"), ip.ip, ip.nice_name))
+                    found.append((_drawbacks(interface, f"{adapter.nice_name} {ip.nice_name}"), ip.ip, ip.nice_name))
     return {address: name for _, address, name in sorted(found)}
 
 
-def _doubts(interface: IPv4Interface, names: str) -> tuple[bool, ...]:
-    """The reasons to think that no phone is on this network, the strongest first."""
+def _drawbacks(interface: IPv4Interface, names: str) -> tuple[bool, ...]:
+    """List the reasons to think that no phone is on this network, the strongest first."""
     return (
         bool(VIRTUAL.search(names)) or interface.network.num_addresses == 1,
         not interface.ip.is_private,

@@ -1,4 +1,4 @@
-"""Places where an SQLite database can be damaged: locks fail on a share, and a syncing program copies it mid-write."""
+"""An SQLite database can be damaged on a share, where locks fail, or by a syncing program that copies it mid-write."""
 
 import re
 import shutil
@@ -15,7 +15,7 @@ MOUNT = re.compile(r" on (/.*?)(?: type | \((?=\w+[,)](?:[^(]*)$))([\w.]+)")
 
 
 def warning(folder: PurePath) -> str:
-    """Empty when nothing is wrong. `folder` must be resolved: that turns a mapped drive into its network path."""
+    """Return a warning if the folder is risky. It must be resolved, which turns a mapped drive into a network path."""
     if folder.drive.startswith("\\\\") or _file_system_of(folder) in NETWORK_SYSTEMS:
         place = "on a network share"
     elif synced := next((part for part in folder.parts if SYNCED.fullmatch(part)), ""):

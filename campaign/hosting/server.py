@@ -1,4 +1,4 @@
-"""uvicorn, set up for endless streams."""
+"""uvicorn is set up here to serve endless streams."""
 
 import asyncio
 import contextlib
@@ -22,7 +22,7 @@ from campaign.hosting import lan
 from campaign.hosting.backups import guard
 
 LOOPBACK = "127.0.0.1"
-ALL_INTERFACES = "0.0.0.0"  # noqa: S104  Only with --lan.
+ALL_INTERFACES = "0.0.0.0"  # noqa: S104  It is used only with --lan.
 MAX_CONNECTIONS = 500
 
 
@@ -48,7 +48,7 @@ def _try_binding(host: str, port: int) -> None:
     then talk to the first, and the phones to the second. They only refuse the very same address twice.
     """
     with socket.socket() as trial:
-        if sys.platform != "win32":  # As `create_server` does: connections that have just closed must not count.
+        if sys.platform != "win32":  # Connections that have just closed must not count, as in `create_server`.
             trial.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         trial.bind((host, port))
 
@@ -82,8 +82,8 @@ def run(listener: socket.socket, workers: int) -> None:
 
 
 def start_worker() -> Any:
-    """Called by uvicorn in each process, once its own signal handlers are in place."""
-    # By name, because a new process has not set Django up yet.
+    """uvicorn calls this in each process, once its own signal handlers are in place."""
+    # It is imported by name, because a new process has not set Django up yet.
     application = import_string("campaign.config.asgi.application")
     guard.hold_until_exit()  # A worker can outlive a parent that was killed.
     hub = import_string("campaign.live.hub.hub")
@@ -111,7 +111,7 @@ class BoundedProtocol(HttpToolsProtocol):
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         if len(self.connections) > MAX_CONNECTIONS:
-            transport.abort()  # Before the loop starts to watch it.
+            transport.abort()  # This must come before the loop starts to watch the socket.
 
 
 WINDOWS_OPTIONS = {"loop": "asyncio:SelectorEventLoop", "http": BoundedProtocol}

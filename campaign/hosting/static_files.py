@@ -1,4 +1,4 @@
-"""Static files: hashed and compressed once collected, straight from their sources until then.
+"""Static files are hashed and compressed once collected, and come straight from their sources until then.
 
 They are served in front of Django, so that they cost it nothing and it needs no asynchronous middleware.
 """
@@ -23,7 +23,7 @@ Server = TypeVar("Server", bound=ServeStaticBase)
 
 
 class Storage(CompressedManifestStaticFilesStorage):
-    """Gives hashed names only while the collected files match their sources."""
+    """Files get hashed names only while the collected ones match their sources."""
 
     def load_manifest(self) -> Any:
         return super().load_manifest() if is_collected() else ({}, "")

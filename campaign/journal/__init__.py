@@ -1,4 +1,4 @@
-"""The journal: every change in play is made inside `record`, and can be taken back with `undo`."""
+"""Every change in play is made inside `record`, and can be taken back with `undo`."""
 
 from campaign.journal.recorder import AlreadyDone, Author, Recording, locked, record, unrecorded
 

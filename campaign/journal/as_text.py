@@ -1,4 +1,4 @@
-"""An entry as lines of text, read from its HTML so that each kind is worded in one place."""
+"""An entry's text is read from its HTML, so that each kind is worded in one place."""
 
 import re
 from html.parser import HTMLParser
@@ -11,7 +11,7 @@ from campaign.stored import Who
 
 _BLOCKS = frozenset({"p", "li", "h2", "h3", "div", "tr", "br", "summary"})
 _STRONG = frozenset({"b", "strong", "h2", "h3"})
-# What stands in for the look of a die or a tag, by its class.
+# These signs stand in for the look of a die or a tag, by its class.
 _MARKS = {"hit": ("", "✓"), "again": ("", "✓"), "cancel": ("", "✗"), "tag": ("(", ")")}
 # A no-break space is left alone: French punctuation needs it.
 _SPACES = re.compile(r"[ \t\r\n\f\v\x1c-\x1e\x85\u2028\u2029]+")
@@ -31,7 +31,7 @@ def lines_of(facts: Facts, *, marked: bool = False) -> list[list[Run]]:
 
 
 def headline(facts: Facts, *, everyone: bool = False) -> str:
-    """The first line. With `everyone`, it is followed by those whom only the other lines name."""
+    """Return the entry's first line. With `everyone`, it is followed by those whom only the other lines name."""
     first, *rest = ["".join(run.text for run in line) for line in lines_of(facts)] or [""]
     names = dict.fromkeys(who.name for who in facts.find(Who) if everyone)
     others = [name for name in names if _names(name, " ".join(rest)) and not _names(name, first)]

@@ -27,7 +27,7 @@ class Correction(Facts):
 
     @property
     def passages(self) -> tuple[str, ...]:
-        """Before and after, from a little ahead of the first difference: a long note's typo may be far in."""
+        """Quote both versions from a little ahead of their first difference, since a long note's typo may be far in."""
         same = sum(takewhile(bool, map(str.__eq__, self.before, self.after)))
         start = self.before.rfind(" ", 0, max(0, same - _LEAD)) + 1
         return tuple("… " * bool(start) + words[start:] for words in (self.before, self.after))
@@ -46,7 +46,7 @@ def fingerprint(words: str) -> str:
 
 
 def correctable(campaign: Campaign, key: str) -> tuple[Entry, str]:
-    """The entry that holds these words, and the words. Those of a standing reveal are its secret's."""
+    """Return the entry that holds this one's words, and the words. A standing reveal's are held by its secret."""
     entry = campaign.entries.filter(key=key).first()
     if entry and entry.stands:
         entry = secret_of(entry) or entry
@@ -74,14 +74,14 @@ def correct(author: Author, key: str, text: str, seen: str = "") -> Entry:
 
 
 def take_back_corrections(recording: Recording) -> None:
-    """Those among the entries that this recording undoes, which come newest first."""
+    """Put back the old words for each correction that this recording undoes, newest first."""
     for undone in recording.undoes:
         if isinstance(correction := undone.for_gm, Correction):
             _reword(recording, undone.campaign.entries.get(key=correction.corrects), correction.before, -1)
 
 
 def players_have_the_words(entry: Entry) -> bool:
-    """Or would have them, for a secret. Some entries keep their words for the GM, even once these are blank."""
+    """Say whether the players' version holds the words too. Some entries keep theirs for the GM, even when blank."""
     if entry.told is None:
         return False
     facts, told = entry.for_gm, entry.for_players

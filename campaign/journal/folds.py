@@ -1,4 +1,4 @@
-"""Runs of bookkeeping, folded into one line each."""
+"""A run of bookkeeping entries is folded into one line of the journal."""
 
 from django.template.loader import render_to_string
 from django.utils.safestring import mark_safe
@@ -32,7 +32,7 @@ def drawn(lines: list[list[EntryHead]], parts: list[Part], campaign: Campaign) -
 
 
 def _run(line: list[EntryHead], html: dict[str, str], campaign: Campaign) -> Part:
-    # Named after its oldest entry, since it grows at the other end.
+    # A run is named after its oldest entry, since it grows at the other end.
     key = f"run-{line[-1].key}"
     context = {
         "key": key,

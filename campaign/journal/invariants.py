@@ -1,4 +1,4 @@
-"""The one check of what must always hold between a campaign's fields and rows.
+"""Invariants say what must always hold between a campaign's fields and rows, and are all checked here.
 
 An app declares its invariants in its own `invariants` module. `journal.record` runs those that watch a field that was
 written, and refuses a breach only if a row that was written takes part in it: the rest of a campaign that already
@@ -39,7 +39,7 @@ class Problem:
 
     @property
     def subject(self) -> Any:
-        """What the GM opens to mend it."""
+        """Return what the GM opens to mend it."""
         return getattr(self.row, "character", self.row)
 
     @property
@@ -49,12 +49,12 @@ class Problem:
         )
 
 
-# One broken rule, as a problem on each row that takes part. The first is the best one to mend.
+# A breach is one broken rule, as a problem on each row that takes part. The first is the best one to mend.
 Breach = Sequence[Problem]
 
 
 class Scope:
-    """What an invariant has to look at: the rows that were written or, with no `written`, the whole campaign."""
+    """An invariant looks at the rows that were written or, with no `written`, at the whole campaign."""
 
     def __init__(self, campaign: Campaign, written: Mapping[Model, Mapping[int, Any]] | None = None) -> None:
         self.campaign = campaign
@@ -65,7 +65,7 @@ class Scope:
         return model._base_manager.filter(**{lookup: self.campaign})
 
     def rows(self, model: type[Row]) -> Iterable[Row]:
-        """For a rule within one row. It costs no query where the rows have just been saved."""
+        """Return the rows to check for a rule within one row. It costs no query if they have just been saved."""
         if self._written is None:
             return self.all(model)
         rows = self._written.get(model, {})
@@ -74,7 +74,7 @@ class Scope:
         return self.all(model).filter(pk__in=rows) if len(rows) <= _FEW else self.all(model)
 
     def on_sheets(self, model: type[Row]) -> QuerySet[Row]:
-        """For a rule within one sheet: the rows of the characters whose rows were written."""
+        """Return the rows to check for a rule within one sheet: those of the characters whose rows were written."""
         if self._written and self._written.keys() == {model} and len(self._written[model]) <= _FEW:
             written = model._base_manager.filter(pk__in=self._written[model])
             return model._base_manager.filter(character__in=written.values("character"))
@@ -115,7 +115,7 @@ def foreign_links(scope: Scope, rows: QuerySet[Any], links: str) -> Iterator[Bre
 
 
 def problems_of(campaign: Campaign) -> list[Problem]:
-    """One for each breach in the whole campaign."""
+    """Return one problem for each breach in the whole campaign."""
     return [breach[0] for _, finder in _invariants for breach in finder(Scope(campaign)) if breach]
 
 
@@ -137,7 +137,7 @@ class Broken(Invalid):
 
 
 class Writes:
-    """The rows written since the last check. A deletion breaks nothing: undo's blockers see to that."""
+    """This collects the rows written since the last check. A deletion breaks nothing: undo's blockers see to that."""
 
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
@@ -187,7 +187,7 @@ _writes: ContextVar[Writes | None] = ContextVar("writes", default=None)
 
 
 def check(*, for_player: bool = False) -> None:
-    """Inside `journal.record`, which would do it on leaving: for a caller that words the refusal itself."""
+    """Check now what `journal.record` would check on leaving, for a caller that words the refusal itself."""
     if writes := _writes.get():
         writes.check(for_player=for_player)
 
@@ -200,6 +200,6 @@ def excuse(rows: Iterable[Journalled]) -> None:
 
 
 def to_mend(campaign: Campaign) -> list[Problem]:
-    """What an older version let through, for the GM's eyes. An archived sheet can wait until it is restored."""
+    """List for the GM what an older version let through. An archived sheet can wait until it is restored."""
     problems = (problem for problem in problems_of(campaign) if not getattr(problem.subject, "archived", False))
     return list({problem.sentence: problem for problem in problems}.values())

@@ -1,4 +1,4 @@
-"""What the GM writes in the journal by hand."""
+"""The GM writes notes and opens chapters by hand."""
 
 from campaign import limits
 from campaign.journal.recorder import Author, record

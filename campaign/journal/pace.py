@@ -29,7 +29,7 @@ def require_pace(entry: Entry) -> None:
 
 
 def _last_minute(campaign_id: int) -> dict[int, str]:
-    """Who signed each entry. No index holds the time, so a filter on it would read the whole journal."""
+    """Map the last minute's entries to their authors. No index holds the time, so a filter would read them all."""
     now, looked_at = timezone.now(), limits.SEAT_ENTRIES_A_MINUTE
     since = now - timedelta(minutes=1)
     while True:

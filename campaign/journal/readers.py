@@ -1,4 +1,4 @@
-"""Who may read which entry, and in which version. Secrecy in the journal is decided here and nowhere else."""
+"""Who may read which entry, and in which version, is decided here and nowhere else."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -16,9 +16,9 @@ from campaign.models.facts import Facts, Group, TakenBack, kinds_in
 from campaign.models.journal import EVERYONE, GM_ONLY, EntryHead
 
 WINDOW = 30
-# How many older entries for one player alone follow that player's window.
+# This many older entries for one player alone follow that player's window.
 PRIVATE = 5
-# How many entries the GM's window looks through, at most, to find play behind bookkeeping.
+# The GM's window looks through at most this many entries to find play behind bookkeeping.
 REACH = 500
 # An entry never changes, but for what its head holds. Not drawing the window again saves 120 ms of a roll's update.
 _drawn = Memo[SafeString](4096)
@@ -26,7 +26,7 @@ _drawn = Memo[SafeString](4096)
 
 @dataclass(frozen=True)
 class Reader:
-    """The GM, the player of one character or, with neither, the table at large."""
+    """A reader is the GM, the player of one character or, with neither, the table at large."""
 
     is_gm: bool = False
     character: str = ""
@@ -43,7 +43,7 @@ class Reader:
         return TakenBack(was_a_roll=entry.for_players.holds_dice)
 
     def with_contents(self, entries: QuerySet[Entry]) -> QuerySet[Entry]:
-        """Those that may be picked by what they hold. For a player, an undone entry holds nothing."""
+        """Keep the entries that may be picked by what they hold. For a player, an undone entry holds nothing."""
         return entries if self.is_gm else entries.filter(undone_by=None)
 
     @property
@@ -65,7 +65,7 @@ def render_entry(entry: Entry, campaign: Campaign, reader: Reader) -> SafeString
 
 
 def render_window(moment: Moment, reader: Reader) -> list[Part]:
-    """The newest entries. The GM and all the seats share one query, unless what a seat may not read crowds it."""
+    """Draw the newest entries. The GM and the seats share one query, unless what a seat may not read crowds it."""
     campaign = moment.campaign
     newest = moment.once("newest", lambda: _newest(campaign, 2 * WINDOW))
     if reader.is_gm:
@@ -106,7 +106,7 @@ def listed(entries: QuerySet[Entry]) -> list[EntryHead]:
 
 
 def render_entries(rows: list[EntryHead], campaign: Campaign, reader: Reader) -> list[Part]:
-    """Only those not drawn before are loaded whole."""
+    """Draw these entries. Only those that were not drawn before are loaded whole."""
     language = get_language()
     keys = {row.pk: (campaign.key, row, reader.is_gm, language) for row in rows}
     drawn = {pk: _drawn.find(key) for pk, key in keys.items()}

@@ -17,7 +17,7 @@ from campaign.refusal import Refusal, gettext_noop
 
 @dataclass(frozen=True)
 class Author:
-    """Who acts, and where. Two acts with the same token are one act sent twice."""
+    """This says who acts, and where. Two acts with the same token are one act sent twice."""
 
     campaign: Campaign
     name: str = ""
@@ -32,7 +32,7 @@ class AlreadyDone(Exception):
 
 
 class Recording:
-    """The entry being written, unless `facts` is left unset. Call `tell` if players may know of it."""
+    """This is the entry being written, unless `facts` is left unset. Call `tell` if players may know of it."""
 
     def __init__(self, author: Author) -> None:
         self.entry = Entry.now(campaign=author.campaign, actor=author.name, token=author.token)
@@ -107,7 +107,7 @@ class Recording:
 
 @contextmanager
 def locked(campaign: Campaign) -> Iterator[None]:
-    """For what is not journalled: seats, members, private notes, pins and pending requests."""
+    """Lock the campaign to change what is not journalled: seats, members, private notes, pins and requests."""
     with write_lock(campaign):
         yield
         _mark_table_changed(campaign)
@@ -142,13 +142,13 @@ def refuse_repeat(author: Author) -> None:
 
 
 def unrecorded() -> AbstractContextManager[None]:
-    """For what comes before or after play: making, importing and deleting a whole campaign."""
+    """Allow writes with no entry, for making, importing or deleting a whole campaign."""
     return witnessed_by(None)
 
 
 @contextmanager
 def write_lock(campaign: Campaign) -> Iterator[None]:
-    """One writer at a time in a campaign: updating its row takes the lock. Open pages are woken after the commit."""
+    """Admit one writer at a time to a campaign, by updating its row. Open pages are woken after the commit."""
     with transaction.atomic():
         # A deleted campaign loses its key at once, and its row only when all the rest is erased.
         if not direct.update(Campaign, "revision = revision + 1", id=campaign.pk, key=campaign.key):

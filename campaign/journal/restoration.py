@@ -1,4 +1,4 @@
-"""Putting back the rows that an entry changed. They may have been stored by an older version of Paravent."""
+"""An undo puts back the rows that an entry changed. They may have been stored by an older version of Paravent."""
 
 import json
 from collections import defaultdict
@@ -19,7 +19,7 @@ from campaign.models import Change, Character, Entry, Seat
 from campaign.models.journalled import Values
 from campaign.refusal import Refusal, gettext_noop
 
-# Sent for each `row` that is about to get older `values` back, before anything of its entry is undone.
+# This is sent for each `row` that is about to get older `values` back, before anything of its entry is undone.
 restoring = Signal()
 
 _BATCH = 500
@@ -102,7 +102,7 @@ def _require_fit(model: Model, values: Values) -> None:
 
 
 def _fits(field: "Field[Any, Any]", value: object) -> bool:
-    """Whether the field, as it is today, takes this value unchanged."""
+    """Say whether the field, as it is today, takes this value unchanged."""
     if value is None:
         return field.null
     try:

@@ -16,7 +16,7 @@ class Reveal(Quote):
     FORMAT = 2
 
     to: Who | None = None
-    # The secret's key, in the GM's version. An older reveal names it only in its `uses`.
+    # The GM's version holds the secret's key. An older reveal names it only in its `uses`.
     secret: KeyOrBlank = ""
 
     @classmethod
@@ -53,7 +53,7 @@ def secret_of(reveal: Entry) -> Entry | None:
 
 
 def reveals_of(secret: Entry) -> list[Entry]:
-    """Those that stand."""
+    """Return the standing entries that reveal this secret."""
     later = secret.campaign.entries.filter(kind=Reveal.KIND, pk__gt=secret.pk, undone_by=None)
     return list(later.filter(Q(facts__secret=secret.key) | Q(uses__contains=secret.ref)))
 

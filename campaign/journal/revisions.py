@@ -1,4 +1,4 @@
-"""An edit that knows what its editor saw, so that it never silently replaces someone else's."""
+"""An edit carries what its editor saw, so that it never silently replaces someone else's."""
 
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -18,13 +18,13 @@ class Conflict(Refusal):
 
 @dataclass(frozen=True)
 class Revision:
-    """What an editor holds, by column. Only what differs from `seen` is written, so the rest of a later edit stands."""
+    """This is what an editor holds, by column. Only what differs from `seen` is written, so other edits stand."""
 
     typed: Values
     seen: Values = field(default_factory=dict)
-    # The fingerprint of the conflict that this person has been shown, and chooses to write over.
+    # This is the fingerprint of the conflict that this person has been shown, and chooses to write over.
     overrides: str = ""
-    # Groups of columns that make sense only as a whole: if one of them changes, all are written.
+    # These groups of columns make sense only as a whole: if one column changes, all are written.
     together: tuple[tuple[str, ...], ...] = ()
 
     @property
@@ -34,7 +34,7 @@ class Revision:
         return {name: value for name, value in self.typed.items() if name in changed}
 
     def apply(self, row: Journalled) -> None:
-        """To a row that was read under the lock. It is left to be saved."""
+        """Set the changes on a row that was read under the lock, without saving it."""
         changes = self.changes
         now = {name: getattr(row, name) for name in changes if row.pk}
         theirs = {name: one for name, one in now.items() if one not in (changes[name], self.seen.get(name, one))}

@@ -18,7 +18,7 @@ from campaign.models.facts import Group, Quote
 from campaign.refusal import Refusal, gettext_noop, or_refuse
 from campaign.stored import Count
 
-# How many times an undo is tried, each time with more of the later entries that stand in its way.
+# An undo is tried this many times, each time with more of the later entries that stand in its way.
 _TRIALS = 5
 _PAGE = 250
 _OUT_OF_REACH = gettext_noop("Undo reaches back %(limit)s entries, and this one is older. Edit by hand instead.")
@@ -30,7 +30,7 @@ _TOO_MANY = gettext_noop(
 class Undo(Quote):
     KIND, GROUP = "undo", Group.UNDOS
 
-    # How many later entries were undone with the quoted one.
+    # This many later entries were undone with the quoted one.
     along: Count = 0
 
 
@@ -69,7 +69,7 @@ def undo(author: Author, key: str, along_with: frozenset[str] = frozenset()) -> 
             raise Refusal(gettext_noop("This entry has already been undone."))
         undone, breach = _take_back(entry)
         blockers = undone[:-1]
-        # Only now, so that what is offered is known to work. Raising cancels it all.
+        # This is raised only now, so that what is offered is known to work. Raising cancels it all.
         if any(blocker.key not in along_with for blocker in blockers):
             raise Blocked(entry, blockers, breach)
         recording.entry.undoable = False
@@ -80,9 +80,9 @@ def undo(author: Author, key: str, along_with: frozenset[str] = frozenset()) -> 
 
 
 def _take_back(entry: Entry) -> tuple[list[Entry], str]:
-    """Undoes it with its blockers, and with the later entries that would otherwise break a rule.
+    """Undo the entry with its blockers, and with the later entries that would otherwise break a rule.
 
-    Gives them all, newest first, and the wording of that rule.
+    Return them all, newest first, and the wording of that rule.
     """
     causes: set[int] = set()
     breach = ""
@@ -103,7 +103,7 @@ def _take_back(entry: Entry) -> tuple[list[Entry], str]:
 
 
 def _causes(broken: Broken, later: QuerySet[Entry]) -> set[int]:
-    """For each breach, the newest of these entries that wrote one of the fields at stake."""
+    """Find, for each breach, the newest of these entries that wrote one of the fields at stake."""
     at_stake = [
         [(each.row._meta.label_lower, each.row.pk, column) for each in breach for column in watched[type(each.row)]]
         for breach, watched in broken.findings
@@ -122,7 +122,7 @@ def _later(entry: Entry) -> QuerySet[Entry]:
 
 
 def blockers_of(entry: Entry, also: Container[int] = ()) -> list[Entry]:
-    """The standing entries that must go with this one or with `also`, directly or through another, newest first."""
+    """Return the standing entries that must go with this one or with `also`, directly or not, newest first."""
     changed: set[str] = set()
     created = {entry.ref}
     used: set[str] = set()
@@ -155,7 +155,7 @@ def blockers_of(entry: Entry, also: Container[int] = ()) -> list[Entry]:
 
 
 def _with_touches(entries: QuerySet[Entry]) -> Iterator[tuple[int, str, str, list[_Touch]]]:
-    """Oldest first, and a page at a time, so that a refusal need not read them all."""
+    """Yield the entries oldest first, and a page at a time, so that a refusal need not read them all."""
     after = 0
     while page := list(entries.filter(pk__gt=after).order_by("pk").values_list("pk", "key", "uses")[:_PAGE]):
         touches = _touches(Change.objects.filter(entry__in=[pk for pk, _, _ in page]))
@@ -164,7 +164,7 @@ def _with_touches(entries: QuerySet[Entry]) -> Iterator[tuple[int, str, str, lis
 
 
 def _touches(changes: QuerySet[Change]) -> defaultdict[int, list[_Touch]]:
-    """By entry. The values stay in the database: a long journal holds megabytes of them."""
+    """Group what the changes touched by entry. Their values are not read: a long journal holds megabytes of them."""
     found = defaultdict(list)
     rows = changes.values_list("entry", "ref", "model", "row", IsNull(F("before"), True), IsNull(F("after"), True))
     for pk, ref, model, row, no_before, no_after in rows:

@@ -1,4 +1,4 @@
-"""A run of entries as text to paste elsewhere."""
+"""A run of entries is written out as text to paste elsewhere."""
 
 import re
 from bisect import bisect
@@ -16,7 +16,7 @@ from campaign.journal_pages.markup import Markup
 from campaign.models import Entry
 from campaign.models.journal import EVERYONE
 
-# From the best place to cut a long line to the worst, which still keeps a backslash with what it escapes.
+# These go from the best place to cut a long line to the worst, which still keeps a backslash with what it escapes.
 _CUTS = (r".+[.!?] ", r".+ ", r"(?:\\.|[^\\])+")
 _ROOM_FOR_LABELS = 50
 
@@ -24,10 +24,10 @@ _ROOM_FOR_LABELS = 50
 class Excerpt(NamedTuple):
     text: str
     entries: int
-    # The last entry that it holds to its end.
+    # This names the last entry that it holds to its end.
     last_key: str
     more_remains: bool
-    # Which piece this is, from 1, of an entry that is too long for one message.
+    # An entry that is too long for one message comes in pieces, numbered from 1.
     piece: int = 1
     pieces: int = 1
 
@@ -37,7 +37,7 @@ class Excerpt(NamedTuple):
 
 
 def excerpt_of(entries: QuerySet[Entry], reader: Reader, markup: Markup, piece: int = 1) -> Excerpt:
-    """Oldest first, and as much as one copy or one message holds."""
+    """Write out as many of the entries as one copy or one message holds, oldest first."""
     found = list(entries.order_by("pk")[: limits.COPIED_ENTRIES + 1])
     text, taken = "", 0
     for entry in found[: limits.COPIED_ENTRIES]:
@@ -54,7 +54,7 @@ def excerpt_of(entries: QuerySet[Entry], reader: Reader, markup: Markup, piece: 
 
 
 def _written(entry: Entry, reader: Reader, markup: Markup) -> list[str]:
-    """In pieces that each fit in a message."""
+    """Write out the entry in pieces that each fit in a message."""
     facts = reader.facts(entry)
     if isinstance(facts, Chapter) and entry.stands:
         return [markup.heading.format(markup.escape(facts.name))]

@@ -24,7 +24,7 @@ class NoteForm(forms.Form):
 
 class CorrectionForm(forms.Form):
     text = forms.CharField(label=_("Text"), required=False, widget=forms.Textarea({"rows": 5}))
-    # The fingerprint of the words that the GM started from.
+    # This is the fingerprint of the words that the GM started from.
     seen = forms.SlugField()
 
 
@@ -37,7 +37,7 @@ class BrowseForm(forms.Form):
     kind = forms.CharField(label=_("Kind"), required=False)
     character = forms.SlugField(label=_("Character"), required=False, max_length=limits.NAME)
     chapter = forms.SlugField(label=_("Chapter"), required=False)
-    # Entries' keys: the one that the page starts at, and the newest one when the page was opened.
+    # These are the keys of the entry that the page starts at, and of the newest one when the page was opened.
     at = forms.SlugField(required=False)
     since = forms.SlugField(required=False)
 
@@ -48,7 +48,7 @@ class BrowseForm(forms.Form):
 
 
 class CopyForm(forms.Form):
-    """With neither an entry nor a chapter: everything since this GM last copied."""
+    """With neither an entry nor a chapter, it asks for everything since this GM last copied."""
 
     entry = forms.SlugField(required=False)
     chapter = forms.SlugField(required=False)

@@ -1,4 +1,4 @@
-"""The scenes and clues that a search of the journal finds."""
+"""A search of the journal also finds scenes and clues."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -21,7 +21,7 @@ class SearchResult(NamedTuple):
 
 
 def scenes_and_clues(campaign: Campaign, reader: Reader, text: str) -> list[SearchResult]:
-    """By title: the order in which they were prepared is the GM's secret."""
+    """Sort what is found by title, since the order in which it was prepared is the GM's secret."""
     terms = terms_of(text)
     found = []
     for row, body in _readable(campaign, reader) if terms else ():
@@ -43,7 +43,7 @@ def _readable(campaign: Campaign, reader: Reader) -> Iterator[tuple[Scene | Clue
 
 
 def _excerpt(body: str, terms: list[str]) -> str:
-    """From a little before the first word that matches."""
+    """Quote the text from a little before the first word that matches."""
     words = body.split()
     firsts = [term.split()[0] for term in terms]
     place = next((place for place, word in enumerate(words) if any(first in plain(word) for first in firsts)), 0)

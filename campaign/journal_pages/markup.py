@@ -1,4 +1,4 @@
-"""The formats that forums and chats read. In each, what people have typed stays text."""
+"""Forums and chats read these formats. In each, what people have typed stays text."""
 
 import html
 import re
@@ -47,7 +47,7 @@ class Markup:
     struck: str = "{}"
     heading: str = "{}"
     line_break: str = "\n"
-    # The most characters that one message holds.
+    # One message holds at most this many characters.
     longest: int = sys.maxsize
     length: Callable[[str], int] = _browser_length
 

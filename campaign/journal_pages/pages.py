@@ -1,4 +1,4 @@
-"""Finding one's way in a journal: chapters, filters and pages. Every query starts from what the reader may read."""
+"""A journal is browsed by chapter, filter and page. Every query starts from what the reader may read."""
 
 from dataclasses import dataclass
 
@@ -13,13 +13,13 @@ from campaign.names import fold, sort_key
 from campaign.stored import Who
 
 PAGE = 30
-# How far back a seat's list of characters looks for those who have left the scene.
+# A seat's list of characters looks back this far for those who have left the scene.
 REMEMBERED_ENTRIES = 500
 
 
 @dataclass(frozen=True)
 class ReadableJournal:
-    """One reader's view of a campaign's journal. A key that it may not read raises `Entry.DoesNotExist`."""
+    """This is one reader's view of a campaign's journal. A key that it may not read raises `Entry.DoesNotExist`."""
 
     campaign: Campaign
     reader: Reader
@@ -32,7 +32,7 @@ class ReadableJournal:
         return self.entries.values_list("pk", flat=True).get(key=key)
 
     def chapters(self) -> list[tuple[str, str]]:
-        """Keys and names, newest first."""
+        """Return the chapters' keys and names, newest first."""
         return [(entry.key, chapter.name) for entry in self._openings() for chapter in entry.for_players.find(Chapter)]
 
     def chapter(self, key: str) -> QuerySet[Entry]:
@@ -52,7 +52,7 @@ class ReadableJournal:
         return entries.filter(kind__in=kinds) if kinds else entries
 
     def characters(self) -> list[tuple[str, str]]:
-        """Keys and names. A seat gets those in view, and those that it was told of, under the name that it was told."""
+        """Return keys and names. A seat gets those in view, and those that it was told of, named as they were then."""
         cast = list(self.campaign.characters.values_list("key", "name", "in_scene", "hidden", "archived"))
         names = {key: name for key, name, *_ in cast}
         if not self.reader.is_gm:
@@ -69,6 +69,6 @@ class ReadableJournal:
 
 
 def page_of(entries: QuerySet[Entry], size: int = PAGE) -> tuple[list[EntryHead], str]:
-    """The first rows, and the key of the one that follows them, if any."""
+    """Return the first rows, and the key of the one that follows them, if any."""
     rows = listed(entries[: size + 1])
     return rows[:size], rows[size].key if len(rows) > size else ""

@@ -18,7 +18,7 @@ from campaign.models.facts import Facts
 from campaign.models.journal import GM_ONLY
 from campaign.names import fold
 
-# How many entries one request draws, at about 3 ms each.
+# One request draws this many entries, at about 3 ms each.
 BATCH = 100
 _TERM = re.compile(r'["“”«„]([^"“”«»]*)["“”»]|([^\s"“”«»„]+)')
 
@@ -28,12 +28,12 @@ def plain(text: str) -> str:
 
 
 def _spaced(text: str) -> str:
-    """A space before each word and sign, so that a term matches from the start of a word: "hit" is not in "white"."""
+    """Put a space before each word and sign, so that a term matches from a word's start: "hit" is not in "white"."""
     return "".join(f" {piece}" for piece in re.findall(r"\w+|\S", text))
 
 
 def terms_of(text: str) -> list[str]:
-    """Each word, and each run of words in quotes."""
+    """Return each word, and each run of words in quotes."""
     return [term for phrase, word in _TERM.findall(plain(text)) if (term := phrase.strip() or word)]
 
 
@@ -53,7 +53,7 @@ def containing(term: str, reader: Reader) -> Q:
 
 
 def catch_up(campaign: Campaign, entries: QuerySet[Entry], reader: Reader) -> Entry | None:
-    """Makes a batch of these entries searchable. Gives the first one that still is not."""
+    """Make a batch of these entries searchable, and return the first one that still is not."""
     waiting = list(entries.filter(**{reader.shown_field: None})[: BATCH + 1])
     texts = [(entry, _shown(reader.facts(entry))) for entry in waiting[:BATCH]]
     if texts:
@@ -66,7 +66,7 @@ def catch_up(campaign: Campaign, entries: QuerySet[Entry], reader: Reader) -> En
 
 
 def _shown(facts: Facts) -> str:
-    """A line for each language, so that no phrase spans two."""
+    """Return the entry's text with a line for each language, so that no phrase spans two."""
     texts = []
     for language, _ in settings.LANGUAGES:
         with translation.override(language):

@@ -1,4 +1,4 @@
-"""The whole journal, for the GM or for a seat. Older entries are fetched; newer and changed ones come by the stream."""
+"""The GM and the seats browse the whole journal. Older entries are fetched; newer and changed ones are streamed."""
 
 from collections.abc import Callable
 from typing import Any
@@ -119,7 +119,7 @@ class JournalPage:
         return notice + self._lines(rows[::-1], on_top=True)
 
     def _changed(self) -> list[Part]:
-        """The entries undone or corrected since the page was opened."""
+        """Draw the entries undone or corrected since the page was opened."""
         changed = {
             row
             for by in ("undone_by_id", "revised_by_id")
@@ -128,7 +128,7 @@ class JournalPage:
             )
         }
         rows = self._rows(sorted(changed))
-        # As text: a live update would not reach the content of a <template>.
+        # They are sent as text, since a live update would not reach the content of a <template>.
         return [(key, format_html('<div data-part="{}">{}</div>', key, escape(html))) for key, html in rows]
 
     def _chapters(self) -> list[Part]:

@@ -1,5 +1,3 @@
-"""The small forms of a sheet's lists and of its portrait."""
-
 from typing import Any
 
 from django import forms

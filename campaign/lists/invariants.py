@@ -1,5 +1,3 @@
-"""What must hold of a campaign's lists and portraits."""
-
 from collections.abc import Iterator
 
 from campaign import limits

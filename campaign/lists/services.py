@@ -1,4 +1,4 @@
-"""Writing, counting and deleting the lines of a sheet's lists, each as one journal entry.
+"""The lines of a sheet's lists are written, counted and deleted, each as one journal entry.
 
 To a player, a line for the GM alone is exactly as if it had been deleted.
 """
@@ -20,7 +20,7 @@ RETIRED = gettext_noop("This list is no longer in use. Choose another one.")
 
 
 class LineState(Stored):
-    """A note is too long to quote."""
+    """An entry keeps this much of a line. The line's note is too long to quote."""
 
     heading: Names
     name: Name
@@ -60,7 +60,7 @@ def save_line(author: Author, character: str, changes: Values, key: str = "") ->
 
 
 def revise_line(author: Author, character: str, edit: Revision, key: str = "") -> Line:
-    """With no key, a new line."""
+    """Change the line with this key, or add one if there is no key."""
     with journal.record(author) as recording:
         owner = editable_sheet(author, character)
         line = find_line(author, owner, key) if key else Line(character=owner)
@@ -77,7 +77,7 @@ def revise_line(author: Author, character: str, edit: Revision, key: str = "") -
 
 
 def count_line(author: Author, character: str, key: str, points: int) -> None:
-    """Adds to the number as it is now. In a list that allows it, a player may do so on a closed sheet."""
+    """Add to the line's number as it is now. In a list that allows it, a player may do so on a closed sheet."""
     with journal.record(author) as recording:
         owner = find_character(author.campaign, character)
         line = find_line(author, owner, key)

@@ -1,4 +1,4 @@
-"""The dialogs of a sheet's lists and portrait. The lists' views serve both the GM and the sheet's own player."""
+"""The dialogs of a sheet's lists serve both the GM and the sheet's own player."""
 
 from collections.abc import Callable
 from typing import Concatenate

@@ -45,7 +45,7 @@ async def _stream(subscription: Subscription, receive: Receive, send: Send) -> N
             pass
 
     async def beat() -> None:
-        # On a clock of its own: its timing must not tell that something secret happened.
+        # The beat has a clock of its own: its timing must not tell that something secret happened.
         while True:
             await asyncio.sleep(HEARTBEAT_SECONDS)
             outbox.put(b"event: beat\ndata: {}\n\n")
@@ -59,7 +59,7 @@ async def _stream(subscription: Subscription, receive: Receive, send: Send) -> N
                 async with asyncio.timeout(PATIENCE_SECONDS):
                     await send({"type": "http.response.body", "body": event, "more_body": True})
 
-    # Side by side, because `send` waits for as long as the page does not read.
+    # They run side by side, because `send` waits for as long as the page does not read.
     tasks = [asyncio.create_task(job) for job in (forward(), beat(), await_departure(), outbox.closed.wait())]
     try:
         try:

@@ -1,4 +1,4 @@
-"""Wakes the open streams of a campaign when it changes, in this process or in another."""
+"""The hub wakes the open streams of a campaign when it changes, in this process or in another."""
 
 import asyncio
 import logging
@@ -28,7 +28,7 @@ BACKLOG_BYTES = 4 * 2**20
 
 
 class Outbox:
-    """Belongs to the event loop."""
+    """This holds what a stream has yet to send. Only the event loop may touch it."""
 
     def __init__(self) -> None:
         self.closed = asyncio.Event()
@@ -57,19 +57,19 @@ class Hub:
         self._moments: dict[int, Moment] = {}
         self._stale: set[int] = set()
         self._renderer = ThreadPoolExecutor(1, "live")
-        # Apart, because a write may wait long for a lock, and every table's updates would wait behind it.
+        # Writes have their own thread, because one may wait long for a lock, and would hold up every table's updates.
         self._writer = ThreadPoolExecutor(1, "presence")
         self._loop: asyncio.AbstractEventLoop | None = None
         self._watcher: asyncio.Task[None] | None = None
         self._alarm = asyncio.Event()
 
     def wake(self, campaign_id: int) -> None:
-        """Safe from any thread."""
+        """Have the campaign's streams rendered again. Any thread may call this."""
         if campaign_id in self._streams:
             self._on_loop(lambda: self._mark_stale(campaign_id))
 
     def close(self) -> None:
-        """End every stream, or the server would wait for them for ever. Safe from any thread or a signal handler."""
+        """End every stream, or the server would wait for ever. Any thread or signal handler may call this."""
 
         def end_all() -> None:
             for streams in self._streams.values():
@@ -154,7 +154,7 @@ class Hub:
     async def _refresh(self, campaign_id: int) -> None:
         streams = dict(self._streams.get(campaign_id, {}))
 
-        # Put back only after a whole rendering, so that the next poll tries again after a failed one.
+        # It is put back only after a whole rendering, so that the next poll tries again after a failed one.
         previous = self._moments.pop(campaign_id, None)
 
         def render() -> Moment | None:

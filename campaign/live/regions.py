@@ -17,7 +17,7 @@ class Dismissed(Exception):
 
 
 class Moment:
-    """One look at a campaign, shared by all its streams so that each audience is rendered once."""
+    """This is one look at a campaign, shared by all its streams so that each audience is rendered once."""
 
     def __init__(self, campaign: Campaign, previous: "Moment | None" = None) -> None:
         self.campaign = campaign
@@ -29,7 +29,7 @@ class Moment:
         return _remembered(self._known, name, compute)
 
     def while_unchanged(self, name: Hashable, compute: Callable[[], Value]) -> Value:
-        """For what does not read the journal: it outlasts a roll that changed nothing else."""
+        """Compute once what does not read the journal, and keep it through rolls that change nothing else."""
         return _remembered(self._lasting, name, compute)
 
 
@@ -41,7 +41,7 @@ def _remembered(known: dict[Hashable, Any], name: Hashable, compute: Callable[[]
 
 @dataclass(eq=False)
 class Subscription:
-    """What an authorised view hands to the stream. The callables run in a thread and may use the database."""
+    """An authorised view hands this to the stream. The callables run in a thread and may use the database."""
 
     campaign_id: int
     language: str
@@ -54,7 +54,7 @@ class Subscription:
     sent: Regions = field(default_factory=dict)
 
     def news(self, moment: Moment) -> bytes:
-        """The event that brings the page up to date. With nothing to say it is empty: silence keeps secrets."""
+        """Return the event that brings the page up to date. With nothing to say it is empty: silence keeps secrets."""
         regions = self.render(moment)
         changed = {}
         for name, parts in regions.items():

@@ -14,7 +14,7 @@ def stream_response(request: HttpRequest, campaign: Campaign, subscription: Subs
     )
     waiting = getattr(request, "scope", {}).get(SCOPE_KEY)
     if waiting is None:
-        # Not under our ASGI wrapper (`runserver`): send the present state and end, and the page asks again.
+        # `runserver` cannot stream, so the present state is sent, and the page asks again.
         response.write(subscription.news(Moment(campaign)))
         response.write("event: poll\ndata: {}\n\n")
         return response

@@ -1,5 +1,3 @@
-"""What a command's arguments name."""
-
 from django.contrib.auth.models import User
 from django.core.management import CommandError
 
@@ -8,7 +6,7 @@ from campaign.names import fold
 
 
 def campaign_named(wanted: str) -> Campaign:
-    """By its key or, failing that, its name."""
+    """Find a campaign by its key or, failing that, its name."""
     campaigns = list(Campaign.objects.order_by("name"))
     found = [each for each in campaigns if each.key == wanted]
     found = found or [each for each in campaigns if fold(each.name) == fold(wanted)]

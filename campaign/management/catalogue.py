@@ -1,4 +1,4 @@
-"""The French catalogue, kept in step with the source without GNU gettext."""
+"""The French catalogue is kept in step with the source without GNU gettext."""
 
 import ast
 import re
@@ -21,7 +21,7 @@ HEADER = {
     "Content-Transfer-Encoding": "8bit",
     "Plural-Forms": "nplurals=2; plural=(n > 1);",
 }
-# What the first arguments of each function are. The lazy forms take the same.
+# These name the first arguments of each function. The lazy forms take the same.
 SIGNATURES = {
     "_": ("text",),
     "gettext": ("text",),

@@ -1,4 +1,4 @@
-"""Who may see a picture: its campaign's GMs, and a seat once something that it may know shows that picture."""
+"""A picture is seen by its campaign's GMs, and by a seat once something that it may know shows that picture."""
 
 from collections.abc import Callable
 from typing import Any

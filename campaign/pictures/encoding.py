@@ -1,4 +1,4 @@
-"""Any picture as Paravent keeps it: an upright, still WebP in sRGB, no larger than a TV needs, with no metadata."""
+"""A picture is kept as an upright, still WebP in sRGB, no larger than a TV needs, with no metadata."""
 
 import struct
 from contextlib import suppress
@@ -11,10 +11,10 @@ from PIL import ExifTags, Image, ImageCms, ImageOps
 from campaign.pictures.reading import opened
 
 CONTENT_TYPE = "image/webp"
-# As many pixels as a TV has, in any shape: an upright letter stays legible when a player zooms in on it.
+# A picture keeps as many pixels as a TV has, in any shape, so an upright letter stays legible when zoomed in on.
 _LONGEST, _PIXELS = 1920, 1920 * 1080
 _QUALITY = 80
-# The parts of a WebP that hold a still picture and nothing else.
+# These parts of a WebP hold a still picture and nothing else.
 _BARE = ([b"VP8 "], [b"VP8X", b"ALPH", b"VP8 "])
 
 
@@ -30,7 +30,7 @@ class Encoded:
 
 
 def encode(data: bytes) -> Encoded:
-    """Of an animation, the first frame. It can take seconds, so never call it under a campaign's lock."""
+    """Encode a picture, or an animation's first frame. It can take seconds, so never call it under a campaign's lock."""
     with opened(data) as image:
         size = _fitted(*image.size)
         image.draft(None, size)  # A JPEG can skip the detail that would be scaled away.
@@ -59,7 +59,7 @@ def _fitted(width: int, height: int) -> tuple[int, int]:
 
 
 def _plain(image: Image.Image) -> Image.Image:
-    """With 8 bits to a channel and no palette, so that it scales smoothly."""
+    """Return the image with 8 bits to a channel and no palette, so that it scales smoothly."""
     if image.mode == "I;16":
         # Converting it directly would turn all but the darkest greys white.
         grey = image.point(lambda level: level / 257 + 0.5).convert("L")
@@ -95,7 +95,7 @@ def _upright(image: Image.Image, original: Image.Image) -> Image.Image:
 
 
 def _chunks(webp: bytes) -> list[bytes]:
-    """The names of a WebP's parts. None if there are more than a bare one has, or if anything follows them."""
+    """Name a WebP's parts, or none if there are more than a bare one has, or if anything follows them."""
     names: list[bytes] = []
     place = 12
     while place < len(webp) and len(names) < max(map(len, _BARE)):

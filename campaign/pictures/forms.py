@@ -44,7 +44,7 @@ class PictureInput(forms.Widget):
 
 
 class PictureField(forms.ModelChoiceField[Picture]):
-    """Gives a picture of the campaign, or None. Its `initial` is a picture or a key.
+    """This field gives a picture of the campaign, or None. Its `initial` is a picture or a key.
 
     The page loads js/pictures.js and css/pictures.css. `namespace` is "admin:" for the admin site's own addresses.
     """

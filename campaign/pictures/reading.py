@@ -1,4 +1,4 @@
-"""Users' bytes as an image: recognised and measured from their first bytes, and only then decoded."""
+"""Users' images are recognised and measured from their first bytes, and only then decoded."""
 
 import threading
 import warnings
@@ -39,7 +39,7 @@ def require_weight(size: int) -> None:
 
 @contextmanager
 def opened(data: bytes) -> Iterator[Image.Image]:
-    """Within the limits, and not yet decoded. Damage that the block comes upon is refused too."""
+    """Open an image that is within the limits, without decoding it. Damage that the block meets is refused too."""
     require_weight(len(data))
     formats = [_format_of(data)]
     try:

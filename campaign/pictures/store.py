@@ -1,4 +1,4 @@
-"""A campaign's pictures: adding one, and letting go of those that can no longer be shown."""
+"""A campaign stores each picture once, and lets go of those that can no longer be shown."""
 
 from collections.abc import Iterator
 from datetime import timedelta
@@ -14,7 +14,7 @@ from campaign.models.journalled import Journalled
 from campaign.pictures.encoding import Encoded, encode
 from campaign.refusal import Refusal, gettext_noop
 
-# How long a picture waits for the draft that holds its key to be saved.
+# A picture waits this long for the draft that holds its key to be saved.
 GRACE = timedelta(days=30)
 
 
@@ -36,7 +36,7 @@ def store(campaign: Campaign, encoded: Encoded) -> Picture:
 
 
 def content_of(picture: Picture) -> bytes | None:
-    """None if the picture has been deleted since it was read."""
+    """Return none if the picture has been deleted since it was read."""
     file = PictureFile.objects.filter(picture=picture).first()
     return bytes(file.content) if file else None
 
@@ -49,14 +49,14 @@ def in_use(campaign: Campaign) -> QuerySet[Picture]:
 
 
 def _links() -> Iterator[Any]:
-    """Every field by which a row shows a picture."""
+    """Yield every field by which a row shows a picture."""
     for relation in Picture._meta.get_fields(include_hidden=True):
         if isinstance(relation, ManyToOneRel) and issubclass(relation.field.model, Journalled):
             yield relation.field
 
 
 def _spare(campaign: Campaign) -> list[Picture]:
-    """Those that nothing shows and that no undo can bring back, oldest first."""
+    """Return the pictures that nothing shows and that no undo can bring back, oldest first."""
     unused = list(campaign.pictures.exclude(pk__in=in_use(campaign)).order_by("sent", "pk"))
     standing = Change.objects.filter(entry__campaign=campaign, entry__undoable=True, entry__undone_by=None)
     awaited = {

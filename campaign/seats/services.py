@@ -1,4 +1,4 @@
-"""Seats: a link for each player character, and one for a shared screen."""
+"""Each player character has a seat, with a link and private notes. One more seat is for a shared screen."""
 
 from collections.abc import Hashable
 from zlib import crc32
@@ -11,7 +11,7 @@ from campaign.names import sort_key
 
 
 def seats_of(campaign: Campaign) -> list[Seat]:
-    """By name, the shared screen last. Those that are missing are made."""
+    """Return the seats by name, with the shared screen last. Those that are missing are made."""
     unseated = campaign.characters.filter(is_player=True, archived=False, seat=None)
     if unseated.exists() or not campaign.seats.filter(character=None).exists():
         with journal.locked(campaign):
@@ -22,7 +22,7 @@ def seats_of(campaign: Campaign) -> list[Seat]:
 
 
 def roll_call(campaign: Campaign) -> Hashable:
-    """Changes whenever the names or links of `seats_of` would, at a small part of its cost."""
+    """Return a value that changes whenever the names or links of `seats_of` would, at a tenth of its cost."""
     players = direct.values(Character, "id name", campaign_id=campaign.pk, is_player=True, archived=False)
     secrets = dict(direct.values(Seat, "character secret", campaign_id=campaign.pk))
     if not secrets.keys() >= {None, *dict(players)}:
@@ -31,7 +31,7 @@ def roll_call(campaign: Campaign) -> Hashable:
 
 
 def renew(seat: Seat) -> None:
-    """Ends the old link, the logins that came from it and their open streams."""
+    """End the old link, the logins that came from it and their open streams."""
     with journal.locked(seat.campaign):
         seat.secret = new_secret()
         seat.save(update_fields=["secret"])
@@ -44,7 +44,7 @@ def version_of(notes: str) -> str:
 
 
 def save_notes(seat: Seat, notes: str, seen: list[str]) -> bool:
-    """False, and nothing is saved, if that would replace a version that the sender has not seen."""
+    """Save the notes and return True, unless that would replace a version that the sender has not seen."""
     with journal.locked(seat.campaign):
         seat.refresh_from_db(fields=["notes"])
         if seat.notes != notes and version_of(seat.notes) not in seen:

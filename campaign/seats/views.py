@@ -1,4 +1,4 @@
-"""Inviting players, sitting down, and leaving."""
+"""The GM invites players here, and they take their seats, keep notes and leave."""
 
 import segno
 from django import forms
@@ -35,7 +35,7 @@ _drawn_cards: Memo[str] = Memo(2 * limits.CHARACTERS)
 
 
 def public_address(request: HttpRequest) -> tuple[str, bool]:
-    """Where players' phones find this server, and whether they can."""
+    """Return where players' phones find this server, and whether they can."""
     if settings.PARAVENT_URL:
         return settings.PARAVENT_URL, True
     if offered := _addresses_to_choose_from(request):
@@ -71,7 +71,7 @@ def _card(campaign: Campaign, seat: Seat, address: str, connected: bool) -> str:
 
 
 def _qr(link: str) -> str:
-    # With a fixed mask, since trying all eight is most of the work.
+    # The mask is fixed, since trying all eight is most of the work.
     drawing = segno.make(link, error="m", mask=2).svg_inline(omitsize=True, light="#fff", border=4)
     return mark_safe(drawing)  # noqa: S308
 
@@ -122,7 +122,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     if seat is None:
         return no_seat(request, Seat.objects.filter(secret=secret).first())
     if request.method != "POST":
-        # No redirection for those who are seated: scripts count on this page and its one button.
+        # Those who are seated are not redirected: scripts count on this page and its one button.
         return render(request, "seats/join.html", {"seat": seat, "is_held": seat in held_seats(request)})
     response = redirect(seat)
     hand_over(response, seat)

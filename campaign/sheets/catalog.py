@@ -6,7 +6,7 @@ from campaign.starters import STARTERS
 
 
 class Catalog:
-    """A campaign's traits and gear by key, retired ones included: old sheets and weapons still point to them."""
+    """This holds a campaign's traits and gear by key, even retired ones: old sheets and weapons point to them."""
 
     def __init__(self, campaign: Campaign, traits: list[Trait] | None = None, gear: list[Gear] | None = None) -> None:
         """`traits` and `gear` stand in for the stored ones, and need not be saved."""
@@ -21,12 +21,12 @@ class Catalog:
 
     @cached_property
     def headings(self) -> dict[str, Heading]:
-        """In the GM's order. A campaign that is not saved has the starter set's."""
+        """The headings come in the GM's order. A campaign that is not saved has the starter set's."""
         stored = self._campaign.headings.all() if self._campaign.pk else starter_headings(self._campaign)
         return {heading.key: heading for heading in stored}
 
     def traits_of(self, kind: str) -> list[Trait]:
-        """Those in use, in the GM's order."""
+        """Return the traits of this kind that are in use, in the GM's order."""
         return [trait for trait in self.traits.values() if trait.kind == kind and not trait.retired]
 
 

@@ -1,4 +1,4 @@
-"""How gauges show, and what the player of a sheet may change on it without the GM."""
+"""These rules say which gauges show, and what the player of a sheet may change on it without the GM."""
 
 from campaign.journal.readers import Reader
 from campaign.models import Trait
@@ -8,7 +8,7 @@ from campaign.sheets.sheet import Score, Sheet
 from campaign.sheets.values import Values
 from campaign.starters import EXPERIENCE
 
-# The kind of entry in which experience buys a dot.
+# This is the kind of entry in which experience buys a dot.
 PURCHASE = "purchase"
 _SETTLED = gettext_noop("This character is in play: its ratings now grow with experience, or through the GM.")
 
@@ -23,7 +23,7 @@ def shown_gauges(sheet: Sheet) -> list[Score]:
 
 
 def obstacle_to_moving(gauge: Trait, points: int) -> Refusal | None:
-    """For a player. Experience is spent on dots: one who cannot put it back would only lose it."""
+    """Say why a player cannot move this gauge. Experience buys dots: one who cannot put it back would only lose it."""
     if points < 0 and not (gauge.players_spend and (gauge.players_raise or not is_experience(gauge))):
         return Refusal(gettext_noop("Only the GM can lower %(gauge)s."), gauge=gauge)
     if points > 0 and not gauge.players_raise:
@@ -32,7 +32,7 @@ def obstacle_to_moving(gauge: Trait, points: int) -> Refusal | None:
 
 
 def settled_values(sheet: Sheet) -> set[str]:
-    """The ratings that an open sheet no longer lets its player set, by the names of `values_of`.
+    """Return the ratings that an open sheet no longer lets its player set, by the names of `values_of`.
 
     They settle once the character is in play, unless the sheet is still blank or the campaign has no experience.
     """
@@ -54,7 +54,7 @@ def problems_for_player(sheet: Sheet, before: Values, changed: Values) -> Proble
 
 
 def _has_played(sheet: Sheet) -> bool:
-    """As far as its player knows: a secret roll must not show by closing the sheet."""
+    """Count only what its player was told, since a secret roll must not show by closing the sheet."""
     told = Reader(character=sheet.key).entries(sheet.character.campaign)
     kinds = [*kinds_in(Group.ROLLS), *kinds_in(Group.ATTACKS), *kinds_in(Group.WOUNDS), PURCHASE]
     return told.filter(kind__in=kinds, undone_by=None, told_index__contains=f"[{sheet.key}]").exists()

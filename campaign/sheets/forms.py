@@ -1,4 +1,4 @@
-"""The sheet editor's form. It carries the values it was opened with, and saves only what this person changed."""
+"""The sheet editor's form carries the values it was opened with, and saves only what this person changed."""
 
 import json
 from typing import Any, NamedTuple
@@ -29,7 +29,7 @@ class TraitRow(NamedTuple):
     trait: Trait
     # Experience has no maximum.
     value: BoundField | None
-    # A skill's speciality or a gauge's points.
+    # This is a skill's speciality or a gauge's points.
     detail: BoundField | None
 
 
@@ -66,7 +66,7 @@ class SheetForm(forms.Form):
 
     @property
     def changes(self) -> Values:
-        """For a new sheet, all that was filled in."""
+        """Return what this person changed or, for a new sheet, all that was filled in."""
         typed = {name: self.cleaned_data[name] for name in self.opened.values}
         if self.is_new:
             changes = {name: value for name, value in typed.items() if value is not None}
@@ -78,7 +78,7 @@ class SheetForm(forms.Form):
         return changes
 
     def after_conflict(self, sheet: Sheet, conflict: Conflict) -> "SheetForm":
-        """This person's changes on top of `sheet` as it is now, ready to be saved again."""
+        """Return a form with this person's changes on top of `sheet` as it is now, ready to be saved again."""
         form = SheetForm(sheet, for_player=self.for_player)
         mine = self.changes
         form.initial.update(mine)
@@ -90,7 +90,7 @@ class SheetForm(forms.Form):
         return form
 
     def sections(self) -> dict[str, list[tuple[str, list[TraitRow]]]]:
-        """By kind of trait, then by group."""
+        """Return the rows by kind of trait, then by group."""
         return {
             kind: [
                 (label, rows)

@@ -1,4 +1,4 @@
-"""What must hold of a campaign's sheets. The plain functions also judge the unsaved rows of an import's preview."""
+"""These must hold of a campaign's sheets. The plain functions also judge the unsaved rows of an import's preview."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -116,7 +116,7 @@ def conditions_are_within_the_limit(scope: Scope) -> Iterator[Breach]:
 
 
 def _ratings(scope: Scope, suspect: Q) -> QuerySet[Rating]:
-    """The database picks them out: a large campaign has a hundred thousand."""
+    """The database picks out the suspect ratings, since a large campaign has a hundred thousand."""
     return scope.on_sheets(Rating).filter(suspect).select_related("trait", "character").order_by("pk")
 
 

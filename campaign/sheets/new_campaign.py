@@ -1,4 +1,4 @@
-"""A new campaign, with its system's starter set."""
+"""A new campaign gets its system's starter set. The `starter_` functions build those rows without saving them."""
 
 from hashlib import sha256
 
@@ -31,7 +31,6 @@ def found_campaign(owner: User, name: str, system: str, key: str = "") -> Campai
 
 
 def starter_gear(campaign: Campaign, traits: list[Trait]) -> list[Gear]:
-    """Not yet saved."""
     starter, skills = STARTERS[campaign.system], {trait.key: trait for trait in traits}
     weapons = [
         Gear(
@@ -52,7 +51,6 @@ def starter_gear(campaign: Campaign, traits: list[Trait]) -> list[Gear]:
 
 
 def starter_traits(campaign: Campaign) -> list[Trait]:
-    """Not yet saved."""
     listed = [(traits, names) for traits in STARTERS[campaign.system].traits for names in traits.names.split(", ")]
     return [
         Trait(
@@ -66,7 +64,6 @@ def starter_traits(campaign: Campaign) -> list[Trait]:
 
 
 def starter_headings(campaign: Campaign) -> list[Heading]:
-    """Not yet saved."""
     listed = enumerate(STARTERS[campaign.system].headings)
     headings = [Heading(campaign=campaign, order=order, **_naming(names)) for order, names in listed]
     for heading in headings:

@@ -1,4 +1,4 @@
-"""A character's portrait, and the initials that stand in for one."""
+"""A character has a portrait, or initials that stand in for one."""
 
 import re
 from collections.abc import Collection
@@ -13,7 +13,7 @@ from campaign.sheets.services import SheetEdit, find_character
 from campaign.sheets.sheet import Sheet
 from campaign.sheets.values import FieldChange
 
-# As many as base.css has.
+# base.css has this many tints.
 TINTS = 10
 
 

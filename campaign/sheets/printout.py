@@ -1,4 +1,4 @@
-"""What goes on paper, so that a sheet keeps to one page. Lists that do not fit there take another."""
+"""A printed sheet keeps to one page. Lists that do not fit there take another."""
 
 from math import ceil
 from textwrap import wrap
@@ -8,7 +8,7 @@ from campaign.models import Trait
 from campaign.sheets.catalog import grouped
 from campaign.sheets.sheet import Listing, Score, Sheet
 
-# Measured on print.css: the rows of text that a page holds besides its headings, and the letters in a row.
+# These were measured on print.css: a page holds so many rows besides its headings, and a row so many letters.
 _ROWS = 44
 _LETTERS_ACROSS = 125
 _LETTERS_IN_A_COLUMN = 28
@@ -70,14 +70,14 @@ def _rows_of(score: Score) -> int:
 
 
 def _rows_of_lists(lists: list[Listing]) -> int:
-    """The height of the shortest columns that hold them, with the margin above."""
+    """Return the height of the shortest columns that hold them, with the margin above."""
     blocks = [rows for listing in lists for rows in _blocks(listing)]
     heights = range(max(blocks, default=0), sum(blocks) + 1)
     return next(height for height in heights if _columns_taken(blocks, height) <= _COLUMNS) + _HEADING_ROWS
 
 
 def _blocks(listing: Listing) -> list[int]:
-    """The rows of each part that print.css never splits: a short list, or a long one's start, each line, and end."""
+    """Count the rows of each part that print.css never splits: a short list, or a long one's start, lines and end."""
     texts = (f"{line.name} {line.note} {line.number or ''}" for line in listing.lines)
     rows = [_rows_of_text(text, _LETTERS_IN_A_LIST) for text in texts]
     if len(rows) <= _LINES_OF_A_SHORT_LIST:

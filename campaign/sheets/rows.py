@@ -1,4 +1,4 @@
-"""Putting plain values on a sheet, all of them or none."""
+"""Plain values are put on a sheet all together, or not at all."""
 
 from campaign.journal import invariants
 from campaign.models import Carried, Rating, Trait
@@ -12,7 +12,7 @@ RATING_FIELDS = ("value", "current", "speciality")
 
 
 def write_sheet(sheet: Sheet, changes: Values, *, for_player: bool = False) -> Values:
-    """Returns what really changed. Call it inside `journal.record`, with a sheet that was read there or a blank one.
+    """Write the changes and return those that were real. Call it inside `journal.record`, with a sheet read there.
 
     Raises `Invalid`, whose problems go by the names of `values_of`.
     """
@@ -41,7 +41,7 @@ def write_sheet(sheet: Sheet, changes: Values, *, for_player: bool = False) -> V
 
 
 def real_changes(sheet: Sheet, before: Values, changes: Values) -> Values:
-    """What differs from `before`, and what follows from it."""
+    """Return what differs from `before`, and what follows from it."""
     wanted = _starting_full(sheet, changes) | changes if sheet.character.pk is None else changes
     changed = differences(before, wanted)
     return changed | _under_new_maximums(before, changed) | _weapons_put_away(sheet, changed)
@@ -76,7 +76,7 @@ def _weapons_put_away(sheet: Sheet, changed: Values) -> Values:
 
 
 def _ratings(sheet: Sheet, changed: Values) -> list[Rating]:
-    """Those that change."""
+    """Return the ratings that change, unsaved."""
     stored = dict(Rating.objects.filter(character__in=[sheet.character.pk]).values_list("trait", "pk"))
     ratings = []
     for key, trait in sheet.catalog.traits.items():
@@ -91,7 +91,7 @@ def _ratings(sheet: Sheet, changed: Values) -> list[Rating]:
 
 
 def _carried(sheet: Sheet, changed: Values) -> dict[str, Carried]:
-    """Those that change or are dropped, by the name of its value."""
+    """Return the carried items that change or are dropped, by the names of their values."""
     stored = {row.gear_id: row for row in Carried.objects.filter(character__in=[sheet.character.pk])}
     rows = {}
     for key, gear in sheet.catalog.gear.items():

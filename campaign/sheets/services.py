@@ -1,4 +1,4 @@
-"""What a GM or a player does to a sheet, each as one journal entry."""
+"""Whatever a GM or a player does to a sheet is one journal entry."""
 
 import re
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ from campaign.sheets.sheet import Sheet
 from campaign.sheets.values import FieldChange, Values, blank_sheet, describe, differences, moves_in_play, values_of
 from campaign.stored import Who
 
-# Sent with the `author` and the keys of the `scene` and the `character` when an NPC is made from a scene's page.
+# This is sent, with the `author` and the keys of the `scene` and the `character`, when a scene's page makes an NPC.
 made_for_scene = Signal()
 
 
@@ -40,7 +40,7 @@ class SheetEdit(Edit):
 
 @dataclass(frozen=True)
 class Seen:
-    """The sheet as an editor found it. A player gets no version: it would tell when the GM's notes change."""
+    """This is the sheet as an editor found it. A player gets no version: it would tell when the GM's notes change."""
 
     values: Values
     version: str = ""
@@ -126,7 +126,7 @@ def require_room(campaign: Campaign, newcomers: int = 1) -> None:
 
 
 def copy_character(original: Character, name: str, copy_of: Character | None = None, **changes: Any) -> Character:
-    """An unhurt twin with the same ratings, gear, spells and lists. Call it inside `journal.record`.
+    """Make an unhurt twin with the same ratings, gear, spells and lists. Call it inside `journal.record`.
 
     A copy for a fight, which has `copy_of`, enters the scene. A duplicate is in it only if the original is.
     """

@@ -1,5 +1,3 @@
-"""Reading a character's sheet."""
-
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from functools import cached_property
@@ -43,7 +41,7 @@ class Listing(NamedTuple):
 
 
 class _Rows:
-    """The rows under several characters: each sort is loaded when first needed, in one query for all."""
+    """This loads the rows under several characters when they are first needed, in one query for each table."""
 
     def __init__(self, characters: list[Character]) -> None:
         # A blank sheet has no id, and is read without a database.
@@ -82,7 +80,7 @@ class Sheet:
     def __init__(self, character: Character, catalog: Catalog, rows: _Rows | None = None) -> None:
         self.character = character
         self.catalog = catalog
-        # Kept, because a blank sheet gets its character's id only once that is saved.
+        # The id is kept, because a blank sheet gets its character's id only once that is saved.
         self._id = character.pk
         self._rows = rows or _Rows([character])
 
@@ -96,7 +94,7 @@ class Sheet:
 
     @property
     def contents(self) -> Hashable:
-        """Equal for two sheets of one catalog if they differ only by vitality, conditions and the GM's own lines."""
+        """Two sheets of one catalog have equal contents if only vitality, conditions and the GM's own lines differ."""
         fields = self.character.journalled_values() | {"vitality": None}
         spells = [spell.journalled_values() for spell in self._rows.of(SavedSpell, self._id)]
         lines = [line.journalled_values() for line in self.lines if not line.gm_only]
@@ -104,13 +102,13 @@ class Sheet:
 
     @property
     def values(self) -> dict[str, int]:
-        """Each trait's value, by its key."""
+        """Return each trait's value, by its key."""
         traits, rated = self.catalog.trait_by_id, self._rows.ratings[self._id]
         return self.catalog.defaults | {traits[pk].key: row[0] for pk, row in rated.items() if pk in traits}
 
     @property
     def specialities(self) -> dict[str, str]:
-        """By the key of their skill."""
+        """Return each speciality, by the key of its skill."""
         traits, rated = self.catalog.trait_by_id, self._rows.ratings[self._id]
         return {traits[pk].key: row[2] for pk, row in rated.items() if row[2] and pk in traits}
 
@@ -120,16 +118,16 @@ class Sheet:
 
     @property
     def lines(self) -> list[Line]:
-        """Those for the GM alone too."""
+        """The lines include those for the GM alone."""
         return self._rows.of(Line, self._id)
 
     @property
     def headings(self) -> list[Heading]:
-        """Those in use."""
+        """Retired headings are left out."""
         return [heading for heading in self.catalog.headings.values() if not heading.retired]
 
     def lists(self, *, for_gm: bool = False) -> list[Listing]:
-        """Only those that hold something for this reader."""
+        """Return the lists that hold something for this reader."""
         under = defaultdict(list)
         for line in self.lines:
             if for_gm or not line.gm_only:
@@ -170,7 +168,7 @@ class Sheet:
 
     @property
     def weapon(self) -> Gear:
-        """The one in hand."""
+        """Return the weapon in hand."""
         readied = (item.gear for item in self.items if item.gear.is_weapon and item.readied)
         return next(readied, self.catalog.gear[BARE_HANDS])
 

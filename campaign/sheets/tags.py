@@ -31,7 +31,7 @@ def score_groups(sheet: Sheet, kind: str) -> list[tuple[str, list[Score]]]:
 
 @register.filter
 def field_word(field: str) -> str:
-    """Empty where the name of the trait or item says it all."""
+    """Return the field's label, or nothing where the name of the trait or item says it all."""
     return str(_FIELDS[field].verbose_name) if field in _FIELDS and field != "value" else ""
 
 
@@ -63,7 +63,7 @@ def sheet_face(sheet: Sheet) -> Face:
 
 @register.simple_tag(takes_context=True)
 def line_url(context: template.Context, route: str, *line: str) -> str:
-    """The GM's address, or that of the seat whose page this is."""
+    """Return the GM's address, or that of the seat whose page this is."""
     if context.get("is_gm"):
         return reverse(route, args=[context["campaign"].key, context["sheet"].key, *line])
     return reverse(f"seat_{route}", args=[context["seat"].key, *line])

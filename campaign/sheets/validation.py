@@ -1,4 +1,4 @@
-"""The bounds of single fields, for values that came through no form. What spans fields is in `invariants`."""
+"""Single fields are checked here, for values that came through no form. What spans fields is in `invariants`."""
 
 from django.core.exceptions import ValidationError
 from django.db.models import Model, TextField
@@ -12,7 +12,7 @@ def require(problems: Problems) -> None:
 
 
 def field_problems(row: Model) -> Problems:
-    """What the model's own validators say."""
+    """Return what the model's own validators say."""
     try:
         row.clean_fields(exclude=[field.name for field in row._meta.fields if field.is_relation])
     except ValidationError as error:

@@ -1,4 +1,4 @@
-"""A sheet as one flat dictionary of plain values, so that two states of it can be compared.
+"""A sheet can be read as one flat dictionary of plain values, so that two states of it can be compared.
 
 The names are the character's fields, then `value.KEY`, `current.KEY` and `speciality.KEY` for a trait, and `gear.KEY`,
 which holds a `Hold`.
@@ -40,14 +40,14 @@ class Hold:
 
 
 def blank_sheet(campaign: Campaign, catalog: Catalog | None = None, *, is_player: bool = True) -> Sheet:
-    """Not yet saved."""
+    """Return the sheet of a character who is not saved yet."""
     catalog = catalog or Catalog(campaign)
     vitality = catalog.starter.vitality
     return Sheet(Character(campaign=campaign, is_player=is_player, vitality=vitality, max_vitality=vitality), catalog)
 
 
 def values_of(sheet: Sheet, *, for_player: bool = False) -> Values:
-    """All that can be edited. Retired traits are left out, and so is retired gear unless it is carried."""
+    """Return all that can be edited. Retired traits are left out, and so is retired gear unless it is carried."""
     values = {name: getattr(sheet.character, name) for name in _EDITED if not (for_player and name in GM_FIELDS)}
     for kind in Trait.Kind:
         for trait, value, current, speciality in sheet.scores(kind):
@@ -61,7 +61,7 @@ def values_of(sheet: Sheet, *, for_player: bool = False) -> Values:
 
 
 def moves_in_play(name: str) -> bool:
-    """Whether this value also changes without anyone editing the sheet."""
+    """Say whether this value also changes without anyone editing the sheet."""
     return DETAILS[name].moves_in_play if name in DETAILS else name.startswith(("current.", "gear."))
 
 
@@ -79,5 +79,5 @@ def describe(name: str, before: Any, after: Any, catalog: Catalog) -> FieldChang
 
 
 def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> Values:
-    """The values of `after` that `before` has otherwise."""
+    """Return the values of `after` that `before` has otherwise."""
     return {name: value for name, value in after.items() if name in before and before[name] != value}

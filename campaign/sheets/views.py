@@ -1,4 +1,4 @@
-"""The list of sheets, and a character's page."""
+"""On these pages a GM lists, reads, edits and prints sheets."""
 
 from functools import partial
 
@@ -141,7 +141,7 @@ def portrait(request: HttpRequest, campaign: Campaign, key: str) -> HttpResponse
 
 
 def save_sheet_form(form: SheetForm, author: Author) -> SheetForm | None:
-    """Nothing once it is saved; otherwise the form to show, with its errors or the conflict."""
+    """Save the form and return None, or return the form to show, with its errors or the conflict."""
     if not form.is_valid():
         return form
     try:

@@ -1,4 +1,4 @@
-"""Sends a file of any size without holding it in memory."""
+"""A file of any size is sent without being held in memory."""
 
 from collections.abc import AsyncIterator
 from contextlib import suppress
@@ -32,7 +32,7 @@ class _InBlocks(FileResponse):
 
 
 def file_attachment(path: Path, name: str, content_type: str, *, once: bool = False) -> HttpResponseBase:
-    """With `once`, the file is then removed."""
+    """Send the file as a download. With `once`, it is then removed."""
     response: HttpResponseBase
     if path.stat().st_size > _BLOCK:
         response = _InBlocks(path, once=once)

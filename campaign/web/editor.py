@@ -1,4 +1,4 @@
-"""A row's editor that carries the values it was opened with, and saves only what was changed."""
+"""A row's editor carries the values it was opened with, and saves only what was changed."""
 
 import json
 from collections.abc import Callable
@@ -15,7 +15,7 @@ from campaign.web.responses import REFUSED, valid
 
 
 class Editor(forms.Form):
-    """Its other fields bear the names of the row's."""
+    """The fields that a subclass adds bear the names of the row's."""
 
     seen = forms.CharField(widget=forms.HiddenInput, required=False)
     overrides = forms.CharField(widget=forms.HiddenInput, required=False)
@@ -50,7 +50,7 @@ class Editor(forms.Form):
         return Revision(self.typed, {} if self.is_new else self.opened, self.cleaned_data["overrides"], self.together)
 
     def contested(self, conflict: Conflict) -> list[tuple[Any, str]]:
-        """The label of each field at stake, and what the other person wrote there."""
+        """Return the label of each field at stake, and what the other person wrote there."""
         return [
             (self[name].label, self.worded(name, conflict.theirs[column]))
             for name, column in self.columns.items()
@@ -58,7 +58,7 @@ class Editor(forms.Form):
         ]
 
     def worded(self, name: str, value: Any) -> str:
-        """Empty for what cannot be quoted."""
+        """Return a contested value as text, or nothing if it cannot be quoted."""
         return value if isinstance(value, str) else ""
 
 
@@ -86,7 +86,7 @@ def _read_seen(text: str, opened: dict[str, Any]) -> dict[str, Any]:
 
 
 class ChangesForm(forms.Form):
-    """Remembers what it showed, so that saving it does not take back what someone else changed meanwhile."""
+    """This form remembers what it showed, so that saving it does not take back what someone else changed meanwhile."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -10,7 +10,7 @@ from campaign.models.declarations import bounds, field_of
 
 
 def form_field(model: type[models.Model], name: str, **options: Any) -> forms.Field:
-    """With the label, the choices and the limits of the model's field."""
+    """Make a form field with the label, the choices and the limits of the model's field."""
     field = field_of(model, name)
     if isinstance(field, models.TextField):
         options |= {"form_class": LongText, "widget": forms.Textarea({"rows": 4})}
@@ -25,7 +25,7 @@ MOST_DOTS = 10
 
 
 class Dots(forms.Widget):
-    """One radio button per value, which the stylesheet draws as a row of dots."""
+    """This widget has one radio button per value, which the stylesheet draws as a row of dots."""
 
     use_fieldset = True
 

@@ -15,7 +15,7 @@ from django.views import defaults
 from campaign.access.gms import wants_fragment
 
 UNAVAILABLE = 503
-# Less than this, and SQLite's log may have no room for the next action.
+# With less than this free, SQLite's log may have no room for the next action.
 LEAST_FREE_BYTES = 1024 * 1024
 
 FULL = gettext_noop("The server's disk is full, so nothing was saved. Free some space on it, then try again.")
@@ -33,7 +33,7 @@ _BY_SQLITE_CODE = {
     sqlite3.SQLITE_CANTOPEN: DOWN,
 }
 _BY_SQLSTATE = {"53100": FULL, "58030": UNWRITABLE, "25006": UNWRITABLE, "55P03": BUSY, "40P01": BUSY}
-# PostgreSQL's classes for a lost connection, for too many of them, and for a shutdown.
+# These are postgreSQL's classes for a lost connection, for too many of them, and for a shutdown.
 _DOWN_SQLSTATES = ("08", "53300", "57P")
 
 
@@ -42,7 +42,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
     cause = cause_of(sys.exception())
     if cause is None:
         return defaults.server_error(request)
-    # Rendered without the request: its user would be read from the database.
+    # The page is rendered without the request, whose user would be read from the database.
     template = "components/refusal.html" if wants_fragment(request) else "503.html"
     page = render_to_string(template, {"message": gettext(cause), "was_post": request.method == "POST"})
     return HttpResponse(page, status=UNAVAILABLE, headers={"Retry-After": "5", "Cache-Control": "no-store"})

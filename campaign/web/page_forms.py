@@ -1,4 +1,4 @@
-"""What the pages with an ordinary, whole-page form share."""
+"""These helpers serve the pages with an ordinary, whole-page form."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -30,14 +30,14 @@ def status_of(form: BaseForm) -> int:
 
 
 def mark_saved(request: HttpRequest, response: HttpResponse) -> HttpResponse:
-    """Tells the next page which sending was saved, so that the browser drops its draft."""
+    """Tell the next page which sending was saved, so that the browser drops its draft."""
     if token := token_of(request.POST.get("token", "")):
         response.set_cookie("paravent_saved", token, samesite="Lax", secure=request.is_secure())
     return response
 
 
 def mark_saved_forms(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
-    """Middleware. A form that is saved is answered with a redirect; so is one whose sender must log in first."""
+    """This middleware takes a redirect to mean that a form was saved, unless its sender must log in first."""
 
     def respond(request: HttpRequest) -> HttpResponse:
         response = get_response(request)

@@ -1,4 +1,4 @@
-"""How a request that acts is answered. What it changed reaches the page by the stream, as it does everyone's."""
+"""A request that acts gets a short answer. What it changed reaches the page by the stream, as it does everyone's."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -52,7 +52,7 @@ def action(view: Callable[..., HttpResponseBase | None]) -> Callable[..., HttpRe
 
 
 def valid(form: Form) -> Form:
-    """For small forms, whose errors show as one alert."""
+    """Return a small form if it is valid, or refuse with its first error, which shows as one alert."""
     if not form.is_valid():
         raise Refusal("%(problem)s", problem=first_error(form))
     return form

@@ -30,13 +30,13 @@ def limit(name: str) -> int:
 
 @register.filter
 def local(names: Names | dict[str, str] | str) -> str:
-    """A name that an entry keeps in both languages."""
+    """Return, in the reader's language, a name that an entry keeps in both."""
     return names if isinstance(names, str) else in_reader_language(dict(names))
 
 
 @register.filter
 def percent_figure(chance: Fraction) -> str:
-    """Never 0 or 100 for what is not certain."""
+    """Round a chance to a percentage, but never to 0 or 100 for what is not certain."""
     rounded = int(chance * 100 + Fraction(1, 2))
     if rounded == 0 and chance > 0:
         return "<\u00a01"
@@ -57,13 +57,13 @@ def signed(number: int) -> str:
 
 @register.filter
 def term(number: int) -> str:
-    """A number as it is added in a sum: "+ 2", "− 1"."""
+    """Write a number as it is added in a sum: "+ 2", "− 1"."""
     return f"{'−' if number < 0 else '+'}\u00a0{abs(number)}"
 
 
 @register.filter
 def dots(value: int, out_of: int = 0) -> SafeString:
-    """Dots for a small rating, a figure for a large one. A screen reader always hears the figure."""
+    """Draw dots for a small rating, a figure for a large one. A screen reader always hears the figure."""
     return _dots(value, out_of)
 
 
@@ -77,7 +77,7 @@ def _dots(value: int, out_of: int) -> SafeString:
 
 @register.filter
 def joined(parts: list[Part]) -> SafeString:
-    """A live region's parts, which templates have already escaped."""
+    """Join a live region's parts, which templates have already escaped."""
     return mark_safe("".join(html for _, html in parts))  # noqa: S308
 
 
@@ -100,7 +100,7 @@ _TAGS = {"css": '<link rel="stylesheet" href="{}">', "js": '<script defer src="{
 
 @register.simple_tag
 def bundle(name: str) -> SafeString:
-    """Its parts stand in for it until the static files are collected."""
+    """Link to a bundle, or to its parts until the static files are collected."""
     tags = SafeString()
     for kind, tag in _TAGS.items():
         path = bundle_path(name, kind)

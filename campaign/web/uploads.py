@@ -1,4 +1,4 @@
-"""How much a request may weigh, by its route and by who sends it. Only its headers are read."""
+"""A request's route and sender decide how much it may weigh. Only its headers are read."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class _Allowance:
 
 
 def takes_upload(megabytes: int, message: str, *, copies: float = 1) -> Callable[[View], View]:
-    """Lets a GM send this view a file, or several `copies` of one. `message` has a place for the `limit`.
+    """Let a GM send this view a file, or several `copies` of one. `message` has a place for the `limit`.
 
     The form around the file has its usual room too, so the view must still weigh the file itself.
     """
@@ -47,7 +47,7 @@ def takes_upload(megabytes: int, message: str, *, copies: float = 1) -> Callable
 def refuse_oversized(
     get_response: Callable[[HttpRequest], HttpResponseBase],
 ) -> Callable[[HttpRequest], HttpResponseBase]:
-    """Middleware. It comes before the CSRF check, which reads the body, since that runs just before the view."""
+    """This middleware acts before the CSRF check, which reads the body, since that runs just before the view."""
 
     def weighed(request: HttpRequest) -> HttpResponseBase:
         declared = str(request.META.get("CONTENT_LENGTH", ""))

@@ -1,1 +1,1 @@
-"""Backups of the SQLite database, and the checks that keep a command from harming it."""
+"""This package backs up the SQLite database, and keeps commands from harming it."""

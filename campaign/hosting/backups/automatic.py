@@ -1,4 +1,4 @@
-"""The backups that nobody has to ask for. They only read the database, so no roll waits for one."""
+"""These backups are made unasked. They only read the database, so no roll waits for one."""
 
 import logging
 import shutil
@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 
 
 def back_up(sort: Sort) -> Path | None:
-    """None on PostgreSQL. Older backups go only once a sound one has been written."""
+    """Make a backup and return its path, or None on PostgreSQL. Older backups go only once a sound one has been written."""
     if (database := live_file()) is None:
         return None
     try:

@@ -1,4 +1,4 @@
-"""What is checked before a command writes to the database."""
+"""These checks come before a command writes to the database."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -31,7 +31,7 @@ def before_command(arguments: list[str]) -> None:
 
 
 def claim_database() -> set[Migration]:
-    """Keep restores away, and refuse a database that is out of reach or too new. Gives its applied migrations."""
+    """Keep restores away, refuse a database that is out of reach or too new, and return its applied migrations."""
     hold_until_exit()
     name = connection.settings_dict["NAME"]
     try:
@@ -63,13 +63,13 @@ def _applied_migrations() -> set[Migration]:
 
 
 def _driver() -> Any:
-    """sqlite3 or psycopg, which is an optional dependency."""
+    """Return sqlite3 or psycopg, which is an optional dependency."""
     return cast("Any", connection).Database
 
 
-@cache  # Which also keeps the lock alive.
+@cache  # The cache also keeps the lock alive.
 def hold_until_exit() -> ReadWriteLock | None:
-    """Any number of processes can hold it together."""
+    """Keep restores away. Any number of processes can hold this lock, and the system frees it when one dies."""
     database = live_file()
     if database is None:
         return None

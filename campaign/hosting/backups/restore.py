@@ -1,5 +1,3 @@
-"""Putting a backup in the place of the database."""
-
 import shutil
 import sqlite3
 import tempfile
@@ -14,7 +12,7 @@ SQLITE_HEADER = b"SQLite format 3\0"
 
 
 def restore(backup: Path, database: Path) -> Path | None:
-    """Gives the place where the former database was saved, if there was one."""
+    """Put a backup in the place of the database. Return where the former one was saved, if there was one."""
     try:
         _refuse_other_files(backup)
         # The copy is what gets checked, so the file cannot change between the check and its use.
@@ -45,7 +43,7 @@ def _refuse_other_files(backup: Path) -> None:
 def _save_former(database: Path) -> Path | None:
     if not database.exists():
         return None
-    # Copied before SQLite opens them: it may discard the log of a database that it cannot read.
+    # The files are copied before SQLite opens them: it may discard the log of a database that it cannot read.
     raw = _copy_bytes(database)
     try:
         saved = snapshots.save(database, snapshots.Sort.RESTORE)
@@ -56,7 +54,7 @@ def _save_former(database: Path) -> Path | None:
 
 
 def _copy_bytes(database: Path) -> Path:
-    """Into a private folder, with its log, for whoever tries to repair it."""
+    """Copy the database and its log into a private folder, for whoever tries to repair it."""
     snapshots.folder().mkdir(mode=0o700, exist_ok=True)
     prefix = Path(snapshots.new_name(snapshots.Sort.RESTORE)).stem + "-raw-"
     folder = Path(tempfile.mkdtemp(dir=snapshots.folder(), prefix=prefix))

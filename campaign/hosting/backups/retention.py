@@ -1,4 +1,4 @@
-"""Which automatic backups stay: some of every age, within a share of the disk."""
+"""Automatic backups of every age are kept, within a share of the disk."""
 
 from collections.abc import Callable, Hashable
 from datetime import datetime, timedelta
@@ -14,7 +14,7 @@ WHATEVER_THEIR_SIZE = 3
 
 
 def room_for(backups: list[Backup], total: int, free: int) -> float:
-    """On a crowded disk, they leave at least as much free as they take."""
+    """Return the bytes that backups may take. On a crowded disk, they leave at least as much free as they take."""
     return min(total * SHARE_OF_DISK, (free + sum(backup.size for backup in backups)) / 2)
 
 
@@ -36,5 +36,5 @@ def kept(backups: list[Backup], now: datetime, room: float) -> set[Backup]:
 
 
 def _first_of_each(backups: list[Backup], period: Callable[[datetime], Hashable]) -> list[Backup]:
-    """Latest period first. Later backups cannot displace a period's first, which dates from before a mishap."""
+    """Return each period's first backup, latest period first. It dates from before that period's mishaps."""
     return list({period(backup.made): backup for backup in reversed(backups)}.values())

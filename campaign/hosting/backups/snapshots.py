@@ -1,4 +1,4 @@
-"""Making backups, and the folder that keeps them."""
+"""A backup is one dated file in the data folder's `backups`."""
 
 import sqlite3
 from contextlib import suppress
@@ -28,7 +28,7 @@ class Sort(StrEnum):
 
 class Backup(NamedTuple):
     path: Path
-    # In the server's time zone.
+    # This is in the server's time zone.
     made: datetime
     sort: Sort
     size: int
@@ -43,12 +43,12 @@ def new_name(sort: Sort) -> str:
 
 
 def listed(sort: Sort | None = None) -> list[Path]:
-    """Oldest first."""
+    """Return the files of the backups folder, oldest first."""
     return sorted(folder().glob(f"????-??-??T*Z-{sort}.sqlite3" if sort else "*.sqlite3"))
 
 
 def dated() -> list[Backup]:
-    """Oldest first, and only those that still bear the name that Paravent gave them."""
+    """Return the backups that still bear the name that Paravent gave them, oldest first."""
     found = []
     for path in listed():
         time, _, sort = path.stem.partition("Z-")

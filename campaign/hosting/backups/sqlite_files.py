@@ -1,4 +1,4 @@
-"""SQLite files, reached without Django: its connection would switch them to WAL, and so write to them."""
+"""SQLite files are opened here without Django, whose connection would switch them to WAL, and so write to them."""
 
 import os
 import sqlite3
@@ -23,7 +23,7 @@ class UnreadableDatabase(sqlite3.OperationalError):
 
 
 def live_file() -> Path | None:
-    """None when the database is on PostgreSQL, or in memory."""
+    """Return the database's file, or None when it is on PostgreSQL or in memory."""
     name = str(connection.settings_dict["NAME"])
     if connection.vendor != "sqlite" or name == ":memory:" or "mode=memory" in name:
         return None
@@ -50,7 +50,7 @@ def applied_migrations(path: Path) -> set[Migration]:
 
 @contextmanager
 def checked_copy(source: Path, folder: Path, *, read_only: bool = False) -> Iterator[Path]:
-    """A private, sound, self-contained copy of one instant of `source`. It is deleted unless it gets published."""
+    """Yield a private, sound, self-contained copy of one instant of `source`. It is deleted unless it is published."""
     descriptor, name = tempfile.mkstemp(dir=folder, prefix=DRAFT_PREFIX)
     draft = Path(name).absolute()
     try:
@@ -88,7 +88,7 @@ def cause_of(error: Exception) -> str:
 
 
 def uri_of(path: PurePath) -> str:
-    """Not `as_uri`, which makes a host of the server in a Windows network path: SQLite refuses any host."""
+    """`as_uri` would make a host of the server in a Windows network path, and SQLite refuses any host."""
     text = path.as_posix()
     return "file://" + quote(os.fsencode(text if text.startswith("/") else f"/{text}"), safe="/:")
 

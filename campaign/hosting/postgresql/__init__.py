@@ -1,1 +1,1 @@
-"""A database backend: Django looks for its `base` module."""
+"""Django looks for a database backend in its package's `base` module."""

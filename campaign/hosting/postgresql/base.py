@@ -1,4 +1,4 @@
-"""Django's PostgreSQL backend, with a limit on the wait for a lock that also holds behind PgBouncer.
+"""This is django's PostgreSQL backend, with a limit on the wait for a lock that also holds behind PgBouncer.
 
 PgBouncer refuses a connection that carries settings in `options`. In its transaction mode each transaction may also
 get another session, so neither a setting nor a cursor can be counted on to outlast one.
@@ -12,7 +12,7 @@ LOCK_TIMEOUT = "20s"  # By default PostgreSQL would wait for ever. A limit set b
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
-    # On the class, because the pool's own threads open the connections that every wrapper borrows.
+    # These are on the class, because the pool's own threads open the connections that every wrapper borrows.
     is_behind_pooler = False
     lock_timeout = LOCK_TIMEOUT
 

@@ -12,7 +12,7 @@ class Command(migrate.Command):
     help = "Back the database up, then update its schema."
 
     def execute(self, *args: Any, **options: Any) -> Any:
-        # Not in `handle`: the system checks come before it, and they open the database.
+        # `handle` would be too late: the system checks come before it, and they open the database.
         if not is_test_database() and guard.claim_database() and will_change(options):
             self.back_up(options["verbosity"])
         return super().execute(*args, **options)

@@ -79,7 +79,7 @@ class Command(BaseCommand):
 
 
 def prepare_data() -> str | None:
-    """Bring the data folder and the database up to date. Returns the owner's token while there is no owner."""
+    """Bring the data folder and the database up to date. Return the owner's token while there is no owner."""
     try:
         call_command("migrate", interactive=False, verbosity=0)
         static_files.collect_if_changed()
