@@ -22,10 +22,10 @@ from campaign.access.gms import gm_view
 from campaign.accounts import owner, services
 from campaign.accounts.forms import AccountForm, NewPasswordForm
 from campaign.explain import explain
+from campaign.hosting.lan import public_address
 from campaign.models import Campaign, Invitation
 from campaign.names import sort_key
 from campaign.refusal import Refusal
-from campaign.seats.views import public_address
 from campaign.web.outages import disk_is_full
 from campaign.web.page_forms import posted, status_of
 from campaign.web.responses import REFUSED

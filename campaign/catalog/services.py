@@ -119,7 +119,10 @@ def _as_fact(row: Named, field: str) -> Any:
 
 
 def keep_on_existing_sheets(before: Trait, trait: Trait) -> None:
-    """Write the trait's old default on the sheets that do not rate it. If the range no longer allows it, that is refused like any other rating."""
+    """Write the trait's old default on the sheets that do not rate it, so that a new default leaves them as they are.
+
+    If the range no longer allows the old one, that is refused like any other rating.
+    """
     value, current = _unrated_score(before)
     if before.pk and (value, current) != _unrated_score(trait):
         # Spent copies of a foe are on no list, so the GM could not change theirs.

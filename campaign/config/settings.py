@@ -8,6 +8,7 @@ from csp.constants import NONE, SELF
 from campaign import limits
 from campaign.hosting import environment, folders
 from campaign.hosting.folders import read_or_make_secret
+from campaign.hosting.lan import LOOPBACK_HOSTS
 
 # This lets typed code write `ModelForm[Character]` and `ModelAdmin[Character]`.
 django_stubs_ext.monkeypatch()
@@ -21,7 +22,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 PARAVENT_URL = environment.public_url()
 PARAVENT_PROXIES = environment.proxies()
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]  # With `serve --lan`, hosting/lan adds to them.
+ALLOWED_HOSTS = list(LOOPBACK_HOSTS)  # With `serve --lan`, hosting/lan adds to them.
 if PARAVENT_URL:
     ALLOWED_HOSTS.append(environment.host_of(PARAVENT_URL))
     CSRF_TRUSTED_ORIGINS = [PARAVENT_URL]

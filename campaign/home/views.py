@@ -19,7 +19,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from campaign import limits
-from campaign.access.seats import held_seats
+from campaign.access.seats import COOKIE_SECONDS, held_seats
 from campaign.hosting.backups import snapshots, sqlite_files
 from campaign.models import Campaign, Entry
 from campaign.models.campaigns import system_choices
@@ -35,6 +35,12 @@ DOUBLE_CLICK = timedelta(seconds=10)
 OVERDUE = timedelta(days=2)
 # These are the entries that mean an evening of play, rather than its preparation.
 PLAY = (Group.ROLLS, Group.ATTACKS, Group.ANSWERS)
+
+
+class CampaignForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=limits.NAME, widget=forms.TextInput({"autofocus": True}))
+    system = forms.ChoiceField(choices=system_choices, initial=lambda: next(iter(STARTERS)))
+    starters = STARTERS
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -89,9 +95,6 @@ def _found_once(owner: User, token: str, name: str, system: str) -> Campaign:
     return Campaign.objects.filter(same, members__user=owner).first() or found_campaign(owner, name, system, key)
 
 
-COOKIE_SECONDS = 400 * 24 * 3600  # Browsers allow no longer.
-
-
 @never_cache
 @require_safe
 def keep(request: HttpRequest) -> HttpResponse:
@@ -102,9 +105,3 @@ def keep(request: HttpRequest) -> HttpResponse:
         if (value := request.COOKIES.get(name, "")) in allowed:
             response.set_cookie(name, value, COOKIE_SECONDS, samesite="Lax")
     return response
-
-
-class CampaignForm(forms.Form):
-    name = forms.CharField(label=_("Name"), max_length=limits.NAME, widget=forms.TextInput({"autofocus": True}))
-    system = forms.ChoiceField(choices=system_choices, initial=lambda: next(iter(STARTERS)))
-    starters = STARTERS

@@ -8,6 +8,7 @@ from typing import Any
 
 import ifaddr
 from django.conf import settings
+from django.http import HttpRequest
 
 # The switch is in the environment, which is all that a worker process inherits.
 SWITCH = "PARAVENT_LAN"
@@ -18,6 +19,8 @@ VIRTUAL = re.compile(
     re.IGNORECASE,
 )
 WIRELESS = re.compile(r"^wl|wi-?fi|wireless|wlan|802\.11", re.IGNORECASE)
+LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "[::1]")
+CHOSEN_ADDRESS = "lan_address"
 Application = Callable[..., Awaitable[None]]
 
 
@@ -61,3 +64,22 @@ def accepting_own_addresses(application: Application) -> Application:
         await application(scope, *channels)
 
     return accept if is_on() else application
+
+
+def public_address(request: HttpRequest) -> tuple[str, bool]:
+    """Return where players' phones find this server, and whether they can."""
+    if settings.PARAVENT_URL:
+        return settings.PARAVENT_URL, True
+    if offered := addresses_to_offer(request):
+        return f"http://{chosen_address(request, offered)}:{request.get_port()}", True
+    return f"{request.scheme}://{request.get_host()}", not request.get_host().startswith(LOOPBACK_HOSTS)
+
+
+def addresses_to_offer(request: HttpRequest) -> dict[str, str]:
+    """A GM who is not on loopback has already found an address that works."""
+    return addresses() if request.get_host().startswith(LOOPBACK_HOSTS) and not settings.PARAVENT_URL else {}
+
+
+def chosen_address(request: HttpRequest, offered: dict[str, str]) -> str:
+    chosen: str = request.session.get(CHOSEN_ADDRESS, "")
+    return chosen if chosen in offered else next(iter(offered), "")

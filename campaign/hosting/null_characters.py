@@ -10,7 +10,7 @@ View = Callable[[HttpRequest], HttpResponseBase]
 
 
 def refuse_in_addresses(get_response: View) -> View:
-    """This middleware checks the address and the cookies. What is posted is left to the forms, which name the field at fault and keep the others."""
+    """This middleware checks the address and the cookies. Forms check what is posted, and name the field at fault."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         asked = chain([request.path], request.GET, *(values for _, values in request.GET.lists()))

@@ -30,7 +30,7 @@ class Encoded:
 
 
 def encode(data: bytes) -> Encoded:
-    """Encode a picture, or an animation's first frame. It can take seconds, so never call it under a campaign's lock."""
+    """Encode a picture, or an animation's first frame. It can take seconds, so never do it under a campaign's lock."""
     with opened(data) as image:
         size = _fitted(*image.size)
         image.draft(None, size)  # A JPEG can skip the detail that would be scaled away.

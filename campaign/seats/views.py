@@ -2,7 +2,6 @@
 
 import segno
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -27,30 +26,14 @@ from campaign.web.fields import LongText
 from campaign.web.page_forms import mark_saved
 from campaign.web.responses import CONFLICT, action, refusable, valid
 
-LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "[::1]")
-CHOSEN_ADDRESS = "lan_address"
 # Any change at the table has the open Invite page drawn again, and few of them change a card.
 _drawn_pages: Memo[list[Part]] = Memo(32)
 _drawn_cards: Memo[str] = Memo(2 * limits.CHARACTERS)
 
 
-def public_address(request: HttpRequest) -> tuple[str, bool]:
-    """Return where players' phones find this server, and whether they can."""
-    if settings.PARAVENT_URL:
-        return settings.PARAVENT_URL, True
-    if offered := _addresses_to_choose_from(request):
-        return f"http://{_chosen(request, offered)}:{request.get_port()}", True
-    return f"{request.scheme}://{request.get_host()}", not request.get_host().startswith(LOOPBACK_HOSTS)
-
-
-def _addresses_to_choose_from(request: HttpRequest) -> dict[str, str]:
-    """A GM who is not on loopback has already found an address that works."""
-    return lan.addresses() if request.get_host().startswith(LOOPBACK_HOSTS) and not settings.PARAVENT_URL else {}
-
-
-def _chosen(request: HttpRequest, offered: dict[str, str]) -> str:
-    chosen: str = request.session.get(CHOSEN_ADDRESS, "")
-    return chosen if chosen in offered else next(iter(offered), "")
+class NotesForm(forms.Form):
+    notes = LongText(label=_("Private notes"), required=False, strip=False, max_length=limits.NOTES)
+    seen = forms.CharField(required=False)
 
 
 def _cards(campaign: Campaign, address: str) -> list[Part]:
@@ -79,27 +62,27 @@ def _qr(link: str) -> str:
 @gm_view
 @never_cache
 def invite(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    offered = _addresses_to_choose_from(request)
+    offered = lan.addresses_to_offer(request)
     if request.method == "POST":
         if request.POST.get("address") in offered:
-            request.session[CHOSEN_ADDRESS] = request.POST["address"]
+            request.session[lan.CHOSEN_ADDRESS] = request.POST["address"]
         else:
             messages.error(request, gettext("This computer no longer has that address."))
         return redirect(request.path)
-    address, reachable = public_address(request)
+    address, reachable = lan.public_address(request)
     context = {
         "campaign": campaign,
         "cards": _cards(campaign, address),
         "reachable": reachable,
         "addresses": offered,
-        "chosen": _chosen(request, offered),
+        "chosen": lan.chosen_address(request, offered),
     }
     return render(request, "seats/invite.html", context)
 
 
 @gm_view
 def invite_stream(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    check_access, language, (address, _) = still_gm(request), request.LANGUAGE_CODE, public_address(request)
+    check_access, language, (address, _) = still_gm(request), request.LANGUAGE_CODE, lan.public_address(request)
 
     def regions(moment: Moment) -> Regions:
         check_access(moment)
@@ -155,8 +138,3 @@ def notes(request: HttpRequest, visit: Visit) -> HttpResponse:
     if in_conflict:
         return render(request, "seats/notes.html", context, status=CONFLICT)
     return mark_saved(request, render(request, "seats/notes.html", context))
-
-
-class NotesForm(forms.Form):
-    notes = LongText(label=_("Private notes"), required=False, strip=False, max_length=limits.NOTES)
-    seen = forms.CharField(required=False)

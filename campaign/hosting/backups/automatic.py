@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 
 
 def back_up(sort: Sort) -> Path | None:
-    """Make a backup and return its path, or None on PostgreSQL. Older backups go only once a sound one has been written."""
+    """Make a backup and return its path, or None on PostgreSQL. Older backups go only once a sound one exists."""
     if (database := live_file()) is None:
         return None
     try:
