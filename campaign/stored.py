@@ -54,10 +54,15 @@ class Stored(BaseModel):
                     yield from part.find(wanted)
 
     def own_words(self) -> Iterator[str]:
-        for name, field in type(self).model_fields.items():
-            for mark in field.metadata:
-                if isinstance(mark, Searched) and isinstance(value := getattr(self, name), str) and value:
-                    yield mark.written.format(value)
+        for name, mark in _searched(type(self)):
+            if isinstance(value := getattr(self, name), str) and value:
+                yield mark.written.format(value)
+
+
+@cache
+def _searched(kind: type[Stored]) -> list[tuple[str, Searched]]:
+    marks = ((name, mark) for name, field in kind.model_fields.items() for mark in field.metadata)
+    return [(name, mark) for name, mark in marks if isinstance(mark, Searched)]
 
 
 class Names(Stored):
@@ -81,16 +86,16 @@ Words = Annotated[Names | Prose, Searched()]
 
 def from_json(kind: Any, stored: object) -> Any:
     """Read JSON as any annotated type, such as the plain dataclasses of the rules."""
-    return _adapter(kind).validate_python(stored)
+    return adapter_of(kind).validate_python(stored)
 
 
 def to_json(kind: Any, value: object) -> Any:
     """Return the value as checked JSON, without what is at its default."""
-    stored = _adapter(kind).dump_python(value, mode="json", exclude_defaults=True)
+    stored = adapter_of(kind).dump_python(value, mode="json", exclude_defaults=True)
     from_json(kind, stored)
     return stored
 
 
 @cache
-def _adapter(kind: Any) -> TypeAdapter[Any]:
+def adapter_of(kind: Any) -> TypeAdapter[Any]:
     return TypeAdapter(kind)

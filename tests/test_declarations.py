@@ -1,13 +1,19 @@
-"""House rules and the fields of a character are declared once, on their model."""
+"""Models, house rules and the fields of a character are each declared once."""
+
+import subprocess
+import sys
 
 import pytest
+from django.apps import apps
+from django.db import models
 from django.urls import reverse
 from django.utils import translation
 
 from campaign.journal.readers import GM, render_entry
 from campaign.models import Character
 from campaign.models.characters import DETAILS
-from campaign.models.declarations import field_of
+from campaign.models.declarations import declared_models, field_of, links_of, path_to_campaign
+from campaign.models.journalled import Journalled
 from campaign.sheets.tags import field_word
 from rolls.house_rules.services import change_settings
 from rolls.models.house_rules import RULES, HouseRules
@@ -24,6 +30,25 @@ STORED_RULES = {
     **{name: set() for name in ("wide_difficulty", "strictly_under", "naturals", "players_roll", "players_see_odds")},
     **{name: set() for name in ("initiative_first", "initiative_second")},
 }
+
+
+def test_every_model_is_declared():
+    ours = [model for model in apps.get_models() if model._meta.app_label in ("campaign", "rolls")]
+    assert [model.__name__ for model in ours if model not in declared_models()] == []
+    for place, (model, declared) in enumerate(declared_models().items()):
+        assert model._base_manager.filter(**{path_to_campaign(model): 0}).query, "It must belong to a campaign."
+        assert declared.file or not issubclass(model, Journalled), f"A file would lose {model.__name__}."
+        assert not model._meta.many_to_many, "A model of its own must hold each such link."
+        for name, target in links_of(model).items():
+            link = field_of(model, name)
+            assert link.null or target not in ours[place:], f"{link} needs a model that is defined later."
+            assert link.remote_field.on_delete in (models.CASCADE, models.SET_NULL) or not link.db_constraint
+
+
+def test_a_declaration_is_all_that_a_new_model_needs():
+    command = [sys.executable, "-m", "pytest", "tests/declared/trial.py", "--ds=tests.declared.settings", "-q"]
+    trial = subprocess.run(command, capture_output=True, text=True, timeout=120, check=False)
+    assert (trial.returncode, "4 passed" in trial.stdout) == (0, True), trial.stdout
 
 
 def test_no_name_that_entries_hold_is_lost():

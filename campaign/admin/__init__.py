@@ -1,5 +1,10 @@
-"""The admin site. Importing a module registers its pages."""
+"""The admin site. Importing a module registers the pages that need more than their model's declaration."""
 
-from campaign.admin import campaigns, catalog, characters, entries, lists, pictures, scenes, users
+from campaign import features
+from campaign.admin import campaigns, clues, entries, pictures, sheets, users
+from campaign.admin.pages import register_the_rest
 
-__all__ = ["campaigns", "catalog", "characters", "entries", "lists", "pictures", "scenes", "users"]
+__all__ = ["campaigns", "clues", "entries", "pictures", "sheets", "users"]
+
+features.load("admin")
+register_the_rest()

@@ -6,14 +6,13 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.utils.translation import gettext
 
-from campaign.admin.forms import RowForm
-from campaign.admin.inlines import Rows
+from campaign.admin.forms import PlainFormSet, RowForm
 from campaign.admin.pages import JournalledPage
 from campaign.models import Campaign, Member
 from campaign.sheets.new_campaign import found_campaign
 
 
-class Members(Rows):
+class Members(PlainFormSet):
     def clean(self) -> None:
         super().clean()
         kept = (form.cleaned_data for form in self.forms if not form.cleaned_data.get("DELETE"))
@@ -31,11 +30,6 @@ class MemberInline(admin.TabularInline[Member, Campaign]):
 
 @admin.register(Campaign)
 class CampaignPage(JournalledPage):
-    list_display = ("name", "system", "created")
-    list_filter = ("system",)
-    search_fields = ("name",)
-    ordering = ("-pk",)
-    fields = fields_to_add = ("name", "system")
     fixed_fields = ("system",)
     inlines = (MemberInline,)
 

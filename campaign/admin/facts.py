@@ -12,11 +12,12 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from campaign.models import Carried, Change, Character, Knowledge, Rating, Role, SavedSpell
+from campaign.models.declarations import declaration_of
 from campaign.models.facts import Facts, Group
 from campaign.models.journalled import Values
 from campaign.models.named import Named
+from campaign.models.spells import spheres_in_words
 from campaign.stored import MENTION, KeyOrBlank, Names, Searched, Stored, Words
-from rolls.magic.services import spheres_in_words
 
 
 class Subject(Stored):
@@ -74,8 +75,10 @@ def _stands_out(field: "models.Field[Any, Any]", value: object) -> bool:
 
 
 def _field_edit(row: models.Model, field: "models.Field[Any, Any]", before: Values, after: Values) -> FieldEdit:
-    # Notes are too long to quote.
-    sides = {} if isinstance(field, models.TextField) else {"before": before, "after": after}
+    # Notes are too long to quote, and the journal must not carry into a file what the file leaves out.
+    file = declaration_of(type(row)).file
+    is_quoted = file and field.name not in file.omit and not isinstance(field, models.TextField)
+    sides = {"before": before, "after": after} if is_quoted else {}
     shown = {side: _shown(row, field, values[field.attname]) for side, values in sides.items() if values}
     return FieldEdit(label=_in_each_language(field.verbose_name), **shown)
 

@@ -1,7 +1,5 @@
 """Pictures never change: the page of a scene, a clue or a character takes a new one."""
 
-from typing import Any
-
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
@@ -10,23 +8,9 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
-from campaign.admin.forms import PageForm
 from campaign.admin.pages import ReadOnlyPage
 from campaign.models import Campaign, Picture
-from campaign.pictures.forms import PictureField
 from campaign.pictures.views import receive, serve, takes_picture
-
-
-class IllustratedForm(PageForm):
-    """For a row with a `picture`, which it takes once it has a campaign."""
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        if "picture" in self.fields:
-            self.fields["picture"] = PictureField(
-                self.instance.campaign, label=self.fields["picture"].label, namespace="admin:", show_hidden_initial=True
-            )
-            self.initial["picture"] = self.instance.picture
 
 
 @admin.register(Picture)
@@ -44,7 +28,7 @@ class PicturePage(ReadOnlyPage):
         )
 
     def get_urls(self) -> list[URLPattern]:
-        """Addresses of its own, since a superuser is not a GM of every campaign."""
+        """It has addresses of its own, since a superuser is not a GM of every campaign."""
         guarded = self.admin_site.admin_view
         return [
             path("content/<slug:key>/", guarded(_picture, cacheable=True), name="picture"),

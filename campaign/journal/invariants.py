@@ -17,6 +17,7 @@ from django.db.models import QuerySet
 
 from campaign.explain import explain
 from campaign.models import Campaign, Entry
+from campaign.models.declarations import rows_of
 from campaign.models.journalled import Journalled, Values
 from campaign.refusal import Invalid, Problems, Refusal, gettext_noop
 
@@ -61,8 +62,7 @@ class Scope:
         self._written = written
 
     def all(self, model: type[Row]) -> QuerySet[Row]:
-        lookup = "campaign" if hasattr(model, "campaign") else "character__campaign"
-        return model._base_manager.filter(**{lookup: self.campaign})
+        return rows_of(model, self.campaign)
 
     def rows(self, model: type[Row]) -> Iterable[Row]:
         """Return the rows to check for a rule within one row. It costs no query if they have just been saved."""

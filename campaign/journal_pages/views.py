@@ -18,7 +18,7 @@ from campaign.journal import folds
 from campaign.journal.readers import GM, Reader, listed, render_entries
 from campaign.journal_pages import search
 from campaign.journal_pages.forms import BrowseForm, kind_choices
-from campaign.journal_pages.lore import SearchResult, scenes_and_clues
+from campaign.journal_pages.lore import SearchResult, rows_found
 from campaign.journal_pages.pages import PAGE, ReadableJournal, page_of
 from campaign.live.regions import Moment, Part, Regions, Subscription
 from campaign.live.response import stream_response
@@ -96,7 +96,7 @@ class JournalPage:
         narrowed = self.at or self.asked["chapter"] or self.asked["character"]
         if narrowed or self.kinds not in ([], kinds_in(Group.CLUES)):
             return []
-        return scenes_and_clues(self.readable.campaign, self.readable.reader, self.asked["q"])
+        return rows_found(self.readable.campaign, self.readable.reader, self.asked["q"])
 
     def _link(self, **cursor: str) -> str:
         return f"{self.context['address']}?{urlencode(self.filters | cursor)}"

@@ -7,11 +7,12 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
+from campaign.models.declarations import Declaration, InAdmin, InFile
 from campaign.models.journalled import JournalledManager, JournalledQuerySet, Keyed
 from campaign.models.keys import new_key
 from campaign.starters import STARTERS
 
-# How the key begins of a campaign that is half imported or half erased. No address can hold it.
+# The key of a campaign that is half imported or half erased begins with this. No address can hold it.
 OFFSTAGE = "~"
 
 
@@ -28,15 +29,23 @@ class Campaign(Keyed):
     name = models.CharField(_("name"), max_length=limits.NAME)
     system = models.CharField(_("action system"), max_length=10, choices=system_choices)
     revision = models.PositiveBigIntegerField(default=0, editable=False)
-    # The revision at which something other than the journal last changed. Most rolls leave it alone.
+    # Something other than the journal last changed at this revision. Most rolls leave it alone.
     table_revision = models.PositiveBigIntegerField(default=0, editable=False)
-    # Cache version for traits, gear and house rules. Random, so that a rollback never lets one be used twice.
+    # Traits, gear and house rules are cached under it. It is random, so that a rollback never lets one be used twice.
     stamp = models.CharField(max_length=12, default=new_key, editable=False)
     created = models.DateTimeField(_("created"), auto_now_add=True)
 
     objects: ClassVar[WholeCampaigns] = WholeCampaigns()
 
     unjournalled_fields = ("revision", "table_revision", "stamp", "created")
+
+    declared = Declaration(
+        owner="",
+        file=InFile(
+            "", always=("house_rules", "traits", "gear", "characters", "fights"), omit=("key", *unjournalled_fields)
+        ),
+        admin=InAdmin(("name", "system", "created"), sorted_by=("-pk",)),
+    )
 
     class Meta:
         verbose_name = _("campaign")
@@ -51,7 +60,7 @@ class Campaign(Keyed):
 
 
 class Member(models.Model):
-    """A GM of a campaign."""
+    """It makes an account a GM of a campaign."""
 
     class Role(models.TextChoices):
         OWNER = "owner", _("Owner")
@@ -60,9 +69,11 @@ class Member(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members", verbose_name=_("campaign"))
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", verbose_name=_("user"))
     role = models.CharField(_("role"), max_length=10, choices=Role, default=Role.OWNER)
-    # Where "everything since I last copied" starts, as an entry's primary key, and the format that was copied.
+    # "Everything since I last copied" starts after the entry with this primary key, in the format last copied.
     copied_through = models.PositiveBigIntegerField(default=0, editable=False)
     copied_as = models.CharField(max_length=10, default="bbcode", editable=False)
+
+    declared = Declaration(file=None, admin=None)
 
     class Meta:
         verbose_name = _("GM")

@@ -6,19 +6,28 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from campaign.models.campaigns import Campaign
-from campaign.models.declarations import declarations, declare
+from campaign.models.declarations import (
+    NO_SUCH_KEY,
+    Declaration,
+    Flaws,
+    InAdmin,
+    InFile,
+    declarations,
+    declare,
+)
 from campaign.models.gear import Gear
 from campaign.models.journalled import Journalled, Keyed
 from campaign.models.keys import new_key
 from campaign.models.pictures import Picture
 from campaign.models.traits import Trait
 from campaign.models.validators import between
-from campaign.stored import Who
+from campaign.refusal import Refusal
+from campaign.stored import Json, Who
 
 
 @dataclass(frozen=True, kw_only=True)
 class Detail:
-    """What becomes of a field of a character. Journals and campaign files keep its name, so never rename one."""
+    """It says what becomes of a character's field. Journals and files keep that field's name, so never rename it."""
 
     # A player's sheet editor neither shows it nor accepts it.
     secret: bool
@@ -26,10 +35,15 @@ class Detail:
     edited: bool = True
     # A duplicate or a copy for a fight starts with the original's value, and otherwise with the default.
     copied: bool = True
-    # It is in the campaign file.
-    exported: bool = True
     # Play changes it too, so a new value does not mean that someone else has edited the sheet.
     moves_in_play: bool = False
+
+
+def _copies_of_copies(characters: list[Json]) -> Flaws:
+    copies = {each["key"] for each in characters if each["copy_of"]}
+    for place, character in enumerate(characters):
+        if character["copy_of"] in copies:
+            yield Refusal(NO_SUCH_KEY, key=character["copy_of"]), (place, "copy_of")
 
 
 class Character(Keyed):
@@ -70,8 +84,17 @@ class Character(Keyed):
         Detail(secret=False, edited=False),
     )
     copy_of = models.ForeignKey("self", models.SET_NULL, null=True, editable=False, related_name="copies")
-    # Random, not counted: an undo puts the old one back, and a count would then be used twice.
+    # It is random, not counted: an undo puts the old one back, and a count would then be used twice.
     version = models.CharField(max_length=12, default=new_key, editable=False)
+
+    declared = Declaration(
+        file=InFile("characters", always=("is_player", "in_scene"), omit=("version",), flaws=_copies_of_copies),
+        admin=InAdmin(
+            ("name", "campaign", "is_player", "vitality", "max_vitality", "in_scene", "hidden", "archived"),
+            sorted_by=("archived", "-is_player"),
+            maximums={"vitality": "max_vitality"},
+        ),
+    )
 
     class Meta:
         verbose_name = _("character")
@@ -97,13 +120,24 @@ DETAILS = declarations(Character, Detail)
 
 
 class Rating(Journalled):
-    """A character's value in a trait. Without one, the trait's default holds. A gauge's value is its maximum."""
+    """A character with no rating in a trait has the trait's default. A gauge's value is its maximum."""
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="ratings", db_index=False)
     trait = models.ForeignKey(Trait, models.CASCADE, related_name="+", verbose_name=_("trait"))
     value = models.PositiveSmallIntegerField(_("value"), validators=between(0, limits.RATING))
     current = models.PositiveSmallIntegerField(_("points left"), default=0, validators=between(0, limits.RATING))
     speciality = models.CharField(_("speciality"), max_length=limits.NAME, blank=True)
+
+    declared = Declaration(
+        owner="character",
+        file=InFile("ratings", most=limits.TRAITS),
+        admin=InAdmin(
+            ("trait", "value", "current", "speciality"),
+            inside="character",
+            sorted_by=("trait__order",),
+            maximums={"current": "value"},
+        ),
+    )
 
     class Meta:
         verbose_name = _("rating")
@@ -124,6 +158,12 @@ class Carried(Journalled):
     character = models.ForeignKey(Character, models.CASCADE, related_name="carried", db_index=False)
     gear = models.ForeignKey(Gear, models.CASCADE, related_name="+", verbose_name=_("weapon or armour"))
     readied = models.BooleanField(_("in hand or worn"), default=False)
+
+    declared = Declaration(
+        owner="character",
+        file=InFile("carried", most=limits.GEAR),
+        admin=InAdmin(("gear", "readied"), inside="character"),
+    )
 
     class Meta:
         verbose_name = _("carried item")
@@ -151,6 +191,12 @@ class Condition(Keyed):
     )
     against = models.BooleanField(_("modifies attacks against its bearer"), default=False)
     until = models.CharField(_("lasts until"), max_length=10, choices=Until, blank=True, default="")
+
+    declared = Declaration(
+        owner="character",
+        file=InFile("conditions"),
+        admin=InAdmin(("name", "modifier", "against", "rounds", "until"), inside="character"),
+    )
 
     class Meta:
         verbose_name = _("condition")

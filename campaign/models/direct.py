@@ -1,7 +1,7 @@
 """The plainest queries, without the ORM, which takes several times longer to build one than to run it.
 
-Only for what every roll runs: there it saves 18 ms of a key press's 56. Each keyword names a column, and gives the
-value that it must have, or a list or tuple of such values.
+It is only for what every roll runs, where it saves 18 ms of a key press's 56. Each keyword names a column, and gives
+the value that it must have, or a list or tuple of such values.
 """
 
 from collections.abc import Callable
@@ -15,13 +15,13 @@ Converter = tuple[int, Callable[..., Any], Any]
 
 
 def select(model: type[Row], **where: Any) -> list[Row]:
-    """Whole instances, oldest first."""
+    """Return whole instances, oldest first."""
     names = [field.attname for field in model._meta.concrete_fields]
     return [model.from_db(DEFAULT_DB_ALIAS, names, row) for row in values(model, " ".join(names), **where)]
 
 
 def values(model: type[models.Model], fields: str, *, newest: int = 0, **where: Any) -> list[Any]:
-    """Tuples of these fields, named with spaces between: all, oldest first, or so many of the `newest`."""
+    """Return tuples of these fields, named with spaces between: all, oldest first, or so many of the `newest`."""
     if [] in where.values():
         return []
     database = connections[DEFAULT_DB_ALIAS]
@@ -38,7 +38,7 @@ def values(model: type[models.Model], fields: str, *, newest: int = 0, **where: 
 
 
 def update(model: type[models.Model], assignment: str, **where: Any) -> int:
-    """Unseen by the journal. Gives the number of rows changed."""
+    """Update rows without journalling them, and return how many changed."""
     condition, parameters = _condition(where)
     with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
         cursor.execute(f"UPDATE {model._meta.db_table} SET {assignment} WHERE {condition}", parameters)  # noqa: S608

@@ -19,7 +19,7 @@ _declared: defaultdict[str, list[type["Facts"]]] = defaultdict(list)
 
 
 class Group(models.TextChoices):
-    """The choices of the journal's filter."""
+    """The journal's filter offers these choices."""
 
     ROLLS = "rolls", _("Rolls")
     ATTACKS = "attacks", _("Attacks")
@@ -34,17 +34,17 @@ class Group(models.TextChoices):
 
 
 class Facts(Stored):
-    """Worded by templates/FEATURE/entries/KIND.html. Classes that share a kind are told apart by their `did`."""
+    """templates/FEATURE/entries/KIND.html words them. Classes that share a kind are told apart by their `did`."""
 
     KIND: ClassVar[str]
     GROUP: ClassVar[Group | None] = None
-    # Whether the players can have a version of it.
+    # If this is set, the players can have a version of it.
     TOLD: ClassVar[bool] = False
     FORMAT: ClassVar[int] = 1
-    # The text field that the GM may correct afterwards, if there is one.
+    # The GM may correct the text field of this name afterwards.
     CORRECTABLE: ClassVar[str] = ""
 
-    # How many standing corrections its words have had.
+    # Its words have had this many standing corrections.
     corrected: Count = 0
 
     @classmethod
@@ -54,7 +54,7 @@ class Facts(Stored):
 
     @classmethod
     def upgrade(cls, stored: Json, older_format: int) -> Json:
-        """Facts stored in an older format, reshaped for the present one. They have not been checked yet."""
+        """Reshape facts stored in an older format for the present one. They have not been checked yet."""
         return stored
 
     @property
@@ -64,7 +64,7 @@ class Facts(Stored):
 
     @property
     def verdict(self) -> tuple[str, int | None] | None:
-        """The outcome and the score of a single roll, which scripts read in the page."""
+        """Return the outcome and the score of a single roll, which scripts read in the page."""
         return None
 
     @property
@@ -73,7 +73,7 @@ class Facts(Stored):
 
     @property
     def words(self) -> str | None:
-        """What the GM may correct. None where there is no such text."""
+        """Return the text that the GM may correct, or None if there is none."""
         return getattr(self, self.CORRECTABLE) if self.CORRECTABLE else None
 
     @property
@@ -85,18 +85,18 @@ class Facts(Stored):
 
     @property
     def index(self) -> str:
-        """What search looks in."""
+        """Return the words that search looks in."""
         return fold(" ".join(dict.fromkeys(word for part in self.find(Stored) for word in part.own_words())))
 
 
 class Edit(Facts):
-    """A change that the GM or a player can make. The journal notes which of them did."""
+    """Either the GM or a player can make this change. The journal notes which of them did."""
 
     by_player: Flag = False
 
 
 class Unreadable(Facts):
-    """Stands in for stored facts that do not fit their kind, so that one entry cannot take a whole page down."""
+    """It stands in for stored facts that do not fit their kind, so that one entry cannot take a whole page down."""
 
     @property
     def template(self) -> str:
@@ -104,7 +104,7 @@ class Unreadable(Facts):
 
 
 class TakenBack(Facts):
-    """All that players read of an entry once it is undone."""
+    """This is all that players read of an entry once it is undone."""
 
     was_a_roll: Flag
 
@@ -114,7 +114,7 @@ class TakenBack(Facts):
 
 
 class Quote(Facts):
-    """An entry that holds a copy of another one's facts."""
+    """This entry holds a copy of another one's facts."""
 
     kind: str
     format: StrictInt
@@ -166,7 +166,7 @@ def one_of(word: object, allowed: list[Any]) -> object:
 
 
 def read_facts(kind: str, stored_format: int, stored: object) -> Facts:
-    """Raises a `ValueError`, such as pydantic's `ValidationError`, if they do not fit."""
+    """Raise a `ValueError`, such as pydantic's `ValidationError`, if they do not fit."""
     one_of(kind, list(kinds()))
     declared = kinds()[kind]
     one_of(stored_format, list(range(1, declared.FORMAT + 1)))

@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from campaign.models.campaigns import Campaign
+from campaign.models.declarations import Declaration, InAdmin, InFile
 from campaign.models.named import Named
 from campaign.models.traits import Trait
 from campaign.models.validators import between, validate_notation
@@ -22,6 +23,15 @@ class Gear(Named):
     skill = models.ForeignKey(Trait, models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("skill"))
     unparriable = models.BooleanField(_("cannot be parried"), default=False)
     protection = models.PositiveSmallIntegerField(_("protection"), default=0, validators=between(0, limits.RATING))
+
+    declared = Declaration(
+        file=InFile("gear", most=limits.GEAR),
+        admin=InAdmin(
+            ("name_en", "name_fr", "campaign", "kind", "dice", "protection", "retired"),
+            sorted_by=("-kind",),
+            offers={"skill": models.Q(kind=Trait.Kind.SKILL)},
+        ),
+    )
 
     class Meta:
         verbose_name = _("weapon or armour")

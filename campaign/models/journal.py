@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from campaign.models.campaigns import Campaign
+from campaign.models.declarations import Declaration
 from campaign.models.facts import Facts, Unreadable, read_facts
 from campaign.models.keys import new_key
 
@@ -19,7 +20,7 @@ def _stamp(created: datetime) -> str:
 
 
 class Entry(models.Model):
-    """One thing that happened. `facts` stores the GM's version and `told` the players'.
+    """It records one thing that happened. `facts` stores the GM's version and `told` the players'.
 
     Only a correction changes them afterwards, and `revised_by` then changes too.
     """
@@ -33,13 +34,13 @@ class Entry(models.Model):
     actor = models.CharField(_("by"), max_length=150, blank=True)
     created = models.DateTimeField(_("created"), default=timezone.now)
     token = models.CharField(max_length=64, blank=True)
-    # EVERYONE, GM_ONLY, or the key of the one character whose player may read `told`.
+    # It is EVERYONE, GM_ONLY, or the key of the one character whose player may read `told`.
     audience = models.CharField(_("audience"), max_length=60, default=GM_ONLY)
     facts = models.JSONField(default=dict)
     told = models.JSONField(null=True)
     facts_index = models.TextField(blank=True)
     told_index = models.TextField(blank=True)
-    # Each version as it reads in every language. Null until a search first needs it.
+    # These hold each version as it reads in every language. They are null until a search first needs them.
     facts_shown = models.TextField(null=True)  # noqa: DJ001
     told_shown = models.TextField(null=True)  # noqa: DJ001
     uses = models.TextField(blank=True)
@@ -48,10 +49,13 @@ class Entry(models.Model):
     undone_by = models.ForeignKey(
         "self", models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
     )
-    # The last correction, or undoing of one, that rewrote it.
+    # This is the last correction, or undoing of one, that rewrote it.
     revised_by = models.ForeignKey(
         "self", models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
     )
+
+    # The campaign file and the admin site each have code of their own for entries.
+    declared = Declaration(file=None, admin=None)
 
     class Meta:
         verbose_name = _("journal entry")
@@ -114,7 +118,10 @@ class Entry(models.Model):
         assert told is None or (told.TOLD and told.KIND == facts.KIND)
         self.kind, self.format = facts.KIND, facts.FORMAT
         self.facts, self.facts_index = facts.as_json(), facts.index
-        self.told, self.told_index = (told.as_json(), told.index) if told else (None, "")
+        if told is facts:
+            self.told, self.told_index = self.facts, self.facts_index
+        else:
+            self.told, self.told_index = (told.as_json(), told.index) if told else (None, "")
         self.facts_shown = self.told_shown = None
 
     def _read(self, stored: object) -> Facts:
@@ -126,7 +133,7 @@ class Entry(models.Model):
 
 
 class EntryHead(NamedTuple):
-    """Enough to list an entry, and all that can change in how it is drawn."""
+    """It holds enough to list an entry, and all that can change in how it is drawn."""
 
     pk: int
     key: str
@@ -137,15 +144,17 @@ class EntryHead(NamedTuple):
 
 
 class Change(models.Model):
-    """What an entry did to one row: `before` is null for a creation and `after` for a deletion."""
+    """It records what an entry did to one row: `before` is null for a creation and `after` for a deletion."""
 
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="changes")
     ref = models.CharField(max_length=80)
-    # Blank where the entry only claims `ref`, so that entries with the same claim are undone in order.
+    # It is blank where the entry only claims `ref`, so that entries with the same claim are undone in order.
     model = models.CharField(max_length=40, blank=True)
     row = models.BigIntegerField(null=True)
     before = models.JSONField(null=True)
     after = models.JSONField(null=True)
+
+    declared = Declaration(owner="entry", file=None, admin=None)
 
     def __str__(self) -> str:
         return self.ref

@@ -20,7 +20,7 @@ class Witness(Protocol):
 
 
 class OutsideJournal(RuntimeError):
-    """A programming error: play changed without an entry."""
+    """Play changed without an entry, which is a programming error."""
 
 
 _witness: ContextVar[Witness | None] = ContextVar("witness")
@@ -83,7 +83,7 @@ class Journalled(models.Model):
     objects: ClassVar[JournalledManager[Self]] = JournalledManager()
 
     unjournalled_fields: ClassVar[tuple[str, ...]] = ()
-    # Whether it is cached under its campaign's `stamp`.
+    # If this is set, its rows are cached under their campaign's `stamp`, which each write renews.
     renews_stamp: ClassVar[bool] = False
 
     class Meta:
@@ -117,7 +117,7 @@ class Journalled(models.Model):
 
     @classmethod
     def save_all(cls, rows: Sequence[Self], names: Sequence[str]) -> None:
-        """These plain fields of stored rows, in a few queries however many the rows are."""
+        """Save these plain fields of stored rows, in a few queries however many the rows are."""
         if len(rows) < 2:
             for row in rows:
                 row.save(update_fields=names)
@@ -135,7 +135,7 @@ class Journalled(models.Model):
 
     @classmethod
     def delete_all(cls, rows: Sequence[Self]) -> None:
-        """Likewise, for rows that nothing links to."""
+        """Delete these rows in one query. Nothing may link to them."""
         assert not cls._meta.related_objects
         keys = [row.pk for row in rows]
         if witness := _current_witness(cls):
@@ -147,11 +147,11 @@ class Journalled(models.Model):
 
     @property
     def ref(self) -> str:
-        """What the journal calls this row. A row that takes the place of a deleted one has the same name."""
+        """Return the journal's name for this row. A row that takes the place of a deleted one has the same."""
         raise NotImplementedError
 
     def refs_in(self, values: Values) -> Iterable[str]:
-        """The rows that these values name by their key, where no link would tell the journal of them."""
+        """Return the rows that these values name by their key, where no link would tell the journal of them."""
         return ()
 
     def journalled_values(self) -> Values:
@@ -173,7 +173,7 @@ class Journalled(models.Model):
                         row.delete()
 
     def _stored_values(self) -> Values:
-        # Read again: this instance may have been loaded before the campaign was locked.
+        # It is read again, since this instance may have been loaded before the campaign was locked.
         for stored in direct.select(type(self), id=self.pk):
             return stored.journalled_values()
         raise self.DoesNotExist

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from campaign import limits
 from campaign.models.campaigns import Campaign
 from campaign.models.characters import Character
+from campaign.models.declarations import Declaration, InAdmin, InFile
 from campaign.models.journalled import Keyed
 from campaign.models.named import Named
 from campaign.models.validators import between
@@ -16,6 +17,10 @@ class Heading(Named):
     order = models.PositiveIntegerField(_("order"), default=0)
     players_count = models.BooleanField(_("players can change its numbers"), default=False)
 
+    declared = Declaration(
+        file=InFile("headings", most=limits.HEADINGS), admin=InAdmin(("name_en", "name_fr", "campaign", "retired"))
+    )
+
     class Meta:
         verbose_name = _("list")
         verbose_name_plural = _("lists")
@@ -24,7 +29,7 @@ class Heading(Named):
 
 
 class Line(Keyed):
-    """Such as "Tradition" with the note "Verbena", "Allies" with the number 3, or "Gold" with 120."""
+    """A line may be "Tradition" with the note "Verbena", "Allies" with the number 3, or "Gold" with 120."""
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="lines", verbose_name=_("character"))
     heading = models.ForeignKey(Heading, models.CASCADE, related_name="+", verbose_name=_("list"))
@@ -32,6 +37,13 @@ class Line(Keyed):
     number = models.PositiveIntegerField(_("number"), null=True, blank=True, validators=between(0, limits.LINE_NUMBER))
     note = models.TextField(_("note"), max_length=limits.NOTES, blank=True)
     gm_only = models.BooleanField(_("for the GM alone"), default=False)
+
+    declared = Declaration(
+        owner="character",
+        # The limit holds once for the lines that a player sees, and once for the GM's own.
+        file=InFile("lines", most=2 * limits.LINES),
+        admin=InAdmin(("heading", "name", "number", "note", "gm_only"), inside="character"),
+    )
 
     class Meta:
         verbose_name = _("line of a list")

@@ -7,7 +7,7 @@ from campaign.models.journalled import Keyed
 
 
 class Named(Keyed):
-    """Named in both languages. A GM's own name is typed once and stands in both columns."""
+    """It has a name in both languages. A GM's own name is typed once and stands in both columns."""
 
     name_fr = models.CharField(_("French name"), max_length=limits.NAME)
     name_en = models.CharField(_("English name"), max_length=limits.NAME)

@@ -2,7 +2,7 @@ from typing import Any
 
 
 def move(rows: list[Any], row: Any, *, up: bool) -> None:
-    """Swaps the row with its neighbour among `rows`, which are sorted by their `order`."""
+    """Swap the row with its neighbour among `rows`, which are sorted by their `order`."""
     place = rows.index(row)
     other = place - 1 if up else place + 1
     if not 0 <= other < len(rows):

@@ -4,17 +4,21 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from campaign.models.campaigns import Campaign
+from campaign.models.declarations import Declaration
 
 
 class Picture(models.Model):
-    """Never changed once made, so an undo only has to move a link."""
+    """A picture never changes once it is made, so an undo only has to move a link."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="pictures", verbose_name=_("campaign"))
-    # A digest of the bytes: a key means the same picture in every campaign, so an address needs nothing else.
+    # It is a digest of the bytes, and so means the same picture in every campaign: an address needs nothing else.
     key = models.SlugField(max_length=60, editable=False)
     width = models.PositiveSmallIntegerField(_("width"))
     height = models.PositiveSmallIntegerField(_("height"))
     sent = models.DateTimeField(_("created"), default=timezone.now)
+
+    # The campaign file and the admin site each have code of their own for pictures.
+    declared = Declaration(file=None, admin=None)
 
     class Meta:
         verbose_name = _("picture")
@@ -26,15 +30,17 @@ class Picture(models.Model):
 
     @property
     def url(self) -> str:
-        """The same for every reader."""
+        """The address is the same for every reader."""
         return reverse("picture", args=[self.key])
 
 
 class PictureFile(models.Model):
-    """In the database, so a backup stays one file. In a table apart, so that listing pictures never loads them."""
+    """The bytes are in the database, so a backup stays one file, and in a table apart, so no list loads them."""
 
     picture = models.OneToOneField(Picture, models.CASCADE, primary_key=True, related_name="+")
     content = models.BinaryField()
+
+    declared = Declaration(owner="picture", file=None, admin=None)
 
     def __str__(self) -> str:
         return str(self.picture)

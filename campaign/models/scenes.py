@@ -7,12 +7,13 @@ from django.utils.translation import gettext_lazy as _
 from campaign import limits
 from campaign.models.campaigns import Campaign
 from campaign.models.characters import Character
+from campaign.models.declarations import Declaration, InAdmin, InFile, InSearch
 from campaign.models.journalled import Journalled, Keyed
 from campaign.models.pictures import Picture
-from campaign.models.traits import Trait
+from campaign.models.traits import ROLLED, Trait
 from campaign.models.validators import between
 
-# What a clue's roll adds up, in the order of the roll panel.
+# A clue's roll adds these up, in the order of the roll panel.
 CLUE_TRAITS = ("first_trait", "second_trait", "third_trait")
 
 
@@ -38,6 +39,17 @@ class Scene(Keyed):
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PREPARED.value)
     order = models.PositiveIntegerField(_("order"), default=0)
 
+    declared = Declaration(
+        file=InFile("scenes", most=limits.SCENES),
+        admin=InAdmin(("title", "campaign", "status", "order")),
+        search=InSearch(
+            title="title",
+            texts=("players_text",),
+            gm_texts=("gm_text",),
+            readable=lambda campaign, _character: Scene.shown_in(campaign),
+        ),
+    )
+
     class Meta:
         verbose_name = _("scene")
         verbose_name_plural = _("scenes")
@@ -56,10 +68,16 @@ class Scene(Keyed):
 
 
 class Role(Journalled):
-    """An NPC who comes on when the scene is played."""
+    """This NPC comes on when the scene is played."""
 
     scene = models.ForeignKey(Scene, models.CASCADE, related_name="roles", db_index=False)
     character = models.ForeignKey(Character, models.CASCADE, related_name="+", verbose_name=_("character"))
+
+    declared = Declaration(
+        owner="scene",
+        file=InFile("cast", bare="character"),
+        admin=InAdmin(("character",), inside="scene", offers={"character": models.Q(is_player=False, archived=False)}),
+    )
 
     class Meta:
         verbose_name = _("NPC in a scene")
@@ -87,13 +105,23 @@ class Clue(Keyed):
     first_trait = _optional(Trait, _("first trait"))
     second_trait = _optional(Trait, _("second trait"))
     third_trait = _optional(Trait, _("third trait"))
-    # Empty for the system's usual one.
+    # If it is empty, the system's usual difficulty holds.
     difficulty = models.SmallIntegerField(
         _("difficulty"), null=True, blank=True, validators=between(-limits.MODIFIER, limits.MODIFIER)
     )
     # Any success reaches 0.
     needed = models.PositiveSmallIntegerField(
         _("successes or margin needed"), default=0, validators=between(0, limits.SUCCESSES_NEEDED)
+    )
+
+    declared = Declaration(
+        file=InFile("clues"),
+        admin=InAdmin(("title", "scene", "campaign"), sorted_by=("scene",), offers=dict.fromkeys(CLUE_TRAITS, ROLLED)),
+        search=InSearch(
+            title="title",
+            texts=("text",),
+            readable=lambda campaign, character: Clue.known_to(campaign, character),  # noqa: PLW0108
+        ),
     )
 
     class Meta:
@@ -130,8 +158,10 @@ class Knowledge(Journalled):
     knower = models.ForeignKey(
         Character, models.CASCADE, null=True, blank=True, related_name="+", verbose_name=_("known to")
     )
-    # The key of the entry that told it. Those who learnt a clue in the same entry know that the others did.
+    # The entry with this key told it. Those who learnt a clue in the same entry know that the others did.
     learnt_in = models.SlugField(blank=True, db_index=False)
+
+    declared = Declaration(file=InFile("knowledge", most=10_000_000), admin=InAdmin(("knower",), inside="clue"))
 
     class Meta:
         verbose_name = _("known clue")
@@ -151,5 +181,5 @@ class Knowledge(Journalled):
 
     @classmethod
     def open_to(cls, campaign: Campaign, character: str) -> models.QuerySet["Knowledge"]:
-        """With no character's key, what the whole table knows."""
+        """With no character's key, return what the whole table knows."""
         return cls.objects.filter(models.Q(knower=None) | models.Q(knower__key=character), campaign=campaign)

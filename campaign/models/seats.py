@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from campaign import limits
 from campaign.models.campaigns import Campaign
 from campaign.models.characters import Character
+from campaign.models.declarations import Declaration
 from campaign.models.keys import new_key
 
 PREVIEW_PREFIX = "preview-"
@@ -17,13 +18,15 @@ def new_secret() -> str:
 
 
 class Seat(models.Model):
-    """A player's place at the table or, with no character, the shared TV's."""
+    """It is a player's place at the table or, with no character, the shared TV's."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="seats")
     character = models.OneToOneField(Character, models.CASCADE, null=True, related_name="seat")
     key = models.SlugField(default=new_key, unique=True, editable=False)
     secret = models.CharField(max_length=40, default=new_secret, unique=True, editable=False)
     notes = models.TextField(_("private notes"), max_length=limits.NOTES, blank=True)
+
+    declared = Declaration(file=None, admin=None)
 
     class Meta:
         constraints = (
@@ -51,11 +54,13 @@ class Seat(models.Model):
 
 
 class OpenStream(models.Model):
-    """A page that a seat has open. In the database, so that every server process knows who is connected."""
+    """A seat has this page open. It is in the database, so that every server process knows who is connected."""
 
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="streams")
     page = models.CharField(max_length=64, blank=True)
     expires = models.DateTimeField()
+
+    declared = Declaration(owner="seat", file=None, admin=None)
 
     def __str__(self) -> str:
         return f"{self.seat} until {self.expires}"

@@ -1,12 +1,24 @@
+from collections.abc import Iterable, Mapping
+from typing import Annotated
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
+from pydantic import Field, StrictInt
 
 from campaign import limits
 from campaign.models.characters import Character, Condition
+from campaign.models.declarations import Contents, Declaration, InAdmin, InFile
 from campaign.models.journalled import Keyed, Values
 from campaign.models.traits import Trait
 from campaign.models.validators import between, validate_notation
+from campaign.stored import Key
+
+_LEVELS = Annotated[dict[Key, Annotated[StrictInt, Field(ge=1, le=limits.RATING)]], Field(max_length=limits.TRAITS)]
+
+
+def spheres_in_words(levels: Mapping[str, int], traits: Iterable[Trait]) -> str:
+    return ", ".join(f"{trait.name} {levels[trait.key]}" for trait in traits if trait.key in levels) or "—"
 
 
 class SavedSpell(Keyed):
@@ -25,7 +37,7 @@ class SavedSpell(Keyed):
     character = models.ForeignKey(Character, models.CASCADE, related_name="spells", verbose_name=_("character"))
     name = models.CharField(_("name"), max_length=limits.NAME)
     note = models.TextField(_("note"), max_length=limits.NOTES, blank=True)
-    # The level used, by the sphere's key.
+    # It holds the level used, by the sphere's key.
     spheres = models.JSONField(_("spheres"), default=dict, blank=True)
     manner = models.CharField(_("the effect is"), max_length=12, choices=Manner, default=Manner.COINCIDENTAL.value)
     quintessence = models.PositiveSmallIntegerField(
@@ -41,10 +53,16 @@ class SavedSpell(Keyed):
     )
     against = models.BooleanField(_("modifies attacks against its bearer"), default=False)
     until = models.CharField(_("lasts until"), max_length=10, choices=Condition.Until, blank=True)
-    # Empty for the one that its spheres propose.
+    # If it is empty, its spheres propose the difficulty.
     difficulty = models.PositiveSmallIntegerField(_("difficulty"), null=True, blank=True, validators=between(2, 10))
     needed = models.PositiveSmallIntegerField(
         _("successes needed"), default=1, validators=between(1, limits.SUCCESSES_NEEDED)
+    )
+
+    declared = Declaration(
+        owner="character",
+        file=InFile("spells", most=limits.SPELLS, holds={"spheres": Contents(_LEVELS)}),
+        admin=InAdmin(("name", "character", "character__campaign", "effect"), sorted_by=("character", "name")),
     )
 
     class Meta:

@@ -5,10 +5,13 @@ from django.utils.translation import pgettext_lazy
 
 from campaign import limits
 from campaign.models.campaigns import Campaign
+from campaign.models.declarations import Declaration, InAdmin, InFile
 from campaign.models.named import Named
 from campaign.models.validators import between
 
 _RANGE = between(0, limits.RATING)
+# Only attributes and skills are added up in a roll.
+ROLLED = models.Q(kind__in=("attribute", "skill"))
 
 
 class Trait(Named):
@@ -41,6 +44,11 @@ class Trait(Named):
     refills = models.BooleanField(_("a rest refills it"), default=False)
     order = models.PositiveIntegerField(_("order"), default=0)
 
+    declared = Declaration(
+        file=InFile("traits", most=limits.TRAITS, always=("minimum", "maximum")),
+        admin=InAdmin(("name_en", "name_fr", "campaign", "kind", "group", "minimum", "maximum", "retired")),
+    )
+
     class Meta:
         verbose_name = _("trait")
         verbose_name_plural = _("traits")
@@ -52,7 +60,7 @@ class Trait(Named):
 
     @property
     def default(self) -> int:
-        """The value of a character that has no rating in this trait."""
+        """A character that has no rating in this trait has this value."""
         return max(self.minimum, self.start)
 
     @property

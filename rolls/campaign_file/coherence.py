@@ -1,154 +1,138 @@
 """What must hold between the parts of a campaign file, once each has the right shape."""
 
-from collections.abc import Container, Hashable, Iterable
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from django.core.exceptions import NON_FIELD_ERRORS
+from django.db.models import UniqueConstraint
 
-from campaign import dice, limits
 from campaign.journal.invariants import Problem
-from campaign.models import Character, Picture, Trait
+from campaign.models import Entry, Picture
+from campaign.models.declarations import KEY_IN_USE, NO_SUCH_KEY, UNKNOWN, Model
 from campaign.models.journal import EVERYONE, GM_ONLY
 from campaign.refusal import Refusal, gettext_noop
-from rolls.campaign_file import layout
-from rolls.campaign_file.faults import TOO_MANY, UNKNOWN, Misfit, Step
-from rolls.campaign_file.rows import Part, Rows
-from rolls.models import Fight, HouseRules
-from rolls.rules.checks import Roll
+from campaign.stored import Json
+from rolls.campaign_file.entries import FileEntry
+from rolls.campaign_file.faults import FileFault, Place, Step
+from rolls.campaign_file.layout import FORMATS, FileRow, RowFormat
 
 # Audiences and addresses use these words where a key could stand.
 RESERVED = (EVERYONE, GM_ONLY, "new", "import")
-Keys = dict[type, Container[str]]
+# It says where each stored row stands in the file, by the row's model and primary key.
+Places = dict[tuple[Model, int], Place]
 
 
-def verify(file: Part) -> None:
-    """What must hold for the rows to be saved at all. The campaign's own invariants then judge them."""
-    keys: Keys = {rows.model: _unique(file[name], "key", name) for name, rows in layout.LISTS.items()}
-    keys[Picture] = _unique(file["pictures"], "key", "pictures")
-    originals = {each["key"] for each in file["characters"] if not each["copy_of"]}
-    _verify_links(layout.HOUSE_RULES, file["house_rules"], keys, "house_rules")
-    for name, rows in layout.LISTS.items():
-        for place, part in enumerate(file[name]):
-            _verify_links(rows, part, keys, name, place)
-    for place, item in enumerate(file["gear"]):
-        try:
-            if item["dice"]:
-                dice.parse(item["dice"])
-        except Refusal as refusal:
-            raise Misfit(refusal, "gear", place, "dice") from None
-    for place, character in enumerate(file["characters"]):
-        _refer(character["copy_of"], originals, "characters", place, "copy_of")
-        _verify_sheet(character, keys, "characters", place)
-    _verify_fights(file["fights"], keys[Character])
-    _verify_scenes(file, keys)
-    for place, task in enumerate(file["tasks"]):
-        if task["last_roll"]:
-            _verify_last_roll(task["last_roll"], keys, "tasks", place, "last_roll")
+def verify(file: Json) -> "JournalLinks":
+    """Check what must hold for the rows to be saved at all, and return what is left to check against the journal."""
+    pictures = [FileRow(("pictures", rank), members) for rank, members in enumerate(file["pictures"])]
+    rows = {Picture: pictures} | {model: list(each.rows_in(file)) for model, each in FORMATS.items()}
+    keys = {model: {row.members.get("key") for row in found} for model, found in rows.items()}
+    _require_unique(pictures, ("key",))
+    for model, row_format in FORMATS.items():
+        for names in _unique_sets(row_format):
+            _require_unique(rows[model], names, owner=row_format.owner, bare=row_format.declared.bare)
+    entries = {}
+    for model, row_format in FORMATS.items():
+        for row in rows[model]:
+            for target, key, place in _references(row_format, row):
+                if target is Entry:
+                    entries[key] = place
+                elif key not in keys[target]:
+                    raise no_such_key(key, *place)
+        if flaws := row_format.declared.flaws:
+            for owner, siblings in groupby(rows[model], attrgetter("owner")):
+                for refusal, steps in flaws([row.members for row in siblings]):
+                    raise FileFault(refusal, *owner, row_format.declared.name, *steps)
+    return JournalLinks([character["key"] for character in file["characters"]], entries)
 
 
-def refuse_damage(problems: Iterable[Problem], file: Part) -> None:
-    """Refuses the first problem that no version of Paravent could have stored, at its place in the file."""
+def refuse_damage(problems: Iterable[Problem], places: Places) -> None:
+    """Refuse the first problem that no version of Paravent could have stored, at its place in the file."""
     for problem in problems:
         if problem.strict:
             field = [] if problem.field == NON_FIELD_ERRORS else [problem.field]
-            raise Misfit(problem.refusal, *_path(problem.row, file), *field)
+            raise FileFault(problem.refusal, *places.get((type(problem.row), problem.row.pk), ()), *field)
 
 
-def key_in_use(key: str, *path: Step) -> Misfit:
-    return Misfit(Refusal(gettext_noop("The key “%(key)s” is already in use."), key=key), *path)
+def key_in_use(key: str, *place: Step) -> FileFault:
+    return FileFault(Refusal(KEY_IN_USE, key=key), *place)
 
 
-def no_such_key(key: str, *path: Step) -> Misfit:
-    return Misfit(Refusal(gettext_noop("“%(key)s” is the key of nothing that can stand here."), key=key), *path)
+def no_such_key(key: str, *place: Step) -> FileFault:
+    return FileFault(Refusal(NO_SUCH_KEY, key=key), *place)
 
 
-def _path(row: Any, file: Part) -> list[Step]:
-    def place(parts: list[Part], member: str) -> int:
-        own = getattr(row, member)
-        return [part[member] for part in parts].index(getattr(own, "key", own))
-
-    for name, rows in layout.LISTS.items():
-        if isinstance(row, rows.model):
-            return [name, place(file[name], "key")]
-    for name, (rows, member, _) in layout.SHEET_LISTS.items():
-        if isinstance(row, rows.model):
-            _, owner = _path(row.character, file)
-            return ["characters", owner, name, place(file["characters"][owner][name], member)]
-    return ["house_rules"] if isinstance(row, HouseRules) else []
+def _unique_sets(row_format: RowFormat) -> set[tuple[str, ...]]:
+    constraints = (each for each in row_format.model._meta.constraints if isinstance(each, UniqueConstraint))
+    sets = {tuple(each.fields) for each in constraints if not each.condition and row_format.owner}
+    return sets | {(row_format.owner, "key")} if "key" in row_format.fields else sets
 
 
-def _unique(parts: list[Part], member: str, *path: Step) -> set[str]:
-    found = set()
-    for place, part in enumerate(parts):
-        if (key := part[member]) in found or key in RESERVED:
-            raise key_in_use(key, *path, place, member)
-        found.add(key)
-    return found
+def _require_unique(rows: list[FileRow], names: tuple[str, ...], *, owner: str = "", bare: str = "") -> None:
+    """Empty links count as equal here: a clue that everyone knows is listed once."""
+    members, found = [name for name in names if name not in (owner, "campaign")], set()
+    for row in rows:
+        values = (row.owner if owner in names else (), *map(row.members.get, members))
+        if values in found or row.members.get("key") in RESERVED:
+            if len(members) == 1 and not bare:
+                raise key_in_use(values[1], *row.place, *members)
+            raise FileFault(Refusal(gettext_noop("This is already in the list.")), *row.place)
+        found.add(values)
 
 
-def _once(items: Iterable[Hashable], *path: Step) -> None:
-    found = set()
-    for place, item in enumerate(items):
-        if item in found:
-            raise Misfit(Refusal(gettext_noop("This is already in the list.")), *path, place)
-        found.add(item)
+def _references(row_format: RowFormat, row: FileRow) -> Iterator[tuple[Model, str, Place]]:
+    for name, target in row_format.links.items():
+        if key := row.members.get(name):
+            yield target, key, row_format.place_of(row, name)
+    for name, held in row_format.holds.items():
+        value, place = row.members[name], row_format.place_of(row, name)
+        if getattr(value, held.own_key, None):
+            raise FileFault(Refusal(UNKNOWN), *place, held.own_key)
+        for path, target in held.names.items():
+            for key, inner_place in _keys_at(value, path.split(".") if path else [], place):
+                yield target, key, inner_place
 
 
-def _refer(key: str | None, known: Container[str], *path: Step) -> None:
-    if key is not None and key not in known:
-        raise no_such_key(key, *path)
+def _keys_at(value: Any, steps: list[str], place: Place) -> Iterator[tuple[str, Place]]:
+    if value and not steps:
+        yield value, place
+    elif value and steps[0] == "*":
+        for rank, item in enumerate(value):
+            yield from _keys_at(item, steps[1:], (*place, item if isinstance(value, dict) else rank))
+    elif value:
+        inner = value.get(steps[0]) if isinstance(value, dict) else getattr(value, steps[0])
+        yield from _keys_at(inner, steps[1:], (*place, steps[0]))
 
 
-def _verify_links(rows: Rows, part: Part, keys: Keys, *path: Step) -> None:
-    for name, model in rows.links.items():
-        _refer(part[name], keys[model], *path, name)
+class JournalLinks:
+    """The keys that link the journal to the table, and entries to each other. They are checked as it goes by."""
 
+    def __init__(self, characters: list[str], entries: dict[str, Place]) -> None:
+        self._awaited, self._audiences = entries, {EVERYONE, GM_ONLY, *characters}
+        self._stray: Refusal | None = None
+        # For each undo that is still to come, this holds the places and keys of the entries that it took back.
+        self._undone: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)
 
-def _verify_sheet(character: Part, keys: Keys, *path: Step) -> None:
-    for name, (rows, member, _) in layout.SHEET_LISTS.items():
-        _unique(character[name], member, *path, name)
-        for place, part in enumerate(character[name]):
-            _verify_links(rows, part, keys, *path, name, place)
-    for place, pin in enumerate(character["pins"]):
-        if pin.who:
-            raise Misfit(Refusal(UNKNOWN), *path, "pins", place, "who")
+    def see(self, place: int, line: FileEntry) -> list[str]:
+        """Return the keys of the earlier entries that this one took back."""
+        # A character who was written to may be gone since, and then only the entry names it.
+        if line.audience not in self._audiences and f'"key": "{line.audience}"' not in json.dumps(line.facts):
+            self._stray = self._stray or no_such_key(line.audience, "journal", place, "audience")
+        self._audiences.add(line.audience)
+        self._awaited.pop(line.key, None)
+        undone = self._undone.pop(line.key, []) if line.kind == "undo" else []
+        if line.undone_by:
+            self._undone[line.undone_by].append((place, line.key))
+        return [key for _, key in undone]
 
-
-def _verify_scenes(file: Part, keys: Keys) -> None:
-    for place, scene in enumerate(file["scenes"]):
-        _once(scene["cast"], "scenes", place, "cast")
-        for rank, key in enumerate(scene["cast"]):
-            _refer(key, keys[Character], "scenes", place, "cast", rank)
-    _once([(part["clue"], part["knower"]) for part in file["knowledge"]], "knowledge")
-    for place, part in enumerate(file["knowledge"]):
-        _verify_links(layout.KNOWLEDGE, part, keys, "knowledge", place)
-
-
-def _verify_last_roll(roll: Roll, keys: Keys, *path: Step) -> None:
-    """Whether it can still be rolled is for the rules to say, when the GM continues the task."""
-    for member in ("task", "opens", "opposed", "targets"):
-        if getattr(roll, member):
-            raise Misfit(Refusal(UNKNOWN), *path, member)
-    for rank, side in enumerate(roll.sides):
-        _refer(side.who or None, keys[Character], *path, "sides", rank, "who")
-        for place, key in enumerate(side.traits):
-            _refer(key, keys[Trait], *path, "sides", rank, "traits", place)
-
-
-def _verify_fights(fights: list[Part], characters: Container[str]) -> None:
-    running = [place for place, fight in enumerate(fights) if fight["status"] == Fight.Status.RUNNING]
-    if len(running) > 1:
-        raise Misfit(Refusal(gettext_noop("Only one fight can be running.")), "fights", running[1], "status")
-    for place, fight in enumerate(fights):
-        for rank, recruit in enumerate(fight["roster"]):
-            _refer(recruit.key, characters, "fights", place, "roster", rank, "key")
-        path: tuple[Step, ...] = ("fights", place, "order", "fighters")
-        fighters = fight["order"].fighters if fight["order"] else ()
-        _unique([vars(fighter) for fighter in fighters], "key", *path)
-        for rank, fighter in enumerate(fighters):
-            _refer(fighter.key, characters, *path, rank, "key")
-            if fighter.stood and not fighter.present:
-                gone = Refusal(gettext_noop("A fighter who has left cannot hold the turn."))
-                raise Misfit(gone, *path, rank, "stood")
-        if sum(fighter.present for fighter in fighters) > limits.FIGHTERS:
-            raise Misfit(Refusal(TOO_MANY, limit=limits.FIGHTERS), *path)
+    def require_all_met(self) -> None:
+        if self._stray:
+            raise self._stray
+        for key, place in self._awaited.items():
+            raise no_such_key(key, *place)
+        for key, undone in self._undone.items():
+            raise no_such_key(key, "journal", undone[0][0], "undone_by")

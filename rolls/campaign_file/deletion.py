@@ -1,22 +1,21 @@
 """A campaign leaves in one small transaction. Its rows, which nobody can reach any more, are then erased in steps."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import CASCADE, SET_NULL, BinaryField, ForeignKey, QuerySet
 
 from campaign import journal
-from campaign.models import Campaign, Change, Character, Clue, Entry, Invitation, Knowledge, Picture, Scene
+from campaign.models import Campaign, Entry, Invitation
 from campaign.models.campaigns import OFFSTAGE
+from campaign.models.declarations import Model, declared_models
 from campaign.models.keys import new_key
-from rolls.campaign_file import workshop
+from rolls.campaign_file import job_files
 from rolls.campaign_file.steps import Steps, brief_write
-from rolls.models import Fight, Task
 
-# How the key of a campaign begins while it is being imported, and while it is being erased.
+# A campaign's key begins with one of these while it is being imported or erased.
 ARRIVING, LEAVING = f"{OFFSTAGE}in-", f"{OFFSTAGE}out-"
-_ROWS = 100
-# What a campaign may hold much of, besides its journal, and how many go in one step. A character takes its sheet along.
-_MANY = {Knowledge: _ROWS, Clue: 20, Fight: _ROWS, Task: _ROWS, Character: 5, Scene: 20, Picture: 1}
+_ROWS = 300
 
 
 def withdraw(campaign: Campaign) -> None:
@@ -29,29 +28,19 @@ def withdraw(campaign: Campaign) -> None:
 
 
 def erasing(campaign: Campaign) -> Steps[None]:
-    """For a campaign that has been withdrawn, or never arrived. It can be stopped anywhere, and begun again."""
-    workshop.drop_exports(campaign)
-    entries = Entry.objects.filter(campaign=campaign)
-    total = entries.count()
-    done = 0
-    while keys := list(entries.order_by("pk").values_list("pk", flat=True)[:_ROWS]):
-        # One entry, such as an import of sheets, can hold very many changes.
-        yield from _emptying(Change.objects.filter(entry__in=keys), 5 * _ROWS)
-        with brief_write():
-            Entry.objects.filter(pk__in=keys).only("pk").delete()
-        done += len(keys)
-        yield done / max(total, done)
-    for model, size in _MANY.items():
-        yield from _emptying(model._base_manager.filter(campaign=campaign), size)
-    with brief_write():
-        _row(campaign).delete()
+    """Erase a campaign that was withdrawn, or never arrived. This can be stopped anywhere, and begun again."""
+    job_files.drop_exports(campaign)
+    total, done = campaign.entries.count(), 0
+    for model, count in _emptying(_row(campaign)):
+        done += count if model is Entry else 0
+        yield done / max(total, done, 1)
 
 
 def sweeping() -> Steps[None]:
-    """Erases what a process that died left of an import or of a deletion."""
-    workshop.tidy()
+    """Erase what a process that died left of an import or of a deletion."""
+    job_files.tidy()
     for key in list(Campaign._base_manager.filter(key__startswith=ARRIVING).values_list("key", flat=True)):
-        if not workshop.is_running(key):
+        if not job_files.is_running(key):
             # The import can then no longer succeed, even if it is still running on another machine.
             Campaign._base_manager.filter(key=key).update(key=LEAVING + new_key())
     for campaign in Campaign._base_manager.filter(key__startswith=LEAVING):
@@ -62,8 +51,26 @@ def _row(campaign: Campaign) -> QuerySet[Campaign]:
     return Campaign._base_manager.filter(pk=campaign.pk)
 
 
-def _emptying(rows: QuerySet[Any], size: int) -> Steps[None]:
+def _emptying(rows: QuerySet[Any]) -> Iterator[tuple[Model, int]]:
+    """Delete these rows a batch at a time, each after the rows that need it, and yield how many went."""
+    model = rows.model
+    # Going from the last model to the first, most rows are gone before those that they link to.
+    links = [
+        field
+        for other in reversed(declared_models())
+        for field in other._meta.fields
+        if isinstance(field, ForeignKey) and field.related_model is model
+    ]
+    size = 1 if any(isinstance(field, BinaryField) for field in model._meta.fields) else _ROWS
     while keys := list(rows.order_by().values_list("pk", flat=True)[:size]):
+        linked = {link: link.model._base_manager.filter(**{f"{link.name}__in": keys}) for link in links}
+        for link in links:
+            if link.remote_field.on_delete is CASCADE:
+                yield from _emptying(linked[link])
         with brief_write():
-            rows.model._base_manager.filter(pk__in=keys).delete()
-        yield None
+            for link in links:
+                if link.remote_field.on_delete is SET_NULL:
+                    linked[link].update(**{link.name: None})
+            # Django's own `delete` would load the rows and follow their links again.
+            model._base_manager.filter(pk__in=keys)._raw_delete(rows.db)
+        yield model, len(keys)

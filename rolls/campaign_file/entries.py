@@ -10,7 +10,7 @@ from campaign.models.facts import Facts, kinds, one_of, read_facts
 from campaign.models.journal import GM_ONLY
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Json, Key, Stored, text
-from rolls.campaign_file.faults import MISSING, Misfit, Step, checked
+from rolls.campaign_file.faults import MISSING, FileFault, Step, checked
 from rolls.checks.entries import RollEntry
 from rolls.rules.events import Blow, Rolled
 
@@ -30,18 +30,21 @@ def _instant(written: Any) -> datetime:
     return instant.astimezone(UTC)
 
 
+Instant = Annotated[datetime, BeforeValidator(_instant)]
+
+
 class Difference(Stored):
     omits: Annotated[list[Annotated[StrictStr, text(40)]], Field(max_length=40)] = []
     replaces: Json = {}
 
 
-class Line(Stored):
+class FileEntry(Stored):
     """Its `facts` are checked afterwards, by the model of their kind."""
 
     key: Key
     kind: str
     format: StrictInt = 1
-    at: Annotated[datetime, BeforeValidator(_instant)]
+    at: Instant
     by: Annotated[StrictStr, text(150)] = ""
     audience: Key
     undone_by: Key | None = None
@@ -60,33 +63,33 @@ class Line(Stored):
         return one_of(written, list(range(1, kind.FORMAT + 1))) if kind else written
 
 
-_DEFAULTS = {name: field.default for name, field in Line.model_fields.items() if not field.is_required()}
-REQUIRED = Line.model_fields.keys() - _DEFAULTS.keys()
+_DEFAULTS = {name: field.default for name, field in FileEntry.model_fields.items() if not field.is_required()}
+REQUIRED = FileEntry.model_fields.keys() - _DEFAULTS.keys()
 
 
-class Read(NamedTuple):
-    line: Line
+class CheckedEntry(NamedTuple):
+    line: FileEntry
     facts: Facts
     told: Facts | None
 
 
-def read(written: object, *path: Step) -> Read:
-    line = checked(Line.model_validate, written, *path)
+def read(written: object, *path: Step) -> CheckedEntry:
+    line = checked(FileEntry.model_validate, written, *path)
     if line.told and not kinds()[line.kind].TOLD:
-        raise Misfit(Refusal(_NEVER_TOLD), *path, "told")
+        raise FileFault(Refusal(_NEVER_TOLD), *path, "told")
     secret = line.audience == GM_ONLY
     if (not line.told and not secret) or (line.kind == "reveal" and secret):
         mismatch = Refusal(gettext_noop("The audience does not match what the players were told."))
-        raise Misfit(mismatch, *path, "audience")
+        raise FileFault(mismatch, *path, "audience")
     version = partial(read_facts, line.kind, line.format)
     facts = checked(version, line.facts, *path, "facts")
     _require_whole(facts, *path, "facts")
     if not line.told:
-        return Read(line, facts, None)
+        return CheckedEntry(line, facts, None)
     if not (line.told.omits or line.told.replaces):
-        return Read(line, facts, facts)
+        return CheckedEntry(line, facts, facts)
     kept = {name: value for name, value in line.facts.items() if name not in line.told.omits}
-    return Read(line, facts, checked(version, kept | line.told.replaces, *path, "told"))
+    return CheckedEntry(line, facts, checked(version, kept | line.told.replaces, *path, "told"))
 
 
 def _require_whole(part: Stored, *path: Step) -> None:
@@ -94,7 +97,7 @@ def _require_whole(part: Stored, *path: Step) -> None:
     for name, value in vars(part).items():
         if value is None:
             if name in private:
-                raise Misfit(Refusal(MISSING), *path, name)
+                raise FileFault(Refusal(MISSING), *path, name)
         elif type(value) is tuple:
             for place, each in enumerate(value):
                 if isinstance(each, Stored):
@@ -103,16 +106,16 @@ def _require_whole(part: Stored, *path: Step) -> None:
             _require_whole(value, *path, name)
 
 
-def written(stored: Json, *path: Step) -> tuple[Json, Line | Misfit]:
-    """`stored` has the members of `Line`, with both versions whole. Gives it in the present format, and as it reads.
+def written(stored: Json, *path: Step) -> tuple[Json, FileEntry | FileFault]:
+    """Return a stored entry in the present format, and as it reads. `stored` holds both versions whole.
 
     One that the import would refuse comes back as it is, with the reason: an export drops nothing.
     """
     line = _as_line(stored)
     try:
         sound, facts, told = read(line, *path)
-    except Misfit as misfit:
-        return line, misfit
+    except FileFault as fault:
+        return line, fault
     present = {"format": facts.FORMAT, "facts": facts.as_json(), "told": told and told.as_json()}
     return _as_line(stored | present), sound
 

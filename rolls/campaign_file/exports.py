@@ -1,6 +1,7 @@
 """A campaign as a file, written row by row. It is the campaign of one moment, though play goes on meanwhile."""
 
 import json
+from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import IO
@@ -12,14 +13,14 @@ from django.utils.text import slugify
 
 from campaign.journal.invariants import problems_of
 from campaign.models import Campaign
-from campaign.pictures.store import in_use
+from campaign.pictures.store import content_of, in_use
 from campaign.refusal import Refusal, gettext_noop
-from rolls.campaign_file import coherence, entries, layout, parser, pictures
-from rolls.campaign_file.faults import Misfit, checked
-from rolls.campaign_file.rows import Part
+from campaign.stored import Json
+from rolls.campaign_file import coherence, entries, layout, parser
+from rolls.campaign_file.coherence import JournalLinks
+from rolls.campaign_file.faults import FileFault, checked
 from rolls.campaign_file.steps import Steps, one_moment
-from rolls.campaign_file.table_export import table_of
-from rolls.campaign_file.ties import Ties
+from rolls.campaign_file.tables import table_of
 from rolls.campaign_file.window import HEAVIEST, is_too_heavy, values_in
 
 _compact = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
@@ -33,7 +34,7 @@ def filename_of(campaign: Campaign) -> str:
 
 
 def exporting(campaign: Campaign, output: IO[bytes]) -> Steps[Refusal | None]:
-    """Gives the reason why the import would refuse the file, if it would."""
+    """Return the reason why the import would refuse the file, if it would."""
     while True:
         export = _Export(campaign, output)
         yield from export.writing()
@@ -56,7 +57,8 @@ class _Export:
     def __init__(self, campaign: Campaign, output: IO[bytes]) -> None:
         with one_moment():
             self._campaign = campaign = _as_it_is_now(campaign)
-            self._table, self._problems = table_of(campaign), problems_of(campaign)
+            self._table, self._places = table_of(campaign)
+            self._problems = problems_of(campaign)
             self._pictures = list(in_use(campaign).order_by("pk"))
             self.newest: int = campaign.entries.aggregate(newest=Max("pk"))["newest"] or 0
             self._work = campaign.entries.count() + _ENTRIES_PER_PICTURE * len(self._pictures)
@@ -64,9 +66,9 @@ class _Export:
         self.obstacles: list[Refusal] = []
 
     def writing(self) -> Steps[None]:
-        ties = self._check_table()
+        links = self._check_table()
         members = self._table | ({"pictures": self._picture_rows()} if self._pictures else {})
-        for rank, (name, value) in enumerate((members | {"journal": self._entry_rows(ties)}).items()):
+        for rank, (name, value) in enumerate((members | {"journal": self._entry_rows(links)}).items()):
             self._write(f'{"," if rank else "{"}\n"{name}": ')
             if isinstance(value, list | Iterator):
                 yield from self._writing_list(name, value)
@@ -75,53 +77,53 @@ class _Export:
         self._write("\n}\n")
         try:
             parser.require_size(self._output.tell())
-            if ties and not self.obstacles:
-                ties.require_all_met()
+            if links and not self.obstacles:
+                links.require_all_met()
         except Refusal as obstacle:
             self.obstacles.insert(0, obstacle)
 
-    def _writing_list(self, name: str, rows: Iterable[Part]) -> Steps[None]:
-        """One line for each row."""
+    def _writing_list(self, name: str, rows: Iterable[Json]) -> Steps[None]:
+        """Each row has a line of its own."""
         self._write("[")
         for place, row in enumerate(rows):
             self._write(f"{',' if place else ''}\n{(line := _compact(row))}")
             self._table_weight += values_in(row) if name in self._table else 0
             if not self.obstacles and (self._table_weight > HEAVIEST or is_too_heavy(line)):
-                self.obstacles.append(Misfit(Refusal(parser.TOO_HEAVY), name, place))
+                self.obstacles.append(FileFault(Refusal(parser.TOO_HEAVY), name, place))
             yield self._done / max(self._work, 1)
         self._write("\n]")
 
     def _write(self, text: str) -> None:
         self._output.write(text.encode(errors="backslashreplace"))
 
-    def _check_table(self) -> Ties | None:
+    def _check_table(self) -> JournalLinks | None:
         outline = {"pictures": [{"key": picture.key, "content": ""} for picture in self._pictures], "journal": []}
         try:
             file = checked(layout.CAMPAIGN.validate_python, self._table | outline)
-            coherence.verify(file)
-            coherence.refuse_damage(self._problems, file)
+            links = coherence.verify(file)
+            coherence.refuse_damage(self._problems, self._places)
         except Refusal as obstacle:
             self.obstacles.append(obstacle)
             return None
-        return Ties(file)
+        return links
 
-    def _picture_rows(self) -> Iterator[Part]:
+    def _picture_rows(self) -> Iterator[Json]:
         for picture in self._pictures:
             self._done += _ENTRIES_PER_PICTURE
-            yield pictures.written(picture)
+            yield {"key": picture.key, "content": b64encode(content_of(picture) or b"").decode()}
 
-    def _entry_rows(self, ties: Ties | None) -> Iterator[Part]:
+    def _entry_rows(self, links: JournalLinks | None) -> Iterator[Json]:
         for place, stored in enumerate(_journal(self._campaign, self.newest)):
             row, reading = entries.written(stored, "journal", place)
-            if isinstance(reading, Misfit):
+            if isinstance(reading, FileFault):
                 self.obstacles = self.obstacles or [reading]
-            elif ties:
-                ties.see(place, reading)
+            elif links:
+                links.see(place, reading)
             self._done += 1
             yield row
 
 
-def _journal(campaign: Campaign, newest: int) -> Iterator[Part]:
+def _journal(campaign: Campaign, newest: int) -> Iterator[Json]:
     past = campaign.entries.filter(pk__lte=newest).order_by("pk")
     undos: dict[int | None, str] = dict(past.filter(kind="undo").values_list("pk", "key"))
     # The name of an account is half of a login.

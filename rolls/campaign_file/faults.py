@@ -7,20 +7,20 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from campaign.explain import explain
+from campaign.models.declarations import TOO_MANY, UNKNOWN
 from campaign.refusal import Refusal, gettext_noop
-from rolls.campaign_file.decoding import TOO_NESTED
 
 Step = str | int
+Place = tuple[Step, ...]
 Checked = TypeVar("Checked")
 
-# The type of an error whose message is already one of ours.
+# An error of this type has a message that is already one of ours.
 OWN_WORDS = "own_words"
 MISSING = gettext_noop("This is missing.")
-UNKNOWN = gettext_noop("Paravent knows nothing of this name here.")
-TOO_MANY = gettext_noop("There are more than %(limit)s of these.")
+TOO_NESTED = gettext_noop("The file is nested too deeply to be a campaign file.")
 EMPTY = gettext_noop("This text cannot be empty.")
 _KEY = gettext_noop("A key is expected here: 1 to %(limit)s unaccented letters, digits, - or _.")
-_OTHER = gettext_noop("This value cannot stand here.")
+OTHER = gettext_noop("This value cannot stand here.")
 _UNWRITABLE = gettext_noop("This text holds a NUL or a broken Unicode character.")
 _ERROR_TYPES = {
     MISSING: "missing union_tag_not_found",
@@ -47,7 +47,7 @@ _MOST_ERRORS = 10_000
 _DEEPEST = 30
 
 
-class Misfit(Refusal):
+class FileFault(Refusal):
     """`cause` is what is wrong, and `path` leads to it from the top of the file."""
 
     def __init__(self, cause: Refusal, *path: Step) -> None:
@@ -57,19 +57,19 @@ class Misfit(Refusal):
 
 
 def checked(read: Callable[[Any], Checked], value: Any, *path: Step) -> Checked:
-    """What pydantic's `read` makes of the value that stands at `path`."""
+    """Return what pydantic's `read` makes of the value that stands at `path`."""
     try:
         return read(value)
     except RecursionError:
         raise Refusal(TOO_NESTED) from None
     except ValidationError as invalid:
         if invalid.error_count() > _MOST_ERRORS:
-            raise Misfit(Refusal(_OTHER), *path) from None
+            raise FileFault(Refusal(OTHER), *path) from None
         errors = [(_follow(error, value)[0], error) for error in invalid.errors(include_url=False)]
         # A value that may have several shapes fails once for each. The one that got furthest is the one meant.
         first = errors[0][0]
         _, error = max((each for each in errors if each[0][: len(first)] == first), key=lambda each: len(each[0]))
-        raise _misfit(error, value, path) from None
+        raise _fault(error, value, path) from None
 
 
 def _members(value: Any) -> Collection[Step]:
@@ -77,7 +77,7 @@ def _members(value: Any) -> Collection[Step]:
 
 
 def _follow(error: ErrorDetails, value: Any) -> tuple[list[Step], Any]:
-    """pydantic's steps also name the shapes that it tried. Gives those that are in the file, and where they lead."""
+    """pydantic's steps also name the shapes that it tried. Return those that are in the file, and where they lead."""
     place = []
     for step in error["loc"]:
         if step in _members(value):
@@ -87,7 +87,7 @@ def _follow(error: ErrorDetails, value: Any) -> tuple[list[Step], Any]:
 
 
 def _absent(error: ErrorDetails) -> list[Step]:
-    """The last step of the place, where pydantic stopped at the object that holds it."""
+    """Return the last step of the place, if pydantic stopped at the object that holds it."""
     if error["type"].startswith("union_tag"):
         return [error["ctx"]["discriminator"].strip("'")]
     return [error["loc"][-1]] if error["type"] == "missing" else []
@@ -100,15 +100,15 @@ def _places(wanted: object, value: Any, *path: Step) -> Iterator[list[Step]]:
         yield from _places(wanted, value[step], *path, step)
 
 
-def _misfit(error: ErrorDetails, value: Any, path: tuple[Step, ...]) -> Misfit:
+def _fault(error: ErrorDetails, value: Any, path: Place) -> FileFault:
     (place, reached), wrong = _follow(error, value), error["input"]
     if error["type"] == "string_unicode" and wrong in _members(reached):
-        return Misfit(Refusal(UNKNOWN), *path, *place, wrong)
+        return FileFault(Refusal(UNKNOWN), *path, *place, wrong)
     if reached is not wrong and reached != wrong and (found := list(_places(wrong, value))):
         # An older format was reshaped before it was checked, so the steps are not the file's: go by the value.
         names = {step for step in error["loc"] if isinstance(step, str)}
         place = max(found, key=lambda each: len(names.intersection(each))) + _absent(error)
-    return Misfit(_cause(error), *path, *place)
+    return FileFault(_cause(error), *path, *place)
 
 
 def _cause(error: ErrorDetails) -> Refusal:
@@ -122,5 +122,5 @@ def _cause(error: ErrorDetails) -> Refusal:
     words = given.get("expected") or given.get("expected_tags", "")
     limit = next((given[name] for name in ("max_length", "le", "lt", "ge") if name in given), None)
     return Refusal(
-        _MESSAGES.get(error["type"], _OTHER), limit=limit, words=words.replace(" or ", ", ").replace("'", '"')
+        _MESSAGES.get(error["type"], OTHER), limit=limit, words=words.replace(" or ", ", ").replace("'", '"')
     )

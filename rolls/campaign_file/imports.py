@@ -1,47 +1,53 @@
 """A file as a new campaign: all of it, or nothing. It is built in steps, out of sight, and the last one shows it."""
 
+from base64 import b64decode
 from contextlib import suppress
+from string import whitespace
 from typing import IO
 
 from django.contrib.auth.models import User
 from django.db import DatabaseError, IntegrityError
 
 from campaign import journal
+from campaign.batches import batches
 from campaign.journal.invariants import problems_of
 from campaign.models import Campaign, Entry, Member, Picture
 from campaign.models.keys import new_key
+from campaign.pictures.encoding import Encoded, keep_or_encode
 from campaign.pictures.store import store
 from campaign.refusal import Refusal, gettext_noop
-from rolls.campaign_file import coherence, entries, pictures, workshop
+from rolls.campaign_file import coherence, entries, job_files
+from rolls.campaign_file.coherence import JournalLinks
 from rolls.campaign_file.deletion import ARRIVING, erasing
-from rolls.campaign_file.entries import Read
-from rolls.campaign_file.parser import Reader
-from rolls.campaign_file.steps import Steps, batches, brief_write
-from rolls.campaign_file.table_import import adding_table
-from rolls.campaign_file.ties import Ties
+from rolls.campaign_file.entries import CheckedEntry
+from rolls.campaign_file.faults import FileFault, Step
+from rolls.campaign_file.parser import FileReader
+from rolls.campaign_file.steps import Steps, brief_write
+from rolls.campaign_file.tables import TableImport
 
 # Entries are saved this many at a time, or fewer if they take this many bytes of the file.
 _BATCH, _BATCH_BYTES = 40, 2**18
 
 
 def importing(owner: User, source: IO[bytes], *, any_size: bool = False, key: str = "") -> Steps[Campaign]:
-    """`AlreadyDone` if the key is taken.
+    """Raise `AlreadyDone` if the key is taken.
 
-    It may break rules that older versions did not enforce: `problems_of` then says what to mend.
+    The campaign may break rules that older versions did not enforce: `problems_of` then says what to mend.
     """
     if key and Campaign.objects.filter(key=key).exists():
         raise journal.AlreadyDone
-    reader = Reader(source, any_size=any_size)
+    reader = FileReader(source, any_size=any_size)
     table = yield from reader.table()
-    campaign = Campaign(key=ARRIVING + new_key(), name=table["name"], system=table["system"])
-    with workshop.lock_of(campaign.key):
-        with brief_write():
-            campaign.save()
+    links, hidden_key = coherence.verify(table), ARRIVING + new_key()
+    with job_files.lock_of(hidden_key):
+        saved = TableImport(table, hidden_key)
+        campaign = saved.campaign
         try:
-            shown = (yield from _adding_pictures(campaign, reader)) if table["pictures"] else {}
-            yield from adding_table(campaign, table, shown)
-            coherence.refuse_damage(problems_of(campaign), table)
-            yield from _adding_journal(campaign, reader, Ties(table))
+            if table["pictures"]:
+                saved.pks_by_key[Picture] = yield from _adding_pictures(campaign, reader)
+            yield from saved.saving()
+            coherence.refuse_damage(problems_of(campaign), saved.places)
+            yield from _adding_journal(campaign, reader, links)
             _show(campaign, owner, key or new_key())
         except Exception:
             with suppress(DatabaseError):  # What is left stays out of sight, until `sweeping` erases it.
@@ -61,21 +67,33 @@ def _show(campaign: Campaign, owner: User, key: str) -> None:
         Member.objects.create(campaign=campaign, user=owner)
 
 
-def _adding_pictures(campaign: Campaign, reader: Reader) -> Steps[dict[str, Picture]]:
-    """Gives them by the keys that they have in the file."""
+def _adding_pictures(campaign: Campaign, reader: FileReader) -> Steps[dict[str, int]]:
+    """Return their primary keys, by the keys that they have in the file."""
     added = {}
     for row in reader.rows("pictures"):
         if row:
             place, part = row
-            encoded = pictures.read(part["content"], "pictures", place, "content")
+            encoded = _picture(part["content"], "pictures", place, "content")
             with brief_write():
-                # The row that `store` gives keeps the picture's bytes.
-                added[part["key"]] = Picture(pk=store(campaign, encoded).pk)
+                added[part["key"]] = store(campaign, encoded).pk
         yield reader.share_done
     return added
 
 
-def _adding_journal(campaign: Campaign, reader: Reader, ties: Ties) -> Steps[None]:
+def _picture(content: str, *path: Step) -> Encoded:
+    """It is checked as an upload is, since a file may have been edited by anyone."""
+    try:
+        # Base64 tools break their output into lines.
+        data = b64decode(content.encode("ascii").translate(None, whitespace.encode()), validate=True)
+    except ValueError:
+        raise FileFault(Refusal(gettext_noop("A picture in Base64 is expected here.")), *path) from None
+    try:
+        return keep_or_encode(data)
+    except Refusal as refusal:
+        raise FileFault(refusal, *path) from None
+
+
+def _adding_journal(campaign: Campaign, reader: FileReader, links: JournalLinks) -> Steps[None]:
     waiting: dict[int, Entry] = {}
     saved_through = 0
     for row in reader.rows("journal"):
@@ -83,7 +101,7 @@ def _adding_journal(campaign: Campaign, reader: Reader, ties: Ties) -> Steps[Non
             place, written = row
             read = entries.read(written, "journal", place)
             waiting[place] = entry = _entry(campaign, read)
-            undone = ties.see(place, read.line)
+            undone = links.see(place, read.line)
             if undone or len(waiting) == _BATCH or reader.bytes_given - saved_through > _BATCH_BYTES:
                 _save(campaign, waiting)
                 saved_through = reader.bytes_given
@@ -92,10 +110,10 @@ def _adding_journal(campaign: Campaign, reader: Reader, ties: Ties) -> Steps[Non
                     campaign.entries.filter(key__in=keys).update(undone_by=entry)
         yield reader.share_done
     _save(campaign, waiting)
-    ties.require_all_met()
+    links.require_all_met()
 
 
-def _entry(campaign: Campaign, read: Read) -> Entry:
+def _entry(campaign: Campaign, read: CheckedEntry) -> Entry:
     """The file holds no row changes, so there is nothing that Undo could put back."""
     line = read.line
     entry = Entry(
@@ -106,7 +124,7 @@ def _entry(campaign: Campaign, read: Read) -> Entry:
 
 
 def _save(campaign: Campaign, waiting: dict[int, Entry]) -> None:
-    """`waiting` is by place in the journal, and is emptied."""
+    """Save and forget the entries in `waiting`, where they go by their place in the journal."""
     earlier = campaign.entries.filter(key__in=[entry.key for entry in waiting.values()])
     taken = {*coherence.RESERVED, *earlier.values_list("key", flat=True)}
     for place, entry in waiting.items():

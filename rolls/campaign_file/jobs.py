@@ -13,10 +13,10 @@ from django.db import connection
 from django.utils import translation
 from filelock import Timeout
 
-from rolls.campaign_file import deletion, workshop
+from rolls.campaign_file import deletion, job_files
 from rolls.campaign_file.steps import Result, Steps, finish
 
-# What a job gives back, as JSON.
+# A job gives back its outcome as JSON.
 Outcome = dict[str, Any]
 # Python runs one thread at a time. A roll lets go at each query, and would wait 5 ms each time for a job that did not.
 _WORK_SECONDS = _REST_SECONDS = 0.0005
@@ -24,7 +24,7 @@ _WORK_SECONDS = _REST_SECONDS = 0.0005
 logger = logging.getLogger(__name__)
 
 
-class State(NamedTuple):
+class JobState(NamedTuple):
     """A job that is not running and has no outcome was cut short, or ended long ago."""
 
     running: bool
@@ -39,7 +39,7 @@ def _spare_the_loaded_code() -> None:
 
 
 def paced(steps: Steps[Result]) -> Steps[Result]:
-    """Leaves the server's other threads their turn."""
+    """Leave the server's other threads their turn."""
     _spare_the_loaded_code()
     rested = time.perf_counter()
     while True:
@@ -54,8 +54,8 @@ def paced(steps: Steps[Result]) -> Steps[Result]:
 
 
 def start(name: str, steps: Steps[Outcome], patience: float) -> Outcome | None:
-    """Gives the outcome, or None if it takes more than `patience` seconds or a job of this name is running already."""
-    workshop.tidy()
+    """Return the outcome, or None if it takes over `patience` seconds or a job of this name is running already."""
+    job_files.tidy()
     job, deadline = paced(_recorded(name, steps)), time.monotonic() + patience
     try:
         next(job)
@@ -68,15 +68,15 @@ def start(name: str, steps: Steps[Outcome], patience: float) -> Outcome | None:
     return None
 
 
-def state_of(name: str) -> State:
-    path = workshop.folder() / name
+def state_of(name: str) -> JobState:
+    path = job_files.folder() / name
     if not path.with_suffix(".percent").exists():
-        return State(False, 0, None)
-    if workshop.is_running(name):
-        return State(True, int(path.with_suffix(".percent").read_bytes() or 0), None)
+        return JobState(False, 0, None)
+    if job_files.is_running(name):
+        return JobState(True, int(path.with_suffix(".percent").read_bytes() or 0), None)
     with suppress(OSError, ValueError):
-        return State(False, 100, json.loads(path.with_suffix(".json").read_bytes()))
-    return State(False, 0, None)
+        return JobState(False, 100, json.loads(path.with_suffix(".json").read_bytes()))
+    return JobState(False, 0, None)
 
 
 def sweep() -> None:
@@ -84,9 +84,9 @@ def sweep() -> None:
 
 
 def _recorded(name: str, steps: Steps[Outcome]) -> Steps[Outcome | None]:
-    path = workshop.folder() / name
+    path = job_files.folder() / name
     try:
-        lock = workshop.lock_of(name).acquire()
+        lock = job_files.lock_of(name).acquire()
     except Timeout:
         return None
     with lock, path.with_suffix(".percent").open("wb", buffering=0) as progress:
@@ -100,7 +100,7 @@ def _recorded(name: str, steps: Steps[Outcome]) -> Steps[Outcome | None]:
                 path.with_suffix(".json").write_text(json.dumps(outcome), "ascii")
                 return outcome
             if percent > shown:
-                # In place, since Windows cannot replace a file that is being read.
+                # It is written in place, since Windows cannot replace a file that is being read.
                 progress.seek(0)
                 progress.write(b"%3d" % (shown := percent))
             yield None

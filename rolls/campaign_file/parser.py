@@ -10,13 +10,14 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from campaign import limits
+from campaign.models import Campaign
 from campaign.refusal import Refusal, gettext_noop
-from rolls.campaign_file import coherence, decoding, entries, layout
-from rolls.campaign_file.faults import Misfit, Step, checked
-from rolls.campaign_file.rows import Part
+from campaign.sheets.new_campaign import starter_headings, starter_traits
+from campaign.stored import Json
+from rolls.campaign_file import entries, layout
+from rolls.campaign_file.faults import FileFault, Step, checked
 from rolls.campaign_file.steps import Steps
-from rolls.campaign_file.upgrades import upgrade
-from rolls.campaign_file.window import HEAVIEST, TooHeavy, Window, values_in
+from rolls.campaign_file.window import HEAVIEST, TooHeavy, Window, encoding_of, pieces, values_in
 
 MEGABYTE = 2**20
 TOO_LARGE = gettext_noop(
@@ -35,29 +36,29 @@ def require_size(size: int) -> None:
         raise Refusal(TOO_LARGE, limit=limits.CAMPAIGN_FILE_MB)
 
 
-class Reader:
+class FileReader:
     def __init__(self, source: IO[bytes], *, any_size: bool = False) -> None:
         self._source, self._size = source, source.seek(0, os.SEEK_END)
         if not any_size:
             require_size(self._size)
         self._any_size = any_size
-        # What the table may still weigh.
+        # The table may still grow by this weight.
         self._room = math.inf if any_size else HEAVIEST
         self._encoding = ""
-        # Where each member stands among the others. Of two with one name, the last counts.
+        # This says where each member stands among the others. Of two with one name, the last counts.
         self._ranks: dict[str, int] = {}
-        # About how much of the file `rows` has given.
+        # `rows` has given about this much of the file.
         self.bytes_given = 0
 
     @property
     def share_done(self) -> float:
         return self.bytes_given / self._size
 
-    def table(self) -> Steps[Part]:
-        """With its defaults, an empty journal and empty pictures. Read it first."""
-        self._encoding = yield from decoding.encoding_of(self._source)
+    def table(self) -> Steps[Json]:
+        """Return the table with its defaults, an empty journal and empty pictures. Call this before `rows`."""
+        self._encoding = yield from encoding_of(self._source)
         window = self._window()
-        if window.peek().isalpha():  # A table of sheets, most likely.
+        if window.peek().isalpha():  # It is most likely a table of sheets.
             raise Refusal(_NO_CAMPAIGN)
         try:
             file = (yield from self._outline(window)) if window.peek() == "{" else window.value()
@@ -65,14 +66,14 @@ class Reader:
             raise Refusal(_NO_CAMPAIGN) from None
         window.require_end()
         _recognise(file)
-        table: Part = checked(layout.CAMPAIGN.validate_python, file)
-        upgrade(table)
+        table: Json = checked(layout.CAMPAIGN.validate_python, file)
+        if table["format"] == 1:
+            _upgrade(table)
         yield None
-        coherence.verify(table)
         return table
 
     def rows(self, wanted: str) -> Iterator[tuple[int, Any] | None]:
-        """The rows of a list, unchecked, with their places. None for each other row that is passed on the way."""
+        """Yield a list's rows, unchecked, with their places, and None for each other row that is passed on the way."""
         window = self._window()
         for rank, _ in enumerate(window.names()):
             if window.peek() != "[":
@@ -90,10 +91,10 @@ class Reader:
                     yield None
 
     def _window(self) -> Window:
-        return Window(decoding.pieces(self._source, self._encoding), any_size=self._any_size)
+        return Window(pieces(self._source, self._encoding), any_size=self._any_size)
 
-    def _outline(self, window: Window) -> Steps[Part]:
-        file: Part = {}
+    def _outline(self, window: Window) -> Steps[Json]:
+        file: Json = {}
         path: list[Step] = []
         try:
             for rank, name in enumerate(window.names()):
@@ -111,7 +112,7 @@ class Reader:
         except TooHeavy:
             if file.get("paravent") != "campaign" and not (path and path[0] in layout.MEMBERS):
                 raise
-            raise Misfit(Refusal(TOO_HEAVY), *path) from None
+            raise FileFault(Refusal(TOO_HEAVY), *path) from None
         return file
 
     def _keep(self, rows: list[Any], name: str, window: Window) -> None:
@@ -132,7 +133,7 @@ class Reader:
             raise TooHeavy
 
 
-def _is_plain_picture(row: Part) -> bool:
+def _is_plain_picture(row: Json) -> bool:
     return row.keys() == {"key", "content"} and all(isinstance(value, str) for value in row.values())
 
 
@@ -141,3 +142,17 @@ def _recognise(file: Any) -> None:
         raise Refusal(_NO_CAMPAIGN)
     if type(file.get("format")) is int and file["format"] > layout.FORMAT:
         raise Refusal(gettext_noop("This file comes from a newer version of Paravent. Update Paravent to import it."))
+
+
+def _upgrade(file: Json) -> None:
+    """Give a file of format 1 what the migrations give to a database of its time."""
+    campaign = Campaign(system=file["system"])
+    starters = [
+        {"key": each.key, "name": each.names, "retired": False, "players_count": each.players_count}
+        for each in starter_headings(campaign)
+    ]
+    file["headings"] = file["headings"] or starters
+    usual = {trait.key: trait for trait in starter_traits(campaign) if trait.is_gauge}
+    for part in file["traits"]:
+        if (gauge := usual.get(part["key"])) and part["kind"] == gauge.kind:
+            part.update({name: getattr(gauge, name) for name in ("players_spend", "players_raise", "refills")})

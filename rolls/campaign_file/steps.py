@@ -1,9 +1,8 @@
 """A heavy job is a generator. Between two of its steps it holds no transaction, so it can wait or change threads."""
 
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
-from itertools import islice
 from typing import TypeVar
 
 from django.db import connection, transaction
@@ -11,10 +10,9 @@ from django.db import connection, transaction
 from campaign import journal
 
 Result = TypeVar("Result")
-Item = TypeVar("Item")
 # After each step it yields how much of it is done, from 0 to 1, or None if it has no news of that.
 Steps = Generator[float | None, None, Result]
-# A little more than the longest that SQLite waits between two tries.
+# This is a little more than the longest that SQLite waits between two tries.
 _LONGEST_GAP_SECONDS = 0.12
 
 
@@ -27,12 +25,6 @@ def finish(steps: Steps[Result], report: Callable[[float | None], object] | None
             return result
         if report:
             report(done)
-
-
-def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    rest = iter(items)
-    while batch := list(islice(rest, size)):
-        yield batch
 
 
 class _Gap:

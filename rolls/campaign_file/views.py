@@ -10,6 +10,7 @@ from shutil import copyfileobj
 from tempfile import TemporaryFile
 from typing import Any, cast
 
+from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
@@ -18,6 +19,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -30,16 +32,16 @@ from campaign.hosting.backups.snapshots import Sort
 from campaign.journal import AlreadyDone
 from campaign.journal.invariants import to_mend
 from campaign.models import Campaign
+from campaign.names import fold
 from campaign.refusal import Refusal
 from campaign.sheets.new_campaign import founding_key
 from campaign.web.downloads import attachment, file_attachment
 from campaign.web.page_forms import posted, status_of
 from campaign.web.responses import REFUSED
 from campaign.web.uploads import takes_upload
-from rolls.campaign_file import jobs, workshop
+from rolls.campaign_file import job_files, jobs
 from rolls.campaign_file.deletion import erasing, withdraw
 from rolls.campaign_file.exports import exporting, filename_of
-from rolls.campaign_file.forms import CampaignFileForm, DeletionForm
 from rolls.campaign_file.imports import importing
 from rolls.campaign_file.jobs import Outcome
 from rolls.campaign_file.parser import TOO_LARGE, require_size
@@ -47,7 +49,31 @@ from rolls.campaign_file.steps import Steps, finish
 
 # A job that ends within this time needs no page of its own.
 PATIENCE_SECONDS = 2.0
+# A campaign is deleted once, so its job needs no name of its own.
+_DELETION = "1"
+_JSON = "application/json"
 Answer = Callable[[Outcome], HttpResponseBase]
+
+logger = logging.getLogger(__name__)
+
+
+class CampaignFileForm(forms.Form):
+    file = forms.FileField(error_messages={"required": _("Choose a file."), "empty": _("This file is empty.")})
+
+
+class DeletionForm(forms.Form):
+    name = forms.CharField(
+        label=_("To confirm, type the campaign's name"), widget=forms.TextInput({"autocomplete": "off"})
+    )
+
+    def __init__(self, campaign: Campaign, data: Any) -> None:
+        super().__init__(data)
+        self.campaign = campaign
+
+    def clean_name(self) -> str:
+        if fold(self.cleaned_data["name"]) != fold(self.campaign.name):
+            raise forms.ValidationError(gettext("That is not this campaign's name. Nothing was deleted."))
+        return self.campaign.name
 
 
 def run(request: HttpRequest, job: str, steps: Steps[Outcome], answer: Answer) -> HttpResponseBase:
@@ -60,11 +86,6 @@ def run(request: HttpRequest, job: str, steps: Steps[Outcome], answer: Answer) -
 
 def is_script(request: HttpRequest) -> bool:
     return "text/html" not in request.headers.get("Accept", "")
-
-
-def is_known(request: HttpRequest, job: str) -> bool:
-    state = jobs.state_of(_name(request, job))
-    return state.running or state.outcome is not None
 
 
 def follow(request: HttpRequest, title: str, answer: Answer) -> HttpResponseBase:
@@ -88,13 +109,6 @@ def _name(request: HttpRequest, job: str) -> str:
     return sha256(ascii((request.user.pk, request.path, job)).encode()).hexdigest()[:32]
 
 
-# A campaign is deleted once, so its job needs no name of its own.
-_DELETION = "1"
-_JSON = "application/json"
-
-logger = logging.getLogger(__name__)
-
-
 @gm_view
 @require_safe
 def download(request: HttpRequest, campaign: Campaign) -> HttpResponseBase:
@@ -110,20 +124,20 @@ def download(request: HttpRequest, campaign: Campaign) -> HttpResponseBase:
 
 
 def _export(campaign: Campaign) -> Steps[Outcome]:
-    path = workshop.new_export(campaign)
+    path = job_files.new_export(campaign)
     try:
-        with workshop.SteadyFile(path.open("x+b", buffering=0)) as output:
+        with job_files.SteadyFile(path.open("x+b", buffering=0)) as output:
             obstacle = yield from exporting(campaign, output)
     except Exception as error:
         path.unlink(missing_ok=True)
         if isinstance(error, Refusal):
             return {}
         raise
-    return {"file": workshop.keep_export(campaign, path).name, "obstacle": obstacle and explain(obstacle)}
+    return {"file": job_files.keep_export(campaign, path).name, "obstacle": obstacle and explain(obstacle)}
 
 
 def _exported(request: HttpRequest, campaign: Campaign, outcome: Outcome) -> HttpResponseBase:
-    if not (outcome and (path := workshop.folder() / outcome["file"]).exists()):
+    if not (outcome and (path := job_files.folder() / outcome["file"]).exists()):
         raise Http404
     job, obstacle = request.GET.get("job"), outcome["obstacle"]
     if "anyway" in request.GET or not (job or obstacle):
@@ -156,8 +170,8 @@ def _import(owner: User, upload: Any, key: str) -> Steps[Outcome]:
         require_size(upload.size)
         # The upload goes with its request, which may end after the first step.
         with (
-            TemporaryFile(dir=workshop.folder(), buffering=0) as raw,
-            workshop.SteadyFile(raw) as file,
+            TemporaryFile(dir=job_files.folder(), buffering=0) as raw,
+            job_files.SteadyFile(raw) as file,
             suppress(AlreadyDone),
         ):
             upload.seek(0)
@@ -188,9 +202,10 @@ def delete(request: HttpRequest, campaign_key: str) -> HttpResponseBase:
     try:
         return _confirm_deletion(request, campaign_key)
     except Http404:
-        if not is_known(request, _DELETION):
+        state = jobs.state_of(_name(request, _DELETION))
+        if not state.running and state.outcome is None:
             raise
-        # A double click, or another tab.
+        # A double click or another tab has already deleted it.
         return redirect(f"{request.path}?job={_DELETION}")
 
 
@@ -215,7 +230,7 @@ def _confirm_deletion(request: HttpRequest, campaign: Campaign) -> HttpResponseB
         return render(
             request, "campaign_file/delete.html", {"campaign": campaign, "form": form}, status=status_of(form)
         )
-    with suppress(Refusal):  # Sent twice: it is already gone.
+    with suppress(Refusal):  # If the form was sent twice, it is already gone.
         withdraw(campaign)
     return run(request, _DELETION, _erase(campaign), partial(_deleted, request))
 

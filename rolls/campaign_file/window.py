@@ -4,23 +4,63 @@ The standard library parses each value. A streaming parser such as ijson would n
 turn a broken character into "?" without a word, and would build a value of any size.
 """
 
+import codecs
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import IO, Any
 
 from campaign.refusal import Refusal, gettext_noop
-from rolls.campaign_file.decoding import TOO_NESTED
+from campaign.text import encodings
+from rolls.campaign_file.faults import TOO_NESTED
+from rolls.campaign_file.steps import Steps
 
 _NOT_BLANK = re.compile(r"[^ \t\n\r]")
 _DECODER = json.JSONDecoder()
 # A number, a word or an escape that ends this near the window's edge may go on beyond it.
 _EDGE = 16
 _CHARACTERS_PER_VALUE = 20
-# The greatest `weight` held at once: the largest picture, or thousands of full sheets.
+# This is the greatest `weight` held at once: the largest picture, or thousands of full sheets.
 HEAVIEST = 1_500_000
-# In one row. Each could be several faults, and pydantic keeps them all.
+# One row may hold this many values. Each could be several faults, and pydantic keeps them all.
 _MOST_VALUES = 100_000
+_PIECE = 2**16
+_WINDOWS = ("cp1252", "cp1251", "cp1250")
+# Real files open an object or a list every twenty bytes or so. Nothing but "[],[],[]" comes near this.
+_CHARACTERS_PER_BRACKET = 10
+_FREE_BRACKETS = 1_000_000
+
+
+def encoding_of(source: IO[bytes]) -> Steps[str]:
+    """It looks at the whole file, and so can refuse one of little but brackets before any is parsed."""
+    source.seek(0)
+    encoding: str = json.detect_encoding(source.read(4))
+    has_accents, brackets, length = False, 0, 0
+    for piece in pieces(source, encoding, "ignore"):
+        has_accents = has_accents or not piece.isascii()
+        brackets += piece.count("{") + piece.count("[")
+        length += len(piece)
+        yield None
+    if brackets > _FREE_BRACKETS + length // _CHARACTERS_PER_BRACKET:
+        raise Refusal(TOO_NESTED)
+    # Damaged UTF-8 still holds some sound accents, and must be refused rather than read in a code page.
+    if encoding != "utf-8" or has_accents:
+        return encoding
+    source.seek(0)
+    accented = (piece for piece in iter(lambda: source.read(_PIECE), b"") if not piece.isascii())
+    return encodings.encoding_of(next(accented, b""), _WINDOWS)
+
+
+def pieces(source: IO[bytes], encoding: str, errors: str = "strict") -> Iterator[str]:
+    source.seek(0)
+    decoder = codecs.getincrementaldecoder(encoding)(errors)
+    try:
+        while data := source.read(_PIECE):
+            yield decoder.decode(data)
+        yield decoder.decode(b"", final=True)
+    except UnicodeDecodeError as error:
+        message = gettext_noop("The file is not text, or is damaged at byte %(place)s.")
+        raise Refusal(message, place=source.tell() - len(error.object) + error.start) from None
 
 
 class TooHeavy(Exception):
@@ -28,12 +68,12 @@ class TooHeavy(Exception):
 
 
 def weight(text: str) -> int:
-    """About how many values this JSON would be in memory. A long text counts for many."""
+    """Estimate how many values this JSON would be in memory. A long text counts for many."""
     return _values(text) + len(text) // _CHARACTERS_PER_VALUE
 
 
 def values_in(value: Any) -> int:
-    """How many a parsed value holds. Its texts count for one each: the size of the file bounds them."""
+    """Count the values inside a parsed one. Its texts count for one each: the size of the file bounds them."""
     count, waiting = 0, [value]
     while waiting:
         count += 1
@@ -54,13 +94,13 @@ class Window:
     def __init__(self, pieces: Iterator[str], *, any_size: bool = False) -> None:
         self._pieces, self._any_size = pieces, any_size
         self._text, self._at, self._ended = "", 0, False
-        # Where the window starts in the file.
+        # The window starts at this place in the file.
         self._line, self._column = 1, 1
-        # Where the last value that was read starts in the window.
+        # The last value that was read starts here in the window.
         self._start = 0
 
     def peek(self) -> str:
-        """The next character that is not blank, or "" at the end."""
+        """Return the next character that is not blank, or "" at the end."""
         while not (found := _NOT_BLANK.search(self._text, self._at)):
             self._at = len(self._text)
             if self._ended:
@@ -90,11 +130,11 @@ class Window:
             self._slide()
 
     def last_weight(self) -> int:
-        """Of the value that has just been read."""
+        """Weigh the value that has just been read."""
         return weight(self._text[self._start : self._at])
 
     def names(self) -> Iterator[str]:
-        """Of the object that starts here. The caller reads the value of each."""
+        """Yield the names in the object that starts here. The caller reads the value of each."""
         for _ in self._parts("{", "}"):
             if self.peek() != '"':
                 raise self._not_json(self._at)
@@ -103,7 +143,7 @@ class Window:
             yield name
 
     def places(self) -> Iterator[int]:
-        """Of the list that starts here. The caller reads the value at each."""
+        """Yield the places in the list that starts here. The caller reads the value at each."""
         return self._parts("[", "]")
 
     def require_end(self) -> None:
@@ -133,7 +173,7 @@ class Window:
         return place > len(self._text) - _EDGE
 
     def _slide(self) -> None:
-        """Drops what has been read and doubles the rest, so that a long value is not tried many times."""
+        """Drop what has been read and double the rest, so that a long value is not tried many times."""
         self._line, self._column = self._position(self._at)
         kept = [self._text[self._at :]]
         self._text, self._at = "", 0

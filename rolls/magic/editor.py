@@ -9,13 +9,13 @@ from django.utils.translation import gettext_lazy as _
 from campaign.models import SavedSpell
 from campaign.models.declarations import field_of
 from campaign.models.journalled import Values
+from campaign.models.spells import spheres_in_words
 from campaign.sheets.sheet import Sheet
 from campaign.sheets.tags import value_word
 from campaign.web.editor import Editor
 from campaign.web.fields import form_field
 from rolls.magic.forms import OF_A_CONDITION, OF_DICE, OF_SPHERES, SpheresField, meaningful
 from rolls.magic.saved_spells import terms_of, values_of
-from rolls.magic.services import spheres_in_words
 
 
 class SavedSpellForm(Editor):

@@ -1,12 +1,11 @@
 """Saving and deleting the spells of a sheet, each as one journal entry."""
 
-from collections.abc import Iterable, Mapping
 from typing import Literal
 
 from campaign import journal
 from campaign.journal import Author
 from campaign.journal.revisions import Revision
-from campaign.models import Character, SavedSpell, Trait
+from campaign.models import Character, SavedSpell
 from campaign.models.facts import Edit, Group
 from campaign.models.journalled import Values
 from campaign.refusal import Refusal, gettext_noop
@@ -52,7 +51,3 @@ def delete_spell(author: Author, character: str, key: str) -> None:
         spell = find_spell(owner, key)
         spell.delete()
         recording.facts = SpellEdit(action="deleted", character=owner.who, name=spell.name)
-
-
-def spheres_in_words(levels: Mapping[str, int], traits: Iterable[Trait]) -> str:
-    return ", ".join(f"{trait.name} {levels[trait.key]}" for trait in traits if trait.key in levels) or "—"

@@ -8,8 +8,9 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from campaign.models import Campaign, Trait
-from campaign.models.declarations import declarations, declare
+from campaign.models.declarations import Declaration, InAdmin, InFile, declarations, declare
 from campaign.models.journalled import Journalled
+from campaign.models.traits import ROLLED
 from campaign.models.validators import between
 from campaign.starters import EXPERIENCE
 from rolls.rules.dice.prices import Prices
@@ -21,12 +22,12 @@ from rolls.systems import SYSTEMS
 
 @dataclass(frozen=True)
 class Section:
-    """A card of the settings page."""
+    """It is a card of the settings page."""
 
     title: object
     column: int
     note: object = ""
-    # The action systems in which it goes by another title, each with that title.
+    # In these action systems it goes by another title, which is given with each.
     retitled: tuple[tuple[str, object], ...] = ()
 
 
@@ -42,21 +43,21 @@ PRICES = Section(
 
 @dataclass(frozen=True)
 class Rule:
-    """Makes a field a house rule. Journals and campaign files keep its name and its choices, so never rename one."""
+    """It makes a field a house rule. Journals and files keep its name and its choices, so never rename one."""
 
     section: Section
-    # The action systems whose settings page shows it; empty for all.
+    # Only these action systems' settings pages show it. With none, all do.
     systems: Collection[str] = ()
-    # The key of a gauge without which it means nothing, and is not shown.
+    # Without the gauge of this key it means nothing, and is not shown.
     gauge: str = ""
-    # What the journal calls it, if not its label.
+    # The journal calls it this, or else uses its label.
     title: object = ""
-    # The choices that the journal can state without naming the rule.
+    # The journal can state these choices without naming the rule.
     self_evident: Collection[str] = ()
 
 
 def _price(label: Any) -> "models.PositiveSmallIntegerField[int | None, int | None]":
-    """Empty for the action system's."""
+    """If it is empty, the action system's price holds."""
     field: models.PositiveSmallIntegerField[int | None, int | None] = models.PositiveSmallIntegerField(
         label, null=True, blank=True, validators=between(0, limits.RATING)
     )
@@ -64,7 +65,7 @@ def _price(label: Any) -> "models.PositiveSmallIntegerField[int | None, int | No
 
 
 def price_rule(name: str) -> str:
-    """The house rule behind one of the `Prices`."""
+    """Return the name of the house rule behind one of the `Prices`."""
     return f"price_{name}"
 
 
@@ -135,7 +136,7 @@ class HouseRules(Journalled):
         ),
         Rule(WOUNDS),
     )
-    # Empty for the starter set's pair.
+    # If they are empty, the starter set's pair holds.
     initiative_first = declare(
         models.ForeignKey(
             Trait, models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("initiative: first trait")
@@ -157,6 +158,27 @@ class HouseRules(Journalled):
     price_willpower = _price(_("factor of Willpower"))
 
     renews_stamp = True
+
+    declared = Declaration(
+        file=InFile(
+            "house_rules",
+            always=(
+                "tens",
+                "ones",
+                "botch",
+                "wide_difficulty",
+                "strictly_under",
+                "naturals",
+                "players_roll",
+                "players_see_odds",
+            ),
+            usual=lambda campaign: HouseRules.of(campaign),  # noqa: PLW0108
+        ),
+        admin=InAdmin(
+            ("campaign", "tens", "ones", "botch", "players_roll"),
+            offers={"initiative_first": ROLLED, "initiative_second": ROLLED},
+        ),
+    )
 
     class Meta:
         verbose_name = _("house rules")

@@ -3,26 +3,28 @@ from typing import Any
 
 from django.db import models
 
+from campaign import limits
 from campaign.models import Campaign, Character
+from campaign.models.declarations import Contents, Declaration, InFile
 from campaign.models.keys import new_key
 from campaign.stored import from_json
 from rolls.rules.checks import Roll, Words
 from rolls.rules.combat.attacks import Attack, WishToParry
 from rolls.rules.growth import BuyDot
-from rolls.rules.plans import Plan
+from rolls.rules.plans import Plan, Side
 
 _PLANS: dict[str, Any] = {plan.kind: plan for plan in (Roll, Attack, WishToParry, Words, BuyDot)}
 
 
 class Request(models.Model):
-    """What waits for the GM's answer or for players' dice. `play/requests/life_cycle` moves it along."""
+    """A request waits for the GM's answer or for players' dice."""
 
     class Status(models.TextChoices):
         ASKED = "asked"
         HANDED = "handed"
-        # The ends. The row stays for a while, to tell its players and to recognise a late resend.
+        # The rest are ends. The row stays for a while, to tell its players and to recognise a late resend.
         SETTLED = "settled"
-        # By an open roll that does not quote the player's words, which stay on the card.
+        # An open roll answered it without quoting the player's words, which stay on the card.
         ROLLED = "rolled"
         WITHDRAWN = "withdrawn"
         CALLED_OFF = "called-off"
@@ -32,16 +34,18 @@ class Request(models.Model):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
     key = models.SlugField(default=new_key, unique=True)
-    # Who asks, or the first of those who are to roll.
+    # This character asks, or is the first of those who are to roll.
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
     status = models.CharField(max_length=10, choices=Status, default=Status.ASKED.value)
-    # The keys of the characters whose players see its card, with spaces between them.
+    # The players of these characters see its card. Their keys have spaces between them.
     players = models.TextField(blank=True)
     kind = models.CharField(max_length=20)
     plan = models.JSONField()
-    # The rolls made so far, by the name of their part.
+    # It holds the rolls made so far, by the name of their part.
     gathered = models.JSONField(default=dict)
     token = models.CharField(max_length=64, blank=True)
+
+    declared = Declaration(file=None, admin=None)
 
     class Meta:
         ordering = ("pk",)
@@ -76,10 +80,16 @@ class Request(models.Model):
 
 
 class Pin(models.Model):
-    """A roll that the GM keeps at hand for one character."""
+    """The GM keeps this roll at hand for one character."""
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
     side = models.JSONField()
+
+    declared = Declaration(
+        owner="character",
+        file=InFile("pins", most=limits.PINS, bare="side", holds={"side": Contents(Side, own_key="who")}),
+        admin=None,
+    )
 
     class Meta:
         ordering = ("pk",)

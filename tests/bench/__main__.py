@@ -25,6 +25,7 @@ PARTS = {
     "big-club": "big_club.a_big_club_evening",
     "undo": "old_undo.an_early_wound",
     "heavy": "heavy.heavy_jobs",
+    "heavy-cpu": "against_django.heavy_jobs",
 }
 
 

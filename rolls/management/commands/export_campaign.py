@@ -24,7 +24,7 @@ class Command(BaseCommand):
     def handle(self, *args: str, campaign: str, file: Path | None, **options: Any) -> None:
         chosen = campaign_named(campaign)
         path = file or Path(filename_of(chosen))
-        # Under another name until it is whole, so that a killed export cannot pass for a good one.
+        # It has another name until it is whole, so that a killed export cannot pass for a good one.
         draft = Path(f"{path}.{new_key()}.partial")
         try:
             if path.exists():

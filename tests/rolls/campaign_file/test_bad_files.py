@@ -88,7 +88,7 @@ def test_what_is_wrong_is_named_and_nothing_is_written(gm):
         (changed(["characters", 0, "key"], "all"), "already in use"),
         (changed(["characters", 0, "ratings", 0, "trait"], "luck"), r"ratings\[0\].trait. “luck”"),
         (changed(["gear", 0, "dice"], "2D"), r"gear\[0\].dice. .*not dice notation"),
-        (changed(["traits"], []), "“finesse” is the key of nothing"),
+        (changed(["traits"], []), "“brawl” is the key of nothing"),
         (FORMAT_1.replace(b'"finesse"', b'"grace"'), "at traits. The rules need “finesse”"),
         (FORMAT_1.replace(b'"bare-hands"', b'"fists"'), "at gear. The rules need “bare-hands”"),
         (changed(["journal", 0, "kind"], "../base"), r"journal\[0\].kind"),

@@ -8,10 +8,11 @@ from django.test.utils import isolate_apps
 from pydantic import TypeAdapter
 
 from campaign.journal.invariants import problems_of
+from campaign.models import Carried, Character, Condition, Gear, Rating, Trait
+from campaign.models.declarations import Declaration, InFile
 from campaign.models.validators import between
 from rolls.campaign_file import layout
-from rolls.campaign_file.rows import Rows
-from rolls.models import Pin
+from rolls.models import Fight, HouseRules, Pin
 from tests.released.archive import FILES
 from tests.rolls.campaign_file.test_round_trip import FORMAT_1
 from tests.rolls.campaign_file.whole import export_campaign, import_campaign, read
@@ -23,37 +24,37 @@ SWITCHES = ("wide_difficulty", "strictly_under", "naturals", "players_roll", "pl
 # For each sort of row, what a released file must give, and what it means by leaving the rest out.
 PROMISED = [
     (
-        layout.HOUSE_RULES,
+        HouseRules,
         {"tens": "chain", "ones": "all", "botch": "off", **dict.fromkeys(SWITCHES, False)},
         {"initiative_first": None, "initiative_second": None},
     ),
     (
-        layout.TRAITS,
+        Trait,
         NAMED | {"kind": "skill", "minimum": 0, "maximum": 5},
         {"group": "", "start": 0, "starts_full": False, "retired": False},
     ),
     (
-        layout.GEAR,
+        Gear,
         NAMED | {"kind": "armour"},
         {"dice": "", "skill": None, "unparriable": False, "protection": 0, "retired": False},
     ),
     (
-        layout.CHARACTERS,
+        Character,
         {"key": "k", "name": "a", "is_player": True, "in_scene": True, "vitality": 1, "max_vitality": 1},
         {"entelechie": 0, "description": "", "gm_notes": "", "copy_of": None}
         | dict.fromkeys(("hidden", "shows_vitality", "open_to_player", "archived"), False)
         | {name: [] for name in ("ratings", "carried", "conditions", "pins")},
     ),
-    (layout.SHEET_LISTS["ratings"][0], {"trait": "k", "value": 1}, {"current": 0, "speciality": ""}),
-    (layout.SHEET_LISTS["carried"][0], {"gear": "k"}, {"readied": False}),
-    (layout.SHEET_LISTS["conditions"][0], {"key": "k", "name": "a"}, {"modifier": 0, "rounds": None}),
-    (layout.FIGHTS, {"key": "k", "status": "ended"}, {"name": "", "roster": [], "order": None, "started_by": None}),
+    (Rating, {"trait": "k", "value": 1}, {"current": 0, "speciality": ""}),
+    (Carried, {"gear": "k"}, {"readied": False}),
+    (Condition, {"key": "k", "name": "a"}, {"modifier": 0, "rounds": None}),
+    (Fight, {"key": "k", "status": "ended"}, {"name": "", "roster": None, "order": None, "started_by": None}),
 ]
 
 
-@pytest.mark.parametrize(("rows", "required", "defaults"), PROMISED)
-def test_no_released_member_is_lost_and_no_new_one_is_required(rows, required, defaults):
-    shape = TypeAdapter(rows.shape)
+@pytest.mark.parametrize(("model", "required", "defaults"), PROMISED)
+def test_no_released_member_is_lost_and_no_new_one_is_required(model, required, defaults):
+    shape = TypeAdapter(layout.FORMATS[model].shape)
     assert shape.validate_python(required).items() >= (required | defaults).items()
     for name in required:
         with pytest.raises(ValueError, match=f"{name}\n  Field required"):
@@ -65,16 +66,18 @@ def test_a_new_field_brings_its_default_and_its_limits():
     class Trial(models.Model):
         luck = models.PositiveSmallIntegerField(default=2, validators=between(1, 3))
 
+        declared = Declaration(owner="", file=InFile("trials"), admin=None)
+
         class Meta:
             app_label = "rolls"
 
         def __str__(self):
             return "trial"
 
-    rows = Rows(Trial)
+    rows = layout.RowFormat(Trial, Trial.declared.file)
     shape = TypeAdapter(rows.shape)
-    assert rows.row(shape.validate_python({}), {}).luck == 2
-    assert [rows.written_one(Trial(luck=luck)) for luck in (2, 3)] == [{}, {"luck": 3}]
+    assert rows.stored(layout.FileRow((), shape.validate_python({}))) == {"luck": 2}
+    assert [rows.written([luck]) for luck in (2, 3)] == [{}, {"luck": 3}]
     with pytest.raises(ValueError, match="A whole number from"):
         shape.validate_python({"luck": 4})
 

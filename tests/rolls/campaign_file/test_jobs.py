@@ -15,7 +15,7 @@ from django.urls import reverse
 from campaign.models import Campaign, Entry
 from campaign.refusal import Refusal
 from campaign.web import downloads
-from rolls.campaign_file import exports, imports, workshop
+from rolls.campaign_file import exports, imports, job_files
 from rolls.campaign_file import views as jobs
 from rolls.campaign_file.deletion import erasing, sweeping, withdraw
 from rolls.campaign_file.exports import exporting
@@ -133,9 +133,9 @@ def test_long_jobs_show_their_progress_to_their_own_account(gm_client, client, o
     wait_for_jobs()
     assert "is deleted" in gm_client.get(page, follow=True).text
     assert (rows(), Campaign._base_manager.count()) == ({}, 0)
-    monkeypatch.setattr(workshop, "KEPT_SECONDS", 0)
-    workshop.tidy()
-    assert not list(workshop.folder().glob("*.export"))
+    monkeypatch.setattr(job_files, "KEPT_SECONDS", 0)
+    job_files.tidy()
+    assert not list(job_files.folder().glob("*.export"))
     assert "cut short" in gm_client.get(page).text
 
 

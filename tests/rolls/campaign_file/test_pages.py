@@ -11,7 +11,7 @@ from django.urls import reverse
 from campaign import limits
 from campaign.models import Campaign, Member
 from campaign.sheets.services import edit_sheet
-from rolls.campaign_file import exports, parser, workshop
+from rolls.campaign_file import exports, job_files, parser
 from tests.rolls.campaign_file.evening import play
 from tests.seated import Phone, amend
 from tests.tables import by_gm, named
@@ -96,13 +96,13 @@ def test_a_second_click_finds_the_export_and_the_deletion(d20, gm_client):
     assert gm_client.get(export, {"job": d20.revision, "anyway": 1}, headers=browser).content == first
     for _ in range(2):
         assert "is deleted" in gm_client.post(delete, {"name": d20.name}, headers=browser, follow=True).text
-    assert not list(workshop.folder().glob(f"{d20.pk}-*"))
+    assert not list(job_files.folder().glob(f"{d20.pk}-*"))
 
 
 def test_a_full_disk_does_not_stop_an_export(d20, gm_client, monkeypatch):
     address = reverse("export_campaign", args=[d20.key])
     whole = gm_client.get(address).content
-    monkeypatch.setattr(workshop, "new_export", Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
+    monkeypatch.setattr(job_files, "new_export", Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
     assert gm_client.get(address).content == whole
 
 

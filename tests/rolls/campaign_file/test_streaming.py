@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from campaign.models import Campaign
 from campaign.refusal import Refusal
-from rolls.campaign_file import decoding, exports, parser
+from rolls.campaign_file import exports, parser
 from rolls.campaign_file.window import Window
 from tests.rolls.campaign_file import swelling
 from tests.rolls.campaign_file.test_bad_files import changed
@@ -55,7 +55,7 @@ def test_the_window_gives_the_same_values_and_faults_wherever_it_is_cut(value, s
 
 def test_members_come_in_any_order_and_the_last_of_a_name_counts(gm, monkeypatch):
     usual = import_campaign(gm, FORMAT_1)
-    monkeypatch.setattr(decoding, "_PIECE", 101)
+    monkeypatch.setattr("rolls.campaign_file.window._PIECE", 101)
     text = json.dumps(dict(reversed(json.loads(FORMAT_1).items())), indent=4, ensure_ascii=False)
     twin = import_campaign(gm, ('{"journal": [1],' + text[1:]).replace("\n", "\r\n").encode("utf-16"))
     assert journal_of(twin) == journal_of(usual)

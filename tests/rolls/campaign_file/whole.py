@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from campaign.refusal import Refusal
 from rolls.campaign_file import entries
+from rolls.campaign_file.coherence import verify
 from rolls.campaign_file.deletion import erasing, withdraw
 from rolls.campaign_file.exports import exporting
 from rolls.campaign_file.imports import importing
-from rolls.campaign_file.parser import Reader
+from rolls.campaign_file.parser import FileReader
 from rolls.campaign_file.steps import finish
-from rolls.campaign_file.ties import Ties
 
 
 class Export(NamedTuple):
@@ -38,10 +38,10 @@ def read(data):
 
 def read_from(file):
     """The table, after those checks of the journal that need no database."""
-    reader = Reader(file)
+    reader = FileReader(file)
     table = finish(reader.table())
-    ties = Ties(table)
+    links = verify(table)
     for place, written in filter(None, reader.rows("journal")):
-        ties.see(place, entries.read(written, "journal", place).line)
-    ties.require_all_met()
+        links.see(place, entries.read(written, "journal", place).line)
+    links.require_all_met()
     return table

@@ -1,24 +1,46 @@
+"""Traits, gear and characters."""
+
 from typing import Any
 
 from django import forms
 from django.contrib import admin
 from django.core.exceptions import ValidationError
-from django.http import QueryDict
+from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext
 
+from campaign import dice
+from campaign.admin.forms import PageForm
 from campaign.admin.pages import JournalledPage
-from campaign.admin.pictures import IllustratedForm
-from campaign.admin.sheet_rows import CarriedInline, ConditionInline, LineInline, RatingInline
-from campaign.models import Character
+from campaign.catalog.services import keep_on_existing_sheets
+from campaign.models import Character, Gear, Trait
 from campaign.models.characters import DETAILS
 from campaign.models.journalled import Journalled
 from campaign.models.keys import new_key
 from campaign.sheets.values import LONG_TEXTS
 
 
-class CharacterForm(IllustratedForm):
+@admin.register(Trait)
+class TraitPage(JournalledPage):
+    fixed_fields = ("kind",)
+
+    def save_model(self, request: HttpRequest, obj: Trait, form: Any, change: bool) -> None:
+        if change:
+            keep_on_existing_sheets(Trait.objects.get(pk=obj.pk), obj)
+        obj.save()
+
+
+@admin.register(Gear)
+class GearPage(JournalledPage):
+    also_to_add = ("dice", "protection")
+    fixed_fields = ("kind",)
+
+    def save_model(self, request: HttpRequest, obj: Gear, form: Any, change: bool) -> None:
+        obj.dice = obj.dice and str(dice.parse(obj.dice))
+        obj.save()
+
+
+class CharacterForm(PageForm):
     seen_version = forms.CharField(widget=forms.HiddenInput, required=False)
-    maximums = {"vitality": "max_vitality"}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -43,13 +65,8 @@ class CharacterForm(IllustratedForm):
 @admin.register(Character)
 class CharacterPage(JournalledPage):
     form = CharacterForm
-    list_display = ("name", "campaign", "is_player", "vitality", "max_vitality", "in_scene", "hidden", "archived")
-    list_filter = ("campaign", "is_player", "in_scene", "hidden", "archived")
-    search_fields = ("name", "campaign__name")
-    ordering = ("campaign", "archived", "-is_player", "pk")
-    fields_to_add = ("campaign", "name", "is_player", "hidden", "vitality", "max_vitality", "entelechie")
-    fields = tuple(dict.fromkeys([*fields_to_add, *sorted(DETAILS, key=lambda name: name in LONG_TEXTS)]))
-    inlines = (RatingInline, CarriedInline, ConditionInline, LineInline)
+    also_to_add = ("is_player", "hidden", "entelechie")
+    fields = ("campaign", *sorted(DETAILS, key=lambda name: name in LONG_TEXTS))
 
     def after_change(self, row: Journalled) -> None:
         assert isinstance(row, Character)

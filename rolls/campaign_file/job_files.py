@@ -16,9 +16,9 @@ from campaign.models.keys import new_key
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
-# How long a finished export waits to be downloaded.
+# A finished export waits this long to be downloaded.
 KEPT_SECONDS = 3600
-# And how long once a newer one is ready: its own download may be about to start.
+# It waits this long once a newer one is ready, since its own download may be about to start.
 _OVERTAKEN_SECONDS = 60
 _SETTLED_BYTES = 2**20
 
@@ -43,7 +43,7 @@ def is_running(name: str) -> bool:
 
 
 class SteadyFile(BufferedRandom):
-    """Reaches the disk as it is written. Left to the system, it would go all at once and delay a commit."""
+    """It reaches the disk as it is written. Left to the system, it would go all at once and delay a commit."""
 
     _unsettled = 0
 
