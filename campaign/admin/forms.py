@@ -58,8 +58,8 @@ class RowForm(forms.ModelForm[Any]):
             if "campaign" in links_of(type(row)):
                 row.campaign = campaign_of(parent)
         for name, target in links_of(type(row)).items() if parent or row.pk else ():
-            if isinstance(field := self.fields.get(name), forms.ModelChoiceField) and "declared" in vars(target):
-                self._offer(name, field, target)
+            if isinstance(link := self.fields.get(name), forms.ModelChoiceField) and "declared" in vars(target):
+                self._offer(name, link, target)
 
     def _offer(self, name: str, field: "forms.ModelChoiceField[Any]", target: Model) -> None:
         """Limit a link to the campaign's rows that are in use, and the one that it already has."""

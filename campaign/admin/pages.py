@@ -1,5 +1,8 @@
 """The admin's pages, as the models declare them. A subclass adds what is particular to one model."""
 
+# The stubs make class variables of the options, which Django reads from the instance.
+# mypy: disable-error-code="misc"
+
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -75,7 +78,7 @@ class Inline(admin.TabularInline[Any, Any]):
     def __init__(self, parent_model: Any, admin_site: admin.AdminSite) -> None:
         super().__init__(parent_model, admin_site)
         declared = _declared(self.model)
-        self.fk_name, self.fields, self.ordering = declared.inside, declared.columns, _ordering(self.model)
+        self.fk_name, self.fields, self.ordering = declared.inside, [*declared.columns], _ordering(self.model)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).select_related(*links_of(self.model))

@@ -1,10 +1,10 @@
 """The plainest queries, without the ORM, which takes several times longer to build one than to run it.
 
-It is only for what every roll runs, where it saves 18 ms of a key press's 56. Each keyword names a column, and gives
-the value that it must have, or a list or tuple of such values.
+It is only for what every roll runs, where it saves 18 ms of a key press's 56, and for a whole journal's import or
+deletion. Each keyword names a column, and gives the value that it must have, or a list or tuple of such values.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any, TypeVar
 
@@ -43,6 +43,25 @@ def update(model: type[models.Model], assignment: str, **where: Any) -> int:
     with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
         cursor.execute(f"UPDATE {model._meta.db_table} SET {assignment} WHERE {condition}", parameters)  # noqa: S608
         return int(cursor.rowcount)
+
+
+def insert(model: type[Row], rows: Iterable[Row]) -> None:
+    """Add these rows without journalling them. They do not learn their primary keys."""
+    database, fields = connections[DEFAULT_DB_ALIAS], [field for field in model._meta.fields if not field.primary_key]
+    parameters = [[getattr(row, field.attname) for field in fields] for row in rows]
+    for place, field in enumerate(fields):
+        for row in parameters if isinstance(field, models.JSONField | models.DateTimeField) else ():
+            row[place] = field.get_db_prep_save(row[place], database)
+    columns, blanks = ", ".join(f'"{field.column}"' for field in fields), ", ".join(["%s"] * len(fields))
+    with database.cursor() as cursor:
+        cursor.executemany(f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({blanks})", parameters)  # noqa: S608
+
+
+def delete(model: type[models.Model], keys: list[int]) -> None:
+    """Delete the rows with these primary keys, without journalling them or following their links."""
+    condition, parameters = _condition({str(model._meta.pk.column): keys})
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        cursor.execute(f"DELETE FROM {model._meta.db_table} WHERE {condition}", parameters)  # noqa: S608
 
 
 def _condition(where: dict[str, Any]) -> tuple[str, list[Any]]:

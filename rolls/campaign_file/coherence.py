@@ -79,7 +79,7 @@ def _require_unique(rows: list[FileRow], names: tuple[str, ...], *, owner: str =
         values = (row.owner if owner in names else (), *map(row.members.get, members))
         if values in found or row.members.get("key") in RESERVED:
             if len(members) == 1 and not bare:
-                raise key_in_use(values[1], *row.place, *members)
+                raise key_in_use(row.members[members[0]], *row.place, *members)
             raise FileFault(Refusal(gettext_noop("This is already in the list.")), *row.place)
         found.add(values)
 

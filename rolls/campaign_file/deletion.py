@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import CASCADE, SET_NULL, BinaryField, ForeignKey, QuerySet
+from django.db.models import CASCADE, DO_NOTHING, SET_NULL, BinaryField, ForeignKey, QuerySet
 
 from campaign import journal
-from campaign.models import Campaign, Entry, Invitation
+from campaign.models import Campaign, Entry, Invitation, direct
 from campaign.models.campaigns import OFFSTAGE
 from campaign.models.declarations import Model, declared_models
 from campaign.models.keys import new_key
@@ -59,7 +59,9 @@ def _emptying(rows: QuerySet[Any]) -> Iterator[tuple[Model, int]]:
         field
         for other in reversed(declared_models())
         for field in other._meta.fields
-        if isinstance(field, ForeignKey) and field.related_model is model
+        if isinstance(field, ForeignKey)
+        and field.related_model is model
+        and field.remote_field.on_delete is not DO_NOTHING
     ]
     size = 1 if any(isinstance(field, BinaryField) for field in model._meta.fields) else _ROWS
     while keys := list(rows.order_by().values_list("pk", flat=True)[:size]):
@@ -71,6 +73,5 @@ def _emptying(rows: QuerySet[Any]) -> Iterator[tuple[Model, int]]:
             for link in links:
                 if link.remote_field.on_delete is SET_NULL:
                     linked[link].update(**{link.name: None})
-            # Django's own `delete` would load the rows and follow their links again.
-            model._base_manager.filter(pk__in=keys)._raw_delete(rows.db)
+            direct.delete(model, keys)
         yield model, len(keys)

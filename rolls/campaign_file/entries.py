@@ -116,6 +116,8 @@ def written(stored: Json, *path: Step) -> tuple[Json, FileEntry | FileFault]:
         sound, facts, told = read(line, *path)
     except FileFault as fault:
         return line, fault
+    if sound.format == facts.FORMAT:
+        return line, sound
     present = {"format": facts.FORMAT, "facts": facts.as_json(), "told": told and told.as_json()}
     return _as_line(stored | present), sound
 

@@ -11,7 +11,7 @@ from django.db import DatabaseError, IntegrityError
 from campaign import journal
 from campaign.batches import batches
 from campaign.journal.invariants import problems_of
-from campaign.models import Campaign, Entry, Member, Picture
+from campaign.models import Campaign, Entry, Member, Picture, direct
 from campaign.models.keys import new_key
 from campaign.pictures.encoding import Encoded, keep_or_encode
 from campaign.pictures.store import store
@@ -26,7 +26,7 @@ from rolls.campaign_file.steps import Steps, brief_write
 from rolls.campaign_file.tables import TableImport
 
 # Entries are saved this many at a time, or fewer if they take this many bytes of the file.
-_BATCH, _BATCH_BYTES = 40, 2**18
+_BATCH, _BATCH_BYTES = 100, 2**18
 
 
 def importing(owner: User, source: IO[bytes], *, any_size: bool = False, key: str = "") -> Steps[Campaign]:
@@ -100,14 +100,14 @@ def _adding_journal(campaign: Campaign, reader: FileReader, links: JournalLinks)
         if row:
             place, written = row
             read = entries.read(written, "journal", place)
-            waiting[place] = entry = _entry(campaign, read)
+            waiting[place] = _entry(campaign, read)
             undone = links.see(place, read.line)
             if undone or len(waiting) == _BATCH or reader.bytes_given - saved_through > _BATCH_BYTES:
                 _save(campaign, waiting)
                 saved_through = reader.bytes_given
             for keys in batches(undone, _BATCH):
                 with brief_write():
-                    campaign.entries.filter(key__in=keys).update(undone_by=entry)
+                    campaign.entries.filter(key__in=keys).update(undone_by=campaign.entries.get(key=read.line.key))
         yield reader.share_done
     _save(campaign, waiting)
     links.require_all_met()
@@ -132,5 +132,5 @@ def _save(campaign: Campaign, waiting: dict[int, Entry]) -> None:
             raise coherence.key_in_use(entry.key, "journal", place, "key")
         taken.add(entry.key)
     with brief_write():
-        Entry.objects.bulk_create(waiting.values())
+        direct.insert(Entry, waiting.values())
     waiting.clear()

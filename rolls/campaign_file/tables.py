@@ -30,7 +30,7 @@ def table_of(campaign: Campaign) -> tuple[Json, Places]:
         if not row_format.parent:
             continue
         name, usual = row_format.declared.name, row_format.declared.usual
-        stored = rows_of(model, campaign).order_by(*model._meta.ordering, "pk")
+        stored = rows_of(model, campaign).order_by(*(model._meta.ordering or ()), "pk")
         rows = list(stored.values_list("pk", row_format.owner, *row_format.columns))
         if usual and not rows:
             stand_in = usual(campaign)

@@ -62,7 +62,7 @@ def test_its_faults_are_named(tale, gm):
 def test_it_is_edited_in_the_admin_site(tale, owner, client, empty_d10):
     client.force_login(owner)
     assert AdminPage(client, Tale).save(campaign=empty_d10.pk, title="Elsewhere")
-    assert list(client.get(admin_url(Tale, "changelist"), {"q": "WRECK"}).context["cl"].result_list) == [tale]
+    assert list(client.get(admin_url(Tale, "changelist"), {"q": "REVENGE"}).context["cl"].result_list) == [tale.sequel]
     page = AdminPage(client, tale)
     assert page.options["sequel"] == {"", str(tale.pk), str(tale.sequel_id)}
     assert page.save(title="Reef", verses__0__words="Ho", password="rosebud")

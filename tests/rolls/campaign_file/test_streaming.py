@@ -66,7 +66,7 @@ def test_members_come_in_any_order_and_the_last_of_a_name_counts(gm, monkeypatch
 
 def test_what_ties_entries_is_checked_across_the_whole_journal(gm):
     journal = json.loads(FORMAT_1)["journal"]
-    long = journal + [journal[0] | {"key": f"more{number}"} for number in range(50)]
+    long = journal + [journal[0] | {"key": f"more{number}"} for number in range(110)]
     for data, cause in [
         (changed(["journal"], [*long, journal[0]]), rf"journal\[{len(long)}\].key. .* already in use"),
         (changed(["journal", 1, "key"], "all"), r"journal\[1\].key. .* already in use"),

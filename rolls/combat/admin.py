@@ -7,17 +7,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from campaign.admin.pages import JournalledPage
-from rolls.models import Fight, HouseRules
-
-
-@admin.register(HouseRules)
-class HouseRulesPage(JournalledPage):
-    list_filter = ("campaign__system",)
-
-    def save_model(self, request: HttpRequest, obj: HouseRules, form: Any, change: bool) -> None:
-        if not change:
-            obj.players_roll = HouseRules.of(obj.campaign).players_roll
-        obj.save()
+from rolls.models import Fight
 
 
 @admin.register(Fight)
