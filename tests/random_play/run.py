@@ -11,18 +11,27 @@ from django.urls import reverse
 
 from campaign.journal import AlreadyDone, Author
 from campaign.journal.invariants import problems_of
+from campaign.journal.undo import Blocked, undo
 from campaign.live.regions import Moment
 from campaign.models import Campaign, Entry
 from campaign.refusal import Refusal
-from tests.rolls.meeting import secrecy
-from tests.rolls.meeting.cast import SEATED, NothingThere, Picker, set_table
-from tests.rolls.meeting.previews import check_preview
-from tests.rolls.meeting.stored import differences, everything_stored, journalled
+from tests.random_play import secrecy
+from tests.random_play.cast import SEATED, NothingThere, Picker
+from tests.random_play.faults import faults
+from tests.random_play.previews import check_preview
+from tests.random_play.stored import differences, everything_stored, journalled
 from tests.seated import Phone
 
 TV = None
 EVERY_SEAT = (*SEATED, TV)
 _TRIES = 3
+
+
+def undo_with_what_is_offered(author, key):
+    try:
+        undo(author, key)
+    except Blocked as blocked:
+        undo(author, key, frozenset(each.key for each in blocked.blockers))
 
 
 class Step(NamedTuple):
@@ -40,19 +49,21 @@ class _OpenPhone(Phone):
 class Run(Picker):
     """A move acts through `types`, `calls` or `taps`. Their `unseen_by` lists the seats that must be sent nothing."""
 
-    def __init__(self, gm, system, seed, twin_every):
-        chance = Random(f"{system} {seed}")
-        super().__init__(set_table(gm, system, chance), chance)
-        self.dice, self.twin_every = Random(seed), twin_every
+    def __init__(self, gm, campaign, chance, *, seats=(), twin_every=0):
+        """The phones of `seats` stay open, and are checked at each step. A run without them is much quicker."""
+        super().__init__(campaign, chance)
+        self.dice, self.seats, self.twin_every = Random(chance.random()), seats, twin_every
+        # A bout that knows which refusals it can meet narrows this, so that any other fails the test.
+        self.expects = lambda _refusal: True
         self.client = Client()
         self.client.force_login(gm)
         self.log, self.done, self.met = [], Counter(), set()
-        self.start = self.campaign.entries.latest("pk").pk
+        self.start = max(campaign.entries.values_list("pk", flat=True), default=0)
         self.sit_at(self.campaign)
 
     def sit_at(self, campaign):
         self.campaign = campaign
-        self.phones = {name: _OpenPhone(campaign, name) for name in EVERY_SEAT}
+        self.phones = {name: _OpenPhone(campaign, name) for name in self.seats}
         for phone in self.phones.values():
             phone.news()
         self.stored = everything_stored()
@@ -107,9 +118,11 @@ class Run(Picker):
                 with suppress(AlreadyDone):
                     service(author, *arguments, **options)
             except Refusal as refusal:
+                if not self.expects(refusal):
+                    raise
                 return str(refusal)
 
-        return self._click(f"{service.__name__} {arguments} {options}", send, unseen_by)
+        return self._click(f"{service} {arguments} {options}", send, unseen_by)
 
     def posts(self, route, /, *keys, unseen_by=(), **data):
         return self._click(f"{route} {keys} {data}", self._poster(self.client, self.url(route, *keys), data), unseen_by)
@@ -154,13 +167,15 @@ class Run(Picker):
             self.log[-1] += f"   REFUSED {refusal}"
             assert changes == [], "a refusal changed something"
             return None
-        entries = list(self.campaign.entries.filter(pk__gt=max(before[Entry])).order_by("pk"))
+        entries = list(self.campaign.entries.filter(pk__gt=max(before[Entry], default=0)).order_by("pk"))
         assert entries or not journalled(changes), "a change is not in the journal"
         if self.maybe() and changes:
             send(token)
             assert differences(after, everything_stored()) == [], "sent twice, it was done twice"
         if journalled(changes):
-            assert problems_of(self.campaign) == [], "an invariant is broken"
+            assert faults(self.campaign) == set(), "a rule is broken"
+            # This check takes longer than a whole step without phones, so such runs leave it for their end.
+            assert not self.seats or problems_of(self.campaign) == [], "an invariant is broken"
         for entry in entries:
             secrecy.check_told(entry, before, after)
             self.met.add(entry.kind)
@@ -170,8 +185,8 @@ class Run(Picker):
             news = phone.news()
             if name in unseen_by:
                 secrecy.check_silence(phone, news, before)
-        if len(self.log) % self.twin_every == 0:
-            phone = self.phones[self.either(*EVERY_SEAT)]
+        if self.twin_every and len(self.log) % self.twin_every == 0:
+            phone = self.phones[self.either(*self.seats)]
             assert phone.is_up_to_date(), "an open page differs from one that is opened now"
             secrecy.check_twin(phone)
             mode = self.either("action", "magic", "attack")

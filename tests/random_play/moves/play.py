@@ -1,4 +1,4 @@
-"""What the GM types during play. Each public function is a move: it draws one act, and says whether it was done."""
+"""What the GM types during play."""
 
 from rolls.combat import prepared as prepared_fights
 from rolls.models import Fight, Task
@@ -6,7 +6,7 @@ from rolls.play.table import Table
 from rolls.rules.plans import Recruit
 from rolls.tasks import services as tasks
 from tests.campaign.forms import filled_in
-from tests.rolls.meeting.run import EVERY_SEAT
+from tests.random_play.run import EVERY_SEAT
 
 
 def _anyhow(run, line):

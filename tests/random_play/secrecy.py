@@ -11,7 +11,7 @@ from campaign.models import Carried, Character, Condition, Knowledge, Line, Rati
 from rolls.house_rules.services import INITIATIVE, settings_of
 from rolls.models import Fight, Request, Task
 from rolls.play.table import Table
-from tests.rolls.meeting.cast import HUSH
+from tests.random_play.cast import HUSH
 from tests.seated import MASKED_CSRF_TOKEN
 
 

@@ -1,4 +1,4 @@
-"""What the GM prepares, edits and takes back. Each public function is a move."""
+"""What the GM prepares, edits and takes back."""
 
 from django.contrib.auth.models import User
 from django.test import Client
@@ -8,7 +8,6 @@ from campaign.catalog.services import save_heading
 from campaign.journal.corrections import correct
 from campaign.journal.reveals import reveal, reveals_of
 from campaign.journal.revisions import Revision
-from campaign.journal.undo import Blocked, undo
 from campaign.lists import services as lines
 from campaign.models import Carried, Scene
 from campaign.sheet_files.arrivals import Source
@@ -23,9 +22,9 @@ from rolls.models.house_rules import RULES, HouseRules
 from rolls.scenes import services as scenes
 from tests.campaign.admin.admin_page import AdminPage
 from tests.pictures import picture_in
-from tests.rolls.meeting.cast import HUSH, SEATED, few_traits
-from tests.rolls.meeting.run import EVERY_SEAT
-from tests.rolls.meeting.stored import differences, everything_stored, journalled
+from tests.random_play.cast import HUSH, SEATED, few_traits
+from tests.random_play.run import EVERY_SEAT, undo_with_what_is_offered
+from tests.random_play.stored import differences, everything_stored, journalled
 
 
 def _unseated(run, **like):
@@ -215,12 +214,6 @@ def undo_the_last_act(run):
 
 
 def undo_out_of_order(run):
-    def undo_with_what_is_offered(author, key):
-        try:
-            undo(author, key)
-        except Blocked as blocked:
-            undo(author, key, frozenset(each.key for each in blocked.blockers))
-
     entry = run.entry(pk__gt=run.start, undoable=True, undone_by=None)
     run.log.append(f"(the entry is a {entry.kind}: {str(entry.facts)[:150]})")
     return run.calls(undo_with_what_is_offered, entry.key)

@@ -1,4 +1,4 @@
-"""What players do on their phones, and the GM's answers. Each public function is a move."""
+"""What players do on their phones, and the GM's answers."""
 
 from campaign.models import Knowledge
 from campaign.refusal import Refusal
@@ -7,8 +7,8 @@ from rolls.play.table import Table
 from rolls.requests.player_dice import HandedRoll
 from rolls.rules.growth import next_dots
 from tests.campaign.forms import filled_in
-from tests.rolls.meeting.cast import SEATED, NothingThere
-from tests.rolls.meeting.run import EVERY_SEAT
+from tests.random_play.cast import SEATED, NothingThere
+from tests.random_play.run import EVERY_SEAT
 
 
 def _request(run, **like):
