@@ -72,7 +72,8 @@ class GearForm(NamedForm):
         super().__init__(data, initial=initial)
         skills = {*catalog.traits_of(Trait.Kind.SKILL), *filter(None, [gear.skill])}
         cast("forms.ChoiceField", self.fields["skill"]).choices = [("", _("No skill")), *trait_choices(list(skills))]
-        self.keep_only("name", *(("dice", "skill", "unparriable") if gear.is_weapon else ("protection",)))
+        for name in ("protection",) if gear.is_weapon else ("dice", "skill", "unparriable"):
+            del self.fields[name]
 
 
 class HeadingForm(forms.Form):

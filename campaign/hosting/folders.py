@@ -1,6 +1,5 @@
 """The program's own files are in `ASSETS`. The data folder holds the user's, and the secrets of all its processes."""
 
-import contextlib
 import os
 import secrets
 import tempfile
@@ -15,17 +14,11 @@ IS_INSTALLED = (PACKAGE / "bundled").is_dir()
 ASSETS = PACKAGE / "bundled" if IS_INSTALLED else PACKAGE.parent
 
 
-def choose_data_folder() -> Path:
-    if chosen := os.environ.get("PARAVENT_DATA_DIR"):
-        return Path(chosen).expanduser().absolute()
-    if IS_INSTALLED:
-        return platformdirs.user_data_path("paravent", appauthor=False)
-    return PACKAGE.parent / "data"
-
-
 def open_data_folder() -> Path:
     """Return the data folder, once it exists and is known to be writable."""
-    folder = choose_data_folder()
+    folder = platformdirs.user_data_path("paravent", appauthor=False) if IS_INSTALLED else PACKAGE.parent / "data"
+    if chosen := os.environ.get("PARAVENT_DATA_DIR"):
+        folder = Path(chosen).expanduser().absolute()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
@@ -63,5 +56,4 @@ def _publish(path: Path, secret: str) -> None:
             if not path.exists():  # A USB stick's file system has no hard links.
                 Path(draft).replace(path)
     finally:
-        with contextlib.suppress(FileNotFoundError):
-            Path(draft).unlink()
+        Path(draft).unlink(missing_ok=True)

@@ -113,10 +113,9 @@ def new_character(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     if form.is_valid() and (key := _create(form, author := form_author(request, campaign))):
         if scene:
             made_for_scene.send(Scene, author=author, scene=scene.key, character=key)
-        if scene and "again" not in request.POST:
-            return redirect("edit_scene", campaign.key, scene.key)
         if "again" not in request.POST:
-            return redirect(f"{campaign.get_absolute_url()}?who={key}")
+            at_table = f"{campaign.get_absolute_url()}?who={key}"
+            return redirect("edit_scene", campaign.key, scene.key) if scene else redirect(at_table)
         messages.success(request, gettext("The sheet of %(name)s is saved.") % {"name": form.cleaned_data["name"]})
         return redirect(request.get_full_path())
     return _editor(request, campaign, form, scene)

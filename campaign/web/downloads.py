@@ -33,14 +33,12 @@ class _InBlocks(FileResponse):
 
 def file_attachment(path: Path, name: str, content_type: str, *, once: bool = False) -> HttpResponseBase:
     """Send the file as a download. With `once`, it is then removed."""
-    response: HttpResponseBase
     if path.stat().st_size > _BLOCK:
-        response = _InBlocks(path, once=once)
-    else:
-        response = HttpResponse(path.read_bytes())
-        if once:
-            path.unlink()
-    return attachment(response, name, content_type)
+        return attachment(_InBlocks(path, once=once), name, content_type)
+    content = path.read_bytes()
+    if once:
+        path.unlink()
+    return attachment(HttpResponse(content), name, content_type)
 
 
 def attachment(response: HttpResponseBase, name: str, content_type: str) -> HttpResponseBase:

@@ -93,9 +93,6 @@ class ChangesForm(forms.Form):
         for field in self.fields.values():
             field.show_hidden_initial = True
 
-    def keep_only(self, *names: str) -> None:
-        self.fields = {name: self.fields[name] for name in names}
-
     @property
     def changes(self) -> dict[str, Any]:
         return {name: self.cleaned_data[name] for name in self.changed_data}

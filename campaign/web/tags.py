@@ -62,13 +62,9 @@ def term(number: int) -> str:
 
 
 @register.filter
+@cache
 def dots(value: int, out_of: int = 0) -> SafeString:
     """Draw dots for a small rating, a figure for a large one. A screen reader always hears the figure."""
-    return _dots(value, out_of)
-
-
-@cache
-def _dots(value: int, out_of: int) -> SafeString:
     if max(value, out_of) > MOST_DOTS or not (value or out_of):
         return format_html('<span class="figure">{}</span>', value)
     drawn = "●" * value + "○" * (out_of - value)

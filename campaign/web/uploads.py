@@ -36,17 +36,14 @@ def takes_upload(megabytes: int, message: str, *, copies: float = 1) -> Callable
 
     def declare(view: View) -> View:
         # Any decorator made with `wraps` passes it on.
-        vars(view)["upload"] = _Allowance(
-            int(copies * megabytes * MEGABYTE) + FREE_BYTES, Refusal(message, limit=megabytes)
-        )
+        most_bytes = int(copies * megabytes * MEGABYTE) + FREE_BYTES
+        vars(view)["upload"] = _Allowance(most_bytes, Refusal(message, limit=megabytes))
         return view
 
     return declare
 
 
-def refuse_oversized(
-    get_response: Callable[[HttpRequest], HttpResponseBase],
-) -> Callable[[HttpRequest], HttpResponseBase]:
+def refuse_oversized(get_response: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
     """This middleware acts before the CSRF check, which reads the body, since that runs just before the view."""
 
     def weighed(request: HttpRequest) -> HttpResponseBase:

@@ -36,27 +36,20 @@ class Command(BaseCommand):
             raise CommandError(f"--workers must be between 1 and {MAX_WORKERS}.")
         with server.listen(server.ALL_INTERFACES if lan else server.LOOPBACK, port) as listener:
             network.switch(on=lan)
-            self.warn_of_folder()
+            if (database := sqlite_files.live_file()) and (warning := risky_folders.warning(database.parent)):
+                self.stderr.write(warning)
             is_new = not guard.claim_database()
             token = prepare_data()
             if not is_new:
-                self.back_up()
+                try:
+                    automatic.back_up(snapshots.Sort.START)
+                except CommandError as error:  # A full disk must not call off the evening's game.
+                    self.stderr.write(f"{error} Starting without a new backup.")
             automatic.back_up_daily()
             first_page = self.announce(listener.getsockname()[1], token)
             if not no_browser:
                 open_browser(first_page)
             server.run(listener, workers)
-
-    def warn_of_folder(self) -> None:
-        if (database := sqlite_files.live_file()) and (warning := risky_folders.warning(database.parent)):
-            self.stderr.write(warning)
-
-    def back_up(self) -> None:
-        """A full disk must not call off the evening's game."""
-        try:
-            automatic.back_up(snapshots.Sort.START)
-        except CommandError as error:
-            self.stderr.write(f"{error} Starting without a new backup.")
 
     def announce(self, port: int, token: str | None) -> str:
         """Print where everything is, and return the page to open first."""
