@@ -4,7 +4,7 @@ import polib
 import pytest
 
 from campaign.management import catalogue
-from campaign.management.catalogue import Message
+from campaign.management.catalogue import Translatable
 
 FIX = "Run `python3 run.py translations`, translate what it lists, and run it again."
 PLACEHOLDER = re.compile(r"%%|%(?:\(\w+\))?[sdrf]|\{\w*\}")
@@ -48,12 +48,12 @@ _("a" "b"); gettext_noop("c"); translation.gettext_lazy("d"); gettext(variable);
 ngettext_lazy("die", "dice", "n"); pgettext("verb", "Roll"); npgettext("c", "one", "many", 2)
 """
     assert set(catalogue.messages_in_python(source)) == {
-        Message("ab"),
-        Message("c"),
-        Message("d"),
-        Message("die", plural="dice"),
-        Message("Roll", "verb"),
-        Message("one", "c", "many"),
+        Translatable("ab"),
+        Translatable("c"),
+        Translatable("d"),
+        Translatable("die", plural="dice"),
+        Translatable("Roll", "verb"),
+        Translatable("one", "c", "many"),
     }
 
 
@@ -64,19 +64,19 @@ def test_template_messages_are_found():
         "one" die
       {% plural %}{{ n }} dice{% endblocktranslate %}{% comment %}{% translate "no" %}{% endcomment %}"""
     assert set(catalogue.messages_in_template(source)) == {
-        Message("GM's 50%%"),
-        Message("Roll", "verb"),
-        Message("Nobody"),
-        Message("Heal"),
-        Message('"one" die', plural="%(n)s dice"),
+        Translatable("GM's 50%%"),
+        Translatable("Roll", "verb"),
+        Translatable("Nobody"),
+        Translatable("Heal"),
+        Translatable('"one" die', plural="%(n)s dice"),
     }
 
 
 def test_an_update_keeps_translations_and_drops_what_is_unused(tmp_path):
     path = tmp_path / "django.po"
-    first = catalogue.update(path, [Message("Gone"), Message("Heal")])
+    first = catalogue.update(path, [Translatable("Gone"), Translatable("Heal")])
     first.find("Gone").msgstr, first.find("Heal").msgstr = "Parti", "Soigner"
     first.save(str(path))
-    catalogue.update(path, [Message("Heal"), Message("New")])
+    catalogue.update(path, [Translatable("Heal"), Translatable("New")])
     assert {entry.msgid: entry.msgstr for entry in polib.pofile(str(path))} == {"Heal": "Soigner", "New": ""}
     assert [entry.msgstr for entry in polib.mofile(str(path.with_suffix(".mo")))] == ["Soigner"]

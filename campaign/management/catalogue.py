@@ -34,13 +34,13 @@ _STRING = r"""u?(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
 _TEMPLATE_CALL = re.compile(rf"\b(?:n?p?gettext|_)\({_STRING}(?:, {_STRING})*")
 
 
-class Message(NamedTuple):
+class Translatable(NamedTuple):
     text: str
     context: str = ""
     plural: str = ""
 
 
-def messages_in_python(source: str) -> Iterator[Message]:
+def messages_in_python(source: str) -> Iterator[Translatable]:
     for call in ast.walk(ast.parse(source)):
         if not isinstance(call, ast.Call):
             continue
@@ -52,17 +52,17 @@ def messages_in_python(source: str) -> Iterator[Message]:
             if isinstance(argument, ast.Constant) and isinstance(argument.value, str)
         }
         if parts.get("text") and len(parts) == len(roles):
-            yield Message(**parts)
+            yield Translatable(**parts)
 
 
-def messages_in_template(source: str) -> Iterator[Message]:
+def messages_in_template(source: str) -> Iterator[Translatable]:
     # Django rewrites a template as gettext calls amid filler that is not valid Python.
     for start in _TEMPLATE_CALL.findall(templatize(source)):
         yield from messages_in_python(start + ")")
 
 
-def extract(folders: tuple[Path, ...] = SOURCES) -> list[Message]:
-    found: dict[tuple[str, str], Message] = {}
+def extract(folders: tuple[Path, ...] = SOURCES) -> list[Translatable]:
+    found: dict[tuple[str, str], Translatable] = {}
     for folder in folders:
         for pattern, read in (("*.py", messages_in_python), ("*.html", messages_in_template)):
             for path in sorted(folder.rglob(pattern)):
@@ -73,11 +73,11 @@ def extract(folders: tuple[Path, ...] = SOURCES) -> list[Message]:
     return sorted(found.values())
 
 
-def message_of(entry: polib.POEntry) -> Message:
-    return Message(entry.msgid, entry.msgctxt or "", entry.msgid_plural)
+def message_of(entry: polib.POEntry) -> Translatable:
+    return Translatable(entry.msgid, entry.msgctxt or "", entry.msgid_plural)
 
 
-def update(path: Path, messages: list[Message]) -> polib.POFile:
+def update(path: Path, messages: list[Translatable]) -> polib.POFile:
     """Rewrite the .po file to hold just these messages, keeping their translations, and compile it."""
     known = {message_of(entry): entry for entry in polib.pofile(str(path))} if path.exists() else {}
     catalogue = polib.POFile(wrapwidth=0)
