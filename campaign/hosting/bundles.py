@@ -6,12 +6,14 @@ from pathlib import Path
 
 # Minifiers have to be compiled on Windows and macOS, and would save only 5 % more than dropping these lines does.
 _COMMENT_LINE = re.compile(rb"//.*|/\*((?!\*/).)*\*/")
-_EVERY_PAGE = ("css/base.css", "js/forms.js", "js/morph.js", "js/requests.js", "js/controls.js")
+_EVERY_SCRIPT = ("forms", "morph", "regions", "alerts", "fetches", "acts", "presses", "controls")
+_EVERY_PAGE = ("css/base.css", *(f"js/{name}.js" for name in _EVERY_SCRIPT))
 _SEAT = (*_EVERY_PAGE, "css/journal.css", "css/seat.css", "js/live.js")
+_PHONE_SCRIPTS = ("tabs", "unread", "asking", "turn", "notes", "days", "last_visit")
 _CONTENTS = {
     "page": _EVERY_PAGE,
     "seat": _SEAT,
-    "phone": (*_SEAT, "css/sheet.css", "css/player.css", "js/tabs.js", "js/player.js", "js/notes.js"),
+    "phone": (*_SEAT, "css/sheet.css", "css/player.css", *(f"js/{name}.js" for name in _PHONE_SCRIPTS)),
 }
 
 

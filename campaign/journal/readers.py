@@ -1,7 +1,7 @@
 """Who may read which entry, and in which version, is decided here and nowhere else."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 from django.db.models import QuerySet
 from django.template.loader import render_to_string
@@ -21,7 +21,7 @@ PRIVATE = 5
 # The GM's window looks through at most this many entries to find play behind bookkeeping.
 REACH = 500
 # An entry never changes, but for what its head holds. Not drawing the window again saves 120 ms of a roll's update.
-_drawn = Memo[SafeString](4096)
+_drawn = Memo["DrawnEntry"](4096)
 
 
 @dataclass(frozen=True)
@@ -59,17 +59,44 @@ GM = Reader(is_gm=True)
 TABLE = Reader()
 
 
+@dataclass(frozen=True)
+class DrawnEntry:
+    """This is an entry as one reader may know it. `told` is what it says, without its frame and tools."""
+
+    key: str
+    facts: Facts
+    is_private: bool
+    told: SafeString
+    html: SafeString
+
+    @cached_property
+    def holds_dice(self) -> bool:
+        return self.facts.holds_dice
+
+
+def _draw(entry: Entry, campaign: Campaign, reader: Reader) -> DrawnEntry:
+    facts, is_readable = reader.facts(entry), reader.is_gm or entry.stands
+    context = {"entry": entry, "facts": facts, "is_gm": reader.is_gm, "campaign": campaign}
+    told = render_to_string("journal/entry.html#told", context)
+    html = render_to_string("journal/entry.html", context | {"is_readable": is_readable, "told": told})
+    return DrawnEntry(entry.key, facts, entry.is_private and is_readable, told, html)
+
+
 def render_entry(entry: Entry, campaign: Campaign, reader: Reader) -> SafeString:
-    context = {"entry": entry, "facts": reader.facts(entry), "is_gm": reader.is_gm, "campaign": campaign}
-    return render_to_string("journal/entry.html", context | {"is_readable": reader.is_gm or entry.stands})
+    return _draw(entry, campaign, reader).html
 
 
-def render_window(moment: Moment, reader: Reader) -> list[Part]:
+def gm_window(moment: Moment) -> list[Part]:
+    return moment.once((True, get_language()), lambda: _gm_window(moment.campaign, _shared_heads(moment)))
+
+
+def _shared_heads(moment: Moment) -> list[EntryHead]:
+    return moment.once("newest", lambda: _newest(moment.campaign, 2 * WINDOW))
+
+
+def seat_window(moment: Moment, reader: Reader) -> list[DrawnEntry]:
     """Draw the newest entries. The GM and the seats share one query, unless what a seat may not read crowds it."""
-    campaign = moment.campaign
-    newest = moment.once("newest", lambda: _newest(campaign, 2 * WINDOW))
-    if reader.is_gm:
-        return moment.once((True, get_language()), lambda: _gm_window(campaign, newest))
+    campaign, newest = moment.campaign, _shared_heads(moment)
     rows = [row for row in newest if row.audience in (EVERYONE, reader.character)][:WINDOW]
     if len(rows) < WINDOW and len(newest) == 2 * WINDOW:
         rows = moment.once(reader, lambda: listed(reader.entries(campaign)[:WINDOW]))
@@ -77,7 +104,7 @@ def render_window(moment: Moment, reader: Reader) -> list[Part]:
         # What was said to this player alone must not scroll away unread while their phone is closed.
         private = moment.while_unchanged("private", lambda: _newest_private(campaign))
         rows = rows + [row for row in private if row.audience == reader.character and row.pk < rows[-1].pk][:PRIVATE]
-    return moment.once((False, get_language(), *rows), lambda: render_entries(rows, campaign, reader))
+    return moment.once((False, get_language(), *rows), lambda: _draw_all(rows, campaign, reader))
 
 
 def _gm_window(campaign: Campaign, newest: list[EntryHead]) -> list[Part]:
@@ -106,10 +133,14 @@ def listed(entries: QuerySet[Entry]) -> list[EntryHead]:
 
 
 def render_entries(rows: list[EntryHead], campaign: Campaign, reader: Reader) -> list[Part]:
+    return [(entry.key, entry.html) for entry in _draw_all(rows, campaign, reader)]
+
+
+def _draw_all(rows: list[EntryHead], campaign: Campaign, reader: Reader) -> list[DrawnEntry]:
     """Draw these entries. Only those that were not drawn before are loaded whole."""
     language = get_language()
     keys = {row.pk: (campaign.key, row, reader.is_gm, language) for row in rows}
     drawn = {pk: _drawn.find(key) for pk, key in keys.items()}
-    for entry in direct.select(Entry, id=[pk for pk, html in drawn.items() if html is None]):
-        drawn[entry.pk] = _drawn.get(keys[entry.pk], partial(render_entry, entry, campaign, reader))
-    return [(row.key, html) for row in rows if (html := drawn[row.pk])]
+    for entry in direct.select(Entry, id=[pk for pk, each in drawn.items() if each is None]):
+        drawn[entry.pk] = _drawn.get(keys[entry.pk], partial(_draw, entry, campaign, reader))
+    return [each for each in drawn.values() if each]

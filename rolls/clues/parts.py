@@ -3,6 +3,7 @@
 from itertools import groupby
 
 from django.template.loader import render_to_string
+from django.utils.html import format_html
 from django.utils.translation import get_language
 
 from campaign.access.seats import Visit
@@ -32,7 +33,13 @@ def scene_regions(table: Table, visit: Visit) -> Regions:
     scene: list[Part] = (
         [("scene", render_to_string("scenes/for_players.html#scene", {"scene": table.scene}))] if table.scene else []
     )
-    return {"scene": scene, "clues": clues}
+    regions = {"scene": scene, "clues": clues}
+    if not visit.character_key:
+        # The shared screen shows the scene's words in its middle, while it has no result to show there.
+        words = table.scene.players_text if table.scene else ""
+        setting = format_html('<p class="prose" data-part="setting">{}</p>', words)
+        regions["setting"] = [("setting", setting)] if words else []
+    return regions
 
 
 def _heading(known: Known) -> str:

@@ -8,18 +8,19 @@ from django.utils.translation import get_language
 
 from campaign.access.seats import Visit
 from campaign.explain import explain
-from campaign.journal.readers import Reader, render_window
+from campaign.journal.readers import Reader, seat_window
 from campaign.live.regions import Moment, Part, Regions
 from campaign.memo import Memo
 from campaign.refusal import Refusal
 from campaign.sheets.sheet import Sheet
 from rolls.clues.parts import scene_regions
+from rolls.clues.services import Known, known_to
 from rolls.combat.parts import beats
 from rolls.models import Request
 from rolls.play.portraits import face_at
 from rolls.play.secrecy import vitality_is_known
 from rolls.play.table import Table
-from rolls.player import spells
+from rolls.player import results, spells
 from rolls.requests import asks, player_dice
 from rolls.rules.attempts import wound_modifier
 from rolls.rules.checks import Roll
@@ -37,8 +38,15 @@ _sheets = Memo[str](512)
 def seat_regions(moment: Moment, visit: Visit) -> Regions:
     language = get_language()
     own = moment.while_unchanged(("seat", visit.seat.pk, visit.preview, language), lambda: _of_table(moment, visit))
-    entries = render_window(moment, Reader(character=visit.character_key))
-    return own | {"journal": entries or [("hint", render_to_string("player/parts.html#no-entries"))]}
+    entries = seat_window(moment, Reader(character=visit.character_key))
+    journal: list[Part] = [(entry.key, entry.html) for entry in entries]
+
+    def clues() -> list[Known]:
+        return known_to(shared_table(moment).knowledge, visit.character_key)
+
+    # The result goes first, since a page takes the regions in this order.
+    newest = (results.for_a_phone if visit.character_key else results.for_the_shared_screen)(entries, clues)
+    return newest | own | {"journal": journal or [("hint", render_to_string("player/parts.html#no-entries"))]}
 
 
 def _of_table(moment: Moment, visit: Visit) -> Regions:

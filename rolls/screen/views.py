@@ -11,7 +11,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 
 from campaign.access import presence
 from campaign.access.gms import gm_view, is_secret, still_gm
-from campaign.journal.readers import GM, render_window
+from campaign.journal.readers import gm_window
 from campaign.live.regions import Moment, Regions, Subscription
 from campaign.live.response import stream_response
 from campaign.models import Campaign
@@ -24,7 +24,7 @@ from rolls.scenes.parts import gm_scene
 from rolls.screen.examples import Examples
 from rolls.tasks.views import task_bars
 
-# static/js/screen.js sets it for one campaign's address. It only says how the screen opens: each act says for itself.
+# static/js/secret.js sets it for one campaign's address. It only says how the screen opens: each act says for itself.
 SECRET_COOKIE = "paravent_secret"  # noqa: S105  It is the name of a switch.
 
 
@@ -34,7 +34,7 @@ def shared_table(moment: Moment, secret: bool = False) -> Table:
 
 def screen_regions(moment: Moment, secret: bool) -> Regions:
     of_table = moment.while_unchanged(("gm", get_language(), secret), lambda: _of_table(shared_table(moment, secret)))
-    entries = render_window(moment, GM)
+    entries = gm_window(moment)
     return of_table | {"journal": entries or [("hint", render_to_string("screen/screen.html#no-entries"))]}
 
 

@@ -135,6 +135,14 @@
     write(completion);
   });
 
+  // A click on a line of code in a scene's text copies it to the box, which shows what Enter would do.
+  document.addEventListener("click", ({ target }) => {
+    const line = target.closest(".scene-text :not(pre) > code");
+    if (!line) return;
+    box.focus();
+    write(line.textContent);
+  });
+
   document.addEventListener("keydown", (event) => {
     const typing = event.target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
     if (typing || event.ctrlKey || event.metaKey || !["/", "?"].includes(event.key) || document.querySelector("dialog[open]")) return;

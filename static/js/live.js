@@ -8,31 +8,6 @@
   const address = () => `${place.stream}${place.stream.includes("?") ? "&" : "?"}page=${page}`;
   let source = null, timer = 0, failures = 0, polling = false;
 
-  function update(name, parts) {
-    const region = document.querySelector(`[data-region="${name}"]`);
-    if (!region) return;
-    const present = new Map([...region.children].map((child) => [child.getAttribute("data-part"), child]));
-    const touched = [], focusedPart = region.contains(document.activeElement) && document.activeElement.closest("[data-part]");
-    const wanted = parts.map(([key, html]) => {
-      const old = present.get(key);
-      if (html === undefined) return old;
-      const fresh = paravent.parse(html);
-      if (old) paravent.morph(old, fresh);
-      else if ("entry" in fresh.dataset) fresh.classList.add("fresh");
-      // Most of what reaches a phone has nothing for htmx, which is slow to find that out.
-      if (old || html.includes("hx-")) touched.push(old || fresh);
-      return old || fresh;
-    });
-    paravent.arrange(region, wanted.filter(Boolean));
-    touched.forEach((part) => htmx.process(part));
-    // The control that was just used may be gone, as Undo is. The keyboard then carries on from its entry.
-    if (focusedPart?.isConnected && document.activeElement === document.body) {
-      focusedPart.tabIndex = -1;
-      focusedPart.focus({ preventScroll: true });
-    }
-    region.dispatchEvent(new Event(`live:${name}`, { bubbles: true }));
-  }
-
   function disconnect() {
     clearTimeout(timer);
     source?.close();
@@ -78,9 +53,7 @@
     source.onerror = lost;
     source.onmessage = ({ data }) => {
       heard();
-      document.dispatchEvent(new Event("live:before"));
-      for (const [name, parts] of Object.entries(JSON.parse(data))) update(name, parts);
-      document.dispatchEvent(new Event("live:after"));
+      paravent.steadily(() => paravent.updateRegions(JSON.parse(data)));
     };
     // Where the server cannot stream it is asked again every second, which is no reconnection.
     const isNew = !polling;

@@ -58,21 +58,21 @@
     return template.content.firstElementChild;
   }
 
-  // For a box that is read aloud when it changes: it changes only when it must.
-  const filled = new WeakMap();
-  function fill(box, elements) {
-    const html = elements.map((element) => element.outerHTML).join("");
-    if (html !== filled.get(box)) box.replaceChildren(...elements);
-    filled.set(box, html);
+  // A page may define `paravent.anchor`, which gives the element that a change must not move on the screen.
+  // While it gives none, no layout is read.
+  function steadily(change) {
+    const anchor = paravent.anchor?.(), top = anchor?.getBoundingClientRect().top;
+    change();
+    if (anchor?.isConnected) (anchor.closest(".pane") || window).scrollBy(0, anchor.getBoundingClientRect().top - top);
   }
 
   htmx.defineExtension("morph", {
     isInlineSwap: (style) => style === "morph",
     handleSwap(style, target, fragment) {
       if (style !== "morph") return false;
-      morph(target, fragment.firstElementChild || fragment);
+      steadily(() => morph(target, fragment.firstElementChild || fragment));
       return [target];
     },
   });
-  Object.assign(paravent, { morph, arrange, parse, fill });
+  Object.assign(paravent, { morph, arrange, parse, steadily });
 })();

@@ -41,8 +41,10 @@
       }
     }
   }
-  document.addEventListener("live:before", () => (focused = document.activeElement));
-  document.addEventListener("live:requests", lookAfterReplies);
+  document.addEventListener("live:requests", ({ detail }) => {
+    focused = detail.focused;
+    lookAfterReplies();
+  });
 
   document.addEventListener("htmx:configRequest", ({ detail }) => {
     if (detail.verb === "get") return;

@@ -5,4 +5,4 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
   const ticked = new Set(detail.formData.getAll("fighters"));
   const ofOthers = (name) => /^(copies|side|hidden)-/.test(name) && !ticked.has(name.slice(name.indexOf("-") + 1));
   for (const name of [...detail.formData.keys()].filter(ofOthers)) detail.formData.delete(name);
-}, true); // Before requests.js tells from the fields whether this is an act sent again.
+}, true); // It captures, to come before acts.js tells from the fields whether this is an act sent again.

@@ -1,27 +1,15 @@
-// The shared screen: the last roll or clue shown large, and every box made to fit, since nobody scrolls a television.
+// The shared screen: every box is made to fit, since nobody scrolls a television.
 (() => {
-  const [shown, caption] = ["shown", "caption"].map((id) => document.getElementById(id));
-  const SMALLEST = 0.3, STEP = 0.94, CROWD = 5, RECENT = 3;
-  const copies = (parts) => [...parts].map((part) => part.cloneNode(true));
+  const SMALLEST = 0.3, STEP = 0.94, MOST_LINES = 4;
 
-  function told(entry) {
-    if (!entry) return [];
-    const copy = entry.querySelector(".told").cloneNode(true), count = (selector) => copy.querySelectorAll(selector).length;
-    for (const detail of copy.querySelectorAll("details, .tag")) detail.remove();
-    const isLong = count("p") > 4 || count(".ranked") > 0;
-    copy.classList.toggle("long", isLong);
-    copy.classList.toggle("crowd", count(".ranked, [data-toll]") > CROWD);
-    // The arithmetic is for the journal, where there is room for it.
-    for (const verdict of isLong ? copy.querySelectorAll(".verdict") : []) verdict.replaceChildren(verdict.lastElementChild);
-    return [copy];
+  // A long entry drops its arithmetic, which is for the journal, where there is room for it.
+  function shorten(told) {
+    const isLong = told.matches(".told") && (told.querySelectorAll("p:not(details p)").length > MOST_LINES || told.querySelector(".ranked"));
+    if (!isLong) return;
+    told.classList.add("long");
+    for (const verdict of told.querySelectorAll(".verdict")) verdict.replaceChildren(verdict.lastElementChild);
   }
-
-  function poster(clue) {
-    const card = paravent.element("div", "", "poster"), words = document.createElement("div");
-    words.append(paravent.element("h2", clue.dataset.clue), ...copies(clue.querySelectorAll(".prose")));
-    card.append(...copies(clue.querySelectorAll("img")), words);
-    return card;
-  }
+  for (const name of ["result", "caption"]) paravent.follow(name, (parts) => parts.forEach(shorten));
 
   // Boxes are sized in `em`, and the middle one takes the room that the others leave.
   function fit() {
@@ -33,31 +21,20 @@
     }
   }
 
-  const seen = new Set([...document.querySelectorAll("[data-entry]")].map(({ dataset }) => dataset.entry));
-  function draw() {
-    const entries = [...document.querySelectorAll("[data-entry]")], newest = entries[0];
-    const clues = [...document.querySelectorAll("[data-clue]")].filter(({ dataset }) => dataset.learnt === newest?.dataset.entry);
-    // A roll makes way for the picture once the game has moved on, or the scene has changed.
-    const last = entries.slice(0, RECENT).find((entry) => entry.querySelector(".die") || entry.dataset.kind === "stage");
-    const roll = last?.matches("[data-kind=stage]") ? null : last;
-    const setting = roll ? [] : copies(document.querySelectorAll(".scene .prose"));
-    paravent.fill(shown, clues.length ? clues.map(poster) : [...told(roll), ...setting]);
-    document.getElementById("hint").hidden = Boolean(newest);
-    paravent.fill(caption, clues.length || newest === last ? [] : told(newest));
-    fit();
-    if (roll && !seen.has(roll.dataset.entry)) {
-      const dice = shown.querySelectorAll(".die");
-      dice.forEach((die, place) => {
-        die.style.setProperty("--place", place / dice.length);
-        die.classList.add("falling");
-      });
-    }
-    for (const { dataset } of entries) seen.add(dataset.entry);
-  }
+  // The dice fall when their roll has just been made, and not when it comes back into view.
+  document.addEventListener("live:journal", ({ detail }) => {
+    const told = paravent.regions.get("result").firstElementChild;
+    if (!detail.touched.some((entry) => entry.matches(".fresh") && entry.dataset.part === told?.dataset.part)) return;
+    const dice = told.querySelectorAll(".die:not(details *)");
+    dice.forEach((die, place) => {
+      die.style.setProperty("--place", place / dice.length);
+      die.classList.add("falling");
+    });
+  });
 
-  document.addEventListener("live:after", draw);
+  new MutationObserver(fit).observe(document.querySelector(".stage"), { childList: true, characterData: true, subtree: true });
   // A picture's size is known once it has loaded. That event does not bubble.
   document.addEventListener("load", fit, true);
   addEventListener("resize", fit);
-  draw();
+  fit();
 })();

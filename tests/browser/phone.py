@@ -41,6 +41,8 @@ class Phone:
         self.tab(name).click()
 
     def unread(self):
+        """The page marks its tabs a moment after an update, and does its chores in the order in which they came."""
+        self.page.evaluate("new Promise((resolve) => paravent.whenIdle(resolve))")
         dots = self.page.locator("[role=tab] .dot:visible")
         return dots.evaluate_all("dots => dots.map((dot) => dot.parentElement.dataset.tab)")
 

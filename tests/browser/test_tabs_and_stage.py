@@ -34,11 +34,11 @@ def test_a_phone_shows_its_own_roll_first_and_keeps_what_is_unread(open_page, d1
     phone = Phone.of(page, d10, "Jeanne")
     expect(page.get_by_role("tab")).to_have_text(["Play", "Sheet", "Journal"])
     run(d10, f"scene {cafe.title}", "search = 7 7 7 / 2 2 / 6 6 6 2 2 2 2 / 9 9 9")
-    expect(page.locator("#found")).to_have_text("2 clues found")
+    expect(page.locator(".found")).to_have_text("2 clues found")
     expect(phone.latest.locator(".ranked .name")).to_have_text(["Jeanne", "Bob", "Maëlle", "Idriss"])
     expect(phone.latest).to_be_in_viewport(ratio=1)
     assert phone.unread() == ["clues"]
-    page.tap("#found")
+    page.tap(".found")
     expect(page.locator(".clue.new")).to_have_count(2)
     assert_fits_a_phone(page)
 

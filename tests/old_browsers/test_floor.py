@@ -10,7 +10,7 @@ from tests.old_browsers.reading import too_new_in_script, too_new_in_style
 STATIC = Path(__file__).parents[2] / "static"
 # A newer name may be used by a script that first asks whether it is there.
 GUARDS = {
-    "player.js": {"vibrate": "navigator.vibrate?.(", "userActivation": "navigator.userActivation?."},
+    "turn.js": {"vibrate": "navigator.vibrate?.(", "userActivation": "navigator.userActivation?."},
     "htmx-2.min.js": {
         "moveBefore": ".moveBefore){",
         "parseHTMLUnsafe": 'if("parseHTMLUnsafe"in Document)',

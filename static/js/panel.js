@@ -1,9 +1,14 @@
-// The GM screen: choosing who rolls, and keeping what is not a live region up to date.
+// The GM screen's roll panel: it shows whoever is chosen, and is redrawn when the table changes.
 (() => {
   const FOLLOW_MS = 2000;
   const form = () => document.getElementById("roll-form");
   const refreshPanel = () => htmx.trigger("#panel", "paravent:refresh");
   let actedAt = -Infinity, pulse = document.querySelector("[data-part=pulse]").textContent, afterAct = 0, picked = false, wanted = null;
+
+  function redraw(shown = "") {
+    outdate(shown);
+    refreshPanel();
+  }
 
   // Once a choice changes, the odds on show are those of another roll: they fade until the panel is redrawn.
   // `shown` takes the place of their fingerprint. Empty, a Roll pressed meanwhile goes through; any other word matches
@@ -16,22 +21,7 @@
   document.addEventListener("live:connected", () => form().elements.shown.value === "unanswered" && refreshPanel());
   document.addEventListener("paravent:refused", ({ target }) => target.closest("#panel") && refreshPanel());
 
-  // Secret is one state of the screen. Every request says so, and a cookie keeps it until it is turned off.
-  const secret = document.querySelector("#secret input");
-  document.addEventListener("htmx:configRequest", ({ detail }) => {
-    if (secret.checked) detail.parameters.secret = "on";
-    if ("rolls" in detail.elt.dataset) detail.parameters.typed = form().elements.typed.value;
-  });
-  secret.addEventListener("change", () => {
-    const query = secret.checked ? "?secret=on" : "", stream = document.querySelector("[data-stream]").dataset;
-    document.body.classList.toggle("in-secret", secret.checked);
-    document.cookie = `paravent_secret=${secret.checked ? "on" : ""}; path=${location.pathname}; max-age=31536000; samesite=lax`;
-    stream.stream = stream.stream.split("?")[0] + query;
-    document.dispatchEvent(new Event("live:moved"));
-    outdate("");
-    refreshPanel();
-    htmx.trigger("[name=command]", "paravent:refresh");
-  });
+  document.addEventListener("paravent:secret", () => redraw());
 
   function markChosen() {
     for (const button of document.querySelectorAll("[data-who][aria-pressed]")) {
@@ -57,8 +47,7 @@
     paravent.clearAlerts(form(), true);
     target.dispatchEvent(new Event("paravent:chosen"));
     markChosen();
-    outdate("");
-    refreshPanel();
+    redraw();
   });
 
   document.addEventListener("change", ({ target }) => {
@@ -71,13 +60,14 @@
     if (target.name === "amount") target.form.querySelector(".primary").hidden = target.value.trim().startsWith("+");
     if (target.form !== form() || (target.type !== "number" && !["damage", "condition"].includes(target.name)) || !target.value) return;
     actedAt = -Infinity;
-    outdate("");
-    refreshPanel();
+    redraw();
   });
 
-  // The panel moves to the next fighter after the GM's own act, and never from under what they are typing.
   document.addEventListener("htmx:configRequest", ({ detail }) => {
+    if ("rolls" in detail.elt.dataset) detail.parameters.typed = form().elements.typed.value;
     if (detail.elt.id !== "panel") return;
+    Object.assign(detail.parameters, (detail.wanted = wanted));
+    // The panel moves to the next fighter after the GM's own act, and never from under what they are typing.
     const typing = [...form().querySelectorAll("input[data-once]")].some((input) => input.type === "text" && input.value);
     if (performance.now() - actedAt < FOLLOW_MS) detail.parameters.follow = "yes";
     else if (typing) detail.parameters.follow = "no";
@@ -95,10 +85,8 @@
     wanted = { adjust, load, private: Boolean(button.closest("[data-request]")?.querySelector("[name=private]:checked")) };
     actedAt = -Infinity;
     button.dispatchEvent(new Event("paravent:chosen"));
-    outdate("loading");
-    refreshPanel();
+    redraw("loading");
   });
-  document.addEventListener("htmx:configRequest", ({ detail }) => detail.elt.id === "panel" && Object.assign(detail.parameters, (detail.wanted = wanted)));
   document.addEventListener("htmx:afterRequest", ({ detail }) => detail.xhr.status === 422 && detail.requestConfig.wanted && ((wanted = null), refreshPanel()));
   document.addEventListener("htmx:afterSettle", ({ detail }) => {
     if (!wanted || detail.requestConfig?.wanted !== wanted) return;

@@ -1,0 +1,62 @@
+// The Play tab's form: its chances follow the table, and its words are kept until they are sent.
+(() => {
+  const [chances, form, words] = ["chances", "ask-form", "intent"].map((id) => document.getElementById(id));
+
+  let timer = 0;
+  function refreshChances() {
+    clearTimeout(timer);
+    timer = setTimeout(() => htmx.trigger("#chances", "paravent:refresh"), 100);
+  }
+
+  for (const name of ["status", "sheet", "order", "rules", "tasks"]) document.addEventListener(`live:${name}`, refreshChances);
+  for (const name of ["live:sheet", "live:requests"]) document.addEventListener(name, paravent.refreshDialog);
+
+  // A banner that comes or goes must not move the buttons under someone who is tapping them.
+  const STEADY_MS = 2500;
+  let tapped = null, tappedAt = -Infinity;
+  const tappedWithin = (span) => (performance.now() - tappedAt < span ? tapped : null);
+  paravent.anchor = () => tappedWithin(STEADY_MS);
+  document.addEventListener("pointerdown", ({ target }) => {
+    tapped = target.closest("#chances > [id], [data-region=sheet]");
+    tappedAt = performance.now();
+  });
+
+  function unchoose() {
+    for (const choice of chances.querySelectorAll("input")) choice.checked = false;
+    for (const list of chances.querySelectorAll("select")) list.value = "";
+    htmx.trigger(chances, "paravent:refresh");
+  }
+
+  form.addEventListener("click", ({ target }) => {
+    if (target.id !== "unchoose") return;
+    unchoose();
+    words.focus();
+  });
+
+  function grow() {
+    words.style.height = "";
+    if (words.value) words.style.height = `${words.scrollHeight + 2}px`;
+  }
+  // Unsent words wait on the device, since a phone may drop the page at any time.
+  const draftKey = `seat ${form.getAttribute("hx-post")}`;
+  function keepWords() {
+    if (words.value) paravent.drafts.write(draftKey, { text: words.value });
+    else paravent.drafts.drop(draftKey);
+    grow();
+  }
+  words.value ||= paravent.drafts.read(draftKey)?.text ?? "";
+  if (words.offsetParent) grow();
+  words.addEventListener("input", keepWords);
+  words.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && form.elements.ask.click());
+
+  document.addEventListener("paravent:acted", ({ target }) => {
+    if (!target.closest("#ask-form")) return;
+    tapped = null;
+    // A roll is asked for once: the next words must not ask for it again, nor spend its Quintessence.
+    unchoose();
+    keepWords();
+    chances.closest(".pane").scrollTo(0, 0);
+  });
+
+  Object.assign(paravent, { refreshChances, unchoose, tappedWithin });
+})();
