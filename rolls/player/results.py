@@ -54,7 +54,8 @@ def _with_finds(result: list[DrawnEntry], clues: Callable[[], list[Known]]) -> l
     searches = [entry.key for entry in result if _kind(entry) == "search"]
     count = sum(known.learnt_in in searches for known in clues()) if searches else 0
     found = [_part("found", {"count": count, "searches": searches})] if count else []
-    return [*map(_told, result), *found]
+    # A search is drawn as a crowd is, to leave room for what it found.
+    return [*(_told(entry, compact=entry.key in searches) for entry in result), *found]
 
 
 def _recap(entries: list[DrawnEntry]) -> list[Part]:
@@ -69,7 +70,7 @@ def _recap(entries: list[DrawnEntry]) -> list[Part]:
 def for_the_shared_screen(entries: list[DrawnEntry], clues: Callable[[], list[Known]]) -> Regions:
     """The clues that were just learnt, or else the last roll, with the newest entry as its caption."""
     if not entries:
-        return {"result": [], "caption": []}
+        return {"result": [], "caption": [_part("hint", {})]}
     newest = entries[0]
     # A plain roll teaches no clue, so it never waits for them to be loaded.
     may_teach = newest.facts.GROUP is Group.CLUES
@@ -88,8 +89,8 @@ def _kind(entry: DrawnEntry) -> str:
     return getattr(entry.facts, "KIND", "")
 
 
-def _told(entry: DrawnEntry) -> Part:
-    is_crowd = _kind(entry) == "search" or entry.told.count('data-line="') > CROWD
+def _told(entry: DrawnEntry, *, compact: bool = False) -> Part:
+    is_crowd = compact or entry.told.count('data-line="') > CROWD
     classes = "told crowd" if is_crowd else "told"
     return entry.key, format_html('<div class="{}" data-part="{}">{}</div>', classes, entry.key, entry.told)
 
