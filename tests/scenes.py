@@ -1,5 +1,6 @@
 """Scenes and clues to test against, prepared through the real services."""
 
+from rolls.clues.services import save_clue
 from rolls.scenes import services as edits
 from tests.tables import by_gm, named
 
@@ -13,7 +14,7 @@ def prepare_scene(campaign, title, *cast, **values):
 def prepare_clue(campaign, scene, title, roll="", **values):
     traits = (campaign.traits.get(key=key).pk for key in roll.split())
     values |= dict(zip(("first_trait_id", "second_trait_id", "third_trait_id"), traits, strict=False))
-    return edits.save_clue(by_gm(campaign), edits.Revision({"title": title, "scene_id": scene and scene.pk, **values}))
+    return save_clue(by_gm(campaign), edits.Revision({"title": title, "scene_id": scene and scene.pk, **values}))
 
 
 def the_cafe(campaign):

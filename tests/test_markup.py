@@ -31,8 +31,7 @@ from rolls.combat import prepared as prepared_fights
 from rolls.combat import services as fights
 from rolls.evening import recap
 from rolls.house_rules.services import change_settings
-from rolls.magic import saved_spells
-from rolls.magic.services import save_spell
+from rolls.magic.services import save_spell, spell_of
 from rolls.models import Request, Task
 from rolls.play.acts import perform
 from rolls.requests import asks, messages, player_dice
@@ -140,7 +139,7 @@ def play_with_them(gm, hero, foe, trait):
     knowledge.give(gm, clue.key)
     prepare_scene(campaign, typed("scene"))
     spell = {"name": typed("spell"), "note": typed("spellnote"), "effect": "condition", "condition": typed("condition")}
-    cast = saved_spells.spell_of(save_spell(gm, hero, spell))
+    cast = spell_of(save_spell(gm, hero, spell))
     perform(gm, Roll((Side(hero, magic=True),), spell=cast, targets=(foe,)), TypedCup("9"))
     perform(gm, Roll((side,), opens=Opening(typed("task"), 99)))
     perform(gm, GiveCondition((hero, foe), typed("condition"), -1, 9))

@@ -10,7 +10,7 @@ from campaign.dice import MINUS_SIGNS
 from campaign.models import Condition
 from campaign.web.fields import form_field
 from rolls.cast.services import Switch
-from rolls.play.fields import flag_field, reason_field, typed_field
+from rolls.play.forms import flag_field, reason_field, typed_field
 
 
 def _number(label: Any, lowest: int, highest: int, placeholder: str) -> forms.IntegerField:
@@ -57,11 +57,3 @@ class ConditionForm(forms.Form):
     @classmethod
     def fields_of(cls, condition: object) -> dict[str, object]:
         return {name: getattr(condition, name, None) or "" for name in cls.base_fields}
-
-
-class TurnForm(forms.Form):
-    deed = forms.ChoiceField(choices=[(name, name) for name in ("pass", "brief", "draw", "wait")])
-    weapon = forms.SlugField(required=False)
-    after = forms.SlugField(required=False)
-    in_turn = flag_field()
-    reason = reason_field()

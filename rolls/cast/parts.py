@@ -1,25 +1,32 @@
-"""The left of the GM screen: a card for each character."""
+"""A card for each character, on the left of the GM screen and on the players' pages."""
 
 from typing import Any
 
+from django.db.models import QuerySet
 from django.template.loader import render_to_string
 
+from campaign.access.seats import Visit
 from campaign.live.regions import Part, Regions
+from campaign.models import Character, Seat
 from campaign.names import fold
+from campaign.pictures.access import SHOWN
+from campaign.sheets.sheet import Sheet
 from rolls.play import acts
-from rolls.play.portraits import face_at
+from rolls.play.drawing import draw
+from rolls.play.secrecy import vitality_is_known
 from rolls.play.table import Listed, Table
 from rolls.rules.attempts import wound_modifier
 from rolls.rules.combat import mobs
 from rolls.rules.magic.casting import PARADOX, QUINTESSENCE, Backlash, backlash_dice, spheres_of
-from rolls.rules.state import State
+from rolls.rules.state import Actor, State
 
 # Past these the search box finds the rest, so a cast of hundreds costs no more than a cast of thirty.
 MOST_IN_PARTY = 30
 MOST_NPCS = 24
+MOST_IN_VIEW = 60
 
 
-def cast_regions(table: Table) -> Regions:
+def for_gm(table: Table) -> Regions:
     fighters = table.fighter_keys
     party = table.party[:MOST_IN_PARTY]
     rest = [one for one in table.cast if not (one.is_player and one.in_scene)]
@@ -55,18 +62,54 @@ def cards(table: Table, listed: list[Listed]) -> list[Part]:
     parts: list[Part] = []
     for band in mobs.bands(state, (one.key for one in listed)):
         members = [(one.key, _card(table, state, one.key)) for one in band.members]
-        context = {"campaign": table.campaign, "band": band, "members": members, "face": face_at(table, members[0][0])}
+        context = {"campaign": table.campaign, "band": band, "members": members, "face": table.face(members[0][0])}
         parts += [(band.key, render_to_string("cast/mob.html", context))] if band.is_mob else members
     return parts
 
 
 def _card(table: Table, state: State, key: str) -> str:
     actor = state.actors[key]
-    context: dict[str, Any] = {"campaign": table.campaign, "actor": actor, "health": state.health(key)}
+    context = _looks(table, state, actor) | {"campaign": table.campaign}
     gauges = [gauge for name in (QUINTESSENCE, PARADOX) if (gauge := state.game.gauge(name))]
     held = [(gauge, actor.gauges[gauge.key].points) for gauge in gauges]
     if spheres_of(state.game, actor) or any(points for _, points in held):
         context |= {"held": held, "backlash": backlash_dice(state.game, actor)}
         context["shown"] = context["backlash"] and acts.preview(table, Backlash(key)).fingerprint
-    context |= {"face": face_at(table, key), "wounds": wound_modifier(state.game, actor)}
     return render_to_string("cast/card.html", context)
+
+
+def for_table(table: Table) -> Regions:
+    fighters, present = table.fighter_keys, table.in_view
+    # The sheet that a mob was copied from is not one more character beside it. Scripts still find it.
+    copied = {mobs.mob_name(one.name) for one in present if one.copy_of and one.key in fighters}
+    sources = {one.key for one in present if one.name in copied and not one.is_player} - set(fighters)
+    in_view = sorted(present, key=lambda one: (not one.is_player, one.key not in fighters))[:MOST_IN_VIEW]
+    state = table.state(one.key for one in in_view).without_hidden()
+    people: Regions = {"party": [], "cast": []}
+    for band in mobs.bands(state, (one.key for one in in_view)):
+        actor = band.members[0]
+        context = {"band": band, "known": vitality_is_known(actor)}
+        context["members"] = [(one, health, vitality_is_known(one)) for one, health in band.healths]
+        context |= _looks(table, state, actor) | {"is_source": actor.key in sources}
+        card = render_to_string(f"cast/for_players.html#{'mob' if band.is_mob else 'character'}", context)
+        people["party" if actor.is_player else "cast"].append((band.key, card))
+    return people
+
+
+def for_player(table: Table, visit: Visit, sheet: Sheet) -> Regions:
+    key, state = sheet.key, table.state([sheet.key]).without_hidden()
+    context = _looks(table, state, state.actor(key)) | {"order": state.order, "state": state.stance(key)}
+    context |= {"acts": key in state.acting, "others": [state.actors[other] for other in state.acting if other != key]}
+    return {"status": [draw("status", "cast/for_players.html#status", context)]}
+
+
+def _looks(table: Table, state: State, actor: Actor) -> dict[str, Any]:
+    health, wounds = state.health(actor.key), wound_modifier(state.game, actor)
+    return {"actor": actor, "health": health, "face": table.face(actor.key), "wounds": wounds}
+
+
+@SHOWN.append
+def _portrayed(seat: Seat) -> QuerySet[Character]:
+    """A seat may fetch the portrait of its own character, and of those whom the players see at the table."""
+    own = [seat.character_id] if seat.character_id else []
+    return Character.objects.filter(pk__in=own + [one.pk for one in Table(seat.campaign).in_view])

@@ -8,5 +8,9 @@ in_campaign = [
     path("cast/<slug:key>/gauge/", views.move_gauge, name="gauge"),
     path("cast/<slug:key>/switch/", views.flip_switch, name="switch"),
     path("cast/<slug:key>/condition/", views.change_condition, name="condition"),
-    path("cast/<slug:key>/turn/", views.take_turn, name="turn"),
+    path("cast/", views.find, name="find_characters"),
+]
+
+at_seat = [
+    path("gauge/", views.move_own_gauge, name="seat_gauge"),
 ]

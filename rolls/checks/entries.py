@@ -6,14 +6,16 @@ from typing import Annotated, Self
 from pydantic import Field
 
 from campaign import limits
+from campaign.journal import Recording
 from campaign.models.facts import Group
 from campaign.stored import Count, Flag, Json
 from rolls.play.played import Played
 from rolls.play.secrecy import Story
+from rolls.play.table import Table
 from rolls.rules.attempts import willpower_of
 from rolls.rules.checks import FreeRoll, Roll
 from rolls.rules.events import Advanced, Cast, Conferred, GaugeMoved, Rolled, Thrown
-from rolls.rules.magic.casting import Backlash
+from rolls.tasks.services import keep_roll
 
 
 class RollEntry(Played):
@@ -51,6 +53,10 @@ class RollEntry(Played):
         )
 
     @classmethod
+    def keep(cls, plan: Roll, story: Story, table: Table, recording: Recording) -> Roll:
+        return keep_roll(table, story.after, plan) if plan.task or plan.opens else plan
+
+    @classmethod
     def upgrade(cls, stored: Json, older_format: int) -> Json:
         """Format 1 repeated the verdict of a single side."""
         return {name: value for name, value in stored.items() if name not in ("outcome", "score")}
@@ -70,24 +76,6 @@ class RollEntry(Played):
     def subject(self) -> Rolled | None:
         """What a whole party rolled. Only a player character's side tells it to the players."""
         return next((side for side in self.sides if side.terms), None)
-
-
-class BacklashEntry(Played):
-    KIND, GROUP, PLANS = "backlash", Group.ROLLS, (Backlash,)
-
-    side: Rolled
-    costs: tuple[GaugeMoved, ...] = ()
-
-    @classmethod
-    def of(cls, plan: Backlash, story: Story) -> Self | None:
-        """The dice of an NPC's would count its Paradox for the players."""
-        if not (story.for_gm or story.after.actors[plan.who].is_player):
-            return None
-        return cls(side=story.sides[0], costs=tuple(story.gauge_moves), reason=plan.reason)
-
-    @property
-    def verdict(self) -> tuple[str, int | None]:
-        return self.side.outcome, self.side.score
 
 
 class DiceEntry(Played):

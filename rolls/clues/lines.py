@@ -10,7 +10,6 @@ from rolls.commands import groups, lookup, options
 from rolls.commands.line import TypedLine
 from rolls.commands.parser import TypedCommand, follows, opens, planned
 from rolls.play.table import Table
-from rolls.rules.dice.faces import cup_for
 from rolls.rules.plans import Side
 
 PLACE_IN_HELP = 75
@@ -21,7 +20,7 @@ SEARCH = ("search", "fouille", "fouiller", "fouillent")
 @follows(*SEARCH)
 def _search(line: TypedLine, table: Table, keys: tuple[str, ...] = ()) -> TypedCommand:
     """With no trait named, it is the roll of the first clue that is still to find, or else the system's usual one."""
-    searchers = list(keys) or search.searchers(table)
+    searchers = list(keys) or table.able_party
     traits = tuple(trait.key for trait in lookup.traits(line, table)) if options.at_trait(line, table, "wp") else ()
     typed = options.read(line, Side(traits=traits))
     if typed.needed != 1:
@@ -40,8 +39,7 @@ def _search(line: TypedLine, table: Table, keys: tuple[str, ...] = ()) -> TypedC
     )
     plan = search.plan_for(table, side, rolls.get(roll, ()), searchers)
     plan = replace(plan, secret=line.secret, reason=line.reason)
-    foreseen = planned(line, table, "search", plan, "=#")
-    return replace(foreseen, run=lambda by: search.search(by, table, plan, cup_for(line.typed)))
+    return planned(line, table, "search", plan, "=#")
 
 
 @opens("clue", "indice")

@@ -1,17 +1,22 @@
-"""The playing scene and the clues that a seat knows. Nothing here may depend on any other scene or clue."""
+"""A scene's clues for the GM, and those that a seat knows. What a seat is sent depends on no other clue."""
 
 from itertools import groupby
+from typing import Any
 
 from django.template.loader import render_to_string
-from django.utils.html import format_html
-from django.utils.translation import get_language
+from django.utils.translation import get_language, gettext
 
 from campaign.access.seats import Visit
 from campaign.live.regions import Part, Regions
 from campaign.memo import Memo
-from campaign.models import Scene
+from campaign.models import Clue, Scene
+from rolls.clues import search
 from rolls.clues.services import Known, known_to
+from rolls.play import acts
+from rolls.play.drawing import noting_refusal, register
 from rolls.play.table import Table
+from rolls.rules.plans import Side
+from rolls.rules.search import ReadySearch
 
 # Older clues come as a title, and their text when they are opened, so that a long campaign's page stays light.
 MOST_WHOLE = 12
@@ -20,7 +25,7 @@ MOST_WHOLE = 12
 _cards = Memo[str](4096)
 
 
-def scene_regions(table: Table, visit: Visit) -> Regions:
+def for_seat(table: Table, visit: Visit) -> Regions:
     clues: list[Part] = []
     learnt = known_to(table.knowledge, visit.character_key)
     whole = {known.clue.key for known in learnt[:MOST_WHOLE]}
@@ -28,18 +33,9 @@ def scene_regions(table: Table, visit: Visit) -> Regions:
         cards = [(known.clue.key, card(known, visit, whole=known.clue.key in whole)) for known in run]
         if title or clues:
             part = f"above-{cards[-1][0]}"
-            clues.append((part, render_to_string("scenes/for_players.html#heading", {"part": part, "title": title})))
+            clues.append((part, render_to_string("clues/for_players.html#heading", {"part": part, "title": title})))
         clues += cards
-    scene: list[Part] = (
-        [("scene", render_to_string("scenes/for_players.html#scene", {"scene": table.scene}))] if table.scene else []
-    )
-    regions = {"scene": scene, "clues": clues}
-    if not visit.character_key:
-        # The shared screen shows the scene's words in its middle, while it has no result to show there.
-        words = table.scene.players_text if table.scene else ""
-        setting = format_html('<p class="prose" data-part="setting">{}</p>', words)
-        regions["setting"] = [("setting", setting)] if words else []
-    return regions
+    return {"clues": clues}
 
 
 def _heading(known: Known) -> str:
@@ -52,4 +48,37 @@ def card(known: Known, visit: Visit, *, whole: bool) -> str:
     clue = known.clue
     context = {"known": known, "clue": clue, "seat": visit.seat, "whole": whole}
     key = (visit.seat.key, get_language(), whole, clue.key, clue.title, clue.text, clue.picture_id, repr(known[1:]))
-    return _cards.get(key, lambda: render_to_string("scenes/for_players.html#clue", context))
+    return _cards.get(key, lambda: render_to_string("clues/for_players.html#clue", context))
+
+
+def name_of(roll: Side) -> str:
+    return f"{'+'.join(roll.traits)}@{roll.difficulty}"
+
+
+def worded(table: Table, roll: Side) -> str:
+    words = " + ".join(table.catalog.traits[key].name for key in roll.traits)
+    if roll.difficulty is None:
+        return words
+    return f"{words}, {gettext('difficulty')} {table.rules.actions.label(roll.difficulty)}"
+
+
+def _roll(table: Table, roll: Side, clues: list[Clue]) -> dict[str, Any]:
+    context: dict[str, Any] = {"name": name_of(roll), "words": worded(table, roll)}
+    chances = {}
+    with noting_refusal(context):
+        if roll.traits:
+            context["preview"] = preview = acts.preview(table, search.plan_for(table, roll, clues, table.able_party))
+            assert isinstance(preview.ready, ReadySearch)
+            chances = {clue.key: chance for clue, chance in preview.ready.finds}
+    return context | {"clues": [(clue, chances.get(clue.key)) for clue in clues]}
+
+
+@register.simple_tag
+def searches(table: Table) -> list[dict[str, Any]]:
+    """Return the rolls that find the playing scene's clues, each with its preview."""
+    return [_roll(table, roll, clues) for roll, clues in search.clues_by_roll(table, table.scene).items()]
+
+
+@register.simple_tag
+def clues_by_roll(table: Table, scene: Scene) -> list[tuple[str, list[Clue]]]:
+    return [(worded(table, roll), clues) for roll, clues in search.clues_by_roll(table, scene).items()]

@@ -6,18 +6,17 @@ from typing import Annotated, Self
 
 from pydantic import Field
 
-from campaign import journal, limits
-from campaign.models import Clue, Entry, Scene
+from campaign import limits
+from campaign.journal import Recording
+from campaign.models import Clue, Scene
 from campaign.models.facts import Group
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Name, Who
 from rolls.clues.services import ignorant_of, teach
-from rolls.play import acts
 from rolls.play.played import Played
 from rolls.play.secrecy import Story
 from rolls.play.table import Table
-from rolls.rules.dice.faces import Cup
-from rolls.rules.events import ClueFound, Rolled
+from rolls.rules.events import ClueFound, Rolled, is_kept_secret
 from rolls.rules.plans import Side
 from rolls.rules.search import Search, Sought
 
@@ -36,6 +35,14 @@ class SearchEntry(Played):
     def of(cls, plan: Search, story: Story) -> Self:
         found = story.private(tuple(story.all(ClueFound)), ())
         return cls(where=plan.where, sides=story.sides, found=found, reason=plan.reason, **story.aftermath)
+
+    @classmethod
+    def keep(cls, plan: Search, story: Story, table: Table, recording: Recording) -> Search:
+        clues = {clue.key: clue for clue in table.campaign.clues.filter(key__in=[each.key for each in plan.clues])}
+        openly = not (plan.secret or is_kept_secret(story.events))
+        for found in story.all(ClueFound):
+            teach(recording, clues[found.clue], table.sheet(found.who.key).character, openly=openly)
+        return plan
 
     @property
     def finders(self) -> list[tuple[str, list[Who]]]:
@@ -60,10 +67,6 @@ def _in_order(table: Table, traits: Container[str]) -> tuple[str, ...]:
     return tuple(key for key in table.catalog.traits if key in traits)
 
 
-def searchers(table: Table) -> list[str]:
-    return [one.key for one in table.party if one.vitality]
-
-
 def plan_for(table: Table, roll: Side, clues: Sequence[Clue], keys: Sequence[str]) -> Search:
     characters = [sheet.character for sheet in table.sheets(keys)]
     if not characters or not all(one.is_player for one in characters):
@@ -76,15 +79,3 @@ def plan_for(table: Table, roll: Side, clues: Sequence[Clue], keys: Sequence[str
         clues=tuple(clue for clue in sought if clue.by),
         where=table.scene.title if table.scene else "",
     )
-
-
-def search(author: journal.Author, table: Table, plan: Search, cup: Cup | None = None) -> Entry:
-    """The caller holds the lock under which `table` and `plan` were read."""
-    with journal.record(author) as recording:
-        acts.play(recording, table, plan, cup)
-        assert isinstance(recording.facts, SearchEntry)
-        clues = {clue.key: clue for clue in author.campaign.clues.filter(key__in=[each.key for each in plan.clues])}
-        for found in recording.facts.found:
-            finder = table.sheet(found.who.key).character
-            teach(recording, clues[found.clue], finder, openly=not recording.entry.is_secret)
-    return recording.entry

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from campaign import journal
 from campaign.journal import Author, Recording
 from campaign.journal.recorder import require_open
-from campaign.models import Character, Clue, Entry, Knowledge
-from campaign.models.facts import Facts, Group
+from campaign.journal.revisions import Revision
+from campaign.models import Campaign, Character, Clue, Entry, Knowledge
+from campaign.models.facts import Facts, Group, kinds_in
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Name, Who
-from rolls.scenes.services import find_clue, rely_on_wording
+from rolls.scenes.services import note_edit
 
 
 class ClueGiven(Facts):
@@ -101,3 +102,32 @@ def teach(recording: Recording, clue: Clue, knower: Character | None, *, openly:
     rely_on_wording(recording, clue)
     learnt_in = recording.entry.key if openly else ""
     Knowledge.objects.create(campaign=clue.campaign, clue=clue, knower=knower, learnt_in=learnt_in)
+
+
+def find_clue(campaign: Campaign, key: str) -> Clue:
+    clue = campaign.clues.filter(key=key).first()
+    if clue is None:
+        raise Refusal(gettext_noop("This clue no longer exists."))
+    return clue
+
+
+def save_clue(author: Author, edit: Revision, key: str = "") -> Clue:
+    with journal.record(author) as recording:
+        clue = find_clue(author.campaign, key) if key else Clue(campaign=author.campaign)
+        edit.apply(clue)
+        clue.save()
+        note_edit(recording, clue, "edited" if key else "created")
+    return clue
+
+
+def delete_clue(author: Author, key: str) -> None:
+    with journal.record(author) as recording:
+        clue = find_clue(author.campaign, key)
+        clue.delete()
+        note_edit(recording, clue, "deleted")
+
+
+def rely_on_wording(recording: Recording, row: Clue) -> None:
+    """Undoing an earlier edit must not hand the players words that were taken out before they were told."""
+    edits = row.campaign.entries.filter(kind__in=kinds_in(Group.UPKEEP), undone_by=None, changes__ref=row.ref)
+    recording.use(*edits.only("key"))

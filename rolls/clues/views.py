@@ -1,42 +1,32 @@
-"""The dialogs of a clue: editing it, and giving it."""
+from functools import partial
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from campaign.access.gms import author_of, gm_view
 from campaign.access.seats import Visit, seat_view
-from campaign.journal.revisions import Conflict
-from campaign.models import Campaign, Clue
+from campaign.journal.recorder import write_lock
+from campaign.models import Clue
 from campaign.models.scenes import CLUE_TRAITS
-from campaign.web.page_forms import posted
-from campaign.web.responses import REFUSED, action, refusable, valid
-from rolls.clues import services as knowledge
-from rolls.clues.parts import card
+from campaign.refusal import Refusal, gettext_noop
+from rolls.clues import search, services
+from rolls.clues.forms import ClueForm
+from rolls.clues.parts import card, name_of
+from rolls.play import acts
+from rolls.play.calls import Call, gm_action, gm_dialog, seat_action
 from rolls.play.table import Table
-from rolls.scenes import services as edits
-from rolls.scenes.forms import ClueForm
+from rolls.scenes.services import find_scene
 
 
-@gm_view
-@refusable
-def edit(request: HttpRequest, campaign: Campaign, key: str = "") -> HttpResponse | None:
-    table = Table(campaign)
-    clue = edits.find_clue(campaign, key) if key else _blank(table, request.GET.get("scene", ""))
-    form = ClueForm(table, clue, posted(request))
-    if not form.is_bound:
-        return render(request, "clues/clue_editor.html", {"campaign": campaign, "clue": clue, "form": form})
-    try:
-        edits.save_clue(author_of(request, campaign), valid(form).edit, key)
-    except Conflict as conflict:
-        context = {"conflict": conflict, "contested": form.contested(conflict)}
-        return render(request, "scenes/conflict.html", context, status=REFUSED)
-    return None
+@gm_dialog
+def edit(call: Call, key: str = "") -> HttpResponse | None:
+    clue = services.find_clue(call.campaign, key) if key else _blank(call.table, call.request.GET.get("scene", ""))
+    save = partial(services.save_clue, call.author, key=key)
+    return call.edit(ClueForm(call.table, clue, call.posted), save, "clues/clue_editor.html", clue=clue)
 
 
 def _blank(table: Table, scene_key: str) -> Clue:
     """A scene's clues are mostly found by one roll, so a new one starts with that of the last."""
-    scene = edits.find_scene(table.campaign, scene_key) if scene_key else None
+    scene = find_scene(table.campaign, scene_key) if scene_key else None
     clue = Clue(campaign=table.campaign, scene=scene, needed=int(table.rules.actions.counts_successes))
     if scene and (last := scene.clues.last()):
         traits, clue.difficulty = last.trait_ids, last.difficulty
@@ -48,37 +38,40 @@ def _blank(table: Table, scene_key: str) -> Clue:
     return clue
 
 
-@gm_view
-@refusable
-def give(request: HttpRequest, campaign: Campaign, key: str) -> HttpResponse | None:
-    if request.method == "POST":
-        knowledge.give(author_of(request, campaign), key, request.POST.getlist("to"))
+@gm_dialog
+def give(call: Call, key: str) -> HttpResponse | None:
+    if call.posted is not None:
+        services.give(call.author, key, call.posted.getlist("to"))
         return None
-    clue = edits.find_clue(campaign, key)
+    clue = services.find_clue(call.campaign, key)
     knowers = {row.knower_id for row in clue.knowledge.all()}
-    players = [(one, not knowers.isdisjoint({one.pk, None})) for one in Table(campaign).cast if one.is_player]
-    context = {"campaign": campaign, "clue": clue, "players": players}
-    return render(request, "clues/give.html", context)
+    players = [(one, not knowers.isdisjoint({one.pk, None})) for one in call.table.cast if one.is_player]
+    return call.render("clues/give.html", clue=clue, players=players)
 
 
-@gm_view
-@action
-def delete(request: HttpRequest, campaign: Campaign, key: str) -> None:
-    edits.delete_clue(author_of(request, campaign), key)
+@gm_action
+def search_scene(call: Call, key: str) -> None:
+    with write_lock(call.campaign):
+        table = call.table
+        if table.scene is None or table.scene.key != key:
+            raise Refusal(gettext_noop("This scene is no longer playing."))
+        rolls = search.clues_by_roll(table, table.scene)
+        roll = next((each for each in rolls if name_of(each) == call.request.POST.get("roll")), None)
+        if roll is None:
+            raise Refusal(gettext_noop("No clue of this scene is found by that roll any more."))
+        plan = search.plan_for(table, roll, rolls[roll], table.able_party)
+        acts.perform(call.author, plan, call.cup, shown=call.shown, table=table)
 
 
-@seat_view
-@action
-def share(request: HttpRequest, visit: Visit, key: str) -> None:
-    if not (character := visit.seat.character):
-        raise Http404  # The shared screen only watches.
-    knowledge.share(author_of(request, visit.seat.campaign, character.name), key, character)
+@seat_action
+def share(call: Call, key: str) -> None:
+    services.share(call.author, key, call.player)
 
 
 @seat_view
 @require_safe
 def read(request: HttpRequest, visit: Visit, key: str) -> HttpResponse:
-    for known in knowledge.known_to(Table(visit.seat.campaign).knowledge, visit.character_key):
+    for known in services.known_to(Table(visit.campaign).knowledge, visit.character_key):
         if known.clue.key == key:
             return HttpResponse(card(known, visit, whole=True))
     raise Http404

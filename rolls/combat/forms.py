@@ -4,7 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
-from rolls.play.fields import KeysField, flag_field, key_field
+from rolls.play.forms import KeysField, flag_field, key_field, reason_field
 from rolls.rules.plans import Recruit
 
 
@@ -35,3 +35,17 @@ class RosterForm(forms.Form):
     def picks(self) -> dict[str, str]:
         """For the forecast: what each fighter or mob attacks with, where that is not the weapon in hand."""
         return {name.removeprefix("with-"): self.data[name] for name in self.data if name.startswith("with-")}
+
+
+class TurnForm(forms.Form):
+    deed = forms.ChoiceField(choices=[(name, name) for name in ("pass", "brief", "draw", "wait")])
+    weapon = forms.SlugField(required=False)
+    after = forms.SlugField(required=False)
+    in_turn = flag_field()
+    reason = reason_field()
+
+
+class HandOverForm(forms.Form):
+    givers = KeysField()
+    gear = forms.SlugField()
+    receiver = forms.SlugField()

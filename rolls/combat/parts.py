@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from django.template.loader import render_to_string
-
-from campaign.live.regions import Part
+from campaign.live.regions import Regions
+from campaign.models import Scene
 from rolls.combat import prepared as prepared_fights
+from rolls.models import Fight
+from rolls.play import life_cycle
+from rolls.play.drawing import draw, register
 from rolls.play.table import Table
-from rolls.requests import life_cycle
 from rolls.rules import initiative
 from rolls.rules.combat import mobs
 from rolls.rules.state import State
@@ -44,7 +45,7 @@ def _band(band: mobs.Band) -> dict[str, Any]:
     }
 
 
-def gm_order(table: Table) -> list[Part]:
+def for_gm(table: Table) -> Regions:
     context: dict[str, Any] = {"campaign": table.campaign, "is_gm": True}
     state = table.now
     if order := state.order:
@@ -63,4 +64,18 @@ def gm_order(table: Table) -> list[Part]:
         context["of_scene"] = of_scene = [one for one in prepared if table.scene and one.scene_id == table.scene.pk]
         context["prepared"] = of_scene or [one for one in prepared if not one.scene_id][:PREPARED_AT_HAND]
         context["offers_scenes"] = not table.scene and table.campaign.scenes.exists()
-    return [("order", render_to_string("combat/order.html", context))]
+    return {"order": [draw("order", "combat/order.html", context)]}
+
+
+def for_table(table: Table) -> Regions:
+    seen = table.now.without_hidden()
+    if not (seen.order and seen.order.present):
+        return {"order": []}
+    return {
+        "order": [draw("order", "combat/order.html#for-players", {"round": seen.order.round, "beats": beats(seen)})]
+    }
+
+
+@register.simple_tag
+def prepared_for(scene: Scene) -> list[Fight]:
+    return [fight for fight in prepared_fights.prepared(scene.campaign) if fight.scene_id == scene.pk]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from campaign import journal, limits
+from campaign import journal
 from campaign.models import Campaign, Entry
 from campaign.models.facts import Facts, Group
 from campaign.names import sort_key
@@ -43,13 +43,9 @@ def prepare(author: journal.Author, name: str, recruits: Sequence[Recruit], key:
     with journal.record(author) as recording:
         table = Table(author.campaign)
         sheets = {sheet.key: sheet for sheet in table.sheets(recruit.key for recruit in recruits)}
-        party = _party(table)
+        party = table.able_party
         roster = [each for each in recruits if each.key not in party or each.side not in (None, PARTY)]
         fights.verify_roster(roster)
-        if not key and len(prepared(table.campaign)) >= limits.PREPARED_FIGHTS:
-            raise Refusal(
-                gettext_noop("A campaign holds at most %(limit)s prepared fights."), limit=limits.PREPARED_FIGHTS
-            )
         fight = find(table.campaign, key) if key else Fight(campaign=table.campaign)
         heroes = {*party, *(each.key for each in fight.recruits if each.left_out)} - sheets.keys()
         roster += [Recruit(one.key, left_out=True) for one in table.cast if one.key in heroes]
@@ -76,11 +72,9 @@ def recruits_of(table: Table, fight: Fight) -> list[Recruit]:
     known = {one.key for one in table.cast}
     roster = [recruit for recruit in fight.recruits if recruit.key in known]
     listed = {recruit.key for recruit in roster}
-    return [Recruit(key) for key in _party(table) if key not in listed] + [each for each in roster if not each.left_out]
-
-
-def _party(table: Table) -> list[str]:
-    return [one.key for one in table.party if one.vitality]
+    return [Recruit(key) for key in table.able_party if key not in listed] + [
+        each for each in roster if not each.left_out
+    ]
 
 
 def start(author: journal.Author, key: str) -> Entry:

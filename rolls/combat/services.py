@@ -93,10 +93,15 @@ def newcomers(table: Table, recruits: Sequence[Recruit], *, starting: bool, secr
     if recruits and not coming:
         raise Refusal(gettext_noop("%(name)s is already in the fight."), name=table.sheet(recruits[0].key).name)
     verify_roster(coming, already=len(table.fighter_keys - {each.key for each in coming if not each.copies}))
-    sheets = table.sheets(recruit.key for recruit in coming)
+    coming = with_sides(table, coming, joining=not starting)
     require_open(secret and any(_comes_into_view(table, recruit) for recruit in coming))
-    sides = {sheet.key: usual_side(table, sheet.character, joining=not starting) for sheet in sheets}
-    return [replace(each, side=sides[each.key]) if each.side is None else each for each in coming]
+    return coming
+
+
+def with_sides(table: Table, recruits: Sequence[Recruit], *, joining: bool) -> list[Recruit]:
+    sheets = table.sheets(recruit.key for recruit in recruits)
+    sides = {sheet.key: usual_side(table, sheet.character, joining=joining) for sheet in sheets}
+    return [replace(each, side=sides[each.key]) if each.side is None else each for each in recruits]
 
 
 def _comes_into_view(table: Table, recruit: Recruit) -> bool:

@@ -9,13 +9,13 @@ from campaign.models.facts import Facts, Group, Quote
 from campaign.models.journal import EVERYONE
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Count, Figure, Key, Name, Names, Stored, Who
+from rolls.combat.loot import piles_of
 from rolls.combat.services import PARTY, RUNNING
-from rolls.evening.loot import piles_of
 from rolls.models import Fight
+from rolls.play import life_cycle
 from rolls.play.acts import Preview
 from rolls.play.secrecy import Story, vitality_is_known
 from rolls.play.table import Table
-from rolls.requests import life_cycle
 from rolls.rules.events import Blow
 from rolls.rules.plans import Plan, Ready
 from rolls.rules.state import State

@@ -1,29 +1,31 @@
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from typing import Any
+
+from django.http import HttpResponse
 
 from campaign import limits
-from campaign.access.gms import author_of, gm_view
-from campaign.models import Campaign, Scene
-from campaign.web.responses import action, refusable, valid
+from campaign.models import Carried, Scene
+from campaign.web.responses import valid
+from rolls.combat import loot
 from rolls.combat import prepared as prepared_fights
 from rolls.combat import services as fights
 from rolls.combat import summary as fight_summary
-from rolls.combat.forms import RosterForm
+from rolls.combat.forms import HandOverForm, RosterForm, TurnForm
 from rolls.models import Fight
 from rolls.play import acts
+from rolls.play.calls import Call, gm_action, gm_dialog
 from rolls.play.table import Table
-from rolls.rules.combat.turns import EndBeat, Leave
+from rolls.rules.combat import mobs
+from rolls.rules.combat.turns import EndBeat, Leave, TakeTurn
 from rolls.rules.plans import Recruit
 from rolls.scenes.services import find_scene
 
 
-@gm_view
-@refusable
-def roster(request: HttpRequest, campaign: Campaign, key: str = "") -> HttpResponse:
+@gm_dialog
+def roster(call: Call, key: str = "") -> HttpResponse:
     """Who starts the fight or, once it runs, who joins it. With a key or a scene, who is in a prepared fight."""
-    table = Table(campaign)
-    edited = prepared_fights.find(campaign, key) if key else None
-    scene = find_scene(campaign, request.GET["scene"]) if "scene" in request.GET else None
+    table = call.table
+    edited = prepared_fights.find(call.campaign, key) if key else None
+    scene = find_scene(call.campaign, call.request.GET["scene"]) if "scene" in call.request.GET else None
     joining = bool(table.fight and not (edited or scene))
     fighting = table.fighter_keys if joining else set()
     ticked = [] if joining else _ticked(table, edited, scene)
@@ -37,12 +39,12 @@ def roster(request: HttpRequest, campaign: Campaign, key: str = "") -> HttpRespo
         side = fights.usual_side(table, one, joining=joining) if recruit.side is None else recruit.side
         row = {"character": one, "ticked": one.key in recruits, "recruit": recruit, "side": side}
         rows.append(row | {"hides": recruit.hides(was_hidden=one.hidden)})
-    context = {"campaign": campaign, "joining": joining, "edited": edited, "rows": rows, "sides": range(limits.SIDES)}
+    context: dict[str, Any] = {"joining": joining, "edited": edited, "rows": rows, "sides": range(limits.SIDES)}
     context["form"] = RosterForm(initial={"name": edited and edited.name}, auto_id=False)
-    context["prepared"] = [] if joining or edited or scene else prepared_fights.prepared(campaign)
+    context["prepared"] = [] if joining or edited or scene else prepared_fights.prepared(call.campaign)
     context |= {"for_scene": scene, "scene": edited.scene if edited else scene or table.scene}
-    context["scenes"] = [] if joining else campaign.scenes.values_list("key", "title")
-    return render(request, "combat/roster.html", context)
+    context["scenes"] = [] if joining else call.campaign.scenes.values_list("key", "title")
+    return call.render("combat/roster.html", **context)
 
 
 def _ticked(table: Table, edited: Fight | None, scene: Scene | None) -> list[Recruit]:
@@ -51,53 +53,57 @@ def _ticked(table: Table, edited: Fight | None, scene: Scene | None) -> list[Rec
     return prepared_fights.recruits_of(table, edited) if edited else fights.everyone_in_scene(table)
 
 
-@gm_view
-@action
-def prepare(request: HttpRequest, campaign: Campaign, key: str = "") -> None:
-    form = valid(RosterForm(request.POST))
+@gm_action
+def prepare(call: Call, key: str = "") -> None:
+    form = valid(RosterForm(call.request.POST))
     said = form.cleaned_data
-    prepared_fights.prepare(author_of(request, campaign), said["name"], form.recruits, key, said["scene"])
+    prepared_fights.prepare(call.author, said["name"], form.recruits, key, said["scene"])
 
 
-@gm_view
-@action
-def discard(request: HttpRequest, campaign: Campaign, key: str) -> None:
-    prepared_fights.discard(author_of(request, campaign), key)
+@gm_action
+def start(call: Call) -> None:
+    form = valid(RosterForm(call.request.POST))
+    recruits = fights.everyone_in_scene(call.table) if "everyone" in call.request.POST else form.recruits
+    fights.start(call.author, recruits, form.cleaned_data["name"])
 
 
-@gm_view
-@action
-def start_prepared(request: HttpRequest, campaign: Campaign, key: str) -> None:
-    prepared_fights.start(author_of(request, campaign), key)
+@gm_action
+def join(call: Call) -> None:
+    fights.join(call.author, valid(RosterForm(call.request.POST)).recruits)
 
 
-@gm_view
-@action
-def start(request: HttpRequest, campaign: Campaign) -> None:
-    form = valid(RosterForm(request.POST))
-    recruits = fights.everyone_in_scene(Table(campaign)) if "everyone" in request.POST else form.recruits
-    fights.start(author_of(request, campaign), recruits, form.cleaned_data["name"])
+@gm_action
+def leave(call: Call, key: str) -> None:
+    acts.perform(call.author, Leave(call.table.named([key])))
 
 
-@gm_view
-@action
-def join(request: HttpRequest, campaign: Campaign) -> None:
-    fights.join(author_of(request, campaign), valid(RosterForm(request.POST)).recruits)
+@gm_action
+def end_beat(call: Call) -> None:
+    acts.perform(call.author, EndBeat(call.request.POST.get("beat", "")))
 
 
-@gm_view
-@action
-def leave(request: HttpRequest, campaign: Campaign, key: str) -> None:
-    acts.perform(author_of(request, campaign), Leave(Table(campaign).named([key])))
+@gm_action
+def end(call: Call) -> None:
+    fight_summary.end(call.author, call.request.POST.get("fight", ""))
 
 
-@gm_view
-@action
-def end_beat(request: HttpRequest, campaign: Campaign) -> None:
-    acts.perform(author_of(request, campaign), EndBeat(request.POST.get("beat", "")))
+@gm_action
+def take_turn(call: Call, key: str) -> None:
+    acts.perform(call.author, TakeTurn(mobs.named_by(call.table.now, [key], to_act=True), **call.read(TurnForm)))
 
 
-@gm_view
-@action
-def end(request: HttpRequest, campaign: Campaign) -> None:
-    fight_summary.end(author_of(request, campaign), request.POST.get("fight", ""))
+@gm_dialog
+def hand_over(call: Call) -> HttpResponse | None:
+    if call.posted is not None:
+        loot.hand_over(call.author, **call.read(HandOverForm))
+        return None
+    givers = call.request.GET.get("from", "").split(",")[: limits.FIGHTERS]
+    here = (one for one in call.table.cast if one.in_scene and one.vitality and one.key not in givers)
+    receivers = [one for one in here if not one.copy_of][: limits.PARTICIPANTS]
+    held = set(Carried.objects.filter(character__in=[one.pk for one in receivers]).values_list("character", "gear"))
+    # A pile that has run out keeps its place, or the next one would slide under the pointer.
+    shown = call.campaign.gear.filter(key__in=call.request.GET.getlist("shown")[: limits.GEAR])
+    found = {gear.pk: loot.Pile(gear, []) for gear in shown}
+    found |= {pile.gear.pk: pile for pile in loot.piles_of(call.campaign, givers)}
+    piles = [(pile, [(one, (one.pk, pk) in held) for one in receivers]) for pk, pile in found.items()]
+    return call.render("combat/hand_over.html", piles=piles, givers=",".join(givers))

@@ -1,6 +1,7 @@
 from collections import defaultdict
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
+from typing import Self
 
 from django.utils.translation import gettext
 
@@ -10,9 +11,13 @@ from campaign.models import Campaign
 from campaign.models.facts import Facts, Group
 from campaign.refusal import Refusal, gettext_noop
 from campaign.starters import EXPERIENCE
+from campaign.stored import Count, Who
 from rolls.evening import recap
 from rolls.play import acts
+from rolls.play.played import Played
+from rolls.play.secrecy import Story
 from rolls.rules.adjustments import MoveGauge, Rest
+from rolls.rules.events import GaugeMoved, Lifted
 from rolls.rules.plans import Plan
 
 
@@ -70,3 +75,20 @@ def close(author: journal.Author, closing: Closing) -> None:
         else:
             with journal.record(author) as recording:
                 recording.facts = Closed()
+
+
+class RestEntry(Played):
+    KIND, GROUP, PLANS = "rest", Group.WOUNDS, (Rest,)
+
+    days: Count
+    people: tuple[Who, ...]
+    refills: tuple[GaugeMoved, ...] = ()
+    lifted: tuple[Lifted, ...] = ()
+
+    @classmethod
+    def of(cls, plan: Rest, story: Story) -> Self | None:
+        if not (people := story.people(key for key in plan.keys if story.before.health(key) != "dead")):
+            return None
+        lifted = tuple(each for each in story.all(Lifted) if each.who in people)
+        refills = tuple(story.gauge_moves)
+        return cls(days=plan.days, people=people, refills=refills, lifted=lifted, reason=plan.reason, **story.aftermath)

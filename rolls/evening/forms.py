@@ -8,7 +8,7 @@ from campaign import limits
 from campaign.starters import EXPERIENCE
 from campaign.web.fields import LongText
 from rolls.evening.closing import Closing
-from rolls.play.fields import KeysField, key_field
+from rolls.play.forms import KeysField
 from rolls.play.table import Table
 
 
@@ -25,13 +25,6 @@ def _points(label: Any) -> forms.IntegerField:
 class RestForm(forms.Form):
     among = KeysField()
     days = _days(1)
-    shown = key_field()
-
-
-class HandOverForm(forms.Form):
-    givers = KeysField()
-    gear = forms.SlugField()
-    receiver = forms.SlugField()
 
 
 class ClosingForm(forms.Form):

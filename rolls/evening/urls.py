@@ -4,7 +4,6 @@ from rolls.evening import views
 
 in_campaign = [
     path("rest/", views.rest, name="rest"),
-    path("hand-over/", views.hand_over, name="hand_over"),
     path("close/", views.page, name="close_evening"),
     path("close/preview/", views.preview, name="closing_preview"),
 ]

@@ -10,19 +10,19 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext
 
 from campaign import limits
-from campaign.access.gms import author_of, gm_view
-from campaign.explain import explain
+from campaign.access.gms import gm_view
 from campaign.hosting.backups import automatic
 from campaign.hosting.backups.snapshots import Sort
 from campaign.journal import AlreadyDone
-from campaign.models import Campaign, Carried
+from campaign.models import Campaign
 from campaign.refusal import Refusal
 from campaign.web.page_forms import form_author, posted, status_of
-from campaign.web.responses import refusable, show_refusal, valid
-from rolls.evening import closing, loot, recap
-from rolls.evening.forms import ClosingForm, HandOverForm, RestForm
+from campaign.web.responses import show_refusal, valid
+from rolls.evening import closing, recap
+from rolls.evening.forms import ClosingForm, RestForm
 from rolls.play import acts
-from rolls.play.asking import table_of
+from rolls.play.calls import Call, gm_dialog, gm_page
+from rolls.play.drawing import noting_refusal
 from rolls.play.table import Table
 from rolls.rules.adjustments import Rest
 
@@ -48,56 +48,31 @@ def page(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     return render(request, "evening/closing.html", context, status=status_of(form))
 
 
-@gm_view
-def preview(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    table = Table(campaign)
+@gm_page
+def preview(call: Call) -> HttpResponse:
+    table = call.table
     context: dict[str, Any] = {}
-    try:
-        context["previews"] = [
-            acts.preview(table, plan) for plan in valid(ClosingForm(table, request.GET)).closing.plans
-        ]
-    except Refusal as refusal:
-        context["problem"] = explain(refusal)
-    return render(request, "evening/closing.html#effects", context)
+    with noting_refusal(context):
+        plans = valid(ClosingForm(table, call.request.GET)).closing.plans
+        context["previews"] = [acts.preview(table, plan) for plan in plans]
+    return call.render("evening/closing.html#effects", **context)
 
 
 def _plan(form: RestForm) -> Rest:
     return Rest(tuple(valid(form).cleaned_data["among"]), form.cleaned_data["days"])
 
 
-@gm_view
-@refusable
-def rest(request: HttpRequest, campaign: Campaign) -> HttpResponse | None:
-    if request.method == "POST":
-        form = RestForm(request.POST)
-        acts.perform(author_of(request, campaign), _plan(form), shown=form.cleaned_data["shown"])
+@gm_dialog
+def rest(call: Call) -> HttpResponse | None:
+    if call.posted is not None:
+        acts.perform(call.author, _plan(RestForm(call.posted)), shown=call.shown)
         return None
-    table, asked = table_of(request, campaign), request.GET.copy()
+    table, asked = call.table, call.request.GET.copy()
     if "days" not in asked:
         asked["days"] = "1"
         asked.setlist("among", [one.key for one in table.party[: limits.PARTICIPANTS]])
-    context: dict[str, Any] = {"campaign": campaign, "form": (form := RestForm(asked)), "among": asked.getlist("among")}
+    context: dict[str, Any] = {"form": (form := RestForm(asked)), "among": asked.getlist("among")}
     context["players"] = [one for one in table.cast if one.is_player]
-    try:
+    with noting_refusal(context):
         context["preview"] = acts.preview(table, _plan(form))
-    except Refusal as refusal:
-        context["problem"] = explain(refusal)
-    return render(request, "evening/rest.html", context)
-
-
-@gm_view
-@refusable
-def hand_over(request: HttpRequest, campaign: Campaign) -> HttpResponse | None:
-    if request.method == "POST":
-        loot.hand_over(author_of(request, campaign), **valid(HandOverForm(request.POST)).cleaned_data)
-        return None
-    givers = request.GET.get("from", "").split(",")[: limits.FIGHTERS]
-    here = (one for one in Table(campaign).cast if one.in_scene and one.vitality and one.key not in givers)
-    receivers = [one for one in here if not one.copy_of][: limits.PARTICIPANTS]
-    held = set(Carried.objects.filter(character__in=[one.pk for one in receivers]).values_list("character", "gear"))
-    # A pile that has run out keeps its place, or the next one would slide under the pointer.
-    shown = campaign.gear.filter(key__in=request.GET.getlist("shown")[: limits.GEAR])
-    found = {gear.pk: loot.Pile(gear, []) for gear in shown}
-    found |= {pile.gear.pk: pile for pile in loot.piles_of(campaign, givers)}
-    piles = [(pile, [(one, (one.pk, pk) in held) for one in receivers]) for pk, pile in found.items()]
-    return render(request, "evening/hand_over.html", {"campaign": campaign, "piles": piles, "givers": ",".join(givers)})
+    return call.render("evening/rest.html", **context)

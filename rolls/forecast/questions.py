@@ -8,7 +8,7 @@ from typing import NamedTuple
 from campaign import limits
 from campaign.refusal import Refusal
 from rolls.combat import services as fights
-from rolls.magic import saved_spells
+from rolls.magic.services import casting_of
 from rolls.play.table import Table
 from rolls.rules import engine as combat
 from rolls.rules.combat import mobs
@@ -23,7 +23,7 @@ SIZES = 5
 SPELL = "spell:"
 
 
-class Group(NamedTuple):
+class Squad(NamedTuple):
     """A fighter or a mob: those for whom the GM picks one weapon."""
 
     key: str
@@ -38,7 +38,7 @@ class Group(NamedTuple):
         for saved in sheet.spells if member.entelechie else ():
             if saved.effect == "wound":
                 with suppress(Refusal):
-                    found[saved.name] = volley_of(table.game, member, saved_spells.plan_of(sheet, saved))
+                    found[saved.name] = volley_of(table.game, member, casting_of(sheet, saved.key))
         return found
 
     def armed(self, table: Table, pick: str) -> Iterator[Actor]:
@@ -64,19 +64,15 @@ class Question:
             table.running_fight()
             return fights.newcomers(table, self.recruits, starting=False) if self.recruits else []
         fights.verify_roster(self.recruits)
-        sides = {
-            sheet.key: fights.usual_side(table, sheet.character, joining=False)
-            for sheet in table.sheets(recruit.key for recruit in self.recruits)
-        }
-        return [replace(each, side=sides[each.key]) if each.side is None else each for each in self.recruits]
+        return fights.with_sides(table, self.recruits, joining=False)
 
-    def fight(self, table: Table) -> tuple[State, list[Group]]:
+    def fight(self, table: Table) -> tuple[State, list[Squad]]:
         coming = self.coming(table)
         state = table.state(recruit.key for recruit in coming)
         state = state if self.joining else replace(state, order=Order())
         fighting = mobs.bands(state, (fighter.key for fighter in state.running_order().present))
         groups = [
-            Group(band.key, band.name, tuple(band.able), tuple(one.key for one in band.able))
+            Squad(band.key, band.name, tuple(band.able), tuple(one.key for one in band.able))
             for band in fighting
             if band.able
         ]
@@ -85,7 +81,7 @@ class Question:
             actor = state.actors[recruit.key]
             copies = tuple(_copy(actor, len(sides) + number) for number in range(recruit.copies))
             name, members = mobs.plural(actor.name) if copies[1:] else actor.name, copies or (actor,)
-            groups.append(Group(actor.key, name, members, (actor.key,) * len(members)))
+            groups.append(Squad(actor.key, name, members, (actor.key,) * len(members)))
             sides |= {member.key: recruit.side or fights.PARTY for member in groups[-1].members}
         armed = {one.key: one for group in groups for one in group.armed(table, self.picks.get(group.key, ""))}
         state = replace(state, actors={**state.actors, **armed})

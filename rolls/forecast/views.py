@@ -4,20 +4,17 @@ from fractions import Fraction
 from typing import Any
 
 from django.db import connection
-from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import render
+from django.http import HttpResponse, QueryDict
 
-from campaign.access.gms import gm_view
-from campaign.explain import explain
-from campaign.models import Campaign
-from campaign.refusal import Refusal
 from campaign.web.responses import valid
 from rolls.combat import prepared as prepared_fights
 from rolls.combat.forms import RosterForm
 from rolls.commands.line import cut
 from rolls.commands.parser import parse
 from rolls.forecast.forecaster import forecaster
-from rolls.forecast.questions import SPELL, Group, Question
+from rolls.forecast.questions import SPELL, Question, Squad
+from rolls.play.calls import Call, gm_page
+from rolls.play.drawing import noting_refusal
 from rolls.play.table import Table
 from rolls.rules.forecast.lineup import line_up
 from rolls.rules.forecast.outcome import Forecast
@@ -28,18 +25,16 @@ from rolls.rules.state import Actor
 BARELY = Fraction(1, 1000)
 
 
-@gm_view
-def forecast(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+@gm_page
+def forecast(call: Call) -> HttpResponse:
     """Of a typed `command`, a `prepared` fight or a roster. With `data-pending`, more will come by asking again."""
-    table, asked = Table(campaign), request.GET
+    table, asked = call.table, call.request.GET
     context: dict[str, Any] = {"in_roster": "roster" in asked}
-    try:
+    with noting_refusal(context):
         if question := _question(table, asked):
             mob = None if "line" in asked else question.mob(asked.get("mob", ""))
-            context |= _answer(table, question, mob, (request.user.pk, asked.get("asker")))
-    except Refusal as refusal:
-        context["problem"] = explain(refusal)
-    return render(request, f"forecast/forecast.html#{'line' if 'line' in asked else 'card'}", context)
+            context |= _answer(table, question, mob, (call.request.user.pk, asked.get("asker")))
+    return call.render(f"forecast/forecast.html#{'line' if 'line' in asked else 'card'}", **context)
 
 
 def _question(table: Table, asked: QueryDict) -> Question | None:
@@ -82,7 +77,7 @@ def _answer(table: Table, question: Question, mob: Recruit | None, asker: object
     return context
 
 
-def _arsenals(table: Table, question: Question, groups: list[Group]) -> list[tuple[Group, str, dict[str, Any]]]:
+def _arsenals(table: Table, question: Question, groups: list[Squad]) -> list[tuple[Squad, str, dict[str, Any]]]:
     """Those who have a choice, with their pick and their spells."""
     arsenals = {}
     for group in groups:

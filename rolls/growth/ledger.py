@@ -21,7 +21,7 @@ from rolls.growth.services import PurchaseEntry
 from rolls.play.table import Table
 
 
-class Line(NamedTuple):
+class LedgerLine(NamedTuple):
     entry: Entry
     facts: Facts
     points: int
@@ -29,7 +29,7 @@ class Line(NamedTuple):
 
 class Ledger(NamedTuple):
     # Newest first.
-    lines: list[Line]
+    lines: list[LedgerLine]
     balance: int
 
     @property
@@ -49,7 +49,7 @@ def ledger_of(table: Table, key: str, reader: Reader) -> Ledger:
         facts = facts.of if isinstance(facts, Reveal) else facts
         for points in [edits[entry.pk]] if entry.pk in edits else _points(facts, key, names):
             # A secret that was revealed twice counts once.
-            lines[(secret_of(entry) or entry).pk] = Line(entry, facts, points)
+            lines[(secret_of(entry) or entry).pk] = LedgerLine(entry, facts, points)
     return Ledger(list(lines.values()), table.sheet(key).score(table.catalog.traits[EXPERIENCE]).current)
 
 

@@ -8,11 +8,11 @@ from campaign.models.facts import Group
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.experience import PURCHASE
 from campaign.stored import Count, Names
-from rolls.play import acts
+from rolls.play import acts, life_cycle
 from rolls.play.played import Played
 from rolls.play.secrecy import Story
 from rolls.play.table import Table
-from rolls.requests import asks, life_cycle
+from rolls.requests import asks
 from rolls.rules.events import GaugeMoved
 from rolls.rules.growth import BuyDot, Dot
 

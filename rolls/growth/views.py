@@ -2,63 +2,68 @@
 
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django import forms
+from django.http import HttpResponse
+from django.utils.translation import gettext_lazy as _
 
-from campaign.access.gms import author_of, gm_view
-from campaign.access.seats import Visit, seat_view
+from campaign import limits
 from campaign.journal.readers import GM, Reader
-from campaign.models import Campaign
 from campaign.refusal import Refusal, gettext_noop
 from campaign.starters import EXPERIENCE
-from campaign.web.responses import action, refusable, valid
-from rolls.growth import habits
-from rolls.growth import services as purchases
-from rolls.growth.forms import ApprovalForm, DotForm
+from rolls.growth import habits, services
 from rolls.growth.ledger import ledger_of
 from rolls.play.acts import fingerprint
-from rolls.play.table import Table
+from rolls.play.calls import Call, gm_action, gm_dialog, seat_dialog
+from rolls.play.forms import key_field
 from rolls.rules.growth import BuyDot, next_dot, next_dots
 
 
-@gm_view
-@refusable
-def for_gm(request: HttpRequest, campaign: Campaign, key: str) -> HttpResponse:
-    if request.method == "POST":
-        form = valid(DotForm(request.POST))
-        purchases.buy(author_of(request, campaign), form.plan(key), form.cleaned_data["shown"])
-    return _dialog(request, Table(campaign), key, GM, {})
+class PriceForm(forms.Form):
+    price = forms.IntegerField(label=_("Price"), min_value=0, max_value=limits.RATING**2)
 
 
-@seat_view
-@refusable
-def for_player(request: HttpRequest, visit: Visit) -> HttpResponse:
-    seat, key = visit.seat, visit.character_key
-    if not seat.character:
-        raise Http404
-    if request.method == "POST":
-        author = author_of(request, seat.campaign, seat.character.name)
-        purchases.ask_for(author, valid(DotForm(request.POST)).plan(key))
-    return _dialog(request, Table(seat.campaign), key, Reader(character=key), {"read_only": visit.preview})
+class DotForm(PriceForm):
+    trait = key_field()
+    rating = forms.IntegerField(min_value=0, max_value=limits.RATING)
 
 
-@gm_view
-@action
-def approve(request: HttpRequest, campaign: Campaign, key: str) -> None:
-    purchases.approve(author_of(request, campaign), key, **valid(ApprovalForm(request.POST)).cleaned_data)
+@gm_dialog
+def for_gm(call: Call, key: str) -> HttpResponse:
+    if call.posted is not None:
+        services.buy(call.author, BuyDot(key, **call.read(DotForm)), call.shown)
+    return _dialog(call, key, GM)
 
 
-def _dialog(request: HttpRequest, table: Table, key: str, reader: Reader, context: dict[str, Any]) -> HttpResponse:
+@seat_dialog
+def for_player(call: Call) -> HttpResponse:
+    key = call.player.key
+    if call.posted is not None:
+        services.ask_for(call.author, BuyDot(key, **call.read(DotForm)))
+    return _dialog(call, key, Reader(character=key))
+
+
+@gm_action
+def approve(call: Call, key: str) -> None:
+    services.approve(call.author, key, call.read(PriceForm)["price"], call.shown)
+
+
+def _dialog(call: Call, key: str, reader: Reader) -> HttpResponse:
+    table, request = call.table, call.request
     game, actor = table.game, table.state([key]).actor(key)
     if not (game.gauge(EXPERIENCE) and actor.is_player):
         raise Refusal(gettext_noop("%(name)s earns no experience."), name=actor.name)
     plans = (each.planned for each in table.open_requests)
     asked = [plan.trait for plan in plans if isinstance(plan, BuyDot) and plan.who == key]
-    context |= {"is_gm": reader.is_gm, "actor": actor, "asked": asked, "gauge": game.traits[EXPERIENCE].names}
+    context: dict[str, Any] = {
+        "is_gm": reader.is_gm,
+        "actor": actor,
+        "asked": asked,
+        "gauge": game.traits[EXPERIENCE].names,
+    }
     if "dot" in request.GET:
         dot = next_dot(game, actor, request.GET["dot"])
         context |= {"dot": dot, "shown": fingerprint(dot), "gains": habits.gains(table, key, dot)}
-        return render(request, "growth/dot.html", context | {"see_odds": reader.is_gm or table.rules.players_see_odds})
+        return call.render("growth/dot.html", see_odds=reader.is_gm or table.rules.players_see_odds, **context)
     dots = next_dots(game, actor)
     context |= {"dots": dots, "ledger": ledger_of(table, key, reader)}
-    return render(request, "growth/dots.html", context | {"waiting": [dot for dot in dots if dot.trait.key in asked]})
+    return call.render("growth/dots.html", waiting=[dot for dot in dots if dot.trait.key in asked], **context)

@@ -88,9 +88,6 @@ def _pair(values: Values, catalog: Catalog) -> list[Trait]:
     }
     unusable = Refusal(gettext_noop("Choose an attribute or a skill that is in use."))
     validation.require({name: unusable for name in INITIATIVE if values[name] not in usable})
-    first, second = INITIATIVE
-    if values[first] == values[second]:
-        raise Invalid({second: Refusal(gettext_noop("Choose two different traits."))})
     return [usable[values[name]] for name in INITIATIVE]
 
 

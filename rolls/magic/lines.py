@@ -12,7 +12,7 @@ from campaign.refusal import Refusal, gettext_noop
 from rolls.commands import conditions, groups, lookup
 from rolls.commands.line import TypedLine
 from rolls.commands.parser import TypedCommand, follows, planned
-from rolls.magic import saved_spells
+from rolls.magic.services import spell_of
 from rolls.play.table import Table
 from rolls.rules.magic.casting import PLAIN, Backlash, Spell, moved_difficulty, spheres_of, uses_spheres
 from rolls.rules.plans import Side
@@ -47,7 +47,7 @@ class Wording:
 
     @property
     def _base(self) -> Spell:
-        return saved_spells.spell_of(self.saved) if self.saved else PLAIN
+        return spell_of(self.saved) if self.saved else PLAIN
 
     @property
     def spell(self) -> Spell:

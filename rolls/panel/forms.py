@@ -4,72 +4,48 @@ from dataclasses import replace
 from typing import Any
 
 from django import forms
-from django.http import QueryDict
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from campaign import limits
 from campaign.models import Trait
 from campaign.web.responses import first_error
-from rolls.magic import saved_spells
 from rolls.magic.forms import SpellForm, fields_of_spell
-from rolls.panel import deal
-from rolls.play.fields import KeysField, NumbersField, flag_field, key_field, reason_field, typed_field
+from rolls.magic.services import casting_of
+from rolls.play.forms import (
+    IMPROVISED,
+    Choices,
+    KeysField,
+    NumbersField,
+    flag_field,
+    key_field,
+    options_of,
+    sides_of,
+    traits_of,
+)
 from rolls.play.table import Table
 from rolls.rules.checks import Roll
 from rolls.rules.combat import mobs
 from rolls.rules.combat.attacks import Attack, dealt
+from rolls.rules.combat.mobs import evenly
 from rolls.rules.combat.strikes import Strike
 from rolls.rules.magic.casting import PLAIN, proposal
 from rolls.rules.plans import Plan, Side
-from rolls.rules.tasks import Opening
+from rolls.tasks.forms import OpeningForm, in_task
 
-PARTY, IMPROVISED = "all", "improvised"
-MODES = {"action": _("Action"), "attack": _("Attack"), "magic": _("Magic"), "opposed": _("Opposed")}
-USUAL_TOTAL = 10
 # What the GM has chosen that still holds when a saved spell is picked.
 BESIDE_A_SPELL = ("reason", "typed", "willpower", "bonus", "into", "add_up", "task_name", "total", "most_rolls")
 DEFENCES = ("", "parry", "dodge", "other")
 
-Choices = dict[str, Any]
 
-
-class PanelForm(forms.Form):
-    who = key_field()
-    among = KeysField()
-    mode = forms.ChoiceField(choices=MODES, required=False)
-    trait_0 = key_field()
-    trait_1 = key_field()
-    trait_2 = key_field()
-    bare = forms.IntegerField(label=_("Dice or chances"), required=False)
-    difficulty = forms.IntegerField(label=_("Difficulty"), required=False)
-    magic_difficulty = forms.IntegerField(label=_("Difficulty"), required=False)
-    needed = forms.IntegerField(label=_("Successes needed"), required=False)
-    bonus = forms.IntegerField(label=_("Bonus"), required=False)
-    willpower = flag_field()
-    speciality = flag_field()
-    reason = reason_field()
-    typed = typed_field()
+class PanelForm(OpeningForm):
+    # The rest of a spell is a `SpellForm`. `saved` is the button that casts a saved one.
+    targets = KeysField()
+    saved = key_field()
 
     versus = KeysField()
     versus_traits = KeysField()
     versus_bare = forms.IntegerField(label=_("Dice or chances"), required=False)
     versus_difficulty = forms.IntegerField(label=_("Difficulty"), required=False)
     versus_bonus = forms.IntegerField(label=_("Bonus"), required=False)
-
-    # The rest of a spell is a `SpellForm`. `proposed` is the difficulty that the panel proposed for it when drawn.
-    targets = KeysField()
-    proposed = forms.IntegerField(required=False)
-    # A button that casts a saved spell, and one that rolls its own fields whatever else the panel holds.
-    saved = key_field()
-    plain = flag_field()
-
-    # The task that it adds to, or the one that it opens.
-    into = key_field()
-    add_up = flag_field()
-    task_name = forms.CharField(label=_("Name"), required=False, max_length=limits.NAME)
-    total = forms.IntegerField(label=_("Total to reach"), required=False)
-    most_rolls = forms.IntegerField(label=_("Rolls allowed"), required=False)
 
     target = key_field()
     weapon = key_field()
@@ -97,18 +73,10 @@ class PanelForm(forms.Form):
     # The fingerprint of the preview that the GM saw.
     shown = key_field()
 
-    def __init__(self, data: QueryDict) -> None:
-        # Few fields are ever sent. Not copying and cleaning the rest saves 2 ms, which a roll's request needs to stay
-        # within twice the bare view.
-        sent = {name: field for name, field in self.declared_fields.items() if name in data}
-        self.base_fields = {}  # type: ignore[misc]
-        super().__init__(data)
-        self.fields = sent
-
     def clean(self) -> Choices:
-        choices = BLANK | self.cleaned_data
+        choices = super().clean() | {"spell": PLAIN}
         if choices["plain"]:
-            return choices | {name: BLANK[name] for name in ("into", "add_up", "proposed")}
+            return choices | {"into": "", "add_up": False}
         if choices["mode"] == "magic":
             spell = SpellForm(self.data)
             if not spell.is_valid():
@@ -118,7 +86,7 @@ class PanelForm(forms.Form):
         return choices
 
 
-BLANK = {name: field.clean(None) for name, field in PanelForm.declared_fields.items()} | {"spell": PLAIN}
+BLANK = PanelForm.blank() | {"spell": PLAIN}
 
 
 class AdjustForm(forms.Form):
@@ -133,10 +101,9 @@ def plan_of(choices: Choices, table: Table) -> Plan:
     mode = choices["mode"]
     common = {"reason": choices["reason"]}
     if choices["saved"]:
-        sheet = table.sheet(choices["who"])
-        plan = saved_spells.plan_of(sheet, saved_spells.find(sheet, choices["saved"]))
-        side = replace(plan.sides[0], willpower=choices["willpower"], bonus=choices["bonus"] or 0)
-        return _in_task(replace(plan, sides=(side,), **common), choices, table)
+        options = {"willpower": choices["willpower"], "bonus": choices["bonus"] or 0}
+        plan = casting_of(table.sheet(choices["who"]), choices["saved"], **options)
+        return in_task(replace(plan, **common), choices, table)
     if mode == "attack":
         return Attack(_strikes(choices, table), choices["force"], choices["in_turn"], **common)
     sides = sides_of(choices, table)
@@ -147,36 +114,15 @@ def plan_of(choices: Choices, table: Table) -> Plan:
         spell = replace(spell, effect="wound")
     elif not (targets or spell.name):
         spell = spell.without_effect
-    return _in_task(Roll(sides, targets=targets, spell=spell, **common), choices, table)
-
-
-def opening_of(choices: Choices, name: str = "") -> Opening:
-    name = choices["task_name"] or name or choices["reason"][: limits.NAME].strip() or gettext("Long task")
-    return Opening(name, total_of(choices), choices["most_rolls"])
-
-
-def total_of(choices: Choices) -> int:
-    """Ticking "Add up" turns the successes needed into the total."""
-    needed: int = choices["needed"] if (choices["needed"] or 0) > 1 else USUAL_TOTAL
-    return needed if choices["total"] is None else int(choices["total"])
-
-
-def _in_task(plan: Roll, choices: Choices, table: Table) -> Roll:
-    if choices["into"]:
-        return plan.into(choices["into"])
-    if not choices["add_up"]:
-        return plan
-    # The players read a task's name, and are not told those of an NPC's spells.
-    is_known = plan.spell.name and all(sheet.character.is_player for sheet in table.found(plan.rollers))
-    return replace(plan.into(""), opens=opening_of(choices, plan.spell.name if is_known else ""))
+    return in_task(Roll(sides, targets=targets, spell=spell, **common), choices, table)
 
 
 def _strikes(choices: Choices, table: Table) -> tuple[Strike, ...]:
     who, defence = choices["who"], choices["defence"]
-    strike = Strike(who, (), choices["weapon"], knock_out=choices["knock_out"], **_options(choices))
+    strike = Strike(who, (), choices["weapon"], knock_out=choices["knock_out"], **options_of(choices))
     if mobs.is_mob_key(who):
         attackers = mobs.named_by(table.now, [who], to_act=True)
-        pairs = mobs.deal(attackers, deal.counts_of(choices, len(attackers)))
+        pairs = mobs.deal(attackers, counts_of(choices, len(attackers)))
         return dealt(table.state(target for _, target in pairs), strike, pairs, choices["parrying"])
     if choices["sweep"]:
         return (replace(strike, targets=table.named(choices["sweep"])),)
@@ -186,14 +132,6 @@ def _strikes(choices: Choices, table: Table) -> tuple[Strike, ...]:
     targets = (target,) if target else ()
     traits = {"dodge": table.game.dodge, "other": choices["parry_traits"]}.get(defence, ())
     return (replace(strike, targets=targets, parry=bool(defence), parry_traits=tuple(traits)),)
-
-
-def sides_of(choices: Choices, table: Table) -> tuple[Side, ...]:
-    magic = choices["mode"] == "magic"
-    if choices["who"] == IMPROVISED:
-        return (Side(bare=choices["bare"], magic=magic, **_options(choices)),)
-    rollers = table.named(choices["among"] if choices["who"] == PARTY else [choices["who"]])
-    return tuple(Side(key, () if magic else traits_of(choices), magic, **_options(choices)) for key in rollers)
 
 
 def fields_of(plan: Plan, table: Table) -> Choices:
@@ -233,21 +171,6 @@ def fields_of_side(side: Side, table: Table) -> Choices:
     )
 
 
-def traits_of(choices: Choices) -> tuple[str, ...]:
-    return tuple(filter(None, (choices[f"trait_{slot}"] for slot in range(3))))
-
-
-def _options(choices: Choices) -> Choices:
-    magic = None if choices["magic_difficulty"] == choices["proposed"] else choices["magic_difficulty"]
-    return {
-        "difficulty": magic if choices["mode"] == "magic" else choices["difficulty"],
-        "speciality": choices["speciality"] and choices["mode"] != "magic",
-        "needed": 1 if choices["needed"] is None or choices["mode"] == "opposed" else choices["needed"],
-        "bonus": choices["bonus"] or 0,
-        "willpower": choices["willpower"],
-    }
-
-
 def _opponents(choices: Choices, table: Table) -> list[Side]:
     options = {"difficulty": choices["versus_difficulty"], "bonus": choices["versus_bonus"] or 0}
     traits = tuple(choices["versus_traits"]) or traits_of(choices)
@@ -255,3 +178,27 @@ def _opponents(choices: Choices, table: Table) -> list[Side]:
         Side(bare=choices["versus_bare"], **options) if key == IMPROVISED else Side(key, traits, **options)
         for key in table.named(choices["versus"])
     ]
+
+
+def written(counts: dict[str, int]) -> str:
+    return " ".join(f"{key}:{count}" for key, count in counts.items())
+
+
+def counts_of(choices: dict[str, Any], attackers: int) -> dict[str, int]:
+    """Ticking a target deals everyone again. Counting one out takes the difference from the others."""
+    pairs = (pair.partition(":") for pair in choices["dealt"].split())
+    shown = {key: int(count) for key, _, count in pairs if count.isascii() and count.isdigit() and len(count) < 4}
+    ticked = choices["dealt_to"]
+    if set(ticked) != {key for key, count in shown.items() if count} or sum(shown.values()) > attackers:
+        return evenly(attackers, ticked)
+    counts = dict(shown)
+    for key, typed in zip(shown, choices["counts"], strict=False):
+        if typed is not None and typed != shown[key]:
+            counts[key] = min(max(typed, 0), attackers)
+            others = [other for other in ticked if other != key]
+            while others and (excess := sum(counts.values()) - attackers):
+                other = (max if excess > 0 else min)(others, key=counts.__getitem__)
+                if excess > 0 and not counts[other]:
+                    break
+                counts[other] += -1 if excess > 0 else 1
+    return {key: count for key, count in counts.items() if count}

@@ -9,15 +9,16 @@ from typing import Any, NamedTuple
 from django.http import QueryDict
 
 from campaign.explain import explain
-from campaign.models import SavedSpell, Trait
+from campaign.models import Trait
 from campaign.refusal import Refusal
 from campaign.sheets.sheet import Score
 from campaign.web.responses import valid
 from rolls.checks import repeats
-from rolls.magic import buttons as spell_buttons
-from rolls.panel.forms import fields_of_side, plan_of, total_of, traits_of
+from rolls.magic.parts import AtHand, spell_buttons, spells_at_hand
+from rolls.panel.forms import fields_of_side, plan_of
 from rolls.panel.selection import Selection
 from rolls.play import acts, trait_buttons
+from rolls.play.forms import traits_of
 from rolls.play.table import Table
 from rolls.requests import player_dice
 from rolls.rules.attempts import willpower_of
@@ -25,18 +26,13 @@ from rolls.rules.checks import Roll
 from rolls.rules.combat.strikes import parry_obstacle
 from rolls.rules.combat.turns import later_fighters
 from rolls.rules.state import Actor
+from rolls.tasks.forms import total_of
 
 
 class DealtRow(NamedTuple):
     target: Actor
     attackers: int
     may_parry: bool
-
-
-class AtHand(NamedTuple):
-    spell: SavedSpell
-    preview: acts.Preview | None
-    problem: str = ""
 
 
 class Panel(Selection):
@@ -117,18 +113,14 @@ class Panel(Selection):
 
     @cached_property
     def saved_spells(self) -> list[AtHand]:
-        found = []
-        for saved in self.sheet.spells if self.sheet and not self.mob else ():
-            try:
-                plan = plan_of(self.choices | {"saved": saved.key}, self.table)
-                found.append(AtHand(saved, acts.preview(self.table, plan)))
-            except Refusal as refusal:
-                found.append(AtHand(saved, None, explain(refusal)))
-        return found
+        def foresee(key: str) -> acts.Preview:
+            return acts.preview(self.table, plan_of(self.choices | {"saved": key}, self.table))
+
+        return spells_at_hand(self.sheet, foresee) if self.sheet and not self.mob else []
 
     @property
     def casting(self) -> dict[str, Any]:
-        return spell_buttons.choices(self.table.game, self.actor, self.choices["spell"]) if self.actor else {}
+        return spell_buttons(self.table.game, self.actor, self.choices["spell"]) if self.actor else {}
 
     @property
     def total(self) -> int:

@@ -8,8 +8,9 @@ from django.http import QueryDict
 
 from campaign.explain import explain
 from campaign.sheets.sheet import Sheet
-from rolls.panel import deal
-from rolls.panel.forms import BLANK, IMPROVISED, MODES, PARTY, Choices, PanelForm, traits_of
+from rolls.combat.services import PARTY
+from rolls.panel.forms import BLANK, PanelForm, counts_of, written
+from rolls.play.forms import IMPROVISED, MODES, Choices, traits_of
 from rolls.play.table import Listed, Table
 from rolls.rules.attempts import speciality_of
 from rolls.rules.combat import mobs
@@ -155,7 +156,7 @@ class Selection:
         if len(members) == 1 and choices["who"] not in (PARTY, IMPROVISED) and not table.found([choices["who"]]):
             choices["who"] = next((one.key for one in table.party or table.cast), IMPROVISED)
         if choices["who"] == PARTY and not party_shown:
-            choices["among"] = [one.key for one in table.party if one.vitality][:MOST_OFFERED]
+            choices["among"] = table.able_party[:MOST_OFFERED]
         if choices["mode"] not in self.modes:
             choices["mode"] = "action"
         if not self.system.counts_successes:
@@ -166,12 +167,8 @@ class Selection:
         if choices["into"] not in self.open_tasks or choices["mode"] in ("attack", "opposed"):
             choices["into"] = ""
         self._mend_spell()
-        if (
-            choices["spell"].effect == "wound"
-            and not choices["targets"]
-            and loaded
-            and len(foes := self.targets[0]) == 1
-        ):
+        needs_a_target = loaded and choices["spell"].effect == "wound" and not choices["targets"]
+        if needs_a_target and len(foes := self.targets[0]) == 1:
             choices["targets"] = [foes[0].most_wounded.key]
         if choices["mode"] == "attack" and self.mob:
             self._deal_the_mob()
@@ -183,10 +180,9 @@ class Selection:
             if choices["target"] not in _keys_of(foes + rest if aimed_here else foes):
                 choices["target"] = foes[0].key if len(foes) == 1 else ""
             choices["weapon"] = self.weapon.key
-            asks_to_parry = any(
-                each.planned.intents == (Intent(choices["target"], "parry"),) for each in table.open_requests
-            )
-            if choices["parry_offered"] != (parrier := choices["target"] if asks_to_parry else ""):
+            if choices["parry_offered"] != (
+                parrier := choices["target"] if self._asks_to_parry(choices["target"]) else ""
+            ):
                 choices.update(parry_offered=parrier, defence="parry" if parrier else "")
             if self.parry_obstacle and not choices["force"]:
                 choices["defence"] = ""
@@ -209,6 +205,9 @@ class Selection:
             choices["magic_difficulty"] = moved_by(self.table.game, choices["magic_difficulty"], change)
         choices.update(spell=spell, proposed=proposed)
 
+    def _asks_to_parry(self, key: str) -> bool:
+        return any(each.planned.intents == (Intent(key, "parry"),) for each in self.table.open_requests)
+
     def _deal_the_mob(self) -> None:
         """Its turn opens with everyone dealt out to all the foes, and with a parry for whoever asked for one."""
         choices = self.choices
@@ -217,16 +216,12 @@ class Selection:
         in_view = [key for key in foes if not self.state.actors[key].hidden] or foes
         ticked = choices["dealt_to"] if choices["dealt"] else in_view
         choices["dealt_to"] = [key for key in ticked if key in foes + rest]
-        wishing = [
-            key
-            for key in foes + rest
-            if any(each.planned.intents == (Intent(key, "parry"),) for each in self.table.open_requests)
-        ]
+        wishing = list(filter(self._asks_to_parry, foes + rest))
         if (wishes := "-".join(wishing)) != choices["parry_offered"]:
             choices.update(parry_offered=wishes, parrying=[*choices["parrying"], *wishing])
-        counts = dict.fromkeys(foes + rest, 0) | deal.counts_of(choices, len(self.keys))
+        counts = dict.fromkeys(foes + rest, 0) | counts_of(choices, len(self.keys))
         self.deal = counts
-        choices.update(dealt=deal.written(counts), dealt_to=[key for key, count in counts.items() if count], counts=[])
+        choices.update(dealt=written(counts), dealt_to=[key for key, count in counts.items() if count], counts=[])
 
 
 def _keys_of(bands: list[Band]) -> list[str]:

@@ -8,17 +8,15 @@ from campaign import journal
 from campaign.models import Entry
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Who
+from rolls.play import life_cycle
+from rolls.play.life_cycle import Status
 from rolls.play.played import Said, entry_for
 from rolls.play.secrecy import Story
 from rolls.play.table import Table
-from rolls.requests import life_cycle
-from rolls.requests.life_cycle import Status
 from rolls.rules import engine as combat
-from rolls.rules.checks import Roll
 from rolls.rules.dice.faces import Cup, RandomCup
 from rolls.rules.events import Blow, Event, GaugeMoved, Lifted, Notice, Overruled, Rule, is_kept_secret
 from rolls.rules.plans import Plan, Ready, Rolls
-from rolls.tasks import services as tasks
 
 
 @dataclass(frozen=True)
@@ -150,12 +148,11 @@ def play(
     life_cycle.close(table, unquoted, Status.ROLLED)
     if after != before:
         after = table.save(after, events, recording)
-    if isinstance(plan, Roll) and (plan.task or plan.opens):
-        plan = tasks.keep_roll(table, after, plan)
+    kind, story = entry_for(plan), Story(before, after, events, for_gm=True)
+    plan = kind.keep(plan, story, table, recording)
     recording.use(*table.rows_behind(plan.characters, events))
 
-    kind = entry_for(plan)
-    recording.facts = kind.of(plan, Story(before, after, events, for_gm=True))
+    recording.facts = kind.of(plan, story)
     if recording.facts and (said := tuple(Said(who=each.character.who, text=each.planned.reason) for each in unquoted)):
         recording.facts = recording.facts.model_copy(update={"said": said})
     if told := kind.of(plan, Story(before, after, events, for_gm=False)):

@@ -1,8 +1,10 @@
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
+from campaign.journal import Recording
 from campaign.models.facts import Facts, kinds
 from campaign.stored import Prose, Stored, Who
 from rolls.play.secrecy import Story
+from rolls.play.table import Table
 from rolls.rules.events import Blow, Rule
 from rolls.rules.plans import Plan
 
@@ -36,6 +38,11 @@ class Played(Facts):
     def of(cls, plan: Any, story: Story) -> Self | None:
         """None where there is nothing to tell this audience."""
         raise NotImplementedError
+
+    @classmethod
+    def keep(cls, plan: Any, story: Story, table: Table, recording: Recording) -> Plan:
+        """Write what the plan changed besides the characters and the fight, and return it as its entry will hold it."""
+        return cast("Plan", plan)
 
     @property
     def repeat(self) -> Plan | None:

@@ -9,6 +9,7 @@ from campaign.models import Campaign, Character, Gear, Knowledge, Scene, Trait, 
 from campaign.names import sort_key
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.catalog import Catalog
+from campaign.sheets.portraits import Face, face_of
 from campaign.sheets.sheet import Sheet, sheets_of
 from campaign.stored import Names, Who
 from rolls.models import Fight, HouseRules, Request, Task
@@ -95,6 +96,20 @@ class Table:
     def party(self) -> list[Listed]:
         """Those who are here tonight."""
         return [one for one in self.cast if one.is_player and one.in_scene]
+
+    @property
+    def able_party(self) -> list[str]:
+        """The keys of those of the party who are neither down nor dead."""
+        return [one.key for one in self.party if one.vitality]
+
+    @property
+    def in_view(self) -> list[Listed]:
+        """Those whom the players see at the table."""
+        fighters = self.fighter_keys
+        return [one for one in self.cast if not one.hidden and (one.in_scene or one.key in fighters)]
+
+    def face(self, key: str) -> Face:
+        return face_of(self.sheet(key), [one.pk for one in self.cast if one.is_player])
 
     @property
     def game(self) -> Game:

@@ -5,24 +5,25 @@ from typing import Any
 
 from django.http import QueryDict
 
-from campaign.access.seats import Visit
-from campaign.explain import explain
-from campaign.refusal import Refusal
-from rolls.panel.forms import MODES
+from campaign.sheets.sheet import Sheet
+from rolls.magic.parts import composing, spells_at_hand, usable
 from rolls.play import trait_buttons
+from rolls.play.drawing import noting_refusal
+from rolls.play.forms import MODES, traits_of
 from rolls.play.table import Table
-from rolls.player import spells
-from rolls.requests.forms import AskForm, asked_plan, asked_traits
+from rolls.requests.forms import AskForm, asked_plan
+from rolls.requests.stakes import foreseen
 from rolls.rules.attempts import attempt, speciality_of, willpower_of
 from rolls.rules.combat import mobs
 from rolls.rules.dice.system import Bar
 from rolls.rules.draft import Draft
-from rolls.rules.magic.casting import PLAIN
+from rolls.rules.magic.casting import PARADOX, PLAIN, QUINTESSENCE, spheres_of
 from rolls.rules.plans import Attempt, Side
+from rolls.rules.state import State
 
 
-def chances(table: Table, visit: Visit, query: QueryDict) -> dict[str, Any]:
-    state, sheet = table.state([visit.character_key]).without_hidden(), table.sheet(visit.character_key)
+def chances(table: Table, player: str, query: QueryDict) -> dict[str, Any]:
+    state, sheet = table.state([player]).without_hidden(), table.sheet(player)
     actor, fighter = state.actor(sheet.key), state.fighter(sheet.key)
     fighting = fighter is not None and not state.is_felled(actor.key)
     offered = {"action": True, "magic": actor.entelechie > 0, "attack": fighting}
@@ -41,14 +42,14 @@ def chances(table: Table, visit: Visit, query: QueryDict) -> dict[str, Any]:
     context: dict[str, Any] = {"sheet": sheet, "modes": modes, "choices": choices, "willpower": spendable}
 
     tasks = {key: task for key, task in state.tasks.items() if task.state == "open" and mode != "attack"}
-    traits = {"attack": actor.weapon.traits, "action": asked_traits(choices)}.get(mode, ())
+    traits = {"attack": actor.weapon.traits, "action": traits_of(choices)}.get(mode, ())
     speciality = speciality_of(state.game, actor, traits)
     choices["speciality"] &= bool(speciality)
     choices["into"] = choices["into"] if choices["into"] in tasks else ""
-    choices.update(saved="", spell=spells.usable(state, actor, choices["spell"]) if mode == "magic" else PLAIN)
+    choices.update(saved="", spell=usable(state, actor, choices["spell"]) if mode == "magic" else PLAIN)
     context |= {"tasks": tasks, "speciality": speciality, "see_odds": table.rules.players_see_odds}
     if "magic" in modes:
-        context |= spells.at_hand(state, sheet, choices)
+        context |= _saved_spells(state, sheet, choices)
 
     targets = []
     if mode == "action":
@@ -60,17 +61,15 @@ def chances(table: Table, visit: Visit, query: QueryDict) -> dict[str, Any]:
         # Which of a mob is the most wounded may be more than players know, so its cover is left out.
         targets = [one for foe in standing for one in foe.able if one.key == chosen]
     tried = None
-    try:
+    with noting_refusal(context):
         if mode == "attack":
             side = Side(sheet.key, traits, willpower=choices["willpower"], speciality=choices["speciality"])
             tried = attempt(Draft(state), side, targets)
         elif traits or mode == "magic":
-            context["stakes"] = stakes = spells.foreseen(state, asked_plan(choices, sheet))
+            context["stakes"] = stakes = foreseen(state, asked_plan(choices, sheet))
             tried = stakes.attempt
-    except Refusal as refusal:
-        context["problem"] = explain(refusal)
     if mode == "magic":
-        context |= spells.composing(state, actor, choices["spell"], tried)
+        context |= composing(state, actor, choices["spell"], tried)
     return context | {"attempt": tried, "bars": _bars(tried) if tried and table.rules.players_see_odds else []}
 
 
@@ -80,3 +79,17 @@ def _bars(tried: Attempt) -> list[Bar]:
         Bar(system.label(level), system.chance(replace(tried.check, difficulty=level)), level == tried.check.difficulty)
         for level in system.difficulties
     ]
+
+
+def _saved_spells(seen: State, sheet: Sheet, choices: dict[str, Any]) -> dict[str, Any]:
+    """The saved spells, each as its button would ask for it, and whom they may be aimed at."""
+    caster, spells = seen.actor(sheet.key), sheet.spells
+    own, aims = seen.fighter(sheet.key), []
+    if seen.order and own and any(spell.effect for spell in spells):
+        foes_first = sorted(seen.order.present, key=lambda one: one.side == own.side)
+        aims = [seen.actors[one.key] for one in foes_first if seen.health(one.key) != "dead"]
+    aim = choices["aim"] if choices["aim"] in [one.key for one in aims] else ""
+    found = spells_at_hand(sheet, lambda key: foreseen(seen, asked_plan(choices | {"saved": key, "aim": aim}, sheet)))
+    gauges = filter(None, map(seen.game.gauge, (QUINTESSENCE, PARADOX) if spheres_of(seen.game, caster) else ()))
+    held = [(gauge.names, caster.gauges[gauge.key].points) for gauge in gauges]
+    return {"saved_spells": found, "aims": aims, "aim": aim, "held": held}

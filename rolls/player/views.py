@@ -13,10 +13,11 @@ from campaign.seats.services import version_of
 from campaign.sheets.forms import SheetForm
 from campaign.sheets.views import save_sheet_form
 from campaign.web.page_forms import form_author, posted, status_of
+from rolls.play.calls import Call, seat_page
+from rolls.play.drawing import shared_table
 from rolls.play.table import Table
 from rolls.player.chances import chances
-from rolls.player.regions import seat_regions
-from rolls.screen.views import shared_table
+from rolls.player.parts import seat_regions
 
 TABS = {"play": _("Play"), "clues": _("Clues"), "sheet": _("Sheet"), "journal": _("Journal")}
 
@@ -28,7 +29,10 @@ def page(request: HttpRequest, visit: Visit) -> HttpResponse:
     seat, moment = visit.seat, Moment(visit.seat.campaign)
     context = {"seat": seat, "read_only": visit.preview, "regions": seat_regions(moment, visit)}
     if seat.character:
-        context |= chances(shared_table(moment), visit, QueryDict()) | {"seen": version_of(seat.notes), "tabs": TABS}
+        context |= chances(shared_table(moment), visit.character_key, QueryDict()) | {
+            "seen": version_of(seat.notes),
+            "tabs": TABS,
+        }
     response = render(request, "player/page.html" if seat.character else "player/shared_screen.html", context)
     if not visit.preview:
         hand_over(response, seat)  # Each visit starts the cookie's life again.
@@ -49,14 +53,6 @@ def stream(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 
 @seat_view
-def my_chances(request: HttpRequest, visit: Visit) -> HttpResponse:
-    if not visit.character_key:
-        raise Http404
-    context = {"seat": visit.seat, "read_only": visit.preview}
-    return render(request, "player/chances.html", context | chances(Table(visit.seat.campaign), visit, request.GET))
-
-
-@seat_view
 def edit_sheet(request: HttpRequest, visit: Visit) -> HttpResponse:
     seat = visit.seat
     if not seat.character:
@@ -68,3 +64,8 @@ def edit_sheet(request: HttpRequest, visit: Visit) -> HttpResponse:
     if unsaved is None:
         return redirect(seat)
     return render(request, "player/editor.html", {"seat": seat, "form": unsaved}, status=status_of(unsaved))
+
+
+@seat_page
+def my_chances(call: Call) -> HttpResponse:
+    return call.render("player/chances.html", **chances(call.table, call.player.key, call.request.GET))

@@ -1,13 +1,15 @@
 from django.urls import path
+from django.views.decorators.http import require_safe
 
-from rolls.reference import statistics_views, views
+from rolls.play.calls import gm_page, seat_page
+from rolls.reference import views
 
 in_campaign = [
-    path("rules/", views.rules, name="rules"),
-    path("statistics/", statistics_views.statistics, name="statistics"),
+    path("rules/", require_safe(gm_page(views.rules)), name="rules"),
+    path("statistics/", require_safe(gm_page(views.statistics)), name="statistics"),
 ]
 
 at_seat = [
-    path("rules/", views.seat_rules, name="seat_rules"),
-    path("statistics/", statistics_views.seat_statistics, name="seat_statistics"),
+    path("rules/", require_safe(seat_page(views.rules)), name="seat_rules"),
+    path("statistics/", require_safe(seat_page(views.statistics)), name="seat_statistics"),
 ]

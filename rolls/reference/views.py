@@ -1,18 +1,16 @@
-"""The rules as this campaign plays them, for the GM and for a seat."""
+"""The rules as this campaign plays them and the dice that it has rolled, for the GM and for a seat."""
 
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.views.decorators.http import require_safe
+from django.http import HttpResponse
 
-from campaign.access.gms import gm_view
-from campaign.access.seats import Visit, seat_view
 from campaign.models import Campaign, Trait
 from campaign.models.declarations import field_of
 from rolls.models.house_rules import HouseRules, price_rule
+from rolls.play.calls import Call
 from rolls.play.table import Table
+from rolls.reference.charts import charts_of
 from rolls.rules.dice.system import Check, OddsTable, System
 from rolls.rules.growth import prices_in_use
 from rolls.rules.magic.casting import MANNERS, PARADOX, QUINTESSENCE, paradox_for, uses_spheres
@@ -27,22 +25,20 @@ class Grid(NamedTuple):
     rows: list[tuple[int, list[tuple[str, Fraction]]]]
 
 
-@gm_view
-@require_safe
-def rules(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    context = {"frame": "campaign_base.html", "campaign": campaign}
-    return render(request, "reference/rules.html", context | _in_force(campaign, is_gm=True))
+def rules(call: Call) -> HttpResponse:
+    return _framed(call, "reference/rules.html", _in_force(call.table, is_gm=not call.visit))
 
 
-@seat_view
-@require_safe
-def seat_rules(request: HttpRequest, visit: Visit) -> HttpResponse:
-    context = {"frame": "player/base.html", "seat": visit.seat}
-    return render(request, "reference/rules.html", context | _in_force(visit.seat.campaign, is_gm=False))
+def statistics(call: Call) -> HttpResponse:
+    return _framed(call, "reference/statistics.html", charts_of(call.campaign, is_gm=not call.visit))
 
 
-def _in_force(campaign: Campaign, *, is_gm: bool) -> dict[str, Any]:
-    table = Table(campaign)
+def _framed(call: Call, template: str, context: dict[str, Any]) -> HttpResponse:
+    return call.render(template, frame="player/base.html" if call.visit else "campaign_base.html", **context)
+
+
+def _in_force(table: Table, *, is_gm: bool) -> dict[str, Any]:
+    campaign = table.campaign
     house, catalog, game = table.rules, table.catalog, table.game
     systems = dict.fromkeys([game.actions, game.magic] if is_gm or house.players_see_odds else [])
     return {

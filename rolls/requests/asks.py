@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Literal
 
-from campaign import journal
-from campaign.models import Campaign
+from campaign import journal, limits
+from campaign.models import Campaign, Character
 from campaign.models.facts import Facts, Group
 from campaign.models.journal import EVERYONE
 from campaign.refusal import Refusal, gettext_noop
-from campaign.stored import Flag, Name, Names, Prose, Who
+from campaign.stored import Flag, Name, Names, Prose, Who, to_json
 from rolls.models import Request
-from rolls.play.table import Listed, Table
-from rolls.requests import life_cycle
-from rolls.requests.life_cycle import Status
+from rolls.play import life_cycle
+from rolls.play.life_cycle import Status
+from rolls.play.table import Table
 from rolls.rules import engine as combat
 from rolls.rules.checks import Roll
 from rolls.rules.plans import Intent, Plan
@@ -43,18 +43,12 @@ def ask(author: journal.Author, plan: Plan) -> None:
         asker = table.sheet(plan.intents[0].who).character
         if any(request.is_asked and request.planned == plan for request in table.open_requests):
             raise journal.AlreadyDone
-        if isinstance(plan, Roll) and plan.targets and not set(plan.targets) <= {one.key for one in in_view(table)}:
+        if isinstance(plan, Roll) and plan.targets and not set(plan.targets) <= {one.key for one in table.in_view}:
             raise Refusal(gettext_noop("That target is no longer in view."))
         # Tried without the hidden, so that a refusal cannot tell them from the absent.
         seen = table.state(plan.characters).without_hidden()
         combat.foresee(seen, plan.aimed(seen))
-        life_cycle.open_request(table, author, plan, [asker], Status.ASKED)
-
-
-def in_view(table: Table) -> list[Listed]:
-    """Those whom the players see at the table."""
-    fighters = table.fighter_keys
-    return [one for one in table.cast if not one.hidden and (one.in_scene or one.key in fighters)]
+        open_request(table, author, plan, [asker], Status.ASKED)
 
 
 def withdraw(author: journal.Author, player: str, key: str) -> None:
@@ -65,7 +59,7 @@ def withdraw(author: journal.Author, player: str, key: str) -> None:
             if request.key == key and request.is_asked and request.character.key == player:
                 life_cycle.close(table, [request], Status.WITHDRAWN, leave_card=False)
             elif request.key == key and not request.is_open:
-                life_cycle.put_away(request, {player})
+                put_away(request, {player})
 
 
 def plan_of(table: Table, request: Request) -> Plan:
@@ -118,3 +112,41 @@ def waiting_in(campaigns: Iterable[Campaign]) -> Counter[int]:
     """How many requests wait for the GM, by the campaign's id. One query."""
     asked = Request.objects.filter(campaign__in=campaigns, status=Status.ASKED, character__archived=False)
     return Counter(asked.values_list("campaign", flat=True))
+
+
+# How many ended requests are remembered for each character.
+_REMEMBERED = 20
+_ENDS_SHOWN = 2
+
+
+def open_request(table: Table, author: journal.Author, plan: Plan, players: list[Character], status: str) -> None:
+    first = players[0]
+    if (
+        sum(each.status == status and each.character == first for each in table.open_requests)
+        >= limits.PENDING_REQUESTS
+    ):
+        message = gettext_noop("%(name)s already has %(limit)s rolls waiting.")
+        if status == Status.ASKED:
+            message = gettext_noop("You already have %(limit)s requests waiting. Withdraw one, or wait for the GM.")
+        raise Refusal(message, name=first.name, limit=limits.PENDING_REQUESTS)
+    # A player who asks again has seen how the last request ended. One who is handed a roll may not have.
+    ends = [each for each in table.requests if not each.is_open and first.key in each.players.split()]
+    for request in ends if status == Status.ASKED else ends[:-_ENDS_SHOWN]:
+        put_away(request, {first.key})
+    ended = Request.objects.filter(character=first, players="").order_by("-pk").values_list("pk", flat=True)
+    Request.objects.filter(pk__in=list(ended[_REMEMBERED:])).delete()
+    Request.objects.create(
+        campaign=table.campaign,
+        character=first,
+        status=status,
+        players=" ".join(player.key for player in players),
+        kind=plan.kind,
+        plan=to_json(type(plan), plan),
+        token=author.token,
+    )
+
+
+def put_away(request: Request, players: set[str]) -> None:
+    """Takes the card of an ended request off these players' pages."""
+    request.players = " ".join(key for key in request.players.split() if key not in players)
+    request.save(update_fields=["players"])

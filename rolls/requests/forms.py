@@ -8,9 +8,9 @@ from campaign import limits
 from campaign.sheets.sheet import Sheet
 from campaign.web.fields import LongText
 from campaign.web.responses import first_error
-from rolls.magic import saved_spells
 from rolls.magic.forms import SpellForm
-from rolls.play.fields import flag_field, key_field, typed_field
+from rolls.magic.services import casting_of
+from rolls.play.forms import flag_field, key_field, traits_of
 from rolls.requests.replies import Reply
 from rolls.rules.checks import Roll, Words
 from rolls.rules.combat.attacks import Attack, WishToParry
@@ -43,8 +43,6 @@ class AskForm(forms.Form):
     saved = key_field()
     aim = key_field()
     reason = LinesField(_("What do you try?"))
-    # The same field, as a page opened under the first release names it.
-    intent = LinesField(_("What do you try?"))
 
     def clean(self) -> dict[str, Any]:
         asked = self.cleaned_data | {"spell": PLAIN}
@@ -56,17 +54,13 @@ class AskForm(forms.Form):
         return asked
 
 
-def asked_traits(asked: dict[str, Any]) -> tuple[str, ...]:
-    return tuple(filter(None, (asked[f"trait_{slot}"] for slot in range(3))))
-
-
 def asked_plan(asked: dict[str, Any], sheet: Sheet) -> Plan:
     """`asked` is an `AskForm`'s cleaned data."""
-    asker, words, willpower = sheet.key, asked["reason"] or asked["intent"], asked["willpower"]
+    asker, words, willpower = sheet.key, asked["reason"], asked["willpower"]
     if asked["saved"]:
-        plan = saved_spells.plan_of(sheet, saved_spells.find(sheet, asked["saved"]))
+        plan = casting_of(sheet, asked["saved"], willpower=willpower)
         targets = (asked["aim"],) if asked["aim"] and plan.spell.effect else ()
-        plan = replace(plan, sides=(replace(plan.sides[0], willpower=willpower),), targets=targets, reason=words)
+        plan = replace(plan, targets=targets, reason=words)
         return plan.into(asked["into"]) if asked["into"] else plan
     if asked["mode"] == "attack":
         targets = (asked["target"],) if asked["target"] else ()
@@ -75,23 +69,17 @@ def asked_plan(asked: dict[str, Any], sheet: Sheet) -> Plan:
         return WishToParry(asker, reason=words)
     if asked["mode"] == "magic":
         side = Side(asker, magic=True, willpower=willpower)
-    elif traits := asked_traits(asked):
+    elif traits := traits_of(asked):
         side = Side(asker, traits, willpower=willpower, speciality=asked["speciality"])
     else:
         return Words(asker, willpower, reason=words)
     return Roll((side,), spell=asked["spell"], task=asked["into"], reason=words)
 
 
-class OwnDiceForm(forms.Form):
-    part = forms.SlugField()
-    typed = typed_field()
-
-
 class AnswerForm(forms.Form):
     """What a request's card holds, whichever of its buttons is pressed."""
 
     granted = flag_field()
-    shown = key_field()
     reason = LinesField(_("Reply"))
     private = flag_field()
 
@@ -109,3 +97,7 @@ class PanelReplyForm(forms.Form):
 
 class MessageForm(forms.Form):
     text = LinesField(_("Message"))
+
+
+class PartForm(forms.Form):
+    part = forms.SlugField()

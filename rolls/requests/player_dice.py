@@ -6,10 +6,10 @@ from campaign import journal
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import from_json
 from rolls.models import Request
-from rolls.play import acts
+from rolls.play import acts, life_cycle
+from rolls.play.life_cycle import Status
 from rolls.play.table import Table
-from rolls.requests import asks, life_cycle, replies
-from rolls.requests.life_cycle import Status
+from rolls.requests import asks, replies
 from rolls.requests.replies import NO_REPLY, Reply
 from rolls.rules.dice.faces import Cup, RandomCup, TypedCup
 from rolls.rules.events import Rolled, Thrown
@@ -87,7 +87,7 @@ def hand_to_players(author: journal.Author, plan: Plan, *, shown: str = "", answ
             asks.write_answer(journal.Author(author.campaign, author.name), table, request, private=True)
         life_cycle.close(table, replaced, Status.SETTLED, leave_card=False)
         players = [sheet.character for sheet in table.sheets(players_in(table, preview.ready))]
-        life_cycle.open_request(table, author, plan, players, Status.HANDED)
+        asks.open_request(table, author, plan, players, Status.HANDED)
 
 
 def roll_own_part(author: journal.Author, key: str, roller: str, part: str, cup: Cup) -> None:

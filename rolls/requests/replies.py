@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 from campaign import journal, limits
 from rolls.models import Request
-from rolls.play import acts
+from rolls.play import acts, life_cycle
 from rolls.play.table import Table
-from rolls.requests import asks, life_cycle
+from rolls.requests import asks
 from rolls.rules.grants import SureHit, outcome_of
 from rolls.rules.plans import Plan
 

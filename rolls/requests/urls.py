@@ -11,3 +11,10 @@ in_campaign = [
     path("requests/waiting/", views.waiting, name="waiting_requests"),
     path("message/", views.choose_player, name="message"),
 ]
+
+
+at_seat = [
+    path("ask/", views.ask, name="seat_ask"),
+    path("requests/<slug:key>/withdraw/", views.withdraw, name="seat_withdraw"),
+    path("requests/<slug:key>/roll/", views.roll, name="seat_roll"),
+]

@@ -1,103 +1,59 @@
-"""Players' requests, on top of the GM's journal."""
+"""The GM's answers and messages, then what a player may do."""
 
-from typing import Any
+from django.http import HttpResponse
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.template.loader import render_to_string
-
-from campaign.access.gms import author_of, gm_view
-from campaign.explain import explain
-from campaign.live.regions import Part
-from campaign.models import Campaign
-from campaign.refusal import Refusal
-from campaign.web.responses import action, refusable, valid
-from rolls.growth.services import dot_of
-from rolls.models import Request
-from rolls.play.acts import fingerprint
-from rolls.play.asking import cup_of
-from rolls.play.table import Table
+from campaign.web.responses import valid
+from rolls.play.calls import Call, gm_action, gm_dialog, gm_page, seat_action
 from rolls.requests import asks, messages, player_dice, replies
-from rolls.requests.forms import AnswerForm, MessageForm
-from rolls.rules.growth import BuyDot
-from rolls.rules.plans import rolled
+from rolls.requests.forms import AnswerForm, AskForm, MessageForm, PartForm, asked_plan
 
 
-def request_cards(table: Table) -> list[Part]:
-    table.found(key for request in table.open_requests for key in request.planned.characters)
-    return [(each.key, render_to_string("requests/request.html", _card(table, each))) for each in table.open_requests]
+@gm_page
+def waiting(call: Call) -> HttpResponse:
+    """A hidden tab has no stream, so it asks for the count to put in its title."""
+    return HttpResponse(str(asks.waiting_in([call.campaign])[call.campaign.pk]))
 
 
-def _card(table: Table, request: Request) -> dict[str, Any]:
-    context: dict[str, Any] = {"campaign": table.campaign, "asked": request}
-    if request.is_words:
-        return context
-    if isinstance(request.planned, BuyDot):
-        return context | _dot_card(table, request.planned)
-    try:
-        waiting = player_dice.HandedRoll(table, request)
-    except Refusal as refusal:
-        intent = request.planned.intents[0]
-        context |= {
-            "traits": asks.trait_names(table, intent),
-            "spell_name": asks.spell_name(request.planned, intent.who),
-        }
-        return context | {"problem": explain(refusal), "what": intent.what}
-    return context | {
-        "preview": waiting.preview,
-        "made": [roll for part in waiting.made if (roll := rolled(waiting.made, part))],
-        "awaited": table.found(waiting.awaited) if request.is_handed else [],
-        "may_hand_over": request.is_asked and not player_dice.obstacle_to_handing(table, waiting.preview),
-    }
+@gm_action
+def settle(call: Call, key: str, hand_back: bool) -> None:
+    reply = valid(AnswerForm(call.posted)).reply
+    player_dice.settle(call.author, key, call.cup, shown=call.shown, hand_back=hand_back, reply=reply)
 
 
-def _dot_card(table: Table, plan: BuyDot) -> dict[str, Any]:
-    card = {"traits": asks.trait_names(table, plan.intents[0])}
-    try:
-        dot = dot_of(table, plan)
-    except Refusal as refusal:
-        return card | {"problem": explain(refusal)}
-    return card | {"dot": dot, "shown": fingerprint(dot)}
-
-
-@gm_view
-def waiting(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    """For the title of a hidden tab, which has no stream."""
-    return HttpResponse(str(asks.waiting_in([campaign])[campaign.pk]))
-
-
-@gm_view
-@action
-def settle(request: HttpRequest, campaign: Campaign, key: str, hand_back: bool) -> None:
-    form = valid(AnswerForm(request.POST))
-    author, shown = author_of(request, campaign), form.cleaned_data["shown"]
-    player_dice.settle(author, key, cup_of(request), shown=shown, hand_back=hand_back, reply=form.reply)
-
-
-@gm_view
-@action
-def answer(request: HttpRequest, campaign: Campaign, key: str, decides: bool) -> None:
-    form = valid(AnswerForm(request.POST))
-    author, said = author_of(request, campaign), form.cleaned_data
-    if decides and said["granted"]:
-        replies.grant(author, key, form.reply, shown=said["shown"])
+@gm_action
+def answer(call: Call, key: str, decides: bool) -> None:
+    form = valid(AnswerForm(call.posted))
+    if decides and form.cleaned_data["granted"]:
+        replies.grant(call.author, key, form.reply, shown=call.shown)
     else:
-        private = said["private"] or author.secret
-        asks.answer(author, key, granted=False if decides else None, reason=said["reason"], private=private)
+        private = form.reply.private or call.author.secret
+        asks.answer(call.author, key, granted=False if decides else None, reason=form.reply.text, private=private)
 
 
-@gm_view
-def choose_player(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    players = [one for one in Table(campaign).cast if one.is_player]
-    return render(request, "requests/message.html#players", {"campaign": campaign, "players": players})
+@gm_page
+def choose_player(call: Call) -> HttpResponse:
+    return call.render("requests/message.html#players", players=[one for one in call.table.cast if one.is_player])
 
 
-@gm_view
-@refusable
-def write(request: HttpRequest, campaign: Campaign, key: str) -> HttpResponse | None:
-    if request.method != "POST":
-        to = messages.addressee(Table(campaign), key)
-        context = {"campaign": campaign, "to": to, "form": MessageForm(auto_id=False)}
-        return render(request, "requests/message.html", context)
-    messages.write_to(author_of(request, campaign), key, **valid(MessageForm(request.POST)).cleaned_data)
+@gm_dialog
+def write(call: Call, key: str) -> HttpResponse | None:
+    if call.posted is None:
+        to = messages.addressee(call.table, key)
+        return call.render("requests/message.html", to=to, form=MessageForm(auto_id=False))
+    messages.write_to(call.author, key, **call.read(MessageForm))
     return None
+
+
+@seat_action
+def ask(call: Call) -> None:
+    asks.ask(call.author, asked_plan(call.read(AskForm), call.table.sheet(call.player.key)))
+
+
+@seat_action
+def withdraw(call: Call, key: str) -> None:
+    asks.withdraw(call.author, call.player.key, key)
+
+
+@seat_action
+def roll(call: Call, key: str) -> None:
+    player_dice.roll_own_part(call.author, key, call.player.key, call.read(PartForm)["part"], call.cup)

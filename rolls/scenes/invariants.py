@@ -1,16 +1,13 @@
-"""What must hold of a campaign's scenes and clues."""
+"""What must hold of a campaign's scenes."""
 
 from collections.abc import Iterator
 
-from django.db.models import Count, F, Q
+from django.db.models import Q
 
 from campaign import limits
 from campaign.journal.invariants import Breach, Problem, Scope, foreign_links, invariant, too_many
-from campaign.models import Clue, Knowledge, Role, Scene, Trait
-from campaign.models.scenes import CLUE_TRAITS
+from campaign.models import Role, Scene
 from campaign.refusal import Refusal, gettext_noop
-
-_TRAITS = " ".join(CLUE_TRAITS)
 
 
 @invariant({Scene: "picture"})
@@ -22,16 +19,6 @@ def scenes_keep_to_their_campaign(scope: Scope) -> Iterator[Breach]:
 def casts_keep_to_their_campaign(scope: Scope) -> Iterator[Breach]:
     roles = Role.objects.filter(Q(scene__campaign=scope.campaign) | Q(character__campaign=scope.campaign))
     return foreign_links(scope, roles, "scene character")
-
-
-@invariant({Clue: f"scene picture {_TRAITS}"})
-def clues_keep_to_their_campaign(scope: Scope) -> Iterator[Breach]:
-    return foreign_links(scope, scope.all(Clue), f"scene picture {_TRAITS}")
-
-
-@invariant({Knowledge: "clue knower"})
-def knowledge_keeps_to_its_campaign(scope: Scope) -> Iterator[Breach]:
-    return foreign_links(scope, scope.all(Knowledge), "clue knower")
 
 
 @invariant({Scene: "status"})
@@ -46,37 +33,3 @@ def scenes_are_within_the_limit(scope: Scope) -> Iterator[Breach]:
     if scope.all(Scene).count() > limits.SCENES:
         message = gettext_noop("A campaign holds at most %(limit)s scenes.")
         yield too_many(scope.all(Scene).reverse(), message, limits.SCENES, strict=True)
-
-
-@invariant({Clue: "scene"})
-def clues_are_within_the_limit(scope: Scope) -> Iterator[Breach]:
-    of_scene = gettext_noop("A scene holds at most %(limit)s clues."), limits.CLUES
-    loose = gettext_noop("A campaign holds at most %(limit)s clues outside its scenes."), limits.HANDOUTS
-    for scene, count in scope.all(Clue).order_by().values_list("scene").annotate(Count("pk")):
-        message, limit = of_scene if scene else loose
-        if count > limit:
-            yield too_many(scope.all(Clue).filter(scene=scene).reverse(), message, limit, strict=True)
-
-
-@invariant({Clue: _TRAITS})
-def a_clue_names_each_trait_once(scope: Scope) -> Iterator[Breach]:
-    for place, name in enumerate(CLUE_TRAITS):
-        for earlier in CLUE_TRAITS[:place]:
-            for clue in scope.all(Clue).filter(**{name: F(earlier)}):
-                yield [Problem(clue, name, Refusal(gettext_noop("Choose two different traits.")), strict=True)]
-
-
-@invariant({Clue: _TRAITS, Trait: "kind retired"})
-def clues_use_traits_that_can_be_rolled(scope: Scope) -> Iterator[Breach]:
-    rolled = (Trait.Kind.ATTRIBUTE, Trait.Kind.SKILL)
-    unfit = scope.all(Trait).exclude(kind__in=rolled, retired=False)
-    for name in CLUE_TRAITS:
-        for clue in scope.all(Clue).filter(**{f"{name}__in": unfit}).select_related(name):
-            trait = getattr(clue, name)
-            used = Refusal(gettext_noop("The clue “%(clue)s” uses this trait. Change its roll first."), clue=clue)
-            if trait.kind in rolled:
-                retired = gettext_noop("%(trait)s is retired. Restore that trait, or choose another one.")
-                yield [Problem(clue, name, Refusal(retired, trait=trait)), Problem(trait, "retired", used)]
-            else:
-                wrong = Refusal(gettext_noop("Choose an attribute or a skill that is in use."))
-                yield [Problem(clue, name, wrong, strict=True), Problem(trait, "kind", used, strict=True)]

@@ -2,39 +2,37 @@
 
 from typing import Any
 
-from django.template.loader import render_to_string
-from django.utils.translation import gettext
+from django.utils.html import format_html
 
-from campaign.explain import explain
-from campaign.live.regions import Part
-from campaign.models import Clue, Scene
-from campaign.refusal import Refusal
-from rolls.clues import search
-from rolls.play import acts
+from campaign.access.seats import Visit
+from campaign.live.regions import Regions
+from campaign.models import Scene
+from rolls.play.drawing import draw
 from rolls.play.table import Table
-from rolls.rules.plans import Side
-from rolls.rules.search import ReadySearch
 from rolls.scenes import stage
 
 
-def gm_scene(table: Table) -> list[Part]:
-    if (scene := table.scene) is None:
-        return _offer(table)
-    context = {
-        "campaign": table.campaign,
-        "scene": scene,
-        "next": _next(table),
-        "fighting": bool(table.fight),
-        "pools": table.rules.actions.counts_successes,
-        "rolls": [_roll(table, roll, clues) for roll, clues in search.clues_by_roll(table, scene).items()],
+def for_gm(table: Table) -> Regions:
+    scene, fighting = table.scene, bool(table.fight)
+    context: dict[str, Any] = {"campaign": table.campaign, "next": _next(table) if scene or not fighting else None}
+    if scene is None:
+        return {"scene": [draw("offer", "scenes/scene_offer.html", context)] if context["next"] else []}
+    context |= {"table": table, "scene": scene, "fighting": fighting, "pools": table.rules.actions.counts_successes}
+    return {"scene": [draw(scene.key, "scenes/scene.html", context)]}
+
+
+def for_table(table: Table) -> Regions:
+    return {"scene": [draw("scene", "scenes/for_players.html", {"scene": table.scene})] if table.scene else []}
+
+
+def for_seat(table: Table, visit: Visit) -> Regions:
+    """The shared screen shows the scene's words in its middle, while it has no result to show there."""
+    if visit.character_key:
+        return {}
+    words = table.scene.players_text if table.scene else ""
+    return {
+        "setting": [("setting", format_html('<p class="prose" data-part="setting">{}</p>', words))] if words else []
     }
-    return [(scene.key, render_to_string("scenes/scene.html", context))]
-
-
-def _offer(table: Table) -> list[Part]:
-    if table.fight or (swap := _next(table)) is None:
-        return []
-    return [("offer", render_to_string("scenes/scene_offer.html", {"campaign": table.campaign, "next": swap}))]
 
 
 def _next(table: Table) -> stage.Swap | None:
@@ -44,29 +42,3 @@ def _next(table: Table) -> stage.Swap | None:
     )
     scene = ahead.defer("gm_text", "players_text").first()
     return stage.swap_for(table, scene) if scene else None
-
-
-def name_of(roll: Side) -> str:
-    return f"{'+'.join(roll.traits)}@{roll.difficulty}"
-
-
-def worded(table: Table, roll: Side) -> str:
-    words = " + ".join(table.catalog.traits[key].name for key in roll.traits)
-    if roll.difficulty is None:
-        return words
-    return f"{words}, {gettext('difficulty')} {table.rules.actions.label(roll.difficulty)}"
-
-
-def _roll(table: Table, roll: Side, clues: list[Clue]) -> dict[str, Any]:
-    context: dict[str, Any] = {"name": name_of(roll), "words": worded(table, roll)}
-    chances = {}
-    try:
-        if roll.traits:
-            context["preview"] = preview = acts.preview(
-                table, search.plan_for(table, roll, clues, search.searchers(table))
-            )
-            assert isinstance(preview.ready, ReadySearch)
-            chances = {clue.key: chance for clue, chance in preview.ready.finds}
-    except Refusal as refusal:
-        context["problem"] = explain(refusal)
-    return context | {"clues": [(clue, chances.get(clue.key)) for clue in clues]}

@@ -1,4 +1,4 @@
-"""Preparing scenes and clues, each change as one journal entry."""
+"""Preparing scenes, each change as one journal entry."""
 
 from collections.abc import Collection
 from contextlib import suppress
@@ -12,7 +12,7 @@ from campaign import journal
 from campaign.journal import Author, Recording
 from campaign.journal.revisions import Revision
 from campaign.models import Campaign, Clue, Role, Scene
-from campaign.models.facts import Facts, Group, kinds_in
+from campaign.models.facts import Facts, Group
 from campaign.models.order import move
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.services import made_for_scene
@@ -37,18 +37,11 @@ def find_scene(campaign: Campaign, key: str) -> Scene:
     return scene
 
 
-def find_clue(campaign: Campaign, key: str) -> Clue:
-    clue = campaign.clues.filter(key=key).first()
-    if clue is None:
-        raise Refusal(gettext_noop("This clue no longer exists."))
-    return clue
-
-
 def add_scene(author: Author, title: str) -> Scene:
     with journal.record(author) as recording:
         last = author.campaign.scenes.aggregate(last=Max("order", default=0))["last"]
         scene = Scene.objects.create(campaign=author.campaign, title=title, order=last + 1)
-        _note(recording, scene, "created")
+        note_edit(recording, scene, "created")
     return scene
 
 
@@ -56,14 +49,15 @@ def edit_scene(author: Author, key: str, edit: Revision, cast: Collection[str] =
     """`cast` and `cut` hold the keys of the NPCs that were ticked and unticked."""
     with journal.record(author) as recording:
         scene = find_scene(author.campaign, key)
-        _write(scene, edit)
+        edit.apply(scene)
+        scene.save()
         for role in scene.roles.filter(character__key__in=cut):
             role.delete()
         for character in author.campaign.characters.filter(key__in=cast).exclude(
             pk__in=scene.roles.values("character")
         ):
             Role.objects.create(scene=scene, character=character)
-        _note(recording, scene, "edited")
+        note_edit(recording, scene, "edited")
 
 
 @receiver(made_for_scene)
@@ -75,9 +69,8 @@ def _cast_new_npc(author: Author, scene: str, character: str, **_: object) -> No
 def move_scene(author: Author, key: str, *, up: bool) -> None:
     with journal.record(author) as recording:
         scene = find_scene(author.campaign, key)
-        scenes = list(author.campaign.scenes.all())
-        move(scenes, scene, up=up)
-        _note(recording, scene, "moved")
+        move(list(author.campaign.scenes.all()), scene, up=up)
+        note_edit(recording, scene, "moved")
 
 
 def delete_scene(author: Author, key: str) -> None:
@@ -87,36 +80,10 @@ def delete_scene(author: Author, key: str) -> None:
         for clue in scene.clues.filter(knowledge=None):
             clue.delete()
         scene.delete()
-        _note(recording, scene, "deleted")
+        note_edit(recording, scene, "deleted")
 
 
-def save_clue(author: Author, edit: Revision, key: str = "") -> Clue:
-    with journal.record(author) as recording:
-        clue = find_clue(author.campaign, key) if key else Clue(campaign=author.campaign)
-        _write(clue, edit)
-        _note(recording, clue, "edited" if key else "created")
-    return clue
-
-
-def delete_clue(author: Author, key: str) -> None:
-    with journal.record(author) as recording:
-        clue = find_clue(author.campaign, key)
-        clue.delete()
-        _note(recording, clue, "deleted")
-
-
-def rely_on_wording(recording: Recording, row: Scene | Clue) -> None:
-    """Undoing an earlier edit must not hand the players words that were taken out before they were told."""
-    edits = row.campaign.entries.filter(kind__in=kinds_in(Group.UPKEEP), undone_by=None, changes__ref=row.ref)
-    recording.use(*edits.only("key"))
-
-
-def _write(row: Scene | Clue, edit: Revision) -> None:
-    edit.apply(row)
-    row.save()
-
-
-def _note(recording: Recording, row: Scene | Clue, action: Action) -> None:
+def note_edit(recording: Recording, row: Scene | Clue, action: Action) -> None:
     of: Literal["scene", "clue"] = "scene" if isinstance(row, Scene) else "clue"
     recording.facts = SceneEdit(of=of, action=action, key=row.key, title=row.title)
     recording.discard_if_unchanged()

@@ -1,47 +1,42 @@
 from typing import Any
 
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.http import HttpResponse
 
-from campaign.access.gms import author_of, gm_view
 from campaign.explain import explain
 from campaign.journal.recorder import write_lock
-from campaign.models import Campaign
 from campaign.refusal import Refusal
-from campaign.web.responses import action
 from rolls.commands.line import cut
 from rolls.commands.parser import read, templates
 from rolls.play import acts
-from rolls.play.asking import table_of
+from rolls.play.calls import Call, gm_action, gm_page
+from rolls.play.life_cycle import refuse_repeat
 from rolls.play.table import Table
-from rolls.requests.life_cycle import refuse_repeat
 from rolls.screen.examples import Examples
 
 
-@gm_view
-def preview(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+@gm_page
+def preview(call: Call) -> HttpResponse:
     context: dict[str, Any] = {}
     try:
-        context["line"] = line = cut(request.GET.get("command", ""))
-        command = read(line, table_of(request, campaign), request.user.get_username())
+        context["line"] = line = cut(call.request.GET.get("command", ""))
+        command = read(line, call.table, call.request.user.get_username())
         context |= command.about | {"verb": command.verb, "shown": acts.fingerprint((command.verb, command.about))}
         context["reading"] = f"{command.template}#{command.verb}"
     except Refusal as refusal:
         context |= {"problem": explain(refusal), "shown": "refused"}
     context["completions"] = list(context["line"].completions.items()) if "line" in context else []
-    return render(request, "commands/command_reading.html", context)
+    return call.render("commands/command_reading.html", **context)
 
 
-@gm_view
-@action
-def run(request: HttpRequest, campaign: Campaign) -> HttpResponse | None:
-    author = author_of(request, campaign)
+@gm_action
+def run(call: Call) -> HttpResponse | None:
+    author = call.author
     # The line is read under the lock, so that it cannot change its meaning before it is run.
-    with write_lock(campaign):
+    with write_lock(call.campaign):
         try:
-            command = read(cut(request.POST.get("command", "")), Table.of(author), author.name)
-            acts.require_as_shown((command.verb, command.about), request.POST.get("shown", ""))
+            command = read(cut(call.request.POST.get("command", "")), Table.of(author), author.name)
+            acts.require_as_shown((command.verb, command.about), call.shown)
         except Refusal:
             refuse_repeat(author)
             raise
@@ -52,7 +47,7 @@ def run(request: HttpRequest, campaign: Campaign) -> HttpResponse | None:
     return None
 
 
-@gm_view
-def syntax(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    context = {"campaign": campaign, "examples": Examples(Table(campaign)), "templates": templates()}
-    return render(request, "commands/command_syntax.html", context)
+@gm_page
+def syntax(call: Call) -> HttpResponse:
+    context = {"examples": Examples(call.table), "templates": templates()}
+    return call.render("commands/command_syntax.html", **context)

@@ -8,5 +8,4 @@ in_campaign = [
     path("command/", command_views.run, name="command"),
     path("command/preview/", command_views.preview, name="command_preview"),
     path("command/syntax/", command_views.syntax, name="command_syntax"),
-    path("cast/", views.find_characters, name="find_characters"),
 ]

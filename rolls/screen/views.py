@@ -15,21 +15,13 @@ from campaign.journal.readers import gm_window
 from campaign.live.regions import Moment, Regions, Subscription
 from campaign.live.response import stream_response
 from campaign.models import Campaign
-from rolls.cast import parts as cast
-from rolls.combat.parts import gm_order
 from rolls.panel.parts import Panel
+from rolls.play.drawing import gathered, shared_table
 from rolls.play.table import Table
-from rolls.requests.views import request_cards
-from rolls.scenes.parts import gm_scene
 from rolls.screen.examples import Examples
-from rolls.tasks.views import task_bars
 
 # static/js/secret.js sets it for one campaign's address. It only says how the screen opens: each act says for itself.
 SECRET_COOKIE = "paravent_secret"  # noqa: S105  It is the name of a switch.
-
-
-def shared_table(moment: Moment, secret: bool = False) -> Table:
-    return moment.once(("table", secret), lambda: Table(moment.campaign, secret=secret))
 
 
 def screen_regions(moment: Moment, secret: bool) -> Regions:
@@ -41,11 +33,7 @@ def screen_regions(moment: Moment, secret: bool) -> Regions:
 def _of_table(table: Table) -> Regions:
     campaign = table.campaign
     seated = {"campaign": campaign, "seats": presence.connected(campaign)}
-    return cast.cast_regions(table) | {
-        "scene": gm_scene(table),
-        "tasks": task_bars(table),
-        "order": gm_order(table),
-        "requests": request_cards(table),
+    return gathered("for_gm", table) | {
         "presence": [("presence", render_to_string("screen/screen.html#presence", seated))],
         # What is not a region, such as the roll panel, asks for itself again when the pulse changes.
         "pulse": [("pulse", format_html('<span data-part="pulse">{}</span>', campaign.table_revision))],
@@ -77,10 +65,3 @@ def stream(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     subscription = Subscription(campaign.pk, request.LANGUAGE_CODE, regions, served_last=True)
     subscription.on_heartbeat = partial(presence.forget_lapsed, campaign)
     return stream_response(request, campaign, subscription)
-
-
-@gm_view
-def find_characters(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    text = request.GET.get("q", "").strip()
-    context = {"text": text, "found": cast.search(Table(campaign), text) if text else []}
-    return render(request, "cast/cast.html#found", context)

@@ -17,7 +17,7 @@ def test_a_reply_outlives_updates_follows_the_roll_and_the_title_counts(open_pag
     screen = GmScreen.of(page, d10)
     title, card, unsent = page.title(), page.locator("[data-request=Bob]"), page.locator(".unsent")
 
-    bob.post("seat_ask", intent="I ask her\nabout the fire")
+    bob.post("seat_ask", reason="I ask her\nabout the fire")
     card.get_by_label("Reply to Bob").fill("She hesitates.")
     page.keyboard.press("Shift+Enter")
     jeanne.post("seat_ask", trait_0="wits")
@@ -34,7 +34,7 @@ def test_a_reply_outlives_updates_follows_the_roll_and_the_title_counts(open_pag
     expect(page).to_have_title(f"(1) {title}")
     expect(unsent).to_have_count(0)
 
-    bob.post("seat_ask", intent="Is it locked?")
+    bob.post("seat_ask", reason="Is it locked?")
     card.get_by_label("Reply to Bob").fill("From the")
     bob.post("seat_withdraw", Request.objects.latest("pk").key)
     expect(unsent.get_by_label("Message")).to_be_focused()
@@ -43,7 +43,7 @@ def test_a_reply_outlives_updates_follows_the_roll_and_the_title_counts(open_pag
     expect(unsent).to_have_count(0)
 
     page.evaluate(HIDE)
-    bob.post("seat_ask", intent="Hello?")
+    bob.post("seat_ask", reason="Hello?")
     page.clock.fast_forward(10_000)
     expect(page).to_have_title(f"(2) {title}")
     expect(card).to_have_count(0)

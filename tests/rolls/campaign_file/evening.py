@@ -19,7 +19,8 @@ from campaign.sheets import services as edits
 from rolls.cast import services as switches
 from rolls.checks import repeats
 from rolls.clues import services as knowledge
-from rolls.evening import closing, loot, recap
+from rolls.combat import loot
+from rolls.evening import closing, recap
 from rolls.growth import services as purchases
 from rolls.house_rules.services import change_settings
 from rolls.magic.services import save_spell

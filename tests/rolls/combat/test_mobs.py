@@ -15,7 +15,7 @@ from campaign.journal.as_text import lines_of
 from campaign.refusal import Refusal
 from rolls.commands.lookup import plurals
 from rolls.house_rules.services import change_settings
-from rolls.panel.deal import counts_of
+from rolls.panel.forms import counts_of
 from rolls.play.acts import perform
 from rolls.play.table import Table
 from rolls.rules.combat import mobs

@@ -5,8 +5,9 @@ from django.urls import reverse
 
 from campaign.sheets.services import edit_sheet
 from rolls.cast import services as switches
+from rolls.combat import loot
 from rolls.combat import summary as fight_summary
-from rolls.evening import loot, recap
+from rolls.evening import recap
 from rolls.house_rules.services import change_settings
 from rolls.play.table import Table
 from tests.campaign.forms import filled_in

@@ -51,8 +51,8 @@ def faces_of(side):
 
 
 def test_the_gm_rolls_a_request_in_one_click_and_once(table):
-    key = table.ask(intent="I leap", token="ask")
-    assert table.ask(intent="I leap", token="ask") == key
+    key = table.ask(reason="I leap", token="ask")
+    assert table.ask(reason="I leap", token="ask") == key
     assert "I leap" in table.client.get(table.campaign.get_absolute_url()).text
     assert "I leap" not in table.ben.everything()
     assert [table.as_gm("roll_request", key, token=token).status_code for token in "aab"] == [204, 204, 422]
@@ -61,7 +61,7 @@ def test_the_gm_rolls_a_request_in_one_click_and_once(table):
 
 
 def test_the_gm_adjusts_a_request_first(table):
-    key = table.ask(intent="I leap", bonus=9)
+    key = table.ask(reason="I leap", bonus=9)
     drawn = table.client.get(reverse("panel", args=[table.campaign.key]), {"adjust": key}).text
     panel = filled_in(re.sub(r"<input(?![^>]*type=)", '<input type="text"', drawn))
     assert panel["bonus"] in ("", "0")
@@ -79,7 +79,7 @@ def test_the_table_hears_only_an_open_yes(table, granted, secret):
 
 
 def test_five_requests_wait_and_only_their_asker_withdraws_them(table):
-    keys = [table.ask(intent=number) for number in range(limits.PENDING_REQUESTS)]
+    keys = [table.ask(reason=number) for number in range(limits.PENDING_REQUESTS)]
     table.ben.post("seat_withdraw", keys[0])
     assert "5 requests waiting" in table.ann.post("seat_ask", **table.action).text
     table.ann.post("seat_withdraw", keys[0])

@@ -15,10 +15,12 @@ from campaign.models import Knowledge
 from campaign.refusal import Refusal
 from campaign.sheets.services import create_sheet, edit_sheet
 from rolls.clues import services as knowledge
+from rolls.clues.services import save_clue
 from rolls.play.table import Table
 from rolls.rules import pool
 from rolls.scenes import services as edits
 from rolls.scenes import stage
+from rolls.screen.views import SECRET_COOKIE
 from tests.pictures import picture_in
 from tests.rolls.commands.box import reading, run
 from tests.scenes import prepare_clue, prepare_scene, the_cafe
@@ -209,7 +211,7 @@ def test_two_editors_keep_both_changes_unless_they_wrote_in_the_same_place(d10):
 
 def test_undoing_an_edit_cannot_hand_over_words_taken_out_before_the_clue_was_given(d10):
     clue = prepare_clue(d10, None, "Letter", text="Signed Vesper")
-    edits.save_clue(by_gm(d10), edits.Revision({"text": "Unsigned"}), clue.key)
+    save_clue(by_gm(d10), edits.Revision({"text": "Unsigned"}), clue.key)
     edited = d10.entries.latest("pk")
     run(d10, "clue letter > bob")
     with pytest.raises(Blocked):
@@ -230,7 +232,8 @@ def test_a_secret_search_by_the_button_goes_through_while_a_player_asks_for_its_
     scene = the_cafe(d10)
     run(d10, "scene cafe")
     Phone(d10, "Bob").post("seat_ask", trait_0="perception", trait_1="investigation")
-    screen = gm_client.get(d10.get_absolute_url(), {"secret": "on"}).text
+    gm_client.cookies[SECRET_COOKIE] = "on"
+    screen = gm_client.get(d10.get_absolute_url()).text
     button = json.loads(re.search(r"data-search.*?hx-vals='(.*?)'", screen)[1])
     for _ in range(2):
         sent = gm_client.post(

@@ -1,14 +1,8 @@
-"""The faces rolled against the expected, for the GM and for a seat."""
+"""The faces rolled against the expected, as charts."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.views.decorators.http import require_safe
-
-from campaign.access.gms import gm_view
-from campaign.access.seats import Visit, seat_view
 from campaign.models import Campaign
 from rolls.reference.tally import tally
 from rolls.rules.dice.fairness import Spread
@@ -77,21 +71,7 @@ class Chart:
         return max(*self.spread.counts, float(self.spread.expected) + self.spread.leeway)
 
 
-@gm_view
-@require_safe
-def statistics(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    context = {"frame": "campaign_base.html", "campaign": campaign}
-    return render(request, "reference/statistics.html", context | _charts(campaign, is_gm=True))
-
-
-@seat_view
-@require_safe
-def seat_statistics(request: HttpRequest, visit: Visit) -> HttpResponse:
-    context = {"frame": "player/base.html", "seat": visit.seat}
-    return render(request, "reference/statistics.html", context | _charts(visit.seat.campaign, is_gm=False))
-
-
-def _charts(campaign: Campaign, *, is_gm: bool) -> dict[str, list[Chart]]:
+def charts_of(campaign: Campaign, *, is_gm: bool) -> dict[str, list[Chart]]:
     """The die most rolled comes first."""
     charts: dict[str, list[Chart]] = {"drawn": [], "typed": []}
     for kind, counts in sorted(tally(campaign, is_gm=is_gm).items(), key=lambda item: -sum(item[1])):

@@ -1,25 +1,21 @@
-"""What must always hold of a campaign's house rules, fights and long tasks."""
-
 from collections.abc import Iterator
 
 from django.db.models import Max
 
-from campaign import limits
 from campaign.catalog.invariants import RELIED_ON
-from campaign.journal.invariants import Breach, Problem, Scope, foreign_links, invariant, reliances, too_many
+from campaign.journal.invariants import Breach, Problem, Scope, invariant, reliances
 from campaign.models import Change, Character, Entry, Trait
 from campaign.refusal import Refusal, gettext_noop
 from campaign.starters import STARTERS
-from rolls.models import Fight, HouseRules, Task
+from rolls.house_rules.services import INITIATIVE
+from rolls.models import HouseRules
 
-_PAIR = ("initiative_first", "initiative_second")
 
-
-@invariant({HouseRules: " ".join(_PAIR), Trait: "kind retired"})
+@invariant({HouseRules: " ".join(INITIATIVE), Trait: "kind retired"})
 def initiative_adds_two_traits_in_use(scope: Scope) -> Iterator[Breach]:
-    for rules in scope.all(HouseRules).select_related("campaign", *_PAIR):
+    for rules in scope.all(HouseRules).select_related("campaign", *INITIATIVE):
         keys = set()
-        for field, usual in zip(_PAIR, STARTERS[scope.campaign.system].initiative, strict=True):
+        for field, usual in zip(INITIATIVE, STARTERS[scope.campaign.system].initiative, strict=True):
             trait = getattr(rules, field)
             keys.add(trait.key if trait else usual)
             if trait and trait.kind not in (Trait.Kind.ATTRIBUTE, Trait.Kind.SKILL):
@@ -32,28 +28,7 @@ def initiative_adds_two_traits_in_use(scope: Scope) -> Iterator[Breach]:
                     Problem(trait, "retired", Refusal(RELIED_ON, trait=trait)),
                 ]
         if len(keys) == 1:
-            yield [Problem(rules, _PAIR[1], Refusal(gettext_noop("Choose two different traits.")))]
-
-
-@invariant({Fight: "scene"})
-def fights_keep_to_their_campaign(scope: Scope) -> Iterator[Breach]:
-    return foreign_links(scope, scope.all(Fight), "scene")
-
-
-@invariant({Fight: "status"})
-def prepared_fights_are_within_the_limit(scope: Scope) -> Iterator[Breach]:
-    prepared = scope.all(Fight).filter(status=Fight.Status.PREPARED)
-    if prepared.count() > limits.PREPARED_FIGHTS:
-        message = gettext_noop("A campaign holds at most %(limit)s prepared fights.")
-        yield too_many(prepared.order_by("-pk"), message, limits.PREPARED_FIGHTS)
-
-
-@invariant({Task: "total most_rolls progress rolls botched put_away"})
-def open_tasks_are_within_the_limit(scope: Scope) -> Iterator[Breach]:
-    shown = scope.all(Task).filter(put_away=False).defer("last_roll").order_by("-pk")
-    if len(under_way := [task for task in shown if task.figures.state == "open"]) > limits.OPEN_TASKS:
-        message = gettext_noop("At most %(limit)s tasks are open at once.")
-        yield too_many(under_way, message, limits.OPEN_TASKS, strict=True)
+            yield [Problem(rules, INITIATIVE[1], Refusal(gettext_noop("Choose two different traits.")))]
 
 
 @reliances.append

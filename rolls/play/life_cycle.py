@@ -7,11 +7,9 @@ card, which stays on their page until they put it away. Everything here runs und
 from collections.abc import Container, Iterable
 from dataclasses import replace
 
-from campaign import journal, limits
+from campaign import journal
 from campaign.journal import recorder
-from campaign.models import Character
 from campaign.refusal import Refusal, gettext_noop
-from campaign.stored import to_json
 from rolls.models import Request
 from rolls.play.table import Table
 from rolls.rules import engine as combat
@@ -20,9 +18,6 @@ from rolls.rules.plans import Intent, Plan
 from rolls.rules.state import State
 
 Status = Request.Status
-# How many ended requests are remembered for each character.
-_REMEMBERED = 20
-_ENDS_SHOWN = 2
 
 
 def refuse_repeat(author: journal.Author) -> None:
@@ -40,44 +35,11 @@ def find_open(table: Table, author: journal.Author, key: str) -> Request:
     raise Refusal(gettext_noop("That request has already been answered or withdrawn."))
 
 
-def open_request(table: Table, author: journal.Author, plan: Plan, players: list[Character], status: str) -> None:
-    first = players[0]
-    if (
-        sum(each.status == status and each.character == first for each in table.open_requests)
-        >= limits.PENDING_REQUESTS
-    ):
-        message = gettext_noop("%(name)s already has %(limit)s rolls waiting.")
-        if status == Status.ASKED:
-            message = gettext_noop("You already have %(limit)s requests waiting. Withdraw one, or wait for the GM.")
-        raise Refusal(message, name=first.name, limit=limits.PENDING_REQUESTS)
-    # A player who asks again has seen how the last request ended. One who is handed a roll may not have.
-    ends = [each for each in table.requests if not each.is_open and first.key in each.players.split()]
-    for request in ends if status == Status.ASKED else ends[:-_ENDS_SHOWN]:
-        put_away(request, {first.key})
-    ended = Request.objects.filter(character=first, players="").order_by("-pk").values_list("pk", flat=True)
-    Request.objects.filter(pk__in=list(ended[_REMEMBERED:])).delete()
-    Request.objects.create(
-        campaign=table.campaign,
-        character=first,
-        status=status,
-        players=" ".join(player.key for player in players),
-        kind=plan.kind,
-        plan=to_json(type(plan), plan),
-        token=author.token,
-    )
-
-
 def close(table: Table, requests: list[Request], status: str, *, leave_card: bool = True) -> None:
     for request in requests:
         with journal.locked(table.campaign):  # Its cards change, even if the entry changes nothing.
             request.status, request.players = status, request.players if leave_card else ""
             request.save(update_fields=["status", "players"])
-
-
-def put_away(request: Request, players: set[str]) -> None:
-    """Takes the card of an ended request off these players' pages."""
-    request.players = " ".join(key for key in request.players.split() if key not in players)
-    request.save(update_fields=["players"])
 
 
 def answered_by(table: Table, plan: Plan, answering: str, *, secret: bool) -> list[Request]:

@@ -1,0 +1,47 @@
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+
+from campaign.models import Clue, Trait
+from campaign.models.declarations import field_of
+from campaign.models.scenes import CLUE_TRAITS
+from campaign.web.fields import form_field
+from rolls.play.table import Table
+from rolls.scenes.forms import Illustrated
+
+
+class ClueForm(Illustrated):
+    title = form_field(Clue, "title")
+    text = form_field(Clue, "text", label=_("What the player reads"))
+
+    def __init__(self, table: Table, clue: Clue, data: QueryDict | None = None) -> None:
+        self.table, self.clue = table, clue
+        super().__init__(clue, table.campaign, data)
+
+    def more_fields(self) -> dict[str, forms.Field]:
+        system, catalog, clue = self.table.rules.actions, self.table.catalog, self.clue
+        offered = [one for one in catalog.traits.values() if not one.retired or one.pk in clue.trait_ids]
+        traits = [
+            (label, [(one.pk, one.name) for one in offered if one.kind == kind])
+            for kind, label in ((Trait.Kind.ATTRIBUTE, _("Attributes")), (Trait.Kind.SKILL, _("Skills")))
+        ]
+        levels = dict.fromkeys(
+            [*system.difficulties, system.usual_difficulty if clue.difficulty is None else clue.difficulty]
+        )
+        scenes = self.table.campaign.scenes.values_list("pk", "title")
+        needed = _("Successes needed") if system.counts_successes else _("Margin needed")
+        return {
+            **super().more_fields(),
+            "scene": _choice(_("Scene"), [("", _("None: a loose handout")), *scenes]),
+            **{name: _choice(field_of(Clue, name).verbose_name, [("", "—"), *traits]) for name in CLUE_TRAITS},
+            "difficulty": _choice(
+                _("Difficulty"), [("" if one == system.usual_difficulty else one, system.label(one)) for one in levels]
+            ),
+            "needed": form_field(Clue, "needed", label=needed),
+        }
+
+
+def _choice(label: Any, choices: list[Any]) -> forms.Field:
+    return forms.TypedChoiceField(label=label, choices=choices, coerce=int, empty_value=None, required=False)

@@ -1,0 +1,101 @@
+"""The cards of requests, on top of the GM's journal and on their players' pages."""
+
+from typing import Any
+
+from campaign.access.seats import Visit
+from campaign.explain import explain
+from campaign.live.regions import Regions
+from campaign.models import Campaign
+from campaign.refusal import Refusal
+from campaign.sheets.sheet import Sheet
+from rolls.models import Request
+from rolls.play.drawing import draw, register
+from rolls.play.table import Table
+from rolls.requests import asks, player_dice
+from rolls.requests.stakes import foreseen, stakes_of
+from rolls.rules.checks import Roll
+from rolls.rules.combat import mobs
+from rolls.rules.magic.casting import PLAIN
+from rolls.rules.plans import Intent, Plan, rolled
+
+
+def for_gm(table: Table) -> Regions:
+    table.found(key for request in table.open_requests for key in request.planned.characters)
+    return {"requests": [draw(each.key, "requests/request.html", _card(table, each)) for each in table.open_requests]}
+
+
+def for_player(table: Table, visit: Visit, sheet: Sheet) -> Regions:
+    context = {"seat": visit.seat, "read_only": visit.preview, "rules": table.rules}
+    # A call for dice goes first, or its button could be out of sight below the requests that wait.
+    own = sorted((one for one in table.requests if sheet.key in one.players.split()), key=lambda one: not one.is_handed)
+    cards = [draw(one.key, "requests/for_player.html", context | _own_card(table, one, sheet.key)) for one in own]
+    return {"requests": cards}
+
+
+@register.filter
+def with_waiting(campaigns: list[Campaign]) -> list[tuple[Campaign, int]]:
+    waiting = asks.waiting_in(campaigns)
+    return [(campaign, waiting[campaign.pk]) for campaign in campaigns]
+
+
+def _subject(table: Table, request: Request, intent: Intent) -> dict[str, Any]:
+    spell_name = asks.spell_name(request.planned, intent.who)
+    return {"asked": request, "traits": asks.trait_names(table, intent), "spell_name": spell_name}
+
+
+def _card(table: Table, request: Request) -> dict[str, Any]:
+    intent = request.planned.intents[0]
+    context = _subject(table, request, intent) | {"campaign": table.campaign, "what": intent.what}
+    if request.is_words or request.is_dot:
+        return context | {"table": table}
+    try:
+        waiting = player_dice.HandedRoll(table, request)
+    except Refusal as refusal:
+        return context | {"problem": explain(refusal)}
+    return context | {
+        "preview": waiting.preview,
+        "made": [roll for part in waiting.made if (roll := rolled(waiting.made, part))],
+        "awaited": table.found(waiting.awaited) if request.is_handed else [],
+        "may_hand_over": request.is_asked and not player_dice.obstacle_to_handing(table, waiting.preview),
+    }
+
+
+def _own_card(table: Table, request: Request, player: str) -> dict[str, Any]:
+    """The player's own request, their part of a roll that the GM has handed out, or how either ended."""
+    plan = request.planned
+    intent = next(each for each in plan.intents if each.who == player)
+    card = _subject(table, request, intent) | {"subject": intent.what, "targets": _targets_in_view(table, plan, intent)}
+    try:
+        handed = player_dice.HandedRoll(table, request) if request.is_handed and table.rules.players_roll else None
+    except Refusal:
+        handed = None
+    if handed is None:
+        return card | {"willpower": intent.willpower} | (_asked_with(table, plan) if request.is_asked else {})
+    own = next(need for need in handed.preview.ready.needs({}) if need.roller == player)
+    seen = table.state(request.planned.characters).without_hidden().actors
+    attackers = [each.who for each in request.planned.intents if each.what == "attack" and player in each.subject]
+    opponents = {"attack": sorted(intent.subject), "parry": attackers[:1]}.get(intent.what, [])
+    return card | {
+        "need": handed.awaited.get(player),
+        "attempt": own.attempt,
+        "stakes": own.attempt and stakes_of(handed.preview.ready, handed.preview.events, own.attempt),
+        "made": rolled(handed.made, own.part),
+        "against": [seen[key] for key in opponents if key in seen],
+    }
+
+
+def _asked_with(table: Table, plan: Plan) -> dict[str, Any]:
+    """What a player's own request would cost now, or why it can no longer be rolled."""
+    if not (isinstance(plan, Roll) and (plan.spell != PLAIN or plan.task)):
+        return {}
+    try:
+        return {"stakes": foreseen(table.state(plan.characters).without_hidden(), plan)}
+    except Refusal as refusal:
+        return {"problem": explain(refusal)}
+
+
+def _targets_in_view(table: Table, plan: Plan, intent: Intent) -> list[str]:
+    keys = sorted(intent.subject) if intent.what == "attack" else list(plan.targets) if isinstance(plan, Roll) else []
+    state = table.state(keys).without_hidden()
+    bands = (mobs.band_of(state, key) for key in keys if mobs.is_mob_key(key))
+    return [*(band.name for band in bands if band), *(state.actors[key].name for key in keys if key in state.actors)]
