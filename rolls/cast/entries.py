@@ -57,7 +57,7 @@ class ConditionEntry(Played):
 
 
 def recent_conditions(campaign: Campaign) -> list[ConditionEntry]:
-    """The last few that were given, each name once."""
+    """Return the last few conditions that were given, each name once."""
     entries = campaign.entries.filter(kind=ConditionEntry.KIND, undone_by=None).order_by("-pk")[: 10 * RECENT]
     found: dict[str, ConditionEntry] = {}
     for condition in (each for entry in entries for each in entry.for_gm.find(ConditionEntry) if each.given):

@@ -1,4 +1,4 @@
-"""The entries of actions, magic and free rolls."""
+"""The entries of actions, spells and free rolls."""
 
 from dataclasses import replace
 from typing import Annotated, Self
@@ -22,12 +22,12 @@ class RollEntry(Played):
     KIND, GROUP, PLANS = "roll", Group.ROLLS, (Roll,)
     FORMAT = 2
 
-    # The best first.
+    # The best side comes first.
     sides: Annotated[tuple[Rolled, ...], Field(min_length=1, max_length=limits.PARTICIPANTS)]
     opposed: Flag = False
     leaders: Count = 0
     cast: Cast | None = None
-    # Quintessence and Paradox. Willpower shows in the arithmetic.
+    # These are Quintessence and Paradox. Willpower shows in the arithmetic.
     costs: tuple[GaugeMoved, ...] = ()
     # A spell's damage or healing, or the condition that it gave.
     throw: Thrown | None = None
@@ -74,7 +74,7 @@ class RollEntry(Played):
 
     @property
     def subject(self) -> Rolled | None:
-        """What a whole party rolled. Only a player character's side tells it to the players."""
+        """Return what a whole party rolled. Only a player character's side tells it to the players."""
         return next((side for side in self.sides if side.terms), None)
 
 

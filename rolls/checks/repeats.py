@@ -20,7 +20,7 @@ LOOK_BACK = 100
 
 
 def at_hand(table: Table, sheet: Sheet) -> dict[Side, bool]:
-    """The character's pinned rolls, then its recent ones, each with whether it is pinned."""
+    """Return the character's pinned rolls, then its recent ones, each with whether it is pinned."""
     sides = {from_json(Side, pin.side): True for pin in Pin.objects.filter(character=sheet.character)}
     most = len(sides) + RECENT
     rolls = table.campaign.entries.filter(kind=RollEntry.KIND).order_by("-pk")
@@ -49,7 +49,7 @@ def pin(author: journal.Author, side: Side, *, on: bool) -> None:
 
 
 def plan_to_repeat(table: Table, key: str) -> Plan:
-    """It is then played with today's sheets and rules."""
+    """Return an entry's plan, to be played again with today's sheets and rules."""
     entry = table.campaign.entries.filter(key=key).first()
     if not (entry and isinstance(facts := entry.for_gm, Played) and facts.repeat):
         raise Refusal(gettext_noop("This entry cannot be rolled again."))
@@ -57,6 +57,6 @@ def plan_to_repeat(table: Table, key: str) -> Plan:
 
 
 def _plain(table: Table, side: Side) -> Side:
-    """So that the same roll is the same value, whether it was clicked or typed."""
+    """Strip a side so that the same roll is the same value, whether it was clicked or typed."""
     usual = table.game.system_for(magic=side.magic).usual_difficulty
     return replace(side, willpower=False, difficulty=None if side.difficulty == usual else side.difficulty)

@@ -27,7 +27,7 @@ class SearchEntry(Played):
     KIND, GROUP, PLANS = "search", Group.CLUES, (Search,)
 
     where: Name = ""
-    # The best first.
+    # The best side comes first.
     sides: Annotated[tuple[Rolled, ...], Field(min_length=1, max_length=limits.PARTICIPANTS)]
     found: tuple[ClueFound, ...] = ()
 
@@ -46,7 +46,7 @@ class SearchEntry(Played):
 
     @property
     def finders(self) -> list[tuple[str, list[Who]]]:
-        """For each clue that was found, by its title."""
+        """Return the title of each clue that was found, with those who found it."""
         titles = {each.clue: each.title for each in self.found}
         return [(title, [each.who for each in self.found if each.clue == key]) for key, title in titles.items()]
 
@@ -63,7 +63,7 @@ def clues_by_roll(table: Table, scene: Scene | None) -> dict[Side, list[Clue]]:
 
 
 def _in_order(table: Table, traits: Container[str]) -> tuple[str, ...]:
-    """That of the sheet. One that followed the clues would tell the players that there are any."""
+    """Put the traits in the sheet's order. One that followed the clues would tell the players that there are any."""
     return tuple(key for key in table.catalog.traits if key in traits)
 
 

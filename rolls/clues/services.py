@@ -20,7 +20,7 @@ class ClueGiven(Facts):
     KIND, GROUP, TOLD = "clue", Group.CLUES, True
 
     title: Name
-    # Empty for everyone.
+    # It is empty if the clue goes to everyone.
     to: tuple[Who, ...] = ()
     shared_by: Who | None = None
 
@@ -36,7 +36,7 @@ class Known(NamedTuple):
 
 
 def known_to(rows: Sequence[Knowledge], character: str) -> list[Known]:
-    """Newest first, from all of a campaign's rows."""
+    """Return the clues that a character knows, newest first, from all of a campaign's rows."""
     public = {row.clue_id for row in rows if row.knower is None}
     firsts: dict[int, Knowledge] = {}
     fellows: dict[tuple[int, str], list[str]] = {}
@@ -57,7 +57,7 @@ def ignorant_of(clue: Clue, characters: Sequence[Character]) -> list[Character]:
 
 
 def receivers(clue: Clue, keys: Sequence[str]) -> list[Character]:
-    """Those of these players who would learn it. With no key, it goes to everyone, and the list is empty."""
+    """Return those of these players who would learn it. With no key, it goes to everyone, and the list is empty."""
     players = list(clue.campaign.characters.filter(key__in=keys, is_player=True, archived=False).order_by("pk"))
     if len(players) < len(set(keys)):
         raise Refusal(gettext_noop("Only a player character can be given a clue."))

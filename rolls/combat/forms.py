@@ -33,7 +33,7 @@ class RosterForm(forms.Form):
 
     @property
     def picks(self) -> dict[str, str]:
-        """For the forecast: what each fighter or mob attacks with, where that is not the weapon in hand."""
+        """Return, for the forecast, what each fighter or mob attacks with where that is not the weapon in hand."""
         return {name.removeprefix("with-"): self.data[name] for name in self.data if name.startswith("with-")}
 
 

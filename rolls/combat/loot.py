@@ -27,7 +27,7 @@ class Pile(NamedTuple):
 
 
 def piles_of(campaign: Campaign, keys: Iterable[str]) -> list[Pile]:
-    """What these characters carry. A fight's copies keep theirs once they are put away."""
+    """Return what these characters carry. A fight's copies keep theirs once they are put away."""
     carried = Carried.objects.filter(character__campaign=campaign, character__key__in=keys).exclude(
         gear__key=BARE_HANDS
     )

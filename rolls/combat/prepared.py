@@ -68,7 +68,7 @@ def discard(author: journal.Author, key: str) -> Entry:
 
 
 def recruits_of(table: Table, fight: Fight) -> list[Recruit]:
-    """The party in scene and the roster, less those who are left out or have since been archived."""
+    """Return the party in scene and the roster, less those who are left out or have since been archived."""
     known = {one.key for one in table.cast}
     roster = [recruit for recruit in fight.recruits if recruit.key in known]
     listed = {recruit.key for recruit in roster}

@@ -85,7 +85,7 @@ def verify_roster(recruits: Sequence[Recruit], already: int = 0) -> None:
 
 
 def newcomers(table: Table, recruits: Sequence[Recruit], *, starting: bool, secret: bool = False) -> list[Recruit]:
-    """Those who would really come, each with its side. One who is knocked out wakes by joining again."""
+    """Return those who would really come, each with its side. One who is knocked out wakes by joining again."""
     if starting and table.fight:
         raise Refusal(gettext_noop("A fight is already running. End it first."))
     fighting = set() if starting else {one.key for one in table.now.running_order().present if not one.out}
@@ -130,7 +130,7 @@ def join(author: journal.Author, recruits: Sequence[Recruit]) -> Entry:
 
 
 def _enlist(table: Table, recruits: Sequence[Recruit], *, starting: bool) -> tuple[tuple[str, ...], tuple[int, ...]]:
-    """Makes the copies and hides those who are to hide. Gives the keys of the fighters, and their sides."""
+    """Make the copies, hide those who are to hide, and return the fighters' keys and sides."""
     sides = {}
     for recruit in newcomers(table, recruits, starting=starting, secret=table.secret):
         character = table.sheet(recruit.key).character

@@ -110,7 +110,7 @@ def end(author: journal.Author, expected: str = "") -> Entry:
 
 
 def _blows_since_start(fight: Fight) -> tuple[list[Blow], list[Blow]]:
-    """All of them, and those that the whole table was told of.
+    """Return all the blows of the fight, and those that the whole table was told of.
 
     They are read from the journal: a tally kept in the fight would make every wound wait for the turn to be undone.
     """

@@ -22,7 +22,7 @@ from rolls.scenes.services import find_scene
 
 @gm_dialog
 def roster(call: Call, key: str = "") -> HttpResponse:
-    """Who starts the fight or, once it runs, who joins it. With a key or a scene, who is in a prepared fight."""
+    """Show who starts the fight or, once it runs, who joins it. With a key or a scene, who is in a prepared fight."""
     table = call.table
     edited = prepared_fights.find(call.campaign, key) if key else None
     scene = find_scene(call.campaign, call.request.GET["scene"]) if "scene" in call.request.GET else None

@@ -22,7 +22,7 @@ from rolls.rules.plans import Plan
 
 
 class Closed(Facts):
-    """Stands in for the recap of an evening that has none, so that the evening cannot be closed twice unawares."""
+    """This entry stands in for a missing recap, so that the evening cannot be closed twice unawares."""
 
     KIND, GROUP = "closed", Group.UPKEEP
 
@@ -52,13 +52,13 @@ class Closing:
 
 
 def last_key(campaign: Campaign) -> str:
-    """The entry that closed the last evening."""
+    """Return the key of the entry that closed the last evening."""
     closings = campaign.entries.filter(kind__in=(recap.Recap.KIND, Closed.KIND), undone_by=None)
     return closings.order_by("pk").values_list("key", flat=True).last() or ""
 
 
 def close(author: journal.Author, closing: Closing) -> None:
-    """All of it or none. Each part is an entry of its own, to be undone apart."""
+    """Close the evening wholly or not at all. Each part is an entry of its own, to be undone apart."""
     with write_lock(author.campaign):
         refuse_repeat(author)
         if last_key(author.campaign) not in {"", closing.after}:

@@ -28,7 +28,7 @@ class RestForm(forms.Form):
 
 
 class ClosingForm(forms.Form):
-    """A field for each character, so that a draft can tell them apart."""
+    """It has a field for each character, so that a draft can tell them apart."""
 
     experience = _points(_("Experience for each"))
     days = _days(0)

@@ -72,7 +72,7 @@ def _is_a_death(subject: object) -> bool:
 
 
 def _deaths(names: list[str]) -> str:
-    """One line for those who die with nothing else in between. The members of a mob are counted, not named."""
+    """Return one line for those who die with nothing else in between. The members of a mob are counted, not named."""
     mobs = Counter(filter(None, map(mob_name, names)))
     dead = (f"{mobs[mob]} {plural(mob)}" if mobs[mob := mob_name(name)] > 1 else name for name in names)
     listed = get_text_list(list(dict.fromkeys(dead)), gettext("and"))
@@ -80,7 +80,7 @@ def _deaths(names: list[str]) -> str:
 
 
 def known_to_some(campaign: Campaign) -> list[Clue]:
-    """The evening's clues that the draft leaves out, since they were not shared."""
+    """Return the evening's clues that the draft leaves out, since they were not shared."""
     learnt = Q(knowledge__learnt_in__in=_since_the_last(campaign).values("key"))
     clues = campaign.clues.filter(learnt).distinct().prefetch_related("knowledge__knower")
     return [clue for clue in clues if not clue.is_public]

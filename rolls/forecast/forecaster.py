@@ -13,9 +13,9 @@ logger = logging.getLogger(__name__)
 
 MOST_WAITING = 32
 REMEMBERED = 1024
-# In seconds. A request that has waited so long is answered, and asks again: none holds up the server's shutdown.
+# A request that has waited so many seconds is answered, and asks again: none holds up the server's shutdown.
 PATIENCE = 2.0
-# In seconds. The worker then gives its memory back.
+# After so many idle seconds, the worker gives its memory back.
 IDLE = 600.0
 
 
@@ -28,7 +28,7 @@ class Forecaster:
         self._running = False
 
     def ask(self, asker: Hashable, lineups: Sequence[Lineup], patience: float = PATIENCE) -> list[Forecast | None]:
-        """Waits for the first lineup or, if that is known already, for the others. None stands for what is not ready.
+        """Wait for the first lineup or, if that is known already, for the others. None stands for what is not ready.
 
         An asker has one question at a time: a new one takes the place of the last, which returns at once.
         """
@@ -58,7 +58,7 @@ class Forecaster:
             raise Refusal(gettext_noop("The forecast could not be worked out. The server's log says why."))
 
     def _next(self) -> Lineup | None:
-        """One lineup from each asker in turn."""
+        """Take one lineup from each asker in turn."""
         for asker, awaited in self._wanted.items():
             if missing := self._missing(awaited):
                 self._wanted[asker] = self._wanted.pop(asker)

@@ -33,7 +33,7 @@ class Squad(NamedTuple):
     sheets: tuple[str, ...]
 
     def spells(self, table: Table, place: int = 0) -> dict[str, Volley]:
-        """By name, the saved spells that wound and that this member can cast."""
+        """Return, by name, the saved spells that wound and that this member can cast."""
         member, sheet, found = self.members[place], table.sheet(self.sheets[place]), {}
         for saved in sheet.spells if member.entelechie else ():
             if saved.effect == "wound":
@@ -59,7 +59,7 @@ class Question:
     picks: Mapping[str, str] = field(default_factory=dict)
 
     def coming(self, table: Table) -> list[Recruit]:
-        """Each with its side. Refuses a roster that could not fight."""
+        """Return the recruits with their sides, or refuse a roster that could not fight."""
         if self.joining:
             table.running_fight()
             return fights.newcomers(table, self.recruits, starting=False) if self.recruits else []
@@ -88,12 +88,12 @@ class Question:
         return combat.foresee(state, Join(tuple(sides), tuple(sides.values())))[1].state, groups
 
     def mob(self, preferred: str) -> Recruit | None:
-        """The one whose size is charted: the `preferred`, or else the largest."""
+        """Return the mob whose size is charted: the `preferred`, or else the largest."""
         copied = (recruit for recruit in self.recruits if recruit.copies)
         return max(copied, key=lambda recruit: (recruit.key == preferred, recruit.copies), default=None)
 
     def other_sizes(self, table: Table, mob: Recruit) -> dict[int, "Question"]:
-        """The same fight with the mob at a few sizes around its own, as far as a fight has room.
+        """Return the same fight with the mob at a few sizes around its own, as far as a fight has room.
 
         Half and double are among them: next to a hopeless size, every other is hopeless too.
         """
@@ -109,6 +109,6 @@ class Question:
 
 
 def _copy(original: Actor, number: int) -> Actor:
-    """As `copy_character` makes it: unhurt, and nobody's hero."""
+    """Copy a fighter as `copy_character` does: unhurt, and nobody's hero."""
     unhurt = replace(original.vitality, points=original.vitality.maximum, survives=False)
     return replace(original, key=f"copy--{number}", vitality=unhurt, conditions=(), is_player=False)

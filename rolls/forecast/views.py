@@ -27,7 +27,10 @@ BARELY = Fraction(1, 1000)
 
 @gm_page
 def forecast(call: Call) -> HttpResponse:
-    """Of a typed `command`, a `prepared` fight or a roster. With `data-pending`, more will come by asking again."""
+    """Forecast a typed `command`, a `prepared` fight or a roster.
+
+    With `data-pending`, more will come by asking again.
+    """
     table, asked = call.table, call.request.GET
     context: dict[str, Any] = {"in_roster": "roster" in asked}
     with noting_refusal(context):
@@ -78,7 +81,7 @@ def _answer(table: Table, question: Question, mob: Recruit | None, asker: object
 
 
 def _arsenals(table: Table, question: Question, groups: list[Squad]) -> list[tuple[Squad, str, dict[str, Any]]]:
-    """Those who have a choice, with their pick and their spells."""
+    """Return those who have a choice, with their pick and their spells."""
     arsenals = {}
     for group in groups:
         spells = {SPELL + name: (name, volley.harm) for name, volley in group.spells(table).items()}
@@ -98,6 +101,6 @@ def _chances(found: Forecast) -> dict[str, Any]:
 
 
 def _heroes(found: Forecast, actors: list[Actor]) -> list[tuple[str, Fraction]]:
-    """The most exposed first."""
+    """Return each hero's chance of falling, the most exposed first."""
     chances = [(actors[place].name, _hedged(found, share)) for place, share in found.falls.items()]
     return sorted(chances, key=lambda each: -each[1])

@@ -15,7 +15,7 @@ from rolls.rules.growth import ARETE, Dot
 from rolls.rules.plans import Attempt, Side
 from rolls.rules.state import State
 
-# Among the character's last so many entries with dice.
+# Habits are counted among this many of the character's last entries with dice.
 LOOK_BACK = 100
 SHOWN = 3
 
@@ -27,7 +27,7 @@ class Gain(NamedTuple):
 
 
 def gains(table: Table, key: str, dot: Dot) -> list[Gain]:
-    """Without today's wounds and conditions, which the dot will outlast."""
+    """Return the odds before and after the dot, without today's wounds and conditions, which it will outlast."""
     actor = table.state([key]).actor(key)
     rested = replace(actor, conditions=(), vitality=replace(actor.vitality, feels_wounds=False))
     before, after = (State(table.game, {key: each}) for each in (rested, dot.added_to(rested)))
@@ -42,7 +42,10 @@ def gains(table: Table, key: str, dot: Dot) -> list[Gain]:
 
 
 def _habits(table: Table, key: str) -> list[tuple[Side, int]]:
-    """Most frequent first. Each sum of traits comes once, at the difficulty that it meets most."""
+    """Return the character's rolls, most frequent first.
+
+    Each sum of traits comes once, at the difficulty that it meets most.
+    """
     keys = {trait.names: trait.key for trait in table.game.traits.values() if not trait.retired}
     kinds = [kind for group in (Group.ROLLS, Group.ATTACKS, Group.CLUES) for kind in kinds_in(group)]
     told = Reader(character=key).entries(table.campaign)

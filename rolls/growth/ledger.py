@@ -28,13 +28,13 @@ class LedgerLine(NamedTuple):
 
 
 class Ledger(NamedTuple):
-    # Newest first.
+    # The newest line comes first.
     lines: list[LedgerLine]
     balance: int
 
     @property
     def unexplained(self) -> int:
-        """What the sheet came with, and the changes that this reader has no entry for."""
+        """Return what the sheet came with, and the changes that this reader has no entry for."""
         return self.balance - sum(line.points for line in self.lines)
 
 
@@ -54,7 +54,10 @@ def ledger_of(table: Table, key: str, reader: Reader) -> Ledger:
 
 
 def _edits_in_bulk(table: Table, key: str) -> dict[int, int]:
-    """The points of each import and each edit in the admin site. Their facts do not give them, so their rows do."""
+    """Return the points of each import and each edit in the admin site.
+
+    Their facts do not give them, so their rows do.
+    """
     rating = Rating(character=table.sheet(key).character, trait=table.catalog.traits[EXPERIENCE])
     entries = table.campaign.entries.filter(kind__in=(AdminEdit.KIND, Import.KIND))
     points: Counter[int] = Counter()

@@ -21,7 +21,7 @@ class PurchaseEntry(Played):
     KIND, GROUP, PLANS = PURCHASE, Group.WOUNDS, (BuyDot,)
 
     trait: Names
-    # Before the purchase.
+    # This is the rating before the purchase.
     rating: Count
     usual_price: Count
     paid: GaugeMoved
@@ -50,7 +50,7 @@ def ask_for(author: journal.Author, plan: BuyDot) -> None:
 
 
 def approve(author: journal.Author, key: str, price: int | None = None, shown: str = "") -> None:
-    """At the price that was asked, unless the GM names another."""
+    """Approve a dot at the price that was asked, unless the GM names another."""
     with journal.locked(author.campaign):
         table = Table(author.campaign)
         plan = life_cycle.find_open(table, author, key).planned

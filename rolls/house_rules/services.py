@@ -20,7 +20,7 @@ _PLAIN = [name for name in RULES if name not in INITIATIVE]
 
 
 class SettingChange(FieldChange):
-    """Of a house rule, or of the campaign's name."""
+    """A house rule, or the campaign's name, has changed."""
 
     @property
     def title(self) -> object:
@@ -31,7 +31,7 @@ class SettingChange(FieldChange):
 
     @property
     def choice(self) -> object:
-        """The wording of what was chosen, if the rule is a list of choices."""
+        """Return the wording of what was chosen, if the rule is a list of choices."""
         choices = field_of(HouseRules, self.field).flatchoices if self.field in RULES else ()
         return dict(choices).get(self.after, "")
 
@@ -43,7 +43,7 @@ class SettingsEdit(Facts):
 
 
 def settings_of(rules: HouseRules, catalog: Catalog) -> Values:
-    """As plain values: the initiative pair is two keys of traits."""
+    """Return the settings as plain values, in which the initiative pair is two keys of traits."""
     values = {"name": rules.campaign.name} | {name: getattr(rules, name) for name in _PLAIN}
     values |= {price_rule(name): price for name, price in rules.prices._asdict().items()}
     for name, default in zip(INITIATIVE, catalog.starter.initiative, strict=True):

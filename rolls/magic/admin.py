@@ -14,7 +14,7 @@ class CasterField(forms.ModelChoiceField[Character]):
         return f"{obj.campaign} · {obj}"
 
 
-class SpellForm(PageForm):
+class SpellAdminForm(PageForm):
     class Meta:
         field_classes = {"character": CasterField}
 
@@ -31,6 +31,6 @@ class SpellForm(PageForm):
 
 @admin.register(SavedSpell)
 class SpellPage(JournalledPage):
-    form = SpellForm
+    form = SpellAdminForm
     search_fields = ("name", "character__name", "character__campaign__name")
     fields = tuple(field.name for field in SavedSpell._meta.fields if field.editable and not field.primary_key)

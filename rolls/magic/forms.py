@@ -35,7 +35,7 @@ class _Levels(forms.Widget):
         return ""
 
     def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> dict[str, Any]:
-        """Whatever was sent, even a level that is no longer offered: the invariants judge it."""
+        """Return whatever was sent, even a level that is no longer offered: the invariants judge it."""
         start = f"{name}."
         return {each.removeprefix(start): data[each] for each in data if each.startswith(start) and data[each]}
 
@@ -157,7 +157,7 @@ class SavedSpellForm(Editor):
         super().__init__(spell, data)
 
     def more_fields(self) -> dict[str, forms.Field]:
-        """Always there, shown or not, so that a dialog opened before the sheet changed is still read in full."""
+        """They are there even if not shown, so that a dialog opened before the sheet changed is read in full."""
         rated = {trait: self.sheet.score(trait).value for trait in self.terms.spheres}
         optional = {name: form_field(SavedSpell, name, required=False) for name in OF_SPHERES}
         return {"spheres": SpheresField(rated, self.spell.spheres), **optional}

@@ -18,7 +18,7 @@ from rolls.rules.state import Actor, Game, State
 
 
 def spell_buttons(game: Game, caster: Actor, spell: Spell) -> dict[str, Any]:
-    """For templates/magic/spheres.html."""
+    """Return the context of templates/magic/spheres.html."""
     used, gauge = dict(spell.spheres), game.gauge(QUINTESSENCE)
     return {
         "spell": spell,
@@ -67,14 +67,14 @@ def spell_words(spell: SavedSpell, sheet: Sheet) -> dict[str, Any]:
 
 
 def usable(seen: State, caster: Actor, spell: Spell) -> Spell:
-    """Without the levels that the sheet no longer has."""
+    """Return the spell without the levels that the sheet no longer has."""
     ratings = {trait.key: rating for trait, rating in spheres_of(seen.game, caster)}
     spheres = tuple((key, level) for key, level in spell.spheres if level <= ratings.get(key, 0))
     return replace(spell, spheres=spheres) if spheres else PLAIN
 
 
 def composing(seen: State, caster: Actor, spell: Spell, attempt: Attempt | None) -> dict[str, Any]:
-    """The buttons of an improvised effect, and what more Quintessence would do for it."""
+    """Return the buttons of an improvised effect, and what more Quintessence would do for it."""
     context: dict[str, Any] = {"casting": spell_buttons(seen.game, caster, spell)}
     if not (attempt and spell.spheres and seen.game.gauge(QUINTESSENCE)):
         return context

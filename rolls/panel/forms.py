@@ -135,7 +135,7 @@ def _strikes(choices: Choices, table: Table) -> tuple[Strike, ...]:
 
 
 def fields_of(plan: Plan, table: Table) -> Choices:
-    """What a player can ask for, as the panel's fields."""
+    """Return what a player can ask for, as the panel's fields."""
     intent, *parry = plan.intents
     fields: Choices
     if intent.what == "attack":
@@ -153,7 +153,7 @@ def fields_of(plan: Plan, table: Table) -> Choices:
 
 
 def fields_of_side(side: Side, table: Table) -> Choices:
-    """Every field that makes the roll, so that they can be sent in place of what the panel shows."""
+    """Return every field that makes the roll, so that they can be sent in place of what the panel shows."""
     difficulty = "" if side.difficulty is None else side.difficulty
     fields = {"mode": "magic" if side.magic else "action", "who": side.who, "needed": side.needed, "bonus": side.bonus}
     fields["magic_difficulty" if side.magic else "difficulty"] = difficulty

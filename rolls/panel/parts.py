@@ -79,7 +79,7 @@ class Panel(Selection):
 
     @property
     def later(self) -> list[Actor]:
-        """One for each beat that the acting fighter could wait for."""
+        """Return one fighter for each beat that the acting fighter could wait for."""
         state = self.table.now
         firsts: dict[float, Actor] = {}
         for actor in later_fighters(state):
@@ -89,7 +89,7 @@ class Panel(Selection):
 
     @property
     def dealt_rows(self) -> tuple[list[DealtRow], list[DealtRow]]:
-        """The foes, then the others."""
+        """Return the rows of the foes, then the others."""
 
         def row(target: Actor) -> DealtRow:
             may_parry = bool(self.weapon and not parry_obstacle(self.state, target, self.weapon))
@@ -100,7 +100,7 @@ class Panel(Selection):
 
     @cached_property
     def repeats(self) -> list[tuple[acts.Preview, bool, str]]:
-        """Pinned and recent rolls, each with the fields that roll it."""
+        """Return the pinned and recent rolls, each with the fields that roll it."""
         found = []
         for side, pinned in repeats.at_hand(self.table, self.sheet).items() if self.sheet and not self.mob else ():
             with suppress(Refusal):  # The sheet or the house rules no longer allow it.

@@ -48,12 +48,12 @@ class Selection:
 
     @cached_property
     def keys(self) -> tuple[str, ...]:
-        """Of the character or, for a mob, of those who would act."""
+        """Return the character's key or, for a mob, the keys of those who would act."""
         return mobs.named_by(self.table.now, [self.choices["who"]], to_act=True)
 
     @cached_property
     def sheet(self) -> Sheet | None:
-        """For a mob, that of its first member."""
+        """Return the character's sheet or, for a mob, that of its first member."""
         return next(iter(self.table.found(self.keys[:1])), None)
 
     @property
@@ -66,7 +66,7 @@ class Selection:
 
     @cached_property
     def others(self) -> list[Listed]:
-        """Everyone else who is here, fighters first."""
+        """Return everyone else who is here, fighters first."""
         fighters = self.table.fighter_keys
         here = [one for one in self.table.cast if (one.in_scene or one.key in fighters) and one.key not in self.keys]
         return sorted(here, key=lambda one: one.key not in fighters)[:MOST_OFFERED]
@@ -81,7 +81,10 @@ class Selection:
 
     @cached_property
     def bands(self) -> list[Band]:
-        """`others`, with each mob together. The fellows of whoever is chosen stay apart, or it would be among them."""
+        """Return `others`, with each mob together.
+
+        The fellows of whoever is chosen stay apart, or it would be among them.
+        """
         found = mobs.bands(self.state, (one.key for one in self.others))
         own = self.actor.mob if self.actor else ""
         apart = (
@@ -92,7 +95,7 @@ class Selection:
 
     @cached_property
     def targets(self) -> tuple[list[Band], list[Band]]:
-        """The foes, then everyone else who can be hit."""
+        """Return the foes, then everyone else who can be hit."""
         state, actor = self.state, self.actor
         others = [band for band in self.bands if not state.is_felled(band.most_wounded.key)]
         if own := state.fighter(self.keys[0]):
@@ -114,7 +117,7 @@ class Selection:
 
     @property
     def speciality(self) -> str:
-        """That of the skill which is picked, for any of those who would roll."""
+        """Return the speciality that any of those who would roll has in the picked skill."""
         choices = self.choices
         traits = self.weapon.traits if choices["mode"] == "attack" and self.weapon else traits_of(choices)
         keys = self.table.named(choices["among"]) if choices["who"] == PARTY else self.keys
@@ -189,7 +192,7 @@ class Selection:
         choices["speciality"] &= bool(self.speciality)
 
     def _mend_spell(self) -> None:
-        """Drops the spheres that this caster lacks. The chosen difficulty moves as the proposed one does."""
+        """Drop the spheres that this caster lacks. The chosen difficulty moves as the proposed one does."""
         choices, ratings = self.choices, {trait.key: rating for trait, rating in self.spheres}
         spell = choices["spell"]
         usable = tuple((key, level) for key, level in spell.spheres if level <= ratings.get(key, 0))

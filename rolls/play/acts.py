@@ -10,7 +10,7 @@ from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Who
 from rolls.play import life_cycle
 from rolls.play.life_cycle import Status
-from rolls.play.played import Said, entry_for
+from rolls.play.played import Unquoted, entry_for
 from rolls.play.secrecy import Story
 from rolls.play.table import Table
 from rolls.rules import engine as combat
@@ -46,7 +46,7 @@ class Preview:
 
     @property
     def cures(self) -> list[Blow]:
-        """Those that take no die."""
+        """Return the cures that take no die."""
         return [event for event in self.events if isinstance(event, Blow)]
 
     @property
@@ -63,7 +63,7 @@ class Preview:
 
     @property
     def has_consequences(self) -> bool:
-        """Other than an entry that shows the dice."""
+        """Tell whether it does more than write an entry that shows the dice."""
         touches_others = set(self.plan.characters) - {intent.who for intent in self.plan.intents}
         told = [notice for notice in self.notices if notice.what != "secret" or not self.plan.secret]
         requests = self.answers or self.lapses or self.unparried
@@ -136,7 +136,7 @@ def play(
     answering: str = "",
     made: Rolls | None = None,
 ) -> None:
-    """For a service that has opened the entry itself."""
+    """Play a plan in an entry that the caller has opened."""
     plan = plan.kept_secret(recording.author.secret)
     before = table.state(plan.characters)
     after, events = combat.resolve(before, plan, cup or RandomCup(), made)
@@ -153,7 +153,9 @@ def play(
     recording.use(*table.rows_behind(plan.characters, events))
 
     recording.facts = kind.of(plan, story)
-    if recording.facts and (said := tuple(Said(who=each.character.who, text=each.planned.reason) for each in unquoted)):
+    if recording.facts and (
+        said := tuple(Unquoted(who=each.character.who, text=each.planned.reason) for each in unquoted)
+    ):
         recording.facts = recording.facts.model_copy(update={"said": said})
     if told := kind.of(plan, Story(before, after, events, for_gm=False)):
         recording.tell(told, secret=secret)

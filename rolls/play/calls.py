@@ -55,12 +55,12 @@ class Call:
 
     @property
     def shown(self) -> str:
-        """The fingerprint of the preview that the caller saw."""
+        """Return the fingerprint of the preview that the caller saw."""
         return self.request.POST.get("shown", "")
 
     @property
     def cup(self) -> Cup:
-        """The dice that the caller typed, or else the server's."""
+        """Return the dice that the caller typed, or else the server's."""
         return cup_for(self.read(DiceForm)["typed"])
 
     def read(self, form: Callable[[QueryDict], BaseForm]) -> dict[str, Any]:

@@ -22,7 +22,7 @@ def require_may_hide(character: Character) -> None:
 
 
 def set_hidden(character: Character, *, hidden: bool) -> None:
-    """Call it inside `journal.record`."""
+    """Hide or reveal a character, inside `journal.record`."""
     if character.hidden == hidden:
         return
     if hidden:

@@ -43,7 +43,7 @@ def close(table: Table, requests: list[Request], status: str, *, leave_card: boo
 
 
 def answered_by(table: Table, plan: Plan, answering: str, *, secret: bool) -> list[Request]:
-    """The request that is named, and those for the very thing that is rolled, however the GM came to roll it.
+    """Return the request that is named, and those for the very thing that is rolled, however the GM came to roll it.
 
     A secret roll answers only the one that is named, or it would show. Words are answered only when they are named.
     """
@@ -66,7 +66,10 @@ def answered_by(table: Table, plan: Plan, answering: str, *, secret: bool) -> li
 
 
 def unquoted(answered: Iterable[Request], plan: Plan, answering: str) -> list[Request]:
-    """Those whose words would be lost. The GM did not name them, so nobody has chosen to share those words."""
+    """Return the requests whose words would be lost.
+
+    The GM did not name them, so nobody has chosen to share those words.
+    """
     unnamed = (request for request in answered if request.is_asked and request.key != answering)
     return [request for request in unnamed if request.planned.reason not in plan.reason]
 
@@ -78,13 +81,13 @@ def ignored_parries(table: Table, plan: Plan) -> list[Request]:
 
 
 def lapsing(table: Table, after: State, answered: Container[Request] = ()) -> list[Request]:
-    """The handed-out rolls that are possible now, and would no longer be."""
+    """Return the handed-out rolls that are possible now, and would no longer be."""
     handed = (request for request in table.open_requests if request.is_handed and request not in answered)
     return [each for each in handed if _is_possible(table, each, table.now) and not _is_possible(table, each, after)]
 
 
 def lapsing_with_the_fight(table: Table) -> list[Request]:
-    """Attacks, parries, and whatever needs one of the copies, which are put away."""
+    """Return the requests for attacks, parries, and whatever needs one of the copies, which are put away."""
     copies = {one.key for one in table.cast if one.copy_of}
     return [
         request
@@ -108,7 +111,10 @@ def _as_seen(table: Table, plan: Plan) -> tuple[Intent, ...]:
 
 
 def _takes_part(request: Request, plan: Plan) -> bool:
-    """However the GM has adjusted it. A parry answers only a wish to parry, and a purchase only its own dot."""
+    """Tell whether the request's character takes part in the plan, however the GM has adjusted it.
+
+    A parry answers only a wish to parry, and a purchase only its own dot.
+    """
     own = next(one for one in request.planned.intents if one.who == request.character.key)
     if "dot" in (own.what, plan.intents[0].what):
         return own in plan.intents

@@ -11,7 +11,7 @@ from rolls.rules.plans import Plan
 _by_plan: dict[str, type["Played"]] = {}
 
 
-class Said(Stored):
+class Unquoted(Stored):
     who: Who
     text: Prose
 
@@ -27,7 +27,7 @@ class Played(Facts):
     died: tuple[Who, ...] = ()
     overruled: tuple[Rule, ...] = ()
     # For the GM alone, the words of the requests that it answered without quoting them.
-    said: tuple[Said, ...] = ()
+    said: tuple[Unquoted, ...] = ()
 
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
@@ -36,7 +36,7 @@ class Played(Facts):
 
     @classmethod
     def of(cls, plan: Any, story: Story) -> Self | None:
-        """None where there is nothing to tell this audience."""
+        """Return the entry for this story's audience, or None if there is nothing to tell it."""
         raise NotImplementedError
 
     @classmethod
@@ -46,7 +46,7 @@ class Played(Facts):
 
     @property
     def repeat(self) -> Plan | None:
-        """What "Roll again" plays."""
+        """Return what "Roll again" plays."""
         return None
 
 

@@ -109,7 +109,7 @@ class Story:
 
     @property
     def aftermath(self) -> dict[str, Any]:
-        """The members that every entry of play has."""
+        """Return the members that every entry of play has."""
         rules = (each.for_gm if self.for_gm else each.for_players for each in self.all(Overruled))
         return {
             "blows": self.blows(self.all(Blow)),

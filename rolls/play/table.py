@@ -52,7 +52,7 @@ class Setting(NamedTuple):
         return cls(stamp, catalog, rules, game_of(rules, catalog), weapons_of(catalog))
 
 
-# Saves 9 ms of a key press's 56.
+# Keeping the setting saves 9 ms of a key press's 56.
 _settings = Memo[Setting](128)
 
 
@@ -88,23 +88,23 @@ class Table:
 
     @cached_property
     def cast(self) -> list[Listed]:
-        """The party, then the NPCs, by name."""
+        """Return the party, then the NPCs, by name."""
         rows = direct.values(Character, " ".join(Listed._fields), campaign_id=self.campaign.pk, archived=False)
         return sorted(map(Listed._make, rows), key=lambda one: (not one.is_player, sort_key(one.name), one.key))
 
     @property
     def party(self) -> list[Listed]:
-        """Those who are here tonight."""
+        """Return the heroes who are here tonight."""
         return [one for one in self.cast if one.is_player and one.in_scene]
 
     @property
     def able_party(self) -> list[str]:
-        """The keys of those of the party who are neither down nor dead."""
+        """Return the keys of those of the party who are neither down nor dead."""
         return [one.key for one in self.party if one.vitality]
 
     @property
     def in_view(self) -> list[Listed]:
-        """Those whom the players see at the table."""
+        """Return those whom the players see at the table."""
         fighters = self.fighter_keys
         return [one for one in self.cast if not one.hidden and (one.in_scene or one.key in fighters)]
 
@@ -117,7 +117,7 @@ class Table:
 
     @cached_property
     def requests(self) -> list[Request]:
-        """Those whose card is on some player's page."""
+        """Return the requests whose card is on some player's page."""
         shown = Request.objects.filter(campaign=self.campaign).exclude(players="")
         shown = shown.exclude(character__archived=True, status=Request.Status.ASKED)
         return list(shown.select_related("character"))
@@ -137,7 +137,7 @@ class Table:
 
     @cached_property
     def ambushes(self) -> set[tuple[int | None, str]]:
-        """The id of a scene, with the key of each foe whom one of its prepared fights hides."""
+        """Return the id of a scene, with the key of each foe whom one of its prepared fights hides."""
         prepared = Fight.objects.filter(campaign=self.campaign, status=Fight.Status.PREPARED)
         return {(fight.scene_id, each.key) for fight in prepared for each in fight.recruits if each.hidden}
 
@@ -147,14 +147,14 @@ class Table:
 
     @cached_property
     def knowledge(self) -> list[Knowledge]:
-        """Who knows which clue, oldest first."""
+        """Return who knows which clue, oldest first."""
         unread = ("knower__description", "knower__gm_notes", "clue__scene__gm_text", "clue__scene__players_text")
         rows = Knowledge.objects.filter(campaign=self.campaign)
         return list(rows.select_related("knower", "clue__scene", "clue__picture").defer(*unread))
 
     @cached_property
     def tasks(self) -> dict[str, Task]:
-        """Those that the GM has not put away, oldest first."""
+        """Return the tasks that the GM has not put away, oldest first."""
         return {task.key: task for task in direct.select(Task, campaign_id=self.campaign.pk, put_away=False)}
 
     def running_fight(self) -> Fight:
@@ -164,27 +164,30 @@ class Table:
 
     @property
     def fighter_keys(self) -> set[str]:
-        """Hidden ones included."""
+        """Return the keys of all the fighters, the hidden ones included."""
         return self.now.order.present_keys if self.now.order else set()
 
     @cached_property
     def now(self) -> State:
-        """The fight and its fighters. The stored order is settled against their sheets as they are."""
+        """Return the fight and its fighters. The stored order is settled against their sheets as they are."""
         order = self.fight.order if self.fight else None
         tasks = {key: task.figures for key, task in self.tasks.items()}
         return State(self.game, self._stored_actors(self._ever_fighting), order, tasks).settled()
 
     def state(self, keys: Iterable[str]) -> State:
-        """`now`, with these characters too."""
+        """Return `now` with these characters added."""
         stored = self._stored_actors([*self._ever_fighting, *keys])
         return replace(self.now, actors=stored | dict(self.now.actors))
 
     def named(self, keys: Sequence[str]) -> tuple[str, ...]:
-        """With the key of a mob replaced by those of its able members."""
+        """Return these keys, with that of a mob replaced by those of its able members."""
         return mobs.named_by(self.now, keys) if any(map(mobs.is_mob_key, keys)) else tuple(keys)
 
     def save(self, state: State, events: list[Event], recording: Recording) -> State:
-        """Gives the state with the names that copies take when they appear. This table is then out of date."""
+        """Save the state, and return it with the names that copies take when they appear.
+
+        This table is then out of date.
+        """
         pairs = ((sheet, self._actors[sheet.key], state.actors[sheet.key]) for sheet in self.sheets(state.actors))
         changes = [(sheet, stored, actor) for sheet, stored, actor in pairs if actor != stored]
         save_actors(changes)
@@ -203,7 +206,7 @@ class Table:
         return state
 
     def rows_behind(self, keys: Iterable[str], events: list[Event]) -> list[Character | Trait | Gear]:
-        """These characters, and the traits and gear that the events name."""
+        """Return these characters, and the traits and gear that the events name."""
         named = {(names.fr, names.en) for event in events for names in event.find(Names)}
         catalog: list[Trait | Gear] = [*self.catalog.traits.values(), *self.catalog.gear.values()]
         return [
@@ -222,7 +225,7 @@ class Table:
         return {sheet.key: self._actors[sheet.key] for sheet in sheets}
 
     def found(self, keys: Iterable[str]) -> list[Sheet]:
-        """The sheets of those who are still in the campaign."""
+        """Return the sheets of those who are still in the campaign."""
         wanted = list(dict.fromkeys(keys))
         if missing := [key for key in wanted if key not in self._sheets]:
             characters = direct.select(Character, campaign_id=self.campaign.pk, archived=False, key=missing)

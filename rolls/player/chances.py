@@ -82,7 +82,7 @@ def _bars(tried: Attempt) -> list[Bar]:
 
 
 def _saved_spells(seen: State, sheet: Sheet, choices: dict[str, Any]) -> dict[str, Any]:
-    """The saved spells, each as its button would ask for it, and whom they may be aimed at."""
+    """Return the saved spells, each as its button would ask for it, and whom they may be aimed at."""
     caster, spells = seen.actor(sheet.key), sheet.spells
     own, aims = seen.fighter(sheet.key), []
     if seen.order and own and any(spell.effect for spell in spells):

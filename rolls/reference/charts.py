@@ -44,7 +44,7 @@ class Chart:
 
     @property
     def counts_fit(self) -> bool:
-        """Above their bars, on a phone."""
+        """Tell whether the counts fit above their bars on a phone."""
         return self.spread.sides * max(2, len(str(max(self.spread.counts)))) <= MOST_DIGITS
 
     @property

@@ -23,49 +23,47 @@ class DieKind(NamedTuple):
     sides: int
 
 
-@dataclass(frozen=True)
-class _Counted:
+@dataclass
+class _Count:
     """The faces up to and including one entry, as (typed, sides, face)."""
 
     pk: int = 0
     key: str = ""
     faces: Counter[tuple[bool, int, int]] = field(default_factory=Counter)
-
-
-@dataclass
-class _Kept:
-    counted: _Counted = field(default_factory=_Counted)
     # A table that opens the page together waits for one pass instead of making one each.
     lock: Lock = field(default_factory=Lock)
 
+    def catch_up(self, campaign: Campaign, reader: Reader) -> None:
+        # A restored backup may have taken the journal back to before what was counted.
+        if self.pk and not campaign.entries.filter(pk=self.pk, key=self.key).exists():
+            self.pk, self.key, self.faces = 0, "", Counter()
+        pk, key = GM.entries(campaign).values_list("pk", "key").first() or (0, "")
+        # An undo or a reveal holds a copy of another entry's dice.
+        originals = [name for name, kind in kinds().items() if not issubclass(kind, Quote)]
+        entries = reader.entries(campaign).filter(kind__in=originals)
+        faces = self.faces + _faces_in(entries.filter(pk__gt=self.pk, pk__lte=pk), reader)
+        if not reader.is_gm:
+            faces -= _faces_in(entries.filter(undone_by__gt=self.pk, undone_by__lte=pk), reader)
+        self.pk, self.key, self.faces = pk, key, faces
+
 
 def tally(campaign: Campaign, *, is_gm: bool) -> dict[DieKind, list[int]]:
-    """For each kind of die, the count of each face from 1 up. Players count only what the table may still read."""
+    """Return, for each kind of die, the count of each face from 1 up.
+
+    Players count only what the table may still read.
+    """
     kept = _kept(campaign.key, is_gm)
     with kept.lock:
-        kept.counted = counted = _count_on(kept.counted, campaign, GM if is_gm else TABLE)
-    dice = sorted({DieKind(typed, sides) for typed, sides, _ in counted.faces})
-    return {kind: [counted.faces[*kind, face] for face in range(1, kind.sides + 1)] for kind in dice}
+        kept.catch_up(campaign, GM if is_gm else TABLE)
+        faces = kept.faces
+    dice = sorted({DieKind(typed, sides) for typed, sides, _ in faces})
+    return {kind: [faces[*kind, face] for face in range(1, kind.sides + 1)] for kind in dice}
 
 
 @lru_cache(maxsize=128)
-def _kept(campaign_key: str, is_gm: bool) -> _Kept:
+def _kept(campaign_key: str, is_gm: bool) -> _Count:
     """Entries never change, so a process reads each once: 100,000 rolls take 8 s the first time, then 0.01 s."""
-    return _Kept()
-
-
-def _count_on(counted: _Counted, campaign: Campaign, reader: Reader) -> _Counted:
-    # A restored backup may have taken the journal back to before what was counted.
-    if counted.pk and not campaign.entries.filter(pk=counted.pk, key=counted.key).exists():
-        counted = _Counted()
-    pk, key = GM.entries(campaign).values_list("pk", "key").first() or (0, "")
-    # An undo or a reveal holds a copy of another entry's dice.
-    originals = [name for name, kind in kinds().items() if not issubclass(kind, Quote)]
-    entries = reader.entries(campaign).filter(kind__in=originals)
-    faces = counted.faces + _faces_in(entries.filter(pk__gt=counted.pk, pk__lte=pk), reader)
-    if not reader.is_gm:
-        faces -= _faces_in(entries.filter(undone_by__gt=counted.pk, undone_by__lte=pk), reader)
-    return _Counted(pk, key, faces)
+    return _Count()
 
 
 def _faces_in(entries: QuerySet[Entry], reader: Reader) -> Counter[tuple[bool, int, int]]:

@@ -59,7 +59,7 @@ def _in_force(table: Table, *, is_gm: bool) -> dict[str, Any]:
 
 
 def _prices(campaign: Campaign, game: Game) -> list[tuple[object, int, bool]]:
-    """Each with its label, and whether it is the action system's own."""
+    """Return each price with its label, and whether it is the action system's own."""
     usual = SYSTEMS[campaign.system].prices
     return [
         (field_of(HouseRules, price_rule(name)).verbose_name, price, price == getattr(usual, name))
@@ -68,7 +68,7 @@ def _prices(campaign: Campaign, game: Game) -> list[tuple[object, int, bool]]:
 
 
 def _manners(game: Game) -> list[tuple[str, int, str]]:
-    """Each with what it adds to the difficulty, and a botch's Paradox as a formula of the level."""
+    """Return each manner with what it adds to the difficulty, and a botch's Paradox as a formula of the level."""
     rows = []
     for manner, added in MANNERS.items():
         constant, at_one = (paradox_for(game.paradox, manner, level)["botch"] for level in (0, 1))

@@ -71,12 +71,15 @@ def trait_names(table: Table, intent: Intent) -> tuple[Names, ...]:
 
 
 def spell_name(plan: Plan, caster: str) -> str:
-    """Empty unless this character casts it: an opponent's spell may be an NPC's."""
+    """Return the spell's name only if this character casts it, since an opponent's spell may be an NPC's."""
     return plan.spell.name if isinstance(plan, Roll) and plan.sides[0].who == caster else ""
 
 
 def answer(author: journal.Author, key: str, *, granted: bool | None, reason: str = "", private: bool = False) -> None:
-    """Without dice. The table hears a yes or a reply, unless it is private. A no is for the asker alone."""
+    """Answer a request without dice.
+
+    The table hears a yes or a reply, unless it is private. A no is for the asker alone.
+    """
     with journal.locked(author.campaign):
         if Request.objects.filter(campaign=author.campaign, key=key, status=Status.CALLED_OFF).exists():
             raise journal.AlreadyDone
@@ -109,7 +112,7 @@ def write_answer(author: journal.Author, table: Table, request: Request, **said:
 
 
 def waiting_in(campaigns: Iterable[Campaign]) -> Counter[int]:
-    """How many requests wait for the GM, by the campaign's id. One query."""
+    """Return how many requests wait for the GM, by the campaign's id. One query."""
     asked = Request.objects.filter(campaign__in=campaigns, status=Status.ASKED, character__archived=False)
     return Counter(asked.values_list("campaign", flat=True))
 
@@ -147,6 +150,6 @@ def open_request(table: Table, author: journal.Author, plan: Plan, players: list
 
 
 def put_away(request: Request, players: set[str]) -> None:
-    """Takes the card of an ended request off these players' pages."""
+    """Take the card of an ended request off these players' pages."""
     request.players = " ".join(key for key in request.players.split() if key not in players)
     request.save(update_fields=["players"])

@@ -8,7 +8,7 @@ from campaign.stored import Prose, Who
 from rolls.play.table import Table
 
 
-class Message(Facts):
+class MessageEntry(Facts):
     KIND, GROUP, TOLD = "message", Group.NOTES, True
     CORRECTABLE = "text"
 
@@ -30,6 +30,6 @@ def write_to(author: journal.Author, key: str, text: str) -> Entry:
         if not text:
             raise Refusal(gettext_noop("A message needs some text."))
         recording.use(table.sheet(key).character)
-        recording.facts = facts = Message(to=to, text=text)
+        recording.facts = facts = MessageEntry(to=to, text=text)
         recording.tell(facts, audience=key)
     return recording.entry

@@ -61,7 +61,7 @@ def _card(table: Table, request: Request) -> dict[str, Any]:
 
 
 def _own_card(table: Table, request: Request, player: str) -> dict[str, Any]:
-    """The player's own request, their part of a roll that the GM has handed out, or how either ended."""
+    """Describe the player's own request, their part of a roll that the GM has handed out, or how either ended."""
     plan = request.planned
     intent = next(each for each in plan.intents if each.who == player)
     card = _subject(table, request, intent) | {"subject": intent.what, "targets": _targets_in_view(table, plan, intent)}
@@ -85,7 +85,7 @@ def _own_card(table: Table, request: Request, player: str) -> dict[str, Any]:
 
 
 def _asked_with(table: Table, plan: Plan) -> dict[str, Any]:
-    """What a player's own request would cost now, or why it can no longer be rolled."""
+    """Return what a player's own request would cost now, or why it can no longer be rolled."""
     if not (isinstance(plan, Roll) and (plan.spell != PLAIN or plan.task)):
         return {}
     try:

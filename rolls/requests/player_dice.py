@@ -32,12 +32,12 @@ class HandedRoll:
 
     @property
     def awaited(self) -> dict[str, Need]:
-        """By player character."""
+        """Return the roll that each player character has still to make."""
         missing = (need for need in self.preview.ready.needs(self.made) if need.part not in self.made)
         return {need.roller: need for need in missing if self._is_a_players(need)}
 
     def make(self, need: Need, cup: Cup) -> None:
-        """Then the NPCs roll, since a player's damage may wait for a foe's parry."""
+        """Make a player's roll and then the NPCs' rolls, since a player's damage may wait for a foe's parry."""
         self.made[need.part] = need.roll(cup)
         cup.finish()
         for other in self.preview.ready.needs(self.made):

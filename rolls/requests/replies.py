@@ -21,9 +21,10 @@ NO_REPLY = Reply()
 
 
 def before_roll(table: Table, author: journal.Author, request: Request, plan: Plan, reply: Reply) -> Plan:
-    """Gives the plan as the table may hear it. Call it under the lock, so that a refused roll takes the reply back.
+    """Write the reply, and return the plan as the table may hear it.
 
-    The reply has an entry of its own, since it may have another audience than the dice.
+    Call it under the lock, so that a refused roll takes the reply back. The reply has an entry of its own, since it may
+    have another audience than the dice.
     """
     question = request.planned.reason
     if reply.private and question and plan.reason not in ("", question):
@@ -59,6 +60,6 @@ def grant(author: journal.Author, key: str, reply: Reply, *, shown: str = "") ->
 
 
 def as_reason(request: Request) -> str:
-    """The player's words, as the one line that the roll panel holds."""
+    """Return the player's words, as the one line that the roll panel holds."""
     line = " ".join(request.planned.reason.split())
     return line if len(line) <= limits.COMMAND else f"{line[: limits.COMMAND - 1]}…"

@@ -33,7 +33,7 @@ def stakes_of(ready: Ready, events: list[Event], attempt: Attempt) -> Stakes:
 
 
 def foreseen(seen: State, plan: Plan) -> Stakes:
-    """Of a roll that a player would ask for. Refuses what the request would."""
+    """Return the stakes of a roll that a player would ask for, or refuse as the request would."""
     ready, draft = combat.foresee(seen, plan)
     assert isinstance(ready, ReadyRoll)
     return stakes_of(ready, draft.events, ready.attempts[0])

@@ -51,6 +51,6 @@ class SceneForm(Illustrated):
 
     @property
     def cast_changes(self) -> tuple[set[str], set[str]]:
-        """Who was ticked, and who unticked."""
+        """Return who was ticked, and who unticked."""
         offered, before = {one.key for one in self.npcs}, set(map(str, self.opened["cast"]))
         return (self.ticked - before) & offered, (before - self.ticked) & offered

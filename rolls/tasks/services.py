@@ -55,7 +55,7 @@ def edit(author: journal.Author, key: str, changes: Values) -> Entry:
 
 
 def keep_roll(table: Table, after: State, plan: Roll) -> Roll:
-    """Call it inside `journal.record`. Gives the plan as a roll into the task, which it may just have opened."""
+    """Write a roll into its task, which it may open, and return the plan as a roll into that task."""
     task = table.tasks.get(plan.task) or Task(campaign=table.campaign)
     figures, plan = after.tasks[plan.task], replace(plan, task=task.key, opens=None)
     _write(task, figures._asdict() | {"last_roll": to_json(Roll, replace(plan.again, reason=""))})

@@ -20,13 +20,13 @@ register = template.Library()
 
 @register.filter
 def wording(system: str, part: str) -> str:
-    """The name of a part of an action system's template."""
+    """Return the name of a part of an action system's template."""
     return f"systems/{system}.html#{part}"
 
 
 @register.filter(is_safe=True)
 def squeezed(text: str) -> str:
-    """Without the line breaks and the indentation of the template."""
+    """Remove the line breaks and the indentation of the template."""
     return re.sub(r"[ \n]+", " ", text).strip()
 
 

@@ -6,7 +6,7 @@ import pytest
 from django.urls import reverse
 
 from campaign.models import Campaign, Picture, Scene
-from rolls.demo.adventures import FOLDER
+from rolls.demo.casts import FOLDER
 from rolls.models import Fight, Task
 from tests.released.pages import Visitor
 from tests.rolls.campaign_file.test_round_trip import round_trip
