@@ -102,7 +102,7 @@ class JournalledPage(BasePage):
         super().__init__(model, admin_site)
         self._owner, self.list_display = declaration_of(model).owner, list(_declared(model).columns)
         campaign = [path_to_campaign(model)] if self._owner else []
-        listed = [field for field in model._meta.fields if field.name in self.list_display]
+        listed = [field for name in self.list_display for field in model._meta.fields if field.name == name]
         self.list_filter = self.list_filter or [
             *campaign,
             *(each.name for each in listed if each.choices or isinstance(each, BooleanField)),

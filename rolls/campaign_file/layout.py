@@ -146,7 +146,7 @@ class RowFormat:
         }
         fields = [field for field in model._meta.fields if field.name not in left_out]
         members = {name: held.member for name, held in declared.holds.items()}
-        # These four go by the names of the members.
+        # The next four go by the names of the members.
         self.fields = {members.get(field.name) or field.name: field for field in fields}
         self.holds = {held.member or name: held for name, held in declared.holds.items()}
         self.links = {name: target for name, target in links_of(model).items() if name in self.fields}

@@ -1,6 +1,5 @@
 """The CPU time of an export, an import and a deletion, against Django's own tools and plain SQL on the same rows."""
 
-import os
 import time
 from functools import partial
 from itertools import chain
@@ -19,7 +18,9 @@ from tests.bench.figures import ratio
 from tests.bench.stage import Table
 from tests.rolls.campaign_file.whole import delete_campaign
 
-SHEETS, ENTRIES = 170, int(os.environ.get("PARAVENT_BENCH_ENTRIES", "6000"))
+SHEETS, ENTRIES = 170, 6000
+# The best round counts, which leaves out what a process does only once.
+ROUNDS = 3
 
 
 def timed(job):
@@ -41,17 +42,23 @@ def delete_in_sql(campaign):
         rows_of(model, campaign)._raw_delete("default")
 
 
+def one_round(campaign, folder):
+    fixture, owner, times = Path(folder, "theirs.json"), campaign.members.get().user, {}
+    with Path(folder, "ours.json").open("w+b") as file:
+        times["export"], obstacle = timed(partial(finish, exporting(campaign, file)))
+        times["import"], twin = timed(partial(finish, importing(owner, file, any_size=True)))
+    assert (obstacle, twin.entries.count()) == (None, campaign.entries.count())
+    times["delete"], _ = timed(partial(delete_campaign, twin))
+    times["dumpdata"], _ = timed(partial(dump, campaign, fixture))
+    times["plain SQL"], _ = timed(partial(delete_in_sql, campaign))
+    times["loaddata"], _ = timed(partial(call_command, "loaddata", fixture, verbosity=0))
+    return times
+
+
 def heavy_jobs(_server):
     campaign = Table().grow(SHEETS, ENTRIES).campaign
-    owner = campaign.members.get().user
-    with TemporaryDirectory() as folder, Path(folder, "ours.json").open("w+b") as file:
-        fixture = Path(folder, "theirs.json")
-        exported, obstacle = timed(partial(finish, exporting(campaign, file)))
-        imported, twin = timed(partial(finish, importing(owner, file, any_size=True)))
-        assert (obstacle, twin.entries.count()) == (None, campaign.entries.count())
-        deleted, _ = timed(partial(delete_campaign, twin))
-        yield ratio("export / dumpdata", exported, timed(partial(dump, campaign, fixture))[0], 0.5)
-        yield ratio("delete / plain SQL", deleted, timed(partial(delete_in_sql, campaign))[0], 3)
-        yield ratio(
-            "import / loaddata", imported, timed(partial(call_command, "loaddata", fixture, verbosity=0))[0], 0.5
-        )
+    with TemporaryDirectory() as folder:
+        rounds = [one_round(campaign, folder) for _ in range(ROUNDS)]
+    best = {name: min(times[name] for times in rounds) for name in rounds[0]}
+    for ours, theirs, at_most in (("export", "dumpdata", 0.5), ("import", "loaddata", 0.5), ("delete", "plain SQL", 3)):
+        yield ratio(f"{ours} / {theirs}", best[ours], best[theirs], at_most)
