@@ -10,7 +10,7 @@ from campaign.sheets.catalog import Catalog
 from campaign.web.editor import ChangesForm
 from campaign.web.fields import form_field
 from rolls.house_rules.services import INITIATIVE, settings_of
-from rolls.models.house_rules import CAMPAIGN, PRICES, RULES, HouseRules, Section, price_rule
+from rolls.models.house_rules import CAMPAIGN, PRICES, RULES, HouseRules, SettingsCard, price_rule
 from rolls.play.actors import game_of
 from rolls.rules.growth import prices_in_use
 
@@ -57,7 +57,7 @@ class SettingsForm(ChangesForm):
         sections = dict.fromkeys([CAMPAIGN, *(rule.section for rule in self.rules.values())])
         return [[self._card(section) for section in sections if section.column == column] for column in (1, 2)]
 
-    def _card(self, section: Section) -> Card:
+    def _card(self, section: SettingsCard) -> Card:
         fields = [self[name] for name, rule in self.rules.items() if rule.section is section]
         if section is CAMPAIGN:
             return Card(f"{section.title} · {self.campaign.get_system_display()}", "", [self["name"], *fields])

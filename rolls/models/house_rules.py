@@ -21,7 +21,7 @@ from rolls.systems import SYSTEMS
 
 
 @dataclass(frozen=True)
-class Section:
+class SettingsCard:
     """It is a card of the settings page."""
 
     title: object
@@ -31,12 +31,14 @@ class Section:
     retitled: tuple[tuple[str, object], ...] = ()
 
 
-CAMPAIGN = Section(_("Campaign"), column=1)
-D20_ACTIONS = Section(_("D20 actions"), column=1)
-POOLS = Section(_("Magic"), column=2, retitled=(("d10", _("Actions and magic")),))
-WOUNDS = Section(_("Wounds"), column=1)
-TURNS = Section(_("Initiative"), column=2, note=_("Fighters act in descending order of the sum of these two traits."))
-PRICES = Section(
+CAMPAIGN = SettingsCard(_("Campaign"), column=1)
+D20_ACTIONS = SettingsCard(_("D20 actions"), column=1)
+POOLS = SettingsCard(_("Magic"), column=2, retitled=(("d10", _("Actions and magic")),))
+WOUNDS = SettingsCard(_("Wounds"), column=1)
+TURNS = SettingsCard(
+    _("Initiative"), column=2, note=_("Fighters act in descending order of the sum of these two traits.")
+)
+PRICES = SettingsCard(
     _("Price of a dot"), column=1, note=_("The next dot costs the present rating times its factor, in experience.")
 )
 
@@ -45,7 +47,7 @@ PRICES = Section(
 class Rule:
     """It makes a field a house rule. Journals and files keep its name and its choices, so never rename one."""
 
-    section: Section
+    section: SettingsCard
     # Only these action systems' settings pages show it. With none, all do.
     systems: Collection[str] = ()
     # Without the gauge of this key it means nothing, and is not shown.
