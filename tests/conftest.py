@@ -15,7 +15,6 @@ pytest_plugins = [
     "tests.missing_facts",
     "tests.postgres",
     "tests.real_server",
-    "tests.released.fixtures",
     "tests.tables",
 ]
 

@@ -1,4 +1,4 @@
-"""Made 23fa230.tar.xz, by playing on the release: `python tests/released/freeze.py CHECKOUT NEW_FILE`."""
+"""Makes a release's archive by playing story.py on that commit: `python tests/released/freeze.py COMMIT`."""
 
 import os
 import subprocess
@@ -7,33 +7,25 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-RELEASE = "23fa230"
+HERE = Path(__file__).resolve().parent
 
 
-def main(checkout, archive):
-    def git(*arguments):
-        return subprocess.run(["git", "-C", checkout, *arguments], capture_output=True, text=True, check=False).stdout
-
-    if not git("rev-parse", "HEAD").startswith(RELEASE) or git("status", "--porcelain", "--untracked-files=no"):
-        sys.exit(f"{checkout} is not a clean checkout of {RELEASE}.")
+def main(commit):
+    archive = HERE / f"{commit}.tar.xz"
     if archive.exists():
         sys.exit(f"{archive} already exists.")
     with tempfile.TemporaryDirectory() as scratch:
-        made = Path(scratch, "made")
+        code, data, made = (Path(scratch, name) for name in ("code", "data", "made"))
+        code.mkdir()
         made.mkdir()
-        environment = {
-            "PATH": os.environ["PATH"],
-            "PYTHONPATH": str(checkout.resolve()),
-            "PYTHONDONTWRITEBYTECODE": "1",
-            "PARAVENT_DATA_DIR": str(Path(scratch, "data")),
-        }
-        play = f"import sys; sys.path.append({str(Path(__file__).parent.resolve())!r}); import story; story.play()"
+        sources = subprocess.check_output(["git", "archive", commit], cwd=HERE.parents[1])
+        subprocess.run(["tar", "-x", "-C", code], input=sources, check=True)
+        environment = {"PATH": os.environ["PATH"], "PYTHONPATH": str(code), "PARAVENT_DATA_DIR": str(data)}
+        play = f"import sys; sys.path.append({str(HERE)!r}); import story; story.play()"
         for command in (["migrate", "-v0"], ["shell", "--no-imports", "-c", play]):
-            subprocess.run(
-                [sys.executable, checkout.resolve() / "manage.py", *command], env=environment, cwd=made, check=True
-            )
+            subprocess.run([sys.executable, code / "manage.py", *command], env=environment, cwd=made, check=True)
         for name in ("paravent.sqlite3", "secret-key"):
-            Path(scratch, "data", name).rename(made / name)
+            (data / name).rename(made / name)
         with tarfile.open(archive, "x:xz") as tar:
             for file in sorted(made.iterdir(), key=lambda file: (file.suffix, file.name)):
                 tar.add(
@@ -42,6 +34,6 @@ def main(checkout, archive):
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 3:
+    if len(sys.argv) != 2:
         sys.exit(__doc__)
-    main(*map(Path, sys.argv[1:]))
+    main(sys.argv[1])

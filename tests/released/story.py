@@ -1,27 +1,45 @@
-"""What was played on the release. freeze.py runs it there: these imports are the release's modules, not today's."""
+"""What was played on the newest frozen release. freeze.py runs it there, so it imports that release's modules."""
 
 import json
 import random
 import secrets
+from datetime import timedelta
 from io import StringIO
 from pathlib import Path
+from unittest.mock import patch
 
-from campaign.sheets.founding import found_campaign
-from campaign.sheets.import_plan import Source
-from campaign.sheets.importing import import_sheets
+from adventure_rows import adventure_rows
+from campaign.scenes import edits as scenes
+from django.apps import apps
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import call_command
-from django.db import connection
-from pages import Visitor, buttons, fields_of
+from django.db import connection, transaction
+from django.utils import timezone
+from rolls.play.combat import prepared_fights
+from rolls.play.demo.casts import add_casts
+from rolls.play.evening import closing, loot, recap
 from rolls.play.settings import change_settings
+from typed_lines import lines_of, sevens
 
 from campaign.journal import Author
+from campaign.journal.corrections import correct
+from campaign.journal.revisions import Revision
 from campaign.journal.undo import blockers_of
-from campaign.models import Campaign, Entry, Gear
-from campaign.sheets import catalog_editing, editing
+from campaign.models import Entry, Gear, Invitation, OpenStream
+from campaign.models.facts import kinds
+from campaign.sheet_files.arrivals import Source
+from campaign.sheet_files.imports import import_sheets
+from campaign.sheets import catalog_edits, edits, headings, lines, spells
+from campaign.sheets.portraits import set_portrait
 from rolls.models import Fight, HouseRules
+from rolls.play.table import Table
+from rolls.rules.growth import next_dot
+from rolls.rules.plans import Recruit
 from tests.campaign.admin_page import AdminPage
+from tests.pictures import picture_in
+from tests.released.pages import Visitor, buttons
+from tests.scenes import prepare_clue, prepare_scene
 
 PASSWORD = "frozen horse battery"
 CASTS = {
@@ -79,8 +97,11 @@ class Game:
         DICE.faces = []
         return self.last
 
+    def state(self):
+        return self.gm.state() | {"adventure": adventure_rows(self.campaign)}
+
     def chapter(self, name):
-        self.before[name] = self.gm.state()
+        self.before[name] = self.state()
         self.type(f"chapter {name}")
 
     def undo(self, entry):
@@ -96,9 +117,9 @@ class Game:
     def traits(self):
         return {f"trait_{slot}": key for slot, key in enumerate(self.cast["traits"])}
 
-    def ask(self, role, mode, intent, **more):
-        more |= {"action": self.traits(), "attack": {"target": self.key("target")}}.get(mode, {})
-        self.seat(role).do("ask/", mode=mode, intent=intent, **more)
+    def ask(self, role, mode, reason, **more):
+        more = {"action": self.traits(), "attack": {"target": self.key("target")}}.get(mode, {}) | more
+        self.seat(role).do("ask/", mode=mode, reason=reason, **more)
 
     def own_dice(self, role, reason, faces):
         self.seat(role).press(buttons(self.seat(role).request(reason), "Roll")[0], typed=faces)
@@ -132,7 +153,7 @@ class Game:
             self.seat("b").do("gauge/", gauge="quintessence", points=3)
         else:
             self.type("all experience +1")
-            self.seat("b").do("gauge/", gauge="experience", points=3)
+            self.seat("b").do("gauge/", gauge="experience", points=-1)
 
     def secrets(self):
         self.chapter("Secrets")
@@ -159,33 +180,33 @@ class Game:
     def sheets(self):
         self.chapter("Sheets")
         by, skill = self.author, self.cast["skill"]
-        knots = catalog_editing.save_trait(
-            by, None, {"name": "Knots", "kind": "skill", "group": "skills" * self.is_d10}
-        )
-        luck = catalog_editing.save_trait(by, None, {"name": "Luck", "kind": "gauge", "start": 3, "starts_full": True})
-        catalog_editing.save_trait(by, knots.key, {"name": "Ropework", "maximum": 7})
-        catalog_editing.save_trait(by, luck.key, {"start": 4, "starts_full": False})
-        catalog_editing.move_trait(by, "brawl", up=False)
-        whip = catalog_editing.save_gear(by, None, {"name": "Whip", "kind": "weapon", "dice": "1d4"})
-        catalog_editing.save_gear(by, whip.key, {"dice": "1d4+1", "skill": knots.key, "unparriable": True})
-        catalog_editing.save_gear(by, self.cast["armour"], {"protection": 2})
+        knots = catalog_edits.save_trait(by, None, {"name": "Knots", "kind": "skill", "group": "skills" * self.is_d10})
+        luck = catalog_edits.save_trait(by, None, {"name": "Luck", "kind": "gauge", "start": 3, "starts_full": True})
+        catalog_edits.save_trait(by, knots.key, {"name": "Ropework", "maximum": 7})
+        catalog_edits.save_trait(by, luck.key, {"start": 4, "starts_full": False})
+        catalog_edits.move_trait(by, "brawl", up=False)
+        whip = catalog_edits.save_gear(by, None, {"name": "Whip", "kind": "weapon", "dice": "1d4"})
+        catalog_edits.save_gear(by, whip.key, {"dice": "1d4+1", "skill": knots.key, "unparriable": True})
+        catalog_edits.save_gear(by, self.cast["armour"], {"protection": 2})
         for retired in (True, False):
-            catalog_editing.save_trait(by, skill, {"retired": retired})
-            catalog_editing.save_gear(by, whip.key, {"retired": retired})
-        catalog_editing.save_trait(by, skill, {"retired": True})
+            catalog_edits.save_trait(by, skill, {"retired": retired})
+            catalog_edits.save_gear(by, whip.key, {"retired": retired})
+        catalog_edits.save_trait(by, skill, {"retired": True})
         changes = {"gm_notes": "Owes the mayor", "description": "Taller now.", "max_vitality": 20, "vitality": 18}
         changes |= {f"value.{knots.key}": 6, "speciality.brawl": "Headbutts", f"value.{luck.key}": 5}
         changes |= {f"current.{luck.key}": 2, f"gear.{whip.key}": "carried", f"gear.{self.cast['armour']}": "readied"}
-        editing.edit_sheet(by, self.key("a"), changes)
+        edits.edit_sheet(by, self.key("a"), changes)
         self.switch("b", "open_to_player", True)
-        editing.edit_sheet(Author(self.campaign, self.cast["b"]), self.key("b"), {"value.brawl": 1}, for_player=True)
-        zoe = editing.create_sheet(by, {"name": "Zoe", "is_player": False, "in_scene": False})
-        editing.edit_sheet(by, zoe.key, {"name": "Zoé d’Arc", "entelechie": 1, "shows_vitality": True})
-        twin = editing.duplicate_sheet(by, zoe.key)
+        edits.edit_sheet(
+            Author(self.campaign, self.cast["b"]), self.key("b"), {"description": "Tired."}, for_player=True
+        )
+        zoe = edits.create_sheet(by, {"name": "Zoe", "is_player": False, "in_scene": False})
+        edits.edit_sheet(by, zoe.key, {"name": "Zoé d’Arc", "entelechie": 1, "shows_vitality": True})
+        twin = edits.duplicate_sheet(by, zoe.key)
         for archived in (True, False, True):
-            editing.set_archived(by, twin.key, archived)
+            edits.set_archived(by, twin.key, archived)
 
-        editing.edit_sheet(by, zoe.key, {"hidden": True, "in_scene": True})
+        edits.edit_sheet(by, zoe.key, {"hidden": True, "in_scene": True})
         self.undo(self.last)
 
         crowd = f"Name,Brawl\n{self.cast['foe']},3\n" + "".join(f"Extra {n},1\n" for n in range(1, 11))
@@ -205,9 +226,9 @@ class Game:
         assert AdminPage(admin, knots).save(name_fr="Matelotage")
         assert AdminPage(admin, self.campaign).save(name="Renamed")
         self.undo(self.last)
-        catalog_editing.save_trait(by, knots.key, {"maximum": 8})
+        catalog_edits.save_trait(by, knots.key, {"maximum": 8})
         self.undo(self.last)
-        catalog_editing.save_gear(by, whip.key, {"name": "Lash"})
+        catalog_edits.save_gear(by, whip.key, {"name": "Lash"})
         self.undo(self.last)
 
     def house_rules(self):
@@ -321,9 +342,70 @@ class Game:
         self.type("{a} > {two} ko ~ " + ("7 " * 6 + "10" if self.is_d10 else "3 6"))
         self.type("{boss} > {b} ~ {bad}", "end", "undo", "end", "{boss} hide")
 
+    def lists_and_growth(self):
+        self.chapter("Growth")
+        by, hero = self.author, self.key("a")
+        debts, belongings = headings.add_heading(by, "Debts"), self.campaign.headings.get(key="belongings")
+        lines.save_line(by, hero, {"heading_id": debts.pk, "name": "The mayor", "note": "Since May", "gm_only": True})
+        lines.save_line(by, hero, {"heading_id": debts.pk, "name": "Uncle Paul", "number": 40, "note": "For the van"})
+        gold = lines.save_line(by, hero, {"heading_id": belongings.pk, "name": "Gold", "number": 12})
+        lines.count_line(Author(self.campaign, self.cast["a"]), hero, gold.key, -2)
+        lost = lines.save_line(by, hero, {"heading_id": belongings.pk, "name": "Umbrella"})
+        lines.delete_line(by, hero, lost.key)
+        set_portrait(by, hero, Revision({"picture_id": picture_in(self.campaign, "blue").pk}))
+        self.type("all +20", "{a} experience +40")
+        self.gm.do(f"cast/{hero}/experience/", **self.dot("stealth"))
+        weapon = "knife" if self.is_d10 else "cutlass"
+        fallen = edits.create_sheet(by, {"name": "Fallen", "is_player": False, f"gear.{weapon}": "carried"})
+        self.type("fallen -99")
+        loot.hand_over(by, fallen.key, weapon, self.key("b"))
+        correct(by, self.type("note It rians").key, "It rains")
+        self.type("tell {a} You are followed", "{a} -4", "{a} is tired -1 rest", "rest 2")
+        closing.close(by, closing.Closing({hero: 1}, 0, "", closing.last_key(self.campaign)))
+
+    def dot(self, trait):
+        table = Table(self.campaign)
+        dot = next_dot(table.game, table.state([self.key("a")]).actor(self.key("a")), trait)
+        return {"trait": trait, "rating": dot.rating, "price": dot.price}
+
+    def magic_and_tasks(self):
+        self.chapter("Magic")
+        spheres = {"spheres": {"forces": 2}, "manner": "vulgar"} if self.is_d10 else {}
+        for values in (
+            {"name": "Spark", "effect": "wound", "dice": "1d2", "per_success": True, "note": "Blue"} | spheres,
+            {"name": "Ward", "effect": "condition", "condition": "warded", "modifier": 1, "until": "rest"},
+            {"name": "Balm", "effect": "heal", "dice": "1d4"},
+        ):
+            spells.save_spell(self.author, self.key("b"), values)
+        self.type("{b} magic spark > {a} ~ 8 2 2 1", "{b} magic balm > {a} ~ 8", "{b} magic ward > {a} ~ 8")
+        if self.is_d10:
+            self.type("{b} magic forces2 prime witnessed q1 ~ 8", "{b} paradox +5", "{b} backlash ~ 7 2")
+        self.type("task lock *2 3r", "{a} {sum} into lock ~ {good}", "close lock", "!task plot *9")
+        self.type("task ritual *20", "{b} magic @6 into ritual ~ 8 2")
+
+    def adventure(self):
+        self.chapter("The docks")
+        campaign, cast, roll = self.campaign, (self.cast["foe"], self.cast["boss"]), " ".join(self.cast["traits"])
+        prepare_scene(campaign, "Inn", *cast, players_text="A **warm** room.")
+        texts = {"gm_text": "The *mayor* waits.", "players_text": "Fog, <b>l’été</b>."}
+        docks = prepare_scene(campaign, "Docks", *cast, picture_id=picture_in(campaign).pk, **texts)
+        crypt = prepare_scene(campaign, "Crypt", self.cast["foe"], gm_text="Not yet.")
+        prepared_fights.prepare(self.author, "Guards", [Recruit(self.key("foe"), 2)], scene=crypt.key)
+        scenes.delete_scene(self.author, prepare_scene(campaign, "Attic").key)
+        prepare_clue(campaign, docks, "Footprints", roll, needed=1, text="Small ones.")
+        letter = prepare_clue(campaign, docks, "Letter", picture_id=picture_in(campaign, "white").pk)
+        prepare_clue(campaign, docks, "Ring", text="Engraved.")
+        prepare_clue(campaign, None, "Rumour", text="All know it.")
+        self.type("scene inn", "scene docks", "{a} search ~ {good}", "clue letter > {a}", "clue rumour > all")
+        self.seat("a").do(f"clues/{letter.key}/share/")
+        self.type("fight {a},{b},3x {foe}", "{a} is covered -2 against fight")
+        self.type("{foe}s > {a},{b} overrule ~ {bad}", "{a} > {foe}s sweep overrule ~ {good} 2", "end")
+        words = recap.draft(campaign)
+        closing.close(self.author, closing.Closing({self.key("a"): 2}, 1, words, closing.last_key(campaign)))
+
     def second_fight(self):
         self.chapter("Tonight")
-        self.type("all +20", "fight {a},{b},{boss},2x {foe}")
+        self.type("{a} -1", "all +20", "fight {a},{b},{boss},2x {foe}")
         self.gm.do(
             "fight/join/",
             fighters=[self.key("foe")],
@@ -337,16 +419,20 @@ class Game:
             "pin/", who=self.key("a"), mode="action", bonus=2, difficulty=8 if self.is_d10 else -3, **self.traits()
         )
         self.gm.do("pin/", who=self.key("b"), mode="magic", magic_difficulty=9, needed=2)
-        self.ask("a", "action", "I climb", willpower=self.is_d10)
         self.ask("b", "magic", "I douse the lamps")
         self.ask("b", "attack", "I swing")
         self.ask("b", "parry", "I guard")
-        self.type("{b} {sum} ask # Keep your feet", "{a},{b} {sum} ask # All together", "{a} > {one} ask # Strike now")
+        self.type("{a},{b} {sum} ask # All together", "{a} > {one} ask # Strike now")
         self.own_dice("a", "All together", self.cast["strike"])
         self.own_dice("a", "Strike now", self.cast["strike"])
+        # These come last, or the party's roll would answer them.
+        self.ask("a", "action", "I climb", willpower=self.is_d10)
+        self.type("{b} {sum} ask # Keep your feet")
+        self.seat("a").do("experience/", **self.dot("stealth"))
+        self.ask("a", "action", "Is the door locked?", **dict.fromkeys(self.traits(), ""))
         for role in "ab":
             seat = self.seat(role)
-            seen = fields_of(seat.open().css_first("form[hx-post*=notes]"))["seen"]
+            seen = seat.open().css_first("input[name=seen]").attributes["value"]
             seat.do("notes/", notes=f"Notes of {self.cast[role]}:\ntrust <nobody>, même l’été.", seen=seen)
 
     def record(self):
@@ -366,7 +452,7 @@ class Game:
             "keys": dict(self.campaign.characters.filter(archived=False).values_list("name", "key")),
             "seats": {name: {"home": seat.home, "cookies": seat.cookies} for name, seat in self.seats.items()},
             "invitations": gm.invitations(),
-            "state": gm.state(),
+            "state": self.state(),
             "before": self.before,
             "read": read,
             "tables": {name: reader.table() for name, reader in readers.items()},
@@ -390,39 +476,25 @@ class Game:
         }
 
 
-def forbidden(user, login):
-    """States that the rules forbid, each reached as a GM of the release could reach it."""
-    campaign = found_campaign(user, "Forbidden states", "d10", "forbidden")
-    by = Author(campaign, "gm")
-    bob = editing.create_sheet(by, {"name": "Bob"})
-    alice = editing.create_sheet(
-        by, {"name": "Alice", "gear.knife": "carried", "gear.sword": "readied", "gear.club": "carried"}
-    )
-    carl = editing.create_sheet(by, {"name": "Carl", "value.dexterity": 3})
+def typed(campaign, login):
+    """Writes the campaign that the guide's lines start from. Gives what each of them wrote."""
     game = Game(campaign, login)
-
-    catalog_editing.save_trait(by, "strength", {"maximum": 8})
-    raised = game.last
-    editing.edit_sheet(by, alice.key, {"value.strength": 7})
-    game.undo(raised)
-
-    drawn = game.type("alice draw knife")
-    editing.edit_sheet(by, alice.key, {"gear.knife": "carried", "gear.club": "readied"})
-    game.undo(drawn)
-
-    editing.set_archived(by, bob.key, True)
-    archived = game.last
-    editing.create_sheet(by, {"name": "Bob", "description": "The second."})
-    game.undo(archived)
-
-    catalog_editing.save_trait(by, "drive", {"retired": True})
-    retired = game.last
-    catalog_editing.save_trait(by, None, {"name": "Conduite", "kind": "skill", "group": "skills"})
-    game.undo(retired)
-
-    assert AdminPage(game.gm.client, carl).save(ratings__0__current=2, ratings__0__speciality="Juggling")
-    call_command("export_campaign", campaign.key, "forbidden.json", stdout=StringIO())
-    return {"screen": game.gm.home, "keys": list(campaign.characters.order_by("pk").values_list("name", "key"))}
+    if game.is_d10:
+        spark = {"name": "Spark", "spheres": {"forces": 2}, "effect": "wound", "dice": "1d2"}
+        spells.save_spell(game.author, game.key("b"), spark)
+        edits.edit_sheet(game.author, game.key("a"), {"speciality.brawl": "Headbutts", "speciality.melee": "Knives"})
+        docks = prepare_scene(campaign, "The docks", "Mère Cottivet")
+        prepare_clue(campaign, docks, "The letter")
+        prepare_clue(campaign, docks, "Footprints", "perception investigation", needed=1)
+    call_command("export_campaign", campaign.key, f"{campaign.system}-before-lines.json", stdout=StringIO())
+    written = []
+    with patch("secrets.randbelow", sevens):
+        for line in lines_of(campaign.system, "en"):
+            before = campaign.entries.count()
+            game.gm.type(line)
+            assert campaign.entries.count() == before + 1, line
+            written.append({name: getattr(game.last, name) for name in ("kind", "format", "facts", "audience")})
+    return written
 
 
 def play():
@@ -433,9 +505,11 @@ def play():
     browser = Visitor("/")
     assert browser.do("accounts/login/", username="gm", password=PASSWORD).status_code == 302
     login = {settings.SESSION_COOKIE_NAME: browser.cookies[settings.SESSION_COOKIE_NAME]}
-    call_command("demo", owner="gm", stdout=StringIO())
     seen = {"login": login, "password": PASSWORD}
-    for campaign in list(Campaign.objects.order_by("pk")):
+    with transaction.atomic():
+        seen["lines"] = {system: typed(campaign, login) for system, campaign in add_casts(user).items()}
+        transaction.set_rollback(True)
+    for campaign in add_casts(user).values():
         game = Game(campaign, login)
         for part in (
             game.rolls,
@@ -444,13 +518,19 @@ def play():
             game.house_rules,
             game.answers,
             game.first_fight,
+            game.lists_and_growth,
+            game.magic_and_tasks,
+            game.adventure,
             game.second_fight,
         ):
             part()
         seen[campaign.system] = game.record()
-        kinds = {template.stem for template in (settings.TEMPLATES[0]["DIRS"][0] / "journal/kinds").iterdir()}
-        assert kinds == set(Entry.objects.filter(campaign=campaign).values_list("kind", flat=True))
-    seen["forbidden"] = forbidden(user, login)
+    tomorrow = timezone.now() + timedelta(days=1)
+    Invitation.objects.create(campaign=campaign, issuer=user, expires=tomorrow)
+    OpenStream.objects.create(seat=campaign.seats.first(), page="left-open", expires=timezone.now())
+    assert not (missed := kinds().keys() - set(Entry.objects.values_list("kind", flat=True))), missed
+    models = (model for app in ("campaign", "rolls") for model in apps.get_app_config(app).get_models())
+    assert not (empty := [model for model in models if not model.objects.exists()]), empty
     Path("seen.json").write_text(json.dumps(seen, ensure_ascii=False, indent=1))
     call_command("backup", "backup.sqlite3", stdout=StringIO())
     connection.close()  # The last one to close folds the write-ahead log into the database.

@@ -9,8 +9,8 @@ from campaign.sheets.services import create_sheet
 from tests.campaign.admin.admin_page import AdminPage, admin_url
 from tests.campaign.journal.edits import everything
 from tests.campaign.sheets.test_edits import stored
-from tests.released.pages import parse
 from tests.tables import by_gm
+from tests.visitor import parse
 
 
 @pytest.fixture

@@ -104,7 +104,7 @@ def share_a_clue(run):
 
 def count_a_line(run):
     line = run.line(character__name__in=SEATED)
-    return run.taps(line.character.name, "seat_count_line", line.key, points=run.either(-1, 1))
+    return run.taps(line.character.name, "seat_count_line", line.key, amount=1, takes=run.maybe("on", 0.5))
 
 
 def adjust_a_request(run):

@@ -13,7 +13,7 @@ from campaign.models.declarations import Declaration, InFile
 from campaign.models.validators import between
 from rolls.campaign_file import layout
 from rolls.models import Fight, HouseRules, Pin
-from tests.released.archive import FILES
+from tests.released.archive import FIRST
 from tests.rolls.campaign_file.test_round_trip import FORMAT_1
 from tests.rolls.campaign_file.whole import export_campaign, import_campaign, read
 from tests.seated import amend
@@ -117,8 +117,8 @@ def test_damaged_rows_are_exported_as_they_are_and_reported(d20):
 
 
 def test_what_the_release_let_a_gm_break_is_imported_and_exported_again(gm):
-    campaign = import_campaign(gm, FILES["forbidden.json"])
+    campaign = import_campaign(gm, FIRST.files["forbidden.json"])
     assert "Alice: Strength goes from 1 to 5." in [problem.sentence for problem in problems_of(campaign)]
     export = export_campaign(campaign)
     assert export.obstacle is None
-    assert read(export.content)["characters"] == read(FILES["forbidden.json"])["characters"]
+    assert read(export.content)["characters"] == read(FIRST.files["forbidden.json"])["characters"]

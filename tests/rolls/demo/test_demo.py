@@ -8,11 +8,11 @@ from django.urls import reverse
 from campaign.models import Campaign, Picture, Scene
 from rolls.demo.casts import FOLDER
 from rolls.models import Fight, Task
-from tests.released.pages import Visitor
 from tests.rolls.campaign_file.test_round_trip import round_trip
 from tests.rolls.commands.box import run
 from tests.scenes import prepare_scene
 from tests.seated import Phone
+from tests.visitor import Visitor
 
 
 def open_demos(gm_client, language):
