@@ -15,6 +15,7 @@ from campaign.sheet_files.imports import import_sheets
 from campaign.sheets import services as edits
 from campaign.sheets.portraits import set_portrait
 from rolls.cast import services as switches
+from rolls.clues import services as clues
 from rolls.evening import closing, recap
 from rolls.house_rules.services import INITIATIVE, change_settings
 from rolls.magic import services as spells
@@ -165,10 +166,10 @@ def prepare_a_clue(run):
     if run.maybe(odds=0.6):
         values = {"title": run.fresh("Hint"), "scene_id": run.one(run.campaign.scenes).pk, "needed": run.either(1, 2)}
         values["first_trait_id"] = run.trait("attribute").pk
-        return run.calls(scenes.save_clue, Revision(values), unseen_by=EVERY_SEAT)
+        return run.calls(clues.save_clue, Revision(values), unseen_by=EVERY_SEAT)
     clue = run.one(run.campaign.clues)
     knowers = {row.knower and row.knower.name for row in clue.knowledge.all()}
-    act = run.either((scenes.delete_clue,), (scenes.save_clue, Revision({"text": run.fresh("Ink")})))
+    act = run.either((clues.delete_clue,), (clues.save_clue, Revision({"text": run.fresh("Ink")})))
     return run.calls(*act, clue.key, unseen_by=() if None in knowers else set(EVERY_SEAT) - knowers)
 
 
