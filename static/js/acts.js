@@ -13,7 +13,7 @@
   let editedAt = -Infinity, resending = null;
   for (const name of ["input", "change", "paravent:chosen"]) document.addEventListener(name, ({ timeStamp }) => (editedAt = timeStamp), true);
 
-  // The fields that serve one act, with what they hold now.
+  // This lists the fields that serve one act, with what they hold now.
   function singleUse(element) {
     const own = "keepsFields" in element.dataset ? [] : element.closest("form")?.querySelectorAll("[data-once]") || [];
     const dice = "rolls" in element.dataset ? document.querySelectorAll("#typed") : [];

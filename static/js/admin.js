@@ -1,4 +1,4 @@
-// Drafts for the admin site's forms, once its own scripts have set up their inline rows.
+// The admin site's forms keep drafts too, once its own scripts have set up their inline rows.
 addEventListener("DOMContentLoaded", () => window.django?.jQuery(() => {
   const form = document.querySelector(".change-form #content-main > form");
   if (!form) return;

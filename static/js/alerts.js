@@ -1,4 +1,4 @@
-// Says in place what went wrong. Such an alert is `data-transient`, and updates leave it where it is.
+// An alert says in place what went wrong. It is `data-transient`, and updates leave it where it is.
 (() => {
   const scopeOf = (element) => element.closest("[data-alerts]") || element.closest("form") || document.querySelector("main");
 
@@ -31,7 +31,7 @@
     alert.append(close);
   }
 
-  // Gives the alert that offers another try, if the server gave no reason of its own.
+  // If the server gave no reason of its own, this gives the alert, so that another try can be offered in it.
   function showFailure(scope, xhr) {
     if (xhr.status === 401) paravent.reload();
     else if (isRefusal(xhr)) showAlert(scope, paravent.parse(xhr.responseText));

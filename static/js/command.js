@@ -1,4 +1,4 @@
-// The command box: keys, history, completion, and sending lines one after the other.
+// The command box recalls and completes lines, and sends them one after the other.
 (() => {
   const KEPT = 50;
   const form = document.getElementById("command"), box = form.elements.command;
@@ -15,7 +15,7 @@
     box.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
-  // Gives "acted", "refused", or nothing if no answer came.
+  // This gives "acted", "refused", or nothing if no answer came.
   let outcome = null;
   for (const name of ["acted", "refused"]) form.addEventListener(`paravent:${name}`, ({ target }) => target === form && (outcome = name));
   async function send({ line, shown }) {
@@ -79,10 +79,10 @@
     untouched = true;
     if (history.at(-1) !== line) history.push(line);
     recalled = history.length;
-    // The fingerprint of what the GM read. The server refuses the line if it has come to mean something else.
+    // This is the fingerprint of what the GM read. The server refuses the line if it has come to mean something else.
     const shown = reading().dataset.line === line && reading().dataset.shown;
     if (waiting.push({ line, shown, place: recalled - 1 }) === 1) sendWaiting();
-    // Selected until it is answered, so that the next line replaces it instead of running on from it.
+    // The line stays selected until it is answered, so that the next line replaces it instead of running on from it.
     box.select();
     localStorage.setItem(storageKey, JSON.stringify(history.slice(-KEPT)));
   });
@@ -104,7 +104,7 @@
     showSyntax();
   });
 
-  // For a Tab that comes before the suggestions do. What is typed meanwhile is kept.
+  // This serves a Tab that comes before the suggestions do. What is typed meanwhile is kept.
   async function completeLate(start) {
     const answer = await fetch(`${box.getAttribute("hx-get")}?${new URLSearchParams({ command: start })}`).catch(() => null);
     const completion = answer?.ok && firstCompletion(paravent.parse(await answer.text()));

@@ -1,4 +1,4 @@
-// Small behaviours that markup asks for with a data attribute.
+// Markup asks for these small behaviours with a data attribute.
 (() => {
   // Safari keeps a script's cookie for a week, so the server is asked to set it again.
   function remember(name, value, button) {
@@ -87,5 +87,5 @@
     if (live) htmx.trigger(live, "paravent:refresh");
   }
 
-  Object.assign(paravent, { copy, refreshDialog });
+  Object.assign(paravent, { refreshDialog });
 })();

@@ -1,4 +1,4 @@
-// Says when each entry happened, by the reader's own clock.
+// Each entry says when it happened, by the reader's own clock.
 (() => {
   // The page's language, in the reader's own variety: British clocks have no AM and PM.
   const { lang } = document.documentElement;

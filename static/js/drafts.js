@@ -87,7 +87,7 @@
     guarded.set(form, { isUnsaved: () => !leaving && (posted || isChanged()), isPage: !inDialog });
   }
 
-  // It keeps its room, so that nothing moves under the pointer.
+  // The notice keeps its room, so that nothing moves under the pointer.
   function hideSavedNotice() {
     for (const notice of document.querySelectorAll("[data-message], .messagelist .success")) notice.style.visibility = "hidden";
   }
@@ -96,7 +96,7 @@
   addEventListener("beforeunload", (event) => formsInSight().some((form) => guarded.get(form).isUnsaved()) && paravent.warn(event));
 
   // A form tells its changes from the values that it was drawn with. After Back those may be out of date, so it is
-  // drawn again. Not by a reload, which would send a POST again.
+  // drawn again. A reload would not do, as it would send a POST again.
   addEventListener("pageshow", ({ persisted }) => {
     const old = formsInSight().filter((form) => guarded.get(form).isPage);
     if (!old.length || !(persisted || paravent.cameByHistory())) return;

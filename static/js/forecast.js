@@ -1,4 +1,4 @@
-// Keeps each `[data-forecast-of]` filled with the forecast for that query. A forecast takes about a second, so it
+// Each `[data-forecast-of]` is kept filled with the forecast for that query. A forecast takes about a second, so it
 // is fetched on its own, once the choices have stopped changing, and nothing else waits for it.
 (() => {
   const SETTLE_MS = 350, AGAIN_MS = 100, RETRY_MS = 3000;
@@ -57,20 +57,6 @@
       Object.assign(asked, { address, timer: setTimeout(ask, SETTLE_MS, slot, asked) });
     }
   }
-
-  document.addEventListener("input", ({ target }) => {
-    if (!target.matches(".roster [name^=copies-]")) return;
-    if (target.value > 0) target.closest("tr").querySelector("[name=fighters]").checked = true;
-    target.form.querySelector("[data-forecast-of]").dataset.mob = target.name.slice("copies-".length);
-  });
-
-  document.addEventListener("click", ({ target }) => {
-    const column = target.closest("[data-size-of]");
-    if (!column) return;
-    const copies = column.form.elements[column.dataset.sizeOf];
-    copies.value = column.dataset.size;
-    copies.dispatchEvent(new Event("input", { bubbles: true }));
-  });
 
   // Enter empties the command box, and its reading goes. The figures stay on a line until the next key or click.
   const box = document.getElementById("command"), answer = paravent.element("p", "", "notice");

@@ -1,4 +1,4 @@
-// What the other scripts share, and what every whole-page form needs. The admin site loads it too, without htmx.
+// This holds what the other scripts share, and what every whole-page form needs. The admin site loads it too, without htmx.
 window.paravent = {
   cookie: (name) => document.cookie.match(`(?:^|; )${name}=([^;]+)`)?.[1] || "",
   element: (tag, textContent, className = "") => Object.assign(document.createElement(tag), { textContent, className }),
@@ -18,7 +18,7 @@ window.paravent = {
     unloading.returnValue = true;
   };
 
-  // What is typed and not yet saved, kept on the device. Its storage may be full or turned off.
+  // What is typed and not yet saved is kept on the device, whose storage may be full or turned off.
   function attempt(use) {
     try {
       return use(localStorage);
@@ -31,7 +31,7 @@ window.paravent = {
     write: (key, value) => attempt((storage) => (storage[prefix + key] = JSON.stringify(value))),
     drop: (key) => attempt((storage) => delete storage[prefix + key]),
   });
-  // What this device has shown, and its reader's choices.
+  // Marks hold what this device has shown, and its reader's choices.
   paravent.marks = shelf("paravent-mark ");
   const PREFIX = "paravent-draft ";
   const drafts = (paravent.drafts = {

@@ -1,4 +1,4 @@
-// Draws a line under the entries that are new since the reader last had the journal in view.
+// A line is drawn under the entries that are new since the reader last had the journal in view.
 (() => {
   const { reader, line } = document.querySelector("meta[name=last-visit]").dataset, { marks } = paravent, name = `seen ${reader}`;
   const list = document.querySelector("[data-region=journal], [data-news]");

@@ -1,4 +1,4 @@
-// Follows the campaign by Server-Sent Events. Each connection starts with the whole present state.
+// A live page follows the campaign by Server-Sent Events. Each connection starts with the whole present state.
 (() => {
   const place = document.querySelector("[data-stream]")?.dataset;
   if (!place) return;

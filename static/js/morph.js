@@ -1,4 +1,4 @@
-// Brings elements up to date in place, so that focus, typed text and open folds survive an update.
+// Elements are brought up to date in place, so that focus, typed text and open folds survive an update.
 (() => {
   const alike = (a, b) => a.nodeName === b.nodeName && (a.id || "") === (b.id || "");
   const isTransient = (node) => node.nodeType === Node.ELEMENT_NODE && node.hasAttribute("data-transient");
@@ -40,7 +40,7 @@
     if (old.matches("[data-echoed] select")) old.value = chosen;
   }
 
-  // Makes `wanted` the children of `parent`, never moving the one that holds the focus.
+  // This makes `wanted` the children of `parent`, never moving the one that holds the focus.
   function arrange(parent, wanted) {
     const kept = new Set(wanted);
     for (const node of [...parent.childNodes]) if (!kept.has(node) && !isTransient(node)) node.remove();

@@ -1,4 +1,4 @@
-// A player's private notes. What the server has not confirmed stays on the device, and is sent at every chance.
+// A player's private notes stay on the device until the server confirms them, and are sent at every chance.
 (() => {
   const PAUSE_MS = 1000, RETRY_MS = 5000;
   const form = document.getElementById("notes-form");
@@ -8,7 +8,7 @@
   // `seen` holds the versions that this text may replace: the one it started from, and those sent with no answer.
   let seen = [form.elements.seen.value], unsaved = false, stored = true, stuck = false, timer = 0, latest = "";
 
-  // CRC-32, as on the server. Over plain HTTP a browser offers no hash of its own.
+  // This is CRC-32, as on the server. Over plain HTTP a browser offers no hash of its own.
   function versionOf(text) {
     let crc = -1;
     for (const byte of new TextEncoder().encode(text)) {
@@ -76,7 +76,7 @@
     field.readOnly = false;
   }
 
-  // Their text, then my lines from the first one that differs.
+  // This gives their text, then my lines from the first one that differs.
   function joined(mine, theirs) {
     const [myLines, theirLines] = [mine, theirs].map((text) => text.split("\n"));
     const parting = myLines.findIndex((line, place) => line !== theirLines[place]);

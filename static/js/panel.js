@@ -38,7 +38,7 @@
       for (const box of form().querySelectorAll("[name=targets], [name=sweep], [name=willpower], [name=speciality], [name^=sphere], [name=effect]")) box.checked = false;
       for (const field of form().querySelectorAll("[name=damage], [name=spell_name], [name=typed]")) field.value = "";
     }
-    // Set at once, so that a Roll pressed before the panel is redrawn is already for this character.
+    // It is set at once, so that a Roll pressed before the panel is redrawn is already for this character.
     form().elements.who.value = who;
     form().elements.in_turn?.remove();
     picked = true;

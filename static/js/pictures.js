@@ -2,7 +2,7 @@
 (() => {
   const FIELD = "[data-picture-field]", PATIENCE_MS = 300_000;
   const keyOf = (field) => field.querySelector("[data-key]");
-  // The request that each field has under way, and the sending that each form holds back for it.
+  // These hold the request that each field has under way, and the sending that each form holds back for it.
   const uploads = new WeakMap(), heldBack = new WeakMap();
   const busyIn = (within) => [...within.querySelectorAll(FIELD)].find((field) => uploads.has(field));
 
@@ -69,7 +69,7 @@
     request.open("POST", words.pictureField);
     request.timeout = PATIENCE_MS;
     request.setRequestHeader("X-CSRFToken", paravent.cookie("csrftoken"));
-    // To be answered with a 401, and not with the login page.
+    // The server then answers with a 401, and not with the login page.
     request.setRequestHeader("HX-Request", "true");
     body.append("file", file, "picture");
     request.send(body);
@@ -77,7 +77,7 @@
     say(field, words.sending);
   }
 
-  // The field nearest to where something was dropped or pasted.
+  // This finds the field nearest to where something was dropped or pasted.
   function fieldNear(target) {
     const modal = document.querySelector("dialog[open]");
     for (let around = modal && !modal.contains(target) ? modal : target; around; around = around.parentElement) {
@@ -94,10 +94,10 @@
     const field = target.type === "file" && target.closest(FIELD), file = field && target.files[0];
     if (!file) return;
     send(field, file);
-    target.value = ""; // So that the same file can be chosen again.
+    target.value = ""; // The same file can then be chosen again.
   });
   document.addEventListener("click", ({ target }) => {
-    // Or its arrival would bring back the draft that has just been dropped.
+    // The arrival of a cancelled picture would bring back the draft that has just been dropped.
     target.closest("[data-cancel], [data-close]")?.closest("form")?.querySelectorAll(FIELD).forEach(giveUp);
     const field = target.closest("[data-remove]")?.closest(FIELD);
     if (!field) return;
@@ -123,7 +123,7 @@
   }
   document.addEventListener("dragleave", () => highlight());
 
-  // On the window, to come before whatever else takes a form for sent.
+  // This listens on the window, to come before whatever else takes a form for sent.
   addEventListener("submit", (event) => {
     const { target: form, submitter } = event, field = busyIn(form);
     if (!field) return;

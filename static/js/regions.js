@@ -1,4 +1,4 @@
-// Puts the parts that the server sends into their regions, and then tells the other scripts what changed.
+// The parts that the server sends are put into their regions, and the other scripts are then told what changed.
 // `live:NAME` comes once every region is in place. Its detail holds the parts that were `touched` and `removed`,
 // and the element that was `focused` before. A listener works on those alone, and leaves the rest to `whenIdle`.
 (() => {
@@ -40,7 +40,7 @@
     }
   }
 
-  // Calls `react` with the parts that the page came with, and then with those that each update touches.
+  // This calls `react` with the parts that the page came with, and then with those that each update touches.
   function follow(name, react) {
     const region = regions.get(name);
     region.addEventListener(`live:${name}`, ({ detail }) => react(detail.touched));

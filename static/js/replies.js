@@ -17,7 +17,7 @@
   });
   region.addEventListener("toggle", ({ target }) => target.open && fieldOf(target)?.focus(), true);
 
-  // It can still be sent, as a message.
+  // A reply whose card has gone can still be sent, as a message.
   function keep(card, field) {
     const form = document.importNode(document.getElementById("unsent-reply").content.firstElementChild, true);
     form.querySelector(".name").textContent = card.dataset.request;

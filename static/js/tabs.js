@@ -1,4 +1,4 @@
-// The phone's tabs. Each opening is announced as `paravent:tab`, and `<body data-showing>` names the open one.
+// The phone shows one tab at a time. Each opening is announced as `paravent:tab`, and `<body data-showing>` names the open one.
 (() => {
   const tabs = [...document.querySelectorAll("[role=tab]")], [playTab, cluesTab] = tabs, { regions, follow } = paravent;
   let current;

@@ -1,4 +1,4 @@
-// What is new on each of the phone's tabs. This device alone knows what its player has read.
+// Each of the phone's tabs marks what is new on it. This device alone knows what its player has read.
 (() => {
   const { regions, follow, whenIdle, marks } = paravent, KEY = `read ${location.pathname}`;
   const [inbox, messages, newClues] = ["inbox", "messages", "new-clues"].map((id) => document.getElementById(id));
