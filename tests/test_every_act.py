@@ -255,7 +255,7 @@ def test_an_npc_comes_on_stage_by_attacking_or_by_fighting(d10):
     amend(sbire, in_scene=False)
     run(d10, "sbire > bob")
     assert (d10.entries.get().audience, 'data-character="Sbire"' in tv.get().text) == (EVERYONE, True)
-    switches.flip(by_gm(d10), sbire.key, "in_scene", on=False)
+    switches.flip(by_gm(d10), [sbire.key], "in_scene", on=False)
     run(d10, "fight bob,sbire", "sbire -1", "sbire leave")
     assert [entry.audience for entry in d10.entries.order_by("-pk")[:3]] == [EVERYONE] * 3
 

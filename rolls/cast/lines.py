@@ -42,7 +42,7 @@ def _hide_or_show(line: TypedLine, table: Table, keys: tuple[str, ...]) -> Typed
     if all(character.hidden == hides for character in characters):
         line.remarks.append(gettext("That is already so: nothing will change."))
     about = {"people": lookup.people(table, keys)}
-    return TypedCommand("hide" if hides else "show", lambda by: services.flip_all(by, keys, "hidden", hides), about)
+    return TypedCommand("hide" if hides else "show", lambda by: services.flip(by, keys, "hidden", hides), about)
 
 
 @follows()

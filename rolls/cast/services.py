@@ -26,11 +26,7 @@ class Flipped(Facts):
         return (self.who, *self.others)
 
 
-def flip(author: journal.Author, key: str, switch: Switch, on: bool) -> Entry:
-    return flip_all(author, [key], switch, on)
-
-
-def flip_all(author: journal.Author, keys: Sequence[str], switch: Switch, on: bool) -> Entry:
+def flip(author: journal.Author, keys: Sequence[str], switch: Switch, on: bool) -> Entry:
     with journal.record(author) as recording:
         characters = [sheet.character for sheet in Table(author.campaign).sheets(keys)]
         for character in characters:

@@ -10,7 +10,7 @@ from campaign.sheets.experience import obstacle_to_moving
 from rolls.cast import parts
 from rolls.cast.entries import recent_conditions
 from rolls.cast.forms import ConditionForm, GaugeForm, SwitchForm, VitalityForm
-from rolls.cast.services import flip_all
+from rolls.cast.services import flip
 from rolls.play import acts
 from rolls.play.calls import Call, gm_action, gm_dialog, gm_page, seat_action
 from rolls.rules.adjustments import ChangeVitality, GiveCondition, LiftCondition, MoveGauge
@@ -66,7 +66,7 @@ def move_own_gauge(call: Call) -> None:
 
 @gm_action
 def flip_switch(call: Call, key: str) -> None:
-    flip_all(call.author, call.table.named([key]), **call.read(SwitchForm))
+    flip(call.author, call.table.named([key]), **call.read(SwitchForm))
 
 
 @gm_action

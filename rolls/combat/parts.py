@@ -4,7 +4,7 @@ from typing import Any
 
 from campaign.live.regions import Regions
 from campaign.models import Scene
-from rolls.combat import prepared as prepared_fights
+from rolls.combat.prepared import prepared
 from rolls.models import Fight
 from rolls.play import life_cycle
 from rolls.play.drawing import draw, register
@@ -60,9 +60,9 @@ def for_gm(table: Table) -> Regions:
             "decided": len(initiative.sides_left(order, state.shapes)) <= 1,
         }
     else:
-        prepared = prepared_fights.prepared(table.campaign)
-        context["of_scene"] = of_scene = [one for one in prepared if table.scene and one.scene_id == table.scene.pk]
-        context["prepared"] = of_scene or [one for one in prepared if not one.scene_id][:PREPARED_AT_HAND]
+        fights = prepared(table.campaign)
+        context["of_scene"] = of_scene = [one for one in fights if table.scene and one.scene_id == table.scene.pk]
+        context["prepared"] = of_scene or [one for one in fights if not one.scene_id][:PREPARED_AT_HAND]
         context["offers_scenes"] = not table.scene and table.campaign.scenes.exists()
     return {"order": [draw("order", "combat/order.html", context)]}
 
@@ -78,4 +78,4 @@ def for_table(table: Table) -> Regions:
 
 @register.simple_tag
 def prepared_for(scene: Scene) -> list[Fight]:
-    return [fight for fight in prepared_fights.prepared(scene.campaign) if fight.scene_id == scene.pk]
+    return [fight for fight in prepared(scene.campaign) if fight.scene_id == scene.pk]

@@ -9,7 +9,7 @@ from campaign.models.facts import Facts, Group
 from campaign.names import sort_key
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Name, to_json
-from rolls.combat import services as fights
+from rolls.combat import services
 from rolls.combat.services import PARTY
 from rolls.models import Fight
 from rolls.play.table import Table
@@ -45,11 +45,11 @@ def prepare(author: journal.Author, name: str, recruits: Sequence[Recruit], key:
         sheets = {sheet.key: sheet for sheet in table.sheets(recruit.key for recruit in recruits)}
         party = table.able_party
         roster = [each for each in recruits if each.key not in party or each.side not in (None, PARTY)]
-        fights.verify_roster(roster)
+        services.verify_roster(roster)
         fight = find(table.campaign, key) if key else Fight(campaign=table.campaign)
         heroes = {*party, *(each.key for each in fight.recruits if each.left_out)} - sheets.keys()
         roster += [Recruit(one.key, left_out=True) for one in table.cast if one.key in heroes]
-        fights.verify_roster([Recruit(each.key) for each in roster])
+        services.verify_roster([Recruit(each.key) for each in roster])
         fight.name, fight.roster = name, to_json(list[Recruit], roster)
         fight.scene = find_scene(table.campaign, scene) if scene else None
         fight.save()
@@ -79,4 +79,4 @@ def recruits_of(table: Table, fight: Fight) -> list[Recruit]:
 
 def start(author: journal.Author, key: str) -> Entry:
     fight = find(author.campaign, key)
-    return fights.start(author, recruits_of(Table(author.campaign), fight), fight.name)
+    return services.start(author, recruits_of(Table(author.campaign), fight), fight.name)

@@ -5,10 +5,7 @@ from django.http import HttpResponse
 from campaign import limits
 from campaign.models import Carried, Scene
 from campaign.web.responses import valid
-from rolls.combat import loot
-from rolls.combat import prepared as prepared_fights
-from rolls.combat import services as fights
-from rolls.combat import summary as fight_summary
+from rolls.combat import loot, prepared, services, summary
 from rolls.combat.forms import HandOverForm, RosterForm, TurnForm
 from rolls.models import Fight
 from rolls.play import acts
@@ -24,7 +21,7 @@ from rolls.scenes.services import find_scene
 def roster(call: Call, key: str = "") -> HttpResponse:
     """Show who starts the fight or, once it runs, who joins it. With a key or a scene, who is in a prepared fight."""
     table = call.table
-    edited = prepared_fights.find(call.campaign, key) if key else None
+    edited = prepared.find(call.campaign, key) if key else None
     scene = find_scene(call.campaign, call.request.GET["scene"]) if "scene" in call.request.GET else None
     joining = bool(table.fight and not (edited or scene))
     fighting = table.fighter_keys if joining else set()
@@ -36,12 +33,12 @@ def roster(call: Call, key: str = "") -> HttpResponse:
             continue
         # One who is already fighting can only be reinforced by copies.
         recruit = recruits.get(one.key, Recruit(one.key, copies=int(one.key in fighting), hidden=one.hidden))
-        side = fights.usual_side(table, one, joining=joining) if recruit.side is None else recruit.side
+        side = services.usual_side(table, one, joining=joining) if recruit.side is None else recruit.side
         row = {"character": one, "ticked": one.key in recruits, "recruit": recruit, "side": side}
         rows.append(row | {"hides": recruit.hides(was_hidden=one.hidden)})
     context: dict[str, Any] = {"joining": joining, "edited": edited, "rows": rows, "sides": range(limits.SIDES)}
     context["form"] = RosterForm(initial={"name": edited and edited.name}, auto_id=False)
-    context["prepared"] = [] if joining or edited or scene else prepared_fights.prepared(call.campaign)
+    context["prepared"] = [] if joining or edited or scene else prepared.prepared(call.campaign)
     context |= {"for_scene": scene, "scene": edited.scene if edited else scene or table.scene}
     context["scenes"] = [] if joining else call.campaign.scenes.values_list("key", "title")
     return call.render("combat/roster.html", **context)
@@ -50,26 +47,26 @@ def roster(call: Call, key: str = "") -> HttpResponse:
 def _ticked(table: Table, edited: Fight | None, scene: Scene | None) -> list[Recruit]:
     if scene:
         edited = Fight(roster=[{"key": key} for key in scene.roles.values_list("character__key", flat=True)])
-    return prepared_fights.recruits_of(table, edited) if edited else fights.everyone_in_scene(table)
+    return prepared.recruits_of(table, edited) if edited else services.everyone_in_scene(table)
 
 
 @gm_action
 def prepare(call: Call, key: str = "") -> None:
     form = valid(RosterForm(call.request.POST))
     said = form.cleaned_data
-    prepared_fights.prepare(call.author, said["name"], form.recruits, key, said["scene"])
+    prepared.prepare(call.author, said["name"], form.recruits, key, said["scene"])
 
 
 @gm_action
 def start(call: Call) -> None:
     form = valid(RosterForm(call.request.POST))
-    recruits = fights.everyone_in_scene(call.table) if "everyone" in call.request.POST else form.recruits
-    fights.start(call.author, recruits, form.cleaned_data["name"])
+    recruits = services.everyone_in_scene(call.table) if "everyone" in call.request.POST else form.recruits
+    services.start(call.author, recruits, form.cleaned_data["name"])
 
 
 @gm_action
 def join(call: Call) -> None:
-    fights.join(call.author, valid(RosterForm(call.request.POST)).recruits)
+    services.join(call.author, valid(RosterForm(call.request.POST)).recruits)
 
 
 @gm_action
@@ -84,7 +81,7 @@ def end_beat(call: Call) -> None:
 
 @gm_action
 def end(call: Call) -> None:
-    fight_summary.end(call.author, call.request.POST.get("fight", ""))
+    summary.end(call.author, call.request.POST.get("fight", ""))
 
 
 @gm_action

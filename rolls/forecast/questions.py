@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from campaign import limits
 from campaign.refusal import Refusal
-from rolls.combat import services as fights
+from rolls.combat.services import PARTY, newcomers, verify_roster, with_sides
 from rolls.magic.services import casting_of
 from rolls.play.table import Table
-from rolls.rules import engine as combat
+from rolls.rules import engine
 from rolls.rules.combat import mobs
 from rolls.rules.combat.turns import Join
 from rolls.rules.forecast.lineup import volley_of
@@ -62,9 +62,9 @@ class Question:
         """Return the recruits with their sides, or refuse a roster that could not fight."""
         if self.joining:
             table.running_fight()
-            return fights.newcomers(table, self.recruits, starting=False) if self.recruits else []
-        fights.verify_roster(self.recruits)
-        return fights.with_sides(table, self.recruits, joining=False)
+            return newcomers(table, self.recruits, starting=False) if self.recruits else []
+        verify_roster(self.recruits)
+        return with_sides(table, self.recruits, joining=False)
 
     def fight(self, table: Table) -> tuple[State, list[Squad]]:
         coming = self.coming(table)
@@ -82,10 +82,10 @@ class Question:
             copies = tuple(_copy(actor, len(sides) + number) for number in range(recruit.copies))
             name, members = mobs.plural(actor.name) if copies[1:] else actor.name, copies or (actor,)
             groups.append(Squad(actor.key, name, members, (actor.key,) * len(members)))
-            sides |= {member.key: recruit.side or fights.PARTY for member in groups[-1].members}
+            sides |= {member.key: recruit.side or PARTY for member in groups[-1].members}
         armed = {one.key: one for group in groups for one in group.armed(table, self.picks.get(group.key, ""))}
         state = replace(state, actors={**state.actors, **armed})
-        return combat.foresee(state, Join(tuple(sides), tuple(sides.values())))[1].state, groups
+        return engine.foresee(state, Join(tuple(sides), tuple(sides.values())))[1].state, groups
 
     def mob(self, preferred: str) -> Recruit | None:
         """Return the mob whose size is charted: the `preferred`, or else the largest."""

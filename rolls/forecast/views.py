@@ -7,7 +7,7 @@ from django.db import connection
 from django.http import HttpResponse, QueryDict
 
 from campaign.web.responses import valid
-from rolls.combat import prepared as prepared_fights
+from rolls.combat import prepared
 from rolls.combat.forms import RosterForm
 from rolls.commands.line import cut
 from rolls.commands.parser import parse
@@ -45,8 +45,8 @@ def _question(table: Table, asked: QueryDict) -> Question | None:
         question: Question | None = parse(cut(asked.get("command", "")), table).about.get("question")
         return question
     if "prepared" in asked:
-        fight = prepared_fights.find(table.campaign, asked.get("prepared", ""))
-        return Question(tuple(prepared_fights.recruits_of(table, fight)))
+        fight = prepared.find(table.campaign, asked.get("prepared", ""))
+        return Question(tuple(prepared.recruits_of(table, fight)))
     form = valid(RosterForm(asked))
     return Question(tuple(form.recruits), "joining" in asked, form.picks)
 

@@ -13,7 +13,7 @@ from rolls.play.life_cycle import Status
 from rolls.play.played import Unquoted, entry_for
 from rolls.play.secrecy import Story
 from rolls.play.table import Table
-from rolls.rules import engine as combat
+from rolls.rules import engine
 from rolls.rules.dice.faces import Cup, RandomCup
 from rolls.rules.events import Blow, Event, GaugeMoved, Lifted, Notice, Overruled, Rule, is_kept_secret
 from rolls.rules.plans import Plan, Ready, Rolls
@@ -88,7 +88,7 @@ def require_as_shown(now: object, shown: str) -> None:
 def preview(table: Table, plan: Plan, answering: str = "") -> Preview:
     """Every refusal comes from here, before a die is rolled: none may depend on how the dice fall."""
     plan = plan.kept_secret(table.secret)
-    ready, draft = combat.foresee(table.state(plan.characters), plan)
+    ready, draft = engine.foresee(table.state(plan.characters), plan)
     secret = plan.secret or is_kept_secret(draft.events)
     answered = life_cycle.answered_by(table, plan, answering, secret=secret)
     lapsing = []
@@ -139,7 +139,7 @@ def play(
     """Play a plan in an entry that the caller has opened."""
     plan = plan.kept_secret(recording.author.secret)
     before = table.state(plan.characters)
-    after, events = combat.resolve(before, plan, cup or RandomCup(), made)
+    after, events = engine.resolve(before, plan, cup or RandomCup(), made)
     secret = plan.secret or is_kept_secret(events)
     answered = life_cycle.answered_by(table, plan, answering, secret=secret)
     life_cycle.close(table, life_cycle.lapsing(table, after, answered), Status.LAPSED)

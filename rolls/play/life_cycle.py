@@ -12,7 +12,7 @@ from campaign.journal import recorder
 from campaign.refusal import Refusal, gettext_noop
 from rolls.models import Request
 from rolls.play.table import Table
-from rolls.rules import engine as combat
+from rolls.rules import engine
 from rolls.rules.checks import Roll
 from rolls.rules.plans import Intent, Plan
 from rolls.rules.state import State
@@ -124,7 +124,7 @@ def _takes_part(request: Request, plan: Plan) -> bool:
 def _is_possible(table: Table, request: Request, state: State) -> bool:
     actors = {**table.state(request.planned.characters).actors, **state.actors}
     try:
-        combat.foresee(replace(state, actors=actors), request.planned)
+        engine.foresee(replace(state, actors=actors), request.planned)
     except Refusal:
         return False
     return True

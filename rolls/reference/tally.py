@@ -24,7 +24,7 @@ class DieKind(NamedTuple):
 
 
 @dataclass
-class _Count:
+class _Tally:
     """The faces up to and including one entry, as (typed, sides, face)."""
 
     pk: int = 0
@@ -61,9 +61,9 @@ def tally(campaign: Campaign, *, is_gm: bool) -> dict[DieKind, list[int]]:
 
 
 @lru_cache(maxsize=128)
-def _kept(campaign_key: str, is_gm: bool) -> _Count:
+def _kept(campaign_key: str, is_gm: bool) -> _Tally:
     """Entries never change, so a process reads each once: 100,000 rolls take 8 s the first time, then 0.01 s."""
-    return _Count()
+    return _Tally()
 
 
 def _faces_in(entries: QuerySet[Entry], reader: Reader) -> Counter[tuple[bool, int, int]]:

@@ -14,7 +14,7 @@ from rolls.models import Request
 from rolls.play import life_cycle
 from rolls.play.life_cycle import Status
 from rolls.play.table import Table
-from rolls.rules import engine as combat
+from rolls.rules import engine
 from rolls.rules.checks import Roll
 from rolls.rules.plans import Intent, Plan
 
@@ -47,7 +47,7 @@ def ask(author: journal.Author, plan: Plan) -> None:
             raise Refusal(gettext_noop("That target is no longer in view."))
         # Tried without the hidden, so that a refusal cannot tell them from the absent.
         seen = table.state(plan.characters).without_hidden()
-        combat.foresee(seen, plan.aimed(seen))
+        engine.foresee(seen, plan.aimed(seen))
         open_request(table, author, plan, [asker], Status.ASKED)
 
 

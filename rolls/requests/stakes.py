@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from rolls.rules import engine as combat
+from rolls.rules import engine
 from rolls.rules.checks import ReadyRoll
 from rolls.rules.events import Event, GaugeMoved
 from rolls.rules.magic.casting import Casting
@@ -34,6 +34,6 @@ def stakes_of(ready: Ready, events: list[Event], attempt: Attempt) -> Stakes:
 
 def foreseen(seen: State, plan: Plan) -> Stakes:
     """Return the stakes of a roll that a player would ask for, or refuse as the request would."""
-    ready, draft = combat.foresee(seen, plan)
+    ready, draft = engine.foresee(seen, plan)
     assert isinstance(ready, ReadyRoll)
     return stakes_of(ready, draft.events, ready.attempts[0])

@@ -19,8 +19,7 @@ from campaign.web.page_forms import form_author, posted, status_of
 from campaign.web.responses import CONFLICT, show_refusal
 from rolls.play.calls import Call, gm_action, gm_page
 from rolls.play.table import Table
-from rolls.scenes import services as edits
-from rolls.scenes import stage
+from rolls.scenes import services, stage
 from rolls.scenes.forms import NewSceneForm, SceneForm
 
 
@@ -41,7 +40,7 @@ def scenes(call: Call) -> HttpResponse:
 
 @gm_action
 def add(call: Call) -> HttpResponse:
-    scene = edits.add_scene(call.author, call.read(NewSceneForm)["title"])
+    scene = services.add_scene(call.author, call.read(NewSceneForm)["title"])
     return HttpResponseClientRedirect(scene.get_absolute_url())
 
 
@@ -53,7 +52,7 @@ def edit(request: HttpRequest, campaign: Campaign, key: str) -> HttpResponse:
     if form.is_valid():
         try:
             with suppress(AlreadyDone):
-                edits.edit_scene(form_author(request, campaign), key, form.edit, *form.cast_changes)
+                services.edit_scene(form_author(request, campaign), key, form.edit, *form.cast_changes)
         except Conflict as conflict:
             context |= {"conflict": conflict, "contested": form.contested(conflict)}
         except Refusal as refusal:

@@ -123,7 +123,7 @@ def test_an_entry_whose_key_does_not_tell_its_time_carries_it(gm_client, empty_d
 
 def test_an_edit_says_when_the_player_made_it(gm_client, d10):
     bob, phone = key_of(d10, "Bob"), Phone(d10, "Bob")
-    flip(by_gm(d10), bob, "open_to_player", True)
+    flip(by_gm(d10), [bob], "open_to_player", True)
     phone.post("seat_sheet", **filled_in(phone.get("seat_sheet").text) | {"name": "Robert"})
     phone.post("seat_gauge", gauge="willpower", points=-1)
     edit_sheet(by_gm(d10), bob, {"name": "Bob"})

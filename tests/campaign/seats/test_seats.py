@@ -113,14 +113,14 @@ def test_a_player_spends_their_own_gauge_once(d10, bob):
 def test_a_sheet_is_edited_only_while_it_is_open(d10, bob):
     key = bob.seat.character.key
     assert bob.get("seat_sheet").status_code == 302
-    flip(by_gm(d10), key, "open_to_player", True)
+    flip(by_gm(d10), [key], "open_to_player", True)
     form = filled_in(bob.get("seat_sheet").text)
     notes = named(d10, "Bob").gm_notes
     assert bob.post("seat_sheet", **form | {"description": "Tall", "gm_notes": "x", "hidden": "on"}).status_code == 302
     entry = d10.entries.latest("pk")
     assert (entry.kind, entry.actor) == ("sheet", "Bob")
     form = filled_in(bob.get("seat_sheet").text)
-    flip(by_gm(d10), key, "open_to_player", False)
+    flip(by_gm(d10), [key], "open_to_player", False)
     assert "closed this sheet" in bob.post("seat_sheet", **form | {"description": "Short"}).text
     saved = named(d10, "Bob")
     assert (saved.description, saved.gm_notes, saved.hidden) == ("Tall", notes, False)
@@ -144,7 +144,7 @@ def test_the_demo_command_prints_screens_and_invites(gm_client):
 def test_preview_stays_a_preview_in_a_browser_that_holds_the_seat(d10, gm_client):
     bob = Phone(d10, "Bob", gm_client)
     bob.post("seat_notes", notes="I stole the ring", seen=version_of(""))
-    flip(by_gm(d10), bob.seat.character.key, "open_to_player", True)
+    flip(by_gm(d10), [bob.seat.character.key], "open_to_player", True)
     invite = gm_client.get(reverse("invite", args=[d10.key])).text
     start = re.search(rf'href="([^"]*{bob.seat.key}/)">Preview', invite)[1]
     reached, waiting = set(), {start}

@@ -72,7 +72,7 @@ def set_a_portrait(run):
 
 def flip_a_switch(run):
     who, switch = run.who(), run.either("in_scene", "shows_vitality", "open_to_player")
-    return run.calls(switches.flip, who.key, switch, not getattr(who, switch), unseen_by=EVERY_SEAT * who.hidden)
+    return run.calls(switches.flip, [who.key], switch, not getattr(who, switch), unseen_by=EVERY_SEAT * who.hidden)
 
 
 def import_a_sheet(run):

@@ -74,7 +74,7 @@ def _edit(campaign):
     edits.edit_sheet(gm, hero, {"gm_notes": "Owes", "max_vitality": 30, "value.brawl": 4, "gear.bare-hands": "carried"})
     twin = edits.create_sheet(gm, {"name": f"Zoé {campaign.entries.count()}", "is_player": False})
     edits.set_archived(gm, edits.duplicate_sheet(gm, twin.key).key, True)
-    switches.flip(gm, twin.key, "shows_vitality", True)
+    switches.flip(gm, [twin.key], "shows_vitality", True)
 
 
 def _customise(campaign):

@@ -114,7 +114,7 @@ def test_copies_bleed_alone_and_are_put_away_at_the_end(scene):
 
 def test_hidden_copies_are_numbered_as_they_are_revealed(d20):
     fights.start(by_gm(d20), [Recruit(key_of(d20, "Pirate"), copies=3, hidden=True)])
-    assert flip(by_gm(d20), key_of(d20, "Pirate C"), "hidden", False).facts["who"]["name"] == "Pirate 1"
+    assert flip(by_gm(d20), [key_of(d20, "Pirate C")], "hidden", False).facts["who"]["name"] == "Pirate 1"
 
 
 def test_the_summary_counts_the_standing_blows_of_this_fight(scene):

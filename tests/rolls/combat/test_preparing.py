@@ -36,7 +36,7 @@ def prepare(campaign, name, *recruits):
 def test_a_prepared_fight_takes_the_party_of_the_day_and_can_be_used_again(d20):
     dalyrus = key_of(d20, "Dalyrus")
     raid = prepare(d20, "Raid", *party(d20), Recruit(key_of(d20, "Pirate"), copies=2, side=2))
-    switches.flip(by_gm(d20), dalyrus, "in_scene", False)
+    switches.flip(by_gm(d20), [dalyrus], "in_scene", False)
     for _ in range(2):
         prepared_fights.start(by_gm(d20), raid.key)
         assert fighters(d20) == {"Thorveld": 0, "Pirate 1": 2, "Pirate 2": 2}
@@ -70,13 +70,13 @@ def test_it_needs_a_name_a_foe_and_room(d20):
 
 def test_a_hero_fights_or_not_as_ticked(d20, gm_client):
     dalyrus, thorveld, pirate = (key_of(d20, name) for name in ("Dalyrus", "Thorveld", "Pirate"))
-    switches.flip(by_gm(d20), thorveld, "in_scene", False)
+    switches.flip(by_gm(d20), [thorveld], "in_scene", False)
     ticked = [Recruit(thorveld), Recruit(pirate, copies=1)]
     duel = prepare(d20, "Duel", *ticked)
     # Saving it again on a day when the hero is away does not forget that he was left out.
-    switches.flip(by_gm(d20), dalyrus, "in_scene", False)
+    switches.flip(by_gm(d20), [dalyrus], "in_scene", False)
     prepared_fights.prepare(by_gm(d20), "Duel", ticked, duel.key)
-    switches.flip(by_gm(d20), dalyrus, "in_scene", True)
+    switches.flip(by_gm(d20), [dalyrus], "in_scene", True)
     assert prepared_fights.recruits_of(Table(d20), prepared_fights.find(d20, duel.key)) == ticked
     prepared_fights.start(by_gm(d20), duel.key)
     assert fighters(d20) == {"Thorveld": 0, "Pirate 1": 1}

@@ -90,7 +90,7 @@ def test_who_waits_for_one_who_has_waited_comes_after_them(scene):
 def test_the_wait_button_offers_a_hidden_foe_last(scene, gm_client):
     scene.start(A=4, Ghost=3, C=2, D=1)
     amend(scene["Ghost"], is_player=False)
-    flip(scene.gm, "Ghost", "hidden", True)
+    flip(scene.gm, ["Ghost"], "hidden", True)
     page = gm_client.get(scene.campaign.get_absolute_url()).text
     assert re.findall(r">after (\w+)<", page) == ["C", "D", "Ghost"]
 

@@ -87,7 +87,7 @@ def test_the_recap_is_drafted_from_what_the_whole_table_knows_since_the_last(d10
         "clue ticket > bob",
     )
     run(d10, "task ritual *2", "!task plot *9", "maelle magic into ritual = 7 7 2", "maelle magic into plot = 7 7 2")
-    switches.flip(by_gm(d10), named(d10, "Sbire").key, "in_scene", on=True)
+    switches.flip(by_gm(d10), [named(d10, "Sbire").key], "in_scene", on=True)
     run(d10, "bob -99", "bob +1", "sbire -99", "vesper -99", "!jeanne -99")
     assert recap.draft(d10) == "At the café\n– It rains\n– Clue: Two cups\n– ritual, done\n– Sbire dies."
     assert [clue.title for clue in recap.known_to_some(d10)] == ["The ticket"]

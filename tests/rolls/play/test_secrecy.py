@@ -123,7 +123,7 @@ def test_a_party_roll_leaves_the_hidden_out(scene, ann):
 def test_copies_are_numbered_as_they_are_revealed(scene, ann):
     start(scene, "Ann")
     scene.join("Orc", copies=3, hidden=True)
-    flip(scene.gm, scene["Orc C"].key, "hidden", False)
+    flip(scene.gm, [scene["Orc C"].key], "hidden", False)
     assert set(re.findall(r'data-fighter="(Orc[^"]*)', ann.get().text)) == {"Orc 1"}
 
 
@@ -153,7 +153,7 @@ def test_an_npc_shows_neither_traits_nor_armour_nor_vitality(scene, ann):
     seen = seen_in(ann, lambda: story(400, 1, 1))
     assert seen == seen_in(ann, lambda: story(500, 3, 2))
     assert 'data-kind="attack"' in seen
-    flip(scene.gm, "Orc", "shows_vitality", True)
+    flip(scene.gm, ["Orc"], "shows_vitality", True)
     assert 'data-character="Orc" data-vitality="12"' in ann.get().text
 
 
@@ -178,7 +178,7 @@ def test_refusals_do_not_tell_the_hidden_from_the_absent(scene, ann):
 
 
 def test_a_player_cannot_find_a_hidden_name_by_trying_it_on(scene, ann):
-    flip(scene.gm, "Ann", "open_to_player", True)
+    flip(scene.gm, ["Ann"], "open_to_player", True)
     form = filled_in(ann.get("seat_sheet").text)
 
     def answer(name):
@@ -221,7 +221,7 @@ def test_a_condition_that_players_saw_expire_modifies_no_roll(scene, ann, speed)
     assert act(scene, name).for_gm.sides[0].conditions == ()
 
     perform(scene.gm, GiveCondition((name,), "Slowed", -1, 2))
-    flip(scene.gm, "Ghost", "hidden", False)
+    flip(scene.gm, ["Ghost"], "hidden", False)
     scene.next()
     assert list(scene[name].conditions.values_list("name", "rounds")) == [("Slowed", 2)]
 

@@ -105,7 +105,7 @@ def test_the_ends_that_write_nothing_for_the_player_still_reach_them(table):
     assert (cards(table.ann), cards(table.ben)) == ((0, ["settled", "called-off"]), (0, ["called-off"]))
 
     key = table.ask(mode="attack", target="Orc")
-    flip(table.gm, "Orc", "hidden", True)
+    flip(table.gm, ["Orc"], "hidden", True)
     assert "do not see Orc, so this will be secret" in table.client.get(table.campaign.get_absolute_url()).text
     table.as_gm("roll_request", key)
     assert cards(table.ann) == (0, ["settled"])
@@ -188,5 +188,5 @@ def test_an_attack_says_that_it_ignores_a_wish_to_parry(table):
 def test_a_players_card_names_its_target_while_that_is_in_view(table):
     assert table.ann.post("seat_ask", mode="attack", target="Orc").status_code == 204
     assert re.search(r"Attack</b>\s*· Orc", table.ann.get().text)
-    flip(table.gm, "Orc", "hidden", True)
+    flip(table.gm, ["Orc"], "hidden", True)
     assert not re.search(r"· Orc", table.ann.get().text.partition("data-request")[2].partition("</button>")[0])
