@@ -8,6 +8,7 @@ from typing import Any
 from django.forms import BaseForm, Form
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import render
+from django.views.decorators.http import require_safe
 
 from campaign.access.gms import author_of, gm_view, is_secret
 from campaign.access.seats import Visit, seat_view
@@ -98,11 +99,11 @@ def _decorator(authorise: Callable[[Route], Route], answer: Callable[..., Route]
     return decorate
 
 
-# A page answers by itself. A dialog turns a refusal into an alert and None into "done", and an action also needs POST.
-gm_page = _decorator(gm_view, lambda view: view)
+# A page is only read. A dialog turns a refusal into an alert and None into "done", and an action also needs POST.
+gm_page = _decorator(gm_view, require_safe)
 gm_dialog = _decorator(gm_view, refusable)
 gm_action = _decorator(gm_view, action)
-seat_page = _decorator(seat_view, lambda view: view)
+seat_page = _decorator(seat_view, require_safe)
 seat_dialog = _decorator(seat_view, refusable)
 seat_action = _decorator(seat_view, action)
 
