@@ -23,6 +23,7 @@ SERVER_ENTRY_POINTS = {"campaign.config.asgi", "campaign.config.wsgi"}  # Import
 
 # The tests start many processes, which would each compile all that they import.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+gc.set_threshold(20_000)  # From here on, since collecting the tests makes many objects and no garbage.
 
 hypothesis.settings.register_profile(
     "paravent", derandomize=True, deadline=None, database=None, suppress_health_check=[hypothesis.HealthCheck.too_slow]
@@ -43,7 +44,6 @@ def pytest_collection_finish():
             if module.name not in SERVER_ENTRY_POINTS:
                 import_module(module.name)
     gc.freeze()  # The garbage collector would spend a tenth of the run walking what is loaded by now.
-    gc.set_threshold(20_000)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,5 +1,6 @@
 """`manage.py` and the installed `paravent` command start here."""
 
+import gc
 import io
 import os
 import sys
@@ -20,11 +21,19 @@ def manage(argv: list[str]) -> None:
     try:
         # Django would hide a bad data folder or address behind "Unknown command", or show a traceback.
         _ = settings.INSTALLED_APPS
-        django.setup()
+        _load_for_good()
         guard.before_command(argv[1:])
     except (ImproperlyConfigured, CommandError) as error:
         sys.exit(str(error))
     execute_from_command_line(argv)
+
+
+def _load_for_good() -> None:
+    """What Django loads is never garbage, yet the collector would spend a fifth of a command's time walking it."""
+    gc.disable()
+    django.setup()
+    gc.freeze()
+    gc.enable()
 
 
 def main() -> None:
