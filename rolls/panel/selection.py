@@ -8,9 +8,8 @@ from django.http import QueryDict
 
 from campaign.explain import explain
 from campaign.sheets.sheet import Sheet
-from rolls.combat.services import PARTY
 from rolls.panel.forms import BLANK, PanelForm, counts_of, written
-from rolls.play.forms import IMPROVISED, MODES, Choices, traits_of
+from rolls.play.forms import IMPROVISED, MODES, PARTY, Choices, traits_of
 from rolls.play.table import Listed, Table
 from rolls.rules.attempts import speciality_of
 from rolls.rules.combat import mobs
