@@ -1,6 +1,7 @@
 """Every reader hands its labels and values to a collector, so that all formats mean the same by them."""
 
 import re
+from bisect import bisect_right
 from functools import cache
 
 from django.utils.translation import gettext
@@ -16,7 +17,7 @@ from campaign.sheet_files.drafts import Kept, Reading
 from campaign.sheet_files.escapes import release, shelter_escaped
 from campaign.sheet_files.leftovers import Leftovers
 from campaign.sheet_files.phrases import read_list_line
-from campaign.sheet_files.places import Place
+from campaign.sheet_files.places import Line, Place
 from campaign.sheet_files.statements import Said, Statements
 from campaign.sheet_files.titles import OTHER
 from campaign.sheet_files.vocabulary import SKIPPED, Vocabulary, label_key
@@ -30,6 +31,11 @@ _IN_USE = words.READIED_GEAR.spellings
 _DICE = re.compile(r"(?:^|[(] ?)\d{1,2}[dD]\d")
 _BETWEEN_ITEMS = re.compile(r"[;|\n]|,(?![^()]{0,200}\))")
 _OTHER_SCALE = gettext_noop("%(where)s: %(label)s is rated out of %(maximum)s here, so “%(text)s” is unclear.")
+
+
+def require_sheets(count: int) -> None:
+    if count > limits.CHARACTERS:
+        raise Refusal(gettext_noop("A file holds at most %(limit)s sheets."), limit=limits.CHARACTERS)
 
 
 class Collector:
@@ -46,10 +52,16 @@ class Collector:
         self._remarks: dict[str, None] = {}
 
     def begin(self, where: Place) -> Statements:
-        if len(self._sheets) >= limits.CHARACTERS:
-            raise Refusal(gettext_noop("A file holds at most %(limit)s sheets."), limit=limits.CHARACTERS)
+        require_sheets(len(self._sheets) + 1)
         self._sheets.append(Statements(where, self.vocabulary))
         return self._sheets[-1]
+
+    def sheet_at(self, line: int) -> Statements:
+        """The last sheet that starts on this line or above it, or else the first."""
+        above = bisect_right(
+            self._sheets, line, key=lambda each: each.where.number if isinstance(each.where, Line) else 0
+        )
+        return self._sheets[max(above - 1, 0)]
 
     def leave(self, where: Place, text: str) -> None:
         self._leftovers.note(where, text, lost=True)

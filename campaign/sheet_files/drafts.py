@@ -30,6 +30,8 @@ class Draft:
     lines: tuple[Kept, ...] = ()
     # The paragraphs of a long text that the file does not label: they add to a character's, and do not replace it.
     prose: dict[str, list[str]] = field(default_factory=dict)
+    # Its side comes from a title above it, which changes no character who is already here.
+    inherits_side: bool = False
 
 
 @dataclass(frozen=True)

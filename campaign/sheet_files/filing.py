@@ -1,5 +1,6 @@
 """Where each part of one loose sheet goes: to a trait, a list, the description or the GM's notes."""
 
+import math
 import re
 from collections.abc import Iterable
 
@@ -12,13 +13,17 @@ from campaign.sheet_files.amounts import amount_of
 from campaign.sheet_files.collector import Collector
 from campaign.sheet_files.escapes import SEPARATORS, escape, release, shelter
 from campaign.sheet_files.phrases import is_prose
-from campaign.sheet_files.places import Place
+from campaign.sheet_files.places import Line, Place
 from campaign.sheet_files.sections import Holds, Section, section_of, starter_list
 from campaign.sheets.values import LONG_TEXTS
 from campaign.text.secrets import is_secret_title
 
 WORDED = frozenset({"name", "gear", *LONG_TEXTS, *words.SWITCHES})
 _LONGEST_TITLE = 40
+# Under such a title, a rating is a price or a requirement.
+_NOT_OWN = re.compile(
+    r"^(?:to|pour) |\b(?:spent|depense\w*|costs?|cout|requi[rs]\w*|prere\w+|needs|needed|summoning)\b"
+)
 _COUNTED = re.compile(r"(\d{1,6})(?: ?[x×])? ([^\W\d]{3}.*)")
 _NEXT_LABEL = re.compile(r"[|\t;,] ?(?=[^|\t;,:]{1,40}:)")
 
@@ -33,6 +38,8 @@ class Filer:
         self.headings: set[str] = set()
         self._rated: set[str] = set()
         self._doubted: set[str] = set()
+        # Nothing shows where the words after a secret label stop, so untitled prose past this line is the GM's.
+        self.doubts_prose_after: float = math.inf
 
     def name(self, name: str, where: Place) -> None:
         self.collector.take_as("name", self.sheet, str(words.FIELDS["name"]), name, where)
@@ -150,6 +157,7 @@ class Filer:
             if number is None:
                 return
             note = ""
+        gm_only |= section.is_strange and number is None
         heading = starter_list(words.IDENTITY, self.vocabulary) if section.holds is Holds.TRAITS else section.heading
         if fold(section.title) in words.FLAW.spellings:
             note = f"{words.FLAW}\n{note}".strip()
@@ -165,7 +173,9 @@ class Filer:
             text = self.collector.public(self.sheet, text, where)
         if text and (field in LONG_TEXTS or section.holds is Holds.SECRETS):
             self._texts.setdefault(field if field in LONG_TEXTS else section.title, []).append((text, where))
-        elif section.is_strange:
+        elif section.is_strange or (
+            section.holds is Holds.TRAITS and isinstance(where, Line) and where.number > self.doubts_prose_after
+        ):
             self.collector.confide(self.sheet, text, where)
         elif text:
             self.collector.describe(self.sheet, text, where)
@@ -254,6 +264,8 @@ class Filer:
     def _is_quoted(self, section: Section, label: str) -> bool:
         if section.holds is Holds.TRAITS:
             return False
+        if _NOT_OWN.search(fold(section.title)):
+            return True
         return section.holds is Holds.POWERS or not self.is_news(label) or (section.is_list and self.is_sphere(label))
 
     def _unrated_in(self, text: str) -> Iterable[str]:

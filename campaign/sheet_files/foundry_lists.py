@@ -102,6 +102,7 @@ def keep_texts(filer: Filer, fields: dict[str, Any], place: str) -> None:
 
 
 def keep_item(filer: Filer, kind: str, name: str, entry: dict[str, Any], where: str) -> None:
+    name = filer.collector.public(filer.sheet, name, where, titled=False)
     title = _TITLES.get(str(entry.get("type"))) or _TITLES.get(kind)
     if title is None or not name:
         filer.collector.leave(where, f"{name} ({kind})")

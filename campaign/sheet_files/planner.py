@@ -104,6 +104,8 @@ class Planner:
             character = blank_sheet(sheet.character.campaign, self.catalog).character
         else:
             before = self.no_gear | values_of(sheet)
+            if draft.inherits_side and chosen is None:
+                stated = stated | {"is_player": before["is_player"]}
             wanted = _under_new_maximums(before, stated) | stated | {"name": sheet.name}
             wanted |= {name: _with_prose(before[name], prose, unfit) for name, prose in draft.prose.items()}
             character = copy(sheet.character)

@@ -3,8 +3,9 @@
 import math
 import re
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
@@ -13,9 +14,9 @@ from campaign.sheet_files.amounts import amount_of
 from campaign.sheet_files.collector import Collector
 from campaign.sheet_files.escapes import release
 from campaign.sheet_files.filing import Filer
-from campaign.sheet_files.phrases import read_list_line
+from campaign.sheet_files.phrases import is_prose, read_list_line
 from campaign.sheet_files.places import Line
-from campaign.sheet_files.post_names import Splitter, name_in
+from campaign.sheet_files.post_names import Part, Splitter, name_in
 from campaign.sheet_files.post_rows import Row, Rows
 from campaign.sheet_files.post_secrets import without_secrets
 from campaign.sheet_files.sections import TOP, Holds, Section, section_of
@@ -39,7 +40,7 @@ def read_post(text: str, collector: Collector, begun: Filer | None = None) -> No
     if passages and not (parts or begun):
         raise Refusal(_ALL_SECRET, where=str(Line(max(passages, key=lambda span: len(span.words)).line)))
     starts = [(title or rows[0]).where.number if title or rows else 0 for rows, title in parts]
-    marks = deque(row for row in every_row if row.style and not row.field and sides.is_player_in(row.title) is not None)
+    marks = deque(_side_marks(every_row, parts, set(starts)))
     is_player = None
     for (rows, title), start, end in zip(parts, starts, [*starts[1:], math.inf], strict=False):
         filer, begun = begun or Filer(collector, Line(start)), None
@@ -49,11 +50,27 @@ def read_post(text: str, collector: Collector, begun: Filer | None = None) -> No
             filer.sheet.is_player = is_player
         if title:
             filer.name(name_in(title, collector), title.where)
-        SheetReader(rows, filer).read()
+        own = []
         while passages and passages[0].line < end:
-            passage = passages.popleft()
+            own.append(passages.popleft())
+        filer.doubts_prose_after = next((each.line for each in own if each.title and each.line > start), math.inf)
+        SheetReader(rows, filer).read()
+        for passage in own:
             filer.secret(passage.title, passage.words, Line(passage.line))
         filer.finish()
+
+
+def _side_marks(rows: list[Row], parts: list[Part], starts: set[int]) -> Iterator[Row]:
+    """A title such as `NPCs` gives its side to the next sheets only if it stands between sheets, not inside one."""
+    level = max((len(title.style) for _, title in parts if title and title.style.startswith("#")), default=0)
+    first = min(starts, default=0)
+    for row, below in pairwise(rows):
+        if not row.style or row.field or row.where.number in starts or fold(row.title) in words.IDENTITY_LABELS:
+            continue
+        outranks = row.style.startswith("#") and len(row.style) < level
+        is_between = not level and (below.where.number in starts or below.style.startswith("#"))
+        if (outranks or is_between or row.where.number < first) and sides.is_player_in(row.title) is not None:
+            yield row
 
 
 @dataclass
@@ -103,7 +120,10 @@ class SheetReader:
             return None
         section = section_of(row.title, self.filer.vocabulary)
         is_known = section.holds is not Holds.UNKNOWN
-        if ":" in row.title or self.filer.labels(row.text) or not (is_known or row.style):
+        # A few bare words above a sentence are its title.
+        is_bare = not (row.is_bullet or self.section.is_list) and row.title.count(" ") < 3 and row.title[-1:].isalpha()
+        is_bare = is_bare and any(is_prose(below.text) and ":" not in below.text for below in following[:1])
+        if ":" in row.title or self.filer.labels(row.text) or not (is_known or row.style or is_bare):
             return None
         if self.title and (self.section.is_list or self.section.holds in _PROSE):
             above = self.title.style

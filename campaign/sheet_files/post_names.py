@@ -131,7 +131,9 @@ class Splitter:
         title = row.title
         if not 0 < len(title) <= limits.NAME or ":" in title or row.style == ":" or row.field:
             return False
-        return self._holds(row) is Holds.UNKNOWN and not _NO_NAME.fullmatch(fold(title)) and not self._rated([row])
+        # A heading that opens a secret passage is gone by now, so one that is left is a name, such as `Le Conteur`.
+        is_free = self._holds(row) is Holds.UNKNOWN or (self._holds(row) is Holds.SECRETS and row.style[:1] == "#")
+        return is_free and not _NO_NAME.fullmatch(fold(title)) and not self._rated([row])
 
     def _is_like(self, row: Row, title: Row) -> bool:
         if _owner(title):
@@ -145,7 +147,7 @@ class Splitter:
 
 
 def name_in(title: Row, collector: Collector) -> str:
-    name = _owner(title) or title.title
+    name = _owner(title) or title.title.partition(" · ")[0]
     collector.remark(gettext("The title “%(name)s” is read as a character's name.") % {"name": name})
     return name
 

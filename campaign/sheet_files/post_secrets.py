@@ -13,6 +13,9 @@ from campaign.text.secrets import Span, is_secret_title, spans
 
 # One line of a list, such as `- Dark Secret 1: a murder`. It keeps its list and its number, and is filed there.
 _LISTED = re.compile(r"- (?:[^\n\\]|\\.)*+", re.DOTALL)
+# Without one of these, `GM: Léa` only says who runs the game, and `# Le Conteur` may be a name.
+_CONFIDING = re.compile(r"secret|note|only|eyes|info|reserve|seulement|uniquement")
+_HEADING = re.compile(r"^#{1,6}(?= )", re.MULTILINE)
 _QUOTE = re.compile(r"\[/?quote\]", re.IGNORECASE)
 
 
@@ -36,16 +39,21 @@ def without_secrets(text: str, collector: Collector) -> tuple[str, deque[Span]]:
 class _Parts:
     def __init__(self, text: str, collector: Collector) -> None:
         self.text, self.meaning, self.vocabulary = text, collector.meaning, collector.vocabulary
+        self._is_byline = False
 
     def begins(self, line: str, under_heading: bool) -> bool:
         """Another sheet, or else, under a mere label, a part of this one: its ratings, or a title that is known."""
         label, rest = _halves(line)
         meaning = self.meaning(label)
-        if line[:1].isspace() or line.startswith(("- ", "* ", ">")) or (is_secret_title(label) and not meaning):
+        if is_secret_title(label):
+            self._is_byline = not _CONFIDING.search(fold(label))
+            if not meaning:
+                return self._is_byline and line.startswith("#") and line in self._names
+        if line[:1].isspace() or line.startswith(("- ", "* ", ">")):
             return False
         if meaning == "name" or under_heading:
             return meaning == "name" and line in self._names
-        if meaning in {"description", *words.SWITCHES} or fold(label) in words.IDENTITY_LABELS:
+        if meaning in {"description", *words.SWITCHES} or (self._is_byline and fold(label) in words.IDENTITY_LABELS):
             return True
         holds = section_of(label.strip(" =-~"), self.vocabulary).holds
         # `Background: …` may well be a part of the secret.
@@ -56,9 +64,10 @@ class _Parts:
     def _names(self) -> set[str]:
         """The lines that name a sheet. With no rating after it, a name may be the secret itself."""
         found, pending = set(), ""
+        top = f"{first[0]} " if (first := _HEADING.search(self.text)) else "# "
         for line in self.text.split("\n"):
             label, rest = _halves(line)
-            pending = line if self.meaning(label) == "name" else pending
+            pending = line if self.meaning(label) == "name" or (line.startswith(top) and " " in label) else pending
             if pending and self._rates(label, rest):
                 found.add(pending)
                 pending = ""

@@ -6,6 +6,8 @@ from campaign.names import fold
 from campaign.text.secrets import is_secret_mark
 
 LABELS = frozenset({"type", "kind", "category", "categorie", "role", "status", "statut", "side", "camp"})
+# These mark an NPC, but `Player: party` marks nothing.
+NPC_LABELS = frozenset({"player", "joueur", "joueuse", "tags"})
 _NPC = re.compile(
     r".*\b(?:npcs?|pnjs?|non player|non joueurs?)\b.*"
     r"|(?:the |les )?(?:enem(?:y|ies)|ennemis?|foes?|antagonistes?|antagonists?|adversaires?|villains?|monsters?|"
@@ -13,7 +15,9 @@ _NPC = re.compile(
 )
 _PLAYER = re.compile(r"(?:the |les )?(?:pcs?|pjs?|party|players?|player characters?|(?:personnages? )?joueurs?)")
 _BOTH = re.compile(r"\b(?:pcs?|pjs?)\b")
-_IN_NAME = re.compile(r"[(\[](npc|pnj|pc|pj)[)\]]|^(npc|pnj) ?[:–—-] | [–—-] (npc|pnj)$", re.IGNORECASE)
+_IN_NAME = re.compile(
+    r"[(\[]((?:npc|pnj)\b[^)\]]{0,40}|pc|pj)[)\]]|^(npc|pnj) ?[:–—-] | [–—-] (npc|pnj)$", re.IGNORECASE
+)
 
 
 def is_player_in(mark: str) -> bool | None:

@@ -42,6 +42,7 @@ class Statements:
         self.values: dict[str, Any] = {}
         # What a title, a tab or a `Type` says. It gives way to a label such as `NPC`.
         self.is_player: bool | None = None
+        self._says_side = False
         self.lines: list[Kept] = []
         self.unclear: list[tuple[Said, Refusal]] = []
         self._prose: dict[str, list[str]] = {}
@@ -51,7 +52,9 @@ class Statements:
 
     def takes_side(self, label: str, text: str) -> bool:
         """Whether this is a mark such as `Type: NPC`, which is then noted."""
-        is_player = sides.is_player_in(text) if fold(label) in sides.LABELS else None
+        is_player = sides.is_player_in(text) if fold(label) in sides.LABELS | sides.NPC_LABELS else None
+        is_player = None if is_player and fold(label) in sides.NPC_LABELS else is_player
+        self._says_side |= is_player is not None
         self.is_player = self.is_player if is_player is None else is_player
         return is_player is not None
 
@@ -77,15 +80,15 @@ class Statements:
         return True
 
     def draft(self) -> Draft:
-        values = dict(self.settled())
+        values, inherits = dict(self.settled()), False
         if "is_player" not in values and "name" in values:
             values["name"], marked = sides.without_mark(values["name"])
             if (is_player := self.is_player if marked is None else marked) is not None:
-                values["is_player"] = is_player
+                values["is_player"], inherits = is_player, marked is None and not self._says_side
         unlabelled = {field: prose for field, prose in self._prose.items() if field not in values}
         for field, prose in self._prose.items():
             values[field] = "\n".join(filter(None, (values.get(field), *prose)))
-        return Draft(values.get("name", ""), str(self.where), values, tuple(self.lines), unlabelled)
+        return Draft(values.get("name", ""), str(self.where), values, tuple(self.lines), unlabelled, inherits)
 
     def state(self, field: str, value: object, label: str, where: Place) -> None:
         if (other := self.values.setdefault(field, value)) != value:

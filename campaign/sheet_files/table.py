@@ -156,7 +156,7 @@ def _under_secret_titles(labels: list[str], filled: set[int], collector: Collect
     for field, label in enumerate(labels):
         if label and field not in filled:
             is_secret = is_secret_title(label)
-        elif is_secret and not (collector.meaning(label) or collector.list_named(label)):
+        elif is_secret and collector.meaning(label) in {None, "description", "gear"}:
             found.add(field)
     return found
 

@@ -1,18 +1,21 @@
 """Telling YAML, a table and a post apart. Many a text could be two of them."""
 
 import re
+from collections import deque
+from collections.abc import Iterator
 
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheet_files import delimited, post_lines, table, words
-from campaign.sheet_files.collector import Collector
+from campaign.sheet_files.charsets import require_values
+from campaign.sheet_files.collector import Collector, require_sheets
 from campaign.sheet_files.escapes import show_escapes
 from campaign.sheet_files.filing import WORDED
 from campaign.sheet_files.places import Line
 from campaign.sheet_files.post import read_post
 from campaign.sheet_files.trees import TreeReader
 from campaign.sheet_files.yaml_trees import NotYaml, Parsed
-from campaign.text.secrets import Span, is_secret_mark, spans
+from campaign.text.secrets import is_secret_mark, spans
 
 _START = 20_000
 _FRONT_MATTER = re.compile(r"\s*+--- *+\n.*?\n(?:---|\.\.\.) *+(?=\n|\Z)", re.DOTALL)
@@ -22,6 +25,9 @@ _YAML_SIGN = re.compile(
 )
 _POST_SIGN = re.compile(r"\[/\w+\]|\*\*|~~")
 _NESTED_NAME = re.compile(r"^(?: ++|- )++name:", re.MULTILINE)
+_NAME_KEY = re.compile(r"[- ]*+(?:name|nom) ?:", re.IGNORECASE)
+_NAME_LINE = re.compile(r"^(?:\[b\]|\*\*)?(?:name|nom)(?:\[/b\]|\*\*)?[ \xa0]?:", re.IGNORECASE | re.MULTILINE)
+_FILLED_LINE = re.compile(r"\n(?=.)")
 _DAMAGED = gettext_noop("%(where)s: this YAML is damaged or cut short.")
 
 
@@ -33,6 +39,9 @@ def read_text(text: str, collector: Collector) -> None:
         text = _without_secret_rows(text, collector) if delimiter == "|" else text
         table.read_table(delimited.rows_of(text, delimiter), collector, delimited=True)
     else:
+        # Counting is quick, and reading is not: a post that is past a limit is refused before it is read.
+        require_sheets(len(_NAME_LINE.findall(text)))
+        require_values(text.count(",") + len(_FILLED_LINE.findall(text)))
         read_post(show_escapes(text), collector)
 
 
@@ -53,11 +62,10 @@ def _read_yaml(text: str, collector: Collector) -> bool:
     is_lower_case = bool(re.search(r"^[- ]*+name ?:", start, re.MULTILINE))
     if not _YAML_SIGN.search(start) or (not is_lower_case and (_POST_SIGN.search(start) or "\n##" in start)):
         return False
-    # To YAML, `# GM only` is a comment, and the keys under it are like any others.
-    cut = [(span, text[span.start : span.end]) for span in spans(text)] if "\n#" in text else []
-    passages = {span for span, written in cut if _is_under_comment(span, written, text)}
+    lines = text.split("\n")
+    passages = list(_take_commented_secrets(lines))
     try:
-        parsed = Parsed("".join("\n" * part.count("\n") if span in passages else part for span, part in cut) or text)
+        parsed = Parsed("\n".join(lines))
     except NotYaml as error:
         # Read as a post, each of those names would start a sheet.
         if _NESTED_NAME.search(start) and not _FRONT_MATTER.match(text):
@@ -75,14 +83,43 @@ def _read_yaml(text: str, collector: Collector) -> bool:
         collector.leave(*comment)
     for document in parsed.documents:
         reader.read_document(document)
-    for passage in sorted(passages):
-        collector.confide(reader.filer.sheet, passage.words, Line(passage.line))
+    for line, secret in passages:
+        if secret:
+            collector.confide(collector.sheet_at(line), secret, Line(line))
+        else:
+            collector.sheet_at(line).is_player = False
     return True
 
 
-def _is_under_comment(span: Span, written: str, text: str) -> bool:
-    is_on_a_key = text[span.start - 1 : span.start] in {"", "\n"} and written.startswith("#")
-    return is_on_a_key and is_secret_mark(span.title)
+def _take_commented_secrets(lines: list[str]) -> Iterator[tuple[int, str]]:
+    """To YAML, `# GM only` is a mere comment. This blanks what stands under one, and gives it with its first line.
+
+    Above a whole sheet, the comment marks an NPC: nothing is blanked, and the text that is given is empty.
+    """
+    sheet_start = next((found[0] for line in lines if (found := _NAME_KEY.match(line))), None)
+    filled = deque(index for index, line in enumerate(lines) if line.strip())
+    while filled:
+        comment = lines[filled.popleft()].strip()
+        if not (filled and comment.startswith("#") and is_secret_mark(comment[:100])):
+            continue
+        first, taken = filled[0], list[str]()
+        if sheet_start and lines[first].startswith(sheet_start):
+            yield first + 1, ""
+            continue
+        depth = _indent(lines[first])
+        while (
+            filled and _indent(line := lines[filled[0]]) >= depth and not line.startswith(("---", sheet_start or "---"))
+        ):
+            if taken and line.lstrip().startswith("#") and _indent(line) == depth:
+                break
+            taken.append(line.strip())
+            lines[filled.popleft()] = ""
+        if taken:
+            yield first + 1, "\n".join(taken)
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def _read_front_matter(text: str, collector: Collector) -> bool:

@@ -12,9 +12,10 @@ from campaign.sheet_files.filing import WORDED, Filer
 from campaign.sheet_files.places import Place
 from campaign.sheet_files.sections import TOP, Holds, Section, section_of, starter_list
 from campaign.sheet_files.vocabulary import label_key
-from campaign.text.secrets import is_secret_title
+from campaign.text.secrets import is_secret_mark, is_secret_title
 
 _BETWEEN_WORDS = re.compile(r"_|(?<=[a-z])(?=[A-Z][a-z])")
+_TITLES = frozenset({"title", "titre", "name", "nom", "label", "heading", "type", "visibility", "audience"})
 _FIGURES = words.RATING.spellings | words.MAXIMUM.spellings | words.CURRENT.spellings
 
 
@@ -98,14 +99,24 @@ class TreeReader:
 
     def _public(self, node: Node) -> Node:
         """Without what is secret, at any depth. An entry that has a name keeps its flag, and makes a GM's line."""
-        kept = []
-        for child in node.children:
-            is_flagged = any(_flag(part) for part in child.children) and not self._own_name(child)
+        kept, children = [], node.children
+        is_list = section_of(node.label, self.collector.vocabulary).is_list
+        if children and not any(child.key or child.children for child in children):
+            # A secret passage may run over several texts of an array.
+            joined = "\n".join(child.text for child in children)
+            if (public := self.collector.public(self.filer.sheet, joined, node.where)) != joined.strip():
+                children = tuple(Node("", node.where, text) for text in public.split("\n"))
+        for child in children:
+            is_flagged = any(_flag(part) for part in child.children) and not (is_list and self._own_name(child))
+            is_flagged |= any(
+                part.key and is_secret_mark(part.text[:80]) and label_key(part.key) in _TITLES
+                for part in child.children
+            )
             is_titled = is_secret_title(child.key) and not self.filer.is_rating(self._label(child))
             if is_flagged or (is_titled and _flag(child) is None):
                 words_inside = "\n".join(part.flat for part in child.children) or child.text
                 self.filer.secret(child.label, words_inside, child.where)
-            elif not self.filer.sheet.takes_side(child.key, child.text):
+            elif not self.filer.sheet.takes_side(child.key, child.flat if child.key == "tags" else child.text):
                 text = self.collector.public(
                     self.filer.sheet, child.text, child.where, titled=self._meaning(child) != "name"
                 )

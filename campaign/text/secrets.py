@@ -7,6 +7,7 @@ from typing import NamedTuple
 from campaign.names import fold
 
 _WORD = re.compile(r"secrets?|secretes?|(?:gm|dm|st|mj|md|storyteller|conteur|conteuse)s?")
+_SPELLED_OUT = re.compile(r"\b(?:(?:game|dungeon) ?masters?|(?:maitre|maitresse|meneur|meneuse) d[eu] jeu)\b")
 # With a secret word, these make a title of a line that has no markup: `Notes du Conteur`, but not `Dark Secret`.
 _FILLER = re.compile(r"notes?|only|eyes|infos?|for|the|s|du|des?|au|le|la|pour|reserve|seulement|uniquement")
 _SAINT = re.compile(r"\bSt(?:\.|-| (?=[A-ZÀ-Ý])(?!Notes?\b|Only\b))")
@@ -82,7 +83,7 @@ class _Line(NamedTuple):
         return (marked[1] or marked[2]).lower() if marked else ":" if self.text.endswith(":") else ""
 
 
-# Given a line, and whether it stands under a heading.
+# It is given a line, and whether that stands under a heading or a title that is alone on its line.
 Boundary = Callable[[str, bool], bool]
 
 
@@ -127,7 +128,8 @@ def spans(text: str, is_boundary: Boundary = lambda _line, _under_heading: False
 
 
 def _words(title: str) -> list[str]:
-    return fold(_BETWEEN_WORDS.sub(" ", _SAINT.sub("Saint ", title[:_LOOKED_AT]))).split()
+    spaced = fold(_BETWEEN_WORDS.sub(" ", _SAINT.sub("Saint ", title[:_LOOKED_AT])))
+    return _SPELLED_OUT.sub("gm", spaced).split()
 
 
 def _bare(text: str) -> str:
@@ -185,7 +187,7 @@ def _titled(text: str, lines: list[_Line], is_boundary: Boundary) -> Iterator[_P
         last = first
         while index < len(lines) and not _closes(first, lines[index], lines[index - 1], has_words=bool(after)):
             line = lines[index]
-            if line.text and is_boundary(text[line.start : line.end], first.level < _BELOW_HEADINGS):
+            if line.text and is_boundary(text[line.start : line.end], first.level < _BELOW_HEADINGS or not after):
                 break
             last, index = line if line.text else last, index + 1
         body = first.end if not after else text.find(after, first.start, first.end)
