@@ -7,15 +7,17 @@ from typing import NamedTuple
 
 from campaign.refusal import Refusal, gettext_noop
 
-FULL = "●•⬤◉■★⚫◆♦*"
-EMPTY = "○◯◦□☆⚪◇"
-DOTS = f"[{FULL}{EMPTY}](?: ?[{FULL}{EMPTY}]|[oO](?![^\\WoO]))*|(?<!\\w)[xX]{{1,10}}[oO]{{0,10}}(?!\\w)"
+FULL = "●•⬤◉■★⚫◆♦*⬛⭐🟥🟧🟨🟩🟦🟪🟫🔴🟠🟡🟢🔵🟣"
+EMPTY = "○◯◦□☆⚪◇⬜"
+DOTS = f"[{FULL}{EMPTY}](?: ?[{FULL}{EMPTY}]|[oO](?![^\\WoO]))*|(?<!\\w)(?:[xX]{{1,10}}[oO]{{0,10}}|o{{1,4}})(?!\\w)"
+# After a comma, this belongs to the item before it, as in `Rope, 50 ft`.
+MEASURE = r" ?\d+ ?(?:[ckm]?[mgl]|ft|feet|lbs?|yards|mètres|pieds)\b\.? *(?:[,;|(]|$)"
 # Three zeros could be thousands.
 _WHOLE = r"([-+]?\d{1,9})(?:[.,](?!000(?!0))0+)?"
-_NUMBERS = re.compile(rf"{_WHOLE}(?: ?(?:/|sur|of) ?{_WHOLE})?")
+_NUMBERS = re.compile(rf"(?:(?:{DOTS}) (?=\d+/))?{_WHOLE}(?: ?(?:/|sur|of) ?{_WHOLE})?")
 _DOTTED = re.compile(rf"(?:(\d\d?) ?)?({DOTS})(?: ?(\d\d?))?")
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?[eE][-+]0\d")
-_NOTED = re.compile(r"([^(]*)\((.*)\)")
+_NOTED = re.compile(r"([^(\[]*)[(\[](.*)[)\]]")
 _DATE = re.compile(r"\d+([-/.])\d+\1\d+( .*)?|\d+[- ][^\W\d]{3,9}\.?|[^\W\d]{3,9}\.?-\d+")
 
 IS_DATE = gettext_noop(
@@ -45,7 +47,8 @@ def amount_of(text: str) -> Amount | None:
     # A lone x is a tick as often as a dot.
     if not dotted or figure in {"x", "X"}:
         return None
-    count = sum(dot in FULL + "xX" for dot in dotted[2])
+    # Five letters `o` could as well be five empty dots, so the pattern stops at four.
+    count = sum(dot in FULL + "xX" for dot in dotted[2]) if dotted[2].strip("o") else len(dotted[2])
     if any(digits and digits.isdecimal() and int(digits) != count for digits in (dotted[1], dotted[3], note)):
         return None
     return Amount(count, None, "" if note.isdecimal() else note.strip())

@@ -3,17 +3,18 @@
 import re
 from bisect import bisect_right
 from functools import cache
+from hashlib import sha256
 
 from django.utils.translation import gettext
 
 from campaign import limits
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
-from campaign.sheet_files import words
-from campaign.sheet_files.amounts import Amount, amount_of, not_an_amount
+from campaign.sheet_files import post_lines, words
+from campaign.sheet_files.amounts import MEASURE, Amount, amount_of, not_an_amount
 from campaign.sheet_files.briefing import Briefing
 from campaign.sheet_files.doubts import Closer
-from campaign.sheet_files.drafts import Kept, Reading
+from campaign.sheet_files.drafts import Doubt, Kept, Reading
 from campaign.sheet_files.escapes import release, shelter_escaped
 from campaign.sheet_files.leftovers import Leftovers
 from campaign.sheet_files.phrases import read_list_line
@@ -29,7 +30,7 @@ _ANSWERS = dict.fromkeys(words.YES.spellings, True) | dict.fromkeys(words.NO.spe
 _READIED = words.IN_HAND.spellings | words.WORN.spellings
 _IN_USE = words.READIED_GEAR.spellings
 _DICE = re.compile(r"(?:^|[(] ?)\d{1,2}[dD]\d")
-_BETWEEN_ITEMS = re.compile(r"[;|\n]|,(?![^()]{0,200}\))")
+_BETWEEN_ITEMS = re.compile(rf"[;|\n]|,(?![^()]{{0,200}}\)|{MEASURE})")
 _OTHER_SCALE = gettext_noop("%(where)s: %(label)s is rated out of %(maximum)s here, so “%(text)s” is unclear.")
 
 
@@ -48,6 +49,7 @@ class Collector:
         # The list that a title names, if it is the campaign's or says "(list)".
         self.list_named = self._leftovers.title
         self._sheets: list[Statements] = []
+        self._guesses: list[Doubt] = []
         self._unknown: dict[str, str] = {}
         self._remarks: dict[str, None] = {}
 
@@ -106,8 +108,27 @@ class Collector:
         if meaning != "gm_notes" and (meaning or not secrets.is_secret_title(label)):
             # An export has a column of its own for the GM's lines, so its `Dark Secret: …` is the player's.
             text = self.public(sheet, text, where, titled=not (title and title.is_marked))
-        if text and (meaning or not sheet.takes_side(label, text)):
+        if ratings := self._ratings_in(label, text):
+            for trait, value in ratings:
+                self.take(sheet, trait, value, where)
+        elif text and (meaning or not sheet.takes_side(label, text)):
             self.take(sheet, label, text, where)
+
+    def _ratings_in(self, label: str, text: str) -> list[tuple[str, str]]:
+        """A cell under `Main spheres` or `Skills` may hold several, as `Prime 3, Life 1`."""
+        if self.meaning(label) or self.list_named(label) or words.HEADINGS.isdisjoint(label_key(label).split()[-1:]):
+            return []
+        found = [pairs for _, pairs in post_lines.cut(text, self.meaning)]
+        is_own = all(found) and not (secrets.is_secret_title(label) or words.NOT_OWN.search(fold(label)))
+        return [pair for pairs in found for pair in pairs] if is_own else []
+
+    def guess_name(self, name: str, where: Place) -> str:
+        """The name that a title gives is a guess, which the GM may change in the preview."""
+        key = sha256(ascii((where, name)).encode()).hexdigest()[:16]
+        chosen = self.briefing.corrections.get(key) or name
+        why = gettext("The title “%(name)s” is read as a character's name.") % {"name": name}
+        self._guesses.append(Doubt(key, "", str(words.FIELDS["name"]), name, why, chosen, settled=True))
+        return chosen
 
     def doubt(self, sheet: Statements, label: str, text: str, where: Place, why: Refusal | str) -> None:
         """`why` is a refusal that names the place, or the cause alone in the reader's language."""
@@ -165,8 +186,6 @@ class Collector:
         closer = Closer(self.briefing, self._read)
         for sheet in self._sheets:
             closer.close(sheet)
-        if closer.nameless and not closer.drafts:
-            raise closer.nameless
         for said in closer.skipped:
             self._leftovers.note(said.where, f"{said.label} {said.text}".strip(), lost=False)
         unread, set_aside = self._leftovers.listed()
@@ -176,6 +195,7 @@ class Collector:
             unread=unread,
             remarks=tuple(self._remarks | dict.fromkeys(closer.remarks)),
             doubts=tuple(closer.doubts.values()),
+            guesses=tuple(self._guesses),
             extras=tuple(self._leftovers.extras.values()),
             set_aside=set_aside,
             titles=tuple(self._leftovers.titles),
@@ -213,7 +233,12 @@ class Collector:
             readied = fold(state) in _READIED
             item = self.vocabulary.item(release(name if readied else entry))
             if item is None:
-                self.keep(sheet, words.BELONGINGS, *read_list_line(entry), where)
+                name, number, note = read_list_line(entry)
+                # The number in `Glock 17` is part of the name.
+                name, number = (
+                    (name, number) if number is None or name.endswith((" x", " ×")) else (f"{name} {number}", None)
+                )
+                self.keep(sheet, words.BELONGINGS, name.removesuffix(" x").removesuffix(" ×"), number, note, where)
             elif item.retired:
                 self.leave(where, release(entry))
             elif sheet.values.get(field := f"gear.{item.key}") != Hold.READIED:

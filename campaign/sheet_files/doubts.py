@@ -25,7 +25,6 @@ class Closer:
         self.doubts: dict[str, Doubt] = {}
         self.remarks: list[str] = []
         self.skipped: list[Said] = []
-        self.nameless: Refusal | None = None
 
     def close(self, sheet: Statements) -> None:
         # By doubt: what the file said, why it is unclear, and whether a correction stands in for it.
@@ -57,7 +56,6 @@ class Closer:
                 sheet.values.pop(misfit.field, None)
                 self._reopen(sheet, said, misfit)
                 if misfit.field == "name" and "name" not in sheet.values:
-                    self.nameless = self.nameless or next(w for s, w, _ in self._met.values() if s.meaning == "name")
                     return ""
 
     def _reopen(self, sheet: Statements, said: Said, why: Refusal) -> None:

@@ -32,6 +32,8 @@ class Draft:
     prose: dict[str, list[str]] = field(default_factory=dict)
     # Its side comes from a title above it, which changes no character who is already here.
     inherits_side: bool = False
+    # By the name of a rote, this gives the level of each sphere that it uses.
+    rotes: dict[str, dict[str, int]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,8 @@ class Reading:
     unread: tuple[Unread, ...] = ()
     remarks: tuple[str, ...] = ()
     doubts: tuple[Doubt, ...] = ()
+    # These values are read, but the GM may change them.
+    guesses: tuple[Doubt, ...] = ()
     extras: tuple[Extra, ...] = ()
     # All that gave no value of a sheet, whether it is kept, unclear or unread.
     set_aside: tuple[Unread, ...] = ()

@@ -6,10 +6,11 @@ from collections.abc import Iterable
 
 from django.utils.translation import gettext
 
+from campaign import limits
 from campaign.models import Trait
 from campaign.names import fold
 from campaign.sheet_files import post_lines, words
-from campaign.sheet_files.amounts import amount_of
+from campaign.sheet_files.amounts import amount_of, not_an_amount
 from campaign.sheet_files.collector import Collector
 from campaign.sheet_files.escapes import SEPARATORS, escape, release, shelter
 from campaign.sheet_files.phrases import is_prose
@@ -20,10 +21,7 @@ from campaign.text.secrets import is_secret_title
 
 WORDED = frozenset({"name", "gear", *LONG_TEXTS, *words.SWITCHES})
 _LONGEST_TITLE = 40
-# Under such a title, a rating is a price or a requirement.
-_NOT_OWN = re.compile(
-    r"^(?:to|pour) |\b(?:spent|depense\w*|costs?|cout|requi[rs]\w*|prere\w+|needs|needed|summoning)\b"
-)
+_SPHERES_LABEL = re.compile(r"^sph[eè]res? ?: ", re.IGNORECASE)
 _COUNTED = re.compile(r"(\d{1,6})(?: ?[x×])? ([^\W\d]{3}.*)")
 _NEXT_LABEL = re.compile(r"[|\t;,] ?(?=[^|\t;,:]{1,40}:)")
 
@@ -120,7 +118,9 @@ class Filer:
     def labels(self, text: str) -> list[str]:
         return [label for _, pairs in self._cut(text) for label, _ in pairs]
 
-    def rating(self, section: Section, label: str, value: str, where: Place, note: str = "") -> None:
+    def rating(
+        self, section: Section, label: str, value: str, where: Place, note: str = "", *, is_apart: bool = True
+    ) -> None:
         if self.collector.meaning(label) in words.SWITCHES:
             self.collector.take(self.sheet, label, value, where)
             return
@@ -142,6 +142,8 @@ class Filer:
             self._take(label, value, note, where)
             return
         number, said = post_lines.number_in(value)
+        if section.holds is Holds.GEAR and value.isdecimal() and not label.endswith((" x", " ×")) and not is_apart:
+            label, number = f"{label} {value}", None  # The number in `Glock 17` is part of the name.
         name = label.removesuffix(" x").removesuffix(" ×") if section.holds is Holds.GEAR else label
         self.line(section, name, number, "\n".join(filter(None, (said, note))), where)
 
@@ -161,7 +163,14 @@ class Filer:
         heading = starter_list(words.IDENTITY, self.vocabulary) if section.holds is Holds.TRAITS else section.heading
         if fold(section.title) in words.FLAW.spellings:
             note = f"{words.FLAW}\n{note}".strip()
-        if section.holds is Holds.POWERS:
+        if (
+            section.holds is Holds.POWERS
+            and not gm_only
+            and len(name) <= limits.NAME
+            and (spheres := self._spheres(note))
+        ):
+            self.sheet.rotes.setdefault(name, spheres)
+        elif section.holds is Holds.POWERS:
             for label in self._unrated_in(f"{name}\n{note}"):
                 self._say_quoted(section, label, where)
         self.headings.add(heading)
@@ -232,7 +241,7 @@ class Filer:
                 self.hold(segment, where, section.title)
             elif pairs:
                 for label, value in pairs:
-                    self.rating(section, label, value, where)
+                    self.rating(section, label, value, where, is_apart=":" in segment)
             elif not post_lines.is_heading(segment):
                 self._words(section, segment, where)
 
@@ -247,7 +256,12 @@ class Filer:
             self.prose(section, release(text), where)
         elif self.is_rating(label) or self.is_rating(post_lines.before_figure(text)):
             # It is meant as a rating: the GM must see that it gave none.
-            self.collector.leave(where, release(text))
+            trait = label if self.is_rating(label) else post_lines.before_figure(text)
+            if self.collector.briefing.lenient and self.is_news(trait):
+                value = release(text).removeprefix(trait).strip(" :")
+                self.collector.doubt(self.sheet, trait, value, where, not_an_amount(value, trait, where))
+            else:
+                self.collector.leave(where, release(text))
         elif colon and rest and 0 < len(label) <= _LONGEST_TITLE and not rest.startswith("//"):
             self.line(section, *post_lines.entry(text), where)
         else:
@@ -264,9 +278,23 @@ class Filer:
     def _is_quoted(self, section: Section, label: str) -> bool:
         if section.holds is Holds.TRAITS:
             return False
-        if _NOT_OWN.search(fold(section.title)):
+        if words.NOT_OWN.search(fold(section.title)):
             return True
         return section.holds is Holds.POWERS or not self.is_news(label) or (section.is_list and self.is_sphere(label))
+
+    def _spheres(self, note: str) -> dict[str, int]:
+        """The levels in the first row of a rote's note that rates spheres and nothing else."""
+        for row in note.split("\n")[:5]:
+            pieces = self._cut(_SPHERES_LABEL.sub("", row).partition(". ")[0])
+            pairs = [(label, amount_of(value)) for _, pairs in pieces for label, value in pairs]
+            levels = {
+                (self.collector.meaning(label) or "").partition(".")[2]: amount.number
+                for label, amount in pairs
+                if self.is_sphere(label) and amount and 0 < amount.number <= limits.RATING
+            }
+            if levels and len(levels) == len(pairs) and all(found for _, found in pieces):
+                return levels
+        return {}
 
     def _unrated_in(self, text: str) -> Iterable[str]:
         """The traits that a rote quotes, and that the sheet has not rated so far."""

@@ -47,7 +47,7 @@ def read_sheets(data: bytes, filename: str, vocabulary: Vocabulary, briefing: Br
     else:
         texts.read_text(bare if text.lstrip().startswith("```") else text, collector)
     reading = collector.reading()
-    if not reading.drafts:
+    if not (reading.drafts or reading.doubts):
         raise Refusal(_NO_SHEET, file=filename)
     return reading
 

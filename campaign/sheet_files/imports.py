@@ -7,7 +7,7 @@ from django.db import connection
 from campaign import journal
 from campaign.journal import Author, Recording
 from campaign.journal.recorder import refuse_repeat
-from campaign.models import Carried, Character, Heading, Line, Rating, Trait
+from campaign.models import Carried, Character, Heading, Line, Rating, SavedSpell, Trait
 from campaign.models.facts import Facts, Group
 from campaign.models.keys import new_key
 from campaign.sheet_files.arrivals import Plan, Source, plan_import
@@ -51,6 +51,12 @@ def import_sheets(author: Author, source: Source, previewed: str | None = None) 
         for start in range(0, len(updated), _BATCH):
             _update(recording, updated[start : start + _BATCH], catalog)
         _write_lines(recording, plan)
+        spells = [
+            SavedSpell(character_id=arrival.character.pk, name=name, spheres=spheres)
+            for arrival in plan.arrivals
+            for name, spheres in arrival.spells.items()
+        ]
+        SavedSpell.objects.bulk_create(spells, batch_size=_BATCH)
         named = [arrival.character for arrival in created + updated][:_NAMED_IN_JOURNAL]
         recording.facts = Import(
             created=len(created),

@@ -56,11 +56,13 @@ class Arrival:
     ratings: dict[str, Figures]
     # Paragraphs for which a long text has no room left.
     unfit: list[str]
+    # Only the rotes that the character has not saved yet become spells.
+    spells: dict[str, dict[str, int]]
     lines: Sequence[Filed] = ()
 
     @property
     def differs(self) -> bool:
-        return bool(self.changed or self.lines)
+        return bool(self.changed or self.lines or self.spells)
 
     @property
     def side_key(self) -> str:
@@ -125,7 +127,10 @@ class Planner:
             problem = problems[culprit]
             where = capfirst(f"{draft.where} ({draft.name})")
             raise Misfit(culprit, gettext_noop("%(where)s: %(problem)s"), where=where, problem=explain(problem))
-        return Arrival(draft, character, is_new, before, changed, ratings, unfit)
+        saved = {fold(spell.name) for spell in sheet.spells} if draft.rotes and not is_new else set()
+        fresh = {fold(name): (name, spheres) for name, spheres in draft.rotes.items() if fold(name) not in saved}
+        spells = dict(list(fresh.values())[: max(limits.SPELLS - len(saved), 0)])
+        return Arrival(draft, character, is_new, before, changed, ratings, unfit, spells)
 
     def _problems(self, character: Character, ratings: dict[str, Figures], after: Values) -> Problems:
         # Most sheets share their ratings, and a model's validators are slow.

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from campaign import limits
 from campaign.names import fold
 from campaign.sheet_files import words
-from campaign.sheet_files.amounts import DOTS, EMPTY, FULL, amount_of
+from campaign.sheet_files.amounts import DOTS, EMPTY, FULL, MEASURE, amount_of
 from campaign.sheet_files.escapes import release, shelter, shelter_escaped
 from campaign.text.secrets import is_secret_mark, is_secret_title
 
@@ -19,11 +19,12 @@ _CELL_END = re.compile(r"\[/t[dh]\]|</t[dh]>", re.IGNORECASE)
 _TAG = re.compile(rf"[\[<]/?(?:{_TAG_NAMES})(?:[= ][^\[\]<>]{{0,200}})?/?[\]>]", re.IGNORECASE)
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,3}|`)([^\s*_`](?:[^*_`]{0,200}[^\s*_`])?)\1(?![*_])")
 _BULLET = re.compile(r"\A(?:[-–—+*•●·>#=|]+ ?|\d{1,2}[.)] )+")
-_PARENTHESES = re.compile(r"(?<=\()[^()]*(?=\))")
-_SEPARATOR = re.compile(r"[|;\t]|(?<!\d),|,(?!\d)|(?<=[\d●○)]) [•·/–—-] (?=[^\W\d])")
+_PARENTHESES = re.compile(r"(?<=\()[^()]*(?=\))|(?<=[\d●○] \[)[^\[\]]*(?=\])")
+_SEPARATOR = re.compile(rf"[|;\t]|(?:(?<!\d),|,(?!\d))(?!{MEASURE})|(?<=[\d●○)]) [•·/–—-] (?=[^\W\d])")
 _NUMBER = r"[-+−]?\d+(?:[.,]\d+)*"
 _VALUE = re.compile(
-    rf"(?:(?:\d\d? ?)?(?:{DOTS})(?: \d\d?(?!\d))?|{_NUMBER}(?: ?(?:/|sur|of) ?{_NUMBER})*)(?!\w)(?: ?\([^()]*\))?"
+    rf"(?:(?:\d\d? ?)?(?:{DOTS})(?: \d\d?(?!\d))?|{_NUMBER}(?: ?(?:/|sur|of) ?{_NUMBER})*)(?!\w)"
+    r"(?: ?\([^()]*\)| \[[^\[\]]*\])?"
 )
 _COLUMN = re.compile(r"(?<=[^\s:\]*]) {2,}+(?=[\[*]{0,3}[^\W\d][^:\s]{0,20}(?: [^:\s]{1,20})? ?:)")
 _FIGURE = re.compile(rf"[\d?{FULL}{EMPTY}]| [oO]+$")
@@ -139,9 +140,20 @@ def pairs(segment: str, meaning: Callable[[str], str | None]) -> list[tuple[str,
             return []
         if _UNFINISHED.search(segment[end : match.start()]) and meaning(label) is None:
             return []
+        # Among dots, `Drive Athletics ●●` leaves Drive blank.
+        if match[0][0] in FULL + EMPTY and meaning(label) is None and _are_traits(label, meaning):
+            two = " ".join(label.split()[-2:])
+            label = two if meaning(two) else label.split()[-1]
         found.append(_pair(label, release(match[0]), meaning))
         end = match.end()
-    return [] if segment[end:].strip(" .") else found
+    rest = segment[end:].strip(" .")
+    return [] if rest and not _are_traits(rest, meaning) else found
+
+
+def _are_traits(text: str, meaning: Callable[[str], str | None]) -> bool:
+    """Whether most of its words are names of traits."""
+    known = [(meaning(word) or "").startswith("value.") for word in text.split()]
+    return 2 * sum(known) > len(known)
 
 
 def _pair(label: str, value: str, meaning: Callable[[str], str | None]) -> tuple[str, str]:

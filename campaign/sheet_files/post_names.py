@@ -1,17 +1,16 @@
 """Where each sheet of a post starts, and whose it is."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
-
-from django.utils.translation import gettext
 
 from campaign import limits
 from campaign.models import Trait
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
-from campaign.sheet_files import post_lines
+from campaign.sheet_files import post_lines, sides, words
 from campaign.sheet_files.collector import Collector
 from campaign.sheet_files.filing import WORDED
 from campaign.sheet_files.post_rows import Row
@@ -24,13 +23,22 @@ _FORUM = re.compile(
     r"(?:post |message )?(?:by|par) .{1,60}(?:»|\d:\d\d)|last edited|derniere (?:edition|modification)|"
     r".{1,60} (?:wrote|a ecrit) ?:$|.{0,40}\d{4}.{0,6}\d:\d\d.{0,12}$"
 )
-_SHEET = r"(?:(?:character |npc )?sheet|(?:fiche|feuille)(?: de (?:personnage|perso|pnj))?)"
+_SHEET = (
+    r"(?:(?:character |npc )?sheet|\w+ (?:file|dossier|profile)(?= ?:)|dossier(?= ?:)|"
+    r"(?:fiche|feuille)(?: de (?:personnage|perso|pnj))?)"
+)
 _SHEET_OF = re.compile(
     rf"(?:re ?: ?)?(?:\[[^\]]*\] ?)?(?:{_SHEET}(?: for | of | de | d['’]| ?[:–—-] ?)(?!perso)(.+)|"
     rf"(.+?)(?:['’]s| ?[:–—-]) {_SHEET})",
     re.IGNORECASE,
 )
 _NO_NAME = re.compile(rf".*\b{_SHEET}|mage\W+(?:the |l')ascension.*|m20|(?:hello|hi|bonjour|salut)\b.*|.*[!?]")
+_EPITHET = re.compile(r" [·•|—–] (?=\D{4})|, (?=(?:the|la|le) )", re.IGNORECASE)
+# A title with one of these words is a part of a sheet, even where it has ratings of its own.
+_PART = re.compile(
+    r"\b(?:familiar|familier|pet|companion|compagnon|forme?|combat|plot|hooks|intrigues?|goals|notes|relations\w*|"
+    r"roleplaying|tactics|stats|truth|locations|lieux)\b"
+)
 _TOO_EARLY = gettext_noop("%(where)s: these values come before any name. Start each sheet with its name.")
 
 
@@ -44,6 +52,8 @@ class Part(NamedTuple):
 class Splitter:
     def __init__(self, rows: Iterable[Row], collector: Collector) -> None:
         self.collector, self.rows = collector, list(rows)
+        traits = collector.vocabulary.traits
+        self.spheres = {f"value.{key}" for key, trait in traits.items() if trait.kind == Trait.Kind.SPHERE}
 
     def parts(self, name: str = "") -> list[Part]:
         """With a `name`, the first part goes on with the sheet of that name."""
@@ -71,7 +81,6 @@ class Splitter:
 
     def _name_rows(self) -> list[int]:
         """In a list, `Name:` may name a rote or a bag. It starts a sheet there only if more than spheres follow."""
-        spheres = {f"value.{key}" for key, t in self.collector.vocabulary.traits.items() if t.kind == Trait.Kind.SPHERE}
         found = [index for index, row in enumerate(self.rows) if row.field == "name" and not row.cells]
         starts, in_list = found[:1], False
         for (before, index), end in zip(pairwise(found), [*found[2:], len(self.rows)], strict=False):
@@ -80,7 +89,7 @@ class Splitter:
             in_list = last in {Holds.LINES, Holds.POWERS, Holds.GEAR} if last else in_list
             if self.rows[index].is_bullet and not self.rows[found[0]].is_bullet:
                 continue
-            if not in_list or set(self._rated(self.rows[index:end])) - spheres:
+            if not in_list or set(self._rated(self.rows[index:end])) - self.spheres:
                 starts.append(index)
                 in_list = False
         return starts
@@ -104,6 +113,10 @@ class Splitter:
             for row in self.rows:
                 self.collector.leave(row.where, row.title)
             return []
+        if len(starts := self._cast()) > 1:
+            for row in self.rows[: starts[0]]:
+                self.collector.leave(row.where, row.title)
+            return self._titled(starts)
         start = self._first_title(self.rows[:first])
         if start is None:
             return [Part(self.rows)]
@@ -112,8 +125,45 @@ class Splitter:
         later = [index for index in range(first, len(self.rows)) if self._is_like(self.rows[index], self.rows[start])]
         spans = pairwise([*later, len(self.rows)])
         starts = [start, *(index for index, end in spans if self._rated(self.rows[index + 1 : end]))]
+        return self._titled(starts)
+
+    def _titled(self, starts: list[int]) -> list[Part]:
         spans = pairwise([*starts, len(self.rows)])
         return [Part(self._without_forum(self.rows[index + 1 : end]), self.rows[index]) for index, end in spans]
+
+    def _cast(self) -> list[int]:
+        """The headings that name several sheets: those where the traits start again, and their peers, rated or not."""
+        rows = self.rows
+        levels = {index: len(row.style) for index, row in enumerate(rows) if row.style.startswith("#")}
+        uses = Counter(rows[index].title for index in levels)
+        parents, above = dict[int, int | None](), list[int]()
+        for index, level in levels.items():
+            above = [each for each in above if levels[each] < level]
+            parents[index] = above[-1] if above else None
+            above.append(index)
+        heads = [index for index in levels if uses[rows[index].title] == 1 and self._names_somebody(rows[index])]
+        rated, seen, starts_again = list[int](), set[str](), False
+        for index, end in pairwise([*heads, len(rows)]):
+            # Rotes quote spheres, so those tell nothing.
+            if traits := set(self._rated(rows[index + 1 : end])) - self.spheres:
+                repeats = 2 * len(traits & seen) >= len(traits)
+                if not rated or repeats or levels[index] <= levels[rated[-1]]:
+                    rated.append(index)
+                seen, starts_again = seen | traits, starts_again or repeats
+        # Where `Attributes` is a peer of the name, an unknown heading is another section more often than a person.
+        flat = {level for index, level in levels.items() if self._holds(rows[index]) is Holds.TRAITS}
+        families = {(parents[index], levels[index]) for index in rated if levels[index] not in flat}
+        peers = [index for index in heads if (parents[index], levels[index]) in families]
+        # `## Early Life` under `# Ada` is a section, but `## Roche` under `# NPCs` is somebody.
+        groups = (rows[parent].title for parent, _ in families if parent is not None)
+        is_cast = starts_again or any(sides.is_player_in(title) is not None for title in groups)
+        return sorted({*rated, *peers}) if is_cast else []
+
+    def _names_somebody(self, row: Row) -> bool:
+        title = fold(row.title)
+        is_part = _PART.search(title) or title in words.IDENTITY_LABELS or self.collector.meaning(title)
+        is_group = sides.without_mark(row.title)[1] is None and sides.is_player_in(title) is not None
+        return self._could_name(row) and not is_part and (not is_group or self._holds(row) is Holds.SECRETS)
 
     def _first_title(self, rows: list[Row]) -> int | None:
         """One that says whose sheet it is; else a marked one; else the first line that the forum did not write."""
@@ -147,9 +197,7 @@ class Splitter:
 
 
 def name_in(title: Row, collector: Collector) -> str:
-    name = _owner(title) or title.title.partition(" · ")[0]
-    collector.remark(gettext("The title “%(name)s” is read as a character's name.") % {"name": name})
-    return name
+    return collector.guess_name(_owner(title) or _EPITHET.split(title.title)[0], title.where)
 
 
 def _owner(row: Row) -> str:

@@ -20,6 +20,8 @@ from campaign.sheet_files.places import Line
 from campaign.sheets.values import LONG_TEXTS
 
 _LABELLED = re.compile(r"([^:=\t|]{1,40})[:=\t|](.*)")
+_FULL_NAME = re.compile(r"full name|nom complet", re.IGNORECASE)
+_PLAIN_NAME = re.compile(r"^\W{0,9}(?:b\])?(?:character )?(?:name|nom)\b(?! complet)", re.IGNORECASE | re.MULTILINE)
 _QUOTE = re.compile(r"\[quote\]", re.IGNORECASE)
 _UNQUOTE = re.compile(r"\[/quote\]", re.IGNORECASE)
 _STRUCK = re.compile(
@@ -63,6 +65,8 @@ class Rows:
         self.lines = deque((Line(number), line) for number, line in enumerate(text.split("\n"), 1))
         self.header: list[str] = []
         self.is_struck = False
+        # `Full name` names the sheet only where no plain `Name` does.
+        self._names_in_full = not _PLAIN_NAME.search(text)
 
     def __iter__(self) -> Iterator[Row]:
         after_gap = False
@@ -101,6 +105,7 @@ class Rows:
     def _field(self, text: str) -> tuple[str, str, str]:
         label, value = found.groups() if (found := _LABELLED.fullmatch(text)) else (text, "")
         meaning = self.collector.meaning(release(label)) or ""
+        meaning = "name" if self._names_in_full and _FULL_NAME.fullmatch(label.strip()) else meaning
         return (meaning, label.strip(), value.strip()) if meaning in WORDED and value.strip() else ("", "", text)
 
     def _current(self, line: str, where: Line) -> str:

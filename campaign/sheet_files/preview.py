@@ -6,9 +6,10 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from django.template.defaultfilters import truncatechars
+from django.utils.text import capfirst
 from django.utils.translation import gettext
 
-from campaign.models import Trait
+from campaign.models import SavedSpell, Trait
 from campaign.sheet_files import words
 from campaign.sheet_files.arrivals import Plan
 from campaign.sheet_files.drafts import Kept
@@ -77,7 +78,7 @@ def digest_of(plan: Plan) -> str:
         parts = (name.partition(".") for name in arrival.changed)
         values = [(field, names.get(key, key), arrival.changed[field + dot + key]) for field, dot, key in parts]
         lines = [(plan.headings[line.heading].name_en, line[1:], row and row.pk) for line, row in arrival.lines]
-        digest.update(ascii((arrival.character.pk, values, lines)).encode())
+        digest.update(ascii((arrival.character.pk, values, lines, arrival.spells)).encode())
     return digest.hexdigest()
 
 
@@ -88,7 +89,10 @@ def _lists(arrival: Arrival, plan: Plan) -> list[tuple[str, str]]:
         if row:
             text = f"{_excerpt(Kept('', row.name, row.number, row.note, row.gm_only))} → {text}"
         found.setdefault(line.heading, []).append(text)
-    return [(plan.headings[key].name, " · ".join(texts)) for key, texts in found.items()]
+    spells = (
+        [(capfirst(str(SavedSpell._meta.verbose_name_plural)), " · ".join(arrival.spells))] if arrival.spells else []
+    )
+    return [(plan.headings[key].name, " · ".join(texts)) for key, texts in found.items()] + spells
 
 
 def _excerpt(line: Kept) -> str:

@@ -43,6 +43,7 @@ class Statements:
         # What a title, a tab or a `Type` says. It gives way to a label such as `NPC`.
         self.is_player: bool | None = None
         self._says_side = False
+        self.rotes: dict[str, dict[str, int]] = {}
         self.lines: list[Kept] = []
         self.unclear: list[tuple[Said, Refusal]] = []
         self._prose: dict[str, list[str]] = {}
@@ -88,7 +89,9 @@ class Statements:
         unlabelled = {field: prose for field, prose in self._prose.items() if field not in values}
         for field, prose in self._prose.items():
             values[field] = "\n".join(filter(None, (values.get(field), *prose)))
-        return Draft(values.get("name", ""), str(self.where), values, tuple(self.lines), unlabelled, inherits)
+        return Draft(
+            values.get("name", ""), str(self.where), values, tuple(self.lines), unlabelled, inherits, self.rotes
+        )
 
     def state(self, field: str, value: object, label: str, where: Place) -> None:
         if (other := self.values.setdefault(field, value)) != value:

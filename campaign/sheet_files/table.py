@@ -138,6 +138,8 @@ def _read_block(
             if isinstance(text, Spoilt) and (field == name_field or collector.meaning(label)):
                 why = Refusal(text.message, where=str(where), text=text[:80])
                 collector.doubt(sheet, str(words.FIELDS["name"]) if field == name_field else label, text, where, why)
+            elif field == name_field and collector.meaning(label) != "name" and fold(text) in words.COLUMNS:
+                collector.leave(where, text)  # The title of a column, such as `Rating`, is nobody's name.
             elif field == name_field:
                 name = collector.public(sheet, from_cell(text), where, titled=False)
                 collector.take_as("name", sheet, label or str(words.FIELDS["name"]), name, where)

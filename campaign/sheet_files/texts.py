@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterator
+from itertools import pairwise
 
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
@@ -165,6 +166,12 @@ def _is_one_sheet(text: str, delimiter: str, collector: Collector) -> bool:
     rows = [
         [post_lines.unmarked(cell) for cell in line.strip(" |").split(delimiter)] for line in lines if delimiter in line
     ]
+    # Under a header such as `Skill | Dots`, a column holds ratings, and is no character.
+    for above, row in pairwise(row for row in rows if row[0].strip(":-")):
+        if any(fold(cell) in words.RATING.spellings for cell in above[1:2]) and "value." in (
+            collector.meaning(row[0]) or ""
+        ):
+            return True
     if not outside or not rows:
         return False
     if any(fold(cell) in words.RATING.spellings for cell in rows[0][1:2]):

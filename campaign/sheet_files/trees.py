@@ -201,7 +201,8 @@ class TreeReader:
             self._group(node, self.filer.judged(inner, self._labels(node)) if node.key else section)
 
     def _is_entry(self, node: Node, section: Section) -> bool:
-        return section.holds is Holds.POWERS or any(label_key(part.label) in _FIGURES for part in node.children)
+        has_figure = any(part.text and label_key(part.label) in _FIGURES for part in node.children)
+        return section.holds is Holds.POWERS or has_figure
 
     def _entry(self, node: Node, name: Node | None, section: Section) -> None:
         """Such as `{name: Law, rating: 2, speciality: leases}`, or `willpower: {current: 4, max: 6}`."""

@@ -69,6 +69,7 @@ def _context(campaign: Campaign, form: ImportForm, plan: Plan | None) -> dict[st
         context = {
             "plan": plan,
             "digest": digest_of(plan),
+            "guesses": plan.reading.guesses[:DOUBTS],
             "doubts": doubts[:DOUBTS],
             "skipped": sum(not doubt.settled for doubt in doubts),
             "previews": previews_of(plan),

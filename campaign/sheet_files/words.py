@@ -1,5 +1,6 @@
 """The fixed words of sheet files. They are part of the formats, so they do not depend on the translation catalogue."""
 
+import re
 from functools import cache
 from typing import NamedTuple
 
@@ -50,7 +51,7 @@ SWITCHES = ("is_player", "is_npc", "in_scene", "hidden", "shows_vitality", "open
 
 MAXIMUM = Word("max", "max", "maxi, maximum, total, totaux, permanent, permanente")
 CURRENT = Word("actuel", "current", "actuels, actuelle, restants, temporaire, temporary")
-SPECIALITY = Word("spécialité", "speciality", "specialty, spé")
+SPECIALITY = Word("spécialité", "speciality", "specialty, spé, specialties, specialities, spécialités")
 # Tells a GM's trait from a field of the same name.
 TRAIT = "trait"
 
@@ -107,6 +108,8 @@ ROTES = Word("Routines", "Rotes", "routine, rote")
 POWER = Word("Pouvoirs", "Powers", "sorts, spells, realms, royaumes, rituels, rituals, gifts, dons, disciplines")
 # Titles of lists whose lines quote the names of traits without rating them.
 POWERS = ROTES.spellings | POWER.spellings
+# Under such a title, a rating is a price or a requirement.
+NOT_OWN = re.compile(r"^(?:to|pour) |\b(?:spent|depense\w*|costs?|cout|requi[rs]\w*|prere\w+|needs|needed|summoning)\b")
 # Titles of prose. One background is a life story, and several are a list.
 STORY = Word(
     "Histoire",

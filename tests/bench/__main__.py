@@ -24,6 +24,7 @@ PARTS = {
     "club": "club.a_club_evening",
     "big-club": "big_club.a_big_club_evening",
     "undo": "old_undo.an_early_wound",
+    "sheets": "sheets.a_full_cast",
     "heavy": "heavy.heavy_jobs",
     "heavy-cpu": "against_django.heavy_jobs",
 }

@@ -65,7 +65,7 @@ class Command(BaseCommand):
                 "skipped": [doubt.why for doubt in plan.reading.doubts],
             }
             self.stdout.write(json.dumps(report | details if options["details"] else report))
-            for remark in plan.reading.remarks:
+            for remark in [*(guess.why for guess in plan.reading.guesses), *plan.reading.remarks]:
                 self.stderr.write(remark)
         else:
             self._report(plan, dry_run=dry_run)
@@ -78,6 +78,8 @@ class Command(BaseCommand):
             self.stdout.write(f"{character.name} ({state}), vitality {character.vitality}/{character.max_vitality}")
             for title, texts in [*details, *lists]:
                 self.stdout.write(f"  {title}: {texts}" if title else f"  {texts}")
+        for guess in plan.reading.guesses:
+            self.stdout.write(f"Guess: {guess.why}")
         for doubt in plan.reading.doubts:
             self.stdout.write(f"Skipped: {doubt.why}")
         for line in [*plan.reading.unread, *plan.overflow]:

@@ -216,3 +216,11 @@ def test_the_preview_words_a_gauge_once_and_tells_a_default_and_a_foreign_sheet(
     assert ("10/10 by default" in page, "another action system" in page) == (True, False)
     assert "another action system" in preview(empty_d20, text)
     assert "by default" not in preview(empty_d10, "Name;Strength;Vitality\nAda;2;10")
+
+
+@pytest.mark.parametrize("text", ["# The Archivist\nStrength 2", "Strength 2"])
+def test_a_guessed_or_missing_name_gets_a_box(post, empty_d10, text):
+    (box,) = re.findall(r'name="(fix-\w+)"', post(text=text).text)
+    sent = {"text": text, box: "Ada"}
+    assert post(**sent, **confirmed(post(**sent))).status_code == 302
+    assert empty_d10.characters.get().name == "Ada"

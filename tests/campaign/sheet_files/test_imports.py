@@ -134,3 +134,12 @@ def test_the_command_imports_into_a_campaign_given_by_name_or_key(empty_d10, gm,
         command(party_file, "--campaign", empty_d10.key, "--system", "d20")
     assert "Dexterity 4" in command(party_file, "--campaign", empty_d10.key)
     assert empty_d10.entries.get().facts["created"] == 2
+
+
+def test_a_rote_becomes_a_saved_spell_once_and_undo_takes_it_back(empty_d10):
+    text = "Name: Ada\nArete 2\nRotes\n- Spark (Forces 2, Prime 1)\n- Hush (Life 1) (GM only)"
+    entry = bring(empty_d10, text)
+    assert bring(empty_d10, text) == entry
+    assert list(named(empty_d10, "Ada").spells.values_list("name", "spheres")) == [("Spark", {"forces": 2, "prime": 1})]
+    undo(by_gm(empty_d10), entry.key)
+    assert not empty_d10.characters.exists()

@@ -91,9 +91,9 @@ def test_gear_as_bullets_and_as_labels():
 
 
 def test_a_weapon_that_the_campaign_lacks_and_letters_for_dots_are_not_passed_over_in_silence():
-    reading = read("Name: Ada\nArtisanat 2\nMind ooo\nWeapon: Rapier (1d6+2)")
+    reading = read("Name: Ada\nArtisanat 2\nMind ooooo\nWeapon: Rapier (1d6+2)")
     assert reading.drafts[0].values == {"name": "Ada", "value.crafts": 2}
-    assert [str(line) for line in reading.unread] == ["Line 3: Mind ooo"]
+    assert [(doubt.label, doubt.text) for doubt in reading.doubts] == [("Mind", "ooooo")]
     assert "is only a belonging" in reading.remarks[-1]
 
 
@@ -131,8 +131,8 @@ def test_secrets_stay_out_of_the_description():
 def test_each_guess_is_said():
     reading = read("== Sheet for Ada ==\nStrength ~~2~~ 3\nPaths: Fire 1, Life 3\nGifts of mine: Mind 2")
     assert [str(line) for line in reading.unread] == ["Line 2: 2 (struck through)"]
+    assert [guess.why for guess in reading.guesses] == ["The title “Ada” is read as a character's name."]
     assert reading.remarks == (
-        "The title “Ada” is read as a character's name.",
         "Line 3: “Life” stands under “Paths”, so it is not read as a trait.",
         "Line 4: “Mind” is read as a trait, though it stands under “Gifts of mine”.",
     )
@@ -283,5 +283,50 @@ def test_ratings_under_an_unknown_title_are_remarked_on():
 
 def test_a_hesitation_is_not_read_and_belongings_may_start_with_their_number():
     found = read("Name: Ada\nMind 2\nFirearms 1 or 2 (ask)\nBelongings\n- 150 euros\n- 9 mm rounds")
-    assert [each.text for each in found.unread] == ["Firearms 1 or 2 (ask)"]
+    assert [(each.label, each.text) for each in found.doubts] == [("Firearms", "1 or 2 (ask)")]
     assert [(line.name, line.number) for line in found.drafts[0].lines] == [("euros", 150), ("9 mm rounds", None)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name: Ada\nStrength ooo\nMind oo",
+        "Name: Ada\nLaw Strength ●●● Drive Occult Mind ●● Stealth",
+        "Name: Ada\nStrength: 🟥🟥🟥⬜⬜ 3/5\nMind 2",
+        "Case file: Ada\n\nStrength 3, Mind 2",
+        "# Ada — Keeper of Keys\nStrength 3, Mind 2",
+        "Name,Key attributes,Spheres\nAda,Strength 3,Mind 2",
+        "# Ada\n| Trait | Dots |\n|-|-|\n| Strength | 3 |\n| Mind | 2 |",
+        '{"name": "Ada", "sheet": {"attributes": {"strength": 3}, "points": {"mind": 2}}}',
+    ],
+)
+def test_more_ways_of_writing_a_sheet(text):
+    assert sheet(text) == (ADA, [])
+
+
+def test_a_full_name_shares_its_line():
+    assert sheet("Full Name: Ada    Nature: Sage\nStrength 3, Mind 2") == (ADA, ["identity > Nature: Sage"])
+
+
+@pytest.mark.parametrize("gear", ["Gear: Glock 17, Rope, 50 ft", "Gear:\n- Glock 17\n- Rope, 50 ft"])
+def test_a_model_number_and_a_length_stay_with_their_item(gear):
+    (draft,) = read(f"Name: Ada\n{gear}").drafts
+    assert [(line.name, line.number) for line in draft.lines] == [("Glock 17", None), ("Rope, 50 ft", None)]
+
+
+def test_the_peers_of_a_name_are_sheets_and_keep_their_secrets_even_with_no_rating():
+    names = ["Roche", "Old Tom", "Vesper", "Léa", "Sbire", "Max"]
+    figures = ["", "Strength 2\n"] * 3
+    parts = (f"### {name}\n{rated}Secret: of {name}\n" for name, rated in zip(names, figures, strict=True))
+    drafts = read("# The docks\n" + "".join(parts)).drafts
+    assert [(each.name, [line.note for line in each.lines]) for each in drafts] == [(n, [f"of {n}"]) for n in names]
+
+
+def test_a_sheet_ends_where_its_traits_start_again():
+    drafts = read("### Golem\nStr 5, Wits 1\n#### Ferret\nStr 1, Wits 3").drafts
+    assert [(each.name, each.values["value.strength"]) for each in drafts] == [("Golem", 5), ("Ferret", 1)]
+
+
+def test_unknown_headings_inside_a_sheet_are_nobody():
+    text = "# Ada\n## Raw Numbers\nStrength 3, Mind 2\n## Early Life\nAt sea.\n## Best Tricks\nMind 1, Life 1"
+    assert [each.name for each in read(text).drafts] == ["Ada"]
