@@ -2,8 +2,10 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterable
 from functools import cache
 from hashlib import sha256
+from itertools import chain
 
 from django.utils.translation import gettext
 
@@ -14,7 +16,7 @@ from campaign.sheet_files import post_lines, words
 from campaign.sheet_files.amounts import MEASURE, Amount, amount_of, not_an_amount
 from campaign.sheet_files.briefing import Briefing
 from campaign.sheet_files.doubts import Closer
-from campaign.sheet_files.drafts import Doubt, Kept, Reading
+from campaign.sheet_files.drafts import Doubt, Kept, Mark, Reading
 from campaign.sheet_files.escapes import release, shelter_escaped
 from campaign.sheet_files.leftovers import Leftovers
 from campaign.sheet_files.phrases import read_list_line
@@ -50,6 +52,8 @@ class Collector:
         self.list_named = self._leftovers.title
         self._sheets: list[Statements] = []
         self._guesses: list[Doubt] = []
+        self.sources: list[Iterable[list[tuple[str, Place]]]] = []
+        self._marks: list[Mark] = []
         self._unknown: dict[str, str] = {}
         self._remarks: dict[str, None] = {}
 
@@ -160,6 +164,8 @@ class Collector:
     def _read(self, sheet: Statements, said: Said) -> None:
         meaning, label, text, where = said
         sheet.hear(said)
+        if meaning:
+            self._marks.append(Mark(where, "read", (label, text)))
         if meaning == "name" or meaning.startswith("speciality."):
             sheet.text(meaning, " ".join(text.split()), label, where, limits.NAME)
         elif meaning in LONG_TEXTS:
@@ -188,16 +194,17 @@ class Collector:
             closer.close(sheet)
         for said in closer.skipped:
             self._leftovers.note(said.where, f"{said.label} {said.text}".strip(), lost=False)
-        unread, set_aside = self._leftovers.listed()
+        missed = (Mark(said.where, "missed", (said.label, said.text)) for said in closer.skipped)
         return Reading(
             drafts=tuple(closer.drafts.values()),
             unknown=tuple(self._unknown.values()),
-            unread=unread,
             remarks=tuple(self._remarks | dict.fromkeys(closer.remarks)),
             doubts=tuple(closer.doubts.values()),
             guesses=tuple(self._guesses),
             extras=tuple(self._leftovers.extras.values()),
-            set_aside=set_aside,
+            set_aside=self._leftovers.listed(),
+            source=chain.from_iterable(self.sources),
+            marks=(*self._marks, *self._leftovers.marks(), *missed),
             titles=tuple(self._leftovers.titles),
         )
 

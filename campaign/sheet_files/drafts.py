@@ -1,9 +1,12 @@
 """What reading a file of sheets gives. Places and remarks are in the reader's language."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext
+
+from campaign.sheet_files.places import Place
 
 
 class Kept(NamedTuple):
@@ -40,6 +43,8 @@ class Draft:
 class Unread:
     where: str
     text: str
+    # Otherwise a list, a long text or a doubt keeps it.
+    is_lost: bool = True
 
     def __str__(self) -> str:
         return gettext("%(where)s: %(problem)s") % {"where": self.where, "problem": self.text}
@@ -58,6 +63,14 @@ class Doubt:
     settled: bool
 
 
+class Mark(NamedTuple):
+    """Words of the source, such as a label and its value, whose fate is `read`, `kept` or `missed`."""
+
+    where: Place
+    fate: str
+    words: tuple[str, ...]
+
+
 class Extra(NamedTuple):
     """What is no trait, once for all the sheets that have it, and where it goes unless the GM moves it."""
 
@@ -71,8 +84,6 @@ class Reading:
     drafts: tuple[Draft, ...]
     # Labels that have numbers but match no trait, once each. They are in `extras` too.
     unknown: tuple[str, ...] = ()
-    # What goes nowhere, apart from the doubts.
-    unread: tuple[Unread, ...] = ()
     remarks: tuple[str, ...] = ()
     doubts: tuple[Doubt, ...] = ()
     # These values are read, but the GM may change them.
@@ -82,3 +93,11 @@ class Reading:
     set_aside: tuple[Unread, ...] = ()
     # Of the lists that say "(list)", in the order of the file.
     titles: tuple[str, ...] = ()
+    # The rows of a text or of a table, as texts with their places. It can be gone through once.
+    source: Iterable[list[tuple[str, Place]]] = field(default=(), repr=False)
+    marks: tuple[Mark, ...] = field(default=(), repr=False)
+
+    @property
+    def unread(self) -> tuple[Unread, ...]:
+        """What goes nowhere, apart from the doubts."""
+        return tuple(each for each in self.set_aside if each.is_lost)

@@ -169,7 +169,9 @@ class Filer:
             and len(name) <= limits.NAME
             and (spheres := self._spheres(note))
         ):
-            self.sheet.rotes.setdefault(name, spheres)
+            # A rote that the GM skips, or moves to the notes, must not show as a spell.
+            if name not in self.collector.briefing.moves:
+                self.sheet.rotes.setdefault(name, spheres)
         elif section.holds is Holds.POWERS:
             for label in self._unrated_in(f"{name}\n{note}"):
                 self._say_quoted(section, label, where)

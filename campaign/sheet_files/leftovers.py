@@ -10,7 +10,7 @@ from campaign.sheet_files import words
 from campaign.sheet_files.amounts import amount_of
 from campaign.sheet_files.briefing import LIST, Briefing
 from campaign.sheet_files.charsets import require_values
-from campaign.sheet_files.drafts import Extra, Kept, Unread
+from campaign.sheet_files.drafts import Extra, Kept, Mark, Unread
 from campaign.sheet_files.escapes import shelter_escaped
 from campaign.sheet_files.phrases import is_prose, read_list_line
 from campaign.sheet_files.places import Place
@@ -58,12 +58,13 @@ class Leftovers:
         self._aside.append((where, text if len(text) <= _EXCERPT else f"{text[:_EXCERPT]}…", lost))
         require_values(len(self._aside))
 
-    def listed(self) -> tuple[tuple[Unread, ...], tuple[Unread, ...]]:
-        """What goes nowhere, and all that was set aside."""
+    def marks(self) -> list[Mark]:
+        return [Mark(where, "missed" if lost else "kept", (text,)) for where, text, lost in self._aside]
+
+    def listed(self) -> tuple[Unread, ...]:
         require_values(len(self._aside))  # A lenient reading takes the refusal of `note` for a doubt, and goes on.
         worded = cache(str)
-        found = [(Unread(worded(where), text), lost) for where, text, lost in self._aside]
-        return tuple(unread for unread, lost in found if lost), tuple(unread for unread, _ in found)
+        return tuple(Unread(worded(where), text, lost) for where, text, lost in self._aside)
 
     def sort(self, sheet: Statements, label: str, text: str, where: Place) -> bool:
         """File a value whose label means nothing here. True if it might be a trait's."""

@@ -197,7 +197,12 @@ class Splitter:
 
 
 def name_in(title: Row, collector: Collector) -> str:
-    return collector.guess_name(_owner(title) or _EPITHET.split(title.title)[0], title.where)
+    name, *epithet = _EPITHET.split(_owner(title) or title.title, maxsplit=1)
+    if epithet and sides.without_mark(title.title)[1] is not None:
+        name = title.title  # In `Roche — NPC`, it gives the side.
+    elif epithet:
+        collector.leave(title.where, epithet[0])
+    return collector.guess_name(name, title.where)
 
 
 def _owner(row: Row) -> str:

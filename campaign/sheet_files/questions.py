@@ -33,7 +33,8 @@ def questions_of(plan: Plan | None, answers: dict[str, str]) -> list[Question]:
         for label, answer in answers.items()
         if not plan or answer[:1] not in {"", MOVING, AS_FILED}
     }
-    if plan:
+    # While no sheet has a name, nothing is filed, so there is nothing to move.
+    if plan and plan.arrivals:
         unknown, given = set(map(label_key, plan.reading.unknown)), {fold(label): answers[label] for label in answers}
         for label, example, usual in plan.reading.extras[:QUESTIONS]:
             question = Question(label, example, _name(usual, plan), label_key(label) in unknown, given.get(fold(label)))

@@ -59,6 +59,9 @@ def read_table(
 ) -> None:
     """`is_player` is what the name of the tab says of its sheets."""
     header = find_header(rows, collector)
+    collector.sources.append(
+        [(text, Cell(number, column, tab)) for column, text in enumerate(row, 1)] for number, row in enumerate(rows, 1)
+    )
     if header.in_rows:
         lines = rows
     else:

@@ -34,6 +34,7 @@ _DAMAGED = gettext_noop("%(where)s: this YAML is damaged or cut short.")
 
 def read_text(text: str, collector: Collector) -> None:
     if _read_yaml(text, collector) or _read_front_matter(text, collector):
+        _show(text, collector)
         return
     delimiter = None if _opens_with_name(text, collector) else delimited.delimiter_of(text, collector)
     if delimiter and not (delimiter in "|\t" and _is_one_sheet(text[:_START], delimiter, collector)):
@@ -41,9 +42,21 @@ def read_text(text: str, collector: Collector) -> None:
         table.read_table(delimited.rows_of(text, delimiter), collector, delimited=True)
     else:
         # Counting is quick, and reading is not: a post that is past a limit is refused before it is read.
-        require_sheets(len(_NAME_LINE.findall(text)))
+        require_sheets(len(_NAME_LINE.findall(text)) or _most_rated(text, collector))
         require_values(text.count(",") + len(_FILLED_LINE.findall(text)))
         read_post(show_escapes(text), collector)
+        _show(text, collector)
+
+
+def _most_rated(text: str, collector: Collector) -> int:
+    """A sheet rates an attribute once, so the commonest one counts the sheets that have no `Name` line."""
+    traits, lower = collector.vocabulary.traits.values(), text.lower()
+    names = {name.lower() for trait in traits if trait.kind == trait.Kind.ATTRIBUTE for name in trait.names.values()}
+    return max((len(re.findall(rf"{re.escape(name)}\W{{1,8}}[\d●•]", lower)) for name in names), default=0)
+
+
+def _show(text: str, collector: Collector) -> None:
+    collector.sources.append([(line, Line(number))] for number, line in enumerate(text.split("\n"), 1))
 
 
 def _without_secret_rows(text: str, collector: Collector) -> str:

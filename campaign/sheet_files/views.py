@@ -20,6 +20,7 @@ from campaign.refusal import Refusal
 from campaign.sheet_files import cast_csv, forum
 from campaign.sheet_files.arrivals import Plan, plan_import
 from campaign.sheet_files.forms import ADDING, DOUBTS, MOST_BYTES, TOO_LARGE, ImportForm, too_large
+from campaign.sheet_files.highlights import highlighted
 from campaign.sheet_files.imports import Outdated, import_sheets
 from campaign.sheet_files.preview import digest_of, looks_foreign, previews_of
 from campaign.sheet_files.questions import destinations, questions_of
@@ -51,7 +52,7 @@ def import_page(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         form.add_error(None, explain(refusal))
     context = _context(campaign, form, plan) | {"outdated": confirming}
     if "HX-Request" in request.headers:
-        return render(request, "sheet_files/import.html#preview", context)
+        return render(request, "sheet_files/import.html#preview", context | {"is_refreshed": True})
     return render(request, "sheet_files/import.html", context, status=status_of(form))
 
 
@@ -69,6 +70,7 @@ def _context(campaign: Campaign, form: ImportForm, plan: Plan | None) -> dict[st
         context = {
             "plan": plan,
             "digest": digest_of(plan),
+            "source": highlighted(plan.reading),
             "guesses": plan.reading.guesses[:DOUBTS],
             "doubts": doubts[:DOUBTS],
             "skipped": sum(not doubt.settled for doubt in doubts),

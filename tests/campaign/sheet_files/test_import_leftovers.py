@@ -224,3 +224,12 @@ def test_a_guessed_or_missing_name_gets_a_box(post, empty_d10, text):
     sent = {"text": text, box: "Ada"}
     assert post(**sent, **confirmed(post(**sent))).status_code == 302
     assert empty_d10.characters.get().name == "Ada"
+
+
+@pytest.mark.parametrize(
+    ("text", "read", "missed"),
+    [("Name: Ada\nStrength 2, Wits 9", "Strength 2", "Wits 9"), ("Name,Strength,Wits\nAda,2,9", "2", "9")],
+)
+def test_the_source_shows_what_was_read_and_what_was_missed(post, text, read, missed):
+    marks = re.findall(r'<mark class="(\w+)">([^<]*)', post(text=text).text)
+    assert {("read", read), ("missed", missed)} < set(marks)

@@ -67,3 +67,9 @@ def test_a_description_runs_to_the_next_rating():
 )
 def test_what_is_unclear_is_refused(text, message):
     assert message in refusal(text)
+
+
+@pytest.mark.parametrize("start", ["Name: ", "# "])
+def test_a_post_with_too_many_sheets_is_refused_before_it_is_read(monkeypatch, start):
+    monkeypatch.delattr("campaign.sheet_files.texts.read_post")
+    assert "2000 sheets" in refusal("".join(f"{start}Guard {number}\nStrength 2\n" for number in range(2001)))
