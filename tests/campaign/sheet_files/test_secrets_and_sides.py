@@ -46,6 +46,7 @@ def test_every_passage_in_every_format(holder, passage):
         "Name: Ada\nStrength 2\n## GM notes\nName: Traitor\nA spy.",
         "name: Ada\nstrength: 2\n# GM only\nmentor: traitor",
         "Name,Ada\nStrength,2\nWits,2\nSecrets,\nDebt,traitor",
+        "Name: Ada\nStrength 2\n\x1b[1mGM only\x1b[0m\ntraitor",
         "Storyteller: traitor\nName: Ada\nStrength 2",
         "Name: Ada\nStrength 2\nAllies\n- Roche 2: a cop <!-- traitor -->",
         "Name: Ada\nStrength 2\nHistory\n- Secret: traitor",
