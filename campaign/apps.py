@@ -10,3 +10,4 @@ class CampaignConfig(AppConfig):
 
     def ready(self) -> None:
         features.load("invariants")
+        features.load("index")

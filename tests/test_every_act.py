@@ -4,6 +4,7 @@ import pytest
 from django.db import transaction
 from django.urls import resolve, reverse
 
+from campaign.codex.services import add_page
 from campaign.journal.reveals import reveal
 from campaign.journal.undo import undo
 from campaign.lists.services import save_line
@@ -80,6 +81,7 @@ UNTOLD = {
     *("journal", "journal_stream", "journal_copy", "journal_copied", "undo", "correct", "pin", "unpin", "hand_back"),
     *("prepare_fight", "save_prepared", "discard_prepared", "edit_task", "new_spell", "edit_spell", "delete_spell"),
     *("new_clue", "edit_clue", "delete_clue", "add_line", "edit_line", "delete_line", "portrait"),
+    *("delete_page",),
     *("duplicate_character", "archive_character", "restore_character", "renew_seat"),
     *(f"{verb}_heading" for verb in ("add", "rename", "raise", "lower", "retire", "restore")),
     *(f"{verb}_trait" for verb in ("raise", "lower", "retire", "restore")),
@@ -110,6 +112,8 @@ def table(d10):
     dot = next_dot(Table(d10).game, Table(d10).state([jeanne := key_of(d10, "Jeanne")]).actor(jeanne), "athletics")
     Phone(d10, "Jeanne").post("seat_experience", trait="athletics", rating=dot.rating, price=dot.price)
     keys["dot"] = Request.objects.get(kind=BuyDot.kind).key
+    keys["pages"] = add_page(gm, WORDS).key
+    keys["codex"] = f"page-{keys['pages']}"
     keys["attic"] = attic.key
     keys["prepared"] = prepared_fights.prepared(d10)[0].key
     return keys | dict.fromkeys(("journal", "traits", "gear", "lists", "spells", "invite", "pictures"), "none")

@@ -9,6 +9,7 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
 from campaign import journal
+from campaign.codex import services as codex
 from campaign.lists.services import save_line
 from campaign.models import Carried, Gear
 from campaign.sheets.new_campaign import found_campaign
@@ -178,6 +179,9 @@ WHO = {
     "give_clue": GM,
     "delete_clue": GM,
     "seat_share": PLAYER,
+    **dict.fromkeys(("look_up", "new_page", "edit_page", "delete_page"), GM),
+    # Of a page that only the player has been given.
+    "seat_look_up": PREVIEWED,
     # Of a clue that nobody has found.
     "seat_clue": NOBODY,
     "upload_picture": GM,
@@ -191,6 +195,7 @@ WHO = {
 }
 SECRETS = ("Zorblax", "wears-a-mask", "owes-the-duke", "7919-reason", "Ambush-at-dawn", "diary-of-dalyrus")
 SECRETS += ("Unplayed-cove", "for-the-gm-alone", "Unfound-chart", "Secret-plot", "Foes-hex", "Secret-curse")
+SECRETS += ("Ungiven-lore",)
 # The rules page's tables of odds hold nearly every number up to 100.
 ODDS = re.compile(r"data-odds=.*?</table>", re.DOTALL)
 ODD_NUMBERS = re.compile(r"(?<![\w.-])(887|941|97)(?![\w.%-])")
@@ -222,6 +227,9 @@ def plant_secrets(campaign):
     known = prepare_clue(campaign, scene, "A letter", picture_id=picture_in(campaign).pk)
     stage.play(gm, scene.key)
     knowledge.give(gm, known.key, [hero.key])
+    codex.add_page(gm, "Ungiven-lore", text="[[Lore]]")
+    page = codex.add_page(gm, "Lore", text="[[Ungiven-lore|Tales]] of [[Zorblax|a man]] %%for-the-gm-alone%%")
+    codex.give(gm, page.key, [hero.key])
     open_task(by_gm(campaign, secret=True), Opening("Secret-plot", 9))
     hex_key = save_spell(gm, foe.key, {"name": "Foes-hex"}).key
     curse = {"heading_id": campaign.headings.first().pk, "name": "Secret-curse", "number": 1, "gm_only": True}
@@ -233,6 +241,7 @@ def plant_secrets(campaign):
     keys = {"sheets": hero.key, "cast": hero.key, "traits": "power", "gear": armour.key, "journal": secret.key}
     keys |= {"scenes": scene.key, "clues": unfound.key, "pictures": known.picture.key, "unseen": unseen.key}
     keys |= {"tasks": Task.objects.get().key, "spells": hex_key}
+    keys |= {"pages": page.key, "codex": f"page-{page.key}"}
     keys |= {"lists": "identity", "lines": line_key}
     return keys | {"requests": Request.objects.get().key, "fights": prepared.key, "prepared": prepared.key}
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign.admin.forms import RowForm
 from campaign.admin.pages import Inline, JournalledPage
-from campaign.models import Clue, Knowledge
+from campaign.models import Clue, Knowledge, Page, PageKnowledge
 
 _EVERYONE = "all"
 
@@ -36,3 +36,12 @@ class KnowledgeInline(Inline):
 @admin.register(Clue)
 class CluePage(JournalledPage):
     inlines = (KnowledgeInline,)
+
+
+class PageKnowledgeInline(KnowledgeInline):
+    model = PageKnowledge  # type: ignore[assignment]
+
+
+@admin.register(Page)
+class CodexPage(JournalledPage):
+    inlines = (PageKnowledgeInline,)

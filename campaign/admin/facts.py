@@ -11,7 +11,7 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
-from campaign.models import Carried, Change, Character, Knowledge, Rating, Role, SavedSpell
+from campaign.models import Carried, Change, Character, Knowledge, PageKnowledge, Rating, Role, SavedSpell
 from campaign.models.declarations import declaration_of
 from campaign.models.facts import Facts, Group
 from campaign.models.journalled import Values
@@ -70,7 +70,7 @@ def _row_edit(change: Change, subject: models.Model) -> RowEdit:
 
 
 def _stands_out(field: "models.Field[Any, Any]", value: object) -> bool:
-    identifies = field.name.startswith("name") or (field.is_relation and (not field.null or field.model is Knowledge))
+    identifies = field.name.startswith("name") or (field.is_relation and (not field.null or field.name == "knower"))
     return not identifies and value != field.get_default()
 
 
@@ -99,7 +99,7 @@ def _shown(row: models.Model, field: "models.Field[Any, Any]", value: object) ->
 def _name(row: models.Model) -> Words:
     if isinstance(row, Role):
         return _in_each_language(format_lazy(_("{name} in the cast"), name=row))
-    if isinstance(row, Knowledge):
+    if isinstance(row, Knowledge | PageKnowledge):
         return _in_each_language(format_lazy(_("Known to {name}"), name=row) if row.knower else _("Known to everyone"))
     if isinstance(row, SavedSpell):
         return f"{row.character} · {row}"

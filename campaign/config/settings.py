@@ -80,6 +80,7 @@ TEMPLATES = [
                 "crispy_forms.templatetags.crispy_forms_filters",
                 "campaign.web.tags",
                 "campaign.sheets.tags",
+                "campaign.codex.tags",
                 "rolls.templatetags.dice_words",
             ],
             "context_processors": [

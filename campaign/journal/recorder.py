@@ -5,11 +5,13 @@ from functools import partial
 
 from django.db import IntegrityError, transaction
 
+from campaign.journal.followers import follow
 from campaign.journal.invariants import Writes
 from campaign.journal.pace import require_pace
+from campaign.journal.patches import shorten
 from campaign.live.hub import hub
 from campaign.models import Campaign, Change, Entry, direct
-from campaign.models.facts import Edit, Facts, read_facts
+from campaign.models.facts import Edit, Facts, Group, kinds_in, read_facts
 from campaign.models.journal import EVERYONE, GM_ONLY
 from campaign.models.journalled import Journalled, Keyed, Values, witnessed_by
 from campaign.refusal import Refusal, gettext_noop
@@ -58,6 +60,11 @@ class Recording:
         """While this entry stands, the creation of these rows cannot be undone."""
         self._uses.update(row.ref for row in rows)
 
+    def rely_on_wording(self, row: Keyed) -> None:
+        """Undoing an earlier edit must not hand the players words that were taken out before they were told."""
+        edits = self.author.campaign.entries.filter(kind__in=kinds_in(Group.UPKEEP), undone_by=None)
+        self.use(*edits.filter(changes__ref=row.ref).only("key"))
+
     def claim(self, ref: str) -> None:
         """Entries with the same claim are undone newest first, even if they share no row."""
         self.changes.append(Change(ref=ref))
@@ -92,6 +99,7 @@ class Recording:
         entry.save(force_insert=True)
         for change in self.changes:
             change.entry = entry
+            shorten(change)
         Change.objects.bulk_create(self.changes)
         for undone in self.undoes:
             undone.undone_by = entry
@@ -121,6 +129,7 @@ def record(author: Author) -> Iterator[Recording]:
         with write_lock(author.campaign):
             with witnessed_by(recording), recording.writes.checked():
                 yield recording
+                follow(author.campaign, recording.changes, recording.undoes)
             recording.write()
             if recording.changes or recording.undoes or recording.revises or recording.entry.is_private:
                 _mark_table_changed(author.campaign)

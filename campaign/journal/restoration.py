@@ -14,6 +14,7 @@ from django.dispatch import Signal
 
 from campaign.batches import batches
 from campaign.journal.invariants import Model, Writes
+from campaign.journal.patches import is_patch, patched
 from campaign.journal.recorder import unrecorded
 from campaign.models import Change, Character, Entry, Seat
 from campaign.models.journalled import Values
@@ -48,8 +49,9 @@ def _announce(changes: list[Change]) -> None:
     heard = {label for label in {change.model for change in changes} if restoring.has_listeners(_model(label))}
     for change in changes:
         if change.model in heard and change.before and change.after:
-            _require_fit(_model(change.model), change.before)
-            restoring.send(_model(change.model), row=change.row, values=change.before)
+            values = {name: value for name, value in change.before.items() if not is_patch(value)}
+            _require_fit(_model(change.model), values)
+            restoring.send(_model(change.model), row=change.row, values=values)
 
 
 def _put_back(model: Model, changes: Iterable[Change], writes: Writes) -> None:
@@ -61,9 +63,21 @@ def _put_back(model: Model, changes: Iterable[Change], writes: Writes) -> None:
             _require_fit(model, change.before)
             model.objects.create(**change.before | {"pk": change.row})
         else:
-            updates[change.row] |= change.before
+            updates[change.row] |= _spelled_out(model, change.row, change.before, updates[change.row])
         writes.add(model, change.row, change.before)
     _update(model, updates)
+
+
+def _spelled_out(model: Model, row: int, before: Values, pending: Values) -> Values:
+    """Turn each patch into its text. `pending` holds what later changes of the same entry are about to put back."""
+    values = dict(before)
+    for name in (name for name, value in before.items() if is_patch(value)):
+        _require_fit(model, {name: ""})
+        now = pending[name] if name in pending else model.objects.filter(pk=row).values_list(name, flat=True).first()
+        if (text := patched(now or "", before[name])) is None:
+            raise Refusal(_TOO_OLD)
+        values[name] = text
+    return values
 
 
 def _model(label: str) -> Model:

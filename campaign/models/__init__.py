@@ -4,6 +4,7 @@ from campaign.models.gear import Gear
 from campaign.models.invitations import Invitation
 from campaign.models.journal import Change, Entry
 from campaign.models.lists import Heading, Line
+from campaign.models.pages import Attachment, Label, Link, Page, PageKnowledge
 from campaign.models.pictures import Picture, PictureFile
 from campaign.models.scenes import Clue, Knowledge, Role, Scene
 from campaign.models.seats import OpenStream, Seat
@@ -11,6 +12,7 @@ from campaign.models.spells import SavedSpell
 from campaign.models.traits import Trait
 
 __all__ = [
+    "Attachment",
     "Campaign",
     "Carried",
     "Change",
@@ -22,9 +24,13 @@ __all__ = [
     "Heading",
     "Invitation",
     "Knowledge",
+    "Label",
     "Line",
+    "Link",
     "Member",
     "OpenStream",
+    "Page",
+    "PageKnowledge",
     "Picture",
     "PictureFile",
     "Rating",

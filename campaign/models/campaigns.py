@@ -28,6 +28,8 @@ class WholeCampaigns(JournalledManager["Campaign"]):
 class Campaign(Keyed):
     name = models.CharField(_("name"), max_length=limits.NAME)
     system = models.CharField(_("action system"), max_length=10, choices=system_choices)
+    # The date in the game is free words, which everyone reads.
+    date = models.CharField(_("date in the game"), max_length=limits.NAME, blank=True)
     revision = models.PositiveBigIntegerField(default=0, editable=False)
     # Something other than the journal last changed at this revision. Most rolls leave it alone.
     table_revision = models.PositiveBigIntegerField(default=0, editable=False)

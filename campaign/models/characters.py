@@ -18,6 +18,7 @@ from campaign.models.declarations import (
 from campaign.models.gear import Gear
 from campaign.models.journalled import Journalled, Keyed
 from campaign.models.keys import new_key
+from campaign.models.named import aliases_field
 from campaign.models.pictures import Picture
 from campaign.models.traits import Trait
 from campaign.models.validators import between
@@ -63,6 +64,12 @@ class Character(Keyed):
         Detail(secret=False),
     )
     description = declare(models.TextField(_("description"), max_length=limits.NOTES, blank=True), Detail(secret=False))
+    # Imports have put all sorts of prose in an NPC's description, so no player reads it until this is set.
+    shows_description = declare(
+        models.BooleanField(_("players who meet this NPC read the description"), default=False),
+        Detail(secret=True, edited=False),
+    )
+    aliases = declare(aliases_field(), Detail(secret=True, edited=False, copied=False))
     gm_notes = declare(models.TextField(_("GM's notes"), max_length=limits.NOTES, blank=True), Detail(secret=True))
     in_scene = declare(models.BooleanField(_("in scene"), default=True), Detail(secret=True, moves_in_play=True))
     hidden = declare(

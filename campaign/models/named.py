@@ -6,6 +6,11 @@ from campaign.explain import in_reader_language
 from campaign.models.journalled import Keyed
 
 
+def aliases_field() -> "models.TextField[str, str]":
+    """Links find a row by these too. There is one on each line, and players never read them."""
+    return models.TextField(_("other names"), max_length=limits.ALIASES, blank=True)
+
+
 class Named(Keyed):
     """It has a name in both languages. A GM's own name is typed once and stands in both columns."""
 

@@ -9,6 +9,7 @@ from campaign.models.campaigns import Campaign
 from campaign.models.characters import Character
 from campaign.models.declarations import Declaration, InAdmin, InFile, InSearch
 from campaign.models.journalled import Journalled, Keyed
+from campaign.models.named import aliases_field
 from campaign.models.pictures import Picture
 from campaign.models.traits import ROLLED, Trait
 from campaign.models.validators import between
@@ -33,7 +34,8 @@ class Scene(Keyed):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="scenes", verbose_name=_("campaign"))
     title = models.CharField(_("title"), max_length=limits.NAME)
-    gm_text = models.TextField(_("GM's text"), max_length=limits.NOTES, blank=True)
+    aliases = aliases_field()
+    gm_text = models.TextField(_("GM's text"), max_length=limits.PAGE_TEXT, blank=True)
     players_text = models.TextField(_("players' text"), max_length=limits.NOTES, blank=True)
     picture = _optional(Picture, _("picture"))
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PREPARED.value)

@@ -14,11 +14,9 @@ from campaign.hosting.bundles import BUNDLES, bundle_path
 from campaign.journal.as_text import headline
 from campaign.live.regions import Part
 from campaign.stored import Names
-from campaign.text.markdown import as_html
 
 register = template.Library()
 register.simple_tag(headline)
-register.filter("markdown", as_html)
 
 MOST_DOTS = 5
 

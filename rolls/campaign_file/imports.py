@@ -10,6 +10,7 @@ from django.db import DatabaseError, IntegrityError
 
 from campaign import journal
 from campaign.batches import batches
+from campaign.journal.followers import catching_up
 from campaign.journal.invariants import problems_of
 from campaign.models import Campaign, Entry, Member, Picture, direct
 from campaign.models.keys import new_key
@@ -48,6 +49,10 @@ def importing(owner: User, source: IO[bytes], *, any_size: bool = False, key: st
             yield from saved.saving()
             coherence.refuse_damage(problems_of(campaign), saved.places)
             yield from _adding_journal(campaign, reader, links)
+            for step in catching_up(campaign):
+                with brief_write():
+                    step()
+                yield None
             _show(campaign, owner, key or new_key())
         except Exception:
             with suppress(DatabaseError):  # What is left stays out of sight, until `sweeping` erases it.

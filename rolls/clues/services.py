@@ -8,7 +8,7 @@ from campaign.journal import Author, Recording
 from campaign.journal.recorder import require_open
 from campaign.journal.revisions import Revision
 from campaign.models import Campaign, Character, Clue, Entry, Knowledge
-from campaign.models.facts import Facts, Group, kinds_in
+from campaign.models.facts import Facts, Group
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Name, Who
 from rolls.scenes.services import note_edit
@@ -99,7 +99,7 @@ def share(author: Author, key: str, character: Character) -> Entry:
 
 def teach(recording: Recording, clue: Clue, knower: Character | None, *, openly: bool = True) -> None:
     """Unless it is done openly, the knower does not learn who else was told."""
-    rely_on_wording(recording, clue)
+    recording.rely_on_wording(clue)
     learnt_in = recording.entry.key if openly else ""
     Knowledge.objects.create(campaign=clue.campaign, clue=clue, knower=knower, learnt_in=learnt_in)
 
@@ -125,9 +125,3 @@ def delete_clue(author: Author, key: str) -> None:
         clue = find_clue(author.campaign, key)
         clue.delete()
         note_edit(recording, clue, "deleted")
-
-
-def rely_on_wording(recording: Recording, row: Clue) -> None:
-    """Undoing an earlier edit must not hand the players words that were taken out before they were told."""
-    edits = row.campaign.entries.filter(kind__in=kinds_in(Group.UPKEEP), undone_by=None, changes__ref=row.ref)
-    recording.use(*edits.only("key"))

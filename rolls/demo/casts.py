@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils.translation import get_language
 
 from campaign import journal
+from campaign.journal.followers import catch_up
 from campaign.models import Campaign, Carried, Character, Rating
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.new_campaign import found_campaign, founding_key
@@ -54,6 +55,7 @@ def _add_cast(owner: User, token: str, system: str) -> Campaign:
             Carried(character=character, gear=item, readied=item is items[0] or not item.is_weapon) for item in items
         )
     prepare_fight(campaign, **cast["fight"])
+    catch_up(campaign)
     return campaign
 
 

@@ -11,6 +11,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from campaign import journal
+from campaign.journal.followers import catch_up
 from campaign.models import Campaign, Character, Clue, Line, Picture, Role, SavedSpell, Scene
 from campaign.models.scenes import CLUE_TRAITS
 from campaign.pictures.encoding import keep_or_encode
@@ -35,6 +36,7 @@ def add_adventure(campaign: Campaign) -> None:
         _flesh_out(campaign, cast[name], **additions)
     for order, scene in enumerate(adventure["scenes"]):
         _add_scene(campaign, cast, order=order, **scene)
+    catch_up(campaign)
 
 
 def _picture(campaign: Campaign, name: str) -> Picture:

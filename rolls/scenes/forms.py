@@ -4,7 +4,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from campaign.models import Campaign, Clue, Scene
+from campaign.models import Campaign, Clue, Page, Scene
 from campaign.pictures.forms import PictureField
 from campaign.web.editor import Editor
 from campaign.web.fields import form_field
@@ -14,7 +14,7 @@ _IN_CAST = "cast."
 
 
 class Illustrated(Editor):
-    def __init__(self, row: Scene | Clue, campaign: Campaign, data: QueryDict | None, **more: Any) -> None:
+    def __init__(self, row: Scene | Clue | Page, campaign: Campaign, data: QueryDict | None, **more: Any) -> None:
         self.campaign = campaign
         super().__init__(row, data, **more)
         self.initial["picture"] = row.picture

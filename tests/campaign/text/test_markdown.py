@@ -1,7 +1,11 @@
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from campaign.text.markdown import as_html
+from campaign.text.markdown import pieces
+
+
+def as_html(text, secrets="ignored"):
+    return "".join(each if isinstance(each, str) else f"<{each.target}|{each.label}>" for each in pieces(text, secrets))
 
 
 def test_the_gms_text_is_formatted_under_the_pages_headings():

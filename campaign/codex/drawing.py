@@ -1,0 +1,67 @@
+"""The one function that draws a long text for one viewer."""
+
+from urllib.parse import urlencode
+
+from django.urls import reverse
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext
+
+from campaign import limits
+from campaign.codex.links import Found, pictures_named, resolve
+from campaign.codex.viewers import Viewer
+from campaign.models import Picture
+from campaign.text.links import names_a_picture, title_in
+from campaign.text.markdown import Secrets, Slot, pieces
+
+
+def draw(text: str, viewer: Viewer, *, by_player: bool = False) -> SafeString:
+    """A player gets no secret passage, and a link to what they do not know is its label as plain words.
+
+    Pass `by_player` for a player's own words: nothing is cut from them, and they embed no picture.
+    """
+    secrets: Secrets = "ignored" if by_player else "marked" if viewer.is_gm else "cut"
+    parts = pieces(text, secrets) if text else ()
+    slots = [part for part in parts if isinstance(part, Slot)]
+    found = resolve(viewer, (slot.target for slot in slots if not slot.is_picture)) if slots else {}
+    embedded = [slot.target for slot in slots if slot.is_picture and not by_player]
+    pictures = pictures_named(viewer.campaign, embedded) if embedded else {}
+
+    def filled(slot: Slot) -> str:
+        if slot.is_picture:
+            return _picture(slot, pictures.get(slot.target), viewer)
+        if slot.target in found:
+            return link(viewer, found[slot.target], slot.label)
+        return _offer(slot, viewer) if viewer.is_gm else escape(slot.label)
+
+    return SafeString("".join(part if isinstance(part, str) else filled(part) for part in parts))
+
+
+def link(viewer: Viewer, found: Found, label: str = "") -> SafeString:
+    """On the GM screen it opens as a tab, and on a phone in a dialog."""
+    address, label = viewer.address(found.sort, found.key), label or found.title
+    if not address:
+        return escape(label)
+    if not viewer.is_gm:
+        return format_html('<a class="link" href="{0}" data-look-up>{1}</a>', address, label)
+    tab = '<a class="link" href="{0}" data-tab="{1}-{2}" data-tab-url="{0}?tab" data-tab-title="{3}">{4}</a>'
+    return format_html(tab, address, found.sort, found.key, found.title, label)
+
+
+def _offer(slot: Slot, viewer: Viewer) -> SafeString:
+    title = title_in(slot.target)[: limits.NAME]
+    if not title or names_a_picture(title):
+        return escape(slot.label)
+    address = f"{reverse('new_page', args=[viewer.campaign.key])}?{urlencode({'title': title})}"
+    offer = '<a class="link missing" href="{}" title="{}">{}</a>'
+    return format_html(offer, address, gettext("Make this page"), slot.label)
+
+
+def _picture(slot: Slot, picture: Picture | None, viewer: Viewer) -> SafeString:
+    """A file's name can give a secret away, so a player never receives it."""
+    if picture is None:
+        return format_html('<span class="missing">{}</span>', slot.target) if viewer.is_gm else escape(slot.label)
+    width = int(slot.width or 0) or picture.width
+    height = max(1, round(picture.height * width / picture.width))
+    image = '<img src="{}" alt="{}" width="{}" height="{}" loading="lazy">'
+    return format_html(image, picture.url, slot.label, width, height)

@@ -1,0 +1,150 @@
+"""The labels and links of a campaign are derived from its rows here, and links are made to follow a rename."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.models import QuerySet
+from django.db.models.signals import post_migrate
+from django.dispatch import receiver
+
+from campaign.codex.links import PICTURE, Found, naming, pictures_named, resolve
+from campaign.codex.viewers import SORTS, Viewer
+from campaign.journal.followers import Touched, catch_up, follower
+from campaign.models import Attachment, Campaign, Character, Clue, Label, Link, Page, Scene, Seat
+from campaign.models.keys import new_key
+from campaign.pictures.access import SHOWN
+from campaign.text.links import mentions, names_a_picture, parts_of, retargeted, title_in
+from campaign.text.markdown import public
+
+# The first text of each sort is read by the players who know the row, and any other by the GM alone.
+TEXTS = {
+    "page": ("text",),
+    "character": ("description", "gm_notes"),
+    "scene": ("players_text", "gm_text"),
+    "clue": ("text",),
+}
+
+
+def is_open(row: Any) -> bool:
+    """Say whether those who know the row read its first text. A player's own words open no link and no picture."""
+    return not isinstance(row, Character) or (row.shows_description and not row.is_player)
+
+
+@follower(
+    {
+        Page: "title aliases text origin",
+        Character: "name aliases description gm_notes shows_description is_player copy_of",
+        Scene: "title aliases players_text gm_text",
+        Clue: "title text scene",
+        Attachment: "name",
+    }
+)
+def keep_index(touched: Touched) -> None:
+    campaign, sort = touched.campaign, str(touched.model._meta.model_name)
+    # The copies that a fight makes of a character are not part of the story.
+    rows = touched.rows.filter(copy_of=None) if sort == "character" else touched.rows
+    rows = list(rows.select_related("scene") if sort == "clue" else rows)
+    own = {"campaign": campaign, "sort": sort, "key__in": touched.keys}
+    Link.objects.filter(**own).delete()
+    Link.objects.bulk_create(link for row in rows for link in _links_of(sort, row))
+
+    old, new = Label.objects.filter(**own), [label for row in rows for label in _labels_of(sort, row)]
+    kept = {(each.key, each.whole, each.within) for each in new}
+    standing = {row.key for row in rows}
+    lost = {each.stem for each in old if each.key in standing and (each.key, each.whole, each.within) not in kept}
+    at_risk = list(naming(campaign, lost)) if lost and touched.by_act and sort != PICTURE else []
+    before = resolve(Viewer.gm(campaign), (link.target for link in at_risk))
+    old.delete()
+    Label.objects.bulk_create(new)
+    if before:
+        _follow_renames(campaign, at_risk, before)
+
+
+def _labels_of(sort: str, row: Any) -> Iterator[Label]:
+    title, path = str(row), row.name if sort == PICTURE else getattr(row, "origin", "")
+    within = row.scene.key if sort == "clue" and row.scene else parts_of(path).path
+    # A note keeps the name of its file among its aliases, for the notes of its vault that come in later.
+    names = [title_in(title) if sort == PICTURE else title, *getattr(row, "aliases", "").splitlines(), title_in(path)]
+    own = {"campaign_id": row.campaign_id, "sort": sort, "key": row.key, "title": title, "within": within}
+    for place, name in enumerate(dict.fromkeys(parts_of(name) for name in names)):
+        if name.whole or not place:
+            yield Label(**own, whole=name.whole, stem=name.stem, is_alias=place > 0)
+
+
+def _links_of(sort: str, row: Any) -> Iterator[Link]:
+    written = [list(mentions(getattr(row, name))) for name in TEXTS.get(sort, ())]
+    opened = set(mentions(public(getattr(row, TEXTS[sort][0])))) if written and written[0] and is_open(row) else set()
+    own = {"campaign_id": row.campaign_id, "sort": sort, "key": row.key}
+    for target in dict.fromkeys(mention.target for text in written for mention in text):
+        parts, is_embedded = parts_of(target), (target, True) in opened
+        yield Link(
+            **own,
+            target=target,
+            stem=parts.stem,
+            anchor=parts.anchor,
+            is_open=is_embedded or (target, False) in opened,
+            is_shown=is_embedded and names_a_picture(target),
+        )
+
+
+def _follow_renames(campaign: Campaign, links: list[Link], before: dict[str, Found]) -> None:
+    """Rewrite, as part of the same entry, the links that no longer lead where they did."""
+    after = resolve(Viewer.gm(campaign), before)
+    moves = {
+        target: new
+        for target, was in before.items()
+        if after.get(target, ())[:2] != was[:2] and (new := _target_for(campaign, was, target))
+    }
+    holders = defaultdict(set)
+    for link in links:
+        if link.target in moves:
+            holders[link.sort].add(link.key)
+    for sort, keys in holders.items():
+        for row in SORTS[sort].objects.filter(campaign=campaign, key__in=keys).order_by("pk"):
+            for name in TEXTS[sort]:
+                if len(text := retargeted(getattr(row, name), moves)) <= row._meta.get_field(name).max_length:
+                    setattr(row, name, text)
+            if isinstance(row, Character):
+                row.version = new_key()  # An editor that is open on the sheet must learn that it has changed.
+            row.save()
+
+
+def _target_for(campaign: Campaign, found: Found, old_target: str) -> str:
+    """Return the shortest way to link to this row now, if there is one."""
+    row = SORTS[found.sort].objects.filter(campaign=campaign, key=found.key).first()
+    if row is None:
+        return ""
+    if isinstance(row, Clue):
+        ways = [row.title, f"{row.scene}#{row.title}"]
+    else:
+        ways = [f"{row}{''.join(old_target.partition('#')[1:])}", str(row)]
+    leads = resolve(Viewer.gm(campaign), ways)
+    return next((way for way in ways if leads.get(way, ())[:2] == found[:2]), "")
+
+
+@SHOWN.append
+def _known_pages(seat: Seat) -> QuerySet[Page]:
+    return Viewer.at(seat).known("page")
+
+
+@SHOWN.append
+def _embedded(seat: Seat) -> QuerySet[Attachment]:
+    """A seat may fetch the pictures that stand in the words that it may read."""
+    links = Link.objects.filter(Viewer.at(seat).knows(), campaign=seat.campaign, is_shown=True)
+    pictures = pictures_named(seat.campaign, links.values_list("target", flat=True))
+    return seat.campaign.attachments.filter(picture__in=set(pictures.values()))
+
+
+@receiver(post_migrate)
+def _index_older_campaigns(app_config: Any, plan: Any = None, **_: object) -> None:
+    """Campaigns from before the index get theirs once the database has reached today's models."""
+    if app_config.label != "campaign" or not plan:
+        return
+    executor = MigrationExecutor(connection)
+    if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        for campaign in Campaign.objects.exclude(pk__in=Label.objects.values("campaign")):
+            with transaction.atomic():
+                catch_up(campaign, keep_index)

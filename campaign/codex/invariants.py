@@ -1,0 +1,51 @@
+from collections.abc import Iterator
+
+from campaign import limits
+from campaign.codex.services import NEVER_GIVEN
+from campaign.journal.invariants import Breach, Problem, Scope, foreign_links, invariant, too_many
+from campaign.models import Attachment, Page, PageKnowledge
+from campaign.refusal import Refusal, gettext_noop
+
+
+@invariant({Page: "picture"})
+def pages_keep_to_their_campaign(scope: Scope) -> Iterator[Breach]:
+    return foreign_links(scope, scope.all(Page).only("title"), "picture")
+
+
+@invariant({Attachment: "picture"})
+def attachments_keep_to_their_campaign(scope: Scope) -> Iterator[Breach]:
+    return foreign_links(scope, scope.all(Attachment), "picture")
+
+
+@invariant({PageKnowledge: "page knower"})
+def given_pages_keep_to_their_campaign(scope: Scope) -> Iterator[Breach]:
+    return foreign_links(scope, scope.all(PageKnowledge), "page knower")
+
+
+@invariant({Page: "kind"})
+def pages_are_within_the_limits(scope: Scope) -> Iterator[Breach]:
+    pages = scope.all(Page).only("title").reverse()
+    if pages.count() > limits.PAGES:
+        yield too_many(pages, gettext_noop("A campaign holds at most %(limit)s pages."), limits.PAGES, strict=True)
+    conclusions = pages.filter(kind=Page.Kind.CONCLUSION)
+    if conclusions.count() > limits.CONCLUSIONS:
+        message = gettext_noop("A campaign holds at most %(limit)s conclusions.")
+        yield too_many(conclusions, message, limits.CONCLUSIONS, strict=True)
+
+
+@invariant({Page: "text"})
+def texts_are_within_the_limit(scope: Scope) -> Iterator[Breach]:
+    for page in scope.rows(Page):
+        if len(page.text) > limits.PAGE_TEXT:
+            too_long = Refusal(gettext_noop("A page holds at most %(limit)s characters."), limit=limits.PAGE_TEXT)
+            yield [Problem(page, "text", too_long, strict=True)]
+
+
+@invariant({Page: "kind", PageKnowledge: "page"})
+def no_conclusion_is_given(scope: Scope) -> Iterator[Breach]:
+    for given in scope.all(PageKnowledge).filter(page__kind=Page.Kind.CONCLUSION).select_related("page"):
+        has_readers = Refusal(gettext_noop("Players have been given this page, so it cannot be a conclusion."))
+        yield [
+            Problem(given.page, "kind", has_readers, strict=True),
+            Problem(given, "knower", Refusal(NEVER_GIVEN), strict=True),
+        ]

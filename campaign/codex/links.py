@@ -1,0 +1,97 @@
+"""Where links lead, and what links to a row. For a player, both are worked out from what that player knows alone."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from django.db.models import Q, QuerySet
+
+from campaign.batches import batches
+from campaign.codex.viewers import SORTS, Viewer
+from campaign.models import Attachment, Campaign, Label, Link, Picture
+from campaign.names import sort_key
+from campaign.text.links import Target, parts_of
+
+PICTURE = "attachment"
+_RANKS = {sort: rank for rank, sort in enumerate([*SORTS, PICTURE])}
+_BATCH = 500
+
+
+class Found(NamedTuple):
+    sort: str
+    key: str
+    title: str
+
+
+class _Label(NamedTuple):
+    sort: str
+    key: str
+    title: str
+    whole: str
+    stem: str
+    is_alias: bool
+    within: str
+
+
+def resolve(viewer: Viewer, targets: Iterable[str]) -> dict[str, Found]:
+    """Return where each target leads. One that leads to nothing that the viewer knows is left out."""
+    return _resolve(viewer.campaign, targets, viewer.knows() & ~Q(sort=PICTURE))
+
+
+def pictures_named(campaign: Campaign, targets: Iterable[str]) -> dict[str, Picture]:
+    found = _resolve(campaign, targets, Q(sort=PICTURE))
+    rows = Attachment.objects.filter(campaign=campaign, key__in={each.key for each in found.values()})
+    pictures = {row.key: row.picture for row in rows.select_related("picture")}
+    return {target: pictures[each.key] for target, each in found.items() if each.key in pictures}
+
+
+def links_from(campaign: Campaign, sort: str, keys: Collection[str]) -> dict[str, list[Found]]:
+    """Return, by key, what each of these rows links to for the GM: in the order of its text, and once each."""
+    stored = Link.objects.filter(campaign=campaign, sort=sort).order_by("pk")
+    links = [row for some in batches(keys, _BATCH) for row in stored.filter(key__in=some).values_list("key", "target")]
+    found = resolve(Viewer.gm(campaign), (target for _, target in links))
+    linked: dict[str, dict[Found, None]] = {key: {} for key in keys}
+    for key, target in links:
+        if target in found:
+            linked[key][found[target]] = None
+    return {key: list(each) for key, each in linked.items()}
+
+
+def backlinks(viewer: Viewer, sort: str, key: str) -> list[Found]:
+    """Return the rows that link to this one in words that the viewer may read, by title."""
+    labels = Label.objects.filter(campaign=viewer.campaign)
+    links = naming(viewer.campaign, list(labels.filter(sort=sort, key=key).values_list("stem", flat=True)))
+    readable = links if viewer.is_gm else links.filter(viewer.knows(), is_open=True)
+    rows = list(readable.values_list("sort", "key", "target"))
+    found = resolve(viewer, (target for _, _, target in rows))
+    sources = {row[:2] for row in rows if found.get(row[2], ())[:2] == (sort, key)} - {(sort, key)}
+    titled = labels.filter(key__in=readable.values("key"), is_alias=False).values_list("sort", "key", "title")
+    return sorted((Found(*row) for row in titled if row[:2] in sources), key=lambda one: (sort_key(one.title), one))
+
+
+def naming(campaign: Campaign, stems: Collection[str]) -> QuerySet[Link]:
+    """Return the links that may lead to a label with one of these stems."""
+    return Link.objects.filter(Q(campaign=campaign, stem__in=stems) | Q(campaign=campaign, anchor__in=stems))
+
+
+def _resolve(campaign: Campaign, targets: Iterable[str], among: Q) -> dict[str, Found]:
+    parts = {target: parts_of(target) for target in set(targets)}
+    labels: defaultdict[str, list[_Label]] = defaultdict(list)
+    for stems in batches({stem for each in parts.values() for stem in (each.stem, each.anchor) if stem}, _BATCH):
+        for row in Label.objects.filter(among, campaign=campaign, stem__in=stems).values_list(*_Label._fields):
+            labels[row[4]].append(_Label(*row))
+    best = ((target, _best(each, labels)) for target, each in parts.items())
+    return {target: Found(*label[:3]) for target, label in best if label}
+
+
+def _best(target: Target, labels: defaultdict[str, list[_Label]]) -> _Label | None:
+    """`Scene#Clue` leads to the clue. Any other heading is passed over."""
+
+    def distance(label: _Label) -> tuple[object, ...]:
+        is_elsewhere = not f"/{label.within}".endswith(f"/{target.path}") and "/" in target.path
+        return label.whole != target.whole, is_elsewhere, label.is_alias, _RANKS[label.sort], label.within, label.key
+
+    fitting = [each for each in labels[target.stem] if each.whole in (target.whole, target.path, target.stem)]
+    scenes = {each.key for each in fitting if each.sort == "scene"}
+    clues = [each for each in labels[target.anchor] if each.sort == "clue" and each.within in scenes]
+    return min(clues or fitting, key=distance, default=None)

@@ -1,0 +1,63 @@
+"""Who reads a text, and what that person knows of."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Self
+
+from django.db.models import Q, QuerySet
+from django.urls import reverse
+
+from campaign.models import Campaign, Character, Clue, Page, Scene, Seat
+
+# A link leads to a row of one of these sorts. Where several have the same name, the first sort wins.
+SORTS: dict[str, Any] = {"page": Page, "character": Character, "scene": Scene, "clue": Clue}
+
+# Given a campaign and a character's key, or no key for the whole table, each returns a condition on characters.
+# Players know of the party, and of those that these add.
+ACQUAINTANCES: list[Callable[[Campaign, str], Q]] = []
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """With only a campaign, it is the whole table, who read what all of them may and have no link to follow."""
+
+    campaign: Campaign
+    character: str = ""
+    seat: str = ""
+    is_gm: bool = False
+
+    @classmethod
+    def gm(cls, campaign: Campaign) -> Self:
+        return cls(campaign, is_gm=True)
+
+    @classmethod
+    def at(cls, seat: Seat) -> Self:
+        """The shared screen reads as the whole table does."""
+        return cls(seat.campaign, seat.character.key, seat.key) if seat.character else cls(seat.campaign)
+
+    def known(self, sort: str) -> QuerySet[Any]:
+        """Return the rows of this sort whose name this viewer may read."""
+        rows: QuerySet[Any] = SORTS[sort].objects.filter(campaign=self.campaign)
+        if self.is_gm:
+            return rows
+        if sort == "character":
+            known = Q(is_player=True, hidden=False) | Q(key=self.character)
+            for acquainted in ACQUAINTANCES:
+                known |= acquainted(self.campaign, self.character)
+            return rows.filter(known)
+        if sort == "scene":
+            return Scene.shown_in(self.campaign)
+        return (Page if sort == "page" else Clue).known_to(self.campaign, self.character)
+
+    def knows(self) -> Q:
+        """Return the condition on labels or links that keeps those of the rows that this viewer knows."""
+        known = Q()
+        for sort in () if self.is_gm else SORTS:
+            known |= Q(sort=sort, key__in=self.known(sort).values("key"))
+        return known
+
+    def address(self, sort: str, key: str) -> str:
+        """Return where this viewer reads the row, if anywhere."""
+        if self.is_gm:
+            return reverse("look_up", args=[self.campaign.key, f"{sort}-{key}"])
+        return reverse("seat_look_up", args=[self.seat, f"{sort}-{key}"]) if self.seat else ""

@@ -1,0 +1,85 @@
+"""A follower keeps rows that are derived from others, such as an index, in step with every act and every undo.
+
+A feature declares its followers in its `index` module. What is built with no entry, as a demo or an imported campaign
+is, ends with `catch_up`.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from typing import Any, NamedTuple
+
+from campaign.batches import batches
+from campaign.models import Campaign, Change, Entry
+from campaign.models.declarations import rows_of
+from campaign.models.journalled import Keyed
+
+_BATCH = 200
+
+
+class Touched(NamedTuple):
+    """The rows with these keys were made, changed or deleted."""
+
+    campaign: Campaign
+    model: type[Keyed]
+    keys: list[str]
+    # An act did it, and not an undo or a catching up, so the follower may add changes of its own to the entry.
+    by_act: bool = False
+
+    @property
+    def rows(self) -> Any:
+        """Return those that still exist."""
+        return rows_of(self.model, self.campaign).filter(key__in=self.keys)
+
+
+Follower = Callable[[Touched], None]
+_followers: list[tuple[type[Keyed], set[str], Follower]] = []
+
+
+def follower(watched: Mapping[type[Keyed], str]) -> Callable[[Follower], Follower]:
+    """`watched` names the fields that it depends on, with spaces between."""
+
+    def declare(function: Follower) -> Follower:
+        for model, names in watched.items():
+            _followers.append((model, {getattr(model, name).field.attname for name in names.split()}, function))
+        return function
+
+    return declare
+
+
+def follow(campaign: Campaign, changes: list[Change], undone: list[Entry]) -> None:
+    """`changes` grows as followers add to the entry, and those changes are followed in their turn."""
+    if undone:
+        labels = {model._meta.label_lower for model, _, _ in _followers}
+        taken_back = Change.objects.filter(entry__in=undone, model__in=labels)
+        _tell(campaign, taken_back.only("model", "ref", "before").iterator(), by_act=False)
+    followed = 0
+    while fresh := changes[followed:]:
+        followed = len(changes)
+        _tell(campaign, fresh, by_act=True)
+
+
+def catching_up(campaign: Campaign, only: Follower | None = None) -> Iterator[Callable[[], None]]:
+    """Yield short steps that together follow the whole campaign."""
+    for model, _, function in _followers:
+        if only in (None, function):
+            for keys in batches(list(rows_of(model, campaign).values_list("key", flat=True)), _BATCH):
+                yield partial(function, Touched(campaign, model, keys))
+
+
+def catch_up(campaign: Campaign, only: Follower | None = None) -> None:
+    for step in catching_up(campaign, only):
+        step()
+
+
+def _tell(campaign: Campaign, changes: Iterable[Change], *, by_act: bool) -> None:
+    touched: defaultdict[int, dict[str, None]] = defaultdict(dict)
+    for change in changes:
+        for place, (model, columns, _) in enumerate(_followers):
+            # A creation has no `before`, and that of a deletion holds every column.
+            if change.model == model._meta.label_lower and (not change.before or columns & change.before.keys()):
+                touched[place][change.ref.partition(":")[2]] = None
+    for place, keys in sorted(touched.items()):
+        model, _, function = _followers[place]
+        for batch in batches(keys, _BATCH):
+            function(Touched(campaign, model, batch, by_act))

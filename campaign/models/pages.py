@@ -1,0 +1,181 @@
+"""The codex: pages, who knows them, the pictures that texts embed, and the index of names and links."""
+
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from campaign import limits
+from campaign.models.campaigns import Campaign
+from campaign.models.characters import Character
+from campaign.models.declarations import Declaration, InAdmin, InFile, InSearch
+from campaign.models.journalled import Journalled, Keyed
+from campaign.models.named import aliases_field
+from campaign.models.pictures import Picture
+from campaign.models.validators import between
+
+
+class Page(Keyed):
+    """A new page is the GM's alone. Those to whom it is given read its title, its picture and its open text."""
+
+    class Kind(models.TextChoices):
+        PLACE = "place", _("Place")
+        GROUP = "group", pgettext_lazy("kind of page", "Group")
+        THING = "thing", _("Thing")
+        THREAD = "thread", _("Thread")
+        CONCLUSION = "conclusion", _("Conclusion")
+        OTHER = "other", pgettext_lazy("kind of page", "Other")
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="pages", verbose_name=_("campaign"))
+    title = models.CharField(_("title"), max_length=limits.NAME)
+    aliases = aliases_field()
+    kind = models.CharField(_("kind"), max_length=12, choices=Kind, default=Kind.OTHER.value)
+    text = models.TextField(_("text"), max_length=limits.PAGE_TEXT, blank=True)
+    picture = models.ForeignKey(
+        Picture, models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("picture")
+    )
+    # It means something for a thread only.
+    closed = models.BooleanField(pgettext_lazy("thread", "closed"), default=False)
+    # A conclusion is reached when the party knows this many of the clues that it links to.
+    needs = models.PositiveSmallIntegerField(
+        _("clues needed"), default=1, validators=between(1, limits.CONCLUSION_CLUES)
+    )
+    # The path of its note in a vault, such as "Places/Quay.md", and what the last import needs to tell changes apart.
+    origin = models.CharField(max_length=limits.PATH, blank=True, editable=False)
+    origin_digest = models.CharField(max_length=200, blank=True, editable=False)
+
+    declared = Declaration(
+        file=InFile("pages", most=limits.PAGES),
+        admin=InAdmin(("title", "kind", "campaign"), sorted_by=("title",)),
+        search=InSearch(
+            title="title",
+            texts=("text",),
+            gm_texts=("aliases",),
+            readable=lambda campaign, character: Page.known_to(campaign, character),  # noqa: PLW0108
+        ),
+    )
+
+    class Meta:
+        verbose_name = _("page")
+        verbose_name_plural = _("pages")
+        ordering = ("pk",)
+        indexes = (models.Index(fields=["campaign", "kind"], name="page_kind"),)
+        constraints = (models.UniqueConstraint(fields=["campaign", "key"], name="page_key"),)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("look_up", args=[self.campaign.key, f"page-{self.key}"])
+
+    @classmethod
+    def known_to(cls, campaign: Campaign, character: str) -> models.QuerySet["Page"]:
+        return cls.objects.filter(pk__in=PageKnowledge.open_to(campaign, character).values("page"))
+
+
+class PageKnowledge(Journalled):
+    """A character has been given a page. With no character the whole table has, later arrivals too."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", verbose_name=_("campaign"))
+    page = models.ForeignKey(Page, models.CASCADE, related_name="knowledge")
+    knower = models.ForeignKey(
+        Character, models.CASCADE, null=True, blank=True, related_name="+", verbose_name=_("known to")
+    )
+    # The entry with this key gave it.
+    learnt_in = models.SlugField(blank=True, db_index=False)
+
+    declared = Declaration(file=InFile("page_knowledge", most=10_000_000), admin=InAdmin(("knower",), inside="page"))
+
+    class Meta:
+        verbose_name = _("known page")
+        verbose_name_plural = _("known pages")
+        ordering = ("pk",)
+        constraints = (
+            models.UniqueConstraint(fields=["page", "knower"], name="page_known_once"),
+            models.UniqueConstraint(fields=["page"], condition=models.Q(knower=None), name="page_known_to_all_once"),
+        )
+
+    def __str__(self) -> str:
+        return str(self.knower or _("Everyone"))
+
+    @property
+    def ref(self) -> str:
+        return f"page-knowledge:{self.page_id}.{self.knower_id or 'all'}"
+
+    @classmethod
+    def open_to(cls, campaign: Campaign, character: str) -> models.QuerySet["PageKnowledge"]:
+        """With no character's key, return what the whole table knows."""
+        return cls.objects.filter(models.Q(knower=None) | models.Q(knower__key=character), campaign=campaign)
+
+
+class Attachment(Keyed):
+    """It gives a picture the name by which texts embed it, such as "img/quay.jpg"."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="attachments", verbose_name=_("campaign"))
+    name = models.CharField(_("name"), max_length=limits.PATH)
+    picture = models.ForeignKey(Picture, models.CASCADE, related_name="+", verbose_name=_("picture"))
+
+    declared = Declaration(file=InFile("attachments"), admin=None)
+
+    class Meta:
+        ordering = ("pk",)
+        constraints = (models.UniqueConstraint(fields=["campaign", "key"], name="attachment_key"),)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Label(models.Model):
+    """A title or an alias by which links find a row. `codex/index` derives these, and nothing else writes them."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False)
+    # These two name the row: its model's name, and its key.
+    sort = models.CharField(max_length=12)
+    key = models.CharField(max_length=60)
+    title = models.TextField()
+    # This is the title or the alias, folded, and `stem` is the part of it that a link is looked up by.
+    whole = models.TextField()
+    stem = models.TextField()
+    is_alias = models.BooleanField(default=False)
+    # For a clue it is the key of its scene, and for what came from a vault its folded path.
+    within = models.TextField(blank=True)
+
+    declared = Declaration(file=None, admin=None)
+
+    class Meta:
+        indexes = (
+            models.Index(fields=["campaign", "stem"], name="label_stem"),
+            models.Index(fields=["campaign", "key"], name="label_row"),
+        )
+
+    def __str__(self) -> str:
+        return self.whole
+
+
+class Link(models.Model):
+    """The texts of a row link to this target, which may lead nowhere. `codex/index` derives these too."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False)
+    # These two name the row that holds the link.
+    sort = models.CharField(max_length=12)
+    key = models.CharField(max_length=60)
+    # It is as written, such as "People/Roche#Debts". Labels are looked up by the next two.
+    target = models.TextField()
+    stem = models.TextField()
+    anchor = models.TextField(blank=True)
+    # It stands in words that whoever knows the row may read.
+    is_open = models.BooleanField(default=False)
+    # It stands there as an embedded picture.
+    is_shown = models.BooleanField(default=False)
+
+    declared = Declaration(file=None, admin=None)
+
+    class Meta:
+        indexes = (
+            models.Index(fields=["campaign", "stem"], name="link_stem"),
+            models.Index(fields=["campaign", "anchor"], name="link_anchor"),
+            models.Index(fields=["campaign", "key"], name="link_row"),
+        )
+
+    def __str__(self) -> str:
+        return self.target

@@ -1,0 +1,96 @@
+"""How a text writes a link. These functions read it with patterns alone, so that a whole vault is indexed quickly."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from campaign.names import fold
+
+LONGEST_TARGET = 300
+WIKILINK = re.compile(
+    rf"(?P<embed>!?)\[\[(?P<target>[^\[\]|\n]{{1,{LONGEST_TARGET}}}?)(?:(?P<bar>\\?\|)(?P<label>[^\[\]\n]{{0,500}}))?\]\]"
+)
+_ANY_LINK = re.compile(
+    r"^[ >]{0,20}(?P<fence>`{3,}(?![^\n]*`)|~{3,})(?s:.*?)(?:^[ >]*(?P=fence)|\Z)|`[^`\n]{1,1000}`|\\[\[!`]"
+    rf"|{WIKILINK.pattern}"
+    r"|(?P<image>!?)\[(?P<words>[^\[\]\n]{0,500})\]"
+    r"\((?:<(?P<bracketed>[^<>\n]{1,900})>|(?P<address>(?:[^\s()]|\([^\s()]{0,100}\)){1,900}))"
+    r"(?: \"[^\"\n]{0,200}\")?\)",
+    re.MULTILINE,
+)
+_OUTSIDE = re.compile(r"[a-z][a-z0-9+.-]*:|/|#|www\.", re.IGNORECASE)
+_NOT_IN_A_LINK = re.compile(r"[\[\]|]")
+_NOTE = re.compile(r"\.md(?=#|$)", re.IGNORECASE)
+_PICTURE = re.compile(r"\.(?:png|jpe?g|gif|webp|avif|bmp|svg|tiff?|heic)$", re.IGNORECASE)
+
+
+class Target(NamedTuple):
+    """Each part of `People/Roche#Debts` is folded: all of it, then `people/roche`, `roche` and `debts`."""
+
+    whole: str
+    path: str
+    stem: str
+    anchor: str
+
+
+class Mention(NamedTuple):
+    target: str
+    is_embedded: bool
+
+
+def parts_of(target: str) -> Target:
+    """A title is read in the same way, so that one with a slash or a hash in it can still be linked to."""
+    whole = fold(_NOT_IN_A_LINK.sub(" ", _NOTE.sub("", target)))[:LONGEST_TARGET]
+    path, _, anchor = whole.partition("#")
+    path = "/".join(step for step in path.strip().split("/") if step not in (".", ".."))
+    return Target(whole, path, path.rpartition("/")[2].strip(), anchor.rpartition("#")[2].strip())
+
+
+def title_in(target: str) -> str:
+    """Return the title of the page that a link to nothing asks for."""
+    return _NOTE.sub("", target).partition("#")[0].rpartition("/")[2].strip()
+
+
+def usual_label(target: str) -> str:
+    """Return the words of a link that has none of its own: it reads as it was written, but for its heading's mark."""
+    return re.sub(r"(?<=\S)#", " › ", _NOTE.sub("", target).partition("#^")[0]).lstrip("#").strip()
+
+
+def names_a_picture(target: str) -> bool:
+    return bool(_PICTURE.search(target))
+
+
+def inner_target(address: str) -> str:
+    """Return the target of an ordinary Markdown link, or nothing if it leads out of the campaign."""
+    return "" if _OUTSIDE.match(address) else unquote(address).replace("\0", "").strip()[:LONGEST_TARGET]
+
+
+def link_to(title: str) -> str:
+    return f"[[{_NOT_IN_A_LINK.sub(' ', title)}]]"
+
+
+def mentions(text: str) -> Iterator[Mention]:
+    """Yield every link outside code, in order. Secret passages are read like the rest."""
+    for found in _ANY_LINK.finditer(text) if "[" in text else ():
+        if target := _target(found):
+            yield Mention(target, bool(found["embed"] or found["image"]))
+
+
+def retargeted(text: str, moves: Mapping[str, str]) -> str:
+    """Point these targets to others. Each link keeps its words: a new name may be one that players must not read."""
+
+    def rewrite(found: re.Match[str]) -> str:
+        if (target := _target(found)) not in moves:
+            return found[0]
+        line = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
+        bar = found["bar"] or ("\\|" if line.lstrip(" >").startswith("|") else "|")
+        label = found["label"] or found["words"] or usual_label(target)
+        new = _NOT_IN_A_LINK.sub(" ", moves[target])
+        return f"{found['embed'] or found['image'] or ''}[[{new}{bar + label if label != new else ''}]]"
+
+    return _ANY_LINK.sub(rewrite, text)
+
+
+def _target(found: re.Match[str]) -> str:
+    return found["target"].strip() if found["target"] else inner_target(found["bracketed"] or found["address"] or "")

@@ -1,0 +1,41 @@
+"""Pages, their links and who is given them."""
+
+from campaign.codex import services
+from campaign.journal.revisions import Revision
+from campaign.models import Page
+from campaign.text.links import link_to
+from tests.random_play.cast import HUSH
+from tests.random_play.run import EVERY_SEAT
+
+
+def _text(run):
+    rows = [*run.campaign.pages.all(), *run.campaign.scenes.all(), *run.campaign.clues.all(), run.who()]
+    open_link, secret_link = (link_to(str(run.either(*rows))) for _ in range(2))
+    return f"{run.fresh('Lore')} {open_link} %%{HUSH} {secret_link}%%" + "\n\nA long tale." * run.either(0, 60)
+
+
+def _ignorant_seats(page):
+    knowers = {row.knower and row.knower.name for row in page.knowledge.all()}
+    return () if None in knowers else set(EVERY_SEAT) - knowers
+
+
+def write_a_page(run):
+    values = {"title": run.fresh("Guild"), "kind": run.either(*Page.Kind.values), "text": _text(run)}
+    return run.calls(services.save_page, Revision(values), unseen_by=EVERY_SEAT)
+
+
+def edit_a_page(run):
+    page = run.one(run.campaign.pages)
+    edits = {"text": _text(run)}, {"title": run.fresh("Lodge")}, {"kind": run.either(*Page.Kind.values)}
+    act = run.either((services.delete_page,), *((services.save_page, Revision(edit)) for edit in edits))
+    return run.calls(*act, page.key, unseen_by=_ignorant_seats(page))
+
+
+def give_a_page(run):
+    ungiven = run.campaign.pages.exclude(kind=Page.Kind.CONCLUSION).filter(knowledge=None)
+    if not ungiven:
+        write_a_page(run)
+    page, who = run.one(run.either(ungiven.all(), run.campaign.pages)), run.who(is_player=True)
+    if run.maybe():
+        return run.calls(services.give, page.key)
+    return run.calls(services.give, page.key, [who.key], unseen_by=set(EVERY_SEAT) - {who.name})
