@@ -9,6 +9,7 @@ from django.urls import reverse
 from campaign import journal
 from campaign.catalog import services as catalog_edits
 from campaign.catalog.services import save_heading
+from campaign.codex import services as codex
 from campaign.journal.corrections import correct
 from campaign.journal.notes import write_note
 from campaign.journal.reveals import reveal
@@ -97,6 +98,7 @@ def _search(campaign):
     stage.play(by_gm(campaign), scene.key)
     run(campaign, f'"{_hero(campaign).name}" search')
     knowledge.give(by_gm(campaign), clue.key, [_hero(campaign).key])
+    codex.give(by_gm(campaign), codex.add_page(by_gm(campaign), "Guild", text=f"[[{title}]] %%lies%%").key)
 
 
 def _spell(campaign):
