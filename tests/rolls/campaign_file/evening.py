@@ -191,7 +191,7 @@ EVENING = [
     ("rest 2", "rest"),
     (_close, "loot recap rest closed"),
     ("fight", "fight"),
-    (_search, "preparation preparation preparation stage search clue"),
+    (_search, "preparation preparation preparation stage search clue page page-given"),
 ]
 
 
