@@ -1,5 +1,6 @@
 """A request that acts gets a short answer. What it changed reaches the page by the stream, as it does everyone's."""
 
+import json
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar
@@ -49,6 +50,11 @@ def refusable(view: Callable[..., HttpResponseBase | None]) -> Callable[..., Htt
 
 def action(view: Callable[..., HttpResponseBase | None]) -> Callable[..., HttpResponseBase]:
     return require_POST(refusable(view))
+
+
+def opening_tab(key: str, url: str, title: str) -> HttpResponse:
+    """Answer that the act is done, and that the GM screen should show in a tab the HTML that `url` serves."""
+    return HttpResponse(status=204, headers={"Paravent-Tab": json.dumps({"key": key, "url": url, "title": title})})
 
 
 def valid(form: Form) -> Form:

@@ -15,7 +15,7 @@ from rolls.play import acts
 from rolls.play.drawing import draw
 from rolls.play.secrecy import vitality_is_known
 from rolls.play.table import Listed, Table
-from rolls.rules.attempts import wound_modifier
+from rolls.rules.attempts import willpower_of, wound_modifier
 from rolls.rules.combat import mobs
 from rolls.rules.magic.casting import PARADOX, QUINTESSENCE, Backlash, backlash_dice, spheres_of
 from rolls.rules.state import Actor, State
@@ -69,7 +69,9 @@ def cards(table: Table, listed: list[Listed]) -> list[Part]:
 
 def _card(table: Table, state: State, key: str) -> str:
     actor = state.actors[key]
-    context = _looks(table, state, actor) | {"campaign": table.campaign}
+    context = _looks(table, state, actor) | {"campaign": table.campaign, "fighting": bool(state.fighter(key))}
+    if willpower := willpower_of(state.game):
+        context |= {"willpower": willpower, "resolve": actor.gauges[willpower.key].points}
     gauges = [gauge for name in (QUINTESSENCE, PARADOX) if (gauge := state.game.gauge(name))]
     held = [(gauge, actor.gauges[gauge.key].points) for gauge in gauges]
     if spheres_of(state.game, actor) or any(points for _, points in held):

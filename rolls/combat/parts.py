@@ -64,7 +64,9 @@ def for_gm(table: Table) -> Regions:
         context["of_scene"] = of_scene = [one for one in fights if table.scene and one.scene_id == table.scene.pk]
         context["prepared"] = of_scene or [one for one in fights if not one.scene_id][:PREPARED_AT_HAND]
         context["offers_scenes"] = not table.scene and table.campaign.scenes.exists()
-    return {"order": [draw("order", "combat/order.html", context)]}
+    # A running fight stays above the roll, and those that may start are part of the story.
+    drawn = [draw("order", "combat/order.html", context)]
+    return {"order": drawn if order else [], "fights": [] if order else drawn}
 
 
 def for_table(table: Table) -> Regions:

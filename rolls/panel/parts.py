@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from django.http import QueryDict
 
 from campaign.explain import explain
-from campaign.models import Trait
+from campaign.models import Line, Trait
 from campaign.refusal import Refusal
 from campaign.sheets.sheet import Score
 from campaign.web.responses import valid
@@ -68,6 +68,17 @@ class Panel(Selection):
     def willpower(self) -> Score | None:
         gauge = willpower_of(self.table.game)
         return self.sheet.score(self.table.catalog.traits[gauge.key]) if self.sheet and gauge and not self.mob else None
+
+    @property
+    def gm_lines(self) -> list[Line]:
+        listings = self.sheet.lists(for_gm=True) if self.sheet else []
+        return [line for listing in listings for line in listing.lines if line.gm_only]
+
+    @property
+    def has_more(self) -> bool:
+        """Return whether anything under More is set."""
+        choices = self.choices
+        return bool(choices["bonus"] or choices["reason"] or choices["add_up"] or choices["needed"] not in (None, 1))
 
     @property
     def aims_at_a_friend(self) -> bool:

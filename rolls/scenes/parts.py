@@ -1,4 +1,4 @@
-"""The playing scene or the next to play, above the roll on the GM screen."""
+"""The playing scene or the next to play, in the middle of the GM screen."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ def for_gm(table: Table) -> Regions:
     context: dict[str, Any] = {"campaign": table.campaign, "next": _next(table) if scene or not fighting else None}
     if scene is None:
         return {"scene": [draw("offer", "scenes/scene_offer.html", context)] if context["next"] else []}
-    context |= {"table": table, "scene": scene, "fighting": fighting, "pools": table.rules.actions.counts_successes}
+    context |= {"table": table, "scene": scene, "pools": table.rules.actions.counts_successes}
     return {"scene": [draw(scene.key, "scenes/scene.html", context)]}
 
 

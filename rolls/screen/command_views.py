@@ -43,8 +43,9 @@ def run(call: Call) -> HttpResponse | None:
         if command.verb == "forecast":
             transaction.set_rollback(True)  # Taking the lock is a write too.
             return HttpResponse(status=204, headers={"Paravent-Forecast": "yes"})
-        command.run(author)
-    return None
+        answer = command.run(author)
+    # A line may have an answer of its own, such as `opening_tab`.
+    return answer if isinstance(answer, HttpResponse) else None
 
 
 @gm_page

@@ -50,6 +50,13 @@
     if (verb !== "get" && isAwaited && !("repeats" in element.dataset)) event.preventDefault();
   });
 
+  // The first try has already been confirmed.
+  document.addEventListener("htmx:confirm", (event) => {
+    if (!resending || !event.detail.question || event.defaultPrevented) return;
+    event.preventDefault();
+    event.detail.issueRequest(true);
+  });
+
   // Presses that wait for their turn would be lost with the page.
   const queued = new Map();
   document.addEventListener("htmx:confirm", ({ detail }) => "repeats" in detail.elt.dataset && queued.set(detail.triggeringEvent, detail.elt));
@@ -76,9 +83,9 @@
     for (const alert of lostAlerts().filter(givenUp)) alert.remove();
     paravent.clearAlerts(act.scope);
     const wasDone = xhr.getResponseHeader("Paravent-Already-Done");
-    if (wasDone) paravent.say(act.scope, words.alreadyDone, "notice", "status");
-    // A refusal that was on show when this act was made has been read, and may no longer be true.
-    for (const refusal of document.querySelectorAll("[data-refusal][data-transient]")) if (refusal.shownAt < act.madeAt) refusal.remove();
+    if (wasDone) paravent.addCloseButton(paravent.say(act.scope, words.alreadyDone, "notice", "status"));
+    // A refusal or a notice that was on show when this act was made has been read, and may no longer be true.
+    for (const said of document.querySelectorAll(":is([data-refusal], .notice)[data-transient]")) if (said.shownAt < act.madeAt) said.remove();
     // A field that serves one act is emptied, unless it already holds something for the next.
     for (const [field, sent] of (wasDone && act.first ? act.first : act).once) {
       if (!sent || held(field) !== sent) continue;

@@ -27,7 +27,7 @@
       remember("paravent_theme", (root.theme = dark ? "light" : "dark"), button);
     },
     close: (_, button) => button.closest("dialog").close(),
-    dismiss: (_, button) => button.closest(".alert").remove(),
+    dismiss: (_, button) => button.closest(".alert, .notice").remove(),
     print: () => print(),
     async copy(id, button) {
       const field = document.getElementById(id);

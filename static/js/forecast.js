@@ -72,7 +72,7 @@
     follow();
   });
 
-  for (const name of ["input", "change", "focusin", "htmx:afterSwap", "live:pulse"]) document.addEventListener(name, follow);
+  for (const name of ["input", "change", "focusin", "htmx:afterSwap", "live:pulse", "paravent:tab"]) document.addEventListener(name, follow);
   for (const name of ["close", "toggle"]) document.addEventListener(name, follow, true);
   follow();
 })();

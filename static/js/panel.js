@@ -24,9 +24,8 @@
   document.addEventListener("paravent:secret", () => redraw());
 
   function markChosen() {
-    for (const button of document.querySelectorAll("[data-who][aria-pressed]")) {
-      button.setAttribute("aria-pressed", button.dataset.who === form().elements.who.value);
-    }
+    const chosen = form().closest(".sunk") ? null : form().elements.who.value;
+    for (const button of document.querySelectorAll("[data-who][aria-pressed]")) button.setAttribute("aria-pressed", button.dataset.who === chosen);
   }
 
   document.addEventListener("click", ({ target }) => {
@@ -95,7 +94,7 @@
     document.querySelector("#spell[open] #targets")?.scrollIntoView({ block: "center" });
   });
 
-  // What is unfolded in the panel could be wholly behind the odds. It opens just after the click.
+  // What is unfolded in the panel could be out of sight. It opens just after the click.
   document.addEventListener("click", ({ target }) => {
     const fold = target.closest("#panel summary")?.parentElement;
     if (fold && !fold.open) setTimeout(() => fold.scrollIntoView({ block: "nearest" }));
@@ -122,6 +121,6 @@
     if (search.value) htmx.trigger(search, "paravent:search");
   });
 
-  for (const name of ["htmx:afterSwap", "live:party", "live:npcs", "live:aside"]) document.addEventListener(name, markChosen);
+  for (const name of ["htmx:afterSwap", "paravent:rise", "live:party", "live:npcs", "live:aside"]) document.addEventListener(name, markChosen);
   markChosen();
 })();

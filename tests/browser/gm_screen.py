@@ -39,11 +39,20 @@ class GmScreen:
         self.steps += 1
         self.page.keyboard.press(key)
 
+    def more(self):
+        """Unfolds the rest of the roll."""
+        if self.page.locator("#more").get_attribute("open") is None:
+            self.click(self.page.locator("#more > summary"))
+
     def type(self, field, text):
+        if field.evaluate("field => field.closest('#more') !== null"):
+            self.more()
         self.steps += 1 + len(text)
         field.fill(text)
 
     def button(self, name):
+        if quick := re.fullmatch(r"(?:Wound|Heal) (.+) by 1", name):
+            self.card(quick[1]).first.hover()
         return self.page.get_by_role("button", name=name, exact=True)
 
     def card(self, name):

@@ -33,7 +33,7 @@ STYLE = _words("""
     overflow-x: overflow-y: overflow: padding-block: padding-bottom: padding-inline: padding-left: padding-right:
     padding-top: padding: page place-items: pointer pointer-events: polygon() position: pre-line pre-wrap progress
     radial-gradient() relative repeat() rgb() right right: rotate() sans-serif scale() scaleY() scroll-margin-bottom:
-    scroll-margin-top: scroll-padding-bottom: serif size solid space-between span start static sticky stretch
+    scroll-margin-top: scroll-padding-top: serif size solid space-between span start static sticky stretch
     stroke-dasharray: stroke-width: stroke: system-ui table-layout: tabular-nums text-align: text-anchor:
     text-decoration-thickness: text-decoration: text-overflow: text-transform: text-underline-offset: textfield thin
     top: touch-action: transform: transition: translateY() transparent ui-monospace underline uppercase url() var()
@@ -53,7 +53,6 @@ STYLE_TO_SPARE = {
     "overflow-anchor:": "Turns off what those browsers do not do.",
     "resize:": "Turns off what those browsers do not do.",
     "scrollbar-width:": "Scroll bars keep their width.",
-    "local": "A scene's text does not show that there is more of it.",
     "clip": "`overflow: hidden` is given first.",
 }
 TAKE_OUR_NAMES = {"animation", "font-family", "grid-area"}
