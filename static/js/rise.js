@@ -12,6 +12,7 @@
     isWanted = wanted;
     const sinks = !isWanted && hasStory(), focused = document.activeElement;
     middle.classList.toggle("no-story", !hasStory());
+    middle.classList.toggle("fighting", isFighting());
     if (sinks === isSunk()) return;
     const chosen = document.querySelector(".cast [data-who][aria-pressed=true]");
     middle.classList.toggle("sunk", sinks);

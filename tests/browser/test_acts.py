@@ -18,6 +18,7 @@ from tests.tables import named
 
 
 def minus(screen, name):
+    screen.card(name).hover()
     return screen.card(name).locator("[data-repeats]").first
 
 
@@ -114,7 +115,7 @@ def test_what_is_done_while_an_answer_is_awaited_is_not_lost_unannounced(open_pa
     page.on("dialog", lambda dialog: (warnings.append(dialog.type), dialog.dismiss()))
     minus(screen, "Bob").click(click_count=2)
     with page.expect_event("dialog"):
-        page.get_by_role("link", name="Rules").click(no_wait_after=True)
+        page.get_by_role("link", name="Sheets").click(no_wait_after=True)
     page.unroute_all()
     screen.expect_vitality("Bob", 13)
     assert warnings == ["beforeunload"]
@@ -148,6 +149,7 @@ def test_a_lost_act_is_sent_again_from_its_alert_or_forgotten_with_it(open_page,
     screen = GmScreen.of(open_page(gm), d10)
     page = screen.page
     screen.choose("Dexterity")
+    screen.more()
     page.check("#add-up input")
     page.fill("#panel-total", "90")
     with losing(page, "**/roll/", arrives=False):

@@ -36,6 +36,7 @@ def test_the_panel_keeps_what_is_composed_and_saves_only_what_it_shows(open_page
     run(empty_d10, "iris quintessence +5")
     screen = GmScreen.of(open_page(gm), empty_d10)
     page, panel = screen.page, screen.panel
+    screen.more()
     page.check("#add-up input")
     page.fill("[name=task_name]", "Ward")
     page.fill("#panel-total", "7")

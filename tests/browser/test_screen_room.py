@@ -17,13 +17,14 @@ def test_a_party_roll_fits_a_laptop(open_page, gm, d10):
     expect(screen.heading).to_have_text("Everyone")
     screen.choose("Perception", "Alertness")
     expect(screen.chances).to_have_count(4)
-    assert screen.page.locator(".middle").evaluate("column => column.scrollHeight - column.clientHeight") == 0
+    assert screen.page.locator("#choices").evaluate("column => column.scrollHeight - column.clientHeight") == 0
 
 
 def test_a_scene_leaves_the_difficulty_in_view_and_a_fold_opens_above_the_odds(open_page, gm):
     screen = GmScreen.of(open_page(gm), add_demos(gm)["d10"])
     screen.act(screen.page.get_by_role("button", name="Play the scene"))
     expect(screen.page.locator("[data-scene]")).to_be_visible()
+    screen.pick("Bob")
     assert screen.page.locator("#difficulty").evaluate(IS_ON_TOP)
     screen.pick("Maëlle")
     screen.choose("Magic")
