@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 # A test clicks faster than anyone can read, so the page would take two clicks on one spot for a double click.
 # A click on nothing parts them. It does not bubble, so that only the guard against double clicks hears it.
 END_DOUBLE_CLICK = "document.documentElement.dispatchEvent(new MouseEvent('click'))"
-IN_THE_MENU = ("New chapter", "Copy…")
 
 
 class GmScreen:
@@ -52,7 +51,7 @@ class GmScreen:
         field.fill(text)
 
     def button(self, name):
-        if name in IN_THE_MENU and not self.page.locator(".top .menu[open]").count():
+        if name == "New chapter":
             self.click(self.page.locator(".top .menu > summary"))
         if quick := re.fullmatch(r"(?:Wound|Heal) (.+) by 1", name):
             self.card(quick[1]).first.hover()
