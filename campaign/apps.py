@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate, pre_migrate
 from django.utils.translation import gettext_lazy as _
 
 from campaign import features
@@ -9,5 +10,9 @@ class CampaignConfig(AppConfig):
     verbose_name = _("Campaigns and sheets")
 
     def ready(self) -> None:
+        from campaign.index import building  # noqa: PLC0415  It imports models, which need the apps first.
+
         features.load("invariants")
         features.load("index")
+        pre_migrate.connect(building.before_migrating, self)
+        post_migrate.connect(building.after_migrating, self)

@@ -17,7 +17,8 @@ Wanted = TypeVar("Wanted")
 class Searched:
     """This marks a field whose text the journal's search finds."""
 
-    written: str = "{}"
+    # A key is no word: it serves the filter by character.
+    is_key: bool = False
 
 
 def text(longest: int) -> Any:
@@ -33,8 +34,7 @@ KeyOrBlank = Annotated[StrictStr, Field(pattern=r"^[A-Za-z0-9_-]{0,50}$")]
 Name = Annotated[StrictStr, text(limits.NAME), Searched()]
 Phrase = Annotated[StrictStr, text(limits.COMMAND), Searched()]
 Prose = Annotated[StrictStr, text(limits.NOTES), Searched()]
-# A key is indexed in brackets, so that filtering by character never matches a word of a note.
-MENTION = Searched("[{}]")
+MENTION = Searched(is_key=True)
 
 
 class Stored(BaseModel):
@@ -53,10 +53,14 @@ class Stored(BaseModel):
                 if isinstance(part, Stored):
                     yield from part.find(wanted)
 
-    def own_words(self) -> Iterator[str]:
+    def searched(self) -> Iterator[tuple[str, Searched]]:
         for name, mark in _searched(type(self)):
             if isinstance(value := getattr(self, name), str) and value:
-                yield mark.written.format(value)
+                yield value, mark
+
+    def labels(self) -> tuple[str, ...]:
+        """Return words of the catalogue that its template shows, so that search finds it by them in any language."""
+        return ()
 
 
 @cache

@@ -5,6 +5,7 @@ from django.apps import apps
 from django.db import connection, transaction
 from django.utils import timezone
 
+from campaign.index.texts import catch_up
 from campaign.journal import Author
 from campaign.models import Campaign, Member
 from campaign.models.keys import new_key
@@ -41,6 +42,7 @@ def demos(gm):
         for pk in Campaign.objects.values_list("pk", flat=True):
             # Or one test would be served the traits that another left in memory, in a campaign as old as the run.
             Campaign._base_manager.filter(pk=pk).update(stamp=new_key(), created=timezone.now())
+        catch_up()
     return {campaign.system: campaign for campaign in Campaign.objects.order_by("pk")}
 
 

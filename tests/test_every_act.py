@@ -78,6 +78,7 @@ SEEN_BY_BOB = {
 # They write nothing, or nothing that a player reads: that is checked with an empty sending.
 UNTOLD = {
     *("panel", "controls", "roster", "prepared_roster", "forecast", "closing_preview", "choose_scene", "message"),
+    "search",
     *("journal", "journal_stream", "journal_copy", "journal_copied", "undo", "correct", "pin", "unpin", "hand_back"),
     *("prepare_fight", "save_prepared", "discard_prepared", "edit_task", "new_spell", "edit_spell", "delete_spell"),
     *("new_clue", "edit_clue", "delete_clue", "add_line", "edit_line", "delete_line", "portrait"),

@@ -98,6 +98,7 @@ class Reader:
         return answer
 
     def _html(self, html, where):
+        html = re.sub(r"</?mark>", "", html)  # Search marks the words that it found.
         for raw in UNESCAPED.finditer(html):
             self.faults.add(f"{where}: not escaped: {html[max(0, raw.start() - 60) : raw.end()]}")
         for values in re.findall(r"hx-vals=([\"'])(.*?)\1", html):
@@ -229,7 +230,7 @@ def test_what_is_typed_stays_text(demos, gm, monkeypatch, system, language, name
     ]
     previews = [urlencode({"command": line}) for line in ("zq", "zqhero zqtrait", "zqhero > zqfoe", "zqhero -2")]
     extras = {"panel": choices, "seat_chances": choices, "command_preview": previews, "find_characters": ["q=zq"]}
-    extras |= {"journal": ["q=zq"], "seat_journal": ["q=zq"]}
+    extras |= {name: ["q=zq"] for name in ("journal", "seat_journal", "search", "seat_search")}
     extras["hand_over"] = [f"from={hero}"]
     extras["journal_copy"] = [f"secrets=on&format={each}" for each in ("bbcode", "markdown", "text")]
     for name, pattern in routes():

@@ -57,6 +57,8 @@ WHO = {
     "seat": ANY_SEAT,
     "seat_stream": ANY_SEAT,
     "seat_rules": ANY_SEAT,
+    "seat_search": ANY_SEAT,
+    "search": GM,
     "seat_statistics": ANY_SEAT,
     "seat_chances": PREVIEWED,
     "seat_sheet": PREVIEWED,

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from campaign.admin.pages import ReadOnlyPage
 from campaign.journal.as_text import headline, lines_of
 from campaign.models import Entry
-from campaign.names import fold
+from campaign.text.words import words_of
 
 
 @admin.register(Entry)
@@ -36,6 +36,6 @@ class EntryPage(ReadOnlyPage):
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
     ) -> tuple[QuerySet[Any], bool]:
         """The index is already folded, so the database can do it."""
-        for word in fold(search_term).split():
+        for word in words_of(search_term):
             queryset = queryset.filter(facts_index__contains=word)
         return queryset, False

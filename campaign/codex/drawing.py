@@ -3,7 +3,7 @@
 from urllib.parse import urlencode
 
 from django.urls import reverse
-from django.utils.html import escape, format_html
+from django.utils.html import conditional_escape, escape, format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
@@ -41,7 +41,7 @@ def link(viewer: Viewer, found: Found, label: str = "") -> SafeString:
     """On the GM screen it opens as a tab, and on a phone in a dialog."""
     address, label = viewer.address(found.sort, found.key), label or found.title
     if not address:
-        return escape(label)
+        return conditional_escape(label)
     if not viewer.is_gm:
         return format_html('<a class="link" href="{0}" data-look-up>{1}</a>', address, label)
     tab = '<a class="link" href="{0}" data-tab="{1}-{2}" data-tab-url="{0}?tab" data-tab-title="{3}">{4}</a>'

@@ -50,10 +50,6 @@ class Reader:
     def index_field(self) -> str:
         return "facts_index" if self.is_gm else "told_index"
 
-    @property
-    def shown_field(self) -> str:
-        return "facts_shown" if self.is_gm else "told_shown"
-
 
 GM = Reader(is_gm=True)
 TABLE = Reader()

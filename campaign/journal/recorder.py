@@ -1,10 +1,11 @@
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 
 from django.db import IntegrityError, transaction
 
+from campaign.index.texts import catch_up
 from campaign.journal.followers import follow
 from campaign.journal.invariants import Writes
 from campaign.journal.pace import require_pace
@@ -150,9 +151,12 @@ def refuse_repeat(author: Author) -> None:
         raise AlreadyDone
 
 
-def unrecorded() -> AbstractContextManager[None]:
+@contextmanager
+def unrecorded() -> Iterator[None]:
     """Allow writes with no entry, for making, importing or deleting a whole campaign."""
-    return witnessed_by(None)
+    with witnessed_by(None):
+        yield
+    catch_up()
 
 
 @contextmanager
@@ -163,6 +167,7 @@ def write_lock(campaign: Campaign) -> Iterator[None]:
         if not direct.update(Campaign, "revision = revision + 1", id=campaign.pk, key=campaign.key):
             raise Refusal(gettext_noop("This campaign no longer exists."))
         yield
+        catch_up()
         transaction.on_commit(partial(hub.wake, campaign.pk))
 
 

@@ -33,6 +33,9 @@ class Undo(Quote):
     # This many later entries were undone with the quoted one.
     along: Count = 0
 
+    def labels(self) -> tuple[str, ...]:
+        return ("undone",)
+
 
 class Blocked(Refusal):
     """Later entries depend on this one. They can be undone along with it.

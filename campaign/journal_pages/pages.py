@@ -4,13 +4,15 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
+from campaign.index.finding import find_entries
 from campaign.journal.notes import Chapter
 from campaign.journal.readers import Reader, listed
-from campaign.journal_pages.search import containing, terms_of
 from campaign.models import Campaign, Entry
+from campaign.models.facts import mention
 from campaign.models.journal import EntryHead
-from campaign.names import fold, sort_key
+from campaign.names import sort_key
 from campaign.stored import Who
+from campaign.text.words import terms_of
 
 PAGE = 30
 # A seat's list of characters looks back this far for those who have left the scene.
@@ -41,15 +43,25 @@ class ReadableJournal:
         entries = self.entries.filter(pk__gte=start)
         return entries.filter(pk__lt=end) if end else entries
 
-    def matching(self, chapter: str, character: str, kinds: list[str], text: str) -> QuerySet[Entry]:
-        """`text` is looked for in what `search.catch_up` has made searchable."""
+    def filtered(self, chapter: str, character: str, kinds: list[str]) -> QuerySet[Entry]:
         entries = self.chapter(chapter) if chapter else self.entries
-        if character or kinds or text:
+        if character or kinds:
             entries = self.reader.with_contents(entries)
         if character:
-            entries = entries.filter(**{f"{self.reader.index_field}__contains": fold(f"[{character}]")})
-        entries = entries.filter(*(containing(term, self.reader) for term in terms_of(text)))
+            entries = entries.filter(**{f"{self.reader.index_field}__contains": mention(character)})
         return entries.filter(kind__in=kinds) if kinds else entries
+
+    def first(self, entries: QuerySet[Entry], text: str, most: int) -> list[EntryHead]:
+        """Return the first of these entries, or the first that hold the text if there is one."""
+        if text:
+            entries = self.reader.with_contents(entries)
+            entries = find_entries(self.campaign, entries, self.reader.index_field, terms_of(text), most)
+        return listed(entries[:most])
+
+    def page_of(self, entries: QuerySet[Entry], text: str, size: int = PAGE) -> tuple[list[EntryHead], str]:
+        """Return the first rows, and the key of the one that follows them, if any."""
+        rows = self.first(entries, text, size + 1)
+        return rows[:size], rows[size].key if len(rows) > size else ""
 
     def characters(self) -> list[tuple[str, str]]:
         """Return keys and names. A seat gets those in view, and those that it was told of, named as they were then."""
@@ -66,9 +78,3 @@ class ReadableJournal:
 
     def _openings(self) -> QuerySet[Entry]:
         return self.entries.filter(kind=Chapter.KIND, undone_by=None)
-
-
-def page_of(entries: QuerySet[Entry], size: int = PAGE) -> tuple[list[EntryHead], str]:
-    """Return the first rows, and the key of the one that follows them, if any."""
-    rows = listed(entries[: size + 1])
-    return rows[:size], rows[size].key if len(rows) > size else ""

@@ -16,14 +16,11 @@ from campaign.access.gms import gm_view, still_gm
 from campaign.access.seats import Visit, count_as_present, seat_view, still_seated
 from campaign.journal import folds
 from campaign.journal.readers import GM, Reader, listed, render_entries
-from campaign.journal_pages import search
 from campaign.journal_pages.forms import BrowseForm, kind_choices
-from campaign.journal_pages.lore import SearchResult, rows_found
-from campaign.journal_pages.pages import PAGE, ReadableJournal, page_of
+from campaign.journal_pages.pages import PAGE, ReadableJournal
 from campaign.live.regions import Moment, Part, Regions, Subscription
 from campaign.live.response import stream_response
 from campaign.models import Campaign, Entry
-from campaign.models.facts import Group, kinds_in
 from campaign.models.journal import EntryHead
 from campaign.web.responses import refusable, valid
 from campaign.web.tags import joined
@@ -46,16 +43,13 @@ class JournalPage:
         }
         try:
             self.at, self.since = (readable.position(asked[name]) if asked[name] else 0 for name in ("at", "since"))
-            self.entries = self._matching(asked["q"])
+            self.entries = self._filtered()
         except Entry.DoesNotExist:
             raise Http404 from None
 
     def older(self, *, on_top: bool = False) -> dict[str, Any]:
-        """A search stops where the entries are not searchable yet, and its next page goes on from there."""
-        start = {"pk__lte": self.at} if self.at else {}
-        unread = self._catch_up(**start)
-        rows, following = page_of(self.entries.filter(pk__gt=unread.pk if unread else 0, **start))
-        following = following or (unread.key if unread else "")
+        entries = self.entries.filter(pk__lte=self.at) if self.at else self.entries
+        rows, following = self.readable.page_of(entries, self.asked["q"])
         return self.context | {
             "rows": self._lines(rows, on_top=on_top),
             "older": following and self._link(at=following),
@@ -66,12 +60,12 @@ class JournalPage:
         newest, since = self.readable.entries.values_list("pk", "key").first() or (0, "")
         # What is written from now on is the stream's to bring.
         self.entries = self.entries.filter(pk__lte=newest)
-        above = listed(self.entries.filter(pk__gt=self.at).order_by("pk")[: PAGE // 2]) if self.at else []
+        newer = self.entries.filter(pk__gt=self.at).order_by("pk")
+        above = self.readable.first(newer, self.asked["q"], PAGE // 2) if self.at else []
         return self.older(on_top=True) | {
             "stream": f"{stream}?{urlencode(self.filters | {'at': self.asked['at'], 'since': since})}",
             "newer": above and self._link(at=above[-1].key),
             "newest": self._link(),
-            "lore": self._lore(),
             "kinds": kind_choices(is_gm=self.readable.reader.is_gm),
             "characters": self.readable.characters(),
             "chapter_list": joined(self._chapters()),
@@ -84,19 +78,8 @@ class JournalPage:
 
         return Subscription(self.readable.campaign.pk, language, regions)
 
-    def _matching(self, text: str) -> QuerySet[Entry]:
-        return self.readable.matching(self.asked["chapter"], self.asked["character"], self.kinds, text)
-
-    def _catch_up(self, **among: int) -> Entry | None:
-        if not self.asked["q"]:
-            return None
-        return search.catch_up(self.readable.campaign, self._matching("").filter(**among), self.readable.reader)
-
-    def _lore(self) -> list[SearchResult]:
-        narrowed = self.at or self.asked["chapter"] or self.asked["character"]
-        if narrowed or self.kinds not in ([], kinds_in(Group.CLUES)):
-            return []
-        return rows_found(self.readable.campaign, self.readable.reader, self.asked["q"])
+    def _filtered(self) -> QuerySet[Entry]:
+        return self.readable.filtered(self.asked["chapter"], self.asked["character"], self.kinds)
 
     def _link(self, **cursor: str) -> str:
         return f"{self.context['address']}?{urlencode(self.filters | cursor)}"
@@ -112,9 +95,8 @@ class JournalPage:
         return folds.drawn(folds.lines_of(rows, on_top=on_top), self._rows(rows), self.readable.campaign)
 
     def _newer(self) -> list[Part]:
-        self._catch_up(pk__gt=self.since)
-        newer = self._matching(self.asked["q"]).filter(pk__gt=self.since)
-        rows, beyond = page_of(newer.order_by("pk"), MOST_FOLLOWED)
+        newer = self._filtered().filter(pk__gt=self.since).order_by("pk")
+        rows, beyond = self.readable.page_of(newer, self.asked["q"], MOST_FOLLOWED)
         notice = [("more", self._part("more-above", newest=self._link()))] if beyond else []
         return notice + self._lines(rows[::-1], on_top=True)
 

@@ -12,8 +12,10 @@ from campaign.models.declarations import (
     Flaws,
     InAdmin,
     InFile,
+    InSearch,
     declarations,
     declare,
+    in_tab,
 )
 from campaign.models.gear import Gear
 from campaign.models.journalled import Journalled, Keyed
@@ -100,6 +102,15 @@ class Character(Keyed):
             ("name", "campaign", "is_player", "vitality", "max_vitality", "in_scene", "hidden", "archived"),
             sorted_by=("archived", "-is_player"),
             maximums={"vitality": "max_vitality"},
+        ),
+        search=InSearch(
+            title="name",
+            texts=("description",),
+            gm_texts=("gm_notes", "aliases"),
+            shown_if=("is_player", "shows_description"),
+            listed=models.Q(copy_of=None),
+            readable=lambda campaign, character: campaign.characters.filter(key=character),
+            at_seat=lambda row, seat: in_tab("sheet")(row, seat) if row.pk == seat.character_id else "",
         ),
     )
 

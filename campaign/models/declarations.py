@@ -89,13 +89,36 @@ class InAdmin:
 
 @dataclass(frozen=True, kw_only=True)
 class InSearch:
-    """Search finds the rows by these text fields. The model needs a `get_absolute_url`."""
+    """Search finds the rows by these text fields.
 
-    title: str
+    The model needs a `key` and, unless it is `private`, a `get_absolute_url`.
+    """
+
+    title: str = ""
+    # Players find these without their secret passages.
     texts: Sequence[str] = ()
     gm_texts: Sequence[str] = ()
+    # If it names any flags, players find the `texts` only where one of them is set.
+    shown_if: Sequence[str] = ()
+    # The GM finds only the rows that meet this condition.
+    listed: models.Q | None = None
     # Given a campaign and a character's key, it returns the rows whose title and `texts` that player may read.
     readable: Callable[[Any, str], models.QuerySet[Any]] | None = None
+    # These are a player's own words. Nothing is cut from them, and no GM finds them, even in the seat's preview.
+    private: bool = False
+    # Given a row and a seat, it returns the address at which that seat reads it.
+    at_seat: Callable[[Any, Any], str] | None = None
+    # Given a row, it says what that is, where the model's name does not.
+    label: Callable[[Any], object] | None = None
+
+    @property
+    def fields(self) -> list[str]:
+        return [name for name in (self.title, *self.texts, *self.gm_texts, *self.shown_if) if name]
+
+
+def in_tab(name: str) -> Callable[[Any, Any], str]:
+    """Return the `at_seat` of rows that a player reads in this tab of their page."""
+    return lambda _row, seat: f"{seat.get_absolute_url()}#tab-{name}" if seat.character_id else ""
 
 
 @dataclass(frozen=True, kw_only=True)

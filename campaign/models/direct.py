@@ -10,6 +10,10 @@ from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
 
+from campaign.batches import batches
+
+# An old SQLite takes no more in one statement.
+_MOST_PARAMETERS = 999
 Row = TypeVar("Row", bound=models.Model)
 Converter = tuple[int, Callable[..., Any], Any]
 
@@ -54,7 +58,11 @@ def insert(model: type[Row], rows: Iterable[Row]) -> None:
             row[place] = field.get_db_prep_save(row[place], database)
     columns, blanks = ", ".join(f'"{field.column}"' for field in fields), ", ".join(["%s"] * len(fields))
     with database.cursor() as cursor:
-        cursor.executemany(f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({blanks})", parameters)  # noqa: S608
+        # SQLite writes out its search index after each statement, so one statement takes many rows.
+        for batch in batches(parameters, _MOST_PARAMETERS // len(fields)):
+            all_blanks = ", ".join([f"({blanks})"] * len(batch))
+            statement = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES {all_blanks}"  # noqa: S608
+            cursor.execute(statement, [value for row in batch for value in row])
 
 
 def delete(model: type[models.Model], keys: list[int]) -> None:

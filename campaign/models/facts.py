@@ -5,15 +5,17 @@ from functools import cache, reduce
 from operator import or_
 from typing import Annotated, Any, ClassVar, Self
 
+from django.conf import settings
 from django.db import models
+from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 from pydantic import Field, SerializeAsAny, StrictInt, TypeAdapter, ValidationInfo, field_serializer, field_validator
 from pydantic_core import PydanticKnownError
 
 from campaign import features
-from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Count, Flag, Json, Stored
+from campaign.text.words import without_markup, words_of
 
 _declared: defaultdict[str, list[type["Facts"]]] = defaultdict(list)
 
@@ -85,8 +87,30 @@ class Facts(Stored):
 
     @property
     def index(self) -> str:
-        """Return the words that search looks in."""
-        return fold(" ".join(dict.fromkeys(word for part in self.find(Stored) for word in part.own_words())))
+        """Return the words that search looks in, then the characters that it names."""
+        parts = list(self.find(Stored))
+        texts = dict.fromkeys(each for part in parts for each in part.searched())
+        labels = dict.fromkeys(in_every_language(label) for part in parts for label in part.labels())
+        words = words_of(" ".join(text for text, mark in texts if not mark.is_key))
+        return " ".join([*words, *labels, *(mention(text) for text, mark in texts if mark.is_key)])
+
+    def without_secrets(self) -> Self:
+        shown = self.words and without_markup(self.words, with_secrets=False)
+        return self if shown == self.words else self.reworded(shown or "")
+
+
+def mention(key: str) -> str:
+    """A key is indexed in brackets, which no word has."""
+    return f"[{key.lower()}]"
+
+
+@cache
+def in_every_language(label: str) -> str:
+    words = []
+    for language, _name in settings.LANGUAGES:
+        with translation.override(language):
+            words += words_of(translation.gettext(label))
+    return " ".join(dict.fromkeys(words))
 
 
 class Edit(Facts):

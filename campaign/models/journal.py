@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign.models.campaigns import Campaign
 from campaign.models.declarations import Declaration
-from campaign.models.facts import Facts, Unreadable, read_facts
+from campaign.models.facts import Facts, Unreadable, in_every_language, read_facts
 from campaign.models.keys import new_key
 
 EVERYONE = "all"
@@ -40,9 +40,6 @@ class Entry(models.Model):
     told = models.JSONField(null=True)
     facts_index = models.TextField(blank=True)
     told_index = models.TextField(blank=True)
-    # These hold each version as it reads in every language. They are null until a search first needs them.
-    facts_shown = models.TextField(null=True)  # noqa: DJ001
-    told_shown = models.TextField(null=True)  # noqa: DJ001
     uses = models.TextField(blank=True)
     undoable = models.BooleanField(default=True)
     # Entries go only with their whole campaign, so no deletion needs to follow this link.
@@ -117,12 +114,17 @@ class Entry(models.Model):
     def keep(self, facts: Facts, told: Facts | None) -> None:
         assert told is None or (told.TOLD and told.KIND == facts.KIND)
         self.kind, self.format = facts.KIND, facts.FORMAT
-        self.facts, self.facts_index = facts.as_json(), facts.index
-        if told is facts:
-            self.told, self.told_index = self.facts, self.facts_index
-        else:
-            self.told, self.told_index = (told.as_json(), told.index) if told else (None, "")
-        self.facts_shown = self.told_shown = None
+        self.facts = facts.as_json()
+        self.told = self.facts if told is facts else told.as_json() if told else None
+        self.index(facts, told)
+
+    def index(self, facts: Facts, told: Facts | None) -> None:
+        """Set the words of each version. They come from the facts, since drawing them would double a roll's cost."""
+        shown = told.without_secrets() if told else None
+        self.facts_index = facts.index
+        self.told_index = self.facts_index if shown is facts else shown.index if shown else ""
+        if self.is_secret:
+            self.facts_index = f"{self.facts_index} {in_every_language('secret')}".strip()
 
     def _read(self, stored: object) -> Facts:
         try:

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from campaign import limits
 from campaign.models.campaigns import Campaign
 from campaign.models.characters import Character
-from campaign.models.declarations import Declaration, InAdmin, InFile
+from campaign.models.declarations import Declaration, InAdmin, InFile, InSearch, in_tab
 from campaign.models.journalled import Keyed
 from campaign.models.named import Named
 from campaign.models.validators import between
@@ -43,6 +43,16 @@ class Line(Keyed):
         # The limit holds once for the lines that a player sees, and once for the GM's own.
         file=InFile("lines", most=2 * limits.LINES),
         admin=InAdmin(("heading", "name", "number", "note", "gm_only"), inside="character"),
+        search=InSearch(
+            title="name",
+            texts=("note",),
+            listed=models.Q(character__copy_of=None),
+            readable=lambda campaign, character: Line.objects.filter(
+                character__campaign=campaign, character__key=character, gm_only=False, heading__retired=False
+            ),
+            at_seat=in_tab("sheet"),
+            label=lambda line: line.heading,
+        ),
     )
 
     class Meta:
@@ -52,3 +62,6 @@ class Line(Keyed):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return self.character.get_absolute_url()

@@ -52,6 +52,7 @@ class Page(Keyed):
             texts=("text",),
             gm_texts=("aliases",),
             readable=lambda campaign, character: Page.known_to(campaign, character),  # noqa: PLW0108
+            label=lambda page: page.get_kind_display() if page.kind != "other" else _("page"),
         ),
     )
 

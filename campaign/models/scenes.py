@@ -47,7 +47,7 @@ class Scene(Keyed):
         search=InSearch(
             title="title",
             texts=("players_text",),
-            gm_texts=("gm_text",),
+            gm_texts=("gm_text", "aliases"),
             readable=lambda campaign, _character: Scene.shown_in(campaign),
         ),
     )

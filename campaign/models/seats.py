@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from campaign import limits
 from campaign.models.campaigns import Campaign
 from campaign.models.characters import Character
-from campaign.models.declarations import Declaration
+from campaign.models.declarations import Declaration, InSearch, in_tab
 from campaign.models.keys import new_key
 
 PREVIEW_PREFIX = "preview-"
@@ -26,7 +26,17 @@ class Seat(models.Model):
     secret = models.CharField(max_length=40, default=new_secret, unique=True, editable=False)
     notes = models.TextField(_("private notes"), max_length=limits.NOTES, blank=True)
 
-    declared = Declaration(file=None, admin=None)
+    declared = Declaration(
+        file=None,
+        admin=None,
+        search=InSearch(
+            texts=("notes",),
+            readable=lambda campaign, character: campaign.seats.filter(character__key=character),
+            private=True,
+            at_seat=in_tab("sheet"),
+            label=lambda _seat: _("private notes"),
+        ),
+    )
 
     class Meta:
         constraints = (

@@ -8,7 +8,7 @@ from pydantic import Field, StrictInt
 
 from campaign import limits
 from campaign.models.characters import Character, Condition
-from campaign.models.declarations import Contents, Declaration, InAdmin, InFile
+from campaign.models.declarations import Contents, Declaration, InAdmin, InFile, InSearch, in_tab
 from campaign.models.journalled import Keyed, Values
 from campaign.models.traits import Trait
 from campaign.models.validators import between, validate_notation
@@ -63,6 +63,15 @@ class SavedSpell(Keyed):
         owner="character",
         file=InFile("spells", most=limits.SPELLS, holds={"spheres": Contents(_LEVELS)}),
         admin=InAdmin(("name", "character", "character__campaign", "effect"), sorted_by=("character", "name")),
+        search=InSearch(
+            title="name",
+            texts=("note",),
+            listed=models.Q(character__copy_of=None),
+            readable=lambda campaign, character: SavedSpell.objects.filter(
+                character__campaign=campaign, character__key=character
+            ),
+            at_seat=in_tab("sheet"),
+        ),
     )
 
     class Meta:
@@ -72,6 +81,9 @@ class SavedSpell(Keyed):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return self.character.get_absolute_url()
 
     def refs_in(self, values: Values) -> list[str]:
         return [Trait(key=key).ref for key in values.get("spheres", ())]

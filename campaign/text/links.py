@@ -77,6 +77,20 @@ def mentions(text: str) -> Iterator[Mention]:
             yield Mention(target, bool(found["embed"] or found["image"]))
 
 
+def as_labels(text: str, *, with_targets: bool) -> str:
+    """Leave of each link its words, and nothing of a picture. A target that has other words may follow them."""
+
+    def label(found: re.Match[str]) -> str:
+        target, words = _target(found), found["label"] or found["words"]
+        if found["image"] or (found["embed"] and names_a_picture(target)):
+            return ""
+        if not target:
+            return words or found[0]
+        return f"{words} ({usual_label(target)})" if words and with_targets else words or usual_label(target)
+
+    return _ANY_LINK.sub(label, text) if "[" in text else text
+
+
 def retargeted(text: str, moves: Mapping[str, str]) -> str:
     """Point these targets to others. Each link keeps its words: a new name may be one that players must not read."""
 

@@ -74,6 +74,9 @@ class Rolled(Sum):
             raise PydanticKnownError("less_than_equal", {"le": self.sides})
         return self
 
+    def labels(self) -> tuple[str, ...]:
+        return (self.outcome, "Magic") if self.magic else (self.outcome,)
+
     @property
     def standing(self) -> int | None:
         return self.score if self.outcome == "success" else None
@@ -131,6 +134,9 @@ class Struck(Stored):
     # A good hit adds this to the damage.
     extra: Count = 0
     blows: tuple[Blow, ...] = ()
+
+    def labels(self) -> tuple[str, ...]:
+        return ("Attacks",)
 
     @property
     def outcome(self) -> Outcome:

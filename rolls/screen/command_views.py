@@ -6,6 +6,7 @@ from django.http import HttpResponse
 from campaign.explain import explain
 from campaign.journal.recorder import write_lock
 from campaign.refusal import Refusal
+from campaign.search.services import glimpse
 from rolls.commands.line import cut
 from rolls.commands.parser import read, templates
 from rolls.play import acts
@@ -25,6 +26,7 @@ def preview(call: Call) -> HttpResponse:
         context["reading"] = f"{command.template}#{command.verb}"
     except Refusal as refusal:
         context |= {"problem": explain(refusal), "shown": "refused"}
+        context["found"] = glimpse(call.campaign, call.request.GET.get("command", ""))
     context["completions"] = list(context["line"].completions.items()) if "line" in context else []
     return call.render("commands/command_reading.html", **context)
 

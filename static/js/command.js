@@ -128,6 +128,9 @@
     event.preventDefault();
   });
 
+  // Safari gives a link no focus, so the matches would close before the click reached one.
+  form.addEventListener("mousedown", (event) => event.target.closest(".matches") && event.preventDefault());
+
   form.addEventListener("pointerdown", (event) => {
     const completion = event.target.closest("[data-completion]")?.dataset.completion;
     if (!completion) return;

@@ -40,5 +40,5 @@
   for (const name of ["clues", "scene"]) follow(name, offerClues);
   // A call for dice is seen from every tab.
   follow("requests", () => regions.get("requests").classList.toggle("calls", Boolean(regions.get("requests").querySelector(".own-dice"))));
-  show(tabs.find((tab) => tab.id === history.state?.tab && !tab.hidden) || playTab);
+  show(tabs.find((tab) => tab.id === (history.state?.tab ?? location.hash.slice(1)) && !tab.hidden) || playTab);
 })();

@@ -17,6 +17,7 @@ PARTS = {
     "requests": "requests.rolls_and_attacks",
     "browser": "key_to_phone.key_press_to_phones",
     "screen": "requests.crowded_screen",
+    "search": "search.first_searches",
     "odds": "odds.pool_odds_uncached",
     "task": "odds.largest_task",
     "forecast": "forecast.forecasts",

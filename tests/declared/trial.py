@@ -3,17 +3,18 @@
 import json
 
 import pytest
+from django.utils.html import strip_tags
 
 from campaign import journal
-from campaign.journal.readers import GM, TABLE
 from campaign.journal.undo import undo
-from campaign.journal_pages.lore import rows_found
 from campaign.refusal import Refusal
+from campaign.search.services import Question
 from tests.campaign.admin.admin_page import AdminPage, admin_url
 from tests.declared.models import Letter, Rumour, Tale, Verse
 from tests.pictures import picture_in
 from tests.rolls.campaign_file.test_round_trip import FORMAT_1, round_trip
 from tests.rolls.campaign_file.whole import delete_campaign, export_campaign, import_campaign
+from tests.seated import seat_of
 from tests.tables import by_gm, named
 
 
@@ -73,8 +74,9 @@ def test_it_is_edited_in_the_admin_site(tale, owner, client, empty_d10):
 
 
 def test_each_reader_finds_what_they_may_read(tale):
-    def found(reader, words):
-        return [each.title for each in rows_found(tale.campaign, reader, words)]
+    def found(seat, words):
+        return [strip_tags(each.title) for each in Question(tale.campaign, words, seat).rows(9)[0]]
 
-    assert (found(GM, "storm"), found(GM, "sabotage")) == (["Revenge", "Wreck"], ["Wreck"])
-    assert (found(TABLE, "storm"), found(TABLE, "sabotage")) == (["Wreck"], [])
+    table = seat_of(tale.campaign, None)
+    assert (found(None, "storm"), found(None, "sabotage")) == (["Revenge", "Wreck"], ["Wreck"])
+    assert (found(table, "storm"), found(table, "sabotage")) == (["Wreck"], [])

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import F, Q
 
 from campaign import journal
+from campaign.index.texts import catch_up
 from campaign.models import Carried, Character, Condition, Knowledge, Line, Rating, SavedSpell, Scene
 from rolls.house_rules.services import INITIATIVE, settings_of
 from rolls.models import Fight, Request, Task
@@ -39,6 +40,7 @@ def check_twin(phone):
     real = _received(phone)
     with transaction.atomic(), journal.unrecorded():
         _change_the_secrets(phone.seat.campaign, phone.seat.character)
+        catch_up()
         twin = _received(phone)
         transaction.set_rollback(True)
     changed = unified_diff(real.splitlines(), twin.splitlines(), n=1, lineterm="")
@@ -47,7 +49,8 @@ def check_twin(phone):
 
 def _received(phone):
     pages = (phone.get(page).text for page in ("seat_journal", "seat_statistics", "seat_experience"))
-    return phone.everything() + MASKED_CSRF_TOKEN.sub("", "".join(pages))
+    searches = (phone.get("seat_search", q=words).text for words in (HUSH, "other", str(phone.seat)))
+    return phone.everything() + MASKED_CSRF_TOKEN.sub("", "".join([*pages, *searches]))
 
 
 def _change_the_secrets(campaign, reader):

@@ -18,6 +18,7 @@ from django.utils import translation
 from campaign.journal.invariants import Writes, problems_of
 from campaign.models.facts import kinds
 from rolls.play.table import Table
+from tests.campaign.search.truth import assert_the_index_is_true
 from tests.random_play.cast import set_table
 from tests.random_play.faults import faults
 from tests.random_play.fights import NAMES, FightInARun, FightOnTheRules
@@ -70,6 +71,7 @@ def test_whatever_is_played(gm, system, seed):
     assert longer or run.met == kinds().keys(), "give the kind of entry that was not met a move"
     twin = round_trip(run.campaign, gm)
     assert problems_of(twin) == []
+    assert_the_index_is_true()
     open_pages(run, twin)
 
 

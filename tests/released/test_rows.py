@@ -15,6 +15,8 @@ from tests.released.games import command, opened_from
 NOT_DATA = {"django_migrations", "sqlite_sequence", "django_content_type", "auth_permission"}
 # The columns that a migration rewrote or dropped on purpose. What they meant is played in test_play.py.
 RESHAPED = {"23fa230": {"rolls_request": {"from_player", "plan", "awaited"}}, "25c429c": {}}
+# Search derives these. What it finds is checked in test_journal.py.
+DERIVED = {"facts_index", "told_index", "facts_shown", "told_shown"}
 
 
 def as_read(field, stored):
@@ -38,7 +40,7 @@ def test_every_row_is_still_there(release, way, files_of, use_database, upgraded
             rows = model._base_manager.in_bulk()
             for old in map(dict, then.execute(f"SELECT * FROM {table}")):
                 row = rows[old[model._meta.pk.column]]
-                for column in old.keys() - reshaped:
+                for column in old.keys() - reshaped - DERIVED:
                     field = fields[column]
                     assert getattr(row, field.attname) == as_read(field, old[column]), (table, row.pk, column)
 

@@ -85,4 +85,4 @@ def test_the_players_version_is_indexed_apart(empty_d10, secret, audience):
         recording.facts = Note(text="Éloïse")
         recording.tell(Note(text="Someone"), secret=secret)
     entry = empty_d10.entries.get()
-    assert (entry.audience, entry.facts_index, entry.told_index) == (audience, "eloise", "someone")
+    assert (entry.audience, entry.facts_index, entry.told_index) == (audience, "eloise" + " secret" * secret, "someone")

@@ -5,19 +5,17 @@ from datetime import UTC, datetime
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from campaign import journal
-from campaign.journal.notes import Note, write_note
+from campaign.journal.notes import write_note
 from campaign.journal.undo import undo
-from campaign.journal_pages import search
-from campaign.models import Entry, Knowledge
+from campaign.models import Entry
 from campaign.sheets.services import edit_sheet
 from rolls.cast.services import flip
 from tests.campaign.forms import filled_in
-from tests.campaign.journal_pages.test_journal import climb, fill, keys_in, url
+from tests.campaign.journal_pages.test_journal import climb, keys_in, url
 from tests.rolls.commands.box import run
 from tests.rolls.play.script import key_of
-from tests.seated import MASKED_CSRF_TOKEN, Phone
-from tests.tables import by_gm, named
+from tests.seated import Phone
+from tests.tables import by_gm
 
 
 @pytest.mark.both_databases
@@ -27,13 +25,13 @@ def test_search_finds_what_an_entry_shows_in_either_language(gm_client, d10):
 
     failed, spell = run(d10, "bob dex+ath = 2 2 2 2 2 2"), run(d10, "maelle magic = 9 9 9")
     note, secret = write_note(by_gm(d10), "The red\ndoor is shut"), write_note(by_gm(d10, secret=True), "Door, red")
-    assert found("magie") == found("MAGIC") == found("maelle succès") == [spell.key]
-    assert found("échec") == found("failure") == found('bob "dextérité 4"') == [failed.key]
+    assert found("magie") == found("MAGIC") == found("maelle réussite") == [spell.key]
+    assert found("échec") == found("failure") == found("bob dextér") == [failed.key]
     assert found("red door") == found('"red door') == [secret.key, note.key]
     assert found('"red door"') == found("« red door »") == found("“red door” shut") == [note.key]
     assert found("secret") == [secret.key]
-    undo(by_gm(d10), failed.key)
-    assert failed.key in found("annulé bob")
+    undoing = undo(by_gm(d10), failed.key)
+    assert found("annulé bob") == [undoing.key]
     phone = Phone(d10, "Bob")
     assert [keys_in(phone.get("seat_journal", q=words)) for words in ("magie", "door", "secret")] == [
         [spell.key],
@@ -42,61 +40,17 @@ def test_search_finds_what_an_entry_shows_in_either_language(gm_client, d10):
     ]
 
 
-def test_a_first_search_reads_a_long_journal_page_by_page_and_misses_nothing(gm_client, empty_d10, monkeypatch):
-    monkeypatch.setattr(search, "BATCH", 10)
-    keys = fill(empty_d10, 35)
-
-    def pages():
-        address, read = url("journal", empty_d10) + '?q="note+1"', []
-        while address:
-            answer = gm_client.get(address, headers={"HX-Request": "true"})
-            read.append(keys_in(answer))
-            address = answer.context["older"]
-        return read
-
-    first, second = pages(), pages()
-    assert (len(first), len(second)) == (4, 1)
-    assert [key for page in first for key in page] == second[0] == [keys[1], *keys[10:20]][::-1]
-
-
-def test_a_search_does_not_store_words_that_were_corrected_while_it_read(gm_client, empty_d10, monkeypatch):
-    note, shown = write_note(by_gm(empty_d10), "Old words"), search.lines_of
-
-    def overtaken(facts):
-        note.keep(Note(text="New words"), Note(text="New words"))
-        note.revised_by = note
-        note.save()
-        return shown(facts)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(search, "lines_of", overtaken)
-        gm_client.get(url("journal", empty_d10), {"q": "words"})
-    assert keys_in(gm_client.get(url("journal", empty_d10), {"q": '"new words"'})) == [note.key]
-
-
 @pytest.mark.both_databases
-def test_scenes_and_clues_are_found_by_those_who_know_them(gm_client, d10):
-    def titles(answer):
-        return [name.text() for name in LexborHTMLParser(answer.text).css(".lore .name")]
-
-    bob, table = Phone(d10, "Bob"), Phone(d10)
-    with journal.unrecorded():
-        played = d10.scenes.create(title="<Docks>", players_text="Thick zinc fog", status="played")
-        for title, knower in (("Ticket", named(d10, "Bob")), ("Cups", None)):
-            Knowledge.objects.create(campaign=d10, clue=d10.clues.create(title=title, text="Zinc"), knower=knower)
-        before = [MASKED_CSRF_TOKEN.sub("", bob.get("seat_journal", q=q).text) for q in ("zinc", "ambush")]
-        played.gm_text = "An ambush"
-        played.save()
-        d10.scenes.create(title="Zinc works", players_text="An ambush")
-        letter = d10.clues.create(title="Letter", text="zinc")
-        Knowledge.objects.create(campaign=d10, clue=letter, knower=named(d10, "Maëlle"))
-    assert [MASKED_CSRF_TOKEN.sub("", bob.get("seat_journal", q=q).text) for q in ("zinc", "ambush")] == before
-    assert titles(bob.get("seat_journal", q="ZINC")) == ["<Docks>", "Cups", "Ticket"]
-    assert titles(table.get("seat_journal", q="zinc")) == ["<Docks>", "Cups"]
-    answer = gm_client.get(url("journal", d10), {"q": "zinc"})
-    assert titles(answer) == ["<Docks>", "Cups", "Letter", "Ticket", "Zinc works"]
-    assert letter.get_absolute_url() in answer.text
-    assert titles(gm_client.get(url("journal", d10), {"q": 'docks "an ambush"'})) == ["<Docks>"]
+def test_a_search_goes_through_the_journal_page_by_page(gm_client, empty_d10):
+    keys, read = [write_note(by_gm(empty_d10), f"Note {number}").key for number in range(70)], []
+    address = url("journal", empty_d10) + "?q=note"
+    write_note(by_gm(empty_d10), "Rain")
+    while address:
+        answer = gm_client.get(address, headers={"HX-Request": "true"})
+        read.append(keys_in(answer))
+        address = answer.context["older"]
+    assert read == [keys[:39:-1], keys[39:9:-1], keys[9::-1]]
+    assert keys[35] in gm_client.get(url("journal", empty_d10), {"q": "note", "at": keys[20]}).context["newer"]
 
 
 def test_a_long_run_of_bookkeeping_takes_one_line_and_leaves_play_in_sight(gm_client, d10):

@@ -60,7 +60,7 @@ def test_filters_search_and_chapters(gm_client, d10):
     first, climbed = open_chapter(gm, "Lyon"), climb(d10, reason="La Gouttière")
     second, note = open_chapter(gm, "Paris"), write_note(gm, "Une gouttière cède, 100%")
     assert found(q="GOUTTIERE", chapter=first.key) == [climbed.key]
-    assert found(q="cede gouttiere") == found(q="%") == [note.key]
+    assert found(q="cede gouttiere") == found(q="100%") == [note.key]
     assert found(q="gouttière", kind="note") == [note.key]
     assert found(q="gouttière", character=key_of(d10, "Bob")) == [climbed.key]
     assert found(chapter=first.key) == [climbed.key, first.key]

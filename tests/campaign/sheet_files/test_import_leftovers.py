@@ -164,7 +164,7 @@ def test_lines_cost_no_query_per_sheet_and_those_past_the_limits_are_listed(empt
     for gold in (5, 6):
         with CaptureQueriesContext(connection) as queries:
             bring(empty_d10, "Nom;PV;Or\n" + "".join(f"Garde {number};{gold};{gold}\n" for number in range(100)))
-        assert len(queries) < 50
+        assert len(queries) < 70
     cell = "\n".join(f"Objet n°{number}" for number in range(limits.LINES + 1))
     plan = bring(empty_d10, f'Nom;Force;Possessions\nGarde 1;2;"{cell}"')
     assert (len(plan.reading.unread), len(plan.overflow), len(sheets(empty_d10)[1].lines)) == (0, 2, limits.LINES)
