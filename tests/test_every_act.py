@@ -36,6 +36,11 @@ ACTS = {
     "condition": ((), {"name": WORDS}),
     "turn": (FIGHT, {"deed": "brief"}),
     "leave_fight": (FIGHT, {}),
+    "flee": (FIGHT, {}),
+    "invent_npc": ((), {"name": WORDS, "figure": 5, "weapon": "Syringe", "worth": "1d6"}),
+    "invent_scene": ((), {"title": WORDS}),
+    "invent_gear": ((), {"who": "{sbire}", "kind": "armour", "name": WORDS, "worth": 2}),
+    "surrender": (FIGHT, {}),
     "start_fight": ((), {"everyone": True}),
     "start_prepared": ((), {}),
     "join_fight": (FIGHT, {"fighters": "{maelle}"}),
@@ -64,11 +69,11 @@ ACTS = {
     "reveal": ((f"!note {WORDS}",), {"to": EVERYONE}),
 }
 # They would show the table a scene, a clue or new foes.
-REFUSED_IN_SECRET = {"play_scene", "give_clue", "start_prepared"}
+REFUSED_IN_SECRET = {"play_scene", "give_clue", "start_prepared", "invent_scene"}
 # Secret hides the entry and not the effect. These change what the whole table has before its eyes.
 SEEN_BY_ALL = {
     *("vitality", "condition", "command", "rest", "reveal", "continue_task", "put_task_away", "end_scene"),
-    *("turn", "leave_fight", "start_fight", "join_fight", "next", "end_fight"),
+    *("turn", "leave_fight", "flee", "surrender", "start_fight", "join_fight", "next", "end_fight"),
 }
 # These also change Bob's own sheet, clues or requests, or speak to him.
 SEEN_BY_BOB = {
@@ -83,7 +88,8 @@ UNTOLD = {
     *("prepare_fight", "save_prepared", "discard_prepared", "edit_task", "new_spell", "edit_spell", "delete_spell"),
     *("new_clue", "edit_clue", "delete_clue", "add_line", "edit_line", "delete_line", "portrait"),
     *("delete_page",),
-    *("duplicate_character", "archive_character", "restore_character", "renew_seat"),
+    *("duplicate_character", "archive_character", "restore_character", "renew_seat", "redo"),
+    *("rename", "show_on_tv", "tv_off"),
     *(f"{verb}_heading" for verb in ("add", "rename", "raise", "lower", "retire", "restore")),
     *(f"{verb}_trait" for verb in ("raise", "lower", "retire", "restore")),
     *("retire_gear", "restore_gear", "raise_scene", "lower_scene", "add_scene", "delete_scene", "upload_picture"),

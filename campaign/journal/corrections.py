@@ -80,6 +80,15 @@ def take_back_corrections(recording: Recording) -> None:
             _reword(recording, undone.campaign.entries.get(key=correction.corrects), correction.before, -1)
 
 
+def correct_again(recording: Recording, restored: Entry) -> None:
+    """If this entry is a correction, put its words back in place."""
+    if isinstance(correction := restored.for_gm, Correction):
+        entry = restored.campaign.entries.get(key=correction.corrects)
+        if entry.for_gm.words != correction.before:
+            raise Refusal(gettext_noop("This entry no longer fits: what it changed is not as it was then."))
+        _reword(recording, entry, correction.after, 1)
+
+
 def players_have_the_words(entry: Entry) -> bool:
     """Say whether the players' version holds the words too. Some entries keep theirs for the GM, even when blank."""
     if entry.told is None:

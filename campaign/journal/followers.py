@@ -48,7 +48,10 @@ def follower(watched: Mapping[type[Keyed], str]) -> Callable[[Follower], Followe
 
 
 def follow(campaign: Campaign, changes: list[Change], undone: list[Entry]) -> None:
-    """`changes` grows as followers add to the entry, and those changes are followed in their turn."""
+    """`changes` grows as followers add to the entry, and those changes are followed in their turn.
+
+    `undone` holds the entries that have just been undone or restored.
+    """
     if undone:
         labels = {model._meta.label_lower for model, _, _ in _followers}
         taken_back = Change.objects.filter(entry__in=undone, model__in=labels)

@@ -11,13 +11,14 @@ _LONG = 500
 # Comparing lines takes a time that grows with the square of their number, under the write lock.
 _MOST_LINES = 2000
 _PATCH = "patch of"
+LEFT_OUT = "…"
 
 
 def shorten(change: Change) -> None:
-    """An undo never reads a long text in `after`, which keeps only the name of its column."""
+    """A long text is left out of `after`, since the row holds it for as long as the entry stands."""
     for name, new in (change.after or {}).items():
         if isinstance(new, str) and len(new) > _LONG:
-            change.after = {**(change.after or {}), name: "…"}
+            change.after = {**(change.after or {}), name: LEFT_OUT}
             if change.before and isinstance(old := change.before[name], str):
                 change.before = {**change.before, name: {_PATCH: _checksum(new), "edits": _edits(new, old)}}
 

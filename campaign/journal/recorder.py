@@ -44,6 +44,7 @@ class Recording:
         self._told: Facts | None = None
         self.changes: list[Change] = []
         self.undoes: list[Entry] = []
+        self.restores: list[Entry] = []
         self.revises: list[Entry] = []
         self.writes = Writes(author.campaign)
         self._uses: set[str] = set()
@@ -130,7 +131,7 @@ def record(author: Author) -> Iterator[Recording]:
         with write_lock(author.campaign):
             with witnessed_by(recording), recording.writes.checked():
                 yield recording
-                follow(author.campaign, recording.changes, recording.undoes)
+                follow(author.campaign, recording.changes, recording.undoes + recording.restores)
             recording.write()
             if recording.changes or recording.undoes or recording.revises or recording.entry.is_private:
                 _mark_table_changed(author.campaign)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.db.models.lookups import IsNull
+from django.dispatch import Signal
 
 from campaign import limits
 from campaign.journal.corrections import take_back_corrections
@@ -17,6 +18,9 @@ from campaign.models import Campaign, Change, Entry
 from campaign.models.facts import Group, Quote
 from campaign.refusal import Refusal, gettext_noop, or_refuse
 from campaign.stored import Count
+
+# This is sent, with the `campaign`, when `entries` have been undone or, if they now `stand`, restored.
+standing_changed = Signal()
 
 # An undo is tried this many times, each time with more of the later entries that stand in its way.
 _TRIALS = 5
@@ -79,6 +83,7 @@ def undo(author: Author, key: str, along_with: frozenset[str] = frozenset()) -> 
         recording.facts = Undo.quoting(entry.for_gm, along=len(blockers))
         recording.undoes = undone
         take_back_corrections(recording)
+        standing_changed.send(Entry, campaign=author.campaign, entries=undone, stand=False)
     return recording.entry
 
 

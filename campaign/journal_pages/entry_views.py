@@ -6,6 +6,7 @@ from campaign.explain import explain
 from campaign.journal import corrections
 from campaign.journal.notes import open_chapter, write_note
 from campaign.journal.readers import GM, TABLE
+from campaign.journal.redo import redo
 from campaign.journal.reveals import reveal, reveals_of
 from campaign.journal.undo import undo
 from campaign.journal_pages.excerpts import excerpt_of
@@ -29,6 +30,12 @@ from campaign.web.responses import REFUSED, action, refusable, valid
 @action
 def undo_entry(request: HttpRequest, campaign: Campaign, key: str) -> None:
     undo(author_of(request, campaign), key, frozenset(request.POST.get("along_with", "").split()))
+
+
+@gm_view
+@action
+def redo_entry(request: HttpRequest, campaign: Campaign, key: str) -> None:
+    redo(author_of(request, campaign), key)
 
 
 @gm_view

@@ -10,6 +10,7 @@ in_campaign = [
     path("journal/copy/", entry_views.copy, name="journal_copy"),
     path("journal/copied/", entry_views.copied, name="journal_copied"),
     path("journal/<slug:key>/undo/", entry_views.undo_entry, name="undo"),
+    path("journal/<slug:key>/redo/", entry_views.redo_entry, name="redo"),
     path("journal/<slug:key>/reveal/", entry_views.reveal_entry, name="reveal"),
     path("journal/<slug:key>/correct/", entry_views.correct_entry, name="correct"),
 ]

@@ -65,6 +65,17 @@ class Character(Keyed):
         models.PositiveSmallIntegerField(_("maximum vitality"), validators=between(1, limits.VITALITY)),
         Detail(secret=False),
     )
+    # An invented NPC rolls this many dice, or has these chances, in every roll whose traits are all left unset.
+    figure = declare(
+        models.PositiveSmallIntegerField(
+            _("one figure for all rolls"),
+            null=True,
+            blank=True,
+            validators=between(1, limits.RATING),
+            help_text=_("Dice or chances, for every roll whose traits are not set. Empty it to use only the traits."),
+        ),
+        Detail(secret=True),
+    )
     description = declare(models.TextField(_("description"), max_length=limits.NOTES, blank=True), Detail(secret=False))
     # Imports have put all sorts of prose in an NPC's description, so no player reads it until this is set.
     shows_description = declare(

@@ -46,7 +46,7 @@ class Entry(models.Model):
     undone_by = models.ForeignKey(
         "self", models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
     )
-    # This is the last correction, or undoing of one, that rewrote it.
+    # This is the last entry that restored it, or that rewrote it by making or undoing a correction.
     revised_by = models.ForeignKey(
         "self", models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
     )

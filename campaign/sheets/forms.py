@@ -124,6 +124,7 @@ class SheetForm(forms.Form):
         self.fields["name"].widget.attrs |= {"autocomplete": "off", "autofocus": self.is_new}
         absent = {f"gear.{BARE_HANDS}", *(f"current.{trait.key}" for trait in self._unshown)}
         absent |= {f"value.{trait.key}" for trait in self.sheet.catalog.gauges if is_experience(trait)}
+        absent |= set() if values.get("figure") else {"figure"}
         for name in values:
             if name not in self.fields and name not in absent:
                 self.fields[name] = self._catalog_field(name) if "." in name else form_field(Character, name)

@@ -9,7 +9,7 @@ from campaign.stored import Count, Figure, Flag, Name, Names, Who
 from rolls.play.played import Played
 from rolls.play.secrecy import Story
 from rolls.rules.adjustments import ChangeVitality, GiveCondition, LiftCondition, MoveGauge
-from rolls.rules.events import Moved, Thrown, Until
+from rolls.rules.events import Moved, Thrown, Until, is_kept_secret
 from rolls.rules.grants import SureHit
 
 RECENT = 5
@@ -49,9 +49,10 @@ class ConditionEntry(Played):
     @classmethod
     def of(cls, plan: GiveCondition | LiftCondition, story: Story) -> Self | None:
         conditions = plan.conditions(story.before)
-        if not (bearers := story.people(conditions)):
+        if not (bearers := story.people(conditions)) and not is_kept_secret(story.events):
             return None
-        condition = {name: value for name, value in conditions[bearers[0].key]._asdict().items() if name != "key"}
+        borne = conditions[bearers[0].key] if bearers else next(iter(conditions.values()))
+        condition = {name: value for name, value in borne._asdict().items() if name != "key"}
         given = plan.kind == GiveCondition.kind
         return cls(given=given, bearers=bearers, reason=plan.reason, **condition, **story.aftermath)
 

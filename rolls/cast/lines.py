@@ -49,7 +49,7 @@ def _hide_or_show(line: TypedLine, table: Table, keys: tuple[str, ...]) -> Typed
 def _gauge(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand | None:
     """Read one gauge and one signed number, with nothing after them. Anything else is a roll."""
     start = line.place
-    if line.at(*options.MAGIC) or options.at_bare(line):
+    if line.at(*options.MAGIC) or options.at_bare(line) or not options.at_trait(line, table, *options.VERSUS):
         return None
     gauge, *more = lookup.traits(line, table)
     if gauge.is_gauge and not more and line.at_signed_number():

@@ -33,6 +33,8 @@ def controls(call: Call, key: str) -> HttpResponse:
         mob=mobs.band_of(table.now, key) if mobs.is_mob_key(key) else None,
         sheet=sheet,
         character=sheet.character,
+        table=table,
+        is_numbered=bool(mobs.mob_name(sheet.name)) and not sheet.character.is_player,
         fight=table.fight,
         state=table.now.stance(sheet.key),
         conditions={fold(one.name): one for each in keys for one in actors[each].conditions}.values(),

@@ -35,7 +35,10 @@ def _dice(line: TypedLine, table: Table) -> TypedCommand | None:
 @follows(last=True)
 def _roll(line: TypedLine, table: Table, rollers: tuple[str, ...]) -> TypedCommand:
     """`rollers` have been read already; there are none before a bare pool."""
-    first, task = _subject(line, table), ""
+    # An invented NPC needs no trait, since it has one figure for them all.
+    invented = rollers and all(sheet.character.figure for sheet in table.sheets(rollers))
+    untraited = invented and not (options.at_bare(line) or options.at_trait(line, table, *options.VERSUS))
+    first, task = Side() if untraited else _subject(line, table), ""
     wording = Wording(line, table, rollers[0] if rollers and first.magic else "")
     while True:
         first = options.read(line, first)

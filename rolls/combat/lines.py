@@ -10,9 +10,10 @@ from rolls.combat.attack_lines import attack, ready_to_act
 from rolls.commands import groups, lookup
 from rolls.commands.line import TypedLine, UnknownWord
 from rolls.commands.parser import About, TypedCommand, follows, opens, planned
+from rolls.invent.lines import new_weapon
 from rolls.play.table import Table
 from rolls.rules.combat import mobs
-from rolls.rules.combat.turns import EndBeat, Leave, TakeTurn, later_fighters
+from rolls.rules.combat.turns import EndBeat, GiveUp, Leave, TakeTurn, later_fighters
 from rolls.rules.plans import Recruit
 
 PLACE_IN_HELP = 40
@@ -51,7 +52,10 @@ def _brief(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand
 
 @follows(reserved=("draw", "degaine"))
 def _draw(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
-    weapon = lookup.weapon(line, table.sheet(keys[0]))
+    if invented := new_weapon(line, table, keys):
+        return invented
+    with line.naming("weapon"):
+        weapon = lookup.weapon(line, table.sheet(keys[0]))
     return planned(line, table, "turn", TakeTurn(ready_to_act(table, keys), "draw", weapon.key), "#", weapon=weapon)
 
 
@@ -65,6 +69,18 @@ def _wait(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
 @follows(reserved=("leave", "quitte"))
 def _leave(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
     return planned(line, table, "leave", Leave(keys), "")
+
+
+@follows("flees", "flee", "fuit", "fuient")
+def _flee(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
+    return planned(line, table, "give-up", GiveUp(keys, "flee"), "#")
+
+
+@follows("surrenders", "surrender", reserved=("se",))
+def _surrender(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand | None:
+    if line.keyword == "se" and not line.skip("rend", "rendent"):
+        return None
+    return planned(line, table, "give-up", GiveUp(keys, "surrender"), "#")
 
 
 @opens(reserved=("join", "renfort", "renforts"))

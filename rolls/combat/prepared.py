@@ -1,4 +1,4 @@
-"""Fights prepared ahead. Starting one leaves it on the list, to be used again."""
+"""Fights prepared ahead. One that has been fought stays on the list, to be used again, but is no longer offered."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -29,6 +29,10 @@ def prepared(campaign: Campaign) -> list[Fight]:
     return sorted(listed, key=lambda fight: sort_key(fight.name))
 
 
+def offered(campaign: Campaign) -> list[Fight]:
+    return [fight for fight in prepared(campaign) if not fight.fought]
+
+
 def find(campaign: Campaign, key: str) -> Fight:
     fight = Fight.objects.filter(campaign=campaign, status=Fight.Status.PREPARED, key=key).first()
     if fight is None:
@@ -50,7 +54,7 @@ def prepare(author: journal.Author, name: str, recruits: Sequence[Recruit], key:
         heroes = {*party, *(each.key for each in fight.recruits if each.left_out)} - sheets.keys()
         roster += [Recruit(one.key, left_out=True) for one in table.cast if one.key in heroes]
         services.verify_roster([Recruit(each.key) for each in roster])
-        fight.name, fight.roster = name, to_json(list[Recruit], roster)
+        fight.name, fight.roster, fight.fought = name, to_json(list[Recruit], roster), False
         fight.scene = find_scene(table.campaign, scene) if scene else None
         fight.save()
         recording.use(*(sheet.character for sheet in table.sheets(each.key for each in roster)))

@@ -16,7 +16,7 @@ from rolls.play.copies import make_copy, set_hidden
 from rolls.play.played import Played
 from rolls.play.secrecy import Story
 from rolls.play.table import Listed, Table
-from rolls.rules.combat.turns import Join, Leave
+from rolls.rules.combat.turns import GiveUp, Join, Leave
 from rolls.rules.plans import Recruit
 
 PARTY, FOES = 0, 1
@@ -54,15 +54,15 @@ class StartEntry(Played):
 
 
 class ComingsAndGoings(Played):
-    KIND, GROUP, PLANS = "fight", Group.FIGHTS, (Join, Leave)
+    KIND, GROUP, PLANS = "fight", Group.FIGHTS, (Join, Leave, GiveUp)
 
-    did: Literal["join", "leave"]
+    did: Literal["join", "leave", "flee", "surrender"]
     fighters: tuple[Who, ...]
 
     @classmethod
-    def of(cls, plan: Join | Leave, story: Story) -> Self | None:
-        fighters = story.people(plan.keys)
-        return cls.model_validate({"did": plan.kind, "fighters": fighters, **story.aftermath}) if fighters else None
+    def of(cls, plan: Join | Leave | GiveUp, story: Story) -> Self | None:
+        fighters, did = story.people(plan.keys), plan.how if isinstance(plan, GiveUp) else plan.kind
+        return cls.model_validate({"did": did, "fighters": fighters, **story.aftermath}) if fighters else None
 
 
 def usual_side(table: Table, one: Listed | Character, *, joining: bool) -> int:
@@ -113,13 +113,24 @@ def _comes_into_view(table: Table, recruit: Recruit) -> bool:
 
 def start(author: journal.Author, recruits: Sequence[Recruit], name: str = "") -> Entry:
     with journal.record(author) as recording:
-        keys, sides = _enlist(Table.of(author), recruits, starting=True)
+        table = Table.of(author)
+        keys, sides = _enlist(table, recruits, starting=True)
+        _mark_as_fought(table, name)
         recording.claim(RUNNING)
         running = Fight(campaign=author.campaign, name=name, status=Fight.Status.RUNNING)
         running.started_by = recording.entry.key
         running.save()
         acts.play(recording, Table(author.campaign), Start(keys, sides, name))
     return recording.entry
+
+
+def _mark_as_fought(table: Table, name: str) -> None:
+    """The prepared fight of this name is no longer offered. Of namesakes, it is the playing scene's."""
+    namesakes = Fight.objects.filter(campaign=table.campaign, status=Fight.Status.PREPARED, name=name).order_by("pk")
+    here = table.scene and table.scene.pk
+    if fight := min(namesakes, key=lambda one: (one.scene_id != here, one.fought), default=None):
+        fight.fought = True
+        fight.save(update_fields=["fought"])
 
 
 def join(author: journal.Author, recruits: Sequence[Recruit]) -> Entry:

@@ -3,6 +3,8 @@
 from collections import Counter
 from typing import Literal, Self
 
+from django.utils.translation import gettext, ngettext
+
 from campaign import journal
 from campaign.models import Condition, Entry
 from campaign.models.facts import Facts, Group, Quote
@@ -11,6 +13,7 @@ from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Count, Figure, Key, Name, Names, Stored, Who
 from rolls.combat.loot import piles_of
 from rolls.combat.services import PARTY, RUNNING
+from rolls.combat.wording import in_words
 from rolls.models import Fight
 from rolls.play import life_cycle
 from rolls.play.acts import Preview
@@ -23,7 +26,7 @@ from rolls.rules.state import State
 
 class Outcome(Stored):
     who: Who
-    fell: Literal["", "dead", "down", "out"] = ""
+    fell: Literal["", "dead", "down", "out", "flee", "surrender"] = ""
     dealt: Figure | None = None
     taken: Figure | None = None
 
@@ -40,6 +43,10 @@ class EndEntry(Facts):
     name: Name = ""
     rounds: Count
     summary: tuple[Outcome, ...]
+    # An entry from before victories were recorded has none of these.
+    won: Literal["", "party", "others", "nobody"] = ""
+    # Those of the winning side who are still standing.
+    victors: tuple[Who, ...] = ()
     # What the fallen foes carried. It is the GM's to hand out.
     loot: tuple[Spoil, ...] = ()
 
@@ -51,10 +58,12 @@ class EndEntry(Facts):
             dealt[blow.by] += blow.lost
             taken[blow.who.key if blow.who else ""] += blow.lost
         state = story.state
+        order = state.running_order()
+        gave_up = {one.key: one.gave_up for one in order.fighters}
         summary = [
             {
                 "who": actor.who,
-                "fell": "out" * (state.health(key) == "out") if actor.alive else actor.vitality.word,
+                "fell": (gave_up[key] or "out" * (state.health(key) == "out")) if actor.alive else actor.vitality.word,
                 # What the party dealt, beside the dice they saw, would give the foes' armour away.
                 "dealt": story.private(dealt[key]),
                 "taken": taken[key] if story.for_gm or vitality_is_known(actor) else None,
@@ -62,14 +71,35 @@ class EndEntry(Facts):
             for key, actor in state.actors.items()
         ]
         # The last blow often opens a round in which nobody then acts.
-        order = state.running_order()
         rounds = order.round if any(one.spent or one.passed for one in order.present) else max(1, order.round - 1)
         name, loot = story.private(fight.name, ""), _loot(fight, state) if story.for_gm else ()
-        return cls.model_validate({"did": "end", "name": name, "rounds": rounds, "summary": summary, "loot": loot})
+        facts = {"did": "end", "name": name, "rounds": rounds, "summary": summary, "loot": loot}
+        return cls.model_validate(facts | _victory(state))
+
+    @property
+    def victory(self) -> str:
+        """Return the sentence that says who won."""
+        if self.won != "others":
+            return {"party": gettext("The party wins."), "nobody": gettext("No side has won.")}.get(self.won, "")
+        names = [who.name for who in self.victors]
+        return ngettext("%(names)s wins.", "%(names)s win.", len(names)) % {"names": in_words(names)}
 
     @property
     def looted(self) -> list[str]:
         return list(dict.fromkeys(key for spoil in self.loot for key in spoil.holders))
+
+
+def _victory(state: State) -> dict[str, object]:
+    """A side wins if it had an opponent, and is the only one with someone standing."""
+    order = state.running_order()
+    standing = [one for one in order.present if state.actors[one.key].alive and not one.out]
+    left = {one.side for one in standing}
+    if len({one.side for one in order.fighters if one.key in state.actors}) < 2:
+        return {}
+    if len(left) != 1:
+        return {"won": "nobody"}
+    heroes = {one.side for one in order.fighters if one.key in state.actors and state.actors[one.key].is_player}
+    return {"won": "party" if left == heroes else "others", "victors": [state.actors[one.key].who for one in standing]}
 
 
 def _loot(fight: Fight, state: State) -> tuple[Spoil, ...]:
@@ -91,7 +121,8 @@ def end(author: journal.Author, expected: str = "") -> Entry:
         if expected and expected != fight.key:
             raise Refusal(gettext_noop("That fight is already over, and another has begun."))
         recording.claim(RUNNING)
-        life_cycle.close(table, life_cycle.lapsing_with_the_fight(table), life_cycle.Status.LAPSED)
+        lapsing = life_cycle.lapsing_with_the_fight(table)
+        life_cycle.close(table, lapsing, life_cycle.Status.LAPSED, by=recording.entry.key)
         for_gm, for_players = _blows_since_start(fight)
         recording.facts = EndEntry.of(fight, Story(state, state, [], for_gm=True), for_gm)
         if (told := EndEntry.of(fight, Story(state, state, [], for_gm=False), for_players)).summary:
@@ -102,11 +133,19 @@ def end(author: journal.Author, expected: str = "") -> Entry:
             condition.delete()
         fight.status = Fight.Status.ENDED
         fight.save(update_fields=["status"])
-        for sheet in table.found(state.actors):
-            if sheet.character.copy_of_id:
-                sheet.character.archived = True
-                sheet.character.save(update_fields=["archived"])
+        _put_copies_away(table, state)
     return recording.entry
+
+
+def _put_copies_away(table: Table, state: State) -> None:
+    """A copy that fled or surrendered outlives the fight, as a character in its own right."""
+    gave_up = {one.key for one in state.running_order().fighters if one.gave_up}
+    for copy in (sheet.character for sheet in table.found(state.actors) if sheet.character.copy_of_id):
+        if copy.key in gave_up and copy.alive:
+            copy.copy_of = None
+        else:
+            copy.archived = True
+        copy.save(update_fields=["archived", "copy_of"])
 
 
 def _blows_since_start(fight: Fight) -> tuple[list[Blow], list[Blow]]:

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, Literal
 
 from django.http import HttpResponse
 
@@ -12,7 +12,7 @@ from rolls.play import acts
 from rolls.play.calls import Call, gm_action, gm_dialog
 from rolls.play.table import Table
 from rolls.rules.combat import mobs
-from rolls.rules.combat.turns import EndBeat, Leave, TakeTurn
+from rolls.rules.combat.turns import EndBeat, GiveUp, Leave, TakeTurn
 from rolls.rules.plans import Recruit
 from rolls.scenes.services import find_scene
 
@@ -72,6 +72,11 @@ def join(call: Call) -> None:
 @gm_action
 def leave(call: Call, key: str) -> None:
     acts.perform(call.author, Leave(call.table.named([key])))
+
+
+@gm_action
+def give_up(call: Call, key: str, how: Literal["flee", "surrender"]) -> None:
+    acts.perform(call.author, GiveUp(call.table.named([key]), how))
 
 
 @gm_action

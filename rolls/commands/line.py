@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -63,6 +64,8 @@ class TypedLine:
     gm: str = ""
     place: int = 0
     completions: dict[str, str] = field(default_factory=dict)
+    # The line was refused for this name of a "character", a "scene" or a "weapon", which the GM may want to invent.
+    unknown: tuple[str, Token] | None = None
     # The preview shows these sentences, where the line could be taken another way.
     remarks: list[str] = field(default_factory=list)
     # These characters were named only by their mob's plural, and some lines leave part of a mob out.
@@ -187,6 +190,15 @@ class TypedLine:
             gap = " " if before[-1:].isalnum() or before.endswith('"') else ""
             for name in names:
                 self.completions[name] = before + gap + quoted(name)
+
+    @contextmanager
+    def naming(self, what: str) -> Iterator[None]:
+        """Note a name that is looked up here and found to be unknown."""
+        try:
+            yield
+        except UnknownWord as refusal:
+            self.unknown = what, refusal.token
+            raise
 
     def unexpected(self, if_finished: str = "") -> Refusal:
         if self.finished:

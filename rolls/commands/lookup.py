@@ -181,9 +181,10 @@ def character(line: TypedLine, table: Table, *, original: bool = False) -> Liste
         if len(meant) == 1:
             line.take()
             return meant[0]
-    return pick(
-        line, table.cast, unknown, gettext_noop("A character's name is missing."), [preferred], loosely=abridges
-    )
+    with line.naming("character"):
+        return pick(
+            line, table.cast, unknown, gettext_noop("A character's name is missing."), [preferred], loosely=abridges
+        )
 
 
 def plurals(name: str) -> set[str]:

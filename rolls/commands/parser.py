@@ -73,7 +73,8 @@ def opens(*words: str, reserved: tuple[str, ...] = ()) -> Callable[[Opener], Ope
     """Register the reader of what follows one of these words, written without accents, at the start of a line.
 
     A character whose name starts like one of the `words` wins, so a new word changes the meaning of no line. Only the
-    `reserved` words win over a name. A reader with no words is offered any line, and returns None if it is not its own.
+    `reserved` words win over a name. A reader with no words is offered any line. One that returns None leaves the line
+    to the others, so several may share a word.
     """
     return lambda read: _register(OPENERS, read, words, reserved, last=False)
 
@@ -148,6 +149,7 @@ def _first(
     table: Table,
     *keys: tuple[str, ...],
 ) -> TypedCommand | None:
+    start = line.place
     for reader in readers:
         if line.at(*reader.reserved) or (line.at(*reader.words) and not is_taken(line.peek().text, table)):
             line.take()
@@ -155,4 +157,5 @@ def _first(
             continue
         if command := reader.read(line, table, *keys):
             return replace(command, template=command.template or _template_of(reader.read.__module__))
+        line.place = start
     return None

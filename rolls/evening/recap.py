@@ -1,12 +1,10 @@
 """The evening's recap. Its draft is made only from what the whole table was told."""
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
 from django.db.models import Q, QuerySet
-from django.utils.text import get_text_list
-from django.utils.translation import gettext, ngettext, pgettext
+from django.utils.translation import gettext, ngettext, ngettext_lazy, pgettext
 
 from campaign import journal, limits
 from campaign.journal.notes import Note, note_of
@@ -16,14 +14,21 @@ from campaign.models.facts import Facts, Group, Quote
 from campaign.models.journal import EVERYONE
 from campaign.stored import Prose
 from rolls.clues.services import ClueGiven
+from rolls.combat.summary import EndEntry
+from rolls.combat.wording import in_words
 from rolls.play.played import Played
-from rolls.rules.combat.mobs import mob_name, plural
 from rolls.rules.events import Advanced, Blow
 from rolls.scenes.stage import ScenePlayed
 from rolls.tasks.services import TaskEntry
 
 # A campaign that has never been closed is drafted from its end.
 REACH = 1000
+_FATES = {
+    "flee": ngettext_lazy("%(names)s flees.", "%(names)s flee.", "count"),
+    "surrender": ngettext_lazy("%(names)s surrenders.", "%(names)s surrender.", "count"),
+    "out": ngettext_lazy("%(names)s is knocked out.", "%(names)s are knocked out.", "count"),
+    "down": ngettext_lazy("%(names)s goes down.", "%(names)s go down.", "count"),
+}
 
 
 class Recap(Facts):
@@ -72,11 +77,17 @@ def _is_a_death(subject: object) -> bool:
 
 
 def _deaths(names: list[str]) -> str:
-    """Return one line for those who die with nothing else in between. The members of a mob are counted, not named."""
-    mobs = Counter(filter(None, map(mob_name, names)))
-    dead = (f"{mobs[mob]} {plural(mob)}" if mobs[mob := mob_name(name)] > 1 else name for name in names)
-    listed = get_text_list(list(dict.fromkeys(dead)), gettext("and"))
-    return "– " + ngettext("%(names)s dies.", "%(names)s die.", len(names)) % {"names": listed}
+    """Return one line for those who die with nothing else in between."""
+    return "– " + ngettext("%(names)s dies.", "%(names)s die.", len(names)) % {"names": in_words(names)}
+
+
+def _end_of_fight(end: EndEntry) -> str:
+    """Say who won, and what became of those who live. The dead have their own line."""
+    sentences = [end.victory]
+    for fate, sentence in _FATES.items():
+        if names := [row.who.name for row in end.summary if row.fell == fate]:
+            sentences.append(sentence % {"count": len(names), "names": in_words(names)})
+    return " ".join(sentences).strip()
 
 
 def known_to_some(campaign: Campaign) -> list[Clue]:
@@ -94,6 +105,8 @@ def _lines(told: Facts) -> Iterator[tuple[object, str]]:
         yield None, f"– {told.text}"
     elif isinstance(told, ClueGiven):
         yield None, "– " + gettext("Clue: %(title)s") % {"title": told.title}
+    elif isinstance(told, EndEntry) and (outcome := _end_of_fight(told)):
+        yield None, f"– {outcome}"
     elif isinstance(told, TaskEntry):
         yield ("task", told.name), f"– {told.name}, {told.progress}/{told.total}"
     for task in told.find(Advanced):

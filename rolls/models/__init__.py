@@ -2,5 +2,6 @@ from rolls.models.fights import Fight
 from rolls.models.house_rules import HouseRules
 from rolls.models.requests import Pin, Request
 from rolls.models.tasks import Task
+from rolls.models.tv import Showing
 
-__all__ = ["Fight", "HouseRules", "Pin", "Request", "Task"]
+__all__ = ["Fight", "HouseRules", "Pin", "Request", "Showing", "Task"]

@@ -55,6 +55,8 @@ class Fight(Keyed):
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PREPARED.value)
     # A prepared fight is offered in this scene.
     scene = models.ForeignKey(Scene, models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("scene"))
+    # A prepared fight that has been started is kept, but is no longer offered.
+    fought = models.BooleanField(_("already fought"), default=False)
     roster = models.JSONField(default=list, blank=True)
     state = models.JSONField(default=dict, blank=True)
     # The entry with this key started it, and the summary adds up the blows since.

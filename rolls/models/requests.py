@@ -31,6 +31,7 @@ class Request(models.Model):
         LAPSED = "lapsed"
 
     OPEN = (Status.ASKED.value, Status.HANDED.value)
+    SWAPPED = ("status", "players", "gathered")
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
     key = models.SlugField(default=new_key, unique=True)
@@ -44,6 +45,9 @@ class Request(models.Model):
     # It holds the rolls made so far, by the name of their part.
     gathered = models.JSONField(default=dict)
     token = models.CharField(max_length=64, blank=True)
+    # The entry with this key ended it. Undoing or restoring that entry swaps the fields of SWAPPED with `otherwise`.
+    ended_by = models.SlugField(blank=True, default="")
+    otherwise = models.JSONField(default=dict)
 
     declared = Declaration(file=None, admin=None)
 

@@ -7,6 +7,7 @@ from campaign.models import Character, Condition, Gear, Rating
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.experience import is_experience
 from campaign.sheets.sheet import Score, Sheet
+from campaign.sheets.values import differences
 from campaign.stored import Names
 from rolls.models import HouseRules
 from rolls.play.copies import set_hidden
@@ -44,6 +45,7 @@ def weapons_of(catalog: Catalog) -> dict[str, WeaponFigures]:
 
 def actor_of(sheet: Sheet, weapons: dict[str, WeaponFigures], rules: HouseRules) -> Actor:
     character, gauges = sheet.character, map(sheet.score, sheet.catalog.gauges)
+    figure = None if character.is_player else character.figure
     return Actor(
         key=character.key,
         name=character.name,
@@ -66,6 +68,8 @@ def actor_of(sheet: Sheet, weapons: dict[str, WeaponFigures], rules: HouseRules)
         in_scene=character.in_scene,
         shows_vitality=character.shows_vitality,
         mob=mob_name(character.name) if character.copy_of_id else "",
+        figure=figure,
+        rated=frozenset(differences(sheet.catalog.defaults, sheet.values) if figure else ()),
     )
 
 

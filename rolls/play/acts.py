@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from hashlib import sha256
 
 from campaign import journal
@@ -142,10 +143,11 @@ def play(
     after, events = engine.resolve(before, plan, cup or RandomCup(), made)
     secret = plan.secret or is_kept_secret(events)
     answered = life_cycle.answered_by(table, plan, answering, secret=secret)
-    life_cycle.close(table, life_cycle.lapsing(table, after, answered), Status.LAPSED)
+    close = partial(life_cycle.close, table, by=recording.entry.key)
+    close(life_cycle.lapsing(table, after, answered), Status.LAPSED)
     unquoted = life_cycle.unquoted(answered, plan, answering)
-    life_cycle.close(table, [each for each in answered if each not in unquoted], Status.SETTLED, leave_card=secret)
-    life_cycle.close(table, unquoted, Status.ROLLED)
+    close([each for each in answered if each not in unquoted], Status.SETTLED, leave_card=secret)
+    close(unquoted, Status.ROLLED)
     if after != before:
         after = table.save(after, events, recording)
     kind, story = entry_for(plan), Story(before, after, events, for_gm=True)

@@ -1,4 +1,4 @@
-"""A request is asked by a player or handed out by the GM, and then it ends, once.
+"""A request is asked by a player or handed out by the GM, and then it ends, until that end is undone.
 
 Its players learn of every end: from the journal where it has an entry for them, and otherwise from the request's own
 card, which stays on their page until they put it away. Everything here runs under the campaign's lock.
@@ -7,8 +7,12 @@ card, which stays on their page until they put it away. Everything here runs und
 from collections.abc import Container, Iterable
 from dataclasses import replace
 
+from django.dispatch import receiver
+
 from campaign import journal
 from campaign.journal import recorder
+from campaign.journal.undo import standing_changed
+from campaign.models import Campaign, Entry
 from campaign.refusal import Refusal, gettext_noop
 from rolls.models import Request
 from rolls.play.table import Table
@@ -35,11 +39,35 @@ def find_open(table: Table, author: journal.Author, key: str) -> Request:
     raise Refusal(gettext_noop("That request has already been answered or withdrawn."))
 
 
-def close(table: Table, requests: list[Request], status: str, *, leave_card: bool = True) -> None:
+def close(table: Table, requests: list[Request], status: str, *, leave_card: bool = True, by: str = "") -> None:
+    """`by` is the key of the entry that ends them. Undoing it opens them again, with their dice still to roll."""
     for request in requests:
         with journal.locked(table.campaign):  # Its cards change, even if the entry changes nothing.
+            request.ended_by = by
+            request.otherwise = {"status": request.status, "players": request.players, "gathered": {}}
             request.status, request.players = status, request.players if leave_card else ""
-            request.save(update_fields=["status", "players"])
+            request.save(update_fields=["status", "players", "ended_by", "otherwise"])
+
+
+def credit_end(request: Request, entry: Entry) -> None:
+    """Say which entry ended a request that had to be closed before that entry was written."""
+    request.ended_by = entry.key
+    request.save(update_fields=["ended_by"])
+
+
+@receiver(standing_changed)
+def _follow_their_entries(campaign: Campaign, entries: list[Entry], stand: bool, **_: object) -> None:
+    """An undo brings back the requests that its entries had ended, and a redo ends them again."""
+    requests = Request.objects.filter(campaign=campaign)
+    for request in requests.filter(ended_by__in=[entry.key for entry in entries]):
+        if request.is_open != stand:
+            continue
+        if stand:
+            refuse_to_waste_dice([request])
+        elif any(each.planned == request.planned for each in requests.filter(status=request.otherwise["status"])):
+            continue  # It has been asked for again meanwhile.
+        present = {name: getattr(request, name) for name in Request.SWAPPED}
+        requests.filter(pk=request.pk).update(**request.otherwise, otherwise=present)
 
 
 def answered_by(table: Table, plan: Plan, answering: str, *, secret: bool) -> list[Request]:

@@ -112,10 +112,15 @@ class Story:
         """Return the members that every entry of play has."""
         rules = (each.for_gm if self.for_gm else each.for_players for each in self.all(Overruled))
         return {
-            "blows": self.blows(self.all(Blow)),
+            "blows": self.blows(self.all(Blow)) or self._nameless_blows,
             "died": self.people(notice.who.key for notice in self.all(Notice) if notice.what == "falls"),
             "overruled": tuple(dict.fromkeys(filter(None, rules))),
         }
+
+    @property
+    def _nameless_blows(self) -> tuple[Blow, ...]:
+        """What is secret because it befell only the unseen can be revealed, as having befallen "someone"."""
+        return tuple(Blow(health=blow.health) for blow in self.all(Blow) if is_kept_secret(self.events))
 
     def _blow(self, blow: Blow, who: Who) -> Blow:
         actor = self.after.actors[who.key]

@@ -29,6 +29,8 @@ class Slot:
     buttons: list[Button]
     others: list[tuple[str, list[Button]]]
     by_column: bool = False
+    # With no `buttons`, the others are unfolded, unless the roll needs none of them.
+    needed: bool = True
 
     @property
     def chosen_among_others(self) -> bool:
@@ -43,7 +45,8 @@ def slots(table: Table, sheets: list[Sheet], chosen: dict[str, str]) -> list[Slo
     def buttons(traits: list[Trait], *, out_of: bool = False) -> list[Button]:
         if not (sheet and actor):
             return [Button(trait.key, trait.name, None, 0, "") for trait in traits]
-        values = ((trait, actor.rating(table.game.traits[trait.key])) for trait in traits)
+        # An invented NPC's unset traits have no value of their own: its one figure stands for them.
+        values = ((t, None if actor.figure_for([t.key]) else actor.rating(table.game.traits[t.key])) for t in traits)
         return [Button(t.key, t.name, value, t.maximum * out_of, sheet.score(t).speciality) for t, value in values]
 
     attributes = catalog.traits_of(Trait.Kind.ATTRIBUTE)
@@ -64,4 +67,5 @@ def slots(table: Table, sheets: list[Sheet], chosen: dict[str, str]) -> list[Slo
         (gettext("Gauges"), buttons(catalog.traits_of(Trait.Kind.GAUGE))),
     ]
     field = f"trait_{len(groups)}"
-    return [*found, Slot(field, gettext("Skill"), chosen[field], buttons(known), [each for each in others if each[1]])]
+    offered, needed = [each for each in others if each[1]], not (actor and actor.figure)
+    return [*found, Slot(field, gettext("Skill"), chosen[field], buttons(known), offered, needed=needed)]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from campaign.batches import batches
 from campaign.journal.readers import GM, TABLE, Reader
 from campaign.models import Campaign, Entry
 from campaign.models.facts import Facts, Quote, kinds
@@ -30,20 +31,27 @@ class _Tally:
     pk: int = 0
     key: str = ""
     faces: Counter[tuple[bool, int, int]] = field(default_factory=Counter)
+    # These entries have been taken out of the count, since they are undone.
+    undone: set[int] = field(default_factory=set)
     # A table that opens the page together waits for one pass instead of making one each.
     lock: Lock = field(default_factory=Lock)
 
     def catch_up(self, campaign: Campaign, reader: Reader) -> None:
         # A restored backup may have taken the journal back to before what was counted.
         if self.pk and not campaign.entries.filter(pk=self.pk, key=self.key).exists():
-            self.pk, self.key, self.faces = 0, "", Counter()
+            self.pk, self.key, self.faces, self.undone = 0, "", Counter(), set()
         pk, key = GM.entries(campaign).values_list("pk", "key").first() or (0, "")
         # An undo or a reveal holds a copy of another entry's dice.
         originals = [name for name, kind in kinds().items() if not issubclass(kind, Quote)]
         entries = reader.entries(campaign).filter(kind__in=originals)
         faces = self.faces + _faces_in(entries.filter(pk__gt=self.pk, pk__lte=pk), reader)
         if not reader.is_gm:
-            faces -= _faces_in(entries.filter(undone_by__gt=self.pk, undone_by__lte=pk), reader)
+            undone = set(entries.filter(pk__lte=pk, undone_by__isnull=False).values_list("pk", flat=True))
+            for restored in batches(sorted(self.undone - undone), _BATCH):
+                faces += _faces_in(entries.filter(pk__in=restored), reader)
+            for taken_back in batches(sorted(undone - self.undone), _BATCH):
+                faces -= _faces_in(entries.filter(pk__in=taken_back), reader)
+            self.undone = undone
         self.pk, self.key, self.faces = pk, key, faces
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from campaign import journal, limits
-from campaign.models import Campaign, Character
+from campaign.models import Campaign, Character, Entry
 from campaign.models.facts import Facts, Group
 from campaign.models.journal import EVERYONE
 from campaign.refusal import Refusal, gettext_noop
@@ -90,12 +90,12 @@ def answer(author: journal.Author, key: str, *, granted: bool | None, reason: st
             return
         if request.is_dot and granted:
             raise Refusal(gettext_noop("A dot is approved with its price."))
-        life_cycle.close(table, [request], Status.SETTLED, leave_card=False)
         aloud = granted is None and not reason
-        write_answer(author, table, request, granted=granted, text=reason, private=private, aloud=aloud)
+        entry = write_answer(author, table, request, granted=granted, text=reason, private=private, aloud=aloud)
+        life_cycle.close(table, [request], Status.SETTLED, leave_card=False, by=entry.key)
 
 
-def write_answer(author: journal.Author, table: Table, request: Request, **said: object) -> None:
+def write_answer(author: journal.Author, table: Table, request: Request, **said: object) -> Entry:
     asker, intent = request.character, request.planned.intents[0]
     asked = {
         "who": asker.who,
@@ -109,6 +109,7 @@ def write_answer(author: journal.Author, table: Table, request: Request, **said:
         recording.facts = facts = Answer.model_validate(asked | said)
         for_the_asker = facts.private or facts.aloud or facts.granted is False
         recording.tell(facts, audience=asker.key if for_the_asker else EVERYONE)
+    return recording.entry
 
 
 def waiting_in(campaigns: Iterable[Campaign]) -> Counter[int]:

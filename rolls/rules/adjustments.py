@@ -23,6 +23,10 @@ class Adjustment(Plan):
     def characters(self) -> tuple[str, ...]:
         return self.keys
 
+    def keep_secret_if_unseen(self, draft: Draft) -> None:
+        if all(map(draft.state.is_unseen, self.keys)):
+            draft.keep_secret_for(*self.keys)
+
 
 @dataclass(frozen=True)
 class Castable(Adjustment):
@@ -37,6 +41,8 @@ class Castable(Adjustment):
     def cast(self, draft: Draft) -> None:
         if self.caster:
             draft.cast(self.caster, self.keys, secret=self.secret)
+        else:
+            self.keep_secret_if_unseen(draft)
 
 
 def amount_of(written: str) -> dice.Notation:
@@ -183,6 +189,7 @@ class LiftCondition(Adjustment):
         borne = self.conditions(draft.state)
         if not borne:
             raise Refusal(gettext_noop("There is no condition “%(name)s” to lift."), name=self.name)
+        self.keep_secret_if_unseen(draft)
         for key, lifted in borne.items():
             draft.change(key, conditions=tuple(one for one in draft.state.actors[key].conditions if one is not lifted))
         return Ready()

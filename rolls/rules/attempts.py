@@ -97,7 +97,8 @@ def _terms(side: Side, actor: Actor | None, traits: tuple[TraitFigures, ...]) ->
         if not actor.entelechie:
             raise Refusal(gettext_noop("%(name)s has no Arete, and cannot cast."), name=actor.name)
         return (Addend(name=ENTELECHIE, value=actor.entelechie),)
-    if not traits:
+    figure = actor.figure_for(side.traits)
+    if not (traits or figure):
         raise Refusal(gettext_noop("Choose at least one trait."))
     if len(traits) > MOST_TRAITS:
         raise Refusal(gettext_noop("A roll adds at most %(limit)s traits."), limit=MOST_TRAITS)
@@ -106,6 +107,10 @@ def _terms(side: Side, actor: Actor | None, traits: tuple[TraitFigures, ...]) ->
             raise Refusal(gettext_noop("%(name)s is a sphere: it is never added to a roll."), name=trait.names)
         if traits.count(trait) > 1:
             raise Refusal(gettext_noop("%(name)s counts only once in a roll."), name=trait.names)
+    if figure:
+        names = [trait.names for trait in traits]
+        together = Names(fr=" + ".join(name.fr for name in names), en=" + ".join(name.en for name in names))
+        return (Addend(name=together if names else "", value=figure),)
     return tuple(Addend(name=trait.names, value=actor.rating(trait)) for trait in traits)
 
 

@@ -16,6 +16,7 @@ from campaign import limits
 from campaign.stored import Figure, Flag, Key
 
 Stance = Literal["waiting", "acting", "dying", "passed", "spent", "out", "dead"]
+GivenUp = Literal["", "flee", "surrender"]
 Rank = Figure | Annotated[StrictFloat, Field(ge=-1, le=10**9)]
 SideNumber = Annotated[StrictInt, Field(ge=0, lt=limits.SIDES)]
 
@@ -46,6 +47,8 @@ class Fighter:
     counted: Flag = False
     # This round it has given up its beat, to act after the one with this rank.
     waits_for: Rank | None = None
+    # It has left the fight in this way, and counts as beaten.
+    gave_up: GivenUp = ""
 
     @property
     def rank(self) -> float:
@@ -115,12 +118,12 @@ def sides_left(order: Order, shapes: Shapes) -> set[int]:
 def join(order: Order, key: str, score: int, side: int) -> Order:
     if known := next((fighter for fighter in order.fighters if fighter.key == key), None):
         score = score if known.lapsed else known.score
-        return _with(order, key, score=score, side=side, present=True, out=False, lapsed=False)
+        return _with(order, key, score=score, side=side, present=True, out=False, lapsed=False, gave_up="")
     return replace(order, fighters=(*order.fighters, Fighter(key, score, side)))
 
 
-def leave(order: Order, key: str) -> Order:
-    return _with(order, key, present=False, stood=False)
+def leave(order: Order, key: str, gave_up: GivenUp = "") -> Order:
+    return _with(order, key, present=False, stood=False, gave_up=gave_up)
 
 
 def knock_out(order: Order, key: str) -> Order:

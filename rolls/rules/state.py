@@ -134,6 +134,9 @@ class Actor:
     shows_vitality: bool = False
     # A numbered copy shares this name with the others.
     mob: str = ""
+    # An invented NPC has this for any sum of traits, unless one of them is among those that are `rated` on its sheet.
+    figure: int | None = None
+    rated: frozenset[str] = frozenset()
     # In a forecast only, it casts this in place of using its weapon.
     volley: Volley | None = None
 
@@ -150,6 +153,9 @@ class Actor:
         if gauge := self.gauges.get(trait.key):
             return gauge.maximum if trait.starts_full else gauge.points
         return self.ratings[trait.key]
+
+    def figure_for(self, traits: Iterable[str]) -> int | None:
+        return self.figure if self.rated.isdisjoint(traits) else None
 
     def carried(self, key: str) -> WeaponFigures:
         for weapon in self.weapons:
@@ -218,8 +224,8 @@ class State:
         return [self.actors[key] for key in dict.fromkeys(keys) if key in self.actors and self.is_unseen(key)]
 
     def shape(self, key: str) -> Shape:
-        actor = self.actors[key]
-        return Shape(sum(actor.ratings[trait] for trait in self.game.initiative), actor.alive)
+        actor, speed = self.actors[key], self.game.initiative
+        return Shape(actor.figure_for(speed) or sum(actor.ratings[trait] for trait in speed), actor.alive)
 
     @property
     def shapes(self) -> dict[str, Shape]:

@@ -15,7 +15,8 @@ PLACE_IN_HELP = 70
 def _scene(line: TypedLine, table: Table) -> TypedCommand:
     scenes = [lookup.Titled(*row) for row in table.campaign.scenes.values_list("title", "key")]
     missing = gettext_noop("The title of a scene is missing.")
-    key = lookup.titled(line, scenes, gettext_noop("No scene is called “%(name)s”."), missing).key
+    with line.naming("scene"):
+        key = lookup.titled(line, scenes, gettext_noop("No scene is called “%(name)s”."), missing).key
     swap = stage.foresee(table, key)
     require_open(line.secret)
     return TypedCommand("scene", lambda by: stage.play(by, key), {"text": swap.scene.title, "swap": swap})

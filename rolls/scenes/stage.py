@@ -48,7 +48,7 @@ class Swap:
 
 def swap_for(table: Table, scene: Scene) -> Swap:
     """The party stays, and so does whoever is in the running fight."""
-    cast, fighters = {role.character_id for role in scene.roles.all()}, table.fighter_keys
+    cast, fighters = {role.character_id for role in scene.roles.all()} if scene.pk else set(), table.fighter_keys
     npcs = [one for one in table.cast if not one.is_player and one.key not in fighters]
     coming = tuple(one.who for one in npcs if one.pk in cast and not one.in_scene)
     leaving = tuple(one.who for one in npcs if one.in_scene and one.pk not in cast)
@@ -71,20 +71,25 @@ def play(author: journal.Author, key: str, shown: str = "") -> Entry:
         table = Table(author.campaign)
         swap = foresee(table, key)
         require_as_shown(swap, shown)
-        recording.claim(PLAYING)
-        if table.scene:
-            _set_status(table.scene, Scene.Status.PLAYED)
-        _set_status(swap.scene, Scene.Status.PLAYING)
-        moving = [who.key for who in swap.coming + swap.leaving]
-        for character in Character.objects.filter(campaign=author.campaign, key__in=moving):
-            character.in_scene = not character.in_scene
-            character.save(update_fields=["in_scene"])
-        for character in Character.objects.filter(campaign=author.campaign, key__in=[who.key for who in swap.hiding]):
-            set_hidden(character, hidden=True)
-        told = ScenePlayed(title=swap.scene.title, text=swap.scene.players_text)
-        recording.facts = told.model_copy(update={"coming": swap.coming, "leaving": swap.leaving})
-        recording.tell(told)
+        begin(recording, table, swap)
     return recording.entry
+
+
+def begin(recording: journal.Recording, table: Table, swap: Swap) -> None:
+    """Play a scene in an entry that the caller has opened."""
+    recording.claim(PLAYING)
+    if table.scene:
+        _set_status(table.scene, Scene.Status.PLAYED)
+    _set_status(swap.scene, Scene.Status.PLAYING)
+    moving = [who.key for who in swap.coming + swap.leaving]
+    for character in Character.objects.filter(campaign=table.campaign, key__in=moving):
+        character.in_scene = not character.in_scene
+        character.save(update_fields=["in_scene"])
+    for character in Character.objects.filter(campaign=table.campaign, key__in=[who.key for who in swap.hiding]):
+        set_hidden(character, hidden=True)
+    told = ScenePlayed(title=swap.scene.title, text=swap.scene.players_text)
+    recording.facts = told.model_copy(update={"coming": swap.coming, "leaving": swap.leaving})
+    recording.tell(told)
 
 
 def end(author: journal.Author, key: str) -> Entry:

@@ -9,6 +9,7 @@ from campaign.refusal import Refusal
 from campaign.search.services import glimpse
 from rolls.commands.line import cut
 from rolls.commands.parser import read, templates
+from rolls.invent.lines import offer
 from rolls.play import acts
 from rolls.play.calls import Call, gm_action, gm_page
 from rolls.play.life_cycle import refuse_repeat
@@ -27,6 +28,7 @@ def preview(call: Call) -> HttpResponse:
     except Refusal as refusal:
         context |= {"problem": explain(refusal), "shown": "refused"}
         context["found"] = glimpse(call.campaign, call.request.GET.get("command", ""))
+        context["offer"] = offer(context["line"], call.table) if "line" in context else None
     context["completions"] = list(context["line"].completions.items()) if "line" in context else []
     return call.render("commands/command_reading.html", **context)
 

@@ -1,6 +1,6 @@
 """Lines about the journal itself."""
 
-from campaign.journal import notes, undo
+from campaign.journal import notes, redo, undo
 from rolls.commands.line import TypedLine
 from rolls.commands.parser import TypedCommand, opens
 from rolls.play.table import Table
@@ -25,3 +25,10 @@ def _undo(line: TypedLine, table: Table) -> TypedCommand:
     entry = undo.newest_standing(table.campaign, line.gm)
     about = {"entry": entry, "blockers": len(undo.blockers_of(entry)), "below": "screen/lines.html#blockers"}
     return TypedCommand("undo", lambda by: undo.undo(by, entry.key), about)
+
+
+@opens("redo", "retablir")
+def _redo(line: TypedLine, table: Table) -> TypedCommand:
+    entry = redo.last_undone(table.campaign, line.gm)
+    about = {"entry": entry, "along": len(redo.foresee(entry, secret=line.secret)) - 1}
+    return TypedCommand("redo", lambda by: redo.redo(by, entry.key), about)

@@ -53,7 +53,7 @@ def _continue(line: TypedLine, table: Table) -> TypedCommand:
     plan = services.next_roll(task)
     if line.skip(*options.WILLPOWER):
         plan = replace(plan, sides=tuple(replace(side, willpower=True) for side in plan.sides))
-    # A roll that was secret stays so, as it does with the task's own button.
+    # The secret roll of a secret task stays so, as it does with the task's own button.
     line.secret |= plan.secret
     return rolled_or_handed_over(line, table, plan)
 

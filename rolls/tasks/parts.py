@@ -1,12 +1,16 @@
 """The bars of long tasks."""
 
+from dataclasses import replace
 from typing import Any
 
 from campaign.live.regions import Regions
+from campaign.refusal import Refusal
 from rolls.models import Task
 from rolls.play import acts
 from rolls.play.drawing import draw, noting_refusal
 from rolls.play.table import Table
+from rolls.rules.draft import Draft
+from rolls.rules.tasks import Effort
 from rolls.tasks.services import next_roll
 
 
@@ -23,4 +27,18 @@ def _bar(table: Table, task: Task) -> dict[str, Any]:
 
 def for_table(table: Table) -> Regions:
     seen = table.now.without_hidden().tasks.items()
-    return {"tasks": [draw(key, "tasks/task.html#for-players", {"key": key, "task": task}) for key, task in seen]}
+    bars = {key: {"key": key, "task": task, "effort": _known_effort(table, table.tasks[key])} for key, task in seen}
+    return {"tasks": [draw(key, "tasks/task.html#for-players", bar) for key, bar in bars.items()]}
+
+
+def _known_effort(table: Table, task: Task) -> Effort | None:
+    """Players get the odds of going on as the heroes last rolled in the open. An NPC's would give its traits away."""
+    if not (table.rules.players_see_odds and task.last_roll) or task.last_roll.get("secret"):
+        return None
+    plan = replace(next_roll(task), targets=())
+    if not {side.who for side in plan.sides} <= {one.key for one in table.party}:
+        return None
+    try:
+        return plan.begin(Draft(table.state(plan.characters).without_hidden())).effort
+    except Refusal:
+        return None

@@ -63,10 +63,11 @@ def keep_roll(table: Table, after: State, plan: Roll) -> Roll:
 
 
 def next_roll(task: Task) -> Roll:
+    """Whether it is secret is for the screen to say, but for the secret rolls of a secret task."""
     if not task.last_roll:
         raise Refusal(gettext_noop("Choose a character and a roll, then this task beside the difficulty."))
     plan: Roll = from_json(Roll, task.last_roll)
-    return plan
+    return replace(plan, secret=plan.secret and task.secret)
 
 
 def _write(task: Task, values: Values) -> None:

@@ -89,3 +89,6 @@
 
   Object.assign(paravent, { refreshDialog });
 })();
+
+// A value that is only offered gives way to the first letter typed.
+document.addEventListener("focusin", ({ target }) => target.matches("[data-offered]") && target.value === target.defaultValue && target.select());

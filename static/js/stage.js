@@ -1,6 +1,6 @@
 // The shared screen: every box is made to fit, since nobody scrolls a television.
 (() => {
-  const SMALLEST = 0.3, STEP = 0.94, MOST_LINES = 4;
+  const SMALLEST = 0.3, STEP = 0.94, MOST_LINES = 4, CORNER_MS = 6000;
 
   // A long entry drops its arithmetic, which is for the journal, where there is room for it.
   function shorten(told) {
@@ -21,10 +21,26 @@
     }
   }
 
+  // A small picture is enlarged too, and its light ground must not spread beyond it.
+  paravent.follow("stage", ([part]) => {
+    const picture = part?.querySelector("img");
+    picture?.style.setProperty("--ratio", picture.getAttribute("width") / picture.getAttribute("height"));
+  });
+
+  // While a picture is shown, a new roll takes a corner of it for a moment.
+  const latest = document.getElementById("latest");
+  let leaving;
+  function takeCorner() {
+    latest.classList.add("passing");
+    clearTimeout(leaving);
+    leaving = setTimeout(() => latest.classList.remove("passing"), CORNER_MS);
+  }
+
   // The dice fall when their roll has just been made, and not when it comes back into view.
   document.addEventListener("live:journal", ({ detail }) => {
     const told = paravent.regions.get("result").firstElementChild;
     if (!detail.touched.some((entry) => entry.matches(".fresh") && entry.dataset.part === told?.dataset.part)) return;
+    if (told.matches(".told")) takeCorner();
     const dice = told.querySelectorAll(".die:not(details *)");
     dice.forEach((die, place) => {
       die.style.setProperty("--place", place / dice.length);

@@ -42,8 +42,7 @@ class TakeTurn(Adjustment):
                 draft.warn_of_the_dead([actor])
         for actor in actors if self.deed in ("brief", "draw") else ():
             draft.spend_action(actor.key, obvious=self.deed == "brief")
-        if all(map(state.is_unseen, self.keys)):
-            draft.keep_secret_for(*self.keys)
+        self.keep_secret_if_unseen(draft)
         return ReadyWait(self.awaited(state).who) if self.deed == "wait" else Ready()
 
     def awaited(self, state: State) -> Actor:
@@ -118,6 +117,25 @@ class Leave(Adjustment):
         draft.state.running_order()
         for actor in draft.state.chosen(self.keys):
             draft.reorder(initiative.leave(draft.state.running_order(), _fighter(draft.state, actor.key).key))
+        return Ready()
+
+
+@dataclass(frozen=True)
+class GiveUp(Adjustment):
+    """One who flees leaves the scene too. One who surrenders stays in it."""
+
+    kind = "give-up"
+
+    how: Literal["flee", "surrender"]
+
+    def begin(self, draft: Draft) -> Ready:
+        draft.state.running_order()
+        for actor in draft.state.chosen(self.keys):
+            _fighter(draft.state, actor.key)
+            if not actor.alive or draft.state.stance(actor.key) == "out":
+                raise Refusal(gettext_noop("%(name)s is in no state to flee or to surrender."), name=actor.name)
+            draft.reorder(initiative.leave(draft.state.running_order(), actor.key, self.how))
+            draft.change(actor.key, in_scene=self.how == "surrender")
         return Ready()
 
 

@@ -62,6 +62,8 @@ def _bare(state: State, fighter: Fighter) -> tuple[Fighter, Actor]:
         conditions=tuple(sorted((c._replace(name="", key="") for c in actor.conditions if c.modifier), key=repr)),
         entelechie=actor.entelechie if actor.volley else 0,
         is_player=actor.is_player,
+        figure=actor.figure,
+        rated=actor.rated.intersection((*state.game.initiative, *weapon.traits)),
         volley=actor.volley,
     )
 

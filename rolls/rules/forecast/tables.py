@@ -119,7 +119,7 @@ def _attack(game: Game, attacker: Actor, target: Actor) -> _Attack:
 
 def _sort(actor: Actor) -> object:
     spell = actor.volley and (actor.entelechie, actor.volley.harm, actor.volley.needed)
-    return spell or (actor.weapon, *actor.ratings.values())
+    return spell or (actor.weapon, actor.figure_for(actor.weapon.traits), *actor.ratings.values())
 
 
 def _will_change(actor: Actor) -> bool:

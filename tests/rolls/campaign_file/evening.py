@@ -34,6 +34,7 @@ from rolls.rules.growth import BuyDot
 from rolls.rules.magic.casting import Backlash
 from rolls.rules.plans import Side
 from rolls.scenes import stage
+from rolls.tv import services as tv
 from tests.pictures import picture_in
 from tests.rolls.commands.box import run
 from tests.scenes import prepare_clue, prepare_scene
@@ -188,6 +189,11 @@ EVENING = [
     ("undo", "undo"),
     ("note <script>x</script>", "note"),
     ("end", "fight"),
+    ("new npc Roche", "sheet"),
+    ("roche draw syringe 1d6", "equipment"),
+    ("undo", "undo"),
+    ("redo", "redo"),
+    (lambda campaign: tv.show(by_gm(campaign), "", picture_in(campaign, "olive").key), "tv"),
     ("rest 2", "rest"),
     (_close, "loot recap rest closed"),
     ("fight", "fight"),

@@ -130,7 +130,7 @@ def test_the_recap_forgets_a_death_that_was_corrected_on_the_sheet(d10):
 
 def test_the_recap_counts_the_dead_of_a_mob(d10):
     run(d10, "fight bob,3x sbire", "sbire1,sbire2,bob -99", "note Dawn", "sbire3 -99", "end")
-    assert recap.draft(d10) == "– 2 Sbires and Bob die.\n– Dawn\n– Sbire 3 dies."
+    assert recap.draft(d10) == "– 2 Sbires and Bob die.\n– Dawn\n– Sbire 3 dies.\n– No side has won."
 
 
 def test_a_closed_evening_shows_its_recap_and_no_second_form(d10, gm_client):

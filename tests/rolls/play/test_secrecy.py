@@ -18,6 +18,7 @@ from tests.campaign.forms import filled_in
 from tests.rolls.commands.box import run
 from tests.rolls.play.script import FACES, STEADY, Scene, roll
 from tests.seated import Phone, amend
+from tests.tables import by_gm, named
 
 
 @pytest.fixture(params=["empty_d10", "empty_d20"])
@@ -243,3 +244,13 @@ def test_a_mob_looks_the_same_with_hidden_members(scene, ann):
     seen = [re.sub("|".join(keys), "COPY", page) for page in [seen_in(ann, lambda: story(n)) for n in (0, 1)]]  # noqa: B023
     assert seen[0] == seen[1]
     assert "Orcs ×3" in seen[0]
+
+
+@pytest.mark.parametrize("line", ["sbire -1", "sbire -1d6+9 = 3", "sbire is dazed"])
+def test_what_befalls_someone_off_stage_is_a_secret_that_can_be_revealed(d10, line):
+    amend(named(d10, "Sbire"), in_scene=False)
+    entry = run(d10, line)
+    assert entry.is_secret
+    reveal(by_gm(d10), entry.key)
+    journal = Phone(d10).get("seat_journal").text
+    assert ("Someone" in journal, "Sbire" in journal) == (True, False)

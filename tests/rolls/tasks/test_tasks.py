@@ -1,13 +1,18 @@
 """Rolls that add up."""
 
+import re
+from unittest.mock import patch
+
 import pytest
 from django.urls import reverse
+from django.utils.html import escape
 
 from campaign import limits
 from campaign.journal.undo import Blocked
+from campaign.web.tags import percent
 from rolls.house_rules.services import change_settings
 from rolls.magic.services import save_spell
-from rolls.models import Task
+from rolls.models import HouseRules, Task
 from rolls.play import acts
 from rolls.play.table import Table
 from rolls.rules import pool
@@ -16,8 +21,9 @@ from rolls.rules.dice.faces import TypedCup
 from rolls.rules.plans import Side
 from rolls.rules.tasks import Opening
 from rolls.tasks import services as tasks
+from tests.rolls.commands.box import reading, run
 from tests.rolls.play.script import Scene, refused, roll, roll_again
-from tests.seated import amend
+from tests.seated import Phone, amend
 
 ANN, BEN = Side("Ann", magic=True), Side("Ben", ("dexterity",))
 
@@ -123,3 +129,29 @@ def test_a_public_task_gives_away_no_npcs_spell_and_no_hidden_helper(scene, gm_c
     amend(scene["Ben"], hidden=True)
     with refused(scene.campaign, "Ben is hidden"):
         roll(scene.campaign, "7 7 / 7 7", ANN, BEN, task=Task.objects.get().key)
+
+
+def test_continue_follows_the_secret_of_the_screen(d10, gm_client):
+    run(d10, "task lock *90", "!bob dex into lock = 2 2 2 2")
+    address = reverse("continue_task", args=[d10.key, Task.objects.get().key])
+    for secret in ("", "on", ""):
+        with patch("secrets.randbelow", lambda _sides: 3):
+            gm_client.post(address, {"secret": secret})
+        assert d10.entries.latest("pk").is_secret == bool(secret)
+    with patch("secrets.randbelow", lambda _sides: 3):
+        assert [run(d10, line).is_secret for line in ("!continue", "continue")] == [True, False]
+
+
+def test_players_see_the_odds_of_what_heroes_roll_in_the_open(d20):
+    def odds():
+        return re.findall(r"data-task-chance>([^<]*)", Phone(d20).get().text)
+
+    run(d20, "task beacon *40 5r", "thorveld pow+phy into beacon = 5")
+    effort = reading(d20, "continue").about["preview"].ready.effort
+    assert odds() == [escape(percent(effort.chances[-1]))]
+    for line in ("!thorveld pow+phy into beacon = 19", "pirate pow+phy into beacon = 19"):
+        run(d20, line)
+        assert odds() == []
+        run(d20, "undo")
+    amend(HouseRules.of(d20), players_see_odds=False)
+    assert odds() == []

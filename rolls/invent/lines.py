@@ -1,0 +1,92 @@
+"""Lines that make up an NPC, a scene, a weapon or armour."""
+
+import re
+
+from django.utils.text import capfirst
+from django.utils.translation import gettext
+
+from campaign.models import Gear
+from campaign.names import fold
+from campaign.refusal import Refusal, gettext_noop
+from rolls.commands import lookup, options
+from rolls.commands.line import TypedLine
+from rolls.commands.parser import About, TypedCommand, follows, opens
+from rolls.invent import services
+from rolls.invent.names import free_names
+from rolls.play.table import Table
+
+PLACE_IN_HELP = 72
+NEW = ("new", "nouveau", "nouvelle")
+_QUOTED = re.compile(r'["“«]\s*(.*?)\s*["”»]')
+
+
+def _unquoted(text: str) -> str:
+    return found[1] if (found := _QUOTED.fullmatch(text)) else text
+
+
+@opens(reserved=NEW)
+def _new(line: TypedLine, table: Table) -> TypedCommand | None:
+    """Other features read other things after the same word, and a character's name may start with it."""
+    if line.skip("npc", "pnj"):
+        return _npc(line, table)
+    if not line.skip("scene"):
+        return None
+    title = _unquoted(line.rest())
+    about = {"text": title, "swap": services.foresee_scene(table, title, secret=line.secret)}
+    return TypedCommand("new-scene", lambda by: services.make_scene(by, title), about)
+
+
+def _npc(line: TypedLine, table: Table) -> TypedCommand:
+    words, figure = line.rest().split(), services.usual_figure(table)
+    if words and (bare := options.BARE.fullmatch(fold(words[-1]))):
+        if bool(bare["dice"]) != table.rules.actions.counts_successes:
+            raise Refusal(gettext_noop("A bare pool of D10s is written 5d, and bare chances on a D20 c14."))
+        words, figure = words[:-1], int(bare["dice"] or bare["chances"])
+    shown = services.written(table, figure)
+    offered = [] if words else free_names(table)[: lookup.MOST_LISTED]
+    line.completions = {name: gettext("new npc %(name)s") % {"name": f"{name} {shown}"} for name in offered}
+    name = capfirst(_unquoted(" ".join(words or offered[:1]))) or ""
+    services.foresee_npc(table, name, figure)
+    about = {"text": name, "figure": shown}
+    return TypedCommand("new-npc", lambda by: services.make_npc(by, name, figure), about)
+
+
+def new_weapon(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand | None:
+    """Read a name and then damage dice, or nothing if no dice follow or they belong to a carried weapon's name."""
+    length = next((ahead for ahead in range(1, len(line.tokens)) if line.peek(ahead).kind == "dice"), 0)
+    if length < lookup.words_in_name(line, table.sheet(keys[0]).weapons):
+        return None
+    name = line.span(length).text
+    line.place += length
+    return _equip(table, keys, services.Item(Gear.Kind.WEAPON, capfirst(name) or "", line.notation()))
+
+
+@follows("wear", "wears", "porte", "portent")
+def _wear(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
+    words = line.rest().split()
+    protection = words.pop() if words[1:] and words[-1].isdecimal() else ""
+    return _equip(table, keys, services.Item(Gear.Kind.ARMOUR, capfirst(_unquoted(" ".join(words))) or "", protection))
+
+
+def _equip(table: Table, keys: tuple[str, ...], item: services.Item) -> TypedCommand:
+    gear = services.foresee_gear(table, keys, item)
+    about: About = {"people": lookup.people(table, keys), "text": gear.name, "worth": services.worth_of(gear)}
+    about |= {"is_weapon": gear.is_weapon, "is_new": gear.pk is None}
+    return TypedCommand("equip", lambda by: services.equip(by, keys, item), about, template="invent/lines.html")
+
+
+def offer(line: TypedLine, table: Table) -> tuple[str, str] | None:
+    """Return a label and a line that would make what this refused line names. The GM has still to choose it."""
+    if not line.unknown or not (name := capfirst(line.unknown[1].text) or "")[:1].isalpha():
+        return None
+    what, token = line.unknown
+    if what == "scene":
+        return gettext("New scene “%(name)s”") % {"name": name}, gettext("new scene %(name)s") % {"name": name}
+    if what == "character":
+        typed = f"{name} {services.written(table, services.usual_figure(table))}"
+        return gettext("New NPC “%(name)s”") % {"name": name}, gettext("new npc %(name)s") % {"name": typed}
+    name = capfirst(line.text[token.start :].partition("#")[0].strip()) or ""
+    weapons = (gear for gear in table.catalog.gear.values() if gear.is_weapon and not gear.retired)
+    known = next((gear for gear in weapons if lookup.starts_one_of(name, [gear])), None)
+    weapon = f"{known.name} {known.dice}" if known else f"{name} 1d6"
+    return gettext("Give “%(name)s”") % {"name": weapon}, line.text[: token.start] + weapon

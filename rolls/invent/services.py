@@ -1,0 +1,157 @@
+"""What the GM makes up during play, each thing in one entry. A `foresee` refuses whatever its service would."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from campaign import dice, journal, limits
+from campaign.journal.recorder import require_open
+from campaign.models import Entry, Gear, Role, Scene, Trait
+from campaign.models.facts import Facts, Group
+from campaign.models.gear import BARE_HANDS
+from campaign.names import fold
+from campaign.refusal import NAME_TAKEN, Refusal, gettext_noop
+from campaign.sheets.rows import write_sheet
+from campaign.sheets.services import SheetEdit, require_room
+from campaign.sheets.validation import field_problems, require
+from campaign.sheets.values import Hold, blank_sheet
+from campaign.stored import Names, Phrase, Who
+from rolls.play.table import Table
+from rolls.scenes import stage
+
+
+class Equipped(Facts):
+    KIND, GROUP = "equipment", Group.UPKEEP
+
+    bearers: tuple[Who, ...]
+    gear: Names
+    # These are a weapon's damage dice, or the protection of armour.
+    worth: Phrase
+
+
+@dataclass(frozen=True)
+class Item:
+    """A weapon or a piece of armour, as the GM describes it. With no `worth`, it is one that the campaign has."""
+
+    kind: str
+    name: str
+    worth: str = ""
+
+
+def usual_figure(table: Table) -> int:
+    return 5 if table.rules.actions.counts_successes else 12
+
+
+def written(table: Table, figure: int) -> str:
+    return f"{figure}d" if table.rules.actions.counts_successes else f"c{figure}"
+
+
+def _require_name(name: str) -> None:
+    if not 1 <= len(name) <= limits.NAME:
+        raise Refusal(gettext_noop("A name takes from 1 to %(limit)s characters."), limit=limits.NAME)
+
+
+def foresee_npc(table: Table, name: str, figure: int) -> None:
+    _require_name(name)
+    if any(fold(one.name) == fold(name) for one in table.cast):
+        raise Refusal(NAME_TAKEN, name=name)
+    if not 1 <= figure <= limits.RATING:
+        raise Refusal(gettext_noop("An NPC's dice or chances go from 1 to %(limit)s."), limit=limits.RATING)
+    require_room(table.campaign)
+
+
+def make_npc(author: journal.Author, name: str, figure: int, weapon: Item | None = None) -> Entry:
+    """It joins the playing scene and its cast. Made in secret, it is hidden."""
+    with journal.record(author) as recording:
+        table = Table(author.campaign)
+        foresee_npc(table, name, figure)
+        sheet = blank_sheet(author.campaign, is_player=False)
+        write_sheet(sheet, {"name": name, "figure": figure, "hidden": author.secret})
+        if table.scene:
+            Role.objects.create(scene=table.scene, character=sheet.character)
+        if weapon:
+            _give(table, [sheet.key], weapon)
+        recording.facts = SheetEdit(action="created", character=sheet.character.who)
+    return recording.entry
+
+
+def foresee_scene(table: Table, title: str, *, secret: bool) -> stage.Swap:
+    _require_name(title)
+    require_open(secret)
+    if table.campaign.scenes.count() >= limits.SCENES:
+        raise Refusal(gettext_noop("A campaign holds at most %(limit)s scenes."), limit=limits.SCENES)
+    return stage.swap_for(table, Scene(title=title))
+
+
+def make_scene(author: journal.Author, title: str, text: str = "") -> Entry:
+    """It is played at once. It takes the place in the list of the scene that it interrupts, so the next stays next."""
+    with journal.record(author) as recording:
+        table = Table(author.campaign)
+        foresee_scene(table, title, secret=author.secret)
+        latest = table.scene or author.campaign.scenes.filter(status=Scene.Status.PLAYED).last()
+        scene = Scene.objects.create(
+            campaign=author.campaign, title=title, players_text=text, order=latest.order if latest else 0
+        )
+        stage.begin(recording, table, stage.swap_for(table, scene))
+    return recording.entry
+
+
+def worth_of(gear: Gear) -> str:
+    return gear.dice if gear.is_weapon else str(gear.protection)
+
+
+def foresee_gear(table: Table, keys: Sequence[str], item: Item) -> Gear:
+    """Return the campaign's gear of this name, or else a new one that is not saved yet."""
+    _require_name(item.name)
+    in_use = (gear for gear in table.catalog.gear.values() if not gear.retired)
+    known = next((gear for gear in in_use if fold(item.name) in map(fold, gear.names.values())), None)
+    gear = _described(table, item) if item.worth or not known else known
+    if known and (known.key == BARE_HANDS or (known.kind, worth_of(known)) != (item.kind, worth_of(gear))):
+        message = gettext_noop("The campaign already has “%(name)s” (%(worth)s). Take it as it is, or rename yours.")
+        raise Refusal(message, name=known.name, worth=worth_of(known))
+    if not known and len(table.catalog.gear) >= limits.GEAR:
+        raise Refusal(
+            gettext_noop("A campaign holds at most %(limit)s weapons and pieces of armour."), limit=limits.GEAR
+        )
+    sheets = table.sheets(keys)
+    if known and all((known, True) in sheet.items for sheet in sheets):
+        raise Refusal(gettext_noop("%(name)s already has one: %(gear)s."), name=sheets[0].name, gear=known.name)
+    return known or gear
+
+
+def _described(table: Table, item: Item) -> Gear:
+    gear = Gear(campaign=table.campaign, kind=item.kind, name_fr=item.name, name_en=item.name)
+    if gear.is_weapon:
+        if not item.worth:
+            raise Refusal(gettext_noop("A weapon needs damage dice, such as 2D6-1."))
+        gear.dice, gear.skill = str(dice.parse(item.worth)), _close_combat_skill(table)
+    elif item.worth.isdecimal() and int(item.worth) <= limits.RATING:
+        gear.protection = int(item.worth)
+    else:
+        raise Refusal(gettext_noop("Armour needs a protection, from 0 to %(limit)s."), limit=limits.RATING)
+    require(field_problems(gear))
+    return gear
+
+
+def _close_combat_skill(table: Table) -> Trait | None:
+    """Return the skill of the starter set's first weapon after bare hands, which is a knife or the like."""
+    skill = table.catalog.traits.get(table.catalog.starter.weapons[1].skill)
+    return skill if skill and skill.kind == Trait.Kind.SKILL and not skill.retired else None
+
+
+def equip(author: journal.Author, keys: Sequence[str], item: Item) -> Entry:
+    """The GM says what they had all along, so it takes no action in a fight."""
+    with journal.record(author) as recording:
+        table = Table(author.campaign)
+        gear = _give(table, keys, item)
+        bearers = tuple(sheet.character.who for sheet in table.sheets(keys))
+        recording.facts = Equipped(bearers=bearers, gear=Names(**gear.names), worth=worth_of(gear))
+    return recording.entry
+
+
+def _give(table: Table, keys: Sequence[str], item: Item) -> Gear:
+    gear = foresee_gear(table, keys, item)
+    if gear.pk is None:
+        gear.save()
+    for sheet in Table(table.campaign).sheets(keys):
+        write_sheet(sheet, {f"gear.{gear.key}": Hold.READIED})
+    return gear

@@ -1,0 +1,56 @@
+"""One small dialog, for whatever the GM makes up."""
+
+from django.http import HttpResponse
+from django.utils.translation import gettext_lazy as _
+
+from campaign import limits
+from campaign.models import Gear
+from campaign.models.gear import BARE_HANDS
+from campaign.sheets.services import edit_sheet
+from rolls.invent import services
+from rolls.invent.forms import ItemForm, NameForm, NpcForm
+from rolls.invent.names import free_names
+from rolls.play.calls import Call, gm_action, gm_page
+
+_KINDS = {"npc": _("NPC"), "scene": _("Scene"), "weapon": _("Weapon"), "armour": _("Armour")}
+
+
+@gm_page
+def dialog(call: Call) -> HttpResponse:
+    table, asked = call.table, call.request.GET
+    what = asked["what"] if asked.get("what") in _KINDS else "npc"
+    who, kind = asked.get("who", ""), Gear.Kind.ARMOUR if what == "armour" else Gear.Kind.WEAPON
+    here = [one for one in table.cast if one.in_scene or one.key == who]
+    return call.render(
+        "invent/dialog.html",
+        kinds=_KINDS,
+        what=what,
+        who=who,
+        here=sorted(here, key=lambda one: (one.key != who, one.is_player))[: limits.PARTICIPANTS],
+        names=free_names(table),
+        figure=services.usual_figure(table),
+        pools=table.rules.actions.counts_successes,
+        gear=[
+            (gear.name, services.worth_of(gear))
+            for gear in table.catalog.gear.values()
+            if gear.kind == kind and not gear.retired and gear.key != BARE_HANDS
+        ],
+    )
+
+
+@gm_action
+def make_npc(call: Call) -> None:
+    said = call.read(NpcForm)
+    weapon = services.Item(Gear.Kind.WEAPON, said["weapon"], said["worth"]) if said["weapon"] or said["worth"] else None
+    services.make_npc(call.author, said["name"], said["figure"], weapon)
+
+
+@gm_action
+def equip(call: Call) -> None:
+    said = call.read(ItemForm)
+    services.equip(call.author, call.table.named([said.pop("who")]), services.Item(**said))
+
+
+@gm_action
+def rename(call: Call, key: str) -> None:
+    edit_sheet(call.author, key, call.read(NameForm))

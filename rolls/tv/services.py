@@ -1,0 +1,62 @@
+"""The GM puts a picture on the TV, and dismisses it. The table sees the picture itself, so it gets no entry."""
+
+from django.db.models import QuerySet
+
+from campaign import journal
+from campaign.journal.recorder import require_open
+from campaign.models import Campaign, Entry, Seat
+from campaign.models.facts import Facts, Group
+from campaign.pictures.access import SHOWN
+from campaign.refusal import gettext_noop, or_refuse
+from campaign.stored import Flag, Name
+from rolls.models import Showing
+from rolls.tv.sources import SOURCES
+
+_GONE = gettext_noop("That picture is no longer there.")
+
+
+class OnTv(Facts):
+    KIND, GROUP = "tv", Group.UPKEEP
+
+    title: Name = ""
+    off: Flag = False
+
+
+def showing_in(campaign: Campaign) -> Showing | None:
+    return Showing.objects.filter(campaign=campaign).select_related("picture").first()
+
+
+def show(author: journal.Author, kind: str, subject: str) -> Entry:
+    """With no `kind`, the `subject` is the key of a picture."""
+    with journal.record(author) as recording:
+        campaign = author.campaign
+        require_open(author.secret)
+        showing = showing_in(campaign) or Showing(campaign=campaign)
+        if source := SOURCES.get(kind):
+            row = or_refuse(source.showable(campaign).filter(key=subject).first(), _GONE)
+            showing.kind, showing.subject, showing.title = kind, subject, getattr(row, source.title)
+            showing.picture = None if source.draw else row.picture
+        else:
+            showing.kind = showing.subject = showing.title = ""
+            showing.picture = or_refuse(campaign.pictures.filter(key=subject).first(), _GONE)
+        showing.save()
+        recording.facts = OnTv(title=showing.title)
+        recording.discard_if_unchanged()
+    return recording.entry
+
+
+def to_dismiss(campaign: Campaign) -> Showing:
+    return or_refuse(showing_in(campaign), gettext_noop("The TV is showing no picture."))
+
+
+def dismiss(author: journal.Author) -> Entry:
+    with journal.record(author) as recording:
+        showing = to_dismiss(author.campaign)
+        recording.facts = OnTv(title=showing.title, off=True)
+        showing.delete()
+    return recording.entry
+
+
+@SHOWN.append
+def _on_the_tv(seat: Seat) -> QuerySet[Showing]:
+    return Showing.objects.none() if seat.character_id else Showing.objects.filter(campaign=seat.campaign_id)

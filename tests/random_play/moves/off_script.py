@@ -1,0 +1,53 @@
+"""What the GM does when the story leaves its script."""
+
+from campaign.journal.redo import redo
+from rolls.play.table import Table
+from tests.pictures import picture_in
+from tests.random_play.cast import SEATED
+from tests.random_play.run import EVERY_SEAT
+from tests.random_play.stored import differences, everything_stored, journalled
+
+
+def undo_and_restore(run):
+    """All is as it was before the undo."""
+    key, _ = run.one(run.stored_before.items())
+    before = run.stored
+    if not run.posts("undo", key, unseen_by=run.unseen_by[key]):
+        return None
+    step = run.posts("redo", key, unseen_by=run.unseen_by[key])
+    assert step, f"what was just undone could not be restored: {run.log[-3:]}"
+    assert not journalled(differences(before, run.stored)), f"a redo left a trace: {run.log[-3:]}"
+    return step
+
+
+def restore_out_of_order(run):
+    return run.calls(redo, run.entry(pk__gt=run.start, undoable=True, undone_by__isnull=False).key)
+
+
+def give_up(run):
+    fighter = run.who(key__in=Table(run.campaign).fighter_keys, is_player=False)
+    return run.types(f'"{fighter.name}" {run.either("flees", "surrenders")}')
+
+
+def invent_an_npc(run):
+    secret = run.maybe("!")
+    return run.types(f"{secret}new npc {run.fresh('Extra')}x", unseen_by=EVERY_SEAT if secret else ())
+
+
+def invent_a_scene(run):
+    return run.types(f"new scene {run.fresh('Alley ')}")
+
+
+def invent_gear(run):
+    made = run.either(f"draw {run.fresh('Fork')} 1d6", f"wears {run.fresh('Apron')} 1")
+    return run.types(f'"{run.who(is_player=False).name}" {made}', unseen_by=EVERY_SEAT)
+
+
+def show_a_picture(run):
+    picture = picture_in(run.campaign, run.either("teal", "olive"))
+    run.stored = everything_stored()
+    return run.posts("show_on_tv", subject=picture.key, unseen_by=SEATED)
+
+
+def dismiss_the_picture(run):
+    return run.types("tv off", unseen_by=SEATED)

@@ -1,0 +1,89 @@
+"""Flight, surrender, and who won."""
+
+import pytest
+from django.utils import translation
+
+from campaign.journal.as_text import lines_of
+from rolls.combat import prepared
+from rolls.combat.wording import in_words
+from rolls.evening import recap
+from rolls.play.table import Table
+from rolls.rules.plans import Recruit
+from tests.rolls.commands.box import run
+from tests.rolls.play.script import key_of, refused, state_of
+from tests.tables import by_gm, named
+
+
+def words(facts):
+    return [" ".join("".join(each.text for each in line).split()) for line in lines_of(facts)]
+
+
+def test_those_who_give_up_are_beaten_and_outlive_the_fight(d20):
+    run(d20, "fight thorveld,5x pirate", "pirate2 -3", "pirate2 surrenders", "pirate3 fuit", "pirate1,pirate4 -99")
+    run(d20, "pirate5 se rend")
+    assert Table(d20).fighter_keys == {key_of(d20, name) for name in ("Thorveld", "Pirate 1", "Pirate 4")}
+    during = state_of(d20)
+    end = run(d20, "end")
+    assert "The party wins." in words(end.for_players)
+    assert {"Pirate 2 · surrenders", "Pirate 3 · flees"} <= set(words(end.for_players))
+    assert recap.draft(d20).splitlines() == [
+        "– 2 Pirates die.",
+        "– The party wins. Pirate 3 flees. 2 Pirates surrender.",
+    ]
+    prisoner, runaway = named(d20, "Pirate 2"), named(d20, "Pirate 3")
+    assert (prisoner.in_scene, runaway.in_scene, prisoner.archived, runaway.archived) == (True, False, False, False)
+    assert prisoner.vitality == prisoner.max_vitality - 3
+    assert prisoner.carried.count() == named(d20, "Pirate").carried.count() > 0
+    run(d20, "fight thorveld,pirate2", "end")
+    assert not named(d20, "Pirate 2").archived
+    run(d20, "undo", "undo", "undo")
+    assert state_of(d20) == during
+
+
+@pytest.mark.parametrize(
+    ("lines", "said"),
+    [
+        (["thorveld flees"], "2 Pirates win."),
+        (["pirates surrender", "join pirate1"], "No side has won."),
+        (["pirates se rendent"], "The party wins."),
+    ],
+)
+def test_who_won(d20, lines, said):
+    assert run(d20, "fight thorveld,2x pirate", *lines, "end").for_gm.victory == said
+
+
+def test_only_a_fighter_on_its_feet_gives_up(d20):
+    run(d20, "fight thorveld,2x pirate", "pirate1 -99")
+    for line, cause in (("pirate1 flees", "in no state"), ("capitaine surrenders", "not in the fight")):
+        with refused(d20, cause):
+            run(d20, line)
+
+
+@pytest.mark.parametrize(
+    ("language", "mob", "said"),
+    [
+        ("en", "Canut thug", "2 Canut thugs"),
+        ("en", "Guard of the tower", "2 Guards of the tower"),
+        ("en", "Wolf", "Wolf 1 and Wolf 2"),
+        ("fr", "Sbire canut", "2 Sbires canuts"),
+        ("fr", "Homme de main", "2 Hommes de main"),
+        ("fr", "Cheval", "Cheval 1 et Cheval 2"),
+    ],
+)
+def test_a_mob_is_counted_only_where_its_plural_is_sure(language, mob, said):
+    with translation.override(language):
+        assert in_words([f"{mob} 1", f"{mob} 2"]) == said
+
+
+def test_a_fight_that_was_fought_is_no_longer_offered_but_can_be_named(d20, gm_client):
+    def offered():
+        return "Start this prepared fight" in gm_client.get(d20.get_absolute_url()).text
+
+    for fight in prepared.prepared(d20):
+        prepared.discard(by_gm(d20), fight.key)
+    prepared.prepare(by_gm(d20), "Boarding", [Recruit(key_of(d20, "Thorveld")), Recruit(key_of(d20, "Pirate"), 2)])
+    assert offered()
+    run(d20, "fight boarding", "end")
+    assert not offered()
+    run(d20, "fight boarding", "undo", "undo", "undo")
+    assert offered()
