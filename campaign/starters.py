@@ -1,5 +1,6 @@
 """A new campaign begins with a starter set. Names are written "French/English", or once if the two are the same."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 # This is the key of the gauge that buys dots. It has no maximum but its trait's, and NPCs do without it.
@@ -50,5 +51,16 @@ class Starter:
     action: tuple[str, ...]
 
 
-# The rolls app, which defines the action systems, adds the starter set of each.
+@dataclass(frozen=True)
+class Preset:
+    """This is a choice of New campaign: an action system, with some of its house rules already set."""
+
+    title: str
+    pitch: str
+    system: str
+    house_rules: Mapping[str, object]
+
+
+# The rolls app, which defines the action systems, adds the starter set of each, and the presets.
 STARTERS: dict[str, Starter] = {}
+PRESETS: dict[str, Preset] = {}

@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext
 
-from campaign import dice
+from campaign import dice, health
 from campaign.admin.forms import PageForm
 from campaign.admin.pages import JournalledPage
 from campaign.catalog.services import keep_on_existing_sheets
@@ -16,7 +16,7 @@ from campaign.models import Character, Gear, Trait
 from campaign.models.characters import DETAILS
 from campaign.models.journalled import Journalled
 from campaign.models.keys import new_key
-from campaign.sheets.values import LONG_TEXTS
+from campaign.sheets.values import LONG_TEXTS, differences
 
 
 @admin.register(Trait)
@@ -67,6 +67,12 @@ class CharacterPage(JournalledPage):
     form = CharacterForm
     also_to_add = ("is_player", "hidden", "entelechie")
     fields = ("campaign", *sorted(DETAILS, key=lambda name: name in LONG_TEXTS))
+
+    def save_model(self, request: HttpRequest, obj: Character, form: Any, change: bool) -> None:
+        if change:
+            before, after = Character.objects.get(pk=obj.pk).journalled_values(), obj.journalled_values()
+            vars(obj).update(health.following(before, differences(before, after)))
+        obj.save()
 
     def after_change(self, row: Journalled) -> None:
         assert isinstance(row, Character)

@@ -1,4 +1,4 @@
-from typing import cast
+from typing import Any, cast
 
 from django import forms
 from django.http import QueryDict
@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from campaign.models import Gear, Heading, Trait
+from campaign.models.gear import POOL_FIELDS
 from campaign.models.validators import validate_notation
 from campaign.names import sort_key
 from campaign.sheets.catalog import Catalog
@@ -61,6 +62,9 @@ class GearForm(NamedForm):
     dice = forms.CharField(
         label=_("Damage dice"), help_text=_("Such as 2D6-1."), max_length=limits.NAME, validators=[validate_notation]
     )
+    pool = form_field(Gear, "pool", required=True)
+    adds_strength = form_field(Gear, "adds_strength")
+    damage_kind = form_field(Gear, "damage_kind")
     skill = forms.ChoiceField(label=_("Skill"), required=False)
     unparriable = forms.BooleanField(label=_("Cannot be parried"), required=False)
     protection = forms.IntegerField(
@@ -69,11 +73,28 @@ class GearForm(NamedForm):
 
     def __init__(self, gear: Gear, catalog: Catalog, data: QueryDict | None = None) -> None:
         initial = {name: getattr(gear, name) for name in self.base_fields} | {"skill": gear.skill and gear.skill.key}
-        super().__init__(data, initial=initial)
+        super().__init__(data, initial=initial | dict(zip(POOL_FIELDS, gear.damage_pool, strict=True)))
+        self._gear = gear
         skills = {*catalog.traits_of(Trait.Kind.SKILL), *filter(None, [gear.skill])}
         cast("forms.ChoiceField", self.fields["skill"]).choices = [("", _("No skill")), *trait_choices(list(skills))]
-        for name in ("protection",) if gear.is_weapon else ("dice", "skill", "unparriable"):
+        unused = ("dice",) if catalog.has_levels else POOL_FIELDS
+        for name in ("protection", *unused) if gear.is_weapon else ("dice", *POOL_FIELDS, "skill", "unparriable"):
             del self.fields[name]
+        if catalog.has_levels and not gear.is_weapon:
+            self.fields["protection"].help_text = _("So many dice are added to each soak.")
+
+    def clean(self) -> dict[str, Any]:
+        """A weapon made under health levels has dice too, for the day that the rule is turned off."""
+        said = self.cleaned_data
+        if "pool" in said and not self._gear.pk:
+            said["dice"] = f"1D10{2 * said['pool'] - (4 if said['adds_strength'] else 6):+}".removesuffix("+0")
+        return said
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """A pool that was only proposed is kept whole, as it was shown."""
+        proposed = POOL_FIELDS if "pool" in self.fields and self._gear.pool is None else ()
+        return super().changes | {name: self.cleaned_data[name] for name in proposed}
 
 
 class HeadingForm(forms.Form):

@@ -82,6 +82,7 @@ def gear(request: HttpRequest, campaign: Campaign, part: str = "") -> HttpRespon
     context = {
         "campaign": campaign,
         "bare_hands": BARE_HANDS,
+        "has_levels": campaign.has_levels(),
         "weapons": [item for item in items if item.is_weapon and not item.retired],
         "armour": [item for item in items if not item.is_weapon and not item.retired],
         "retired": [item for item in items if item.retired],

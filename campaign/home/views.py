@@ -22,11 +22,10 @@ from campaign import limits
 from campaign.access.seats import COOKIE_SECONDS, held_seats
 from campaign.hosting.backups import snapshots, sqlite_files
 from campaign.models import Campaign, Entry
-from campaign.models.campaigns import system_choices
 from campaign.models.facts import Group, kinds_in
 from campaign.names import sort_key
 from campaign.sheets.new_campaign import found_campaign, founding_key
-from campaign.starters import STARTERS
+from campaign.starters import PRESETS
 from campaign.web.downloads import file_attachment
 from campaign.web.page_forms import posted
 
@@ -39,8 +38,8 @@ PLAY = (Group.ROLLS, Group.ATTACKS, Group.ANSWERS)
 
 class CampaignForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=limits.NAME, widget=forms.TextInput({"autofocus": True}))
-    system = forms.ChoiceField(choices=system_choices, initial=lambda: next(iter(STARTERS)))
-    starters = STARTERS
+    system = forms.ChoiceField(choices=lambda: [(key, key) for key in PRESETS], initial=lambda: next(iter(PRESETS)))
+    presets = PRESETS
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -91,7 +90,8 @@ def _found_once(owner: User, token: str, name: str, system: str) -> Campaign:
     """A form sent twice is known by its token or, where a script gave none, by its content."""
     User.objects.select_for_update().get(pk=owner.pk)
     key = founding_key(owner, token, f"{system} {name}".encode())
-    same = Q(key=key) if token else Q(name=name, system=system, created__gt=timezone.now() - DOUBLE_CLICK)
+    just_made = Q(name=name, system=PRESETS[system].system, created__gt=timezone.now() - DOUBLE_CLICK)
+    same = Q(key=key) if token else just_made
     return Campaign.objects.filter(same, members__user=owner).first() or found_campaign(owner, name, system, key)
 
 

@@ -1,7 +1,9 @@
+from collections.abc import Callable
 from typing import ClassVar
 
 from django.conf import settings
 from django.db import models
+from django.dispatch import Signal
 from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -14,6 +16,10 @@ from campaign.starters import STARTERS
 
 # The key of a campaign that is half imported or half erased begins with this. No address can hold it.
 OFFSTAGE = "~"
+# The rolls app keeps the house rules. It adds here its way to tell whether a campaign counts wounds in health levels,
+# and it hears this signal, which is sent with a new `campaign` and the `house_rules` of its preset.
+LEVELS_IN_FORCE: list[Callable[["Campaign"], bool]] = []
+founded = Signal()
 
 
 def system_choices() -> list[tuple[str, str]]:
@@ -59,6 +65,9 @@ class Campaign(Keyed):
 
     def get_absolute_url(self) -> str:
         return reverse("screen", args=[self.key])
+
+    def has_levels(self) -> bool:
+        return bool(self.pk) and any(in_force(self) for in_force in LEVELS_IN_FORCE)
 
 
 class Member(models.Model):

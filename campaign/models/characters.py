@@ -1,10 +1,12 @@
 from dataclasses import dataclass
+from typing import Any
 
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
+from campaign.health import Track
 from campaign.models.campaigns import Campaign
 from campaign.models.declarations import (
     NO_SUCH_KEY,
@@ -49,7 +51,19 @@ def _copies_of_copies(characters: list[Json]) -> Flaws:
             yield Refusal(NO_SUCH_KEY, key=character["copy_of"]), (place, "copy_of")
 
 
+def _marks(label: Any) -> "models.PositiveSmallIntegerField[int, int]":
+    field: models.PositiveSmallIntegerField[int, int] = models.PositiveSmallIntegerField(
+        label, default=0, validators=between(0, limits.VITALITY)
+    )
+    return declare(field, Detail(secret=False, copied=False, moves_in_play=True))
+
+
 class Character(Keyed):
+    class Soaks(models.TextChoices):
+        BASHING = "", _("bashing damage")
+        LETHAL = "lethal", _("bashing and lethal damage")
+        ALL = "all", _("all damage")
+
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="characters", verbose_name=_("campaign"))
     name = declare(models.CharField(_("name"), max_length=limits.NAME), Detail(secret=False, copied=False))
     is_player = declare(models.BooleanField(_("player character"), default=True), Detail(secret=True))
@@ -74,6 +88,17 @@ class Character(Keyed):
             validators=between(1, limits.RATING),
             help_text=_("Dice or chances, for every roll whose traits are not set. Empty it to use only the traits."),
         ),
+        Detail(secret=True),
+    )
+    # These four are for health levels, where the other boxes lost are lethal and 0 vitality is not yet death.
+    bashing = _marks(_("bashing marks"))
+    aggravated = _marks(_("aggravated marks"))
+    killed = declare(
+        models.BooleanField(_("dead, not just incapacitated"), default=False),
+        Detail(secret=False, copied=False, moves_in_play=True),
+    )
+    soaks = declare(
+        models.CharField(_("soaks with Stamina"), max_length=10, choices=Soaks, blank=True, default=""),
         Detail(secret=True),
     )
     description = declare(models.TextField(_("description"), max_length=limits.NOTES, blank=True), Detail(secret=False))
@@ -143,6 +168,10 @@ class Character(Keyed):
     @property
     def alive(self) -> bool:
         return self.vitality > 0
+
+    @property
+    def track(self) -> Track:
+        return Track.of(self.vitality, self.max_vitality, self.bashing, self.aggravated)
 
 
 DETAILS = declarations(Character, Detail)

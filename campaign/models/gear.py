@@ -3,6 +3,8 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
+from campaign.dice import parse
+from campaign.health import DamagePool
 from campaign.models.campaigns import Campaign
 from campaign.models.declarations import Declaration, InAdmin, InFile
 from campaign.models.named import Named
@@ -10,6 +12,15 @@ from campaign.models.traits import Trait
 from campaign.models.validators import between, validate_notation
 
 BARE_HANDS = "bare-hands"
+# The starter weapons with these keys do bashing damage.
+_BLUNT = (BARE_HANDS, "club")
+POOL_FIELDS = ("pool", "adds_strength", "damage_kind")
+
+
+class Damage(models.TextChoices):
+    BASHING = "bashing", _("bashing")
+    LETHAL = "lethal", _("lethal")
+    AGGRAVATED = "aggravated", _("aggravated")
 
 
 class Gear(Named):
@@ -23,6 +34,10 @@ class Gear(Named):
     skill = models.ForeignKey(Trait, models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("skill"))
     unparriable = models.BooleanField(_("cannot be parried"), default=False)
     protection = models.PositiveSmallIntegerField(_("protection"), default=0, validators=between(0, limits.RATING))
+    # These three are for health levels. While the pool is empty, the weapon has what its dice suggest.
+    pool = models.PositiveSmallIntegerField(_("damage pool"), null=True, blank=True, validators=between(0, limits.DICE))
+    adds_strength = models.BooleanField(_("Strength adds to the pool"), default=False)
+    damage_kind = models.CharField(_("kind of damage"), max_length=10, choices=Damage, default=Damage.LETHAL.value)
 
     declared = Declaration(
         file=InFile("gear", most=limits.GEAR),
@@ -44,3 +59,11 @@ class Gear(Named):
     @property
     def is_weapon(self) -> bool:
         return self.kind == self.Kind.WEAPON
+
+    @property
+    def damage_pool(self) -> DamagePool:
+        if self.pool is None:
+            return DamagePool.proposed(
+                parse(self.dice or "1D10"), is_shot=self.unparriable, is_blunt=self.key in _BLUNT
+            )
+        return DamagePool._make(getattr(self, name) for name in POOL_FIELDS)

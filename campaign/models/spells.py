@@ -9,6 +9,7 @@ from pydantic import Field, StrictInt
 from campaign import limits
 from campaign.models.characters import Character, Condition
 from campaign.models.declarations import Contents, Declaration, InAdmin, InFile, InSearch, in_tab
+from campaign.models.gear import Damage
 from campaign.models.journalled import Keyed, Values
 from campaign.models.traits import Trait
 from campaign.models.validators import between, validate_notation
@@ -46,6 +47,7 @@ class SavedSpell(Keyed):
     effect = models.CharField(_("what it does"), max_length=10, choices=Effect, blank=True)
     dice = models.CharField(_("dice"), max_length=limits.NAME, blank=True, validators=[validate_notation])
     per_success = models.BooleanField(_("per success"), default=False)
+    damage_kind = models.CharField(_("kind of damage"), max_length=10, choices=Damage, blank=True)
     condition = models.CharField(_("condition"), max_length=limits.NAME, blank=True)
     modifier = models.SmallIntegerField(_("modifier"), default=0, validators=between(-limits.MODIFIER, limits.MODIFIER))
     rounds = models.PositiveSmallIntegerField(

@@ -1,5 +1,6 @@
 from functools import cached_property
 
+from campaign.health import BOXES
 from campaign.models import Campaign, Gear, Heading, Trait
 from campaign.sheets.new_campaign import starter_headings
 from campaign.starters import STARTERS
@@ -24,6 +25,14 @@ class Catalog:
         """The headings come in the GM's order. A campaign that is not saved has the starter set's."""
         stored = self._campaign.headings.all() if self._campaign.pk else starter_headings(self._campaign)
         return {heading.key: heading for heading in stored}
+
+    @cached_property
+    def has_levels(self) -> bool:
+        return self._campaign.has_levels()
+
+    @property
+    def usual_vitality(self) -> int:
+        return BOXES if self.has_levels else self.starter.vitality
 
     def traits_of(self, kind: str) -> list[Trait]:
         """Return the traits of this kind that are in use, in the GM's order."""

@@ -10,6 +10,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
+from campaign.health import LEVELS_FIELDS
 from campaign.journal.revisions import Conflict
 from campaign.models import Character, Gear, Trait
 from campaign.models.characters import DETAILS
@@ -111,8 +112,13 @@ class SheetForm(forms.Form):
     def switches(self) -> list[BoundField]:
         return [field for field in self._unplaced() if field.widget_type == "checkbox"]
 
+    def of_levels(self) -> list[BoundField]:
+        return [self[name] for name in LEVELS_FIELDS if name in self.fields]
+
     def _unplaced(self) -> list[BoundField]:
-        return [self[name] for name in DETAILS if name in self.fields and name not in self.base_fields]
+        return [
+            self[name] for name in DETAILS if name in self.fields and name not in (*self.base_fields, *LEVELS_FIELDS)
+        ]
 
     def _row(self, trait: Trait) -> TraitRow:
         detail = f"{'current' if trait.is_gauge else 'speciality'}.{trait.key}"
@@ -128,6 +134,8 @@ class SheetForm(forms.Form):
         for name in values:
             if name not in self.fields and name not in absent:
                 self.fields[name] = self._catalog_field(name) if "." in name else form_field(Character, name)
+        if self.sheet.catalog.has_levels:
+            self.fields["max_vitality"].label, self.fields["vitality"].label = _("Boxes"), _("Boxes left")
 
     def _fix_for_player(self) -> None:
         """Only the widgets are disabled: a value sent from an older page gets the service's refusal, not silence."""
@@ -160,7 +168,8 @@ class SheetForm(forms.Form):
 
     def _leave_points_to_the_service(self) -> None:
         """On a new sheet, what starts full follows the maximum that is typed."""
-        del self.fields["vitality"], self.initial["vitality"]
+        for unhurt in {"vitality", "bashing", "aggravated", "killed"}.intersection(self.fields):
+            del self.fields[unhurt], self.initial[unhurt]
         for trait in self.sheet.catalog.traits_of(Trait.Kind.GAUGE):
             if trait.starts_full and (name := f"current.{trait.key}") in self.fields:
                 self.initial[name] = None

@@ -18,6 +18,11 @@ def contradictions(character: Character) -> Iterator[Breach]:
     if character.vitality > character.max_vitality:
         message = gettext_noop("Vitality cannot be above its maximum, %(maximum)s.")
         yield [Problem(character, "vitality", Refusal(message, maximum=character.max_vitality), strict=True)]
+    elif character.track.lethal < 0:
+        message = gettext_noop("There are more marks than boxes lost.")
+        yield [Problem(character, "bashing" if character.bashing else "aggravated", Refusal(message), strict=True)]
+    if character.killed and character.vitality:
+        yield [Problem(character, "killed", Refusal(gettext_noop("The dead have no vitality left.")), strict=True)]
     if character.is_player and character.hidden:
         message = gettext_noop("A player character cannot be hidden.")
         yield [Problem(character, "hidden", Refusal(message), strict=True)]
@@ -51,7 +56,7 @@ def full_hands(readied: Iterable[Carried]) -> Iterator[Breach]:
         yield [Problem(row, "readied", Refusal(gettext_noop("Only one weapon can be in hand."))) for row in weapons]
 
 
-@invariant({Character: "vitality max_vitality is_player hidden"})
+@invariant({Character: "vitality max_vitality bashing aggravated killed is_player hidden"})
 def characters_make_sense(scope: Scope) -> Iterator[Breach]:
     for character in scope.rows(Character):
         yield from contradictions(character)

@@ -8,8 +8,9 @@ from django.utils.text import slugify
 
 from campaign import journal
 from campaign.models import Campaign, Gear, Heading, Member, Trait
+from campaign.models.campaigns import founded
 from campaign.models.keys import new_key
-from campaign.starters import BELONGINGS, STARTERS
+from campaign.starters import BELONGINGS, PRESETS, STARTERS
 
 
 def founding_key(owner: User, token: str, content: bytes) -> str:
@@ -17,16 +18,18 @@ def founding_key(owner: User, token: str, content: bytes) -> str:
     return sha256(f"{owner.pk} {token} ".encode() + content).hexdigest()[:12] if token else new_key()
 
 
-def found_campaign(owner: User, name: str, system: str, key: str = "") -> Campaign:
+def found_campaign(owner: User, name: str, preset: str, key: str = "") -> Campaign:
+    """Each action system is also a preset, under its own key."""
     with transaction.atomic(), journal.unrecorded():
         try:
-            campaign = Campaign.objects.create(key=key or new_key(), name=name, system=system)
+            campaign = Campaign.objects.create(key=key or new_key(), name=name, system=PRESETS[preset].system)
         except IntegrityError:
             raise journal.AlreadyDone from None
         Member.objects.create(campaign=campaign, user=owner)
         traits = Trait.objects.bulk_create(starter_traits(campaign))
         Gear.objects.bulk_create(starter_gear(campaign, traits))
         Heading.objects.bulk_create(starter_headings(campaign))
+        founded.send(Campaign, campaign=campaign, house_rules=PRESETS[preset].house_rules)
     return campaign
 
 

@@ -4,9 +4,11 @@ from math import ceil
 from textwrap import wrap
 from typing import Any
 
+from campaign.health import BOXES, PENALTIES, SIGNS, Track
 from campaign.models import Trait
 from campaign.sheets.catalog import grouped
 from campaign.sheets.sheet import Listing, Score, Sheet
+from campaign.sheets.tags import STATES
 
 # These were measured on print.css: a page holds so many rows besides its headings, and a row so many letters.
 _ROWS = 44
@@ -44,8 +46,20 @@ def print_layout(sheet: Sheet) -> dict[str, Any]:
         "description": description,
         "shortened": description != character.description,
         "vitality_boxes": [point >= character.vitality for point in range(boxes)],
+        "ladder": _ladder(sheet.track),
         "ruled_lines": range(_ROWS),
     }
+
+
+def _ladder(track: Track | None) -> list[tuple[object, int, str]]:
+    """Return a row for each of the usual boxes, with its state, its penalty and its mark. More would not fit."""
+    if not track or sum(track) > BOXES:
+        return []
+    signs = [SIGNS.get(kind, "") for kind, count in track.runs for _ in range(count)]
+    rungs = range(BOXES - len(signs), BOXES)
+    return [
+        (STATES[rung], -PENALTIES[rung] * (rung < BOXES - 1), sign) for rung, sign in zip(rungs, signs, strict=True)
+    ]
 
 
 def _rows_left(sheet: Sheet, *, with_zeros: bool) -> int:

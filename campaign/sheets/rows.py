@@ -1,5 +1,6 @@
 """Plain values are put on a sheet all together, or not at all."""
 
+from campaign import health
 from campaign.journal import invariants
 from campaign.models import Carried, Rating, Trait
 from campaign.models.keys import new_key
@@ -27,11 +28,14 @@ def write_sheet(sheet: Sheet, changes: Values, *, for_player: bool = False) -> V
     own = {name: value for name, value in changed.items() if "." not in name}
     for name, value in own.items():
         setattr(character, name, value)
+    if not sheet.catalog.has_levels:
+        # A sheet that was made under health levels keeps its marks if that rule is undone.
+        character.bashing, character.aggravated, character.killed = 0, 0, False
     ratings, carried = _ratings(sheet, changed), _carried(sheet, changed)
     validation.require(validation.field_problems(character) | _rating_problems(ratings) | _hold_problems(changed))
 
     character.version = new_key()
-    character.save(update_fields=None if is_new else [*own, "version"])
+    character.save(update_fields=None if is_new else [*own, *health.LEVELS_FIELDS, "version"])
     _save(ratings, carried, changed)
     try:
         invariants.check(for_player=for_player)
@@ -44,7 +48,8 @@ def real_changes(sheet: Sheet, before: Values, changes: Values) -> Values:
     """Return what differs from `before`, and what follows from it."""
     wanted = _starting_full(sheet, changes) | changes if sheet.character.pk is None else changes
     changed = differences(before, wanted)
-    return changed | _under_new_maximums(before, changed) | _weapons_put_away(sheet, changed)
+    changed |= _under_new_maximums(before, changed)
+    return changed | health.following(before, changed) | _weapons_put_away(sheet, changed)
 
 
 def _under_new_maximums(before: Values, changed: Values) -> Values:

@@ -3,6 +3,7 @@ from collections.abc import Hashable, Iterable
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
+from campaign.health import Track
 from campaign.models import (
     Carried,
     Character,
@@ -95,7 +96,7 @@ class Sheet:
     @property
     def contents(self) -> Hashable:
         """Two sheets of one catalog have equal contents if only vitality, conditions and the GM's own lines differ."""
-        fields = self.character.journalled_values() | {"vitality": None}
+        fields = self.character.journalled_values() | dict.fromkeys(("vitality", "bashing", "aggravated", "killed"))
         spells = [spell.journalled_values() for spell in self._rows.of(SavedSpell, self._id)]
         lines = [line.journalled_values() for line in self.lines if not line.gm_only]
         return repr((fields, self._rows.ratings[self._id], self._rows.carried[self._id], spells, lines))
@@ -171,6 +172,10 @@ class Sheet:
         """Return the weapon in hand."""
         readied = (item.gear for item in self.items if item.gear.is_weapon and item.readied)
         return next(readied, self.catalog.gear[BARE_HANDS])
+
+    @property
+    def track(self) -> Track | None:
+        return self.character.track if self.catalog.has_levels else None
 
     @property
     def protection(self) -> int:

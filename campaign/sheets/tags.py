@@ -1,10 +1,16 @@
+from functools import lru_cache
+
 from django import template
 from django.urls import reverse
-from django.utils.translation import gettext, pgettext
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext, ngettext, pgettext
 from django.utils.translation import gettext_lazy as _
 
 from campaign.explain import in_reader_language
+from campaign.health import SIGNS, DamagePool, Track
 from campaign.models import Character, Gear, Heading, Rating, Trait
+from campaign.models.gear import Damage
 from campaign.sheets import experience
 from campaign.sheets.catalog import grouped
 from campaign.sheets.portraits import Face, face_of
@@ -20,6 +26,9 @@ _CODED_VALUES: dict[str, dict[object, object]] = {
     "armour": {"none": _("no"), "carried": _("carried"), "readied": _("worn")},
     **{name: dict(field.flatchoices) for name, field in _FIELDS.items()},
 }
+# With more boxes than this, each kind of mark is drawn once and counted.
+_MOST_BOXES = 20
+STATES = (_("Bruised"), _("Hurt"), _("Injured"), _("Wounded"), _("Mauled"), _("Crippled"), _("Incapacitated"))
 
 
 @register.filter
@@ -44,6 +53,65 @@ def value_word(value: object, field: str = "") -> str:
     if value is None or value == "":
         return "–"
     return str(_CODED_VALUES.get(field, {}).get(value, value))
+
+
+@register.filter
+def damage_word(kind: str) -> str:
+    return str(Damage(kind).label) if kind else ""
+
+
+@register.filter
+def levels_of(count: int, kind: str) -> str:
+    worded = {
+        "bashing": ngettext("%(count)s bashing", "%(count)s bashing", count),
+        "lethal": ngettext("%(count)s lethal", "%(count)s lethal", count),
+        "aggravated": ngettext("%(count)s aggravated", "%(count)s aggravated", count),
+    }
+    return worded[kind] % {"count": count}
+
+
+@register.filter
+def pool_words(pool: DamagePool) -> str:
+    if not pool.adds_strength:
+        size = ngettext("%(count)s die", "%(count)s dice", pool.dice) % {"count": pool.dice}
+    else:
+        size = gettext("Strength") + (f"\u00a0+\u00a0{pool.dice}" if pool.dice else "")
+    return f"{size}\u00a0{SIGNS[pool.kind or 'lethal']}"
+
+
+@register.filter
+def damage_of(weapon: Gear, has_levels: bool) -> str:
+    return pool_words(weapon.damage_pool) if has_levels else weapon.dice
+
+
+@register.filter
+def state_word(track: Track) -> str:
+    return str(STATES[track.rung]) if any(track.marks) else gettext("unhurt")
+
+
+@register.filter
+def marks_words(track: Track) -> str:
+    return ", ".join(levels_of(count, kind) for kind, count in zip(SIGNS, track.marks, strict=True) if count)
+
+
+@register.filter
+def boxes(track: Track) -> SafeString:
+    """Draw a sheet's boxes, the gravest marks first."""
+    label = " · ".join(filter(None, [state_word(track), marks_words(track)]))
+    return format_html('<span class="track" role="img" aria-label="{0}" title="{0}">{1}</span>', label, _boxes(track))
+
+
+@lru_cache(maxsize=512)
+def _boxes(track: Track) -> SafeString:
+    runs = [(kind, SIGNS.get(kind, ""), count) for kind, count in track.runs]
+    if sum(track) > _MOST_BOXES:
+        return format_html_join("", '<i class="{}">{}</i>{} ', (run for run in runs if run[2]))
+    return format_html_join("", '<i class="{}">{}</i>', (run[:2] for run in runs for _ in range(run[2])))
+
+
+@register.filter
+def data_marks(track: Track | None) -> str:
+    return format_html(' data-marks="{} {} {}"', *track.marks) if track else ""
 
 
 register.filter(experience.shown_gauges)

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 from django.db.models import TextField
 
 from campaign import limits
+from campaign.health import LEVELS_FIELDS
 from campaign.models import Campaign, Character, Trait
 from campaign.models.characters import DETAILS
 from campaign.models.declarations import field_of
@@ -42,13 +43,14 @@ class Hold:
 def blank_sheet(campaign: Campaign, catalog: Catalog | None = None, *, is_player: bool = True) -> Sheet:
     """Return the sheet of a character who is not saved yet."""
     catalog = catalog or Catalog(campaign)
-    vitality = catalog.starter.vitality
+    vitality = catalog.usual_vitality
     return Sheet(Character(campaign=campaign, is_player=is_player, vitality=vitality, max_vitality=vitality), catalog)
 
 
 def values_of(sheet: Sheet, *, for_player: bool = False) -> Values:
     """Return all that can be edited. Retired traits are left out, and so is retired gear unless it is carried."""
-    values = {name: getattr(sheet.character, name) for name in _EDITED if not (for_player and name in GM_FIELDS)}
+    left_out = [*(GM_FIELDS if for_player else ()), *(() if sheet.catalog.has_levels else LEVELS_FIELDS)]
+    values = {name: getattr(sheet.character, name) for name in _EDITED if name not in left_out}
     for kind in Trait.Kind:
         for trait, value, current, speciality in sheet.scores(kind):
             values[f"value.{trait.key}"] = value

@@ -47,6 +47,7 @@ def characters(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     context = {
         "campaign": campaign,
         "search": search,
+        "has_levels": campaign.has_levels(),
         "party": [each for each in found if each.is_player and not each.archived],
         "npcs": [each for each in found if not each.is_player and not each.archived],
         "archived": [each for each in found if each.archived],

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from campaign.dice import MINUS_SIGNS
-from campaign.models import Condition
+from campaign.models import Condition, SavedSpell
 from campaign.web.fields import form_field
 from rolls.cast.services import Switch
 from rolls.play.forms import flag_field, reason_field, typed_field
@@ -22,6 +22,7 @@ def _number(label: Any, lowest: int, highest: int, placeholder: str) -> forms.In
 class VitalityForm(forms.Form):
     amount = forms.CharField(label=_("Points or dice"), max_length=limits.NAME)
     heals = flag_field()
+    damage_kind = form_field(SavedSpell, "damage_kind")
     typed = typed_field()
     reason = reason_field()
 

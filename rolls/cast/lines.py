@@ -15,7 +15,7 @@ PLACE_IN_HELP = 60
 
 @follows(reserved=("-",))
 def _wound(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
-    return planned(line, table, "wound", ChangeVitality(keys, line.notation()), "=#")
+    return planned(line, table, "wound", ChangeVitality(keys, line.notation(), damage_kind=line.damage_kind()), "=#")
 
 
 @follows(reserved=("+",))

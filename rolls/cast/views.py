@@ -47,7 +47,8 @@ def controls(call: Call, key: str) -> HttpResponse:
 @gm_action
 def change_vitality(call: Call, key: str) -> None:
     asked = call.read(VitalityForm)
-    plan = ChangeVitality(call.table.named([key]), asked["amount"], asked["heals"], reason=asked["reason"])
+    keys = call.table.named([key])
+    plan = ChangeVitality(keys, asked["amount"], asked["heals"], asked["damage_kind"], reason=asked["reason"])
     acts.perform(call.author, plan, call.cup)
 
 

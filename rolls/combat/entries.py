@@ -70,7 +70,10 @@ def _together(blows: list[Blow]) -> Blow | None:
     if not blows:
         return None
     damage = None if blows[0].damage is None else sum(blow.damage or 0 for blow in blows)
-    return blows[-1].model_copy(update={"before": blows[0].before, "damage": damage, "protection": 0})
+    kind = blows[0].kind if len({blow.kind for blow in blows}) == 1 else ""
+    return blows[-1].model_copy(
+        update={"before": blows[0].before, "damage": damage, "protection": 0, "soak": None, "kind": kind}
+    )
 
 
 class TurnEntry(Played):

@@ -14,6 +14,7 @@ from rolls.invent.lines import new_weapon
 from rolls.play.table import Table
 from rolls.rules.combat import mobs
 from rolls.rules.combat.turns import EndBeat, GiveUp, Leave, TakeTurn, later_fighters
+from rolls.rules.dice.faces import cup_for
 from rolls.rules.plans import Recruit
 
 PLACE_IN_HELP = 40
@@ -88,14 +89,24 @@ def _join(line: TypedLine, table: Table) -> TypedCommand:
     table.running_fight()
     coming = _recruits(line, table)
     foresee = partial(_newcomers, line, table, coming, starting=False)
-    return TypedCommand("join", lambda by: services.join(by, coming), foresee=foresee)
+    return TypedCommand("join", lambda by: services.join(by, coming, cup_for(line.typed)), {}, _takes(table), foresee)
 
 
 @opens(reserved=("fight", "combat"))
 def _fight(line: TypedLine, table: Table) -> TypedCommand:
     name, recruits = roster(line, table)
     foresee = partial(_newcomers, line, table, recruits, starting=True)
-    return TypedCommand("fight", lambda by: services.start(by, recruits, name), {"text": name}, foresee=foresee)
+    return TypedCommand(
+        "fight",
+        lambda by: services.start(by, recruits, name, cup_for(line.typed)),
+        {"text": name},
+        _takes(table),
+        foresee,
+    )
+
+
+def _takes(table: Table) -> str:
+    return "=" if table.game.rolls_initiative else ""
 
 
 def roster(line: TypedLine, table: Table) -> tuple[str, list[Recruit]]:
@@ -138,7 +149,9 @@ def _recruits(line: TypedLine, table: Table) -> list[Recruit]:
 
 
 def _newcomers(line: TypedLine, table: Table, recruits: list[Recruit], *, starting: bool) -> About:
-    return listing(table, services.newcomers(table, recruits, starting=starting, secret=line.secret))
+    coming = services.newcomers(table, recruits, starting=starting, secret=line.secret)
+    rolling = services.who_rolls(table, coming, line.typed, starting=starting) if table.game.rolls_initiative else []
+    return listing(table, coming) | {"rolling": rolling}
 
 
 def listing(table: Table, coming: list[Recruit]) -> About:

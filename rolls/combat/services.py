@@ -16,7 +16,12 @@ from rolls.play.copies import make_copy, set_hidden
 from rolls.play.played import Played
 from rolls.play.secrecy import Story
 from rolls.play.table import Listed, Table
+from rolls.rules import engine
+from rolls.rules.combat import mobs
 from rolls.rules.combat.turns import GiveUp, Join, Leave
+from rolls.rules.dice.faces import Cup, cup_for
+from rolls.rules.events import Initiative
+from rolls.rules.initiative import Order
 from rolls.rules.plans import Recruit
 
 PARTY, FOES = 0, 1
@@ -42,6 +47,7 @@ class StartEntry(Played):
     did: Literal["start"]
     name: Name = ""
     beats: tuple[Beat, ...]
+    dice: tuple[Initiative, ...] = ()
 
     @classmethod
     def of(cls, plan: Start, story: Story) -> Self | None:
@@ -50,7 +56,9 @@ class StartEntry(Played):
             Beat(score=story.private(int(score)), fighters=story.people(fighter.key for fighter in fighters))
             for score, fighters in story.state.running_order().beats
         )
-        return cls(did="start", name=story.private(plan.name, ""), beats=beats) if beats else None
+        return (
+            cls(did="start", name=story.private(plan.name, ""), beats=beats, dice=story.initiatives) if beats else None
+        )
 
 
 class ComingsAndGoings(Played):
@@ -58,11 +66,13 @@ class ComingsAndGoings(Played):
 
     did: Literal["join", "leave", "flee", "surrender"]
     fighters: tuple[Who, ...]
+    dice: tuple[Initiative, ...] = ()
 
     @classmethod
     def of(cls, plan: Join | Leave | GiveUp, story: Story) -> Self | None:
         fighters, did = story.people(plan.keys), plan.how if isinstance(plan, GiveUp) else plan.kind
-        return cls.model_validate({"did": did, "fighters": fighters, **story.aftermath}) if fighters else None
+        facts = {"did": did, "fighters": fighters, "dice": story.initiatives, **story.aftermath}
+        return cls.model_validate(facts) if fighters else None
 
 
 def usual_side(table: Table, one: Listed | Character, *, joining: bool) -> int:
@@ -111,7 +121,21 @@ def _comes_into_view(table: Table, recruit: Recruit) -> bool:
     return not recruit.hides(was_hidden=character.hidden) and bool(recruit.copies or not is_seen)
 
 
-def start(author: journal.Author, recruits: Sequence[Recruit], name: str = "") -> Entry:
+def who_rolls(table: Table, coming: Sequence[Recruit], typed: str, *, starting: bool) -> list[str]:
+    """Return those who would roll for initiative, in the order of their dice, or refuse the typed dice."""
+    state = table.state(recruit.key for recruit in coming)
+    actors, sides = dict(state.actors), dict[str, int]()
+    for recruit in coming:
+        copies = [mobs.imagined_copy(actors[recruit.key], len(sides) + number) for number in range(recruit.copies)]
+        actors |= {copy.key: copy for copy in copies}
+        sides |= {one.key: recruit.side or PARTY for one in copies or [actors[recruit.key]]}
+    state = replace(state, actors=actors, order=Order() if starting else state.order)
+    _, events = engine.resolve(state, Join(tuple(sides), tuple(sides.values())), cup_for(typed))
+    groups = (event.fighters for event in events if isinstance(event, Initiative))
+    return [mobs.plural(actors[group[0].key].mob) if group[1:] else group[0].name for group in groups]
+
+
+def start(author: journal.Author, recruits: Sequence[Recruit], name: str = "", cup: Cup | None = None) -> Entry:
     with journal.record(author) as recording:
         table = Table.of(author)
         keys, sides = _enlist(table, recruits, starting=True)
@@ -120,7 +144,7 @@ def start(author: journal.Author, recruits: Sequence[Recruit], name: str = "") -
         running = Fight(campaign=author.campaign, name=name, status=Fight.Status.RUNNING)
         running.started_by = recording.entry.key
         running.save()
-        acts.play(recording, Table(author.campaign), Start(keys, sides, name))
+        acts.play(recording, Table(author.campaign), Start(keys, sides, name), cup)
     return recording.entry
 
 
@@ -133,10 +157,10 @@ def _mark_as_fought(table: Table, name: str) -> None:
         fight.save(update_fields=["fought"])
 
 
-def join(author: journal.Author, recruits: Sequence[Recruit]) -> Entry:
+def join(author: journal.Author, recruits: Sequence[Recruit], cup: Cup | None = None) -> Entry:
     with journal.record(author) as recording:
         plan = Join(*_enlist(Table.of(author), recruits, starting=False))
-        acts.play(recording, Table(author.campaign), plan)
+        acts.play(recording, Table(author.campaign), plan, cup)
     return recording.entry
 
 

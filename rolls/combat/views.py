@@ -38,6 +38,7 @@ def roster(call: Call, key: str = "") -> HttpResponse:
         rows.append(row | {"hides": recruit.hides(was_hidden=one.hidden)})
     context: dict[str, Any] = {"joining": joining, "edited": edited, "rows": rows, "sides": range(limits.SIDES)}
     context["form"] = RosterForm(initial={"name": edited and edited.name}, auto_id=False)
+    context["rolls_initiative"] = table.game.rolls_initiative and not (edited or scene)
     context["prepared"] = [] if joining or edited or scene else prepared.prepared(call.campaign)
     context |= {"for_scene": scene, "scene": edited.scene if edited else scene or table.scene}
     context["scenes"] = [] if joining else call.campaign.scenes.values_list("key", "title")
@@ -61,12 +62,12 @@ def prepare(call: Call, key: str = "") -> None:
 def start(call: Call) -> None:
     form = valid(RosterForm(call.request.POST))
     recruits = services.everyone_in_scene(call.table) if "everyone" in call.request.POST else form.recruits
-    services.start(call.author, recruits, form.cleaned_data["name"])
+    services.start(call.author, recruits, form.cleaned_data["name"], call.cup)
 
 
 @gm_action
 def join(call: Call) -> None:
-    services.join(call.author, valid(RosterForm(call.request.POST)).recruits)
+    services.join(call.author, valid(RosterForm(call.request.POST)).recruits, call.cup)
 
 
 @gm_action

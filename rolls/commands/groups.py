@@ -33,7 +33,7 @@ def group(line: TypedLine, table: Table, *, may_subtract: bool = True) -> list[L
     line.keep_whole(one.name for one in table.cast)
     if line.skip(*EVERYONE):
         # The dead are left out, or `all +3` would raise them. Those who are only down can do with it.
-        return party(table, with_the_down=line.at("+"))
+        return party(table, with_the_down=line.at("+", "rest", "repos"))
     if members := mob(line, table):
         return members
     length = words_in_name(line, table.cast)
@@ -134,7 +134,7 @@ def _lives(one: Listed, table: Table) -> bool:
 
 
 def party(table: Table, *, with_the_down: bool = False) -> list[Listed]:
-    here = [one for one in table.party if _lives(one, table) or (with_the_down and table.rules.heroes_down)]
+    here = [one for one in table.party if _lives(one, table) or (with_the_down and table.rules.spares(one))]
     if table.party and not here:
         raise Refusal(gettext_noop("The whole party has fallen. To bring someone back, heal them by name."))
     if not here:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from campaign import limits
 from campaign.dice import MINUS_SIGNS
+from campaign.health import DamageKind
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 
@@ -19,6 +20,11 @@ _LEAD = re.compile(r"(?:/ ?)?(?P<secret>!?)/?")
 _MULTIPLIER = re.compile(r"[x×][0-9]+")
 _AMOUNT = re.compile(r"[0-9]*d(?:[0-9]+|%)|[0-9]+(?:x[0-9]+)?", re.IGNORECASE)
 _ROUNDS = re.compile(r"[0-9]+r")
+_KINDS: dict[DamageKind, tuple[str, ...]] = {
+    "bashing": ("contondant", "contondants"),
+    "lethal": ("letal", "letaux"),
+    "aggravated": ("aggrave", "aggraves"),
+}
 NUMBERED = re.compile(r"(.*[^0-9])([0-9]+)")
 _TOKEN = re.compile(
     r"""\s*(?:
@@ -175,6 +181,10 @@ class TypedLine:
                 text += self.take().text
             else:
                 return text
+
+    def damage_kind(self) -> DamageKind:
+        """Read a kind of damage, if one stands here."""
+        return next((kind for kind, words in _KINDS.items() if self.skip(kind, *words)), "")
 
     def rest(self) -> str:
         """Read all that follows the last word, exactly as it was typed."""

@@ -40,7 +40,7 @@ class ClosingForm(forms.Form):
         self.players = [one for one in table.cast if one.is_player][: limits.PARTICIPANTS]
         self.awards_experience = bool(table.game.gauge(EXPERIENCE))
         for one in self.players:
-            played = one.in_scene and bool(one.vitality or table.rules.heroes_down)
+            played = one.in_scene and bool(one.vitality or table.rules.spares(one))
             self.fields[f"played.{one.key}"] = forms.BooleanField(label=one.name, required=False, initial=played)
             self.fields[f"extra.{one.key}"] = _points(one.name)
 

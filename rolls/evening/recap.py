@@ -16,6 +16,7 @@ from campaign.stored import Prose
 from rolls.clues.services import ClueGiven
 from rolls.combat.summary import EndEntry
 from rolls.combat.wording import in_words
+from rolls.models import HouseRules
 from rolls.play.played import Played
 from rolls.rules.events import Advanced, Blow
 from rolls.scenes.stage import ScenePlayed
@@ -62,9 +63,11 @@ def draft(campaign: Campaign) -> str:
         for subject, line in _lines(told.of if isinstance(told, Quote) else told):
             lines.pop(subject, None)
             lines |= {subject or entry.key: line} if line else {}
-    # A vitality corrected on a sheet is told in no blow.
-    for key in campaign.characters.filter(vitality__gt=0).values_list("key", flat=True):
-        lines.pop(("death", key), None)
+    # A vitality corrected on a sheet is told in no blow, and not all who fall are dead.
+    rules = HouseRules.of(campaign)
+    for one in campaign.characters.values_list("key", "vitality", "is_player", "killed", named=True):
+        if one.vitality or rules.spares(one):
+            lines.pop(("death", one.key), None)
     worded: list[str] = []
     for are_deaths, run in groupby(lines.items(), key=lambda item: _is_a_death(item[0])):
         texts = [text for _, text in run]

@@ -79,7 +79,7 @@ class Question:
         sides: dict[str, int] = {}
         for recruit in coming:
             actor = state.actors[recruit.key]
-            copies = tuple(_copy(actor, len(sides) + number) for number in range(recruit.copies))
+            copies = tuple(mobs.imagined_copy(actor, len(sides) + number) for number in range(recruit.copies))
             name, members = mobs.plural(actor.name) if copies[1:] else actor.name, copies or (actor,)
             groups.append(Squad(actor.key, name, members, (actor.key,) * len(members)))
             sides |= {member.key: recruit.side or PARTY for member in groups[-1].members}
@@ -106,9 +106,3 @@ class Question:
 
     def _with(self, old: Recruit, new: Recruit) -> "Question":
         return replace(self, recruits=tuple(new if recruit is old else recruit for recruit in self.recruits))
-
-
-def _copy(original: Actor, number: int) -> Actor:
-    """Copy a fighter as `copy_character` does: unhurt, and nobody's hero."""
-    unhurt = replace(original.vitality, points=original.vitality.maximum, survives=False)
-    return replace(original, key=f"copy--{number}", vitality=unhurt, conditions=(), is_player=False)

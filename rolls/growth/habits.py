@@ -29,7 +29,7 @@ class Gain(NamedTuple):
 def gains(table: Table, key: str, dot: Dot) -> list[Gain]:
     """Return the odds before and after the dot, without today's wounds and conditions, which it will outlast."""
     actor = table.state([key]).actor(key)
-    rested = replace(actor, conditions=(), vitality=replace(actor.vitality, feels_wounds=False))
+    rested = replace(actor, conditions=(), vitality=actor.vitality.healed(actor.vitality.maximum))
     before, after = (State(table.game, {key: each}) for each in (rested, dot.added_to(rested)))
     found = []
     for side, times in _habits(table, key):

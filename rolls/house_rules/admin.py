@@ -4,6 +4,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from campaign.admin.pages import JournalledPage
+from rolls.house_rules.conversion import convert
 from rolls.models import HouseRules
 
 
@@ -14,4 +15,6 @@ class HouseRulesPage(JournalledPage):
     def save_model(self, request: HttpRequest, obj: HouseRules, form: Any, change: bool) -> None:
         if not change:
             obj.players_roll = HouseRules.of(obj.campaign).players_roll
+        before = HouseRules.of(obj.campaign)
         obj.save()
+        convert(before, obj, {})

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from django.db.models import Max
+from django.db.models import Max, Q
 
 from campaign.catalog.invariants import RELIED_ON
 from campaign.journal.invariants import Breach, Problem, Scope, invariant, reliances
@@ -8,7 +8,7 @@ from campaign.models import Change, Character, Entry, Trait
 from campaign.refusal import Refusal, gettext_noop
 from campaign.starters import STARTERS
 from rolls.house_rules.services import INITIATIVE
-from rolls.models import HouseRules
+from rolls.models.house_rules import RULES, HouseRules
 
 
 @invariant({HouseRules: " ".join(INITIATIVE), Trait: "kind retired"})
@@ -31,11 +31,23 @@ def initiative_adds_two_traits_in_use(scope: Scope) -> Iterator[Breach]:
             yield [Problem(rules, INITIATIVE[1], Refusal(gettext_noop("Choose two different traits.")))]
 
 
+@invariant({HouseRules: "wounds initiative"})
+def the_rules_of_mage_are_for_pools(scope: Scope) -> Iterator[Breach]:
+    for rules in scope.rows(HouseRules):
+        for name in ("wounds", "initiative"):
+            if scope.campaign.system not in RULES[name].systems and getattr(rules, name) != getattr(HouseRules(), name):
+                yield [
+                    Problem(rules, name, Refusal(gettext_noop("This house rule is for D10 campaigns.")), strict=True)
+                ]
+
+
 @reliances.append
-def blows_that_left_heroes_down(entry: Entry) -> Iterator[int]:
-    """Undoing the house rule without them would kill those heroes."""
-    if entry.changes.filter(model=HouseRules._meta.label_lower, after__heroes_down=True).exists():
-        down = entry.campaign.characters.filter(is_player=True, vitality=0).values("pk")
+def blows_that_left_characters_down(entry: Entry) -> Iterator[int]:
+    """Undoing the house rule without them would kill those characters."""
+    changes = entry.changes.filter(model=HouseRules._meta.label_lower)
+    spares_all = changes.filter(after__wounds=HouseRules.Wounds.LEVELS).exists()
+    if spares_all or changes.filter(after__heroes_down=True).exists():
+        down = entry.campaign.characters.filter(Q() if spares_all else Q(is_player=True), vitality=0).values("pk")
         standing = Change.objects.filter(entry__campaign=entry.campaign, entry__undone_by=None, entry__gt=entry)
         blows = standing.filter(model=Character._meta.label_lower, row__in=down, after__vitality=0)
         yield from blows.order_by().values("row").annotate(last=Max("entry")).values_list("last", flat=True)

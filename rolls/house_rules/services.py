@@ -1,10 +1,13 @@
 """Renaming a campaign and changing its house rules."""
 
+from collections.abc import Mapping
+from copy import copy
 from typing import Any
 
 from django.utils.translation import gettext
 
 from campaign import journal
+from campaign.health import DamagePool
 from campaign.journal import Author
 from campaign.models import Campaign, Trait
 from campaign.models.declarations import field_of
@@ -13,6 +16,7 @@ from campaign.refusal import Invalid, Refusal, gettext_noop
 from campaign.sheets import validation
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.values import FieldChange, Values, differences
+from rolls.house_rules.conversion import convert
 from rolls.models.house_rules import RULES, HouseRules, price_rule
 
 INITIATIVE = ("initiative_first", "initiative_second")
@@ -52,15 +56,15 @@ def settings_of(rules: HouseRules, catalog: Catalog) -> Values:
     return values
 
 
-def change_settings(author: Author, changes: Values) -> None:
+def change_settings(author: Author, changes: Values, pools: Mapping[str, DamagePool] | None = None) -> None:
+    """`pools` holds what the weapons with these keys deal, if health levels are being turned on."""
     with journal.record(author) as recording:
         campaign = Campaign.objects.get(pk=author.campaign.pk)
         rules, catalog = HouseRules.of(campaign), Catalog(campaign)
         before = settings_of(rules, catalog)
         changed = differences(before, changes)
         after = before | changed
-        if changed.get("heroes_down") is False:
-            _require_nobody_down(campaign)
+        earlier = copy(rules)
         campaign.name = after["name"]
         for name in changed.keys() & _PLAIN:
             setattr(rules, name, after[name])
@@ -70,16 +74,21 @@ def change_settings(author: Author, changes: Values) -> None:
         campaign.save(update_fields=["name"])
         if changed.keys() - {"name"}:
             rules.save()
+        _require_no_hero_dies(earlier, rules)
+        convert(earlier, rules, pools or {})
         recording.facts = SettingsEdit(
             changes=tuple(_describe(name, before[name], after[name], catalog) for name in changed)
         )
         recording.discard_if_unchanged()
 
 
-def _require_nobody_down(campaign: Campaign) -> None:
-    if hero := campaign.characters.filter(is_player=True, archived=False, vitality=0).first():
-        message = gettext_noop("%(name)s is down, and would die. Heal or archive them first.")
-        raise Invalid({"heroes_down": Refusal(message, name=hero.name)})
+def _require_no_hero_dies(before: HouseRules, after: HouseRules) -> None:
+    if after.has_levels:
+        return
+    for hero in after.campaign.characters.filter(is_player=True, archived=False, vitality=0):
+        if before.spares(hero) and not after.spares(hero):
+            message = gettext_noop("%(name)s is down, and would die. Heal or archive them first.")
+            raise Invalid({"wounds" if before.has_levels else "heroes_down": Refusal(message, name=hero.name)})
 
 
 def _pair(values: Values, catalog: Catalog) -> list[Trait]:

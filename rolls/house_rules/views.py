@@ -8,23 +8,49 @@ from django.utils.translation import gettext
 from campaign.access.gms import gm_view
 from campaign.journal import AlreadyDone
 from campaign.models import Campaign
+from campaign.names import sort_key
 from campaign.refusal import Refusal
 from campaign.web.page_forms import form_author, posted, status_of
 from campaign.web.responses import show_refusal
-from rolls.house_rules.forms import SettingsForm
+from rolls.house_rules.conversion import track_to_come
+from rolls.house_rules.forms import PoolsForm, SettingsForm
 from rolls.house_rules.services import change_settings
+
+MOST_SHEETS_SHOWN = 60
 
 
 @gm_view
 def settings(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     form = SettingsForm(campaign, posted(request))
     if form.is_valid():
+        pools = {}
+        if form.turns_levels_on:
+            weapons = PoolsForm(campaign, request.POST if "confirmed" in request.POST else None)
+            if not weapons.is_valid():
+                return _what_levels_change(request, campaign, weapons)
+            pools = weapons.pools
         try:
             with suppress(AlreadyDone):
-                change_settings(form_author(request, campaign), form.changes)
+                change_settings(form_author(request, campaign), form.changes, pools)
         except Refusal as refusal:
             show_refusal(form, refusal)
         else:
             messages.success(request, gettext("The settings are saved."))
             return redirect("settings", campaign.key)
     return render(request, "house_rules/settings.html", {"campaign": campaign, "form": form}, status=status_of(form))
+
+
+def _what_levels_change(request: HttpRequest, campaign: Campaign, weapons: PoolsForm) -> HttpResponse:
+    """The page sends the settings again, as they came, with the GM's confirmation."""
+    sheets = campaign.characters.filter(archived=False).only(
+        "name", "campaign", "is_player", "vitality", "max_vitality"
+    )
+    listed = sorted(sheets, key=lambda one: (not one.is_player, one.vitality == one.max_vitality, sort_key(one.name)))
+    context = {
+        "campaign": campaign,
+        "form": weapons,
+        "sheets": [(one, track_to_come(one)) for one in listed[:MOST_SHEETS_SHOWN]],
+        "unlisted": len(listed[MOST_SHEETS_SHOWN:]),
+        "sent": [(name, request.POST[name]) for name in request.POST if name not in ("confirmed", *weapons.fields)],
+    }
+    return render(request, "house_rules/levels.html", context, status=status_of(weapons))

@@ -76,7 +76,7 @@ class SpheresField(forms.Field):
 
 SPHERE = "sphere."
 OF_SPHERES = ("manner", "quintessence")
-OF_DICE = ("dice", "per_success")
+OF_DICE = ("dice", "per_success", "damage_kind")
 OF_A_CONDITION = ("condition", "modifier", "rounds", "against", "until")
 
 
@@ -90,6 +90,7 @@ class SpellForm(forms.Form):
     # Not checked here, so that the panel can be drawn while it is half typed.
     damage = forms.CharField(label=_("Dice"), required=False, max_length=limits.NAME)
     per_success = form_field(SavedSpell, "per_success")
+    damage_kind = form_field(SavedSpell, "damage_kind")
     condition = form_field(SavedSpell, "condition")
     modifier = form_field(SavedSpell, "modifier", required=False)
     rounds = form_field(SavedSpell, "rounds")
@@ -142,6 +143,7 @@ class SavedSpellForm(Editor):
     # Checked when it is saved, and only if the effect uses it.
     dice = forms.CharField(label=_("Dice"), required=False, max_length=field_of(SavedSpell, "dice").max_length)
     per_success = form_field(SavedSpell, "per_success")
+    damage_kind = form_field(SavedSpell, "damage_kind")
     condition = form_field(SavedSpell, "condition")
     modifier = form_field(SavedSpell, "modifier", required=False)
     rounds = form_field(SavedSpell, "rounds")

@@ -102,11 +102,18 @@ class Wording:
         heals = not (saved and line.at_signed_number()) and line.skip("+")
         if heals or not saved or line.peek().kind in ("dice", "number"):
             effect = "heal" if heals or saved == "heal" else "wound"
-            self._typed |= {"effect": effect, "dice": line.notation(counts_successes=True)}
+            usual = self.table.rules.has_levels and line.peek().kind not in ("dice", "number")
+            self._typed |= {"effect": effect, "dice": "" if usual else line.notation(counts_successes=True)}
+        self._damage_kind()
         if self.spell.dice and line.skip("per", "par"):
             if not line.skip("success", "succes"):
                 raise line.unexpected(gettext_noop("Write “per success”."))
             self._typed["per_success"] = True
+            self._damage_kind()
+
+    def _damage_kind(self) -> None:
+        if self.table.rules.has_levels and self.spell.effect == "wound" and (kind := self.line.damage_kind()):
+            self._typed["damage_kind"] = kind
 
     def _manner(self) -> bool:
         for manner, words in _MANNERS.items():

@@ -4,17 +4,19 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from campaign import limits
+from campaign import dice, limits
 from campaign.explain import explain
 from campaign.models import Condition, SavedSpell
 from campaign.refusal import Refusal
 from campaign.sheets.sheet import Sheet
 from rolls.magic.forms import SPHERE
-from rolls.magic.services import terms_of
+from rolls.magic.services import spell_of, terms_of
 from rolls.play.drawing import register
+from rolls.rules.levels import Levels
 from rolls.rules.magic.casting import PLAIN, QUINTESSENCE, Spell, proposal, spheres_of
 from rolls.rules.plans import Attempt
 from rolls.rules.state import Actor, Game, State
+from rolls.rules.vitality import Vitality
 
 
 def spell_buttons(game: Game, caster: Actor, spell: Spell) -> dict[str, Any]:
@@ -63,7 +65,13 @@ def spell_words(spell: SavedSpell, sheet: Sheet) -> dict[str, Any]:
         name=spell.condition, modifier=spell.modifier, rounds=spell.rounds, against=spell.against, until=spell.until
     )
     spheres = [(trait, spell.spheres[trait.key]) for trait in terms.spheres if trait.key in spell.spheres]
-    return {"spheres": spheres, "quintessence": terms.quintessence, "condition": given}
+    words: dict[str, Any] = {"spheres": spheres, "quintessence": terms.quintessence, "condition": given}
+    if spell.dice:
+        wounds = Levels if sheet.catalog.has_levels else Vitality
+        words["harm"] = wounds.spell_harm(
+            dice.parse(spell.dice), spell_of(spell).damage_kind, per_success=spell.per_success
+        )
+    return words
 
 
 def usable(seen: State, caster: Actor, spell: Spell) -> Spell:

@@ -5,6 +5,7 @@ from dataclasses import fields
 from typing import Any, Literal, NamedTuple, Self
 
 from campaign import journal
+from campaign.health import LEVELS_A_SUCCESS
 from campaign.journal import Author
 from campaign.journal.revisions import Revision
 from campaign.models import SavedSpell, Trait
@@ -43,6 +44,8 @@ def revise_spell(author: Author, character: str, edit: Revision, key: str = "") 
         owner = find_character(author.campaign, character)
         spell = find_spell(owner.spells.all(), key) if key else SavedSpell(character=owner)
         edit.apply(spell)
+        if spell.effect in ("wound", "heal") and not spell.dice and author.campaign.has_levels():
+            spell.dice, spell.per_success = str(LEVELS_A_SUCCESS), True
         validation.require(validation.field_problems(spell))
         spell.save()
         recording.facts = SpellEdit(action="edited" if key else "created", character=owner.who, name=spell.name)

@@ -1,13 +1,15 @@
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 from django.db import models
+from django.dispatch import receiver
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from campaign.models import Campaign, Trait
+from campaign.models.campaigns import LEVELS_IN_FORCE, founded
 from campaign.models.declarations import Declaration, InAdmin, InFile, declarations, declare
 from campaign.models.journalled import Journalled
 from campaign.models.traits import ROLLED
@@ -56,6 +58,15 @@ class Rule:
     title: object = ""
     # The journal can state these choices without naming the rule.
     self_evident: Collection[str] = ()
+    # Health levels replace it, so it is not shown while they are in force.
+    for_points: bool = False
+
+
+class Mortal(Protocol):
+    @property
+    def is_player(self) -> bool: ...
+    @property
+    def killed(self) -> bool: ...
 
 
 def _price(label: Any) -> "models.PositiveSmallIntegerField[int | None, int | None]":
@@ -93,6 +104,14 @@ class HouseRules(Journalled):
         TWENTIETH = "20th", _("A vulgar effect, witnessed or not, earns 1 Paradox if it succeeds")
         REVISED = "revised", _("A vulgar effect earns its level in Paradox, and 1 more before witnesses")
 
+    class Wounds(models.TextChoices):
+        POINTS = "points", _("Points of vitality")
+        LEVELS = "levels", _("Health levels, with damage and soak pools")
+
+    class Initiative(models.TextChoices):
+        SCORE = "score", _("The score alone")
+        ROLLED = "rolled", _("The score + 1D10, rolled on joining the fight")
+
     campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+", verbose_name=_("campaign"))
     tens = declare(
         models.CharField(_("tens"), max_length=12, choices=Tens, default=Tens.CHAIN.value),
@@ -124,19 +143,26 @@ class HouseRules(Journalled):
         models.BooleanField(_("players may roll what the GM asks of them"), default=False), Rule(CAMPAIGN)
     )
     players_see_odds = declare(models.BooleanField(_("players see the odds"), default=True), Rule(CAMPAIGN))
+    wounds = declare(
+        models.CharField(_("wounds"), max_length=12, choices=Wounds, default=Wounds.POINTS.value), Rule(WOUNDS, ["d10"])
+    )
     heroes_down = declare(
         models.BooleanField(_("at 0 vitality, player characters are down rather than dead"), default=False),
-        Rule(WOUNDS),
+        Rule(WOUNDS, for_points=True),
     )
     wound_penalties = declare(
-        models.BooleanField(_("wounds weigh on every roll but magic"), default=False), Rule(WOUNDS)
+        models.BooleanField(_("wounds weigh on every roll but magic"), default=False), Rule(WOUNDS, for_points=True)
     )
-    good_hits = declare(models.BooleanField(_("good hits hurt more"), default=False), Rule(WOUNDS))
+    good_hits = declare(models.BooleanField(_("good hits hurt more"), default=False), Rule(WOUNDS, for_points=True))
     rest_vitality = declare(
         models.PositiveSmallIntegerField(
             _("vitality that a day of rest gives back"), default=1, validators=between(0, limits.VITALITY)
         ),
         Rule(WOUNDS),
+    )
+    initiative = declare(
+        models.CharField(_("initiative"), max_length=12, choices=Initiative, default=Initiative.SCORE.value),
+        Rule(TURNS, ["d10"]),
     )
     # If they are empty, the starter set's pair holds.
     initiative_first = declare(
@@ -206,6 +232,14 @@ class HouseRules(Journalled):
         return "houserules"
 
     @property
+    def has_levels(self) -> bool:
+        return self.wounds == self.Wounds.LEVELS
+
+    def spares(self, character: Mortal) -> bool:
+        """Return whether this character is alive at 0 vitality."""
+        return not character.killed if self.has_levels else self.heroes_down and character.is_player
+
+    @property
     def prices(self) -> Prices:
         chosen = {name: getattr(self, price_rule(name)) for name in Prices._fields}
         usual = SYSTEMS[self.campaign.system].prices
@@ -221,3 +255,12 @@ class HouseRules(Journalled):
 
 
 RULES = declarations(HouseRules, Rule)
+LEVELS_IN_FORCE.append(lambda campaign: HouseRules.of(campaign).has_levels)
+
+
+@receiver(founded)
+def _follow_preset(campaign: Campaign, house_rules: Mapping[str, object], **_signal: Any) -> None:
+    if house_rules:
+        rules = HouseRules.of(campaign)
+        vars(rules).update(house_rules)
+        rules.save()

@@ -96,7 +96,7 @@ class Selection:
     def targets(self) -> tuple[list[Band], list[Band]]:
         """Return the foes, then everyone else who can be hit."""
         state, actor = self.state, self.actor
-        others = [band for band in self.bands if not state.is_felled(band.most_wounded.key)]
+        others = [band for band in self.bands if state.is_woundable(band.most_wounded.key)]
         if own := state.fighter(self.keys[0]):
             foes = [band for band in others if (state.fighter(band.members[0].key) or own).side != own.side]
         else:

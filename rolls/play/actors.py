@@ -12,6 +12,7 @@ from campaign.stored import Names
 from rolls.models import HouseRules
 from rolls.play.copies import set_hidden
 from rolls.rules.combat.mobs import mob_name
+from rolls.rules.levels import STAMINA, Levels
 from rolls.rules.state import Actor, ConditionFigures, Game, Gauge, TraitFigures, WeaponFigures
 from rolls.rules.vitality import Vitality
 
@@ -36,6 +37,8 @@ def game_of(rules: HouseRules, catalog: Catalog) -> Game:
         paradox=rules.paradox,
         prices=rules.prices,
         rest_vitality=rules.rest_vitality,
+        wounds=Levels if rules.has_levels else Vitality,
+        rolls_initiative=rules.initiative == rules.Initiative.ROLLED,
     )
 
 
@@ -49,13 +52,7 @@ def actor_of(sheet: Sheet, weapons: dict[str, WeaponFigures], rules: HouseRules)
     return Actor(
         key=character.key,
         name=character.name,
-        vitality=Vitality(
-            character.vitality,
-            character.max_vitality,
-            sheet.protection,
-            survives=rules.heroes_down and character.is_player,
-            feels_wounds=rules.wound_penalties,
-        ),
+        vitality=_vitality(sheet, rules),
         ratings=sheet.values,
         gauges={score.trait.key: _gauge(score) for score in gauges},
         weapons=tuple(weapons[gear.key] for gear in sheet.weapons),
@@ -73,6 +70,15 @@ def actor_of(sheet: Sheet, weapons: dict[str, WeaponFigures], rules: HouseRules)
     )
 
 
+def _vitality(sheet: Sheet, rules: HouseRules) -> Vitality:
+    one = sheet.character
+    figures = one.vitality, one.max_vitality, sheet.protection, rules.spares(one)
+    if not rules.has_levels:
+        return Vitality(*figures, feels_wounds=rules.wound_penalties)
+    stamina = sheet.values.get(STAMINA, 0)
+    return Levels(*figures, bashing=one.bashing, aggravated=one.aggravated, stamina=stamina, soaks=one.soaks)
+
+
 def save_actors(changes: Sequence[tuple[Sheet, Actor, Actor]]) -> None:
     """Each sheet comes with its actor as stored, and as it now is. Call it inside `journal.record`.
 
@@ -87,6 +93,9 @@ def save_actors(changes: Sequence[tuple[Sheet, Actor, Actor]]) -> None:
         if (actor.vitality, actor.entelechie, actor.in_scene) != (stored.vitality, stored.entelechie, stored.in_scene):
             character.vitality, character.entelechie = actor.vitality.points, actor.entelechie
             character.in_scene = actor.in_scene
+            track = actor.vitality.track
+            character.bashing, character.aggravated = (track.bashing, track.aggravated) if track else (0, 0)
+            character.killed = bool(track) and actor.vitality.word == "dead"
             characters.append(character)
         for condition in actor.conditions:
             row = rows.pop(condition.key, None) or Condition(character=character)
@@ -95,7 +104,7 @@ def save_actors(changes: Sequence[tuple[Sheet, Actor, Actor]]) -> None:
                     setattr(row, name, getattr(condition, name))
                 (counted if row.pk else added).append(row)
         lifted += rows.values()
-    Character.save_all(characters, ("vitality", "entelechie", "in_scene"))
+    Character.save_all(characters, ("vitality", "bashing", "aggravated", "killed", "entelechie", "in_scene"))
     Condition.save_all(counted, _OF_A_CONDITION)
     Condition.objects.bulk_create(added)
     Condition.delete_all(lifted)
@@ -123,4 +132,5 @@ def _gauge(score: Score) -> Gauge:
 def _weapon(gear: Gear, catalog: Catalog) -> WeaponFigures:
     skill = [catalog.trait_by_id[gear.skill_id].key] if gear.skill_id else []
     traits = tuple(dict.fromkeys([*catalog.starter.attack, *skill]))
-    return WeaponFigures(gear.key, Names(**gear.names), gear.dice, traits, gear.unparriable)
+    pool = gear.damage_pool if catalog.has_levels and gear.is_weapon else None
+    return WeaponFigures(gear.key, Names(**gear.names), gear.dice, traits, gear.unparriable, pool)

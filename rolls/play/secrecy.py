@@ -12,6 +12,7 @@ from rolls.rules.events import (
     Conferred,
     Event,
     GaugeMoved,
+    Initiative,
     Notice,
     Overruled,
     Rolled,
@@ -85,6 +86,12 @@ class Story:
         )
 
     @property
+    def initiatives(self) -> tuple[Initiative, ...]:
+        """Beside the order, an NPC's die would give its traits away."""
+        dice = self.all(Initiative)
+        return tuple(each for each in dice if self.for_gm or self.after.actors[each.fighters[0].key].is_player)
+
+    @property
     def gauge_moves(self) -> list[GaugeMoved]:
         return [each for each in self.all(GaugeMoved) if self.for_gm or self.after.actors[each.move.who.key].is_player]
 
@@ -126,8 +133,7 @@ class Story:
         actor = self.after.actors[who.key]
         # A fighter who was dying when the blow landed may have died with the end of the beat.
         health = self.after.health(who.key) if blow.health == "dying" else blow.health
-        shown = ["damage", "healed", "before", "after"] if self.for_gm or vitality_is_known(actor) else []
-        shown += ["protection"] if self.for_gm or actor.is_player else []
-        return Blow(
-            who=who, health=health, by=self.private(blow.by, ""), **{name: getattr(blow, name) for name in shown}
-        )
+        shown = ["damage", "healed", "before", "after", "marks"] if self.for_gm or vitality_is_known(actor) else []
+        shown += ["protection", "soak"] if self.for_gm or actor.is_player else []
+        told = {name: getattr(blow, name) for name in ("kind", *shown)}
+        return Blow(who=who, health=health, by=self.private(blow.by, ""), **told)

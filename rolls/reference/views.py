@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from django.http import HttpResponse
 
+from campaign.health import BOXES, PENALTIES, Track
 from campaign.models import Campaign, Trait
 from campaign.models.declarations import field_of
 from rolls.models.house_rules import HouseRules, price_rule
@@ -50,6 +51,7 @@ def _in_force(table: Table, *, is_gm: bool) -> dict[str, Any]:
         "initiative": " + ".join(catalog.traits[key].name for key in game.initiative),
         "usual_initiative": set(game.initiative) == set(catalog.starter.initiative),
         "attack": " + ".join(catalog.traits[key].name for key in catalog.starter.attack),
+        "rungs": [(Track.of(BOXES - 1 - rung, BOXES, 0, 0), -dice) for rung, dice in enumerate(PENALTIES)],
         "quintessence": game.gauge(QUINTESSENCE),
         "paradox": game.gauge(PARADOX),
         "manners": _manners(game) if uses_spheres(game) and catalog.traits_of(Trait.Kind.SPHERE) else [],

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from campaign import dice, limits
+from campaign.health import DamageKind
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.starters import EXPERIENCE
 from rolls.rules.dice.faces import DAMAGE
 from rolls.rules.draft import Draft
 from rolls.rules.events import Lifted, Until
+from rolls.rules.impacts import Impact
 from rolls.rules.plans import Aim, Need, Plan, Ready, Rolls, thrown
 from rolls.rules.state import Actor, ConditionFigures, State
 from rolls.rules.vitality import Harm
@@ -56,30 +58,30 @@ def amount_of(written: str) -> dice.Notation:
 class ReadyVitality(Ready):
     notation: dice.Notation
     keys: tuple[str, ...]
-    # A cure has no harm and no aims.
-    harm: Harm | None = None
+    # A cure has no impact and no aims.
+    impact: Impact | None = None
     aims: tuple[Aim, ...] = ()
-    # This is the key of the attacker, if there is one.
-    by: str = ""
 
     @classmethod
     def wounding(cls, targets: Sequence[Actor], harm: Harm, by: str = "") -> "ReadyVitality":
-        return cls(harm.dice, tuple(one.key for one in targets), harm, tuple(Aim.at(one, harm) for one in targets), by)
+        aims = tuple(Aim.at(one, harm) for one in targets)
+        return cls(harm.dice, tuple(one.key for one in targets), Impact.on(targets, harm, by), aims)
 
     @property
     def damage_odds(self) -> Sequence[Aim]:
         return self.aims
 
     def needs(self, rolls: Rolls) -> Iterator[Need]:
-        yield Need(DAMAGE, "", notation=self.notation)
+        yield from self.impact.needs(rolls) if self.impact else [Need(DAMAGE, "", notation=self.notation)]
+
+    def spare_dice(self, rolls: Rolls) -> int:
+        return self.impact.spare_dice(rolls) if self.impact else 0
 
     def land(self, draft: Draft, rolls: Rolls) -> None:
         throw = thrown(rolls, DAMAGE)
         assert throw
-        draft.events += [throw] if throw.dice else []
-        for key in self.keys:
-            blow = draft.wound(key, self.harm, throw.total, self.by) if self.harm else draft.heal(key, throw.total)
-            draft.events.append(blow)
+        blows = self.impact.land(draft, rolls) if self.impact else [draft.heal(key, throw.total) for key in self.keys]
+        draft.events += [throw, *blows] if throw.dice else blows
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,7 @@ class ChangeVitality(Castable):
 
     amount: str
     heals: bool = False
+    damage_kind: DamageKind = ""
 
     def begin(self, draft: Draft) -> ReadyVitality:
         notation = amount_of(self.amount)
@@ -103,10 +106,14 @@ class ChangeVitality(Castable):
                 raise Refusal(gettext_noop("There is no wound to heal."))
             draft.notice("revives", *(actor for actor in actors if draft.state.health(actor.key) == "dead"))
             return ReadyVitality(notation, keys)
-        if all(map(draft.state.is_felled, keys)):
+        if not any(map(draft.state.is_woundable, keys)):
             draft.require_woundable(actors[0])
         draft.warn_of_the_dead(actors)
-        return ReadyVitality.wounding(actors, Harm.given_by_gm(notation))
+        wounds, kind = draft.state.game.wounds, self.damage_kind
+        harm = (
+            wounds.spell_harm(notation, kind, per_success=False) if self.caster else wounds.given_harm(notation, kind)
+        )
+        return ReadyVitality.wounding(actors, harm)
 
 
 @dataclass(frozen=True)
@@ -224,7 +231,7 @@ class Rest(Adjustment):
 
     def _restore(self, draft: Draft, actor: Actor) -> None:
         game = draft.state.game
-        if (cure := draft.heal(actor.key, self.days * game.rest_vitality)).healed:
+        if (cure := draft.mend(actor.key, actor.vitality.rested(self.days, game.rest_vitality))).healed:
             draft.events.append(cure)
         for key, (points, maximum) in actor.gauges.items():
             if (gauge := game.gauge(key)) and gauge.refills and points < maximum:

@@ -25,10 +25,15 @@ def attempt(draft: Draft, side: Side, targets: Sequence[Actor] = ()) -> Attempt:
         raise Refusal(gettext_noop("A modifier goes from −%(limit)s to +%(limit)s."), limit=limits.MODIFIER)
     covers = (_modifiers(target, against=True) for target in targets)
     conditions = _modifiers(actor) + min(covers, key=lambda each: sum(one.value for one in each), default=())
-    wounds = wound_modifier(game, actor) if actor and not side.magic else 0
+    rating, wounds = sum(term.value for term in terms) + sum(one.value for one in conditions) + side.bonus, 0
+    if actor and not side.magic:
+        # Whether an attacker may still act is for the order of the fight to say.
+        whole_pool = rating if not targets and draft.state.is_felled(actor.key) else None
+        of_gauge = {trait.kind for trait in traits} == {"gauge"}
+        wounds = -actor.vitality.penalty(system.wound_penalty, of_gauge=of_gauge, whole_pool=whole_pool)
     speciality = speciality_of(game, actor, side.traits) if actor and side.speciality else ""
     check = Check(
-        rating=sum(term.value for term in terms) + sum(one.value for one in conditions) + wounds + side.bonus,
+        rating=rating + wounds,
         difficulty=system.usual_difficulty if side.difficulty is None else side.difficulty,
         needed=side.needed,
         bought=int(side.willpower),
@@ -67,7 +72,7 @@ def require_speciality(attempts: Sequence[Attempt]) -> None:
 
 
 def wound_modifier(game: Game, actor: Actor) -> int:
-    return -game.actions.wound_penalty * actor.vitality.wound_level
+    return -actor.vitality.penalty(game.actions.wound_penalty)
 
 
 def _modifiers(actor: Actor | None, *, against: bool = False) -> tuple[Modifier, ...]:

@@ -13,12 +13,11 @@ from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Flag, Key, KeyOrBlank, Phrase
 from rolls.rules.attempts import attempt, require_in_use, require_speciality
 from rolls.rules.dice import opposition
-from rolls.rules.dice.faces import DAMAGE
 from rolls.rules.draft import Draft
 from rolls.rules.events import is_kept_secret
 from rolls.rules.magic.casting import PLAIN, Casting, Spell, begin_casting
 from rolls.rules.magic.effects import Effect, begin_effect
-from rolls.rules.plans import Aim, Attempt, Intent, Need, OwnPlan, Plan, Ready, Rolls, Side, rolled, thrown
+from rolls.rules.plans import Aim, Attempt, Intent, Need, OwnPlan, Plan, Ready, Rolls, Side, rolled
 from rolls.rules.state import State
 from rolls.rules.tasks import NEW, Effort, Opening, begin_effort
 from rolls.rules.vitality import Harm
@@ -57,11 +56,11 @@ class ReadyRoll(Ready):
     def needs(self, rolls: Rolls) -> Iterator[Need]:
         for place, each in enumerate(self.attempts):
             yield Need(f"side-{place}", each.roller, each)
-        if self.harm and (spell := rolled(rolls, "side-0")) and spell.outcome == "success":
-            yield Need(DAMAGE, self.attempts[0].roller, notation=self.harm.dice)
+        if self.effect and (spell := rolled(rolls, "side-0")) and spell.standing:
+            yield from self.effect.needs(rolls, spell.standing)
 
     def spare_dice(self, rolls: Rolls) -> int:
-        return len(self.harm.dice.dice) if self.harm and DAMAGE not in rolls else 0
+        return self.effect.impact.spare_dice(rolls) if self.effect and self.effect.impact else 0
 
     def land(self, draft: Draft, rolls: Rolls) -> None:
         sides = [side for place in range(len(self.attempts)) if (side := rolled(rolls, f"side-{place}"))]
@@ -72,7 +71,7 @@ class ReadyRoll(Ready):
         if self.casting:
             self.casting.land(draft, sides[0].outcome)
         if self.effect and sides[0].standing:
-            self.effect.land(draft, sides[0].standing, thrown(rolls, DAMAGE))
+            self.effect.land(draft, rolls, sides[0].standing)
         if self.effort:
             self.effort.land(draft, sides)
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from campaign.refusal import Refusal, gettext_noop
 from rolls.rules import initiative
-from rolls.rules.events import Blow, Event, GaugeMoved, Moved, Notice, Overruled, Rule
+from rolls.rules.events import Blow, Event, GaugeMoved, Moved, Notice, Overruled, Rule, Thrown
 from rolls.rules.initiative import Order
 from rolls.rules.state import Actor, State, TraitFigures
-from rolls.rules.vitality import Harm
+from rolls.rules.vitality import Harm, Vitality
 
 
 @dataclass
@@ -53,7 +53,7 @@ class Draft:
             raise Refusal(gettext_noop("%(name)s is dead. Raise their vitality first."), name=actor.name)
 
     def require_woundable(self, actor: Actor) -> None:
-        if self.state.health(actor.key) == "down":
+        if self.state.health(actor.key) == "down" and not self.state.is_woundable(actor.key):
             raise Refusal(gettext_noop("%(name)s is already down."), name=actor.name)
         if self.state.health(actor.key) == "dead":
             raise Refusal(gettext_noop("%(name)s is already dead."), name=actor.name)
@@ -101,27 +101,34 @@ class Draft:
         move = Moved(who=actor.who, before=before.points, after=after.points)
         self.events.append(GaugeMoved(gauge=gauge.names, move=move))
 
-    def wound(self, key: str, harm: Harm, rolled: int, by: str = "") -> Blow:
-        before = self.state.actors[key].vitality
+    def wound(self, key: str, harm: Harm, rolled: int, by: str = "", soak: Thrown | None = None) -> Blow:
+        before, rolled = self.state.actors[key].vitality, rolled - (soak.total if soak else 0)
         self.change(key, vitality=before.wounded(harm, rolled))
         knocked_out = harm.knock_out and before.is_felled(harm, rolled)
         if knocked_out and self.state.order:
             self.reorder(initiative.knock_out(self.state.order, key))
         return Blow(
-            who=self.state.actors[key].who,
             health="out" if knocked_out else self.state.health(key),
-            before=before.points,
-            after=self.state.actors[key].vitality.points,
             damage=before.damage(harm, rolled),
-            protection=before.protection_from(harm),
+            protection=0 if before.soak(harm) else before.protection_from(harm),
             by=by,
+            kind=harm.kind,
+            soak=soak,
+            **self._since(key, before),
         )
 
     def heal(self, key: str, points: int) -> Blow:
+        return self.mend(key, self.state.actors[key].vitality.healed(points))
+
+    def mend(self, key: str, after: Vitality) -> Blow:
+        before = self.state.actors[key].vitality
+        self.change(key, vitality=after)
+        return Blow(health=self.state.health(key), healed=after.points - before.points, **self._since(key, before))
+
+    def _since(self, key: str, before: Vitality) -> dict[str, Any]:
         actor = self.state.actors[key]
-        self.change(key, vitality=actor.vitality.healed(points))
-        before, after = actor.vitality.points, self.state.actors[key].vitality.points
-        return Blow(who=actor.who, health=self.state.health(key), before=before, after=after, healed=after - before)
+        marks = track.marks if (track := actor.vitality.track) else None
+        return {"who": actor.who, "before": before.points, "after": actor.vitality.points, "marks": marks}
 
     def settle(self, before: State) -> None:
         """Move the turn on, which is the end of those who were dying `before` and have had their chance."""

@@ -8,6 +8,7 @@ from pydantic_core import PydanticKnownError
 
 from campaign import limits
 from campaign.dice import ThrownDie
+from campaign.health import DamageKind
 from campaign.stored import Count, Figure, Flag, Key, KeyOrBlank, Name, Names, Phrase, Stored, Who
 from rolls.rules.dice.system import Die, Outcome, System
 from rolls.rules.state import TaskState
@@ -94,6 +95,8 @@ class Thrown(Stored):
     constant: Figure = 0
     total: Figure
     typed: Flag = False
+    # In a pool of damage or soak, the total is the number of dice that reach this face.
+    counts_from: Count = 0
 
     @model_validator(mode="after")
     def _faces_are_on_the_dice(self) -> Self:
@@ -114,6 +117,10 @@ class Blow(Stored):
     healed: Count | None = None
     protection: Figure = 0
     by: KeyOrBlank = ""
+    # The rest is for health levels. The marks are those left after it: bashing, lethal, aggravated.
+    kind: DamageKind = ""
+    soak: Thrown | None = None
+    marks: tuple[Count, Count, Count] | None = None
 
     @property
     def lost(self) -> int:
@@ -131,7 +138,7 @@ class Struck(Stored):
     knock_out: Flag = False
     # The damage is thrown only if the attack hit.
     throw: Thrown | None = None
-    # A good hit adds this to the damage.
+    # A good hit adds this to the damage, or so many dice to its pool.
     extra: Count = 0
     blows: tuple[Blow, ...] = ()
 
@@ -144,11 +151,22 @@ class Struck(Stored):
 
     @property
     def rolled(self) -> int:
-        return self.throw.total + self.extra if self.throw else 0
+        return self.throw.total + (0 if self.throw.counts_from else self.extra) if self.throw else 0
+
+    @property
+    def weapon_dice(self) -> int:
+        return len(self.throw.dice) - self.extra if self.throw else 0
 
     @property
     def parried(self) -> bool:
         return self.attack.outcome == "success" and not self.throw
+
+
+class Initiative(Stored):
+    """The die that a fighter, or a mob, adds to its score."""
+
+    fighters: tuple[Who, ...]
+    throw: Thrown
 
 
 class Moved(Stored):
@@ -231,7 +249,19 @@ class Notice(Stored):
 
 
 Event = (
-    Rolled | Thrown | Blow | Struck | GaugeMoved | Cast | Conferred | Lifted | Advanced | ClueFound | Overruled | Notice
+    Rolled
+    | Thrown
+    | Blow
+    | Struck
+    | Initiative
+    | GaugeMoved
+    | Cast
+    | Conferred
+    | Lifted
+    | Advanced
+    | ClueFound
+    | Overruled
+    | Notice
 )
 
 

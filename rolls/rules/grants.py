@@ -8,7 +8,7 @@ from rolls.rules.combat.attacks import Attack
 from rolls.rules.combat.strikes import Strike
 from rolls.rules.combat.turns import TakeTurn
 from rolls.rules.draft import Draft
-from rolls.rules.magic.effects import condition_of
+from rolls.rules.magic.effects import condition_of, harm_of
 from rolls.rules.plans import Plan
 from rolls.rules.state import State
 
@@ -42,4 +42,5 @@ def outcome_of(asked: Plan, state: State) -> Plan | None:
         return TakeTurn((caster,), "brief") if caster in state.acting else None
     if spell.effect == "condition":
         return replace(condition_of(spell, asked.targets), caster=caster)
-    return ChangeVitality(asked.targets, spell.dice, heals=spell.effect == "heal", caster=caster)
+    harm = harm_of(state.game, spell)
+    return ChangeVitality(asked.targets, str(harm.dice), spell.effect == "heal", harm.kind, caster=caster)

@@ -49,6 +49,8 @@ class Fighter:
     waits_for: Rank | None = None
     # It has left the fight in this way, and counts as beaten.
     gave_up: GivenUp = ""
+    # Its score includes this D10 of rolled initiative. It is None from its joining until that die falls.
+    die: Annotated[StrictInt, Field(ge=0, le=10)] | None = 0
 
     @property
     def rank(self) -> float:
@@ -117,9 +119,16 @@ def sides_left(order: Order, shapes: Shapes) -> set[int]:
 
 def join(order: Order, key: str, score: int, side: int) -> Order:
     if known := next((fighter for fighter in order.fighters if fighter.key == key), None):
-        score = score if known.lapsed else known.score
+        score = score + (known.die or 0) if known.lapsed else known.score
         return _with(order, key, score=score, side=side, present=True, out=False, lapsed=False, gave_up="")
     return replace(order, fighters=(*order.fighters, Fighter(key, score, side)))
+
+
+def give_die(order: Order, key: str, die: int | None) -> Order:
+    """It is for a newcomer, whose score has no die in it yet."""
+    fighter = order.fighter(key)
+    assert fighter
+    return _with(order, key, die=die, score=fighter.score + (die or 0))
 
 
 def leave(order: Order, key: str, gave_up: GivenUp = "") -> Order:
@@ -204,7 +213,7 @@ def settle(order: Order, shapes: Shapes) -> tuple[Order, list[str]]:
 
 
 def _for_a_new_round(fighter: Fighter, shapes: Shapes) -> Fighter:
-    score = shapes[fighter.key].score if fighter.present else fighter.score
+    score = shapes[fighter.key].score + (fighter.die or 0) if fighter.present else fighter.score
     return replace(
         fighter,
         score=score,

@@ -10,7 +10,7 @@ from pydantic import Field, StrictInt
 from campaign import limits
 from campaign.dice import Faces, Notation
 from campaign.stored import Figure, Flag, Key, KeyOrBlank, Prose, Who
-from rolls.rules.dice.faces import Cup
+from rolls.rules.dice.faces import SOAK, Cup
 from rolls.rules.dice.system import Bar, Check, System
 from rolls.rules.draft import Draft
 from rolls.rules.events import Rolled, Sum, Thrown
@@ -85,7 +85,7 @@ class Aim:
     @classmethod
     def at(cls, target: Actor, harm: Harm) -> "Aim":
         """Return the odds of a blow that is sure to land."""
-        return cls(target.who, target.vitality.odds(harm), target.vitality.survives)
+        return cls(target.who, target.vitality.odds(harm), target.vitality.falls_alive)
 
 
 @dataclass(frozen=True)
@@ -127,6 +127,10 @@ class Need:
     notation: Notation | None = None
     # So many typed dice may be left over from the part before: the damage of an attacker who missed.
     after_spare: int = 0
+
+    @property
+    def is_soak(self) -> bool:
+        return self.part.startswith(SOAK)
 
     def roll(self, cup: Cup) -> Rolled | Thrown:
         cup.skip_spare(self.after_spare)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from campaign import limits
+from campaign.health import DamagePool
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Names, Who
 from rolls.rules import initiative
@@ -31,6 +32,8 @@ class WeaponFigures(NamedTuple):
     # The traits with these keys are rolled to attack and to parry with it.
     traits: tuple[str, ...]
     unparriable: bool = False
+    # Under health levels it deals this in place of its dice.
+    pool: DamagePool | None = None
 
 
 class Volley(NamedTuple):
@@ -98,6 +101,10 @@ class Game:
     prices: Prices = field(default_factory=Prices)
     # Each day of rest gives back this much.
     rest_vitality: int = 1
+    # Every actor's vitality is of this class, which also says what weapons and spells deal.
+    wounds: type[Vitality] = Vitality
+    # Each fighter adds a D10 to its score.
+    rolls_initiative: bool = False
 
     def system_for(self, *, magic: bool) -> System:
         return self.magic if magic else self.actions
@@ -212,6 +219,9 @@ class State:
     def is_felled(self, key: str) -> bool:
         """Return whether it is dead, or down where the house rules spare heroes. The dying are neither yet."""
         return self.health(key) in ("dead", "down")
+
+    def is_woundable(self, key: str) -> bool:
+        return not self.is_felled(key) or self.actors[key].vitality.can_be_finished
 
     def is_unseen(self, key: str) -> bool:
         """The hidden are unseen, and so is an NPC who is neither in the scene nor was ever in the running fight."""

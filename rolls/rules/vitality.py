@@ -1,13 +1,20 @@
-"""Vitality and armour, and what a blow or a cure does to them."""
+"""Vitality and armour, and what a blow or a cure does to them.
+
+`Vitality` counts points, and is also the interface that `levels.Levels` meets: no other rule asks which is in play.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache
 from math import lcm
 from typing import Literal
 
-from campaign.dice import Notation
+from campaign.dice import Notation, parse
+from campaign.health import DamageKind, DamagePool, Track
+from campaign.refusal import Refusal, gettext_noop
+from rolls.rules.dice.system import System
 
 Chances = Mapping[int, Fraction]
 Health = Literal["unhurt", "light", "serious", "critical", "dying", "out", "down", "dead"]
@@ -21,11 +28,20 @@ class Harm:
     knock_out: bool = False
     # The extra, which is then the spell's successes, multiplies the dice instead of adding to them.
     per_success: bool = False
+    # A better attack roll gives an extra.
+    good_hits: bool = False
+    kind: DamageKind = ""
 
-    @classmethod
-    def given_by_gm(cls, dice: Notation) -> "Harm":
-        """Armour reduces dice, but a plain number is what the GM means to take off."""
-        return cls(dice, armoured=bool(dice.dice))
+    def extra_for(self, system: System, score: int, needed: int, parried: int) -> int:
+        """Return the extra of an attack that has hit with this score, against a parry with that one."""
+        return system.surplus(score, needed) if self.good_hits else 0
+
+    def amount(self, extra: int) -> Notation:
+        """Return what is rolled for a blow with this extra."""
+        return self.dice
+
+    def dealt(self, total: int, extra: int) -> int:
+        return total * extra if self.per_success else total + extra
 
 
 @dataclass(frozen=True)
@@ -33,6 +49,8 @@ class DamageOdds:
     mean: Fraction
     # This is the chance of killing or, for a knock-out blow, of knocking out.
     fells: Fraction
+    # This is the chance of any damage at all. Only health levels give it, where a hit often does none.
+    wounds: Fraction | None = None
 
     def given(self, lands: Fraction) -> "DamageOdds":
         """Return the odds of a blow that lands with this chance. The mean counts a miss as 0."""
@@ -47,6 +65,49 @@ class Vitality:
     # These are two house rules: at 0 it is down rather than dead, and its wounds weigh on its rolls.
     survives: bool = False
     feels_wounds: bool = False
+
+    @classmethod
+    def weapon_harm(
+        cls, written: str, pool: DamagePool | None, ratings: Mapping[str, int], *, knock_out: bool, good_hits: bool
+    ) -> Harm:
+        """A weapon has dice that are `written` and a `pool`. The `ratings` are its wielder's."""
+        return Harm(parse(written), knock_out=knock_out, good_hits=good_hits)
+
+    @classmethod
+    def given_harm(cls, amount: Notation, kind: DamageKind) -> Harm:
+        """Armour reduces dice, but a plain number is what the GM means to take off."""
+        if kind:
+            raise Refusal(gettext_noop("Damage has kinds only under the house rule of health levels."))
+        return Harm(amount, armoured=bool(amount.dice))
+
+    @classmethod
+    def spell_harm(cls, amount: Notation | None, kind: DamageKind, *, per_success: bool) -> Harm:
+        if amount is None:
+            raise Refusal(gettext_noop("A spell that wounds or heals needs both dice and a target."))
+        return replace(cls.given_harm(amount, ""), per_success=per_success)
+
+    @property
+    def track(self) -> Track | None:
+        return None
+
+    @property
+    def can_be_finished(self) -> bool:
+        """Return whether it is at 0, and a further blow could kill it."""
+        return False
+
+    @property
+    def falls_alive(self) -> bool:
+        """Return whether losing its `endurance` leaves it alive."""
+        return self.survives and not self.can_be_finished
+
+    @property
+    def endurance(self) -> int:
+        """Return the damage that would fell it or, if it `can_be_finished`, kill it."""
+        return self.points
+
+    def penalty(self, step: int, *, of_gauge: bool = False, whole_pool: int | None = None) -> int:
+        """Return what its wounds take from a roll. The `whole_pool` is given for one who is out of action."""
+        return step * self.wound_level
 
     @property
     def wound_level(self) -> int:
@@ -67,6 +128,10 @@ class Vitality:
     def protection_from(self, harm: Harm) -> int:
         return self.protection if harm.armoured else 0
 
+    def soak(self, harm: Harm) -> Notation | None:
+        """Return the dice that it rolls against this harm, or None where protection is simply taken off."""
+        return None
+
     def damage(self, harm: Harm, rolled: int) -> int:
         return max(0, rolled - self.protection_from(harm))
 
@@ -80,14 +145,18 @@ class Vitality:
     def healed(self, points: int) -> "Vitality":
         return replace(self, points=min(self.maximum, self.points + max(0, points)))
 
+    def rested(self, days: int, a_day: int) -> "Vitality":
+        return self.healed(days * a_day)
+
     def damages(self, harm: Harm, extras: Chances) -> dict[int, Fraction]:
         """Return each damage's chance. `extras` gives that of landing with each bonus, and the rest is a miss."""
-        totals, chances = harm.dice.totals(), defaultdict(Fraction, {0: 1 - sum(extras.values(), Fraction(0))})
-        out_of = totals.total()
+        chances = defaultdict(Fraction, {0: 1 - sum(extras.values(), Fraction(0))})
+        totals_of = cache(lambda amount: amount.totals())
         for extra, lands in extras.items():
-            ways: Counter[int] = Counter()
+            totals, ways = totals_of(harm.amount(extra)), Counter[int]()
+            out_of = totals.total()
             for total, count in totals.items():
-                ways[self.damage(harm, total * extra if harm.per_success else total + extra)] += count
+                ways[self.damage(harm, harm.dealt(total, extra))] += count
             for damage, count in ways.items():
                 chances[damage] += lands * count / out_of
         return dict(chances)
@@ -99,7 +168,7 @@ class Vitality:
     def odds_under(self, blows: Sequence[Chances]) -> DamageOdds:
         """Return the odds of blows that fall together, each given by its `damages`."""
         # This counts in whole numbers: fractions would take seconds for a crowd.
-        standing, out_of = Counter({self.points: 1}), 1
+        standing, out_of = Counter({self.endurance: 1}), 1
         for blow in blows:
             scale = lcm(*(chance.denominator for chance in blow.values()))
             ways, after = [(damage, int(chance * scale)) for damage, chance in blow.items()], Counter[int]()
@@ -107,4 +176,4 @@ class Vitality:
                 after.update({points - damage: count * each for damage, each in ways if damage < points})
             standing, out_of = after, out_of * scale
         mean = sum((damage * chance for blow in blows for damage, chance in blow.items()), Fraction(0))
-        return DamageOdds(mean, 1 - Fraction(standing.total(), out_of) if self.points else Fraction(0))
+        return DamageOdds(mean, 1 - Fraction(standing.total(), out_of) if self.endurance else Fraction(0))

@@ -26,6 +26,7 @@ class Examples:
     def __init__(self, table: Table) -> None:
         self.table = table
         self.pools = table.rules.actions.counts_successes
+        self.has_levels = table.rules.has_levels
         fighters = table.fighter_keys
         living = (one for one in table.cast if one.vitality)
         self._cast = sorted(living, key=lambda one: (one.key not in fighters, not one.in_scene, one.hidden))

@@ -1,7 +1,7 @@
 """The D10 pool as an action system. Its dice are in rules/pool.py, since magic uses them in every campaign."""
 
 from campaign.refusal import gettext_noop
-from campaign.starters import Starter, Traits, Weapon
+from campaign.starters import Preset, Starter, Traits, Weapon
 from rolls.rules.dice.system import ActionSystem
 from rolls.rules.pool import Pool
 
@@ -71,3 +71,11 @@ STARTER = Starter(
     action=("",),
 )
 SYSTEM = ActionSystem(Pool, STARTER, players_roll=False)
+MAGE = Preset(
+    title=gettext_noop("Mage"),
+    pitch=gettext_noop(
+        "The D10 pool with health levels, soak, rolled initiative, botches and difficulties from 2 to 10."
+    ),
+    system="d10",
+    house_rules={"wounds": "levels", "initiative": "rolled", "botch": "no-success", "wide_difficulty": True},
+)

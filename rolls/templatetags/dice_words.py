@@ -9,11 +9,14 @@ from django.utils.formats import number_format
 from django.utils.translation import gettext
 
 from campaign.explain import in_reader_language
+from campaign.health import Track
+from campaign.sheets.tags import pool_words
 from campaign.stored import Who
 from campaign.web.tags import signed
 from rolls.rules.combat import mobs
-from rolls.rules.events import Notice, Rolled
+from rolls.rules.events import Blow, Notice, Rolled
 from rolls.rules.plans import Aim
+from rolls.rules.state import WeaponFigures
 
 register = template.Library()
 
@@ -52,6 +55,16 @@ def counted(people: Iterable[Who | None]) -> list[str]:
 @register.filter
 def counted_subjects(things: Iterable[Aim | Notice]) -> list[tuple[str, int]]:
     return mobs.counted(thing.who.name for thing in things)
+
+
+@register.filter
+def damage(weapon: WeaponFigures) -> str:
+    return pool_words(weapon.pool) if weapon.pool else weapon.dice
+
+
+@register.filter
+def track_after(blow: Blow) -> Track | None:
+    return Track(*blow.marks, blow.after or 0) if blow.marks else None
 
 
 @register.filter

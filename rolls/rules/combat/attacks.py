@@ -35,7 +35,7 @@ class ReadyAttack(Ready):
                 sort = (strike.attack.check, strike.parry and strike.parry.check, strike.harm, target.vitality)
                 known[sort] = known.get(sort) or target.vitality.damages(strike.harm, strike.extras)
                 blows[target].append(known[sort])
-        return [Aim(who, vitality.odds_under(each), vitality.survives) for (who, vitality), each in blows.items()]
+        return [Aim(who, vitality.odds_under(each), vitality.falls_alive) for (who, vitality), each in blows.items()]
 
     @property
     def by_target(self) -> list[tuple[Aim, list[ReadyStrike]]]:
@@ -66,10 +66,10 @@ class ReadyAttack(Ready):
         spare = 0
         for strike in self.strikes:
             yield from strike.needs(rolls, spare)
-            spare = strike.spare_dice(rolls)
+            spare = strike.impact.spare_dice(rolls)
 
     def spare_dice(self, rolls: Rolls) -> int:
-        return self.strikes[-1].spare_dice(rolls)
+        return self.strikes[-1].impact.spare_dice(rolls)
 
     def land(self, draft: Draft, rolls: Rolls) -> None:
         draft.events += [strike.land(draft, rolls) for strike in self.strikes]

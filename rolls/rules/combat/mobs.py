@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 
 from rolls.rules.state import Actor, ConditionFigures, State
@@ -105,6 +105,18 @@ def bands(state: State, keys: Iterable[str]) -> list[Band]:
         fighter = state.fighter(actor.key) if actor.mob else None
         grouped.setdefault((actor.mob, fighter.side, actor.hidden) if fighter else actor.key, []).append(actor)
     return [Band(state, tuple(members)) for members in grouped.values()]
+
+
+def die_sharers(actor: Actor, side: int) -> object:
+    """Return what is the same for those who share a die of initiative. A mob's hidden members share the others'."""
+    return (actor.mob, side) if actor.mob else actor.key
+
+
+def imagined_copy(original: Actor, number: int) -> Actor:
+    """Copy a fighter in memory as `copy_character` would: unhurt, and nobody's hero."""
+    unhurt = replace(original.vitality.healed(original.vitality.maximum), survives=False)
+    mob = original.mob or original.name
+    return replace(original, key=f"copy--{number}", vitality=unhurt, conditions=(), is_player=False, mob=mob)
 
 
 def band_of(state: State, key: str) -> Band | None:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from campaign import dice
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Figure, Flag, Key, KeyOrBlank, Who
 from rolls.rules import initiative
@@ -16,6 +15,7 @@ from rolls.rules.dice.faces import DAMAGE
 from rolls.rules.dice.system import Check, System
 from rolls.rules.draft import Draft
 from rolls.rules.events import Struck
+from rolls.rules.impacts import Impact
 from rolls.rules.plans import Attempt, Need, Rolls, Side, rolled, thrown
 from rolls.rules.state import Actor, State, WeaponFigures
 from rolls.rules.vitality import Harm, Vitality
@@ -53,9 +53,12 @@ class ReadyStrike:
     attack: Attempt
     parry: Attempt | None
     dodge: bool
-    harm: Harm
+    impact: Impact
     targets: tuple[Target, ...]
-    good_hits: bool
+
+    @property
+    def harm(self) -> Harm:
+        return self.impact.harm
 
     @property
     def hit_chance(self) -> Fraction:
@@ -64,42 +67,46 @@ class ReadyStrike:
     @property
     def extras(self) -> dict[int, Fraction]:
         """Return the chance of hitting with each amount of extra damage."""
-        if not self.good_hits:
+        if not self.harm.good_hits:
             return {0: self.hit_chance}
         system, check = self.attack.system, self.attack.check
-        parries = system.standings(self.parry.check) if self.parry else {}
+        standings = system.standings(self.parry.check) if self.parry else {}
+        parries = [(None, 1 - sum(standings.values())), *standings.items()]
         chances: defaultdict[int, Fraction] = defaultdict(Fraction)
         for score, chance in system.standings(check).items():
-            beaten = sum(odds for theirs, odds in parries.items() if theirs >= score)
-            chances[system.surplus(score, check.needed)] += chance * (1 - beaten)
+            for theirs, odds in parries:
+                if theirs is None or theirs < score:
+                    chances[self.harm.extra_for(system, score, check.needed, theirs or 0)] += chance * odds
         return dict(chances)
-
-    def spare_dice(self, rolls: Rolls) -> int:
-        return 0 if DAMAGE + self.suffix in rolls else len(self.harm.dice.dice)
 
     def needs(self, rolls: Rolls, after_spare: int) -> Iterator[Need]:
         yield Need(f"attack{self.suffix}", self.attack.roller, self.attack, after_spare=after_spare)
         if self.parry:
             yield Need(f"parry{self.suffix}", self.parry.roller, self.parry)
+        if (extra := self._extra(rolls)) is not None:
+            yield from self.impact.needs(rolls, extra)
+
+    def _extra(self, rolls: Rolls) -> int | None:
+        """Return None until the rolls show a hit."""
         attack, parry = (rolled(rolls, part + self.suffix) for part in ("attack", "parry"))
-        if attack and (parry or not self.parry) and hits(attack, parry):
-            yield Need(DAMAGE + self.suffix, self.attack.roller, notation=self.harm.dice)
+        if not (attack and (parry or not self.parry) and hits(attack, parry)):
+            return None
+        parried = (parry and parry.standing) or 0
+        return self.harm.extra_for(self.attack.system, attack.score or 0, attack.needed, parried)
 
     def land(self, draft: Draft, rolls: Rolls) -> Struck:
-        attack, throw = rolled(rolls, f"attack{self.suffix}"), thrown(rolls, DAMAGE + self.suffix)
+        attack, extra = rolled(rolls, f"attack{self.suffix}"), self._extra(rolls) or 0
         assert attack
-        extra = self.attack.system.surplus(attack.score or 0, attack.needed) if throw and self.good_hits else 0
-        struck, by = [target.who for target in self.targets], self.attack.roller
         return Struck(
             weapon=self.weapon.names,
-            targets=tuple(struck),
+            targets=tuple(target.who for target in self.targets),
             attack=attack,
             parry=rolled(rolls, f"parry{self.suffix}"),
             dodge=self.dodge,
             knock_out=self.harm.knock_out,
-            throw=throw,
+            throw=thrown(rolls, DAMAGE + self.suffix),
             extra=extra,
-            blows=tuple(draft.wound(who.key, self.harm, throw.total + extra, by) for who in struck if throw),
+            blows=self.impact.land(draft, rolls, extra),
         )
 
 
@@ -131,9 +138,13 @@ class Strike:
             require_speciality([attack])
         parry = self._parry(draft, targets, weapon, force=force) if self.parry else None
         dodge = self.parry and set(self.parry_traits) == set(state.game.dodge)
-        harm = Harm(dice.parse(weapon.dice), knock_out=self.knock_out)
+        harm = state.game.wounds.weapon_harm(
+            weapon.dice, weapon.pool, attacker.ratings, knock_out=self.knock_out, good_hits=state.game.good_hits
+        )
         aimed_at = tuple(Target(target.who, target.vitality) for target in targets)
-        return ReadyStrike(suffix, weapon, attack, parry, dodge, harm, aimed_at, state.game.good_hits)
+        return ReadyStrike(
+            suffix, weapon, attack, parry, dodge, Impact.on(targets, harm, attacker.key, suffix), aimed_at
+        )
 
     def _parry(self, draft: Draft, targets: list[Actor], weapon: WeaponFigures, *, force: bool) -> Attempt:
         target, *others = targets

@@ -1,14 +1,19 @@
 """What moves a fight on with no roll: what a fighter does instead of attacking, Next, and who comes and goes."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from campaign import dice
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Who
 from rolls.rules import initiative
 from rolls.rules.adjustments import Adjustment
+from rolls.rules.combat import mobs
+from rolls.rules.dice.faces import INITIATIVE
 from rolls.rules.draft import Draft
-from rolls.rules.plans import Plan, Ready
+from rolls.rules.events import Initiative
+from rolls.rules.plans import Need, Plan, Ready, Rolls, thrown
 from rolls.rules.state import Actor, State
 
 
@@ -96,6 +101,24 @@ class EndBeat(Plan):
 
 
 @dataclass(frozen=True)
+class ReadyJoin(Ready):
+    # Each of these groups rolls one die of initiative.
+    rolling: tuple[tuple[Who, ...], ...] = ()
+
+    def needs(self, rolls: Rolls) -> Iterator[Need]:
+        for place in range(len(self.rolling)):
+            yield Need(f"{INITIATIVE}-{place}", "", notation=dice.parse("1D10"))
+
+    def land(self, draft: Draft, rolls: Rolls) -> None:
+        for place, fighters in enumerate(self.rolling):
+            throw = thrown(rolls, f"{INITIATIVE}-{place}")
+            assert throw
+            draft.events.append(Initiative(fighters=fighters, throw=throw))
+            for who in fighters:
+                draft.reorder(initiative.give_die(draft.state.running_order(), who.key, throw.total))
+
+
+@dataclass(frozen=True)
 class Join(Adjustment):
     """Each character joins the side at the same place in `sides`."""
 
@@ -103,10 +126,20 @@ class Join(Adjustment):
 
     sides: tuple[int, ...]
 
-    def begin(self, draft: Draft) -> Ready:
+    def begin(self, draft: Draft) -> ReadyJoin:
+        """One who comes back keeps its die of initiative, and one who reinforces a mob takes the mob's."""
+        state, before = draft.state, draft.state.running_order()
+        known = {one.key for one in before.fighters}
+        cast = {mobs.die_sharers(state.actors[one.key], one.side): one.die for one in before.present if one.die}
+        rolling: dict[object, list[Who]] = {}
         for key, side in zip(self.keys, self.sides, strict=True):
-            draft.reorder(initiative.join(draft.state.running_order(), key, draft.state.shape(key).score, side))
-        return Ready()
+            draft.reorder(initiative.join(draft.state.running_order(), key, state.shape(key).score, side))
+            if state.game.rolls_initiative and key not in known:
+                sharers = mobs.die_sharers(state.actors[key], side)
+                draft.reorder(initiative.give_die(draft.state.running_order(), key, cast.get(sharers)))
+                if sharers not in cast:
+                    rolling.setdefault(sharers, []).append(state.actors[key].who)
+        return ReadyJoin(tuple(map(tuple, rolling.values())))
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from campaign import limits
 from campaign.dice import Faces
 from campaign.refusal import Refusal, gettext_noop
 
-DAMAGE = "damage"
+DAMAGE, SOAK, INITIATIVE = "damage", "soak", "initiative"
 
 
 class Cup(Faces):
@@ -80,7 +80,9 @@ class TypedCup(Cup):
             return gettext_noop("A slash stands where die %(place)s is expected. Count the dice before it.")
         if self._part.startswith(DAMAGE):
             return gettext_noop("Too few dice: die %(place)s, a D%(sides)s for the damage, is missing.")
-        if self._saw_ten:
+        if self._part.startswith(SOAK):
+            return gettext_noop("Too few dice: die %(place)s, a D%(sides)s for the soak, is missing.")
+        if self._saw_ten and not self._part.startswith(INITIATIVE):
             return gettext_noop("Too few dice: die %(place)s, a D%(sides)s, is missing. A 10 adds a die.")
         return gettext_noop("Too few dice: die %(place)s, a D%(sides)s, is missing.")
 

@@ -6,8 +6,10 @@ from hashlib import sha256
 
 from campaign.stored import Names
 from rolls.rules.checks import Roll
+from rolls.rules.combat.mobs import die_sharers
 from rolls.rules.draft import Draft
 from rolls.rules.initiative import Fighter
+from rolls.rules.levels import STRENGTH
 from rolls.rules.magic.casting import QUINTESSENCE, begin_casting, moved_difficulty
 from rolls.rules.magic.effects import harm_of
 from rolls.rules.state import Actor, Game, State, Volley
@@ -27,6 +29,8 @@ class Lineup:
     # Playing stops at whichever of these comes first.
     fights: int
     turns: int
+    # Each of these groups of places has yet to roll its die of initiative.
+    unrolled: tuple[tuple[int, ...], ...] = ()
 
     @cached_property
     def fingerprint(self) -> bytes:
@@ -45,18 +49,24 @@ def line_up(state: State, fights: int = FIGHTS) -> tuple[Lineup, list[Actor]]:
     anonymous = State(replace(state.game, traits=traits), actors, replace(order, fighters=fighters, round=1))
     # A crowd's fights also last longer, so each fighter past the usual ones counts for one and a half.
     crowd = USUAL_CROWD + max(0, len(keys) - USUAL_CROWD) * 3 // 2
-    lineup = Lineup(anonymous, fights * USUAL_CROWD // crowd, fights * USUAL_CROWD * USUAL_ROUNDS)
+    unrolled: dict[object, list[int]] = {}
+    for place, fighter in enumerate(fighters):
+        if fighter.die is None:
+            unrolled.setdefault(die_sharers(state.actors[keys[place]], fighter.side), []).append(place)
+    groups = tuple(map(tuple, unrolled.values()))
+    lineup = Lineup(anonymous, fights * USUAL_CROWD // crowd, fights * USUAL_CROWD * USUAL_ROUNDS, groups)
     return lineup, [state.actors[key] for key in keys]
 
 
 def _bare(state: State, fighter: Fighter) -> tuple[Fighter, Actor]:
     actor = state.actors[fighter.key]
     weapon = actor.weapon._replace(key="", names=_UNNAMED)
+    strength = [STRENGTH] if weapon.pool and weapon.pool.adds_strength and STRENGTH in actor.ratings else []
     return replace(fighter, key=""), Actor(
         key="",
         name="",
         vitality=actor.vitality,
-        ratings={key: actor.ratings[key] for key in (*state.game.initiative, *weapon.traits)},
+        ratings={key: actor.ratings[key] for key in (*state.game.initiative, *weapon.traits, *strength)},
         weapons=(weapon,),
         weapon=weapon,
         conditions=tuple(sorted((c._replace(name="", key="") for c in actor.conditions if c.modifier), key=repr)),
@@ -82,4 +92,4 @@ def volley_of(game: Game, caster: Actor, plan: Roll) -> Volley:
             moved_difficulty(game, side.difficulty, plan.spell, spell) if side.difficulty else difficulty
         )
         if not paid:
-            return Volley(harm_of(spell), side.needed, tuple(difficulties))
+            return Volley(harm_of(game, spell), side.needed, tuple(difficulties))

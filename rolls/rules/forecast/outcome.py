@@ -9,7 +9,7 @@ from math import ceil, sqrt
 from random import Random
 
 from rolls.rules.forecast.lineup import Lineup
-from rolls.rules.forecast.tables import Timetable
+from rolls.rules.forecast.tables import OnDemand, Round, Timetable
 
 PARTY = 0
 MOST_ROUNDS = 100
@@ -47,13 +47,15 @@ def forecast(lineup: Lineup) -> Forecast:
         return Forecast(1, won, never, dict.fromkeys(heroes, never), never, (0, 0), decided=True)
 
     # The seed never changes: the same fight gets the same figures, and the game's own dice are left alone.
-    timetable, random = Timetable(state), Random(0).random  # noqa: S311
+    source = Random(0)  # noqa: S311
+    orders, random = Timetable(state).under_dice(lineup.unrolled, source), source.random
     lengths: list[int] = []
     endings: Counter[tuple[int, ...]] = Counter()
     turns_left = lineup.turns
     while len(lengths) < lineup.fights and turns_left > 0:
         left = standing[:]
-        lengths.append(_play(timetable, start[:], left, {side: each[:] for side, each in foes.items()}, sides, random))
+        targets = {side: each[:] for side, each in foes.items()}
+        lengths.append(_play(next(orders), start[:], left, targets, sides, random))
         endings[tuple(left)] += 1
         turns_left -= lengths[-1] * len(sides)
 
@@ -75,7 +77,7 @@ def forecast(lineup: Lineup) -> Forecast:
 
 
 def _play(
-    timetable: Timetable,
+    rounds: OnDemand[int, Round],
     points: list[int],
     standing: list[int],
     foes: dict[int, list[int]],
@@ -83,7 +85,7 @@ def _play(
     random: Callable[[], float],
 ) -> int:
     """Play one fight, leave the survivors in `standing`, and return the number of rounds."""
-    rounds, fallen = timetable.rounds, []
+    fallen = []
     # It is already over when all that is left of a side is dying.
     over = not standing or not foes[sides[standing[0]]]
     for number in range(MOST_ROUNDS):

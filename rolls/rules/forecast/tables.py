@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, repeat
+from random import Random
 from typing import NamedTuple, TypeVar, cast
 
 from rolls.rules import initiative
@@ -41,6 +42,8 @@ class Turn(NamedTuple):
 
 
 Round = list[list[Turn]]
+# Where initiative is yet to be rolled, one throw of it serves for so many fights.
+FIGHTS_A_THROW = 5
 
 
 class Timetable:
@@ -55,13 +58,43 @@ class Timetable:
         # Fighters who differ only by their wounds and conditions share a number.
         alike: dict[object, int] = {}
         self._sorts = {key: alike.setdefault(_sort(actor), len(alike)) for key, actor in state.actors.items()}
+        # The rank of each beat is under the identity of its round.
+        self._ranks: dict[int, list[float]] = {}
         # The rounds must be read in order, from 0.
         self.rounds: OnDemand[int, Round] = OnDemand(lambda _: next(self._coming))
+
+    def under_dice(self, unrolled: tuple[tuple[int, ...], ...], random: Random) -> Iterator[OnDemand[int, Round]]:
+        """Yield the rounds of one fight after another, in which each group of places adds a D10 to its rank.
+
+        Each die shows every face once in ten throws, which keeps the margin of error what it is with no such dice.
+        """
+        while unrolled:
+            for faces in zip(*(random.sample(range(1, 11), 10) for _ in unrolled), strict=True):
+                dice = {place: face for places, face in zip(unrolled, faces, strict=True) for place in places}
+                yield from repeat(self._reordered(dice), FIGHTS_A_THROW)
+        yield from repeat(self.rounds)
+
+    def _reordered(self, dice: dict[int, int]) -> OnDemand[int, Round]:
+        order, known = self._state.running_order(), dict[int, Round]()
+
+        def reordered(number: int) -> Round:
+            if id(usual := self.rounds[number]) not in known:
+                beats: dict[float, list[Turn]] = {}
+                for rank, beat in zip(self._ranks[id(usual)], usual, strict=True):
+                    for turn in beat:
+                        beats.setdefault(rank + dice.get(turn.place, 0), []).append(turn)
+                # A newcomer whose beat has passed waits for the next round.
+                top = order.beat if order.begun and not number else None
+                known[id(usual)] = [beats[rank] for rank in sorted(beats, reverse=True) if top is None or rank <= top]
+            return known[id(usual)]
+
+        return OnDemand(reordered)
 
     def _rounds(self) -> Iterator[Round]:
         for number, states in groupby(self._beats(), lambda state: state.running_order().round):
             moments = list(states)
             beats = [[self._turn(state, key) for key in state.acting] for state in moments]
+            self._ranks[id(beats)] = [state.running_order().beat or 0 for state in moments]
             yield beats
             while number > 1 and not any(map(_will_change, moments[0].actors.values())):
                 yield beats

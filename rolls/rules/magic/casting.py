@@ -7,6 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import Field, StrictInt
 
 from campaign import limits
+from campaign.health import DamageKind
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Figure, Flag, Key, Name, Phrase
 from rolls.rules.dice.system import Check, Outcome
@@ -38,6 +39,7 @@ class Spell:
     rounds: Figure | None = None
     against: Flag = False
     until: Until = ""
+    damage_kind: DamageKind = ""
 
     @property
     def level(self) -> int:

@@ -1,25 +1,25 @@
 """What a successful spell does to its targets: it wounds, heals or gives a condition."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Who
 from rolls.rules.adjustments import GiveCondition, amount_of
+from rolls.rules.dice.faces import DAMAGE
 from rolls.rules.draft import Draft
-from rolls.rules.events import Conferred, Thrown
+from rolls.rules.events import Conferred
+from rolls.rules.impacts import Impact
 from rolls.rules.magic.casting import Spell
-from rolls.rules.plans import Aim, Attempt
-from rolls.rules.state import Actor
+from rolls.rules.plans import Aim, Attempt, Need, Rolls, thrown
+from rolls.rules.state import Actor, Game
 from rolls.rules.vitality import Chances, DamageOdds, Harm, Vitality
 
 
-def harm_of(spell: Spell) -> Harm:
+def harm_of(game: Game, spell: Spell) -> Harm:
     """Return the dice of a spell that wounds or heals."""
-    if not spell.dice:
-        raise Refusal(gettext_noop("A spell that wounds or heals needs both dice and a target."))
-    return replace(Harm.given_by_gm(amount_of(spell.dice)), per_success=spell.per_success)
+    amount = amount_of(spell.dice) if spell.dice else None
+    return game.wounds.spell_harm(amount, spell.damage_kind, per_success=spell.per_success)
 
 
 def condition_of(spell: Spell, targets: tuple[str, ...]) -> GiveCondition:
@@ -33,50 +33,51 @@ def extras_of(attempt: Attempt, harm: Harm) -> Chances:
 
 @dataclass(frozen=True)
 class Effect:
-    caster: str
     targets: tuple[Who, ...]
-    harm: Harm | None = None
+    impact: Impact | None = None
     heals: bool = False
     condition: GiveCondition | None = None
     # Only a wound has aims. They count a failed spell as no damage.
     aims: tuple[Aim, ...] = ()
 
-    def land(self, draft: Draft, successes: int, throw: Thrown | None) -> None:
+    @property
+    def harm(self) -> Harm | None:
+        return self.impact.harm if self.impact else None
+
+    def needs(self, rolls: Rolls, successes: int) -> Iterator[Need]:
+        if self.impact:
+            yield from self.impact.needs(rolls, successes * self.impact.harm.per_success)
+
+    def land(self, draft: Draft, rolls: Rolls, successes: int) -> None:
         if self.condition:
             self.condition.begin(draft)
             given = {name: value for name, value in self.condition.condition._asdict().items() if name != "key"}
             draft.events.append(Conferred(bearers=self.targets, **given))
-        if self.harm and throw:
-            times = successes if self.harm.per_success else 1
-            throw = throw.model_copy(
-                update={name: getattr(throw, name) * times for name in ("times", "constant", "total")}
-            )
-            draft.events.append(throw)
-            for key in (who.key for who in self.targets):
-                blow = (
-                    draft.heal(key, throw.total)
-                    if self.heals
-                    else draft.wound(key, self.harm, throw.total, self.caster)
-                )
-                draft.events.append(blow)
+        if self.impact and (throw := thrown(rolls, DAMAGE)):
+            extra = successes * self.impact.harm.per_success
+            multiplied = {name: getattr(throw, name) * (extra or 1) for name in ("times", "constant", "total")}
+            draft.events.append(throw := throw.model_copy(update=multiplied))
+            if self.heals:
+                draft.events += [draft.heal(who.key, throw.total) for who in self.targets]
+            else:
+                draft.events += self.impact.land(draft, rolls, extra)
 
 
 def begin_effect(draft: Draft, spell: Spell, attempt: Attempt, targets: Sequence[Actor]) -> Effect:
-    effect = Effect(attempt.roller, tuple(target.who for target in targets))
+    effect = Effect(tuple(target.who for target in targets))
     if spell.effect == "condition":
         given = condition_of(spell, tuple(target.key for target in targets))
         given.begin(Draft(draft.state))  # Only for its refusals, which must come before the dice.
         return replace(effect, condition=given)
-    harm = harm_of(spell)
+    harm = harm_of(draft.state.game, spell)
     if spell.effect == "heal":
         draft.notice("revives", *(target for target in targets if draft.state.health(target.key) == "dead"))
-        return replace(effect, harm=harm, heals=True)
+        return replace(effect, impact=Impact(harm, by=attempt.roller), heals=True)
     extras = extras_of(attempt, harm)
 
     @cache
     def odds(vitality: Vitality) -> DamageOdds:
         return vitality.odds_under([vitality.damages(harm, extras)])
 
-    return replace(
-        effect, harm=harm, aims=tuple(Aim(one.who, odds(one.vitality), one.vitality.survives) for one in targets)
-    )
+    aims = tuple(Aim(one.who, odds(one.vitality), one.vitality.falls_alive) for one in targets)
+    return replace(effect, impact=Impact.on(targets, harm, attempt.roller), aims=aims)

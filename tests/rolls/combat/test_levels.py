@@ -1,0 +1,224 @@
+"""Health levels and rolled initiative, as a table plays them."""
+
+import pytest
+from django.urls import reverse
+from django.utils.html import strip_tags
+
+from campaign.catalog.services import save_gear
+from campaign.health import DamagePool
+from campaign.journal.undo import Blocked, undo
+from campaign.models import Campaign
+from campaign.sheets.services import create_sheet, edit_sheet
+from rolls.evening import recap
+from rolls.house_rules.services import change_settings
+from rolls.models import HouseRules, Request
+from rolls.play.table import Table
+from rolls.rules.events import Thrown
+from tests.campaign.admin.admin_page import AdminPage
+from tests.campaign.forms import filled_in
+from tests.rolls.campaign_file.test_round_trip import round_trip
+from tests.rolls.commands.box import preview, reading, run, save
+from tests.rolls.play.script import key_of, refused, state_of
+from tests.seated import Phone
+from tests.tables import by_gm, named
+
+
+@pytest.fixture
+def mage(d10):
+    change_settings(by_gm(d10), {"wounds": "levels"})
+    return d10
+
+
+def track(campaign, name):
+    return named(campaign, name).track
+
+
+def size(campaign, line):
+    return next(reading(campaign, line).about["preview"].ready.needs({})).attempt.sum.size
+
+
+def words(html):
+    return " ".join(strip_tags(html).split())
+
+
+def test_jeanne_shoots_the_henchman(mage, gm_client):
+    (aim,) = reading(mage, "jeanne > sbire").about["preview"].ready.damage_odds
+    assert (round(float(aim.odds.wounds), 4), round(float(aim.odds.mean), 2)) == (0.7184, 1.75)
+    shown = words(preview(gm_client, mage, "jeanne > sbire").text)
+    assert "72 % to wound · 1.7 damage on average" in shown
+    blow = run(mage, "jeanne > sbire = 7 8 2 3  6 6 9 2 2  7").for_gm.strikes[0].blows[0]
+    assert (blow.damage, blow.kind, track(mage, "Sbire"), size(mage, "sbire > bob")) == (2, "lethal", (0, 2, 0, 5), 3)
+    screen = gm_client.get(mage.get_absolute_url()).text
+    assert 'data-vitality="5" data-marks="0 2 0"' in screen
+    assert "Pistol 4 + 1 6 6 9 2 2 ⇒ 3 typed Soak 7 ⇒ 1 typed Sbire · 3 − 1 = 2 lethal (7 → 5) · Hurt" in words(screen)
+    run(mage, "sbire -2")
+    (aim,) = reading(mage, "jeanne > sbire").about["preview"].ready.damage_odds
+    assert round(float(aim.odds.fells), 4) == 0.3108
+
+
+def test_players_learn_neither_the_soak_nor_the_boxes_of_an_npc(mage):
+    told = run(mage, "bob > sbire with bare = 7 7 7 2 2 2 2 / 6 6 6 6 2 / 7 2 2 2").for_players
+    assert (track(mage, "Sbire"), len(list(told.find(Thrown)))) == ((3, 0, 0, 4), 1)
+    page = Phone(mage, "Bob").everything()
+    assert "Soak" not in page
+    assert 'data-marks="3' not in page
+    assert run(mage, "sbire > bob = 7 2 2 / 6 6 6 2 / 7 2 2").for_players.strikes[0].blows[0].soak.total == 1
+    assert 'data-marks="2 0 0"' in Phone(mage).everything()
+
+
+def test_a_parry_takes_its_successes_from_the_damage_and_spare_dice_are_ignored(mage):
+    strike = run(mage, "idriss > sbire parry = 7 7 7 7 2 2 / 7 7 2 2 / 2 2 2 2 2 2 / 7").for_gm.strikes[0]
+    assert (strike.extra, len(strike.throw.dice), strike.blows[0].soak) == (1, 3 + 2 + 1, None)
+    assert run(mage, "jeanne > sbire = 2 2 2 2 6 6 6 6 7").for_gm.hits == 0
+    with refused(mage, "for the soak"):
+        run(mage, "jeanne > sbire = 7 2 2 2 6 6 6 6")
+
+
+def test_each_of_several_targets_soaks_and_a_mob_is_one_entry(mage):
+    run(mage, "fight jeanne,idriss,2x sbire", "jeanne > sbires sweep = 7 2 2 2 / 6 6 6 2 / 7 / 2")
+    assert [track(mage, f"Sbire {number}").lethal for number in (1, 2)] == [2, 3]
+    before = state_of(mage)
+    (toll,) = run(mage, "sbires > jeanne = 7 2 2 / 6 6 2 2 / 2 2 / 7 7 2 / 6 6 6 2 2 / 7 2").for_gm.tolls
+    assert (toll.blow.damage, toll.blow.kind, toll.blow.marks) == (4, "bashing", (4, 0, 0))
+    run(mage, "undo")
+    assert state_of(mage) == before
+
+
+def test_wounds_spare_magic_and_gauges_and_the_incapacitated_roll_nothing(mage):
+    run(mage, "maelle -4 contondants")
+    assert [size(mage, f"maelle {what}") for what in ("int+occ", "magic", "willpower")] == [5, 3, 5]
+    run(mage, "maelle -3 aggravated")
+    assert (track(mage, "Maëlle"), size(mage, "maelle int+occ")) == ((4, 0, 3, 0), 0)
+
+
+def test_a_fighter_at_0_acts_in_its_beat_then_lies_alive_until_finished(mage, gm_client):
+    run(mage, "fight bob,idriss,sbire", "idriss -7 bashing")
+    assert size(mage, "idriss > sbire") == 6 - 5
+    run(mage, "idriss > sbire = 2", "sbire -7")
+    assert [Table(mage).now.health(key_of(mage, name)) for name in ("Idriss", "Sbire")] == ["down", "down"]
+    assert "die" not in recap.draft(mage)
+    assert "to kill" in preview(gm_client, mage, "bob > sbire").text
+    assert run(mage, "sbire -1").for_players.blows[0].health == "dead"
+    assert "Sbire dies" in recap.draft(mage)
+    with refused(mage, "already dead"):
+        run(mage, "bob > sbire")
+    run(mage, "end", "all rest 1")
+    assert track(mage, "Idriss").left == 7
+
+
+def test_a_spell_deals_two_levels_a_success_which_are_soaked(mage):
+    run(mage, "maelle magic > sbire = 7 7 2 / 7")
+    assert track(mage, "Sbire") == (0, 3, 0, 4)
+    run(mage, "maelle magic > bob 3 aggravated = 7 7 2", "maelle magic > sbire + = 7 2 2")
+    assert (track(mage, "Bob").aggravated, track(mage, "Sbire").lethal) == (3, 1)
+    save(mage, "Maëlle", name="Shove", effect="wound", dice="2D6", damage_kind="bashing")
+    assert run(mage, "maelle magic shove > jeanne = 7 2 2 / 2 2").for_gm.blows[0].marks == (2, 0, 0)
+    assert save(mage, "Maëlle", name="Mend", effect="heal").per_success
+
+
+def test_players_roll_their_own_damage_and_soak(mage):
+    change_settings(by_gm(mage), {"players_roll": True})
+    run(mage, "bob > idriss parry ask")
+    bob, idriss, key = Phone(mage, "Bob"), Phone(mage, "Idriss"), Request.objects.get().key
+    bob.post("seat_roll", key, part="attack", typed="7 7 7 2 2 2")
+    idriss.post("seat_roll", key, part="parry", typed="7 2 2 2 2 2")
+    assert "Roll the damage: 5D10" in words(bob.news())
+    bob.post("seat_roll", key, part="damage", typed="6 6 6 1 0")
+    assert "Roll your soak: 1D10" in words(idriss.news())
+    idriss.post("seat_roll", key, part="soak_0", typed="8")
+    assert track(mage, "Idriss").lethal == 3
+
+
+def test_turning_the_rule_on_shows_what_will_change_and_one_undo_puts_it_back(d10, gm_client):
+    whip = save_gear(by_gm(d10), None, {"kind": "weapon", "name": "Whip", "dice": "1D6"})
+    run(d10, "bob -7", "sbire -99")
+    before, url = state_of(d10), reverse("settings", args=[d10.key])
+    page = gm_client.post(url, filled_in(gm_client.get(url).text) | {"wounds": "levels"}).text
+    assert (page.count("data-confirm"), state_of(d10)) == (1, before)
+    assert filled_in(page)[f"pool.{whip.key}"] == "1"
+    assert gm_client.post(url, filled_in(page) | {f"pool.{whip.key}": "99"}).status_code == 422
+    gm_client.post(url, filled_in(page) | {f"damage_kind.{whip.key}": "bashing"})
+    assert (track(d10, "Bob"), track(d10, "Jeanne")) == ((0, 3, 0, 4), (0, 0, 0, 7))
+    assert named(d10, "Sbire").killed
+    assert {each.name: each.damage_pool for each in d10.gear.filter(kind="weapon")} == {
+        "Bare hands": DamagePool(0, True, "bashing"),
+        "Club": DamagePool(1, True, "bashing"),
+        "Knife": DamagePool(1, True, "lethal"),
+        "Sword": DamagePool(2, True, "lethal"),
+        "Pistol": DamagePool(4, False, "lethal"),
+        "Shotgun": DamagePool(8, False, "lethal"),
+        "Whip": DamagePool(1, True, "bashing"),
+    }
+    assert "heroes_down" not in gm_client.get(url).text
+    run(d10, "undo")
+    assert state_of(d10) == before
+
+
+def test_leaving_the_rule_kills_no_hero(mage, d20):
+    switch = mage.entries.get()
+    create_sheet(by_gm(mage), {"name": "Newcomer"})
+    run(mage, "newcomer -7 bashing")
+    with refused(mage, "would die"):
+        change_settings(by_gm(mage), {"wounds": "points"})
+    with pytest.raises(Blocked):
+        undo(by_gm(mage), switch.key)
+    run(mage, "newcomer +2")
+    change_settings(by_gm(mage), {"wounds": "points"})
+    assert (named(mage, "Newcomer").vitality, named(mage, "Newcomer").bashing) == (2, 0)
+    with refused(mage, "only under the house rule"):
+        run(mage, "bob -2 bashing")
+    with refused(d20, "for D10"):
+        change_settings(by_gm(d20), {"wounds": "levels"})
+
+
+def test_marks_follow_an_edit_and_go_through_the_admin_site_and_the_file(mage, gm, admin_client):
+    def edited(**changes):
+        edit_sheet(by_gm(mage), key_of(mage, "Bob"), changes)
+        return track(mage, "Bob")
+
+    assert edited(bashing=2, aggravated=1) == (2, 0, 1, 4)
+    assert edited(vitality=2) == (2, 2, 1, 2)
+    assert edited(vitality=5) == (0, 1, 1, 5)
+    with refused(mage, "more marks"):
+        edited(vitality=6, bashing=3)
+    assert AdminPage(admin_client, named(mage, "Bob")).save(bashing="3", soaks="lethal")
+    twin = named(round_trip(mage, gm), "Bob")
+    assert (twin.track, twin.soaks, twin.campaign.has_levels()) == ((3, 0, 1, 3), "lethal", True)
+    assert edited(killed=True).left == 0
+    assert (edited(vitality=1).left, named(mage, "Bob").killed) == (1, False)
+
+
+def test_a_weapon_is_written_as_a_pool(mage, gm_client):
+    url = f"{reverse('new_gear', args=[mage.key])}?kind=weapon"
+    gm_client.post(url, filled_in(gm_client.get(url).text) | {"name": "Claws", "pool": 2, "damage_kind": "aggravated"})
+    assert mage.gear.get(name_en="Claws").damage_pool == (2, True, "aggravated")
+    assert "Strength + 2 ✱" in words(gm_client.get(reverse("gear", args=[mage.key])).text)
+
+
+def test_rolled_initiative(d10, gm_client):
+    def order():
+        now = Table(d10).now
+        return [(rank, [now.actors[one.key].name for one in beat]) for rank, beat in now.order.beats]
+
+    with refused(d10, "no dice"):
+        run(d10, "fight bob,sbire = 3 4")
+    change_settings(by_gm(d10), {"initiative": "rolled"})
+    assert "dice of initiative: Bob, Jeanne, Sbires" in preview(gm_client, d10, "fight bob,jeanne,2x sbire").text
+    assert "Too many dice" in preview(gm_client, d10, "fight bob,2x sbire = 1 2 3").text
+    told = run(d10, "fight bob,jeanne,2x sbire = 1 0 3").for_players
+    assert [each.throw.total for each in told.dice] == [1, 10]
+    assert order() == [(15, ["Jeanne"]), (7, ["Bob", "Sbire 1", "Sbire 2"])]
+    run(d10, "join 1x sbire,idriss = 2", "jeanne leave", "next", "next", "join jeanne", "next", "next")
+    assert order() == [(15, ["Jeanne"]), (9, ["Idriss"]), (7, ["Bob", "Sbire 1", "Sbire 2", "Sbire 3"])]
+
+
+def test_a_new_mage_campaign_has_its_rules_and_marks_them_as_rulings(gm_client):
+    gm_client.post(reverse("new_campaign"), {"name": "Lyon", "system": "mage"})
+    campaign = Campaign.objects.get()
+    rules = HouseRules.of(campaign)
+    assert (campaign.system, rules.wounds, rules.initiative) == ("d10", "levels", "rolled")
+    assert (rules.botch, rules.wide_difficulty, campaign.entries.count()) == ("no-success", True, 0)
+    assert create_sheet(by_gm(campaign), {"name": "Ana"}).track == (0, 0, 0, 7)
+    page = words(gm_client.get(reverse("rules", args=[campaign.key])).text)
+    assert all(each in page for each in ("RulingDamage is a pool", "+ 1D10 acts first", "Crippled −5"))
+    assert "means death" not in page
