@@ -10,6 +10,7 @@ from timeit import timeit
 from urllib.parse import urlencode
 
 from campaign import journal
+from rolls.house_rules.services import change_settings
 from rolls.play import table as play
 from rolls.rules.combat.strikes import Strike
 from rolls.rules.draft import Draft
@@ -18,7 +19,7 @@ from rolls.rules.forecast.outcome import forecast
 from tests.bench.figures import Figure, ratio
 from tests.bench.stage import Stopwatch, Table, headers
 from tests.rolls.commands.box import reading
-from tests.tables import named
+from tests.tables import by_gm, named
 
 HEROES = "bob,maelle,idriss,jeanne"
 BURSTS, ROLLS = 10, 30
@@ -67,19 +68,27 @@ def bare_loop(state):
 
 
 def forecasts(server):
-    table = Table()
+    table, mage = Table(), Table()
+    yield from against_the_bare_loop(table, "")
+    change_settings(by_gm(mage.campaign), {"wounds": "levels"})
+    yield from against_the_bare_loop(mage, ", health levels")
+    change_settings(by_gm(mage.campaign), {"initiative": "rolled"})
+    yield from against_the_bare_loop(mage, ", health levels and rolled initiative")
+    yield rolls_meanwhile(server, table)
+
+
+def against_the_bare_loop(table, rules):
     usual = fight_of(table, f"{HEROES},8x sbire")
     crowd = fight_of(table, f"{HEROES},8x bob,8x idriss,30x sbire")
     runs = [bare_loop(usual), *(lambda state=state: forecast(line_up(state)[0]) for state in (usual, crowd))]
     bare_wins, few, many = (run() for run in runs)
-    assert abs(few.win - bare_wins) < 0.03
+    assert rules or abs(few.win - bare_wins) < 0.03, "The bare loop knows no wound penalty."
     times = [[timeit(run, number=1) * 1000 for run in runs] for _ in range(5)]
     bare, of_few, of_many = map(median, zip(*times, strict=True))
-    yield ratio("forecast of 4 against 8 / bare loop", of_few, bare, 1.5)
-    yield Figure("forecast of 4 against 8: margin in points", few.margin, 1, f"{few.fights} fights")
-    figure = ratio("forecast of 50 fighters / bare loop of 4 against 8", of_many, bare, 1.5)
+    yield ratio(f"forecast of 4 against 8{rules} / bare loop", of_few, bare, 1.5)
+    yield Figure(f"forecast of 4 against 8{rules}: margin in points", few.margin, 1, f"{few.fights} fights")
+    figure = ratio(f"forecast of 50 fighters{rules} / bare loop of 4 against 8", of_many, bare, 1.5)
     yield figure._replace(detail=f"{figure.detail}, {many.fights} fights, to within {many.margin} points")
-    yield rolls_meanwhile(server, table)
 
 
 def rolls_meanwhile(server, table):
