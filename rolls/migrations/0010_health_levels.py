@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("rolls", "0008_request_rolled"),
+        ("rolls", "0009_off_script"),
     ]
 
     operations = [

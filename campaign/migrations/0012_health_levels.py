@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("campaign", "0010_search_index"),
+        ("campaign", "0011_off_script"),
     ]
 
     operations = [
