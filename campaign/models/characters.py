@@ -119,6 +119,10 @@ class Character(Keyed):
     open_to_player = declare(
         models.BooleanField(_("its player may edit the sheet"), default=False), Detail(secret=True, copied=False)
     )
+    away = declare(
+        models.BooleanField(_("its player is away, and is never waited on"), default=False),
+        Detail(secret=True, edited=False, copied=False, moves_in_play=True),
+    )
     archived = declare(
         models.BooleanField(_("archived"), default=False), Detail(secret=True, edited=False, copied=False)
     )

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from campaign import limits
 from campaign.models.facts import Group
-from campaign.stored import Count, Json, Names, Who
+from campaign.stored import Count, Flag, Json, Names, Who
 from rolls.play.played import Played
 from rolls.play.secrecy import Story
 from rolls.rules.combat.attacks import Attack
@@ -110,13 +110,17 @@ class NextEntry(Played):
     did: Literal["next", "died"]
     round: Count = 0
     fighters: tuple[Who, ...] = ()
+    # The players saw the turn move, which they do not when the beat was a hidden foe's.
+    seen: Flag = False
 
     @classmethod
     def of(cls, plan: EndBeat, story: Story) -> Self | None:
         if story.for_gm:
             number, up_next = story.after.running_order().round, story.people(story.after.acting)
+            before, after = (each.without_hidden().running_order() for each in (story.before, story.after))
+            seen = before.beat_name != after.beat_name
             return (
-                cls(did="next", round=number, fighters=up_next, **story.aftermath)
+                cls(did="next", round=number, fighters=up_next, seen=seen, **story.aftermath)
                 if story.after != story.before
                 else None
             )

@@ -112,6 +112,10 @@ class HouseRules(Journalled):
         SCORE = "score", _("The score alone")
         ROLLED = "rolled", _("The score + 1D10, rolled on joining the fight")
 
+    class Pace(models.TextChoices):
+        TABLE = "table", _("We play at the table")
+        POST = "post", _("We play by post")
+
     campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+", verbose_name=_("campaign"))
     tens = declare(
         models.CharField(_("tens"), max_length=12, choices=Tens, default=Tens.CHAIN.value),
@@ -138,6 +142,10 @@ class HouseRules(Journalled):
     naturals = declare(
         models.BooleanField(_("on a D20, a 1 always succeeds and a 20 always fails"), default=False),
         Rule(D20_ACTIONS, ["d20"]),
+    )
+    pace = declare(
+        models.CharField(_("pace"), max_length=12, choices=Pace, default=Pace.TABLE.value),
+        Rule(CAMPAIGN, self_evident=Pace.values),
     )
     players_roll = declare(
         models.BooleanField(_("players may roll what the GM asks of them"), default=False), Rule(CAMPAIGN)
@@ -238,6 +246,10 @@ class HouseRules(Journalled):
     def spares(self, character: Mortal) -> bool:
         """Return whether this character is alive at 0 vitality."""
         return not character.killed if self.has_levels else self.heroes_down and character.is_player
+
+    @property
+    def by_post(self) -> bool:
+        return self.pace == self.Pace.POST
 
     @property
     def prices(self) -> Prices:

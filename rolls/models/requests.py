@@ -2,6 +2,7 @@ from functools import cached_property
 from typing import Any
 
 from django.db import models
+from django.utils import timezone
 
 from campaign import limits
 from campaign.models import Campaign, Character
@@ -48,6 +49,13 @@ class Request(models.Model):
     # The entry with this key ended it. Undoing or restoring that entry swaps the fields of SWAPPED with `otherwise`.
     ended_by = models.SlugField(blank=True, default="")
     otherwise = models.JSONField(default=dict)
+    created = models.DateTimeField(default=timezone.now)
+    # The post with this key asks for it, and the thread shows its outcome there.
+    post = models.SlugField(blank=True, default="", db_index=False)
+    # Its post is for the GM alone, so the table does not know that it waits.
+    private = models.BooleanField(default=False)
+    # It is what its character does when their turn next comes.
+    is_orders = models.BooleanField(default=False)
 
     declared = Declaration(file=None, admin=None)
 

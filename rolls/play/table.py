@@ -31,6 +31,7 @@ class Listed(NamedTuple):
     vitality: int
     copy_of: int | None
     pk: int
+    away: bool
     killed: bool
 
     @property

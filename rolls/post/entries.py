@@ -1,0 +1,48 @@
+"""What players and the GM write into the thread, and what the GM does about those who keep the table waiting."""
+
+from typing import Self
+
+from campaign.models.facts import Facts, Group
+from campaign.stored import Flag, Prose, Who
+
+
+class Post(Facts):
+    """A player wrote it. Nothing is ever cut from it."""
+
+    KIND, GROUP, TOLD = "post", Group.NOTES, True
+    CORRECTABLE = "text"
+
+    who: Who
+    # It may be blank if the post only asks for a roll.
+    text: Prose
+    out_of_character: Flag = False
+    private: Flag = False
+
+    def without_secrets(self) -> Self:
+        return self
+
+
+class Narration(Facts):
+    """The GM wrote it, as the narrator or in the voice of an NPC. Its secret passages are cut when it is drawn."""
+
+    KIND, GROUP, TOLD = "narration", Group.NOTES, True
+    CORRECTABLE = "text"
+
+    who: Who | None = None
+    text: Prose
+    out_of_character: Flag = False
+
+
+class Reminder(Facts):
+    """The whole table may read it, since all of them know who is waited on."""
+
+    KIND, GROUP, TOLD = "reminder", Group.NOTES, True
+
+    to: Who
+
+
+class Absence(Facts):
+    KIND, GROUP, TOLD = "absence", Group.NOTES, True
+
+    who: Who
+    away: Flag
