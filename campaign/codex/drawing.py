@@ -10,21 +10,22 @@ from django.utils.translation import gettext
 from campaign import limits
 from campaign.codex.links import Found, pictures_named, resolve
 from campaign.codex.viewers import Viewer
-from campaign.models import Picture
+from campaign.models import Character, Picture, Seat
 from campaign.text.links import names_a_picture, title_in
 from campaign.text.markdown import Secrets, Slot, pieces
 
 
-def draw(text: str, viewer: Viewer, *, by_player: bool = False) -> SafeString:
+def draw(text: str, viewer: Viewer, *, by_player: bool = False, embeds: bool = True) -> SafeString:
     """A player gets no secret passage, and a link to what they do not know is its label as plain words.
 
-    Pass `by_player` for a player's own words: nothing is cut from them, and they embed no picture.
+    Pass `by_player` for a player's own words: nothing is cut from them, and they embed no picture. Turn
+    `embeds` off for a text that a player and the GM both write.
     """
     secrets: Secrets = "ignored" if by_player else "marked" if viewer.is_gm else "cut"
     parts = pieces(text, secrets) if text else ()
     slots = [part for part in parts if isinstance(part, Slot)]
     found = resolve(viewer, (slot.target for slot in slots if not slot.is_picture)) if slots else {}
-    embedded = [slot.target for slot in slots if slot.is_picture and not by_player]
+    embedded = [slot.target for slot in slots if slot.is_picture and embeds and not by_player]
     pictures = pictures_named(viewer.campaign, embedded) if embedded else {}
 
     def filled(slot: Slot) -> str:
@@ -37,13 +38,17 @@ def draw(text: str, viewer: Viewer, *, by_player: bool = False) -> SafeString:
     return SafeString("".join(part if isinstance(part, str) else filled(part) for part in parts))
 
 
+def own_description(seat: Seat, character: Character) -> SafeString:
+    return draw(character.description, Viewer.at(seat), embeds=False)
+
+
 def link(viewer: Viewer, found: Found, label: str = "") -> SafeString:
     """On the GM screen it opens as a tab, and on a phone in a dialog."""
     address, label = viewer.address(found.sort, found.key), label or found.title
     if not address:
         return conditional_escape(label)
     if not viewer.is_gm:
-        return format_html('<a class="link" href="{0}" data-look-up>{1}</a>', address, label)
+        return format_html('<a class="link" href="{0}" hx-get="{0}" hx-target="#dialog">{1}</a>', address, label)
     tab = '<a class="link" href="{0}" data-tab="{1}-{2}" data-tab-url="{0}?tab" data-tab-title="{3}">{4}</a>'
     return format_html(tab, address, found.sort, found.key, found.title, label)
 
@@ -53,7 +58,7 @@ def _offer(slot: Slot, viewer: Viewer) -> SafeString:
     if not title or names_a_picture(title):
         return escape(slot.label)
     address = f"{reverse('new_page', args=[viewer.campaign.key])}?{urlencode({'title': title})}"
-    offer = '<a class="link missing" href="{}" title="{}">{}</a>'
+    offer = '<a class="link missing" href="#" hx-get="{}" hx-target="#dialog" title="{}">{}</a>'
     return format_html(offer, address, gettext("Make this page"), slot.label)
 
 

@@ -3,7 +3,7 @@ from typing import Literal
 from campaign.models.facts import Facts, Group
 from campaign.stored import Key, Name, Who
 
-Action = Literal["created", "edited", "closed", "reopened", "deleted"]
+Action = Literal["created", "edited", "closed", "reopened", "deleted", "attached"]
 
 
 class PageEdit(Facts):
@@ -22,3 +22,10 @@ class PageGiven(Facts):
     title: Name
     # It is empty if the page goes to everyone.
     to: tuple[Who, ...] = ()
+
+
+class Dated(Facts):
+    KIND, GROUP, TOLD = "date", Group.NOTES, True
+
+    # It is empty if the date was taken away.
+    date: Name = ""

@@ -15,17 +15,11 @@ from campaign.codex.viewers import SORTS, Viewer
 from campaign.journal.followers import Touched, catch_up, follower
 from campaign.models import Attachment, Campaign, Character, Clue, Label, Link, Page, Scene, Seat
 from campaign.models.keys import new_key
+from campaign.models.pages import TEXTS
 from campaign.pictures.access import SHOWN
 from campaign.text.links import mentions, names_a_picture, parts_of, retargeted, title_in
 from campaign.text.markdown import public
 
-# The first text of each sort is read by the players who know the row, and any other by the GM alone.
-TEXTS = {
-    "page": ("text",),
-    "character": ("description", "gm_notes"),
-    "scene": ("players_text", "gm_text"),
-    "clue": ("text",),
-}
 
 
 def is_open(row: Any) -> bool:

@@ -9,18 +9,24 @@ from django.db.models import Q, QuerySet
 from campaign.batches import batches
 from campaign.codex.viewers import SORTS, Viewer
 from campaign.models import Attachment, Campaign, Label, Link, Picture
-from campaign.names import sort_key
-from campaign.text.links import Target, parts_of
+from campaign.models.journalled import Keyed
+from campaign.names import fold, sort_key
+from campaign.text.links import Target, parts_of, possible_names
 
 PICTURE = "attachment"
 _RANKS = {sort: rank for rank, sort in enumerate([*SORTS, PICTURE])}
 _BATCH = 500
+_COMPLETIONS = 8
 
 
 class Found(NamedTuple):
     sort: str
     key: str
     title: str
+
+    @classmethod
+    def of(cls, row: Keyed) -> "Found":
+        return cls(str(row._meta.model_name), row.key, str(row))
 
 
 class _Label(NamedTuple):
@@ -67,6 +73,30 @@ def backlinks(viewer: Viewer, sort: str, key: str) -> list[Found]:
     sources = {row[:2] for row in rows if found.get(row[2], ())[:2] == (sort, key)} - {(sort, key)}
     titled = labels.filter(key__in=readable.values("key"), is_alias=False).values_list("sort", "key", "title")
     return sorted((Found(*row) for row in titled if row[:2] in sources), key=lambda one: (sort_key(one.title), one))
+
+
+def completions(campaign: Campaign, typed: str, *, of_pictures: bool) -> list[str]:
+    """Return the titles that hold these letters, or have an alias that does. Those that start with them come first."""
+    labels = Label.objects.filter(campaign=campaign, sort__in=[PICTURE] if of_pictures else SORTS).order_by("whole")
+    found = (
+        title
+        for lookup in ("whole__startswith", "whole__contains")
+        for title in labels.filter(**{lookup: fold(typed)}).values_list("title", flat=True)[: 2 * _COMPLETIONS]
+    )
+    return list(dict.fromkeys(found))[:_COMPLETIONS]
+
+
+def with_names_linked(viewer: Viewer, text: str) -> str:
+    """Make a link of the first mention of each title or alias, the longest where several start at the same word."""
+    places = list(possible_names(text))
+    found = resolve(viewer, (text[start:end] for start, end in places))
+    linked, reached, met = "", 0, set()
+    for start, end in places:
+        if start >= reached and (named := found.get(text[start:end])):
+            linked += text[reached:start] + (text[start:end] if named in met else f"[[{text[start:end]}]]")
+            reached = end
+            met.add(named)
+    return linked + text[reached:]
 
 
 def naming(campaign: Campaign, stems: Collection[str]) -> QuerySet[Link]:

@@ -1,29 +1,85 @@
 """What one viewer reads of a page, a character, a scene or a clue. Templates take all of it from here."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from django.utils.safestring import SafeString
 
 from campaign.codex.drawing import draw, link
-from campaign.codex.index import TEXTS, is_open
-from campaign.codex.links import backlinks
+from campaign.codex.index import is_open
+from campaign.codex.links import Found, backlinks
 from campaign.codex.viewers import Viewer
+from campaign.models import Picture
+from campaign.models.pages import TEXTS
+
+MOST_LINKS = 60
 
 
 @dataclass(frozen=True)
 class Reading:
-    sort: str
-    row: Any
-    text: SafeString
-    gm_text: SafeString
-    backlinks: list[SafeString]
-
-
-def reading(viewer: Viewer, row: Any) -> Reading:
     """The caller has made sure that the viewer knows the row."""
-    sort = str(row._meta.model_name)
-    first, *others = (getattr(row, name) for name in TEXTS[sort])
-    text = draw(first if viewer.is_gm or is_open(row) else "", viewer)
-    gm_text = draw("".join(others) if viewer.is_gm else "", viewer)
-    return Reading(sort, row, text, gm_text, [link(viewer, each) for each in backlinks(viewer, sort, row.key)])
+
+    viewer: Viewer
+    row: Any
+    all_links: bool = False
+
+    @property
+    def sort(self) -> str:
+        return Found.of(self.row).sort
+
+    @property
+    def address(self) -> str:
+        return self.viewer.address(self.sort, self.row.key)
+
+    @property
+    def picture(self) -> Picture | None:
+        """A portrait is for the seats that have that character before their eyes, which is not decided here."""
+        return self.row.picture if self.viewer.is_gm or self.sort != "character" else None
+
+    @cached_property
+    def text(self) -> SafeString:
+        """Return the words that are meant for the players who know the row."""
+        is_read = self.viewer.is_gm or is_open(self.row)
+        return draw(getattr(self.row, TEXTS[self.sort][0]) if is_read else "", self.viewer)
+
+    @cached_property
+    def gm_text(self) -> SafeString:
+        texts = [getattr(self.row, name) for name in TEXTS[self.sort][1:] if self.viewer.is_gm]
+        return draw("".join(texts), self.viewer)
+
+    @cached_property
+    def cast(self) -> list[SafeString]:
+        roles = self.row.roles.select_related("character") if self.sort == "scene" and self.viewer.is_gm else ()
+        return [link(self.viewer, Found.of(role.character)) for role in roles]
+
+    @cached_property
+    def clues(self) -> list[SafeString]:
+        clues = self.row.clues.all() if self.sort == "scene" and self.viewer.is_gm else ()
+        return [link(self.viewer, Found.of(clue)) for clue in clues]
+
+    @cached_property
+    def scenes(self) -> list[SafeString]:
+        """Return the scenes that link to it and, for the GM, those that hold it, in the order of the story."""
+        scenes = self.viewer.known("scene")
+        keys = {each.key for each in self._backlinks if each.sort == "scene"}
+        if self.viewer.is_gm and self.sort in ("character", "clue"):
+            holding = {"roles__character" if self.sort == "character" else "clues": self.row}
+            keys.update(scenes.filter(**holding).values_list("key", flat=True))
+        return [link(self.viewer, Found.of(scene)) for scene in scenes.filter(key__in=keys).only("key", "title")]
+
+    @cached_property
+    def backlinks(self) -> list[SafeString]:
+        return [link(self.viewer, each) for each in self._others[: None if self.all_links else MOST_LINKS]]
+
+    @property
+    def more_backlinks(self) -> int:
+        return len(self._others) - len(self.backlinks)
+
+    @cached_property
+    def _backlinks(self) -> list[Found]:
+        return backlinks(self.viewer, self.sort, self.row.key)
+
+    @property
+    def _others(self) -> list[Found]:
+        return [each for each in self._backlinks if each.sort != "scene"]

@@ -1,14 +1,17 @@
 """Making, editing and giving pages. The functions that take a `Recording` do it in bulk, inside a caller's entry."""
 
+import re
 from collections.abc import Iterable, Sequence
 
-from campaign import journal
+from campaign import journal, limits
 from campaign.codex.entries import Action, PageEdit, PageGiven
+from campaign.codex.links import resolve
+from campaign.codex.viewers import Viewer
 from campaign.journal import Author, Recording
 from campaign.journal.recorder import require_open
 from campaign.journal.revisions import Revision
 from campaign.models import Attachment, Campaign, Character, Entry, Page, PageKnowledge, Picture
-from campaign.refusal import Refusal, gettext_noop, or_refuse
+from campaign.refusal import NAME_TAKEN, Refusal, gettext_noop, or_refuse
 
 NEVER_GIVEN = gettext_noop("A conclusion is for the players to work out, so it is never given.")
 _BATCH = 100
@@ -16,6 +19,17 @@ _BATCH = 100
 
 def find_page(campaign: Campaign, key: str) -> Page:
     return or_refuse(campaign.pages.filter(key=key).first(), gettext_noop("This page no longer exists."))
+
+
+def new_title(campaign: Campaign, title: str) -> str:
+    """Refuse a title that would not do for a page made in one line, as when that line is sent again."""
+    if not title:
+        raise Refusal(gettext_noop("The title of a page is missing."))
+    if len(title) > limits.NAME:
+        raise Refusal(gettext_noop("A page's title holds at most %(limit)s characters."), limit=limits.NAME)
+    if (found := resolve(Viewer.gm(campaign), [title]).get(title)) and found.sort == "page" and "#" not in title:
+        raise Refusal(NAME_TAKEN, name=found.title)
+    return title
 
 
 def add_page(author: Author, title: str, **fields: object) -> Page:
@@ -32,6 +46,10 @@ def save_page(author: Author, edit: Revision, key: str = "") -> Page:
             action = "closed" if page.closed else "reopened"
         _note(recording, page, action)
     return page
+
+
+def close_thread(author: Author, key: str, *, on: bool) -> None:
+    save_page(author, Revision({"closed": on}), key)
 
 
 def delete_page(author: Author, key: str) -> None:
@@ -52,6 +70,16 @@ def attach(recording: Recording, name: str, picture: Picture) -> Attachment:
     attachment = campaign.attachments.filter(name=name).first() or Attachment(campaign=campaign, name=name)
     attachment.picture = picture
     attachment.save()
+    return attachment
+
+
+def add_attachment(author: Author, name: str, picture: Picture) -> Attachment:
+    """Its name takes part of the picture's key, so that a second `image.png` never replaces the first in a text."""
+    stem = re.sub(r"[\W_]+", " ", name.rpartition(".")[0] or name)[:50].strip()
+    with journal.record(author) as recording:
+        attachment = attach(recording, f"{stem} {picture.key[:8]}.webp".strip(), picture)
+        recording.facts = PageEdit(action="attached", key=attachment.key, title=attachment.name)
+        recording.discard_if_unchanged()
     return attachment
 
 

@@ -1,11 +1,15 @@
 from django import template
+from django.utils.html import escape
 from django.utils.safestring import SafeString
 
 from campaign.codex.drawing import draw
+from campaign.codex.reading import Reading
 from campaign.codex.viewers import Viewer
-from campaign.models import Campaign, Seat
+from campaign.models import Campaign, Character, Seat
+from campaign.text.markdown import pieces, plain
 
 register = template.Library()
+register.filter(plain)
 
 
 @register.simple_tag
@@ -22,3 +26,17 @@ def seat_text(text: str, seat: Seat) -> SafeString:
 def table_text(text: str, campaign: Campaign) -> SafeString:
     """Draw what every seat receives alike."""
     return draw(text, Viewer(campaign))
+
+
+@register.simple_tag
+def gm_reading(character: Character, campaign: Campaign) -> Reading:
+    return Reading(Viewer.gm(campaign), character)
+
+
+@register.filter
+def entry_text(text: str) -> SafeString:
+    """An entry is drawn once and kept, so its links are plain words. The players' version was cut as it was told."""
+    parts = pieces(text, "marked")
+    html = "".join(part if isinstance(part, str) else escape(part.label) for part in parts)
+    # Two breaks, unlike two paragraphs, keep their blank line when the entry is copied as text.
+    return SafeString(html.replace("</p>\n<p>", "<br><br>"))

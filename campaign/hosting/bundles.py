@@ -7,7 +7,7 @@ from pathlib import Path
 # Minifiers have to be compiled on Windows and macOS, and would save only 5 % more than dropping these lines does.
 _COMMENT_LINE = re.compile(rb"//.*|/\*((?!\*/).)*\*/")
 _EVERY_SCRIPT = ("forms", "morph", "regions", "alerts", "fetches", "acts", "presses", "controls")
-_EVERY_PAGE = ("css/base.css", *(f"js/{name}.js" for name in _EVERY_SCRIPT))
+_EVERY_PAGE = ("css/base.css", "css/text.css", *(f"js/{name}.js" for name in _EVERY_SCRIPT))
 _SEAT = (*_EVERY_PAGE, "css/journal.css", "css/seat.css", "js/live.js")
 _PHONE_SCRIPTS = ("tabs", "unread", "asking", "turn", "notes", "days", "last_visit")
 _CONTENTS = {

@@ -14,6 +14,7 @@ from campaign.models import Campaign, Entry
 from campaign.models.facts import Facts, Group
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Key, Prose
+from campaign.text.markdown import as_told
 
 _LEAD = 20
 
@@ -94,17 +95,21 @@ def players_have_the_words(entry: Entry) -> bool:
     if entry.told is None:
         return False
     facts, told = entry.for_gm, entry.for_players
-    return (facts.words, facts.corrected) == (told.words, told.corrected)
+    return facts.corrected == told.corrected and told.words in (facts.words, _to_tell(facts, facts.words or ""))
+
+
+def _to_tell(facts: Facts, words: str) -> str:
+    return as_told(words) if facts.MARKDOWN else words
 
 
 def _reword(recording: Recording, entry: Entry, words: str, step: int) -> None:
-    def reworded(facts: Facts) -> Facts:
+    def reworded(facts: Facts, words: str) -> Facts:
         return facts.reworded(words).model_copy(update={"corrected": facts.corrected + step})
 
-    shared = players_have_the_words(entry)
+    shared, told_words = players_have_the_words(entry), _to_tell(entry.for_gm, words)
     copies = reveals_of(entry) if entry.is_secret else []
     for each in (entry, *(copy for copy in copies if copy not in recording.undoes)):
         told = None if each.told is None else each.for_players
-        each.keep(reworded(each.for_gm), reworded(told) if told and shared else told)
+        each.keep(reworded(each.for_gm, words), reworded(told, told_words) if told and shared else told)
         each.save()
         recording.revises.append(each)

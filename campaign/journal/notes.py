@@ -1,8 +1,8 @@
 """The GM writes notes and opens chapters by hand."""
 
 from campaign import limits
-from campaign.journal.recorder import Author, record
-from campaign.models import Entry
+from campaign.journal.recorder import Author, record, write_lock
+from campaign.models import Campaign, Entry
 from campaign.models.facts import Facts, Group
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Name, Prose
@@ -19,6 +19,8 @@ class Chapter(Facts):
     KIND, TOLD = "chapter", True
 
     name: Name
+    # This was the date in the game when it was opened.
+    date: Name = ""
 
 
 def tidied(text: str) -> str:
@@ -49,7 +51,9 @@ def write_note(author: Author, text: str) -> Entry:
 
 def open_chapter(author: Author, name: str) -> Entry:
     """A chapter runs from one standing chapter entry to the next, so Undo merges it into the one before."""
-    return _write(author, chapter_of(name))
+    with write_lock(author.campaign):
+        date = Campaign.objects.values_list("date", flat=True).get(pk=author.campaign.pk)
+        return _write(author, Chapter(name=chapter_of(name).name, date=date))
 
 
 def _write(author: Author, facts: Facts) -> Entry:

@@ -105,9 +105,9 @@ class Character(Keyed):
     # Imports have put all sorts of prose in an NPC's description, so no player reads it until this is set.
     shows_description = declare(
         models.BooleanField(_("players who meet this NPC read the description"), default=False),
-        Detail(secret=True, edited=False),
+        Detail(secret=True),
     )
-    aliases = declare(aliases_field(), Detail(secret=True, edited=False, copied=False))
+    aliases = declare(aliases_field(), Detail(secret=True, copied=False))
     gm_notes = declare(models.TextField(_("GM's notes"), max_length=limits.NOTES, blank=True), Detail(secret=True))
     in_scene = declare(models.BooleanField(_("in scene"), default=True), Detail(secret=True, moves_in_play=True))
     hidden = declare(

@@ -45,6 +45,8 @@ class Facts(Stored):
     FORMAT: ClassVar[int] = 1
     # The GM may correct the text field of this name afterwards.
     CORRECTABLE: ClassVar[str] = ""
+    # That field holds Markdown, so the players' version has no secret passage.
+    MARKDOWN: ClassVar[bool] = False
 
     # Its words have had this many standing corrections.
     corrected: Count = 0

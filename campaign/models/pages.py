@@ -14,6 +14,14 @@ from campaign.models.named import aliases_field
 from campaign.models.pictures import Picture
 from campaign.models.validators import between
 
+# These fields hold Markdown, by their model's name. The first is for the players who know the row, any other for the GM.
+TEXTS = {
+    "page": ("text",),
+    "character": ("description", "gm_notes"),
+    "scene": ("players_text", "gm_text"),
+    "clue": ("text",),
+}
+
 
 class Page(Keyed):
     """A new page is the GM's alone. Those to whom it is given read its title, its picture and its open text."""

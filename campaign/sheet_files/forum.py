@@ -10,6 +10,7 @@ from campaign.sheet_files.escapes import MARKUP, SEPARATORS, escape, hide_escape
 from campaign.sheet_files.phrases import answer, gear_list, list_line, one_line
 from campaign.sheet_files.titles import marked
 from campaign.sheet_files.vocabulary import label_of
+from campaign.text.markdown import as_told
 from campaign.sheets.sheet import Score, Sheet
 
 _COLON = words.Word(" :", ":")
@@ -35,7 +36,7 @@ def write(sheet: Sheet) -> str:
         listed = [line for line in sheet.lines if line.heading_id == heading.pk and not line.gm_only]
         if listed and not heading.retired:
             lines += ["", f"[u]{escape(_title(heading), MARKUP + ':')}[/u]", *map(_bullet, listed)]
-    if description := plain(character.description).strip():
+    if description := plain(as_told(character.description)).strip():
         lines += ["", _field("description", f"[quote]{escape(description, '[<')}[/quote]")]
     return hide_escapes("\n".join(lines)) + "\n"
 

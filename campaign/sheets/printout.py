@@ -6,6 +6,7 @@ from typing import Any
 
 from campaign.health import BOXES, PENALTIES, SIGNS, Track
 from campaign.models import Trait
+from campaign.text.markdown import plain
 from campaign.sheets.catalog import grouped
 from campaign.sheets.sheet import Listing, Score, Sheet
 from campaign.sheets.tags import STATES
@@ -31,7 +32,8 @@ def print_layout(sheet: Sheet) -> dict[str, Any]:
     character = sheet.character
     crowded = _rows_left(sheet, with_zeros=True) < _LEAST_DESCRIPTION_ROWS
     rows = max(_rows_left(sheet, with_zeros=not crowded), _LEAST_DESCRIPTION_ROWS)
-    description = _shortened(character.description, rows)
+    words = plain(character.description)
+    description = _shortened(words, rows)
     lists = sheet.lists()
     # Lists come before blank lines to write on, and then take the room of the description's heading too.
     spare = rows - _rows_of_text(description, _LETTERS_ACROSS) if description else rows + _HEADING_ROWS
@@ -44,7 +46,7 @@ def print_layout(sheet: Sheet) -> dict[str, Any]:
         "long_name": len(sheet.name) > _LETTERS_IN_A_LARGE_NAME,
         "crowded": crowded,
         "description": description,
-        "shortened": description != character.description,
+        "shortened": description != words,
         "vitality_boxes": [point >= character.vitality for point in range(boxes)],
         "ladder": _ladder(sheet.track),
         "ruled_lines": range(_ROWS),

@@ -8,6 +8,7 @@ from campaign.refusal import Invalid, Problems, Refusal, gettext_noop
 from campaign.sheets import validation
 from campaign.sheets.sheet import Sheet
 from campaign.sheets.values import Hold, Values, differences, values_of
+from campaign.text.markdown import secret_passages
 
 RATING_FIELDS = ("value", "current", "speciality")
 
@@ -26,6 +27,8 @@ def write_sheet(sheet: Sheet, changes: Values, *, for_player: bool = False) -> V
         return {}
 
     own = {name: value for name, value in changed.items() if "." not in name}
+    if for_player and "description" in own:
+        own["description"] = _with_secrets_kept(own["description"], character.description)
     for name, value in own.items():
         setattr(character, name, value)
     if not sheet.catalog.has_levels:
@@ -42,6 +45,14 @@ def write_sheet(sheet: Sheet, changes: Values, *, for_player: bool = False) -> V
     except invariants.Broken as broken:
         raise Invalid({_value_name(each.row, each.field): each.refusal for each in broken.at_fault}) from None
     return changed
+
+
+def _with_secrets_kept(typed: str, stored: str) -> str:
+    """A player edits the description without the GM's secret passages, which then follow what was typed."""
+    if secret_passages(typed):
+        hidden = gettext_noop("You could no longer read a passage marked as secret. Reword it, or use your private notes.")
+        raise Invalid({"description": Refusal(hidden)})
+    return "\n\n".join([typed, *secret_passages(stored)])
 
 
 def real_changes(sheet: Sheet, before: Values, changes: Values) -> Values:

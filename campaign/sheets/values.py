@@ -17,6 +17,7 @@ from campaign.models.declarations import field_of
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.sheet import Sheet
 from campaign.stored import Figure, Flag, Names, Prose, Stored, text
+from campaign.text.markdown import public
 
 Values = dict[str, Any]
 
@@ -51,6 +52,9 @@ def values_of(sheet: Sheet, *, for_player: bool = False) -> Values:
     """Return all that can be edited. Retired traits are left out, and so is retired gear unless it is carried."""
     left_out = [*(GM_FIELDS if for_player else ()), *(() if sheet.catalog.has_levels else LEVELS_FIELDS)]
     values = {name: getattr(sheet.character, name) for name in _EDITED if name not in left_out}
+    values = {name: getattr(sheet.character, name) for name in _EDITED if not (for_player and name in GM_FIELDS)}
+    if for_player:
+        values["description"] = public(sheet.character.description)
     for kind in Trait.Kind:
         for trait, value, current, speciality in sheet.scores(kind):
             values[f"value.{trait.key}"] = value

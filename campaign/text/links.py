@@ -19,6 +19,8 @@ _ANY_LINK = re.compile(
     r"(?: \"[^\"\n]{0,200}\")?\)",
     re.MULTILINE,
 )
+_WORD = re.compile(r"\w+")
+_WORDS_IN_A_NAME = 7
 _OUTSIDE = re.compile(r"[a-z][a-z0-9+.-]*:|/|#|www\.", re.IGNORECASE)
 _NOT_IN_A_LINK = re.compile(r"[\[\]|]")
 _NOTE = re.compile(r"\.md(?=#|$)", re.IGNORECASE)
@@ -91,6 +93,20 @@ def as_labels(text: str, *, with_targets: bool) -> str:
     return _ANY_LINK.sub(label, text) if "[" in text else text
 
 
+def possible_names(text: str) -> Iterator[tuple[int, int]]:
+    """Yield where a name could start and end, outside links and code: in order, and the longest first.
+
+    A word alone must have a capital, or every `inn` would be the Inn.
+    """
+    masked = _ANY_LINK.sub(lambda found: "\n" * len(found[0]), text)
+    for run in re.finditer(r"[^\n/#|*_\[\]]+", masked):
+        words = list(_WORD.finditer(masked, *run.span()))
+        for place, first in enumerate(words):
+            for last in reversed(words[place : place + _WORDS_IN_A_NAME]):
+                if last is not first or first[0][0].isupper():
+                    yield first.start(), last.end()
+
+
 def retargeted(text: str, moves: Mapping[str, str]) -> str:
     """Point these targets to others. Each link keeps its words: a new name may be one that players must not read."""
 
@@ -104,6 +120,17 @@ def retargeted(text: str, moves: Mapping[str, str]) -> str:
         return f"{found['embed'] or found['image'] or ''}[[{new}{bar + label if label != new else ''}]]"
 
     return _ANY_LINK.sub(rewrite, text)
+
+
+def unlinked(text: str) -> str:
+    """Leave of each link into the campaign only its words."""
+
+    def words(found: re.Match[str]) -> str:
+        if not (target := _target(found)):
+            return found[0]
+        return "" if names_a_picture(target) else found["label"] or found["words"] or usual_label(target)
+
+    return _ANY_LINK.sub(words, text)
 
 
 def _target(found: re.Match[str]) -> str:

@@ -14,7 +14,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from campaign.text.links import WIKILINK, inner_target, names_a_picture, usual_label
+from campaign.text.links import WIKILINK, inner_target, names_a_picture, unlinked, usual_label
 from campaign.text.secrets import Span, spans
 
 # Secret passages are cut for a player, marked for the GM, and left as typed in a player's own words.
@@ -31,7 +31,6 @@ _BLOCK_ID = re.compile(r"(?:^| )\^[A-Za-z][\w-]{0,60}$|(?:^| )\^(?=\d*[a-z])[a-z
 _HIGHLIGHT = re.compile(r"==(?=[^\s=])([^\n]{1,2000}?)(?<=[^\s=])==")
 _SIZE = re.compile(r"(?:^|\|)(\d{1,4})(?:x\d{1,4})?$")
 _MARGIN = re.compile(r"[ \t>]*(?:(?:[-+*]|\d{1,3}[.)])[ \t]*)?")
-_CALLOUT_LOOKS = {"read-aloud": "read-aloud", "clue": "clue-callout"}
 
 
 class Slot(NamedTuple):
@@ -56,6 +55,17 @@ def public(text: str) -> str:
         kept = _joined(kept, span.words) if after_a_cut else span.words
         after_a_cut = False
     return (_joined(kept, "") if after_a_cut else kept).strip("\n")
+
+
+def as_told(text: str) -> str:
+    """Return what an entry may keep of the text for the players: no secret passage, and no link's target."""
+    return unlinked(public(text))
+
+
+def secret_passages(text: str) -> list[str]:
+    """Return them as they are written, with their marks."""
+    tidied = _tidy(text)
+    return [tidied[span.start : span.end] for span in spans(tidied) if span.is_secret]
 
 
 def plain(text: str, secrets: Secrets = "cut") -> str:
@@ -146,7 +156,7 @@ def _mark_start(line: list[Token], container: Token, paragraph: Token) -> None:
         first.content = f"{'☐' if box[1] == ' ' else '☑'} {first.content[box.end() :]}"
         container.attrs["class"] = "box"
     elif container.type == "blockquote_open" and (callout := _CALLOUT.match(first.content)):
-        container.attrs["class"] = f"callout {_CALLOUT_LOOKS.get(callout[1].lower(), '')}".strip()
+        container.attrs["class"] = "callout read-aloud" if callout[1].lower() == "read-aloud" else "callout"
         first.content = first.content[callout.end() :]
         end = next((place for place, each in enumerate(line) if each.type.endswith("break")), len(line))
         has_title = bool(first.content or end > 1)

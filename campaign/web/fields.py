@@ -7,13 +7,15 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from campaign.models.declarations import bounds, field_of
+from campaign.models.pages import TEXTS
 
 
 def form_field(model: type[models.Model], name: str, **options: Any) -> forms.Field:
     """Make a form field with the label, the choices and the limits of the model's field."""
     field = field_of(model, name)
     if isinstance(field, models.TextField):
-        options |= {"form_class": LongText, "widget": forms.Textarea({"rows": 4})}
+        is_markdown = name in TEXTS.get(str(model._meta.model_name), ())
+        options |= {"form_class": LongText, "widget": forms.Textarea({"rows": 4, "data-markdown": is_markdown})}
     elif isinstance(field, models.IntegerField) and not field.choices:
         options["min_value"], options["max_value"] = bounds(field)
     made = field.formfield(**options)

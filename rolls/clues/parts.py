@@ -7,6 +7,8 @@ from django.template.loader import render_to_string
 from django.utils.translation import get_language, gettext
 
 from campaign.access.seats import Visit
+from campaign.codex.drawing import draw
+from campaign.codex.viewers import Viewer
 from campaign.live.regions import Part, Regions
 from campaign.memo import Memo
 from campaign.models import Clue, Scene
@@ -46,8 +48,9 @@ def _heading(known: Known) -> str:
 
 def card(known: Known, visit: Visit, *, whole: bool) -> str:
     clue = known.clue
-    context = {"known": known, "clue": clue, "seat": visit.seat, "whole": whole}
-    key = (visit.seat.key, get_language(), whole, clue.key, clue.title, clue.text, clue.picture_id, repr(known[1:]))
+    text = draw(clue.text if whole else "", Viewer.at(visit.seat))
+    context = {"known": known, "clue": clue, "text": text, "seat": visit.seat, "whole": whole}
+    key = (visit.seat.key, get_language(), whole, clue.key, clue.title, text, clue.picture_id, repr(known[1:]))
     return _cards.get(key, lambda: render_to_string("clues/for_players.html#clue", context))
 
 

@@ -13,6 +13,7 @@ from campaign.models import Campaign, Clue, Entry
 from campaign.models.facts import Facts, Group, Quote
 from campaign.models.journal import EVERYONE
 from campaign.stored import Prose
+from campaign.text.markdown import as_told
 from rolls.clues.services import ClueGiven
 from rolls.combat.summary import EndEntry
 from rolls.combat.wording import in_words
@@ -34,7 +35,7 @@ _FATES = {
 
 class Recap(Facts):
     KIND, GROUP, TOLD = "recap", Group.NOTES, True
-    CORRECTABLE = "text"
+    CORRECTABLE, MARKDOWN = "text", True
 
     text: Prose
 
@@ -42,7 +43,7 @@ class Recap(Facts):
 def write(author: journal.Author, text: str) -> Entry:
     with journal.record(author) as recording:
         recording.facts = facts = Recap(text=note_of(text).text)
-        recording.tell(facts)
+        recording.tell(Recap(text=as_told(facts.text)))
     return recording.entry
 
 

@@ -5,6 +5,7 @@ from django.utils.html import format_html
 from django.utils.translation import get_language
 
 from campaign.access.seats import Visit
+from campaign.codex.drawing import own_description
 from campaign.journal.readers import Reader, seat_window
 from campaign.live.regions import Moment, Part, Regions
 from campaign.memo import Memo
@@ -52,6 +53,7 @@ def for_table(table: Table) -> Regions:
 
 
 def for_player(table: Table, visit: Visit, sheet: Sheet) -> Regions:
-    context = {"seat": visit.seat, "sheet": sheet, "read_only": visit.preview}
-    key = (visit.seat.key, visit.preview, get_language(), table.setting.stamp, sheet.contents)
+    description = own_description(visit.seat, sheet.character)
+    context = {"seat": visit.seat, "sheet": sheet, "description": description, "read_only": visit.preview}
+    key = (visit.seat.key, visit.preview, get_language(), table.setting.stamp, sheet.contents, description)
     return {"sheet": [("sheet", _sheets.get(key, lambda: render_to_string("player/regions.html#sheet", context)))]}

@@ -8,6 +8,7 @@ from campaign.models import Character, Entry, Scene
 from campaign.models.facts import Facts, Group
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Flag, Name, Prose, Who
+from campaign.text.markdown import as_told
 from rolls.play.acts import fingerprint, require_as_shown
 from rolls.play.copies import set_hidden
 from rolls.play.table import Table
@@ -21,7 +22,7 @@ class ScenePlayed(Facts):
     """Players see who is there on their own page, which leaves out the hidden."""
 
     KIND, GROUP, TOLD = "stage", Group.CLUES, True
-    CORRECTABLE = "text"
+    CORRECTABLE, MARKDOWN = "text", True
 
     title: Name
     # The players' text, which stays in their journal once the scene is over.
@@ -87,7 +88,7 @@ def begin(recording: journal.Recording, table: Table, swap: Swap) -> None:
         character.save(update_fields=["in_scene"])
     for character in Character.objects.filter(campaign=table.campaign, key__in=[who.key for who in swap.hiding]):
         set_hidden(character, hidden=True)
-    told = ScenePlayed(title=swap.scene.title, text=swap.scene.players_text)
+    told = ScenePlayed(title=swap.scene.title, text=as_told(swap.scene.players_text))
     recording.facts = told.model_copy(update={"coming": swap.coming, "leaving": swap.leaving})
     recording.tell(told)
 

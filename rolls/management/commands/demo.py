@@ -3,6 +3,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management import BaseCommand
+from django.urls import reverse
 
 from campaign.management.arguments import account_named
 from campaign.seats.services import seats_of
@@ -21,6 +22,8 @@ class Command(BaseCommand):
         paths: dict[str, Any] = {
             system: {
                 "screen": campaign.get_absolute_url(),
+                "overview": reverse("overview", args=[campaign.key]),
+                "tv": seats_of(campaign)[-1].invite_path,
                 "invites": {seat.character.name: seat.invite_path for seat in seats_of(campaign) if seat.character},
             }
             for system, campaign in add_demos(user).items()
