@@ -53,6 +53,8 @@ ACTS = {
     "end_scene": (("scene attic",), {"scene": "attic"}),
     "search_scene": (("scene attic",), {"scene": "attic", "roll": "perception@None"}),
     "give_clue": ((), {}),
+    "give_page": ((), {}),
+    "set_date": ((), {"date": WORDS}),
     "roll_request": ((), {}),
     "answer_request": ((), {"granted": True, "reason": WORDS}),
     "reply_request": ((), {"reason": WORDS}),
@@ -69,7 +71,7 @@ ACTS = {
     "reveal": ((f"!note {WORDS}",), {"to": EVERYONE}),
 }
 # They would show the table a scene, a clue or new foes.
-REFUSED_IN_SECRET = {"play_scene", "give_clue", "start_prepared", "invent_scene"}
+REFUSED_IN_SECRET = {"play_scene", "give_clue", "start_prepared", "invent_scene", "give_page", "set_date"}
 # Secret hides the entry and not the effect. These change what the whole table has before its eyes.
 SEEN_BY_ALL = {
     *("vitality", "condition", "command", "rest", "reveal", "continue_task", "put_task_away", "end_scene"),
@@ -87,7 +89,7 @@ UNTOLD = {
     *("journal", "journal_stream", "journal_copy", "journal_copied", "undo", "correct", "pin", "unpin", "hand_back"),
     *("prepare_fight", "save_prepared", "discard_prepared", "edit_task", "new_spell", "edit_spell", "delete_spell"),
     *("new_clue", "edit_clue", "delete_clue", "add_line", "edit_line", "delete_line", "portrait"),
-    *("delete_page",),
+    *("new_page", "edit_page", "close_thread", "delete_page", "attach_picture", "show_description"),
     *("duplicate_character", "archive_character", "restore_character", "renew_seat", "redo"),
     *("rename", "show_on_tv", "tv_off"),
     *(f"{verb}_heading" for verb in ("add", "rename", "raise", "lower", "retire", "restore")),

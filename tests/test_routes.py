@@ -184,7 +184,8 @@ WHO = {
     "give_clue": GM,
     "delete_clue": GM,
     "seat_share": PLAYER,
-    **dict.fromkeys(("look_up", "new_page", "edit_page", "delete_page"), GM),
+    **dict.fromkeys(("look_up", "new_page", "edit_page", "delete_page", "give_page", "close_thread"), GM),
+    **dict.fromkeys(("pages", "link_names", "attach_picture", "show_description", "overview", "set_date"), GM),
     # Of a page that only the player has been given.
     "seat_look_up": PREVIEWED,
     # Of a clue that nobody has found.

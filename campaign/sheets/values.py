@@ -23,7 +23,7 @@ Values = dict[str, Any]
 
 _EDITED = [name for name, detail in DETAILS.items() if detail.edited]
 GM_FIELDS = [name for name in _EDITED if DETAILS[name].secret]
-LONG_TEXTS = [name for name in _EDITED if isinstance(field_of(Character, name), TextField)]
+LONG_TEXTS = [name for name in _EDITED if isinstance(field_of(Character, name), TextField) and name != "aliases"]
 
 
 class FieldChange(Stored):

@@ -9,7 +9,7 @@ from campaign.models import Page
 from campaign.refusal import gettext_noop
 from campaign.web.responses import opening_tab
 from rolls.commands import groups, lookup
-from rolls.commands.line import TypedLine
+from rolls.commands.line import NEW, TypedLine, unquoted
 from rolls.commands.parser import TypedCommand, opens
 from rolls.play.table import Table
 
@@ -43,7 +43,7 @@ def _new(line: TypedLine, table: Table) -> TypedCommand | None:
     if not line.skip(*_NEW_KINDS):
         return None
     kind = _NEW_KINDS[line.keyword]
-    title = services.new_title(table.campaign, line.rest_unquoted())
+    title = services.new_title(table.campaign, unquoted(line.rest()))
     about = {"text": title, "kind": kind.value}
     return TypedCommand("new-page", lambda by: tab_of(services.add_page(by, title, kind=kind.value)), about)
 

@@ -26,6 +26,8 @@ _KINDS: dict[DamageKind, tuple[str, ...]] = {
     "aggravated": ("aggrave", "aggraves"),
 }
 NUMBERED = re.compile(r"(.*[^0-9])([0-9]+)")
+NEW = ("new", "nouveau", "nouvelle")
+_QUOTED = re.compile(r'["“«]\s*(.*?)\s*["”»]')
 _TOKEN = re.compile(
     r"""\s*(?:
         "(?P<quoted>[^"]*)"?
@@ -218,6 +220,10 @@ class TypedLine:
 
 def quoted(name: str) -> str:
     return name if name.isalpha() else f'"{name}"'
+
+
+def unquoted(text: str) -> str:
+    return found[1] if (found := _QUOTED.fullmatch(text)) else text
 
 
 def _plain(name: str) -> str:

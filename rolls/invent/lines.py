@@ -1,7 +1,5 @@
 """Lines that make up an NPC, a scene, a weapon or armour."""
 
-import re
-
 from django.utils.text import capfirst
 from django.utils.translation import gettext
 
@@ -9,19 +7,13 @@ from campaign.models import Gear
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from rolls.commands import lookup, options
-from rolls.commands.line import TypedLine
+from rolls.commands.line import NEW, TypedLine, unquoted
 from rolls.commands.parser import About, TypedCommand, follows, opens
 from rolls.invent import services
 from rolls.invent.names import free_names
 from rolls.play.table import Table
 
 PLACE_IN_HELP = 72
-NEW = ("new", "nouveau", "nouvelle")
-_QUOTED = re.compile(r'["“«]\s*(.*?)\s*["”»]')
-
-
-def _unquoted(text: str) -> str:
-    return found[1] if (found := _QUOTED.fullmatch(text)) else text
 
 
 @opens(reserved=NEW)
@@ -31,7 +23,7 @@ def _new(line: TypedLine, table: Table) -> TypedCommand | None:
         return _npc(line, table)
     if not line.skip("scene"):
         return None
-    title = _unquoted(line.rest())
+    title = unquoted(line.rest())
     about = {"text": title, "swap": services.foresee_scene(table, title, secret=line.secret)}
     return TypedCommand("new-scene", lambda by: services.make_scene(by, title), about)
 
@@ -45,7 +37,7 @@ def _npc(line: TypedLine, table: Table) -> TypedCommand:
     shown = services.written(table, figure)
     offered = [] if words else free_names(table)[: lookup.MOST_LISTED]
     line.completions = {name: gettext("new npc %(name)s") % {"name": f"{name} {shown}"} for name in offered}
-    name = capfirst(_unquoted(" ".join(words or offered[:1]))) or ""
+    name = capfirst(unquoted(" ".join(words or offered[:1]))) or ""
     services.foresee_npc(table, name, figure)
     about = {"text": name, "figure": shown}
     return TypedCommand("new-npc", lambda by: services.make_npc(by, name, figure), about)
@@ -65,7 +57,7 @@ def new_weapon(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCom
 def _wear(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
     words = line.rest().split()
     protection = words.pop() if words[1:] and words[-1].isdecimal() else ""
-    return _equip(table, keys, services.Item(Gear.Kind.ARMOUR, capfirst(_unquoted(" ".join(words))) or "", protection))
+    return _equip(table, keys, services.Item(Gear.Kind.ARMOUR, capfirst(unquoted(" ".join(words))) or "", protection))
 
 
 def _equip(table: Table, keys: tuple[str, ...], item: services.Item) -> TypedCommand:
