@@ -21,7 +21,6 @@ from campaign.text.links import mentions, names_a_picture, parts_of, retargeted,
 from campaign.text.markdown import public
 
 
-
 def is_open(row: Any) -> bool:
     """Say whether those who know the row read its first text. A player's own words open no link and no picture."""
     return not isinstance(row, Character) or (row.shows_description and not row.is_player)

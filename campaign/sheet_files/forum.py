@@ -10,8 +10,8 @@ from campaign.sheet_files.escapes import MARKUP, SEPARATORS, escape, hide_escape
 from campaign.sheet_files.phrases import answer, gear_list, list_line, one_line
 from campaign.sheet_files.titles import marked
 from campaign.sheet_files.vocabulary import label_of
-from campaign.text.markdown import as_told
 from campaign.sheets.sheet import Score, Sheet
+from campaign.text.markdown import as_told
 
 _COLON = words.Word(" :", ":")
 _MOST_DOTS = 5

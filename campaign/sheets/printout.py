@@ -6,10 +6,10 @@ from typing import Any
 
 from campaign.health import BOXES, PENALTIES, SIGNS, Track
 from campaign.models import Trait
-from campaign.text.markdown import plain
 from campaign.sheets.catalog import grouped
 from campaign.sheets.sheet import Listing, Score, Sheet
 from campaign.sheets.tags import STATES
+from campaign.text.markdown import plain
 
 # These were measured on print.css: a page holds so many rows besides its headings, and a row so many letters.
 _ROWS = 44

@@ -50,7 +50,9 @@ def write_sheet(sheet: Sheet, changes: Values, *, for_player: bool = False) -> V
 def _with_secrets_kept(typed: str, stored: str) -> str:
     """A player edits the description without the GM's secret passages, which then follow what was typed."""
     if secret_passages(typed):
-        hidden = gettext_noop("You could no longer read a passage marked as secret. Reword it, or use your private notes.")
+        hidden = gettext_noop(
+            "You could no longer read a passage marked as secret. Reword it, or use your private notes."
+        )
         raise Invalid({"description": Refusal(hidden)})
     return "\n\n".join([typed, *secret_passages(stored)])
 

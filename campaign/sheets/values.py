@@ -52,7 +52,6 @@ def values_of(sheet: Sheet, *, for_player: bool = False) -> Values:
     """Return all that can be edited. Retired traits are left out, and so is retired gear unless it is carried."""
     left_out = [*(GM_FIELDS if for_player else ()), *(() if sheet.catalog.has_levels else LEVELS_FIELDS)]
     values = {name: getattr(sheet.character, name) for name in _EDITED if name not in left_out}
-    values = {name: getattr(sheet.character, name) for name in _EDITED if not (for_player and name in GM_FIELDS)}
     if for_player:
         values["description"] = public(sheet.character.description)
     for kind in Trait.Kind:

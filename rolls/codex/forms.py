@@ -12,7 +12,11 @@ class PageForm(Illustrated):
     title = form_field(Page, "title")
     kind = form_field(Page, "kind")
     needs = form_field(Page, "needs")
-    text = form_field(Page, "text", help_text=_("Markdown. Type [[ to link to a name. Players never read what stands between %% and %%."))
+    text = form_field(
+        Page,
+        "text",
+        help_text=_("Markdown. Type [[ to link to a name. Players never read what stands between %% and %%."),
+    )
     aliases = form_field(Page, "aliases", help_text=_("One on each line. Links find the page by these too."))
 
     def __init__(self, page: Page, data: QueryDict | None = None) -> None:

@@ -1,7 +1,6 @@
 """Reading what a link leads to; listing, editing and giving pages."""
 
 from functools import partial
-from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse, JsonResponse

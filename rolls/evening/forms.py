@@ -32,7 +32,12 @@ class ClosingForm(forms.Form):
 
     experience = _points(_("Experience for each"))
     days = _days(0)
-    recap = LongText(label=_("Recap"), required=False, max_length=limits.NOTES, widget=forms.Textarea({"rows": 16, "data-markdown": True}))
+    recap = LongText(
+        label=_("Recap"),
+        required=False,
+        max_length=limits.NOTES,
+        widget=forms.Textarea({"rows": 16, "data-markdown": True}),
+    )
     after = forms.SlugField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, table: Table, data: QueryDict | None = None, **options: Any) -> None:
