@@ -14,7 +14,7 @@ from campaign.models.named import aliases_field
 from campaign.models.pictures import Picture
 from campaign.models.validators import between
 
-# These fields hold Markdown, by their model's name. The first is for the players who know the row, any other for the GM.
+# These fields hold Markdown, by their model's name. The first is for players who know the row, any other for the GM.
 TEXTS = {
     "page": ("text",),
     "character": ("description", "gm_notes"),

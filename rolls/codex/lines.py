@@ -15,8 +15,11 @@ from rolls.play.table import Table
 
 PLACE_IN_HELP = 77
 _NEW_KINDS = {
-    "page": Page.Kind.OTHER, "thread": Page.Kind.THREAD, "intrigue": Page.Kind.THREAD,
-    "place": Page.Kind.PLACE, "lieu": Page.Kind.PLACE,
+    "page": Page.Kind.OTHER,
+    "thread": Page.Kind.THREAD,
+    "intrigue": Page.Kind.THREAD,
+    "place": Page.Kind.PLACE,
+    "lieu": Page.Kind.PLACE,
 }
 
 
