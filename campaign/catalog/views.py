@@ -14,7 +14,7 @@ from campaign.models import Campaign, Gear, Heading, Trait
 from campaign.models.gear import BARE_HANDS
 from campaign.names import fold, sort_key
 from campaign.refusal import Refusal
-from campaign.sheets.catalog import Catalog, grouped
+from campaign.sheets.catalog import Catalog, grouped, in_order
 from campaign.web.page_forms import form_author, posted, status_of
 from campaign.web.responses import action, refusable, show_refusal, valid
 
@@ -68,7 +68,7 @@ def headings(request: HttpRequest, campaign: Campaign, part: str = "") -> HttpRe
 
 def traits(request: HttpRequest, campaign: Campaign, part: str = "") -> HttpResponse:
     search = (request.POST or request.GET).get("q", "").strip()
-    found = [trait for trait in campaign.traits.all() if any(fold(search) in fold(n) for n in trait.names.values())]
+    found = in_order([one for one in campaign.traits.all() if any(fold(search) in fold(n) for n in one.names.values())])
     in_use = {
         kind: grouped([each for each in found if each.kind == kind and not each.retired]) for kind in Trait.Kind.values
     }

@@ -2,6 +2,7 @@ from functools import cached_property
 
 from campaign.health import BOXES
 from campaign.models import Campaign, Gear, Heading, Trait
+from campaign.names import sort_key
 from campaign.sheets.new_campaign import starter_headings
 from campaign.starters import STARTERS
 
@@ -35,8 +36,13 @@ class Catalog:
         return BOXES if self.has_levels else self.starter.vitality
 
     def traits_of(self, kind: str) -> list[Trait]:
-        """Return the traits of this kind that are in use, in the GM's order."""
-        return [trait for trait in self.traits.values() if trait.kind == kind and not trait.retired]
+        """Return the traits of this kind that are in use, in the order in which they are shown."""
+        return in_order([trait for trait in self.traits.values() if trait.kind == kind and not trait.retired])
+
+
+def in_order(traits: list[Trait]) -> list[Trait]:
+    """Skills are looked up by name, so they sort in the reader's language. The rest keep the GM's order."""
+    return sorted(traits, key=lambda trait: sort_key(trait.name) if trait.kind == Trait.Kind.SKILL else "")
 
 
 def grouped(traits: list[Trait]) -> list[tuple[str, list[Trait]]]:

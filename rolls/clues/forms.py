@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from campaign.models import Clue, Trait
 from campaign.models.declarations import field_of
 from campaign.models.scenes import CLUE_TRAITS
+from campaign.sheets.catalog import in_order
 from campaign.web.fields import form_field
 from rolls.play.table import Table
 from rolls.scenes.forms import Illustrated
@@ -22,7 +23,7 @@ class ClueForm(Illustrated):
 
     def more_fields(self) -> dict[str, forms.Field]:
         system, catalog, clue = self.table.rules.actions, self.table.catalog, self.clue
-        offered = [one for one in catalog.traits.values() if not one.retired or one.pk in clue.trait_ids]
+        offered = in_order([one for one in catalog.traits.values() if not one.retired or one.pk in clue.trait_ids])
         traits = [
             (label, [(one.pk, one.name) for one in offered if one.kind == kind])
             for kind, label in ((Trait.Kind.ATTRIBUTE, _("Attributes")), (Trait.Kind.SKILL, _("Skills")))

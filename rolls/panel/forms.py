@@ -140,7 +140,8 @@ def fields_of(plan: Plan, table: Table) -> Choices:
     fields: Choices
     if intent.what == "attack":
         fields = {"mode": "attack", "who": intent.who, "target": min(intent.subject), "defence": "parry" * bool(parry)}
-        fields["speciality"] = isinstance(plan, Attack) and plan.strikes[0].speciality
+        if isinstance(plan, Attack):
+            fields |= {"speciality": plan.strikes[0].speciality, "weapon": plan.strikes[0].weapon}
     else:
         assert isinstance(plan, Roll)
         fields = fields_of_side(plan.sides[0], table) | fields_of_spell(plan.spell)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from django.utils.translation import gettext
 
 from campaign.models import Trait
-from campaign.names import sort_key
 from campaign.sheets.sheet import Sheet
 from rolls.play.table import Table
 
@@ -59,7 +58,7 @@ def slots(table: Table, sheets: list[Sheet], chosen: dict[str, str]) -> list[Slo
         field = f"trait_{place}"
         found.append(Slot(field, label, chosen[field], buttons(members, out_of=True), [], by_column=len(members) == 9))
 
-    skills = sorted(catalog.traits_of(Trait.Kind.SKILL), key=lambda skill: sort_key(skill.name))
+    skills = catalog.traits_of(Trait.Kind.SKILL)
     known = [skill for skill in skills if any(each.score(skill).value for each in sheets)]
     others = [
         (gettext("Untrained"), buttons([skill for skill in skills if skill not in known])),

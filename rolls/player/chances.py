@@ -19,7 +19,8 @@ from rolls.rules.dice.system import Bar
 from rolls.rules.draft import Draft
 from rolls.rules.magic.casting import PARADOX, PLAIN, QUINTESSENCE, spheres_of
 from rolls.rules.plans import Attempt, Side
-from rolls.rules.state import State
+
+MOST_AIMS = 50
 
 
 def chances(table: Table, player: str, query: QueryDict) -> dict[str, Any]:
@@ -42,14 +43,16 @@ def chances(table: Table, player: str, query: QueryDict) -> dict[str, Any]:
     context: dict[str, Any] = {"sheet": sheet, "modes": modes, "choices": choices, "willpower": spendable}
 
     tasks = {key: task for key, task in state.tasks.items() if task.state == "open" and mode != "attack"}
-    traits = {"attack": actor.weapon.traits, "action": traits_of(choices)}.get(mode, ())
+    weapon = next((each for each in actor.weapons if each.key == choices["weapon"]), actor.weapon)
+    context["weapon"] = next(each for each in sheet.weapons if each.key == weapon.key)
+    traits = {"attack": weapon.traits, "action": traits_of(choices)}.get(mode, ())
     speciality = speciality_of(state.game, actor, traits)
     choices["speciality"] &= bool(speciality)
     choices["into"] = choices["into"] if choices["into"] in tasks else ""
     choices.update(saved="", spell=usable(state, actor, choices["spell"]) if mode == "magic" else PLAIN)
     context |= {"tasks": tasks, "speciality": speciality, "see_odds": table.rules.players_see_odds}
     if "magic" in modes:
-        context |= _saved_spells(state, sheet, choices)
+        context |= _saved_spells(table, sheet, choices)
 
     targets = []
     if mode == "action":
@@ -81,13 +84,15 @@ def _bars(tried: Attempt) -> list[Bar]:
     ]
 
 
-def _saved_spells(seen: State, sheet: Sheet, choices: dict[str, Any]) -> dict[str, Any]:
+def _saved_spells(table: Table, sheet: Sheet, choices: dict[str, Any]) -> dict[str, Any]:
     """Return the saved spells, each as its button would ask for it, and whom they may be aimed at."""
-    caster, spells = seen.actor(sheet.key), sheet.spells
-    own, aims = seen.fighter(sheet.key), []
-    if seen.order and own and any(spell.effect for spell in spells):
-        foes_first = sorted(seen.order.present, key=lambda one: one.side == own.side)
-        aims = [seen.actors[one.key] for one in foes_first if seen.health(one.key) != "dead"]
+    needs_aim = any(spell.effect for spell in sheet.spells)
+    keys = [one.key for one in table.in_view[:MOST_AIMS]] if needs_aim else []
+    seen = table.state([sheet.key, *keys]).without_hidden()
+    caster, own = seen.actor(sheet.key), seen.fighter(sheet.key)
+    if seen.order and own and needs_aim:
+        keys = [one.key for one in sorted(seen.order.present, key=lambda one: one.side == own.side)]
+    aims = [seen.actors[key] for key in keys if seen.health(key) != "dead"]
     aim = choices["aim"] if choices["aim"] in [one.key for one in aims] else ""
     found = spells_at_hand(sheet, lambda key: foreseen(seen, asked_plan(choices | {"saved": key, "aim": aim}, sheet)))
     gauges = filter(None, map(seen.game.gauge, (QUINTESSENCE, PARADOX) if spheres_of(seen.game, caster) else ()))

@@ -34,6 +34,9 @@ def for_a_phone(entries: list[DrawnEntry], clues: Callable[[], list[Known]]) -> 
 
 
 def _result(entries: list[DrawnEntry], *, closed: bool) -> list[DrawnEntry]:
+    if entries and _kind(entries[0]) == "stage":
+        # The scene itself stands just above the result.
+        return []
     if len(entries) < 2 or isinstance(entries[0].facts, TakenBack):
         # An undone entry stands alone, or the roll before it would pass for the one that was taken back.
         return entries[:1]
@@ -72,6 +75,9 @@ def for_the_shared_screen(entries: list[DrawnEntry], clues: Callable[[], list[Kn
     if not entries:
         return {"result": [], "caption": [_part("hint", {})]}
     newest = entries[0]
+    if isinstance(newest.facts, TakenBack):
+        # Above these words, an older roll would pass for the one that was taken back.
+        return {"result": [], "caption": [_told(newest)]}
     # A plain roll teaches no clue, so it never waits for them to be loaded.
     may_teach = newest.facts.GROUP is Group.CLUES
     learnt = [known.clue for known in clues() if known.learnt_in == newest.key] if may_teach else []

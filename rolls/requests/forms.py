@@ -35,6 +35,7 @@ class AskForm(forms.Form):
     trait_1 = key_field()
     trait_2 = key_field()
     target = key_field()
+    weapon = key_field()
     willpower = flag_field()
     speciality = flag_field()
     # The task that it adds to.
@@ -64,7 +65,8 @@ def asked_plan(asked: dict[str, Any], sheet: Sheet) -> Plan:
         return plan.into(asked["into"]) if asked["into"] else plan
     if asked["mode"] == "attack":
         targets = (asked["target"],) if asked["target"] else ()
-        return Attack((Strike(asker, targets, willpower=willpower, speciality=asked["speciality"]),), reason=words)
+        strike = Strike(asker, targets, asked["weapon"], willpower=willpower, speciality=asked["speciality"])
+        return Attack((strike,), reason=words)
     if asked["mode"] == "parry":
         return WishToParry(asker, reason=words)
     if asked["mode"] == "magic":

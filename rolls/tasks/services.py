@@ -4,8 +4,9 @@ from dataclasses import replace
 from typing import Literal
 
 from campaign import journal
-from campaign.models import Entry
+from campaign.models import Change, Entry
 from campaign.models.facts import Facts, Group
+from campaign.models.journal import EVERYONE
 from campaign.models.journalled import Values
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Count, Name, from_json, to_json
@@ -14,6 +15,9 @@ from rolls.play.table import Table
 from rolls.rules.checks import Roll
 from rolls.rules.state import State
 from rolls.rules.tasks import Opening
+
+# Those who have a hand in a task are looked for among so many of its last rolls.
+LOOK_BACK = 30
 
 
 class TaskEntry(Facts):
@@ -28,8 +32,8 @@ class TaskEntry(Facts):
     most_rolls: Count | None = None
 
 
-def find(table: Table, key: str) -> Task:
-    if key not in table.tasks:
+def find(table: Table, key: str, *, in_the_open: bool = False) -> Task:
+    if key not in table.tasks or (in_the_open and table.tasks[key].secret):
         raise Refusal(gettext_noop("That task is no longer under way."))
     return table.tasks[key]
 
@@ -68,6 +72,26 @@ def next_roll(task: Task) -> Roll:
         raise Refusal(gettext_noop("Choose a character and a roll, then this task beside the difficulty."))
     plan: Roll = from_json(Roll, task.last_roll)
     return replace(plan, secret=plan.secret and task.secret)
+
+
+def own_rolls(task: Task, *, in_the_open: bool = False) -> dict[str, Roll]:
+    """Return the last roll that each character made alone into the task, the newest first."""
+    changes = Change.objects.filter(ref=task.ref, row=task.pk, entry__kind="roll", entry__undone_by=None)
+    if in_the_open:
+        changes = changes.filter(entry__audience=EVERYONE)
+    found: dict[str, Roll] = {}
+    for stored in changes.order_by("-pk").values_list("entry__facts__plan", flat=True)[:LOOK_BACK]:
+        plan: Roll | None = from_json(Roll, stored) if stored else None
+        if plan and len(plan.sides) == 1 and plan.sides[0].who:
+            secret = plan.secret and task.secret
+            found.setdefault(plan.sides[0].who, replace(plan.again, reason="", secret=secret))
+    return found
+
+
+def own_roll(task: Task, who: str, *, in_the_open: bool = False) -> Roll:
+    if plan := own_rolls(task, in_the_open=in_the_open).get(who):
+        return plan
+    raise Refusal(gettext_noop("This character has no roll to repeat in this task."))
 
 
 def _write(task: Task, values: Values) -> None:

@@ -21,6 +21,20 @@
     tappedAt = performance.now();
   });
 
+  // The pane shows what has just come, a scene or the result below it, unless the player is choosing a roll.
+  const BUSY_MS = 10000, pane = chances.closest(".pane"), latest = document.getElementById("latest");
+  const isFree = () => !tappedWithin(BUSY_MS) && !chances.querySelector("input:checked:not([value=action])");
+  const hasScene = () => Boolean(paravent.regions.get("scene").firstElementChild);
+  const showLatest = () => isFree() && hasScene() && latest.scrollIntoView({ block: "nearest" });
+  const showScene = () => isFree() && pane.scrollTo(0, 0);
+  // A new connection sends every part again, so only another scene or another entry counts.
+  for (const [name, show] of [["scene", showScene], ["result", showLatest]]) {
+    const region = paravent.regions.get(name), said = () => [...region.children].map(({ dataset }) => dataset.part) + region.querySelector("h2")?.textContent;
+    let shown = said();
+    region.addEventListener(`live:${name}`, () => shown !== (shown = said()) && region.firstElementChild && paravent.whenIdle(show));
+  }
+  for (const name of ["party", "cast"]) document.addEventListener(`live:${name}`, () => document.getElementById("aim") && refreshChances());
+
   function unchoose() {
     for (const choice of chances.querySelectorAll("input")) choice.checked = false;
     for (const list of chances.querySelectorAll("select")) list.value = "";
@@ -55,7 +69,7 @@
     // A roll is asked for once: the next words must not ask for it again, nor spend its Quintessence.
     unchoose();
     keepWords();
-    chances.closest(".pane").scrollTo(0, 0);
+    pane.scrollTo(0, 0);
   });
 
   Object.assign(paravent, { refreshChances, unchoose, tappedWithin });

@@ -91,6 +91,12 @@
     send();
   });
 
+  // A conflict is met in the background, so the tab that holds the notes says that it waits.
+  const tab = form.closest("[role=tabpanel]").id;
+  const markTab = () => (document.querySelector(`#tab-${tab} .dot`).hidden = !problem.firstChild || document.body.dataset.showing === tab);
+  new MutationObserver(markTab).observe(problem, { childList: true });
+  document.addEventListener("paravent:tab", markTab);
+
   field.addEventListener("input", () => keep("", PAUSE_MS));
   field.addEventListener("focus", () => unsaved || field.readOnly || refresh());
   field.addEventListener("blur", () => unsaved && !latest && send());

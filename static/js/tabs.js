@@ -32,12 +32,12 @@
     open(shown.at(wanted));
   });
 
-  // The Clues tab takes no room until there is a clue, or a scene with more than a title.
+  // The Clues tab takes no room until there is a clue.
   function offerClues() {
-    cluesTab.hidden = !regions.get("clues").firstElementChild && !regions.get("scene").querySelector("img, .prose");
+    cluesTab.hidden = !regions.get("clues").firstElementChild;
     if (current?.hidden) show(playTab);
   }
-  for (const name of ["clues", "scene"]) follow(name, offerClues);
+  follow("clues", offerClues);
   // A call for dice is seen from every tab.
   follow("requests", () => regions.get("requests").classList.toggle("calls", Boolean(regions.get("requests").querySelector(".own-dice"))));
   show(tabs.find((tab) => tab.id === (history.state?.tab ?? location.hash.slice(1)) && !tab.hidden) || playTab);

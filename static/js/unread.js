@@ -56,10 +56,10 @@
 
   function takeStock() {
     const onceRead = regions.get("result_once_read"), result = !waiting.size && onceRead.firstElementChild ? onceRead : regions.get("result");
-    const clues = within("clues", "[data-clue]"), scenes = regions.get("scene").querySelector("img, .prose") ? within("scene", "[data-scene]") : [];
+    const clues = within("clues", "[data-clue]"), scenes = within("scene", "[data-scene]").map((title) => title.textContent);
     const contents = {
-      play: [...result.querySelectorAll(".told")].map(({ dataset }) => dataset.part),
-      clues: [...clues.map(idOfClue), ...scenes.map((title) => title.textContent)],
+      play: [...[...result.querySelectorAll(".told")].map(({ dataset }) => dataset.part), ...scenes],
+      clues: clues.map(idOfClue),
       journal: within("journal", "[data-entry]").map(({ dataset }) => dataset.entry).filter((id) => !waiting.has(id)),
     };
     paravent.steadily(() => showNewClues(clues, result));
@@ -69,7 +69,7 @@
       const hasNews = ids.some((id) => !read.has(id)) || (tab === "play" && waiting.size > 0);
       document.querySelector(`#tab-${tab} .dot`).hidden = !hasNews || document.body.dataset.showing === tab;
     }
-    marks.write(KEY, { read: [...contents.journal, ...contents.clues].filter((id) => read.has(id)) });
+    marks.write(KEY, { read: [...contents.journal, ...contents.clues, ...scenes].filter((id) => read.has(id)) });
   }
 
   for (const name of ["journal", "clues", "scene"]) document.addEventListener(`live:${name}`, () => whenIdle(takeStock));

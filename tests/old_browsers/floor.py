@@ -32,7 +32,8 @@ STYLE = _words("""
     not-allowed nowrap object-fit: object-position: opacity opacity: order: outline-offset: outline: overflow-wrap:
     overflow-x: overflow-y: overflow: padding-block: padding-bottom: padding-inline: padding-left: padding-right:
     padding-top: padding: page place-items: pointer pointer-events: polygon() position: pre-line pre-wrap progress
-    radial-gradient() relative repeat() rgb() right right: rotate() sans-serif scale() scaleY() scroll-margin-bottom:
+    radial-gradient() relative repeat() rgb() right right: rotate() row sans-serif scale() scaleY()
+    scroll-margin-bottom:
     scroll-margin-top: scroll-padding-top: serif size solid space-between span start static sticky stretch
     stroke-dasharray: stroke-width: stroke: system-ui table-layout: tabular-nums text-align: text-anchor:
     text-decoration-thickness: text-decoration: text-overflow: text-transform: text-underline-offset: textfield thin
