@@ -63,6 +63,7 @@ WHO = {
     "seat_chances": PREVIEWED,
     "seat_sheet": PREVIEWED,
     "seat_ask": PLAYER,
+    "seat_continue": PLAYER,
     "seat_withdraw": PLAYER,
     "seat_roll": PLAYER,
     "seat_gauge": PLAYER,

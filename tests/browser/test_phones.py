@@ -5,9 +5,13 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from campaign.sheets.services import edit_sheet
-from tests.browser.checks import assert_fits_a_phone
+from rolls.demo.services import add_demos
+from rolls.magic.services import save_spell
+from rolls.models import Request
+from tests.browser.checks import assert_fits_a_phone, assert_no_sideways_scroll
 from tests.browser.gm_screen import GmScreen
 from tests.browser.phone import Phone
+from tests.rolls.commands.box import run
 from tests.seated import seat_of
 from tests.tables import by_gm, named
 
@@ -15,10 +19,15 @@ PAGE_BUDGET = 45_000
 TRANSFERRED = """[...performance.getEntriesByType("navigation"), ...performance.getEntriesByType("resource")]
   .filter(({ name }) => !name.includes("/stream/") && !name.includes("/chances/"))
   .map(({ name, encodedBodySize }) => [name, encodedBodySize])"""
+OVERLAPS = """[".player > :not(script)", "#ask-form > *"].flatMap((selector) => {
+  const boxes = [...document.querySelectorAll(selector)].map((part) => [part.getBoundingClientRect(), part.className])
+    .filter(([box]) => box.height).sort(([one], [other]) => one.top - other.top);
+  return boxes.filter(([box], at) => box.bottom > (boxes[at + 1]?.[0].top ?? innerHeight) + 1).map(([, name]) => name);
+})"""
 
 
 def wound(screen, name):
-    return screen.act(screen.card(name).locator("[hx-post$='/vitality/']").first)
+    return screen.act(screen.button(f"Wound {name} by 1"))
 
 
 def test_a_gm_and_two_phones_ask_roll_wound_undo_and_lose_the_network(open_page, gm, d10):
@@ -146,3 +155,42 @@ def test_the_player_page_is_light_cacheable_and_asks_no_other_host(open_page, si
     for asset in assets:
         assert asset.headers.get("content-encoding") == "gzip", asset.url
         assert "immutable" in asset.headers["cache-control"], asset.url
+
+
+def test_a_small_phone_opens_on_the_scene_picks_weapon_member_and_patient_and_never_goes_back_to_joining(open_page, gm):
+    campaign = add_demos(gm)["d10"]
+    save_spell(by_gm(campaign), named(campaign, "Maëlle").key, {"name": "Mend", "effect": "heal", "dice": "1D6"})
+    run(campaign, "scene traboule", "bob -4", "maelle draw syringe 1d6")
+    page = open_page(phone=True)
+    page.set_viewport_size({"width": 320, "height": 568})
+    page.goto(reverse("login"))
+    phone = Phone.of(page, campaign, "Maëlle")
+    expect(page.locator("#play [data-scene]")).to_be_in_viewport(ratio=1)
+    expect(page.locator("#play .scene img")).to_be_in_viewport()
+
+    def asked():
+        expect(phone.requests).to_have_count(1)
+        plan = Request.objects.get().plan
+        phone.requests.get_by_role("button").tap()
+        expect(phone.requests).to_have_count(0)
+        return str(plan)
+
+    page.select_option("#aim", label="→ Bob")
+    page.tap("[data-spell=Mend]")
+    assert named(campaign, "Bob").key in asked()
+
+    run(campaign, "fight all,3x sbire")
+    phone.choose("Attack")
+    page.locator("#target summary").tap()
+    member, weapon = page.get_by_label("Sbire 2"), page.locator("#weapon input:not([value=''])").first
+    member.check()
+    weapon.check()
+    keys = member.get_attribute("value"), weapon.get_attribute("value")
+    phone.ask()
+    assert page.evaluate(OVERLAPS) == []
+    assert_no_sideways_scroll(page)
+    plan = asked()
+    assert all(key in plan for key in keys)
+
+    page.go_back()
+    assert urlsplit(page.url).path != seat_of(campaign, "Maëlle").invite_path

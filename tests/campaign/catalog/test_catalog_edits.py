@@ -1,9 +1,11 @@
 import pytest
+from django.utils import translation
 
 from campaign import limits
 from campaign.catalog.services import move_trait, save_gear, save_trait
 from campaign.journal.as_text import headline
 from campaign.journal.undo import undo
+from campaign.names import fold
 from campaign.refusal import Invalid, Refusal
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.services import create_sheet
@@ -93,3 +95,11 @@ def test_a_trait_moves_within_its_group_and_back_with_undo(author):
     assert headline(entry.for_gm) == "Stamina · trait moved"
     undo(author, entry.key)
     assert first_four() == ["strength", "dexterity", "stamina", "charisma"]
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_skills_sort_in_the_language_of_the_reader(author, language):
+    with translation.override(language):
+        names = [fold(skill.name) for skill in Catalog(author.campaign).traits_of("skill")]
+    assert names[1:]
+    assert names == sorted(names)

@@ -12,9 +12,10 @@ from campaign.journal.undo import Blocked
 from campaign.web.tags import percent
 from rolls.house_rules.services import change_settings
 from rolls.magic.services import save_spell
-from rolls.models import HouseRules, Task
+from rolls.models import HouseRules, Request, Task
 from rolls.play import acts
 from rolls.play.table import Table
+from rolls.requests.player_dice import settle
 from rolls.rules import pool
 from rolls.rules.checks import Roll
 from rolls.rules.dice.faces import TypedCup
@@ -24,6 +25,7 @@ from rolls.tasks import services as tasks
 from tests.rolls.commands.box import reading, run
 from tests.rolls.play.script import Scene, refused, roll, roll_again
 from tests.seated import Phone, amend
+from tests.tables import by_gm, named
 
 ANN, BEN = Side("Ann", magic=True), Side("Ben", ("dexterity",))
 
@@ -155,3 +157,22 @@ def test_players_see_the_odds_of_what_heroes_roll_in_the_open(d20):
         run(d20, "undo")
     amend(HouseRules.of(d20), players_see_odds=False)
     assert odds() == []
+
+
+@pytest.mark.both_databases
+def test_after_a_helpers_roll_each_goes_on_with_their_own(d10, gm_client):
+    run(d10, "task lock *90", "bob dex into lock = 7 2 2 2", "jeanne per into lock = 7 2 2 2")
+    run(d10, "!bob str into lock = 7 2 2")
+    key, bob = Task.objects.get().key, Phone(d10, "Bob")
+    assert "Go on with “lock”" in bob.get().text
+    assert "Go on with" not in Phone(d10, "Idriss").get().text
+    assert "no roll to repeat" in Phone(d10, "Idriss").post("seat_continue", key).text
+
+    bob.post("seat_continue", key, reason="Nearly there")
+    with patch("secrets.randbelow", lambda _sides: 3):
+        settle(by_gm(d10), Request.objects.get().key)
+        assert Table(d10).tasks[key].last_roll["sides"][0]["traits"] == ["dexterity"], "His last open roll."
+        assert "Jeanne continues" in gm_client.get(d10.get_absolute_url()).text
+        gm_client.post(reverse("continue_task", args=[d10.key, key]), {"who": named(d10, "Jeanne").key})
+    assert Table(d10).tasks[key].last_roll["sides"][0]["traits"] == ["perception"]
+    assert tally() == (3, 5, "open")
