@@ -170,7 +170,7 @@ def test_a_small_phone_opens_on_the_scene_picks_weapon_member_and_patient_and_ne
 
     def asked():
         expect(phone.requests).to_have_count(1)
-        plan = Request.objects.get().plan
+        plan = Request.objects.latest("pk").plan
         phone.requests.get_by_role("button").tap()
         expect(phone.requests).to_have_count(0)
         return str(plan)
