@@ -71,7 +71,9 @@ def plan_for_system(system: str, source: Source) -> Plan:
 def _plan(planner: Planner) -> Plan:
     source, catalog = planner.source, planner.catalog
     traits, gear, headings = catalog.traits.values(), catalog.gear.values(), catalog.headings.values()
-    vocabulary = Vocabulary.of(traits, gear, catalog.starter.vitality, source.mapped, headings)
+    vocabulary = Vocabulary.of(
+        traits, gear, catalog.usual_vitality, source.mapped, headings, has_levels=catalog.has_levels
+    )
     reading = read_sheets(source.data, source.filename, vocabulary, source.briefing)
     try:
         arrivals = [planner.arrival(draft) for draft in reading.drafts]

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Iterator
 
 from campaign.models import Heading, Trait
-from campaign.sheet_files import words
+from campaign.sheet_files import boxes, words
 from campaign.sheet_files.charsets import plain
 from campaign.sheet_files.escapes import as_cell
 from campaign.sheet_files.phrases import answer, gear_list, list_line, one_line
@@ -31,7 +31,7 @@ def write(sheets: Iterable[Sheet], catalog: Catalog) -> bytes:
     titles = [marked(heading, gm_only=secret) for heading, secret in lists]
     text = io.StringIO()
     writer = csv.writer(text, delimiter=str(_DELIMITER))
-    writer.writerow(map(as_cell, [*_labels(traits, specialised), *titles]))
+    writer.writerow(map(as_cell, [*_labels(traits, specialised, catalog), *titles]))
     for sheet in cast:
         cells = [*_cells(sheet, traits, specialised), *(_list(sheet, *column) for column in lists)]
         writer.writerow(as_cell(plain(str(cell)).strip()) for cell in cells)
@@ -43,9 +43,10 @@ def _list(sheet: Sheet, heading: Heading, gm_only: bool) -> str:
     return "\n".join(list_line(plain(line.name), line.number, plain(line.note)) for line in lines)
 
 
-def _labels(traits: list[Trait], specialised: set[str]) -> Iterator[str]:
-    yield from (str(words.FIELDS[field]) for field in ("name", "is_player", "vitality"))
-    yield f"{words.FIELDS['vitality']} {words.MAXIMUM}"
+def _labels(traits: list[Trait], specialised: set[str], catalog: Catalog) -> Iterator[str]:
+    yield from (str(words.FIELDS[field]) for field in ("name", "is_player"))
+    points = str(words.FIELDS["vitality"])
+    yield from [str(words.FIELDS["boxes"])] if catalog.has_levels else [points, f"{points} {words.MAXIMUM}"]
     yield str(words.FIELDS["entelechie"])
     for trait in traits:
         yield (label := label_of(trait))
@@ -59,7 +60,11 @@ def _labels(traits: list[Trait], specialised: set[str]) -> Iterator[str]:
 def _cells(sheet: Sheet, traits: list[Trait], specialised: set[str]) -> Iterator[object]:
     character = sheet.character
     yield from (one_line(character.name), answer(character.is_player))
-    yield from (character.vitality, character.max_vitality, character.entelechie)
+    if track := sheet.track:
+        yield boxes.drawn(track, dead=character.killed)
+    else:
+        yield from (character.vitality, character.max_vitality)
+    yield character.entelechie
     for trait, value, current, speciality in map(sheet.score, traits):
         yield from (current, value) if trait.is_gauge else (value,)
         if trait.key in specialised:

@@ -12,7 +12,7 @@ from django.utils.translation import gettext
 from campaign import limits
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
-from campaign.sheet_files import post_lines, words
+from campaign.sheet_files import boxes, post_lines, words
 from campaign.sheet_files.amounts import MEASURE, Amount, amount_of, not_an_amount
 from campaign.sheet_files.briefing import Briefing
 from campaign.sheet_files.doubts import Closer
@@ -177,6 +177,9 @@ class Collector:
                 self._unknown.setdefault(label_key(label), label)
         elif meaning == "gear":
             self._gear(sheet, label, text, where)
+        elif meaning == "boxes":
+            for field, value in boxes.read(text, label, where, self.vocabulary).items():
+                sheet.state(field, value, label, where)
         elif meaning in words.SWITCHES:
             if (answer := _ANSWERS.get(fold(text))) is None:
                 message = gettext_noop("%(where)s: %(label)s needs yes or no, not “%(text)s”.")

@@ -19,7 +19,7 @@ from campaign.sheet_files.sections import Holds, Section, section_of, starter_li
 from campaign.sheets.values import LONG_TEXTS
 from campaign.text.secrets import is_secret_title
 
-WORDED = frozenset({"name", "gear", *LONG_TEXTS, *words.SWITCHES})
+WORDED = frozenset({"name", "gear", *LONG_TEXTS, *words.ONE_WORD})
 _LONGEST_TITLE = 40
 _SPHERES_LABEL = re.compile(r"^sph[eè]res? ?: ", re.IGNORECASE)
 _COUNTED = re.compile(r"(\d{1,6})(?: ?[x×])? ([^\W\d]{3}.*)")
@@ -91,7 +91,7 @@ class Filer:
             self.prose(section, f"{label}: {value}", where)
         elif amount_of(value):
             self.rating(section, label, value, where)
-        elif self.collector.meaning(label) in words.SWITCHES:
+        elif self.collector.meaning(label) in words.ONE_WORD:
             self.collector.take(self.sheet, label, value, where)
         elif section.holds is Holds.GEAR and not value:
             self.text(section, label, where)
@@ -121,7 +121,7 @@ class Filer:
     def rating(
         self, section: Section, label: str, value: str, where: Place, note: str = "", *, is_apart: bool = True
     ) -> None:
-        if self.collector.meaning(label) in words.SWITCHES:
+        if self.collector.meaning(label) in words.ONE_WORD:
             self.collector.take(self.sheet, label, value, where)
             return
         details = {"where": where, "label": label, "title": section.title}
@@ -250,7 +250,7 @@ class Filer:
     def _words(self, section: Section, text: str, where: Place) -> None:
         label, colon, rest = (release(part.strip()) for part in text.partition(":"))
         meaning = self.collector.meaning(label)
-        if meaning in {"gear", *words.SWITCHES} and rest:
+        if meaning in {"gear", *words.ONE_WORD} and rest:
             self.collector.take(self.sheet, label, rest, where)
         elif section.is_list:
             self.line(section, *post_lines.entry(text), where)

@@ -3,7 +3,7 @@
 import re
 
 from campaign.models import Heading, Line, Trait
-from campaign.sheet_files import words
+from campaign.sheet_files import boxes, words
 from campaign.sheet_files.amounts import EMPTY, FULL
 from campaign.sheet_files.charsets import plain
 from campaign.sheet_files.escapes import MARKUP, SEPARATORS, escape, hide_escapes
@@ -24,7 +24,9 @@ def write(sheet: Sheet) -> str:
         # In "Bob, Force 3" the comma would end the name.
         _field("name", escape(name, SEPARATORS + "=" if re.search(r"[:\d●•]", name) else MARKUP)),
         _field("is_player", answer(character.is_player)),
-        _field("vitality", f"{character.vitality}/{character.max_vitality}"),
+        _field("boxes", boxes.drawn(track, dead=character.killed))
+        if (track := sheet.track)
+        else _field("vitality", f"{character.vitality}/{character.max_vitality}"),
         _field("entelechie", str(character.entelechie)),
     ]
     for kind in Trait.Kind:

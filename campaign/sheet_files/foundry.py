@@ -5,8 +5,10 @@ from typing import Any
 
 from django.utils.translation import gettext
 
+from campaign import limits
+from campaign.health import SIGNS, Track
 from campaign.refusal import Refusal, gettext_noop
-from campaign.sheet_files import words
+from campaign.sheet_files import boxes, words
 from campaign.sheet_files.amounts import amount_of, not_an_amount
 from campaign.sheet_files.charsets import storable
 from campaign.sheet_files.collector import Collector
@@ -125,13 +127,19 @@ class ActorReader:
         where = self._place("system.health")
         levels = _count(_part(self.system, "traits", "health", "totalhealthlevels"), "max", where)
         damage = _part(self.system, "health", "damage")
-        wounds = sum(_count(damage, kind, where) for kind in ("bashing", "lethal", "aggravated"))
+        marks = [_count(damage, kind, where) for kind in SIGNS]
+        wounds = sum(marks)
         if wounds > levels:
             message = gettext_noop("%(where)s: %(wounds)s wounds are more than the %(levels)s health levels.")
             why = Refusal(message, where=where, wounds=wounds, levels=levels)
             self.collector.doubt(self.sheet, str(words.FIELDS["vitality"]), f"{levels - wounds}/{levels}", where, why)
             return
         if not levels:
+            return
+        if self.collector.vocabulary.has_levels and levels <= limits.VITALITY:
+            self.collector.take_as(
+                "boxes", self.sheet, "health", boxes.drawn(Track._make([*marks, levels - wounds])), where
+            )
             return
         full = self.collector.vocabulary.default_vitality
         # Rounded up, so that whoever has a level left is alive.

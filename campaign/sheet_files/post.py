@@ -202,7 +202,7 @@ class SheetReader:
             self.is_named = True
             self._enter(TOP)
             self._rest("".join(rest), row)
-        elif row.field in words.SWITCHES:
+        elif row.field in words.ONE_WORD:
             value, _, after = row.text.partition("|")
             self.collector.take(filer.sheet, row.label, release(value.strip()), row.where)
             self._rest(after, row)

@@ -53,7 +53,7 @@ class _Parts:
             return False
         if meaning == "name" or under_heading:
             return meaning == "name" and line in self._names
-        if meaning in {"description", *words.SWITCHES} or (self._is_byline and fold(label) in words.IDENTITY_LABELS):
+        if meaning in {"description", *words.ONE_WORD} or (self._is_byline and fold(label) in words.IDENTITY_LABELS):
             return True
         holds = section_of(label.strip(" =-~"), self.vocabulary).holds
         # `Background: …` may well be a part of the secret.

@@ -19,7 +19,7 @@ from campaign.sheets.tags import field_word, value_word
 from campaign.sheets.values import LONG_TEXTS, Hold, Values
 from campaign.starters import EXPERIENCE
 
-_IN_THE_HEADING = ("name", "is_player", "vitality", "max_vitality")
+_IN_THE_HEADING = ("name", "is_player", "vitality", "max_vitality", "bashing", "aggravated")
 _EXCERPT = 80
 # Even a sheet for the right system rates a few things that are no trait, such as its backgrounds.
 _USUAL_UNKNOWN = 10
@@ -51,7 +51,7 @@ def previews_of(plan: Plan) -> list[Preview]:
         for name, value in arrival.draft.values.items():
             if _part_of(name, plan.catalog) == Trait.Kind.GAUGE:
                 yield name, _gauge(plan.catalog.traits[name.partition(".")[2]], saved)
-            elif name not in _IN_THE_HEADING and (value not in ("", Hold.NONE) or name in arrival.changed):
+            elif name not in _IN_THE_HEADING and (name in arrival.changed or not _is_blank(name, value)):
                 yield name, " ".join(wording(name, value))
 
     def details(arrival: Arrival) -> list[tuple[str, str]]:
@@ -62,6 +62,10 @@ def previews_of(plan: Plan) -> list[Preview]:
         return [(titles[part], " · ".join(dict.fromkeys(texts))) for part, texts in parts.items() if texts]
 
     return [Preview(arrival, details(arrival), _lists(arrival, plan)) for arrival in plan.arrivals]
+
+
+def _is_blank(name: str, value: object) -> bool:
+    return value in ("", Hold.NONE) or (name, value) == ("killed", False)
 
 
 def looks_foreign(plan: Plan) -> bool:

@@ -38,6 +38,7 @@ class Vocabulary:
     headings: Mapping[str, Heading]
     _heading_by_name: Mapping[str, str]
     _abbreviations: Mapping[str, Trait]
+    has_levels: bool
 
     @classmethod
     def of(
@@ -47,6 +48,8 @@ class Vocabulary:
         default_vitality: int,
         aliases: Mapping[str, str] = MappingProxyType({}),
         headings: Iterable[Heading] = (),
+        *,
+        has_levels: bool = False,
     ) -> Self:
         """Any row may be unsaved. `aliases` maps a label to a trait's key, or to "" to skip it."""
         in_use = {trait.key: trait for trait in traits if not trait.retired}
@@ -75,7 +78,7 @@ class Vocabulary:
         by_key |= {label: f"value.{trait.key}" for label, trait in short.items()}
         lists = {heading.key: heading for heading in headings if not heading.retired}
         titles = {fold(name): key for key, heading in lists.items() for name in heading.names.values()}
-        return cls(in_use, items, default_vitality, meanings, by_key, gear_by_name, lists, titles, short)
+        return cls(in_use, items, default_vitality, meanings, by_key, gear_by_name, lists, titles, short, has_levels)
 
     def meaning(self, label: str) -> str | None:
         """A name of `words.FIELDS`, `max_vitality`, `current_vitality`, SKIPPED, None if unknown, or, for a trait,

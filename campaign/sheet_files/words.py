@@ -36,6 +36,7 @@ FIELDS = {
     "is_player": Word("Personnage joueur", "Player character", "pj, pc"),
     "entelechie": Word("Entéléchie", "Arete", "entelechy"),
     "vitality": Word("PV", "Vitality", "vitalité, points de vie, pdv, hp, hit points"),
+    "boxes": Word("Cases de santé", "Health boxes"),
     "description": Word("Description", "Description"),
     "gear": Word("Équipement", "Gear", f"equipment, matériel, armes, weapons, {', '.join(READIED_GEAR.spellings)}"),
     "gm_notes": Word(
@@ -48,6 +49,8 @@ FIELDS = {
     "is_npc": Word("PNJ", "NPC"),
 }
 SWITCHES = ("is_player", "is_npc", "in_scene", "hidden", "shows_vitality", "open_to_player")
+# The value of these fields is one word, which is taken as it stands.
+ONE_WORD = (*SWITCHES, "boxes")
 
 MAXIMUM = Word("max", "max", "maxi, maximum, total, totaux, permanent, permanente")
 CURRENT = Word("actuel", "current", "actuels, actuelle, restants, temporaire, temporary")

@@ -50,7 +50,8 @@ def new_weapon(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCom
         return None
     name = line.span(length).text
     line.place += length
-    return _equip(table, keys, services.Item(Gear.Kind.WEAPON, capfirst(name) or "", line.notation()))
+    worth, kind = line.notation(), line.damage_kind() if table.rules.has_levels else ""
+    return _equip(table, keys, services.Item(Gear.Kind.WEAPON, capfirst(name) or "", worth, kind))
 
 
 @follows("wear", "wears", "porte", "portent")
@@ -63,7 +64,7 @@ def _wear(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
 def _equip(table: Table, keys: tuple[str, ...], item: services.Item) -> TypedCommand:
     gear = services.foresee_gear(table, keys, item)
     about: About = {"people": lookup.people(table, keys), "text": gear.name, "worth": services.worth_of(gear)}
-    about |= {"is_weapon": gear.is_weapon, "is_new": gear.pk is None}
+    about |= {"is_weapon": gear.is_weapon, "is_new": gear.pk is None, "pool": services.pool_of(table, gear)}
     return TypedCommand("equip", lambda by: services.equip(by, keys, item), about, template="invent/lines.html")
 
 

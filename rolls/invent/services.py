@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from campaign import dice, journal, limits
+from campaign.health import DamageKind, DamagePool
 from campaign.journal.recorder import require_open
 from campaign.models import Entry, Gear, Role, Scene, Trait
 from campaign.models.facts import Facts, Group
@@ -26,6 +27,8 @@ class Equipped(Facts):
     gear: Names
     # These are a weapon's damage dice, or the protection of armour.
     worth: Phrase
+    # Under health levels a weapon deals this instead.
+    pool: DamagePool | None = None
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class Item:
     kind: str
     name: str
     worth: str = ""
+    damage_kind: DamageKind = ""
 
 
 def usual_figure(table: Table) -> int:
@@ -99,6 +103,10 @@ def worth_of(gear: Gear) -> str:
     return gear.dice if gear.is_weapon else str(gear.protection)
 
 
+def pool_of(table: Table, gear: Gear) -> DamagePool | None:
+    return gear.damage_pool if gear.is_weapon and table.rules.has_levels else None
+
+
 def foresee_gear(table: Table, keys: Sequence[str], item: Item) -> Gear:
     """Return the campaign's gear of this name, or else a new one that is not saved yet."""
     _require_name(item.name)
@@ -124,6 +132,8 @@ def _described(table: Table, item: Item) -> Gear:
         if not item.worth:
             raise Refusal(gettext_noop("A weapon needs damage dice, such as 2D6-1."))
         gear.dice, gear.skill = str(dice.parse(item.worth)), _close_combat_skill(table)
+        if item.damage_kind:
+            gear.pool, gear.adds_strength, gear.damage_kind = gear.damage_pool._replace(kind=item.damage_kind)
     elif item.worth.isdecimal() and int(item.worth) <= limits.RATING:
         gear.protection = int(item.worth)
     else:
@@ -144,7 +154,9 @@ def equip(author: journal.Author, keys: Sequence[str], item: Item) -> Entry:
         table = Table(author.campaign)
         gear = _give(table, keys, item)
         bearers = tuple(sheet.character.who for sheet in table.sheets(keys))
-        recording.facts = Equipped(bearers=bearers, gear=Names(**gear.names), worth=worth_of(gear))
+        recording.facts = Equipped(
+            bearers=bearers, gear=Names(**gear.names), worth=worth_of(gear), pool=pool_of(table, gear)
+        )
     return recording.entry
 
 

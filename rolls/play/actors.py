@@ -1,6 +1,7 @@
 """Between the database's rows and the plain values that the rules work on."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from operator import attrgetter
 
 from campaign.models import Character, Condition, Gear, Rating
@@ -49,10 +50,11 @@ def weapons_of(catalog: Catalog) -> dict[str, WeaponFigures]:
 def actor_of(sheet: Sheet, weapons: dict[str, WeaponFigures], rules: HouseRules) -> Actor:
     character, gauges = sheet.character, map(sheet.score, sheet.catalog.gauges)
     figure = None if character.is_player else character.figure
-    return Actor(
+    figures = character.vitality, character.max_vitality, sheet.protection, rules.spares(character)
+    actor = Actor(
         key=character.key,
         name=character.name,
-        vitality=_vitality(sheet, rules),
+        vitality=Vitality(*figures, feels_wounds=rules.wound_penalties),
         ratings=sheet.values,
         gauges={score.trait.key: _gauge(score) for score in gauges},
         weapons=tuple(weapons[gear.key] for gear in sheet.weapons),
@@ -68,15 +70,18 @@ def actor_of(sheet: Sheet, weapons: dict[str, WeaponFigures], rules: HouseRules)
         figure=figure,
         rated=frozenset(differences(sheet.catalog.defaults, sheet.values) if figure else ()),
     )
-
-
-def _vitality(sheet: Sheet, rules: HouseRules) -> Vitality:
-    one = sheet.character
-    figures = one.vitality, one.max_vitality, sheet.protection, rules.spares(one)
     if not rules.has_levels:
-        return Vitality(*figures, feels_wounds=rules.wound_penalties)
-    stamina = sheet.values.get(STAMINA, 0)
-    return Levels(*figures, bashing=one.bashing, aggravated=one.aggravated, stamina=stamina, soaks=one.soaks)
+        return actor
+    return replace(
+        actor,
+        vitality=Levels(
+            *figures,
+            bashing=character.bashing,
+            aggravated=character.aggravated,
+            stamina=actor.alone(STAMINA),
+            soaks=character.soaks,
+        ),
+    )
 
 
 def save_actors(changes: Sequence[tuple[Sheet, Actor, Actor]]) -> None:

@@ -1,7 +1,7 @@
 """Health levels: boxes, three kinds of damage, and pools of damage and soak. `Vitality` is their interface."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import comb
@@ -69,10 +69,10 @@ class Levels(Vitality):
 
     @classmethod
     def weapon_harm(
-        cls, written: str, pool: DamagePool | None, ratings: Mapping[str, int], *, knock_out: bool, good_hits: bool
+        cls, written: str, pool: DamagePool | None, strength: int, *, knock_out: bool, good_hits: bool
     ) -> Harm:
         pool = pool or DamagePool.proposed(dice.parse(written), is_shot=False)
-        size = pool.dice + pool.adds_strength * ratings.get(STRENGTH, 0)
+        size = pool.dice + pool.adds_strength * strength
         return PoolHarm(PlainPool.of(size), knock_out=knock_out, good_hits=True, kind=pool.kind)
 
     @classmethod

@@ -164,6 +164,11 @@ class Actor:
     def figure_for(self, traits: Iterable[str]) -> int | None:
         return self.figure if self.rated.isdisjoint(traits) else None
 
+    def alone(self, trait: str) -> int:
+        """Return the rating that adds to a pool of damage or soak. One figure for all rolls stands for two traits."""
+        figure = self.figure_for([trait])
+        return max(1, figure // 2) if figure else self.ratings.get(trait, 0)
+
     def carried(self, key: str) -> WeaponFigures:
         for weapon in self.weapons:
             if weapon.key == key:

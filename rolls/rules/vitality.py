@@ -68,9 +68,9 @@ class Vitality:
 
     @classmethod
     def weapon_harm(
-        cls, written: str, pool: DamagePool | None, ratings: Mapping[str, int], *, knock_out: bool, good_hits: bool
+        cls, written: str, pool: DamagePool | None, strength: int, *, knock_out: bool, good_hits: bool
     ) -> Harm:
-        """A weapon has dice that are `written` and a `pool`. The `ratings` are its wielder's."""
+        """A weapon has dice that are `written` and a `pool`. The `strength` is its wielder's."""
         return Harm(parse(written), knock_out=knock_out, good_hits=good_hits)
 
     @classmethod

@@ -16,6 +16,7 @@ from rolls.rules.dice.system import Check, System
 from rolls.rules.draft import Draft
 from rolls.rules.events import Struck
 from rolls.rules.impacts import Impact
+from rolls.rules.levels import STRENGTH
 from rolls.rules.plans import Attempt, Need, Rolls, Side, rolled, thrown
 from rolls.rules.state import Actor, State, WeaponFigures
 from rolls.rules.vitality import Harm, Vitality
@@ -139,7 +140,7 @@ class Strike:
         parry = self._parry(draft, targets, weapon, force=force) if self.parry else None
         dodge = self.parry and set(self.parry_traits) == set(state.game.dodge)
         harm = state.game.wounds.weapon_harm(
-            weapon.dice, weapon.pool, attacker.ratings, knock_out=self.knock_out, good_hits=state.game.good_hits
+            weapon.dice, weapon.pool, attacker.alone(STRENGTH), knock_out=self.knock_out, good_hits=state.game.good_hits
         )
         aimed_at = tuple(Target(target.who, target.vitality) for target in targets)
         return ReadyStrike(

@@ -61,19 +61,19 @@ def line_up(state: State, fights: int = FIGHTS) -> tuple[Lineup, list[Actor]]:
 def _bare(state: State, fighter: Fighter) -> tuple[Fighter, Actor]:
     actor = state.actors[fighter.key]
     weapon = actor.weapon._replace(key="", names=_UNNAMED)
-    strength = [STRENGTH] if weapon.pool and weapon.pool.adds_strength and STRENGTH in actor.ratings else []
+    strength = {STRENGTH: actor.alone(STRENGTH)} if weapon.pool and weapon.pool.adds_strength else {}
     return replace(fighter, key=""), Actor(
         key="",
         name="",
         vitality=actor.vitality,
-        ratings={key: actor.ratings[key] for key in (*state.game.initiative, *weapon.traits, *strength)},
+        ratings=strength | {key: actor.ratings[key] for key in (*state.game.initiative, *weapon.traits)},
         weapons=(weapon,),
         weapon=weapon,
         conditions=tuple(sorted((c._replace(name="", key="") for c in actor.conditions if c.modifier), key=repr)),
         entelechie=actor.entelechie if actor.volley else 0,
         is_player=actor.is_player,
         figure=actor.figure,
-        rated=actor.rated.intersection((*state.game.initiative, *weapon.traits)),
+        rated=actor.rated.intersection((*state.game.initiative, *weapon.traits, *strength)),
         volley=actor.volley,
     )
 

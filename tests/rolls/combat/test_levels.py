@@ -2,12 +2,18 @@
 
 import pytest
 from django.urls import reverse
+from django.utils import translation
 from django.utils.html import strip_tags
 
 from campaign.catalog.services import save_gear
 from campaign.health import DamagePool
 from campaign.journal.undo import Blocked, undo
 from campaign.models import Campaign
+from campaign.sheet_files import cast_csv, forum
+from campaign.sheet_files.arrivals import Source, plan_for_system
+from campaign.sheet_files.imports import import_sheets
+from campaign.sheets.catalog import Catalog
+from campaign.sheets.new_campaign import found_campaign
 from campaign.sheets.services import create_sheet, edit_sheet
 from rolls.evening import recap
 from rolls.house_rules.services import change_settings
@@ -16,6 +22,7 @@ from rolls.play.table import Table
 from rolls.rules.events import Thrown
 from tests.campaign.admin.admin_page import AdminPage
 from tests.campaign.forms import filled_in
+from tests.campaign.sheet_files.samples import actor
 from tests.rolls.campaign_file.test_round_trip import round_trip
 from tests.rolls.commands.box import preview, reading, run, save
 from tests.rolls.play.script import key_of, refused, state_of
@@ -186,6 +193,46 @@ def test_marks_follow_an_edit_and_go_through_the_admin_site_and_the_file(mage, g
     assert (twin.track, twin.soaks, twin.campaign.has_levels()) == ((3, 0, 1, 3), "lethal", True)
     assert edited(killed=True).left == 0
     assert (edited(vitality=1).left, named(mage, "Bob").killed) == (1, False)
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_boxes_go_through_the_csv_and_the_forum_text(mage, gm, language):
+    run(mage, "bob -1 aggravated", "bob -1", "bob -2 bashing", "jeanne -8", "idriss -7 bashing", "sbire -1 bashing")
+    sheets = Table(mage).sheets([key_of(mage, name) for name in ("Bob", "Jeanne", "Idriss", "Sbire")])
+    with translation.override(language):
+        files = [cast_csv.write(sheets, Catalog(mage)), "\n".join(map(forum.write, sheets)).encode()]
+    for data in files:
+        assert all(each in data.decode() for each in ("✱X//□□□", "XXXXXXX†"))
+        other = found_campaign(gm, "Other", "mage")
+        import_sheets(by_gm(other), Source(data))
+        assert {one.name: (one.track, one.killed) for one in other.characters.all()} == {
+            sheet.name: (sheet.track, sheet.name == "Jeanne") for sheet in sheets
+        }
+        assert plan_for_system("d10", Source(data)).arrivals[0].character.vitality == 5
+    import_sheets(by_gm(mage), Source(b"Name,Health boxes\nJeanne,*x/oooo"))
+    assert (track(mage, "Jeanne"), named(mage, "Jeanne").killed) == ((1, 1, 1, 4), False)
+    with refused(mage, "a sign for each box"):
+        import_sheets(by_gm(mage), Source(b"Name,Health boxes\nBob,hurt"))
+
+
+def test_a_foundry_actor_keeps_its_marks(mage, gm_client):
+    damage = {"bashing": 2, "lethal": 1, "aggravated": 1}
+    import_sheets(by_gm(mage), Source(actor(health={"damage": damage}).encode()))
+    assert track(mage, "Maël") == (2, 1, 1, 3)
+
+
+def test_an_invented_npc_fights_and_gives_up_under_health_levels(mage):
+    run(mage, "new npc Bouncer 7d", "fight bob,bouncer")
+    assert run(mage, "bouncer draw bat 1d6 bashing").for_gm.pool == (1, True, "bashing")
+    strike = run(mage, "bouncer > bob = 7 2 2 2 2 2 2 / 6 6 6 6 / 2 2 2").for_gm.strikes[0]
+    assert (strike.weapon_dice, track(mage, "Bob")) == (4, (4, 0, 0, 3))
+    assert Table(mage).now.actors[key_of(mage, "Bouncer")].vitality.stamina == 3
+    run(mage, "undo", "redo", "bouncer -2", "bouncer surrenders")
+    assert (run(mage, "end").for_gm.won, track(mage, "Bob"), track(mage, "Bouncer")) == (
+        "party",
+        (4, 0, 0, 3),
+        (0, 2, 0, 5),
+    )
 
 
 def test_a_weapon_is_written_as_a_pool(mage, gm_client):
