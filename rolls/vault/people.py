@@ -1,0 +1,208 @@
+"""A character's note. Its prose is kept as it is written, and the sheet importer reads its figures."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from copy import copy
+from functools import cached_property
+
+from django.db.models import QuerySet
+
+from campaign import limits
+from campaign.explain import explain
+from campaign.journal import Recording
+from campaign.models import Character
+from campaign.names import fold
+from campaign.refusal import Refusal, gettext_noop
+from campaign.sheet_files import forum
+from campaign.sheet_files.arrivals import plan_of, vocabulary_of
+from campaign.sheet_files.briefing import Briefing
+from campaign.sheet_files.drafts import Draft, Kept, Reading
+from campaign.sheet_files.formats import read_sheets
+from campaign.sheet_files.imports import write_sheets
+from campaign.sheet_files.phrases import list_line
+from campaign.sheet_files.places import Line
+from campaign.sheet_files.planner import Planner, Source
+from campaign.sheet_files.statements import Misfit
+from campaign.sheet_files.titles import marked
+from campaign.sheet_files.vocabulary import Vocabulary
+from campaign.sheets.sheet import Sheet, sheets_of
+from campaign.sheets.values import values_of
+from campaign.text.secrets import is_secret_mark, spans
+from rolls.vault.notes import SIGNATURE, Note, callout, paragraphs, take_callouts, trimmed
+from rolls.vault.shapes import Context, Properties, Shape, Step, Values, checked, numbered
+
+PLAYER = "pc"
+_FIGURES = ("vitality", "max_vitality", "entelechie")
+_TEXTS = ("description", "gm_notes")
+_RATED = re.compile(r"[\d●•]|[xXoO]{3}")
+# The importer wants a name, and the note's own could be taken for something else.
+_NAME_LINE = "Name: X"
+
+
+class People(Shape):
+    model, titled_by = Character, "name"
+    most, too_many = limits.CHARACTERS, gettext_noop("A campaign holds at most %(limit)s characters.")
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._sheets: dict[int, Sheet] = {}
+        # These notes are marked as player characters'.
+        self._players: set[str] = set()
+        self._paths: dict[str, str] = {}
+        for pk, name, aliases in self.rows().filter(is_player=False).values_list("pk", "name", "aliases"):
+            context.character_ids[fold(name)] = pk
+            self._introduce(name, aliases)
+
+    def rows(self) -> QuerySet[Character]:
+        return super().rows().filter(archived=False, copy_of=None)
+
+    def _introduce(self, name: str, aliases: str) -> None:
+        for alias in aliases.splitlines():
+            self.context.npcs.setdefault(fold(alias), fold(name))
+        self.context.npcs[fold(name)] = fold(name)
+
+    def read(self, note: Note, kind: str) -> Values:
+        head = self.read_head(note)
+        if (first := self._paths.setdefault(fold(head["name"]), note.path)) != note.path:
+            raise Refusal(gettext_noop("“%(path)s” is already a character of this name."), path=first)
+        blocks, rest = take_callouts(note.body, {"sheet", "fiche"})
+        asides, rest = take_callouts(rest, {"gm"})
+        pieces = spans(rest)
+        secrets = [
+            *(_titled(each.title, each.words) for each in pieces if each.is_secret),
+            *(_titled(each.title, each.text) for each in asides),
+        ]
+        others = note.other_properties({SIGNATURE, *self.properties})
+        description = "".join(each.words for each in pieces if not each.is_secret)
+        if blocks:
+            figures, _ = self._read_figures(note, "\n".join(block.text for block in blocks), with_lists=True)
+        else:
+            from_properties, others = self._read_figures(note, others)
+            figures, description = self._read_figures(note, description)
+            figures = from_properties | figures
+        texts = {"description": trimmed(description), "gm_notes": paragraphs(*secrets, others)}
+        values = head | {name: checked(Character, name, text) for name, text in texts.items()} | figures
+        if kind == PLAYER:
+            self._players.add(note.path)
+        else:
+            self._introduce(head["name"], head["aliases"])
+        return values
+
+    def _read_figures(self, note: Note, text: str, *, with_lists: bool = False) -> tuple[Values, str]:
+        """Return the figures that the text gives, and the text without the lines that hold nothing else."""
+        if not _RATED.search(text):
+            return {}, text
+        try:
+            reading = read_sheets(f"{_NAME_LINE}\n{text}".encode(), note.path, self._vocabulary, Briefing(lenient=True))
+        except Refusal as refusal:
+            self.context.unread.append((note.path, explain(refusal)))
+            return {}, text
+        draft = max(reading.drafts, key=lambda each: len(_figures(each.values)), default=Draft("", "", {}))
+        figures = _figures(draft.values)
+        self.context.unread += [(note.path, doubt.why) for doubt in reading.doubts if not doubt.settled]
+        is_whole = len(reading.drafts) == 1
+        while figures:
+            try:
+                self._blank_planner.arrival(Draft(note.name[: limits.NAME], note.path, figures))
+                break
+            except Misfit as misfit:
+                self.context.unread.append((note.path, explain(misfit)))
+                fewer = {name: value for name, value in figures.items() if name != misfit.meaning}
+                figures, is_whole = fewer if len(fewer) < len(figures) else {}, False
+        return figures | (_by_name(draft.lines) if with_lists else {}), self._unrated(text, reading) if is_whole else text
+
+    def _unrated(self, text: str, reading: Reading) -> str:
+        lines = dict(enumerate(text.split("\n"), 2))
+        left: dict[int, str] = {}
+        missed = {mark.where for mark in reading.marks if mark.fate != "read"}
+        for where, _, words in reading.marks:
+            meaning = self._vocabulary.meaning(words[0]) or ""
+            if isinstance(where, Line) and where not in missed and meaning.startswith(("value.", *_FIGURES)):
+                for word in words:
+                    left[where.number] = left.get(where.number, lines.get(where.number, "")).replace(word, "", 1)
+        # A table keeps its rows, since its header would be left alone.
+        return "\n".join(line for number, line in lines.items() if re.search(r"[^\W_]|^\|", left.get(number, "kept")))
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        return vocabulary_of(self.context.catalog, {})
+
+    @cached_property
+    def _blank_planner(self) -> Planner:
+        return self._planner([])
+
+    def _planner(self, present: list[Sheet]) -> Planner:
+        return Planner(self.campaign, self.context.catalog, present, Source(b"", as_players=False))
+
+    def held(self, rows: Sequence[Character]) -> list[Values]:
+        sheets = sheets_of(rows, self.context.catalog)
+        self._sheets |= {sheet.character.pk: sheet for sheet in sheets}
+        keys = {heading.pk: key for key, heading in self.context.catalog.headings.items()}
+        return [
+            self.held_head(sheet.character, *_TEXTS)
+            | _figures(values_of(sheet))
+            | _by_name([Kept(keys[each.heading_id], each.name, each.number, each.note, each.gm_only) for each in sheet.lines])
+            for sheet in sheets
+        ]
+
+    def write(self, row: Character, held: Values) -> tuple[Properties, str]:
+        sheet = copy(self._sheets[row.pk])
+        sheet.character = copy(row)
+        sheet.character.description = ""
+        # The first two lines of a forum's sheet give the name and the side, as the note's name and type do here.
+        figures = "\n".join(forum.write(sheet).split("\n")[2:])
+        figures = re.sub(r"\[/?[bu]\]", "**", figures)
+        kept_back = defaultdict(list)
+        for line in held.values():
+            if isinstance(line, Kept) and line.gm_only:
+                kept_back[line.heading].append(f"- {list_line(line.name, line.number, line.note)}")
+        lists = (
+            "\n".join([f"**{marked(self.context.catalog.headings[key], gm_only=True)}**", *lines])
+            for key, lines in kept_back.items()
+        )
+        blocks = callout("sheet", paragraphs(figures, *lists)), held["description"], callout("gm", held["gm_notes"])
+        return self.write_head(held), paragraphs(*blocks)
+
+    def save(self, recording: Recording, steps: Sequence[Step]) -> list[Character]:
+        # The party is on every player's page, so only a campaign that has none takes one from a vault.
+        takes_players = not self.rows().filter(is_player=True).exists()
+        changing = [step for step in steps if step.changes]
+        planner = self._planner([self._sheets[step.row.pk] for step in changing if step.row])
+        drafts = []
+        for path, row, stated, changes in changing:
+            values = {name: changes[name] for name in _TEXTS if name in changes} | _figures(changes)
+            values |= {"is_player": True} if takes_players and not row and path in self._players else {}
+            lines = tuple(line for line in changes.values() if isinstance(line, Kept))
+            drafts.append(Draft(str(row or stated["name"]), path, values, lines))
+        arrivals = [planner.arrival(draft) for draft in drafts]
+        extras = [{name: step.changes[name] for name in self.properties if name in step.changes} for step in changing]
+        for arrival, extra in zip(arrivals, extras, strict=True):
+            self.fill(arrival.character, extra if arrival.is_new else {})
+        write_sheets(recording, plan_of(planner, Reading(tuple(drafts)), arrivals))
+        for arrival, extra in zip(arrivals, extras, strict=True):
+            if extra and not arrival.is_new:
+                self.fill(arrival.character, extra).save(update_fields=list(extra))
+        saved = {step.path: arrival.character for step, arrival in zip(changing, arrivals, strict=True)}
+        rows = [saved.get(step.path, step.row) for step in steps]
+        for step, row in zip(steps, rows, strict=True):
+            if not row.is_player:
+                self.context.character_ids[fold(step.stated["name"])] = row.pk
+        return rows
+
+
+def _titled(title: str, words: str) -> str:
+    """A title that only says "secret" is not worth keeping in the GM's own notes."""
+    return words if not title or (words and is_secret_mark(title)) else f"**{title}**\n{words}"
+
+
+def _figures(values: Values) -> Values:
+    return {
+        name: value
+        for name, value in values.items()
+        if (name in _FIGURES or "." in name) and not isinstance(value, Kept)
+    }
+
+
+def _by_name(lines: Sequence[Kept]) -> Values:
+    return dict(zip(numbered("line", (f"{line.heading} {line.name}" for line in lines)), lines, strict=True))

@@ -1,0 +1,114 @@
+"""What a vault would change in a campaign. Each value is compared with the row's, and with the last import's."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from campaign.batches import batches
+from campaign.explain import explain
+from campaign.models import Page
+from campaign.names import fold
+from campaign.refusal import Refusal
+from rolls.vault.entries import Seen
+from rolls.vault.notes import digest_of
+from rolls.vault.reading import Item, Vault
+from rolls.vault.scenes import ORDER
+from rolls.vault.shapes import Shape, Values
+
+_BATCH = 500
+
+
+class Verdict(NamedTuple):
+    item: Item
+    row: Any
+    changes: Values
+    # It is "contested" if the changes would replace something that was written or edited here.
+    state: Literal["new", "changed", "contested", "same"]
+
+
+@dataclass(frozen=True)
+class Plan:
+    vault: Vault
+    verdicts: dict[Shape, list[Verdict]]
+    # The campaign has no room for these files.
+    overflow: list[tuple[str, str]]
+
+    def __iter__(self) -> Iterator[Verdict]:
+        return (verdict for verdicts in self.verdicts.values() for verdict in verdicts)
+
+    @property
+    def unread(self) -> list[str]:
+        problems = sorted(dict.fromkeys([*self.vault.context.unread, *self.overflow]), key=lambda each: each[0])
+        return [explain(Refusal("%(where)s: %(problem)s", where=path, problem=cause)) for path, cause in problems]
+
+    @property
+    def digest(self) -> str:
+        """An import is refused unless it would do what its preview showed."""
+        return digest_of([(each.item.path, each.item.kind, each.state, list(each.changes)) for each in self])
+
+
+def digests_of(values: Values) -> str:
+    return " ".join(digest_of(each) for each in values.items())
+
+
+def plan_for(vault: Vault, seen: dict[str, Seen]) -> Plan:
+    plan = Plan(vault, {}, [])
+    for shape, items in vault.items.items():
+        ids, count = _matches(shape, items, seen) if items else ({}, 0)
+        stored = {}
+        for batch in batches(ids.values(), _BATCH):
+            rows = list(shape.rows().filter(pk__in=batch))
+            stored |= {row.pk: (row, held) for row, held in zip(rows, shape.held(rows), strict=True)}
+        verdicts = plan.verdicts[shape] = []
+        for item in items:
+            if ids.get(item.path) in stored:
+                row, held = stored[ids[item.path]]
+                verdicts.append(_verdict(item, row, held, seen.get(row.ref)))
+            elif (count := count + 1) <= shape.most:
+                verdicts.append(Verdict(item, None, item.values, "new"))
+            else:
+                plan.overflow.append((item.path, explain(Refusal(shape.too_many, limit=shape.most))))
+    return plan
+
+
+def _matches(shape: Shape, items: list[Item], seen: dict[str, Seen]) -> tuple[dict[str, int], int]:
+    """Return, by path, the id of the row that each item stands for, and how many rows there are.
+
+    It is the row that came from that path, or else one that has its title.
+    """
+    by_path, by_title = {}, defaultdict(list)
+    origin = "origin" if shape.model is Page else "key"
+    rows = list(shape.rows().values_list("pk", "key", shape.titled_by, origin))
+    for pk, key, title, path in rows:
+        last = seen.get(f"{shape.model._meta.model_name}:{key}")
+        by_path[last.path if last else path] = pk
+        by_title[fold(title)].append(pk)
+    ids = {item.path: by_path[item.path] for item in items if item.path in by_path}
+    taken = set(ids.values())
+    for item in (item for item in items if item.path not in ids):
+        if free := next((pk for pk in by_title[fold(item.values[shape.titled_by])] if pk not in taken), None):
+            ids[item.path] = free
+            taken.add(free)
+    return ids, len(rows)
+
+
+def _verdict(item: Item, row: Any, held: Values, last: Seen | None) -> Verdict:
+    is_as_exported = bool(item.exported_from) and item.exported_from == digest_of(held)
+    if is_as_exported and item.is_as_exported:
+        return Verdict(item, row, {}, "same")
+    # A note of the same title in another folder may be about something else, so it replaces nothing unasked.
+    is_same_note = last and (f"/{last.path}".endswith(f"/{item.path}") or item.path.endswith(f"/{last.path}"))
+    before = set(last.digests.split()) if last and is_same_note else set()
+    changes = {name: value for name, value in item.values.items() if value != held.get(name)}
+    if is_as_exported:
+        return Verdict(item, row, changes, "changed" if changes else "same")
+    if before:
+        changes = {name: value for name, value in changes.items() if digest_of((name, value)) not in before}
+        edited = [name for name in changes if held.get(name) and digest_of((name, held[name])) not in before]
+    else:
+        # What the note leaves empty, it does not mean to erase.
+        changes = {name: value for name, value in changes.items() if value not in ("", []) and name != ORDER}
+        edited = list(changes)
+    # A scene's number in the vault is not its place among the campaign's, so the two cannot disagree.
+    return Verdict(item, row, changes, "contested" if set(edited) - {ORDER} else "changed" if changes else "same")

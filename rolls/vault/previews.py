@@ -1,0 +1,56 @@
+"""A plan as plain data: for the preview, which a job hands over as JSON, and for scripts."""
+
+import posixpath
+from collections import Counter
+from typing import Any
+
+from campaign.names import sort_key
+from campaign.stored import Json
+from rolls.vault.people import People
+from rolls.vault.plans import Plan, Verdict
+from rolls.vault.scenes import Handouts, Scenes, clues_in, pictures_in, place_of
+from rolls.vault.shapes import Pages, Shape
+
+
+def report_of(plan: Plan) -> Json:
+    """It lists all that the vault holds, whether it changes anything or not."""
+    scenes = sorted((each.item.values for each in _of(plan, Scenes)), key=place_of)
+    return {
+        "pages": [{"title": each.item.values["title"], "kind": each.item.kind} for each in _of(plan, Pages)],
+        "scenes": [{"title": each["title"], "clues": [clue.title for clue in clues_in(each)]} for each in scenes],
+        "characters": [each.item.values["name"] for each in _of(plan, People)],
+        "dangling": plan.vault.dangling,
+        "unread": plan.unread,
+    }
+
+
+def preview_of(plan: Plan) -> Json:
+    verdicts, choices = {each.item.path: each for each in plan}, plan.vault.choices
+    folders: dict[str, list[Json]] = {}
+    for path, listed in plan.vault.listed.items():
+        note: dict[str, Any] = listed._asdict() | {"path": path, "is_chosen": bool(choices.get(path))}
+        if verdict := verdicts.get(path):
+            note |= {"state": verdict.state, "clues": [clue.title for clue in clues_in(verdict.item.values)]}
+        folders.setdefault(f"{posixpath.dirname(path)}/", []).append(note)
+    report = report_of(plan)
+    return {
+        "digest": plan.digest,
+        "folders": [
+            {"path": path, "choice": choices.get(path, ""), "notes": folders[path]}
+            for path in sorted(folders, key=sort_key)
+        ],
+        "notes": len(plan.vault.listed),
+        "counts": {
+            **{name: len(report[name]) for name in ("pages", "scenes", "characters")},
+            "clues": sum(len(scene["clues"]) for scene in report["scenes"]) + len(_of(plan, Handouts)),
+            "pictures": len({key for each in plan for key in pictures_in(each.item.values)}),
+        },
+        "states": Counter(each.state for each in plan),
+        "contested": [{"path": each.item.path, "title": str(each.row)} for each in plan if each.state == "contested"],
+        "dangling": report["dangling"],
+        "unread": report["unread"],
+    }
+
+
+def _of(plan: Plan, shape: type[Shape]) -> list[Verdict]:
+    return next(verdicts for each, verdicts in plan.verdicts.items() if isinstance(each, shape))

@@ -1,0 +1,157 @@
+"""Reading a whole vault into what its notes state. It takes no lock and writes nothing."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from campaign import limits
+from campaign.codex.links import pictures_named, resolve
+from campaign.codex.viewers import Viewer
+from campaign.explain import explain
+from campaign.models import Campaign, Page
+from campaign.names import fold, sort_key
+from campaign.refusal import Refusal, gettext_noop
+from campaign.text.links import mentions, names_a_picture, parts_of, title_in
+from rolls.campaign_file.steps import Steps
+from rolls.vault.files import Files, is_note
+from rolls.vault.kinds import JOURNAL, KINDS, SHAPES, SKIP, SPLIT, kind_named
+from rolls.vault.notes import SIGNATURE, Note, read_note, split
+from rolls.vault.pictures import Pictures
+from rolls.vault.scenes import clues_in
+from rolls.vault.shapes import Attachments, Context, Shape, Values
+
+# By the path of a note, or of a folder with a slash at its end, this gives a kind, SKIP or SPLIT.
+Choices = Mapping[str, str]
+
+
+class Item(NamedTuple):
+    """This is one row, as the vault states it."""
+
+    path: str
+    kind: str
+    values: Values
+    # For a note that Paravent exported, this is the digest of the row that it was written from.
+    exported_from: str = ""
+    is_as_exported: bool = False
+
+
+class Listed(NamedTuple):
+    """The preview lists every note, even one that gives nothing."""
+
+    title: str
+    kind: str
+    can_split: bool = False
+
+
+@dataclass
+class Vault:
+    context: Context
+    choices: Choices
+    items: dict[Shape, list[Item]]
+    listed: dict[str, Listed] = field(default_factory=dict)
+    dangling: list[str] = field(default_factory=list)
+
+
+def reading(campaign: Campaign, files: Files, choices: Choices, *, split_long: bool = False) -> Steps[Vault]:
+    """With `split_long`, each note that could be split at its headings is, unless a choice says otherwise."""
+    files = _without_top_folder(files)
+    paths = sorted(filter(is_note, files), key=lambda path: (path.count("/"), sort_key(path), path))
+    if not paths:
+        raise Refusal(gettext_noop("No note was found here. A vault holds files whose names end with .md."))
+    context = Context(campaign, Pictures(files))
+    shapes = {shape: shape(context) for shape in SHAPES}
+    vault, notes = Vault(context, dict(choices), {shape: [] for shape in shapes.values()}), []
+    for path in paths:
+        try:
+            if _chosen(path, choices) == SKIP:
+                vault.listed[path] = Listed(Note(path, "").name, SKIP)
+            else:
+                note = read_note(path, files[path].read(limits.NOTE_FILE_MB))
+                notes += _sorted_out(vault, note, is_alone=len(paths) == 1, split_long=split_long)
+        except Refusal as refusal:
+            context.unread.append((path, explain(refusal)))
+        yield None
+    notes.sort(key=lambda each: SHAPES.index(KINDS[each[1]].shape))
+    targets: dict[str, None] = {}
+    embedded: dict[str, str] = {}
+    for done, (note, kind) in enumerate(notes):
+        shape = shapes[KINDS[kind].shape]
+        try:
+            item = Item(note.path, kind, shape.read(note, kind))
+        except Refusal as refusal:
+            context.unread.append((note.path, explain(refusal)))
+            continue
+        own, _, source = note.value(SIGNATURE).partition("-")
+        vault.items[shape].append(item._replace(exported_from=source, is_as_exported=own == note.digest))
+        for target in (mention.target for text in _texts(item.values) for mention in mentions(text)):
+            if not names_a_picture(target):
+                targets[target] = None
+            elif (path := context.pictures.find(target, note.path)) not in embedded:
+                if path:
+                    embedded[path] = context.picture(note, target)
+                elif not pictures_named(campaign, [target]):
+                    context.picture(note, target)  # This lists it as missing.
+                yield None
+        yield done / len(notes)
+    vault.items[shapes[Attachments]] += [
+        Item(path, "", {"name": path[-limits.PATH :], "picture": key}) for path, key in embedded.items() if key
+    ]
+    vault.dangling = _dangling(vault, list(targets))
+    return vault
+
+
+def _without_top_folder(files: Files) -> Files:
+    """A vault is the same whatever its own folder is called, unless that name says what its notes are."""
+    tops = {path.partition("/")[0] if "/" in path else "" for path in files}
+    if len(tops) != 1 or "" in tops or kind_named(*tops):
+        return files
+    return {path.partition("/")[2]: file for path, file in files.items()}
+
+
+def _chosen(path: str, choices: Choices) -> str:
+    steps = path.split("/")
+    folders = ("/".join(steps[:depth]) + "/" for depth in range(len(steps) - 1, 0, -1))
+    return next(filter(None, map(choices.get, (path, *folders) if len(steps) > 1 else (path, "/"))), "")
+
+
+def _sorted_out(vault: Vault, note: Note, *, is_alone: bool, split_long: bool) -> list[tuple[Note, str]]:
+    """Return the note with its kind, or its parts with theirs."""
+    written = note.value("type")
+    if stated := kind_named(written):
+        note = replace(note, properties={name: text for name, text in note.properties.items() if name != "type"})
+    by_folder = next(filter(None, map(kind_named, reversed(note.path.split("/")[:-1]))), Page.Kind.OTHER.value)
+    usual = SKIP if written == JOURNAL else stated or by_folder
+    kind = _chosen(note.path, vault.choices) or usual
+    # In a long file, a heading such as "NPCs" stands for a folder.
+    is_folder = not note.digest and bool(kind_named(note.name))
+    parts = split(note) if is_alone or is_folder or len(note.body) > limits.NOTES or kind == SPLIT else []
+    if parts and (split_long or is_folder) and kind != SKIP and note.path not in vault.choices:
+        kind, vault.choices = SPLIT, {**vault.choices, note.path: SPLIT}
+    vault.listed[note.path] = Listed(note.name, kind if parts or kind != SPLIT else usual, bool(parts))
+    if kind != SPLIT or not parts:
+        return [] if (kind := vault.listed[note.path].kind) == SKIP else [(note, kind)]
+    start, *rest = parts
+    found = [(start, usual)] if start.body and usual != SKIP else []
+    return found + [each for part in rest for each in _sorted_out(vault, part, is_alone=False, split_long=False)]
+
+
+def _texts(values: Values) -> Iterator[str]:
+    yield from (value for value in values.values() if isinstance(value, str))
+    yield from (clue.text for clue in clues_in(values))
+
+
+def _dangling(vault: Vault, targets: list[str]) -> list[str]:
+    names = {
+        parts_of(name).whole
+        for shape, items in vault.items.items()
+        for _, _, values, *_ in items
+        for name in (
+            values[shape.titled_by],
+            *values.get("aliases", "").splitlines(),
+            *(clue.title for clue in clues_in(values)),
+        )
+    }
+    outside = [target for target in targets if (parts := parts_of(target)).stem and names.isdisjoint(parts[:3])]
+    here = resolve(Viewer.gm(vault.context.campaign), outside)
+    titles = {fold(title_in(target)): title_in(target) for target in reversed(outside) if target not in here}
+    return sorted(titles.values(), key=sort_key)

@@ -1,0 +1,223 @@
+"""A shape ties one model to the notes that stand for its rows. Both sides are read as the same flat values."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
+
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.utils.text import capfirst
+from django.utils.translation import gettext
+
+from campaign import limits
+from campaign.codex.services import add_pages
+from campaign.explain import explain
+from campaign.journal import Recording
+from campaign.models import Attachment, Campaign, Page
+from campaign.models.declarations import field_of
+from campaign.names import fold
+from campaign.refusal import Refusal, gettext_noop
+from campaign.sheets.catalog import Catalog
+from campaign.text.links import link_to
+from rolls.vault.notes import SIGNATURE, Note, callout, paragraphs, trimmed
+from rolls.vault.pictures import Pictures
+
+# A picture is given by its key. A name with a dot in it is no field of the model, and its shape deals with it.
+Values = dict[str, Any]
+Properties = dict[str, object]
+PICTURES_FOLDER = "Pictures"
+_YES = {"true", "yes", "oui", "vrai"}
+
+
+@dataclass
+class Context:
+    """The shapes share this for the length of one import or export."""
+
+    campaign: Campaign
+    pictures: Pictures = field(default_factory=lambda: Pictures({}))
+    # Each says what was not read, with the path of its file.
+    unread: list[tuple[str, str]] = field(default_factory=list)
+    # An export notes here the keys of the pictures that it names.
+    named_pictures: set[str] = field(default_factory=set)
+    # By each folded name and alias, it gives the folded name of an NPC of the vault or of the campaign.
+    npcs: dict[str, str] = field(default_factory=dict)
+    # By the folded name in the vault, it gives the id of each character that the import has saved or met.
+    character_ids: dict[str, int] = field(default_factory=dict)
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        return Catalog(self.campaign)
+
+    @cached_property
+    def picture_ids(self) -> dict[str, int]:
+        return dict(self.campaign.pictures.values_list("key", "pk"))
+
+    def picture(self, note: Note, target: str) -> str:
+        """Return the key of the picture that a note names, or say why there is none."""
+        try:
+            if path := self.pictures.find(target, note.path):
+                return self.pictures.key_of(path)
+            cause = gettext("This picture is not in the vault.")
+        except Refusal as refusal:
+            cause = explain(refusal)
+        self.unread.append((note.path, explain(about(target, cause))))
+        return ""
+
+    def link_to_picture(self, key: str) -> str:
+        self.named_pictures.add(key)
+        return link_to(picture_name(key))
+
+
+class Step(NamedTuple):
+    """An import makes these `changes` to a row, or makes the row if there is none."""
+
+    path: str
+    row: Any
+    stated: Values
+    changes: Values
+
+
+class Shape:
+    model: ClassVar[Any]
+    # This field holds a row's title.
+    titled_by: ClassVar[str] = "title"
+    # A campaign holds at most this many rows, and says so in these words.
+    most: ClassVar[int]
+    too_many: ClassVar[str]
+    # The note's properties of these names are read. The others are kept as text, for the GM alone.
+    properties: ClassVar[tuple[str, ...]] = ("aliases", "picture")
+
+    def __init__(self, context: Context) -> None:
+        self.context, self.campaign = context, context.campaign
+
+    def rows(self) -> QuerySet[Any]:
+        rows: QuerySet[Any] = self.model.objects.filter(campaign=self.campaign).select_related("picture")
+        return rows.order_by("pk")
+
+    def read(self, note: Note, kind: str) -> Values:
+        """Return what the note states, or refuse it."""
+        raise NotImplementedError
+
+    def held(self, rows: Sequence[Any]) -> list[Values]:
+        """Return what each row holds, in the terms of `read`."""
+        raise NotImplementedError
+
+    def write(self, row: Any, held: Values) -> tuple[Properties, str]:
+        """Return the properties and the body of the row's note."""
+        raise NotImplementedError
+
+    def save(self, recording: Recording, steps: Sequence[Step]) -> list[Any]:
+        """Take the steps, some of which change nothing, and return their rows."""
+        return [self.save_row(step.row or self.model(campaign=self.campaign), step.changes) for step in steps]
+
+    def save_row(self, row: Any, changes: Values) -> Any:
+        if changes:
+            self.fill(row, changes).save()
+        return row
+
+    def fill(self, row: Any, values: Values) -> Any:
+        for name, value in values.items():
+            if name == "picture":
+                row.picture_id = self.context.picture_ids.get(value)
+            elif "." not in name:
+                setattr(row, name, value)
+        return row
+
+    def read_head(self, note: Note) -> Values:
+        """Read the title, the aliases and the picture. A name too long for a title is still found by links."""
+        if not note.name:
+            raise Refusal(gettext_noop("This file has no name."))
+        head = {self.titled_by: note.name[: limits.NAME].strip()}
+        if "aliases" in self.properties:
+            aliases = [*note.values("aliases"), *[note.name] * (len(note.name) > limits.NAME)]
+            head["aliases"] = checked(self.model, "aliases", "\n".join(dict.fromkeys(aliases)))
+        if (target := note.value("picture")) and (key := self.context.picture(note, target)):
+            head["picture"] = key
+        return head
+
+    def with_other_properties(self, note: Note, text: str, *read: str) -> str:
+        return paragraphs(text, callout("gm", note.other_properties({SIGNATURE, *self.properties, *read})))
+
+    def held_head(self, row: Any, *texts: str) -> Values:
+        head = {self.titled_by: str(row), "picture": row.picture.key if row.picture else ""}
+        names = [*texts, "aliases"] if "aliases" in self.properties else texts
+        return head | {name: trimmed(getattr(row, name).replace("\r\n", "\n")) for name in names}
+
+    def write_head(self, held: Values) -> Properties:
+        picture = held["picture"] and self.context.link_to_picture(held["picture"])
+        return {"aliases": held.get("aliases", "").splitlines(), "picture": picture}
+
+
+class Pages(Shape):
+    model, most, too_many = Page, limits.PAGES, gettext_noop("A campaign holds at most %(limit)s pages.")
+    # A page of each of these kinds has one more field, which is a property of the same name.
+    _OWN: ClassVar[Mapping[str, str]] = {Page.Kind.THREAD: "closed", Page.Kind.CONCLUSION: "needs"}
+
+    def read(self, note: Note, kind: str) -> Values:
+        own = self._OWN.get(kind, "")
+        text = checked(Page, "text", self.with_other_properties(note, note.body, own))
+        values = self.read_head(note) | {"kind": kind, "text": text}
+        if own == "closed":
+            values[own] = fold(note.value(own)) in _YES
+        elif own and note.value(own):
+            values[own] = checked(Page, own, note.value(own))
+        return values
+
+    def held(self, rows: Sequence[Page]) -> list[Values]:
+        fields = ("kind", *self._OWN.values())
+        return [self.held_head(row, "text") | {name: getattr(row, name) for name in fields} for row in rows]
+
+    def write(self, row: Page, held: Values) -> tuple[Properties, str]:
+        own = self._OWN.get(row.kind)
+        return self.write_head(held) | ({own: held[own]} if own else {}), held["text"]
+
+    def save(self, recording: Recording, steps: Sequence[Step]) -> list[Page]:
+        rows = [
+            self.save_row(step.row, step.changes)
+            if step.row
+            else self.fill(Page(campaign=self.campaign, origin=step.path[-limits.PATH :]), step.changes)
+            for step in steps
+        ]
+        add_pages(recording, [row for row in rows if row.pk is None])
+        return rows
+
+
+class Attachments(Shape):
+    """These are the pictures that texts embed. They are files, and have no note."""
+
+    model, titled_by = Attachment, "name"
+    most, too_many = limits.PICTURES, gettext_noop("A campaign holds at most %(limit)s pictures.")
+    properties = ()
+
+    def held(self, rows: Sequence[Attachment]) -> list[Values]:
+        return [self.held_head(row) for row in rows]
+
+
+def picture_name(key: str) -> str:
+    return f"{key[:16]}.webp"
+
+
+def about(where: object, problem: str) -> Refusal:
+    return Refusal(gettext_noop("%(where)s: %(problem)s"), where=where, problem=problem)
+
+
+def checked(model: Any, name: str, value: object) -> Any:
+    """Return the value as the model's field holds it, or refuse it in the field's own words."""
+    model_field = field_of(model, name)
+    label = capfirst(model_field.verbose_name)
+    if isinstance(value, str) and model_field.max_length and len(value) > model_field.max_length:
+        raise about(label, gettext("This is longer than %(limit)s characters.") % {"limit": model_field.max_length})
+    try:
+        return model_field.clean(value, None)
+    except ValidationError as error:
+        raise about(label, " ".join(error.messages)) from None
+
+
+def numbered(prefix: str, titles: Iterable[str]) -> Iterator[str]:
+    """Yield a value's name for each title, so that namesakes are told apart by their order."""
+    seen = Counter[str]()
+    for title in map(fold, titles):
+        seen[title] += 1
+        yield f"{prefix}.{seen[title]}.{title}"
