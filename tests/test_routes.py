@@ -102,6 +102,8 @@ WHO = {
     "new_character": GM,
     "import_sheets": GM,
     "export_cast": GM,
+    "import_notes": GM,
+    "export_notes": GM,
     "forum_text": GM,
     "print_character": GM,
     "character": GM,

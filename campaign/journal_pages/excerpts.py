@@ -41,7 +41,7 @@ def excerpt_of(entries: QuerySet[Entry], reader: Reader, markup: Markup, piece: 
     found = list(entries.order_by("pk")[: limits.COPIED_ENTRIES + 1])
     text, taken = "", 0
     for entry in found[: limits.COPIED_ENTRIES]:
-        pieces = _written(entry, reader, markup)
+        pieces = written_out(entry, reader, markup)
         if len(pieces) > 1 and not taken:
             piece = min(piece, len(pieces))
             last_key = entry.key if piece == len(pieces) else ""
@@ -53,7 +53,7 @@ def excerpt_of(entries: QuerySet[Entry], reader: Reader, markup: Markup, piece: 
     return Excerpt(text, taken, found[taken - 1].key if taken else "", len(found) > taken)
 
 
-def _written(entry: Entry, reader: Reader, markup: Markup) -> list[str]:
+def written_out(entry: Entry, reader: Reader, markup: Markup) -> list[str]:
     """Write out the entry in pieces that each fit in a message."""
     facts = reader.facts(entry)
     if isinstance(facts, Chapter) and entry.stands:

@@ -19,8 +19,11 @@ GRACE = timedelta(days=30)
 
 
 def add_picture(campaign: Campaign, data: bytes) -> Picture:
+    return add_encoded(campaign, encode(data))
+
+
+def add_encoded(campaign: Campaign, encoded: Encoded) -> Picture:
     """Nobody sees it until a row links to it, so it needs no entry. Sent twice, it is stored once."""
-    encoded = encode(data)
     with write_lock(campaign):
         if not campaign.pictures.filter(key=encoded.key).update(sent=timezone.now()):
             _make_room(campaign)

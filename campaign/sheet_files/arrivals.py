@@ -23,7 +23,7 @@ from campaign.sheets.new_campaign import starter_gear, starter_traits
 from campaign.sheets.services import require_room
 from campaign.sheets.sheet import sheets_of
 
-__all__ = ["Plan", "Source", "plan_for_system", "plan_import"]
+__all__ = ["Plan", "Source", "plan_for_system", "plan_import", "plan_of", "vocabulary_of"]
 
 _USUAL_MAXIMUM = 5
 
@@ -68,12 +68,14 @@ def plan_for_system(system: str, source: Source) -> Plan:
     return _plan(Planner(campaign, catalog, [], source))
 
 
-def _plan(planner: Planner) -> Plan:
-    source, catalog = planner.source, planner.catalog
+def vocabulary_of(catalog: Catalog, mapped: Mapping[str, str]) -> Vocabulary:
     traits, gear, headings = catalog.traits.values(), catalog.gear.values(), catalog.headings.values()
-    vocabulary = Vocabulary.of(
-        traits, gear, catalog.usual_vitality, source.mapped, headings, has_levels=catalog.has_levels
-    )
+    return Vocabulary.of(traits, gear, catalog.usual_vitality, mapped, headings, has_levels=catalog.has_levels)
+
+
+def _plan(planner: Planner) -> Plan:
+    source = planner.source
+    vocabulary = vocabulary_of(planner.catalog, source.mapped)
     reading = read_sheets(source.data, source.filename, vocabulary, source.briefing)
     try:
         arrivals = [planner.arrival(draft) for draft in reading.drafts]
@@ -83,6 +85,11 @@ def _plan(planner: Planner) -> Plan:
         # Checking each sheet as it is read does the work twice, so it is left for the files that need it.
         reading = read_sheets(source.data, source.filename, vocabulary, replace(source.briefing, check=planner.arrival))
         arrivals = [planner.arrival(draft) for draft in reading.drafts]
+    return plan_of(planner, reading, arrivals)
+
+
+def plan_of(planner: Planner, reading: Reading, arrivals: list[Arrival]) -> Plan:
+    catalog = planner.catalog
     filing = LineChanges(planner.blank.character.campaign, catalog.headings)
     arrivals = [replace(each, lines=filing.changes(each.draft, planner.lines_of(each.draft))) for each in arrivals]
     new_headings = filing.new_headings((line for arrival in arrivals for line in arrival.lines), reading.titles)

@@ -45,18 +45,8 @@ def import_sheets(author: Author, source: Source, previewed: str | None = None) 
         plan = plan_import(author.campaign, source)
         if previewed is not None and previewed != digest_of(plan):
             raise Outdated
-        catalog, created, updated = plan.catalog, plan.created, plan.updated
-        Trait.objects.bulk_create(plan.new_traits)
-        _create(recording, created, catalog)
-        for start in range(0, len(updated), _BATCH):
-            _update(recording, updated[start : start + _BATCH], catalog)
-        _write_lines(recording, plan)
-        spells = [
-            SavedSpell(character_id=arrival.character.pk, name=name, spheres=spheres)
-            for arrival in plan.arrivals
-            for name, spheres in arrival.spells.items()
-        ]
-        SavedSpell.objects.bulk_create(spells, batch_size=_BATCH)
+        write_sheets(recording, plan)
+        created, updated = plan.created, plan.updated
         named = [arrival.character for arrival in created + updated][:_NAMED_IN_JOURNAL]
         recording.facts = Import(
             created=len(created),
@@ -67,6 +57,21 @@ def import_sheets(author: Author, source: Source, previewed: str | None = None) 
         )
         recording.discard_if_unchanged()
     return plan
+
+
+def write_sheets(recording: Recording, plan: Plan) -> None:
+    catalog, created, updated = plan.catalog, plan.created, plan.updated
+    Trait.objects.bulk_create(plan.new_traits)
+    _create(recording, created, catalog)
+    for start in range(0, len(updated), _BATCH):
+        _update(recording, updated[start : start + _BATCH], catalog)
+    _write_lines(recording, plan)
+    spells = [
+        SavedSpell(character_id=arrival.character.pk, name=name, spheres=spheres)
+        for arrival in plan.arrivals
+        for name, spheres in arrival.spells.items()
+    ]
+    SavedSpell.objects.bulk_create(spells, batch_size=_BATCH)
 
 
 def _create(recording: Recording, arrivals: list[Arrival], catalog: Catalog) -> None:

@@ -112,9 +112,10 @@ def _name(request: HttpRequest, job: str) -> str:
 @gm_view
 @require_safe
 def download(request: HttpRequest, campaign: Campaign) -> HttpResponseBase:
-    answer = partial(_exported, request, campaign)
+    title = gettext("Export the campaign")
+    answer = partial(exported, request, campaign, title, filename_of(campaign), _JSON)
     if "job" in request.GET:
-        return follow(request, gettext("Export the campaign"), answer)
+        return follow(request, title, answer)
     try:
         return run(request, str(campaign.revision), _export(campaign), answer)
     except OSError:
@@ -136,16 +137,18 @@ def _export(campaign: Campaign) -> Steps[Outcome]:
     return {"file": job_files.keep_export(campaign, path).name, "obstacle": obstacle and explain(obstacle)}
 
 
-def _exported(request: HttpRequest, campaign: Campaign, outcome: Outcome) -> HttpResponseBase:
+def exported(
+    request: HttpRequest, campaign: Campaign, title: str, name: str, content_type: str, outcome: Outcome
+) -> HttpResponseBase:
     if not (outcome and (path := job_files.folder() / outcome["file"]).exists()):
         raise Http404
     job, obstacle = request.GET.get("job"), outcome["obstacle"]
     if "anyway" in request.GET or not (job or obstacle):
-        return file_attachment(path, filename_of(campaign), _JSON, once=is_script(request))
+        return file_attachment(path, name, content_type, once=is_script(request))
     query = request.GET.copy()
     query["anyway"] = "1"
     address = f"?{query.urlencode()}"
-    context = {"campaign": campaign, "obstacle": obstacle, "address": address}
+    context = {"campaign": campaign, "title": title, "obstacle": obstacle, "address": address}
     response = render(request, "campaign_file/exported.html", context)
     if not obstacle:
         response["Refresh"] = f"0; url={address}"

@@ -28,7 +28,11 @@ def add_casts(owner: User, token: str = "") -> dict[str, Campaign]:
 
 def read_demo(name: str) -> Any:
     written = tomllib.loads((FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
-    return _in_language(written, "fr" if get_language() == "fr" else "en")
+    return _in_language(written, demo_language())
+
+
+def demo_language() -> str:
+    return "fr" if get_language() == "fr" else "en"
 
 
 def _in_language(value: Any, language: str) -> Any:

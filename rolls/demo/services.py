@@ -1,8 +1,8 @@
 """The demos: two small campaigns, each with an adventure of an hour.
 
-An adventure is read from the TOML file that bears its system's name.
-There, most keys are the fields of a model. A picture is the name of a WebP
-in pictures/, which was rendered from the SVG beside it.
+An adventure is a vault in vaults/, once in each language, and adds no character. Outside scripts count on the first
+scene of the D10 one: its title, its NPCs and the rolls of its two clues. The vaults share the WebPs of pictures/, each
+of which was rendered from the SVG beside it.
 """
 
 from typing import Any
@@ -12,12 +12,13 @@ from django.db import transaction
 
 from campaign import journal
 from campaign.journal.followers import catch_up
-from campaign.models import Campaign, Character, Clue, Line, Picture, Role, SavedSpell, Scene
-from campaign.models.scenes import CLUE_TRAITS
+from campaign.models import Campaign, Character, Line, Picture, SavedSpell, Scene
 from campaign.pictures.encoding import keep_or_encode
 from campaign.pictures.store import store
-from rolls.demo.casts import FOLDER, add_casts, prepare_fight, read_demo
+from rolls.demo.casts import FOLDER, add_casts, demo_language, prepare_fight, read_demo
 from rolls.models import Fight
+from rolls.vault.files import in_folder
+from rolls.vault.services import add_notes
 
 
 def add_demos(owner: User, token: str = "") -> dict[str, Campaign]:
@@ -30,12 +31,17 @@ def add_demos(owner: User, token: str = "") -> dict[str, Campaign]:
 
 
 def add_adventure(campaign: Campaign) -> None:
-    adventure = read_demo(campaign.system)
-    cast = {character.name: character for character in campaign.characters.all()}
-    for name, additions in adventure["characters"].items():
-        _flesh_out(campaign, cast[name], **additions)
-    for order, scene in enumerate(adventure["scenes"]):
-        _add_scene(campaign, cast, order=order, **scene)
+    cast = read_demo(f"{campaign.system}-cast")
+    for name, additions in cast["dressing"].items():
+        _flesh_out(campaign, campaign.characters.get(name=name), **additions)
+    vault = in_folder(FOLDER / "vaults" / f"{campaign.system}-{demo_language()}")
+    plan = add_notes(
+        campaign, {path.partition("/")[2]: file for path, file in vault.items()} | in_folder(FOLDER / "pictures")
+    )
+    assert not plan.unread, plan.unread
+    scenes = list(campaign.scenes.all())
+    for fight in cast["scene_fights"]:
+        _add_fight(scenes[fight.pop("scene") - 1], **fight)
     catch_up(campaign)
 
 
@@ -53,31 +59,6 @@ def _flesh_out(
         Line.objects.create(character=character, heading=campaign.headings.get(key=line.pop("heading")), **line)
     for spell in spells:
         SavedSpell.objects.create(character=character, **spell)
-
-
-def _add_scene(
-    campaign: Campaign,
-    cast: dict[str, Character],
-    picture: str,
-    npcs: list[str],
-    clues: Any = (),
-    fights: Any = (),
-    **fields: Any,
-) -> None:
-    scene = Scene.objects.create(campaign=campaign, picture=_picture(campaign, picture), **fields)
-    Role.objects.bulk_create(Role(scene=scene, character=cast[name]) for name in npcs)
-    for clue in clues:
-        _add_clue(scene, **clue)
-    for fight in fights:
-        _add_fight(scene, **fight)
-
-
-def _add_clue(scene: Scene, roll: str = "", picture: str = "", **fields: Any) -> None:
-    campaign = scene.campaign
-    fields |= {name: campaign.traits.get(key=key) for name, key in zip(CLUE_TRAITS, roll.split(), strict=False)}
-    Clue.objects.create(
-        campaign=campaign, scene=scene, picture=_picture(campaign, picture) if picture else None, **fields
-    )
 
 
 def _add_fight(scene: Scene, name: str = "", foes: dict[str, int] | None = None) -> None:

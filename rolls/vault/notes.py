@@ -53,7 +53,7 @@ class Note:
     body: str
     # Each property is kept as it was written, so that one that is no valid YAML costs no other.
     properties: Mapping[str, str] = field(default_factory=dict)
-    # It is of the whole note, but for its signature.
+    # It is of the whole file, but for its signature. A part that was split from a file has none.
     digest: str = ""
 
     @property

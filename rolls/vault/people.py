@@ -108,9 +108,11 @@ class People(Shape):
                 break
             except Misfit as misfit:
                 self.context.unread.append((note.path, explain(misfit)))
-                fewer = {name: value for name, value in figures.items() if name != misfit.meaning}
+                fewer = {name: value for name, value in figures.items() if name != misfit.field}
                 figures, is_whole = fewer if len(fewer) < len(figures) else {}, False
-        return figures | (_by_name(draft.lines) if with_lists else {}), self._unrated(text, reading) if is_whole else text
+        return figures | (_by_name(draft.lines) if with_lists else {}), self._unrated(
+            text, reading
+        ) if is_whole else text
 
     def _unrated(self, text: str, reading: Reading) -> str:
         lines = dict(enumerate(text.split("\n"), 2))
@@ -142,7 +144,9 @@ class People(Shape):
         return [
             self.held_head(sheet.character, *_TEXTS)
             | _figures(values_of(sheet))
-            | _by_name([Kept(keys[each.heading_id], each.name, each.number, each.note, each.gm_only) for each in sheet.lines])
+            | _by_name(
+                [Kept(keys[each.heading_id], each.name, each.number, each.note, each.gm_only) for each in sheet.lines]
+            )
             for sheet in sheets
         ]
 

@@ -105,7 +105,9 @@ class Handouts(_WithClues):
         return self.write_head(held) | {"roll": self.write_roll(held["handout.roll"])}, held["text"]
 
     def fill(self, row: Any, values: Values) -> Any:
-        return super().fill(row, values | (self.roll_fields(values["handout.roll"]) if "handout.roll" in values else {}))
+        return super().fill(
+            row, values | (self.roll_fields(values["handout.roll"]) if "handout.roll" in values else {})
+        )
 
 
 class Scenes(_WithClues):

@@ -1,0 +1,282 @@
+import json
+import re
+import unicodedata
+from io import StringIO
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import CommandError, call_command
+from django.urls import reverse
+from django.utils import translation
+from selectolax.lexbor import LexborHTMLParser
+
+from campaign import limits
+from campaign.codex import services as pages
+from campaign.codex.drawing import draw
+from campaign.codex.viewers import Viewer
+from campaign.journal.revisions import Revision
+from campaign.journal.undo import undo
+from campaign.lists.services import save_line
+from campaign.sheets.new_campaign import found_campaign
+from campaign.sheets.services import edit_sheet
+from rolls.campaign_file.steps import finish
+from rolls.clues.services import delete_clue, save_clue
+from rolls.demo.services import add_demos
+from rolls.vault.services import planning
+from tests.pictures import png
+from tests.rolls.campaign_file.test_round_trip import round_trip
+from tests.rolls.commands.box import run
+from tests.rolls.vault.vaults import MURDER, bring, exported, files_of, import_vault, written, zipped
+from tests.scenes import prepare_scene
+from tests.seated import Phone
+from tests.tables import by_gm, named
+
+NOTES = {path: text for path, text in MURDER.items() if not path.startswith(("Templates", "."))}
+
+
+def import_notes(path, campaign, *options):
+    call_command("import_notes", path, "--campaign", campaign.key, "--json", *options, stdout=(output := StringIO()))
+    return json.loads(output.getvalue())
+
+
+def edit_page(campaign, title, **fields):
+    pages.save_page(by_gm(campaign), Revision(fields), campaign.pages.get(title=title).key)
+
+
+def ratings_of(character):
+    return dict(character.ratings.values_list("trait__key", "value"))
+
+
+@pytest.mark.both_databases
+@pytest.mark.parametrize("form", ["folder", "zip"])
+def test_a_vault_comes_in_unseen_and_one_undo_takes_it_back(d10, tmp_path, form):
+    path = written(MURDER, tmp_path / "Lyon")
+    if form == "zip":
+        as_on_a_mac = {unicodedata.normalize("NFD", f"Lyon/{name}"): text for name, text in MURDER.items()}
+        (path := tmp_path / "lyon.zip").write_bytes(zipped(as_on_a_mac | {"__MACOSX/Lyon/._Idées.md": b"\0\5"}))
+    phone = Phone(d10, "Bob")
+    seen, characters = phone.everything(), d10.characters.count()
+
+    report = import_notes(path, d10, "--dry-run")
+    assert not (d10.entries.exists() or d10.pictures.exists())
+    assert import_notes(path, d10) == report == import_notes(path, d10)
+    assert report == {
+        "pages": [
+            {"title": "Idées", "kind": "other"},
+            {"title": "La Navette a tué", "kind": "conclusion"},
+            {"title": "La Navette", "kind": "group"},
+            {"title": "Quai Saint-Vincent", "kind": "place"},
+        ],
+        "scenes": [
+            {"title": "Le quai", "clues": ["Soie rouge", "Poumons secs"]},
+            {"title": "La librairie", "clues": ["Le registre (déchiré)"]},
+        ],
+        "characters": ["Commissaire Roche"],
+        "dangling": ["Odile"],
+        "unread": [],
+    }
+    roche, (quay, _) = named(d10, "Commissaire Roche"), d10.scenes.all()
+    assert ratings_of(roche) == {"strength": 3, "wits": 3, "intimidation": 2}
+    assert (roche.is_player, roche.in_scene, roche.shows_description) == (False, False, False)
+    assert roche.description == "Il doit de **l'argent** à tout le monde."
+    assert roche.gm_notes == "[[La Navette]] paie ses dettes."
+    assert (quay.title, quay.players_text) == ("Le quai", "La Saône rend un corps.")
+    assert quay.gm_text == "[[Commissaire Roche|Le commissaire]] garde le [[quai saint-vincent]]."
+    assert (quay.roles.get().character, quay.picture.width) == (roche, 48)
+    assert list(quay.clues.values_list("first_trait__key", "second_trait__key", "difficulty", "needed")) == [
+        ("perception", "investigation", None, 1),
+        ("intelligence", "medicine", 7, 3),
+    ]
+    assert d10.pages.get(kind="conclusion").needs == 2
+    assert "<img" in draw(d10.pages.get(kind="place").text, Viewer.gm(d10))
+    ideas = d10.pages.get(title="Idées").text
+    assert ("{{date}}" in draw(ideas, Viewer.gm(d10)), "{{date}}" in draw(ideas, Viewer(d10))) == (True, False)
+    assert phone.everything() == seen
+
+    undo(by_gm(d10), d10.entries.get().key)
+    assert d10.characters.count() == characters
+    assert not (d10.pages.exists() or d10.scenes.exists() or d10.clues.exists() or d10.attachments.exists())
+
+
+def test_importing_again_follows_the_vault_and_asks_before_replacing_an_edit(d10, gm):
+    bring(d10, NOTES)
+    edit_page(d10, "Idées", text="Mine.")
+    edit_page(d10, "La Navette", title="The Shuttle")
+    edit_sheet(by_gm(d10), named(d10, "Commissaire Roche").key, {"value.wits": 5})
+    delete_clue(by_gm(d10), d10.clues.get(title="Soie rouge").key)
+    entries = d10.entries.count()
+    assert set(bring(d10, NOTES).values()) == {"same"}
+    assert d10.entries.count() == entries
+
+    edits = {"lumignons": "bougies", "amicale": "ligue", "Force 3": "Force 4", "pas noyé": "pas pendu", "r: 1": "r: 3"}
+    later = dict(NOTES)
+    for old, new in edits.items():
+        later |= {path: text.replace(old, new) for path, text in later.items() if path.endswith(".md")}
+    # What an import remembers goes with the campaign's file.
+    for campaign in (round_trip(d10, gm), d10):
+        assert {path: state for path, state in bring(campaign, later).items() if state != "same"} == {
+            "Idées.md": "contested",
+            "La Navette.md": "changed",
+            "PNJ/Commissaire Roche.md": "changed",
+            "Scènes/Le quai.md": "changed",
+        }
+    assert d10.pages.get(title="Idées").text == "Mine."
+    assert "ligue" in d10.pages.get(title="The Shuttle").text
+    assert ratings_of(named(d10, "Commissaire Roche")) == {"strength": 4, "wits": 5, "intimidation": 2}
+    assert [scene.title for scene in d10.scenes.all()] == ["La librairie", "Le quai"]
+    assert "pas pendu" in d10.scenes.last().clues.get().text
+
+    assert bring(d10, later, replaces=lambda path: path == "Idées.md")["Idées.md"] == "contested"
+    assert "bougies" in d10.pages.get(title="Idées").text
+    undo(by_gm(d10), d10.entries.latest("pk").key)
+    assert bring(d10, later)["Idées.md"] == "contested"
+    assert d10.pages.get(title="Idées").text == "Mine."
+
+
+def test_a_namesake_from_elsewhere_replaces_nothing_unasked_and_no_note_joins_the_party(d10):
+    bring(d10, {"A/Read me.md": "One.", "B/Read me.md": "Two."})
+    assert [page.text for page in d10.pages.all()] == ["One.", "Two."]
+    vault = {"C/Read me.md": "Three.", "NPCs/Bob.md": "A traitor.", "PCs/Zoé.md": "Strength 2"}
+    assert bring(d10, vault) == {"C/Read me.md": "contested", "NPCs/Bob.md": "contested", "PCs/Zoé.md": "new"}
+    assert "traitor" not in named(d10, "Bob").description
+    assert not named(d10, "Zoé").is_player
+
+
+def test_a_bad_note_is_listed_with_its_cause_and_the_rest_comes_in(d10, monkeypatch):
+    monkeypatch.setattr(limits, "NOTE_FILE_MB", 1)
+    scene = "---\nnpcs: [Nobody]\n---\n> [!clue] Ash (Wits + Juggling, 2)\n\n> [!clue] Oil (Wits @40)\n\n![[a.gif]] ![[b.png]]"
+    plan = import_vault(
+        by_gm(d10),
+        {
+            "Binary.md": b"\x89PNG\0\0\xff\1\2",
+            "Heavy.md": "x" * 2**21,
+            "Long.md": "x" * (limits.PAGE_TEXT + 1),
+            "Needs.md": "---\ntype: conclusion\nneeds: many\n---",
+            "Old.md": "Éloïse à l'été".encode("cp1252"),
+            "NPCs/Ogre.md": "Strength 18, Wits 2",
+            "Scenes/Fire.md": scene,
+            "a.gif": b"GIF89a",
+        },
+    )
+    causes = [
+        "Binary.md: This file is damaged, or is not text",
+        "Heavy.md: This file weighs more than 1 MB",
+        "Long.md: Text: This is longer than 200000",
+        "NPCs/Ogre.md: .*Strength",
+        "Needs.md: Clues needed: .*many",
+        "Fire.md: Ash .*“Juggling”",
+        "Fire.md: Oil .*difficulty goes from",
+        "Fire.md: No NPC is named “Nobody”",
+        "Fire.md: a.gif: This file is not a JPEG",
+        "Fire.md: b.png: This picture is not in the vault",
+    ]
+    assert len(plan.unread) == len(causes), plan.unread
+    assert [line for line, cause in zip(plan.unread, causes, strict=True) if not re.search(cause, line)] == []
+    assert d10.pages.get().text == "Éloïse à l'été"
+    assert (ratings_of(named(d10, "Ogre")), named(d10, "Ogre").description) == ({"wits": 2}, "Strength 18, Wits 2")
+    assert list(d10.clues.values_list("title", "first_trait")) == [("Ash", None), ("Oil", None)]
+
+
+def test_only_what_stands_in_the_open_is_read_aloud_or_made_a_clue(d10):
+    note = (
+        "> [!read-aloud]\n> Rain.\n\n```\n> [!clue] In code\n```\n\n%%\n> [!clue] Dropped\n%%\n\n"
+        "## Secrets\n> [!read-aloud]\n> If they guess.\n\n> [!clue] The secret door\n> ![[door.png]]\n> Oak."
+    )
+    bring(d10, {"Scenes/Hall.md": note, "door.png": png()})
+    assert d10.scenes.get().players_text == "Rain."
+    assert [(clue.title, clue.text, bool(clue.picture)) for clue in d10.clues.all()] == [
+        ("The secret door", "Oak.", True)
+    ]
+
+
+def test_a_long_file_splits_at_its_headings_and_choices_are_remembered(d10):
+    text = "# Plot\nA start.\n## Scenes\n### Quay\nRain.\n### Attic\nDust.\n## Mill\nFlour.\n## Secrets\nBones.\n## Inn\nAle."
+    vault, choices = {"Plot.md": text}, {"Plot.md": "split", "Plot/Mill.md": "place", "Plot/Inn.md": "skip"}
+    assert finish(planning(d10, files_of(vault))).vault.listed["Plot.md"].can_split
+    bring(d10, vault, choices)
+    assert [scene.title for scene in d10.scenes.all()] == ["Quay", "Attic"]
+    assert list(d10.pages.values_list("title", "kind", "text")) == [
+        ("Plot", "other", "# Plot\nA start."),
+        ("Mill", "place", "Flour.\n## Secrets\nBones."),
+    ]
+    assert set(bring(d10, vault).values()) == {"same"}
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (lambda: zipped({"a.md": "", "../b.md": ""}), "leads out"),
+        (lambda: zipped({"C:\\b.md": ""}), "leads out"),
+        (lambda: zipped({"/etc/b.md": ""}), "leads out"),
+        (lambda: zipped({"a.md": "0" * 2**21}), "Unpacked, a vault weighs at most 1 MB"),
+        (lambda: zipped(dict.fromkeys("abcdefghij", "")), "at most 8 files"),
+        (lambda: zipped(dict.fromkeys(map(str, range(17)), "")), "at most 8 files"),
+        (lambda: zipped({"a.md": "text"})[:-9], "damaged or cut short"),
+        (lambda: zipped({"a.txt": "text"}), "No note was found"),
+    ],
+)
+def test_a_bad_zip_is_refused_whole(d10, tmp_path, monkeypatch, content, cause):
+    monkeypatch.setattr(limits, "UNPACKED_VAULT_MB", 1)
+    monkeypatch.setattr(limits, "VAULT_FILES", 8)
+    (tmp_path / "vault.zip").write_bytes(content())
+    with pytest.raises(CommandError, match=cause):
+        import_notes(tmp_path / "vault.zip", d10)
+    assert not d10.entries.exists()
+
+
+def _unsigned(vault):
+    signature = re.compile(rb"paravent: .*\n")
+    return {path: signature.sub(b"", data) for path, data in vault.items() if not path.startswith("Journal/")}
+
+
+@pytest.mark.parametrize(("system", "language"), [("d10", "fr"), ("d20", "en")])
+def test_out_and_in_again_changes_nothing(gm, tmp_path, system, language):
+    with translation.override(language):
+        campaign = add_demos(gm)[system]
+        author, hero = by_gm(campaign), campaign.characters.first()
+        assert not finish(planning(campaign, files_of(exported(campaign)))).vault.dangling
+        bring(campaign, {path: text for path, text in NOTES.items() if "Scènes" not in path})
+        for title in ("Who? Me/you", "CON", ".env", "Twin", "Twin"):
+            pages.add_page(
+                author, title, text=f"---\n[[Who? Me/you]] {campaign.pages.count()}", kind="thread", closed=True
+            )
+        prepare_scene(campaign, "Twin", players_text="One.\n\n[!clue] Two.")
+        save_clue(author, Revision({"title": "A letter", "text": "Dear you."}))
+        save_line(author, hero.key, {"heading_id": campaign.headings.first().pk, "name": "Debt", "gm_only": True})
+        run(campaign, "note Before.", "chapter One: rain", f"{hero.name} -2", "!note Hush.")
+        call_command("export_notes", campaign.key, tmp_path / "out", stdout=StringIO())
+        vault, entries = exported(campaign), campaign.entries.count()
+        assert {path.relative_to(tmp_path / "out").as_posix() for path in tmp_path.rglob("*.*")} >= vault.keys()
+        assert not any(re.search(r'[:?*"<>|\\]|(^|/)(\.|CON\.)', path) for path in vault)
+        assert [b"Hush" in vault[path] for path in vault if path.startswith("Journal/")] == [False, True]
+
+        assert import_notes(tmp_path / "out", campaign)["unread"] == []
+        # The signatures are not what makes it so: the form itself loses nothing.
+        assert set(bring(campaign, _unsigned(vault)).values()) == {"same"}
+        assert campaign.entries.count() == entries
+        bring(twin := found_campaign(gm, "Twin", system), vault)
+        assert _unsigned(exported(twin)) == _unsigned(vault)
+
+        # What is edited outside comes back unasked, since nothing was edited here meanwhile.
+        path = next(path for path in vault if path.endswith("/A letter.md"))
+        assert bring(campaign, vault | {path: vault[path].replace(b"Dear", b"Hello")})[path] == "changed"
+        with pytest.raises(CommandError, match="is not empty"):
+            call_command("export_notes", campaign.key, tmp_path / "out")
+
+
+def test_the_page_imports_once_and_only_what_it_showed(d10, gm_client, demos):
+    address = reverse("import_notes", args=[d10.key])
+
+    def preview(**data):
+        page = LexborHTMLParser(gm_client.post(address, data).text)
+        return {field.attrs["name"]: field.attrs["value"] for field in page.css("#vault-preview [type=hidden]")}
+
+    form = preview(files=SimpleUploadedFile("lyon.zip", zipped(MURDER))) | {"confirm": "", "token": "once"}
+    assert "no longer kept" in gm_client.post(reverse("import_notes", args=[demos["d20"].key]), form).text
+    pages.add_page(by_gm(d10), "Idées", text="Mine.")
+    assert "Something changed since the preview" in gm_client.post(address, form).text
+    assert not d10.scenes.exists()
+    form |= preview(**form)
+    assert [gm_client.post(address, form).status_code for _ in range(2)] == [302, 302]
+    assert (d10.scenes.count(), d10.entries.count(), d10.pages.get(title="Idées").text) == (2, 2, "Mine.")
+    assert gm_client.get(reverse("export_notes", args=[d10.key])).content.startswith(b"PK")
