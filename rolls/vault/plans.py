@@ -56,7 +56,7 @@ def plan_for(vault: Vault, seen: dict[str, Seen]) -> Plan:
     plan = Plan(vault, {}, [])
     for shape, items in vault.items.items():
         ids, count = _matches(shape, items, seen) if items else ({}, 0)
-        stored = {}
+        stored: dict[int, tuple[Any, Values]] = {}
         for batch in batches(ids.values(), _BATCH):
             rows = list(shape.rows().filter(pk__in=batch))
             stored |= {row.pk: (row, held) for row, held in zip(rows, shape.held(rows), strict=True)}

@@ -39,7 +39,7 @@ def import_notes(path, campaign, *options):
     return json.loads(output.getvalue())
 
 
-def edit_page(campaign, title, **fields):
+def edit_page(campaign, title, /, **fields):
     pages.save_page(by_gm(campaign), Revision(fields), campaign.pages.get(title=title).key)
 
 
@@ -252,7 +252,8 @@ def test_out_and_in_again_changes_nothing(gm, tmp_path, system, language):
 
         assert import_notes(tmp_path / "out", campaign)["unread"] == []
         # The signatures are not what makes it so: the form itself loses nothing.
-        assert set(bring(campaign, _unsigned(vault)).values()) == {"same"}
+        plan = import_vault(author, _unsigned(vault))
+        assert {each.item.path: each.changes for each in plan if each.changes} == {}
         assert campaign.entries.count() == entries
         bring(twin := found_campaign(gm, "Twin", system), vault)
         assert _unsigned(exported(twin)) == _unsigned(vault)
