@@ -17,7 +17,7 @@ _COLON = words.Word(" :", ":")
 _MOST_DOTS = 5
 
 
-def write(sheet: Sheet) -> str:
+def figures_of(sheet: Sheet) -> list[str]:
     character = sheet.character
     name = one_line(plain(character.name))
     lines = [
@@ -34,11 +34,16 @@ def write(sheet: Sheet) -> str:
             lines += ["", f"[u]{words.KINDS[kind]}[/u]", *map(_rating, scores)]
     if gear := gear_list(sheet):
         lines += ["", _field("gear", gear)]
+    return lines
+
+
+def write(sheet: Sheet) -> str:
+    lines = figures_of(sheet)
     for heading in sheet.catalog.headings.values():
         listed = [line for line in sheet.lines if line.heading_id == heading.pk and not line.gm_only]
         if listed and not heading.retired:
             lines += ["", f"[u]{escape(_title(heading), MARKUP + ':')}[/u]", *map(_bullet, listed)]
-    if description := plain(as_told(character.description)).strip():
+    if description := plain(as_told(sheet.character.description)).strip():
         lines += ["", _field("description", f"[quote]{escape(description, '[<')}[/quote]")]
     return hide_escapes("\n".join(lines)) + "\n"
 

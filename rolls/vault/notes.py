@@ -33,6 +33,7 @@ _CALLOUT = re.compile(
     _FENCED + r"|^ {0,3}> *+\[!(?P<sort>[^\]\n]{1,40})\][+-]?(?P<title>.*)(?P<text>(?:\n {0,3}>(?! ?\[!).*)*+)\n*",
     re.MULTILINE,
 )
+_QUOTING = re.compile(r"^ *> ?(?: (?=\[!))?", re.MULTILINE)
 _HEADING = re.compile(_FENCED + r"|^(?P<level>#{1,6}) +(?P<title>.*\S)", re.MULTILINE)
 # A file's name cannot hold these signs, so it has their wide forms, which links match all the same.
 _SIGNS, _WIDE_SIGNS = ':?*"<>/\\|', "：？＊＂＜＞／＼｜"
@@ -43,6 +44,7 @@ _SPECIAL_NAME = re.compile(r"^(?=\.|(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)|$)",
 
 
 class Callout(NamedTuple):
+    sort: str
     title: str
     text: str
 
@@ -140,9 +142,10 @@ def take_callouts(text: str, sorts: Container[str], *, even_under_titles: bool =
     secrets = [span for span in spans(text, lambda *_: even_under_titles) if span.is_secret] if "[!" in text else []
 
     def take(found: re.Match[str]) -> str:
-        if fold(found["sort"] or "") not in sorts or any(each.start <= found.start() < each.end for each in secrets):
+        sort = fold(found["sort"] or "")
+        if sort not in sorts or any(each.start <= found.start() < each.end for each in secrets):
             return found[0]
-        taken.append(Callout(found["title"].strip(), trimmed(re.sub(r"(?m)^ *> ?", "", found["text"]))))
+        taken.append(Callout(sort, found["title"].strip(), trimmed(_QUOTING.sub("", found["text"]))))
         return ""
 
     return taken, trimmed(_CALLOUT.sub(take, text))

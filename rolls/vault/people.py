@@ -2,13 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from copy import copy
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from django.db.models import QuerySet
 
-from campaign import limits
+from campaign import limits, models
 from campaign.explain import explain
 from campaign.journal import Recording
 from campaign.models import Character
@@ -20,21 +19,23 @@ from campaign.sheet_files.briefing import Briefing
 from campaign.sheet_files.drafts import Draft, Kept, Reading
 from campaign.sheet_files.formats import read_sheets
 from campaign.sheet_files.imports import write_sheets
-from campaign.sheet_files.phrases import list_line
+from campaign.sheet_files.phrases import list_line, read_list_line
 from campaign.sheet_files.places import Line
 from campaign.sheet_files.planner import Planner, Source
 from campaign.sheet_files.statements import Misfit
-from campaign.sheet_files.titles import marked
 from campaign.sheet_files.vocabulary import Vocabulary
 from campaign.sheets.sheet import Sheet, sheets_of
 from campaign.sheets.values import values_of
 from campaign.text.secrets import is_secret_mark, spans
-from rolls.vault.notes import SIGNATURE, Note, callout, paragraphs, take_callouts, trimmed
+from rolls.vault.notes import SIGNATURE, Callout, Note, callout, paragraphs, take_callouts, trimmed
 from rolls.vault.shapes import Context, Properties, Shape, Step, Values, checked, numbered
 
 PLAYER = "pc"
 _FIGURES = ("vitality", "max_vitality", "entelechie")
 _TEXTS = ("description", "gm_notes")
+# These callouts hold a sheet's lists: the second, the lines for the GM alone.
+_LISTS = ("list", "gm-list")
+_BULLET = re.compile(r"(?:\A|(?<!\\)\n) *(?:[-*+] +)?")
 _RATED = re.compile(r"[\d●•]|[xXoO]{3}")
 # The importer wants a name, and the note's own could be taken for something else.
 _NAME_LINE = "Name: X"
@@ -67,6 +68,7 @@ class People(Shape):
         if (first := self._paths.setdefault(fold(head["name"]), note.path)) != note.path:
             raise Refusal(gettext_noop("“%(path)s” is already a character of this name."), path=first)
         blocks, rest = take_callouts(note.body, {"sheet", "fiche"})
+        lists, rest = take_callouts(rest, _LISTS)
         asides, rest = take_callouts(rest, {"gm"})
         pieces = spans(rest)
         secrets = [
@@ -76,20 +78,21 @@ class People(Shape):
         others = note.other_properties({SIGNATURE, *self.properties})
         description = "".join(each.words for each in pieces if not each.is_secret)
         if blocks:
-            figures, _ = self._read_figures(note, "\n".join(block.text for block in blocks), with_lists=True)
+            figures, _ = self._read_figures(note, "\n".join(block.text for block in blocks))
         else:
             from_properties, others = self._read_figures(note, others)
             figures, description = self._read_figures(note, description)
             figures = from_properties | figures
         texts = {"description": trimmed(description), "gm_notes": paragraphs(*secrets, others)}
         values = head | {name: checked(Character, name, text) for name, text in texts.items()} | figures
+        values |= _by_name([line for each in lists for line in self._read_list(each)])
         if kind == PLAYER:
             self._players.add(note.path)
         else:
             self._introduce(head["name"], head["aliases"])
         return values
 
-    def _read_figures(self, note: Note, text: str, *, with_lists: bool = False) -> tuple[Values, str]:
+    def _read_figures(self, note: Note, text: str) -> tuple[Values, str]:
         """Return the figures that the text gives, and the text without the lines that hold nothing else."""
         if not _RATED.search(text):
             return {}, text
@@ -110,9 +113,17 @@ class People(Shape):
                 self.context.unread.append((note.path, explain(misfit)))
                 fewer = {name: value for name, value in figures.items() if name != misfit.field}
                 figures, is_whole = fewer if len(fewer) < len(figures) else {}, False
-        return figures | (_by_name(draft.lines) if with_lists else {}), self._unrated(
-            text, reading
-        ) if is_whole else text
+        return figures, self._unrated(text, reading) if is_whole else text
+
+    def _read_list(self, written: Callout) -> Iterator[Kept]:
+        headings = self.context.catalog.headings
+        named = (key for key, each in headings.items() if fold(written.title) in map(fold, each.names.values()))
+        heading = next(named, written.title)
+        for entry in filter(str.strip, _BULLET.split(written.text)):
+            name, number, note = read_list_line(entry)
+            fields = {"name": name, "number": number, "note": note}
+            checks = (checked(models.Line, field, value) for field, value in fields.items())
+            yield Kept(heading, *checks, gm_only=written.sort == _LISTS[True])
 
     def _unrated(self, text: str, reading: Reading) -> str:
         lines = dict(enumerate(text.split("\n"), 2))
@@ -151,22 +162,17 @@ class People(Shape):
         ]
 
     def write(self, row: Character, held: Values) -> tuple[Properties, str]:
-        sheet = copy(self._sheets[row.pk])
-        sheet.character = copy(row)
-        sheet.character.description = ""
         # The first two lines of a forum's sheet give the name and the side, as the note's name and type do here.
-        figures = "\n".join(forum.write(sheet).split("\n")[2:])
-        figures = re.sub(r"\[/?[bu]\]", "**", figures)
-        kept_back = defaultdict(list)
-        for line in held.values():
-            if isinstance(line, Kept) and line.gm_only:
-                kept_back[line.heading].append(f"- {list_line(line.name, line.number, line.note)}")
+        figures = forum.figures_of(self._sheets[row.pk])[2:]
+        sheet = callout("sheet", re.sub(r"\[/?[bu]\]", "**", "\n".join(figures)))
+        listed = defaultdict(list)
+        for line in (value for value in held.values() if isinstance(value, Kept)):
+            listed[line.gm_only, line.heading].append(f"- {list_line(line.name, line.number, line.note)}")
         lists = (
-            "\n".join([f"**{marked(self.context.catalog.headings[key], gm_only=True)}**", *lines])
-            for key, lines in kept_back.items()
+            callout(_LISTS[gm_only], "\n".join(lines), self.context.catalog.headings[key].name)
+            for (gm_only, key), lines in listed.items()
         )
-        blocks = callout("sheet", paragraphs(figures, *lists)), held["description"], callout("gm", held["gm_notes"])
-        return self.write_head(held), paragraphs(*blocks)
+        return self.write_head(held), paragraphs(sheet, *lists, held["description"], callout("gm", held["gm_notes"]))
 
     def save(self, recording: Recording, steps: Sequence[Step]) -> list[Character]:
         # The party is on every player's page, so only a campaign that has none takes one from a vault.
