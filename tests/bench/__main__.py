@@ -26,6 +26,7 @@ PARTS = {
     "big-club": "big_club.a_big_club_evening",
     "undo": "old_undo.an_early_wound",
     "sheets": "sheets.a_full_cast",
+    "vault": "vault.a_large_vault",
     "heavy": "heavy.heavy_jobs",
     "heavy-cpu": "against_django.heavy_jobs",
 }

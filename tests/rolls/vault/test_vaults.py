@@ -58,7 +58,7 @@ def test_a_vault_comes_in_unseen_and_one_undo_takes_it_back(d10, tmp_path, form)
     seen, characters = phone.everything(), d10.characters.count()
 
     report = import_notes(path, d10, "--dry-run")
-    assert not (d10.entries.exists() or d10.pictures.exists())
+    assert not any((d10.entries.all(), d10.pictures.all()))
     assert import_notes(path, d10) == report == import_notes(path, d10)
     assert report == {
         "pages": [
@@ -95,7 +95,7 @@ def test_a_vault_comes_in_unseen_and_one_undo_takes_it_back(d10, tmp_path, form)
 
     undo(by_gm(d10), d10.entries.get().key)
     assert d10.characters.count() == characters
-    assert not (d10.pages.exists() or d10.scenes.exists() or d10.clues.exists() or d10.attachments.exists())
+    assert not any(rows.exists() for rows in (d10.pages, d10.scenes, d10.clues, d10.attachments))
 
 
 def test_importing_again_follows_the_vault_and_asks_before_replacing_an_edit(d10, gm):
@@ -144,7 +144,7 @@ def test_a_namesake_from_elsewhere_replaces_nothing_unasked_and_no_note_joins_th
 
 def test_a_bad_note_is_listed_with_its_cause_and_the_rest_comes_in(d10, monkeypatch):
     monkeypatch.setattr(limits, "NOTE_FILE_MB", 1)
-    scene = "---\nnpcs: [Nobody]\n---\n> [!clue] Ash (Wits + Juggling, 2)\n\n> [!clue] Oil (Wits @40)\n\n![[a.gif]] ![[b.png]]"
+    scene = "---\nnpcs: [Nobody]\n---\n> [!clue] Ash (Wits + Juggling, 2)\n\n> [!clue] Oil (Wits @40)"
     plan = import_vault(
         by_gm(d10),
         {
@@ -154,7 +154,7 @@ def test_a_bad_note_is_listed_with_its_cause_and_the_rest_comes_in(d10, monkeypa
             "Needs.md": "---\ntype: conclusion\nneeds: many\n---",
             "Old.md": "Éloïse à l'été".encode("cp1252"),
             "NPCs/Ogre.md": "Strength 18, Wits 2",
-            "Scenes/Fire.md": scene,
+            "Scenes/Fire.md": f"{scene}\n\n![[a.gif]] ![[b.png]]",
             "a.gif": b"GIF89a",
         },
     )
@@ -190,7 +190,8 @@ def test_only_what_stands_in_the_open_is_read_aloud_or_made_a_clue(d10):
 
 
 def test_a_long_file_splits_at_its_headings_and_choices_are_remembered(d10):
-    text = "# Plot\nA start.\n## Scenes\n### Quay\nRain.\n### Attic\nDust.\n## Mill\nFlour.\n## Secrets\nBones.\n## Inn\nAle."
+    text = "# Plot\nA start.\n## Scenes\n### Quay\nRain.\n### Attic\nDust.\n"
+    text += "## Mill\nFlour.\n## Secrets\nBones.\n## Inn\nAle."
     vault, choices = {"Plot.md": text}, {"Plot.md": "split", "Plot/Mill.md": "place", "Plot/Inn.md": "skip"}
     assert finish(planning(d10, files_of(vault))).vault.listed["Plot.md"].can_split
     bring(d10, vault, choices)

@@ -27,7 +27,7 @@ picture: "[[quai.png]]"
 > [!clue] Poumons secs (Intelligence + Médecine @7, 3)
 > Il ne s'est pas noyé. %%Tué à la librairie.%%
 """,
-    "Scènes/La librairie.md": "---\norder: 2\n---\n[[Odile]] n'ouvre pas.\n\n> [!clue] Le registre (déchiré)\n> De la soie.",
+    "Scènes/La librairie.md": "---\norder: 2\n---\n[[Odile]] dort.\n\n> [!clue] Le registre (déchiré)\n> Soie.",
     "PNJ/Commissaire Roche.md": """---
 aliases: [Roche]
 ---
@@ -38,7 +38,7 @@ Il doit de **l'argent** à tout le monde.
 ## Notes du Conteur
 [[La Navette]] paie ses dettes.
 """,
-    "Lieux/Quai Saint-Vincent.md": "\ufeffDes péniches. ![](../img/plan%201.png)\n\n> [!secret]- Sous la marche\n> Un passage.",
+    "Lieux/Quai Saint-Vincent.md": "\ufeffPéniches. ![](../img/plan%201.png)\n\n> [!secret]- Cave\n> Un passage.",
     "La Navette.md": "---\ntype: group\n---\nUne amicale. <!-- Ils tissent des destins. -->",
     "La Navette a tué.md": "---\ntype: conclusion\nneeds: 2\n---\n- [[Soie rouge]]\n- [[Le quai#Poumons secs]]",
     "Idées.md": "---\ncreated: {{date}} {{time}}\n---\nPenser aux lumignons.",

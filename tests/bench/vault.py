@@ -1,0 +1,66 @@
+"""The import of a large vault, against the Markdown library drawing the same notes."""
+
+import os
+import subprocess
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from markdown_it import MarkdownIt
+
+from rolls.campaign_file.steps import finish
+from rolls.vault.files import in_folder
+from rolls.vault.services import importing
+from tests.bench.against_django import timed
+from tests.bench.figures import Figure, ratio
+from tests.bench.stage import Table
+from tests.real_server import MANAGE
+from tests.rolls.vault.vaults import written
+from tests.tables import by_gm
+
+FOLDERS = {"Scenes": 60, "NPCs": 200, "Places": 500, "Groups": 140, "Things": 300, "Lore": 800}
+# The best round counts, which leaves out what a process does only once.
+ROUNDS = 3
+
+
+def large_vault():
+    """Its notes have about 4,500 characters and 8 links. One in three has a secret."""
+    chance = Random(0)
+    vocabulary = ["".join(chance.choices("aeéioulmnrstbcdp", k=chance.randint(2, 9))) for _ in range(20_000)]
+
+    def words(count):
+        return " ".join(chance.choices(vocabulary, k=count)).capitalize()
+
+    def section():
+        links = [f"[[{chance.choice(titles)[1]}]]" for _ in range(2)]
+        prose = f"{words(40)} {links[0]} **{words(2)}** {words(30)}.\n\n{words(50)} {links[1]}, *{words(3)}*."
+        return f"## {words(3)}\n\n{prose}\n\n- {words(10)}\n- {words(10)}\n- {words(10)}"
+
+    titles = [(folder, f"{words(2)} {chance.choice(vocabulary)}") for folder, n in FOLDERS.items() for _ in range(n)]
+    starts = {
+        "Scenes": "> [!read-aloud]\n> Rain.\n\n> [!clue] Silk (Perception + Investigation, 2)\n> Red.\n\n",
+        "NPCs": "Strength 3, Wits 2, Brawl 2\n\n",
+    }
+    return {
+        f"{folder}/{title}.md": f"---\naliases: [{words(2)}]\ntags: [{words(1)}]\n---\n{starts.get(folder, '')}"
+        + "\n\n".join([section() for _ in range(4)] + [f"%%{words(20)}%%"] * (number % 3 == 0))
+        for number, (folder, title) in enumerate(titles)
+    }
+
+
+def a_large_vault(server):
+    vault, library, ours, theirs = large_vault(), MarkdownIt(), [], []
+    with TemporaryDirectory() as name:
+        folder = written(vault, Path(name))
+        for _ in range(ROUNDS):
+            author = by_gm(Table().campaign)
+            spent, plan = timed(lambda author=author: finish(importing(author, in_folder(folder))))
+            assert (len(list(plan)), plan.unread) == (len(vault), [])
+            ours.append(spent)
+            theirs.append(timed(lambda: [library.render(text) for text in vault.values()])[0])
+        yield ratio("import of 2,000 notes / rendering them", min(ours), min(theirs), 3)
+        command = [*MANAGE, "import_notes", name, "--campaign", Table().campaign.key]
+        process = subprocess.Popen(command, env=server.environment, stdout=subprocess.DEVNULL)
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+    assert process.returncode == 0
+    yield Figure("import of 2,000 notes: peak memory, in MB", usage.ru_maxrss // 1024, 200)
