@@ -1,9 +1,9 @@
 """Set Paravent up in .venv, then run it.
 
-python3 run.py [--port N] [--no-browser] [--lan] [--workers N]   serve
-python3 run.py test [pytest's arguments]                         run the tests
-python3 run.py bench [--json]                                    measure the real server
-python3 run.py COMMAND                                           any manage.py command; `help` lists them
+python3 run.py [--port N] [--no-browser] [--lan] [--url URL] [--workers N]   serve
+python3 run.py test [pytest's arguments]                                     run the tests
+python3 run.py bench [--json]                                                measure the real server
+python3 run.py COMMAND                                                       any manage.py command; `help` lists them
 
 On Windows, write `py` for `python3`.
 """

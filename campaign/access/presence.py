@@ -15,6 +15,7 @@ from campaign.refusal import Refusal, gettext_noop
 
 # A server that was killed leaves its rows behind: they lapse.
 LEASE = timedelta(seconds=3 * HEARTBEAT_SECONDS)
+POLL_LEASE = timedelta(seconds=15)
 
 
 class Presence:
@@ -30,6 +31,18 @@ class Presence:
         self._row = 0
 
     def arrive(self) -> None:
+        self._take(LEASE)
+        self._held[self._place] = self
+
+    def look_in(self) -> None:
+        """A page that polls never says that it leaves, so it has a short lease, which it renews itself."""
+        now = timezone.now()
+        own = self._seat.streams.filter(page=self._page, expires__gt=now)
+        if not (own.filter(expires__gt=now + POLL_LEASE / 2).exists() or own.update(expires=now + POLL_LEASE)):
+            with suppress(Refusal):
+                self._take(POLL_LEASE)
+
+    def _take(self, lease: timedelta) -> None:
         streams, now = self._seat.streams, timezone.now()
         with journal.locked(self._seat.campaign):
             # A phone that lost its network is back before the server has noticed that it left.
@@ -38,8 +51,7 @@ class Presence:
                 raise Refusal(
                     gettext_noop("A seat can have at most %(limit)s pages open. Close one."), limit=limits.OPEN_STREAMS
                 )
-            self._row = streams.create(page=self._page, expires=now + LEASE).pk
-        self._held[self._place] = self
+            self._row = streams.create(page=self._page, expires=now + lease).pk
 
     @classmethod
     def stay(cls) -> None:

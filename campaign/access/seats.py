@@ -121,7 +121,7 @@ def count_as_present(request: HttpRequest, visit: Visit, subscription: Subscript
     if not visit.preview:
         presence = Presence(visit.seat, token_of(request.GET.get("page", "")))
         subscription.on_open, subscription.on_close = presence.arrive, presence.leave
-        subscription.on_heartbeat = presence.stay
+        subscription.on_heartbeat, subscription.on_poll = presence.stay, presence.look_in
 
 
 def _holds(request: HttpRequest, seat: Seat) -> bool:

@@ -1,5 +1,6 @@
 """`manage.py` and the installed `paravent` command start here."""
 
+import argparse
 import gc
 import io
 import os
@@ -18,6 +19,8 @@ def manage(argv: list[str]) -> None:
         # Windows writes to files and pipes in a code page. A name outside it must not fail work that is already done.
         sys.stdout.reconfigure(errors="backslashreplace")
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "campaign.config.settings")
+    if argv[1:2] == ["serve"]:
+        _take_url(argv[2:])
     try:
         # Django would hide a bad data folder or address behind "Unknown command", or show a traceback.
         _ = settings.INSTALLED_APPS
@@ -26,6 +29,14 @@ def manage(argv: list[str]) -> None:
     except (ImproperlyConfigured, CommandError) as error:
         sys.exit(str(error))
     execute_from_command_line(argv)
+
+
+def _take_url(options: list[str]) -> None:
+    """The settings need `--url` before the command is parsed, and workers inherit only the environment."""
+    parser = argparse.ArgumentParser(add_help=False)
+    parser.add_argument("--url", nargs="?")
+    if url := parser.parse_known_args(options)[0].url:
+        os.environ["PARAVENT_URL"] = url
 
 
 def _load_for_good() -> None:

@@ -61,7 +61,9 @@ def public_url() -> str:
             return url.lower().removesuffix(":443" if parts.scheme == "https" else ":80")
     except ValueError:
         pass
-    raise ImproperlyConfigured(f"PARAVENT_URL must look like https://paravent.example.org, with no path, not {url!r}.")
+    raise ImproperlyConfigured(
+        f"--url or PARAVENT_URL must look like https://paravent.example.org, with no path, not {url!r}."
+    )
 
 
 def proxies() -> list[str]:

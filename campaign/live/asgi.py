@@ -10,6 +10,8 @@ from campaign.live.regions import Subscription
 
 SCOPE_KEY = "paravent.subscriptions"
 HEARTBEAT_SECONDS = 15
+PROBE_SECONDS = 0.5
+BEAT = b"event: beat\ndata: {}\n\n"
 # A page that takes nothing for this long, though something waits for it, is cut off.
 PATIENCE_SECONDS = 60
 FAREWELL_SECONDS = 0.5
@@ -46,9 +48,12 @@ async def _stream(subscription: Subscription, receive: Receive, send: Send) -> N
 
     async def beat() -> None:
         # The beat has a clock of its own: its timing must not tell that something secret happened.
+        if subscription.is_probed:
+            await asyncio.sleep(PROBE_SECONDS)
+            outbox.put(BEAT)
         while True:
             await asyncio.sleep(HEARTBEAT_SECONDS)
-            outbox.put(b"event: beat\ndata: {}\n\n")
+            outbox.put(BEAT)
             await hub.write(subscription.on_heartbeat)
 
     async def forward() -> None:

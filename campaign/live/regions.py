@@ -51,6 +51,10 @@ class Subscription:
     on_open: Callable[[], None] = lambda: None
     on_heartbeat: Callable[[], None] = lambda: None
     on_close: Callable[[], None] = lambda: None
+    # A page that polls has this called each time, in place of the three above.
+    on_poll: Callable[[], None] = lambda: None
+    # The page wants an early heartbeat, to learn whether a small event gets through.
+    is_probed: bool = False
     sent: Regions = field(default_factory=dict)
 
     def news(self, moment: Moment) -> bytes:

@@ -63,5 +63,5 @@ def stream(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         return screen_regions(moment, secret)
 
     subscription = Subscription(campaign.pk, request.LANGUAGE_CODE, regions, served_last=True)
-    subscription.on_heartbeat = partial(presence.forget_lapsed, campaign)
+    subscription.on_heartbeat = subscription.on_poll = partial(presence.forget_lapsed, campaign)
     return stream_response(request, campaign, subscription)

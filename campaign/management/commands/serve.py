@@ -27,6 +27,7 @@ class Command(BaseCommand):
         parser.add_argument("--port", type=int, default=8000, metavar="N", help="default 8000; 0 takes any free port")
         parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
         parser.add_argument("--lan", action="store_true", help="also serve the local network, for players' phones")
+        parser.add_argument("--url", metavar="URL", help="the public address of a tunnel or proxy in front")
         parser.add_argument("--workers", type=int, default=1, metavar="N", help="server processes, default 1")
 
     def handle(self, *args: str, port: int, no_browser: bool, lan: bool, workers: int, **options: Any) -> None:

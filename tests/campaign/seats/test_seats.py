@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from campaign import limits
 from campaign.access import presence
+from campaign.journal.notes import write_note
 from campaign.live.regions import Dismissed
 from campaign.refusal import Refusal
 from campaign.seats.services import version_of
@@ -167,3 +168,22 @@ def test_leaving_a_seat_concerns_that_seat_and_that_browser_only(d10, bob):
     assert bob.get("leave_seat").status_code == bob.get().status_code == 200
     assert "has left the seat" in bob.client.post(bob.url("leave_seat"), follow=True).text
     assert [phone.get().status_code for phone in (bob, elsewhere, maelle)] == [404, 200, 200]
+
+
+@pytest.mark.both_databases
+def test_a_page_that_polls_is_present_and_is_sent_only_what_changed_for_it(d10):
+    bob = Phone(d10, "Bob")
+
+    def poll(shown):
+        news, _, digest = bob.get("seat_stream", page="a", poll=shown).text.partition("event: poll\ndata: ")
+        return news, digest.strip()
+
+    whole, shown = poll("")
+    assert presence.connected_keys(d10) == {bob.seat.key}
+    write_note(by_gm(d10, secret=True), "The butler did it")
+    assert poll(shown) == poll(shown) == ("", shown)
+    write_note(by_gm(d10), "Night falls")
+    news, _ = poll(shown)
+    assert "Night falls" in news
+    assert len(news) < len(whole) / 3
+    assert bob.seat.streams.count() == 1
