@@ -31,7 +31,7 @@ def is_open(row: Any) -> bool:
         Page: "title aliases text origin",
         Character: "name aliases description gm_notes shows_description is_player copy_of",
         Scene: "title aliases players_text gm_text",
-        Clue: "title text scene",
+        Clue: "title text gm_note scene",
         Attachment: "name",
     }
 )

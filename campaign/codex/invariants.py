@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from campaign import limits
+from campaign.codex.conclusions import clues_of
 from campaign.codex.services import NEVER_GIVEN
 from campaign.journal.invariants import Breach, Problem, Scope, foreign_links, invariant, too_many
 from campaign.models import Attachment, Page, PageKnowledge
@@ -39,6 +40,16 @@ def texts_are_within_the_limit(scope: Scope) -> Iterator[Breach]:
         if len(page.text) > limits.PAGE_TEXT:
             too_long = Refusal(gettext_noop("A page holds at most %(limit)s characters."), limit=limits.PAGE_TEXT)
             yield [Problem(page, "text", too_long, strict=True)]
+
+
+@invariant({Page: "kind text"})
+def conclusions_are_within_the_limit(scope: Scope) -> Iterator[Breach]:
+    conclusions = {page.key: page for page in scope.rows(Page) if page.kind == Page.Kind.CONCLUSION}
+    message = gettext_noop("“%(name)s” is a conclusion, and links to at most %(limit)s clues.")
+    for key, clues in clues_of(scope.campaign, conclusions).items():
+        if len(clues) > limits.CONCLUSION_CLUES:
+            page = conclusions[key]
+            yield [Problem(page, "text", Refusal(message, name=page, limit=limits.CONCLUSION_CLUES))]
 
 
 @invariant({Page: "kind", PageKnowledge: "page"})

@@ -6,7 +6,7 @@ from campaign.models.journal import Change, Entry
 from campaign.models.lists import Heading, Line
 from campaign.models.pages import Attachment, Label, Link, Page, PageKnowledge
 from campaign.models.pictures import Picture, PictureFile
-from campaign.models.scenes import Clue, Knowledge, Role, Scene
+from campaign.models.scenes import Clue, Knowledge, PastSearch, Role, Scene
 from campaign.models.seats import OpenStream, Seat
 from campaign.models.spells import SavedSpell
 from campaign.models.traits import Trait
@@ -31,6 +31,7 @@ __all__ = [
     "OpenStream",
     "Page",
     "PageKnowledge",
+    "PastSearch",
     "Picture",
     "PictureFile",
     "Rating",

@@ -94,6 +94,23 @@ class Role(Journalled):
         return f"role:{self.scene_id}.{self.character_id}"
 
 
+class PastSearch(Keyed):
+    """The party has searched the scene with this roll, so the clues that it missed no longer count on being found."""
+
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="searches", db_index=False)
+    # It holds the keys of the traits and the difficulty, such as "investigation+perception@7".
+    roll = models.CharField(max_length=200)
+
+    declared = Declaration(owner="scene", file=InFile("searches"), admin=None)
+
+    class Meta:
+        ordering = ("pk",)
+        constraints = (models.UniqueConstraint(fields=["scene", "key"], name="past_search_key"),)
+
+    def __str__(self) -> str:
+        return self.roll
+
+
 class Clue(Keyed):
     """With no trait a search cannot find it: the GM hands it out. With no scene it is a loose handout."""
 
@@ -103,6 +120,7 @@ class Clue(Keyed):
     )
     title = models.CharField(_("title"), max_length=limits.NAME)
     text = models.TextField(_("text"), max_length=limits.NOTES, blank=True)
+    gm_note = models.TextField(_("note for the GM"), max_length=limits.NOTES, blank=True)
     picture = _optional(Picture, _("picture"))
     first_trait = _optional(Trait, _("first trait"))
     second_trait = _optional(Trait, _("second trait"))
@@ -122,6 +140,7 @@ class Clue(Keyed):
         search=InSearch(
             title="title",
             texts=("text",),
+            gm_texts=("gm_note",),
             readable=lambda campaign, character: Clue.known_to(campaign, character),  # noqa: PLW0108
         ),
     )

@@ -1,7 +1,7 @@
 """How a text writes a link. These functions read it with patterns alone, so that a whole vault is indexed quickly."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -131,6 +131,19 @@ def unlinked(text: str) -> str:
         return "" if names_a_picture(target) else found["label"] or found["words"] or usual_label(target)
 
     return _ANY_LINK.sub(words, text)
+
+
+def unlinked(text: str, targets: Container[str]) -> str:
+    """Leave of each link to these targets its words, and nothing of a line that holds only the link."""
+    for found in reversed([each for each in _ANY_LINK.finditer(text) if _target(each) in targets]):
+        before, after = text[: found.start()], text[found.end() :]
+        above, newline, line = before.rpartition("\n")
+        rest, _, below = after.partition("\n")
+        if line.strip() in ("", "-", "*", "+") and not rest.strip():
+            text = above + newline + below
+        else:
+            text = before + (found["label"] or found["words"] or usual_label(_target(found))) + after
+    return text.rstrip()
 
 
 def _target(found: re.Match[str]) -> str:

@@ -1,17 +1,22 @@
 """A scene's clues for the GM, and those that a seat knows. What a seat is sent depends on no other clue."""
 
+from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
 from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 from django.utils.translation import get_language, gettext
 
 from campaign.access.seats import Visit
 from campaign.codex.drawing import draw
 from campaign.codex.viewers import Viewer
+from campaign.codex.conclusions import leading_from
+from campaign.codex.drawing import link
+from campaign.codex.viewers import Viewer
 from campaign.live.regions import Part, Regions
 from campaign.memo import Memo
-from campaign.models import Clue, Scene
+from campaign.models import Campaign, Clue, Scene
 from rolls.clues import search
 from rolls.clues.services import Known, known_to
 from rolls.play import acts
@@ -54,10 +59,6 @@ def card(known: Known, visit: Visit, *, whole: bool) -> str:
     return _cards.get(key, lambda: render_to_string("clues/for_players.html#clue", context))
 
 
-def name_of(roll: Side) -> str:
-    return f"{'+'.join(roll.traits)}@{roll.difficulty}"
-
-
 def worded(table: Table, roll: Side) -> str:
     words = " + ".join(table.catalog.traits[key].name for key in roll.traits)
     if roll.difficulty is None:
@@ -66,7 +67,7 @@ def worded(table: Table, roll: Side) -> str:
 
 
 def _roll(table: Table, roll: Side, clues: list[Clue]) -> dict[str, Any]:
-    context: dict[str, Any] = {"name": name_of(roll), "words": worded(table, roll)}
+    context: dict[str, Any] = {"name": search.name_of(roll), "words": worded(table, roll)}
     chances = {}
     with noting_refusal(context):
         if roll.traits:
@@ -80,6 +81,18 @@ def _roll(table: Table, roll: Side, clues: list[Clue]) -> dict[str, Any]:
 def searches(table: Table) -> list[dict[str, Any]]:
     """Return the rolls that find the playing scene's clues, each with its preview."""
     return [_roll(table, roll, clues) for roll, clues in search.clues_by_roll(table, table.scene).items()]
+
+
+@register.simple_tag
+def where_they_lead(campaign: Campaign, clues: Iterable[Clue]) -> dict[str, list[SafeString]]:
+    """Return, by a clue's key, a link to each of its conclusions."""
+    leads = leading_from(campaign, [clue.key for clue in clues])
+    return {key: [link(Viewer.gm(campaign), each) for each in found] for key, found in leads.items()}
+
+
+@register.filter
+def of_clue(leads: dict[str, list[SafeString]], clue: Clue) -> list[SafeString]:
+    return leads.get(clue.key, [])
 
 
 @register.simple_tag

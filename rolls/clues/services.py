@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from campaign import journal
+from campaign.codex.conclusions import Ties, reached_with, tie
 from campaign.journal import Author, Recording
 from campaign.journal.recorder import require_open
 from campaign.journal.revisions import Revision
@@ -23,6 +24,8 @@ class ClueGiven(Facts):
     # It is empty if the clue goes to everyone.
     to: tuple[Who, ...] = ()
     shared_by: Who | None = None
+    # Only the GM's version has the titles of the conclusions that it reached.
+    reached: tuple[Name, ...] = ()
 
 
 class Known(NamedTuple):
@@ -72,10 +75,11 @@ def receivers(clue: Clue, keys: Sequence[str]) -> list[Character]:
 def give(author: Author, key: str, to: Sequence[str] = ()) -> Entry:
     with journal.record(author) as recording:
         clue = find_clue(author.campaign, key)
-        learners = receivers(clue, to)
+        learners, reached = receivers(clue, to), reached_with(author.campaign, [key])
         for learner in learners:
             teach(recording, clue, learner)
-        recording.facts = facts = ClueGiven(title=clue.title, to=tuple(one.who for one in learners))
+        facts = ClueGiven(title=clue.title, to=tuple(one.who for one in learners))
+        recording.facts = facts.model_copy(update={"reached": reached})
         if not learners:
             require_open(author.secret)
             teach(recording, clue, None)
@@ -111,11 +115,13 @@ def find_clue(campaign: Campaign, key: str) -> Clue:
     return clue
 
 
-def save_clue(author: Author, edit: Revision, key: str = "") -> Clue:
+def save_clue(author: Author, edit: Revision, key: str = "", ties: Ties | None = None) -> Clue:
     with journal.record(author) as recording:
         clue = find_clue(author.campaign, key) if key else Clue(campaign=author.campaign)
         edit.apply(clue)
         clue.save()
+        if ties:
+            tie(clue, ties)
         note_edit(recording, clue, "edited" if key else "created")
     return clue
 

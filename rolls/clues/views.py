@@ -10,7 +10,7 @@ from campaign.models.scenes import CLUE_TRAITS
 from campaign.refusal import Refusal, gettext_noop
 from rolls.clues import search, services
 from rolls.clues.forms import ClueForm
-from rolls.clues.parts import card, name_of
+from rolls.clues.parts import card
 from rolls.play import acts
 from rolls.play.calls import Call, gm_action, gm_dialog, seat_action
 from rolls.play.table import Table
@@ -20,8 +20,9 @@ from rolls.scenes.services import find_scene
 @gm_dialog
 def edit(call: Call, key: str = "") -> HttpResponse | None:
     clue = services.find_clue(call.campaign, key) if key else _blank(call.table, call.request.GET.get("scene", ""))
-    save = partial(services.save_clue, call.author, key=key)
-    return call.edit(ClueForm(call.table, clue, call.posted), save, "clues/clue_editor.html", clue=clue)
+    form = ClueForm(call.table, clue, call.posted)
+    save = partial(services.save_clue, call.author, key=key, ties=form.ties)
+    return call.edit(form, save, "clues/clue_editor.html", clue=clue)
 
 
 def _blank(table: Table, scene_key: str) -> Clue:
@@ -56,7 +57,7 @@ def search_scene(call: Call, key: str) -> None:
         if table.scene is None or table.scene.key != key:
             raise Refusal(gettext_noop("This scene is no longer playing."))
         rolls = search.clues_by_roll(table, table.scene)
-        roll = next((each for each in rolls if name_of(each) == call.request.POST.get("roll")), None)
+        roll = next((each for each in rolls if search.name_of(each) == call.request.POST.get("roll")), None)
         if roll is None:
             raise Refusal(gettext_noop("No clue of this scene is found by that roll any more."))
         plan = search.plan_for(table, roll, rolls[roll], table.able_party)

@@ -27,7 +27,7 @@ class ReadySearch(ReadyRoll):
     @property
     def finds(self) -> list[tuple[Sought, Fraction]]:
         """Return each clue, with the chance that anyone finds it."""
-        return [(clue, 1 - self._missed_by_all(clue)) for clue in self.clues]
+        return [(clue, self.chance_to_find(clue)) for clue in self.clues]
 
     def land(self, draft: Draft, rolls: Rolls) -> None:
         super().land(draft, rolls)
@@ -39,9 +39,10 @@ class ReadySearch(ReadyRoll):
             if side.who.key in clue.by and side.standing >= clue.needed
         ]
 
-    def _missed_by_all(self, clue: Sought) -> Fraction:
+    def chance_to_find(self, clue: Sought) -> Fraction:
         searching = (each for each in self.attempts if each.roller in clue.by)
-        return prod((1 - each.system.chance_to_reach(each.check, clue.needed) for each in searching), start=Fraction(1))
+        misses = (1 - each.system.chance_to_reach(each.check, clue.needed) for each in searching)
+        return 1 - prod(misses, start=Fraction(1))
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,10 @@ class Search(Roll):
 
     clues: tuple[Sought, ...] = ()
     where: str = ""
+    # This names the roll that the scene's clues ask for, even if the GM has chosen another difficulty.
+    roll: str = ""
+    # Once it has been played, it holds the titles of the conclusions that it reached.
+    reached: tuple[str, ...] = ()
 
     def begin(self, draft: Draft) -> ReadySearch:
         return ReadySearch(super().begin(draft).attempts, clues=self.clues)

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from campaign.models import Campaign
+from campaign.models import Campaign, Page
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Source:
 # Where two have the same name, a typed line means the one whose source comes first.
 SOURCES = {
     "clue": Source(lambda campaign: campaign.clues.all()),
-    "page": Source(lambda campaign: campaign.pages.all()),
+    "page": Source(lambda campaign: campaign.pages.exclude(kind=Page.Kind.CONCLUSION)),
     "scene": Source(lambda campaign: campaign.scenes.all()),
     "character": Source(lambda campaign: campaign.characters.filter(archived=False), "name"),
 }

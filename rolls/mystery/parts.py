@@ -1,0 +1,95 @@
+"""The conclusions' cards, for the GM's pages. None is a live region: no roll waits for their figures."""
+
+from collections.abc import Collection
+from fractions import Fraction
+from typing import Any
+
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext
+
+from campaign.codex.conclusions import leading_from
+from campaign.models import Campaign, Page, Scene
+from campaign.web.tags import percent
+from rolls.mystery.outlook import Mystery, Outlook
+from rolls.play.drawing import register
+from rolls.play.table import Table
+
+# Past this many, a conclusion is one line until it is opened, so that a long campaign's page stays light.
+MOST_WHOLE = 6
+# Under this chance, one table in three misses the conclusion.
+RISKY = Fraction(2, 3)
+
+# A template takes as long to draw 200 of these lines as all their chances take to work out.
+_CARD = (
+    '<article class="card conclusion {state}" id="conclusion-{key}" data-conclusion="{title}" data-chance="{chance}"'
+    ' data-alerts><header>{fold}<h3>{title}</h3><span class="soft">{tally}</span><b>{verdict}</b></header>{body}</article>'
+)
+_FOLD = '<input type="checkbox" class="fold" name="open" value="{}" aria-label="{}"{}>'
+
+
+@register.simple_tag
+def all_conclusions(table: Table, request: HttpRequest) -> list[SafeString]:
+    return _cards(table, Mystery(table).outlooks(), request, with_grid=True)
+
+
+@register.simple_tag
+def conclusions_of_scene(table: Table, scene: Scene, request: HttpRequest) -> list[SafeString]:
+    leads = leading_from(table.campaign, list(scene.clues.values_list("key", flat=True)))
+    keys = {each.key for found in leads.values() for each in found}
+    return _cards(table, Mystery(table).outlooks(keys), request, with_grid=False) if keys else []
+
+
+@register.simple_tag
+def conclusion_card(campaign: Campaign, page: Page) -> SafeString:
+    table = Table(campaign)
+    cards = (_card(each, _body(table, each, with_grid=True)) for each in Mystery(table).outlooks([page.key]))
+    return SafeString("".join(cards))
+
+
+def _cards(table: Table, outlooks: list[Outlook], request: HttpRequest, *, with_grid: bool) -> list[SafeString]:
+    """A page that draws itself again says which cards are open, so that none folds under the pointer."""
+    if len(outlooks) <= MOST_WHOLE:
+        return [_card(each, _body(table, each, with_grid=with_grid)) for each in outlooks]
+    opened: Collection[str] = request.GET.getlist("open")
+    if "HX-Request" not in request.headers:
+        opened = [each.key for each in outlooks if not each.is_reached][:MOST_WHOLE]
+    return [
+        _card(
+            each,
+            _body(table, each, with_grid=with_grid) if each.key in opened else "",
+            format_html(_FOLD, each.key, each.title, " checked" * (each.key in opened)),
+        )
+        for each in outlooks
+    ]
+
+
+def _card(outlook: Outlook, body: str, fold: str = "") -> SafeString:
+    chance = outlook.prospect.chance
+    if outlook.is_reached:
+        state, verdict = "reached", gettext("Reached")
+    elif not chance:
+        state, verdict = "lost", gettext("Out of reach")
+    else:
+        state, verdict = "risky" if chance < RISKY else "likely", percent(chance)
+    tally = gettext("Clues: %(known)s of %(needs)s") % {"known": outlook.known, "needs": outlook.needs}
+    parts = {"state": state, "verdict": verdict, "tally": tally, "fold": fold, "body": body}
+    return format_html(_CARD, key=outlook.key, title=outlook.title, chance=f"{float(chance):.6f}", **parts)
+
+
+def _body(table: Table, outlook: Outlook, *, with_grid: bool) -> SafeString:
+    players = [one for one in table.cast if one.is_player and with_grid]
+    table.sheets(one.key for one in players)
+    context: dict[str, Any] = {
+        "campaign": table.campaign,
+        "outlook": outlook,
+        "players": [(one, table.face(one.key)) for one in players],
+        "rows": [
+            (trail, [(one, one.pk in trail.knowers or None in trail.knowers) for one in players])
+            for trail in outlook.trails
+        ],
+        "nobody_searches": not table.able_party and any(trail.state == "sought" for trail in outlook.trails),
+    }
+    return render_to_string("mystery/conclusion.html", context)
