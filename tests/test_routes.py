@@ -140,6 +140,7 @@ WHO = {
     "correct": GM,
     "invite": GM,
     "invite_stream": GM,
+    **dict.fromkeys(("overview_stream", "foresee_clue"), GM),
     "renew_seat": GM,
     "controls": GM,
     "vitality": GM,

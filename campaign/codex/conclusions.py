@@ -1,5 +1,6 @@
 """A conclusion's clues are those that its text links to. Nothing here may reach a player."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from campaign.codex.viewers import Viewer
 from campaign.journal.followers import Touched
 from campaign.models import Campaign, Clue, Knowledge, Label, Page
 from campaign.refusal import Refusal, gettext_noop
-from campaign.text.links import link_to, mentions, unlinked
+from campaign.text.links import link_to, mentions, without_links_to
 
 
 class Ties(NamedTuple):
@@ -38,9 +39,15 @@ def leading_from(campaign: Campaign, clues: Collection[str]) -> dict[str, list[F
     stems = Label.objects.filter(campaign=campaign, sort="clue", key__in=clues).values_list("stem", flat=True)
     links = list(naming(campaign, list(stems)).filter(sort="page").values_list("key", "target"))
     found = resolve(Viewer.gm(campaign), (target for key, target in links if key in titles))
-    tied = {(found[target][:2], key) for key, target in links if target in found}
-    leads = {clue: [Found("page", *each) for each in titles.items() if (("clue", clue), each[0]) in tied] for clue in clues}
-    return {clue: conclusions for clue, conclusions in leads.items() if conclusions}
+    targets = defaultdict(set)
+    for key, target in links:
+        if target in found and found[target].sort == "clue":
+            targets[key].add(found[target].key)
+    leads = defaultdict(list)
+    for key, title in titles.items():
+        for clue in targets[key].intersection(clues):
+            leads[clue].append(Found("page", key, title))
+    return dict(leads)
 
 
 def reached_with(campaign: Campaign, clues: Collection[str]) -> tuple[str, ...]:
@@ -69,7 +76,7 @@ def tie(clue: Clue, ties: Ties) -> None:
         found = resolve(viewer, (mention.target for mention in mentions(page.text)))
         targets = {target for target, each in found.items() if each[:2] == ("clue", clue.key)}
         if page.key in ties.cut:
-            page.text = unlinked(page.text, targets)
+            page.text = without_links_to(page.text, targets)
         elif not targets:
             page.text = _with_link(page.text, _target_of(clue))
         page.save()

@@ -19,7 +19,7 @@ TEXTS = {
     "page": ("text",),
     "character": ("description", "gm_notes"),
     "scene": ("players_text", "gm_text"),
-    "clue": ("text",),
+    "clue": ("text", "gm_note"),
 }
 
 

@@ -133,7 +133,7 @@ def unlinked(text: str) -> str:
     return _ANY_LINK.sub(words, text)
 
 
-def unlinked(text: str, targets: Container[str]) -> str:
+def without_links_to(text: str, targets: Container[str]) -> str:
     """Leave of each link to these targets its words, and nothing of a line that holds only the link."""
     for found in reversed([each for each in _ANY_LINK.finditer(text) if _target(each) in targets]):
         before, after = text[: found.start()], text[found.end() :]

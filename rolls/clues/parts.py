@@ -1,7 +1,7 @@
 """A scene's clues for the GM, and those that a seat knows. What a seat is sent depends on no other clue."""
 
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any
 
 from django.template.loader import render_to_string
@@ -9,10 +9,8 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language, gettext
 
 from campaign.access.seats import Visit
-from campaign.codex.drawing import draw
-from campaign.codex.viewers import Viewer
 from campaign.codex.conclusions import leading_from
-from campaign.codex.drawing import link
+from campaign.codex.drawing import draw, link
 from campaign.codex.viewers import Viewer
 from campaign.live.regions import Part, Regions
 from campaign.memo import Memo
@@ -80,7 +78,9 @@ def _roll(table: Table, roll: Side, clues: list[Clue]) -> dict[str, Any]:
 @register.simple_tag
 def searches(table: Table) -> list[dict[str, Any]]:
     """Return the rolls that find the playing scene's clues, each with its preview."""
-    return [_roll(table, roll, clues) for roll, clues in search.clues_by_roll(table, table.scene).items()]
+    rolls = search.clues_by_roll(table, table.scene)
+    leads = where_they_lead(table.campaign, chain(*rolls.values()))
+    return [_roll(table, roll, clues) | {"leads": leads} for roll, clues in rolls.items()]
 
 
 @register.simple_tag

@@ -37,7 +37,9 @@ class SearchEntry(Played):
     @classmethod
     def of(cls, plan: Search, story: Story) -> Self:
         found, reached = story.private((tuple(story.all(ClueFound)), plan.reached), ((), ()))
-        return cls(where=plan.where, sides=story.sides, reason=plan.reason, found=found, reached=reached, **story.aftermath)
+        return cls(
+            where=plan.where, sides=story.sides, reason=plan.reason, found=found, reached=reached, **story.aftermath
+        )
 
     @classmethod
     def keep(cls, plan: Search, story: Story, table: Table, recording: Recording) -> Search:

@@ -25,7 +25,8 @@ RISKY = Fraction(2, 3)
 # A template takes as long to draw 200 of these lines as all their chances take to work out.
 _CARD = (
     '<article class="card conclusion {state}" id="conclusion-{key}" data-conclusion="{title}" data-chance="{chance}"'
-    ' data-alerts><header>{fold}<h3>{title}</h3><span class="soft">{tally}</span><b>{verdict}</b></header>{body}</article>'
+    ' data-alerts><header>{fold}<h3>{title}</h3><span class="soft">{tally}</span><b>{verdict}</b></header>'
+    "{body}</article>"
 )
 _FOLD = '<input type="checkbox" class="fold" name="open" value="{}" aria-label="{}"{}>'
 

@@ -13,10 +13,12 @@ from typing import Any
 
 from django.template import Library
 from django.template.loader import render_to_string
+from django.utils.html import format_html
 
 from campaign import features
 from campaign.explain import explain
 from campaign.live.regions import Moment, Part, Regions
+from campaign.models import Campaign
 from campaign.refusal import Refusal
 from rolls.play.table import Table
 
@@ -39,6 +41,11 @@ def _drawers(audience: str) -> list[Callable[..., Regions]]:
 
 def draw(part: str, template: str, context: dict[str, Any]) -> Part:
     return part, render_to_string(template, context)
+
+
+def pulse(campaign: Campaign) -> Regions:
+    """What is not a region, such as the roll panel, asks for itself again when the pulse changes."""
+    return {"pulse": [("pulse", format_html('<span data-part="pulse">{}</span>', campaign.table_revision))]}
 
 
 @contextmanager

@@ -5,7 +5,6 @@ from functools import partial
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
-from django.utils.html import format_html
 from django.utils.translation import get_language
 from django.views.decorators.csrf import ensure_csrf_cookie
 
@@ -16,7 +15,7 @@ from campaign.live.regions import Moment, Regions, Subscription
 from campaign.live.response import stream_response
 from campaign.models import Campaign
 from rolls.panel.parts import Panel
-from rolls.play.drawing import gathered, shared_table
+from rolls.play.drawing import gathered, pulse, shared_table
 from rolls.play.table import Table
 from rolls.screen.examples import Examples
 
@@ -35,8 +34,7 @@ def _of_table(table: Table) -> Regions:
     seated = {"campaign": campaign, "seats": presence.connected(campaign)}
     return gathered("for_gm", table) | {
         "presence": [("presence", render_to_string("screen/screen.html#presence", seated))],
-        # What is not a region, such as the roll panel, asks for itself again when the pulse changes.
-        "pulse": [("pulse", format_html('<span data-part="pulse">{}</span>', campaign.table_revision))],
+        **pulse(campaign),
     }
 
 

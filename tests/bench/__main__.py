@@ -20,6 +20,7 @@ PARTS = {
     "search": "search.first_searches",
     "odds": "odds.pool_odds_uncached",
     "task": "odds.largest_task",
+    "conclusions": "conclusions.two_hundred",
     "forecast": "forecast.forecasts",
     "invite": "invite.wounds_while_inviting",
     "club": "club.a_club_evening",

@@ -1,9 +1,11 @@
 """Pages, their links and who is given them."""
 
 from campaign.codex import services
+from campaign.codex.conclusions import Ties, conclusions_in
 from campaign.journal.revisions import Revision
 from campaign.models import Page
 from campaign.text.links import link_to
+from rolls.clues.services import save_clue
 from tests.random_play.cast import HUSH
 from tests.random_play.run import EVERY_SEAT
 
@@ -39,3 +41,12 @@ def give_a_page(run):
     if run.maybe():
         return run.calls(services.give, page.key)
     return run.calls(services.give, page.key, [who.key], unseen_by=set(EVERY_SEAT) - {who.name})
+
+
+def tie_a_clue(run):
+    if not conclusions_in(run.campaign):
+        values = {"title": run.fresh(HUSH), "kind": Page.Kind.CONCLUSION.value}
+        run.calls(services.save_page, Revision(values), unseen_by=EVERY_SEAT)
+    clue, keys = run.one(run.campaign.clues), [run.one(conclusions_in(run.campaign)).key]
+    edit, ties = Revision({"gm_note": run.fresh(HUSH)}), run.either(Ties(made=keys), Ties(made=keys), Ties(cut=keys))
+    return run.calls(save_clue, edit, clue.key, ties, unseen_by=EVERY_SEAT)
