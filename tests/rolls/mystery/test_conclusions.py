@@ -86,7 +86,7 @@ def test_the_chance_is_that_of_the_search_whatever_happens_to_the_party(d10):
     for change in (
         lambda: edit_sheet(by_gm(d10), named(d10, "Bob").key, {"value.investigation": 4}),
         lambda: run(d10, "jeanne is dazed -2"),
-        lambda: amend(HouseRules.of(d10), ones="ignored"),
+        lambda: amend(HouseRules.of(d10), ones="off"),
         lambda: run(d10, "maelle -99"),
     ):
         change()
@@ -99,8 +99,8 @@ def test_a_d20_margin_counts_as_successes_do(d20):
     scene, hero = prepare_scene(d20, "The wreck"), named(d20, "Thorveld")
     for other in d20.characters.filter(is_player=True).exclude(pk=hero.pk):
         amend(other, in_scene=False)
-    prepare_clue(d20, scene, "The chest", "puissance physique", needed=0)
-    prepare_clue(d20, scene, "The chart", "puissance physique", needed=5)
+    prepare_clue(d20, scene, "The chest", "power physique", needed=0)
+    prepare_clue(d20, scene, "The chart", "power physique", needed=5)
     conclude(d20, "The chest", "The chart", needs=2)
     assert chance(d20) == Fraction(17 - 5, 20)
 
