@@ -38,7 +38,7 @@ KINDS = {
     **_page(Page.Kind.GROUP, Word("Groupes", "Groups", "factions, organisations, organizations")),
     **_page(Page.Kind.THING, Word("Objets", "Things", "items, objects, choses, artifacts, artefacts")),
     **_page(Page.Kind.THREAD, Word("Intrigues", "Threads", "quests, quêtes, plots")),
-    **_page(Page.Kind.CONCLUSION, Word("Conclusions", "Conclusions", "revelations")),
+    **_page(Page.Kind.CONCLUSION, Word("Révélations", "Conclusions", "deductions")),
     **_page(Page.Kind.OTHER, Word("Pages", "Pages", "autre")),
 }
 # They are read and saved in this order, so that a scene finds its cast.

@@ -26,6 +26,7 @@ _CLUES = {CLUE, "indice"}
 _BRACKETED = re.compile(r"(?P<title>.*\S) *\((?P<roll>(?:[^()]|\([^()]*\))+)\)")
 _ROLL = re.compile(r"(?P<traits>.+?)(?: *@ *(?P<difficulty>[-+]?\d{1,3}))?(?: *[,;] *(?P<needed>\d{1,3})\b[^,;]*)?")
 _EMBED = re.compile(r"!\[\[[^\[\]]*\]\]|!\[[^\[\]]*\]\([^()]*\)")
+_GM_NOTE = re.compile(r"(?:\A|\n\n)> \[!gm\](?P<note>(?:\n>.*)+)\Z", re.IGNORECASE)
 
 
 class Roll(NamedTuple):
@@ -71,6 +72,9 @@ class _WithClues(Shape):
             return min(system.difficulties), max(system.difficulties)
         return -limits.MODIFIER, limits.MODIFIER
 
+    def fill(self, row: Any, values: Values) -> Any:
+        return super().fill(row, values | (_apart(values["text"]) if "text" in values else {}))
+
     def held_roll(self, clue: Clue) -> Roll:
         keys = tuple(self.context.catalog.trait_by_id[pk].key for pk in clue.trait_ids)
         return Roll(keys, clue.difficulty, clue.needed) if keys else Roll()
@@ -94,12 +98,12 @@ class Handouts(_WithClues):
         return super().rows().filter(scene=None)
 
     def read(self, note: Note, kind: str) -> Values:
-        text = checked(Clue, "text", self.with_other_properties(note, note.body))
+        text = _checked_text(self.with_other_properties(note, note.body))
         roll = {"handout.roll": self.read_roll(written)} if (written := note.value("roll")) else {}
         return self.read_head(note) | {"text": text} | roll
 
     def held(self, rows: Sequence[Clue]) -> list[Values]:
-        return [self.held_head(row, "text") | {"handout.roll": self.held_roll(row)} for row in rows]
+        return [self.held_head(row) | {"text": _with_note(row), "handout.roll": self.held_roll(row)} for row in rows]
 
     def write(self, row: Clue, held: Values) -> tuple[Properties, str]:
         return self.write_head(held) | {"roll": self.write_roll(held["handout.roll"])}, held["text"]
@@ -160,7 +164,7 @@ class Scenes(_WithClues):
             text = trimmed(rest)
         if len(title) > limits.NAME:
             title, text = f"{title[: limits.NAME - 1]}…", paragraphs(title, text)
-        return StatedClue(title or gettext("Clue"), checked(Clue, "text", text), picture, roll)
+        return StatedClue(title or gettext("Clue"), _checked_text(text), picture, roll)
 
     def held(self, rows: Sequence[Scene]) -> list[Values]:
         prefetch_related_objects(rows, "clues__picture", "roles__character")
@@ -176,8 +180,7 @@ class Scenes(_WithClues):
         ]
 
     def _held_clue(self, clue: Clue) -> StatedClue:
-        text = trimmed(clue.text.replace("\r\n", "\n"))
-        return StatedClue(clue.title, text, clue.picture.key if clue.picture else "", self.held_roll(clue))
+        return StatedClue(clue.title, _with_note(clue), clue.picture.key if clue.picture else "", self.held_roll(clue))
 
     def write(self, row: Scene, held: Values) -> tuple[Properties, str]:
         cast = sorted(link_to(role.character.name) for role in row.roles.all())
@@ -220,6 +223,24 @@ class Scenes(_WithClues):
         Clue.objects.bulk_create(new_clues)
         Role.objects.bulk_create(new_roles)
         return rows
+
+
+def _with_note(clue: Clue) -> str:
+    """A clue's note for the GM is written as a secret callout at the end of its text."""
+    text, note = (trimmed(each.replace("\r\n", "\n")) for each in (clue.text, clue.gm_note))
+    return paragraphs(text, callout("gm", note))
+
+
+def _apart(written: str) -> Values:
+    if found := _GM_NOTE.search(written):
+        return {"text": written[: found.start()], "gm_note": trimmed(re.sub(r"\n> ?", "\n", found["note"]))}
+    return {"text": written, "gm_note": ""}
+
+
+def _checked_text(written: str) -> str:
+    for name, value in _apart(written).items():
+        checked(Clue, name, value)
+    return written
 
 
 def clues_in(values: Values) -> list[StatedClue]:

@@ -6,6 +6,7 @@ from html import unescape
 
 import pytest
 from django.urls import reverse
+from django.utils import translation
 
 from campaign import limits
 from campaign.codex.conclusions import Ties
@@ -13,15 +14,19 @@ from campaign.codex.services import add_page, save_page
 from campaign.journal.revisions import Revision
 from campaign.journal.undo import undo
 from campaign.refusal import Refusal
+from campaign.sheets.new_campaign import found_campaign
 from campaign.sheets.services import edit_sheet
 from rolls.clues.services import delete_clue, save_clue
+from rolls.demo.services import add_demos
 from rolls.models import HouseRules
 from rolls.mystery.outlook import Mystery
 from rolls.mystery.parts import MOST_WHOLE
 from rolls.play.table import Table
 from rolls.scenes.services import edit_scene
 from tests.pictures import picture_in
+from tests.rolls.campaign_file.test_round_trip import round_trip
 from tests.rolls.commands.box import reading, run
+from tests.rolls.vault.vaults import bring, exported
 from tests.scenes import prepare_clue, prepare_scene, the_cafe
 from tests.seated import MASKED_CSRF_TOKEN, Phone, amend
 from tests.tables import by_gm, named
@@ -72,7 +77,7 @@ def test_the_worked_example_on_the_campaigns_page(d10, gm_client):
     page = page_of(gm_client, d10)
     assert round(float(re.search(f'data-conclusion="{TITLE}" data-chance="([^"]*)"', page)[1]), 4) == 0.7779
     assert "If they skip At the café : 0 %" in words(page)
-    assert "If you hand out Red silk : 97 %" in words(page)
+    assert "If you hand out The ticket : 98 %" in words(page)
     run(d10, "scene quay")
     run(d10, "scene cafe")
     assert (round(float(chance(d10)), 4), states(d10)) == (0.6128, ["sought", "sought", "over"])
@@ -277,3 +282,34 @@ def test_players_never_learn_that_conclusions_exist(d10):
         assert (entry.for_gm.reached, entry.for_players.reached) == (("Zebra crossing",), ())
         assert not re.search("(?i)crossing|reached", "".join([entry.told_index, *received()]))
         undo(by_gm(d10), entry.key)
+
+
+def as_told(campaign):
+    trails = [(each.title, each.state, each.lead.chance) for each in outlook(campaign).trails]
+    return outlook(campaign).needs, trails, sorted(campaign.clues.values_list("title", "text", "gm_note"))
+
+
+def test_conclusions_notes_and_searches_travel(d10, gm):
+    note = "Hers.\n\n> She lies.\n- twice"
+    prepare_clue(d10, the_cafe(d10), "A smell", "perception alertness", text="Tar.", gm_note=note)
+    prepare_clue(d10, None, "A rumour", gm_note=note)
+    conclude(d10, "At the café#Two cups", "A smell", "A rumour", needs=2)
+    vault, other = exported(d10), found_campaign(gm, "Other", "d10")
+    bring(other, vault)
+    assert as_told(other) == as_told(d10)
+    entries = d10.entries.count()
+    bring(d10, vault)
+    assert d10.entries.count() == entries
+
+    run(d10, "scene cafe")
+    run(d10, f"search per+investigation = {NOTHING}")
+    assert states(d10) == ["missed", "sought", "handout"]
+    assert as_told(round_trip(d10, gm)) == as_told(d10)
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_the_demo_has_two_conclusions_that_hang_on_the_dice(gm, language):
+    with translation.override(language):
+        outlooks = Mystery(Table(add_demos(gm)["d10"])).outlooks()
+    assert sorted(len(each.trails) for each in outlooks) == [2, 3]
+    assert all(0 < each.prospect.chance < 1 for each in outlooks)
