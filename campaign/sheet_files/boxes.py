@@ -6,7 +6,7 @@ from math import ceil
 from campaign import limits
 from campaign.health import SIGNS, Track
 from campaign.refusal import Refusal, gettext_noop
-from campaign.sheet_files.places import Place
+from campaign.sheet_files.drafts import Place
 from campaign.sheet_files.vocabulary import Vocabulary
 
 _EMPTY, _DEAD = "□", "†"

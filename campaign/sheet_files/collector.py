@@ -13,17 +13,14 @@ from campaign import limits
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheet_files import boxes, post_lines, words
-from campaign.sheet_files.amounts import MEASURE, Amount, amount_of, not_an_amount
-from campaign.sheet_files.briefing import Briefing
 from campaign.sheet_files.doubts import Closer
-from campaign.sheet_files.drafts import Doubt, Kept, Mark, Reading
-from campaign.sheet_files.escapes import release, shelter_escaped
+from campaign.sheet_files.drafts import Briefing, Doubt, FileReading, Kept, Mark, Place, TextLine
 from campaign.sheet_files.leftovers import Leftovers
-from campaign.sheet_files.phrases import read_list_line
-from campaign.sheet_files.places import Line, Place
+from campaign.sheet_files.notation import read_list_line, release, shelter_escaped
+from campaign.sheet_files.readers.amounts import MEASURE, Amount, amount_of, not_an_amount
 from campaign.sheet_files.statements import Said, Statements
-from campaign.sheet_files.titles import OTHER
 from campaign.sheet_files.vocabulary import SKIPPED, Vocabulary, label_key
+from campaign.sheet_files.words import OTHER
 from campaign.sheets.values import LONG_TEXTS, Hold
 from campaign.text import secrets
 
@@ -65,7 +62,7 @@ class Collector:
     def sheet_at(self, line: int) -> Statements:
         """The last sheet that starts on this line or above it, or else the first."""
         above = bisect_right(
-            self._sheets, line, key=lambda each: each.where.number if isinstance(each.where, Line) else 0
+            self._sheets, line, key=lambda each: each.where.number if isinstance(each.where, TextLine) else 0
         )
         return self._sheets[max(above - 1, 0)]
 
@@ -191,14 +188,14 @@ class Collector:
         else:
             raise not_an_amount(text, label, where)
 
-    def reading(self) -> Reading:
+    def reading(self) -> FileReading:
         closer = Closer(self.briefing, self._read)
         for sheet in self._sheets:
             closer.close(sheet)
         for said in closer.skipped:
             self._leftovers.note(said.where, f"{said.label} {said.text}".strip(), lost=False)
         missed = (Mark(said.where, "missed", (said.label, said.text)) for said in closer.skipped)
-        return Reading(
+        return FileReading(
             drafts=tuple(closer.drafts.values()),
             unknown=tuple(self._unknown.values()),
             remarks=tuple(self._remarks | dict.fromkeys(closer.remarks)),

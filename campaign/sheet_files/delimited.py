@@ -8,7 +8,7 @@ from itertools import islice
 
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheet_files.collector import Collector
-from campaign.sheet_files.places import Cell
+from campaign.sheet_files.drafts import Cell
 from campaign.sheet_files.table import SEARCHED, find_header, require_size
 
 _DELIMITERS = ";,\t|"

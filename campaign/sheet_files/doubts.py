@@ -10,9 +10,8 @@ from campaign.explain import explain
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheet_files import words
-from campaign.sheet_files.briefing import Briefing
-from campaign.sheet_files.drafts import Doubt, Draft
-from campaign.sheet_files.statements import Misfit, Said, Statements
+from campaign.sheet_files.drafts import Briefing, Doubt, Misfit, SheetDraft
+from campaign.sheet_files.statements import Said, Statements
 
 _NO_NAME = gettext_noop("%(where)s: this sheet has no name. Add one, under the label “Name”.")
 _NAME_TWICE = gettext_noop("%(where)s: “%(name)s” already has another sheet (%(earlier)s). Rename or remove one.")
@@ -21,7 +20,7 @@ _NAME_TWICE = gettext_noop("%(where)s: “%(name)s” already has another sheet 
 class Closer:
     def __init__(self, briefing: Briefing, read: Callable[[Statements, Said], None]) -> None:
         self.briefing, self.read = briefing, read
-        self.drafts: dict[str, Draft] = {}
+        self.drafts: dict[str, SheetDraft] = {}
         self.doubts: dict[str, Doubt] = {}
         self.remarks: list[str] = []
         self.skipped: list[Said] = []

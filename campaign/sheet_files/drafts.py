@@ -1,12 +1,46 @@
-"""What reading a file of sheets gives. Places and remarks are in the reader's language."""
+"""What reading a file of sheets takes and gives. Places and remarks are in the reader's language."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext
 
-from campaign.sheet_files.places import Place
+from campaign.refusal import Refusal
+
+DROPPED = ""
+# A destination is DROPPED, "description", "gm_notes", or this followed by a list's key or title.
+LIST = "list."
+
+
+class TextLine(NamedTuple):
+    number: int
+
+    def __str__(self) -> str:
+        return gettext("Line %(number)s") % {"number": self.number}
+
+
+class Cell(NamedTuple):
+    """Counted from 1. Without a column it is a whole row, and without a row a whole column."""
+
+    row: int
+    column: int
+    tab: str = ""
+
+    def __str__(self) -> str:
+        letters, rest = "", self.column
+        while rest:
+            rest, letter = divmod(rest - 1, 26)
+            letters = chr(ord("A") + letter) + letters
+        if self.row and self.column:
+            wording = gettext("Row %(row)s, column %(column)s")
+        else:
+            wording = gettext("Row %(row)s") if self.row else gettext("Column %(column)s")
+        place = wording % {"row": self.row, "column": letters}
+        return f"{place} ({self.tab})" if self.tab else place
+
+
+Place = TextLine | Cell | str
 
 
 class Kept(NamedTuple):
@@ -24,7 +58,7 @@ class Kept(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Draft:
+class SheetDraft:
     """`values` has the flat form of `sheets.values`, name included, and holds only what the file states."""
 
     name: str
@@ -80,8 +114,8 @@ class Extra(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Reading:
-    drafts: tuple[Draft, ...]
+class FileReading:
+    drafts: tuple[SheetDraft, ...]
     # Labels that have numbers but match no trait, once each. They are in `extras` too.
     unknown: tuple[str, ...] = ()
     remarks: tuple[str, ...] = ()
@@ -101,3 +135,27 @@ class Reading:
     def unread(self) -> tuple[Unread, ...]:
         """What goes nowhere, apart from the doubts."""
         return tuple(each for each in self.set_aside if each.is_lost)
+
+
+@dataclass(frozen=True)
+class Briefing:
+    """The GM's answers in the preview."""
+
+    # An unclear value is marked and left out. Otherwise it refuses the file.
+    lenient: bool = False
+    # By a doubt's key, the text to read in its place.
+    corrections: Mapping[str, str] = field(default_factory=dict)
+    # By the label of what is no trait, its destination.
+    moves: Mapping[str, str] = field(default_factory=dict)
+    # For a text that is not in UTF. Without one, it is guessed.
+    code_page: str = ""
+    # Raises a `Misfit` for a value that is sound alone, but not on the character that it is meant for.
+    check: Callable[[SheetDraft], object] | None = None
+
+
+class Misfit(Refusal):
+    """A value that was taken as `field` does not go with the rest."""
+
+    def __init__(self, field: str, message: str, /, **details: object) -> None:
+        super().__init__(message, **details)
+        self.field = field

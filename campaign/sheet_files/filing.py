@@ -10,11 +10,10 @@ from campaign import limits
 from campaign.models import Trait
 from campaign.names import fold
 from campaign.sheet_files import post_lines, words
-from campaign.sheet_files.amounts import amount_of, not_an_amount
 from campaign.sheet_files.collector import Collector
-from campaign.sheet_files.escapes import SEPARATORS, escape, release, shelter
-from campaign.sheet_files.phrases import is_prose
-from campaign.sheet_files.places import Line, Place
+from campaign.sheet_files.drafts import Place, TextLine
+from campaign.sheet_files.notation import SEPARATORS, escape, is_prose, release, shelter
+from campaign.sheet_files.readers.amounts import amount_of, not_an_amount
 from campaign.sheet_files.sections import Holds, Section, section_of, starter_list
 from campaign.sheets.values import LONG_TEXTS
 from campaign.text.secrets import is_secret_title
@@ -185,7 +184,7 @@ class Filer:
         if text and (field in LONG_TEXTS or section.holds is Holds.SECRETS):
             self._texts.setdefault(field if field in LONG_TEXTS else section.title, []).append((text, where))
         elif section.is_strange or (
-            section.holds is Holds.TRAITS and isinstance(where, Line) and where.number > self.doubts_prose_after
+            section.holds is Holds.TRAITS and isinstance(where, TextLine) and where.number > self.doubts_prose_after
         ):
             self.collector.confide(self.sheet, text, where)
         elif text:

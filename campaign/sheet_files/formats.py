@@ -5,14 +5,13 @@ import re
 
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
-from campaign.sheet_files import foundry, sides, table, texts, trees, workbook
-from campaign.sheet_files.briefing import Briefing
-from campaign.sheet_files.charsets import OLD_OFFICE, ZIP, decode, require_values
+from campaign.sheet_files import foundry, sides, table, texts, trees
 from campaign.sheet_files.collector import Collector
-from campaign.sheet_files.drafts import Reading
-from campaign.sheet_files.places import Line
+from campaign.sheet_files.decoding import OLD_OFFICE, ZIP, decode, require_values
+from campaign.sheet_files.drafts import Briefing, FileReading, TextLine
+from campaign.sheet_files.readers import workbook
+from campaign.sheet_files.readers.workbook_parts import NOT_XLSX
 from campaign.sheet_files.vocabulary import Vocabulary
-from campaign.sheet_files.workbook_parts import NOT_XLSX
 
 _JSON = re.compile(r'\s*(?:\{\s*(?:["}]|\Z)|\[\s*(?:[{\]"]|\[\s*[\[\]{"\d]))')
 _JSON_TEXT = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
@@ -31,7 +30,7 @@ _NO_SHEET = gettext_noop(
 )
 
 
-def read_sheets(data: bytes, filename: str, vocabulary: Vocabulary, briefing: Briefing | None = None) -> Reading:
+def read_sheets(data: bytes, filename: str, vocabulary: Vocabulary, briefing: Briefing | None = None) -> FileReading:
     """Raises a `Refusal` that names the place and the cause."""
     if len(data) > limits.SHEET_FILE_MB * 2**20:
         if _CAMPAIGN_MARK.search(data[:1000]):
@@ -73,7 +72,7 @@ def _read_json(text: str, collector: Collector) -> None:
         document = json.loads(text, object_pairs_hook=_without_contradiction)
     except json.JSONDecodeError as error:
         message = gettext_noop("%(where)s: this JSON is damaged or cut short.")
-        raise Refusal(message, where=str(Line(error.lineno))) from None
+        raise Refusal(message, where=str(TextLine(error.lineno))) from None
     except RecursionError:
         raise Refusal(_TOO_DEEP, limit=limits.SHEET_FILE_NESTING) from None
     except ValueError:

@@ -11,9 +11,9 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from campaign.models import Trait
-from campaign.sheet_files.arrivals import Source
-from campaign.sheet_files.briefing import Briefing
-from campaign.sheet_files.charsets import code_page_of, plain
+from campaign.sheet_files.decoding import code_page_of, plain
+from campaign.sheet_files.drafts import Briefing
+from campaign.sheet_files.importing.plans import SheetFile
 from campaign.text.encodings import CODE_PAGES
 
 MOST_BYTES = limits.SHEET_FILE_MB * 1024 * 1024
@@ -45,7 +45,7 @@ class ImportForm(forms.Form):
     kept_name = forms.CharField(required=False, max_length=255)
     use_kept = forms.BooleanField(required=False)
 
-    source: Source | None = None
+    source: SheetFile | None = None
     # The file's name and its bytes in Base64, for the next page to send back.
     carried: tuple[str, str] | None = None
     # For a file that is not in UTF, how it is read. The field is named after the file, so no other inherits the choice.
@@ -90,7 +90,7 @@ class ImportForm(forms.Form):
             self.code_page = chosen if chosen in CODE_PAGES else guess
         answers = {label: answer for label, answer in self.answers.items() if answer != AS_FILED}
         moves = {label: answer[1:] for label, answer in answers.items() if answer[:1] in {"", MOVING}}
-        self.source = Source(
+        self.source = SheetFile(
             data,
             filename or gettext("the pasted text"),
             as_players=self.cleaned_data.get("side") != "npcs",

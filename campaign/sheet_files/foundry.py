@@ -9,11 +9,11 @@ from campaign import limits
 from campaign.health import SIGNS, Track
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheet_files import boxes, words
-from campaign.sheet_files.amounts import amount_of, not_an_amount
-from campaign.sheet_files.charsets import storable
 from campaign.sheet_files.collector import Collector
+from campaign.sheet_files.decoding import storable
 from campaign.sheet_files.filing import WORDED, Filer
 from campaign.sheet_files.foundry_lists import keep_item, keep_texts
+from campaign.sheet_files.readers.amounts import amount_of, not_an_amount
 from campaign.sheet_files.sections import TOP
 
 _OUR_KEYS = {"craft": "crafts", "martialarts": "martial-arts", "computers": "computer"}

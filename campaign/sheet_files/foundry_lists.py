@@ -6,12 +6,11 @@ from typing import Any
 
 from campaign.models import Trait
 from campaign.sheet_files import words
-from campaign.sheet_files.charsets import storable
+from campaign.sheet_files.decoding import storable
 from campaign.sheet_files.filing import Filer
 from campaign.sheet_files.post_lines import number_in
 from campaign.sheet_files.sections import TOP, Holds, Section, section_of
-from campaign.sheet_files.titles import OTHER
-from campaign.sheet_files.words import Word
+from campaign.sheet_files.words import OTHER, Word
 from campaign.text.secrets import spans
 
 _IDENTITY = {

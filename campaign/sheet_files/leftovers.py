@@ -7,17 +7,14 @@ from typing import NamedTuple
 from campaign import limits
 from campaign.names import fold
 from campaign.sheet_files import words
-from campaign.sheet_files.amounts import amount_of
-from campaign.sheet_files.briefing import LIST, Briefing
-from campaign.sheet_files.charsets import require_values
-from campaign.sheet_files.drafts import Extra, Kept, Mark, Unread
-from campaign.sheet_files.escapes import shelter_escaped
-from campaign.sheet_files.phrases import is_prose, read_list_line
-from campaign.sheet_files.places import Place
+from campaign.sheet_files.decoding import require_values
+from campaign.sheet_files.drafts import LIST, Briefing, Extra, Kept, Mark, Place, Unread
+from campaign.sheet_files.notation import is_prose, read_list_line, shelter_escaped
+from campaign.sheet_files.readers.amounts import amount_of
 from campaign.sheet_files.statements import Statements
-from campaign.sheet_files.titles import GM_LIST, OTHER
-from campaign.sheet_files.titles import LIST as LIST_WORD
 from campaign.sheet_files.vocabulary import Vocabulary
+from campaign.sheet_files.words import GM_LIST, OTHER
+from campaign.sheet_files.words import LIST as LIST_WORD
 from campaign.sheets.values import LONG_TEXTS
 from campaign.text.secrets import is_secret_title
 

@@ -10,15 +10,14 @@ from itertools import pairwise, takewhile
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheet_files import post_lines, sides, words
-from campaign.sheet_files.amounts import amount_of
 from campaign.sheet_files.collector import Collector
-from campaign.sheet_files.escapes import release
+from campaign.sheet_files.drafts import TextLine
 from campaign.sheet_files.filing import Filer
-from campaign.sheet_files.phrases import is_prose, read_list_line
-from campaign.sheet_files.places import Line
+from campaign.sheet_files.notation import is_prose, read_list_line, release
 from campaign.sheet_files.post_names import Part, Splitter, name_in
 from campaign.sheet_files.post_rows import Row, Rows
 from campaign.sheet_files.post_secrets import without_secrets
+from campaign.sheet_files.readers.amounts import amount_of
 from campaign.sheet_files.sections import TOP, Holds, Section, section_of
 from campaign.text.secrets import is_secret_title
 
@@ -38,12 +37,12 @@ def read_post(text: str, collector: Collector, begun: Filer | None = None) -> No
     every_row = list(Rows(public, collector))
     parts = Splitter(every_row, collector).parts(begun.sheet.values.get("name", "") if begun else "")
     if passages and not (parts or begun):
-        raise Refusal(_ALL_SECRET, where=str(Line(max(passages, key=lambda span: len(span.words)).line)))
+        raise Refusal(_ALL_SECRET, where=str(TextLine(max(passages, key=lambda span: len(span.words)).line)))
     starts = [(title or rows[0]).where.number if title or rows else 0 for rows, title in parts]
     marks = deque(_side_marks(every_row, parts, set(starts)))
     is_player = None
     for (rows, title), start, end in zip(parts, starts, [*starts[1:], math.inf], strict=False):
-        filer, begun = begun or Filer(collector, Line(start)), None
+        filer, begun = begun or Filer(collector, TextLine(start)), None
         while marks and marks[0].where.number < start:
             is_player = sides.is_player_in(marks.popleft().title)
         if is_player is not None:
@@ -56,7 +55,7 @@ def read_post(text: str, collector: Collector, begun: Filer | None = None) -> No
         filer.doubts_prose_after = next((each.line for each in own if each.title and each.line > start), math.inf)
         SheetReader(rows, filer).read()
         for passage in own:
-            filer.secret(passage.title, passage.words, Line(passage.line))
+            filer.secret(passage.title, passage.words, TextLine(passage.line))
         filer.finish()
 
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from campaign import limits
 from campaign.names import fold
 from campaign.sheet_files import words
-from campaign.sheet_files.amounts import DOTS, EMPTY, FULL, MEASURE, amount_of
-from campaign.sheet_files.escapes import release, shelter, shelter_escaped
+from campaign.sheet_files.notation import release, shelter, shelter_escaped
+from campaign.sheet_files.readers.amounts import DOTS, EMPTY, FULL, MEASURE, amount_of
 from campaign.text.secrets import is_secret_mark, is_secret_title
 
 _TAG_NAMES = (

@@ -12,11 +12,11 @@ from campaign import limits
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheet_files import post_lines, words
-from campaign.sheet_files.amounts import EMPTY, FULL, amount_of
 from campaign.sheet_files.collector import Collector
-from campaign.sheet_files.escapes import release, shelter_escaped
+from campaign.sheet_files.drafts import TextLine
 from campaign.sheet_files.filing import WORDED
-from campaign.sheet_files.places import Line
+from campaign.sheet_files.notation import release, shelter_escaped
+from campaign.sheet_files.readers.amounts import EMPTY, FULL, amount_of
 from campaign.sheets.values import LONG_TEXTS
 
 _LABELLED = re.compile(r"([^:=\t|]{1,40})[:=\t|](.*)")
@@ -36,7 +36,7 @@ _LONGEST_LINE = 5 * limits.NOTES
 
 
 class Row(NamedTuple):
-    where: Line
+    where: TextLine
     raw: str
     # Without markup. For a field such as the name, its value alone.
     text: str
@@ -62,7 +62,7 @@ class Row(NamedTuple):
 class Rows:
     def __init__(self, text: str, collector: Collector) -> None:
         self.collector = collector
-        self.lines = deque((Line(number), line) for number, line in enumerate(text.split("\n"), 1))
+        self.lines = deque((TextLine(number), line) for number, line in enumerate(text.split("\n"), 1))
         self.header: list[str] = []
         self.is_struck = False
         # `Full name` names the sheet only where no plain `Name` does.
@@ -80,7 +80,7 @@ class Rows:
             else:
                 after_gap = True
 
-    def _row(self, where: Line, raw: str) -> Row | None:
+    def _row(self, where: TextLine, raw: str) -> Row | None:
         if "|" not in raw:
             self.header = []
         line, is_bullet = shelter_escaped(raw), bool(_BULLET.match(raw))
@@ -108,7 +108,7 @@ class Rows:
         meaning = "name" if self._names_in_full and _FULL_NAME.fullmatch(label.strip()) else meaning
         return (meaning, label.strip(), value.strip()) if meaning in WORDED and value.strip() else ("", "", text)
 
-    def _current(self, line: str, where: Line) -> str:
+    def _current(self, line: str, where: TextLine) -> str:
         """Without what is struck through."""
         struck = [found[0] for found in _STRUCK.finditer(line)]
         kept = ""
@@ -123,7 +123,7 @@ class Rows:
             self.collector.leave(where, gettext("%(text)s (struck through)") % {"text": release(text)})
         return kept
 
-    def _quoted(self, line: str, where: Line, is_alone: bool) -> str | None:
+    def _quoted(self, line: str, where: TextLine, is_alone: bool) -> str | None:
         if is_alone and not _QUOTE.search(line) and self.lines and _QUOTE.match(self.lines[0][1].strip()):
             where, line = self.lines[0][0], shelter_escaped(self.lines.popleft()[1])
         if not (opening := _QUOTE.search(line)):
@@ -134,7 +134,7 @@ class Rows:
         inside, *after = _UNQUOTE.split("\n".join(quoted), maxsplit=1)
         if not after:
             raise Refusal(gettext_noop("%(where)s: this [quote] has no [/quote]."), where=str(where))
-        self.lines.appendleft((Line(where.number + len(quoted) - 1), after[0]))
+        self.lines.appendleft((TextLine(where.number + len(quoted) - 1), after[0]))
         before = self._field(post_lines.bare(line[: opening.start()]))
         return f"{before[2] if before[0] else ''} {inside}".strip()
 

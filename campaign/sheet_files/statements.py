@@ -6,8 +6,7 @@ from campaign import limits
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheet_files import sides
-from campaign.sheet_files.drafts import Draft, Kept
-from campaign.sheet_files.places import Place
+from campaign.sheet_files.drafts import Kept, Misfit, Place, SheetDraft
 from campaign.sheet_files.vocabulary import Vocabulary
 
 _TWICE = gettext_noop("%(where)s: %(label)s is “%(text)s” here but “%(other)s” earlier (%(earlier)s). Keep one.")
@@ -23,14 +22,6 @@ class Said(NamedTuple):
     label: str
     text: str
     where: Place
-
-
-class Misfit(Refusal):
-    """A value that was taken as `field` does not go with the rest."""
-
-    def __init__(self, field: str, message: str, /, **details: object) -> None:
-        super().__init__(message, **details)
-        self.field = field
 
 
 class Statements:
@@ -80,7 +71,7 @@ class Statements:
         self._prose.setdefault(field, []).append(text)
         return True
 
-    def draft(self) -> Draft:
+    def draft(self) -> SheetDraft:
         values, inherits = dict(self.settled()), False
         if "is_player" not in values and "name" in values:
             values["name"], marked = sides.without_mark(values["name"])
@@ -89,7 +80,7 @@ class Statements:
         unlabelled = {field: prose for field, prose in self._prose.items() if field not in values}
         for field, prose in self._prose.items():
             values[field] = "\n".join(filter(None, (values.get(field), *prose)))
-        return Draft(
+        return SheetDraft(
             values.get("name", ""), str(self.where), values, tuple(self.lines), unlabelled, inherits, self.rotes
         )
 

@@ -10,10 +10,10 @@ from campaign import limits
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheet_files import sides, words
-from campaign.sheet_files.amounts import amount_of
 from campaign.sheet_files.collector import Collector
-from campaign.sheet_files.escapes import from_cell
-from campaign.sheet_files.places import Cell
+from campaign.sheet_files.drafts import Cell
+from campaign.sheet_files.notation import from_cell
+from campaign.sheet_files.readers.amounts import amount_of
 from campaign.text.secrets import is_secret_title
 
 Rows = Sequence[Sequence[str]]

@@ -8,11 +8,11 @@ from itertools import pairwise
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheet_files import delimited, post_lines, table, words
-from campaign.sheet_files.charsets import require_values
 from campaign.sheet_files.collector import Collector, require_sheets
-from campaign.sheet_files.escapes import show_escapes
+from campaign.sheet_files.decoding import require_values
+from campaign.sheet_files.drafts import TextLine
 from campaign.sheet_files.filing import WORDED
-from campaign.sheet_files.places import Line
+from campaign.sheet_files.notation import show_escapes
 from campaign.sheet_files.post import read_post
 from campaign.sheet_files.trees import TreeReader
 from campaign.sheet_files.yaml_trees import NotYaml, Parsed
@@ -56,7 +56,7 @@ def _most_rated(text: str, collector: Collector) -> int:
 
 
 def _show(text: str, collector: Collector) -> None:
-    collector.sources.append([(line, Line(number))] for number, line in enumerate(text.split("\n"), 1))
+    collector.sources.append([(line, TextLine(number))] for number, line in enumerate(text.split("\n"), 1))
 
 
 def _without_secret_rows(text: str, collector: Collector) -> str:
@@ -65,7 +65,7 @@ def _without_secret_rows(text: str, collector: Collector) -> str:
     for span in spans(text):
         written = text[span.start : span.end]
         if span.is_secret and text[span.start - 1 : span.start] in {"", "\n"}:
-            collector.leave(Line(span.line), span.words)
+            collector.leave(TextLine(span.line), span.words)
             written = "\n" * written.count("\n")
         public.append(written)
     return "".join(public)
@@ -99,7 +99,7 @@ def _read_yaml(text: str, collector: Collector) -> bool:
         reader.read_document(document)
     for line, secret in passages:
         if secret:
-            collector.confide(collector.sheet_at(line), secret, Line(line))
+            collector.confide(collector.sheet_at(line), secret, TextLine(line))
         else:
             collector.sheet_at(line).is_player = False
     return True

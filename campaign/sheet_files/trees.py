@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from campaign.sheet_files import post_lines, sides, words
-from campaign.sheet_files.amounts import amount_of
-from campaign.sheet_files.charsets import storable
 from campaign.sheet_files.collector import Collector
+from campaign.sheet_files.decoding import storable
+from campaign.sheet_files.drafts import Place
 from campaign.sheet_files.filing import WORDED, Filer
-from campaign.sheet_files.places import Place
+from campaign.sheet_files.readers.amounts import amount_of
 from campaign.sheet_files.sections import TOP, Holds, Section, section_of, starter_list
 from campaign.sheet_files.vocabulary import label_key
 from campaign.text.secrets import is_secret_mark, is_secret_title

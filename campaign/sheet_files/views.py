@@ -17,13 +17,13 @@ from campaign.journal import AlreadyDone
 from campaign.models import Campaign
 from campaign.names import fold, sort_key
 from campaign.refusal import Refusal
-from campaign.sheet_files import cast_csv, forum
-from campaign.sheet_files.arrivals import Plan, plan_import
+from campaign.sheet_files.exporting import cast_csv, forum
 from campaign.sheet_files.forms import ADDING, DOUBTS, MOST_BYTES, TOO_LARGE, ImportForm, too_large
-from campaign.sheet_files.highlights import highlighted
-from campaign.sheet_files.imports import Outdated, import_sheets
-from campaign.sheet_files.preview import digest_of, looks_foreign, previews_of
-from campaign.sheet_files.questions import destinations, questions_of
+from campaign.sheet_files.importing.highlights import highlighted
+from campaign.sheet_files.importing.plans import ImportPlan, plan_import
+from campaign.sheet_files.importing.preview import digest_of, looks_foreign, previews_of
+from campaign.sheet_files.importing.questions import destinations, questions_of
+from campaign.sheet_files.importing.services import StalePreview, import_sheets
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.sheet import Sheet, sheets_of
 from campaign.text.encodings import CODE_PAGES
@@ -42,7 +42,7 @@ def import_page(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     try:
         if form.is_valid() and form.source:
             if confirming:
-                with suppress(Outdated):
+                with suppress(StalePreview):
                     import_sheets(form_author(request, campaign), form.source, request.POST.get("previewed", ""))
                     return _done(request, campaign)
             plan = plan_import(campaign, form.source)
@@ -61,7 +61,7 @@ def _done(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     return redirect("characters", campaign.key)
 
 
-def _context(campaign: Campaign, form: ImportForm, plan: Plan | None) -> dict[str, Any]:
+def _context(campaign: Campaign, form: ImportForm, plan: ImportPlan | None) -> dict[str, Any]:
     context: dict[str, Any] = {}
     if plan:
         doubts = plan.reading.doubts

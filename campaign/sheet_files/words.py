@@ -106,6 +106,11 @@ LISTS = {
     ),
     BELONGINGS: Word("Possessions", "Belongings", "inventaire, inventory, objets, items, biens"),
 }
+# After a title, in brackets, these tell a list from a trait or a field of the same name.
+LIST = Word("liste", "list")
+GM_LIST = Word("liste du MJ", "GM's list")
+# The list for what has no other.
+OTHER = Word("Divers", "Other")
 FLAW = Word("Handicap", "Flaw", "handicaps, flaws, défaut, défauts")
 ROTES = Word("Routines", "Rotes", "routine, rote")
 POWER = Word("Pouvoirs", "Powers", "sorts, spells, realms, royaumes, rituels, rituals, gifts, dons, disciplines")

@@ -7,8 +7,8 @@ import yaml
 
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
-from campaign.sheet_files.charsets import require_values, storable
-from campaign.sheet_files.places import Line
+from campaign.sheet_files.decoding import require_values, storable
+from campaign.sheet_files.drafts import TextLine
 from campaign.sheet_files.trees import Node
 
 _LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
@@ -23,12 +23,12 @@ _NODE_WEIGHT = 8
 
 class NotYaml(Exception):
     def __init__(self, line: int) -> None:
-        self.where = Line(line + 1)
+        self.where = TextLine(line + 1)
 
 
 @dataclass
 class _Group:
-    where: Line
+    where: TextLine
     is_mapping: bool = False
     anchor: str | None = None
     items: list[Node] = field(default_factory=list)
@@ -55,7 +55,7 @@ class Parsed:
     def __init__(self, text: str) -> None:
         text = _HARD_SPACES.sub(lambda spaces: " " * len(spaces[0]), text)
         self._lines = text.split("\n")
-        self._open = [_Group(Line(1))]
+        self._open = [_Group(TextLine(1))]
         self._anchors: dict[str | None, tuple[Node, int, int, int]] = {}
         self._weight = self._values = 0
         # For each line that holds a value, the column where the last one ends.
@@ -71,9 +71,9 @@ class Parsed:
             raise NotYaml(0) from None
         self.documents = [node for node in self._open[0].items if node.text or node.children]
 
-    def comments(self) -> list[tuple[Line, str]]:
+    def comments(self) -> list[tuple[TextLine, str]]:
         found = (_COMMENT.search(line[self._ends.get(index, 0) :][:500]) for index, line in enumerate(self._lines))
-        return [(Line(number), comment[1]) for number, comment in enumerate(found, 1) if comment]
+        return [(TextLine(number), comment[1]) for number, comment in enumerate(found, 1) if comment]
 
     def _follow(self, event: yaml.Event) -> None:
         assert event.start_mark
@@ -81,7 +81,7 @@ class Parsed:
         first, last = event.start_mark.line, event.end_mark.line
         if isinstance(event, yaml.CollectionStartEvent):
             is_mapping = isinstance(event, yaml.MappingStartEvent)
-            self._open.append(_Group(Line(first + 1), is_mapping, event.anchor, start=self._values))
+            self._open.append(_Group(TextLine(first + 1), is_mapping, event.anchor, start=self._values))
             self._count(0, 0)
         elif isinstance(event, yaml.CollectionEndEvent):
             group = self._open.pop()
@@ -96,7 +96,7 @@ class Parsed:
             if event.tag and event.tag.startswith("!"):
                 text = f"{storable(event.tag)} {text}".strip()
             self._count(len(text), 0)
-            self._add(Node("", Line(first + 1), text), len(text) + _NODE_WEIGHT, 0, event.anchor)
+            self._add(Node("", TextLine(first + 1), text), len(text) + _NODE_WEIGHT, 0, event.anchor)
         elif isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
                 raise NotYaml(first)

@@ -12,7 +12,7 @@ from campaign.journal.readers import Reader
 from campaign.journal.reveals import Reveal, secret_of
 from campaign.models import Change, Entry, Rating
 from campaign.models.facts import Facts
-from campaign.sheet_files.imports import Import
+from campaign.sheet_files.importing.services import Import
 from campaign.sheets.services import SheetEdit
 from campaign.starters import EXPERIENCE
 from campaign.stored import Names

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from campaign import limits
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
-from campaign.sheet_files.charsets import plain
+from campaign.sheet_files.decoding import plain
 from campaign.sheet_files.trees import Node
 from campaign.sheet_files.yaml_trees import NotYaml, Parsed
 from campaign.text.encodings import encoding_of

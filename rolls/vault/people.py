@@ -13,16 +13,13 @@ from campaign.journal import Recording
 from campaign.models import Character
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
-from campaign.sheet_files import forum
-from campaign.sheet_files.arrivals import plan_of, vocabulary_of
-from campaign.sheet_files.briefing import Briefing
-from campaign.sheet_files.drafts import Draft, Kept, Reading
+from campaign.sheet_files.drafts import Briefing, FileReading, Kept, Misfit, SheetDraft, TextLine
+from campaign.sheet_files.exporting import forum
 from campaign.sheet_files.formats import read_sheets
-from campaign.sheet_files.imports import write_sheets
-from campaign.sheet_files.phrases import list_line, read_list_line
-from campaign.sheet_files.places import Line
-from campaign.sheet_files.planner import Planner, Source
-from campaign.sheet_files.statements import Misfit
+from campaign.sheet_files.importing.planner import Planner, SheetFile
+from campaign.sheet_files.importing.plans import plan_of, vocabulary_of
+from campaign.sheet_files.importing.services import write_sheets
+from campaign.sheet_files.notation import list_line, read_list_line
 from campaign.sheet_files.vocabulary import Vocabulary
 from campaign.sheets.sheet import Sheet, sheets_of
 from campaign.sheets.values import values_of
@@ -101,13 +98,13 @@ class People(Shape):
         except Refusal as refusal:
             self.context.unread.append((note.path, explain(refusal)))
             return {}, text
-        draft = max(reading.drafts, key=lambda each: len(_figures(each.values)), default=Draft("", "", {}))
+        draft = max(reading.drafts, key=lambda each: len(_figures(each.values)), default=SheetDraft("", "", {}))
         figures = _figures(draft.values)
         self.context.unread += [(note.path, doubt.why) for doubt in reading.doubts if not doubt.settled]
         is_whole = len(reading.drafts) == 1
         while figures:
             try:
-                self._blank_planner.arrival(Draft(note.name[: limits.NAME], note.path, figures))
+                self._blank_planner.arrival(SheetDraft(note.name[: limits.NAME], note.path, figures))
                 break
             except Misfit as misfit:
                 self.context.unread.append((note.path, explain(misfit)))
@@ -125,13 +122,13 @@ class People(Shape):
             checks = (checked(models.Line, field, value) for field, value in fields.items())
             yield Kept(heading, *checks, gm_only=written.sort == _LISTS[True])
 
-    def _unrated(self, text: str, reading: Reading) -> str:
+    def _unrated(self, text: str, reading: FileReading) -> str:
         lines = dict(enumerate(text.split("\n"), 2))
         left: dict[int, str] = {}
         missed = {mark.where for mark in reading.marks if mark.fate != "read"}
         for where, _, words in reading.marks:
             meaning = self._vocabulary.meaning(words[0]) or ""
-            if isinstance(where, Line) and where not in missed and meaning.startswith(("value.", *_FIGURES)):
+            if isinstance(where, TextLine) and where not in missed and meaning.startswith(("value.", *_FIGURES)):
                 for word in words:
                     left[where.number] = left.get(where.number, lines.get(where.number, "")).replace(word, "", 1)
         # A table keeps its rows, since its header would be left alone.
@@ -146,7 +143,7 @@ class People(Shape):
         return self._planner([])
 
     def _planner(self, present: list[Sheet]) -> Planner:
-        return Planner(self.campaign, self.context.catalog, present, Source(b"", as_players=False))
+        return Planner(self.campaign, self.context.catalog, present, SheetFile(b"", as_players=False))
 
     def held(self, rows: Sequence[Character]) -> list[Values]:
         sheets = sheets_of(rows, self.context.catalog)
@@ -184,12 +181,12 @@ class People(Shape):
             values = {name: changes[name] for name in _TEXTS if name in changes} | _figures(changes)
             values |= {"is_player": True} if takes_players and not row and path in self._players else {}
             lines = tuple(line for line in changes.values() if isinstance(line, Kept))
-            drafts.append(Draft(str(row or stated["name"]), path, values, lines))
+            drafts.append(SheetDraft(str(row or stated["name"]), path, values, lines))
         arrivals = [planner.arrival(draft) for draft in drafts]
         extras = [{name: step.changes[name] for name in self.properties if name in step.changes} for step in changing]
         for arrival, extra in zip(arrivals, extras, strict=True):
             self.fill(arrival.character, extra if arrival.is_new else {})
-        write_sheets(recording, plan_of(planner, Reading(tuple(drafts)), arrivals))
+        write_sheets(recording, plan_of(planner, FileReading(tuple(drafts)), arrivals))
         for arrival, extra in zip(arrivals, extras, strict=True):
             if extra and not arrival.is_new:
                 self.fill(arrival.character, extra).save(update_fields=list(extra))

@@ -5,8 +5,8 @@ from random import Random
 
 from campaign.catalog.services import save_gear, save_trait
 from campaign.refusal import Invalid
-from campaign.sheet_files.arrivals import Source
-from campaign.sheet_files.imports import import_sheets
+from campaign.sheet_files.importing.plans import SheetFile
+from campaign.sheet_files.importing.services import import_sheets
 from campaign.sheets.services import create_sheet, duplicate_sheet, edit_sheet, set_archived
 from rolls.house_rules.services import change_settings
 from tests.random_play.run import Run, undo_with_what_is_offered
@@ -45,7 +45,7 @@ class OneRule:
             (save_trait, "strength", {"maximum": self.either(5, top + 1, top + 2)}),
             (save_trait, "strength", {"maximum": top + 1, "start": self.either(0, 2)}),
             (edit_sheet, self.bob, {"value.strength": value}),
-            (import_sheets, Source(f"Nom;Force\nAda;{value}".encode())),
+            (import_sheets, SheetFile(f"Nom;Force\nAda;{value}".encode())),
         )
 
     def weapons(self):

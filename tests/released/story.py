@@ -28,8 +28,8 @@ from campaign.journal.revisions import Revision
 from campaign.journal.undo import blockers_of
 from campaign.models import Entry, Gear, Invitation, OpenStream
 from campaign.models.facts import kinds
-from campaign.sheet_files.arrivals import Source
-from campaign.sheet_files.imports import import_sheets
+from campaign.sheet_files.importing.plans import SheetFile
+from campaign.sheet_files.importing.services import import_sheets
 from campaign.sheets import catalog_edits, edits, headings, lines, spells
 from campaign.sheets.portraits import set_portrait
 from rolls.models import Fight, HouseRules
@@ -210,10 +210,10 @@ class Game:
         self.undo(self.last)
 
         crowd = f"Name,Brawl\n{self.cast['foe']},3\n" + "".join(f"Extra {n},1\n" for n in range(1, 11))
-        import_sheets(by, Source(crowd.encode(), "crowd.csv", as_players=False))
+        import_sheets(by, SheetFile(crowd.encode(), "crowd.csv", as_players=False))
         self.undo(self.last)
         pair = f"Name,Brawl,Stealth,Juggling\nGaspard,2,1,2\n{self.cast['foe']},3,1,\n"
-        import_sheets(by, Source(pair.encode(), "pair.csv", as_players=False, added={"Juggling": "skill"}))
+        import_sheets(by, SheetFile(pair.encode(), "pair.csv", as_players=False, added={"Juggling": "skill"}))
 
         admin, gaspard = self.gm.client, self.campaign.characters.get(name="Gaspard")
         rows = [("conditions", {"name": "blessed", "modifier": 1}), ("carried", {"gear": whip.pk, "readied": "on"})]

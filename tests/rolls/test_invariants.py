@@ -11,8 +11,8 @@ from campaign.journal.invariants import Writes, problems_of, to_mend
 from campaign.journal.undo import Blocked, blockers_of, undo
 from campaign.models import Trait
 from campaign.refusal import Invalid, Refusal
-from campaign.sheet_files.arrivals import Source
-from campaign.sheet_files.imports import import_sheets
+from campaign.sheet_files.importing.plans import SheetFile
+from campaign.sheet_files.importing.services import import_sheets
 from campaign.sheets.services import create_sheet, edit_sheet, set_archived
 from rolls.combat import prepared as prepared_fights
 from rolls.combat.services import Recruit
@@ -213,7 +213,7 @@ def test_an_import_and_its_undo_cost_no_query_for_each_sheet(author, checks):
         checks.clear()
         for value in (2, 3):
             rows = "".join(f"\nFoe {number};{value};Couteau (en main)" for number in range(sheets))
-            import_sheets(author, Source(f"Nom;Force;Équipement{rows}".encode()))
+            import_sheets(author, SheetFile(f"Nom;Force;Équipement{rows}".encode()))
         run(author.campaign, "undo", "undo")
         return sum(checks)
 

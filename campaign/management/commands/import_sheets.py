@@ -11,12 +11,12 @@ from campaign.explain import explain
 from campaign.journal import Author
 from campaign.management.arguments import campaign_named
 from campaign.refusal import Refusal
-from campaign.sheet_files.arrivals import Plan, Source, plan_for_system, plan_import
-from campaign.sheet_files.briefing import Briefing
-from campaign.sheet_files.charsets import code_page_of
-from campaign.sheet_files.imports import import_sheets
-from campaign.sheet_files.planner import Arrival
-from campaign.sheet_files.preview import previews_of
+from campaign.sheet_files.decoding import code_page_of
+from campaign.sheet_files.drafts import Briefing
+from campaign.sheet_files.importing.planner import Arrival
+from campaign.sheet_files.importing.plans import ImportPlan, SheetFile, plan_for_system, plan_import
+from campaign.sheet_files.importing.preview import previews_of
+from campaign.sheet_files.importing.services import import_sheets
 from campaign.starters import STARTERS
 from campaign.text.encodings import CODE_PAGES
 
@@ -43,7 +43,7 @@ class Command(BaseCommand):
             code_page = options["encoding"] or code_page
             self.stderr.write(f"{file.name} is not in UTF, and is read as {code_page}. --encoding picks another.")
         briefing = Briefing(lenient=options["skip_bad"], code_page=code_page)
-        source = Source(
+        source = SheetFile(
             data, file.name, as_players=not options["npcs"], npcs_in_scene=options["in_scene"], briefing=briefing
         )
         try:
@@ -70,7 +70,7 @@ class Command(BaseCommand):
         else:
             self._report(plan, dry_run=dry_run)
 
-    def _report(self, plan: Plan, *, dry_run: bool) -> None:
+    def _report(self, plan: ImportPlan, *, dry_run: bool) -> None:
         for arrival, details, lists in previews_of(plan):
             character = arrival.character
             state = "new" if arrival.is_new else "changed" if arrival.differs else "no change"
@@ -90,7 +90,7 @@ class Command(BaseCommand):
         self.stdout.write(f"{outcome}: {len(plan.created)} new, {len(plan.updated)} changed.")
 
 
-def _run(source: Source, wanted: str | None, system: str | None, *, dry_run: bool) -> Plan:
+def _run(source: SheetFile, wanted: str | None, system: str | None, *, dry_run: bool) -> ImportPlan:
     if wanted is None:
         if not (dry_run and system):
             raise CommandError("Give --campaign to import, or --system with --dry-run to see what would be read.")
@@ -121,6 +121,6 @@ def _as_json(arrival: Arrival) -> dict[str, Any]:
     }
 
 
-def _lines(arrival: Arrival, plan: Plan) -> list[dict[str, Any]]:
+def _lines(arrival: Arrival, plan: ImportPlan) -> list[dict[str, Any]]:
     lines = arrival.draft.lines
     return [line._asdict() | {"heading": str(plan.headings.get(line.heading, line.heading))} for line in lines]

@@ -1,6 +1,6 @@
 import pytest
 
-from campaign.sheet_files.charsets import decode
+from campaign.sheet_files.decoding import decode
 
 
 @pytest.mark.parametrize("name", ["Éloïse", "ÉLOÏSE", "Ðór Ægisson", "Íñigo", "Ôde à Zoë", "L’Œil"])

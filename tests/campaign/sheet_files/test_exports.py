@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from campaign import journal
 from campaign.models import Trait
 from campaign.names import fold
-from campaign.sheet_files import cast_csv, forum
+from campaign.sheet_files.exporting import cast_csv, forum
 from campaign.sheet_files.vocabulary import Vocabulary
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.rows import write_sheet

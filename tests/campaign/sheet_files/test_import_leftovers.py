@@ -15,10 +15,10 @@ from django.utils import translation
 from campaign import journal, limits
 from campaign.journal.undo import undo
 from campaign.models import Heading, Line
-from campaign.sheet_files import cast_csv, forum
-from campaign.sheet_files.arrivals import Source, plan_import
-from campaign.sheet_files.briefing import Briefing
-from campaign.sheet_files.imports import import_sheets
+from campaign.sheet_files.drafts import Briefing
+from campaign.sheet_files.exporting import cast_csv, forum
+from campaign.sheet_files.importing.plans import SheetFile, plan_import
+from campaign.sheet_files.importing.services import import_sheets
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.new_campaign import found_campaign
 from campaign.sheets.services import edit_sheet
@@ -42,7 +42,7 @@ def sheets(campaign):
 
 
 def bring(campaign, text):
-    return import_sheets(by_gm(campaign), Source(text.encode()))
+    return import_sheets(by_gm(campaign), SheetFile(text.encode()))
 
 
 @pytest.fixture
@@ -104,7 +104,7 @@ def test_a_sheet_that_changed_since_the_preview_is_not_overwritten(post, empty_d
 def test_nothing_of_an_unclear_value_is_read_until_it_is_corrected(empty_d10, labels, cells, correction, corrected):
     def reading(corrections):
         data = f"Nom;Astuce;{labels}\nAda;2;{cells}".encode()
-        return plan_import(empty_d10, Source(data, briefing=Briefing(lenient=True, corrections=corrections))).reading
+        return plan_import(empty_d10, SheetFile(data, briefing=Briefing(lenient=True, corrections=corrections))).reading
 
     rest = {"name": "Ada", "value.wits": 2}
     (doubt,) = reading({}).doubts
@@ -152,7 +152,9 @@ def test_a_second_import_updates_lines_by_name_and_one_undo_takes_it_back(empty_
 
 def test_prose_adds_to_a_description_once_and_as_far_as_it_fits(empty_d10):
     def moved(motto):
-        source = Source(f"Nom;Force;Devise\nAda;2;{motto}".encode(), briefing=Briefing(moves={"Devise": "description"}))
+        source = SheetFile(
+            f"Nom;Force;Devise\nAda;2;{motto}".encode(), briefing=Briefing(moves={"Devise": "description"})
+        )
         return import_sheets(by_gm(empty_d10), source)
 
     bring(empty_d10, "Nom;Force;Description\nAda;2;Grande")
@@ -190,9 +192,9 @@ def test_lists_come_back_from_an_export(empty_d10, gm, form, language):
     other = found_campaign(gm, "Other", "d10")
     with translation.override(language):
         first = exported(empty_d10)
-        assert import_sheets(by_gm(other), Source(first)).reading.unread == ()
+        assert import_sheets(by_gm(other), SheetFile(first)).reading.unread == ()
         assert exported(other) == first
-        assert not plan_import(empty_d10, Source(first)).updated
+        assert not plan_import(empty_d10, SheetFile(first)).updated
     assert lines(other) == [line for line in lines(empty_d10) if form == "csv" or not line[-1]]
 
 

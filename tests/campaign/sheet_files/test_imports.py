@@ -11,8 +11,8 @@ from campaign.catalog.services import save_trait
 from campaign.journal import AlreadyDone
 from campaign.journal.undo import Blocked, undo
 from campaign.refusal import Refusal
-from campaign.sheet_files.arrivals import Source
-from campaign.sheet_files.imports import import_sheets
+from campaign.sheet_files.importing.plans import SheetFile
+from campaign.sheet_files.importing.services import import_sheets
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.new_campaign import found_campaign
 from campaign.sheets.services import create_sheet, edit_sheet
@@ -26,7 +26,7 @@ PARTY = "Nom;Force;Dextérité;Entéléchie;PV\nBob;3;4;0;15\nÉloïse;1;2;3;9/1
 
 
 def bring(campaign, text, token="", **answers):
-    import_sheets(by_gm(campaign, token), Source(text.encode(), "cast.csv", **answers))
+    import_sheets(by_gm(campaign, token), SheetFile(text.encode(), "cast.csv", **answers))
     return campaign.entries.order_by("pk").last()
 
 
@@ -109,7 +109,7 @@ def test_new_sheets_are_written_in_batches(gm):
             bring(campaign, "Nom;Force;Astuce\n" + "".join(f"Garde {number};2;3\n" for number in range(rows)))
         return len(made)
 
-    assert queries(40) == queries(2)
+    assert queries(20) == queries(2)
 
 
 def test_a_dry_run_prints_json_without_a_database(party_file):

@@ -7,7 +7,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from campaign.models import Campaign
-from campaign.sheet_files.briefing import Briefing
+from campaign.sheet_files.drafts import Briefing
 from campaign.sheet_files.formats import read_sheets
 from campaign.sheet_files.vocabulary import Vocabulary
 from campaign.sheets.new_campaign import starter_gear, starter_headings

@@ -9,7 +9,7 @@ import pytest
 
 from campaign import limits
 from campaign.refusal import Refusal
-from campaign.sheet_files.briefing import Briefing
+from campaign.sheet_files.drafts import Briefing
 from campaign.sheet_files.formats import read_sheets
 from tests.campaign.sheet_files import swelling
 from tests.campaign.sheet_files.samples import D10, values

@@ -5,7 +5,7 @@ import json
 import pytest
 from django.core.management import call_command
 
-from campaign.sheet_files.charsets import decode
+from campaign.sheet_files.decoding import decode
 from tests.campaign.sheet_files.samples import actor, read
 from tests.seated import Phone
 from tests.tables import named

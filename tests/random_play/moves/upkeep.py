@@ -10,8 +10,8 @@ from campaign.journal.reveals import reveal, reveals_of
 from campaign.journal.revisions import Revision
 from campaign.lists import services as lines
 from campaign.models import Carried, Scene
-from campaign.sheet_files.arrivals import Source
-from campaign.sheet_files.imports import import_sheets
+from campaign.sheet_files.importing.plans import SheetFile
+from campaign.sheet_files.importing.services import import_sheets
 from campaign.sheets import services as edits
 from campaign.sheets.portraits import set_portrait
 from rolls.cast import services as switches
@@ -78,7 +78,7 @@ def flip_a_switch(run):
 def import_a_sheet(run):
     name = run.either(run.who().name, run.fresh("Elf"))
     table = f"Name;{run.trait('attribute').name_en};Vitality\n{name};{run.either(2, 4)};{run.either(7, 14)}"
-    return run.calls(import_sheets, Source(table.encode()))
+    return run.calls(import_sheets, SheetFile(table.encode()))
 
 
 def edit_in_the_admin(run):

@@ -9,9 +9,9 @@ from campaign.catalog.services import save_gear
 from campaign.health import DamagePool
 from campaign.journal.undo import Blocked, undo
 from campaign.models import Campaign
-from campaign.sheet_files import cast_csv, forum
-from campaign.sheet_files.arrivals import Source, plan_for_system
-from campaign.sheet_files.imports import import_sheets
+from campaign.sheet_files.exporting import cast_csv, forum
+from campaign.sheet_files.importing.plans import SheetFile, plan_for_system
+from campaign.sheet_files.importing.services import import_sheets
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.new_campaign import found_campaign
 from campaign.sheets.services import create_sheet, edit_sheet
@@ -204,20 +204,20 @@ def test_boxes_go_through_the_csv_and_the_forum_text(mage, gm, language):
     for data in files:
         assert all(each in data.decode() for each in ("✱X//□□□", "XXXXXXX†"))
         other = found_campaign(gm, "Other", "mage")
-        import_sheets(by_gm(other), Source(data))
+        import_sheets(by_gm(other), SheetFile(data))
         assert {one.name: (one.track, one.killed) for one in other.characters.all()} == {
             sheet.name: (sheet.track, sheet.name == "Jeanne") for sheet in sheets
         }
-        assert plan_for_system("d10", Source(data)).arrivals[0].character.vitality == 5
-    import_sheets(by_gm(mage), Source(b"Name,Health boxes\nJeanne,*x/oooo"))
+        assert plan_for_system("d10", SheetFile(data)).arrivals[0].character.vitality == 5
+    import_sheets(by_gm(mage), SheetFile(b"Name,Health boxes\nJeanne,*x/oooo"))
     assert (track(mage, "Jeanne"), named(mage, "Jeanne").killed) == ((1, 1, 1, 4), False)
     with refused(mage, "a sign for each box"):
-        import_sheets(by_gm(mage), Source(b"Name,Health boxes\nBob,hurt"))
+        import_sheets(by_gm(mage), SheetFile(b"Name,Health boxes\nBob,hurt"))
 
 
 def test_a_foundry_actor_keeps_its_marks(mage, gm_client):
     damage = {"bashing": 2, "lethal": 1, "aggravated": 1}
-    import_sheets(by_gm(mage), Source(actor(health={"damage": damage}).encode()))
+    import_sheets(by_gm(mage), SheetFile(actor(health={"damage": damage}).encode()))
     assert track(mage, "Maël") == (2, 1, 1, 3)
 
 

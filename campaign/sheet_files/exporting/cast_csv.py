@@ -6,10 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from campaign.models import Heading, Trait
 from campaign.sheet_files import boxes, words
-from campaign.sheet_files.charsets import plain
-from campaign.sheet_files.escapes import as_cell
-from campaign.sheet_files.phrases import answer, gear_list, list_line, one_line
-from campaign.sheet_files.titles import marked
+from campaign.sheet_files.decoding import plain
+from campaign.sheet_files.notation import answer, as_cell, gear_list, list_line, marked, one_line
 from campaign.sheet_files.vocabulary import label_of
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.sheet import Sheet

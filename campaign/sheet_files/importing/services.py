@@ -10,9 +10,9 @@ from campaign.journal.recorder import refuse_repeat
 from campaign.models import Carried, Character, Heading, Line, Rating, SavedSpell, Trait
 from campaign.models.facts import Facts, Group
 from campaign.models.keys import new_key
-from campaign.sheet_files.arrivals import Plan, Source, plan_import
-from campaign.sheet_files.planner import Arrival, Figures
-from campaign.sheet_files.preview import digest_of
+from campaign.sheet_files.importing.planner import Arrival, Figures
+from campaign.sheet_files.importing.plans import ImportPlan, SheetFile, plan_import
+from campaign.sheet_files.importing.preview import digest_of
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.rows import RATING_FIELDS
 from campaign.sheets.values import Hold
@@ -34,17 +34,17 @@ class Import(Facts):
     others: Count
 
 
-class Outdated(Exception):
+class StalePreview(Exception):
     """The import would not do what its preview showed."""
 
 
-def import_sheets(author: Author, source: Source, previewed: str | None = None) -> Plan:
+def import_sheets(author: Author, source: SheetFile, previewed: str | None = None) -> ImportPlan:
     """`previewed` is the digest of the plan that the GM saw."""
     refuse_repeat(author)
     with journal.record(author) as recording:
         plan = plan_import(author.campaign, source)
         if previewed is not None and previewed != digest_of(plan):
-            raise Outdated
+            raise StalePreview
         write_sheets(recording, plan)
         created, updated = plan.created, plan.updated
         named = [arrival.character for arrival in created + updated][:_NAMED_IN_JOURNAL]
@@ -59,7 +59,7 @@ def import_sheets(author: Author, source: Source, previewed: str | None = None) 
     return plan
 
 
-def write_sheets(recording: Recording, plan: Plan) -> None:
+def write_sheets(recording: Recording, plan: ImportPlan) -> None:
     catalog, created, updated = plan.catalog, plan.created, plan.updated
     Trait.objects.bulk_create(plan.new_traits)
     _create(recording, created, catalog)
@@ -162,7 +162,7 @@ def _update_carried(arrivals: list[Arrival], catalog: Catalog) -> None:
     Carried.objects.bulk_create(missing)
 
 
-def _write_lines(recording: Recording, plan: Plan) -> None:
+def _write_lines(recording: Recording, plan: ImportPlan) -> None:
     Heading.objects.bulk_create(plan.new_headings)
     first: list[Line] = []
     added: list[Line] = []

@@ -4,11 +4,19 @@ import re
 
 from campaign.models import Heading, Line, Trait
 from campaign.sheet_files import boxes, words
-from campaign.sheet_files.amounts import EMPTY, FULL
-from campaign.sheet_files.charsets import plain
-from campaign.sheet_files.escapes import MARKUP, SEPARATORS, escape, hide_escapes
-from campaign.sheet_files.phrases import answer, gear_list, list_line, one_line
-from campaign.sheet_files.titles import marked
+from campaign.sheet_files.decoding import plain
+from campaign.sheet_files.notation import (
+    MARKUP,
+    SEPARATORS,
+    answer,
+    escape,
+    gear_list,
+    hide_escapes,
+    list_line,
+    marked,
+    one_line,
+)
+from campaign.sheet_files.readers.amounts import EMPTY, FULL
 from campaign.sheet_files.vocabulary import label_of
 from campaign.sheets.sheet import Score, Sheet
 from campaign.text.markdown import as_told

@@ -12,9 +12,9 @@ from campaign import limits
 from campaign.models import Campaign, Heading, Line
 from campaign.names import fold
 from campaign.sheet_files import words
-from campaign.sheet_files.charsets import plain
-from campaign.sheet_files.drafts import Draft, Kept, Unread
-from campaign.sheet_files.titles import OTHER
+from campaign.sheet_files.decoding import plain
+from campaign.sheet_files.drafts import Kept, SheetDraft, Unread
+from campaign.sheet_files.words import OTHER
 
 
 class Filed(NamedTuple):
@@ -45,7 +45,7 @@ class LineChanges:
             heading.order = order
         return found
 
-    def changes(self, draft: Draft, stored: list[Line]) -> list[Filed]:
+    def changes(self, draft: SheetDraft, stored: list[Line]) -> list[Filed]:
         """What the file does not state stays as it is, and so does a line's being for the GM alone."""
         lines = []
         for line in draft.lines:
@@ -112,5 +112,5 @@ def _updated(was: Kept, line: Kept) -> Kept:
     return was._replace(number=number, note=note, gm_only=was.gm_only or line.gm_only)
 
 
-def no_room(draft: Draft, text: str) -> Unread:
+def no_room(draft: SheetDraft, text: str) -> Unread:
     return Unread(gettext("%(name)s, no room left on the sheet") % {"name": draft.name}, text)

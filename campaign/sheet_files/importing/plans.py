@@ -11,11 +11,10 @@ from campaign.explain import explain
 from campaign.models import Campaign, Heading, Trait
 from campaign.names import fold
 from campaign.refusal import Problems, Refusal, gettext_noop
-from campaign.sheet_files.drafts import Reading, Unread
+from campaign.sheet_files.drafts import FileReading, Misfit, Unread
 from campaign.sheet_files.formats import read_sheets
-from campaign.sheet_files.line_changes import LineChanges, no_room
-from campaign.sheet_files.planner import Arrival, Planner, Source, by_field
-from campaign.sheet_files.statements import Misfit
+from campaign.sheet_files.importing.lists import LineChanges, no_room
+from campaign.sheet_files.importing.planner import Arrival, Planner, SheetFile, by_field
 from campaign.sheet_files.vocabulary import Vocabulary
 from campaign.sheets import validation
 from campaign.sheets.catalog import Catalog
@@ -23,14 +22,14 @@ from campaign.sheets.new_campaign import starter_gear, starter_traits
 from campaign.sheets.services import require_room
 from campaign.sheets.sheet import sheets_of
 
-__all__ = ["Plan", "Source", "plan_for_system", "plan_import", "plan_of", "vocabulary_of"]
+__all__ = ["ImportPlan", "SheetFile", "plan_for_system", "plan_import", "plan_of", "vocabulary_of"]
 
 _USUAL_MAXIMUM = 5
 
 
 @dataclass(frozen=True)
-class Plan:
-    reading: Reading
+class ImportPlan:
+    reading: FileReading
     catalog: Catalog
     new_traits: list[Trait]
     arrivals: list[Arrival]
@@ -49,7 +48,7 @@ class Plan:
         return [arrival for arrival in self.arrivals if arrival.differs and not arrival.is_new]
 
 
-def plan_import(campaign: Campaign, source: Source) -> Plan:
+def plan_import(campaign: Campaign, source: SheetFile) -> ImportPlan:
     stored = Catalog(campaign)
     offered = _new_traits(campaign, stored, source.added)
     catalog = Catalog(campaign, [*stored.traits.values(), *offered], list(stored.gear.values()))
@@ -60,7 +59,7 @@ def plan_import(campaign: Campaign, source: Source) -> Plan:
     return plan
 
 
-def plan_for_system(system: str, source: Source) -> Plan:
+def plan_for_system(system: str, source: SheetFile) -> ImportPlan:
     """As for a new campaign. It needs no database."""
     campaign = Campaign(system=system)
     traits = starter_traits(campaign)
@@ -73,7 +72,7 @@ def vocabulary_of(catalog: Catalog, mapped: Mapping[str, str]) -> Vocabulary:
     return Vocabulary.of(traits, gear, catalog.usual_vitality, mapped, headings, has_levels=catalog.has_levels)
 
 
-def _plan(planner: Planner) -> Plan:
+def _plan(planner: Planner) -> ImportPlan:
     source = planner.source
     vocabulary = vocabulary_of(planner.catalog, source.mapped)
     reading = read_sheets(source.data, source.filename, vocabulary, source.briefing)
@@ -88,13 +87,13 @@ def _plan(planner: Planner) -> Plan:
     return plan_of(planner, reading, arrivals)
 
 
-def plan_of(planner: Planner, reading: Reading, arrivals: list[Arrival]) -> Plan:
+def plan_of(planner: Planner, reading: FileReading, arrivals: list[Arrival]) -> ImportPlan:
     catalog = planner.catalog
     filing = LineChanges(planner.blank.character.campaign, catalog.headings)
     arrivals = [replace(each, lines=filing.changes(each.draft, planner.lines_of(each.draft))) for each in arrivals]
     new_headings = filing.new_headings((line for arrival in arrivals for line in arrival.lines), reading.titles)
     unfit = [no_room(arrival.draft, text) for arrival in arrivals for text in arrival.unfit]
-    return Plan(reading, catalog, [], arrivals, filing.headings, new_headings, [*filing.unread, *unfit])
+    return ImportPlan(reading, catalog, [], arrivals, filing.headings, new_headings, [*filing.unread, *unfit])
 
 
 def _new_traits(campaign: Campaign, stored: Catalog, added: Mapping[str, str]) -> list[Trait]:
@@ -111,7 +110,7 @@ def _new_traits(campaign: Campaign, stored: Catalog, added: Mapping[str, str]) -
     return list(traits.values())
 
 
-def _fit(trait: Trait, stored: Catalog, reading: Reading) -> bool:
+def _fit(trait: Trait, stored: Catalog, reading: FileReading) -> bool:
     """Give a new trait the range of its kind, or more if the file needs it. False if the file never rates it."""
     name = f"value.{trait.key}"
     found = [draft.values[name] for draft in reading.drafts if name in draft.values]

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
-from campaign.sheet_files.amounts import IS_DATE
-from campaign.sheet_files.charsets import plain, too_many_lines
+from campaign.sheet_files.decoding import plain, too_many_lines
+from campaign.sheet_files.readers.amounts import IS_DATE
+from campaign.sheet_files.readers.workbook_parts import NOT_XLSX, ROW, STRING, Parts, require_unpacked
 from campaign.sheet_files.table import Spoilt, require_size
-from campaign.sheet_files.workbook_parts import NOT_XLSX, ROW, STRING, Parts, require_unpacked
 
 _UNCOMPUTED = gettext_noop(
     "%(where)s: the formula “%(text)s” has no result yet. Open the file in a spreadsheet and save it again."

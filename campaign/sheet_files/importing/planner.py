@@ -13,10 +13,8 @@ from campaign.journal.invariants import Breach
 from campaign.models import Campaign, Carried, Character, Line, Rating
 from campaign.names import fold
 from campaign.refusal import Problems, gettext_noop
-from campaign.sheet_files.briefing import Briefing
-from campaign.sheet_files.drafts import Draft
-from campaign.sheet_files.line_changes import Filed
-from campaign.sheet_files.statements import Misfit
+from campaign.sheet_files.drafts import Briefing, Misfit, SheetDraft
+from campaign.sheet_files.importing.lists import Filed
 from campaign.sheets import validation
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.invariants import contradictions, excess_points, full_hands, out_of_range
@@ -29,7 +27,7 @@ Figures = tuple[int, int, str]
 
 
 @dataclass(frozen=True)
-class Source:
+class SheetFile:
     """A file and the GM's answers about it: `mapped` gives a label a trait's key, `added` the kind of a new trait."""
 
     data: bytes
@@ -48,7 +46,7 @@ class Source:
 class Arrival:
     """One sheet of the file. `character` is as it would be saved; `ratings` holds those that change, by trait."""
 
-    draft: Draft
+    draft: SheetDraft
     character: Character
     is_new: bool
     before: Values
@@ -69,7 +67,7 @@ class Arrival:
         return side_key(self.draft)
 
 
-def side_key(draft: Draft) -> str:
+def side_key(draft: SheetDraft) -> str:
     return sha256(ascii(fold(draft.name)).encode()).hexdigest()[:12]
 
 
@@ -78,7 +76,7 @@ def by_field(breaches: Iterable[Breach]) -> Problems:
 
 
 class Planner:
-    def __init__(self, campaign: Campaign, catalog: Catalog, present: list[Sheet], source: Source) -> None:
+    def __init__(self, campaign: Campaign, catalog: Catalog, present: list[Sheet], source: SheetFile) -> None:
         self.catalog, self.source = catalog, source
         self.present = {fold(sheet.name): sheet for sheet in present}
         self.blank = blank_sheet(campaign, catalog)
@@ -87,11 +85,11 @@ class Planner:
         self.blank_values = self.no_gear | values_of(self.blank)
         self.sound_ratings: set[tuple[str, Figures]] = set()
 
-    def lines_of(self, draft: Draft) -> list[Line]:
+    def lines_of(self, draft: SheetDraft) -> list[Line]:
         sheet = self.present.get(fold(draft.name))
         return sheet.lines if sheet and draft.lines else []
 
-    def arrival(self, draft: Draft) -> Arrival:
+    def arrival(self, draft: SheetDraft) -> Arrival:
         source = self.source
         unfit: list[str] = []
         sheet = self.present.get(fold(draft.name), self.blank)

@@ -11,9 +11,9 @@ from django.utils.translation import gettext
 
 from campaign.models import SavedSpell, Trait
 from campaign.sheet_files import words
-from campaign.sheet_files.arrivals import Plan
 from campaign.sheet_files.drafts import Kept
-from campaign.sheet_files.planner import Arrival
+from campaign.sheet_files.importing.planner import Arrival
+from campaign.sheet_files.importing.plans import ImportPlan
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.tags import field_word, value_word
 from campaign.sheets.values import LONG_TEXTS, Hold, Values
@@ -25,7 +25,7 @@ _EXCERPT = 80
 _USUAL_UNKNOWN = 10
 
 
-class Preview(NamedTuple):
+class SheetPreview(NamedTuple):
     """`details` holds what was read for a new character, and what would change for an existing one."""
 
     arrival: Arrival
@@ -35,7 +35,7 @@ class Preview(NamedTuple):
     lists: list[tuple[str, str]]
 
 
-def previews_of(plan: Plan) -> list[Preview]:
+def previews_of(plan: ImportPlan) -> list[SheetPreview]:
     @cache
     def wording(name: str, value: object) -> tuple[str, str]:
         return _wording(name, value, plan.catalog)
@@ -61,20 +61,20 @@ def previews_of(plan: Plan) -> list[Preview]:
         # A gauge's two values have one wording.
         return [(titles[part], " · ".join(dict.fromkeys(texts))) for part, texts in parts.items() if texts]
 
-    return [Preview(arrival, details(arrival), _lists(arrival, plan)) for arrival in plan.arrivals]
+    return [SheetPreview(arrival, details(arrival), _lists(arrival, plan)) for arrival in plan.arrivals]
 
 
 def _is_blank(name: str, value: object) -> bool:
     return value in ("", Hold.NONE) or (name, value) == ("killed", False)
 
 
-def looks_foreign(plan: Plan) -> bool:
+def looks_foreign(plan: ImportPlan) -> bool:
     """Most of the file's ratings are of traits that this campaign lacks, as in a sheet for another system."""
     known = {name for arrival in plan.arrivals for name in arrival.draft.values if name.startswith("value.")}
     return len(plan.reading.unknown) > max(len(known), _USUAL_UNKNOWN)
 
 
-def digest_of(plan: Plan) -> str:
+def digest_of(plan: ImportPlan) -> str:
     """Equal for two plans that would write the same. New rows go by name, since their keys are drawn anew."""
     names = {trait.key: f"{trait.kind} {trait.name_en}" for trait in plan.new_traits}
     digest = sha256()
@@ -86,7 +86,7 @@ def digest_of(plan: Plan) -> str:
     return digest.hexdigest()
 
 
-def _lists(arrival: Arrival, plan: Plan) -> list[tuple[str, str]]:
+def _lists(arrival: Arrival, plan: ImportPlan) -> list[tuple[str, str]]:
     found: dict[str, list[str]] = {}
     for line, row in arrival.lines:
         text = _excerpt(line)

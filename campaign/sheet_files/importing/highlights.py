@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from campaign.sheet_files.drafts import Mark, Reading
-from campaign.sheet_files.places import Place
+from campaign.sheet_files.drafts import FileReading, Mark, Place
 
 _MOST_LETTERS = 100_000
 
@@ -17,7 +16,7 @@ class Highlighted(NamedTuple):
     is_cut_short: bool
 
 
-def highlighted(reading: Reading) -> Highlighted:
+def highlighted(reading: FileReading) -> Highlighted:
     marks: defaultdict[Place, list[Mark]] = defaultdict(list)
     for mark in reading.marks:
         marks[mark.where].append(mark)

@@ -8,7 +8,7 @@ from xml.parsers import expat
 
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
-from campaign.sheet_files.charsets import require_values, too_many_lines
+from campaign.sheet_files.decoding import require_values, too_many_lines
 from campaign.sheet_files.table import require_size
 
 NOT_XLSX = gettext_noop("This file is not a readable xlsx workbook. Save it as xlsx or CSV, without a password.")
