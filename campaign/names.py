@@ -4,15 +4,20 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_PLAIN_FORMS = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "’": "'", "‘": "'", "ʼ": "'"})
+_PLAIN_FORMS = {"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "’": "'", "‘": "'", "ʼ": "'"}
+# These are most of what is not ASCII, and a pattern takes them out with no call for each.
+_ACCENTS = re.compile("[\u0300-\u034e]")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
 def fold(text: str) -> str:
-    decomposed = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN_FORMS)
-    return " ".join(
-        _NOT_ASCII.sub(lambda letter: "" if unicodedata.combining(letter[0]) else letter[0], decomposed).split()
-    )
+    if not text.isascii():
+        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return " ".join((text.lower() if text.isascii() else _NOT_ASCII.sub(_plain_form, text)).split())
+
+
+def _plain_form(letter: re.Match[str]) -> str:
+    return "" if unicodedata.combining(letter[0]) else _PLAIN_FORMS.get(letter[0], letter[0])
 
 
 @lru_cache(maxsize=8192)

@@ -69,7 +69,10 @@ def _labels_of(sort: str, row: Any) -> Iterator[Label]:
 
 def _links_of(sort: str, row: Any) -> Iterator[Link]:
     written = [list(mentions(getattr(row, name))) for name in TEXTS.get(sort, ())]
-    opened = set(mentions(public(getattr(row, TEXTS[sort][0])))) if written and written[0] and is_open(row) else set()
+    opened = set()
+    if written and written[0] and is_open(row):
+        shown = public(first := getattr(row, TEXTS[sort][0]))
+        opened = set(written[0] if shown == first else mentions(shown))
     own = {"campaign_id": row.campaign_id, "sort": sort, "key": row.key}
     for target in dict.fromkeys(mention.target for text in written for mention in text):
         parts, is_embedded = parts_of(target), (target, True) in opened

@@ -13,7 +13,7 @@ OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _LINE_END = re.compile("[\x0b\x0c\x85\u2028\u2029]")
 # A copy from a terminal brings these, and they would disguise a secret title.
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\xad"))
+_INVISIBLE = re.compile("[\ufeff\u200b\u2060\xad]")
 
 
 def code_page_of(data: bytes) -> str:
@@ -48,8 +48,8 @@ def require_values(count: int) -> None:
 
 def plain(text: str) -> str:
     """One sort of line end, composed accents, and none of the invisible marks that a copy picks up."""
-    single_returns = re.sub("\r+(\n)?", lambda run: "\n" if run[1] else "\n" * len(run[0]), text)
-    return unicodedata.normalize("NFC", _LINE_END.sub("\n", single_returns).translate(_INVISIBLE))
+    single_returns = re.sub("\r\r*(\n)?", lambda run: "\n" if run[1] else "\n" * len(run[0]), text)
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", _LINE_END.sub("\n", single_returns)))
 
 
 def storable(text: str) -> str:

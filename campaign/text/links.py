@@ -11,12 +11,14 @@ LONGEST_TARGET = 300
 WIKILINK = re.compile(
     rf"(?P<embed>!?)\[\[(?P<target>[^\[\]|\n]{{1,{LONGEST_TARGET}}}?)(?:(?P<bar>\\?\|)(?P<label>[^\[\]\n]{{0,500}}))?\]\]"
 )
+# Its first line spares most characters the trial of every branch.
 _ANY_LINK = re.compile(
+    r"(?:(?=[`\\!\[])|^)(?:"
     r"^[ >]{0,20}(?P<fence>`{3,}(?![^\n]*`)|~{3,})(?s:.*?)(?:^[ >]*(?P=fence)|\Z)|`[^`\n]{1,1000}`|\\[\[!`]"
     rf"|{WIKILINK.pattern}"
     r"|(?P<image>!?)\[(?P<words>[^\[\]\n]{0,500})\]"
     r"\((?:<(?P<bracketed>[^<>\n]{1,900})>|(?P<address>(?:[^\s()]|\([^\s()]{0,100}\)){1,900}))"
-    r"(?: \"[^\"\n]{0,200}\")?\)",
+    r"(?: \"[^\"\n]{0,200}\")?\))",
     re.MULTILINE,
 )
 _WORD = re.compile(r"\w+")

@@ -10,6 +10,9 @@ _WORD = re.compile(r"secrets?|secretes?|(?:gm|dm|st|mj|md|storyteller|conteur|co
 _SPELLED_OUT = re.compile(r"\b(?:(?:game|dungeon) ?masters?|(?:maitre|maitresse|meneur|meneuse) d[eu] jeu)\b")
 # With a secret word, these make a title of a line that has no markup: `Notes du Conteur`, but not `Dark Secret`.
 _FILLER = re.compile(r"notes?|only|eyes|infos?|for|the|s|du|des?|au|le|la|pour|reserve|seulement|uniquement")
+# A secret title has one of these. Most paragraphs have neither, and need not be read closely.
+_IN_FOLDED = re.compile(rf"[^a-z](?:{_WORD.pattern}|(?:game|dungeon)?masters?|jeu)(?![a-z])")
+_GLUED_CAPITAL = re.compile(r"[A-Z](?<=[A-Za-z].)")
 _SAINT = re.compile(r"\bSt(?:\.|-| (?=[A-ZÀ-Ý])(?!Notes?\b|Only\b))")
 _BETWEEN_WORDS = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
@@ -89,7 +92,7 @@ Boundary = Callable[[str, bool], bool]
 
 def is_secret_title(title: str) -> bool:
     """For a heading, a label, a column or a key: `ST only`, `Notes du Conteur`, `secrets_mj`, `gmNotes`."""
-    return any(map(_WORD.fullmatch, _words(title)))
+    return _may_have_title(title[:_LOOKED_AT]) and any(map(_WORD.fullmatch, _words(title)))
 
 
 def is_secret_mark(text: str) -> bool:
@@ -109,7 +112,7 @@ def spans(text: str, is_boundary: Boundary = lambda _line, _under_heading: False
     for passage in marked:
         masked += [text[place : passage.start], re.sub(r"[^\n]", " ", text[passage.start : passage.end])]
         place = passage.end
-    titled = _titled(text, _lines("".join(masked) + text[place:]), is_boundary)
+    titled = _titled(text, _lines(rest := "".join(masked) + text[place:], _first_suspect(rest)), is_boundary)
     found: list[Span] = []
 
     def add(end: int, secret: _Passage | None = None) -> None:
@@ -125,6 +128,20 @@ def spans(text: str, is_boundary: Boundary = lambda _line, _under_heading: False
         add(passage.end, passage)
     add(len(text))
     return found
+
+
+def _may_have_title(text: str) -> bool:
+    return bool(_GLUED_CAPITAL.search(text) or _IN_FOLDED.search(f" {fold(text)}"))
+
+
+def _first_suspect(text: str) -> int:
+    """Return where the first paragraph that may hold a secret title starts. A fence bears on all that follows it."""
+    start = 0
+    for paragraph in text.split("\n\n"):
+        if "```" in paragraph or "~~~" in paragraph or _may_have_title(paragraph):
+            break
+        start += len(paragraph) + 2
+    return start
 
 
 def _words(title: str) -> list[str]:
@@ -153,10 +170,10 @@ def _marked(text: str) -> Iterator[_Passage]:
         yield _Passage(opening.start(), place, text[opening.end() : inner_end])
 
 
-def _lines(text: str) -> list[_Line]:
+def _lines(text: str, start: int) -> list[_Line]:
     lines: list[_Line] = []
     fence = ""
-    for found in _LINE.finditer(text):
+    for found in _LINE.finditer(text, start):
         whole = found[0][:_LOOKED_AT].rstrip()
         rest = whole.lstrip(" \t>")
         margin, level = whole[: len(whole) - len(rest)], _BELOW_HEADINGS

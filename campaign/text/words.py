@@ -12,8 +12,9 @@ _WORD = re.compile(r"[^\W_]{1,60}")
 _TERM = re.compile(r'["“”«„]([^"“”«»]*)["“”»]|([^\s"“”«»„]+)')
 # A shorter start would match a large part of all words.
 _SHORTEST_START = 3
-_MARKS = re.compile(r"^[ >]*(?:\[![^\]\n]{1,40}\][+-]?|#{1,6} |>)|(?<!\S)\|(?!\S)|%%|-{3,}", re.MULTILINE)
-_EMPHASIS = re.compile(r"\*{2,}|==|~~|`|\*(?!\w)|\*(?<!\w\*)")
+# A pattern is several times faster when each of its branches starts with a plain character.
+_MARKS = re.compile(r"\n[ >]*(?:\[![^\]\n]{1,40}\][+-]?|#{1,6} |>)|\|(?<!\S\|)(?!\S)|%%|---+")
+_EMPHASIS = re.compile(r"\*\*+|==|~~|`|\*(?!\w)|\*(?<!\w\*)")
 
 
 class Term(NamedTuple):
@@ -48,4 +49,4 @@ def without_markup(text: str, *, with_secrets: bool) -> str:
     if not with_secrets and ("](" in words or "[[" in words):
         # The patterns have left what may be a link. Only the parser can tell, and it is ten times slower.
         words = plain(text)
-    return " ".join(_EMPHASIS.sub("", _MARKS.sub(" ", words)).split())
+    return " ".join(_EMPHASIS.sub("", _MARKS.sub(" ", f"\n{words}")).split())

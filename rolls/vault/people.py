@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 
 from campaign import limits, models
 from campaign.explain import explain
+from campaign.health import LEVELS_FIELDS
 from campaign.journal import Recording
 from campaign.models import Character
 from campaign.names import fold
@@ -19,7 +20,7 @@ from campaign.sheet_files.formats import read_sheets
 from campaign.sheet_files.importing.planner import Planner, SheetFile
 from campaign.sheet_files.importing.plans import plan_of, vocabulary_of
 from campaign.sheet_files.importing.services import write_sheets
-from campaign.sheet_files.notation import list_line, read_list_line
+from campaign.sheet_files.notation import is_prose, list_line, read_list_line
 from campaign.sheet_files.vocabulary import Vocabulary
 from campaign.sheets.sheet import Sheet, sheets_of
 from campaign.sheets.values import values_of
@@ -28,12 +29,13 @@ from rolls.vault.notes import SIGNATURE, Callout, Note, callout, paragraphs, tak
 from rolls.vault.shapes import Context, Properties, Shape, Step, Values, checked, numbered
 
 PLAYER = "pc"
-_FIGURES = ("vitality", "max_vitality", "entelechie")
+_FIGURES = ("vitality", "max_vitality", "entelechie", *LEVELS_FIELDS)
 _TEXTS = ("description", "gm_notes")
 # These callouts hold a sheet's lists: the second, the lines for the GM alone.
 _LISTS = ("list", "gm-list")
 _BULLET = re.compile(r"(?:\A|(?<!\\)\n) *(?:[-*+] +)?")
 _RATED = re.compile(r"[\d●•]|[xXoO]{3}")
+_LABELLED = re.compile(rf"[:|]|{_RATED.pattern}")
 # The importer wants a name, and the note's own could be taken for something else.
 _NAME_LINE = "Name: X"
 
@@ -93,8 +95,12 @@ class People(Shape):
         """Return the figures that the text gives, and the text without the lines that hold nothing else."""
         if not _RATED.search(text):
             return {}, text
+        # Sentences with no figure in them would only slow the importer down.
+        lines = ("" if is_prose(line) and not _LABELLED.search(line) else line for line in text.split("\n"))
         try:
-            reading = read_sheets(f"{_NAME_LINE}\n{text}".encode(), note.path, self._vocabulary, Briefing(lenient=True))
+            reading = read_sheets(
+                "\n".join([_NAME_LINE, *lines]).encode(), note.path, self._vocabulary, Briefing(lenient=True)
+            )
         except Refusal as refusal:
             self.context.unread.append((note.path, explain(refusal)))
             return {}, text

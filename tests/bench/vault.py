@@ -24,26 +24,27 @@ ROUNDS = 3
 
 
 def large_vault():
-    """Its notes have about 4,500 characters and 8 links. One in three has a secret."""
+    """As in public vaults, a note has about 4,000 characters, 50 to a line. One in three has a secret."""
     chance = Random(0)
-    vocabulary = ["".join(chance.choices("aeéioulmnrstbcdp", k=chance.randint(2, 9))) for _ in range(20_000)]
+    vocabulary = ["".join(chance.choices("aeéioulmnrstbcdp", k=chance.randint(3, 9))) for _ in range(20_000)]
 
     def words(count):
         return " ".join(chance.choices(vocabulary, k=count)).capitalize()
 
     def section():
         links = [f"[[{chance.choice(titles)[1]}]]" for _ in range(2)]
-        prose = f"{words(40)} {links[0]} **{words(2)}** {words(30)}.\n\n{words(50)} {links[1]}, *{words(3)}*."
-        return f"## {words(3)}\n\n{prose}\n\n- {words(10)}\n- {words(10)}\n- {words(10)}"
+        prose = f"{words(20)} {links[0]} **{words(2)}** {words(20)}.\n\n{words(30)} {links[1]}, *{words(3)}*."
+        return f"## {words(3)}\n\n{prose}\n\n" + "\n".join(f"- {words(4)}" for _ in range(12))
 
     titles = [(folder, f"{words(2)} {chance.choice(vocabulary)}") for folder, n in FOLDERS.items() for _ in range(n)]
     starts = {
         "Scenes": "> [!read-aloud]\n> Rain.\n\n> [!clue] Silk (Perception + Investigation, 2)\n> Red.\n\n",
         "NPCs": "Strength 3, Wits 2, Brawl 2\n\n",
     }
+    secrets = {0: "%%{}%%", 3: "## Secrets\n{}"}
     return {
         f"{folder}/{title}.md": f"---\naliases: [{words(2)}]\ntags: [{words(1)}]\n---\n{starts.get(folder, '')}"
-        + "\n\n".join([section() for _ in range(4)] + [f"%%{words(20)}%%"] * (number % 3 == 0))
+        + "\n\n".join([*(section() for _ in range(4)), secrets.get(number % 6, "").format(words(20))])
         for number, (folder, title) in enumerate(titles)
     }
 
