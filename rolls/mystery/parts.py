@@ -25,9 +25,10 @@ RISKY = Fraction(2, 3)
 # A template takes as long to draw 200 of these lines as all their chances take to work out.
 _CARD = (
     '<article class="card conclusion {state}" id="conclusion-{key}" data-conclusion="{title}" data-chance="{chance}"'
-    ' data-alerts><header>{fold}<h3>{title}</h3><span class="soft">{tally}</span><b>{verdict}</b></header>'
+    ' data-alerts><header>{fold}<h3>{title}</h3><p><span class="soft">{tally}</span> <b>{verdict}</b></p></header>'
     "{body}</article>"
 )
+_OPEN = '<input type="hidden" name="open" value="{}">'
 _FOLD = '<input type="checkbox" class="fold" name="open" value="{}" aria-label="{}"{}>'
 
 
@@ -53,7 +54,7 @@ def conclusion_card(campaign: Campaign, page: Page) -> SafeString:
 def _cards(table: Table, outlooks: list[Outlook], request: HttpRequest, *, with_grid: bool) -> list[SafeString]:
     """A page that draws itself again says which cards are open, so that none folds under the pointer."""
     if len(outlooks) <= MOST_WHOLE:
-        return [_card(each, _body(table, each, with_grid=with_grid)) for each in outlooks]
+        return [_card(each, _body(table, each, with_grid=with_grid), format_html(_OPEN, each.key)) for each in outlooks]
     opened: Collection[str] = request.GET.getlist("open")
     if "HX-Request" not in request.headers:
         opened = [each.key for each in outlooks if not each.is_reached][:MOST_WHOLE]
