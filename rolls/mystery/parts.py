@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from fractions import Fraction
+from itertools import accumulate
 from typing import Any
 
 from django.http import HttpRequest
@@ -19,6 +20,8 @@ from rolls.play.table import Table
 
 # Past this many, a conclusion is one line until it is opened, so that a long campaign's page stays light.
 MOST_WHOLE = 6
+# Among so many, no further one opens by itself once this many rows are in sight.
+_MOST_ROWS = 20
 # Under this chance, one table in three misses the conclusion.
 RISKY = Fraction(2, 3)
 
@@ -57,7 +60,9 @@ def _cards(table: Table, outlooks: list[Outlook], request: HttpRequest, *, with_
         return [_card(each, _body(table, each, with_grid=with_grid), format_html(_OPEN, each.key)) for each in outlooks]
     opened: Collection[str] = request.GET.getlist("open")
     if "HX-Request" not in request.headers:
-        opened = [each.key for each in outlooks if not each.is_reached][:MOST_WHOLE]
+        ahead = [each for each in outlooks if not each.is_reached][:MOST_WHOLE]
+        above = accumulate((len(each.trails) for each in ahead), initial=0)
+        opened = [each.key for each, rows in zip(ahead, above, strict=False) if rows < _MOST_ROWS]
     return [
         _card(
             each,

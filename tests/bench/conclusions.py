@@ -6,9 +6,11 @@ from statistics import median
 from campaign import journal, limits
 from campaign.journal.followers import catch_up
 from campaign.models import Clue, Page, Scene
+from campaign.sheets.services import edit_sheet
 from tests.bench.figures import ratio
 from tests.bench.stage import Stopwatch, Table
 from tests.rolls.commands.box import run
+from tests.tables import by_gm
 
 SCENES, CLUES_A_SCENE, TURNS, WARM_UP = 40, 10, 25, 5
 ROLLS = (("perception", "investigation"), ("perception", "alertness"), ("intelligence", "occult"))
@@ -48,19 +50,18 @@ def a_long_mystery(conclusions, clues_each):
 
 
 def two_hundred(server):
-    bare, usual, largest = (
-        a_long_mystery(*size)
-        for size in ((0, 0), (limits.CONCLUSIONS, 5), (limits.CONCLUSIONS, limits.CONCLUSION_CLUES))
-    )
-    watch = Stopwatch(server.port)
-    turns = [
-        (
-            *(watch.time(table, f"{table.path}roll/", table.climb) for table in (bare, bare, largest)),
-            *(watch.time(table, f"{table.path}overview/") for table in (bare, usual, largest)),
-        )
-        for _ in range(TURNS)
-    ]
-    _, roll, roll_beside, _, page, largest_page = map(median, zip(*turns[WARM_UP:], strict=True))
-    yield ratio("campaign's page with 200 conclusions of 5 clues / roll", page, roll, 10)
-    yield ratio("campaign's page with 200 conclusions of 50 clues / roll", largest_page, roll, 10)
-    yield ratio("roll with 200 conclusions / with none", roll_beside, roll, 1.2)
+    """Before each turn a hero's sheet changes, so that every figure must be worked out again."""
+    bare, watch = a_long_mystery(0, 0), Stopwatch(server.port)
+    for clues in (5, limits.CONCLUSION_CLUES):
+        table, turns = a_long_mystery(limits.CONCLUSIONS, clues), []
+        for turn in range(TURNS):
+            ratings = {"perception": 1 + turn % 5, "intelligence": 1 + turn // 5}
+            ratings |= {"occult": turn % 5, "investigation": turn // 5}
+            edit_sheet(by_gm(table.campaign), table.key("Bob"), {f"value.{key}": ratings[key] for key in ratings})
+            pages = [watch.time(table, f"{table.path}overview/") for _ in range(2)]
+            rolls = [watch.time(each, f"{each.path}roll/", each.climb) for each in (bare, table) * 2]
+            turns.append((*pages, *rolls[2:]))
+        page, again, roll, roll_beside = map(median, zip(*turns[WARM_UP:], strict=True))
+        yield ratio(f"campaign's page with 200 conclusions of {clues} clues / roll", page, roll, 10)
+        yield ratio(f"the same with {clues} clues and no odds changed / roll", again, roll, 10)
+        yield ratio(f"roll with 200 conclusions of {clues} clues / with none", roll_beside, roll, 1.2)
