@@ -23,7 +23,7 @@ from rolls.rules.search import ReadySearch, Sought
 SURE, LOST = Fraction(1), Fraction(0)
 _BATCH = 500
 
-# A change works out again only the conclusions that it touched, which saves 450 ms with 200 of the largest.
+# A change works out again only the conclusions that it touched, which saves 300 ms with 200 of the largest.
 _prospects = Memo[Prospect](1024)
 
 

@@ -25,7 +25,7 @@ _MOST_ROWS = 20
 # Under this chance, one table in three misses the conclusion.
 RISKY = Fraction(2, 3)
 
-# A template takes as long to draw 200 of these lines as all their chances take to work out.
+# The page may hold 200 of these, so they are drawn without a template.
 _CARD = (
     '<article class="card conclusion {state}" id="conclusion-{key}" data-conclusion="{title}" data-chance="{chance}"'
     ' data-alerts><header>{fold}<h3>{title}</h3><p><span class="soft">{tally}</span> <b>{verdict}</b></p></header>'
