@@ -1,4 +1,4 @@
-"""Draws each state of the GM screen and of a phone, in both languages and both themes, for a person to look at.
+"""Draws each state of the GM screen, a phone and the TV, in both languages and both themes, for a person to look at.
 
 Run it with `python3 run.py test tests/browser/states.py -s`. It is not part of the suite, and prints where it drew.
 """
@@ -8,9 +8,12 @@ from django.utils import translation
 from playwright.sync_api import expect
 
 from rolls.demo.services import add_demos
+from tests.browser.conftest import PHONE
 from tests.browser.gm_screen import GmScreen
 from tests.browser.phone import Phone
 from tests.rolls.commands.box import run
+
+SMALL_PHONE = {"width": 320, "height": 568}
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
@@ -21,11 +24,13 @@ def test_every_state(open_page, gm, tmp_path, language):
     page.set_viewport_size({"width": 1280, "height": 720})
     screen = GmScreen.of(page, campaign)
     phone = Phone.of(open_page(phone=True, locale=language), campaign, "Maëlle")
-    phone.page.set_viewport_size({"width": 320, "height": 568})
+    phone.page.set_viewport_size(SMALL_PHONE if language == "fr" else PHONE["viewport"])
+    tv = Phone.of(open_page(locale=language), campaign, None).page
+    tv.set_viewport_size({"width": 1280, "height": 720})
 
     def draw(state):
         page.wait_for_timeout(600)
-        for name, shown in (("screen", page), ("phone", phone.page)):
+        for name, shown in (("screen", page), ("phone", phone.page), ("tv", tv)):
             for theme in ("dark", "light"):
                 shown.emulate_media(color_scheme=theme)
                 shown.screenshot(path=tmp_path / f"{name}-{state}-{language}-{theme}.png")
