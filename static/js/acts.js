@@ -52,7 +52,9 @@
 
   // The first try has already been confirmed.
   document.addEventListener("htmx:confirm", (event) => {
-    if (!resending || !event.detail.question || event.defaultPrevented) return;
+    const name = nameOf(event.detail.elt, event.detail.triggeringEvent);
+    const isRetry = resending || lostAlerts().some(({ lostAct }) => lostAct.name === name && editedAt < lostAct.madeAt);
+    if (!isRetry || !event.detail.question || event.defaultPrevented) return;
     event.preventDefault();
     event.detail.issueRequest(true);
   });

@@ -13,6 +13,7 @@ from tests.browser.gm_screen import GmScreen
 from tests.browser.network import late, losing, slow_down
 from tests.browser.phone import Phone
 from tests.rolls.commands.box import run
+from tests.scenes import prepare_scene
 from tests.seated import Phone as Seat
 from tests.tables import named
 
@@ -231,3 +232,32 @@ def test_secret_covers_every_control_and_outlasts_a_visit_to_another_page(open_p
     expect(screen.act(minus(screen, "Bob"))).not_to_contain_text("secret")
     page.reload()
     expect(page.get_by_label("Secret")).not_to_be_checked()
+
+
+def test_alerts_keep_to_their_place_ask_once_and_go_when_they_are_no_longer_true(open_page, gm, d10):
+    run(d10, "fight bob,sbire")
+    screen, questions = GmScreen.of(open_page(gm), d10), []
+    page, name = screen.page, screen.card("Bob").locator("[data-who]")
+    page.on("dialog", lambda question: (questions.append(question.message), question.accept()))
+    with losing(page, "**/next/", arrives=False):
+        page.click("#next")
+    screen.act(page.locator("#next"))
+    assert len(questions) == 1
+
+    place = name.bounding_box()
+    with losing(page, "**/vitality/", arrives=False):
+        minus(screen, "Bob").click()
+    expect(screen.card("Bob").get_by_role("alert")).to_be_in_viewport(ratio=1)
+    assert name.bounding_box() == place
+    screen.click(screen.button("Close"))
+
+    run(d10, "end")
+    prepare_scene(d10, "The quay", "Sbire")
+    page.get_by_label("Secret").check()
+    screen.click(page.locator(".scene-offer button"))
+    expect(page.get_by_role("alert")).to_contain_text("cannot be done in secret")
+    page.get_by_label("Secret").uncheck()
+    expect(page.get_by_role("alert")).to_have_count(0)
+    wound = screen.act(minus(screen, "Vesper"))
+    expect(wound.locator(".tag")).to_have_text("secret")
+    expect(wound.get_by_role("button", name="Reveal")).to_be_visible()

@@ -64,5 +64,8 @@ def test_the_panel_keeps_what_is_composed_and_saves_only_what_it_shows(open_page
     page.fill("[name=rounds]", "2")
     page.click("#save-spell")
     expect(screen.alert).to_contain_text("already has a spell called “Glow”")
+    screen.click(screen.alert.get_by_role("button", name="Cancel"))
+    expect(screen.alert).to_have_count(0)
+    screen.click(page.locator("#save-spell"))
     screen.act(screen.button("Replace it"))
     assert SavedSpell.objects.get(name="Glow").condition == "Blind"
