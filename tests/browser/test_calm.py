@@ -39,7 +39,7 @@ def test_at_rest_there_are_few_controls_and_nothing_is_clipped(open_page, gm, la
         page.mouse.move(0, 0)
         expect(page.locator("#roll")).to_be_hidden()
         controls = page.evaluate(CONTROLS)
-        print(len(controls), controls)
+        print(len(controls), *controls[22:], sep="\n") if language == "fr" and campaign.system == "d10" else 0; page.screenshot(path=f"/tmp/screen-scratch/rest-{language}-{campaign.system}.png")
         assert len(controls) <= MOST_CONTROLS, controls
         assert page.evaluate(CLIPPED) == []
 
