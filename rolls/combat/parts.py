@@ -64,9 +64,13 @@ def for_gm(table: Table) -> Regions:
         context["of_scene"] = of_scene = [one for one in fights if table.scene and one.scene_id == table.scene.pk]
         context["prepared"] = of_scene or [one for one in fights if not one.scene_id][:PREPARED_AT_HAND]
         context["offers_scenes"] = not table.scene and table.campaign.scenes.exists()
-    # A running fight stays above the roll, and those that may start are part of the story.
-    drawn = [draw("order", "combat/order.html", context)]
-    return {"order": drawn if order else [], "fights": [] if order else drawn}
+    # A running fight stays above the roll, prepared ones are part of the story, and any other starts from the cast.
+    offers = context.get("prepared") or context.get("offers_scenes")
+    return {
+        "order": [draw("order", "combat/order.html", context)] if order else [],
+        "fights": [draw("prepared", "combat/order.html#prepared", context)] if offers else [],
+        "muster": [] if order else [draw("muster", "combat/order.html#muster", context)],
+    }
 
 
 def for_table(table: Table) -> Regions:

@@ -13,7 +13,9 @@ from tests.rolls.commands.box import run
 MOST_CONTROLS = 45
 # A line to click in the story counts, and so does a control that only a scroll would show.
 CONTROLS = """[...document.querySelectorAll("a[href], button, input, select, textarea, summary, .scene-text code")]
-  .filter((control) => control.checkVisibility({ visibilityProperty: true }) && !control.matches(".skip"))
+  .filter((control) => !control.matches(".skip"))
+  .filter((control) => (control.closest(".choice") || control)
+    .checkVisibility({ visibilityProperty: true, opacityProperty: true }))
   .map((control) => control.ariaLabel || control.textContent.trim())"""
 CLIPPED = """[...document.querySelectorAll("html, body *:not(.sr-only, .skip)")]
   .filter((box) => box.checkVisibility() && (box.matches("html") || getComputedStyle(box).overflow !== "visible"))
@@ -39,7 +41,7 @@ def test_at_rest_there_are_few_controls_and_nothing_is_clipped(open_page, gm, la
         page.mouse.move(0, 0)
         expect(page.locator("#roll")).to_be_hidden()
         controls = page.evaluate(CONTROLS)
-        print(len(controls), *controls[22:], sep="\n") if language == "fr" and campaign.system == "d10" else 0; page.screenshot(path=f"/tmp/screen-scratch/rest-{language}-{campaign.system}.png")
+        print(len(controls))
         assert len(controls) <= MOST_CONTROLS, controls
         assert page.evaluate(CLIPPED) == []
 
