@@ -56,9 +56,9 @@
 
   function takeStock() {
     const onceRead = regions.get("result_once_read"), result = !waiting.size && onceRead.firstElementChild ? onceRead : regions.get("result");
-    const clues = within("clues", "[data-clue]"), scenes = within("scene", "[data-scene]").map((title) => title.textContent);
+    const clues = within("clues", "[data-clue]");
     const contents = {
-      play: [...[...result.querySelectorAll(".told")].map(({ dataset }) => dataset.part), ...scenes],
+      play: [...result.querySelectorAll(".told"), ...within("journal", "[data-kind=stage]")].map(({ dataset }) => dataset.part),
       clues: clues.map(idOfClue),
       journal: within("journal", "[data-entry]").map(({ dataset }) => dataset.entry).filter((id) => !waiting.has(id)),
     };
@@ -69,10 +69,10 @@
       const hasNews = ids.some((id) => !read.has(id)) || (tab === "play" && waiting.size > 0);
       document.querySelector(`#tab-${tab} .dot`).hidden = !hasNews || document.body.dataset.showing === tab;
     }
-    marks.write(KEY, { read: [...contents.journal, ...contents.clues, ...scenes].filter((id) => read.has(id)) });
+    marks.write(KEY, { read: [...contents.journal, ...contents.clues].filter((id) => read.has(id)) });
   }
 
-  for (const name of ["journal", "clues", "scene"]) document.addEventListener(`live:${name}`, () => whenIdle(takeStock));
+  for (const name of ["journal", "clues"]) document.addEventListener(`live:${name}`, () => whenIdle(takeStock));
   document.addEventListener("paravent:tab", takeStock);
   takeStock();
 })();

@@ -53,6 +53,8 @@ class GmScreen:
     def button(self, name):
         if name == "New chapter":
             self.click(self.page.locator(".top .menu > summary"))
+        if name == "Improvised NPC" and self.page.locator("#elsewhere").get_attribute("open") is None:
+            self.click(self.page.locator("#elsewhere > summary"))
         if quick := re.fullmatch(r"(?:Wound|Heal) (.+) by 1", name):
             self.card(quick[1]).first.hover()
         return self.page.get_by_role("button", name=name, exact=True)
