@@ -41,7 +41,6 @@ def test_at_rest_there_are_few_controls_and_nothing_is_clipped(open_page, gm, la
         page.mouse.move(0, 0)
         expect(page.locator("#roll")).to_be_hidden()
         controls = page.evaluate(CONTROLS)
-        print(len(controls))
         assert len(controls) <= MOST_CONTROLS, controls
         assert page.evaluate(CLIPPED) == []
 
