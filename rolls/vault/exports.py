@@ -7,14 +7,18 @@ from itertools import count
 from django.utils.translation import gettext
 
 from campaign.batches import batches
+from campaign.codex.links import resolve
+from campaign.codex.viewers import Viewer
 from campaign.journal.notes import Chapter
 from campaign.journal.readers import GM
 from campaign.journal_pages.excerpts import written_out
 from campaign.journal_pages.markup import MARKUPS
-from campaign.models import Campaign, Picture
+from campaign.models import Campaign, Link, Picture
 from campaign.names import fold
 from campaign.pictures.store import content_of
+from campaign.text.links import retargeted, title_in
 from rolls.campaign_file.steps import Steps
+from rolls.vault.files import without_ending
 from rolls.vault.kinds import JOURNAL, KINDS, SHAPES, kind_of
 from rolls.vault.notes import digest_of, file_name, write_note
 from rolls.vault.shapes import PICTURES_FOLDER, Attachments, Context, picture_name
@@ -35,6 +39,7 @@ def exporting(campaign: Campaign, keep: Callable[[str, bytes], object]) -> Steps
 
 def _files(context: Context) -> Iterator[tuple[str, bytes] | None]:
     """It yields None after work that ends no file."""
+    moves = _for_obsidian(context.campaign)
     for shape in (each(context) for each in SHAPES if each is not Attachments):
         for ids in batches(list(shape.rows().values_list("pk", flat=True)), _BATCH):
             rows = list(shape.rows().filter(pk__in=ids))
@@ -43,7 +48,7 @@ def _files(context: Context) -> Iterator[tuple[str, bytes] | None]:
                 # A page goes back to its folder, since links may name that.
                 origin = getattr(row, "origin", "")
                 folder = _safe(posixpath.dirname(origin)) if origin else str(KINDS[kind].words)
-                note = write_note({"type": kind, **properties}, body, digest_of(held))
+                note = write_note({"type": kind, **properties}, retargeted(body, moves), digest_of(held))
                 yield posixpath.join(folder, f"{file_name(str(row))}.md"), note
     for attachment in Attachments(context).rows():
         yield _picture(_safe(attachment.name), attachment.picture)
@@ -51,6 +56,21 @@ def _files(context: Context) -> Iterator[tuple[str, bytes] | None]:
         if picture.key in context.named_pictures:
             yield _picture(f"{PICTURES_FOLDER}/{picture_name(picture.key)}", picture)
     yield from _chapters(context.campaign)
+
+
+def _for_obsidian(campaign: Campaign) -> dict[str, str]:
+    """Obsidian follows a link only by a file's name. Return such a target for each alias, clue or other spelling."""
+    targets = Link.objects.filter(campaign=campaign).values_list("target", flat=True).distinct()
+    scenes = dict(campaign.clues.exclude(scene=None).values_list("key", "scene__title"))
+    moves = {}
+    for target, (sort, key, title) in resolve(Viewer.gm(campaign), targets).items():
+        path, mark, anchor = target.partition("#")
+        note, place = (scenes[key], f"#{title}") if sort == "clue" and key in scenes else (title, mark + anchor)
+        # Only a page keeps its folder.
+        written = title_in(path) if sort == "page" else without_ending(path)
+        if note.casefold() not in (written.casefold(), target.casefold()):
+            moves[target] = note + place
+    return moves
 
 
 def _picture(path: str, picture: Picture) -> tuple[str, bytes] | None:

@@ -1,5 +1,6 @@
 """Reading a whole vault into what its notes state. It takes no lock and writes nothing."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -54,7 +55,6 @@ class Vault:
 
 def reading(campaign: Campaign, files: Files, choices: Choices, *, split_long: bool = False) -> Steps[Vault]:
     """With `split_long`, each note that could be split at its headings is, unless a choice says otherwise."""
-    files = _without_top_folder(files)
     paths = sorted(filter(is_note, files), key=lambda path: (path.count("/"), sort_key(path), path))
     if not paths:
         raise Refusal(gettext_noop("No note was found here. A vault holds files whose names end with .md."))
@@ -100,12 +100,19 @@ def reading(campaign: Campaign, files: Files, choices: Choices, *, split_long: b
     return vault
 
 
-def _without_top_folder(files: Files) -> Files:
-    """A vault is the same whatever its own folder is called, unless that name says what its notes are."""
+def in_their_places(files: Files, earlier: set[str]) -> Files:
+    """A vault is the same whatever its own folder is called, unless that name says what its notes are.
+
+    A note that is sent again without its folder takes the path that it had, among those of `earlier` imports.
+    """
     tops = {path.partition("/")[0] if "/" in path else "" for path in files}
-    if len(tops) != 1 or "" in tops or kind_named(*tops):
-        return files
-    return {path.partition("/")[2]: file for path, file in files.items()}
+    if len(tops) == 1 and "" not in tops and not kind_named(*tops):
+        files = {path.partition("/")[2]: file for path, file in files.items()}
+    missing = defaultdict(list)
+    for path in earlier - files.keys():
+        missing[path.rpartition("/")[2]].append(path)
+    moves = {name: paths[0] for name, paths in missing.items() if len(paths) == 1 and name not in earlier}
+    return {moves.get(path, path): file for path, file in files.items()}
 
 
 def _chosen(path: str, choices: Choices) -> str:
@@ -123,8 +130,9 @@ def _sorted_out(vault: Vault, note: Note, *, is_alone: bool, split_long: bool) -
     usual = SKIP if written == JOURNAL else stated or by_folder
     kind = _chosen(note.path, vault.choices) or usual
     # In a long file, a heading such as "NPCs" stands for a folder.
-    is_folder = not note.digest and bool(kind_named(note.name))
-    parts = split(note) if is_alone or is_folder or len(note.body) > limits.NOTES or kind == SPLIT else []
+    is_part = not note.digest
+    is_folder = is_part and bool(kind_named(note.name))
+    parts = split(note) if is_alone or is_part or len(note.body) > limits.NOTES or kind == SPLIT else []
     if parts and (split_long or is_folder) and kind != SKIP and note.path not in vault.choices:
         kind, vault.choices = SPLIT, {**vault.choices, note.path: SPLIT}
     vault.listed[note.path] = Listed(note.name, kind if parts or kind != SPLIT else usual, bool(parts))

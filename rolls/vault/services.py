@@ -11,7 +11,7 @@ from rolls.vault.entries import Memory, NotesImport, Seen, memory_of
 from rolls.vault.files import Files
 from rolls.vault.kinds import KINDS, SKIP, SPLIT
 from rolls.vault.plans import Plan, Verdict, digests_of, plan_for
-from rolls.vault.reading import Choices, reading
+from rolls.vault.reading import Choices, in_their_places, reading
 from rolls.vault.scenes import pictures_in
 from rolls.vault.shapes import Step
 
@@ -35,6 +35,7 @@ def planning(campaign: Campaign, files: Files, choices: Choices | None = None, *
         for path, kind in {**memory.choices, **(choices or {})}.items()
         if kind in ("", SKIP, *KINDS) or (kind == SPLIT and not path.endswith("/"))
     }
+    files = in_their_places(files, {each.path for each in memory.seen.values()})
     vault = yield from reading(campaign, files, known, split_long=split)
     return plan_for(vault, memory.seen)
 

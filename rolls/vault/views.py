@@ -79,7 +79,7 @@ def _reading(request: HttpRequest, campaign: Campaign, sent: str) -> Steps[Outco
 
 def _answer(request: HttpRequest, campaign: Campaign, outcome: Outcome) -> HttpResponse:
     if "done" in outcome:
-        done = gettext("The notes are imported, and no player sees them. One Undo in the journal takes them all back.")
+        done = gettext("The notes are imported, and none was given out. One Undo in the journal takes them all back.")
         messages.success(request, done if outcome["done"] else gettext("Nothing was changed."))
         return redirect("scenes" if outcome["has_scenes"] else "screen", campaign.key)
     labels = {name: kind.label for name, kind in KINDS.items()}

@@ -17,11 +17,13 @@ from campaign.codex.viewers import Viewer
 from campaign.journal.revisions import Revision
 from campaign.journal.undo import undo
 from campaign.lists.services import save_line
+from campaign.models import Page
 from campaign.sheets.new_campaign import found_campaign
 from campaign.sheets.services import edit_sheet
 from rolls.campaign_file.steps import finish
 from rolls.clues.services import delete_clue, save_clue
 from rolls.demo.services import add_demos
+from rolls.vault.kinds import KINDS
 from rolls.vault.services import planning
 from tests.pictures import png
 from tests.rolls.campaign_file.test_round_trip import round_trip
@@ -131,6 +133,26 @@ def test_importing_again_follows_the_vault_and_asks_before_replacing_an_edit(d10
     undo(by_gm(d10), d10.entries.latest("pk").key)
     assert bring(d10, later)["Idées.md"] == "contested"
     assert d10.pages.get(title="Idées").text == "Mine."
+
+
+def test_a_note_sent_again_without_its_folder_updates_what_it_gave(d10):
+    bring(d10, {"Scenes/Quay.md": "Rain.", "Places/Mill.md": "Flour."})
+    assert set(bring(d10, {"Quay.md": "Snow.", "Mill.md": "Dust."}).values()) == {"changed"}
+    assert (d10.scenes.get().gm_text, d10.pages.get(kind="place").text) == ("Snow.", "Dust.")
+
+
+def test_an_export_names_files_in_its_links_as_obsidian_needs(d10):
+    bring(d10, NOTES | {"All.md": "[[Roche]] [[PNJ/Commissaire Roche#Debts|he]] [[idees]] [[soie rouge]] [[le quai]]"})
+    vault = exported(d10)
+    assert vault["All.md"].decode().splitlines()[-1] == (
+        "[[Commissaire Roche|Roche]] [[Commissaire Roche#Debts|he]] [[Idées|idees]] "
+        "[[Le quai#Soie rouge|soie rouge]] [[le quai]]"
+    )
+    assert set(bring(d10, vault).values()) == {"same"}
+
+
+def test_every_kind_of_page_can_be_a_note():
+    assert set(Page.Kind.values) <= KINDS.keys()
 
 
 def test_a_namesake_from_elsewhere_replaces_nothing_unasked_and_no_note_joins_the_party(d10):
@@ -252,12 +274,11 @@ def test_out_and_in_again_changes_nothing(gm, tmp_path, system, language):
         assert [b"Hush" in vault[path] for path in vault if path.startswith("Journal/")] == [False, True]
 
         assert import_notes(tmp_path / "out", campaign)["unread"] == []
-        # The signatures are not what makes it so: the form itself loses nothing.
-        plan = import_vault(author, _unsigned(vault))
-        assert {each.item.path: each.changes for each in plan if each.changes} == {}
         assert campaign.entries.count() == entries
         bring(twin := found_campaign(gm, "Twin", system), vault)
         assert _unsigned(exported(twin)) == _unsigned(vault)
+        # The signatures are not what makes it so: the form itself loses nothing.
+        assert [each.changes for each in import_vault(by_gm(twin), _unsigned(vault)) if each.changes] == []
 
         # What is edited outside comes back unasked, since nothing was edited here meanwhile.
         path = next(path for path in vault if path.endswith("/A letter.md"))
