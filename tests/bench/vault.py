@@ -53,6 +53,12 @@ def a_large_vault(server):
     vault, library, ours, theirs = large_vault(), MarkdownIt(), [], []
     with TemporaryDirectory() as name:
         folder = written(vault, Path(name))
+        # A child's peak starts from its parent's, so it is measured before this process has grown.
+        command = [*MANAGE, "import_notes", name, "--campaign", Table().campaign.key]
+        process = subprocess.Popen(command, env=server.environment, stdout=subprocess.DEVNULL)
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        assert process.returncode == 0
+        yield Figure("import of 2,000 notes: peak memory, in MB", round(usage.ru_maxrss * 1024 / 1e6), 200)
         for _ in range(ROUNDS):
             author = by_gm(Table().campaign)
             spent, plan = timed(lambda author=author: finish(importing(author, in_folder(folder))))
@@ -60,8 +66,3 @@ def a_large_vault(server):
             ours.append(spent)
             theirs.append(timed(lambda: [library.render(text) for text in vault.values()])[0])
         yield ratio("import of 2,000 notes / rendering them", min(ours), min(theirs), 3)
-        command = [*MANAGE, "import_notes", name, "--campaign", Table().campaign.key]
-        process = subprocess.Popen(command, env=server.environment, stdout=subprocess.DEVNULL)
-        _, process.returncode, usage = os.wait4(process.pid, 0)
-    assert process.returncode == 0
-    yield Figure("import of 2,000 notes: peak memory, in MB", usage.ru_maxrss // 1024, 200)
