@@ -10,7 +10,7 @@ from campaign.codex.drawing import draw, link
 from campaign.codex.index import is_open
 from campaign.codex.links import Found, backlinks
 from campaign.codex.viewers import Viewer
-from campaign.models import Picture
+from campaign.models import Meeting, Picture
 from campaign.models.pages import TEXTS
 
 MOST_LINKS = 60
@@ -29,13 +29,25 @@ class Reading:
         return Found.of(self.row).sort
 
     @property
+    def ref(self) -> str:
+        return f"{self.sort}-{self.row.key}"
+
+    @property
     def address(self) -> str:
         return self.viewer.address(self.sort, self.row.key)
 
     @property
     def picture(self) -> Picture | None:
-        """A portrait is for the seats that have that character before their eyes, which is not decided here."""
-        return self.row.picture if self.viewer.is_gm or self.sort != "character" else None
+        """A player sees the portraits of those whom they have met."""
+        return self.row.picture if self.viewer.is_gm or self.sort != "character" or self.meetings else None
+
+    @cached_property
+    def meetings(self) -> list[Meeting]:
+        """The GM reads everyone's, and a player only their own."""
+        if self.sort != "character":
+            return []
+        meetings = self.row.meetings.select_related("knower")
+        return list(meetings if self.viewer.is_gm else meetings.filter(knower__key=self.viewer.character))
 
     @cached_property
     def text(self) -> SafeString:

@@ -1,20 +1,17 @@
 """Who reads a text, and what that person knows of."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self
 
 from django.db.models import Q, QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
-from campaign.models import Campaign, Character, Clue, Page, Scene, Seat
+from campaign.models import Campaign, Character, Clue, Meeting, Page, Scene, Seat
 
 # A link leads to a row of one of these sorts. Where several have the same name, the first sort wins.
 SORTS: dict[str, Any] = {"page": Page, "character": Character, "scene": Scene, "clue": Clue}
-
-# Given a campaign and a character's key, or no key for the whole table, each returns a condition on characters.
-# Players know of the party, and of those that these add.
-ACQUAINTANCES: list[Callable[[Campaign, str], Q]] = []
 
 
 @dataclass(frozen=True)
@@ -41,13 +38,18 @@ class Viewer:
         if self.is_gm:
             return rows
         if sort == "character":
-            known = Q(is_player=True, hidden=False) | Q(key=self.character)
-            for acquainted in ACQUAINTANCES:
-                known |= acquainted(self.campaign, self.character)
-            return rows.filter(known)
+            met = Meeting.of(self.campaign, self.character).values("character")
+            return rows.filter(Q(is_player=True, hidden=False) | Q(key=self.character) | Q(pk__in=met))
         if sort == "scene":
             return Scene.shown_in(self.campaign)
         return (Page if sort == "page" else Clue).known_to(self.campaign, self.character)
+
+    def looked_up(self, ref: str) -> Any:
+        """Return the row that an address names. What the viewer does not know is missing, like what does not exist."""
+        sort, _, key = ref.partition("-")
+        if sort not in SORTS:
+            raise Http404
+        return get_object_or_404(self.known(sort), key=key)
 
     def knows(self) -> Q:
         """Return the condition on labels or links that keeps those of the rows that this viewer knows."""

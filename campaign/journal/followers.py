@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from campaign.batches import batches
 from campaign.models import Campaign, Change, Entry
 from campaign.models.declarations import rows_of
-from campaign.models.journalled import Keyed
+from campaign.models.journalled import Journalled, Keyed
 
 _BATCH = 200
 
@@ -21,7 +21,7 @@ class Touched(NamedTuple):
     """The rows with these keys were made, changed or deleted."""
 
     campaign: Campaign
-    model: type[Keyed]
+    model: type[Journalled]
     keys: list[str]
     # An act did it, and not an undo or a catching up, so the follower may add changes of its own to the entry.
     by_act: bool = False
@@ -33,11 +33,11 @@ class Touched(NamedTuple):
 
 
 Follower = Callable[[Touched], None]
-_followers: list[tuple[type[Keyed], set[str], Follower]] = []
+_followers: list[tuple[type[Journalled], set[str], Follower]] = []
 
 
-def follower(watched: Mapping[type[Keyed], str]) -> Callable[[Follower], Follower]:
-    """`watched` names the fields that it depends on, with spaces between."""
+def follower(watched: Mapping[type[Journalled], str]) -> Callable[[Follower], Follower]:
+    """`watched` names the fields that it depends on, with spaces between. Only keyed rows are caught up with."""
 
     def declare(function: Follower) -> Follower:
         for model, names in watched.items():
@@ -65,7 +65,7 @@ def follow(campaign: Campaign, changes: list[Change], undone: list[Entry]) -> No
 def catching_up(campaign: Campaign, only: Follower | None = None) -> Iterator[Callable[[], None]]:
     """Yield short steps that together follow the whole campaign."""
     for model, _, function in _followers:
-        if only in (None, function):
+        if only in (None, function) and issubclass(model, Keyed):
             for keys in batches(list(rows_of(model, campaign).values_list("key", flat=True)), _BATCH):
                 yield partial(function, Touched(campaign, model, keys))
 

@@ -12,7 +12,7 @@ from typing import Any
 from django.apps import apps
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError
-from django.db.models import Exists, Field, ForeignKey, ManyToOneRel, OuterRef
+from django.db.models import Exists, Field, ForeignKey, ManyToOneRel, OuterRef, Q
 from django.dispatch import Signal
 
 from campaign.batches import batches
@@ -171,8 +171,9 @@ def _update(model: Model, updates: dict[int, Values]) -> None:
 
 
 def _delete(model: Model, rows: list[Any]) -> None:
+    written_at = Seat.objects.filter(~Q(notes="") | Q(jottings__isnull=False))
     for batch in batches(rows, _BATCH):
-        if model is Character and (seat := Seat.objects.filter(character__in=batch).exclude(notes="").first()):
+        if model is Character and (seat := written_at.filter(character__in=batch).first()):
             raise Refusal(
                 gettext_noop("The player of %(name)s keeps notes there. Archive the character instead."), name=seat
             )

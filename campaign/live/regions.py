@@ -24,6 +24,8 @@ class Moment:
         self._known: dict[Hashable, Any] = {}
         same_table = previous and previous.campaign.table_revision == campaign.table_revision
         self._lasting: dict[Hashable, Any] = previous._lasting if previous and same_table else {}
+        same_story = previous and previous.campaign.story_revision == campaign.story_revision
+        self._story: dict[Hashable, Any] = previous._story if previous and same_story else {}
 
     def once(self, name: Hashable, compute: Callable[[], Value]) -> Value:
         return _remembered(self._known, name, compute)
@@ -31,6 +33,10 @@ class Moment:
     def while_unchanged(self, name: Hashable, compute: Callable[[], Value]) -> Value:
         """Compute once what does not read the journal, and keep it through rolls that change nothing else."""
         return _remembered(self._lasting, name, compute)
+
+    def while_story_stands(self, name: Hashable, compute: Callable[[], Value]) -> Value:
+        """Compute once what depends only on rows that `story_changed` follows, and keep it through wounds too."""
+        return _remembered(self._story, name, compute)
 
 
 def _remembered(known: dict[Hashable, Any], name: Hashable, compute: Callable[[], Value]) -> Value:

@@ -4,6 +4,7 @@ from campaign.models.gear import Gear
 from campaign.models.invitations import Invitation
 from campaign.models.journal import Change, Entry
 from campaign.models.lists import Heading, Line
+from campaign.models.notebooks import Jotting, Meeting, PartyPage
 from campaign.models.pages import Attachment, Label, Link, Page, PageKnowledge
 from campaign.models.pictures import Picture, PictureFile
 from campaign.models.scenes import Clue, Knowledge, PastSearch, Role, Scene
@@ -23,14 +24,17 @@ __all__ = [
     "Gear",
     "Heading",
     "Invitation",
+    "Jotting",
     "Knowledge",
     "Label",
     "Line",
     "Link",
+    "Meeting",
     "Member",
     "OpenStream",
     "Page",
     "PageKnowledge",
+    "PartyPage",
     "PastSearch",
     "Picture",
     "PictureFile",

@@ -39,13 +39,15 @@ class Campaign(Keyed):
     revision = models.PositiveBigIntegerField(default=0, editable=False)
     # Something other than the journal last changed at this revision. Most rolls leave it alone.
     table_revision = models.PositiveBigIntegerField(default=0, editable=False)
+    # What the players' notebooks show last changed at this revision. No wound or turn moves it.
+    story_revision = models.PositiveBigIntegerField(default=0, editable=False)
     # Traits, gear and house rules are cached under it. It is random, so that a rollback never lets one be used twice.
     stamp = models.CharField(max_length=12, default=new_key, editable=False)
     created = models.DateTimeField(_("created"), auto_now_add=True)
 
     objects: ClassVar[WholeCampaigns] = WholeCampaigns()
 
-    unjournalled_fields = ("revision", "table_revision", "stamp", "created")
+    unjournalled_fields = ("revision", "table_revision", "story_revision", "stamp", "created")
 
     declared = Declaration(
         owner="",

@@ -1,22 +1,24 @@
 """A scene's clues for the GM, and those that a seat knows. What a seat is sent depends on no other clue."""
 
 from collections.abc import Iterable
-from itertools import chain, groupby
+from itertools import chain
 from typing import Any
 
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language, gettext
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from campaign.access.seats import Visit
 from campaign.codex.conclusions import leading_from
 from campaign.codex.drawing import draw, link
+from campaign.codex.links import Found
+from campaign.codex.sections import in_notebook, jottings
 from campaign.codex.viewers import Viewer
-from campaign.live.regions import Part, Regions
-from campaign.memo import Memo
+from campaign.live.regions import Part
 from campaign.models import Campaign, Clue, Scene
 from rolls.clues import search
-from rolls.clues.services import Known, known_to
+from rolls.clues.services import known_to
 from rolls.play import acts
 from rolls.play.drawing import noting_refusal, register
 from rolls.play.table import Table
@@ -26,35 +28,19 @@ from rolls.rules.search import ReadySearch
 # Older clues come as a title, and their text when they are opened, so that a long campaign's page stays light.
 MOST_WHOLE = 12
 
-# With 200 known clues, not drawing them again saves 100 ms of each change at the table.
-_cards = Memo[str](4096)
 
-
-def for_seat(table: Table, visit: Visit) -> Regions:
-    clues: list[Part] = []
-    learnt = known_to(table.knowledge, visit.character_key)
-    whole = {known.clue.key for known in learnt[:MOST_WHOLE]}
-    for title, run in groupby(learnt, _heading):
-        cards = [(known.clue.key, card(known, visit, whole=known.clue.key in whole)) for known in run]
-        if title or clues:
-            part = f"above-{cards[-1][0]}"
-            clues.append((part, render_to_string("clues/for_players.html#heading", {"part": part, "title": title})))
-        clues += cards
-    return {"clues": clues}
-
-
-def _heading(known: Known) -> str:
-    """A clue may be given before its scene is played, and must not give the title away."""
-    scene = known.clue.scene
-    return scene.title if scene and scene.status in Scene.SHOWN else ""
-
-
-def card(known: Known, visit: Visit, *, whole: bool) -> str:
-    clue = known.clue
-    text = draw(clue.text if whole else "", Viewer.at(visit.seat))
-    context = {"known": known, "clue": clue, "text": text, "seat": visit.seat, "whole": whole}
-    key = (visit.seat.key, get_language(), whole, clue.key, clue.title, text, clue.picture_id, repr(known[1:]))
-    return _cards.get(key, lambda: render_to_string("clues/for_players.html#clue", context))
+@in_notebook("clues", _("Clues"), place=10)
+def _known(visit: Visit, stretch: slice) -> list[Part]:
+    learnt, viewer = known_to(visit.campaign, visit.character_key, stretch), Viewer.at(visit.seat)
+    notes, parts = jottings(visit, "clue", (known.clue.key for known in learnt)), []
+    for place, known in enumerate(learnt, stretch.start):
+        clue, whole = known.clue, place < MOST_WHOLE
+        context = {"known": known, "clue": clue, "seat": visit.seat, "whole": whole, "jotting": notes.get(clue.key)}
+        context |= {"link": link(viewer, Found.of(clue)), "text": draw(clue.text if whole else "", viewer)}
+        # A clue may be given before its scene is played, and must not give the title away.
+        context["place"] = clue.scene.title if clue.scene and clue.scene.status in Scene.SHOWN else ""
+        parts.append((clue.key, render_to_string("clues/for_players.html", context)))
+    return parts
 
 
 def worded(table: Table, roll: Side) -> str:

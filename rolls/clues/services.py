@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from django.db.models import Min
+
 from campaign import journal
 from campaign.codex.conclusions import Ties, reached_with, tie
 from campaign.journal import Author, Recording
@@ -16,7 +18,7 @@ from rolls.scenes.services import note_edit
 
 
 class ClueGiven(Facts):
-    """Players are told only of what goes to the whole table. The rest arrives on their Clues tab."""
+    """Players are told only of what goes to the whole table. The rest arrives in their notebook."""
 
     KIND, GROUP, TOLD = "clue", Group.CLUES, True
 
@@ -38,8 +40,12 @@ class Known(NamedTuple):
     along_with: list[str]
 
 
-def known_to(rows: Sequence[Knowledge], character: str) -> list[Known]:
-    """Return the clues that a character knows, newest first, from all of a campaign's rows."""
+def known_to(campaign: Campaign, character: str, stretch: slice) -> list[Known]:
+    """Return a stretch of the clues that a character knows, newest first."""
+    learnt = Knowledge.open_to(campaign, character).values("clue").annotate(first=Min("pk")).order_by("-first")
+    unread = ("knower__description", "knower__gm_notes", "clue__scene__gm_text", "clue__scene__players_text")
+    rows = Knowledge.objects.filter(clue__in=[row["clue"] for row in learnt[stretch]])
+    rows = rows.select_related("knower", "clue__scene", "clue__picture").defer(*unread)
     public = {row.clue_id for row in rows if row.knower is None}
     firsts: dict[int, Knowledge] = {}
     fellows: dict[tuple[int, str], list[str]] = {}

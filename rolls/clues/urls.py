@@ -12,6 +12,5 @@ in_campaign = [
 ]
 
 at_seat = [
-    path("clues/<slug:key>/", views.read, name="seat_clue"),
     path("clues/<slug:key>/share/", views.share, name="seat_share"),
 ]

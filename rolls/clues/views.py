@@ -1,16 +1,13 @@
 from functools import partial
 
-from django.http import Http404, HttpRequest, HttpResponse
-from django.views.decorators.http import require_safe
+from django.http import HttpResponse
 
-from campaign.access.seats import Visit, seat_view
 from campaign.journal.recorder import write_lock
 from campaign.models import Clue
 from campaign.models.scenes import CLUE_TRAITS
 from campaign.refusal import Refusal, gettext_noop
 from rolls.clues import search, services
 from rolls.clues.forms import ClueForm
-from rolls.clues.parts import card
 from rolls.play import acts
 from rolls.play.calls import Call, gm_action, gm_dialog, seat_action
 from rolls.play.table import Table
@@ -67,12 +64,3 @@ def search_scene(call: Call, key: str) -> None:
 @seat_action
 def share(call: Call, key: str) -> None:
     services.share(call.author, key, call.player)
-
-
-@seat_view
-@require_safe
-def read(request: HttpRequest, visit: Visit, key: str) -> HttpResponse:
-    for known in services.known_to(Table(visit.campaign).knowledge, visit.character_key):
-        if known.clue.key == key:
-            return HttpResponse(card(known, visit, whole=True))
-    raise Http404

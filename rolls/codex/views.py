@@ -3,15 +3,15 @@
 from functools import partial
 
 from django.core.paginator import Paginator
-from django.http import Http404, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404
+from django.http import HttpResponse, JsonResponse
 
 from campaign import limits
 from campaign.codex import links, services
 from campaign.codex.drawing import link
 from campaign.codex.links import Found
 from campaign.codex.reading import Reading
-from campaign.codex.viewers import SORTS, Viewer
+from campaign.codex.sections import jottings
+from campaign.codex.viewers import Viewer
 from campaign.journal.revisions import Revision
 from campaign.models import Label, Page
 from campaign.sheets.services import edit_sheet
@@ -24,11 +24,7 @@ PAGES_LISTED = 100
 
 
 def _read(call: Call, viewer: Viewer, ref: str) -> Reading:
-    """What a viewer does not know is missing, just as what does not exist is."""
-    sort, _, key = ref.partition("-")
-    if sort not in SORTS:
-        raise Http404
-    return Reading(viewer, get_object_or_404(viewer.known(sort), key=key), all_links="all" in call.request.GET)
+    return Reading(viewer, viewer.looked_up(ref), all_links="all" in call.request.GET)
 
 
 @gm_page
@@ -40,8 +36,10 @@ def look_up(call: Call, ref: str) -> HttpResponse:
 @seat_page
 def seat_look_up(call: Call, ref: str) -> HttpResponse:
     assert call.visit
-    template = "codex/seat_reading.html" + "#reading" * ("HX-Request" in call.request.headers)
-    return call.render(template, read=_read(call, Viewer.at(call.visit.seat), ref))
+    template = "codex/seat_reading.html" + "#reading" * (call.request.headers.get("HX-Target") == "dialog")
+    read = _read(call, Viewer.at(call.visit.seat), ref)
+    jotting = jottings(call.visit, read.sort, [read.row.key]).get(read.row.key, "")
+    return call.render(template, read=read, jotting=jotting)
 
 
 @gm_page

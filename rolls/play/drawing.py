@@ -2,7 +2,8 @@
 
 A feature's `parts` module may define any of these, each of which returns regions by name:
 `for_gm(table)`, for the GM screen; `for_table(table)`, for every seat alike; `for_seat(table, visit)`, for one seat;
-and `for_player(table, visit, sheet)`, for a seat that has a character.
+`for_player(table, visit, sheet)`, for a seat that has a character; `for_story(table, visit)`, for one seat, and drawn
+again only after `story_changed`; and `for_overview(table)`, whose parts are sections of the campaign's own page.
 A page shows a region where its template names it. What is drawn for a seat must not depend on anything hidden.
 """
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from campaign.journal import Author, Recording
 from campaign.memo import Memo
-from campaign.models import Campaign, Character, Gear, Knowledge, Scene, Trait, direct
+from campaign.models import Campaign, Character, Gear, Scene, Trait, direct
 from campaign.names import sort_key
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.catalog import Catalog
@@ -146,13 +146,6 @@ class Table:
     @cached_property
     def scene(self) -> Scene | None:
         return self.campaign.scenes.filter(status=Scene.Status.PLAYING).first()
-
-    @cached_property
-    def knowledge(self) -> list[Knowledge]:
-        """Return who knows which clue, oldest first."""
-        unread = ("knower__description", "knower__gm_notes", "clue__scene__gm_text", "clue__scene__players_text")
-        rows = Knowledge.objects.filter(campaign=self.campaign)
-        return list(rows.select_related("knower", "clue__scene", "clue__picture").defer(*unread))
 
     @cached_property
     def tasks(self) -> dict[str, Task]:

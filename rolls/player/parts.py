@@ -6,6 +6,7 @@ from django.utils.translation import get_language
 
 from campaign.access.seats import Visit
 from campaign.codex.drawing import own_description
+from campaign.codex.sections import NEWEST
 from campaign.journal.readers import Reader, seat_window
 from campaign.live.regions import Moment, Part, Regions
 from campaign.memo import Memo
@@ -26,7 +27,8 @@ def seat_regions(moment: Moment, visit: Visit) -> Regions:
     journal: list[Part] = [(entry.key, entry.html) for entry in entries]
 
     def clues() -> list[Known]:
-        return known_to(shared_table(moment).knowledge, visit.character_key)
+        key = visit.character_key
+        return moment.while_story_stands(("clues", key), lambda: known_to(moment.campaign, key, NEWEST))
 
     # The result goes first, since a page takes the regions in this order.
     newest = (results.for_a_phone if visit.character_key else results.for_the_shared_screen)(entries, clues)
@@ -38,6 +40,8 @@ def _of_table(moment: Moment, visit: Visit) -> Regions:
     shared = moment.once(("for_table", get_language()), lambda: gathered("for_table", table))
     regions = shared | {name: [part for part in shared[name] if part[0] != key] for name in ("party", "cast")}
     regions |= gathered("for_seat", table, visit)
+    reader = (visit.seat.key, get_language())
+    regions |= moment.while_story_stands(reader, lambda: gathered("for_story", table, visit))
     for sheet in table.found([key] if key else []):
         regions |= gathered("for_player", table, visit, sheet)
     return regions

@@ -7,6 +7,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.gzip import gzip_page
 
 from campaign.access.seats import Visit, count_as_present, hand_over, seat_view, still_seated
+from campaign.codex.sections import SECTIONS
 from campaign.live.regions import Moment, Regions, Subscription
 from campaign.live.response import stream_response
 from campaign.seats.services import version_of
@@ -19,7 +20,7 @@ from rolls.play.table import Table
 from rolls.player.chances import chances
 from rolls.player.parts import seat_regions
 
-TABS = {"play": _("Play"), "clues": _("Clues"), "sheet": _("Sheet"), "journal": _("Journal")}
+TABS = {"play": _("Play"), "clues": _("Notebook"), "sheet": _("Sheet"), "journal": _("Journal")}
 
 
 @seat_view
@@ -27,11 +28,13 @@ TABS = {"play": _("Play"), "clues": _("Clues"), "sheet": _("Sheet"), "journal": 
 @ensure_csrf_cookie
 def page(request: HttpRequest, visit: Visit) -> HttpResponse:
     seat, moment = visit.seat, Moment(visit.seat.campaign)
-    context = {"seat": seat, "read_only": visit.preview, "regions": seat_regions(moment, visit)}
+    regions = seat_regions(moment, visit)
+    context = {"seat": seat, "read_only": visit.preview, "regions": regions}
     if seat.character:
         context |= chances(shared_table(moment), visit.character_key, QueryDict()) | {
             "seen": version_of(seat.notes),
             "tabs": TABS,
+            "notebook": [(section.name, regions[section.name]) for section in SECTIONS],
         }
     response = render(request, "player/page.html" if seat.character else "player/shared_screen.html", context)
     if not visit.preview:

@@ -5,6 +5,8 @@ from typing import Any
 from django.utils.html import format_html
 
 from campaign.access.seats import Visit
+from campaign.codex import drawing
+from campaign.codex.viewers import Viewer
 from campaign.live.regions import Regions
 from campaign.models import Scene
 from rolls.play.drawing import draw
@@ -21,17 +23,15 @@ def for_gm(table: Table) -> Regions:
     return {"scene": [draw(scene.key, "scenes/scene.html", context)]}
 
 
-def for_table(table: Table) -> Regions:
-    return {"scene": [draw("scene", "scenes/for_players.html", {"scene": table.scene})] if table.scene else []}
-
-
-def for_seat(table: Table, visit: Visit) -> Regions:
+def for_story(table: Table, visit: Visit) -> Regions:
     """The shared screen shows the scene's words in its middle, while it has no result to show there."""
-    if visit.character_key:
-        return {}
-    words = table.scene.players_text if table.scene else ""
+    if table.scene is None:
+        return {"scene": [], "setting": []}
+    text = drawing.draw(table.scene.players_text, Viewer.at(visit.seat))
+    setting = format_html('<div class="prose text" data-part="setting">{}</div>', text)
     return {
-        "setting": [("setting", format_html('<p class="prose" data-part="setting">{}</p>', words))] if words else []
+        "scene": [draw("scene", "scenes/for_players.html", {"scene": table.scene, "text": text})],
+        "setting": [("setting", setting)] if text and not visit.character_key else [],
     }
 
 

@@ -1,6 +1,6 @@
 // The phone shows one tab at a time. Each opening is announced as `paravent:tab`, and `<body data-showing>` names the open one.
 (() => {
-  const tabs = [...document.querySelectorAll("[role=tab]")], [playTab, cluesTab] = tabs, { regions, follow } = paravent;
+  const tabs = [...document.querySelectorAll("[role=tab]")], [playTab] = tabs, { regions, follow } = paravent;
   let current;
 
   function show(wanted) {
@@ -25,20 +25,14 @@
     if (name) open(document.getElementById(`tab-${name}`));
   });
   playTab.parentElement.addEventListener("keydown", (event) => {
-    const shown = tabs.filter((tab) => !tab.hidden), place = shown.indexOf(current);
-    const wanted = { ArrowLeft: place - 1, ArrowRight: (place + 1) % shown.length, Home: 0, End: -1 }[event.key];
+    const place = tabs.indexOf(current);
+    const wanted = { ArrowLeft: place - 1, ArrowRight: (place + 1) % tabs.length, Home: 0, End: -1 }[event.key];
     if (wanted === undefined || event.altKey) return;
     event.preventDefault();
-    open(shown.at(wanted));
+    open(tabs.at(wanted));
   });
 
-  // The Clues tab takes no room until there is a clue.
-  function offerClues() {
-    cluesTab.hidden = !regions.get("clues").firstElementChild;
-    if (current?.hidden) show(playTab);
-  }
-  follow("clues", offerClues);
   // A call for dice is seen from every tab.
   follow("requests", () => regions.get("requests").classList.toggle("calls", Boolean(regions.get("requests").querySelector(".own-dice"))));
-  show(tabs.find((tab) => tab.id === (history.state?.tab ?? location.hash.slice(1)) && !tab.hidden) || playTab);
+  show(tabs.find((tab) => tab.id === (history.state?.tab ?? location.hash.slice(1))) || playTab);
 })();

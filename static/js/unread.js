@@ -3,7 +3,7 @@
   const { regions, follow, whenIdle, marks } = paravent, KEY = `read ${location.pathname}`;
   const [inbox, messages, newClues] = ["inbox", "messages", "new-clues"].map((id) => document.getElementById(id));
   const within = (name, selector) => [...regions.get(name).querySelectorAll(selector)];
-  const idOfClue = ({ dataset }) => dataset.clue + dataset.learnt;
+  const idOfClue = ({ dataset }) => (dataset.page ? dataset.part : dataset.clue + dataset.learnt);
   const isMessage = (entry) => entry.matches("[data-private]");
   // On a first visit the past is no news, but for what was said to this player alone.
   const read = new Set(marks.read(KEY)?.read || within("journal", "[data-entry]:not([data-private])").map(({ dataset }) => dataset.entry));
@@ -49,14 +49,14 @@
     // The result already tells of those that its search found.
     const searches = result.querySelector(".found")?.dataset.searches.split(" ") ?? [];
     const others = isInSight("clues") ? [] : clues.filter((clue) => !read.has(idOfClue(clue)) && !searches.includes(clue.dataset.learnt));
-    const titles = others.map(({ dataset }) => dataset.clue).join(" · ");
+    const titles = others.map(({ dataset }) => dataset.clue ?? dataset.page).join(" · ");
     newClues.hidden = !others.length;
     if (newClues.lastElementChild.textContent !== titles) newClues.lastElementChild.textContent = titles;
   }
 
   function takeStock() {
     const onceRead = regions.get("result_once_read"), result = !waiting.size && onceRead.firstElementChild ? onceRead : regions.get("result");
-    const clues = within("clues", "[data-clue]");
+    const clues = [...within("clues", "[data-clue]"), ...within("pages", "[data-page]")];
     const contents = {
       play: [...result.querySelectorAll(".told"), ...within("journal", "[data-kind=stage]")].map(({ dataset }) => dataset.part),
       clues: clues.map(idOfClue),
@@ -72,7 +72,7 @@
     marks.write(KEY, { read: [...contents.journal, ...contents.clues].filter((id) => read.has(id)) });
   }
 
-  for (const name of ["journal", "clues"]) document.addEventListener(`live:${name}`, () => whenIdle(takeStock));
+  for (const name of ["journal", "clues", "pages"]) document.addEventListener(`live:${name}`, () => whenIdle(takeStock));
   document.addEventListener("paravent:tab", takeStock);
   takeStock();
 })();

@@ -26,7 +26,7 @@ def differences(before, after):
     """Each as (model, row before, row after). A campaign's counters only tell pages to look again."""
 
     def plain(model, row):
-        return row and (row | dict.fromkeys(("revision", "table_revision", "stamp")) if model is Campaign else row)
+        return row and (row | dict.fromkeys(Campaign.unjournalled_fields) if model is Campaign else row)
 
     return [
         (model, before[model].get(pk), after[model].get(pk))
