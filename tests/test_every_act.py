@@ -90,6 +90,7 @@ UNTOLD = {
     *("prepare_fight", "save_prepared", "discard_prepared", "edit_task", "new_spell", "edit_spell", "delete_spell"),
     *("new_clue", "edit_clue", "delete_clue", "add_line", "edit_line", "delete_line", "portrait"),
     *("new_page", "edit_page", "close_thread", "delete_page", "attach_picture", "show_description"),
+    *("party_page", "forget_meetings"),
     *("duplicate_character", "archive_character", "restore_character", "renew_seat", "redo"),
     *("rename", "show_on_tv", "tv_off"),
     *(f"{verb}_heading" for verb in ("add", "rename", "raise", "lower", "retire", "restore")),

@@ -192,8 +192,10 @@ WHO = {
     **dict.fromkeys(("pages", "link_names", "attach_picture", "show_description", "overview", "set_date"), GM),
     # Of a page that only the player has been given.
     "seat_look_up": PREVIEWED,
-    # Of a clue that nobody has found.
-    "seat_clue": NOBODY,
+    "seat_jot": PLAYER,
+    "seat_party_page": PREVIEWED,
+    "seat_notebook": ANY_SEAT,
+    **dict.fromkeys(("party_page", "forget_meetings"), GM),
     "upload_picture": GM,
     # That of a clue which only the player knows.
     "picture": {"gm", "player"},
@@ -251,7 +253,7 @@ def plant_secrets(campaign):
     keys = {"sheets": hero.key, "cast": hero.key, "traits": "power", "gear": armour.key, "journal": secret.key}
     keys |= {"scenes": scene.key, "clues": unfound.key, "pictures": known.picture.key, "unseen": unseen.key}
     keys |= {"tasks": Task.objects.get().key, "spells": hex_key}
-    keys |= {"pages": page.key, "codex": f"page-{page.key}"}
+    keys |= {"pages": page.key, "codex": f"page-{page.key}", "notebook": "people"}
     keys |= {"lists": "identity", "lines": line_key}
     return keys | {"requests": Request.objects.get().key, "fights": prepared.key, "prepared": prepared.key}
 

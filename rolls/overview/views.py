@@ -13,7 +13,7 @@ from campaign.live.response import stream_response
 from campaign.models import Campaign, Page
 from rolls.evening import recap
 from rolls.play.calls import Call, gm_dialog, gm_page
-from rolls.play.drawing import pulse
+from rolls.play.drawing import gathered, pulse
 
 THREADS_LISTED = 50
 
@@ -28,6 +28,7 @@ def overview(call: Call) -> HttpResponse:
         "table": call.table,
         "regions": pulse(campaign),
         "threads": [(thread, link(viewer, Found.of(thread))) for thread in newest],
+        "sections": [part for parts in gathered("for_overview", call.table).values() for part in parts],
         "more_threads": newest.has_next(),
         "recap": draw(with_names_linked(viewer, words), viewer),
     }

@@ -92,6 +92,6 @@ def test_a_change_of_scene_a_search_and_a_handout_reach_three_phones_and_are_und
         screen.click(screen.button("The ticket"))
         screen.act(page.locator("dialog").get_by_role("button", name="Idriss"))
     expect_clues(0, 1, 0)
-    phones[1].page.get_by_role("tab", name="Clues").tap()
+    phones[1].page.get_by_role("tab", name="Notebook").tap()
     phones[1].page.get_by_role("button", name="Share").tap()
     expect_clues(1, 1, 1)

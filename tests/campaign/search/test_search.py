@@ -2,14 +2,12 @@
 
 import pytest
 from django.db import transaction
-from django.db.models import Q
 from django.urls import reverse
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
 from campaign import journal
-from campaign.codex import viewers
 from campaign.journal.corrections import correct
 from campaign.journal.notes import write_note
 from campaign.journal.reveals import reveal
@@ -88,10 +86,11 @@ def test_a_page_is_found_without_its_secrets_by_those_who_were_given_it(d10):
     assert [word for word in words if titles(d10, word, bob)] == ["silk", "man"]
 
 
-def test_an_npcs_description_is_found_only_once_the_gm_shows_it(d10, monkeypatch):
+def test_an_npcs_description_is_found_only_once_the_gm_shows_it(d10):
     bob, vesper = seat_of(d10, "Bob"), named(d10, "Vesper")
     amend(vesper, description="Smells of zinc")
-    monkeypatch.setattr(viewers, "ACQUAINTANCES", [lambda *_: Q(pk=vesper.pk)])
+    with journal.unrecorded():
+        vesper.meetings.create(campaign=d10, knower=bob.character, day=1)
     assert (titles(d10, "vesper", bob), titles(d10, "zinc", bob)) == (["Vesper"], [])
     amend(vesper, shows_description=True)
     assert titles(d10, "zinc", bob) == ["Vesper"]

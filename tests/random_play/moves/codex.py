@@ -1,11 +1,12 @@
 """Pages, their links and who is given them."""
 
-from campaign.codex import services
+from campaign.codex import calendar, services
 from campaign.codex.conclusions import Ties, conclusions_in
 from campaign.journal.revisions import Revision
 from campaign.models import Page
 from campaign.text.links import link_to
 from rolls.clues.services import save_clue
+from rolls.notebook import services as notebook
 from tests.random_play.cast import HUSH
 from tests.random_play.run import EVERY_SEAT
 
@@ -50,3 +51,17 @@ def tie_a_clue(run):
     clue, keys = run.one(run.campaign.clues), [run.one(conclusions_in(run.campaign)).key]
     edit, ties = Revision({"gm_note": run.fresh(HUSH)}), run.either(Ties(made=keys), Ties(made=keys), Ties(cut=keys))
     return run.calls(save_clue, edit, clue.key, ties, unseen_by=EVERY_SEAT)
+
+
+def set_the_date(run):
+    return run.calls(calendar.set_date, run.fresh("Dawn"))
+
+
+def write_in_the_party_page(run):
+    seen = run.either("", notebook.party_text(run.campaign))
+    return run.calls(notebook.write_party_page, f"{seen}\n{run.fresh('Loot')}".strip(), seen)
+
+
+def forget_someone(run):
+    met = run.campaign.characters.exclude(meetings=None)
+    return run.calls(notebook.forget, (run.one(met) if met else run.who()).key)

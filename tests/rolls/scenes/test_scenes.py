@@ -224,8 +224,8 @@ def test_older_clues_come_as_titles_and_open_for_their_knower_alone(d10):
         knowledge.give(by_gm(d10), clue.key, [named(d10, "Bob").key])
     bob, jeanne = Phone(d10, "Bob"), Phone(d10, "Jeanne")
     assert (len(clues_on(bob)), "Words of 1." in bob.get().text, "Words of 0." in bob.get().text) == (13, True, False)
-    assert "Words of 0." in bob.client.get(bob.url("seat_clue", clues[0].key)).text
-    assert jeanne.client.get(jeanne.url("seat_clue", clues[0].key)).status_code == 404
+    assert "Words of 0." in bob.client.get(bob.url("seat_look_up", f"clue-{clues[0].key}")).text
+    assert jeanne.client.get(jeanne.url("seat_look_up", f"clue-{clues[0].key}")).status_code == 404
 
 
 def test_a_secret_search_by_the_button_goes_through_while_a_player_asks_for_its_roll(d10, gm_client):
