@@ -32,7 +32,7 @@ def test_a_phone_shows_its_own_roll_first_and_keeps_what_is_unread(open_page, d1
     page = open_page(phone=True)
     page.add_init_script("window.buzzes = 0; navigator.vibrate = () => ++window.buzzes")
     phone = Phone.of(page, d10, "Jeanne")
-    expect(page.get_by_role("tab")).to_have_text(["Play", "Sheet", "Journal"])
+    expect(page.get_by_role("tab")).to_have_text(["Play", "Notebook", "Sheet", "Journal"])
     run(d10, f"scene {cafe.title}", "search = 7 7 7 / 2 2 / 6 6 6 2 2 2 2 / 9 9 9")
     expect(page.locator(".found")).to_have_text("2 clues found")
     expect(phone.latest.locator(".ranked .name")).to_have_text(["Jeanne", "Bob", "Maëlle", "Idriss"])

@@ -14,7 +14,7 @@ from campaign.journal.corrections import correct
 from campaign.journal.notes import write_note
 from campaign.journal.reveals import reveal
 from campaign.lists.services import save_line
-from campaign.models import Trait
+from campaign.models import Meeting, Trait
 from campaign.refusal import Refusal
 from campaign.sheets import services as edits
 from rolls.cast import services as switches
@@ -26,6 +26,7 @@ from rolls.growth import services as purchases
 from rolls.house_rules.services import change_settings
 from rolls.magic.services import save_spell
 from rolls.models import Pin, Request
+from rolls.notebook import services as notebook
 from rolls.play.acts import perform
 from rolls.play.table import Table
 from rolls.requests import asks
@@ -100,6 +101,11 @@ def _search(campaign):
     run(campaign, f'"{_hero(campaign).name}" search')
     knowledge.give(by_gm(campaign), clue.key, [_hero(campaign).key])
     codex.give(by_gm(campaign), codex.add_page(by_gm(campaign), "Guild", text=f"[[{title}]] %%lies%%").key)
+
+
+def _notebook(campaign):
+    notebook.write_party_page(by_gm(campaign), "Loot: [[Guild]]", "")
+    notebook.forget(by_gm(campaign), Meeting.objects.filter(campaign=campaign).last().character.key)
 
 
 def _spell(campaign):
@@ -198,6 +204,8 @@ EVENING = [
     (_close, "loot recap rest closed"),
     ("fight", "fight"),
     (_search, "preparation preparation preparation stage search clue page page-given"),
+    (_notebook, "party-page unmet"),
+    ("date 9 December", "date"),
 ]
 
 
