@@ -7,6 +7,8 @@ from dataclasses import dataclass
 EXPERIENCE = "experience"
 # This is the key of the list in which players count their own gold and arrows.
 BELONGINGS = "belongings"
+# A budget for characters counts the numbers of the list with this key.
+BACKGROUNDS = "backgrounds"
 
 
 @dataclass(frozen=True)

@@ -91,6 +91,7 @@ UNTOLD = {
     *("new_clue", "edit_clue", "delete_clue", "add_line", "edit_line", "delete_line", "portrait"),
     *("new_page", "edit_page", "close_thread", "delete_page", "attach_picture", "show_description"),
     *("party_page", "forget_meetings"),
+    *("budget", "tally", "open_link", "close_link", "approve_newcomer", "send_back", "turn_away"),
     *("duplicate_character", "archive_character", "restore_character", "renew_seat", "redo"),
     *("rename", "show_on_tv", "tv_off"),
     *(f"{verb}_heading" for verb in ("add", "rename", "raise", "lower", "retire", "restore")),
@@ -126,7 +127,7 @@ def table(d10):
     keys["codex"] = f"page-{keys['pages']}"
     keys["attic"] = attic.key
     keys["prepared"] = prepared_fights.prepared(d10)[0].key
-    return keys | dict.fromkeys(("journal", "traits", "gear", "lists", "spells", "invite", "pictures"), "none")
+    return keys | dict.fromkeys(("journal", "traits", "gear", "lists", "spells", "invite", "newcomers", "pictures"), "none")
 
 
 def sending(campaign, keys, name):

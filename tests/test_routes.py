@@ -16,7 +16,7 @@ from campaign.sheets.new_campaign import found_campaign
 from rolls.clues import services as knowledge
 from rolls.combat import services as fights
 from rolls.magic.services import save_spell
-from rolls.models import Fight, Request, Task
+from rolls.models import Fight, OpenLink, Request, Task
 from rolls.play.acts import perform
 from rolls.requests import player_dice
 from rolls.rules.adjustments import ChangeVitality
@@ -25,6 +25,7 @@ from rolls.rules.dice.faces import TypedCup
 from rolls.rules.plans import Recruit, Side
 from rolls.rules.tasks import Opening
 from rolls.scenes import stage
+from rolls.session_zero import services as session_zero
 from rolls.tasks.services import open_task
 from tests.pictures import picture_in
 from tests.rolls.play.script import key_of, roll
@@ -202,12 +203,20 @@ WHO = {
     "export_campaign": GM,
     "delete_campaign": GM,
     "import_campaign": ACCOUNTS,
+    **dict.fromkeys(("budget", "tally", "session_zero", "session_zero_stream", "open_link", "close_link"), GM),
+    **dict.fromkeys(("approve_newcomer", "send_back", "turn_away"), GM),
+    "seat_tally": PREVIEWED,
+    # A seat's link is not the one for newcomers, and none of these visitors began the newcomer's character.
+    **dict.fromkeys(("begin_character", "newcomer", "newcomer_paste", "newcomer_wait"), NOBODY),
     "rules": GM,
     "statistics": GM,
 }
 SECRETS = ("Zorblax", "wears-a-mask", "owes-the-duke", "7919-reason", "Ambush-at-dawn", "diary-of-dalyrus")
 SECRETS += ("Unplayed-cove", "for-the-gm-alone", "Unfound-chart", "Secret-plot", "Foes-hex", "Secret-curse")
-SECRETS += ("Ungiven-lore",)
+SECRETS += (
+    "Ungiven-lore",
+    "Unapproved-one",
+)
 # The rules page's tables of odds hold nearly every number up to 100.
 ODDS = re.compile(r"data-odds=.*?</table>", re.DOTALL)
 ODD_NUMBERS = re.compile(r"(?<![\w.-])(887|941|97)(?![\w.%-])")
@@ -254,6 +263,7 @@ def plant_secrets(campaign):
     keys |= {"scenes": scene.key, "clues": unfound.key, "pictures": known.picture.key, "unseen": unseen.key}
     keys |= {"tasks": Task.objects.get().key, "spells": hex_key}
     keys |= {"pages": page.key, "codex": f"page-{page.key}", "notebook": "people"}
+    keys |= {"newcomers": session_zero.begin(OpenLink.objects.create(campaign=campaign), "Unapproved-one").key}
     keys |= {"lists": "identity", "lines": line_key}
     return keys | {"requests": Request.objects.get().key, "fights": prepared.key, "prepared": prepared.key}
 

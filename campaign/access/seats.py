@@ -63,7 +63,7 @@ def take_back(response: HttpResponseBase, seat: Seat) -> None:
 def held_seats(request: HttpRequest) -> list[Seat]:
     keys = [name.removeprefix(COOKIE_PREFIX) for name in request.COOKIES if name.startswith(COOKIE_PREFIX)]
     seats = usable_seats().filter(key__in=keys).select_related("campaign", "character").order_by("pk")
-    return [seat for seat in seats if _holds(request, seat)]
+    return [seat for seat in seats if holds(request, seat)]
 
 
 def seat_view(
@@ -75,7 +75,7 @@ def seat_view(
     def authorised(request: HttpRequest, seat_key: str, **arguments: Any) -> HttpResponseBase:
         key = seat_key.removeprefix(PREVIEW_PREFIX)
         seat = usable_seats().select_related("campaign", "character").filter(key=key).first()
-        held = seat is not None and seat_key == key and _holds(request, seat)
+        held = seat is not None and seat_key == key and holds(request, seat)
         if seat is None or not (held or (request.method in ("GET", "HEAD") and _is_gm(request, seat))):
             return (
                 HttpResponse(status=401) if wants_fragment(request) else no_seat(request, _sleeping_seat(request, key))
@@ -97,7 +97,7 @@ def no_seat(request: HttpRequest, asleep: Seat | None = None) -> HttpResponse:
 
 def _sleeping_seat(request: HttpRequest, key: str) -> Seat | None:
     seat = Seat.objects.filter(key=key).exclude(pk__in=usable_seats()).first()
-    return seat if seat and _holds(request, seat) else None
+    return seat if seat and holds(request, seat) else None
 
 
 def still_seated(request: HttpRequest, visit: Visit) -> Callable[[Moment], None]:
@@ -124,7 +124,7 @@ def count_as_present(request: HttpRequest, visit: Visit, subscription: Subscript
         subscription.on_heartbeat, subscription.on_poll = presence.stay, presence.look_in
 
 
-def _holds(request: HttpRequest, seat: Seat) -> bool:
+def holds(request: HttpRequest, seat: Seat) -> bool:
     return constant_time_compare(request.COOKIES.get(COOKIE_PREFIX + seat.key, ""), fingerprint(seat.secret))
 
 

@@ -39,6 +39,12 @@ PLAY = (Group.ROLLS, Group.ATTACKS, Group.ANSWERS)
 class CampaignForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=limits.NAME, widget=forms.TextInput({"autofocus": True}))
     system = forms.ChoiceField(choices=lambda: [(key, key) for key in PRESETS], initial=lambda: next(iter(PRESETS)))
+    budget = forms.BooleanField(
+        label=_("Give new characters a budget"),
+        help_text=_("It counts their dots, and warns you. You can edit or remove it."),
+        required=False,
+        initial=True,
+    )
     presets = PRESETS
 
 
@@ -86,13 +92,14 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
 
 
 @transaction.atomic
-def _found_once(owner: User, token: str, name: str, system: str) -> Campaign:
+def _found_once(owner: User, token: str, name: str, system: str, budget: bool) -> Campaign:
     """A form sent twice is known by its token or, where a script gave none, by its content."""
     User.objects.select_for_update().get(pk=owner.pk)
     key = founding_key(owner, token, f"{system} {name}".encode())
     just_made = Q(name=name, system=PRESETS[system].system, created__gt=timezone.now() - DOUBLE_CLICK)
     same = Q(key=key) if token else just_made
-    return Campaign.objects.filter(same, members__user=owner).first() or found_campaign(owner, name, system, key)
+    made = Campaign.objects.filter(same, members__user=owner).first()
+    return made or found_campaign(owner, name, system, key, with_budget=budget)
 
 
 @never_cache

@@ -17,7 +17,7 @@ from campaign.starters import STARTERS
 # The key of a campaign that is half imported or half erased begins with this. No address can hold it.
 OFFSTAGE = "~"
 # The rolls app keeps the house rules. It adds here its way to tell whether a campaign counts wounds in health levels,
-# and it hears this signal, which is sent with a new `campaign` and the `house_rules` of its preset.
+# and it hears this signal, which is sent with a new `campaign`, its preset's `house_rules`, and `with_budget`.
 LEVELS_IN_FORCE: list[Callable[["Campaign"], bool]] = []
 founded = Signal()
 

@@ -49,11 +49,11 @@ def _card(campaign: Campaign, seat: Seat, address: str, connected: bool) -> str:
     context = {"campaign": campaign, "seat": seat, "link": link, "connected": connected}
     return _drawn_cards.get(
         (campaign.name, str(seat), link, connected, get_language()),
-        lambda: render_to_string("seats/invite.html#card", context | {"code": _qr(link)}),
+        lambda: render_to_string("seats/invite.html#card", context | {"code": qr_code(link)}),
     )
 
 
-def _qr(link: str) -> str:
+def qr_code(link: str) -> str:
     # The mask is fixed, since trying all eight is most of the work.
     drawing = segno.make(link, error="m", mask=2).svg_inline(omitsize=True, light="#fff", border=4)
     return mark_safe(drawing)  # noqa: S308

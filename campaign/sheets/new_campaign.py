@@ -18,7 +18,7 @@ def founding_key(owner: User, token: str, content: bytes) -> str:
     return sha256(f"{owner.pk} {token} ".encode() + content).hexdigest()[:12] if token else new_key()
 
 
-def found_campaign(owner: User, name: str, preset: str, key: str = "") -> Campaign:
+def found_campaign(owner: User, name: str, preset: str, key: str = "", *, with_budget: bool = False) -> Campaign:
     """Each action system is also a preset, under its own key."""
     with transaction.atomic(), journal.unrecorded():
         try:
@@ -29,7 +29,7 @@ def found_campaign(owner: User, name: str, preset: str, key: str = "") -> Campai
         traits = Trait.objects.bulk_create(starter_traits(campaign))
         Gear.objects.bulk_create(starter_gear(campaign, traits))
         Heading.objects.bulk_create(starter_headings(campaign))
-        founded.send(Campaign, campaign=campaign, house_rules=PRESETS[preset].house_rules)
+        founded.send(Campaign, campaign=campaign, house_rules=PRESETS[preset].house_rules, with_budget=with_budget)
     return campaign
 
 

@@ -2,6 +2,7 @@
 
 from campaign.refusal import gettext_noop
 from campaign.starters import Preset, Starter, Traits, Weapon
+from rolls.rules.dice.budget import Allowance
 from rolls.rules.dice.system import ActionSystem
 from rolls.rules.pool import Pool
 
@@ -70,7 +71,25 @@ STARTER = Starter(
     search=("perception", "investigation"),
     action=("",),
 )
-SYSTEM = ActionSystem(Pool, STARTER, players_roll=False)
+BUDGET = Allowance(
+    attribute=(7, 5, 3),
+    skill=(13, 9, 5),
+    sphere=6,
+    background=7,
+    arete=1,
+    willpower=5,
+    attribute_base=1,
+    highest_skill=3,
+    highest_arete=3,
+    freebies=15,
+    price_attribute=5,
+    price_skill=2,
+    price_sphere=7,
+    price_background=1,
+    price_arete=4,
+    price_willpower=1,
+)
+SYSTEM = ActionSystem(Pool, STARTER, players_roll=False, budget=BUDGET)
 MAGE = Preset(
     title=gettext_noop("Mage"),
     pitch=gettext_noop(

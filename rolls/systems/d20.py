@@ -9,6 +9,7 @@ from campaign import limits
 from campaign.dice import Faces
 from campaign.refusal import Refusal, gettext_noop
 from campaign.starters import Starter, Traits, Weapon
+from rolls.rules.dice.budget import Allowance
 from rolls.rules.dice.prices import Prices
 from rolls.rules.dice.system import ActionSystem, Bar, Check, Die, OddsTable, Result, System
 
@@ -115,4 +116,5 @@ STARTER = Starter(
     search=("finesse", "mental", "alertness"),
     action=("way", "field"),
 )
-SYSTEM = ActionSystem(D20, STARTER, players_roll=True, prices=Prices(attribute=2))
+BUDGET = Allowance(attribute=(30,), skill=(8,), arete_in_skills=2)
+SYSTEM = ActionSystem(D20, STARTER, players_roll=True, prices=Prices(attribute=2), budget=BUDGET)

@@ -12,6 +12,7 @@ from pydantic import Field, StrictInt
 from campaign.dice import Faces
 from campaign.starters import Starter
 from campaign.stored import Flag
+from rolls.rules.dice.budget import Allowance
 from rolls.rules.dice.prices import Prices
 
 Outcome = Literal["success", "failure", "botch"]
@@ -168,3 +169,4 @@ class ActionSystem(NamedTuple):
     starter: Starter
     players_roll: bool
     prices: Prices = Prices()
+    budget: Allowance = Allowance()

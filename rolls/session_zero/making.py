@@ -1,0 +1,104 @@
+"""A character in the making, read against the campaign's traits and lists as they are now."""
+
+import json
+from collections.abc import Iterable
+from functools import cached_property
+from hashlib import sha256
+from typing import NamedTuple
+
+from django.utils.translation import gettext
+
+from campaign import limits
+from campaign.models import Heading, Trait
+from campaign.sheets.values import Values
+from campaign.starters import BACKGROUNDS
+from rolls.models import Budget, Newcomer
+from rolls.play.table import Table
+from rolls.rules.attempts import willpower_of
+from rolls.rules.dice.budget import Allowance, Rated, Sort, Tally, count
+
+ARETE = "entelechie"
+TEXTS = ("name", "description", "gm_notes")
+_SORTS: dict[str, Sort] = {"attribute": "attribute", "skill": "skill", "sphere": "sphere"}
+
+
+class Jotted(NamedTuple):
+    """This is a line of the list whose key is `heading`."""
+
+    heading: str
+    name: str
+    number: int | None
+    note: str
+
+
+class Scale(NamedTuple):
+    """A newcomer sets this rating. Its `key` is its name among a sheet's values."""
+
+    key: str
+    name: str
+    sort: Sort
+    group: str
+    minimum: int
+    maximum: int
+    default: int
+
+    @property
+    def speciality(self) -> str:
+        """Return the name of a skill's speciality among a sheet's values. No other rating has one."""
+        return self.key.replace("value", "speciality", 1) if self.sort == "skill" else ""
+
+
+def _scales_of(table: Table) -> list[Scale]:
+    """Of the gauges, only Willpower is the player's to choose."""
+    scales = [Scale(ARETE, gettext("Arete"), "arete", "", 0, limits.ENTELECHIE, 0)]
+    catalog, willpower = table.catalog, willpower_of(table.game)
+    for trait in (trait for kind in Trait.Kind for trait in catalog.traits_of(kind)):
+        if not trait.is_gauge or (willpower and trait.key == willpower.key):
+            figures = trait.minimum, trait.maximum, trait.default
+            scales.append(
+                Scale(f"value.{trait.key}", trait.name, _SORTS.get(trait.kind, "willpower"), trait.group, *figures)
+            )
+    return scales
+
+
+class Making:
+    """What `values` leaves out is as a new character starts, and what it has no place for is dropped."""
+
+    def __init__(self, table: Table, values: Values, lines: Iterable[Iterable[object]] = ()) -> None:
+        self.table, self.scales = table, _scales_of(table)
+        self.budget: Allowance | None = (budget := Budget.of(table.campaign)) and budget.allowance
+        self.headings: list[Heading] = [each for each in table.catalog.headings.values() if not each.retired]
+        blank: Values = dict.fromkeys(TEXTS, "") | {scale.key: self._start(scale) for scale in self.scales}
+        blank |= {scale.speciality: "" for scale in self.scales if scale.speciality}
+        self.values = {name: values.get(name, usual) for name, usual in blank.items()}
+        keys = [heading.key for heading in self.headings]
+        # A line whose list is unknown or retired goes to the first.
+        jotted = map(Jotted._make, lines if keys else ())
+        self.lines = [line if line.heading in keys else line._replace(heading=keys[0]) for line in jotted]
+
+    @classmethod
+    def of(cls, newcomer: Newcomer, table: Table | None = None) -> "Making":
+        return cls(table or Table(newcomer.campaign), newcomer.values, newcomer.lines)
+
+    def _start(self, scale: Scale) -> int:
+        free = self.budget.free(scale.sort) if self.budget and scale.sort in ("arete", "willpower") else ()
+        return min(max(free[0], scale.minimum), scale.maximum) if free else scale.default
+
+    @cached_property
+    def rated(self) -> list[Rated]:
+        rated = [Rated(scale.key, scale.sort, self.values[scale.key], scale.group) for scale in self.scales]
+        dots = sum(line.number or 0 for line in self.lines if line.heading == BACKGROUNDS)
+        return rated + [Rated(BACKGROUNDS, "background", dots) for each in self.headings if each.key == BACKGROUNDS]
+
+    @cached_property
+    def tally(self) -> Tally | None:
+        return self.budget and count(self.budget, self.rated)
+
+    @property
+    def above_limit(self) -> list[tuple[str, Rated, int]]:
+        names = {scale.key: scale.name for scale in self.scales}
+        return [(names[rated.key], rated, limit) for rated, limit in self.tally.above_limit] if self.tally else []
+
+    @property
+    def fingerprint(self) -> str:
+        return sha256(json.dumps([self.values, self.lines], sort_keys=True).encode()).hexdigest()[:16]

@@ -1,0 +1,46 @@
+"""A newcomer may paste a sheet in place of tapping its dots."""
+
+from django.utils.translation import gettext
+
+from campaign import limits
+from campaign.refusal import Refusal, gettext_noop
+from campaign.sheet_files.briefing import Briefing
+from campaign.sheet_files.drafts import Reading
+from campaign.sheet_files.formats import read_sheets
+from campaign.sheet_files.vocabulary import Vocabulary
+from campaign.sheets.catalog import Catalog
+from campaign.sheets.tags import field_word
+from rolls.session_zero.making import Jotted, Making
+
+
+def pasted_over(making: Making, text: str) -> tuple[Making, list[str]]:
+    """Return the character that the text gives, and what of it was not taken. Only an unstated name is kept."""
+    reading = _read(text, making.table.catalog)
+    if not reading.drafts:
+        reading = _read(f"Name: {making.values['name']}\n{text}", making.table.catalog)
+    if len(reading.drafts) != 1:
+        raise Refusal(gettext_noop("Paste the sheet of one character, with its name and its traits."))
+    draft = reading.drafts[0]
+    notes = [draft.values.get("gm_notes"), *(str(line) for line in draft.lines if line.gm_only)]
+    values = draft.values | {"gm_notes": "\n".join(filter(None, notes))[: limits.NOTES]}
+    lines = [Jotted(line.heading, line.name, line.number, line.note) for line in draft.lines if not line.gm_only]
+    pasted = Making(making.table, values, lines)
+    if not any(scale.key in values for scale in pasted.scales):
+        raise Refusal(gettext_noop("No trait of this game was found in that text. Write lines such as “Strength: 3”."))
+    missed = [*(doubt.why for doubt in reading.doubts if not doubt.settled), *map(str, reading.unread)]
+    if left_to_gm := _names(making.table.catalog, [name for name in values if name not in pasted.values]):
+        missed.append(gettext("The GM sets these: %(names)s.") % {"names": ", ".join(left_to_gm)})
+    return pasted, missed
+
+
+def _read(text: str, catalog: Catalog) -> Reading:
+    """The campaign's gear is left out, since its names are not a newcomer's to know. Weapons become belongings."""
+    vocabulary = Vocabulary.of(catalog.traits.values(), [], catalog.usual_vitality, headings=catalog.headings.values())
+    return read_sheets(text.encode(), gettext("pasted text"), vocabulary, Briefing(lenient=True))
+
+
+def _names(catalog: Catalog, left_out: list[str]) -> list[str]:
+    """Return the gauges among these values, and vitality. Willpower simply starts full."""
+    keys = {name.partition(".")[2] for name in left_out if name != "current.willpower"}
+    gauges = [trait.name for trait in catalog.gauges if trait.key in keys]
+    return gauges + [field_word("vitality")] * ("max_vitality" in left_out)
