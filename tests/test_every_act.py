@@ -127,7 +127,9 @@ def table(d10):
     keys["codex"] = f"page-{keys['pages']}"
     keys["attic"] = attic.key
     keys["prepared"] = prepared_fights.prepared(d10)[0].key
-    return keys | dict.fromkeys(("journal", "traits", "gear", "lists", "spells", "invite", "newcomers", "pictures"), "none")
+    return keys | dict.fromkeys(
+        ("journal", "traits", "gear", "lists", "spells", "invite", "newcomers", "pictures"), "none"
+    )
 
 
 def sending(campaign, keys, name):

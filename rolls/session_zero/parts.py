@@ -106,7 +106,7 @@ def _typical(making: Making, sort: Sort) -> int | None:
 
 @register.filter
 def purse_name(purse: Purse) -> str:
-    return " · ".join(filter(None, [str(TITLES[purse.sort]), _group_name(purse.group)]))
+    return _group_name(purse.group) or str(TITLES[purse.sort])
 
 
 @register.inclusion_tag("session_zero/summary.html")

@@ -4,8 +4,7 @@ from django.utils.translation import gettext
 
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
-from campaign.sheet_files.briefing import Briefing
-from campaign.sheet_files.drafts import Reading
+from campaign.sheet_files.drafts import Briefing, FileReading
 from campaign.sheet_files.formats import read_sheets
 from campaign.sheet_files.vocabulary import Vocabulary
 from campaign.sheets.catalog import Catalog
@@ -30,10 +29,13 @@ def pasted_over(making: Making, text: str) -> tuple[Making, list[str]]:
     missed = [*(doubt.why for doubt in reading.doubts if not doubt.settled), *map(str, reading.unread)]
     if left_to_gm := _names(making.table.catalog, [name for name in values if name not in pasted.values]):
         missed.append(gettext("The GM sets these: %(names)s.") % {"names": ", ".join(left_to_gm)})
+    if strays := [new.name for old, new in zip(lines, pasted.lines, strict=False) if old != new]:
+        details = {"names": ", ".join(strays), "list": pasted.headings[0].name}
+        missed.append(gettext("This game has no list for these, so they are under %(list)s: %(names)s.") % details)
     return pasted, missed
 
 
-def _read(text: str, catalog: Catalog) -> Reading:
+def _read(text: str, catalog: Catalog) -> FileReading:
     """The campaign's gear is left out, since its names are not a newcomer's to know. Weapons become belongings."""
     vocabulary = Vocabulary.of(catalog.traits.values(), [], catalog.usual_vitality, headings=catalog.headings.values())
     return read_sheets(text.encode(), gettext("pasted text"), vocabulary, Briefing(lenient=True))
