@@ -21,7 +21,7 @@ def drawn(track: Track, *, dead: bool = False) -> str:
     return "".join(SIGNS.get(kind, _EMPTY) * count for kind, count in track.runs) + _DEAD * dead
 
 
-def read(text: str, label: str, where: Place, vocabulary: Vocabulary) -> dict[str, object]:
+def read(text: str, label: str, where: Place, vocabulary: Vocabulary) -> dict[str, int]:
     """Return the values of a sheet. Where wounds are counted in points, it keeps its share of them."""
     signs = Counter(text.removesuffix(_DEAD).translate(_TYPED))
     track = Track._make(signs[sign] for sign in (*SIGNS.values(), _EMPTY))

@@ -26,8 +26,8 @@ class BudgetForm(ChangesForm):
     def __init__(self, budget: Budget, sorts: set[str], data: QueryDict | None) -> None:
         absent = {"sphere", "background", "willpower"} - sorts
         names = [field.name for field in fields(Allowance) if field.name.removeprefix("price_") not in absent]
-        self.base_fields = {name: form_field(Budget, name) for name in names}
         super().__init__(data, initial={name: getattr(budget, name) for name in names})
+        self.fields = {name: form_field(Budget, name, show_hidden_initial=True) for name in names}
 
     def of_dots(self) -> list[BoundField]:
         return [field for field in self if not field.name.startswith(_OF_FREEBIES)]
@@ -82,6 +82,7 @@ class MakingForm(forms.Form):
 
     def _add_lines(self, heading: str, data: QueryDict | None) -> None:
         """Lines that were sent keep their places, so that the one being typed stays put. A blank one always follows."""
+        rows: list[tuple[object, ...]]
         if data is None:
             rows = [line[1:] for line in self._making.lines if line.heading == heading]
         else:

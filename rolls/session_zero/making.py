@@ -15,7 +15,7 @@ from campaign.starters import BACKGROUNDS
 from rolls.models import Budget, Newcomer
 from rolls.play.table import Table
 from rolls.rules.attempts import willpower_of
-from rolls.rules.dice.budget import Allowance, Rated, Sort, Tally, count
+from rolls.rules.dice.budget import Rated, Sort, Tally, count
 
 ARETE = "entelechie"
 TEXTS = ("name", "description", "gm_notes")
@@ -66,11 +66,11 @@ class Making:
 
     def __init__(self, table: Table, values: Values, lines: Iterable[Iterable[object]] = ()) -> None:
         self.table, self.scales = table, _scales_of(table)
-        self.budget: Allowance | None = (budget := Budget.of(table.campaign)) and budget.allowance
+        self.budget = budget.allowance if (budget := Budget.of(table.campaign)) else None
         self.headings: list[Heading] = [each for each in table.catalog.headings.values() if not each.retired]
         blank: Values = dict.fromkeys(TEXTS, "") | {scale.key: self._start(scale) for scale in self.scales}
         blank |= {scale.speciality: "" for scale in self.scales if scale.speciality}
-        self.values = {name: values.get(name, usual) for name, usual in blank.items()}
+        self.values: Values = {name: values.get(name, usual) for name, usual in blank.items()}
         keys = [heading.key for heading in self.headings]
         # A line whose list is unknown or retired goes to the first.
         jotted = map(Jotted._make, lines if keys else ())
@@ -92,7 +92,7 @@ class Making:
 
     @cached_property
     def tally(self) -> Tally | None:
-        return self.budget and count(self.budget, self.rated)
+        return count(self.budget, self.rated) if self.budget else None
 
     @property
     def above_limit(self) -> list[tuple[str, Rated, int]]:

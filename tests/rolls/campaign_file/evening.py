@@ -35,6 +35,7 @@ from rolls.rules.growth import BuyDot
 from rolls.rules.magic.casting import Backlash
 from rolls.rules.plans import Side
 from rolls.scenes import stage
+from rolls.session_zero.services import save_budget
 from rolls.tv import services as tv
 from tests.pictures import picture_in
 from tests.rolls.commands.box import run
@@ -87,6 +88,7 @@ def _customise(campaign):
     gear = catalog_edits.save_gear(gm, None, {"name": f"Rope {number}", "kind": "weapon", "dice": "1d4"})
     catalog_edits.save_gear(gm, gear.key, {"skill": trait.key, "unparriable": True})
     change_settings(gm, {"botch": "no-success", "naturals": True, "initiative_second": trait.key})
+    save_budget(gm, {"freebies": number % 99})
 
 
 def _correct(campaign):
@@ -162,7 +164,7 @@ EVENING = [
     (_reveal, "reveal"),
     (_answer, "answer"),
     (_edit, "sheet sheet sheet sheet scene"),
-    (_customise, "trait trait gear gear settings"),
+    (_customise, "trait trait gear gear settings budget"),
     (_pin, ""),
     (_grow, "heading line purchase"),
     (_spell, "spell"),
