@@ -51,7 +51,7 @@ ACTS = {
     "put_task_away": ((), {}),
     "play_scene": ((), {}),
     "end_scene": (("scene attic",), {"scene": "attic"}),
-    "search_scene": (("scene attic",), {"scene": "attic", "roll": "perception@None"}),
+    "search_scene": (("scene attic",), {"scene": "attic", "roll": "perception"}),
     "give_clue": ((), {}),
     "give_page": ((), {}),
     "set_date": ((), {"date": WORDS}),

@@ -135,7 +135,7 @@ class Mystery:
 
     @cached_property
     def _knowers(self) -> dict[int, set[int | None]]:
-        knowers = defaultdict(set)
+        knowers: defaultdict[int, set[int | None]] = defaultdict(set)
         for clue, knower in Knowledge.objects.filter(campaign=self.campaign).values_list("clue", "knower"):
             knowers[clue].add(knower)
         return knowers
