@@ -59,6 +59,7 @@ ACTS = {
     "answer_request": ((), {"granted": True, "reason": WORDS}),
     "reply_request": ((), {"reason": WORDS}),
     "approve_dot": ((), {"request": "dot", "price": 0}),
+    "mark_away": ((), {}),
     "write_to": ((), {"text": WORDS}),
     "journal_note": ((), {"text": WORDS}),
     "journal_chapter": ((), {"name": WORDS}),
@@ -71,7 +72,7 @@ ACTS = {
     "reveal": ((f"!note {WORDS}",), {"to": EVERYONE}),
 }
 # They would show the table a scene, a clue or new foes.
-REFUSED_IN_SECRET = {"play_scene", "give_clue", "start_prepared", "invent_scene", "give_page", "set_date"}
+REFUSED_IN_SECRET = {"mark_away", "play_scene", "give_clue", "start_prepared", "invent_scene", "give_page", "set_date"}
 # Secret hides the entry and not the effect. These change what the whole table has before its eyes.
 SEEN_BY_ALL = {
     *("vitality", "condition", "command", "rest", "reveal", "continue_task", "put_task_away", "end_scene"),
@@ -93,6 +94,8 @@ UNTOLD = {
     *("party_page", "forget_meetings"),
     *("budget", "tally", "open_link", "close_link", "approve_newcomer", "send_back", "turn_away"),
     *("duplicate_character", "archive_character", "restore_character", "renew_seat", "redo"),
+    # These act only by post, and tests/rolls/post sends them in secret.
+    *("thread_read", "narrate", "remind", "mark_back", "play_orders"),
     *("rename", "show_on_tv", "tv_off"),
     *(f"{verb}_heading" for verb in ("add", "rename", "raise", "lower", "retire", "restore")),
     *(f"{verb}_trait" for verb in ("raise", "lower", "retire", "restore")),

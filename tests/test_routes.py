@@ -15,12 +15,14 @@ from campaign.models import Carried, Gear
 from campaign.sheets.new_campaign import found_campaign
 from rolls.clues import services as knowledge
 from rolls.combat import services as fights
+from rolls.house_rules.services import change_settings
 from rolls.magic.services import save_spell
 from rolls.models import Fight, OpenLink, Request, Task
 from rolls.play.acts import perform
+from rolls.post.services import post
 from rolls.requests import player_dice
 from rolls.rules.adjustments import ChangeVitality
-from rolls.rules.checks import Roll
+from rolls.rules.checks import Roll, Words
 from rolls.rules.dice.faces import TypedCup
 from rolls.rules.plans import Recruit, Side
 from rolls.rules.tasks import Opening
@@ -173,6 +175,14 @@ WHO = {
     "waiting_requests": GM,
     "message": GM,
     "write_to": GM,
+    **dict.fromkeys(("thread", "thread_read", "narrate", "remind", "mark_away", "mark_back", "play_orders"), GM),
+    "thread_tab": GM,
+    "seat_thread": PREVIEWED,
+    "seat_thread_read": PLAYER,
+    "seat_post": PLAYER,
+    # Of the player's own post, which embeds nothing.
+    "seat_correct": PREVIEWED,
+    "seat_post_picture": NOBODY,
     "settings": GM,
     "scenes": GM,
     "add_scene": GM,
@@ -264,6 +274,8 @@ def plant_secrets(campaign):
     keys |= {"tasks": Task.objects.get().key, "spells": hex_key}
     keys |= {"pages": page.key, "codex": f"page-{page.key}", "notebook": "people"}
     keys |= {"newcomers": session_zero.begin(OpenLink.objects.create(campaign=campaign), "Unapproved-one").key}
+    change_settings(gm, {"pace": "post"})
+    keys |= {"posts": post(gm, Words(hero.key, reason="Who?")).key, "embeds": unseen.key}
     keys |= {"lists": "identity", "lines": line_key}
     return keys | {"requests": Request.objects.get().key, "fights": prepared.key, "prepared": prepared.key}
 

@@ -1,5 +1,6 @@
 """The one function that draws a long text for one viewer."""
 
+from collections.abc import Callable
 from urllib.parse import urlencode
 
 from django.urls import reverse
@@ -10,32 +11,48 @@ from django.utils.translation import gettext
 from campaign import limits
 from campaign.codex.links import Found, pictures_named, resolve
 from campaign.codex.viewers import Viewer
-from campaign.models import Character, Picture, Seat
+from campaign.models import Campaign, Character, Picture, Seat
 from campaign.text.links import names_a_picture, title_in
 from campaign.text.markdown import Secrets, Slot, pieces
 
 
-def draw(text: str, viewer: Viewer, *, by_player: bool = False, embeds: bool = True) -> SafeString:
+def draw(
+    text: str,
+    viewer: Viewer,
+    *,
+    by_player: bool = False,
+    embeds: bool = True,
+    author: Viewer | None = None,
+    picture_at: Callable[[Picture], str] | None = None,
+) -> SafeString:
     """A player gets no secret passage, and a link to what they do not know is its label as plain words.
 
     Pass `by_player` for a player's own words: nothing is cut from them, and they embed no picture. Turn
-    `embeds` off for a text that a player and the GM both write.
+    `embeds` off for a text that a player and the GM both write. A link leads only to what its `author` knows too.
     """
     secrets: Secrets = "ignored" if by_player else "marked" if viewer.is_gm else "cut"
     parts = pieces(text, secrets) if text else ()
     slots = [part for part in parts if isinstance(part, Slot)]
     found = resolve(viewer, (slot.target for slot in slots if not slot.is_picture)) if slots else {}
+    if author and found:
+        found = {target: each for target, each in resolve(author, found).items() if found[target] == each}
     embedded = [slot.target for slot in slots if slot.is_picture and embeds and not by_player]
     pictures = pictures_named(viewer.campaign, embedded) if embedded else {}
 
     def filled(slot: Slot) -> str:
         if slot.is_picture:
-            return _picture(slot, pictures.get(slot.target), viewer)
+            return _picture(slot, pictures.get(slot.target), viewer, picture_at)
         if slot.target in found:
             return link(viewer, found[slot.target], slot.label)
-        return _offer(slot, viewer) if viewer.is_gm else escape(slot.label)
+        return _offer(slot, viewer) if viewer.is_gm and not author else escape(slot.label)
 
     return SafeString("".join(part if isinstance(part, str) else filled(part) for part in parts))
+
+
+def embedded_in(text: str, campaign: Campaign) -> list[Picture]:
+    """Return the pictures that the text shows outside its secret passages."""
+    targets = [part.target for part in pieces(text, "cut") if isinstance(part, Slot) and part.is_picture]
+    return list(pictures_named(campaign, targets).values())
 
 
 def own_description(seat: Seat, character: Character) -> SafeString:
@@ -62,11 +79,11 @@ def _offer(slot: Slot, viewer: Viewer) -> SafeString:
     return format_html(offer, address, gettext("Make this page"), slot.label)
 
 
-def _picture(slot: Slot, picture: Picture | None, viewer: Viewer) -> SafeString:
+def _picture(slot: Slot, picture: Picture | None, viewer: Viewer, at: Callable[[Picture], str] | None) -> SafeString:
     """A file's name can give a secret away, so a player never receives it."""
     if picture is None:
         return format_html('<span class="missing">{}</span>', slot.target) if viewer.is_gm else escape(slot.label)
     width = int(slot.width or 0) or picture.width
     height = max(1, round(picture.height * width / picture.width))
     image = '<img src="{}" alt="{}" width="{}" height="{}" loading="lazy">'
-    return format_html(image, picture.url, slot.label, width, height)
+    return format_html(image, at(picture) if at else picture.url, slot.label, width, height)

@@ -6,7 +6,7 @@ from campaign.codex.drawing import draw
 from campaign.codex.reading import Reading
 from campaign.codex.viewers import Viewer
 from campaign.models import Campaign, Character, Seat
-from campaign.text.markdown import pieces, plain
+from campaign.text.markdown import Secrets, pieces, plain
 
 register = template.Library()
 register.filter(plain)
@@ -34,9 +34,9 @@ def gm_reading(character: Character, campaign: Campaign) -> Reading:
 
 
 @register.filter
-def entry_text(text: str) -> SafeString:
+def entry_text(text: str, secrets: Secrets = "marked") -> SafeString:
     """An entry is drawn once and kept, so its links are plain words. The players' version was cut as it was told."""
-    parts = pieces(text, "marked")
+    parts = pieces(text, secrets)
     html = "".join(part if isinstance(part, str) else escape(part.label) for part in parts)
     # Two breaks, unlike two paragraphs, keep their blank line when the entry is copied as text.
     return SafeString(html.replace("</p>\n<p>", "<br><br>"))

@@ -1,6 +1,7 @@
 """An entry's text is read from its HTML, so that each kind is worded in one place."""
 
 import re
+from collections import Counter
 from html.parser import HTMLParser
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from django.template.loader import render_to_string
 from campaign.models.facts import Facts
 from campaign.stored import Who
 
-_BLOCKS = frozenset({"p", "li", "h2", "h3", "div", "tr", "br", "summary"})
+_BLOCKS = frozenset({"p", "li", "h2", "h3", "div", "tr", "br", "summary", "blockquote", "h4", "h5", "h6", "pre"})
 _STRONG = frozenset({"b", "strong", "h2", "h3"})
 # These signs stand in for the look of a die or a tag, by its class.
 _MARKS = {"hit": ("", "✓"), "again": ("", "✓"), "cancel": ("", "✗"), "tag": ("(", ")")}
@@ -20,6 +21,8 @@ _SPACES = re.compile(r"[ \t\r\n\f\v\x1c-\x1e\x85\u2028\u2029]+")
 class Run(NamedTuple):
     text: str
     strong: bool
+    italic: bool = False
+    quoted: bool = False
 
 
 def lines_of(facts: Facts, *, marked: bool = False) -> list[list[Run]]:
@@ -48,7 +51,7 @@ class _LineReader(HTMLParser):
     def __init__(self, marked: bool) -> None:
         super().__init__()
         self.lines: list[list[Run]] = [[]]
-        self._marked, self._strong = marked, 0
+        self._marked, self._open = marked, Counter[str]()
         self._closing: list[str] = []
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
@@ -60,23 +63,26 @@ class _LineReader(HTMLParser):
             opening, closing = next((_MARKS[name] for name in classes if name in _MARKS), ("", ""))
             self.handle_data(opening)
             self._closing.append(closing)
+        elif self._marked and tag == "a":
+            address = dict(attrs).get("href") or ""
+            self._closing.append(f" ({address})" if address.startswith("http") else "")
 
     def handle_endtag(self, tag: str) -> None:
-        if self._marked and tag == "span":
+        if self._marked and tag in ("span", "a"):
             self.handle_data(self._closing.pop())
         self._turn(tag, -1)
 
     def handle_data(self, data: str) -> None:
-        line, strong = self.lines[-1], self._strong > 0
-        if line and line[-1].strong == strong:
+        line, inside = self.lines[-1], +self._open
+        look = not _STRONG.isdisjoint(inside), "em" in inside, "blockquote" in inside
+        if line and line[-1][1:] == look:
             data = line.pop().text + data
-        line.append(Run(_SPACES.sub(" ", data), strong))
+        line.append(Run(_SPACES.sub(" ", data), *look))
 
     def _turn(self, tag: str, depth: int) -> None:
         if tag in _BLOCKS:
             self.lines.append([])
-        if tag in _STRONG:
-            self._strong += depth
+        self._open[tag] += depth
 
 
 def _trimmed(line: list[Run]) -> list[Run]:

@@ -1,5 +1,6 @@
-"""The GM corrects an entry's words. They are rewritten where they stand, so whatever reads the journal follows.
+"""The GM corrects an entry's words, and a player their own post.
 
+They are rewritten where they stand, so whatever reads the journal follows.
 The old words remain only in the correction's own entry, which no player is told of.
 """
 

@@ -100,7 +100,7 @@ def seat_window(moment: Moment, reader: Reader) -> list[DrawnEntry]:
         # What was said to this player alone must not scroll away unread while their phone is closed.
         private = moment.while_unchanged("private", lambda: _newest_private(campaign))
         rows = rows + [row for row in private if row.audience == reader.character and row.pk < rows[-1].pk][:PRIVATE]
-    return moment.once((False, get_language(), *rows), lambda: _draw_all(rows, campaign, reader))
+    return moment.once((False, get_language(), *rows), lambda: draw_entries(rows, campaign, reader))
 
 
 def _gm_window(campaign: Campaign, newest: list[EntryHead]) -> list[Part]:
@@ -129,10 +129,10 @@ def listed(entries: QuerySet[Entry]) -> list[EntryHead]:
 
 
 def render_entries(rows: list[EntryHead], campaign: Campaign, reader: Reader) -> list[Part]:
-    return [(entry.key, entry.html) for entry in _draw_all(rows, campaign, reader)]
+    return [(entry.key, entry.html) for entry in draw_entries(rows, campaign, reader)]
 
 
-def _draw_all(rows: list[EntryHead], campaign: Campaign, reader: Reader) -> list[DrawnEntry]:
+def draw_entries(rows: list[EntryHead], campaign: Campaign, reader: Reader) -> list[DrawnEntry]:
     """Draw these entries. Only those that were not drawn before are loaded whole."""
     language = get_language()
     keys = {row.pk: (campaign.key, row, reader.is_gm, language) for row in rows}

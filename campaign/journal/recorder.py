@@ -49,6 +49,7 @@ class Recording:
         self.writes = Writes(author.campaign)
         self._uses: set[str] = set()
         self._discarded = False
+        self._under: Entry | None = None
 
     def tell(self, told: Facts, *, secret: bool = False, audience: str = EVERYONE) -> None:
         """Give the entry a players' version. A secret keeps it, for the day it is revealed.
@@ -61,6 +62,12 @@ class Recording:
     def use(self, *rows: Journalled | Entry) -> None:
         """While this entry stands, the creation of these rows cannot be undone."""
         self._uses.update(row.ref for row in rows)
+
+    def file_under(self, post: str) -> None:
+        """This entry settles what the post with this key asked for. With no key, it settles no post."""
+        if post and (entry := self.author.campaign.entries.filter(key=post).first()):
+            self._under = entry
+            self.use(entry)
 
     def rely_on_wording(self, row: Keyed) -> None:
         """Undoing an earlier edit must not hand the players words that were taken out before they were told."""
@@ -94,6 +101,11 @@ class Recording:
         entry = self.entry
         if self.author.is_player:
             require_pace(entry)
+        if post := self._under:
+            self.facts = self.facts.model_copy(update={"under": post.key})
+            # The table must not learn that there was a post for the GM alone.
+            if self._told and post.audience in (EVERYONE, entry.audience):
+                self._told = self._told.model_copy(update={"under": post.key})
         entry.keep(self._signed(self.facts), self._told and self._signed(self._told))
         # Pydantic takes the rules' plain dataclasses on trust, but checks them when they are read.
         read_facts(entry.kind, entry.format, entry.facts)

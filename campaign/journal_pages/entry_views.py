@@ -3,7 +3,7 @@ from django.shortcuts import get_object_or_404, render
 
 from campaign.access.gms import author_of, gm_view, is_secret
 from campaign.explain import explain
-from campaign.journal import corrections
+from campaign.journal import Author, corrections
 from campaign.journal.notes import open_chapter, write_note
 from campaign.journal.readers import GM, TABLE
 from campaign.journal.redo import redo
@@ -52,9 +52,15 @@ def reveal_entry(request: HttpRequest, campaign: Campaign, key: str) -> HttpResp
 @gm_view
 @refusable
 def correct_entry(request: HttpRequest, campaign: Campaign, key: str) -> HttpResponse | None:
+    return correction_dialog(request, author_of(request, campaign), key)
+
+
+def correction_dialog(request: HttpRequest, author: Author, key: str) -> HttpResponse | None:
+    """The caller has made sure that this author may correct the entry."""
+    campaign = author.campaign
     if request.method == "POST":
         try:
-            corrections.correct(author_of(request, campaign), key, **valid(CorrectionForm(request.POST)).cleaned_data)
+            corrections.correct(author, key, **valid(CorrectionForm(request.POST)).cleaned_data)
         except corrections.Overtaken as theirs:
             alert = {"message": explain(theirs), "words": theirs.words, "seen": corrections.fingerprint(theirs.words)}
             return render(request, "journal_pages/correct.html#overtaken", alert, status=REFUSED)
@@ -104,7 +110,7 @@ def copy(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         elif asked["chapter"]:
             entries = readable.chapter(asked["chapter"])
         else:
-            entries = readable.entries.filter(pk__gt=member.copied_through)
+            entries = readable.entries.filter(pk__gt=0 if asked["whole"] else member.copied_through)
         if asked["after"]:
             entries = entries.filter(pk__gt=position(asked["after"]))
     except Entry.DoesNotExist:

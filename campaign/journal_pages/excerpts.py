@@ -58,7 +58,7 @@ def written_out(entry: Entry, reader: Reader, markup: Markup) -> list[str]:
     facts = reader.facts(entry)
     if isinstance(facts, Chapter) and entry.stands:
         return [markup.heading.format(markup.escape(facts.name))]
-    whole = (markup.line(runs).rstrip() for runs in lines_of(facts, marked=True))
+    whole = (markup.line(runs).rstrip(" \u00a0") for runs in lines_of(facts, marked=True))
     lines = [part for line in whole for part in _cut(line, markup)]
     labels = [] if entry.audience == EVERYONE else [gettext("secret")]
     if reader.is_gm and not entry.stands:

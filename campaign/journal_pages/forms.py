@@ -48,10 +48,11 @@ class BrowseForm(forms.Form):
 
 
 class CopyForm(forms.Form):
-    """With neither an entry nor a chapter, it asks for everything since this GM last copied."""
+    """Without an entry, a chapter or `whole`, it asks for everything since this GM last copied."""
 
     entry = forms.SlugField(required=False)
     chapter = forms.SlugField(required=False)
+    whole = forms.BooleanField(required=False)
     after = forms.SlugField(required=False)
     piece = forms.IntegerField(min_value=1, required=False)
     format = forms.ChoiceField(label=_("Format"), required=False, choices=FORMATS)

@@ -50,23 +50,36 @@ class Markup:
     # One message holds at most this many characters.
     longest: int = sys.maxsize
     length: Callable[[str], int] = _browser_length
+    italic: str = "{}"
+    quote: str = "> {}"
 
     def line(self, runs: list[Run]) -> str:
-        return "".join(self._run(run) for run in runs)
+        line = "".join(self._run(run) for run in runs)
+        return self.quote.format(line) if runs[0].quoted else line
 
     def _run(self, run: Run) -> str:
         words = run.text.strip()
-        if not (run.strong and words):
+        if not ((run.strong or run.italic) and words):
             return self.escape(run.text)
         # Markdown ignores a mark that has a space on its inner side.
         before, _, after = run.text.partition(words)
-        return before + self.strong.format(self.escape(words)) + after
+        marked = self.italic.format(self.escape(words)) if run.italic else self.escape(words)
+        return before + (self.strong.format(marked) if run.strong else marked) + after
 
 
 MARKUPS = {
     # Stock phpBB cannot strike text through.
-    "bbcode": Markup(_bbcode, "[b]{}[/b]", "[i]{}[/i]", "[b][u]{}[/u][/b]", longest=60_000, length=_phpbb_length),
-    "markdown": Markup(_markdown, "**{}**", "~~{}~~", "## {}", "  \n"),
-    "discord": Markup(_markdown, "**{}**", "~~{}~~", "## {}", longest=2000),
+    "bbcode": Markup(
+        _bbcode,
+        "[b]{}[/b]",
+        "[i]{}[/i]",
+        "[b][u]{}[/u][/b]",
+        longest=60_000,
+        length=_phpbb_length,
+        italic="[i]{}[/i]",
+        quote="[quote]{}[/quote]",
+    ),
+    "markdown": Markup(_markdown, "**{}**", "~~{}~~", "## {}", "  \n", italic="*{}*", quote="> {}\n"),
+    "discord": Markup(_markdown, "**{}**", "~~{}~~", "## {}", longest=2000, italic="*{}*"),
     "text": Markup(_plain, heading="— {} —"),
 }

@@ -85,6 +85,8 @@ class Member(models.Model):
     # "Everything since I last copied" starts after the entry with this primary key, in the format last copied.
     copied_through = models.PositiveBigIntegerField(default=0, editable=False)
     copied_as = models.CharField(max_length=10, default="bbcode", editable=False)
+    # This GM has read the thread up to the entry with this primary key.
+    read_through = models.PositiveBigIntegerField(default=0, editable=False)
 
     declared = Declaration(file=None, admin=None)
 

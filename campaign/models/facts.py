@@ -14,7 +14,7 @@ from pydantic_core import PydanticKnownError
 
 from campaign import features
 from campaign.refusal import Refusal, gettext_noop
-from campaign.stored import Count, Flag, Json, Stored
+from campaign.stored import Count, Flag, Json, KeyOrBlank, Stored
 from campaign.text.words import without_markup, words_of
 
 _declared: defaultdict[str, list[type["Facts"]]] = defaultdict(list)
@@ -50,6 +50,8 @@ class Facts(Stored):
 
     # Its words have had this many standing corrections.
     corrected: Count = 0
+    # It settles what the post with this key asked for.
+    under: KeyOrBlank = ""
 
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:

@@ -25,6 +25,8 @@ class Seat(models.Model):
     key = models.SlugField(default=new_key, unique=True, editable=False)
     secret = models.CharField(max_length=40, default=new_secret, unique=True, editable=False)
     notes = models.TextField(_("private notes"), max_length=limits.NOTES, blank=True)
+    # Its player has read the thread up to the entry with this primary key.
+    read_through = models.PositiveBigIntegerField(default=0, editable=False)
 
     declared = Declaration(
         file=None,

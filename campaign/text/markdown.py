@@ -14,6 +14,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+from campaign.text import bbcode
 from campaign.text.links import WIKILINK, inner_target, names_a_picture, unlinked, usual_label
 from campaign.text.secrets import Span, spans
 
@@ -132,7 +133,7 @@ def _shown_of(text: str, span: Span) -> str:
 
 
 def _html(text: str, slots: list[Slot]) -> str:
-    tokens = _parser.parse(text)
+    tokens = _parser.parse(bbcode.with_blocks_as_markdown(text))
     for place, token in enumerate(tokens):
         token.attrs.pop("style", None)  # A table's alignment, which the content security policy would refuse.
         if token.type.startswith("heading_"):
@@ -232,4 +233,5 @@ def _highlight(state: StateInline, silent: bool) -> bool:
 _parser = MarkdownIt("commonmark", {"html": False, "breaks": True})
 _parser.enable(["table", "strikethrough"]).disable(["reference", "code"])
 _parser.inline.ruler.before("link", "wikilink", _wikilink)
+_parser.inline.ruler.before("link", "bbcode", bbcode.style)
 _parser.inline.ruler.before("emphasis", "highlight", _highlight)

@@ -87,6 +87,11 @@ class Request(models.Model):
         return self.status == self.Status.HANDED
 
     @property
+    def is_posted(self) -> bool:
+        """The whole table has read that it waits for the GM. A wish to parry waits only for a blow."""
+        return bool(self.post) and not self.private and self.kind != WishToParry.kind
+
+    @property
     def is_open(self) -> bool:
         return self.status in self.OPEN
 

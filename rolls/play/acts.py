@@ -114,13 +114,16 @@ def perform(
     answering: str = "",
     made: Rolls | None = None,
     table: Table | None = None,
+    under: str = "",
 ) -> Entry:
     """`answering` is the key of the request that this settles, and `made` the rolls already made for it.
 
+    `under` is the key of the post whose request it settles, if that request has had to be closed beforehand.
     A caller that holds the lock, and has written nothing since it read its `table`, can spare a second reading.
     """
     with journal.record(author) as recording:
         table = table or Table.of(author)
+        recording.file_under(under)
         if answering:
             life_cycle.find_open(table, author, answering)
         if shown or table.open_requests:
@@ -143,6 +146,7 @@ def play(
     after, events = engine.resolve(before, plan, cup or RandomCup(), made)
     secret = plan.secret or is_kept_secret(events)
     answered = life_cycle.answered_by(table, plan, answering, secret=secret)
+    recording.file_under(next((each.post for each in answered if each.post), ""))
     close = partial(life_cycle.close, table, by=recording.entry.key)
     close(life_cycle.lapsing(table, after, answered), Status.LAPSED)
     unquoted = life_cycle.unquoted(answered, plan, answering)

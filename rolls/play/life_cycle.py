@@ -64,7 +64,10 @@ def _follow_their_entries(campaign: Campaign, entries: list[Entry], stand: bool,
             continue
         if stand:
             refuse_to_waste_dice([request])
-        elif any(each.planned == request.planned for each in requests.filter(status=request.otherwise["status"])):
+        elif any(
+            each.planned == request.planned
+            for each in requests.filter(status=request.otherwise["status"], post=request.post)
+        ):
             continue  # It has been asked for again meanwhile.
         present = {name: getattr(request, name) for name in Request.SWAPPED}
         requests.filter(pk=request.pk).update(**request.otherwise, otherwise=present)
@@ -115,12 +118,14 @@ def lapsing(table: Table, after: State, answered: Container[Request] = ()) -> li
 
 
 def lapsing_with_the_fight(table: Table) -> list[Request]:
-    """Return the requests for attacks, parries, and whatever needs one of the copies, which are put away."""
+    """Return the requests for attacks, parries, orders, and whatever needs one of the copies, which are put away."""
     copies = {one.key for one in table.cast if one.copy_of}
     return [
         request
         for request in table.open_requests
-        if request.planned.intents[0].what in ("attack", "parry") or copies.intersection(request.planned.characters)
+        if request.is_orders
+        or request.planned.intents[0].what in ("attack", "parry")
+        or copies.intersection(request.planned.characters)
     ]
 
 

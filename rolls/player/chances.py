@@ -41,6 +41,7 @@ def chances(table: Table, player: str, query: QueryDict) -> dict[str, Any]:
     )
     choices["willpower"] &= spendable is not None
     context: dict[str, Any] = {"sheet": sheet, "modes": modes, "choices": choices, "willpower": spendable}
+    context |= {"by_post": table.rules.by_post, "ask_route": "seat_post" if table.rules.by_post else "seat_ask"}
 
     tasks = {key: task for key, task in state.tasks.items() if task.state == "open" and mode != "attack"}
     weapon = next((each for each in actor.weapons if each.key == choices["weapon"]), actor.weapon)

@@ -15,6 +15,7 @@ from rolls.clues.services import Known, known_to
 from rolls.play.drawing import draw, gathered, shared_table
 from rolls.play.table import Table
 from rolls.player import results
+from rolls.post.parts import waiting_region
 
 # A wound or a turn leaves a sheet as it is. Not drawing five again saves 25 ms of an attack's update.
 _sheets = Memo[str](512)
@@ -32,7 +33,12 @@ def seat_regions(moment: Moment, visit: Visit) -> Regions:
 
     # The result goes first, since a page takes the regions in this order.
     newest = (results.for_a_phone if visit.character_key else results.for_the_shared_screen)(entries, clues)
-    return newest | own | {"journal": journal or [draw("hint", "player/regions.html#no-entries", {})]}
+    return (
+        newest
+        | own
+        | waiting_region(moment, is_gm=False)
+        | {"journal": journal or [draw("hint", "player/regions.html#no-entries", {})]}
+    )
 
 
 def _of_table(moment: Moment, visit: Visit) -> Regions:

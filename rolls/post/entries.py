@@ -1,9 +1,15 @@
 """What players and the GM write into the thread, and what the GM does about those who keep the table waiting."""
 
-from typing import Self
+from typing import Literal, Self
 
 from campaign.models.facts import Facts, Group
-from campaign.stored import Flag, Prose, Who
+from campaign.stored import Flag, Name, Names, Prose, Stored, Who
+
+
+class Asked(Stored):
+    what: Literal["action", "magic", "attack", "parry"]
+    traits: tuple[Names, ...] = ()
+    spell: Name = ""
 
 
 class Post(Facts):
@@ -17,16 +23,17 @@ class Post(Facts):
     text: Prose
     out_of_character: Flag = False
     private: Flag = False
+    asks: Asked | None = None
 
     def without_secrets(self) -> Self:
         return self
 
 
 class Narration(Facts):
-    """The GM wrote it, as the narrator or in the voice of an NPC. Its secret passages are cut when it is drawn."""
+    """The GM wrote it, as the narrator or in the voice of an NPC."""
 
     KIND, GROUP, TOLD = "narration", Group.NOTES, True
-    CORRECTABLE = "text"
+    CORRECTABLE, MARKDOWN = "text", True
 
     who: Who | None = None
     text: Prose

@@ -1,21 +1,133 @@
 """Writing to the thread, and dealing with those who keep the table waiting."""
 
+from dataclasses import replace
 from datetime import timedelta
 
+from django.dispatch import receiver
 from django.utils import timezone
 
 from campaign import journal
 from campaign.journal import Author
+from campaign.journal.notes import tidied
 from campaign.journal.recorder import require_open
-from campaign.models import Entry
+from campaign.journal.undo import standing_changed
+from campaign.models import Campaign, Entry
 from campaign.models.facts import mention
+from campaign.models.journal import EVERYONE
 from campaign.refusal import Refusal, gettext_noop
-from rolls.play.table import Table
-from rolls.post.entries import Absence, Reminder
+from campaign.text.markdown import as_told, public
+from rolls.models import Request
+from rolls.play import acts, life_cycle
+from rolls.play.life_cycle import Status
+from rolls.play.table import Listed, Table
+from rolls.post.entries import Absence, Asked, Narration, Post, Reminder
 from rolls.post.waiting import awaited
+from rolls.requests import asks
 from rolls.requests.messages import addressee
+from rolls.rules.checks import Words
+from rolls.rules.combat.turns import TakeTurn
+from rolls.rules.plans import Plan
 
 _BETWEEN_REMINDERS = timedelta(hours=1)
+_NO_TEXT = gettext_noop("A post needs some text.")
+
+
+def _by_post(author: Author) -> Table:
+    table = Table.of(author)
+    if not table.rules.by_post:
+        raise Refusal(gettext_noop("This campaign no longer plays by post. Reload the page."))
+    return table
+
+
+def post(author: Author, plan: Plan, *, out_of_character: bool = False, private: bool = False) -> Entry:
+    """The plan's reason is the post. If there is more to the plan than words, the GM is asked to settle it."""
+    text, intent = tidied(plan.reason), plan.intents[0]
+    only_words = isinstance(plan, Words) and not plan.willpower
+    with journal.locked(author.campaign):
+        life_cycle.refuse_repeat(author)
+        table = _by_post(author)
+        if only_words and not text:
+            raise Refusal(_NO_TEXT)
+        character = table.sheet(intent.who).character
+        subject = {
+            "what": intent.what,
+            "traits": asks.trait_names(table, intent),
+            "spell": asks.spell_name(plan, intent.who),
+        }
+        asked = None if isinstance(plan, Words) else Asked.model_validate(subject)
+        with journal.record(author) as recording:
+            recording.use(character)
+            if not only_words:
+                recording.claim(recording.entry.ref)  # Its undo then looks for what has settled it.
+            recording.facts = facts = Post(
+                who=character.who, text=text, out_of_character=out_of_character, private=private, asks=asked
+            )
+            recording.tell(facts, audience=character.key if private else EVERYONE)
+        if not only_words:
+            # The roll does not repeat the words that it will stand under.
+            wanted = replace(plan, reason="") if asked else plan
+            asks.ask(replace(author, token=""), wanted, post=recording.entry.key, private=private)
+    return recording.entry
+
+
+@receiver(standing_changed)
+def _follow_their_posts(campaign: Campaign, entries: list[Entry], stand: bool, **_: object) -> None:
+    """Undoing a post takes back its request, and restoring the post asks for it again."""
+    posts = [entry.key for entry in entries if entry.kind == Post.KIND]
+    for request in Request.objects.filter(campaign=campaign, post__in=posts):
+        # No entry has this key, so the request is never swapped twice.
+        mark = f"undone-{request.post}"
+        if request.is_open and not stand:
+            life_cycle.refuse_to_waste_dice([request])
+            life_cycle.close(Table(campaign), [request], Status.WITHDRAWN, leave_card=False, by=mark)
+        elif stand and request.ended_by == mark:
+            Request.objects.filter(pk=request.pk).update(**request.otherwise, ended_by="")
+
+
+def voices(table: Table) -> list[Listed]:
+    """The GM speaks as an NPC whom the players see, so that no post gives a hidden one away."""
+    return [one for one in table.in_view if not one.is_player]
+
+
+def narrate(author: Author, text: str, voice: str = "", *, out_of_character: bool = False) -> Entry:
+    text = tidied(text)
+    # Pages that follow only the table, such as the campaign's own, must learn who is awaited now.
+    with journal.locked(author.campaign), journal.record(author) as recording:
+        table = _by_post(author)
+        if not text:
+            raise Refusal(_NO_TEXT)
+        speaker = next((one.who for one in voices(table) if one.key == voice), None)
+        if voice and not speaker:
+            raise Refusal(gettext_noop("The players no longer see that NPC. Choose who speaks."))
+        recording.use(*(sheet.character for sheet in table.found([voice] if voice else [])))
+        recording.facts = facts = Narration(who=speaker, text=text, out_of_character=out_of_character)
+        recording.tell(facts.reworded(as_told(text)), secret=not public(text).strip())
+    return recording.entry
+
+
+def leave_orders(author: Author, plan: Plan) -> None:
+    """They take the place of any that were left before. The table learns only that there are some."""
+    who = plan.intents[0].who
+    with journal.locked(author.campaign):
+        life_cycle.refuse_repeat(author)
+        table = _by_post(author)
+        if who not in table.fighter_keys:
+            raise Refusal(gettext_noop("Orders are for your next turn in a fight, and you are in none."))
+        earlier = [each for each in table.open_requests if each.is_orders and each.character.key == who]
+        life_cycle.close(table, earlier, Status.WITHDRAWN, leave_card=False)
+        asks.ask(author, plan, is_orders=True)
+
+
+def play_orders(author: Author, key: str) -> None:
+    """Orders that are only words take the fighter's turn. Those with dice are rolled as any request is."""
+    with journal.locked(author.campaign):
+        table = Table.of(author)
+        request = life_cycle.find_open(table, author, key)
+        if not (request.is_orders and request.is_words):
+            raise Refusal(gettext_noop("This request is not orders in words."))
+        life_cycle.close(table, [request], Status.SETTLED, leave_card=author.secret)
+        turn = TakeTurn((request.character.key,), "brief", in_turn=True, reason=request.planned.reason)
+        life_cycle.credit_end(request, acts.perform(author, turn))
 
 
 def remind(author: Author, key: str) -> Entry:

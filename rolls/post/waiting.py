@@ -62,7 +62,7 @@ def _for_requests(table: Table) -> Iterator[Awaited]:
                 for sheet in table.found(HandedRoll(table, request).awaited):
                     if not sheet.character.hidden:
                         yield Awaited(sheet.character.who, request.created, request.key)
-        elif not (request.private or request.is_orders or request.character.hidden):
+        elif request.is_posted:
             yield Awaited(None, request.created, request.key)
 
 
@@ -73,8 +73,7 @@ def _in_a_fight(table: Table) -> Iterator[Awaited]:
         return
     moved = _newest(table, _MOVES_THE_TURN)
     since = moved.created if moved else table.campaign.created
-    asked = (each for each in table.open_requests if each.is_asked and not (each.private or each.is_dot))
-    said = {each.character.key for each in asked if each.kind != "parry"}
+    said = {each.character.key for each in table.open_requests if each.is_asked and (each.is_posted or each.is_orders)}
     occasion = f"{table.running_fight().key}.{seen.order.round}"
     for actor in map(seen.actor, seen.acting):
         if actor.is_player and actor.key not in said:

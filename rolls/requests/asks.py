@@ -36,19 +36,20 @@ class Answer(Facts):
     aloud: Flag = False
 
 
-def ask(author: journal.Author, plan: Plan) -> None:
+def ask(author: journal.Author, plan: Plan, *, post: str = "", **marks: bool) -> None:
+    """`post` and `marks` are fields of the request."""
     with journal.locked(author.campaign):
         life_cycle.refuse_repeat(author)
         table = Table(author.campaign)
         asker = table.sheet(plan.intents[0].who).character
-        if any(request.is_asked and request.planned == plan for request in table.open_requests):
+        if any(each.is_asked and (each.planned, each.post) == (plan, post) for each in table.open_requests):
             raise journal.AlreadyDone
         if isinstance(plan, Roll) and plan.targets and not set(plan.targets) <= {one.key for one in table.in_view}:
             raise Refusal(gettext_noop("That target is no longer in view."))
         # Tried without the hidden, so that a refusal cannot tell them from the absent.
         seen = table.state(plan.characters).without_hidden()
         engine.foresee(seen, plan.aimed(seen))
-        open_request(table, author, plan, [asker], Status.ASKED)
+        open_request(table, author, plan, [asker], Status.ASKED, post=post, **marks)
 
 
 def withdraw(author: journal.Author, player: str, key: str) -> None:
@@ -106,7 +107,8 @@ def write_answer(author: journal.Author, table: Table, request: Request, **said:
     }
     with journal.record(author) as recording:
         recording.use(asker)
-        recording.facts = facts = Answer.model_validate(asked | said)
+        recording.file_under(request.post)
+        recording.facts = facts = Answer.model_validate(asked | said | ({"private": True} if request.private else {}))
         for_the_asker = facts.private or facts.aloud or facts.granted is False
         recording.tell(facts, audience=asker.key if for_the_asker else EVERYONE)
     return recording.entry
@@ -115,6 +117,7 @@ def write_answer(author: journal.Author, table: Table, request: Request, **said:
 def waiting_in(campaigns: Iterable[Campaign]) -> Counter[int]:
     """Return how many requests wait for the GM, by the campaign's id. One query."""
     asked = Request.objects.filter(campaign__in=campaigns, status=Status.ASKED, character__archived=False)
+    asked = asked.filter(is_orders=False)
     return Counter(asked.values_list("campaign", flat=True))
 
 
@@ -123,7 +126,9 @@ _REMEMBERED = 20
 _ENDS_SHOWN = 2
 
 
-def open_request(table: Table, author: journal.Author, plan: Plan, players: list[Character], status: str) -> None:
+def open_request(
+    table: Table, author: journal.Author, plan: Plan, players: list[Character], status: str, **more: object
+) -> None:
     first = players[0]
     if (
         sum(each.status == status and each.character == first for each in table.open_requests)
@@ -147,6 +152,7 @@ def open_request(table: Table, author: journal.Author, plan: Plan, players: list
         kind=plan.kind,
         plan=to_json(type(plan), plan),
         token=author.token,
+        **more,
     )
 
 

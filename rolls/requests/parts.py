@@ -46,6 +46,9 @@ def _subject(table: Table, request: Request, intent: Intent) -> dict[str, Any]:
 def _card(table: Table, request: Request) -> dict[str, Any]:
     intent = request.planned.intents[0]
     context = _subject(table, request, intent) | {"campaign": table.campaign, "what": intent.what}
+    if request.post:
+        context["post"] = table.campaign.entries.get(key=request.post).for_gm.words
+    context["is_due"] = not request.is_orders or request.character.key in table.now.acting
     if request.is_words or request.is_dot:
         return context | {"table": table}
     try:

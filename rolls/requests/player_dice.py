@@ -87,7 +87,8 @@ def hand_to_players(author: journal.Author, plan: Plan, *, shown: str = "", answ
             asks.write_answer(journal.Author(author.campaign, author.name), table, request, private=True)
         life_cycle.close(table, replaced, Status.SETTLED, leave_card=False)
         players = [sheet.character for sheet in table.sheets(players_in(table, preview.ready))]
-        asks.open_request(table, author, plan, players, Status.HANDED)
+        post = next((each.post for each in replaced if each.post), "")
+        asks.open_request(table, author, plan, players, Status.HANDED, post=post)
 
 
 def roll_own_part(author: journal.Author, key: str, roller: str, part: str, cup: Cup) -> None:

@@ -17,6 +17,7 @@ from campaign.models import Campaign
 from rolls.panel.parts import Panel
 from rolls.play.drawing import gathered, pulse, shared_table
 from rolls.play.table import Table
+from rolls.post.parts import waiting_region
 from rolls.screen.examples import Examples
 
 # static/js/secret.js sets it for one campaign's address. It only says how the screen opens: each act says for itself.
@@ -26,7 +27,11 @@ SECRET_COOKIE = "paravent_secret"  # noqa: S105  It is the name of a switch.
 def screen_regions(moment: Moment, secret: bool) -> Regions:
     of_table = moment.while_unchanged(("gm", get_language(), secret), lambda: _of_table(shared_table(moment, secret)))
     entries = gm_window(moment)
-    return of_table | {"journal": entries or [("hint", render_to_string("screen/screen.html#no-entries"))]}
+    return (
+        of_table
+        | waiting_region(moment, is_gm=True)
+        | {"journal": entries or [("hint", render_to_string("screen/screen.html#no-entries"))]}
+    )
 
 
 def _of_table(table: Table) -> Regions:

@@ -52,7 +52,7 @@
     if (words.value) words.style.height = `${words.scrollHeight + 2}px`;
   }
   // Unsent words wait on the device, since a phone may drop the page at any time.
-  const draftKey = `seat ${form.getAttribute("hx-post")}`;
+  const draftKey = `seat ${location.pathname}ask/`;
   function keepWords() {
     if (words.value) paravent.drafts.write(draftKey, { text: words.value });
     else paravent.drafts.drop(draftKey);

@@ -1,6 +1,10 @@
 // A live page follows the campaign by Server-Sent Events. Each connection starts with the whole present state.
 // Some tunnels hold a stream back: if its first heartbeat is late, the page polls for a while, then tries again.
 (() => {
+  // Only a page that plays by post has the thread, so a change of pace calls for the other page. Drafts are kept.
+  const waiting = paravent.regions.get("waiting"), isByPost = () => Boolean(waiting.firstElementChild), wasByPost = waiting && isByPost();
+  waiting?.addEventListener("live:waiting", () => isByPost() !== wasByPost && location.reload());
+
   const place = document.querySelector("[data-stream]")?.dataset;
   if (!place) return;
   const SILENCE_MS = 40000, PROBE_MS = 3000, POLL_MS = 1000, POLLING_MS = 300000;

@@ -1,7 +1,7 @@
 // Elements are brought up to date in place, so that focus, typed text and open folds survive an update.
 (() => {
   const alike = (a, b) => a.nodeName === b.nodeName && (a.id || "") === (b.id || "");
-  const isTransient = (node) => node.nodeType === Node.ELEMENT_NODE && node.hasAttribute("data-transient");
+  const isTransient = (node) => node.nodeType === Node.ELEMENT_NODE && node.matches("[data-transient], [data-kept]");
 
   function copyAttributes(old, fresh) {
     // What the reader has set on a control or a fold is theirs, until the server changes `data-state`.

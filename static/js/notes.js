@@ -21,7 +21,7 @@
   function keep(token, delay) {
     [unsaved, latest] = [true, token];
     stored = paravent.drafts.write(key, { text: field.value, seen, token });
-    if (state.textContent !== state.dataset.waiting) state.textContent = state.dataset.waiting;
+    if (state.textContent !== state.dataset.unsent) state.textContent = state.dataset.unsent;
     clearTimeout(timer);
     timer = setTimeout(send, delay);
   }

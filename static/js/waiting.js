@@ -4,7 +4,7 @@
   const { address } = document.currentScript.dataset, title = document.title;
   let timer = 0;
   const show = (count) => (document.title = count ? `(${count}) ${title}` : title);
-  const countCards = () => show(document.querySelectorAll("[data-request][data-waiting]").length);
+  const countCards = () => show(document.querySelectorAll("[data-request][data-asked]").length);
 
   // A hidden tab has given its stream back, so it asks for the number alone.
   async function ask() {

@@ -153,7 +153,7 @@ def test_the_campaign_list_counts_what_waits_for_the_gm(table, empty_d20, django
     with django_assert_max_num_queries(10) as queries:
         listed = LexborHTMLParser(table.client.get("/").text)
     assert sum("rolls_request" in query["sql"] for query in queries) == 1
-    assert [each.text() for each in listed.css("[data-waiting]")] == ["2 requests are waiting"]
+    assert [each.text() for each in listed.css("[data-asked]")] == ["2 requests are waiting"]
     assert as_gm(table, "waiting_requests").text == "2"
 
 

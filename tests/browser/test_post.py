@@ -1,0 +1,66 @@
+"""A turn by post, from a phone and from the GM screen."""
+
+from playwright.sync_api import expect
+
+from campaign.models import Seat
+from rolls.house_rules.services import change_settings
+from rolls.post.services import narrate
+from tests.browser.checks import assert_accessible, assert_fits_a_phone
+from tests.browser.gm_screen import GmScreen
+from tests.browser.phone import Phone
+from tests.rolls.post.test_thread import fill
+from tests.tables import by_gm
+
+
+def test_a_turn_by_post(open_page, gm, d10):
+    phone, desk = open_page(phone=True), open_page(gm)
+    bob = Phone.of(phone, d10, "Bob")
+    box, posts = phone.locator("textarea[name=reason]"), phone.locator("[data-post]")
+    box.fill("I [i]climb[/i].")
+    change_settings(by_gm(d10), {"pace": "post"})
+    expect(phone.locator("#thread")).to_contain_text("Nobody has written yet")
+    phone.get_by_label("GM only").check()
+    phone.reload()
+    expect(box).to_have_value("I [i]climb[/i].")
+    expect(phone.get_by_label("GM only")).to_be_checked()
+    phone.get_by_label("GM only").uncheck()
+
+    GmScreen.of(desk, d10)
+    desk.get_by_label("Your post").fill("A **wall**.")
+    desk.reload()
+    desk.get_by_label("Who speaks").select_option(label="Sbire")
+    desk.get_by_label("Your post").press("Control+Enter")
+    expect(posts.locator("strong")).to_have_text("wall")
+    expect(desk.get_by_label("Your post")).to_have_value("")
+
+    bob.choose("Dexterity")
+    box.press("Control+Enter")
+    expect(phone.locator("[data-waiting=gm]")).to_contain_text("1 min")
+    expect(desk.locator("[data-waiting=Bob]")).to_have_count(0)
+    expect(desk.locator("[data-request=Bob] time")).to_have_text("1 min")
+    desk.locator("[data-request=Bob]").get_by_role("button", name="Roll", exact=True).click()
+    for page in (phone, desk):
+        expect(page.locator("#thread [data-kind=post] > [data-kind=roll]")).to_be_in_viewport()
+    posts.get_by_label("Correct").click()
+    phone.locator("dialog textarea").fill("I leap.")
+    phone.locator("dialog [type=submit]").click()
+    expect(desk.locator("#thread [data-kind=post]")).to_contain_text("I leap.")
+    desk.get_by_role("button", name="Away Jeanne").click()
+    expect(phone.locator("[data-waiting=Jeanne]")).to_have_count(0)
+    assert_fits_a_phone(phone)
+    assert_accessible(desk)
+
+    with phone.expect_response("**/thread/read/"):
+        narrate(by_gm(d10), "Dawn.")
+    address = phone.url
+    phone.goto("about:blank")
+    fill(d10, range(130))
+    Seat.objects.update(read_through=d10.entries.get(facts__text="Post 49").pk)
+    phone.goto(address)
+    expect(phone.locator(".unread-line + [data-post]")).to_contain_text("Post 50")
+    expect(phone.locator(".unread-line")).to_be_in_viewport()
+    phone.get_by_role("button", name="Earlier posts").click()
+    for last in ("Post 127", "Post 129"):
+        phone.get_by_role("button", name="Read on").click()
+        expect(posts.last).to_contain_text(last)
+    assert posts.locator(".text").all_inner_texts() == [f"Post {number}" for number in range(8, 130)]

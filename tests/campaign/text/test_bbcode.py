@@ -1,0 +1,43 @@
+import pytest
+
+from campaign.text.markdown import pieces
+
+
+def html(text, secrets="ignored"):
+    return "".join(part if isinstance(part, str) else part.label for part in pieces(text, secrets)).replace("\n", "")
+
+
+@pytest.mark.parametrize(
+    ("pasted", "drawn"),
+    [
+        ("[b]Bob:[/b]yes, l'[I]Albatros [/I]", "<p><strong>Bob:</strong>yes, l'<em>Albatros </em></p>"),
+        ("[b][i]a\n\nb[/i][/b]", "<p><strong><em>a</em></strong></p><p><strong><em>b</em></strong></p>"),
+        ("[color=#f00][b][[Roche]][/b][/color]", "<p><strong>Roche</strong></p>"),
+        (
+            "[quote]a[quote]b[/quote][/quote]c",
+            "<blockquote><p>a</p><blockquote><p>b</p></blockquote></blockquote><p>c</p>",
+        ),
+        ("[b]never closed, a[i] and `[b]x[/b]`", "<p>[b]never closed, a[i] and <code>[b]x[/b]</code></p>"),
+        (
+            "[b]<script>[/b] [url=javascript:x]y[/url]",
+            "<p><strong>&lt;script&gt;</strong> [url=javascript:x]y[/url]</p>",
+        ),
+        (
+            "[img]http://a.test/b[/img]",
+            '<p><a href="http://a.test/b" target="_blank" rel="noreferrer">http://a.test/b</a></p>',
+        ),
+    ],
+)
+def test_pasted_bbcode_keeps_its_look(pasted, drawn):
+    assert html(pasted) == drawn
+
+
+@pytest.mark.parametrize(
+    "author", ['="Ann Lee"', "=Ann Lee post_id=3 time=9", '="Ann Lee, post: 3"', " author=Ann Lee link=x"]
+)
+def test_a_quote_names_its_author(author):
+    assert html(f"[quote{author}]Hi[/quote]") == "<blockquote><p><strong>Ann Lee</strong></p><p>Hi</p></blockquote>"
+
+
+def test_a_spoiler_inside_a_quote_is_still_cut():
+    assert html("[quote]a [spoiler][b]b[/b][/spoiler][/quote]", "cut") == "<blockquote><p>a</p></blockquote>"

@@ -1,0 +1,42 @@
+"""Playing by post. Each move sets that pace first, which the others then play under."""
+
+from rolls.house_rules.services import change_settings
+from rolls.models import Request
+from tests.random_play.cast import SEATED
+from tests.random_play.run import EVERY_SEAT
+
+
+def _by_post(run):
+    run.calls(change_settings, {"pace": "post"})
+
+
+def write_a_post(run):
+    _by_post(run)
+    name, private = run.one(SEATED), run.maybe("on")
+    said = {"reason": run.fresh("I *knock* "), "trait_0": run.maybe(run.trait("skill").key, 0.5), "private": private}
+    unseen_by = set(EVERY_SEAT) - {name} if private else ()
+    return run.taps(name, "seat_post", unseen_by=unseen_by, out_of_character=run.maybe("on"), **said)
+
+
+def narrate(run):
+    _by_post(run)
+    return run.posts("narrate", text=run.fresh("It rains %%acid%% "), voice=run.maybe(run.who().key))
+
+
+def leave_orders(run):
+    _by_post(run)
+    return run.taps(run.one(SEATED), "seat_post", orders="on", reason=run.fresh("I duck "))
+
+
+def play_orders(run):
+    return run.posts("play_orders", run.one(Request.objects.filter(campaign=run.campaign, is_orders=True)).key)
+
+
+def remind(run):
+    narrate(run)
+    return run.posts("remind", run.who(is_player=True).key)
+
+
+def mark_away(run):
+    who = run.who(is_player=True)
+    return run.posts("mark_back" if who.away else "mark_away", who.key)
