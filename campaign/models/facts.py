@@ -65,7 +65,7 @@ class Facts(Stored):
 
     @property
     def template(self) -> str:
-        _app, feature, _module = _declared[self.KIND][0].__module__.split(".")
+        _app, feature, *_modules = _declared[self.KIND][0].__module__.split(".")
         return f"{feature}/entries/{self.KIND}.html"
 
     @property
