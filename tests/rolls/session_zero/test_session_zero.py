@@ -225,3 +225,13 @@ def test_an_open_sheet_is_counted_too_until_it_has_played(host, d10):
     assert "Arete is 10, and 3 at most" in words(host.client.get(ada.get_absolute_url()))
     run(d10, "ada wits")
     assert "Over budget" not in words(host.client.get(ada.get_absolute_url()))
+
+
+def test_what_a_newcomer_types_stays_text(host, d10):
+    typed = '<img src="x">'
+    noor = Visitor(d10, typed)
+    texts = ("description", "gm_notes", "speciality.law", "identity.0.name", "identity.0.note")
+    pages = [noor.pastes(f"Wits: 2\nLaw: {typed}"), noor.sets(dict.fromkeys(texts, typed) | {"value.law": 1})]
+    noor.sends()
+    pages += [noor.page(), noor.client.get(noor.link), host.get("session_zero"), host.get("screen")]
+    assert [('<img src="x' in page.text, "&lt;img" in page.text) for page in pages] == [(False, True)] * 6
