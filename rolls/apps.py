@@ -4,7 +4,7 @@ from django.apps import AppConfig
 from django.core.signals import request_started
 from django.utils.translation import gettext_lazy as _
 
-from campaign.hosting.handler import OneThreadHandler
+from campaign.hosting.handler import OneThreadHandler, worker_started
 
 
 class RollsConfig(AppConfig):
@@ -13,6 +13,13 @@ class RollsConfig(AppConfig):
 
     def ready(self) -> None:
         request_started.connect(_sweep_once, OneThreadHandler)
+        worker_started.connect(_resume_sending)
+
+
+def _resume_sending(**signal: Any) -> None:
+    from rolls.outbox.sender import wake  # noqa: PLC0415  It imports models, which need the apps first.
+
+    wake()
 
 
 def _sweep_once(**signal: Any) -> None:

@@ -7,8 +7,10 @@ import tempfile
 
 os.environ["PARAVENT_DATA_DIR"] = tempfile.mkdtemp(prefix="paravent-test-")
 atexit.register(shutil.rmtree, os.environ["PARAVENT_DATA_DIR"], ignore_errors=True)
-os.environ.pop("PARAVENT_URL", None)
-os.environ.pop("PARAVENT_PROXY", None)
+for name in ("PARAVENT_URL", "PARAVENT_PROXY", "EMAIL_URL"):
+    os.environ.pop(name, None)
+# No test can reach Discord by mistake.
+os.environ["PARAVENT_WEBHOOK_HOSTS"] = ""
 
 from campaign.config.settings import *  # noqa: F403
 from campaign.config.settings import DATA_DIR, DATABASES

@@ -184,6 +184,10 @@ WHO = {
     "seat_correct": PREVIEWED,
     "seat_post_picture": NOBODY,
     "settings": GM,
+    "notifications": GM,
+    "seat_notifications": PLAYER,
+    # With a token that no mail holds.
+    **dict.fromkeys(("confirm_mail", "stop_mail"), NOBODY),
     "scenes": GM,
     "add_scene": GM,
     "edit_scene": GM,

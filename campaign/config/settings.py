@@ -1,4 +1,4 @@
-"""The environment may set PARAVENT_DATA_DIR, DATABASE_URL, PARAVENT_URL and PARAVENT_PROXY."""
+"""docs/hosting.md lists what the environment may set."""
 
 from datetime import timedelta
 
@@ -26,6 +26,12 @@ ALLOWED_HOSTS = list(LOOPBACK_HOSTS)  # With `serve --lan`, hosting/lan adds to 
 if PARAVENT_URL:
     ALLOWED_HOSTS.append(environment.host_of(PARAVENT_URL))
     CSRF_TRUSTED_ORIGINS = [PARAVENT_URL]
+
+PARAVENT_WEBHOOK_HOSTS = environment.webhook_hosts()
+_mail = environment.mail(PARAVENT_URL)
+SENDS_MAIL = bool(_mail)
+EMAIL_TIMEOUT = 10
+globals().update(_mail)
 
 INSTALLED_APPS = [
     "campaign",
@@ -172,5 +178,11 @@ LOGGING = {
     },
     "handlers": {"terminal": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["terminal"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "axes": {"level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "axes": {"level": "ERROR"},
+        # It would log each request with its address, and a webhook's is a secret.
+        "httpx": {"level": "ERROR"},
+        "httpcore": {"level": "ERROR"},
+    },
 }

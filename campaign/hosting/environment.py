@@ -3,7 +3,7 @@
 import os
 import warnings
 from importlib.util import find_spec
-from ipaddress import ip_network
+from ipaddress import ip_address, ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -15,6 +15,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 SQLITE = "django.db.backends.sqlite3"
 POSTGRESQL = "django.db.backends.postgresql"
+DISCORD_HOSTS = ("discord.com", "discordapp.com", "ptb.discord.com", "canary.discord.com")
 # Django's defaults lose concurrent writes to lock errors.
 SQLITE_OPTIONS = {
     "transaction_mode": "IMMEDIATE",
@@ -75,6 +76,37 @@ def proxies() -> list[str]:
         raise ImproperlyConfigured(
             f"PARAVENT_PROXY must list addresses or networks, like 127.0.0.1: {error}."
         ) from None
+
+
+def webhook_hosts() -> list[str]:
+    """Set and empty, PARAVENT_WEBHOOK_HOSTS allows none."""
+    return os.environ.get("PARAVENT_WEBHOOK_HOSTS", " ".join(DISCORD_HOSTS)).lower().replace(",", " ").split()
+
+
+def is_loopback(url: str) -> bool:
+    try:
+        return host_of(url) == "localhost" or ip_address(urlsplit(url).hostname or "").is_loopback
+    except ValueError:
+        return False
+
+
+def mail(site: str) -> dict[str, Any]:
+    """Return Django's mail settings from EMAIL_URL, or none if it is not set."""
+    if not (url := os.environ.get("EMAIL_URL", "").strip()):
+        return {}
+    try:
+        config = dict(environ.Env.email_url_config(url))
+    except (ValueError, ImproperlyConfigured):
+        config = {}
+    if not config.get("EMAIL_HOST"):
+        raise ImproperlyConfigured("EMAIL_URL must look like smtp+tls://user:password@host:587.")
+    user = config["EMAIL_HOST_USER"] or ""
+    usual = user if "@" in user else f"paravent@{host_of(site) or 'localhost'}"
+    usual_port = 465 if config.get("EMAIL_USE_SSL") else 587 if config.get("EMAIL_USE_TLS") else 25
+    return {name: value for name, value in config.items() if name.startswith("EMAIL_")} | {
+        "EMAIL_PORT": config["EMAIL_PORT"] or usual_port,
+        "DEFAULT_FROM_EMAIL": os.environ.get("PARAVENT_EMAIL_FROM") or usual,
+    }
 
 
 def host_of(url: str) -> str:

@@ -3,6 +3,7 @@ from typing import Any
 
 from asgiref.sync import sync_to_async
 from django.core.handlers.asgi import ASGIHandler
+from django.dispatch import Signal
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
 from campaign import limits
@@ -11,6 +12,8 @@ from campaign import limits
 FREE_BYTES = limits.FORM_MB * 2**20
 # This key marks a request that is shown to the middleware without its body, to ask whether that may be received.
 ASKING = "paravent.asking"
+# Each process of `serve` sends this from its event loop, before its first request.
+worker_started = Signal()
 
 
 class GoAhead(HttpResponse):

@@ -20,6 +20,7 @@ from uvicorn.supervisors import Multiprocess
 
 from campaign.hosting import lan
 from campaign.hosting.backups import guard
+from campaign.hosting.handler import worker_started
 
 LOOPBACK = "127.0.0.1"
 ALL_INTERFACES = "0.0.0.0"  # noqa: S104  It is used only with --lan.
@@ -89,6 +90,7 @@ def start_worker() -> Any:
     hub = import_string("campaign.live.hub.hub")
     for number in HANDLED_SIGNALS:
         _precede_handler(number, hub.close)  # uvicorn waits for every response to end, and streams never do.
+    worker_started.send(None)
     return lan.accepting_own_addresses(application)
 
 

@@ -64,7 +64,11 @@ def messages_in_template(source: str) -> Iterator[Translatable]:
 def extract(folders: tuple[Path, ...] = SOURCES) -> list[Translatable]:
     found: dict[tuple[str, str], Translatable] = {}
     for folder in folders:
-        for pattern, read in (("*.py", messages_in_python), ("*.html", messages_in_template)):
+        for pattern, read in (
+            ("*.py", messages_in_python),
+            ("*.html", messages_in_template),
+            ("*.txt", messages_in_template),
+        ):
             for path in sorted(folder.rglob(pattern)):
                 for message in read(path.read_text(encoding="utf-8")):
                     # gettext allows one entry for a text, so the one with a plural wins.

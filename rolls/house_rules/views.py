@@ -6,22 +6,27 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext
 
 from campaign.access.gms import gm_view
+from campaign.explain import explain
 from campaign.journal import AlreadyDone
 from campaign.models import Campaign
 from campaign.names import sort_key
 from campaign.refusal import Refusal
 from campaign.web.page_forms import form_author, posted, status_of
-from campaign.web.responses import show_refusal
+from campaign.web.responses import first_error, show_refusal
 from rolls.house_rules.conversion import track_to_come
 from rolls.house_rules.forms import PoolsForm, SettingsForm
 from rolls.house_rules.services import change_settings
+from rolls.outbox.forms import WebhookForm
+from rolls.outbox.services import send_test
 
 MOST_SHEETS_SHOWN = 60
 
 
 @gm_view
 def settings(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    form = SettingsForm(campaign, posted(request))
+    form, outbox = SettingsForm(campaign, posted(request)), WebhookForm(campaign, posted(request))
+    if outbox.errors:
+        form.add_error(None, first_error(outbox))
     if form.is_valid():
         pools = {}
         if form.turns_levels_on:
@@ -32,12 +37,25 @@ def settings(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         try:
             with suppress(AlreadyDone):
                 change_settings(form_author(request, campaign), form.changes, pools)
+            outbox.save()
         except Refusal as refusal:
             show_refusal(form, refusal)
         else:
             messages.success(request, gettext("The settings are saved."))
+            if "test_webhook" in request.POST:
+                _test_webhook(request, campaign)
             return redirect("settings", campaign.key)
-    return render(request, "house_rules/settings.html", {"campaign": campaign, "form": form}, status=status_of(form))
+    context = {"campaign": campaign, "form": form, "outbox": outbox}
+    return render(request, "house_rules/settings.html", context, status=status_of(form))
+
+
+def _test_webhook(request: HttpRequest, campaign: Campaign) -> None:
+    try:
+        send_test(campaign)
+    except Refusal as refusal:
+        messages.error(request, explain(refusal))
+    else:
+        messages.success(request, gettext("The test has arrived on Discord."))
 
 
 def _what_levels_change(request: HttpRequest, campaign: Campaign, weapons: PoolsForm) -> HttpResponse:

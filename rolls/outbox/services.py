@@ -27,7 +27,9 @@ def set_webhook(campaign: Campaign, address: str, sends: str) -> None:
         elif address and not (old and old.address == address and not old.has_ended):
             cursor = old.cursor if old and old.sends == sends else newest
             hooks.delete()
-            hooks.create(campaign=campaign, address=address, sends=sends, language=language, cursor=cursor, start=cursor)
+            hooks.create(
+                campaign=campaign, address=address, sends=sends, language=language, cursor=cursor, start=cursor
+            )
         elif old and old.sends != sends:
             hooks.update(sends=sends, start=newest)
         elif address:
