@@ -16,7 +16,7 @@ from django.utils.translation import gettext
 from campaign.hosting.logs import without_tokens
 from campaign.journal.corrections import fingerprint
 from campaign.journal.readers import TABLE
-from campaign.journal_pages.excerpts import written
+from campaign.journal_pages.excerpts import written_out
 from campaign.journal_pages.markup import MARKUPS
 from campaign.models import Entry
 from campaign.models.journal import EVERYONE
@@ -73,7 +73,8 @@ class Channel:
         sent = list(self.hook.posted.filter(entry=entry.key).order_by("pk"))
         is_chosen = self.hook.sends == Webhook.Sends.ENTRIES or entry.kind == Reminder.KIND
         is_shown = entry.stands and (sent or (is_chosen and entry.pk > self.hook.start))
-        for text, posted in zip_longest(written(entry, TABLE, MARKUP) if is_shown else [], sent):
+        pieces = written_out(entry, TABLE, MARKUP) if is_shown else []
+        for text, posted in zip_longest(filter(str.strip, pieces), sent):
             if posted is None:
                 pings = self._ids_of([facts.to.key]) if isinstance(facts := entry.for_players, Reminder) else []
                 message = self._call(text, pings=pings)
@@ -84,7 +85,10 @@ class Channel:
                 if posted.message:
                     self._call(text, posted.message)
                 row = self.hook.posted.filter(pk=posted.pk)
-                row.delete() if text is None else row.update(digest=fingerprint(text))
+                if text is None:
+                    row.delete()
+                else:
+                    row.update(digest=fingerprint(text))
 
     def _call(self, text: str | None, message: str = "", pings: Sequence[str] = ()) -> str:
         if self.hook.due > timezone.now():

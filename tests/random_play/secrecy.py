@@ -13,6 +13,7 @@ from rolls.house_rules.services import INITIATIVE, settings_of
 from rolls.models import Fight, Request, Task
 from rolls.play.table import Table
 from tests.random_play.cast import HUSH
+from tests.rolls.outbox.stand_ins import newest_on_discord
 from tests.seated import MASKED_CSRF_TOKEN
 
 
@@ -50,7 +51,11 @@ def check_twin(phone):
 def _received(phone):
     pages = (phone.get(page).text for page in ("seat_journal", "seat_statistics", "seat_experience"))
     searches = (phone.get("seat_search", q=words).text for words in (HUSH, "other", str(phone.seat)))
-    return phone.everything() + MASKED_CSRF_TOKEN.sub("", "".join([*pages, *searches]))
+    return (
+        phone.everything()
+        + ("" if phone.seat.character else newest_on_discord(phone.seat.campaign))
+        + MASKED_CSRF_TOKEN.sub("", "".join([*pages, *searches]))
+    )
 
 
 def _change_the_secrets(campaign, reader):
