@@ -6,4 +6,17 @@ from rolls.models.session_zero import Budget, Newcomer, OpenLink
 from rolls.models.tasks import Task
 from rolls.models.tv import Showing
 
-__all__ = ["Contact", "Posted", "Webhook", "Budget", "Fight", "HouseRules", "Newcomer", "OpenLink", "Pin", "Request", "Showing", "Task"]
+__all__ = [
+    "Budget",
+    "Contact",
+    "Fight",
+    "HouseRules",
+    "Newcomer",
+    "OpenLink",
+    "Pin",
+    "Posted",
+    "Request",
+    "Showing",
+    "Task",
+    "Webhook",
+]
