@@ -21,7 +21,7 @@ def set_webhook(campaign: Campaign, address: str, sends: str) -> None:
     """A blank address keeps the present one. A new one takes up the journal where the old one had stopped."""
     with journal.locked(campaign):
         old, newest = webhook_of(campaign), newest_entry(campaign)
-        hooks, language = Webhook.objects.filter(campaign=campaign), get_language()
+        hooks, language = Webhook.objects.filter(campaign=campaign), get_language() or "en"
         if sends not in Webhook.Sends:
             hooks.delete()
         elif address and not (old and old.address == address and not old.has_ended):
