@@ -10,7 +10,7 @@ import campaign.models.seats
 class Migration(migrations.Migration):
     dependencies = [
         ("campaign", "0015_notebooks"),
-        ("rolls", "0011_by_post"),
+        ("rolls", "0012_session_zero"),
     ]
 
     operations = [
