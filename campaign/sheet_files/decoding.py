@@ -11,9 +11,8 @@ ZIP = b"PK\x03\x04"
 # An xls file, or an xlsx with a password.
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _LINE_END = re.compile("[\x0b\x0c\x85\u2028\u2029]")
-# A copy from a terminal brings these, and they would disguise a secret title.
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
-_INVISIBLE = re.compile("[\ufeff\u200b\u2060\xad]")
+# A copy from a terminal brings colour codes, and they would disguise a secret title.
+_INVISIBLE = re.compile(r"\ufeff|\u200b|\u2060|\xad|\x1b\[[0-9;]*m")
 
 
 def code_page_of(data: bytes) -> str:
@@ -30,7 +29,7 @@ def decode(data: bytes, code_page: str = "") -> str:
         text = None
     if text is None or "\0" in text.rstrip("\0"):
         raise Refusal(gettext_noop("This file is damaged, or is not text. Save it as CSV, xlsx or plain text."))
-    text = plain(_COLOUR_CODE.sub("", text.rstrip("\0\x1a")))
+    text = plain(text.rstrip("\0\x1a"))
     if text.count("\n") > limits.SHEET_FILE_LINES:
         raise too_many_lines()
     return text

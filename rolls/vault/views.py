@@ -81,7 +81,7 @@ def _answer(request: HttpRequest, campaign: Campaign, outcome: Outcome) -> HttpR
     if "done" in outcome:
         done = gettext("The notes are imported, and none was given out. One Undo in the journal takes them all back.")
         messages.success(request, done if outcome["done"] else gettext("Nothing was changed."))
-        return redirect("scenes" if outcome["has_scenes"] else "screen", campaign.key)
+        return redirect("scenes" if outcome["has_scenes"] else "pages", campaign.key)
     labels = {name: kind.label for name, kind in KINDS.items()}
     labels |= {SKIP: gettext("Leave out"), SPLIT: gettext("Split at its headings")}
     for folder in outcome.get("preview", {}).get("folders", ()):

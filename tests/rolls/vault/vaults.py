@@ -35,7 +35,7 @@ Force 3, Astuce 3, Intimidation 2
 
 Il doit de **l'argent** à tout le monde.
 
-## Notes du Conteur
+\x1b[32m## Notes du Conteur\x1b[0m
 [[La Navette]] paie ses dettes.
 """,
     "Lieux/Quai Saint-Vincent.md": "\ufeffPéniches. ![](../img/plan%201.png)\n\n> [!secret]- Cave\n> Un passage.",
