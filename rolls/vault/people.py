@@ -123,10 +123,10 @@ class People(Shape):
         named = (key for key, each in headings.items() if fold(written.title) in map(fold, each.names.values()))
         heading = next(named, written.title)
         for entry in filter(str.strip, _BULLET.split(written.text)):
-            name, number, note = read_list_line(entry)
-            fields = {"name": name, "number": number, "note": note}
-            checks = (checked(models.Line, field, value) for field, value in fields.items())
-            yield Kept(heading, *checks, gm_only=written.sort == _LISTS[True])
+            line = Kept(heading, *read_list_line(entry), gm_only=written.sort == _LISTS[True])
+            for name in ("name", "number", "note"):
+                checked(models.Line, name, getattr(line, name))
+            yield line
 
     def _unrated(self, text: str, reading: FileReading) -> str:
         lines = dict(enumerate(text.split("\n"), 2))

@@ -23,6 +23,7 @@ from campaign.sheets.services import edit_sheet
 from rolls.campaign_file.steps import finish
 from rolls.clues.services import delete_clue, save_clue
 from rolls.demo.services import add_demos
+from rolls.house_rules.services import change_settings
 from rolls.vault.kinds import KINDS
 from rolls.vault.services import planning
 from tests.pictures import png
@@ -149,6 +150,16 @@ def test_an_export_names_files_in_its_links_as_obsidian_needs(d10):
         "[[Le quai#Soie rouge|soie rouge]] [[le quai]]"
     )
     assert set(bring(d10, vault).values()) == {"same"}
+
+
+def test_health_levels_go_out_and_come_in(d10, gm):
+    twin = found_campaign(gm, "Twin", "d10")
+    for campaign in (d10, twin):
+        change_settings(by_gm(campaign), {"wounds": "levels"})
+    edit_sheet(by_gm(d10), named(d10, "Bob").key, {"vitality": 4, "bashing": 1, "aggravated": 1})
+    assert import_vault(by_gm(twin), exported(d10)).unread == []
+    bob = named(twin, "Bob")
+    assert (bob.vitality, bob.bashing, bob.aggravated) == (4, 1, 1)
 
 
 def test_every_kind_of_page_can_be_a_note():
