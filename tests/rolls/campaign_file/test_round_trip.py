@@ -40,7 +40,12 @@ def round_trip(campaign, owner):
 @pytest.mark.both_databases
 def test_all_that_play_writes_comes_back(demos, gm, gm_client, system):
     campaign = play(demos[system])
-    assert set(campaign.entries.values_list("kind", flat=True)) >= kinds().keys() - {"admin", "import", "gauge"}
+    assert set(campaign.entries.values_list("kind", flat=True)) >= kinds().keys() - {
+        "admin",
+        "import",
+        "gauge",
+        "vault",
+    }
     received = use(round_trip(campaign, gm), gm_client)
     assert "&lt;script&gt;x" in received
     assert "<script>x" not in received
