@@ -50,6 +50,13 @@ def keep_index(touched: Touched) -> None:
     lost = {each.stem for each in old if each.key in standing and (each.key, each.whole, each.within) not in kept}
     at_risk = list(naming(campaign, lost)) if lost and touched.by_act and sort != PICTURE else []
     before = resolve(Viewer.gm(campaign), (link.target for link in at_risk))
+    if touched.by_act and (gained := {each.stem for each in new} - {each.stem for each in old}):
+        # A conclusion keeps its clue when something else takes the same title.
+        conclusions = campaign.pages.filter(kind=Page.Kind.CONCLUSION).values("key")
+        ties = list(naming(campaign, gained).filter(sort="page", key__in=conclusions))
+        tied = resolve(Viewer.gm(campaign), (link.target for link in ties))
+        at_risk += ties
+        before |= {target: found for target, found in tied.items() if found.sort == "clue"}
     old.delete()
     Label.objects.bulk_create(new)
     if before:

@@ -313,3 +313,10 @@ def test_the_demo_has_two_conclusions_that_hang_on_the_dice(gm, language):
         outlooks = Mystery(Table(add_demos(gm)["d10"])).outlooks()
     assert sorted(len(each.trails) for each in outlooks) == [2, 3]
     assert all(0 < each.prospect.chance < 1 for each in outlooks)
+
+
+def test_a_conclusion_keeps_its_clue_when_a_page_takes_the_same_title(d10):
+    the_cafe(d10)
+    conclude(d10, "Two cups")
+    add_page(by_gm(d10), "Two cups")
+    assert [(trail.title, trail.scene) for trail in outlook(d10).trails] == [("Two cups", "At the café")]
