@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
 from campaign import limits
-from campaign.codex.links import Found, pictures_named, resolve
+from campaign.codex.links import Found, pictures_named, resolve, with_names_linked
 from campaign.codex.viewers import Viewer
 from campaign.models import Campaign, Character, Picture, Seat
 from campaign.text.links import names_a_picture, title_in
@@ -27,16 +27,19 @@ def draw(
 ) -> SafeString:
     """A player gets no secret passage, and a link to what they do not know is its label as plain words.
 
-    Pass `by_player` for a player's own words: nothing is cut from them, and they embed no picture. Turn
-    `embeds` off for a text that a player and the GM both write. A link leads only to what its `author` knows too.
+    Pass `by_player` for a player's own words: nothing is cut from them. Turn `embeds` off for a text that a player
+    and the GM both write. Neither embeds a picture or links by an alias, since a player could guess at those.
+    A link leads only to what its `author` knows too.
     """
     secrets: Secrets = "ignored" if by_player else "marked" if viewer.is_gm else "cut"
     parts = pieces(text, secrets) if text else ()
     slots = [part for part in parts if isinstance(part, Slot)]
-    found = resolve(viewer, (slot.target for slot in slots if not slot.is_picture)) if slots else {}
+    by_gm_alone = embeds and not by_player
+    targets = [slot.target for slot in slots if not slot.is_picture]
+    found = resolve(viewer, targets, by_alias=by_gm_alone) if targets else {}
     if author and found:
         found = {target: each for target, each in resolve(author, found).items() if found[target] == each}
-    embedded = [slot.target for slot in slots if slot.is_picture and embeds and not by_player]
+    embedded = [slot.target for slot in slots if slot.is_picture and by_gm_alone]
     pictures = pictures_named(viewer.campaign, embedded) if embedded else {}
 
     def filled(slot: Slot) -> str:
@@ -53,6 +56,11 @@ def embedded_in(text: str, campaign: Campaign) -> list[Picture]:
     """Return the pictures that the text shows outside its secret passages."""
     targets = [part.target for part in pieces(text, "cut") if isinstance(part, Slot) and part.is_picture]
     return list(pictures_named(campaign, targets).values())
+
+
+def with_links(text: str, viewer: Viewer) -> SafeString:
+    """Draw a text, such as a recap, with a link on all that it names and the viewer knows."""
+    return draw(with_names_linked(viewer, text), viewer)
 
 
 def own_description(seat: Seat, character: Character) -> SafeString:

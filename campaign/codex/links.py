@@ -39,9 +39,10 @@ class _Label(NamedTuple):
     within: str
 
 
-def resolve(viewer: Viewer, targets: Iterable[str]) -> dict[str, Found]:
+def resolve(viewer: Viewer, targets: Iterable[str], *, by_alias: bool = True) -> dict[str, Found]:
     """Return where each target leads. One that leads to nothing that the viewer knows is left out."""
-    return _resolve(viewer.campaign, targets, viewer.knows() & ~Q(sort=PICTURE))
+    among = viewer.knows() & ~Q(sort=PICTURE)
+    return _resolve(viewer.campaign, targets, among if by_alias else among & Q(is_alias=False))
 
 
 def pictures_named(campaign: Campaign, targets: Iterable[str]) -> dict[str, Picture]:
@@ -89,7 +90,8 @@ def completions(campaign: Campaign, typed: str, *, of_pictures: bool) -> list[st
 def with_names_linked(viewer: Viewer, text: str) -> str:
     """Make a link of the first mention of each title or alias, the longest where several start at the same word."""
     places = list(possible_names(text))
-    found = resolve(viewer, (text[start:end] for start, end in places))
+    # Nobody chose to write these links, so none may tell a player who goes by another name.
+    found = resolve(viewer, (text[start:end] for start, end in places), by_alias=viewer.is_gm)
     linked, reached, met = "", 0, set()
     for start, end in places:
         if start >= reached and (named := found.get(text[start:end])):

@@ -9,7 +9,7 @@ _COMMENT_LINE = re.compile(rb"//.*|/\*((?!\*/).)*\*/")
 _EVERY_SCRIPT = ("forms", "morph", "regions", "alerts", "fetches", "acts", "presses", "controls")
 _EVERY_PAGE = ("css/base.css", "css/text.css", *(f"js/{name}.js" for name in _EVERY_SCRIPT))
 _SEAT = (*_EVERY_PAGE, "css/journal.css", "css/seat.css", "js/live.js")
-_PHONE_SCRIPTS = ("tabs", "unread", "asking", "turn", "notes", "days", "last_visit")
+_PHONE_SCRIPTS = ("tabs", "unread", "asking", "turn", "notes", "unsent", "days", "last_visit")
 _CONTENTS = {
     "page": _EVERY_PAGE,
     "seat": _SEAT,

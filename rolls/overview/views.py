@@ -5,8 +5,8 @@ from django.http import HttpRequest, HttpResponse
 
 from campaign.access.gms import gm_view, still_gm
 from campaign.codex import calendar
-from campaign.codex.drawing import draw, link
-from campaign.codex.links import Found, with_names_linked
+from campaign.codex.drawing import link, with_links
+from campaign.codex.links import Found
 from campaign.codex.viewers import Viewer
 from campaign.live.regions import Moment, Regions, Subscription
 from campaign.live.response import stream_response
@@ -30,7 +30,7 @@ def overview(call: Call) -> HttpResponse:
         "threads": [(thread, link(viewer, Found.of(thread))) for thread in newest],
         "sections": [part for parts in gathered("for_overview", call.table).values() for part in parts],
         "more_threads": newest.has_next(),
-        "recap": draw(with_names_linked(viewer, words), viewer),
+        "recap": with_links(words, viewer),
     }
     return call.render("overview/page.html", **context)
 

@@ -5,8 +5,9 @@ from django.utils.html import format_html
 from django.utils.translation import get_language
 
 from campaign.access.seats import Visit
-from campaign.codex.drawing import own_description
+from campaign.codex.drawing import own_description, with_links
 from campaign.codex.sections import NEWEST
+from campaign.codex.viewers import Viewer
 from campaign.journal.readers import Reader, seat_window
 from campaign.live.regions import Moment, Part, Regions
 from campaign.memo import Memo
@@ -31,8 +32,16 @@ def seat_regions(moment: Moment, visit: Visit) -> Regions:
         key = visit.character_key
         return moment.while_story_stands(("clues", key), lambda: known_to(moment.campaign, key, NEWEST))
 
+    def linked(text: str) -> str:
+        return moment.while_story_stands(
+            (visit.seat.key, "recap", text), lambda: with_links(text, Viewer.at(visit.seat))
+        )
+
     # The result goes first, since a page takes the regions in this order.
-    newest = (results.for_a_phone if visit.character_key else results.for_the_shared_screen)(entries, clues)
+    if visit.character_key:
+        newest = results.for_a_phone(entries, clues, linked)
+    else:
+        newest = results.for_the_shared_screen(entries, clues)
     return (
         newest
         | own

@@ -20,7 +20,7 @@ MOST_AT_CLOSE = 5
 ROLL_LASTS = 3
 
 
-def for_a_phone(entries: list[DrawnEntry], clues: Callable[[], list[Known]]) -> Regions:
+def for_a_phone(entries: list[DrawnEntry], clues: Callable[[], list[Known]], linked: Callable[[str], str]) -> Regions:
     """Only the device knows whether its private messages have been read, so it gets a result for either case."""
     told = [entry for entry in entries if _kind(entry) != "recap"]
     closed = bool(entries) and _kind(entries[0]) == "recap"
@@ -29,7 +29,7 @@ def for_a_phone(entries: list[DrawnEntry], clues: Callable[[], list[Known]]) -> 
     return {
         "result": _with_finds(result, clues),
         "result_once_read": _with_finds(once_read, clues) if any(entry.is_private for entry in once_read) else [],
-        "recap": _recap(entries),
+        "recap": _recap(entries, linked),
     }
 
 
@@ -61,13 +61,14 @@ def _with_finds(result: list[DrawnEntry], clues: Callable[[], list[Known]]) -> l
     return [*(_told(entry, compact=entry.key in searches) for entry in result), *found]
 
 
-def _recap(entries: list[DrawnEntry]) -> list[Part]:
+def _recap(entries: list[DrawnEntry], linked: Callable[[str], str]) -> list[Part]:
     """The last recap heads the page, unfolded until play has moved on."""
     since = list(takewhile(lambda entry: _kind(entry) != "recap", entries))
     if len(since) == len(entries):
         return []
     moved_on = any(entry.holds_dice or _kind(entry) in ("stage", "fight") for entry in since)
-    return [_part("recap", {"recap": entries[len(since)], "moved_on": moved_on})]
+    recap = entries[len(since)]
+    return [_part("recap", {"recap": recap, "text": linked(getattr(recap.facts, "text", "")), "moved_on": moved_on})]
 
 
 def for_the_shared_screen(entries: list[DrawnEntry], clues: Callable[[], list[Known]]) -> Regions:

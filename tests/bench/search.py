@@ -13,8 +13,8 @@ PAGES, WORDS_A_PAGE, STARTS = 5000, 300, 3
 QUESTIONS = {"a common word": "bob", "an absent word": "zorblax"}
 
 
-def first_searches(server):
-    table, chance = Table().grow(30, 100_000), Random(0)
+def with_pages(table):
+    chance = Random(0)
     vocabulary = ["".join(chance.choices("aeioulmnrstbcdp", k=chance.randint(3, 9))) for _ in range(20_000)]
     with journal.unrecorded():
         Page.objects.bulk_create(
@@ -25,6 +25,11 @@ def first_searches(server):
             )
             for number in range(PAGES)
         )
+    return table
+
+
+def first_searches(server):
+    table = with_pages(Table().grow(30, 100_000))
     for name, word in QUESTIONS.items():
         searches, rolls = [], []
         for _ in range(STARTS):
