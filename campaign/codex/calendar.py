@@ -13,7 +13,7 @@ def foresee(campaign: Campaign, date: str, *, secret: bool) -> str:
     require_open(secret)
     if len(date) > limits.NAME:
         raise Refusal(gettext_noop("A date holds at most %(limit)s characters."), limit=limits.NAME)
-    if date == campaign.date:
+    if Campaign.objects.filter(pk=campaign.pk, date=date).exists():
         raise Refusal(gettext_noop("That is already the date."))
     return date
 

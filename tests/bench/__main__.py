@@ -18,6 +18,7 @@ PARTS = {
     "browser": "key_to_phone.key_press_to_phones",
     "screen": "requests.crowded_screen",
     "search": "search.first_searches",
+    "pages": "pages.acts_in_a_long_story",
     "odds": "odds.pool_odds_uncached",
     "task": "odds.largest_task",
     "conclusions": "conclusions.two_hundred",
