@@ -11,10 +11,6 @@ from tests.seated import amend
 from tests.tables import by_gm, named
 
 
-def shot(page, name):
-    page.screenshot(path=f"/tmp/codex-scratch/{name}.png")
-
-
 def test_a_page_goes_from_the_gms_keyboard_to_the_notebooks(open_page, gm, d10):
     cafe = the_cafe(d10)
     amend(named(d10, "Mère Cottivet"), picture=picture_in(d10, "teal"))
@@ -31,7 +27,6 @@ def test_a_page_goes_from_the_gms_keyboard_to_the_notebooks(open_page, gm, d10):
     screen.click(page.locator(".reading").get_by_role("button", name="Edit"))
     page.locator("dialog [name=text]").press_sequentially("Led by [[cott")
     expect(page.locator("#link-names li")).to_have_text(["Mère Cottivet"])
-    shot(page, "edit")
     screen.press("Enter")
     page.keyboard.type(". %%She lies.%%")
     screen.click(page.locator("dialog").get_by_role("button", name="Save"))
@@ -40,8 +35,6 @@ def test_a_page_goes_from_the_gms_keyboard_to_the_notebooks(open_page, gm, d10):
     screen.click(page.locator("#give-to-all"))
 
     expect(bob.page.locator("#new-clues")).to_contain_text("Weavers")
-    shot(page, "screen")
-    shot(bob.page, "play")
     bob.open("clues")
     bob.page.locator('[data-page="Weavers"] a').tap()
     expect(bob.page.locator("dialog .text")).to_have_text("Led by Mère Cottivet.")
@@ -51,7 +44,6 @@ def test_a_page_goes_from_the_gms_keyboard_to_the_notebooks(open_page, gm, d10):
     bob.page.keyboard.press("Escape")
     bob.page.locator('[data-met="Mère Cottivet"] a').tap()
     expect(bob.page.locator("dialog[open] #jotting")).to_have_value("Ask about the cups")
-    shot(bob.page, "person")
     bob.page.locator("dialog").get_by_role("button", name="Save").tap()
     expect(bob.page.locator('[data-met="Mère Cottivet"]')).to_contain_text("Ask about the cups")
 
@@ -59,15 +51,11 @@ def test_a_page_goes_from_the_gms_keyboard_to_the_notebooks(open_page, gm, d10):
     for phone, line in ((bob, "- A lamp"), (jeanne, "- Une corde")):
         phone.page.tap("#write-party-page")
         phone.page.fill("dialog textarea", line)
-    shot(jeanne.page, "party")
     for phone in (bob, jeanne):
         phone.page.tap("dialog [type=submit]")
         expect(phone.page.locator("dialog")).to_be_hidden()
     for phone in (bob, jeanne):
         expect(phone.page.locator("[data-party-page] li")).to_have_text(["A lamp", "Une corde"])
-    shot(bob.page, "notebook")
-    shot(jeanne.page, "carnet")
     page.click("a.where")
     expect(page.locator("[data-party-page]")).to_contain_text("Une corde")
-    shot(page, "overview")
     assert_fits_a_phone(bob.page)
