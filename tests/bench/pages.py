@@ -32,7 +32,9 @@ def acts_in_a_long_story(server):
     watch = Stopwatch(server.port)
     with ExitStack() as evening:
         phones = {
-            table: [stream(evening, server.port, f"{s.get_absolute_url()}stream/", seat_cookies(s)) for s in table.seats]
+            table: [
+                stream(evening, server.port, f"{s.get_absolute_url()}stream/", seat_cookies(s)) for s in table.seats
+            ]
             for table in tables
         }
 
