@@ -44,6 +44,8 @@ NAME = 80
 NOTES = 10_000
 COMMAND = 500
 COPIED_ENTRIES = 200
+ENTRIES_TAKEN_HOME = 5000
+PICTURES_TAKEN_HOME_MB = 30
 # An undo holds the write lock, which on SQLite every campaign shares.
 UNDO_REACH = 5000
 UNDONE_ALONG = 100

@@ -178,6 +178,7 @@ WHO = {
     **dict.fromkeys(("thread", "thread_read", "narrate", "remind", "mark_away", "mark_back", "play_orders"), GM),
     "thread_tab": GM,
     "seat_thread": PREVIEWED,
+    "seat_take_home": PREVIEWED,
     "seat_thread_read": PLAYER,
     "seat_post": PLAYER,
     # Of the player's own post, which embeds nothing.

@@ -15,6 +15,7 @@ in_campaign = [
 ]
 
 at_seat = [
+    path("take-home/", views.take_it_home, name="seat_take_home"),
     path("thread/", views.seat_stretch, name="seat_thread"),
     path("thread/read/", views.seat_mark_read, name="seat_thread_read"),
     path("thread/post/", views.post, name="seat_post"),

@@ -2,6 +2,7 @@
 
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
+from django.utils.text import slugify
 from django.views.decorators.gzip import gzip_page
 
 from campaign.codex.drawing import embedded_in
@@ -9,10 +10,12 @@ from campaign.codex.viewers import Viewer
 from campaign.journal_pages.entry_views import correction_dialog
 from campaign.models import Entry, Member, Seat
 from campaign.pictures.views import serve
+from campaign.web.downloads import attachment
 from rolls.play.calls import Call, gm_action, gm_page, seat_action, seat_dialog, seat_page
 from rolls.post import services
 from rolls.post.entries import Narration, Post
 from rolls.post.forms import PostForm
+from rolls.post.take_home import take_home
 from rolls.post.thread import Thread, thread_of
 from rolls.requests.forms import AskForm, asked_plan
 from rolls.rules.combat.attacks import WishToParry
@@ -86,3 +89,12 @@ def picture(call: Call, key: str, picture: str) -> HttpResponseBase:
     entry = get_object_or_404(_thread(call)[0].entries, key=key, kind=Narration.KIND)
     shown = embedded_in(entry.for_gm.words or "", call.campaign)
     return serve(call.request, next((each for each in shown if each.key == picture), None))
+
+
+@gzip_page
+@seat_page
+def take_it_home(call: Call) -> HttpResponseBase:
+    assert call.visit
+    html = take_home(call.request, call.visit, call.table.sheet(call.player.key))
+    name = slugify(f"{call.campaign.name} {call.player.name}", allow_unicode=True) or "paravent"
+    return attachment(HttpResponse(html), f"{name}.html", "text/html; charset=utf-8")
