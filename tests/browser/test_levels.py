@@ -13,7 +13,7 @@ def test_health_levels_are_turned_on_and_an_attack_takes_two_clicks(open_page, g
     page = open_page(gm)
     page.goto(f"{d10.get_absolute_url()}settings/")
     page.select_option("[name=wounds]", "levels")
-    page.get_by_role("button", name="Save").click()
+    page.get_by_role("button", name="Save", exact=True).click()
     assert_accessible(page)
     page.locator("[data-confirm]").click()
     expect(page.locator("[name=wounds]")).to_have_value("levels")

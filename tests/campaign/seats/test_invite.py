@@ -88,7 +88,7 @@ def test_a_new_address_is_served_but_no_other_host(adapters, settings):
 @pytest.mark.both_databases
 def test_only_the_cards_that_changed_are_drawn_again(d10, invite, django_assert_max_num_queries):
     first = invite()
-    with patch.object(seats, "_qr", wraps=seats._qr) as drawn:
+    with patch.object(seats, "qr_code", wraps=seats.qr_code) as drawn:
         run(d10, "bob -1")
         with django_assert_max_num_queries(3):
             seats._cards(d10, "http://127.0.0.1")
