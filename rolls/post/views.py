@@ -1,5 +1,7 @@
 """The thread, for the GM and for a seat, and the acts of both."""
 
+from dataclasses import replace
+
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils.text import slugify
@@ -19,6 +21,8 @@ from rolls.post.take_home import take_home
 from rolls.post.thread import Thread, thread_of
 from rolls.requests.forms import AskForm, asked_plan
 from rolls.rules.combat.attacks import WishToParry
+from rolls.rules.plans import Plan
+from rolls.tasks import services as tasks
 
 
 def _thread(call: Call) -> tuple[Thread, Member | Seat]:
@@ -65,9 +69,15 @@ def tab(call: Call) -> HttpResponse:
 
 
 @seat_action
-def post(call: Call) -> None:
-    plan = asked_plan(call.read(AskForm), call.table.sheet(call.player.key))
-    options = call.read(PostForm)
+def post(call: Call, key: str = "") -> None:
+    """With a task's `key`, the post asks for the player's usual roll in that task."""
+    player, asked, options = call.player.key, call.read(AskForm), call.read(PostForm)
+    plan: Plan
+    if key:
+        task = tasks.find(call.table, key, in_the_open=True)
+        plan = replace(tasks.own_roll(task, player, in_the_open=True), reason=asked["reason"])
+    else:
+        plan = asked_plan(asked, call.table.sheet(player))
     if options.pop("orders") and not isinstance(plan, WishToParry):
         services.leave_orders(call.author, plan)
     else:

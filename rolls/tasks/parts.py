@@ -49,6 +49,7 @@ def for_player(table: Table, visit: Visit, sheet: Sheet) -> Regions:
         with suppress(Refusal):  # The player has no roll in it, or can no longer make that roll.
             plan = own_roll(task, sheet.key, in_the_open=True)
             context = {"seat": visit.seat, "read_only": visit.preview, "key": key, "task": task, "plan": plan}
+            context["by_post"] = table.rules.by_post
             context["stakes"] = foreseen(table.state(plan.characters).without_hidden(), plan)
             buttons.append(draw(key, "tasks/task.html#own-roll", context | {"see_odds": table.rules.players_see_odds}))
     return {"own_rolls": buttons}

@@ -29,6 +29,7 @@ from rolls.models import Pin, Request
 from rolls.notebook import services as notebook
 from rolls.play.acts import perform
 from rolls.play.table import Table
+from rolls.post import services as posts
 from rolls.requests import asks
 from rolls.rules.checks import Roll
 from rolls.rules.growth import BuyDot
@@ -108,6 +109,18 @@ def _search(campaign):
 def _notebook(campaign):
     notebook.write_party_page(by_gm(campaign), "Loot: [[Guild]]", "")
     notebook.forget(by_gm(campaign), Meeting.objects.filter(campaign=campaign).last().character.key)
+
+
+def _by_post(campaign):
+    gm, hero = by_gm(campaign), _hero(campaign).key
+    change_settings(gm, {"pace": "post"})
+    posts.narrate(gm, "Dawn %%already%%")
+    posts.remind(gm, hero)
+    posts.post(
+        gm, Roll((Side(hero, (campaign.traits.filter(kind="skill", retired=False).first().key,)),), reason="I look")
+    )
+    asks.answer(gm, Request.objects.filter(campaign=campaign).latest("pk").key, granted=True)
+    posts.mark_away(gm, hero, away=True)
 
 
 def _spell(campaign):
@@ -204,6 +217,7 @@ EVENING = [
     (lambda campaign: tv.show(by_gm(campaign), "", picture_in(campaign, "olive").key), "tv"),
     ("rest 2", "rest"),
     (_close, "loot recap rest closed"),
+    (_by_post, "settings narration reminder post answer absence"),
     ("fight", "fight"),
     (_search, "preparation preparation preparation stage search clue page page-given"),
     (_notebook, "party-page unmet"),

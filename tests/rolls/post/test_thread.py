@@ -15,6 +15,7 @@ from rolls.post.entries import Narration
 from rolls.post.services import narrate
 from rolls.post.thread import STRETCH
 from tests.pictures import picture_in
+from tests.rolls.commands.box import run
 from tests.rolls.play.script import key_of
 from tests.rolls.post.reading import found, sent, texts
 from tests.seated import Phone
@@ -104,6 +105,16 @@ def test_a_request_is_settled_under_its_post(forum, gm_client, way):
     assert "I climb" in found(jeanne.get("seat_thread", **{"from": outcome.key}), "[data-post]")[0].text()
     with pytest.raises(Blocked):
         undo(by_gm(forum), post.key)
+
+
+def test_the_button_of_a_long_task_posts_too(forum):
+    run(forum, "task lock *90", "bob dex into lock = 8 2 2 2")
+    bob = Phone(forum, "Bob")
+    bob.client.post(found(bob.get(), ".own-roll")[0].attrs["hx-post"], {"reason": "Once more"})
+    assert (texts(bob.get("seat_thread")), Request.objects.get().post) == (
+        ["Once more"],
+        forum.entries.latest("pk").key,
+    )
 
 
 def test_a_request_goes_and_comes_back_with_its_post(forum):
