@@ -1,8 +1,10 @@
+import threading
 import time
 
 import httpx
 import pytest
 
+from rolls.outbox import sender
 from tests.campaign.forms import filled_in
 from tests.real_server import OWNER, OWNER_PASSWORD
 from tests.rolls.outbox.stand_ins import STALL, TOKEN
@@ -13,6 +15,11 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.05)
+
+
+def test_with_nothing_set_up_no_thread_stays(db):
+    sender.wake()
+    wait_until(lambda: "outbox" not in [thread.name for thread in threading.enumerate()])
 
 
 @pytest.mark.both_databases
