@@ -1,7 +1,7 @@
 import logging
 import re
 
-INVITATION_PATH = re.compile(r"(/(?:join|accounts/welcome|accounts/invitation|mail/confirm|mail/stop)/)[\w-]+")
+INVITATION_PATH = re.compile(r"(/(?:join|begin|accounts/welcome|accounts/invitation|mail/confirm|mail/stop)/)[\w-]+")
 HIDDEN = "[hidden]"
 
 
