@@ -51,4 +51,5 @@ def _one_answer(request: HttpRequest, campaign: Campaign, subscription: Subscrip
         digest = sha256(repr(subscription.sent).encode()).hexdigest()[:32]
         _shown.get((request.path, digest), lambda: subscription.sent)
         _digests.get(question, lambda: digest)
-    return (b"" if digest == known else news) + f"event: poll\ndata: {digest}\n\n".encode()
+    name = f"id: {digest}\n" if "poll" in request.GET else ""
+    return (b"" if digest == known else news) + f"{name}event: poll\ndata: {{}}\n\n".encode()

@@ -82,9 +82,9 @@
       disconnect();
       paravent.reload();
     });
-    source.addEventListener("poll", ({ data }) => {
+    source.addEventListener("poll", ({ lastEventId }) => {
       disconnect();
-      shown = data;
+      shown = lastEventId;
       if (!polls) pollUntil = Date.now() + POLLING_MS;
       connectIn(POLL_MS);
     });

@@ -75,5 +75,6 @@ def test_a_table_plays_through_a_tunnel_that_holds_streams_back(chromium, idle_s
         expect(page.locator("[data-part=presence]")).to_contain_text("1 at the table")
         expect(bob.offline).to_be_hidden()
         assert not bob.reloaded
+        assert not asked[-1].endswith(("&probe", "&poll="))
         page.goto(demo["screen"] + "invite/")
         expect(page.locator("[data-seat=Bob] .address")).to_contain_text(f"{tunnel}/join/")

@@ -175,8 +175,8 @@ def test_a_page_that_polls_is_present_and_is_sent_only_what_changed_for_it(d10):
     bob = Phone(d10, "Bob")
 
     def poll(shown):
-        news, _, digest = bob.get("seat_stream", page="a", poll=shown).text.partition("event: poll\ndata: ")
-        return news, digest.strip()
+        answer = bob.get("seat_stream", page="a", poll=shown).text
+        return re.fullmatch(r"(.*)id: (\w+)\nevent: poll\ndata: {}\n\n", answer, re.DOTALL).groups()
 
     whole, shown = poll("")
     assert presence.connected_keys(d10) == {bob.seat.key}

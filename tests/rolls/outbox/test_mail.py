@@ -107,6 +107,19 @@ def test_a_gm_is_told_in_french_despite_a_failing_server(d10, mailbox, gm_client
     assert len(reasons(mailbox)) == 1
 
 
+def test_a_gm_hears_of_a_private_post_and_its_author_does_not(d10, bob, mailbox, gm_client):
+    Client().post(mailbox.link("confirm"))
+    gm_client.post(reverse("notifications", args=[d10.key]), {"email": "gm@club.example"})
+    deliver()
+    Client().post(mailbox.link("confirm"))
+    change_settings(by_gm(d10), {"pace": "post"})
+    deliver()
+    mailbox.mails.clear()
+    assert bob.post("seat_post", reason="Whisper", private="on").status_code == 204
+    deliver(later=True)
+    assert [(mail["To"], "written to you" in mail["Subject"]) for mail in mailbox.mails] == [("gm@club.example", True)]
+
+
 def test_with_nothing_set_up_a_seat_is_offered_nothing(d10):
     bob = Phone(d10, "Bob")
     assert bob.url("seat_notifications") not in bob.get().text
