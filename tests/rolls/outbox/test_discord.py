@@ -6,7 +6,6 @@ from django.core.management import call_command
 from django.urls import reverse
 from django.utils import timezone
 
-from campaign import journal
 from campaign.hosting.environment import DISCORD_HOSTS
 from campaign.journal.corrections import correct
 from campaign.journal.notes import write_note
@@ -19,8 +18,7 @@ from rolls.models import Webhook
 from rolls.outbox import sender, webhooks
 from rolls.outbox.forms import WebhookForm
 from rolls.outbox.services import set_webhook
-from rolls.post.entries import Narration
-from rolls.post.services import remind
+from rolls.post.services import narrate, remind
 from tests.campaign.forms import filled_in
 from tests.rolls.campaign_file.whole import delete_campaign
 from tests.rolls.commands.box import run
@@ -62,9 +60,9 @@ def test_the_channel_follows_the_journal_as_the_tv_reads_it(d10, discord, page):
     first, second = notes(d10, "One", "Two")
     secret = write_note(by_gm(d10, secret=True), "Hush")
     run(d10, "tell bob Whisper")
-    with journal.record(gm) as recording:
-        recording.facts = Narration(text="Rain %%Hush%%")
-        recording.tell(recording.facts)
+    change_settings(gm, {"pace": "post"})
+    narrate(gm, "Rain %%Hush%%")
+    change_settings(gm, {"pace": "table"})
     correct(gm, old.key, "Long before")
     deliver()
     assert discord.texts == ["One", "Two", "**GM**\nRain"]

@@ -95,7 +95,7 @@ def test_a_gm_is_told_in_french_despite_a_failing_server(d10, mailbox, gm_client
     assert "Messages are not reaching gm" in settings_page()
     deliver(later=True)
     Client().post(mailbox.link("confirm"))
-    Phone(d10, "Bob").post("seat_ask", trait_0="wits")
+    Phone(d10, "Bob").post("seat_post", reason="I look around", trait_0="wits")
     deliver()
     assert reasons(mailbox) == ["La table vous attend"]
 
