@@ -32,7 +32,8 @@ MOST_WHOLE = 12
 @in_notebook("clues", _("Clues"), place=10)
 def _known(visit: Visit, stretch: slice) -> list[Part]:
     learnt, viewer = known_to(visit.campaign, visit.character_key, stretch), Viewer.at(visit.seat)
-    notes, parts = jottings(visit, "clue", (known.clue.key for known in learnt)), []
+    notes = jottings(visit, "clue", (known.clue.key for known in learnt))
+    parts: list[Part] = []
     for place, known in enumerate(learnt, stretch.start):
         clue, whole = known.clue, place < MOST_WHOLE
         context = {"known": known, "clue": clue, "seat": visit.seat, "whole": whole, "jotting": notes.get(clue.key)}
