@@ -17,6 +17,8 @@ from django.urls import reverse
 
 from campaign.catalog import services as catalog_edits
 from campaign.catalog.services import save_heading
+from campaign.codex import services as codex
+from campaign.codex.calendar import set_date
 from campaign.journal import Author
 from campaign.journal.corrections import correct
 from campaign.journal.notes import open_chapter, write_note
@@ -33,6 +35,7 @@ from rolls.evening import recap
 from rolls.house_rules.services import change_settings
 from rolls.magic.services import save_spell, spell_of
 from rolls.models import Request, Task
+from rolls.notebook.services import write_party_page
 from rolls.play.acts import perform
 from rolls.requests import asks, messages, player_dice
 from rolls.rules.adjustments import GiveCondition
@@ -62,7 +65,7 @@ FIELDS |= {
     "spellnote",
     "task",
 }
-FIELDS |= {"recap", "heading", "line", "linenote"}
+FIELDS |= {"recap", "heading", "line", "linenote", "page", "pagetext", "date", "party"}
 UNESCAPED = re.compile(r"<[Zz][Qq]|[Zz][Qq][a-z]+\\?(?:\"(?:'|&#x27;)|&quot;')")
 # As typed, in JSON, and in a pasted table.
 WHOLE = (MARKUP, json.dumps(MARKUP)[1:-1], '"' + MARKUP)
@@ -86,7 +89,7 @@ class Reader:
         assert answer["X-Content-Type-Options"] == "nosniff"
         kind = answer.get("Content-Type", "").partition(";")[0]
         if kind == "text/event-stream":
-            for event in re.findall(r"^data: (.*)", answer.text, re.MULTILINE):
+            for event in re.findall(r"^data: (\{.*)", answer.text, re.MULTILINE):
                 for name, parts in json.loads(event).items():
                     html = "".join(html for _, html in parts)
                     # The journal page is sent its changed entries as text, and parses them itself.
@@ -160,6 +163,9 @@ def play_with_them(gm, hero, foe, trait):
         "note": typed("linenote"),
     }
     count_line(gm, hero, save_line(gm, hero, line | {"number": 1}).key, 1)
+    codex.give(gm, codex.add_page(gm, typed("page"), kind="thread", text=typed("pagetext")).key)
+    set_date(gm, typed("date"))
+    write_party_page(gm, typed("party"), "")
     recap.write(gm, typed("recap"))
     messages.write_to(gm, hero, typed("message"))
     correct(gm, write_note(gm, "Typo").key, typed("corrected"))
@@ -218,6 +224,11 @@ def test_what_is_typed_stays_text(demos, gm, monkeypatch, system, language, name
     keys |= {
         "journal": campaign.entries.filter(kind="sheet").earliest("pk").key,
         "requests": Request.objects.last().key,
+    }
+    keys |= {
+        "pages": (page := campaign.pages.get(title=typed("page")).key),
+        "codex": f"page-{page}",
+        "notebook": "people",
     }
     keys |= {"prepared": next(each.key for each in prepared if each.name == typed("prepared"))}
     keys |= {"scenes": campaign.scenes.first().key, "clues": campaign.clues.first().key}

@@ -45,7 +45,8 @@ def assert_tells_the_same(game, name, language, *, newer=0):
         texts = texts_in(entry.facts)
         assert (node.attributes.get("data-outcome"), node.attributes.get("data-score")) == (outcome, score), then
         assert figures_in(then) <= figures_in(now), (then, now)
-        assert not {text for text in texts if text in then and text not in now}, (then, now)
+        # The stars in a scene's text now make it bold.
+        assert not {text for text in texts if text in then and text.replace("**", "") not in now.replace("**", "")}, now
         if name != "gm":
             assert not {who for who in game.seen["keys"] if who in now and who not in then}, (then, now)
 

@@ -144,8 +144,8 @@ def test_import_sheets_into_a_campaign(release, released_database, tmp_path):
 def test_the_demos_and_their_markup(gm, gm_client, tmp_path, monkeypatch):
     demos = json.loads(command("demo", "--owner", "gm", "--json"))
     assert {system: (set(demo), set(demo["invites"])) for system, demo in demos.items()} == {
-        "d10": ({"screen", "invites"}, {"Bob", "Idriss", "Jeanne", "Maëlle"}),
-        "d20": ({"screen", "invites"}, {"Dalyrus", "Thorveld"}),
+        "d10": ({"screen", "overview", "tv", "invites"}, {"Bob", "Idriss", "Jeanne", "Maëlle"}),
+        "d20": ({"screen", "overview", "tv", "invites"}, {"Dalyrus", "Thorveld"}),
     }
     screen = Visitor(demos["d10"]["screen"], {name: cookie.value for name, cookie in gm_client.cookies.items()})
     invitation = demos["d10"]["invites"]["Bob"]
