@@ -141,7 +141,7 @@ def _html(text: str, slots: list[Slot]) -> str:
         elif token.children:
             _mark_start(token.children, tokens[max(place - 2, 0)], tokens[place - 1])
             token.children = list(_with_slots(token.children, slots))
-    return str(_parser.renderer.render(tokens, _parser.options, {}))
+    return str(_parser.renderer.render(tokens, _parser.options, {})).replace("'", "&#x27;")
 
 
 def _raw(html: str) -> Token:
@@ -230,8 +230,9 @@ def _highlight(state: StateInline, silent: bool) -> bool:
 
 
 # As a link's definition `[Secret]: Nephandus` would vanish, and as code an indented line of plain text would change.
+# An entity is HTML, which stays text.
 _parser = MarkdownIt("commonmark", {"html": False, "breaks": True})
-_parser.enable(["table", "strikethrough"]).disable(["reference", "code"])
+_parser.enable(["table", "strikethrough"]).disable(["reference", "code", "entity"])
 _parser.inline.ruler.before("link", "wikilink", _wikilink)
 _parser.inline.ruler.before("link", "bbcode", bbcode.style)
 _parser.inline.ruler.before("emphasis", "highlight", _highlight)

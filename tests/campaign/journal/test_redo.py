@@ -13,6 +13,7 @@ from campaign.models import Picture
 from campaign.sheets.services import create_sheet, edit_sheet
 from rolls.models import Request
 from rolls.reference.tally import tally
+from rolls.scenes import stage
 from rolls.scenes.services import delete_scene
 from tests.pictures import picture_in
 from tests.random_play.run import undo_with_what_is_offered
@@ -57,8 +58,11 @@ def test_it_names_the_entry_that_is_in_the_way(d10):
 
 
 def test_two_futures_never_both_stand(d10):
-    for title in ("Cellar", "Attic"):
+    for title in ("Hall", "Cellar", "Attic"):
         prepare_scene(d10, title, *d10.characters.filter(is_player=False, in_scene=True).values_list("name", flat=True))
+    # The party has then met everyone, so the two other scenes write no row in common.
+    run(d10, "scene hall")
+    stage.end(by_gm(d10), d10.scenes.get(title="Hall").key)
     for one, other, cause in (
         ("bob -3", "bob -2", "not as it was"),
         ("scene cellar", "scene attic", "break a rule"),

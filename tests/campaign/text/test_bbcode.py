@@ -10,7 +10,7 @@ def html(text, secrets="ignored"):
 @pytest.mark.parametrize(
     ("pasted", "drawn"),
     [
-        ("[b]Bob:[/b]yes, l'[I]Albatros [/I]", "<p><strong>Bob:</strong>yes, l'<em>Albatros </em></p>"),
+        ("[b]Bob:[/b]yes, l'[I]Albatros [/I]", "<p><strong>Bob:</strong>yes, l&#x27;<em>Albatros </em></p>"),
         ("[b][i]a\n\nb[/i][/b]", "<p><strong><em>a</em></strong></p><p><strong><em>b</em></strong></p>"),
         ("[color=#f00][b][[Roche]][/b][/color]", "<p><strong>Roche</strong></p>"),
         (
