@@ -54,6 +54,9 @@ def note_meetings(touched: Touched) -> None:
     playing, place = scene.first() or ("", "")
     if touched.model is Scene and playing not in touched.keys:
         return
+    # With no scene and nobody invited, the GM is still preparing, and may not have hidden the villain yet.
+    if not playing and not campaign.seats.exists():
+        return
     here = list(in_view.values_list("pk", "key", "is_player"))
     came = {pk for pk, key, _ in here if touched.model is Scene or key in touched.keys}
     party = [pk for pk, _, is_player in here if is_player][:MOST_KNOWERS]
