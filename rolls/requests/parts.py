@@ -1,10 +1,11 @@
 """The cards of requests, on top of the GM's journal and on their players' pages."""
 
+from contextlib import suppress
 from typing import Any
 
 from campaign.access.seats import Visit
 from campaign.explain import explain
-from campaign.live.regions import Regions
+from campaign.live.regions import Part, Regions
 from campaign.models import Campaign
 from campaign.refusal import Refusal
 from campaign.sheets.sheet import Sheet
@@ -17,6 +18,7 @@ from rolls.rules.checks import Roll
 from rolls.rules.combat import mobs
 from rolls.rules.magic.casting import PLAIN
 from rolls.rules.plans import Intent, Plan, rolled
+from rolls.tasks.services import own_roll
 
 
 def for_gm(table: Table) -> Regions:
@@ -29,7 +31,21 @@ def for_player(table: Table, visit: Visit, sheet: Sheet) -> Regions:
     # A call for dice goes first, or its button could be out of sight below the requests that wait.
     own = sorted((one for one in table.requests if sheet.key in one.players.split()), key=lambda one: not one.is_handed)
     cards = [draw(one.key, "requests/for_player.html", context | _own_card(table, one, sheet.key)) for one in own]
-    return {"requests": cards}
+    return {"requests": cards, "own_rolls": _own_rolls(table, visit, sheet)}
+
+
+def _own_rolls(table: Table, visit: Visit, sheet: Sheet) -> list[Part]:
+    buttons = []
+    for key, task in table.tasks.items():
+        if task.secret or task.figures.state != "open":
+            continue
+        with suppress(Refusal):  # The player has no roll in it, or can no longer make that roll.
+            plan = own_roll(task, sheet.key, in_the_open=True)
+            context = {"seat": visit.seat, "read_only": visit.preview, "key": key, "task": task, "plan": plan}
+            context["by_post"] = table.rules.by_post
+            context["stakes"] = foreseen(table.state(plan.characters).without_hidden(), plan)
+            buttons.append(draw(key, "tasks/task.html#own-roll", context | {"see_odds": table.rules.players_see_odds}))
+    return buttons
 
 
 @register.filter

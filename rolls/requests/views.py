@@ -1,11 +1,14 @@
 """The GM's answers and messages, then what a player may do."""
 
+from dataclasses import replace
+
 from django.http import HttpResponse
 
 from campaign.web.responses import valid
 from rolls.play.calls import Call, gm_action, gm_dialog, gm_page, seat_action
 from rolls.requests import asks, messages, player_dice, replies
 from rolls.requests.forms import AnswerForm, AskForm, MessageForm, PartForm, asked_plan
+from rolls.tasks import services as tasks
 
 
 @gm_page
@@ -57,3 +60,10 @@ def withdraw(call: Call, key: str) -> None:
 @seat_action
 def roll(call: Call, key: str) -> None:
     player_dice.roll_own_part(call.author, key, call.player.key, call.read(PartForm)["part"], call.cup)
+
+
+@seat_action
+def ask_to_continue(call: Call, key: str) -> None:
+    player, words = call.player.key, call.read(AskForm)["reason"]
+    task = tasks.find(call.table, key, in_the_open=True)
+    asks.ask(call.author, replace(tasks.own_roll(task, player, in_the_open=True), reason=words))

@@ -4,18 +4,15 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from campaign.access.seats import Visit
 from campaign.live.regions import Regions
 from campaign.refusal import Refusal
-from campaign.sheets.sheet import Sheet
 from rolls.models import Task
 from rolls.play import acts
 from rolls.play.drawing import draw, noting_refusal
 from rolls.play.table import Table
-from rolls.requests.stakes import foreseen
 from rolls.rules.draft import Draft
 from rolls.rules.tasks import Effort
-from rolls.tasks.services import next_roll, own_roll, own_rolls
+from rolls.tasks.services import next_roll, own_rolls
 
 
 def for_gm(table: Table) -> Regions:
@@ -39,20 +36,6 @@ def _other_hands(table: Table, task: Task) -> list[acts.Preview]:
             with suppress(Refusal):  # The sheet or the house rules no longer allow it.
                 found.append(acts.preview(table, plan))
     return found
-
-
-def for_player(table: Table, visit: Visit, sheet: Sheet) -> Regions:
-    buttons = []
-    for key, task in table.tasks.items():
-        if task.secret or task.figures.state != "open":
-            continue
-        with suppress(Refusal):  # The player has no roll in it, or can no longer make that roll.
-            plan = own_roll(task, sheet.key, in_the_open=True)
-            context = {"seat": visit.seat, "read_only": visit.preview, "key": key, "task": task, "plan": plan}
-            context["by_post"] = table.rules.by_post
-            context["stakes"] = foreseen(table.state(plan.characters).without_hidden(), plan)
-            buttons.append(draw(key, "tasks/task.html#own-roll", context | {"see_odds": table.rules.players_see_odds}))
-    return {"own_rolls": buttons}
 
 
 def for_table(table: Table) -> Regions:

@@ -11,7 +11,3 @@ in_campaign = [
         "tasks/<slug:key>/put-away/", gm_service(services.edit), {"changes": {"put_away": True}}, name="put_task_away"
     ),
 ]
-
-at_seat = [
-    path("tasks/<slug:key>/continue/", views.ask_to_continue, name="seat_continue"),
-]

@@ -5,10 +5,8 @@ from django.http import HttpResponse
 from campaign.journal.recorder import write_lock
 from campaign.web.responses import valid
 from rolls.play import acts
-from rolls.play.calls import Call, gm_action, gm_dialog, seat_action
+from rolls.play.calls import Call, gm_action, gm_dialog
 from rolls.play.forms import sides_of
-from rolls.requests import asks
-from rolls.requests.forms import AskForm
 from rolls.rules.checks import Roll
 from rolls.tasks import services
 from rolls.tasks.forms import ContinueForm, OpeningForm, TaskForm, opening_of
@@ -30,13 +28,6 @@ def continue_task(call: Call, key: str) -> None:
         task, who = services.find(call.table, key), call.read(ContinueForm)["who"]
         plan = services.own_roll(task, who) if who else services.next_roll(task)
         acts.perform(call.author, plan, call.cup, shown=call.shown, table=call.table)
-
-
-@seat_action
-def ask_to_continue(call: Call, key: str) -> None:
-    player, words = call.player.key, call.read(AskForm)["reason"]
-    task = services.find(call.table, key, in_the_open=True)
-    asks.ask(call.author, replace(services.own_roll(task, player, in_the_open=True), reason=words))
 
 
 @gm_dialog
