@@ -45,6 +45,11 @@ def require_values(count: int) -> None:
         raise Refusal(gettext_noop("A file of sheets holds at most %(limit)s values."), limit=limits.SHEET_FILE_VALUES)
 
 
+def require_cells(count: int) -> None:
+    if count > limits.TABLE_CELLS:
+        raise Refusal(gettext_noop("A table holds at most %(limit)s cells."), limit=limits.TABLE_CELLS)
+
+
 def plain(text: str) -> str:
     """One sort of line end, composed accents, and none of the invisible marks that a copy picks up."""
     single_returns = re.sub("\r\r*(\n)?", lambda run: "\n" if run[1] else "\n" * len(run[0]), text)

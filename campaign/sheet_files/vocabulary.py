@@ -99,6 +99,11 @@ class Vocabulary:
     def item(self, name: str) -> Gear | None:
         return self._gear_by_name.get(fold(name))
 
+    def held(self, text: str) -> tuple[Gear | None, bool]:
+        """Return the item in `Sword (in hand)`, and whether it is in hand or worn."""
+        name, _, state = text.removesuffix(")").rpartition("(")
+        return (self.item(name), True) if fold(state) in words.READIED else (self.item(text), False)
+
 
 def _derived(name: str, trait: Trait) -> dict[str, str]:
     labels: dict[str, str] = {}

@@ -29,10 +29,13 @@ def _spellings(word: Word) -> frozenset[str]:
     return frozenset(fold(each) for each in (word.fr, word.en, *word.others.split(", ")) if each)
 
 
+FULL_NAME = ("full name", "nom complet")
 # Labels of gear that say how it is held.
 READIED_GEAR = Word("Arme", "Weapon", "armure, armour, armor")
 FIELDS = {
-    "name": Word("Nom", "Name", "personnage, perso, character, nom du personnage, character name"),
+    "name": Word(
+        "Nom", "Name", f"personnage, perso, character, nom du personnage, character name, {', '.join(FULL_NAME)}"
+    ),
     "is_player": Word("Personnage joueur", "Player character", "pj, pc"),
     "entelechie": Word("Entéléchie", "Arete", "entelechy"),
     "vitality": Word("PV", "Vitality", "vitalité, points de vie, pdv, hp, hit points"),
@@ -60,6 +63,7 @@ TRAIT = "trait"
 
 YES = Word("oui", "yes", "o, y, x, 1, vrai, true")
 NO = Word("non", "no", "n, 0, faux, false")
+ANSWERS = dict.fromkeys(YES.spellings, True) | dict.fromkeys(NO.spellings, False)
 OR = Word("ou", "or", "à, to")
 IN_HAND = Word("en main", "in hand")
 WORN = Word("sur le dos", "worn", "porté, portée")
@@ -71,11 +75,16 @@ KINDS = {
     "sphere": Word("Sphères", "Spheres"),
     "gauge": Word("Jauges", "Gauges"),
 }
-HEADINGS = frozenset().union(
+# A title with one of these words holds ratings, and so does one that has only words of `HEADINGS`.
+TRAIT_TITLES = frozenset().union(
     *(word.spellings for word in KINDS.values()),
-    ("physique", "physiques", "physical", "social", "sociaux", "mental", "mentaux"),
-    ("talents", "connaissances", "knowledges", "knowledge", "traits", "stats", "pools", "sphere"),
+    ("talents", "connaissances", "knowledges", "stats", "statistics", "statistiques", "sphere", "advantages"),
 )
+HEADINGS = TRAIT_TITLES.union(
+    ("physique", "physiques", "physical", "social", "sociaux", "mental", "mentaux", "knowledge", "traits", "pools"),
+    ("magic", "magick", "magie", "avantages", "primary", "secondary", "tertiary", "secondaires", "other", "autres"),
+)
+JOINERS = frozenset({"and", "et", "of", "de"})
 # By the key of a starter trait.
 ABBREVIATIONS = {
     "strength": "str for",
@@ -113,11 +122,44 @@ GM_LIST = Word("liste du MJ", "GM's list")
 OTHER = Word("Divers", "Other")
 FLAW = Word("Handicap", "Flaw", "handicaps, flaws, défaut, défauts")
 ROTES = Word("Routines", "Rotes", "routine, rote")
-POWER = Word("Pouvoirs", "Powers", "sorts, spells, realms, royaumes, rituels, rituals, gifts, dons, disciplines")
+POWER = Word(
+    "Pouvoirs",
+    "Powers",
+    "sorts, spells, realms, royaumes, rituels, rituals, gifts, dons, disciplines, paths, charms, charmes, numina",
+)
 # Titles of lists whose lines quote the names of traits without rating them.
 POWERS = ROTES.spellings | POWER.spellings
+OTHER_LISTS = (
+    OTHER.spellings
+    | Word("Vertus", "Virtues", "resonance, languages, langues, wonders, merveilles").spellings
+    | SPECIALITY.spellings
+)
 # Under such a title, a rating is a price or a requirement.
-NOT_OWN = re.compile(r"^(?:to|pour) |\b(?:spent|depense\w*|costs?|cout|requi[rs]\w*|prere\w+|needs|needed|summoning)\b")
+NOT_OWN = re.compile(
+    r"^(?:to|pour) |\b(?:spent|depense\w*|costs?|couts?|requi[rs]\w*|prere\w+|needs|needed|summon\w*|invo[cq]\w+|"
+    r"freebies?|(?:xp|experience) (?:log|spending|history)|wish\w*|planned|dice pools?)\b"
+)
+# Under such a title, a rating may be that of another creature or another shape.
+OTHER_BODY = re.compile(r"\b(?:familiars?|familiers?|pets?|companions?|compagnons?|formes?|forms?|crinos|mount)\b")
+# A title with one of these words is a part of a sheet or of a book, and nobody's name.
+PART = re.compile(
+    rf"{OTHER_BODY.pattern}|\b(?:combat|plot|hooks?|intrigues?|goals?|objectifs?|notes?|relation\w*|roleplay\w*|tactics|"
+    r"truth|locations|lieux|(?:early|personal) \w+|overview|summary|resume|introduction|contents|sheet|fiche|feuille|"
+    r"template|example|characters|personnages|cast|health|sante|history|story|histoire|background|allies|contacts|"
+    r"motivations?|quotes?|beliefs|information|details|mechanics|rules|regles|session|chapter|chapitre|references|"
+    r"connections|rumou?rs|weakness\w*|powers|image|portrait|profile|experience|chronicle|campaign|campagne)\b"
+)
+_SHEET = (
+    r"(?:(?:character |npc )?sheet|(?:\w+ )?(?:file|dossier|profile|npc|pnj|pregen ?\d*)(?= ?:)|"
+    r"(?:fiche|feuille)(?: de (?:personnage|perso|pnj))?)"
+)
+# Such a title says whose sheet it is.
+SHEET_OF = re.compile(
+    rf"(?:\[[^\]]*\] ?)?(?:{_SHEET}(?: for | of | de | d['’]| ?[:–—-] ?)(?!perso|(?:yes|no|oui|non|true|false)$)(\w.+)|"
+    rf"(.+?)(?:['’]s| ?[:–—-]) {_SHEET})",
+    re.IGNORECASE,
+)
+EPITHET = re.compile(r" [·•|—–-] (?=\D{4})|: |, (?=(?:the|la|le) )", re.IGNORECASE)
 # Titles of prose. One background is a life story, and several are a list.
 STORY = Word(
     "Histoire",
@@ -130,7 +172,8 @@ IDENTITY_LABELS = Word(
     "Concept",
     "nature, demeanor, attitude, comportement, essence, tradition, convention, affiliation, sect, secte, faction, "
     "cabal, cabale, chronicle, chronique, player, joueur, joueuse, age, avatar, paradigm, paradigme, practice, "
-    "pratique, instruments, focus, race, class, classe, clan, occupation, profession, métier, motto, devise",
+    "pratique, instruments, focus, race, class, classe, clan, occupation, profession, métier, motto, devise, "
+    "sire, generation, tribe, auspice, breed, kith, seeming, court, gender, sexe, pronouns, methodology, affinity sphere",
 ).spellings
 # What stands above a column, or names the parts of an entry in JSON and YAML.
 RATING = Word("Niveau", "Rating", "valeur, value, score, level, dots, points, rang, rank, cost, coût, quantity, qty")
@@ -138,7 +181,9 @@ NOTE = Word(
     "Note", "Note", "notes, description, effet, effect, détails, details, commentaire, comment, system, système"
 )
 # Groups of JSON and YAML that may hold the character's name, beside the identity.
-HEADERS = Word("En-tête", "Header", "bio, details, meta, general, basic info, personal")
+HEADERS = Word("En-tête", "Header", "details, meta, general, basic info, basic information, personal")
+IDENTITIES = LISTS[IDENTITY].spellings | HEADERS.spellings | {"bio"}
+PARTS_OF_A_ROTE = NOTE.spellings | RATING.spellings | HEADINGS
 COLUMNS = HEADINGS.union(
     RATING.spellings,
     NOTE.spellings,

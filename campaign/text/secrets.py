@@ -17,7 +17,7 @@ _SAINT = re.compile(r"\bSt(?:\.|-| (?=[A-ZÀ-Ý])(?!Notes?\b|Only\b))")
 _BETWEEN_WORDS = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 _OPENING = re.compile(
-    r"(?<!\\)(?:%%|<!--|\[(?P<bbcode>spoiler|hide)(?:[= ][^\]\n]{0,200})?\]"
+    r"(?<!\\)(?:%%|<!--|(?<!\|)\|\|(?!\|)|\[(?P<bbcode>spoiler|hide)(?:[= ][^\]\n]{0,200})?\]"
     r"|<(?P<html>section)\b(?=[^<>]{0,500}\bclass\s*=[^<>=]{0,200}\bsecret\b)[^<>]{0,1000}>)",
     re.IGNORECASE,
 )
@@ -157,6 +157,11 @@ def _marked(text: str) -> Iterator[_Passage]:
     """Passages between two marks. One that is never closed runs to the end."""
     place = 0
     while opening := _OPENING.search(text, place):
+        if opening[0] == "||":
+            spoiler = _spoiler(text, opening.start())
+            yield from [spoiler] if spoiler else ()
+            place = spoiler.end if spoiler else opening.end()
+            continue
         if tag := opening["bbcode"]:
             marks = rf"\[{tag}(?:[= ][^\]\n]{{0,200}})?\]|(\[/{tag}\])"
         else:
@@ -168,6 +173,18 @@ def _marked(text: str) -> Iterator[_Passage]:
                 inner_end, place = mark.span()
                 break
         yield _Passage(opening.start(), place, text[opening.end() : inner_end])
+
+
+def _spoiler(text: str, start: int) -> _Passage | None:
+    """Discord's `||spoiler||` must be closed, since two bars are also a table's empty cell."""
+    if (close := text.find("||", start + 2)) < 0:
+        return None
+    words = text[start + 2 : close]
+    before = text[max(start - _LOOKED_AT, 0) : start].rpartition("\n")[2]
+    after = text[close + 2 : close + _LOOKED_AT].partition("\n")[0]
+    is_in_table = "|" in f"{before} {after}".replace("||", "") or "|\n" in words
+    is_tight = not before[-1:].strip() and words == words.strip() and "|" not in words
+    return _Passage(start, close + 2, words) if is_tight or not is_in_table else None
 
 
 def _lines(text: str, start: int) -> list[_Line]:

@@ -13,8 +13,8 @@ from campaign import limits
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheet_files.decoding import plain
-from campaign.sheet_files.trees import Node
-from campaign.sheet_files.yaml_trees import NotYaml, Parsed
+from campaign.sheet_files.readers.nested import NotYaml, Yaml
+from campaign.sheet_files.readers.tree import Node
 from campaign.text.encodings import encoding_of
 from campaign.text.links import WIKILINK
 from campaign.text.secrets import spans
@@ -66,7 +66,7 @@ class Note:
         """Return a property as a list of texts, in which `"[[Roche|him]]"` is `Roche`."""
         if name in self.properties:
             with suppress(NotYaml):
-                leaves = (leaf for node in Parsed(self.properties[name]).documents for leaf in _leaves(node))
+                leaves = (leaf for node in Yaml(self.properties[name]).documents for leaf in _leaves(node))
                 return [link["target"].strip() if (link := WIKILINK.fullmatch(leaf)) else leaf for leaf in leaves]
         return []
 

@@ -10,14 +10,13 @@ from campaign.refusal import Refusal, gettext_noop
 FULL = "●•⬤◉■★⚫◆♦*⬛⭐🟥🟧🟨🟩🟦🟪🟫🔴🟠🟡🟢🔵🟣"
 EMPTY = "○◯◦□☆⚪◇⬜"
 DOTS = f"[{FULL}{EMPTY}](?: ?[{FULL}{EMPTY}]|[oO](?![^\\WoO]))*|(?<!\\w)(?:[xX]{{1,10}}[oO]{{0,10}}|o{{1,4}})(?!\\w)"
-# After a comma, this belongs to the item before it, as in `Rope, 50 ft`.
-MEASURE = r" ?\d+ ?(?:[ckm]?[mgl]|ft|feet|lbs?|yards|mètres|pieds)\b\.? *(?:[,;|(]|$)"
 # Three zeros could be thousands.
 _WHOLE = r"([-+]?\d{1,9})(?:[.,](?!000(?!0))0+)?"
 _NUMBERS = re.compile(rf"(?:(?:{DOTS}) (?=\d+/))?{_WHOLE}(?: ?(?:/|sur|of) ?{_WHOLE})?")
-_DOTTED = re.compile(rf"(?:(\d\d?) ?)?({DOTS})(?: ?(\d\d?))?")
+_DOTTED = re.compile(rf"(?:(\d\d?) ?)?({DOTS})(?: ?(\d\d?))?\.?")
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?[eE][-+]0\d")
 _NOTED = re.compile(r"([^(\[]*)[(\[](.*)[)\]]")
+_UNIT = re.compile(r"(?<=\d) (?:dots?|points?|pts?)\s*$")
 _DATE = re.compile(r"\d+([-/.])\d+\1\d+( .*)?|\d+[- ][^\W\d]{3,9}\.?|[^\W\d]{3,9}\.?-\d+")
 
 IS_DATE = gettext_noop(
@@ -38,6 +37,8 @@ def amount_of(text: str) -> Amount | None:
     if len(text) > 200:
         return None
     figure, note = noted.groups() if (noted := _NOTED.fullmatch(text)) else (text, "")
+    figure, note = (figure, note) if figure else (note, "")
+    figure = _UNIT.sub("", figure)
     figure = " ".join(figure.replace("−", "-").replace("\ufe0f", "").lstrip("'").split())
     if _SCIENTIFIC.fullmatch(figure):
         figure = f"{Decimal(figure.replace(',', '.')).normalize():f}"

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
-from campaign.sheet_files.decoding import plain, too_many_lines
+from campaign.sheet_files.decoding import plain, require_cells, too_many_lines
 from campaign.sheet_files.readers.amounts import IS_DATE
+from campaign.sheet_files.readers.tables import Spoilt
 from campaign.sheet_files.readers.workbook_parts import NOT_XLSX, ROW, STRING, Parts, require_unpacked
-from campaign.sheet_files.table import Spoilt, require_size
 
 _UNCOMPUTED = gettext_noop(
     "%(where)s: the formula “%(text)s” has no result yet. Open the file in a spreadsheet and save it again."
@@ -71,7 +71,7 @@ def _load(worksheets: list[Any]) -> list[Tab]:
         for row in worksheet.iter_rows():
             cells, lines = cells + len(row), lines + 1
             letters += sum(len(cell.value) for cell in row if isinstance(cell.value, str))
-            require_size(cells)
+            require_cells(cells)
             require_unpacked(letters)
             if lines > limits.SHEET_FILE_LINES:
                 raise too_many_lines()

@@ -8,8 +8,7 @@ from xml.parsers import expat
 
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
-from campaign.sheet_files.decoding import require_values, too_many_lines
-from campaign.sheet_files.table import require_size
+from campaign.sheet_files.decoding import require_cells, require_values, too_many_lines
 
 NOT_XLSX = gettext_noop("This file is not a readable xlsx workbook. Save it as xlsx or CSV, without a password.")
 _ORNATE = gettext_noop(
@@ -83,7 +82,7 @@ class _Count:
             self._parser.Parse(chunk)
             if part.tell() - self._last_tag > _BYTES_BETWEEN_TAGS:
                 _refuse()
-            require_size(max(totals["cells"], totals["plain"] // (_TAGS_IN_A_CELL + 1)))
+            require_cells(max(totals["cells"], totals["plain"] // (_TAGS_IN_A_CELL + 1)))
             require_values(totals[STRING])
             if totals[ROW] > limits.SHEET_FILE_LINES:
                 raise too_many_lines()
