@@ -98,7 +98,7 @@ class Doubt:
 
 
 class Mark(NamedTuple):
-    """Words of the source, such as a label and its value, whose fate is `read`, `kept` or `missed`."""
+    """Words of the source, such as a label and its value, whose fate is `read`, `guessed`, `kept` or `missed`."""
 
     where: Place
     fate: str

@@ -82,6 +82,7 @@ TRAIT_TITLES = frozenset().union(
 )
 HEADINGS = TRAIT_TITLES.union(
     ("physique", "physiques", "physical", "social", "sociaux", "mental", "mentaux", "knowledge", "traits", "pools"),
+    ("points", "main", "core", "vitals"),
     ("magic", "magick", "magie", "avantages", "primary", "secondary", "tertiary", "secondaires", "other", "autres"),
 )
 JOINERS = frozenset({"and", "et", "of", "de"})
@@ -143,11 +144,11 @@ NOT_OWN = re.compile(
 OTHER_BODY = re.compile(r"\b(?:familiars?|familiers?|pets?|companions?|compagnons?|formes?|forms?|crinos|mount)\b")
 # A title with one of these words is a part of a sheet or of a book, and nobody's name.
 PART = re.compile(
-    rf"{OTHER_BODY.pattern}|\b(?:combat|plot|hooks?|intrigues?|goals?|objectifs?|notes?|relation\w*|roleplay\w*|tactics|"
+    rf"{OTHER_BODY.pattern}|\b(?:combat|plot|hooks?|intrigues?|goals?|objectifs?|notes?|relation\w*|roleplay\w*|"
     r"truth|locations|lieux|(?:early|personal) \w+|overview|summary|resume|introduction|contents|sheet|fiche|feuille|"
     r"template|example|characters|personnages|cast|health|sante|history|story|histoire|background|allies|contacts|"
     r"motivations?|quotes?|beliefs|information|details|mechanics|rules|regles|session|chapter|chapitre|references|"
-    r"connections|rumou?rs|weakness\w*|powers|image|portrait|profile|experience|chronicle|campaign|campagne)\b"
+    r"connections|rumou?rs|weakness\w*|powers|image|portrait|experience|chronicle|campaign|campagne|tactics|readme)\b"
 )
 _SHEET = (
     r"(?:(?:character |npc )?sheet|(?:\w+ )?(?:file|dossier|profile|npc|pnj|pregen ?\d*)(?= ?:)|"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from campaign.sheet_files.drafts import FileReading, Mark, Place
+from campaign.sheet_files.drafts import Cell, FileReading, Mark, Place
 
 _MOST_LETTERS = 100_000
 
@@ -18,7 +18,8 @@ class Highlighted(NamedTuple):
 
 def highlighted(reading: FileReading) -> Highlighted:
     marks: defaultdict[Place, list[Mark]] = defaultdict(list)
-    for mark in reading.marks:
+    # A guess that is read has two marks, and the last one gives the colour.
+    for mark in sorted(reading.marks, key=lambda mark: mark.fate == "guessed"):
         marks[mark.where].append(mark)
     rows, letters = list[list[list[tuple[str, str]]]](), 0
     for row in reading.source:
@@ -26,8 +27,14 @@ def highlighted(reading: FileReading) -> Highlighted:
         letters += sum(len(text) + 20 for text, _ in row)
         if letters > _MOST_LETTERS:
             return Highlighted(rows, is_cut_short=True)
-        rows.append([list(_runs(text, marks[where])) for text, where in row])
+        rows.append([list(_runs(text, marks[where] or _in_row(text, where, marks))) for text, where in row])
     return Highlighted(rows, is_cut_short=False)
+
+
+def _in_row(text: str, where: Place, marks: defaultdict[Place, list[Mark]]) -> list[Mark]:
+    """A row that is read as a whole has the marks of its cells."""
+    whole = marks[where._replace(column=0)] if isinstance(where, Cell) else []
+    return [mark for mark in whole if any(text in words for words in mark.words)]
 
 
 def _runs(text: str, marks: list[Mark]) -> Iterator[tuple[str, str]]:

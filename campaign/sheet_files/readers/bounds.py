@@ -80,7 +80,7 @@ class Splitter:
         for node in self.nodes:
             owner = owners.get(node.parent)
             owners[node] = node if node.form in {Form.RECORD, Form.SHEET} else owner
-            if self._rates(node) or self._describes(node) or (not owner and node.meaning == "name"):
+            if self._rates(node) or self._describes(node) or (not owner and node.meaning == "name" and node.text):
                 own[owner].append(node)
         is_alone = not any(node.meaning for node in own.pop(None, ()))
         families = {
@@ -91,11 +91,7 @@ class Splitter:
         holders = {above for record in own if record for above in record.ancestors()}
         end = 0
         for node in self.nodes:
-            is_peer = (
-                node.parent in families or (is_alone and self._side(node) is not None)
-                if node.form is Form.RECORD
-                else False
-            )
+            is_peer = node.form is Form.RECORD and (node.parent in families or self._side(node) is not None)
             is_wrapper = node in holders and not any(map(self._rates, own.get(node, ())))
             if node.start >= end and (node.form is Form.SHEET or (is_peer and not is_wrapper)):
                 end = node.end
@@ -168,7 +164,7 @@ class Splitter:
         return one.parent is other.parent and one.rank == other.rank <= HEADING and not self._is_flat(one)
 
     def _is_flat(self, title: Node) -> bool:
-        """Where `Attributes` is a peer of the name, an unknown heading is more often a part of a sheet than somebody."""
+        """Where `Attributes` is a peer of the name, an unknown heading is more often a section than somebody."""
         peers = (each for each in self.under[title.parent][:200] if each.form is Form.TITLE and each.rank == title.rank)
         return any(each.topic.holds is Holds.TRAITS and each.label for each in peers)
 
@@ -199,7 +195,7 @@ class Splitter:
         unrated = (node for node in self.heads if not runs and node.rank <= HEADING and self._is_somebody(node))
         named = {(each.parent, each.rank): each for each in (*filter(None, starts.values()), *unrated)}
         families = {family for family, each in named.items() if self._has_peers(each, len(runs))}
-        starts |= {node: node for node in self.heads if (node.parent, node.rank) in families}
+        starts |= {node: node for node in self.heads if (node.parent, node.rank) in families and node.children}
         places = {node: place for place, node in enumerate(self.rest)}
         ordered, side, end = sorted(places[node] for node in starts), None, 0
         for start, stop in pairwise([*ordered, len(self.rest)]):
@@ -207,11 +203,9 @@ class Splitter:
             # A title such as `NPCs` gives its side to the next sheets only if it stands between sheets.
             for node in self.rest[min(end, max(start - 1, 0)) : start]:
                 is_over = node.end > first.start or node.end == node.start + 1 or node.rank > HEADING
-                side = (
-                    side_of(node)
-                    if node.form is Form.TITLE and ((is_over and side_of(node) is not None) or 0 < node.rank < first.rank)
-                    else side
-                )
+                mark = side_of(node) if node.form is Form.TITLE else None
+                is_higher = node.form is Form.TITLE and 0 < node.rank < first.rank
+                side = mark if is_higher or (is_over and mark is not None) else side
             end = stop if len(ordered) == 1 else self._end(start, stop, starts[first])
             early = self._early(start) if len(ordered) == 1 else []
             marked = self._side(first) if starts[first] else None

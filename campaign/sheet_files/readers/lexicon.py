@@ -32,7 +32,7 @@ class Lexicon:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         self.meaning, self.topic, self.key = cache(self._meaning), cache(self._topic), cache(_key)
-        self.is_secret = cache(lambda label: is_secret_title(label) and self.meaning(label) is None)
+        self.is_secret = cache(lambda label: is_secret_title(label) and self.meaning(label) in {None, "gm_notes"})
 
     def _meaning(self, label: str) -> str | None:
         found = self.vocabulary.meaning(release(label))

@@ -1,4 +1,4 @@
-"""JSON and YAML as a tree. Of YAML only the parser's events are used: no tag builds an object, and `no` stays a word."""
+"""JSON and YAML as a tree. Only YAML's events are read: no tag builds an object, and `no` stays a word."""
 
 import json
 import re

@@ -20,12 +20,8 @@ _FIGURES = words.RATING.spellings | {""}
 
 def without_secrets(node: Node, lexicon: Lexicon, holder: Node | None = None, *, in_record: bool = False) -> Node:
     """Return a copy in which every secret key, flagged group and passage is a node of its own."""
-    if node.form in {Form.SECRET, Form.STRAY} or (
-        not node.children and node.text[:9].isdecimal() and node.text.isdigit()
-    ):
-        return (
-            replace(node) if not lexicon.is_secret(node.label) else Node(Form.SECRET, node.where, node.label, node.text)
-        )
+    if node.form in {Form.SECRET, Form.STRAY} or (node.text.isdecimal() and not lexicon.is_secret(node.label)):
+        return replace(node)
     name = lexicon.name_in(node)
     is_flagged = any(_flag(part, lexicon) for part in node.children) and not (
         name and (not in_record or (holder and lexicon.topic(holder.label).is_list))
@@ -43,7 +39,7 @@ def without_secrets(node: Node, lexicon: Lexicon, holder: Node | None = None, *,
         # A secret passage may run over several texts of an array.
         public, hidden = _passages("\n".join(part.text for part in children), node.where, titled=True)
         children = [Node(Form.ITEM, node.where, text=row) for row in public.split("\n")] if hidden else children
-    elif text and lexicon.meaning(node.label) != "gm_notes":
+    elif text:
         # An export has a column of its own for the GM's lines, so its `Dark Secret: …` is the player's.
         is_plain = lexicon.meaning(node.label) == "name" or lexicon.marked_list(node.label)
         text, hidden = _passages(text, node.where, titled=not is_plain)
@@ -53,7 +49,8 @@ def without_secrets(node: Node, lexicon: Lexicon, holder: Node | None = None, *,
 
 def _flag(node: Node, lexicon: Lexicon) -> bool | None:
     """Return what `secret: true` or `gm_only: no` says of the group that holds it."""
-    return words.ANSWERS.get(lexicon.key(node.text[:10])) if lexicon.is_secret(node.label) else None
+    is_flag = lexicon.is_secret(node.label) and not lexicon.meaning(node.label)
+    return words.ANSWERS.get(lexicon.key(node.text[:10])) if is_flag else None
 
 
 def _passages(text: str, where: Place, *, titled: bool) -> tuple[str, list[Node]]:
@@ -196,79 +193,53 @@ class Outliner:
 
     def _entries(self, node: Node, parent: Node, *, is_listed: bool = False) -> None:
         """Commas part the items of a list, but not a sentence or a note."""
-        if node.label:
-            self._whole(node, parent, Form.ENTRY)
-            return
-        text, is_gear = shelter_escaped(node.text), parent.topic.holds is Holds.GEAR
-        pieces = list(phrases.segments(text))
-        if len(pieces) > 1 and not node.public:
-            are_rated = [phrases.entry(piece)[1] is not None for piece in pieces]
-            has_note = bool(re.search(r":| [-–—] ", pieces[0])) and not are_rated[0]
-            is_quoting = parent.topic.holds is Holds.POWERS and not is_listed and phrases.ratings_in(text, self.lexicon)
-            is_parted = all(are_rated) or ((is_listed or is_gear) and not has_note and not re.search(r"\d ?:", text))
-            is_parted &= (
-                (not is_quoting
-                and not (has_note or phrases.is_marked_secret(pieces[0], "")))
-                or (all(are_rated)
-                and is_listed)
-            )
-            pieces = (
-                pieces
-                if is_parted and not is_secret_title(text.partition(":")[0] * (":" in text))
-                else text.split("\n")
-            )
-            for piece in pieces:
+        text = shelter_escaped(node.text)
+        pieces = [] if node.label or node.public else list(phrases.segments(text))
+        if len(pieces) > 1:
+            label, colon, _ = pieces[0].partition(":")
+            has_note = bool(re.search(r"\d ?:|\D: \D| [-–—] ", text)) or bool(colon and is_secret_title(label))
+            is_listed |= parent.topic.holds is Holds.GEAR or all(phrases.entry(each)[1] is not None for each in pieces)
+            for piece in pieces if is_listed and not has_note else text.split("\n"):
                 self._emit(Node(Form.ENTRY, node.where, text=piece), parent)
             node.text = ""
         self._whole(node, parent, Form.ENTRY)
 
     def _rating(self, node: Node, parent: Node) -> None:
         """Under a trait's name may stand its value, its maximum, its speciality and notes."""
-        lexicon, label, parts = self.lexicon, node.label, node.children
-        if node.text and (isinstance(node.where, Cell) or amount_of(node.text) or node.fault):
+        if isinstance(node.where, Cell) or node.fault or amount_of(node.text):
             self._emit(node, parent, Form.VALUE)
-        elif node.text:
-            first, *others = phrases.segments(node.text)
-            found = phrases.cut(node.text, lexicon)
-            if all(lexicon.meaning(f"{label} {each.label}") and each.label for each in found):
-                parts = [Node(Form.VALUE, node.where, *each[:2]) for each in found] + parts
-            elif phrases.is_figured(first) and others and phrases.is_value(first):
-                self._phrases(f"{label}: {node.text}", node.where, parent)
+        elif node.text and not self._qualified(node.label, Node(Form.LINE, node.where, text=node.text), parent):
+            if phrases.is_value(next(phrases.segments(node.text), "")):
+                self._phrases(f"{node.label}: {node.text}", node.where, parent)
             else:
-                self._phrase(phrases.noted(label, node.text), node.where, parent)
-        for part in parts:
-            is_line = part.form in {Form.LINE, Form.ITEM} and not amount_of(part.text)
-            found = phrases.cut(part.text, lexicon) if is_line else [phrases.Phrase(part.label, part.text)]
-            labels = [label if lexicon.key(each.label) in _FIGURES else f"{label} {each.label}" for each in found]
-            is_own = [
-                lexicon.meaning(own) is not None and (each.label or amount_of(each.text) or not is_line)
-                for own, each in zip(labels, found, strict=True)
-            ]
-            if (
-                part.form in _AS_THEY_ARE
-                or not all(is_own)
-                or part.public
-                or (node.text and not found[:1][0].label if found else True)
-            ):
-                self._beside(node, part, parent)
-                continue
-            for own, each in zip(labels, found, strict=True):
-                if each.text:
-                    self._emit(
-                        Node(Form.VALUE, part.where, own, each.text, meaning=lexicon.meaning(own), fault=part.fault),
-                        parent,
-                    )
-            self._visit_all(part.children, parent)
+                self._phrase(phrases.noted(node.label, node.text), node.where, parent)
+        for part in node.children:
+            if self._qualified(node.label, part, parent):
+                self._visit_all(part.children, parent)
+            elif part.form is not Form.VALUE or self.lexicon.meaning(part.label) not in {None, "description"}:
+                self._visit_all([part], parent)
+            elif part.text and self.lexicon.key(part.label) != "name":
+                is_note = self.lexicon.key(part.label) in words.NOTE.spellings | {""}
+                part.label = node.label if is_note else f"{node.label} ({part.label})"
+                self._whole(part, parent, Form.PROSE if is_note else Form.STRAY)
 
-    def _beside(self, rating: Node, part: Node, parent: Node) -> None:
-        if part.form in {Form.VALUE, Form.RECORD} or (part.form is Form.TITLE and not part.rank):
-            is_remark = self.lexicon.key(part.label) in words.MAXIMUM.spellings or part.text in {"", "false", "-", "—"}
-            is_plain = self.lexicon.key(part.label) in words.NOTE.spellings
-            part.label = rating.label if is_plain else f"{rating.label} ({part.label})".removesuffix(" ()")
-            if part.text or part.children:
-                self._whole(part, parent, Form.STRAY if is_remark and part.text else Form.PROSE)
-        else:
-            self._visit_all([part], parent)
+    def _qualified(self, trait: str, part: Node, parent: Node) -> bool:
+        """Read `3`, `Dots: 3` or `Permanent 5, Temporary 1` as values of this trait, if the part is no more."""
+        is_line = part.form in {Form.LINE, Form.ITEM} and not amount_of(part.text)
+        found = phrases.cut(part.text, self.lexicon) if is_line else [phrases.Phrase(part.label, part.text)]
+        values = []
+        for label, text, _ in found:
+            is_figure = self.lexicon.key(label) in words.RATING.spellings or (not label and amount_of(text))
+            own = trait if is_figure else f"{trait} {label}"
+            if self.lexicon.key(label) in words.SPECIALITY.spellings:
+                text = text or ", ".join(each.text for each in part.public)
+                part.children = [each for each in part.children if each not in part.public]
+            if part.form in _AS_THEY_ARE or not (label or is_figure) or self.lexicon.meaning(own) is None:
+                return False
+            values.append(Node(Form.VALUE, part.where, own, text, meaning=self.lexicon.meaning(own), fault=part.fault))
+        for value in values:
+            self._emit(value, parent)
+        return bool(values)
 
     def _word(self, node: Node, parent: Node) -> None:
         """In `Name: Ada, Strength 3`, the name stops at the comma."""
@@ -285,62 +256,39 @@ class Outliner:
 
     def _loose(self, node: Node, parent: Node) -> None:
         """Its label means nothing here, or it has none."""
-        found = phrases.cut(node.text, self.lexicon) if node.label and not amount_of(node.text) else []
-        labelled = [each for each in found if each.label and amount_of(each.text)]
-        is_identity = self.lexicon.topic(node.label).heading == words.IDENTITY
-        if (
-            is_identity
-            and len(found) > 1
-            and not found[0].label
-            and any(self.lexicon.is_rating(e.label) for e in labelled)
-        ):
-            self._word(node, parent)
-        elif not node.label:
+        lexicon, topic = self.lexicon, self.lexicon.topic(node.label)
+        found = [] if amount_of(node.text) else phrases.cut(node.text, lexicon)
+        labels = [each.label for each in found if amount_of(each.text)]
+        has_ratings, is_identity = any(map(lexicon.is_rating, labels)), topic.heading == words.IDENTITY
+        is_figured = any(lexicon.key(part.label) in _FIGURES and amount_of(part.text) for part in node.public[:3])
+        if not node.label:
             self._phrases(node.text, node.where, parent)
             self._visit_all(node.children, parent)
-        elif self.lexicon.is_secret(node.label) and node.text:
-            self._whole(Node(Form.SECRET, node.where, node.label, node.flat.partition(": ")[2]), parent, Form.SECRET)
-        elif not node.rank and any(
-            self.lexicon.key(e.label) in _FIGURES and amount_of(e.text) for e in node.public[:3]
-        ):
+        elif lexicon.is_secret(node.label) and node.text:
+            node.text = node.flat.removeprefix(f"{node.label}: ")
+            self._whole(node, parent, Form.SECRET)
+        elif is_figured and not node.rank:
             self._whole(node, parent, Form.ENTRY)
-        elif (
-            any(self.lexicon.is_rating(each.label) for each in labelled)
-            or 1 < len(labelled) == len(found)
-            or (not node.text and (node.public or node.form is Form.TITLE))
-            or (node.public and not is_identity and not amount_of(node.text))
-        ):
-            self._group(node, parent, self.lexicon.topic(node.label))
+        elif (is_identity and node.text) or amount_of(node.text):
+            self._word(node, parent)
+        elif has_ratings or 1 < len(labels) == len(found) or node.public or node.form is Form.TITLE:
+            self._group(node, parent, topic)
         else:
-            self._emit(node, parent, Form.VALUE)
-            self._visit_all(node.children, parent)
+            self._whole(node, parent, Form.VALUE)
 
     def _phrases(self, text: str, where: Place, parent: Node) -> None:
         found = phrases.cut(text, self.lexicon)
-        is_rated_line = any(self.lexicon.is_rating(each.label) for each in found)
-        is_sentence = phrases.is_prose(text) and any(each.text.count(" ") > 3 and not each.label for each in found)
-        if is_sentence or not (is_rated_line or all(each.label.count(" ") < 4 and each.label for each in found)):
-            is_title = all(self.lexicon.key(each.text) in words.COLUMNS for each in found)
-            found = [] if is_title else [phrases.Phrase("", text)]
-            parent = parent if not is_rated_line else self._aside(where, parent, text) or parent
+        ratings = [each for each in found if self.lexicon.is_rating(each.label)]
+        if phrases.is_prose(text) and any(each.text.count(" ") > 4 and not each.label for each in found):
+            # A rating inside a sentence is only offered.
+            found, inside = [phrases.Phrase("", text)], [Node(Form.VALUE, where, *each[:2]) for each in ratings]
+            topic = Topic(Holds.UNKNOWN, f"{text[:40]}…", is_strange=True)
+            self._group(Node(Form.TITLE, where, children=inside), parent, topic)
+        elif not ratings and not all(each.label and each.label.count(" ") < 4 for each in found):
+            is_header = all(self.lexicon.key(each.text) in words.COLUMNS for each in found)
+            found = [] if is_header else [phrases.Phrase("", text)]
         for each in found:
             self._phrase(each, where, parent)
-
-    def _aside(self, where: Place, parent: Node, text: str) -> None:
-        """A rating inside a sentence is only offered."""
-        self._group(
-            Node(
-                Form.TITLE,
-                where,
-                children=[
-                    Node(Form.VALUE, where, label, value)
-                    for label, value, _ in phrases.cut(text, self.lexicon)
-                    if self.lexicon.is_rating(label)
-                ],
-            ),
-            parent,
-            Topic(Holds.UNKNOWN, text[:40] + "…", is_strange=True),
-        )
 
     def _phrase(self, phrase: phrases.Phrase, where: Place, parent: Node) -> None:
         label, text, note = phrase

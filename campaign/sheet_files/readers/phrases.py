@@ -16,7 +16,8 @@ from campaign.text.secrets import is_secret_mark, is_secret_title
 _MEASURE = r" ?\d+ ?(?:[ckm]?[mgl]|ft|feet|foot|lbs?|yards|met[er]{2}s|mètres|pieds|['′])(?!\w)\.? *(?:[,;|(]|$)"
 _BRACKETED = re.compile(r"(?<=\()[^()]*(?=\))|(?<=[\d●○] \[)[^\[\]]*(?=\])")
 _SEPARATOR = re.compile(
-    rf"[|;\t\n│║]|(?:(?<!\d),|,(?!\d))(?!{_MEASURE})|(?<=[\d●○)])(?: [•·/] |\. (?=[A-Z]\w+ \d)| [–—-] (?=[^\d:,]+\d))"
+    rf"[|;\t\n│║]|(?:(?<!\d),|,(?!\d))(?!{_MEASURE})"
+    r"|(?<=[\d●○)])(?: [•·/] (?=\D)|\. (?=[A-Z]\w+ \d)| [–—-] (?=[^\d:,]+\d))"
 )
 _LABEL = r"(?=[^\W\d][^:|\t;,.()\d]{0,30}:(?!//))"
 _WIDE_GAP = re.compile(rf"(?<=[^:\s]) *+[|\t│║][|\t ]*+{_LABEL}")
@@ -31,7 +32,9 @@ _HESITANT = re.compile(
     rf"[\d?~{FULL}{EMPTY}]|(?:o+|zero|one|two|three|four|five|un|deux|trois|quatre|cinq|tbd)$", re.IGNORECASE
 )
 _BEFORE_NOTE = re.compile(r":(?!//)|\t| [-–—] ")
-_ENTRY = re.compile(rf"(?P<name>.+?)(?: (?P<figure>\d{{1,6}}|{DOTS}))?(?P<aside> \([^()]*\))?")
+_ENTRY = re.compile(
+    rf"(?P<name>.+?)(?:(?: |(?<=[a-z]{{4}})(?=\d$))(?P<figure>\d{{1,6}}|{DOTS}))?(?P<aside> \([^()]*\))?"
+)
 _ASIDE = re.compile(r"(.+) \(([^()]*)\)")
 _COST = re.compile(r"(\d{1,3})(?: ?(?:pts?|points?)\.?)?")
 # The figure that follows is part of it, as in `1d4` or `Kaelis69`.
@@ -91,9 +94,7 @@ def cut(text: str, lexicon: Lexicon) -> list[Phrase]:
 
 def ratings_in(line: str, lexicon: Lexicon) -> list[str]:
     """Return the labels of the traits that a line rates."""
-    phrases = (
-        each for label, text in fields(line) for each in ([Phrase(label, text)] if label else []) + cut(text, lexicon)
-    )
+    phrases = (each for field in fields(line) for each in (field, *cut(field.text, lexicon)))
     return [label for label, text, _ in phrases if lexicon.is_rating(label) and amount_of(text)]
 
 
@@ -131,9 +132,9 @@ def _are_blanks(text: str, lexicon: Lexicon) -> bool:
 
 def rated(label: str, value: str, lexicon: Lexicon) -> Phrase:
     """A speciality that is written after the label moves after the value."""
-    if lexicon.meaning(label) is None and (aside := _ASIDE.fullmatch(label.replace("(", " (").replace("  ", " "))):
-        if lexicon.is_rating(aside[1]) and amount_of(value) and not value.endswith(")"):
-            return Phrase(aside[1], f"{value} ({aside[2]})")
+    name, bracket, aside = label.partition("(")
+    if bracket and lexicon.meaning(label) is None and lexicon.is_rating(name) and amount_of(f"{value} ({aside}"):
+        return Phrase(name.strip(), f"{value} ({aside}")
     return Phrase(label, value)
 
 

@@ -1,4 +1,4 @@
-"""Markdown, BBCode or plain text as a tree. markdown-it finds the headings, tables and bullets, and reads the markup."""
+"""Markdown, BBCode or plain text as a tree. markdown-it finds the headings and tables, and reads the markup."""
 
 import re
 from collections import deque
@@ -26,7 +26,8 @@ _INLINE = MarkdownIt("zero").enable(["emphasis", "strikethrough", "backticks", "
 _BLOCKS = MarkdownIt("zero").enable(["heading", "lheading", "table", "list", "blockquote", "hr"]).disable("inline")
 _TAG = re.compile(
     r"[\[<]/?(?:[biup]|em|strong|colou?r|size|font|cent(?:er|re)|left|right|justify|align|quote|code|list|[uo]l|li|url"
-    r"|img|table|t[rdh]|tbody|thead|h[1-6r]|indent|div|span|br|details|summary|\*)(?:[= ][^\[\]<>]{0,200})?/?[\]>](?!\()"
+    r"|img|table|t[rdh]|tbody|thead|h[1-6r]|indent|div|span|br|details|summary|\*)"
+    r"(?:[= ][^\[\]<>]{0,200})?/?[\]>](?!\()"
     r"|\[\[(?:[^\[\]|]{0,200}\|)?|\]\]|\[![\w-]{1,30}\][+-]?|\ufe0f|^\s*```\w*|\*\*(?=\w)|(?<=[\w:)])\*\*(?!\*)",
     re.IGNORECASE,
 )
@@ -217,6 +218,11 @@ def _table(number: int, raw: str, lines: deque[tuple[int, str]], lexicon: Lexico
     return tables.tree_of(rows, lexicon, lambda row, _column: TextLine(taken[max(row, 0)][0])) if rows else []
 
 
+def _is_narrow(rank: int, topic: Topic) -> bool:
+    """Say whether a line of the sheet's main part ends it, as it ends a list, a story or a mere line."""
+    return rank > STYLED or topic.is_list or topic.holds is Holds.STORY or (rank == STYLED and not topic.is_strange)
+
+
 class _Nester:
     """It puts each row under the title or the line that it belongs to. Plain text only hints at where a title stops."""
 
@@ -254,7 +260,7 @@ class _Nester:
         elif title_rank := self._title_rank(row, following):
             rank = self._entitle(node, title_rank)
         elif self._starts_afresh(row, following):
-            while self._is_closed_by(row, *self.open[-1]):
+            while _is_narrow(*self.open[-1][1:]):
                 self.open.pop()
         elif topic.is_list and above_rank >= _LINE_RANK and self._goes_on(above, row, topic):
             above.children.append(node)
@@ -263,7 +269,7 @@ class _Nester:
             node.form = Form.PROSE if len(node.text) > limits.NAME and ":" not in node.text else Form.LINE
         while self.open[-1][1] >= rank:
             self.open.pop()
-        parent, parent_rank, topic = self.open[-1]
+        parent, _, topic = self.open[-1]
         parent.children.append(node)
         if node.form is Form.TITLE and not (topic.is_list and rank == STYLED + 1):
             own = self.lexicon.topic(node.label)
@@ -327,18 +333,13 @@ class _Nester:
         is_telling = topic.is_list and self._leads(row) and (topic.holds is not Holds.POWERS or not is_in_entry)
         return node.form is Form.EXACT or meaning in WORDED or is_known or is_telling
 
-    def _is_closed_by(self, row: _Row, node: Node, rank: int, topic: Topic) -> bool:
-        is_narrow = topic.is_list or topic.holds is Holds.STORY
-        return rank > STYLED or is_narrow or (rank == STYLED and topic.holds is Holds.TRAITS and node is not self.root)
-
     def _goes_on(self, above: Node, row: _Row, topic: Topic) -> bool:
         """Say whether this line is a note of the entry above it."""
         label, colon, _ = row.node.text.partition(":")
         if row.node.form is not Form.LINE or row.after_gap or self.lexicon.meaning(label) == "name":
             return False
-        is_part = self.lexicon.key(label) in words.PARTS_OF_A_ROTE or bool(
-            row.ratings and self.lexicon.is_rating(phrases.cut(label, self.lexicon)[0].label)
-        )
+        is_quoting = bool(row.ratings) and label.startswith(row.ratings[0])
+        is_part = is_quoting or self.lexicon.key(label) in words.PARTS_OF_A_ROTE
         is_sentence = row.node.text.endswith(".") and not colon and not re.search(r"\d\.$", row.node.text)
         is_named = self.lexicon.meaning(above.text.partition(":")[0]) == "name"
         return is_named or is_sentence or (topic.holds is Holds.POWERS and is_part)

@@ -82,7 +82,9 @@ class SheetReader:
             self.sheet.is_player = False if owner and is_player_in(title.label) is False else self.sheet.is_player
             for each in epithet:
                 self.findings.note(where, each)
-        elif first := next((node for node in nodes[:3] if self._may_name(node)), None):
+        elif first := next(
+            (node for node in [each for each in nodes if each.form is not Form.STRAY][:2] if self._may_name(node)), None
+        ):
             named, where, guess = first, first.where, first.text
             if first.label:
                 self.findings.note(where, first.label)
@@ -105,10 +107,8 @@ class SheetReader:
     def _is_transparent(self, title: Node) -> bool:
         label, name = fold(title.label), fold(self.name)
         is_named = len(name) > 1 and (label in name or bool(re.search(rf"(?:^|: ){re.escape(name)}(?!\w|'s)", label)))
-        return (
-            (title.topic.holds is Holds.UNKNOWN
-            and is_named)
-            or not (label or title.form is Form.RECORD or title.topic.title)
+        return (title.topic.holds is Holds.UNKNOWN and is_named) or not (
+            label or title.form is Form.RECORD or title.topic.title
         )
 
     def _topic(self, title: Node | None) -> Topic:
@@ -155,18 +155,12 @@ class SheetReader:
             self._other(node, topic)
 
     def _secret(self, node: Node) -> None:
-        self._after_secret |= bool(node.label and isinstance(node.where, TextLine) and node.start > self._first)
+        self._after_secret |= bool(node.label and isinstance(node.where, TextLine) and self.sheet.said[1:])
         if node.label and node.text:
-            field = self.lexicon.meaning(node.label)
-            self._texts.setdefault(field if field == "gm_notes" else node.label, []).append(node)
-        else:
-            self.findings.keep(
-                self.sheet, Kept("gm_notes", node.text or node.label), node.where, node.text or node.label
-            )
-
-    @property
-    def _first(self) -> int:
-        return next((node.start for node in self.extent.nodes if node.form is Form.VALUE), 0)
+            self._texts.setdefault(self.lexicon.meaning(node.label) or node.label, []).append(node)
+            self.findings.marks.append(Mark(node.where, "kept", (node.text,)))
+        elif node.text:
+            self.findings.keep(self.sheet, Kept("gm_notes", node.text), node.where, node.text)
 
     def _exact(self, node: Node) -> None:
         marked = self.lexicon.marked_list(node.label)
@@ -176,7 +170,9 @@ class SheetReader:
             self.findings.keep(self.sheet, Kept(heading, *read_list_line(row), gm_only), node.where, is_expected=True)
 
     def _prose(self, node: Node, topic: Topic) -> None:
-        if topic.heading in words.FIELDS and (not topic.is_strange or topic.heading == "gm_notes"):
+        if topic.holds is Holds.STORY and phrases.is_marked_secret("", node.flat) and "\n" not in node.text:
+            self._write(node, "gm_notes", node.flat, is_titled=False)
+        elif topic.heading in words.FIELDS and (not topic.is_strange or topic.heading == "gm_notes"):
             self._texts.setdefault(topic.heading, []).append(node)
             self.findings.marks.append(Mark(node.where, "read", (release(node.text),)))
         elif topic.is_strange or (self._after_secret and topic.holds is not Holds.STORY):
@@ -266,19 +262,13 @@ class SheetReader:
         self.sheet.said.append(Said(meaning, node.label, text, node.where, fault))
 
     def _judge_offered(self) -> None:
-        """A sphere under an unknown title is more often a requirement than a rating, unless it is among other traits."""
+        """A sphere under an unknown title is most often a requirement, unless it is among other traits."""
         kind, stated = self.lexicon.kind, {said.meaning for said in self.sheet.said}
         lacks_spheres = "entelechie" in stated and "sphere" not in map(kind, stated)
         spheres = Counter(node.parent for node, _ in self._offered if kind(node.meaning) == "sphere")
         for node, topic in self._offered:
-            is_own = (
-                not topic.is_list
-                and node.parent is not None
-                and (
-                    self._news[node.parent] > 0
-                    or (lacks_spheres and (spheres[node.parent] > 1 or not topic.is_strange))
-                )
-            )
+            is_alone = lacks_spheres and (spheres[node.parent] > 1 or not topic.is_strange)
+            is_own = is_alone or (not topic.is_list and node.parent is not None and self._news[node.parent] > 0)
             is_read = (is_own or kind(node.meaning) != "sphere") and not words.OTHER_BODY.search(fold(topic.title))
             text = ""
             if node.meaning not in stated:
@@ -315,16 +305,13 @@ class SheetReader:
             return
         if is_gear:
             name, number = self._belonging(node, text, name, number, note)
-        amount_text = f"{number}" + (f" ({note})" if note and len(note) < 40 and "\n" not in note else "")
-        if number is not None and lexicon.is_rating(name) and not is_gear and not lexicon.vocabulary.abbreviated(name):
-            if topic.holds is not Holds.POWERS or (
-                lexicon.is_telling(name) and lexicon.kind(lexicon.meaning(name)) != "skill"
-            ):
-                rating = Node(
-                    Form.VALUE, node.where, name, amount_text, meaning=lexicon.meaning(name), parent=node.parent
-                )
-                self._offered.append((rating, topic))
-                return
+        meaning = None if is_gear or number is None or lexicon.vocabulary.abbreviated(name) else lexicon.meaning(name)
+        if is_rated(meaning) and (topic.holds is not Holds.POWERS or lexicon.kind(meaning) != "skill"):
+            figure = f"{number} ({note})" if note and "\n" not in note else str(number)
+            self._offered.append(
+                (Node(Form.VALUE, node.where, name, figure, meaning=meaning, parent=node.parent), topic)
+            )
+            return
         if topic.is_strange and not (topic.holds is Holds.TRAITS and number is not None):
             self._write(node, "gm_notes", node.flat, Kept("", name, number, note))
             return

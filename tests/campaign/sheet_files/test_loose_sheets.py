@@ -63,7 +63,7 @@ def test_ways_of_writing_a_sheet(text):
         ),
         ("## Rotes\n### Hush\n\nLife 1, Mind 1\n### Blink", ["Rotes > Hush: Life 1, Mind 1", "Rotes > Blink"]),
         ("Rotes:\nName: Hush\nSpheres: Life 1", ["Rotes > Hush: Spheres: Life 1"]),
-        ("## Tricks\n| Trick | Cost |\n|-|--|\n| Hush | Life 1 |", ["Tricks > Hush: Life 1"]),
+        ("## Spells\n| Spell | Cost |\n|-|--|\n| Hush | Life 1 |", ["Spells > Hush: Life 1"]),
         ("Tradition: Verbena   Nature: Sage", ["identity > Tradition: Verbena", "identity > Nature: Sage"]),
         (
             "Historiques\n- Alliés ●● : Léa, Max\n- Avatar 3",
@@ -131,11 +131,11 @@ def test_secrets_stay_out_of_the_description():
 def test_each_guess_is_said():
     reading = read("== Sheet for Ada ==\nStrength ~~2~~ 3\nPaths: Fire 1, Life 3\nGifts of mine: Mind 2")
     assert [str(line) for line in reading.unread] == ["Line 2: 2 (struck through)"]
-    assert [guess.why for guess in reading.guesses] == ["The title “Ada” is read as a character's name."]
-    assert reading.remarks == (
-        "Line 3: “Life” stands under “Paths”, so it is not read as a trait.",
-        "Line 4: “Mind” is read as a trait, though it stands under “Gifts of mine”.",
-    )
+    assert [(guess.why, guess.correction) for guess in reading.guesses] == [
+        ("“Ada” is read as a character's name.", "Ada"),
+        ("Line 3: “Life” stands under “Paths”, so it is not read as a trait.", ""),
+        ("Line 4: “Mind” stands under “Gifts of mine”, so it is not read as a trait.", ""),
+    ]
 
 
 def test_a_tree_keeps_its_lists_and_a_familiar_gives_no_rating():
@@ -156,11 +156,11 @@ def test_a_tree_keeps_its_lists_and_a_familiar_gives_no_rating():
         "value.law": 2,
         "speciality.law": "leases",
         "gear.knife": "carried",
+        "gm_notes": "Familiar\nName: Puck\nStrength 1",
     }
     assert lines == [
         "backgrounds > Avatar 3",
         "Rotes > Hush: Spheres: Life: 1",
-        "Familiar > Puck: Strength: 1",
         "belongings > Chalk",
     ]
 
@@ -277,8 +277,20 @@ def test_a_line_that_is_marked_secret_is_for_the_gm_alone(text):
     assert [line.gm_only for line in read(text).drafts[0].lines] == [True, False]
 
 
-def test_ratings_under_an_unknown_title_are_remarked_on():
-    assert "under “Familiar” are read as" in str(read("# Ada\nMind 2\n## Familiar\nStrength 1\nWits 2").remarks)
+@pytest.mark.parametrize(("title", "guessed"), [("Familiar", {}), ("Raw numbers", {"value.strength": 1})])
+def test_a_rating_under_an_unknown_title_is_a_guess_that_the_gm_can_change(title, guessed):
+    data, ada = f"Name: Ada\nMind 2\n## {title}\nStrength 1".encode(), {"name": "Ada", "value.mind": 2}
+
+    def rated(corrections):
+        (draft,) = read_sheets(data, "sheet", MAGES, Briefing(corrections=corrections)).drafts
+        return {name: value for name, value in draft.values.items() if name != "gm_notes"}
+
+    (guess,) = read(data.decode()).guesses
+    assert [rated({}), rated({guess.key: ""}), rated({guess.key: "4"})] == [
+        ada | guessed,
+        ada,
+        ada | {"value.strength": 4},
+    ]
 
 
 def test_a_hesitation_is_not_read_and_belongings_may_start_with_their_number():

@@ -58,7 +58,7 @@ def test_a_description_runs_to_the_next_rating():
         ("Nom : Ada\nForce 2,5", "needs a whole number"),
         ("Nom : Ada\nForce ●● (3)", "needs a whole number"),
         ("Nom : Ada\nForce 2\nForce 3", "Line 3: Force is “3” here but “2” earlier (Line 2)"),
-        ("Force 2\nNom : Ada\nForce 3\nNom : Ben", "Line 1: these values come before any name"),
+        ("Force 2\nNom : Ada\nForce 3\nNom : Ben\nForce 1", "has no name"),
         ("Force 2", "has no name"),
         ("Nom : Ada\nDescription : [quote]Grande", "Line 2: this [quote] has no [/quote]"),
         ("Bonjour à tous", "No sheet was found"),
@@ -71,5 +71,5 @@ def test_what_is_unclear_is_refused(text, message):
 
 @pytest.mark.parametrize("start", ["Name: ", "# "])
 def test_a_post_with_too_many_sheets_is_refused_before_it_is_read(monkeypatch, start):
-    monkeypatch.delattr("campaign.sheet_files.texts.read_post")
+    monkeypatch.delattr("campaign.sheet_files.readers.posts.tree_of")
     assert "2000 sheets" in refusal("".join(f"{start}Guard {number}\nStrength 2\n" for number in range(2001)))

@@ -56,7 +56,7 @@ def test_untidy_tables_give_the_same_sheets(data):
         ("Nom;Force;Strength\nAda;2;3", "“3” here but “2” earlier (Row 2, column B)"),
         ("Nom;Force\nAda;2\nADA;3", "Row 3: “ADA” already has another sheet (Row 2)"),
         ("Nom;Force\n;2", "Row 2: this sheet has no name"),
-        ("Force;Astuce\n1;2", "none of them is “Name”"),
+        ("Force;Astuce\n1;2", "Row 2: this sheet has no name"),
         ("Nom,Force,Droit\nAda,3,0,2", "Row 2 has more cells than the header"),
         ('Nom;Force\n"Ada;2\nBen;3', "Row 2: a quotation mark is opened"),
         ("Nom;PJ\nAda;parfois", "needs yes or no"),
