@@ -156,7 +156,8 @@ _SHEET = (
 )
 # Such a title says whose sheet it is.
 SHEET_OF = re.compile(
-    rf"(?:\[[^\]]*\] ?)?(?:{_SHEET}(?: for | of | de | d['’]| ?[:–—-] ?)(?!perso|(?:yes|no|oui|non|true|false)$)(\w.+)|"
+    rf"(?:\[[^\]]*\] ?)?(?:{_SHEET}(?: for | of | de | d['’]| ?[:–—-] ?)"
+    rf"(?!perso|(?:yes|no|oui|non|true|false)$)(\w.+)|"
     rf"(.+?)(?:['’]s| ?[:–—-]) {_SHEET})",
     re.IGNORECASE,
 )

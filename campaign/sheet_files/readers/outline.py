@@ -225,15 +225,14 @@ class Outliner:
 
     def _qualified(self, trait: str, part: Node, parent: Node) -> bool:
         """Read `3`, `Dots: 3` or `Permanent 5, Temporary 1` as values of this trait, if the part is no more."""
+        if self.lexicon.key(part.label) in words.SPECIALITY.spellings and part.public == part.children:
+            part.text, part.children = part.text or ", ".join(each.flat for each in part.children), []
         is_line = part.form in {Form.LINE, Form.ITEM} and not amount_of(part.text)
         found = phrases.cut(part.text, self.lexicon) if is_line else [phrases.Phrase(part.label, part.text)]
         values = []
         for label, text, _ in found:
             is_figure = self.lexicon.key(label) in words.RATING.spellings or (not label and amount_of(text))
             own = trait if is_figure else f"{trait} {label}"
-            if self.lexicon.key(label) in words.SPECIALITY.spellings:
-                text = text or ", ".join(each.text for each in part.public)
-                part.children = [each for each in part.children if each not in part.public]
             if part.form in _AS_THEY_ARE or not (label or is_figure) or self.lexicon.meaning(own) is None:
                 return False
             values.append(Node(Form.VALUE, part.where, own, text, meaning=self.lexicon.meaning(own), fault=part.fault))

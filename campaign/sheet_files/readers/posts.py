@@ -165,6 +165,13 @@ def _rows(text: str, lexicon: Lexicon) -> list[_Row]:
             nodes = [Node(Form.EXACT, where, line, _exported(lines))]
         elif (block and block.tag == "table") or tables.is_header(_cells(raw) if "\t" in line else [], lexicon):
             nodes = _table(number, raw, lines, lexicon)
+        elif not bullet and len(line) < 200 and _FORUM.match(fold(line)):
+            # The poster's name stands above the count of posts.
+            for above in (each.node for each in rows[-1:] if re.fullmatch(r"\w+", each.node.text) and not after_gap):
+                above.form = Form.STRAY
+            rows.append(_Row(Node(Form.STRAY, where, text=line)))
+            after_gap = True
+            continue
         elif any(map(str.isalnum, release(line))) or amount_of(line):
             style = None if bullet else _STYLE.match(kept[:400])
             rank = (len(style[1] or "") or int(style[2] or STYLED)) if style else 0
@@ -246,12 +253,7 @@ class _Nester:
     def _add(self, row: _Row, following: list[_Row]) -> None:
         node, rank = row.node, _LINE_RANK + row.indent
         above, above_rank, topic = self.open[-1]
-        if node.form is Form.LINE and len(node.text) < 200 and _FORUM.match(fold(node.text)):
-            node.form = Form.STRAY
-            if above.rank == BARE and not above.children:
-                above.form, above.label, above.text = Form.STRAY, "", above.label
-                self.open.pop()
-        elif self.lexicon.meaning(above.label) == "name" and not (above.text or above.children) and not node.rank:
+        if self.lexicon.meaning(above.label) == "name" and not (above.text or above.children) and not node.rank:
             above.form, above.text, above.rank = Form.VALUE, node.text, 0
             self.open.pop()
             return

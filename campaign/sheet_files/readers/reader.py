@@ -45,6 +45,13 @@ class SheetReader:
         self._news = Counter(
             above for node in ratings.values() if lexicon.is_telling(node.label) for above in node.ancestors()
         )
+        self._news.update(
+            {
+                node.parent: _ENOUGH
+                for node in extent.nodes
+                if node.form is Form.TITLE and node.topic == TOP._replace(title=node.label) and node.label
+            }
+        )
 
     def read(self, usual_name: str = "") -> Gathered:
         named = self._take_name(usual_name)
@@ -142,6 +149,8 @@ class SheetReader:
             self._exact(node)
         elif node.form is Form.ENTRY:
             self._entry(node, topic)
+        elif (side := self._side_in(node)) is not None:
+            self.sheet.is_player, self.sheet.inherits_side = side, False
         elif node.form is Form.PROSE:
             self._prose(node, topic)
         elif node.form is Form.VALUE and node.text in _NOTHING:
@@ -153,6 +162,11 @@ class SheetReader:
             self.sheet.said.append(Said(node.meaning or "", node.label, node.text, node.where, node.fault))
         elif node.form is Form.VALUE:
             self._other(node, topic)
+
+    def _side_in(self, node: Node) -> bool | None:
+        key = self.lexicon.key(node.label or (node.parent.label if node.parent and not node.parent.rank else ""))
+        side = is_player_in(node.text) if key in _SIDE_LABELS | _NPC_LABELS and node.meaning is None else None
+        return None if side and key in _NPC_LABELS else side
 
     def _secret(self, node: Node) -> None:
         self._after_secret |= bool(node.label and isinstance(node.where, TextLine) and self.sheet.said[1:])
@@ -206,10 +220,6 @@ class SheetReader:
     def _other(self, node: Node, topic: Topic) -> None:
         """Its label is no trait's."""
         key, amount = self.lexicon.key(node.label), amount_of(node.text)
-        side = is_player_in(node.text) if key in _SIDE_LABELS | _NPC_LABELS else None
-        if side is False or (side and key in _SIDE_LABELS):
-            self.sheet.is_player, self.sheet.inherits_side = side, False
-            return
         is_whole = amount is not None and amount.out_of is None
         number, note = (amount.number, amount.note) if amount and is_whole else (None, node.text)
         if amount and len(node.label) <= limits.NAME:

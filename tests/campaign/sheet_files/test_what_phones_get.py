@@ -123,4 +123,6 @@ def test_a_title_above_a_hero_who_is_already_here_does_not_change_sides(empty_d1
 
 @pytest.mark.parametrize("line", ["Experience spent: Occult 3, Prime 7", "To call it: Spirit 3"])
 def test_a_price_or_a_requirement_is_no_rating(line):
-    assert read(f"Name: Ada\nChar. 2\n{line}").drafts[0].values == {"name": "Ada", "value.charisma": 2}
+    values = read(f"Name: Ada\nChar. 2\n{line}").drafts[0].values
+    assert values.pop("gm_notes").replace("\n", ", ") == line
+    assert values == {"name": "Ada", "value.charisma": 2}
