@@ -37,7 +37,7 @@ FIELDS = {
         "Nom", "Name", f"personnage, perso, character, nom du personnage, character name, {', '.join(FULL_NAME)}"
     ),
     "is_player": Word("Personnage joueur", "Player character", "pj, pc"),
-    "entelechie": Word("Entéléchie", "Arete", "entelechy"),
+    "entelechie": Word("Entéléchie", "Arete", "entelechy, enlightenment"),
     "vitality": Word("PV", "Vitality", "vitalité, points de vie, pdv, hp, hit points"),
     "boxes": Word("Cases de santé", "Health boxes"),
     "description": Word("Description", "Description"),
@@ -112,7 +112,7 @@ LISTS = {
     MERITS: Word(
         "Atouts et handicaps",
         "Merits and flaws",
-        "merits & flaws, merits/flaws, merits, merit, atouts & handicaps, atouts, atout, avantages et défauts",
+        "merits & flaws, merits/flaws, merits flaws, merits, merit, atouts & handicaps, atouts, atout, avantages et défauts",
     ),
     BELONGINGS: Word("Possessions", "Belongings", "inventaire, inventory, objets, items, biens"),
 }
@@ -161,7 +161,7 @@ SHEET_OF = re.compile(
     rf"(.+?)(?:['’]s| ?[:–—-]) {_SHEET})",
     re.IGNORECASE,
 )
-EPITHET = re.compile(r" [·•|—–-] (?=\D{4})|: |, (?=(?:the|la|le) )", re.IGNORECASE)
+EPITHET = re.compile(r" [·•|—–-] (?=\D{4})|: |, (?=(?:the|la|le) |[\"“«])| (?=\(\D{4,}\)$)", re.IGNORECASE)
 # Titles of prose. One background is a life story, and several are a list.
 STORY = Word(
     "Histoire",

@@ -187,16 +187,19 @@ class Splitter:
 
     def _sliced(self, runs: list[_Run]) -> Iterator[Extent]:
         starts: dict[Node, Node | None] = {}
+        places = {node: place for place, node in enumerate(self.rest)}
         for index, run in enumerate(runs):
             after = runs[index - 1].last.start + 1 if index else 0
             before = runs[index + 1].first.start if index + 1 < len(runs) else len(self.nodes)
             title = self._title(run, after, before, is_alone=len(runs) == 1)
-            starts[title or run.first] = title
+            # With neither a name nor a title, a sheet opens as the first one does.
+            opening = (each for each in self.nodes[after : run.first.start] if each.label == self.rest[0].label)
+            first = None if run.name else next((each for each in opening if each in places), None)
+            starts[title or first or run.first] = title
         unrated = (node for node in self.heads if not runs and node.rank <= HEADING and self._is_somebody(node))
         named = {(each.parent, each.rank): each for each in (*filter(None, starts.values()), *unrated)}
         families = {family for family, each in named.items() if self._has_peers(each, len(runs))}
         starts |= {node: node for node in self.heads if (node.parent, node.rank) in families and node.children}
-        places = {node: place for place, node in enumerate(self.rest)}
         ordered, side, end = sorted(places[node] for node in starts), None, 0
         for start, stop in pairwise([*ordered, len(self.rest)]):
             first = self.rest[start]

@@ -14,7 +14,9 @@ from campaign.text.secrets import is_secret_mark, is_secret_title
 
 WORDED = frozenset({"name", "gear", *LONG_TEXTS, *words.ONE_WORD})
 # This is the emoji or the number that decorates a title or a label.
-_ORNAMENT = re.compile(r"^(?:[^\w\U000f0000-\U000f007f]+|(?:\d\d?|[IVX]{1,4})[.)] )+|[^\w)\]\U000f0000-\U000f007f]+$")
+ORNAMENT = re.compile(
+    r"^(?:[^\w\"“«\[(\U000f0000-\U000f007f]+|(?:\d\d?|[IVX]{1,4})[.)] )+|[^\w)\].\"”»\U000f0000-\U000f007f]+$"
+)
 _LISTS = {label_key(title): key for key, word in words.LISTS.items() for title in word.spellings}
 _LISTS |= dict.fromkeys(words.FLAW.spellings, words.MERITS)
 _NPC = re.compile(
@@ -40,6 +42,10 @@ class Lexicon:
 
     def is_rating(self, label: str) -> bool:
         return is_rated(self.meaning(label))
+
+    def is_worded(self, label: str) -> bool:
+        """Say whether it is a usual label whose value is words."""
+        return self.meaning(label) in WORDED or self.key(label) in words.IDENTITY_LABELS
 
     def kind(self, meaning: str | None) -> str:
         trait = self.vocabulary.traits.get((meaning or "").partition(".")[2])
@@ -92,7 +98,7 @@ def is_rated(meaning: str | None) -> bool:
 
 
 def _key(label: str) -> str:
-    return label_key(_ORNAMENT.sub("", label[:200]))
+    return label_key(ORNAMENT.sub("", label[:200]))
 
 
 def is_player_in(mark: str) -> bool | None:

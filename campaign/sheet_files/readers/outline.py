@@ -198,7 +198,7 @@ class Outliner:
         if len(pieces) > 1:
             label, colon, _ = pieces[0].partition(":")
             has_note = bool(re.search(r"\d ?:|\D: \D| [-–—] ", text)) or bool(colon and is_secret_title(label))
-            is_listed |= parent.topic.holds is Holds.GEAR or all(phrases.entry(each)[1] is not None for each in pieces)
+            is_listed |= parent.topic.holds is Holds.GEAR or all(re.search(r"[\d●○•)]$", each) for each in pieces)
             for piece in pieces if is_listed and not has_note else text.split("\n"):
                 self._emit(Node(Form.ENTRY, node.where, text=piece), parent)
             node.text = ""

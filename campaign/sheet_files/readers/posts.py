@@ -257,7 +257,7 @@ class _Nester:
             above.form, above.text, above.rank = Form.VALUE, node.text, 0
             self.open.pop()
             return
-        elif topic.is_list and _LINE_RANK <= above_rank < rank and not 0 < node.rank <= HEADING:
+        if topic.is_list and _LINE_RANK <= above_rank < rank and not 0 < node.rank <= HEADING:
             pass
         elif title_rank := self._title_rank(row, following):
             rank = self._entitle(node, title_rank)

@@ -15,16 +15,18 @@ from campaign.sheet_files.readers import phrases
 from campaign.sheet_files.readers.amounts import amount_of
 from campaign.sheet_files.readers.bounds import Extent
 from campaign.sheet_files.readers.findings import Findings, Gathered, Said
-from campaign.sheet_files.readers.lexicon import Lexicon, is_player_in, is_rated, without_side
+from campaign.sheet_files.readers.lexicon import ORNAMENT, Lexicon, is_player_in, is_rated, without_side
 from campaign.sheet_files.readers.tree import TOP, Form, Holds, Node, Topic
 
 _NOTHING = frozenset({"", "-", "–", "—", "n/a", "N/A", "NA"})
-_SIDE_LABELS = frozenset({"type", "kind", "category", "categorie", "role", "status", "statut", "side", "camp"})
+_SIDE_LABELS = frozenset(
+    {"type", "kind", "category", "categorie", "role", "status", "statut", "side", "camp", "character type"}
+)
 # These mark an NPC, but `Player: party` marks nothing.
-_NPC_LABELS = frozenset({"player", "joueur", "joueuse", "tags", "character type"})
+_NPC_LABELS = frozenset({"player", "joueur", "joueuse", "tags"})
 _COUNTED = re.compile(r"(?P<count>\d{1,6})(?: ?[x×])? (?P<name>[^\W\d]{3}.*)|(?P<item>.+) [x×] ?(?P<times>\d{1,6})")
 _DICE = re.compile(r"(?:^|[(] ?)\d{1,2}[dD]\d")
-_PROPER_NAME = re.compile(r"(?:\W?[A-ZÀ-Ý][^\W\d]*[\w.'’\"”-]* ?){1,4}")
+_PROPER_NAME = re.compile(r"(?:[\"“]?[A-ZÀ-Ý][\w.'’\"”-]*+ ?(?:(?:de|van|von|the) )?){1,4}(?<!\.)")
 # Under an unknown title, so many new ratings show that it holds the sheet itself.
 _ENOUGH = 3
 
@@ -34,6 +36,7 @@ class SheetReader:
         self.extent, self.lexicon, self.findings = extent, lexicon, findings
         self.sheet = Gathered((extent.title or extent.nodes[0]).where, extent.is_player)
         self._own = set(extent.nodes)
+        self._above_name: set[Node] = set()
         self._topics: dict[Node | None, Topic] = {}
         self._texts: dict[str, list[Node]] = {}
         # These ratings may be the character's own. That is judged once the stated ones are known.
@@ -67,7 +70,7 @@ class SheetReader:
             else:
                 self._keep(nodes[0], words.IDENTITY, field, None, text, gm_only=True)
         for title in self.extent.nodes:
-            is_strange = title.form is Form.TITLE and title.topic.is_strange and not self._is_transparent(title)
+            is_strange = title.form is Form.TITLE and title.topic.is_strange and fold(title.label) != fold(self.name)
             if is_strange and title not in self._used and not (title.rank == 0 and title.end > title.start + 1):
                 self.findings.note(title.where, title.label)
         return self.sheet
@@ -77,24 +80,23 @@ class SheetReader:
         own = [node for node in nodes if node.form is Form.VALUE and self._record_of(node) is None]
         if named := self.lexicon.name_in(Node(Form.TITLE, "", children=own)):
             self.name = named.text
+            self._above_name = set(named.ancestors())
             self.sheet.said.append(Said("name", named.label, named.text, named.where, named.fault))
-            if title and title.form is Form.TITLE and not self._is_transparent(title):
+            if title and title.form is Form.TITLE and fold(title.label) != fold(named.text):
                 self.findings.note(title.where, title.label)
             return named
         where, guess = self.sheet.where, usual
         if title and title.label:
             owner = words.SHEET_OF.fullmatch(title.label)
-            guess = (owner[1] or owner[2]).strip() if owner else title.label
+            guess = ORNAMENT.sub("", (owner[1] or owner[2]).strip() if owner else title.label)
             guess, *epithet = words.EPITHET.split(guess, maxsplit=1) if without_side(guess)[1] is None else [guess]
             self.sheet.is_player = False if owner and is_player_in(title.label) is False else self.sheet.is_player
             for each in epithet:
                 self.findings.note(where, each)
-        elif first := next(
-            (node for node in [each for each in nodes if each.form is not Form.STRAY][:2] if self._may_name(node)), None
-        ):
-            named, where, guess = first, first.where, first.text
-            if first.label:
-                self.findings.note(where, first.label)
+        elif (first := next((node for node in nodes if node.form is not Form.STRAY), None)) and self._may_name(first):
+            named, where, guess = first, first.where, words.EPITHET.split(first.text)[0]
+            if first.flat != guess:
+                self.findings.note(where, first.flat.replace(guess, "…", 1))
         self.name = guess
         if guess:
             why = gettext("“%(name)s” is read as a character's name.") % {"name": release(guess)}
@@ -106,17 +108,21 @@ class SheetReader:
         is_free = (
             node.meaning is None and self.lexicon.topic(node.label).is_strange and not isinstance(node.where, Cell)
         )
-        return node.form in {Form.VALUE, Form.PROSE} and is_free and bool(_PROPER_NAME.fullmatch(node.text[:100]))
+        return (
+            node.form in {Form.VALUE, Form.PROSE}
+            and is_free
+            and bool(_PROPER_NAME.fullmatch(words.EPITHET.split(node.text[:100])[0]))
+        )
 
     def _record_of(self, node: Node) -> Node | None:
         return next((each for each in node.ancestors() if each.form is Form.RECORD and each in self._own), None)
 
     def _is_transparent(self, title: Node) -> bool:
+        """Say whether it adds nothing to what stands under it, as a mere group or the character's name does."""
         label, name = fold(title.label), fold(self.name)
-        is_named = len(name) > 1 and (label in name or bool(re.search(rf"(?:^|: ){re.escape(name)}(?!\w|'s)", label)))
-        return (title.topic.holds is Holds.UNKNOWN and is_named) or not (
-            label or title.form is Form.RECORD or title.topic.title
-        )
+        is_name = label == name or (len(name) > 1 and re.search(rf"(?:^|: ){re.escape(name)}(?!\w|'s)", label))
+        is_free = title.topic.holds is Holds.UNKNOWN and bool(is_name or title in self._above_name)
+        return is_free if label else title.parent is not None and title.topic is title.parent.topic
 
     def _topic(self, title: Node | None) -> Topic:
         """A title that is known says what it holds, unless it stands under one that is not."""
@@ -127,7 +133,7 @@ class SheetReader:
             if title.form is Form.RECORD:
                 topic = Topic(Holds.QUOTES, title.label, is_strange=True)
             elif self._is_transparent(title):
-                topic = outer if not title.topic.title or title.topic.holds is Holds.UNKNOWN else topic
+                topic = outer
             elif (
                 topic.holds is Holds.UNKNOWN
                 and self._news[title] >= _ENOUGH

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice, zip_longest
+from itertools import islice, pairwise, zip_longest
 from typing import NamedTuple
 
 from campaign.names import fold
@@ -15,6 +15,7 @@ from campaign.sheet_files.drafts import Cell, Place
 from campaign.sheet_files.notation import from_cell
 from campaign.sheet_files.readers.amounts import amount_of
 from campaign.sheet_files.readers.lexicon import Lexicon, is_player_in, without_side
+from campaign.sheet_files.readers.phrases import ratings_in
 from campaign.sheet_files.readers.tree import HEADING, Form, Holds, Node
 from campaign.text.secrets import is_secret_title
 
@@ -137,10 +138,9 @@ def _entries(rows: Rows, lexicon: Lexicon, locate: Locate) -> Iterator[Node]:
             header = row
             if unknown := [cell for cell in texts if lexicon.key(cell) not in words.COLUMNS]:
                 yield Node(Form.STRAY, where, text=" | ".join(unknown))
-        elif len(texts) < 2 or any(lexicon.meaning(cell) is not None or cell.endswith(":") for cell in texts[1:]):
-            line = "\t".join(f"{cell}:" if lexicon.meaning(cell) == "name" else cell for cell in texts)
-            is_blank = len(texts) == 1 and lexicon.is_rating(line)
-            yield from [Node(Form.LINE, where, text=line)] if line and not is_blank else ()
+        elif len(texts) < 2 or _is_several(texts, lexicon):
+            line = "\t".join(cell + ":" * (cell != texts[-1] and lexicon.is_worded(cell)) for cell in texts)
+            yield from [Node(Form.LINE, where, text=line)] if line and not lexicon.is_rating(line) else ()
         else:
             parts = [_cell(header[column] if column < len(header) else "", cell, where) for column, cell in cells[1:]]
             figures = [part for part in parts if amount_of(part.text)]
@@ -150,6 +150,14 @@ def _entries(rows: Rows, lexicon: Lexicon, locate: Locate) -> Iterator[Node]:
                 yield _cell(texts[0].rstrip(" :"), texts[1], where)
             else:
                 yield Node(Form.VALUE, where, texts[0].rstrip(" :"), children=parts)
+
+
+def _is_several(cells: list[str], lexicon: Lexicon) -> bool:
+    """Say whether the row holds several labels, as `Brawl | 2 | Drive | 1` and `Wits 2 | Law 1` do."""
+    is_paired = len(cells) > 3 and (lexicon.is_worded(cells[0]) or all(map(amount_of, cells[1:4:2])))
+    is_paired &= not any(map(amount_of, cells[2:3]))
+    has_traits = any(lexicon.is_rating(cell) and amount_of(after) for cell, after in pairwise(cells[1:]))
+    return is_paired or has_traits or bool(ratings_in(cells[0], lexicon))
 
 
 def _cell(label: str, text: str, where: Place) -> Node:
