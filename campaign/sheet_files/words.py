@@ -112,7 +112,8 @@ LISTS = {
     MERITS: Word(
         "Atouts et handicaps",
         "Merits and flaws",
-        "merits & flaws, merits/flaws, merits flaws, merits, merit, atouts & handicaps, atouts, atout, avantages et défauts",
+        "merits & flaws, merits/flaws, merits flaws, merits, merit, atouts & handicaps, "
+        "atouts, atout, avantages et défauts",
     ),
     BELONGINGS: Word("Possessions", "Belongings", "inventaire, inventory, objets, items, biens"),
 }
@@ -156,9 +157,8 @@ _SHEET = (
 )
 # Such a title says whose sheet it is.
 SHEET_OF = re.compile(
-    rf"(?:\[[^\]]*\] ?)?(?:{_SHEET}(?: for | of | de | d['’]| ?[:–—-] ?)"
-    rf"(?!perso|(?:yes|no|oui|non|true|false)$)(\w.+)|"
-    rf"(.+?)(?:['’]s| ?[:–—-]) {_SHEET})",
+    rf"(?:\[[^\]]*\] ?)?(?:{_SHEET}(?: for | of | de | d['’]| ?[:–—-] ?)(?!perso|(?:yes|no|oui|non|true|false)$)(\w.+)"
+    rf"|(.+?)(?:['’]s| ?[:–—-]) {_SHEET})",
     re.IGNORECASE,
 )
 EPITHET = re.compile(r" [·•|—–-] (?=\D{4})|: |, (?=(?:the|la|le) |[\"“«])| (?=\(\D{4,}\)$)", re.IGNORECASE)

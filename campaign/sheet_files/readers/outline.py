@@ -278,10 +278,10 @@ class Outliner:
     def _phrases(self, text: str, where: Place, parent: Node) -> None:
         found = phrases.cut(text, self.lexicon)
         ratings = [each for each in found if self.lexicon.is_rating(each.label)]
-        if phrases.is_prose(text) and any(each.text.count(" ") > 4 and not each.label for each in found):
+        if phrases.is_prose(text) and sum(each.text.count(" ") for each in found) > 4 * max(len(ratings), 1):
             # A rating inside a sentence is only offered.
             found, inside = [phrases.Phrase("", text)], [Node(Form.VALUE, where, *each[:2]) for each in ratings]
-            topic = Topic(Holds.UNKNOWN, f"{text[:40]}…", is_strange=True)
+            topic = Topic(Holds.LINES, f"{text[:40]}…", is_strange=True)
             self._group(Node(Form.TITLE, where, children=inside), parent, topic)
         elif not ratings and not all(each.label and each.label.count(" ") < 4 for each in found):
             is_header = all(self.lexicon.key(each.text) in words.COLUMNS for each in found)

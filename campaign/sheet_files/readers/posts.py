@@ -17,6 +17,7 @@ from campaign.sheet_files.notation import release, shelter_escaped
 from campaign.sheet_files.readers import phrases, tables
 from campaign.sheet_files.readers.amounts import amount_of
 from campaign.sheet_files.readers.lexicon import WORDED, Lexicon, is_player_in
+from campaign.sheet_files.readers.outline import without_secrets
 from campaign.sheet_files.readers.tree import BARE, HEADING, STYLED, TOP, WITH_COLON, Form, Holds, Node, Topic
 from campaign.sheets.values import LONG_TEXTS
 from campaign.text.secrets import is_secret_title, spans
@@ -222,7 +223,8 @@ def _table(number: int, raw: str, lines: deque[tuple[int, str]], lexicon: Lexico
         taken.append(lines.popleft())
     taken = [(place, row) for place, row in taken if row.strip(" \t|:->")]
     rows = [_cells(row) for _, row in taken]
-    return tables.tree_of(rows, lexicon, lambda row, _column: TextLine(taken[max(row, 0)][0])) if rows else []
+    nodes = tables.tree_of(rows, lexicon, lambda row, _column: TextLine(taken[max(row, 0)][0])) if rows else []
+    return [without_secrets(node, lexicon) for node in nodes]
 
 
 def _is_narrow(rank: int, topic: Topic) -> bool:

@@ -286,6 +286,7 @@ class SheetReader:
             is_alone = lacks_spheres and (spheres[node.parent] > 1 or not topic.is_strange)
             is_own = is_alone or (not topic.is_list and node.parent is not None and self._news[node.parent] > 0)
             is_read = (is_own or kind(node.meaning) != "sphere") and not words.OTHER_BODY.search(fold(topic.title))
+            is_read &= not (topic.is_list and topic.is_strange)
             text = ""
             if node.meaning not in stated:
                 why = (

@@ -113,22 +113,23 @@ def tree_of(
         is_named = "name" in map(lexicon.meaning, rows[labels.position])
         if is_whole or is_named or sum(map(lexicon.is_rating, rows[labels.position])) > 1 or labels.known > 1:
             return _Cast(rows, lexicon, locate, is_whole, is_cut).nodes(labels.position)
-        return list(_entries(rows, lexicon, locate))
+        return _entries(rows, lexicon, locate)
     require_cells(len(rows) * max(map(len, rows)))
     columns = list(zip_longest(*rows, fillvalue=""))
     is_grid = sum(any(map(lexicon.is_rating, column[:_SEARCHED])) for column in columns[:_SEARCHED]) > 1
     is_named = "name" in map(lexicon.meaning, columns[labels.position])
     is_one = any(is_header(row, lexicon) for row in rows[:_SEARCHED]) or not (is_whole or is_named or not rows[0][0])
     if is_grid or is_one or (len(columns) < 3 and not is_whole):
-        return list(_entries(rows, lexicon, locate))
+        return _entries(rows, lexicon, locate)
     cast = _Cast(columns, lexicon, lambda column, row: locate(row, column), is_whole, is_cut)
     titles = [row[0] for row in rows[:3] if sum(map(bool, row)) == 1 and is_player_in(row[0]) is not None]
     return [Node(Form.TITLE, locate(0, -1), "".join(titles[-1:]), children=cast.nodes(labels.position, in_rows=False))]
 
 
-def _entries(rows: Rows, lexicon: Lexicon, locate: Locate) -> Iterator[Node]:
+def _entries(rows: Rows, lexicon: Lexicon, locate: Locate) -> list[Node]:
     """Each row gives one label its value, or else is a line that holds several."""
     header: Sequence[str] = ()
+    found = group = list[Node]()
     for index, row in enumerate(rows):
         where, cells = locate(index, -1), [(column, cell) for column, cell in enumerate(row) if cell]
         texts = [cell for _, cell in cells]
@@ -137,19 +138,22 @@ def _entries(rows: Rows, lexicon: Lexicon, locate: Locate) -> Iterator[Node]:
         if len(texts) > 1 and (is_first or is_header(row, lexicon)):
             header = row
             if unknown := [cell for cell in texts if lexicon.key(cell) not in words.COLUMNS]:
-                yield Node(Form.STRAY, where, text=" | ".join(unknown))
+                group.append(Node(Form.STRAY, where, text=" | ".join(unknown)))
+        elif len(texts) == 1 and (lexicon.is_secret(texts[0]) or not lexicon.topic(texts[0]).is_strange):
+            found.append(Node(Form.TITLE, where, texts[0], children=(group := [])))
         elif len(texts) < 2 or _is_several(texts, lexicon):
             line = "\t".join(cell + ":" * (cell != texts[-1] and lexicon.is_worded(cell)) for cell in texts)
-            yield from [Node(Form.LINE, where, text=line)] if line and not lexicon.is_rating(line) else ()
+            group += [Node(Form.LINE, where, text=line)] if line and not lexicon.is_rating(line) else []
         else:
             parts = [_cell(header[column] if column < len(header) else "", cell, where) for column, cell in cells[1:]]
             figures = [part for part in parts if amount_of(part.text)]
             for part in figures if len(figures) == 1 else []:
                 part.label = part.label if lexicon.key(part.label) in words.MAXIMUM.spellings else ""
             if len(parts) == 1 and not is_secret_title(parts[0].label) and not lexicon.is_rating(texts[0]):
-                yield _cell(texts[0].rstrip(" :"), texts[1], where)
+                group.append(_cell(texts[0].rstrip(" :"), texts[1], where))
             else:
-                yield Node(Form.VALUE, where, texts[0].rstrip(" :"), children=parts)
+                group.append(Node(Form.VALUE, where, texts[0].rstrip(" :"), children=parts))
+    return found
 
 
 def _is_several(cells: list[str], lexicon: Lexicon) -> bool:
