@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import chain
 from pathlib import PurePath
+from typing import Any
 
 from campaign import limits
 from campaign.names import fold
@@ -141,7 +142,7 @@ class _Parsed:
         document = nested.load_json(text)
         if isinstance(document, dict) and document.get("paravent") == "campaign":
             raise Refusal(_CAMPAIGN)
-        listed = document if isinstance(document, list) else [document]
+        listed: list[Any] = document if isinstance(document, list) else [document]
         if listed and all(map(foundry.is_actor, listed)):
             _require_sheets(len(listed))
             actors = [foundry.Actor(each, self.lexicon) for each in listed]

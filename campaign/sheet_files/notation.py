@@ -2,6 +2,7 @@
 
 import re
 
+from campaign import limits
 from campaign.models import Heading
 from campaign.sheet_files import words
 from campaign.sheet_files.decoding import plain
@@ -86,6 +87,11 @@ def read_list_line(text: str) -> tuple[str, int | None, str]:
     numbered = _NUMBERED.fullmatch(name := name.strip())
     note = release(note.replace("\\\n", "\n").strip())
     return (release(numbered[1]), int(numbered[2]), note) if numbered else (release(name), None, note)
+
+
+def is_prose(text: str) -> bool:
+    """Say whether it is a sentence or more, rather than a few words."""
+    return len(text) > limits.NAME or (text.count(" ") > 1 and text.rstrip('"”» ').endswith((".", "…", "!", "?")))
 
 
 def marked(heading: Heading, *, gm_only: bool = False) -> str:

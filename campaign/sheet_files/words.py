@@ -175,7 +175,7 @@ IDENTITY_LABELS = Word(
     "nature, demeanor, attitude, comportement, essence, tradition, convention, affiliation, sect, secte, faction, "
     "cabal, cabale, chronicle, chronique, player, joueur, joueuse, age, avatar, paradigm, paradigme, practice, "
     "pratique, instruments, focus, race, class, classe, clan, occupation, profession, métier, motto, devise, "
-    "sire, generation, tribe, auspice, breed, kith, seeming, court, gender, sexe, pronouns, methodology, affinity sphere",
+    "sire, generation, tribe, auspice, breed, kith, seeming, court, gender, sexe, pronouns, methodology",
 ).spellings
 # What stands above a column, or names the parts of an entry in JSON and YAML.
 RATING = Word("Niveau", "Rating", "valeur, value, score, level, dots, points, rang, rank, cost, coût, quantity, qty")

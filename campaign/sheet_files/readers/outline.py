@@ -6,7 +6,7 @@ from dataclasses import replace
 from campaign import limits
 from campaign.sheet_files import words
 from campaign.sheet_files.drafts import Cell, Place
-from campaign.sheet_files.notation import shelter_escaped
+from campaign.sheet_files.notation import is_prose, shelter_escaped
 from campaign.sheet_files.readers import phrases
 from campaign.sheet_files.readers.amounts import amount_of
 from campaign.sheet_files.readers.lexicon import Lexicon, is_rated
@@ -278,7 +278,7 @@ class Outliner:
     def _phrases(self, text: str, where: Place, parent: Node) -> None:
         found = phrases.cut(text, self.lexicon)
         ratings = [each for each in found if self.lexicon.is_rating(each.label)]
-        if phrases.is_prose(text) and sum(each.text.count(" ") for each in found) > 4 * max(len(ratings), 1):
+        if is_prose(text) and sum(each.text.count(" ") for each in found) > 4 * max(len(ratings), 1):
             # A rating inside a sentence is only offered.
             found, inside = [phrases.Phrase("", text)], [Node(Form.VALUE, where, *each[:2]) for each in ratings]
             topic = Topic(Holds.LINES, f"{text[:40]}…", is_strange=True)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from campaign import limits
 from campaign.names import fold
 from campaign.sheet_files import words
-from campaign.sheet_files.notation import release, shelter
+from campaign.sheet_files.notation import is_prose, release, shelter
 from campaign.sheet_files.readers.amounts import DOTS, EMPTY, FULL, amount_of
 from campaign.sheet_files.readers.lexicon import Lexicon
 from campaign.text.secrets import is_secret_mark, is_secret_title
@@ -59,8 +59,8 @@ def fields(line: str) -> list[Phrase]:
     first = _field(line)
     is_nested = amount_of(_field(next(segments(first.text), "")).text) and _field(first.text).label
     is_open = first.label and not is_nested and not is_marked_secret(line, line.replace(" / ", "\n"))
-    is_open = is_open and (not is_prose(first.text) or _VALUE.search(first.text.partition(":")[0][:40]))
-    return [_field(part) for part in (_ANY_GAP if is_open else _WIDE_GAP).split(line)]
+    is_sentence = is_prose(first.text) and not _VALUE.search(first.text.partition(":")[0][:40])
+    return [_field(part) for part in (_ANY_GAP if is_open and not is_sentence else _WIDE_GAP).split(line)]
 
 
 def _field(text: str) -> Phrase:
@@ -161,11 +161,6 @@ def is_figured(text: str) -> bool:
 
 def is_value(text: str) -> bool:
     return bool(_VALUE.fullmatch(text))
-
-
-def is_prose(text: str) -> bool:
-    """Say whether it is a sentence or more, rather than a few words."""
-    return len(text) > limits.NAME or (text.count(" ") > 1 and text.rstrip('"”» ').endswith((".", "…", "!", "?")))
 
 
 def entry(text: str) -> tuple[str, int | None, str]:

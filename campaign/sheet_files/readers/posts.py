@@ -13,7 +13,7 @@ from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheet_files import words
 from campaign.sheet_files.drafts import TextLine
-from campaign.sheet_files.notation import release, shelter_escaped
+from campaign.sheet_files.notation import is_prose, release, shelter_escaped
 from campaign.sheet_files.readers import phrases, tables
 from campaign.sheet_files.readers.amounts import amount_of
 from campaign.sheet_files.readers.lexicon import WORDED, Lexicon, is_player_in
@@ -301,7 +301,7 @@ class _Nester:
         leads = self._leads(below) or self.lexicon.topic(below.node.text).holds is Holds.TRAITS
         if topic.is_list or topic.holds is Holds.STORY:
             return BARE if row.after_gap and (leads or title.isupper() or below.node.form is Form.ITEM) else 0
-        is_over_prose = phrases.is_prose(below.node.text) and title.count(" ") < 3
+        is_over_prose = is_prose(below.node.text) and title.count(" ") < 3
         is_subtitle = above.form is Form.TITLE and above.rank and not above.children and topic.holds is Holds.UNKNOWN
         return BARE if not is_subtitle and (row.after_gap or title.isupper() or is_over_prose) else 0
 
@@ -330,7 +330,7 @@ class _Nester:
         if topic.holds is Holds.POWERS and self.lexicon.key(label) in words.PARTS_OF_A_ROTE and is_in_entry:
             return False
         if topic.holds is Holds.STORY:
-            return meaning in WORDED or (bool(row.ratings) and not phrases.is_prose(node.text))
+            return meaning in WORDED or (bool(row.ratings) and not is_prose(node.text))
         own = self.lexicon.topic(label)
         is_known = not own.is_strange and own.holds is not Holds.UNKNOWN and topic.holds is not Holds.UNKNOWN
         is_known &= not (topic.holds is Holds.POWERS and own.holds is Holds.TRAITS)

@@ -10,7 +10,7 @@ from campaign import limits
 from campaign.names import fold
 from campaign.sheet_files import words
 from campaign.sheet_files.drafts import Cell, Kept, Mark, TextLine
-from campaign.sheet_files.notation import read_list_line, release, shelter_escaped
+from campaign.sheet_files.notation import is_prose, read_list_line, release, shelter_escaped
 from campaign.sheet_files.readers import phrases
 from campaign.sheet_files.readers.amounts import amount_of
 from campaign.sheet_files.readers.bounds import Extent
@@ -232,7 +232,7 @@ class SheetReader:
             self.findings.unknown.setdefault(key, release(node.label))
         is_known = key in words.IDENTITY_LABELS or node.meaning == "name"
         is_plain = topic.holds is Holds.TRAITS and (is_known or bool(amount))
-        if (topic.is_strange and not is_plain) or (phrases.is_prose(node.text) and not is_known):
+        if (topic.is_strange and not is_plain) or (is_prose(node.text) and not is_known):
             self._write(node, "gm_notes", f"{node.label}: {node.text}", Kept("", node.label, number, note))
         else:
             self._keep(
@@ -244,7 +244,7 @@ class SheetReader:
         is_worded = not phrases.is_figured(node.text) and not (node.meaning or "").startswith("speciality.")
         if node.meaning == "":
             return
-        if is_worded and (short or (not is_cell and (topic.is_strange or phrases.is_prose(node.text)))):
+        if is_worded and (short or (not is_cell and (topic.is_strange or is_prose(node.text)))):
             self._other(node, topic)
         elif topic.holds is Holds.QUOTES:
             self._write(node, "gm_notes", f"{node.label} {node.text}")

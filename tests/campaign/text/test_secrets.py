@@ -11,6 +11,8 @@ PASSAGES = [
     "%% traitor %%",
     "%%\ntraitor\n\n# traitor\n%%",
     "<!-- traitor -->",
+    "||traitor||",
+    "a || traitor | traitor\ntraitor || b",
     "[spoiler=GM only]traitor[/spoiler]",
     "[SPOILER]a [spoiler]b[/spoiler] traitor[/SPOILER]",
     "[hide]\ntraitor\n[/hide]",
@@ -54,6 +56,12 @@ def test_a_passage_that_is_never_closed_runs_to_the_end(mark):
 )
 def test_what_only_looks_like_one_stays(text):
     assert public(text) == text
+
+
+@pytest.mark.parametrize("text", ["a || b", "|a||b||c|", "| a || b || c |", "||a|b|\n|-|-|-|\n|c||d|"])
+def test_the_empty_cells_of_a_table_are_no_spoiler(text):
+    assert public(f"{text}\n") == f"{text}\n"
+    assert public("| a | ||traitor|| |") == "| a |  |"
 
 
 @pytest.mark.parametrize("title", ["secrets_mj", "gmNotes", "GMNotes", "Storytellers", "Identité secrète", "St notes"])
