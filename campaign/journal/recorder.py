@@ -111,16 +111,26 @@ class Recording:
         read_facts(entry.kind, entry.format, entry.facts)
         entry.uses = " ".join(sorted(self._uses))
         entry.save(force_insert=True)
-        for change in self.changes:
-            change.entry = entry
-            shorten(change)
-        Change.objects.bulk_create(self.changes)
+        self._write_changes()
         for undone in self.undoes:
             undone.undone_by = entry
         if self.undoes:
             Entry.objects.bulk_update(self.undoes, ["undone_by"])
         if self.revises:
             Entry.objects.filter(pk__in=[each.pk for each in self.revises]).update(revised_by=entry)
+
+    def add_to(self, entry: Entry) -> None:
+        self.entry = entry
+        self._write_changes()
+        if not self._uses <= (earlier := set(entry.uses.split())):
+            entry.uses = " ".join(sorted(self._uses | earlier))
+            entry.save(update_fields=["uses"])
+
+    def _write_changes(self) -> None:
+        for change in self.changes:
+            change.entry = self.entry
+            shorten(change)
+        Change.objects.bulk_create(self.changes)
 
     def _signed(self, facts: Facts) -> Facts:
         by_player = self.author.is_player and isinstance(facts, Edit)
@@ -150,6 +160,18 @@ def record(author: Author) -> Iterator[Recording]:
     except (IntegrityError, Refusal):
         refuse_repeat(author)
         raise
+
+
+@contextmanager
+def extend(author: Author, entry: Entry) -> Iterator[Recording]:
+    """Add changes to an entry that is too long to write at once. No invariant is checked, as that would be as long."""
+    recording = Recording(author)
+    with write_lock(author.campaign):
+        with witnessed_by(recording):
+            yield recording
+            follow(author.campaign, recording.changes, [])
+        recording.add_to(entry)
+        _mark_table_changed(author.campaign)
 
 
 def require_open(secret: bool) -> None:

@@ -46,6 +46,7 @@ _FRONT_MATTER = re.compile(r"\s*+--- *+\n.*?\n(?:---|\.\.\.) *+(?=\n|\Z)", re.DO
 # A post seldom has a marker, a key in lower case, a quoted or bracketed value, or a key under another.
 _YAML_SIGN = re.compile(r"""(?m)^(?:---|%YAML|[- ]*+["']?[a-z]\w*+["']? ?:|\w++ ?: ++["'{|>]|[- ]++\w++ ?: )""")
 _POST_SIGN = re.compile(r"\[/\w+\]|\*\*|~~|\n##|\A\s*# .*\n\s*[A-Z]|\n *\|? *:?--+:? *\|")
+_NAME_KEY = re.compile(r"(?m)^[- ]*+(?:name|nom) ?:")
 _NESTED_NAME = re.compile(r"(?m)^(?: ++|- )++name:")
 _NAME_LINE = re.compile(r"(?im)^(?:\[b\]|\*\*)?(?:name|nom)(?:\[/b\]|\*\*)?[ \xa0]?:(?![ \"]*[;,\t|])")
 _TABLE_RULE = re.compile(r"(?m)^(?=.*\|)(?=.*-)[ |:-]+$")
@@ -74,6 +75,8 @@ def read_sheets(data: bytes, filename: str, vocabulary: Vocabulary, briefing: Br
         is_title = node.form in {Form.TITLE, Form.RECORD}
         if node not in inside and (not is_title or (node.rank and side_of(node) is None)):
             findings.note(node.where, node.label if is_title else node.flat)
+    for node in nodes:
+        node.parent = None  # The tree is then freed at once, and not by a long pause of the garbage collector.
     return FileReading(
         drafts=tuple(checker.drafts.values()),
         unknown=tuple(findings.unknown.values()),
@@ -179,7 +182,7 @@ class _Parsed:
     def _yaml(self, text: str, *, is_front_matter: bool = False) -> list[Node] | None:
         start = text[:_START]
         front = None if is_front_matter else _FRONT_MATTER.match(text)
-        is_lower_case = bool(re.search(r"(?m)^[- ]*+name ?:", start))
+        is_lower_case = bool(_NAME_KEY.search(start))
         if not is_front_matter and (not _YAML_SIGN.search(start) or (not is_lower_case and _POST_SIGN.search(start))):
             return None
         try:
@@ -192,13 +195,12 @@ class _Parsed:
         documents, meaning = self._public(parsed.documents), self.lexicon.meaning
         names = [sum(meaning(part.label) == "name" for part in each.children) for each in documents]
         is_text = not all(each.children for each in documents) or (parsed.joins_lines and not is_lower_case)
-        if not documents or max(names) > 1 or is_text or (front and not all(names) and len(documents) > 1):
+        # Unless another document follows it, what stands between two rules is front matter.
+        if not documents or max(names) > 1 or is_text or (front and not _NAME_KEY.search(text, front.end())):
             return None
-        if front and len(documents) == 1 and text[front.end() :].strip():
-            return None
-        if not is_front_matter:
+        if not is_front_matter and (names != [1] or any(part.public for part in documents[0].children)):
             return [*documents, *parsed.comments()]
-        # The text goes on with the sheet that its front matter begins.
+        # A flat document reads as lines of text do, and the text that follows front matter goes on with its sheet.
         for node in documents[0].children:
             if self.lexicon.key(node.label) in {"title", "titre"} and not any(names) and node.text:
                 node.form, node.label, node.text, node.rank = Form.TITLE, node.text, "", STYLED

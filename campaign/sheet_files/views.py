@@ -13,6 +13,7 @@ from django.utils.translation import gettext
 from campaign import limits
 from campaign.access.gms import gm_view
 from campaign.explain import explain
+from campaign.hosting.sharing import giving_way
 from campaign.journal import AlreadyDone
 from campaign.models import Campaign
 from campaign.names import fold, sort_key
@@ -36,6 +37,7 @@ UNREAD_SHOWN = 10_000
 # A paste may come along with the file of the last preview, which Base64 makes a third larger.
 @takes_upload(limits.SHEET_FILE_MB, TOO_LARGE, copies=1 + 4 / 3)
 @gm_view
+@giving_way()
 def import_page(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     form, plan = ImportForm(posted(request), request.FILES or None), None
     confirming = "confirm" in request.POST

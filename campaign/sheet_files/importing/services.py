@@ -1,14 +1,20 @@
-"""Importing a file of sheets: all of it or nothing, as one journal entry, written in batches."""
+"""Importing a file of sheets: it is read with no lock held, and written as one journal entry."""
 
 from collections import defaultdict
+from contextlib import suppress
+from dataclasses import replace
+from itertools import accumulate, groupby
 
 from django.db import connection
+from django.db.models import Max, Q
 
 from campaign import journal
+from campaign.batches import batches
+from campaign.hosting.sharing import leaving_a_gap
 from campaign.journal import Author, Recording
-from campaign.journal.recorder import refuse_repeat
-from campaign.models import Carried, Character, Heading, Line, Rating, SavedSpell, Trait
-from campaign.models.facts import Facts, Group
+from campaign.journal.recorder import extend, refuse_repeat
+from campaign.models import Campaign, Carried, Change, Character, Entry, Heading, Line, Rating, SavedSpell, Trait
+from campaign.models.facts import Facts, Group, kinds_in
 from campaign.models.keys import new_key
 from campaign.sheet_files.importing.planner import Arrival, Figures
 from campaign.sheet_files.importing.plans import ImportPlan, SheetFile, plan_import
@@ -19,6 +25,8 @@ from campaign.sheets.values import Hold
 from campaign.stored import Count, Who
 
 _BATCH = 500
+# Writing is weighed in new ratings. A sheet's own row, with its change and its index, takes as long as twenty.
+_SHEET_WEIGHT, _STEP, _AT_ONCE = 20, 1000, 6000
 _NAMED_IN_JOURNAL = 8
 _LINE_FIELDS = ("number", "note", "gm_only")
 
@@ -39,32 +47,77 @@ class StalePreview(Exception):
 
 
 def import_sheets(author: Author, source: SheetFile, previewed: str | None = None) -> ImportPlan:
-    """`previewed` is the digest of the plan that the GM saw."""
+    """`previewed` is the digest of the plan that the GM saw. A long import is written in steps."""
     refuse_repeat(author)
-    with journal.record(author) as recording:
-        plan = plan_import(author.campaign, source)
-        if previewed is not None and previewed != digest_of(plan):
-            raise StalePreview
-        write_sheets(recording, plan)
-        created, updated = plan.created, plan.updated
-        named = [arrival.character for arrival in created + updated][:_NAMED_IN_JOURNAL]
-        recording.facts = Import(
-            created=len(created),
-            updated=len(updated),
-            traits=len(plan.new_traits),
-            characters=tuple(character.who for character in named),
-            others=len(created) + len(updated) - len(named),
-        )
+    watch = _Watch(author.campaign)
+    plan = plan_import(author.campaign, source)
+    if previewed is not None and previewed != digest_of(plan):
+        raise StalePreview
+    first, *others = _steps(plan)
+    with suppress(StalePreview), leaving_a_gap(), journal.record(author) as recording:
+        watch.require_calm()
+        write_sheets(recording, replace(plan, arrivals=first))
+        recording.facts = _facts(plan)
         recording.discard_if_unchanged()
+    if recording.facts is None:
+        return import_sheets(author, source, previewed)
+    entry, written = recording.entry, first
+    for step in others:
+        try:
+            with leaving_a_gap(), extend(author, entry) as recording:
+                watch.require_calm(entry)
+                write_sheets(recording, replace(plan, arrivals=step, new_traits=[], new_headings=[]))
+        except StalePreview:
+            with journal.locked(author.campaign):
+                entry.keep(_facts(replace(plan, arrivals=written)), None)
+                entry.save(update_fields=["facts", "facts_index"])
+            raise
+        written += step
     return plan
+
+
+class _Watch:
+    """A plan holds only as long as nobody else changes the campaign's own rows, or undoes anything."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign = campaign
+        self._entry = campaign.entries.aggregate(last=Max("pk", default=0))["last"]
+        # Another long import adds changes to an entry that is older.
+        recent = campaign.entries.filter(kind=Import.KIND).order_by("-pk")[:1]
+        self._imported = Change.objects.filter(entry__in=list(recent.values_list("pk", flat=True)))
+        self._changes = self._imported.count()
+
+    def require_calm(self, own: Entry | None = None) -> None:
+        later = self._campaign.entries.filter(pk__gt=own.pk if own else self._entry)
+        meddling = later.filter(Q(changes__model__startswith="campaign.") | Q(kind__in=kinds_in(Group.UNDOS)))
+        if meddling.exists() or (not own and self._imported.count() != self._changes):
+            raise StalePreview
+
+
+def _steps(plan: ImportPlan) -> list[list[Arrival]]:
+    changing = [*plan.created, *plan.updated]
+    weights = [_SHEET_WEIGHT + len(each.ratings) * (1 if each.is_new else 5) + 3 * len(each.lines) for each in changing]
+    if sum(weights) <= _AT_ONCE:
+        return [changing]
+    steps = groupby(zip(accumulate(weights), changing, strict=True), lambda each: each[0] // _STEP)
+    return [[arrival for _, arrival in step] for _, step in steps]
+
+
+def _facts(plan: ImportPlan) -> Import:
+    created, updated = plan.created, plan.updated
+    named = tuple(arrival.character.who for arrival in (created + updated)[:_NAMED_IN_JOURNAL])
+    others = len(created) + len(updated) - len(named)
+    return Import(
+        created=len(created), updated=len(updated), traits=len(plan.new_traits), characters=named, others=others
+    )
 
 
 def write_sheets(recording: Recording, plan: ImportPlan) -> None:
     catalog, created, updated = plan.catalog, plan.created, plan.updated
     Trait.objects.bulk_create(plan.new_traits)
     _create(recording, created, catalog)
-    for start in range(0, len(updated), _BATCH):
-        _update(recording, updated[start : start + _BATCH], catalog)
+    for batch in batches(updated, _BATCH):
+        _update(recording, batch, catalog)
     _write_lines(recording, plan)
     spells = [
         SavedSpell(character_id=arrival.character.pk, name=name, spheres=spheres)

@@ -100,6 +100,9 @@ def ratings_in(line: str, lexicon: Lexicon) -> list[str]:
 
 def _pairs(segment: str, lexicon: Lexicon) -> list[Phrase]:
     """Return nothing unless the whole segment is labels and values: a sentence with a number in it is no rating."""
+    label, _, value = map(str.strip, segment.partition(":"))
+    if lexicon.is_rating(label) and amount_of(value):
+        return [Phrase(label, value)]
     found, end = list[Phrase](), 0
     for match in _VALUE.finditer(segment):
         label = segment[end : match.start()].strip(_AROUND_LABEL)

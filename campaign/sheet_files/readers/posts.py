@@ -150,10 +150,12 @@ def _rows(text: str, lexicon: Lexicon) -> list[_Row]:
         kept, struck = "", re.findall("(?:.\u0336)+", raw) if "\u0336" in raw else []
         for index, part in enumerate(_STRIKE.split(re.sub("(?:.\u0336)+", " ", raw) if struck else raw)):
             is_struck = not part if index % 2 else is_struck
-            struck += [unmarked(part)] if is_struck and not index % 2 else []
+            struck += [unmarked(part.replace("~~", ""))] if is_struck and not index % 2 else []
             kept += "" if is_struck or index % 2 else part
         bullet = _BULLET.match(kept)
-        line = unmarked(kept[bullet.end() if bullet else 0 :], struck).strip(_DECORATION.replace("*", ""))
+        line = unmarked(kept[bullet.end() if bullet else 0 :], struck)
+        # What ends a value is its own, unless the line is framed.
+        line = line if line[:1].isalpha() and ":" in line else line.strip(_DECORATION.replace("*", ""))
         for each in filter(None, struck):
             said = gettext("%(text)s (struck through)") % {"text": each.replace("\u0336", "")}
             rows.append(_Row(Node(Form.STRAY, where, text=said)))
@@ -287,7 +289,11 @@ class _Nester:
         if node.form is not Form.LINE or 0 < node.rank <= HEADING:
             return node.rank if node.form is Form.LINE else 0
         is_owned = bool(words.SHEET_OF.fullmatch(title[:200]))
-        if len(title) > limits.NAME or row.ratings or (re.search(r"[:\t|]", title) and not is_owned):
+        if len(title) > limits.NAME or any(
+            self.lexicon.is_rating(each.label) for each in phrases.cut(title, self.lexicon)
+        ):
+            return 0
+        if row.ratings or (re.search(r"[:\t|]", title) and not is_owned):
             return 0
         if node.rank or is_owned or node.text.endswith(":"):
             return STYLED if node.rank or is_owned else WITH_COLON

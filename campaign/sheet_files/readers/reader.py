@@ -71,7 +71,7 @@ class SheetReader:
                 self._keep(nodes[0], words.IDENTITY, field, None, text, gm_only=True)
         for title in self.extent.nodes:
             is_strange = title.form is Form.TITLE and title.topic.is_strange and fold(title.label) != fold(self.name)
-            if is_strange and title not in self._used and not (title.rank == 0 and title.end > title.start + 1):
+            if is_strange and title not in self._used and (title.rank or title.end == title.start + 1):
                 self.findings.note(title.where, title.label)
         return self.sheet
 
@@ -187,7 +187,8 @@ class SheetReader:
         heading, gm_only = marked or (self.lexicon.topic(node.label).heading or release(node.label), False)
         self.findings.titles[heading] = None
         for row in filter(str.strip, re.split(r"(?<!\\)\n", shelter_escaped(node.text))):
-            self.findings.keep(self.sheet, Kept(heading, *read_list_line(row), gm_only), node.where, is_expected=True)
+            line = Kept(heading, *read_list_line(row), gm_only)
+            self.findings.keep(self.sheet, line, node.where, is_expected=bool(marked))
 
     def _prose(self, node: Node, topic: Topic) -> None:
         if topic.holds is Holds.STORY and phrases.is_marked_secret("", node.flat) and "\n" not in node.text:
@@ -249,7 +250,6 @@ class SheetReader:
         elif topic.holds is Holds.QUOTES:
             self._write(node, "gm_notes", f"{node.label} {node.text}")
         elif topic.holds is Holds.TRAITS and not (node.parent and self._is_under_list(node.parent)):
-            self._used.update(node.ancestors() if topic.is_strange else ())
             self._state(node, node.text)
         else:
             self._offered.append((node, topic))
@@ -298,7 +298,6 @@ class SheetReader:
                 text = self.findings.guess(release(self.name), said, why, is_read=is_read)
             if text:
                 stated.add(node.meaning or "")
-                self._used.update(node.ancestors())
                 self._state(node, text)
             elif topic.is_list and not topic.is_strange:
                 self._keep(node, topic.heading, *phrases.entry(f"{node.label}: {node.text}"))
