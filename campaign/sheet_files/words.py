@@ -40,6 +40,7 @@ FIELDS = {
     "entelechie": Word("Entéléchie", "Arete", "entelechy, enlightenment"),
     "vitality": Word("PV", "Vitality", "vitalité, points de vie, pdv, hp, hit points"),
     "boxes": Word("Cases de santé", "Health boxes"),
+    "soaks": Word("Absorbe avec la Vigueur", "Soaks with Stamina"),
     "description": Word("Description", "Description"),
     "gear": Word("Équipement", "Gear", f"equipment, matériel, armes, weapons, {', '.join(READIED_GEAR.spellings)}"),
     "gm_notes": Word(
@@ -53,7 +54,13 @@ FIELDS = {
 }
 SWITCHES = ("is_player", "is_npc", "in_scene", "hidden", "shows_vitality", "open_to_player")
 # The value of these fields is one word, which is taken as it stands.
-ONE_WORD = (*SWITCHES, "boxes")
+ONE_WORD = (*SWITCHES, "boxes", "soaks")
+# By what a character stores, this gives the gravest damage that its Stamina soaks.
+SOAKS = {
+    "": Word("contondants", "bashing", "contondant"),
+    "lethal": Word("létaux", "lethal", "létal"),
+    "all": Word("tout", "all", "tous, aggravés, aggravated"),
+}
 
 MAXIMUM = Word("max", "max", "maxi, maximum, total, totaux, permanent, permanente")
 CURRENT = Word("actuel", "current", "actuels, actuelle, restants, temporaire, temporary")

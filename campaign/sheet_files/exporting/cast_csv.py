@@ -44,7 +44,8 @@ def _list(sheet: Sheet, heading: Heading, gm_only: bool) -> str:
 def _labels(traits: list[Trait], specialised: set[str], catalog: Catalog) -> Iterator[str]:
     yield from (str(words.FIELDS[field]) for field in ("name", "is_player"))
     points = str(words.FIELDS["vitality"])
-    yield from [str(words.FIELDS["boxes"])] if catalog.has_levels else [points, f"{points} {words.MAXIMUM}"]
+    levels = [str(words.FIELDS[field]) for field in ("boxes", "soaks")]
+    yield from levels if catalog.has_levels else [points, f"{points} {words.MAXIMUM}"]
     yield str(words.FIELDS["entelechie"])
     for trait in traits:
         yield (label := label_of(trait))
@@ -59,7 +60,7 @@ def _cells(sheet: Sheet, traits: list[Trait], specialised: set[str]) -> Iterator
     character = sheet.character
     yield from (one_line(character.name), answer(character.is_player))
     if track := sheet.track:
-        yield boxes.drawn(track, dead=character.killed)
+        yield from (boxes.drawn(track, dead=character.killed), words.SOAKS[character.soaks])
     else:
         yield from (character.vitality, character.max_vitality)
     yield character.entelechie

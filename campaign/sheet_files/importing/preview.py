@@ -124,7 +124,7 @@ def _wording(name: str, value: object, catalog: Catalog) -> tuple[str, str]:
             "text": truncatechars(" ".join(str(value).split()), _EXCERPT)
         }
     if not key:
-        return field_word(field), value_word(value)
+        return field_word(field), value_word(value, field)
     trait = catalog.traits[key]
     part = field_word("maximum" if field == "value" and trait.is_gauge else field)
     return f"{trait.name} ({part})" if part else trait.name, value_word(value)

@@ -24,6 +24,7 @@ _ABOVE = gettext_noop("%(where)s: %(label)s is %(number)s, above its maximum, %(
 _TOO_LONG = gettext_noop("%(where)s: %(label)s takes at most %(limit)s characters.")
 _OTHER_SCALE = gettext_noop("%(where)s: %(label)s is rated out of %(maximum)s here, so “%(text)s” is unclear.")
 _YES_OR_NO = gettext_noop("%(where)s: %(label)s needs yes or no, not “%(text)s”.")
+_SOAKS = gettext_noop("%(where)s: %(label)s needs bashing, lethal or all, not “%(text)s”.")
 _NO_NAME = gettext_noop("%(where)s: this sheet has no name. Add one, under the label “Name”.")
 _NAME_TWICE = gettext_noop("%(where)s: “%(name)s” already has another sheet (%(earlier)s). Rename or remove one.")
 
@@ -161,6 +162,10 @@ class Checker:
             return {meaning: text}
         if meaning == "boxes":
             return boxes.read(text, label, said.where, self.vocabulary)
+        if meaning == "soaks":
+            if not (kinds := [kind for kind, word in words.SOAKS.items() if fold(text) in word.spellings]):
+                raise Refusal(_SOAKS, text=text[:80], **place)
+            return {meaning: kinds[0]} if self.vocabulary.has_levels else {}
         if meaning == "gear":
             item, is_readied = self.vocabulary.held(text)
             return {f"gear.{item.key}": Hold.READIED if is_readied else Hold.CARRIED} if item else {}

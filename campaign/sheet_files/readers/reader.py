@@ -45,7 +45,7 @@ class SheetReader:
         # Nothing shows where the words after a secret label stop, so untitled prose past one is the GM's.
         self._after_secret = False
         ratings = {node.meaning: node for node in reversed(extent.nodes) if node.form is Form.VALUE}
-        self._news = Counter(
+        self._news: Counter[Node | None] = Counter(
             above for node in ratings.values() if lexicon.is_telling(node.label) for above in node.ancestors()
         )
         self._news.update(

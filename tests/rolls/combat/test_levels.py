@@ -215,6 +215,19 @@ def test_boxes_go_through_the_csv_and_the_forum_text(mage, gm, language):
         import_sheets(by_gm(mage), SheetFile(b"Name,Health boxes\nBob,hurt"))
 
 
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_what_stamina_soaks_goes_through_the_csv(mage, gm, language):
+    import_sheets(by_gm(mage), SheetFile(b"Name,Soaks with Stamina\nBob,lethal\nSbire,All"))
+    with translation.override(language):
+        data = cast_csv.write(Table(mage).sheets([key_of(mage, name) for name in ("Bob", "Jeanne", "Sbire")]), Catalog(mage))
+    other = found_campaign(gm, "Other", "mage")
+    import_sheets(by_gm(other), SheetFile(b"Name,Soaks with Stamina\nJeanne,all"))
+    import_sheets(by_gm(other), SheetFile(data))
+    assert dict(other.characters.values_list("name", "soaks")) == {"Bob": "lethal", "Jeanne": "", "Sbire": "all"}
+    with refused(mage, "bashing, lethal or all"):
+        import_sheets(by_gm(mage), SheetFile(b"Name,Soaks with Stamina\nBob,some"))
+
+
 def test_a_foundry_actor_keeps_its_marks(mage, gm_client):
     damage = {"bashing": 2, "lethal": 1, "aggravated": 1}
     import_sheets(by_gm(mage), SheetFile(actor(health={"damage": damage}).encode()))
