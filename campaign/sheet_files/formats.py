@@ -49,6 +49,7 @@ _POST_SIGN = re.compile(r"\[/\w+\]|\*\*|~~|\n##|\A\s*# .*\n\s*[A-Z]|\n *\|? *:?-
 _NAME_KEY = re.compile(r"(?m)^[- ]*+(?:name|nom) ?:")
 _NESTED_NAME = re.compile(r"(?m)^(?: ++|- )++name:")
 _NAME_LINE = re.compile(r"(?im)^(?:\[b\]|\*\*)?(?:name|nom)(?:\[/b\]|\*\*)?[ \xa0]?:(?![ \"]*[;,\t|])")
+_HEADINGS = re.compile(r"#{1,6} .*\n#{2,6} ", re.DOTALL)
 _TABLE_RULE = re.compile(r"(?m)^(?=.*\|)(?=.*-)[ |:-]+$")
 
 
@@ -209,6 +210,8 @@ class _Parsed:
     def _delimiter(self, text: str) -> str:
         """A Markdown table is read as Markdown, and a text that has ratings outside its table is no table."""
         start = text[:_START].strip()
+        if _HEADINGS.match(start):
+            return ""
         first = re.split("[;,]", start.partition("\n")[0])
         is_header = len(first) > 1 and self.lexicon.meaning(first[0]) == "name"
         if not is_header and (_NAME_LINE.search("\n".join(start.split("\n")[:5])) or _TABLE_RULE.search(start)):

@@ -89,7 +89,7 @@ TRAIT_TITLES = frozenset().union(
 )
 HEADINGS = TRAIT_TITLES.union(
     ("physique", "physiques", "physical", "social", "sociaux", "mental", "mentaux", "knowledge", "traits", "pools"),
-    ("points", "main", "core", "vitals"),
+    ("points", "main", "core", "vitals", "attribute", "attribut", "skill", "ability", "capacite"),
     ("magic", "magick", "magie", "avantages", "primary", "secondary", "tertiary", "secondaires", "other", "autres"),
 )
 JOINERS = frozenset({"and", "et", "of", "de"})
@@ -197,5 +197,5 @@ COLUMNS = HEADINGS.union(
     RATING.spellings,
     NOTE.spellings,
     SPECIALITY.spellings,
-    (TRAIT, "attribute", "attribut", "skill", "ability", "capacite"),
+    (TRAIT, "category", "categorie"),
 )

@@ -18,6 +18,7 @@ _WIDE = ("utf_16", "utf_32", "utf_16_le", "utf_16_be")
 # What a wrong code page puts inside words. Without any, a text is in Windows-1252, by far the commonest.
 _GARBLED = re.compile(
     r"[^\W\d][\ufffd‚ƒ„†‡ˆ‰‹•˜™›¡-¬¯-±´-¶¸¹¼-¿]|[\ufffd‚ƒ†‡ˆ‰˜›³¹][^\W\d]|[a-z][À-ÞŽŠ]|[øìðþ]|[À-ÿ]{3}"
+    r"|[a-z][\u0430-\u044f]|[\u0430-\u044f][a-z]"
 )
 
 

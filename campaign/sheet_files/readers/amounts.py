@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from campaign.refusal import Refusal, gettext_noop
 
-FULL = "●•⬤◉■★⚫◆♦*⬛⭐🟥🟧🟨🟩🟦🟪🟫🔴🟠🟡🟢🔵🟣"
-EMPTY = "○◯◦□☆⚪◇⬜"
+FULL = "●•⬤◉■★⚫◆♦*⬛⭐🟥🟧🟨🟩🟦🟪🟫🔴🟠🟡🟢🔵🟣▰"
+EMPTY = "○◯◦□☆⚪◇⬜▱"
+_BLACK = "⚫⬛"
 DOTS = f"[{FULL}{EMPTY}](?: ?[{FULL}{EMPTY}]|[oO](?![^\\WoO]))*|(?<!\\w)(?:[xX]{{1,10}}[oO]{{0,10}}|o{{1,4}})(?!\\w)"
 # Three zeros could be thousands.
 _WHOLE = r"([-+]?\d{1,9})(?:[.,](?!000(?!0))0+)?"
@@ -48,8 +49,10 @@ def amount_of(text: str) -> Amount | None:
     # A lone x is a tick as often as a dot.
     if not dotted or figure in {"x", "X"}:
         return None
+    # After coloured dots, the black ones are empty.
+    full = FULL + "xX" if dotted[2][0] in _BLACK else (FULL + "xX").translate(dict.fromkeys(map(ord, _BLACK)))
     # Five letters `o` could as well be five empty dots, so the pattern stops at four.
-    count = sum(dot in FULL + "xX" for dot in dotted[2]) if dotted[2].strip("o") else len(dotted[2])
+    count = sum(dot in full for dot in dotted[2]) if dotted[2].strip("o") else len(dotted[2])
     if any(digits and digits.isdecimal() and int(digits) != count for digits in (dotted[1], dotted[3], note)):
         return None
     return Amount(count, None, "" if note.isdecimal() else note.strip())

@@ -146,15 +146,15 @@ class Splitter:
         if not (head and run.head and block and self._are_peers(head, run.head)) or run.name:
             return False
         # The parts of one sheet sort its traits by kind, and the members of a cast do not.
-        kinds = set(map(self.lexicon.kind, block)), set(map(self.lexicon.kind, run.rated))
+        kinds = set(map(self.lexicon.kind, self._block(place, head.end))), set(map(self.lexicon.kind, run.rated))
         is_mixed = bool(kinds[0] & kinds[1]) and (kinds[0] | kinds[1]) != {"attribute"}
         return is_mixed or (head.parent is not None and head.rank > head.parent.rank + 1 > 1)
 
-    def _block(self, place: int) -> dict[str, str]:
+    def _block(self, place: int, end: int | None = None) -> dict[str, str]:
         """Return the ratings from here to the next name or title that may be one."""
         block: dict[str, str] = {}
         for offset, node in enumerate(self.rest[place : place + 100]):
-            if offset and (node in self.heads or node.meaning == "name"):
+            if offset and (node in self.heads or node.meaning == "name" or node.start == end):
                 break
             if self._tells(node):
                 block.setdefault(node.meaning or "", node.text)

@@ -15,6 +15,7 @@ from campaign.text.secrets import is_secret_mark, is_secret_title, spans
 
 _AS_THEY_ARE = frozenset({Form.SECRET, Form.STRAY, Form.EXACT, Form.PROSE, Form.ENTRY})
 _TITLE_KEYS = frozenset({"title", "titre", "name", "nom", "label", "heading", "type", "visibility", "audience"})
+_TRAIT_KEYS = frozenset({"id", "key", "label", "trait", "stat", "skill", "ability", "attribute", "sphere"})
 _FIGURES = words.RATING.spellings | {""}
 
 
@@ -149,6 +150,15 @@ class Outliner:
         groups = (each for each in node.children if lexicon.key(each.label) in words.IDENTITIES)
         holder = next((each for each in (node, *groups) if lexicon.name_in(each)), None)
         name = lexicon.name_in(holder) if holder and not lexicon.is_rating(node.label) else None
+        keys = (
+            each for each in node.children if lexicon.key(each.label) in _TRAIT_KEYS and lexicon.is_rating(each.text)
+        )
+        if (
+            not name
+            and not lexicon.is_rating(node.label)
+            and any(lexicon.key(each.label) in words.RATING.spellings for each in node.children)
+        ):
+            holder, name = node, next(keys, None)
         if not (holder and name) or lexicon.topic(node.label).heading == words.IDENTITY:
             node.form = Form.RECORD if node.label and not node.rank and isinstance(node.where, Cell) else Form.TITLE
             return

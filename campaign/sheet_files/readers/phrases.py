@@ -29,7 +29,9 @@ _VALUE = re.compile(
     rf"(?: ?\([^()]*\)| \[[^\[\]]*\])?|[(\[](?:{DOTS}|\d\d?)[)\]](?! ?:? ?[\d{FULL}{EMPTY}])"
 )
 _HESITANT = re.compile(
-    rf"[\d?~{FULL}{EMPTY}]|(?:o+|zero|one|two|three|four|five|un|deux|trois|quatre|cinq|tbd)$", re.IGNORECASE
+    rf"[\d?~{FULL}{EMPTY}]|\[[x ]\]|[\u2190-\u2bff\U0001f300-\U0001faff]{{2}}|"
+    r"(?:o+|zero|one|two|three|four|five|un|deux|trois|quatre|cinq|tbd)$",
+    re.IGNORECASE,
 )
 _BEFORE_NOTE = re.compile(r":(?!//)|\t| [-–—] ")
 _ENTRY = re.compile(

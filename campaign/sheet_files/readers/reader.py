@@ -31,6 +31,10 @@ _PROPER_NAME = re.compile(r"(?:[\"“]?[A-ZÀ-Ý][\w.'’\"”-]*+ ?(?:(?:de|van
 _ENOUGH = 3
 
 
+def _is_speciality(node: Node) -> bool:
+    return bool(node.text) and (node.meaning or "").startswith("speciality.")
+
+
 class SheetReader:
     def __init__(self, extent: Extent, lexicon: Lexicon, findings: Findings) -> None:
         self.extent, self.lexicon, self.findings = extent, lexicon, findings
@@ -69,8 +73,9 @@ class SheetReader:
                 self.sheet.said.append(Said(field, str(words.FIELDS[field]), text, nodes[0].where))
             else:
                 self._keep(nodes[0], words.IDENTITY, field, None, text, gm_only=True)
+        unsaid = {"", fold(self.name)}
         for title in self.extent.nodes:
-            is_strange = title.form is Form.TITLE and title.topic.is_strange and fold(title.label) != fold(self.name)
+            is_strange = title.form is Form.TITLE and title.topic.is_strange and fold(title.label) not in unsaid
             if is_strange and title not in self._used and (title.rank or title.end == title.start + 1):
                 self.findings.note(title.where, title.label)
         return self.sheet
@@ -159,7 +164,7 @@ class SheetReader:
             self.sheet.is_player, self.sheet.inherits_side = side, False
         elif node.form is Form.PROSE:
             self._prose(node, topic)
-        elif node.form is Form.VALUE and node.text in _NOTHING:
+        elif node.form is Form.VALUE and node.text in _NOTHING and not _is_speciality(node):
             if node.text or (node.meaning is None and self.lexicon.key(node.label) not in words.IDENTITY_LABELS):
                 self.findings.note(node.where, f"{node.label} {node.text}".strip())
         elif node.form is Form.VALUE and is_rated(node.meaning):
@@ -242,7 +247,7 @@ class SheetReader:
 
     def _rating(self, node: Node, topic: Topic) -> None:
         is_cell, short = isinstance(node.where, Cell), self.lexicon.vocabulary.abbreviated(node.label)
-        is_worded = not phrases.is_figured(node.text) and not (node.meaning or "").startswith("speciality.")
+        is_worded = not phrases.is_figured(node.text) and not _is_speciality(node)
         if node.meaning == "":
             return
         if is_worded and (short or (not is_cell and (topic.is_strange or is_prose(node.text)))):

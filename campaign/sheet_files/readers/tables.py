@@ -132,6 +132,9 @@ def _entries(rows: Rows, lexicon: Lexicon, locate: Locate) -> list[Node]:
     found = group = list[Node]()
     for index, row in enumerate(rows):
         where, cells = locate(index, -1), [(column, cell) for column, cell in enumerate(row) if cell]
+        # In `Social | Lying | 4`, the first cell only sorts the rows.
+        if header and len(cells) > 2 and lexicon.key(cells[0][1]) in words.HEADINGS and not amount_of(cells[1][1]):
+            cells = cells[1:] if amount_of(cells[2][1]) else cells
         texts = [cell for _, cell in cells]
         is_first = not index and not any(amount_of(cell) or lexicon.meaning(cell) for cell in texts)
         is_first &= bool(texts) and lexicon.key(texts[0]) not in words.IDENTITY_LABELS

@@ -342,3 +342,44 @@ def test_a_sheet_ends_where_its_traits_start_again():
 def test_unknown_headings_inside_a_sheet_are_nobody():
     text = "# Ada\n## Raw Numbers\nStrength 3, Mind 2\n## Early Life\nAt sea.\n## Best Tricks\nMind 1, Life 1"
     assert [each.name for each in read(text).drafts] == ["Ada"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name: Ada\nStrength 🟦🟦🟦⬛⬛\nMind ⚫⚫⚪",
+        "Name: Ada\nStrength ▰▰▰▱▱\nMind 2",
+        '{"name": "Ada", "stats": [{"id": "strength", "dots": 3}, {"sphere": "Mind", "level": 2}]}',
+        "# Ada\n## Physical attribute\nStrength 3\n## Sphere\nMind 2",
+    ],
+)
+def test_other_dots_keys_and_titles(text):
+    assert sheet(text) == (ADA, [])
+
+
+@pytest.mark.parametrize("signs", ["[x][x][ ]", "🔥🔥🔥", "▲▲△"])
+def test_unknown_signs_beside_a_trait_get_a_box(signs):
+    assert [(each.label, each.text) for each in read(f"Name: Ada\nMind 2\nWits {signs}").doubts] == [("Wits", signs)]
+
+
+def test_a_column_that_sorts_the_rows_hides_no_rating():
+    text = "# Ada\n| Category | Trait | Dots |\n|-|-|-|\n| Physical | Strength | 3 |\n| Social | Lying | 4 |"
+    assert sheet(text) == ({"name": "Ada", "value.strength": 3}, ["Other > Lying 4"])
+
+
+def test_groups_of_attributes_under_unknown_titles_are_one_sheet():
+    text = "# Ada\n## Attributes\n### Brawn\nStrength 3\n### Brains\nWits 2\n## Skills\nLaw 1"
+    assert [each.name for each in read(text).drafts] == ["Ada"]
+
+
+def test_markdown_with_commas_in_its_first_heading_is_no_table():
+    assert "No sheet" in refusal("## [Name], [Title]\n### Looks\n- Hair: red, long\n- Eyes: grey, cold")
+
+
+def test_a_sentence_that_quotes_a_rating_leaves_no_empty_remark():
+    text = "Name: Ada\nMind 2\nShe has always hoped that, one day, somebody would teach her more than she knows."
+    assert read(text).unread == ()
+
+
+def test_a_dash_may_be_a_speciality():
+    assert sheet("Name,Law,Law (speciality)\nAda,1,-")[0]["speciality.law"] == "-"

@@ -219,7 +219,9 @@ def test_boxes_go_through_the_csv_and_the_forum_text(mage, gm, language):
 def test_what_stamina_soaks_goes_through_the_csv(mage, gm, language):
     import_sheets(by_gm(mage), SheetFile(b"Name,Soaks with Stamina\nBob,lethal\nSbire,All"))
     with translation.override(language):
-        data = cast_csv.write(Table(mage).sheets([key_of(mage, name) for name in ("Bob", "Jeanne", "Sbire")]), Catalog(mage))
+        data = cast_csv.write(
+            Table(mage).sheets([key_of(mage, name) for name in ("Bob", "Jeanne", "Sbire")]), Catalog(mage)
+        )
     other = found_campaign(gm, "Other", "mage")
     import_sheets(by_gm(other), SheetFile(b"Name,Soaks with Stamina\nJeanne,all"))
     import_sheets(by_gm(other), SheetFile(data))
