@@ -96,7 +96,7 @@ class Reader:
                     self._html(unescape(html) if name == "changed" else html, where)
         elif kind == "text/html":
             self._html(answer.text, where)
-        elif kind not in ("text/plain", "application/json") and answer.content:
+        elif kind not in ("text/plain", "application/json") and (answer.streaming or answer.content):
             assert answer["Content-Disposition"].startswith("attachment"), where
         return answer
 

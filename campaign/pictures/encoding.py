@@ -88,7 +88,7 @@ def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
 def _upright(image: Image.Image, original: Image.Image) -> Image.Image:
     """Only the orientation is read, so damage elsewhere in the metadata does not cost the picture."""
     image.info.clear()
-    with suppress(SyntaxError, ValueError, TypeError, struct.error):
+    with suppress(SyntaxError, ValueError, TypeError, LookupError, struct.error):
         image.getexif()[ExifTags.Base.Orientation] = original.getexif().get(ExifTags.Base.Orientation, 1)
         ImageOps.exif_transpose(image, in_place=True)
     return image

@@ -61,7 +61,7 @@ def test_a_gm_goes_off_script(open_page, gm, d10):
     page.evaluate(PASTE, black_ink())
     expect(dialog.get_by_role("status")).to_have_text("Picture added.")
     screen.press("Enter")
-    expect(shown).to_have_attribute("height", "300")
+    expect(shown).to_have_js_property("naturalHeight", 300)
     size, height = shown.bounding_box(), tv.page.viewport_size["height"]
     assert (size["width"], size["height"]) == pytest.approx((height * 2 / 3, height), abs=1)
     expect(shown).to_have_css("background-color", "rgb(247, 242, 230)")

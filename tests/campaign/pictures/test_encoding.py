@@ -3,7 +3,7 @@ import zlib
 from io import BytesIO
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from PIL import ExifTags, Image, ImageCms, ImageFile, PngImagePlugin
 
@@ -132,6 +132,7 @@ def test_a_file_cut_short_is_refused(kind, read):
 
 
 @settings(max_examples=60)
+@example("WEBP", 148, b"\x01")
 @given(st.sampled_from(KINDS), st.integers(0, 700), st.binary(min_size=1, max_size=4))
 def test_damage_gives_a_picture_or_a_refusal(kind, place, noise):
     exif = Image.Exif()

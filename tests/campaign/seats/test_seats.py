@@ -153,7 +153,8 @@ def test_preview_stays_a_preview_in_a_browser_that_holds_the_seat(d10, gm_client
         reached.add(address := waiting.pop())
         answer = gm_client.get(address)
         assert "I stole the ring" not in answer.text
-        assert "<main" not in answer.text or "A preview" in answer.text, address
+        is_page = "<main" in answer.text and "attachment" not in answer.get("Content-Disposition", "")
+        assert not is_page or "A preview" in answer.text, address
         assert gm_client.post(address).status_code == 404
         waiting |= set(re.findall(r"/seats/[\w/-]+", answer.text)) - reached
     assert all(address.startswith(start) for address in reached)
