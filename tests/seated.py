@@ -13,8 +13,6 @@ from campaign.seats.services import seats_of
 from rolls.player import views as page
 
 MASKED_CSRF_TOKEN = re.compile(r"\b[A-Za-z0-9]{64}\b")
-# It is a digest of the rest of the answer, random keys included.
-POLL_DIGEST = re.compile(r"(?<=event: poll\ndata: )\w+")
 
 
 def seat_of(campaign, name):
@@ -53,7 +51,7 @@ class Phone:
             trait = {"d10": "dexterity", "d20": "finesse"}[self.seat.campaign.system]
             answers += [self.get("seat_chances", mode=mode, trait_0=trait) for mode in ("action", "magic", "attack")]
         assert {answer.status_code for answer in answers} == {200}
-        return POLL_DIGEST.sub("", MASKED_CSRF_TOKEN.sub("", "\n".join(answer.text for answer in answers)))
+        return MASKED_CSRF_TOKEN.sub("", "\n".join(answer.text for answer in answers))
 
     def subscribe(self, **query):
         with patch.object(page, "stream_response", wraps=page.stream_response) as answering:

@@ -3,6 +3,7 @@
 from campaign.models import Line, SavedSpell
 from campaign.sheets.new_campaign import found_campaign
 from campaign.sheets.services import create_sheet
+from campaign.text.links import link_to
 from rolls.house_rules.services import change_settings
 from tests.scenes import prepare_clue, prepare_scene
 from tests.tables import by_gm
@@ -96,6 +97,16 @@ class Picker:
 
     def spell(self, **like):
         return self.one(SavedSpell.objects.filter(character__campaign=self.campaign, character__archived=False, **like))
+
+    def link(self):
+        campaign = self.campaign
+        rows = self.either(campaign.pages, campaign.pages, campaign.scenes, campaign.clues, campaign.characters)
+        # Typing a title tells it, and some are secrets.
+        return link_to(self.one([title for row in rows.order_by("pk") if HUSH not in (title := str(row))] or ["Docks"]))
+
+    def lore(self):
+        """A text with a link in the open, and another in a secret passage."""
+        return f"{self.fresh('Lore ')} {self.link()} %%{HUSH} {self.link()}%%"
 
     def entry(self, **like):
         """A recent one, most often."""

@@ -6,6 +6,7 @@ from random import Random
 from typing import NamedTuple
 from unittest.mock import patch
 
+from django.db import transaction
 from django.test import Client
 from django.urls import reverse
 
@@ -16,10 +17,12 @@ from campaign.live.regions import Moment
 from campaign.models import Campaign, Entry
 from campaign.refusal import Refusal
 from tests.random_play import secrecy
-from tests.random_play.cast import SEATED, NothingThere, Picker
+from tests.random_play.cast import HUSH, SEATED, NothingThere, Picker
+from tests.random_play.channel import Channel
 from tests.random_play.faults import faults
 from tests.random_play.previews import check_preview
 from tests.random_play.stored import differences, everything_stored, journalled
+from tests.rolls.campaign_file.test_round_trip import round_trip
 from tests.seated import Phone
 
 TV = None
@@ -49,10 +52,14 @@ class _OpenPhone(Phone):
 class Run(Picker):
     """A move acts through `types`, `calls` or `taps`. Their `unseen_by` lists the seats that must be sent nothing."""
 
-    def __init__(self, gm, campaign, chance, *, seats=(), twin_every=0):
-        """The phones of `seats` stay open, and are checked at each step. A run without them is much quicker."""
+    def __init__(self, gm, campaign, chance, *, seats=(), twin_every=0, travels=False):
+        """The phones of `seats` stay open, and are checked at each step. A run without them is much quicker.
+
+        If it `travels`, the campaign is exported and imported after each step.
+        """
         super().__init__(campaign, chance)
         self.dice, self.seats, self.twin_every = Random(chance.random()), seats, twin_every
+        self.gm, self.travels = gm, travels
         # A bout that knows which refusals it can meet narrows this, so that any other fails the test.
         self.expects = lambda _refusal: True
         self.client = Client()
@@ -66,6 +73,7 @@ class Run(Picker):
         self.phones = {name: _OpenPhone(campaign, name) for name in self.seats}
         for phone in self.phones.values():
             phone.news()
+        self.channel = Channel(campaign) if TV in self.seats else None
         self.stored = everything_stored()
         # What stale tabs and pages could send again.
         self.lines, self.clicks = [], []
@@ -183,13 +191,22 @@ class Run(Picker):
         self.stored_before = {entry.key: before for entry in entries if len(entries) == 1 and entry.undoable}
         for name, phone in self.phones.items():
             news = phone.news()
+            assert HUSH not in news, f"a secret was sent to {phone.seat}"
             if name in unseen_by:
                 secrecy.check_silence(phone, news, before)
+        if self.channel:
+            news = self.channel.news()
+            assert HUSH not in news and not (news and TV in unseen_by), f"a secret reached Discord:\n{news}"
         if self.twin_every and len(self.log) % self.twin_every == 0:
             phone = self.phones[self.either(*self.seats)]
             assert phone.is_up_to_date(), "an open page differs from one that is opened now"
             secrecy.check_twin(phone)
+            assert self.channel.is_up_to_date(), "Discord differs from the journal"
             mode = self.either("action", "magic", "attack")
             assert self.client.get(self.url("panel"), {"who": self.who().key, "mode": mode}).status_code == 200
             assert self.client.get(self.url("screen_stream")).status_code == 200
+        if self.travels and entries:
+            with transaction.atomic():
+                assert problems_of(round_trip(self.campaign, self.gm)) == []
+                transaction.set_rollback(True)
         return Step(entries, changes)

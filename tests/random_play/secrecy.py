@@ -4,11 +4,17 @@ import json
 from difflib import unified_diff
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import F, Q, Value
+from django.db.models.functions import Replace
 
 from campaign import journal
+from campaign.codex.index import keep_index
 from campaign.index.texts import catch_up
-from campaign.models import Carried, Character, Condition, Knowledge, Line, Rating, SavedSpell, Scene
+from campaign.journal import followers
+from campaign.models import (
+    Campaign, Carried, Character, Condition, Knowledge, Line, Meeting, PageKnowledge, Rating, SavedSpell, Scene
+)
+from campaign.models.pages import TEXTS
 from rolls.house_rules.services import INITIATIVE, settings_of
 from rolls.models import Fight, Request, Task
 from rolls.play.table import Table
@@ -38,24 +44,43 @@ def check_silence(phone, news, before):
 
 def check_twin(phone):
     """The same campaign, with all that this seat may not know changed or gone, sends it the same bytes."""
-    real = _received(phone)
+    campaign = phone.seat.campaign
+    addresses = _addresses(phone)
+    real = _received(phone, addresses)
     with transaction.atomic(), journal.unrecorded():
-        _change_the_secrets(phone.seat.campaign, phone.seat.character)
+        _change_the_secrets(campaign, phone.seat.character)
+        followers.catch_up(campaign, keep_index)
         catch_up()
-        twin = _received(phone)
+        # Nothing that is kept between requests may answer for the twin.
+        Campaign.objects.filter(pk=campaign.pk).update(revision=-F("revision") + 10**9)
+        twin = _received(phone, addresses)
         transaction.set_rollback(True)
     changed = unified_diff(real.splitlines(), twin.splitlines(), n=1, lineterm="")
     assert real == twin, "a page depends on a secret:\n" + "\n".join(line[:300] for line in changed)
 
 
-def _received(phone):
-    pages = (phone.get(page).text for page in ("seat_journal", "seat_statistics", "seat_experience"))
-    searches = (phone.get("seat_search", q=words).text for words in (HUSH, "other", str(phone.seat)))
-    return (
-        phone.everything()
-        + ("" if phone.seat.character else newest_on_discord(phone.seat.campaign))
-        + MASKED_CSRF_TOKEN.sub("", "".join([*pages, *searches]))
-    )
+def _addresses(phone):
+    """These are asked for in both campaigns, so what is unknown must answer as what does not exist."""
+    campaign = phone.seat.campaign
+    pages = ["seat_journal", "seat_statistics", "seat_experience"]
+    if phone.seat.character:
+        # The file that is taken home holds the thread, and every row that the seat knows.
+        pages += ["seat_take_home", "seat_sheet"]
+    newest = (rows.order_by("pk").last() for rows in (campaign.pages, campaign.characters, campaign.clues))
+    return [
+        *map(phone.url, pages),
+        f"{phone.url('seat_stream')}?poll",
+        *(f"{phone.url('seat_search')}?q={words}" for words in (HUSH, "other", "lore", phone.seat)),
+        *(phone.url("seat_look_up", f"{row._meta.model_name}-{row.key}") for row in newest if row),
+        *(picture.url for picture in campaign.pictures.all()),
+    ]
+
+
+def _received(phone, addresses):
+    answers = zip(addresses, map(phone.client.get, addresses), strict=True)
+    texts = [f"{url} {each.status_code}\n{each.content.decode(errors='replace')}" for url, each in answers]
+    texts += [phone.everything(), "" if phone.seat.character else newest_on_discord(phone.seat.campaign)]
+    return MASKED_CSRF_TOKEN.sub("", "\n".join(texts))
 
 
 def _change_the_secrets(campaign, reader):
@@ -68,8 +93,11 @@ def _change_the_secrets(campaign, reader):
     npcs.filter(Q(shows_vitality=False) | Q(hidden=True)).update(
         vitality=F("vitality") * 2, max_vitality=F("max_vitality") * 2
     )
-    for one in hidden:
-        hidden.filter(pk=one.pk).update(name=f"Other {one.pk}", description="Other")
+    met = Meeting.objects.filter(knower__key=key)
+    strangers = npcs.exclude(pk__in=met.values("character"))
+    for one in strangers.filter(hidden=True):
+        hidden.filter(pk=one.pk).update(name=f"Other {one.pk}", picture=None)
+    (strangers | npcs.filter(shows_description=False)).update(description="Other")
     Condition.objects.filter(character__in=hidden).delete()
     # The order of a fight shows who is quicker.
     speed = [settings_of(table.rules, table.catalog)[name] for name in INITIATIVE]
@@ -79,12 +107,29 @@ def _change_the_secrets(campaign, reader):
     SavedSpell.objects.filter(character__in=others).delete()
     Line.objects.filter(Q(character__in=others) | Q(character__in=everyone, gm_only=True)).delete()
 
+    Meeting.objects.filter(campaign=campaign).exclude(knower__key=key).delete()
+    given = PageKnowledge.open_to(campaign, key)
+    PageKnowledge.objects.filter(campaign=campaign).exclude(pk__in=list(given.values_list("pk", flat=True))).delete()
+    campaign.pages.filter(knowledge=None).delete()
+    campaign.clues.update(gm_note="Other")
+    for rows in (campaign.pages, everyone, campaign.scenes, campaign.clues):
+        text = TEXTS[rows.model._meta.model_name][0]
+        rows.update(**{text: Replace(text, Value(f"%%{HUSH}"), Value("%%Other [[Ann]] [[Docks]] "))})
+
     known = Knowledge.open_to(campaign, key).values_list("clue", flat=True)
     campaign.clues.exclude(pk__in=list(known)).delete()
     campaign.scenes.update(gm_text="Other")
     campaign.scenes.exclude(status__in=Scene.SHOWN).update(title="Other", players_text="Other", picture=None)
     Task.objects.filter(campaign=campaign, secret=True).update(name="Other", total=F("total") + 7)
     Fight.objects.filter(campaign=campaign, status=Fight.Status.PREPARED).delete()
-    Request.objects.filter(campaign=campaign).exclude(players__contains=key).delete()
+    requests = Request.objects.filter(campaign=campaign).exclude(players__contains=key)
+    if table.rules.by_post:
+        # The table is told who has a roll to make, has left orders or has asked for something in an open post.
+        requests = requests.exclude(Q(status="handed") | Q(is_orders=True) | Q(post__gt="", private=False))
+    requests.delete()
     campaign.entries.exclude(audience__in=("all", key)).delete()
-    campaign.entries.update(facts={}, facts_index="")
+    # The thread draws a narration from the GM's version, which alone has its links.
+    for entry in campaign.entries.filter(kind="narration"):
+        text = entry.facts["text"].replace(f"%%{HUSH}", "%%Other")
+        campaign.entries.filter(pk=entry.pk).update(facts=entry.facts | {"text": text})
+    campaign.entries.exclude(kind="narration").update(facts={}, facts_index="")

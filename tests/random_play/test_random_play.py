@@ -8,6 +8,7 @@ For a longer search, PARAVENT_RANDOM_PLAY=1-20x5 plays the seeds 1 to 20 in each
 
 import os
 import re
+from inspect import getmodule
 from random import Random
 
 import pytest
@@ -22,7 +23,7 @@ from tests.campaign.search.truth import assert_the_index_is_true
 from tests.random_play.cast import set_table
 from tests.random_play.faults import faults
 from tests.random_play.fights import NAMES, FightInARun, FightOnTheRules
-from tests.random_play.moves import every_move, play, talk, upkeep
+from tests.random_play.moves import codex, every_move, levels, off_script, play, post, talk, upkeep, vaults
 from tests.random_play.one_rule import SEEDS, OneRule
 from tests.random_play.run import EVERY_SEAT, Run
 from tests.rolls.campaign_file.test_round_trip import round_trip
@@ -33,6 +34,11 @@ MOVES = every_move()
 UNDOS = [upkeep.undo_the_last_act, upkeep.undo_out_of_order]
 # Some come more often, so that fights go on for a while and undos meet everything.
 DECK = [*MOVES, play.attack, play.turn, play.next_beat, talk.roll_own_dice, *UNDOS * 4]
+STORY = [
+    *(move for move in MOVES if getmodule(move) in (codex, levels, off_script, post, vaults)),
+    *(upkeep.change_the_cast, upkeep.prepare_a_scene, upkeep.correct_words, upkeep.reveal_a_secret),
+    *(talk.roll_a_request, play.attack, *UNDOS, off_script.restore_out_of_order),
+]
 GM_PAGES = ("screen", "journal", "statistics", "characters", "scenes", "close_evening", "roster", "journal_copy")
 
 if longer := os.environ.get("PARAVENT_RANDOM_PLAY"):
@@ -73,6 +79,17 @@ def test_whatever_is_played(gm, system, seed):
     assert problems_of(twin) == []
     assert_the_index_is_true()
     open_pages(run, twin)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("system", "seed"), RUNS)
+def test_the_story_in_any_order_with_every_check_at_every_step(gm, system, seed):
+    chance = Random(f"story {system} {seed}")
+    run = Run(gm, set_table(gm, system, chance), chance, seats=EVERY_SEAT)
+    run.play([codex.give_a_page, codex.tie_a_clue, post.narrate, levels.count_wounds_the_other_way])
+    run.twin_every, run.travels = 1, True
+    run.play(chance.choices(STORY, k=6 + 10 * BOUTS))
+    assert_the_index_is_true()
 
 
 @pytest.mark.parametrize("rule", SEEDS)

@@ -4,7 +4,7 @@ from campaign.codex import calendar, services
 from campaign.codex.conclusions import Ties, conclusions_in
 from campaign.journal.revisions import Revision
 from campaign.models import Page
-from campaign.text.links import link_to
+from campaign.sheets.services import edit_sheet
 from rolls.clues.services import save_clue
 from rolls.notebook import services as notebook
 from tests.random_play.cast import HUSH
@@ -12,9 +12,7 @@ from tests.random_play.run import EVERY_SEAT
 
 
 def _text(run):
-    rows = [*run.campaign.pages.all(), *run.campaign.scenes.all(), *run.campaign.clues.all(), run.who()]
-    open_link, secret_link = (link_to(str(run.either(*rows))) for _ in range(2))
-    return f"{run.fresh('Lore')} {open_link} %%{HUSH} {secret_link}%%" + "\n\nA long tale." * run.either(0, 60)
+    return run.lore() + "\n\nA long tale." * run.either(0, 60)
 
 
 def _ignorant_seats(page):
@@ -53,13 +51,18 @@ def tie_a_clue(run):
     return run.calls(save_clue, edit, clue.key, ties, unseen_by=EVERY_SEAT)
 
 
+def describe_someone(run):
+    who = run.who()
+    return run.calls(edit_sheet, who.key, {"description": run.lore(), "shows_description": run.maybe(odds=0.5)})
+
+
 def set_the_date(run):
     return run.calls(calendar.set_date, run.fresh("Dawn"))
 
 
 def write_in_the_party_page(run):
     seen = run.either("", notebook.party_text(run.campaign))
-    return run.calls(notebook.write_party_page, f"{seen}\n{run.fresh('Loot')}".strip(), seen)
+    return run.calls(notebook.write_party_page, f"{seen}\n{run.fresh('Loot')} {run.link()}".strip(), seen)
 
 
 def forget_someone(run):
