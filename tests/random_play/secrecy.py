@@ -12,7 +12,17 @@ from campaign.codex.index import keep_index
 from campaign.index.texts import catch_up
 from campaign.journal import followers
 from campaign.models import (
-    Campaign, Carried, Character, Condition, Knowledge, Line, Meeting, PageKnowledge, Rating, SavedSpell, Scene
+    Campaign,
+    Carried,
+    Character,
+    Condition,
+    Knowledge,
+    Line,
+    Meeting,
+    PageKnowledge,
+    Rating,
+    SavedSpell,
+    Scene,
 )
 from campaign.models.pages import TEXTS
 from rolls.house_rules.services import INITIATIVE, settings_of
@@ -127,9 +137,12 @@ def _change_the_secrets(campaign, reader):
         # The table is told who has a roll to make, has left orders or has asked for something in an open post.
         requests = requests.exclude(Q(status="handed") | Q(is_orders=True) | Q(post__gt="", private=False))
     requests.delete()
-    campaign.entries.exclude(audience__in=("all", key)).delete()
+    # The table has seen when the turn moved, even if a hidden fighter's ended with it.
+    seen_turns = list(campaign.entries.filter(kind="turn", facts__has_key="seen").values_list("pk", flat=True))
+    campaign.entries.exclude(audience__in=("all", key)).exclude(pk__in=seen_turns).delete()
     # The thread draws a narration from the GM's version, which alone has its links.
     for entry in campaign.entries.filter(kind="narration"):
         text = entry.facts["text"].replace(f"%%{HUSH}", "%%Other")
         campaign.entries.filter(pk=entry.pk).update(facts=entry.facts | {"text": text})
     campaign.entries.exclude(kind="narration").update(facts={}, facts_index="")
+    campaign.entries.filter(pk__in=seen_turns).update(facts={"seen": True})

@@ -13,7 +13,11 @@ def _by_post(run):
 def write_a_post(run):
     _by_post(run)
     name, private = run.one(SEATED), run.maybe("on")
-    said = {"reason": f"{run.fresh('I *knock* ')} {run.link()}", "trait_0": run.maybe(run.trait("skill").key, 0.5), "private": private}
+    said = {
+        "reason": f"{run.fresh('I *knock* ')} {run.link()}",
+        "trait_0": run.maybe(run.trait("skill").key, 0.5),
+        "private": private,
+    }
     unseen_by = set(EVERY_SEAT) - {name} if private else ()
     return run.taps(name, "seat_post", unseen_by=unseen_by, out_of_character=run.maybe("on"), **said)
 
