@@ -52,7 +52,7 @@ class Request(models.Model):
     created = models.DateTimeField(default=timezone.now)
     # The post with this key asks for it, and the thread shows its outcome there.
     post = models.SlugField(blank=True, default="", db_index=False)
-    # Its post is for the GM alone, so the table does not know that it waits.
+    # Its words are for the GM alone. Unless it is orders, the table does not know that it waits.
     private = models.BooleanField(default=False)
     # It is what its character does when their turn next comes.
     is_orders = models.BooleanField(default=False)

@@ -13,6 +13,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext
 
+from campaign.batches import batches
 from campaign.hosting.logs import without_tokens
 from campaign.journal.corrections import fingerprint
 from campaign.journal.readers import TABLE
@@ -59,13 +60,14 @@ class Channel:
         # At the table, the GM is there, and the entries already say whose turn it is.
         waits = [each for each in awaited(table) if each.who or table.rules.by_post]
         by_occasion = {f"{each.who.key if each.who else ''} {each.occasion}": each.who for each in waits}
-        new = [who for occasion, who in by_occasion.items() if occasion not in self.hook.told][:_MOST_NAMED]
-        keys = [who.key if who else "" for who in new]
-        pings = self._ids_of(keys)
-        if new and (pings or table.rules.by_post or self.hook.sends == Webhook.Sends.AWAITED):
-            names = [f"**{MARKUP.escape(who.name)}**" if who else gettext("the GM") for who in new]
-            text = gettext("The table is waiting on %(names)s.") % {"names": ", ".join(names)}
-            self._call(f"{text} <{settings.PARAVENT_URL}>" if settings.PARAVENT_URL else text, pings=pings)
+        for new in batches([each for each in by_occasion if each not in self.hook.told], _MOST_NAMED):
+            people = [by_occasion[each] for each in new]
+            pings = self._ids_of([who.key if who else "" for who in people])
+            if pings or table.rules.by_post or self.hook.sends == Webhook.Sends.AWAITED:
+                names = [f"**{MARKUP.escape(who.name)}**" if who else gettext("the GM") for who in people]
+                text = gettext("The table is waiting on %(names)s.") % {"names": ", ".join(names)}
+                self._call(f"{text} <{settings.PARAVENT_URL}>" if settings.PARAVENT_URL else text, pings=pings)
+                self.note(told=self.hook.told + new)
         if list(by_occasion) != self.hook.told:
             self.note(told=list(by_occasion))
 

@@ -22,7 +22,7 @@ from rolls.play.life_cycle import Status
 from rolls.play.table import Listed, Table
 from rolls.post.entries import Absence, Asked, Narration, Post, Reminder
 from rolls.post.waiting import awaited
-from rolls.requests import asks
+from rolls.requests import asks, replies
 from rolls.requests.messages import addressee
 from rolls.rules.checks import Words
 from rolls.rules.combat.turns import TakeTurn
@@ -105,7 +105,7 @@ def narrate(author: Author, text: str, voice: str = "", *, out_of_character: boo
     return recording.entry
 
 
-def leave_orders(author: Author, plan: Plan) -> None:
+def leave_orders(author: Author, plan: Plan, *, private: bool = False) -> None:
     """They take the place of any that were left before. The table learns only that there are some."""
     who = plan.intents[0].who
     with journal.locked(author.campaign):
@@ -115,7 +115,7 @@ def leave_orders(author: Author, plan: Plan) -> None:
             raise Refusal(gettext_noop("Orders are for your next turn in a fight, and you are in none."))
         earlier = [each for each in table.open_requests if each.is_orders and each.character.key == who]
         life_cycle.close(table, earlier, Status.WITHDRAWN, leave_card=False)
-        asks.ask(author, plan, is_orders=True)
+        asks.ask(author, plan, is_orders=True, private=private)
 
 
 def play_orders(author: Author, key: str) -> None:
@@ -125,9 +125,10 @@ def play_orders(author: Author, key: str) -> None:
         request = life_cycle.find_open(table, author, key)
         if not (request.is_orders and request.is_words):
             raise Refusal(gettext_noop("This request is not orders in words."))
-        life_cycle.close(table, [request], Status.SETTLED, leave_card=author.secret)
         turn = TakeTurn((request.character.key,), "brief", in_turn=True, reason=request.planned.reason)
-        life_cycle.credit_end(request, acts.perform(author, turn))
+        heard = replies.before_roll(table, author, request, turn, replies.NO_REPLY)
+        life_cycle.close(table, [request], Status.SETTLED, leave_card=author.secret)
+        life_cycle.credit_end(request, acts.perform(author, heard))
 
 
 def remind(author: Author, key: str) -> Entry:

@@ -79,7 +79,7 @@ def post(call: Call, key: str = "") -> None:
     else:
         plan = asked_plan(asked, call.table.sheet(player))
     if options.pop("orders") and not isinstance(plan, WishToParry):
-        services.leave_orders(call.author, plan)
+        services.leave_orders(call.author, plan, private=options["private"])
     else:
         services.post(call.author, plan, **options)
 

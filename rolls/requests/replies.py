@@ -26,7 +26,7 @@ def before_roll(table: Table, author: journal.Author, request: Request, plan: Pl
     Call it under the lock, so that a refused roll takes the reply back. The reply has an entry of its own, since it may
     have another audience than the dice.
     """
-    question = request.planned.reason
+    question, reply = request.planned.reason, replace(reply, private=reply.private or request.private)
     if reply.private and question and plan.reason not in ("", question):
         # The GM may have made this reason out of the question, so it goes with the reply.
         text = f"{reply.text}\n{plan.reason}".strip()[: limits.NOTES]

@@ -3,13 +3,14 @@
 from typing import Literal
 
 from django.db.models import QuerySet
+from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.utils.crypto import salted_hmac
 
 from campaign import journal, limits
 from campaign.journal import Author
 from campaign.journal.undo import standing_changed
-from campaign.models import Campaign, Entry, Line
+from campaign.models import Campaign, Entry, Line, Seat
 from campaign.models.facts import Facts, Group
 from campaign.models.seats import new_secret
 from campaign.refusal import Refusal, gettext_noop, or_refuse
@@ -137,6 +138,13 @@ def _seat_again(campaign: Campaign, entries: list[Entry], stand: bool, **_: obje
         for newcomer in Newcomer.objects.filter(campaign=campaign):
             if character := campaign.characters.filter(key=newcomer.character_key, seat=None).first():
                 newcomer.seat(character).save()
+
+
+@receiver(post_save, sender=Seat)
+def _follow_the_seat(instance: Seat, update_fields: frozenset[str] | None, **_: object) -> None:
+    """Or undoing the approval would let back in a player whose link the GM has renewed."""
+    if update_fields and "secret" in update_fields:
+        Newcomer.objects.filter(key=instance.key).update(secret=instance.secret)
 
 
 def send_back(author: Author, key: str, shown: str, word: str) -> None:

@@ -173,7 +173,7 @@ class Run(Picker):
         changes = differences(before, after)
         if refusal:
             self.log[-1] += f"   REFUSED {refusal}"
-            assert changes == [], "a refusal changed something"
+            assert changes == [], f"a refusal changed something: {changes}"
             return None
         entries = list(self.campaign.entries.filter(pk__gt=max(before[Entry], default=0)).order_by("pk"))
         assert entries or not journalled(changes), "a change is not in the journal"

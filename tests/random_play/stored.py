@@ -5,11 +5,13 @@ from django.db import connection
 
 from campaign.models import Campaign, Change
 from campaign.models.journalled import Journalled
+from campaign.models.seats import OpenStream
 from rolls.models.outbox import Posted, Webhook
 
 _MODELS = [model for app in ("campaign", "rolls") for model in apps.get_app_config(app).get_models()]
 _MODELS.remove(Change)  # The largest table, and it changes only with the entries.
-_MODELS = [model for model in _MODELS if model not in (Posted, Webhook)]  # They move after a step, as messages leave.
+# These move between steps, as messages leave and phones poll.
+_MODELS = [model for model in _MODELS if model not in (Posted, Webhook, OpenStream)]
 
 
 def everything_stored():

@@ -29,7 +29,8 @@ def narrate(run):
 
 def leave_orders(run):
     _by_post(run)
-    return run.taps(run.one(SEATED), "seat_post", orders="on", reason=run.fresh("I duck "))
+    orders = {"orders": "on", "reason": run.fresh("I duck "), "private": run.maybe("on")}
+    return run.taps(run.one(SEATED), "seat_post", **orders)
 
 
 def play_orders(run):

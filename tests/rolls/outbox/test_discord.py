@@ -13,6 +13,7 @@ from campaign.journal.redo import redo
 from campaign.journal.reveals import reveal
 from campaign.journal.undo import undo
 from campaign.seats.services import renew
+from campaign.sheets.services import create_sheet
 from rolls.house_rules.services import change_settings
 from rolls.models import Webhook
 from rolls.outbox import sender, webhooks
@@ -123,6 +124,15 @@ def test_only_who_is_awaited_is_pinged_and_once(d10, discord, page):
         deliver()
         run(d10, "next")
     assert discord.texts[2:] == ["The table is waiting on **Bob**."]
+
+
+def test_a_large_table_is_all_named(d10, discord):
+    for number in range(8):
+        create_sheet(by_gm(d10), {"name": f"Guest {number}", "is_player": True})
+    change_settings(by_gm(d10), {"pace": "post"})
+    set_webhook(d10, discord.address, "awaited")
+    deliver()
+    assert [text.count("**") // 2 for text in discord.texts] == [8, 4]
 
 
 def test_nothing_is_lost_or_out_of_order_when_discord_fails(d10, channel, page, settings, monkeypatch, caplog):

@@ -109,6 +109,18 @@ def test_the_away_are_neither_awaited_nor_reminded(forum):
     assert waited_on(forum) == {"gm"}
 
 
+@pytest.mark.parametrize("way", ["play_orders", "roll_request"])
+def test_orders_for_the_gm_alone_are_played_without_their_words(forum, gm_client, way):
+    bob, jeanne = Phone(forum, "Bob"), Phone(forum, "Jeanne")
+    run(forum, "fight bob,jeanne,sbire")
+    until_it_acts(forum, "Bob")
+    blow = {"mode": "attack", "target": key_of(forum, "Sbire")} if way == "roll_request" else {}
+    bob.post("seat_post", reason="I pocket the gem", orders="on", private="on", **blow)
+    assert sent(gm_client, forum, way, Request.objects.get().key).status_code == 204
+    assert key_of(forum, "Bob") not in Table(forum).now.acting
+    assert ["pocket" in phone.get("seat_thread").text for phone in (bob, jeanne)] == [True, False]
+
+
 def test_orders_wait_for_their_turn_and_are_played_in_one_click(forum, gm_client):
     bob = Phone(forum, "Bob")
     assert "in none" in bob.post("seat_post", reason="I duck", orders="on").text

@@ -162,6 +162,18 @@ def test_the_gm_approves_only_what_was_shown_once_and_can_undo_it(host, d10):
     assert noor.client.get(noor.url, follow=True).redirect_chain == [(named(d10, "Noor").seat.get_absolute_url(), 302)]
 
 
+def test_a_renewed_link_stays_ended_when_the_approval_is_undone_and_restored(host, d10):
+    noor = Visitor(d10)
+    noor.sends()
+    host.answers("approve_newcomer")
+    approval = d10.entries.latest("pk")
+    renew(seat := named(d10, "Noor").seat)
+    undo(by_gm(d10), approval.key)
+    assert noor.page().status_code == 404
+    host.post("redo", approval.key)
+    assert named(d10, "Noor").seat.invite_path == seat.invite_path
+
+
 def test_bad_input_is_named_and_the_rest_is_kept(host, d10):
     noor = Visitor(d10)
     answer = noor.sends({"value.wits": 9, "value.law": 2, "identity.0.note": "Verbena"})
