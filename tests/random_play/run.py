@@ -196,7 +196,8 @@ class Run(Picker):
                 secrecy.check_silence(phone, news, before)
         if self.channel:
             news = self.channel.news()
-            assert HUSH not in news and not (news and TV in unseen_by), f"a secret reached Discord:\n{news}"
+            is_secret = HUSH in news or TV in unseen_by
+            assert not (news and is_secret), f"a secret reached Discord:\n{news}"
         if self.twin_every and len(self.log) % self.twin_every == 0:
             phone = self.phones[self.either(*self.seats)]
             assert phone.is_up_to_date(), "an open page differs from one that is opened now"

@@ -2,6 +2,8 @@
 
 from rolls.house_rules.services import change_settings
 from rolls.models import Request
+from rolls.play.table import Table
+from rolls.post.waiting import awaited
 from tests.random_play.cast import SEATED
 from tests.random_play.run import EVERY_SEAT
 
@@ -39,7 +41,10 @@ def play_orders(run):
 
 def remind(run):
     narrate(run)
-    return run.posts("remind", run.who(is_player=True).key)
+    waited_on = [each.who.key for each in awaited(Table(run.campaign)) if each.who]
+    if not waited_on:
+        run.types("next")  # In a fight, it may be a foe's turn.
+    return run.posts("remind", run.one(waited_on))
 
 
 def mark_away(run):

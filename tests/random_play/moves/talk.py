@@ -71,6 +71,11 @@ def answer(run):
     return run.posts(route, request.key, unseen_by=unseen_by, reason=run.maybe("Perhaps", 0.7), **said)
 
 
+def ask_and_be_answered(run):
+    ask_in_words(run)
+    return run.posts("reply_request", _request(run, kind="words").key, reason="Perhaps")
+
+
 def roll_a_request(run):
     request = _request(run)
     if request.is_dot:
