@@ -1,5 +1,7 @@
 """The budget for characters, and a newcomer's approval."""
 
+from django.db import transaction
+
 from rolls.models import OpenLink
 from rolls.session_zero import services
 from rolls.session_zero.making import Making
@@ -14,6 +16,7 @@ def remove_the_budget(run):
 
 
 def approve_a_newcomer(run):
+    @transaction.atomic  # These acts make one step, so a refused approval takes back the rest.
     def arrive(author, name):
         services.open_link(author)
         newcomer = services.begin(OpenLink.objects.get(campaign=author.campaign), name)
