@@ -84,7 +84,7 @@ def _offer(slot: Slot, viewer: Viewer) -> SafeString:
         return escape(slot.label)
     address = f"{reverse('new_page', args=[viewer.campaign.key])}?{urlencode({'title': title})}"
     offer = '<a class="link missing" href="#" hx-get="{}" hx-target="#dialog" title="{}">{}</a>'
-    return format_html(offer, address, gettext("Make this page"), slot.label)
+    return format_html(offer, address, gettext("Make this page"), slot.label or title)
 
 
 def _picture(slot: Slot, picture: Picture | None, viewer: Viewer, at: Callable[[Picture], str] | None) -> SafeString:

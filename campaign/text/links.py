@@ -82,11 +82,11 @@ def mentions(text: str) -> Iterator[Mention]:
 
 
 def as_labels(text: str, *, with_targets: bool) -> str:
-    """Leave of each link its words, and nothing of a picture. A target that has other words may follow them."""
+    """Leave of each link its words, and nothing of what is embedded. A target that has other words may follow them."""
 
     def label(found: re.Match[str]) -> str:
         target, words = _target(found), found["label"] or found["words"]
-        if found["image"] or (found["embed"] and names_a_picture(target)):
+        if found["image"] or found["embed"]:
             return ""
         if not target:
             return words or found[0]
@@ -130,7 +130,8 @@ def unlinked(text: str) -> str:
     def words(found: re.Match[str]) -> str:
         if not (target := _target(found)):
             return found[0]
-        return "" if names_a_picture(target) else found["label"] or found["words"] or usual_label(target)
+        is_file = found["embed"] or found["image"] or names_a_picture(target)
+        return "" if is_file else found["label"] or found["words"] or usual_label(target)
 
     return _ANY_LINK.sub(words, text)
 

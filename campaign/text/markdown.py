@@ -204,7 +204,8 @@ def _slot(target: str, label: str, *, is_embedded: bool) -> Slot:
     if is_embedded and names_a_picture(target):
         size = _SIZE.search(label)
         return Slot(target, label[: size.start()] if size else label, is_picture=True, width=size[1] if size else "")
-    return Slot(target, label or usual_label(target))
+    # An embedded note is named by its file, which is no part of a sentence and may give a secret away.
+    return Slot(target, label if label or is_embedded else usual_label(target))
 
 
 def _wikilink(state: StateInline, silent: bool) -> bool:

@@ -22,8 +22,10 @@
   });
 
   // The pane shows what has just come, a scene or the result below it, unless the player is choosing a roll.
+  // A thread keeps its reader's place instead, and ends with what they have just sent.
+  const thread = document.getElementById("thread");
   const BUSY_MS = 10000, pane = chances.closest(".pane"), latest = document.getElementById("latest");
-  const isFree = () => !tappedWithin(BUSY_MS) && !chances.querySelector("input:checked:not([value=action])");
+  const isFree = () => !thread && !tappedWithin(BUSY_MS) && !chances.querySelector("input:checked:not([value=action])");
   const hasScene = () => Boolean(paravent.regions.get("scene").firstElementChild);
   const showLatest = () => isFree() && hasScene() && latest.scrollIntoView({ block: "nearest" });
   const showScene = () => isFree() && pane.scrollTo(0, 0);
@@ -69,7 +71,8 @@
     // A roll is asked for once: the next words must not ask for it again, nor spend its Quintessence.
     unchoose();
     keepWords();
-    pane.scrollTo(0, 0);
+    if (thread) thread.scrollIntoView({ block: "end" });
+    else pane.scrollTo(0, 0);
   });
 
   Object.assign(paravent, { refreshChances, unchoose, tappedWithin });

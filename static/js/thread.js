@@ -114,7 +114,6 @@
       byId("orders").hidden = !paravent.regions.get("order").firstElementChild;
       if (byId("orders").hidden) form.elements.orders.checked = false;
     });
-    form.addEventListener("paravent:acted", () => byId("thread").scrollIntoView({ block: "end" }));
   }
 
   function onTheScreen() {

@@ -64,3 +64,8 @@ def test_a_turn_by_post(open_page, gm, d10):
         phone.get_by_role("button", name="Read on").click()
         expect(posts.last).to_contain_text(last)
     assert posts.locator(".text").all_inner_texts() == [f"Post {number}" for number in range(8, 130)]
+    box.fill("Still here.")
+    box.press("Control+Enter")
+    expect(posts.filter(has_text="Still here.")).to_be_in_viewport()
+    desk.get_by_role("tab", name="Thread").click()
+    expect(desk.locator("#thread")).to_be_visible()

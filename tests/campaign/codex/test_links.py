@@ -10,6 +10,8 @@ from campaign.codex.viewers import Viewer
 from campaign.journal.revisions import Revision
 from campaign.journal.undo import undo
 from campaign.sheets.services import create_sheet
+from campaign.text.links import as_labels
+from campaign.text.markdown import as_told, plain
 from rolls.clues.services import save_clue
 from rolls.scenes.services import edit_scene
 from tests.scenes import prepare_clue, prepare_scene
@@ -93,6 +95,18 @@ def test_a_player_follows_only_what_they_know(d10):
     assert guild.key in draw("[[Weavers|They]]", bob)
     assert [each.title for each in backlinks(bob, "page", guild.key)] == ["Open"]
     assert [each.title for each in backlinks(Viewer.gm(d10), "page", guild.key)] == ["Cut", "Open", "Ungiven"]
+
+
+def test_an_embedded_note_does_not_name_what_a_player_was_not_given(d10):
+    gm, bob = by_gm(d10), Viewer.at(Phone(d10, "Bob").seat)
+    traitor, text = services.add_page(gm, "The traitor Vesper"), "Founded in 1831. ![[The traitor Vesper]]"
+    for told in (draw(text, bob), plain(text), as_told(text), as_labels(text, with_targets=False)):
+        assert "1831" in told
+        assert "traitor" not in told
+    assert ">The traitor Vesper</a>" in draw(text, Viewer.gm(d10))
+    assert ">Nowhere</a>" in draw("![[Nowhere]]", Viewer.gm(d10))
+    services.give(gm, traitor.key, [named(d10, "Bob").key])
+    assert ">The traitor Vesper</a>" in draw(text, bob)
 
 
 def test_a_typo_in_a_long_page_stores_a_few_bytes_and_is_undone(d10):
