@@ -151,6 +151,14 @@ def take_callouts(text: str, sorts: Container[str], *, even_under_titles: bool =
     return taken, trimmed(_CALLOUT.sub(take, text))
 
 
+def title_and_aside(written: str) -> tuple[str, str]:
+    """A title is shown whole, so what is commented out in it must go to the start of its text."""
+    parts: tuple[list[str], list[str]] = [], []
+    for span in spans(written):
+        parts[span.is_secret and not span.title].append(written[span.start : span.end])
+    return "".join(parts[0]).strip(), "".join(parts[1])
+
+
 def split(note: Note) -> list[Note]:
     """Cut a note at its highest headings. Its parts stand in a folder of its name, and what precedes them stays."""
     headings = [found for found in _HEADING.finditer(note.body) if found["level"]]
@@ -164,10 +172,11 @@ def split(note: Note) -> list[Note]:
     cuts = [headings[0], *cuts] if headings[0]["level"] == level else cuts
     parts, seen = [replace(note, body=trimmed(note.body[: cuts[0].start()]))], Counter[str]()
     for cut, end in zip(cuts, [*(each.start() for each in cuts[1:]), None], strict=True):
-        name = file_name(re.sub(r"[*_`\[\]#]", "", cut["title"])[: limits.NAME])
+        title, aside = title_and_aside(cut["title"])
+        name = file_name(re.sub(r"[*_`\[\]#]", "", title)[: limits.NAME])
         seen[name] += 1
         path = f"{without_ending(note.path)}/{name}{f' {seen[name]}' * (seen[name] > 1)}.md"
-        parts.append(Note(path, trimmed(note.body[cut.end() : end])))
+        parts.append(Note(path, trimmed(aside + note.body[cut.end() : end])))
     return parts
 
 

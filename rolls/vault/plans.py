@@ -9,7 +9,7 @@ from campaign.batches import batches
 from campaign.explain import explain
 from campaign.models import Page
 from campaign.names import fold
-from campaign.refusal import Refusal
+from campaign.refusal import Refusal, gettext_noop
 from rolls.vault.entries import Seen
 from rolls.vault.notes import digest_of
 from rolls.vault.reading import Item, Vault
@@ -17,6 +17,7 @@ from rolls.vault.scenes import ORDER
 from rolls.vault.shapes import Shape, Values
 
 _BATCH = 500
+_REMOVED = gettext_noop("This was deleted or archived here. It stays out until its note changes.")
 
 
 class Verdict(NamedTuple):
@@ -31,15 +32,15 @@ class Verdict(NamedTuple):
 class Plan:
     vault: Vault
     verdicts: dict[Shape, list[Verdict]]
-    # The campaign has no room for these files.
-    overflow: list[tuple[str, str]]
+    # These files were read but give nothing, each for its cause.
+    left_out: list[tuple[str, str]]
 
     def __iter__(self) -> Iterator[Verdict]:
         return (verdict for verdicts in self.verdicts.values() for verdict in verdicts)
 
     @property
     def unread(self) -> list[str]:
-        problems = sorted(dict.fromkeys([*self.vault.context.unread, *self.overflow]), key=lambda each: each[0])
+        problems = sorted(dict.fromkeys([*self.vault.context.unread, *self.left_out]), key=lambda each: each[0])
         return [explain(Refusal("%(where)s: %(problem)s", where=path, problem=cause)) for path, cause in problems]
 
     @property
@@ -61,14 +62,18 @@ def plan_for(vault: Vault, seen: dict[str, Seen]) -> Plan:
             rows = list(shape.rows().filter(pk__in=batch))
             stored |= {row.pk: (row, held) for row, held in zip(rows, shape.held(rows), strict=True)}
         verdicts = plan.verdicts[shape] = []
+        sort = f"{shape.model._meta.model_name}:"
+        imported = {each.path: each.digests for each in seen.values() if each.ref.startswith(sort)}
         for item in items:
             if ids.get(item.path) in stored:
                 row, held = stored[ids[item.path]]
                 verdicts.append(_verdict(item, row, held, seen.get(row.ref)))
+            elif item.path in imported and imported[item.path] == digests_of(item.values):
+                plan.left_out.append((item.path, explain(Refusal(_REMOVED))))
             elif (count := count + 1) <= shape.most:
                 verdicts.append(Verdict(item, None, item.values, "new"))
             else:
-                plan.overflow.append((item.path, explain(Refusal(shape.too_many, limit=shape.most))))
+                plan.left_out.append((item.path, explain(Refusal(shape.too_many, limit=shape.most))))
     return plan
 
 
@@ -105,7 +110,9 @@ def _verdict(item: Item, row: Any, held: Values, last: Seen | None) -> Verdict:
         return Verdict(item, row, changes, "changed" if changes else "same")
     if before:
         changes = {name: value for name, value in changes.items() if digest_of((name, value)) not in before}
-        edited = [name for name in changes if held.get(name) and digest_of((name, held[name])) not in before]
+        # A note always states its texts, so one that is now blank was erased here. A blank figure may just be unstated.
+        written = [name for name in changes if held.get(name) or (held.get(name) == "" and "." not in name)]
+        edited = [name for name in written if digest_of((name, held[name])) not in before]
     else:
         # What the note leaves empty, it does not mean to erase.
         changes = {name: value for name, value in changes.items() if value not in ("", []) and name != ORDER}

@@ -17,7 +17,7 @@ from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.text.links import link_to, mentions, names_a_picture, title_in
 from rolls.play.table import Table
-from rolls.vault.notes import Callout, Note, callout, paragraphs, take_callouts, trimmed
+from rolls.vault.notes import Callout, Note, callout, paragraphs, take_callouts, title_and_aside, trimmed
 from rolls.vault.shapes import Context, Properties, Shape, Step, Values, about, checked, numbered
 
 CLUE, CAST, ORDER = "clue", "scene.cast", "scene.order"
@@ -148,7 +148,7 @@ class Scenes(_WithClues):
         return sorted(cast)
 
     def _read_clue(self, note: Note, written: Callout) -> StatedClue:
-        title, text, roll, picture = written.title, written.text, Roll(), ""
+        (title, aside), text, roll, picture = title_and_aside(written.title), written.text, Roll(), ""
         if bracketed := _BRACKETED.fullmatch(title[: limits.COMMAND]):
             try:
                 title, roll = bracketed["title"], self.read_roll(bracketed["roll"])
@@ -164,7 +164,7 @@ class Scenes(_WithClues):
             text = trimmed(rest)
         if len(title) > limits.NAME:
             title, text = f"{title[: limits.NAME - 1]}…", paragraphs(title, text)
-        return StatedClue(title or gettext("Clue"), _checked_text(text), picture, roll)
+        return StatedClue(title or gettext("Clue"), _checked_text(paragraphs(aside, text)), picture, roll)
 
     def held(self, rows: Sequence[Scene]) -> list[Values]:
         prefetch_related_objects(rows, "clues__picture", "roles__character")

@@ -19,7 +19,8 @@ from campaign.journal.undo import undo
 from campaign.lists.services import save_line
 from campaign.models import Page
 from campaign.sheets.new_campaign import found_campaign
-from campaign.sheets.services import edit_sheet
+from campaign.sheets.services import edit_sheet, set_archived
+from campaign.text.markdown import plain
 from rolls.campaign_file.steps import finish
 from rolls.clues.services import delete_clue, save_clue
 from rolls.demo.services import add_demos
@@ -220,6 +221,26 @@ def test_only_what_stands_in_the_open_is_read_aloud_or_made_a_clue(d10):
     assert [(clue.title, clue.text, bool(clue.picture)) for clue in d10.clues.all()] == [
         ("The secret door", "Oak.", True)
     ]
+
+
+def test_a_comment_in_a_title_stays_a_secret(d10):
+    plot = "## Mill %%haunted%%\nFlour.\n## Inn <!-- a\nfront -->\nAle."
+    hall = "> [!clue] Dust %%ashes%% (Perception, 1)\n> Grey."
+    bring(d10, {"Plot.md": plot, "Scenes/Hall.md": hall}, {"Plot.md": "split"})
+    rows = [*d10.pages.all(), d10.clues.get(needed=1)]
+    assert [(row.title, plain(row.text)) for row in rows] == [("Mill", "Flour."), ("Inn", "Ale."), ("Dust", "Grey.")]
+    assert all(word in row.text for word, row in zip(("haunted", "front", "ashes"), rows, strict=True))
+
+
+def test_importing_again_does_not_bring_back_what_was_removed_here(d10):
+    vault = {"NPCs/Zed.md": "A man.", "Mill.md": "Flour.", "Inn.md": "Ale."}
+    bring(d10, vault)
+    set_archived(by_gm(d10), d10.characters.get(name="Zed").key, True)
+    pages.delete_page(by_gm(d10), d10.pages.get(title="Mill").key)
+    pages.save_page(by_gm(d10), Revision({"text": ""}), d10.pages.get(title="Inn").key)
+    assert bring(d10, vault) == {"Inn.md": "same"}
+    assert ["deleted or archived" in line for line in finish(planning(d10, files_of(vault))).unread] == [True, True]
+    assert bring(d10, vault | {"Mill.md": "Oats.", "Inn.md": "Wine."}) == {"Mill.md": "new", "Inn.md": "contested"}
 
 
 def test_a_long_file_splits_at_its_headings_and_choices_are_remembered(d10):
