@@ -33,10 +33,11 @@ def edit_a_page(run):
 
 
 def give_a_page(run):
-    ungiven = run.campaign.pages.exclude(kind=Page.Kind.CONCLUSION).filter(knowledge=None)
+    pages = run.campaign.pages.exclude(title__contains=HUSH)  # Giving a page tells its title.
+    ungiven = pages.exclude(kind=Page.Kind.CONCLUSION).filter(knowledge=None)
     if not ungiven:
         write_a_page(run)
-    page, who = run.one(run.either(ungiven.all(), run.campaign.pages)), run.who(is_player=True)
+    page, who = run.one(run.either(ungiven.all(), pages)), run.who(is_player=True)
     if run.maybe():
         return run.calls(services.give, page.key)
     return run.calls(services.give, page.key, [who.key], unseen_by=set(EVERY_SEAT) - {who.name})
