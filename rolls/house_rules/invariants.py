@@ -10,6 +10,8 @@ from campaign.starters import STARTERS
 from rolls.house_rules.services import INITIATIVE
 from rolls.models.house_rules import RULES, HouseRules
 
+_RULES = HouseRules._meta.label_lower
+
 
 @invariant({HouseRules: " ".join(INITIATIVE), Trait: "kind retired"})
 def initiative_adds_two_traits_in_use(scope: Scope) -> Iterator[Breach]:
@@ -44,10 +46,21 @@ def the_rules_of_mage_are_for_pools(scope: Scope) -> Iterator[Breach]:
 @reliances.append
 def blows_that_left_characters_down(entry: Entry) -> Iterator[int]:
     """Undoing the house rule without them would kill those characters."""
-    changes = entry.changes.filter(model=HouseRules._meta.label_lower)
+    changes = entry.changes.filter(model=_RULES)
     spares_all = changes.filter(after__wounds=HouseRules.Wounds.LEVELS).exists()
     if spares_all or changes.filter(after__heroes_down=True).exists():
         down = entry.campaign.characters.filter(Q() if spares_all else Q(is_player=True), vitality=0).values("pk")
         standing = Change.objects.filter(entry__campaign=entry.campaign, entry__undone_by=None, entry__gt=entry)
         blows = standing.filter(model=Character._meta.label_lower, row__in=down, after__vitality=0)
         yield from blows.order_by().values("row").annotate(last=Max("entry")).values_list("last", flat=True)
+
+
+@reliances.append
+def sheets_made_since_wounds_changed(entry: Entry) -> Iterator[int]:
+    """The change converted every sheet but these, which would keep their boxes as points, or their points as boxes."""
+    levels = HouseRules.Wounds.LEVELS
+    if entry.changes.filter(Q(before__wounds=levels) | Q(after__wounds=levels), model=_RULES).exists():
+        standing = Change.objects.filter(entry__campaign=entry.campaign, entry__undone_by=None, entry__gt=entry)
+        yield from standing.filter(model=Character._meta.label_lower, before__isnull=True).values_list(
+            "entry", flat=True
+        )

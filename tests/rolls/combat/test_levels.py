@@ -7,6 +7,7 @@ from django.utils.html import strip_tags
 
 from campaign.catalog.services import save_gear
 from campaign.health import DamagePool
+from campaign.journal.redo import redo
 from campaign.journal.undo import Blocked, undo
 from campaign.models import Campaign
 from campaign.sheet_files.exporting import cast_csv, forum
@@ -228,6 +229,19 @@ def test_what_stamina_soaks_goes_through_the_csv(mage, gm, language):
     assert dict(other.characters.values_list("name", "soaks")) == {"Bob": "lethal", "Jeanne": "", "Sbire": "all"}
     with refused(mage, "bashing, lethal or all"):
         import_sheets(by_gm(mage), SheetFile(b"Name,Soaks with Stamina\nBob,some"))
+
+
+@pytest.mark.both_databases
+def test_the_switch_is_not_undone_or_restored_under_a_sheet_that_it_never_converted(d10):
+    change_settings(by_gm(d10), {"wounds": "levels"})
+    switch = d10.entries.latest("pk")
+    made = run(d10, "new npc Bouncer 7d")
+    with pytest.raises(Blocked) as blocked:
+        undo(by_gm(d10), switch.key)
+    assert blocked.value.blockers == [made]
+    run(d10, "undo", "undo", "new npc Bouncer 7d")
+    with refused(d10, "no longer fits"):
+        redo(by_gm(d10), switch.key)
 
 
 def test_a_foundry_actor_keeps_its_marks(mage, gm_client):
