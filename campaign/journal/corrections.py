@@ -15,7 +15,6 @@ from campaign.models import Campaign, Entry
 from campaign.models.facts import Facts, Group
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Key, Prose
-from campaign.text.markdown import as_told
 
 _LEAD = 20
 
@@ -96,18 +95,14 @@ def players_have_the_words(entry: Entry) -> bool:
     if entry.told is None:
         return False
     facts, told = entry.for_gm, entry.for_players
-    return facts.corrected == told.corrected and told.words in (facts.words, _to_tell(facts, facts.words or ""))
-
-
-def _to_tell(facts: Facts, words: str) -> str:
-    return as_told(words) if facts.MARKDOWN else words
+    return facts.corrected == told.corrected and told.words in (facts.words, facts.to_tell(facts.words or ""))
 
 
 def _reword(recording: Recording, entry: Entry, words: str, step: int) -> None:
     def reworded(facts: Facts, words: str) -> Facts:
         return facts.reworded(words).model_copy(update={"corrected": facts.corrected + step})
 
-    shared, told_words = players_have_the_words(entry), _to_tell(entry.for_gm, words)
+    shared, told_words = players_have_the_words(entry), entry.for_gm.to_tell(words)
     copies = reveals_of(entry) if entry.is_secret else []
     for each in (entry, *(copy for copy in copies if copy not in recording.undoes)):
         told = None if each.told is None else each.for_players

@@ -16,6 +16,7 @@ from campaign.models.facts import Edit, Facts, Group, kinds_in, read_facts
 from campaign.models.journal import EVERYONE, GM_ONLY
 from campaign.models.journalled import Journalled, Keyed, Values, witnessed_by
 from campaign.refusal import Refusal, gettext_noop
+from campaign.text.markdown import public
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,9 @@ class Recording:
 
         Words for one player alone are no secret from that player, so they go even from a secret author.
         """
+        if told.words and (kept := told.to_tell(told.words)) != told.words:
+            secret = secret or (told.needs_words and not kept and not public(told.words).strip())
+            told = told.reworded(kept)
         self._told = told
         self.entry.audience = GM_ONLY if secret or (self.author.secret and audience == EVERYONE) else audience
 

@@ -40,6 +40,9 @@ class Reveal(Quote):
     def needs_words(self) -> bool:
         return self.of.needs_words
 
+    def to_tell(self, words: str) -> str:
+        return self.of.to_tell(words)
+
     def reworded(self, words: str) -> Self:
         return self.model_copy(update={"of": self.of.reworded(words)})
 

@@ -1,6 +1,7 @@
 """What a journal entry holds. Each kind is a subclass of `Facts`, declared beside the service that writes it."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cache, reduce
 from operator import or_
 from typing import Annotated, Any, ClassVar, Self
@@ -15,6 +16,7 @@ from pydantic_core import PydanticKnownError
 from campaign import features
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Count, Flag, Json, KeyOrBlank, Stored
+from campaign.text.secrets import without_marked
 from campaign.text.words import without_markup, words_of
 
 _declared: defaultdict[str, list[type["Facts"]]] = defaultdict(list)
@@ -45,8 +47,8 @@ class Facts(Stored):
     FORMAT: ClassVar[int] = 1
     # The GM may correct the text field of this name afterwards.
     CORRECTABLE: ClassVar[str] = ""
-    # That field holds Markdown, so the players' version has no secret passage.
-    MARKDOWN: ClassVar[bool] = False
+    # This gives what the players' version holds of that field.
+    TO_TELL: ClassVar[Callable[[str], str]] = without_marked
 
     # Its words have had this many standing corrections.
     corrected: Count = 0
@@ -88,6 +90,9 @@ class Facts(Stored):
 
     def reworded(self, words: str) -> Self:
         return self.model_copy(update={self.CORRECTABLE: words})
+
+    def to_tell(self, words: str) -> str:
+        return type(self).TO_TELL(words)
 
     @property
     def index(self) -> str:

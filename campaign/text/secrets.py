@@ -130,6 +130,14 @@ def spans(text: str, is_boundary: Boundary = lambda _line, _under_heading: False
     return found
 
 
+def without_marked(text: str) -> str:
+    """Cut only what stands between marks. In words written to the players, `Your secret: …` is meant for them."""
+    for passage in reversed(list(_marked(text))):
+        before, after = text[: passage.start], text[passage.end :]
+        text = (before + (after.lstrip(" ") if before.endswith(" ") else after)).strip()
+    return text
+
+
 def _may_have_title(text: str) -> bool:
     return bool(_GLUED_CAPITAL.search(text) or _IN_FOLDED.search(f" {fold(text)}"))
 

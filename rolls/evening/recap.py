@@ -35,7 +35,7 @@ _FATES = {
 
 class Recap(Facts):
     KIND, GROUP, TOLD = "recap", Group.NOTES, True
-    CORRECTABLE, MARKDOWN = "text", True
+    CORRECTABLE, TO_TELL = "text", as_told
 
     text: Prose
 
@@ -43,7 +43,7 @@ class Recap(Facts):
 def write(author: journal.Author, text: str) -> Entry:
     with journal.record(author) as recording:
         recording.facts = facts = Recap(text=note_of(text).text)
-        recording.tell(Recap(text=as_told(facts.text)))
+        recording.tell(facts)
     return recording.entry
 
 

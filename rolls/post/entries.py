@@ -4,6 +4,7 @@ from typing import Literal, Self
 
 from campaign.models.facts import Facts, Group
 from campaign.stored import Flag, Name, Names, Prose, Stored, Who
+from campaign.text.markdown import as_told
 
 
 class Asked(Stored):
@@ -16,7 +17,7 @@ class Post(Facts):
     """A player wrote it. Nothing is ever cut from it."""
 
     KIND, GROUP, TOLD = "post", Group.NOTES, True
-    CORRECTABLE = "text"
+    CORRECTABLE, TO_TELL = "text", str
 
     who: Who
     # It may be blank if the post only asks for a roll.
@@ -33,7 +34,7 @@ class Narration(Facts):
     """The GM wrote it, as the narrator or in the voice of an NPC."""
 
     KIND, GROUP, TOLD = "narration", Group.NOTES, True
-    CORRECTABLE, MARKDOWN = "text", True
+    CORRECTABLE, TO_TELL = "text", as_told
 
     who: Who | None = None
     text: Prose

@@ -15,7 +15,6 @@ from campaign.models import Campaign, Entry
 from campaign.models.facts import mention
 from campaign.models.journal import EVERYONE
 from campaign.refusal import Refusal, gettext_noop
-from campaign.text.markdown import as_told, public
 from rolls.models import Request
 from rolls.play import acts, life_cycle
 from rolls.play.life_cycle import Status
@@ -101,7 +100,7 @@ def narrate(author: Author, text: str, voice: str = "", *, out_of_character: boo
             raise Refusal(gettext_noop("The players no longer see that NPC. Choose who speaks."))
         recording.use(*(sheet.character for sheet in table.found([voice] if voice else [])))
         recording.facts = facts = Narration(who=speaker, text=text, out_of_character=out_of_character)
-        recording.tell(facts.reworded(as_told(text)), secret=not public(text).strip())
+        recording.tell(facts)
     return recording.entry
 
 

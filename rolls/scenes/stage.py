@@ -22,7 +22,7 @@ class ScenePlayed(Facts):
     """Players see who is there on their own page, which leaves out the hidden."""
 
     KIND, GROUP, TOLD = "stage", Group.CLUES, True
-    CORRECTABLE, MARKDOWN = "text", True
+    CORRECTABLE, TO_TELL = "text", as_told
 
     title: Name
     # The players' text, which stays in their journal once the scene is over.

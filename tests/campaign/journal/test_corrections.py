@@ -17,6 +17,7 @@ from rolls.play.table import Table
 from tests.campaign.journal.test_samples import SAMPLES
 from tests.campaign.journal_pages.test_journal import climb, copy, keys_in
 from tests.rolls.campaign_file.whole import export_campaign, import_campaign
+from tests.rolls.commands.box import run
 from tests.rolls.play.script import key_of
 from tests.seated import Phone
 from tests.tables import by_gm
@@ -25,6 +26,19 @@ from tests.tables import by_gm
 def told(entry):
     facts = Entry.objects.get(pk=entry.pk).for_players
     return facts.words, bool(facts.corrected)
+
+
+@pytest.mark.parametrize("start", ["note", "tell bob", "bob dex+ath #"])
+def test_marked_words_are_cut_from_whatever_the_gm_types(d10, start):
+    run(d10, f"{start} Your secret: Léon talked %%a weasel%% at noon")
+    entry = d10.entries.latest("pk")
+    assert told(entry) == ("Your secret: Léon talked at noon", False)
+    assert "weasel" in entry.for_gm.words
+    correct(by_gm(d10), entry.key, "Léon sang [spoiler]a weasel[/spoiler]")
+    assert told(entry) == ("Léon sang", True)
+    write_note(by_gm(d10), "%%a weasel%%")
+    assert d10.entries.latest("pk").is_secret
+    assert "weasel" not in Phone(d10, "Bob").everything()
 
 
 def test_a_reason_is_added_corrected_and_put_back_for_every_reader(d10, gm_client):
