@@ -45,6 +45,11 @@ def require_values(count: int) -> None:
         raise Refusal(gettext_noop("A file of sheets holds at most %(limit)s values."), limit=limits.SHEET_FILE_VALUES)
 
 
+def require_sheets(count: int) -> None:
+    if count > limits.CHARACTERS:
+        raise Refusal(gettext_noop("A file holds at most %(limit)s sheets."), limit=limits.CHARACTERS)
+
+
 def require_cells(count: int) -> None:
     if count > limits.TABLE_CELLS:
         raise Refusal(gettext_noop("A table holds at most %(limit)s cells."), limit=limits.TABLE_CELLS)

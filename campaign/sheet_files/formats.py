@@ -1,6 +1,7 @@
 """Reading a file of sheets. Its content decides the format, which becomes one tree, and one reader walks that."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
 from pathlib import PurePath
@@ -10,7 +11,7 @@ from campaign import limits
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheet_files import words
-from campaign.sheet_files.decoding import OLD_OFFICE, ZIP, decode, require_values
+from campaign.sheet_files.decoding import OLD_OFFICE, ZIP, decode, require_sheets, require_values
 from campaign.sheet_files.drafts import Briefing, Cell, FileReading, Place, TextLine
 from campaign.sheet_files.notation import show_escapes
 from campaign.sheet_files.readers import foundry, nested, phrases, posts, tables, workbook
@@ -41,7 +42,9 @@ _ALL_SECRET = gettext_noop(
     "%(where)s: a secret passage starts here, and no sheet stands outside it. Take off its mark or change its title."
 )
 _DAMAGED = gettext_noop("%(where)s: this YAML is damaged or cut short.")
-_START = 20_000
+# Rotes quote spheres, but a sheet gives these once.
+_ONCE = ("attribute", "skill")
+_START, _MANY = 20_000, 100
 _FRONT_MATTER = re.compile(r"\s*+--- *+\n.*?\n(?:---|\.\.\.) *+(?=\n|\Z)", re.DOTALL)
 # A post seldom has a marker, a key in lower case, a quoted or bracketed value, or a key under another.
 _YAML_SIGN = re.compile(r"""(?m)^(?:---|%YAML|[- ]*+["']?[a-z]\w*+["']? ?:|\w++ ?: ++["'{|>]|[- ]++\w++ ?: )""")
@@ -50,6 +53,9 @@ _NAME_KEY = re.compile(r"(?m)^[- ]*+(?:name|nom) ?:")
 _NESTED_NAME = re.compile(r"(?m)^(?: ++|- )++name:")
 _NAME_LINE = re.compile(r"(?im)^(?:\[b\]|\*\*)?(?:name|nom)(?:\[/b\]|\*\*)?[ \xa0]?:(?![ \"]*[;,\t|])")
 _HEADINGS = re.compile(r"#{1,6} .*\n#{2,6} ", re.DOTALL)
+_HEADING = re.compile(r"(?m)^(#{1,6}) (.+)")
+_RATED = re.compile(r"\b([^\W\d]{3,20}+)\W{1,8}[\d●•]")
+_TABLE_BODY = re.compile(r"-:? ?\|((?:\n\|.*+)++)")
 _TABLE_RULE = re.compile(r"(?m)^(?=.*\|)(?=.*-)[ |:-]+$")
 
 
@@ -63,7 +69,7 @@ def read_sheets(data: bytes, filename: str, vocabulary: Vocabulary, briefing: Br
     parsed = _Parsed(data, lexicon, findings)
     nodes = Outliner(lexicon).outline(Node(Form.TITLE, "", children=parsed.nodes))
     extents = Splitter(nodes, lexicon).extents()
-    _require_sheets(len(extents))
+    require_sheets(len(extents))
     if not extents:
         if secrets := [node for node in nodes if node.form is Form.SECRET and not parsed.is_json]:
             raise Refusal(_ALL_SECRET, where=str(max(secrets, key=lambda node: len(node.text)).where))
@@ -92,9 +98,10 @@ def read_sheets(data: bytes, filename: str, vocabulary: Vocabulary, briefing: Br
     )
 
 
-def _require_sheets(count: int) -> None:
-    if count > limits.CHARACTERS:
-        raise Refusal(gettext_noop("A file holds at most %(limit)s sheets."), limit=limits.CHARACTERS)
+def _most_peers(text: str) -> int:
+    """Count the different headings of the highest rank that has many."""
+    ranks = Counter(marks for marks, _ in set(_HEADING.findall(text)))
+    return next((count for _, count in sorted(ranks.items()) if count > _MANY), 0)
 
 
 def _name_of(filename: str) -> str:
@@ -148,13 +155,14 @@ class _Parsed:
             raise Refusal(_CAMPAIGN)
         listed: list[Any] = document if isinstance(document, list) else [document]
         if listed and all(map(foundry.is_actor, listed)):
-            _require_sheets(len(listed))
+            require_sheets(len(listed))
             actors = [foundry.Actor(each, self.lexicon) for each in listed]
             self.findings.remarks |= {remark: None for actor in actors for remark in actor.remarks}
             tree = Node(Form.TITLE, "", children=[actor.tree for actor in actors])
         elif any(map(foundry.is_document, listed)):
             raise Refusal(_OTHER_JSON)
         else:
+            self._require_few(text, sum(isinstance(each, dict) for each in listed) * (len(listed) > 1))
             tree = without_secrets(nested.from_json(document), self.lexicon)
         leaves = (node for node in tree.descendants() if node.text)
         self.sources.append([(str(node.where), ""), (node.text, node.where)] for node in leaves)
@@ -169,16 +177,16 @@ class _Parsed:
         front = _FRONT_MATTER.match(text)
         nodes = front and self._yaml(front[0], is_front_matter=True)
         text = "\n" * front[0].count("\n") + text[front.end() :] if front and nodes else text
-        # Counting is quick, and reading is not: a post that is past a limit is refused before it is read.
-        _require_sheets(len(_NAME_LINE.findall(text)) or self._most_rated(text.lower()))
+        self._require_few(text, len(_NAME_LINE.findall(text)) or _most_peers(text))
+        require_sheets(max((rows.count("\n") for rows in _TABLE_BODY.findall(text)), default=0))
         require_values(text.count(",") + len(re.findall(r"\n(?=.)", text)))
         return [*(nodes or ()), *posts.tree_of(show_escapes(text), self.lexicon)]
 
-    def _most_rated(self, text: str) -> int:
-        """A sheet rates an attribute once, so the commonest one counts the sheets that have no `Name` line."""
-        traits = (trait for trait in self.lexicon.vocabulary.traits.values() if trait.kind == "attribute")
-        names = {name.lower() for trait in traits for name in trait.names.values()}
-        return max((len(re.findall(rf"{re.escape(name)}\W{{1,8}}[\d●•]", text)) for name in names), default=0)
+    def _require_few(self, text: str, names: int) -> None:
+        """Counting is quick, and reading is not. Without `names`, the commonest rating counts the sheets."""
+        require_sheets(names)
+        lexicon, rated = self.lexicon, Counter(() if names else _RATED.findall(text)).most_common(100)
+        require_sheets(next((count for word, count in rated if lexicon.kind(lexicon.meaning(word)) in _ONCE), 0))
 
     def _yaml(self, text: str, *, is_front_matter: bool = False) -> list[Node] | None:
         start = text[:_START]
@@ -186,6 +194,9 @@ class _Parsed:
         is_lower_case = bool(_NAME_KEY.search(start))
         if not is_front_matter and (not _YAML_SIGN.search(start) or (not is_lower_case and _POST_SIGN.search(start))):
             return None
+        self._require_few(
+            text, (text.count("\n- name:") + 1) * start.startswith("- name:") or len(_NAME_LINE.findall(text))
+        )
         try:
             parsed = nested.Yaml(nested.with_secrets_keyed(text))
         except nested.NotYaml as error:

@@ -4,13 +4,14 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice, pairwise, zip_longest
+from itertools import count, islice, pairwise, zip_longest
 from typing import NamedTuple
 
+from campaign import limits
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheet_files import words
-from campaign.sheet_files.decoding import require_cells
+from campaign.sheet_files.decoding import require_cells, require_sheets
 from campaign.sheet_files.drafts import Cell, Place
 from campaign.sheet_files.notation import from_cell
 from campaign.sheet_files.readers.amounts import amount_of
@@ -185,6 +186,7 @@ class _Cast(NamedTuple):
         lines, lexicon = self.lines, self.lexicon
         labels, name_field, filled = self._header(start)
         found = group = list[Node]()
+        sheets = count(1)
         for index, line in enumerate(lines):
             where, cells = self.locate(index, -1), [(field, text) for field, text in enumerate(line) if text]
             if index == start or (index > start and _heads_a_cast(line, lexicon)):
@@ -211,13 +213,15 @@ class _Cast(NamedTuple):
                 text = " | ".join(text for _, text in cells)
                 group += [Node(Form.STRAY, where, text=text)] if text and fold(text) not in words.HEADINGS else []
             elif cells:
+                require_sheets(next(sheets))
                 group.append(self._record(index, cells, labels, name_field, filled if not in_rows else None))
         return found
 
     def _header(self, start: int) -> tuple[list[str], int, set[int]]:
         """Return the labels, the field that holds the names, and the fields that hold anything."""
         labels, filled, worded = [from_cell(label) for label in self.lines[start]], set[int](), set[int]()
-        for line in islice(self.lines, start + 1, None):
+        # A cast that goes on past this is refused.
+        for line in islice(filter(any, islice(self.lines, start + 1, None)), 5 * limits.CHARACTERS):
             if _heads_a_cast(line, self.lexicon):
                 break
             filled.update(field for field, text in enumerate(line) if text)

@@ -383,3 +383,22 @@ def test_a_sentence_that_quotes_a_rating_leaves_no_empty_remark():
 
 def test_a_dash_may_be_a_speciality():
     assert sheet("Name,Law,Law (speciality)\nAda,1,-")[0]["speciality.law"] == "-"
+
+
+@pytest.mark.parametrize(
+    ("start", "each"),
+    [
+        ("# NPCs\n", "## Guard @\nConcept: guard\n"),
+        ("", "**Guard @**\nStr 2\n"),
+        ("", "- name: Guard @\n  concept: guard\n"),
+        ("|Name|Strength|\n|-|-|\n", "|Guard @|2|\n"),
+    ],
+)
+def test_too_many_sheets_are_refused_before_they_are_read(start, each, monkeypatch):
+    def cast(count):
+        return start + "".join(each.replace("@", f"n{number}") for number in range(count))
+
+    monkeypatch.setattr("campaign.limits.CHARACTERS", 120)
+    assert len(read(cast(120)).drafts) == 120
+    monkeypatch.delattr("campaign.sheet_files.formats.Outliner")
+    assert "120 sheets" in refusal(cast(121))

@@ -40,6 +40,11 @@ def tree(**more):
         pytest.param(A + "\nPlot\nShe serves Xanadu.", id="bare-title"),
         pytest.param(M + "## Maître du jeu\n- Xanadu", id="maitre-du-jeu"),
         pytest.param(M + "## Game Master only\n- Xanadu", id="game-master"),
+        pytest.param(M + "## The twist\n- Xanadu 2\nNature: Xanadu\nGear: Xanadu", id="labels-under-unknown-title"),
+        pytest.param(A + "\nThe twist:\nLover: Xanadu\n- Xanadu", id="unknown-title-with-colon"),
+        pytest.param(tree(twist={"concept": "Xanadu", "backgrounds": ["Xanadu"]}), id="unknown-key"),
+        pytest.param(A + "Law 2 (||Xanadu||)\nConcept: thief ||of\nXanadu||", id="spoiler"),
+        pytest.param("Name,Strength,Description\nAda ||Xanadu||,2,Tall ||Xanadu||", id="spoiler-in-cells"),
     ],
 )
 def test_secret_reaches_no_phone(empty_d10, tmp_path, text):
