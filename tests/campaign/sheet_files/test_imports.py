@@ -9,8 +9,10 @@ from django.test.utils import CaptureQueriesContext
 from campaign import limits
 from campaign.catalog.services import save_trait
 from campaign.journal import AlreadyDone
+from campaign.journal.recorder import extend
 from campaign.journal.undo import Blocked, undo
 from campaign.refusal import Refusal
+from campaign.sheet_files.importing import services
 from campaign.sheet_files.importing.plans import SheetFile
 from campaign.sheet_files.importing.services import import_sheets
 from campaign.sheets.catalog import Catalog
@@ -143,3 +145,35 @@ def test_a_rote_becomes_a_saved_spell_once_and_undo_takes_it_back(empty_d10):
     assert list(named(empty_d10, "Ada").spells.values_list("name", "spheres")) == [("Spark", {"forces": 2, "prime": 1})]
     undo(by_gm(empty_d10), entry.key)
     assert not empty_d10.characters.exists()
+
+
+@pytest.fixture
+def crowd(monkeypatch):
+    """Each of these sheets is written in a step of its own."""
+    monkeypatch.setattr(services, "_AT_ONCE", 0)
+    monkeypatch.setattr(services, "_STEP", 1)
+    return "Name,Strength,Cooking,Allies\nBob,4,1,2\nAda,2,2,1\nMax,3,3,\n"
+
+
+def test_a_long_import_is_one_entry_and_one_undo(empty_d10, crowd):
+    create_sheet(by_gm(empty_d10), {"name": "Bob"})
+    before = cast_of(empty_d10)
+    entry = bring(empty_d10, crowd, added={"Cooking": "skill"})
+    strengths = {name: values["value.strength"] for name, values in cast_of(empty_d10).items()}
+    assert (strengths, empty_d10.entries.count()) == ({"Bob": 4, "Ada": 2, "Max": 3}, 2)
+    undo(by_gm(empty_d10), entry.key)
+    assert cast_of(empty_d10) == before
+
+
+def test_a_long_import_stops_at_an_edit_and_says_what_it_wrote(empty_d10, crowd, monkeypatch):
+    def edit_first(author, entry):
+        edit_sheet(by_gm(empty_d10), named(empty_d10, "Bob").key, {"value.wits": 4})
+        return extend(author, entry)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(services, "extend", edit_first)
+        with pytest.raises(services.StalePreview):
+            bring(empty_d10, crowd)
+    assert (list(cast_of(empty_d10)), empty_d10.entries.get(kind="import").facts["created"]) == (["Bob"], 1)
+    bring(empty_d10, crowd)
+    assert (len(cast := cast_of(empty_d10)), cast["Bob"]["value.wits"]) == (3, 4)
