@@ -1,5 +1,6 @@
 """The import page: a file or a paste, its preview, and the confirmation."""
 
+import weakref
 from contextlib import suppress
 from typing import Any
 
@@ -54,8 +55,11 @@ def import_page(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         form.add_error(None, explain(refusal))
     context = _context(campaign, form, plan) | {"outdated": confirming}
     if "HX-Request" in request.headers:
-        return render(request, "sheet_files/import.html#preview", context | {"is_refreshed": True})
-    return render(request, "sheet_files/import.html", context, status=status_of(form))
+        response = render(request, "sheet_files/import.html#preview", context | {"is_refreshed": True})
+    else:
+        response = render(request, "sheet_files/import.html", context, status=status_of(form))
+    context.get("previews", []).clear()
+    return response
 
 
 def _done(request: HttpRequest, campaign: Campaign) -> HttpResponse:
@@ -70,7 +74,9 @@ def _context(campaign: Campaign, form: ImportForm, plan: ImportPlan | None) -> d
         skipped = [doubt.why for doubt in doubts[DOUBTS:] if not doubt.settled]
         unread = [*skipped, *plan.reading.unread, *plan.overflow]
         context = {
-            "plan": plan,
+            # A template's context is left to the garbage collector, which would stop every table for 200 ms to free a
+            # large plan. So the context does not keep the plan, and its previews are emptied after use.
+            "plan": weakref.proxy(plan),
             "digest": digest_of(plan),
             "source": highlighted(plan.reading),
             "guesses": plan.reading.guesses[:DOUBTS],
