@@ -37,6 +37,8 @@ _STRIKE = re.compile(r"[\[<](/?)(?:s|del|strike)[\]>]", re.IGNORECASE)
 _QUOTED = re.compile(r"\[quote\](.*?)(\[/quote\]|\Z)", re.IGNORECASE | re.DOTALL)
 _BULLET = re.compile(r"[\s>]*+(?:(?:\[list\])?\[\*\]|\[li\]|<li>|[-–—+*•·▸►] (?![•*] )|\d{1,2}[.)] )", re.IGNORECASE)
 _STYLE = re.compile(r"[\s>]*+(?:(#{1,6})(?!#)|[\[<]h([1-6])|(?:\[|<\w|\*\*|__).*[\]>*_:]\s*\Z|[-=~─━═]{2})")
+# To markdown-it, a header and a rule with different numbers of cells make no table.
+_RULE = re.compile(r"\|(?: ?:?-++:? ?\|)++ *")
 _DECORATION = " \t#=-~_*<>|─━═│║╔╗╚╝"
 # A forum writes this around a post. It is matched against folded text.
 _FORUM = re.compile(
@@ -166,7 +168,11 @@ def _rows(text: str, lexicon: Lexicon) -> list[_Row]:
             nodes = [Node(Form.VALUE, where, label, _quoted(number, raw, lines))]
         elif raw.startswith("[u]") and following.startswith("- ") and (is_export or lexicon.marked_list(line)):
             nodes = [Node(Form.EXACT, where, line, _exported(lines))]
-        elif (block and block.tag == "table") or tables.is_header(_cells(raw) if "\t" in line else [], lexicon):
+        elif (
+            (block and block.tag == "table")
+            or ("|" in raw and _RULE.fullmatch(following))
+            or tables.is_header(_cells(raw) if "\t" in line else [], lexicon)
+        ):
             nodes = _table(number, raw, lines, lexicon)
         elif not bullet and len(line) < 200 and _FORUM.match(fold(line)):
             # The poster's name stands above the count of posts.

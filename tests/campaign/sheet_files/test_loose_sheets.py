@@ -348,6 +348,7 @@ def test_unknown_headings_inside_a_sheet_are_nobody():
     "text",
     [
         "Name: Ada\nStrength 🟦🟦🟦⬛⬛\nMind ⚫⚫⚪",
+        "| Name | Strength | Mind |\n|---|---|\n| Ada | 3 | 2 |",
         "Name: Ada\nStrength ▰▰▰▱▱\nMind 2",
         '{"name": "Ada", "stats": [{"id": "strength", "dots": 3}, {"sphere": "Mind", "level": 2}]}',
         "# Ada\n## Physical attribute\nStrength 3\n## Sphere\nMind 2",
