@@ -9,8 +9,9 @@ from django.utils.safestring import SafeString
 from campaign.codex.drawing import draw, link
 from campaign.codex.index import is_open
 from campaign.codex.links import Found, backlinks
+from campaign.codex.sights import Sight
 from campaign.codex.viewers import Viewer
-from campaign.models import Meeting, Picture
+from campaign.models import Meeting, Page, Picture
 from campaign.models.pages import TEXTS
 
 MOST_LINKS = 60
@@ -37,8 +38,10 @@ class Reading:
         return self.viewer.address(self.sort, self.row.key)
 
     @property
-    def picture(self) -> Picture | None:
-        """A player sees the portraits of those whom they have met."""
+    def picture(self) -> Picture | Sight | None:
+        """A player sees the portraits of those whom they have met, and of a map the rooms that were revealed."""
+        if self.sort == "page" and self.row.kind == Page.Kind.MAP and self.row.picture and not self.viewer.is_gm:
+            return Sight(self.row, self.viewer.character)
         return self.row.picture if self.viewer.is_gm or self.sort != "character" or self.meetings else None
 
     @cached_property

@@ -30,7 +30,7 @@ NEWEST = slice(0, LISTED + 1)
 
 
 def in_notebook(name: str, title: object, *, place: int) -> Callable[[Lister], Lister]:
-    """The clues have the place 10, the party's page 20, the pages 30 and the people 40."""
+    """The clues have the place 10, the party's page 20, the maps 25, the pages 30 and the people 40."""
 
     def declare(parts: Lister) -> Lister:
         SECTIONS.append(Section(place, name, title, parts))

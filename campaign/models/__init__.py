@@ -4,6 +4,7 @@ from campaign.models.gear import Gear
 from campaign.models.invitations import Invitation
 from campaign.models.journal import Change, Entry
 from campaign.models.lists import Heading, Line
+from campaign.models.maps import Room, RoomKnowledge
 from campaign.models.notebooks import Jotting, Meeting, PartyPage
 from campaign.models.pages import Attachment, Label, Link, Page, PageKnowledge
 from campaign.models.pictures import Picture, PictureFile
@@ -40,6 +41,8 @@ __all__ = [
     "PictureFile",
     "Rating",
     "Role",
+    "Room",
+    "RoomKnowledge",
     "SavedSpell",
     "Scene",
     "Seat",

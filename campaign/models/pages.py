@@ -32,6 +32,7 @@ class Page(Keyed):
         THING = "thing", _("Thing")
         THREAD = "thread", _("Thread")
         CONCLUSION = "conclusion", _("Conclusion")
+        MAP = "map", _("Map")
         OTHER = "other", pgettext_lazy("kind of page", "Other")
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="pages", verbose_name=_("campaign"))

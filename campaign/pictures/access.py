@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from campaign.access.seats import held_seats
-from campaign.models import Clue, Picture, Scene, Seat
+from campaign.models import Clue, Picture, Room, Scene, Seat
 
 
 def _played_scenes(seat: Seat) -> QuerySet[Scene]:
@@ -33,3 +33,10 @@ def visible_picture(request: HttpRequest, key: str) -> Picture | None:
         for rows in SHOWN:
             shown |= Q(pk__in=rows(seat).values("picture"))
     return pictures.filter(shown).first() if shown else None
+
+
+def is_withheld(request: HttpRequest, picture: Picture) -> bool:
+    """A map that has rooms reaches players only masked, even if a text or a clue shows the same picture."""
+    if not Room.objects.filter(campaign=picture.campaign_id, page__picture=picture).exists():
+        return False
+    return not (request.user.is_staff or picture.campaign.members.filter(user=request.user.pk).exists())

@@ -1,4 +1,4 @@
-"""A picture is kept as an upright, still WebP in sRGB, no larger than a TV needs, with no metadata."""
+"""A picture is kept as an upright, still WebP in sRGB, with no metadata. Only a map is larger than a TV needs."""
 
 import struct
 from contextlib import suppress
@@ -8,6 +8,7 @@ from io import BytesIO
 
 from PIL import ExifTags, Image, ImageCms, ImageOps
 
+from campaign import limits
 from campaign.pictures.reading import opened
 
 CONTENT_TYPE = "image/webp"
@@ -29,10 +30,10 @@ class Encoded:
         return sha256(self.content).hexdigest()[:32]
 
 
-def encode(data: bytes) -> Encoded:
+def encode(data: bytes, is_map: bool = False) -> Encoded:
     """Encode a picture, or an animation's first frame. It can take seconds, so never do it under a campaign's lock."""
     with opened(data) as image:
-        size = _fitted(*image.size)
+        size = _fitted(*image.size, is_map)
         image.draft(None, size)  # A JPEG can skip the detail that would be scaled away.
         image.load()
         small = _plain(image).resize(size, Image.Resampling.LANCZOS, reducing_gap=3)
@@ -42,17 +43,18 @@ def encode(data: bytes) -> Encoded:
     return Encoded(*result.size, written.getvalue())
 
 
-def keep_or_encode(data: bytes) -> Encoded:
+def keep_or_encode(data: bytes, is_map: bool = False) -> Encoded:
     """What `encode` could have made is checked and kept as it is, since each encoding loses a little."""
     with opened(data) as image:
-        if image.format == "WEBP" and _fitted(*image.size) == image.size and _chunks(data) in _BARE:
+        if image.format == "WEBP" and _fitted(*image.size, is_map) == image.size and _chunks(data) in _BARE:
             image.load()
             return Encoded(*image.size, data)
-    return encode(data)
+    return encode(data, is_map)
 
 
-def _fitted(width: int, height: int) -> tuple[int, int]:
-    scale = min(1, _LONGEST / max(width, height), (_PIXELS / (width * height)) ** 0.5)
+def _fitted(width: int, height: int, is_map: bool) -> tuple[int, int]:
+    longest, pixels = (limits.MAP_SIDE, limits.MAP_SIDE**2) if is_map else (_LONGEST, _PIXELS)
+    scale = min(1, longest / max(width, height), (pixels / (width * height)) ** 0.5)
     # The small addition keeps 1919.9999 from being rounded down.
     fitted_width, fitted_height = (max(1, int(side * scale + 1e-6)) for side in (width, height))
     return fitted_width, fitted_height

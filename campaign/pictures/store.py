@@ -18,8 +18,8 @@ from campaign.refusal import Refusal, gettext_noop
 GRACE = timedelta(days=30)
 
 
-def add_picture(campaign: Campaign, data: bytes) -> Picture:
-    return add_encoded(campaign, encode(data))
+def add_picture(campaign: Campaign, data: bytes, *, is_map: bool = False) -> Picture:
+    return add_encoded(campaign, encode(data, is_map))
 
 
 def add_encoded(campaign: Campaign, encoded: Encoded) -> Picture:

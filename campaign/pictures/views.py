@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.utils.cache import get_conditional_response
 from django.views.decorators.cache import cache_control
@@ -5,8 +7,8 @@ from django.views.decorators.http import require_safe
 
 from campaign import limits
 from campaign.access.gms import gm_view
-from campaign.models import Campaign, Picture
-from campaign.pictures.access import visible_picture
+from campaign.models import Campaign, Page, Picture
+from campaign.pictures.access import is_withheld, visible_picture
 from campaign.pictures.encoding import CONTENT_TYPE
 from campaign.pictures.reading import TOO_HEAVY, require_weight
 from campaign.pictures.store import add_picture, content_of
@@ -20,15 +22,20 @@ def picture(request: HttpRequest, key: str) -> HttpResponseBase:
 
 
 @require_safe
-@cache_control(private=True, no_cache=True)
 def serve(request: HttpRequest, found: Picture | None) -> HttpResponseBase:
-    """A browser keeps the bytes but asks each time whether it may show them, so an Undo takes effect at once."""
-    if found is None:
+    if found is None or is_withheld(request, found):
         raise Http404
-    tag = f'"{found.key}"'
+    return serve_content(request, found.key, lambda: content_of(found))
+
+
+@require_safe
+@cache_control(private=True, no_cache=True)
+def serve_content(request: HttpRequest, key: str, read: Callable[[], bytes | None]) -> HttpResponseBase:
+    """A browser keeps the bytes but asks each time whether it may show them, so an Undo takes effect at once."""
+    tag = f'"{key}"'
     response = get_conditional_response(request, etag=tag)
     if response is None:
-        if (content := content_of(found)) is None:
+        if (content := read()) is None:
             raise Http404
         response = HttpResponse(content, content_type=CONTENT_TYPE)
     response.headers["ETag"] = tag
@@ -44,7 +51,8 @@ def receive(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     if (file := request.FILES.get("file")) is None:
         raise Refusal(gettext_noop("Choose a picture."))
     require_weight(file.size or 0)
-    return JsonResponse({"key": add_picture(campaign, file.read()).key})
+    is_map = request.POST.get("kind") == Page.Kind.MAP
+    return JsonResponse({"key": add_picture(campaign, file.read(), is_map=is_map).key})
 
 
 upload = gm_view(receive)

@@ -93,7 +93,7 @@ def _picture(content: str, *path: Step) -> Encoded:
     except ValueError:
         raise FileFault(Refusal(gettext_noop("A picture in Base64 is expected here.")), *path) from None
     try:
-        return keep_or_encode(data)
+        return keep_or_encode(data, is_map=True)  # It comes before the rows that would say whether it is one.
     except Refusal as refusal:
         raise FileFault(refusal, *path) from None
 

@@ -9,6 +9,7 @@ from campaign.access.seats import Visit
 from campaign.codex import drawing
 from campaign.codex.links import Found
 from campaign.codex.sections import LISTED, NEWEST, SECTIONS, Section, in_notebook, jottings
+from campaign.codex.sights import maps_in
 from campaign.codex.viewers import Viewer
 from campaign.live.regions import Part, Regions
 from campaign.models import Meeting, Page, PageKnowledge
@@ -43,7 +44,8 @@ def _party_page(visit: Visit, stretch: slice) -> list[Part]:
 
 @in_notebook("pages", _("Pages"), place=30)
 def _pages(visit: Visit, stretch: slice) -> list[Part]:
-    given = PageKnowledge.open_to(visit.campaign, visit.character_key).values("page").annotate(first=Min("pk"))
+    known = PageKnowledge.open_to(visit.campaign, visit.character_key)
+    given = known.exclude(page__in=maps_in(visit.campaign).values("pk")).values("page").annotate(first=Min("pk"))
     newest = [row["page"] for row in given.order_by("-first")[stretch]]
     pages = Page.objects.only("key", "title", "kind", "closed").in_bulk(newest)
     notes, viewer = jottings(visit, "page", (page.key for page in pages.values())), Viewer.at(visit.seat)

@@ -36,6 +36,8 @@ def show(author: journal.Author, kind: str, subject: str) -> Entry:
             row = or_refuse(source.showable(campaign).filter(key=subject).first(), _GONE)
             showing.kind, showing.subject, showing.title = kind, subject, getattr(row, source.title)
             showing.picture = None if source.draw else row.picture
+            if source.draw:
+                recording.rely_on_wording(row)
         else:
             showing.kind = showing.subject = showing.title = ""
             showing.picture = or_refuse(campaign.pictures.filter(key=subject).first(), _GONE)

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import QuerySet
+from django.template.loader import render_to_string
 
+from campaign.codex.sights import Sight, maps_in
 from campaign.models import Campaign, Page
 
 
@@ -25,7 +27,8 @@ class Source:
 # Where two have the same name, a typed line means the one whose source comes first.
 SOURCES = {
     "clue": Source(lambda campaign: campaign.clues.all()),
-    "page": Source(lambda campaign: campaign.pages.exclude(kind=Page.Kind.CONCLUSION)),
+    "map": Source(maps_in, draw=lambda page: render_to_string("tv/parts.html#picture", {"picture": Sight(page)})),
+    "page": Source(lambda campaign: campaign.pages.exclude(kind__in=(Page.Kind.CONCLUSION, Page.Kind.MAP))),
     "scene": Source(lambda campaign: campaign.scenes.all()),
     "character": Source(lambda campaign: campaign.characters.filter(archived=False), "name"),
 }

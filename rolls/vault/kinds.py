@@ -8,9 +8,10 @@ from django.utils.translation import gettext_lazy as _
 from campaign.models import Character, Page
 from campaign.names import fold
 from campaign.sheet_files.words import Word
+from rolls.vault.maps import PagesAndMaps
 from rolls.vault.people import PLAYER, People
 from rolls.vault.scenes import Handouts, Scenes
-from rolls.vault.shapes import Attachments, Pages, Shape
+from rolls.vault.shapes import Attachments, Shape
 
 # The GM may also choose these for a note, and the first for a folder.
 SKIP, SPLIT = "skip", "split"
@@ -26,7 +27,7 @@ class Kind(NamedTuple):
 
 
 def _page(kind: Page.Kind, words: Word) -> dict[str, Kind]:
-    return {kind.value: Kind(kind.label, Pages, words)}
+    return {kind.value: Kind(kind.label, PagesAndMaps, words)}
 
 
 KINDS = {
@@ -39,10 +40,11 @@ KINDS = {
     **_page(Page.Kind.THING, Word("Objets", "Things", "items, objects, choses, artifacts, artefacts")),
     **_page(Page.Kind.THREAD, Word("Intrigues", "Threads", "quests, quêtes, plots")),
     **_page(Page.Kind.CONCLUSION, Word("Révélations", "Conclusions", "deductions")),
+    **_page(Page.Kind.MAP, Word("Cartes", "Maps", "battlemaps")),
     **_page(Page.Kind.OTHER, Word("Pages", "Pages", "autre")),
 }
 # They are read and saved in this order, so that a scene finds its cast.
-SHAPES: tuple[type[Shape], ...] = (People, Scenes, Handouts, Pages, Attachments)
+SHAPES: tuple[type[Shape], ...] = (People, Scenes, Handouts, PagesAndMaps, Attachments)
 
 # People number and decorate their folders: `02 - NPCs 🎭`.
 _DECORATION = re.compile(r"^(?:z+[\W_])?[\W\d_]+|[\W\d_]+$")

@@ -22,6 +22,8 @@ class Pictures:
         for path in sorted((path for path in files if not is_note(path)), key=lambda path: (len(path), path)):
             self._by_name[fold(posixpath.basename(path))].append(path)
         self._keys: dict[str, str] = {}
+        # The files at these paths are kept as large as a map may be.
+        self.maps: set[str] = set()
 
     def find(self, target: str, note_path: str) -> str:
         """Return the path of the file that a note means, if there is one: beside it first, then anywhere."""
@@ -47,10 +49,11 @@ class Pictures:
     def _encoded(self, path: str) -> Encoded:
         """Encoding a photo takes a second, so the preview leaves its result among the jobs' files for the import."""
         data = self._files[path].read(limits.PICTURE_MB)
-        kept = job_files.folder() / f"{sha256(data).hexdigest()}.webp"
+        is_map = path in self.maps
+        kept = job_files.folder() / f"{sha256(data).hexdigest()}{'-map' * is_map}.webp"
         if kept.exists():
-            return keep_or_encode(kept.read_bytes())
-        if (encoded := keep_or_encode(data)).content != data:
+            return keep_or_encode(kept.read_bytes(), is_map)
+        if (encoded := keep_or_encode(data, is_map)).content != data:
             (draft := kept.with_name(new_key())).write_bytes(encoded.content)
             draft.replace(kept)
         return encoded

@@ -72,6 +72,9 @@ def reading(campaign: Campaign, files: Files, choices: Choices, *, split_long: b
             context.unread.append((path, explain(refusal)))
         yield None
     notes.sort(key=lambda each: SHAPES.index(KINDS[each[1]].shape))
+    context.pictures.maps = {
+        context.pictures.find(one.value("picture"), one.path) for one, kind in notes if kind == "map"
+    }
     targets: dict[str, None] = {}
     embedded: dict[str, str] = {}
     for done, (note, kind) in enumerate(notes):

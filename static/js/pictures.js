@@ -71,6 +71,8 @@
     request.setRequestHeader("X-CSRFToken", paravent.cookie("csrftoken"));
     // The server then answers with a 401, and not with the login page.
     request.setRequestHeader("HX-Request", "true");
+    // A map is kept larger than other pictures.
+    body.append("kind", form?.elements.kind?.value ?? "");
     body.append("file", file, "picture");
     request.send(body);
     show(field);

@@ -70,7 +70,7 @@ def test_an_upload_is_stored_once_and_served_for_the_reader_alone(empty_d10, gm_
         return gm_client.post(reverse("upload_picture", args=[empty_d10.key]), {"file": file})
 
     depths, encode = [], store.encode
-    monkeypatch.setattr(store, "encode", lambda data: depths.append(len(connection.atomic_blocks)) or encode(data))
+    monkeypatch.setattr(store, "encode", lambda *sent: depths.append(len(connection.atomic_blocks)) or encode(*sent))
     assert upload(png()).json() == upload(png()).json() == {"key": Picture.objects.get().key}
     assert set(depths) == {len(connection.atomic_blocks)}, "It is decoded outside the lock."
     refused = upload(b"<html>")

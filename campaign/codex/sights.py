@@ -1,0 +1,105 @@
+"""What one player, or the whole table, sees of a map."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from threading import BoundedSemaphore, Lock
+
+from django.db.models import Q, QuerySet
+from django.urls import reverse
+from django.utils.crypto import salted_hmac
+
+from campaign.memo import Memo
+from campaign.models import Campaign, Page, PageKnowledge, Picture, Room, RoomKnowledge
+from campaign.pictures.masking import Stroke, masked
+from campaign.pictures.store import content_of
+
+DIGEST_LENGTH = 32
+# The TV and the phones all ask for the same picture at once, and it is painted for the first.
+_painted, _turns, _painters = Memo[bytes](16), Memo[Lock](64), BoundedSemaphore(2)
+
+
+def maps_in(campaign: Campaign) -> QuerySet[Page]:
+    return campaign.pages.filter(kind=Page.Kind.MAP).exclude(picture=None).select_related("picture").defer("text")
+
+
+def maps_seen(campaign: Campaign, character: str) -> QuerySet[Page]:
+    """A revealed room brings its map's title and picture. The text comes only if the page is given."""
+    given = PageKnowledge.open_to(campaign, character).values("page")
+    entered = RoomKnowledge.open_to(campaign, character).values("room__page")
+    return maps_in(campaign).filter(Q(pk__in=given) | Q(pk__in=entered))
+
+
+@dataclass(frozen=True)
+class Sight:
+    """Templates show it as they do a picture."""
+
+    page: Page
+    character: str = ""
+
+    @property
+    def picture(self) -> Picture:
+        assert self.page.picture
+        return self.page.picture
+
+    @property
+    def width(self) -> int:
+        return self.picture.width
+
+    @property
+    def height(self) -> int:
+        return self.picture.height
+
+    @property
+    def url(self) -> str:
+        return reverse("map_picture", args=[self.page.key, self.digest + self.character])
+
+    @cached_property
+    def _all_rooms(self) -> list[Room]:
+        return list(self.page.rooms.select_related("scene").defer("scene__gm_text", "scene__players_text"))
+
+    @cached_property
+    def rooms(self) -> list[Room]:
+        known = RoomKnowledge.open_to(self.page.campaign_id, self.character).filter(room__page=self.page)
+        ids = set(known.values_list("room", flat=True))
+        return [room for room in self._all_rooms if room.pk in ids]
+
+    @cached_property
+    def _strokes(self) -> list[Stroke]:
+        """Where rooms overlap the hidden one wins, unless the revealed one lies inside it, as a house in a district."""
+        shown = [(_Box(room), Stroke("show", room.corners)) for room in self.rooms]
+        strokes = [stroke for _, stroke in shown]
+        hidden = [(_Box(room), room) for room in self._all_rooms if room not in self.rooms]
+        for box, room in sorted(hidden, key=lambda each: -each[0].area):
+            if any(box.touches(other) for other, _ in shown):
+                strokes += [Stroke("hide", room.corners), *(stroke for other, stroke in shown if box.holds(other))]
+        return strokes + [Stroke("mark", room.corners) for room in self.rooms if room.holds_the_party]
+
+    @cached_property
+    def digest(self) -> str:
+        """It changes with the pixels, and tells nothing else."""
+        painting = repr((self.picture.key, self._strokes if self._all_rooms else None))
+        return salted_hmac("map", painting, algorithm="sha256").hexdigest()[:DIGEST_LENGTH]
+
+    def content(self) -> bytes | None:
+        """It can take a second, so never call it under a campaign's lock."""
+        with _turns.get(self.digest, Lock):
+            if painted := _painted.find(self.digest):
+                return painted
+            whole = content_of(self.picture)
+            if not (whole and self._all_rooms):
+                return whole
+            with _painters:
+                return _painted.get(self.digest, lambda: masked(whole, self._strokes))
+
+
+class _Box:
+    def __init__(self, room: Room) -> None:
+        self.spans = [(min(axis), max(axis)) for axis in zip(*room.corners, strict=True)]
+        self.area = room.extent
+
+    def touches(self, other: "_Box") -> bool:
+        return all(a <= d and c <= b for (a, b), (c, d) in zip(self.spans, other.spans, strict=True))
+
+    def holds(self, other: "_Box") -> bool:
+        is_around = all(a <= c and d <= b for (a, b), (c, d) in zip(self.spans, other.spans, strict=True))
+        return is_around and other.area < self.area

@@ -1,0 +1,51 @@
+"""A map with its hidden parts painted out.
+
+The work is done by a process of its own, which runs this file: decoding a WebP stops every other thread, and a large
+one takes as much memory as the whole server.
+"""
+
+import json
+import subprocess
+import sys
+from collections.abc import Sequence
+from io import BytesIO
+from typing import Literal, NamedTuple
+
+from PIL import Image, ImageDraw
+
+_DARK, _PAPER, _MARK = "#14111a", "#f7f2e6", "#e0892b"
+_PATIENCE_SECONDS = 120
+
+
+class Stroke(NamedTuple):
+    """All is hidden at first, and strokes apply in order. Their corners are in percent."""
+
+    does: Literal["show", "hide", "mark"]
+    corners: Sequence[tuple[float, float]]
+
+
+def masked(content: bytes, strokes: Sequence[Stroke]) -> bytes:
+    asked, command = json.dumps(strokes).encode() + b"\n" + content, [sys.executable, "-P", __file__]
+    return subprocess.run(command, input=asked, stdout=subprocess.PIPE, check=True, timeout=_PATIENCE_SECONDS).stdout  # noqa: S603
+
+
+def _paint(content: bytes, strokes: Sequence[Stroke]) -> bytes:
+    image: Image.Image = Image.open(BytesIO(content), formats=["WEBP"])
+    if image.mode == "RGBA":
+        image = Image.alpha_composite(Image.new("RGBA", image.size, _PAPER), image).convert("RGB")
+    hidden = Image.new("1", image.size, 1)
+    for does, corners in strokes:
+        points = [(x * image.width / 100, y * image.height / 100) for x, y in corners]
+        if does == "mark":
+            ImageDraw.Draw(image).line(points + points[:2], _MARK, max(image.size) // 80, "curve")
+        else:
+            ImageDraw.Draw(hidden).polygon(points, int(does == "hide"))
+    image.paste(_DARK, mask=hidden)
+    # The table is waiting, so a quick method is worth a somewhat larger file.
+    image.save(written := BytesIO(), "WEBP", quality=85, method=1)
+    return written.getvalue()
+
+
+if __name__ == "__main__":
+    _strokes = json.loads(sys.stdin.buffer.readline())
+    sys.stdout.buffer.write(_paint(sys.stdin.buffer.read(), _strokes))

@@ -1,0 +1,90 @@
+"""A map's note has a callout for each room: its outline, then the scene and the page that it is linked to."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import QuerySet
+
+from campaign import limits
+from campaign.journal import Recording
+from campaign.models import Page, Room
+from campaign.names import fold
+from campaign.refusal import Refusal, gettext_noop
+from campaign.text.links import WIKILINK, link_to, title_in
+from rolls.vault.notes import Note, callout, paragraphs, take_callouts
+from rolls.vault.shapes import Pages, Properties, Step, Values, checked, numbered
+
+_LINK = re.compile(r"^(scene|page) *: *(.*)\n?", re.MULTILINE | re.IGNORECASE)
+
+
+class PagesAndMaps(Pages):
+    """A room's value is its name, its outline, and the titles of its scene and its page. An import deletes none."""
+
+    def rows(self) -> QuerySet[Any]:
+        return super().rows().prefetch_related("rooms__scene", "rooms__about")
+
+    def read(self, note: Note, kind: str) -> Values:
+        values = super().read(note, kind)
+        if kind != Page.Kind.MAP:
+            return values
+        # A room under a secret heading must still hide its part of the picture.
+        callouts, values["text"] = take_callouts(values["text"], {"room", "salle"}, even_under_titles=False)
+        if len(callouts) > limits.ROOMS:
+            raise Refusal(gettext_noop("A map holds at most %(limit)s rooms."), limit=limits.ROOMS)
+        return values | _named([_read_room(each.title, each.text) for each in callouts])
+
+    def held(self, rows: Sequence[Page]) -> list[Values]:
+        return [
+            values | _named([(one.name, one.outline, str(one.scene or ""), str(one.about or "")) for one in _of(row)])
+            for row, values in zip(rows, super().held(rows), strict=True)
+        ]
+
+    def write(self, row: Page, held: Values) -> tuple[Properties, str]:
+        properties, text = super().write(row, held)
+        # They come first, since a secret passage that is never closed would swallow them.
+        rooms = [_write_room(*room) for room in _rooms_in(held).values()]
+        return properties, paragraphs(*rooms, text) if rooms else text
+
+    def save(self, recording: Recording, steps: Sequence[Step]) -> list[Page]:
+        pages = super().save(recording, steps)
+        changed = [(page, rooms) for page, step in zip(pages, steps, strict=True) if (rooms := _rooms_in(step.changes))]
+        scenes, others = (
+            {fold(title): pk for title, pk in rows.reverse().values_list("title", "pk")} if changed else {}
+            for rows in (self.campaign.scenes.all(), self.campaign.pages.all())
+        )
+        for page, rooms in changed:
+            stored = _of(page)
+            by_name = dict(zip(numbered("room", map(str, stored)), stored, strict=True))
+            for name, stated in rooms.items():
+                room = by_name.get(name) or Room(campaign=self.campaign, page=page)
+                room.name, room.outline, scene, about = stated
+                room.scene_id, room.about_id = scenes.get(fold(scene)), others.get(fold(about))
+                room.save()
+        return pages
+
+
+def _of(page: Page) -> list[Room]:
+    return list(page.rooms.all())
+
+
+def _named(rooms: Sequence[tuple[str, ...]]) -> Values:
+    return dict(zip(numbered("room", (room[0] for room in rooms)), rooms, strict=True))
+
+
+def _rooms_in(values: Values) -> Values:
+    return {name: room for name, room in values.items() if name.startswith("room.") and room}
+
+
+def _read_room(name: str, text: str) -> tuple[str, ...]:
+    links = {
+        sort.lower(): title_in(link["target"]) if (link := WIKILINK.search(written)) else written.strip()
+        for sort, written in _LINK.findall(text)
+    }
+    outline = checked(Room, "outline", " ".join(_LINK.sub("", text).split()))
+    return checked(Room, "name", name), outline, links.get("scene", ""), links.get("page", "")
+
+
+def _write_room(name: str, outline: str, scene: str, about: str) -> str:
+    links = [f"{sort}: {link_to(title)}" for sort, title in (("scene", scene), ("page", about)) if title]
+    return callout("room", "\n".join([outline, *links]), name)
