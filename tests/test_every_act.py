@@ -16,6 +16,7 @@ from rolls.play.table import Table
 from rolls.rules.growth import BuyDot, next_dot
 from rolls.rules.plans import Recruit
 from tests.rolls.commands.box import run
+from tests.rolls.maps.test_maps import blank_map, draw_room
 from tests.rolls.play.script import key_of, state_of
 from tests.scenes import prepare_clue, prepare_scene
 from tests.seated import Phone, amend
@@ -54,6 +55,7 @@ ACTS = {
     "search_scene": (("scene attic",), {"scene": "attic", "roll": "perception"}),
     "give_clue": ((), {}),
     "give_page": ((), {}),
+    "show_room": ((), {}),
     "set_date": ((), {"date": WORDS}),
     "roll_request": ((), {}),
     "answer_request": ((), {"granted": True, "reason": WORDS}),
@@ -73,6 +75,7 @@ ACTS = {
 }
 # They would show the table a scene, a clue or new foes.
 REFUSED_IN_SECRET = {"mark_away", "play_scene", "give_clue", "start_prepared", "invent_scene", "give_page", "set_date"}
+REFUSED_IN_SECRET |= {"show_room"}
 # Secret hides the entry and not the effect. These change what the whole table has before its eyes.
 SEEN_BY_ALL = {
     *("vitality", "condition", "command", "rest", "reveal", "continue_task", "put_task_away", "end_scene"),
@@ -91,7 +94,7 @@ UNTOLD = {
     *("prepare_fight", "save_prepared", "discard_prepared", "edit_task", "new_spell", "edit_spell", "delete_spell"),
     *("new_clue", "edit_clue", "delete_clue", "add_line", "edit_line", "delete_line", "portrait"),
     *("new_page", "edit_page", "close_thread", "delete_page", "attach_picture", "show_description"),
-    *("party_page", "forget_meetings"),
+    *("party_page", "forget_meetings", "new_room", "edit_room", "delete_room"),
     *("budget", "tally", "open_link", "close_link", "approve_newcomer", "send_back", "turn_away"),
     *("duplicate_character", "archive_character", "restore_character", "renew_seat", "redo"),
     # These act only by post, and tests/rolls/post sends them in secret.
@@ -128,6 +131,7 @@ def table(d10):
     keys["dot"] = Request.objects.get(kind=BuyDot.kind).key
     keys["pages"] = add_page(gm, WORDS).key
     keys["codex"] = f"page-{keys['pages']}"
+    keys["rooms"] = draw_room(blank_map(d10), WORDS).key
     keys["attic"] = attic.key
     keys["prepared"] = prepared_fights.prepared(d10)[0].key
     return keys | dict.fromkeys(

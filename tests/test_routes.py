@@ -10,6 +10,7 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from campaign import journal
 from campaign.codex import services as codex
+from campaign.codex.sights import Sight
 from campaign.lists.services import save_line
 from campaign.models import Carried, Gear
 from campaign.sheets.new_campaign import found_campaign
@@ -17,6 +18,7 @@ from rolls.clues import services as knowledge
 from rolls.combat import services as fights
 from rolls.house_rules.services import change_settings
 from rolls.magic.services import save_spell
+from rolls.maps.services import show_room
 from rolls.models import Fight, OpenLink, Request, Task
 from rolls.play.acts import perform
 from rolls.post.services import post
@@ -30,6 +32,7 @@ from rolls.scenes import stage
 from rolls.session_zero import services as session_zero
 from rolls.tasks.services import open_task
 from tests.pictures import picture_in
+from tests.rolls.maps.test_maps import blank_map, draw_room
 from tests.rolls.play.script import key_of, roll
 from tests.scenes import prepare_clue, prepare_scene
 from tests.seated import Phone, amend
@@ -214,6 +217,9 @@ WHO = {
     "seat_notebook": ANY_SEAT,
     **dict.fromkeys(("party_page", "forget_meetings"), GM),
     "upload_picture": GM,
+    **dict.fromkeys(("new_room", "edit_room", "show_room", "delete_room"), GM),
+    # As the player sees it.
+    "map_picture": {"gm", "player"},
     # That of a clue which only the player knows.
     "picture": {"gm", "player"},
     "export_campaign": GM,
@@ -232,6 +238,7 @@ SECRETS += ("Unplayed-cove", "for-the-gm-alone", "Unfound-chart", "Secret-plot",
 SECRETS += (
     "Ungiven-lore",
     "Unapproved-one",
+    "Unentered-crypt",
 )
 # The rules page's tables of odds hold nearly every number up to 100.
 ODDS = re.compile(r"data-odds=.*?</table>", re.DOTALL)
@@ -282,6 +289,10 @@ def plant_secrets(campaign):
     keys |= {"newcomers": session_zero.begin(OpenLink.objects.create(campaign=campaign), "Unapproved-one").key}
     change_settings(gm, {"pace": "post"})
     keys |= {"posts": post(gm, Words(hero.key, reason="Who?")).key, "embeds": unseen.key}
+    plan = blank_map(campaign)
+    show_room(gm, draw_room(plan, "Galley").key, [hero.key])
+    keys |= {"rooms": draw_room(plan, "Unentered-crypt").key, "maps": plan.key}
+    keys["sight"] = Sight(plan, hero.key).url.split("/")[-2]
     keys |= {"lists": "identity", "lines": line_key}
     return keys | {"requests": Request.objects.get().key, "fights": prepared.key, "prepared": prepared.key}
 
@@ -291,7 +302,7 @@ def filled(pattern, keys):
         word, name = match.groups()
         return f"{word}/{keys.get(name) or keys[word]}"
 
-    return "/" + re.sub(r"([\w-]+)/<(?:\w+:)?(\w+)>", argument, pattern)
+    return "/" + re.sub(r"([\w-]*)/<(?:\w+:)?(\w+)>", argument, pattern)
 
 
 def visit(client, method, url):

@@ -3,13 +3,14 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from campaign.models import Room
+from campaign.models.declarations import field_of
 from campaign.web.editor import Editor
 from campaign.web.fields import form_field
 
 
 class RoomForm(Editor):
     name = form_field(Room, "name", help_text=_("Players read it once the room is revealed."))
-    outline = form_field(Room, "outline")
+    outline = form_field(Room, "outline", validators=field_of(Room, "outline").validators)
 
     def __init__(self, room: Room, data: QueryDict | None = None) -> None:
         self.campaign = room.campaign

@@ -22,6 +22,7 @@ PARTS = {
     "odds": "odds.pool_odds_uncached",
     "task": "odds.largest_task",
     "conclusions": "conclusions.two_hundred",
+    "maps": "maps.reveals",
     "forecast": "forecast.forecasts",
     "invite": "invite.wounds_while_inviting",
     "club": "club.a_club_evening",

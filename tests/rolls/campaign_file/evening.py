@@ -13,6 +13,7 @@ from campaign.codex import services as codex
 from campaign.journal.corrections import correct
 from campaign.journal.notes import write_note
 from campaign.journal.reveals import reveal
+from campaign.journal.revisions import Revision
 from campaign.lists.services import save_line
 from campaign.models import Meeting, Trait
 from campaign.refusal import Refusal
@@ -25,6 +26,7 @@ from rolls.evening import closing, recap
 from rolls.growth import services as purchases
 from rolls.house_rules.services import change_settings
 from rolls.magic.services import save_spell
+from rolls.maps import services as maps
 from rolls.models import Pin, Request
 from rolls.notebook import services as notebook
 from rolls.play.acts import perform
@@ -104,6 +106,13 @@ def _search(campaign):
     run(campaign, f'"{_hero(campaign).name}" search')
     knowledge.give(by_gm(campaign), clue.key, [_hero(campaign).key])
     codex.give(by_gm(campaign), codex.add_page(by_gm(campaign), "Guild", text=f"[[{title}]] %%lies%%").key)
+
+
+def _map(campaign):
+    page = codex.add_page(by_gm(campaign), "Plan", kind="map", picture_id=picture_in(campaign, "tan").pk)
+    values = {"name": "Hall", "outline": "0,0 50,0 0,50", "scene_id": campaign.scenes.last().pk, "about_id": page.pk}
+    room = maps.save_room(by_gm(campaign), Revision(values), page=page.key)
+    maps.show_room(by_gm(campaign), room.key, [_hero(campaign).key])
 
 
 def _notebook(campaign):
@@ -220,6 +229,7 @@ EVENING = [
     (_by_post, "settings narration reminder post answer absence"),
     ("fight", "fight"),
     (_search, "preparation preparation preparation stage search clue page page-given"),
+    (_map, "page room room-shown"),
     (_notebook, "party-page unmet"),
     ("date 9 December", "date"),
 ]

@@ -1,0 +1,50 @@
+"""The demo's map: drawing rooms, and revealing them to the TV and a phone."""
+
+from playwright.sync_api import expect
+
+from rolls.demo.services import add_demos
+from tests.browser.gm_screen import GmScreen
+from tests.browser.phone import Phone
+from tests.rolls.commands.box import run
+
+
+def test_rooms_are_drawn_and_revealed(open_page, gm):
+    campaign = add_demos(gm)["d10"]
+    run(campaign, "scene traboule", "tv croix")
+    page = GmScreen.of(open_page(gm), campaign).page
+    tv, bob = Phone.of(open_page(), campaign, None).page, Phone.of(open_page(), campaign, "Bob").page
+    shown, in_notebook = tv.locator("[data-stage] img"), bob.locator('[data-map="Croix-Rousse"]')
+    expect(shown).to_have_js_property("naturalWidth", 1600)
+    first = shown.get_attribute("src")
+    page.locator(".rooms-on-tv").get_by_role("link", name="Croix-Rousse").click()
+    page.locator(".map polygon", has_text="Loge").click()
+    expect(shown).not_to_have_attribute("src", first)
+    expect(in_notebook).to_contain_text("Loge")
+    switch = page.locator('[data-room="Loge"] [aria-pressed]')
+    expect(switch).to_have_attribute("aria-pressed", "true")
+    # SHOT
+    switch.press("Enter")
+    expect(shown).to_have_attribute("src", first)
+    expect(in_notebook).not_to_contain_text("Loge")
+
+    def at(x, y):
+        box = page.locator(".map svg").bounding_box()
+        return box["x"] + box["width"] * x / 100, box["y"] + box["height"] * y / 100
+
+    def named(name):
+        page.locator("#dialog [name=name]").fill(name)
+        page.keyboard.press("Enter")
+        expect(page.locator(f'[data-room="{name}"]')).to_be_visible()
+        expect(page.locator("#dialog")).to_be_hidden()
+        return [(round(x), round(y)) for x, y in campaign.rooms.get(name=name).corners]
+
+    page.locator("label", has_text="Draw rooms").click()
+    page.mouse.move(*at(10, 10))
+    page.mouse.down()
+    page.mouse.move(*at(30, 40), steps=2)
+    page.mouse.up()
+    assert named("Shed") == [(10, 10), (30, 10), (30, 40), (10, 40)]
+    for corner in ((50, 10), (70, 10), (60, 40), (50, 10)):
+        page.mouse.click(*at(*corner))
+    assert named("Yard") == [(50, 10), (70, 10), (60, 40)]
+    assert campaign.rooms.exclude(knowledge=None).count() == 1

@@ -1,0 +1,178 @@
+"""Maps, from the seats: which pixels and names they receive."""
+
+import re
+from io import BytesIO
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+from PIL import Image
+
+from campaign import limits
+from campaign.codex import services as codex
+from campaign.journal.revisions import Revision
+from campaign.journal.undo import undo
+from campaign.models import Picture
+from campaign.pictures.store import add_picture
+from campaign.refusal import Refusal
+from rolls.maps import services
+from tests.pictures import png, saved
+from tests.rolls.campaign_file.whole import export_campaign, import_campaign
+from tests.rolls.commands.box import run
+from tests.rolls.vault.vaults import bring, exported
+from tests.scenes import prepare_clue, prepare_scene
+from tests.seated import Phone
+from tests.tables import by_gm
+
+# Each is painted white. The closet lies inside the hall.
+BOXES = {"Hall": (0, 0, 50, 100), "Closet": (5, 5, 20, 20), "Crypt": (60, 0, 100, 100)}
+PROBES = {"Hall": (30, 60), "Closet": (12, 12), "Crypt": (80, 50), "outside": (55, 50)}
+
+
+def draw_room(page, name, box=(0, 0, 50, 50), **more):
+    left, top, right, bottom = box
+    outline = f"{left},{top} {right},{top} {right},{bottom} {left},{bottom}"
+    return services.save_room(by_gm(page.campaign), Revision({"name": name, "outline": outline, **more}), page=page.key)
+
+
+def blank_map(campaign, size=(100, 100)):
+    picture = add_picture(campaign, png("white", size), is_map=True)
+    return codex.add_page(by_gm(campaign), "Manor", kind="map", text="Its-lore", picture_id=picture.pk)
+
+
+@pytest.fixture
+def manor(d10):
+    page = blank_map(d10)
+    for name, box in BOXES.items():
+        draw_room(page, name, box)
+    return page
+
+
+def address(phone):
+    found = re.search(r'src="(/maps/[^"]+)"', phone.get().text)
+    return found and found[1]
+
+
+def seen(phone):
+    image = Image.open(BytesIO(phone.client.get(address(phone)).content)).convert("L")
+    return {name for name, point in PROBES.items() if image.getpixel(point) > 128}
+
+
+def test_each_seat_gets_the_pixels_and_names_of_its_own_rooms(d10, manor):
+    bob, jeanne, tv = Phone(d10, "Bob"), Phone(d10, "Jeanne"), Phone(d10)
+    run(d10, "tv manor")
+    assert (address(bob), seen(tv)) == (None, set())
+    run(d10, "room hall", "room crypt > bob")
+    assert (seen(bob), seen(jeanne), seen(tv)) == ({"Hall", "Crypt"}, {"Hall"}, {"Hall"})
+    assert "Crypt" in bob.everything()
+    assert not re.search("Crypt|Closet|Its-lore", jeanne.everything() + tv.everything())
+    assert {other.client.get(address(bob)).status_code for other in (jeanne, tv)} == {404}
+    run(d10, "room closet", "salle hall > personne")
+    assert seen(tv) == {"Closet"}
+
+
+def test_what_is_hidden_changes_no_byte(d10, manor):
+    run(d10, "room hall", "tv manor")
+    phones = Phone(d10, "Bob"), Phone(d10)
+    before = [phone.everything() for phone in phones]
+    draw_room(manor, "Attic", (70, 10, 90, 30))
+    run(d10, "!room crypt > jeanne")
+    assert [phone.everything() for phone in phones] == before
+
+
+def test_an_old_address_stops_working(d10, manor):
+    bob = Phone(d10, "Bob")
+    first, second = run(d10, "room hall"), run(d10, "room crypt")
+    old = address(bob)
+    tag = bob.client.get(old)["ETag"]
+    bob.news()
+    undo(by_gm(d10), second.key)
+    assert bob.client.get(old, headers={"If-None-Match": tag}).status_code == 404
+    assert address(bob) in bob.news()
+    old = address(bob)
+    undo(by_gm(d10), first.key)
+    assert (address(bob), bob.client.get(old).status_code) == (None, 404)
+
+
+def test_the_whole_picture_reaches_no_seat_by_another_way(d10, manor, gm_client):
+    bob, tv = Phone(d10, "Bob"), Phone(d10)
+    prepare_clue(d10, prepare_scene(d10, "Study"), "Plan", picture_id=manor.picture_id)
+    run(d10, "page manor > all", "clue plan > all", "tv plan")
+    assert [each.get(manor.picture.url).status_code for each in (bob.client, tv.client, gm_client)] == [404, 404, 200]
+    page = bob.client.get(bob.url("seat_look_up", f"page-{manor.key}")).text
+    assert ("Its-lore" in page, address(bob) in page, seen(bob)) == (True, True, set())
+    with pytest.raises(Refusal, match="Only a map"):
+        codex.save_page(by_gm(d10), Revision({"kind": "place"}), manor.key)
+
+
+@pytest.mark.parametrize("line", ["page manor > all", "tv manor"])
+def test_with_no_room_it_is_whole_but_no_undo_makes_it_so(d10, line):
+    page, phone = blank_map(d10), Phone(d10, "Bob" if "page" in line else None)
+    shown = run(d10, line)
+    assert seen(phone) == set(PROBES)
+    undo(by_gm(d10), shown.key)
+    draw_room(page, "Hall")
+    drawn = d10.entries.latest("pk")
+    run(d10, line)
+    with pytest.raises(Refusal):
+        undo(by_gm(d10), drawn.key)
+
+
+def test_playing_a_scene_reveals_its_room_and_marks_it(d10):
+    page, bob = blank_map(d10, (400, 400)), Phone(d10, "Bob")
+    draw_room(page, "Hall", scene_id=prepare_scene(d10, "Supper").pk)
+    prepare_scene(d10, "Dawn")
+
+    def is_marked():
+        red, _, blue = Image.open(BytesIO(bob.client.get(address(bob)).content)).getpixel((100, 0))
+        assert ("the party is here" in bob.get().text) == (red > blue + 60)
+        return red > blue + 60
+
+    first = run(d10, "scene supper")
+    assert is_marked()
+    second = run(d10, "scene dawn")
+    assert not is_marked()
+    for entry in (second, first):
+        undo(by_gm(d10), entry.key)
+    assert address(bob) is None
+
+
+def test_refusals_name_their_cause(d10, manor, gm_client, monkeypatch):
+    run(d10, "room hall")
+    causes = {"room hall": "Everyone sees", "!room crypt": "in secret", "room crypt > nobody": "already hidden"}
+    for line, cause in (causes | {"room attic": "No room", "room crypt > sbire": "only to player"}).items():
+        with pytest.raises(Refusal, match=cause):
+            run(d10, line)
+    for outline in ("1,1 2,2", "0,0 101,0 5,5", "nan,1 2,2 3,3"):
+        answer = gm_client.post(reverse("new_room", args=[d10.key, manor.key]), {"name": "A", "outline": outline})
+        assert "three corners" in answer.text
+    monkeypatch.setattr(limits, "ROOMS", len(BOXES))
+    with pytest.raises(Refusal, match="at most 3 rooms"):
+        draw_room(manor, "Attic")
+
+
+@pytest.mark.parametrize(("kind", "width"), [("map", 4096), ("place", 1920)])
+def test_only_a_map_is_kept_large(d10, gm_client, kind, width):
+    file = SimpleUploadedFile("a.png", saved(Image.new("L", (5000, 100))))
+    key = gm_client.post(reverse("upload_picture", args=[d10.key]), {"file": file, "kind": kind}).json()["key"]
+    assert Picture.objects.get(key=key).width == width
+
+
+def test_a_map_travels_in_the_campaign_file_and_the_vault(d10, empty_d20, gm):
+    def rooms(campaign):
+        links = ("page__title", "page__text", "page__picture__key", "scene__title", "about__title")
+        return list(campaign.rooms.values_list("name", "outline", *links))
+
+    page, lore = blank_map(d10, (3000, 50)), codex.add_page(by_gm(d10), "Lore")
+    draw_room(page, "Hall", scene_id=prepare_scene(d10, "Supper").pk, about_id=lore.pk)
+    draw_room(page, "Hall", (50.5, 0, 100, 100))
+    run(d10, "scene supper")
+    copy = import_campaign(gm, export_campaign(d10))
+    assert rooms(copy) == rooms(d10)
+    assert [room.is_public for room in copy.rooms.all()] == [True, False]
+    vault = {path: file for path, file in exported(d10).items() if path.startswith(("Maps", "Pages", "Sc", "Pic"))}
+    bring(empty_d20, vault)
+    assert rooms(empty_d20) == rooms(d10)
+    assert set(bring(empty_d20, vault).values()) == {"same"}
+    bring(empty_d20, vault | {"Maps/Manor.md": vault["Maps/Manor.md"].replace(b"50.5", b"60")})
+    assert [room.corners[0] for room in empty_d20.rooms.all()] == [(0, 0), (60, 0)]
