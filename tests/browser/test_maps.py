@@ -22,7 +22,7 @@ def test_rooms_are_drawn_and_revealed(open_page, gm):
     expect(in_notebook).to_contain_text("Loge")
     switch = page.locator('[data-room="Loge"] [aria-pressed]')
     expect(switch).to_have_attribute("aria-pressed", "true")
-    # SHOT
+    page.wait_for_timeout(500); page.screenshot(path="/tmp/maps-gm.png"); tv.screenshot(path="/tmp/maps-tv.png"); bob.click("#tab-clues"); bob.wait_for_timeout(900); bob.screenshot(path="/tmp/maps-bob.png") #SHOT
     switch.press("Enter")
     expect(shown).to_have_attribute("src", first)
     expect(in_notebook).not_to_contain_text("Loge")

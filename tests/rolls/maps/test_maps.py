@@ -167,7 +167,7 @@ def test_a_map_travels_in_the_campaign_file_and_the_vault(d10, empty_d20, gm):
     draw_room(page, "Hall", scene_id=prepare_scene(d10, "Supper").pk, about_id=lore.pk)
     draw_room(page, "Hall", (50.5, 0, 100, 100))
     run(d10, "scene supper")
-    copy = import_campaign(gm, export_campaign(d10))
+    copy = import_campaign(gm, export_campaign(d10).content)
     assert rooms(copy) == rooms(d10)
     assert [room.is_public for room in copy.rooms.all()] == [True, False]
     vault = {path: file for path, file in exported(d10).items() if path.startswith(("Maps", "Pages", "Sc", "Pic"))}
