@@ -37,7 +37,7 @@ def _paint(content: bytes, strokes: Sequence[Stroke]) -> bytes:
     for does, corners in strokes:
         points = [(x * image.width / 100, y * image.height / 100) for x, y in corners]
         if does == "mark":
-            ImageDraw.Draw(image).line(points + points[:2], _MARK, max(image.size) // 80, "curve")
+            ImageDraw.Draw(image).line(points + points[:2], _MARK, max(5, max(image.size) // 160), "curve")
         else:
             ImageDraw.Draw(hidden).polygon(points, int(does == "hide"))
     image.paste(_DARK, mask=hidden)

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from rolls.demo.services import add_demos
+from tests.browser.conftest import PHONE
 from tests.browser.gm_screen import GmScreen
 from tests.browser.phone import Phone
 from tests.rolls.commands.box import run
@@ -11,8 +12,8 @@ from tests.rolls.commands.box import run
 def test_rooms_are_drawn_and_revealed(open_page, gm):
     campaign = add_demos(gm)["d10"]
     run(campaign, "scene traboule", "tv croix")
-    page = GmScreen.of(open_page(gm), campaign).page
-    tv, bob = Phone.of(open_page(), campaign, None).page, Phone.of(open_page(), campaign, "Bob").page
+    page = GmScreen.of(open_page(gm, has_touch=True), campaign).page
+    tv, bob = Phone.of(open_page(), campaign, None).page, Phone.of(open_page(**PHONE), campaign, "Bob").page
     shown, in_notebook = tv.locator("[data-stage] img"), bob.locator('[data-map="Croix-Rousse"]')
     expect(shown).to_have_js_property("naturalWidth", 1600)
     first = shown.get_attribute("src")
@@ -32,7 +33,9 @@ def test_rooms_are_drawn_and_revealed(open_page, gm):
         return box["x"] + box["width"] * x / 100, box["y"] + box["height"] * y / 100
 
     def named(name):
+        page.locator("#dialog [name=scene]").select_option(label="The loom")
         page.locator("#dialog [name=name]").fill(name)
+        page.screenshot(path="/tmp/maps-tv.png") #SHOT
         page.keyboard.press("Enter")
         expect(page.locator(f'[data-room="{name}"]')).to_be_visible()
         expect(page.locator("#dialog")).to_be_hidden()
@@ -45,6 +48,6 @@ def test_rooms_are_drawn_and_revealed(open_page, gm):
     page.mouse.up()
     assert named("Shed") == [(10, 10), (30, 10), (30, 40), (10, 40)]
     for corner in ((50, 10), (70, 10), (60, 40), (50, 10)):
-        page.mouse.click(*at(*corner))
+        page.touchscreen.tap(*at(*corner))
     assert named("Yard") == [(50, 10), (70, 10), (60, 40)]
     assert campaign.rooms.exclude(knowledge=None).count() == 1
