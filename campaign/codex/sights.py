@@ -98,7 +98,7 @@ class _Box:
         self.area = room.extent
 
     def touches(self, other: "_Box") -> bool:
-        return all(a <= d and c <= b for (a, b), (c, d) in zip(self.spans, other.spans, strict=True))
+        return all(a < d and c < b for (a, b), (c, d) in zip(self.spans, other.spans, strict=True))
 
     def holds(self, other: "_Box") -> bool:
         is_around = all(a <= c and d <= b for (a, b), (c, d) in zip(self.spans, other.spans, strict=True))

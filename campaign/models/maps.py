@@ -48,7 +48,7 @@ class Room(Keyed):
     @property
     def extent(self) -> float:
         """Return the area of the rectangle around it."""
-        return prod(max(axis) - min(axis) for axis in zip(*self.corners, strict=True))
+        return float(prod(max(axis) - min(axis) for axis in zip(*self.corners, strict=True)))
 
     @property
     def is_public(self) -> bool:

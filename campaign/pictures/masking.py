@@ -39,7 +39,8 @@ def _paint(content: bytes, strokes: Sequence[Stroke]) -> bytes:
         if does == "mark":
             ImageDraw.Draw(image).line(points + points[:2], _MARK, max(5, max(image.size) // 160), "curve")
         else:
-            ImageDraw.Draw(hidden).polygon(points, int(does == "hide"))
+            # An edge is always dark, or a hidden neighbour would leave a notch in it.
+            ImageDraw.Draw(hidden).polygon(points, fill=int(does == "hide"), outline=1)
     image.paste(_DARK, mask=hidden)
     # The table is waiting, so a quick method is worth a somewhat larger file.
     image.save(written := BytesIO(), "WEBP", quality=85, method=1)

@@ -15,7 +15,7 @@ class RoomForm(Editor):
     def __init__(self, room: Room, data: QueryDict | None = None) -> None:
         self.campaign = room.campaign
         super().__init__(room, data)
-        self.initial |= {"scene": room.scene, "about": room.about}
+        self.initial.update(scene=room.scene, about=room.about)
         self.fields["name"].widget.attrs["autofocus"] = True
 
     def more_fields(self) -> dict[str, forms.Field]:

@@ -94,8 +94,8 @@ def show_room(author: Author, key: str, to: Sequence[str] = (), *, on: bool = Tr
         recording.claim(f"who sees {room.ref}")
         if on:
             recording.rely_on_wording(room)
-            for knower in players or [None]:
-                RoomKnowledge.objects.create(campaign=author.campaign, room=room, knower=knower)
+            for knower in [one.pk for one in players] or (None,):
+                RoomKnowledge.objects.create(campaign=author.campaign, room=room, knower_id=knower)
         else:
             RoomKnowledge.delete_all(list(room.knowledge.filter(**{"knower__in": players} if players else {})))
         recording.facts = RoomShown(name=room.name, to=tuple(one.who for one in players), hidden=not on)

@@ -75,7 +75,7 @@ def test_what_is_hidden_changes_no_byte(d10, manor):
     run(d10, "room hall", "tv manor")
     phones = Phone(d10, "Bob"), Phone(d10)
     before = [phone.everything() for phone in phones]
-    draw_room(manor, "Attic", (70, 10, 90, 30))
+    draw_room(manor, "Passage", (50, 10, 60, 30))
     run(d10, "!room crypt > jeanne")
     assert [phone.everything() for phone in phones] == before
 
@@ -124,7 +124,7 @@ def test_playing_a_scene_reveals_its_room_and_marks_it(d10):
     prepare_scene(d10, "Dawn")
 
     def is_marked():
-        red, _, blue = Image.open(BytesIO(bob.client.get(address(bob)).content)).getpixel((100, 0))
+        red, _, blue = Image.open(BytesIO(bob.client.get(address(bob)).content)).getpixel((100, 1))
         assert ("the party is here" in bob.get().text) == (red > blue + 60)
         return red > blue + 60
 
