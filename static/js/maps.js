@@ -61,6 +61,8 @@
     if (!isAgain) corners.push(corner);
     trace(corners);
   });
+  // A click that draws must never reveal the room under it.
+  document.addEventListener("click", (event) => sheetOf(event) && event.stopPropagation(), true);
   document.addEventListener("pointercancel", drop);
   document.addEventListener("keydown", ({ key }) => key === "Escape" && drop());
   document.addEventListener("change", ({ target }) => target.matches("[data-draws]") && drop());

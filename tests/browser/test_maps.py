@@ -3,7 +3,6 @@
 from playwright.sync_api import expect
 
 from rolls.demo.services import add_demos
-from tests.browser.conftest import PHONE
 from tests.browser.gm_screen import GmScreen
 from tests.browser.phone import Phone
 from tests.rolls.commands.box import run
@@ -12,8 +11,8 @@ from tests.rolls.commands.box import run
 def test_rooms_are_drawn_and_revealed(open_page, gm):
     campaign = add_demos(gm)["d10"]
     run(campaign, "scene traboule", "tv croix")
-    page = GmScreen.of(open_page(gm, has_touch=True), campaign).page
-    tv, bob = Phone.of(open_page(), campaign, None).page, Phone.of(open_page(**PHONE), campaign, "Bob").page
+    page = GmScreen.of(open_page(gm), campaign).page
+    tv, bob = Phone.of(open_page(), campaign, None).page, Phone.of(open_page(phone=True), campaign, "Bob").page
     shown, in_notebook = tv.locator("[data-stage] img"), bob.locator('[data-map="Croix-Rousse"]')
     expect(shown).to_have_js_property("naturalWidth", 1600)
     first = shown.get_attribute("src")
@@ -48,6 +47,21 @@ def test_rooms_are_drawn_and_revealed(open_page, gm):
     page.mouse.up()
     assert named("Shed") == [(10, 10), (30, 10), (30, 40), (10, 40)]
     for corner in ((50, 10), (70, 10), (60, 40), (50, 10)):
-        page.touchscreen.tap(*at(*corner))
+        page.mouse.click(*at(*corner))
     assert named("Yard") == [(50, 10), (70, 10), (60, 40)]
     assert campaign.rooms.exclude(knowledge=None).count() == 1
+
+
+def test_a_finger_draws_a_room(open_page, gm):
+    campaign = add_demos(gm)["d20"]
+    page = open_page(gm, phone=True)
+    page.goto(campaign.pages.get(kind="map").get_absolute_url())
+    page.locator("label", has_text="Draw rooms").tap()
+    box, touch = page.locator(".map svg").bounding_box(), page.context.new_cdp_session(page)
+    for step, shares in (("touchStart", [0.2]), ("touchMove", [0.5]), ("touchMove", [0.8]), ("touchEnd", [])):
+        points = [{"x": box["x"] + box["width"] * share, "y": box["y"] + box["height"] * share} for share in shares]
+        touch.send("Input.dispatchTouchEvent", {"type": step, "touchPoints": points})
+    page.locator("#dialog [name=name]").fill("Reef")
+    page.keyboard.press("Enter")
+    expect(page.locator('[data-room="Reef"]')).to_be_visible()
+    assert [round(figure) for figure in campaign.rooms.get().corners[2]] == [80, 80]

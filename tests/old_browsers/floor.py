@@ -39,7 +39,7 @@ STYLE = _words("""
     text-decoration-thickness: text-decoration: text-overflow: text-transform: text-underline-offset: textfield thin
     top: touch-action: transform: transition: translateY() transparent ui-monospace underline uppercase url() var()
     vertical vertical-align: visibility visibility: visible white-space: width: will-change: word-spacing: wrap
-    z-index:
+    non-scaling-stroke vector-effect: z-index:
 """)
 # Newer, but a page does its job without them.
 STYLE_TO_SPARE = {
