@@ -22,7 +22,8 @@ def test_rooms_are_drawn_and_revealed(open_page, gm):
     expect(in_notebook).to_contain_text("Loge")
     switch = page.locator('[data-room="Loge"] [aria-pressed]')
     expect(switch).to_have_attribute("aria-pressed", "true")
-    page.wait_for_timeout(500); page.screenshot(path="/tmp/maps-gm.png"); tv.screenshot(path="/tmp/maps-tv.png"); bob.click("#tab-clues"); bob.wait_for_timeout(900); bob.screenshot(path="/tmp/maps-bob.png") #SHOT
+    bob.click("#tab-clues")
+    expect(in_notebook.locator("img")).to_be_in_viewport(ratio=1)
     switch.press("Enter")
     expect(shown).to_have_attribute("src", first)
     expect(in_notebook).not_to_contain_text("Loge")
@@ -34,7 +35,6 @@ def test_rooms_are_drawn_and_revealed(open_page, gm):
     def named(name):
         page.locator("#dialog [name=scene]").select_option(label="The loom")
         page.locator("#dialog [name=name]").fill(name)
-        page.screenshot(path="/tmp/maps-tv.png") #SHOT
         page.keyboard.press("Enter")
         expect(page.locator(f'[data-room="{name}"]')).to_be_visible()
         expect(page.locator("#dialog")).to_be_hidden()
