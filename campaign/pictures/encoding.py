@@ -44,12 +44,16 @@ def encode(data: bytes, is_map: bool = False) -> Encoded:
 
 
 def keep_or_encode(data: bytes, is_map: bool = False) -> Encoded:
+    return as_it_is(data, is_map) or encode(data, is_map)
+
+
+def as_it_is(data: bytes, is_map: bool) -> Encoded | None:
     """What `encode` could have made is checked and kept as it is, since each encoding loses a little."""
     with opened(data) as image:
         if image.format == "WEBP" and _fitted(*image.size, is_map) == image.size and _chunks(data) in _BARE:
             image.load()
             return Encoded(*image.size, data)
-    return encode(data, is_map)
+    return None
 
 
 def _fitted(width: int, height: int, is_map: bool) -> tuple[int, int]:

@@ -14,7 +14,7 @@ from campaign.journal.followers import catching_up
 from campaign.journal.invariants import problems_of
 from campaign.models import Campaign, Entry, Member, Picture, direct
 from campaign.models.keys import new_key
-from campaign.pictures.encoding import Encoded, keep_or_encode
+from campaign.pictures.encoding import Encoded, as_it_is, encode
 from campaign.pictures.store import store
 from campaign.refusal import Refusal, gettext_noop
 from rolls.campaign_file import coherence, entries, job_files
@@ -93,7 +93,8 @@ def _picture(content: str, *path: Step) -> Encoded:
     except ValueError:
         raise FileFault(Refusal(gettext_noop("A picture in Base64 is expected here.")), *path) from None
     try:
-        return keep_or_encode(data, is_map=True)  # It comes before the rows that would say whether it is one.
+        # It comes before the rows that would say whether it is a map.
+        return as_it_is(data, is_map=True) or encode(data)
     except Refusal as refusal:
         raise FileFault(refusal, *path) from None
 
