@@ -66,6 +66,11 @@ class DamagePool(NamedTuple):
         size = max(ceil(mean / 2), int(mean - 3)) if is_shot else int((mean - 1) / 2)
         return cls._make([min(max(size, 0), limits.DICE), not is_shot, kind])
 
+    @property
+    def as_dice(self) -> str:
+        """A weapon made under health levels has dice too, for the day that the rule is turned off."""
+        return f"1D10{2 * self.dice - (4 if self.adds_strength else 6):+}".removesuffix("+0")
+
 
 def as_boxes(vitality: int, maximum: int) -> int:
     """Return the boxes left to a sheet that keeps its share of vitality."""

@@ -5,6 +5,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
+from campaign.health import DamagePool
 from campaign.models import Gear, Heading, Trait
 from campaign.models.gear import POOL_FIELDS
 from campaign.models.validators import validate_notation
@@ -84,10 +85,9 @@ class GearForm(NamedForm):
             self.fields["protection"].help_text = _("So many dice are added to each soak.")
 
     def clean(self) -> dict[str, Any]:
-        """A weapon made under health levels has dice too, for the day that the rule is turned off."""
         said = self.cleaned_data
         if "pool" in said and not self._gear.pk:
-            said["dice"] = f"1D10{2 * said['pool'] - (4 if said['adds_strength'] else 6):+}".removesuffix("+0")
+            said["dice"] = DamagePool(said["pool"], said["adds_strength"], "").as_dice
         return said
 
     @property

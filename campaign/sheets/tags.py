@@ -76,7 +76,7 @@ def pool_words(pool: DamagePool) -> str:
         size = ngettext("%(count)s die", "%(count)s dice", pool.dice) % {"count": pool.dice}
     else:
         size = gettext("Strength") + (f"\u00a0+\u00a0{pool.dice}" if pool.dice else "")
-    return f"{size}\u00a0{SIGNS[pool.kind or 'lethal']}"
+    return f"{size}, {damage_word(pool.kind or 'lethal').lower()}"
 
 
 @register.filter

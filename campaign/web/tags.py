@@ -83,6 +83,7 @@ def health_word(health: str) -> str:
         "serious": gettext("serious wound"),
         "critical": gettext("critical wound"),
         "dying": gettext("dying, one last action"),
+        "falling": gettext("reeling, one last action"),
         "out": gettext("knocked out"),
         "down": gettext("down"),
         "dead": gettext("dead"),

@@ -1,7 +1,7 @@
 """The entries of actions, spells and free rolls."""
 
 from dataclasses import replace
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
@@ -31,6 +31,7 @@ class RollEntry(Played):
     costs: tuple[GaugeMoved, ...] = ()
     # A spell's damage or healing, or the condition that it gave.
     throw: Thrown | None = None
+    effect: Literal["", "wound", "heal", "condition"] = ""
     conferred: Conferred | None = None
     task: Advanced | None = None
     plan: Roll | None = None
@@ -43,6 +44,7 @@ class RollEntry(Played):
             opposed=plan.opposed,
             leaders=sum(side.leads for side in sides),
             throw=next(iter(story.all(Thrown)), None) if story.people(plan.targets) else None,
+            effect=plan.spell.effect if story.people(plan.targets) and story.all(Thrown) else "",
             cast=story.cast,
             costs=tuple(each for each in story.gauge_moves if not (willpower and each.gauge == willpower.names)),
             conferred=story.conferred,

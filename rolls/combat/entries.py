@@ -125,4 +125,4 @@ class NextEntry(Played):
                 else None
             )
         # Players see the turn move by itself. An entry for each Next would count the hidden foes' beats.
-        return cls(did="died", **story.aftermath) if story.aftermath["died"] else None
+        return cls(did="died", **story.aftermath) if story.aftermath["died"] or story.aftermath["downed"] else None

@@ -104,9 +104,8 @@ def _victory(state: State) -> dict[str, object]:
 
 def _loot(fight: Fight, state: State) -> tuple[Spoil, ...]:
     foes = (one.key for one in state.running_order().present if one.side != PARTY)
-    fallen = [
-        key for key in foes if state.health(key) in ("dead", "down", "dying", "out") and not state.actors[key].is_player
-    ]
+    beaten = (key for key in foes if not state.actors[key].alive or state.health(key) == "out")
+    fallen = [key for key in beaten if not state.actors[key].is_player]
     piles = piles_of(fight.campaign, fallen)
     return tuple(Spoil(gear=Names(**gear.names), holders=tuple(one.key for one in holders)) for gear, holders in piles)
 

@@ -20,7 +20,7 @@ _LEAD = re.compile(r"(?:/ ?)?(?P<secret>!?)/?")
 _MULTIPLIER = re.compile(r"[x×][0-9]+")
 _AMOUNT = re.compile(r"[0-9]*d(?:[0-9]+|%)|[0-9]+(?:x[0-9]+)?", re.IGNORECASE)
 _ROUNDS = re.compile(r"[0-9]+r")
-_KINDS: dict[DamageKind, tuple[str, ...]] = {
+DAMAGE_KINDS: dict[DamageKind, tuple[str, ...]] = {
     "bashing": ("contondant", "contondants"),
     "lethal": ("letal", "letaux"),
     "aggravated": ("aggrave", "aggraves"),
@@ -186,7 +186,7 @@ class TypedLine:
 
     def damage_kind(self) -> DamageKind:
         """Read a kind of damage, if one stands here."""
-        return next((kind for kind, words in _KINDS.items() if self.skip(kind, *words)), "")
+        return next((kind for kind, words in DAMAGE_KINDS.items() if self.skip(kind, *words)), "")
 
     def rest(self) -> str:
         """Read all that follows the last word, exactly as it was typed."""

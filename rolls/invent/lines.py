@@ -3,6 +3,7 @@
 from django.utils.text import capfirst
 from django.utils.translation import gettext
 
+from campaign import limits
 from campaign.models import Gear
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
@@ -44,14 +45,26 @@ def _npc(line: TypedLine, table: Table) -> TypedCommand:
 
 
 def new_weapon(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand | None:
-    """Read a name and then damage dice, or nothing if no dice follow or they belong to a carried weapon's name."""
-    length = next((ahead for ahead in range(1, len(line.tokens)) if line.peek(ahead).kind == "dice"), 0)
-    if length < lookup.words_in_name(line, table.sheet(keys[0]).weapons):
+    """Read a name and then its damage, or the whole name of a campaign's weapon that an NPC lacks. Else nothing."""
+    sheet, left = table.sheet(keys[0]), len(line.tokens) - line.place
+    whole = line.span(left).text if left else ""
+    if (known := services.gear_named(table, whole)) and known.is_weapon:
+        if sheet.character.is_player or lookup.starts_one_of(whole, sheet.weapons):
+            return None
+        line.place += left
+        return _equip(table, keys, services.Item(Gear.Kind.WEAPON, known.name))
+    words, has_levels = [line.peek(ahead).text for ahead in range(left)], table.rules.has_levels
+    starts = (
+        ahead
+        for ahead in range(1, min(left, limits.NAME))
+        if line.peek(ahead).kind == "dice" or (has_levels and services.read_pool(" ".join(words[ahead:])))
+    )
+    if (length := next(starts, 0)) < lookup.words_in_name(line, sheet.weapons):
         return None
     name = line.span(length).text
-    line.place += length
-    worth, kind = line.notation(), line.damage_kind() if table.rules.has_levels else ""
-    return _equip(table, keys, services.Item(Gear.Kind.WEAPON, capfirst(name) or "", worth, kind))
+    line.place += left if has_levels else length
+    worth = " ".join(words[length:]) if has_levels else line.notation()
+    return _equip(table, keys, services.Item(Gear.Kind.WEAPON, capfirst(name) or "", worth))
 
 
 @follows("wear", "wears", "porte", "portent")
@@ -82,4 +95,7 @@ def offer(line: TypedLine, table: Table) -> tuple[str, str] | None:
     weapons = (gear for gear in table.catalog.gear.values() if gear.is_weapon and not gear.retired)
     known = next((gear for gear in weapons if lookup.starts_one_of(name, [gear])), None)
     weapon = f"{known.name} {known.dice}" if known else f"{name} 1d6"
+    if table.rules.has_levels:
+        size, adds_strength, _ = known.damage_pool if known else (1, True, "")
+        weapon = f"{known.name if known else name} " + (f"+{size}" if adds_strength else f"{size}d")
     return gettext("Give “%(name)s”") % {"name": weapon}, line.text[: token.start] + weapon

@@ -1,5 +1,6 @@
 """What the GM makes up during play, each thing in one entry. A `foresee` refuses whatever its service would."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,11 +14,15 @@ from campaign.names import fold
 from campaign.refusal import NAME_TAKEN, Refusal, gettext_noop
 from campaign.sheets.rows import write_sheet
 from campaign.sheets.services import SheetEdit, require_room
+from campaign.sheets.tags import pool_words
 from campaign.sheets.validation import field_problems, require
 from campaign.sheets.values import Hold, blank_sheet
 from campaign.stored import Names, Phrase, Who
+from rolls.commands.line import DAMAGE_KINDS
 from rolls.play.table import Table
 from rolls.scenes import stage
+
+_POOL = re.compile(r"(?P<strength>(?:(?:force|for|strength|str) ?)?\+ ?)?(?P<dice>[0-9]{1,3}) ?(?:d|d10|des?|dice)?")
 
 
 class Equipped(Facts):
@@ -38,7 +43,6 @@ class Item:
     kind: str
     name: str
     worth: str = ""
-    damage_kind: DamageKind = ""
 
 
 def usual_figure(table: Table) -> int:
@@ -107,15 +111,35 @@ def pool_of(table: Table, gear: Gear) -> DamagePool | None:
     return gear.damage_pool if gear.is_weapon and table.rules.has_levels else None
 
 
+def in_force(table: Table, gear: Gear) -> str:
+    """Return its damage or protection in words, by the rules that the table plays."""
+    return pool_words(pool) if (pool := pool_of(table, gear)) else worth_of(gear)
+
+
+def read_pool(text: str, kind: DamageKind = "lethal") -> DamagePool | None:
+    """Read `4`, `4d` or `+2`, which adds to Strength. It deals this `kind`, unless another follows."""
+    words = fold(text).split()
+    if named := next((each for each, french in DAMAGE_KINDS.items() if words and words[-1] in (each, *french)), None):
+        words, kind = words[:-1], named
+    found = _POOL.fullmatch(" ".join(words))
+    return DamagePool(int(found["dice"]), bool(found["strength"]), kind) if found else None
+
+
+def gear_named(table: Table, name: str) -> Gear | None:
+    in_use = (gear for gear in table.catalog.gear.values() if not gear.retired)
+    return next((gear for gear in in_use if fold(name) in map(fold, gear.names.values())), None)
+
+
 def foresee_gear(table: Table, keys: Sequence[str], item: Item) -> Gear:
     """Return the campaign's gear of this name, or else a new one that is not saved yet."""
     _require_name(item.name)
-    in_use = (gear for gear in table.catalog.gear.values() if not gear.retired)
-    known = next((gear for gear in in_use if fold(item.name) in map(fold, gear.names.values())), None)
-    gear = _described(table, item) if item.worth or not known else known
-    if known and (known.key == BARE_HANDS or (known.kind, worth_of(known)) != (item.kind, worth_of(gear))):
+    known = gear_named(table, item.name)
+    gear = _described(table, item, known) if item.worth or not known else known
+    if known and (
+        known.key == BARE_HANDS or (known.kind, in_force(table, known)) != (item.kind, in_force(table, gear))
+    ):
         message = gettext_noop("The campaign already has “%(name)s” (%(worth)s). Take it as it is, or rename yours.")
-        raise Refusal(message, name=known.name, worth=worth_of(known))
+        raise Refusal(message, name=known.name, worth=in_force(table, known))
     if not known and len(table.catalog.gear) >= limits.GEAR:
         raise Refusal(
             gettext_noop("A campaign holds at most %(limit)s weapons and pieces of armour."), limit=limits.GEAR
@@ -126,20 +150,33 @@ def foresee_gear(table: Table, keys: Sequence[str], item: Item) -> Gear:
     return known or gear
 
 
-def _described(table: Table, item: Item) -> Gear:
+def _described(table: Table, item: Item, known: Gear | None) -> Gear:
     gear = Gear(campaign=table.campaign, kind=item.kind, name_fr=item.name, name_en=item.name)
-    if gear.is_weapon:
+    if gear.is_weapon and table.rules.has_levels:
+        _give_pool(table, gear, item.worth, known)
+    elif gear.is_weapon:
         if not item.worth:
             raise Refusal(gettext_noop("A weapon needs damage dice, such as 2D6-1."))
         gear.dice, gear.skill = str(dice.parse(item.worth)), _close_combat_skill(table)
-        if item.damage_kind:
-            gear.pool, gear.adds_strength, gear.damage_kind = gear.damage_pool._replace(kind=item.damage_kind)
     elif item.worth.isdecimal() and int(item.worth) <= limits.RATING:
         gear.protection = int(item.worth)
     else:
         raise Refusal(gettext_noop("Armour needs a protection, from 0 to %(limit)s."), limit=limits.RATING)
     require(field_problems(gear))
     return gear
+
+
+def _give_pool(table: Table, gear: Gear, worth: str, known: Gear | None) -> None:
+    """A weapon that owes nothing to Strength is shot, as the campaign's first gun is."""
+    pool = read_pool(worth, known.damage_pool.kind if known else "lethal")
+    if not (pool and (pool.dice or pool.adds_strength) and pool.dice <= limits.DICE):
+        message = gettext_noop("Under health levels, damage is a pool of up to %(limit)s: 4d, or +2 for Strength + 2.")
+        raise Refusal(message, limit=limits.DICE)
+    gear.pool, gear.adds_strength, gear.damage_kind = pool
+    gear.dice, gear.skill = pool.as_dice, _close_combat_skill(table)
+    guns = (each for each in table.catalog.gear.values() if each.unparriable and not each.retired)
+    if not pool.adds_strength and (gun := next(guns, None)):
+        gear.skill_id, gear.unparriable = gun.skill_id, True
 
 
 def _close_combat_skill(table: Table) -> Trait | None:

@@ -30,8 +30,9 @@ def dialog(call: Call) -> HttpResponse:
         names=free_names(table),
         figure=services.usual_figure(table),
         pools=table.rules.actions.counts_successes,
+        has_levels=table.rules.has_levels,
         gear=[
-            (gear.name, services.worth_of(gear))
+            (gear.name, services.in_force(table, gear))
             for gear in table.catalog.gear.values()
             if gear.kind == kind and not gear.retired and gear.key != BARE_HANDS
         ],

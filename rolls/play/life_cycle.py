@@ -118,7 +118,7 @@ def lapsing(table: Table, after: State, answered: Container[Request] = ()) -> li
 
 
 def lapsing_with_the_fight(table: Table) -> list[Request]:
-    """Return the requests for attacks, parries, orders, and whatever needs one of the copies, which are put away."""
+    """Return the requests for attacks, parries, orders, fighters' spells, and whatever needs a copy: those go."""
     copies = {one.key for one in table.cast if one.copy_of}
     return [
         request
@@ -126,7 +126,15 @@ def lapsing_with_the_fight(table: Table) -> list[Request]:
         if request.is_orders
         or request.planned.intents[0].what in ("attack", "parry")
         or copies.intersection(request.planned.characters)
+        or _asks_to_cast_in_the_fight(table, request)
     ]
+
+
+def _asks_to_cast_in_the_fight(table: Table, request: Request) -> bool:
+    """A cure, or a roll into a task, is still wanted afterwards."""
+    plan = request.planned
+    is_spell = isinstance(plan, Roll) and plan.sides[0].magic and not plan.task and plan.spell.effect != "heal"
+    return is_spell and request.is_asked and request.character.key in table.fighter_keys
 
 
 def refuse_to_waste_dice(requests: Iterable[Request]) -> None:

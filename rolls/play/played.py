@@ -25,6 +25,7 @@ class Played(Facts):
     reason: Prose = ""
     blows: tuple[Blow, ...] = ()
     died: tuple[Who, ...] = ()
+    downed: tuple[Who, ...] = ()
     overruled: tuple[Rule, ...] = ()
     # For the GM alone, the words of the requests that it answered without quoting them.
     said: tuple[Unquoted, ...] = ()

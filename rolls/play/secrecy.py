@@ -121,6 +121,7 @@ class Story:
         return {
             "blows": self.blows(self.all(Blow)) or self._nameless_blows,
             "died": self.people(notice.who.key for notice in self.all(Notice) if notice.what == "falls"),
+            "downed": self.people(notice.who.key for notice in self.all(Notice) if notice.what == "drops"),
             "overruled": tuple(dict.fromkeys(filter(None, rules))),
         }
 
@@ -132,7 +133,7 @@ class Story:
     def _blow(self, blow: Blow, who: Who) -> Blow:
         actor = self.after.actors[who.key]
         # A fighter who was dying when the blow landed may have died with the end of the beat.
-        health = self.after.health(who.key) if blow.health == "dying" else blow.health
+        health = self.after.health(who.key) if blow.health in ("dying", "falling") else blow.health
         shown = ["damage", "healed", "before", "after", "marks"] if self.for_gm or vitality_is_known(actor) else []
         shown += ["protection", "soak"] if self.for_gm or actor.is_player else []
         told = {name: getattr(blow, name) for name in ("kind", *shown)}

@@ -193,7 +193,7 @@ class Table:
             archived = {one.key for one in before.present if one.key not in state.actors}
             dead = (one for one in before.present if one.key not in archived and not state.actors[one.key].alive)
             skipped = {one.key for one in dead if initiative.missed_a_turn(before, state.order, one)}
-            fallen = {event.who.key for event in events if isinstance(event, Notice) and event.what == "falls"}
+            fallen = {each.who.key for each in events if isinstance(each, Notice) and each.what in ("drops", "falls")}
             for key in sorted(archived | skipped | fallen):
                 recording.claim(Character(key=key).ref)
             self.fight.order = state.order

@@ -53,7 +53,8 @@ def chances(table: Table, player: str, query: QueryDict) -> dict[str, Any]:
     choices.update(saved="", spell=usable(state, actor, choices["spell"]) if mode == "magic" else PLAIN)
     context |= {"tasks": tasks, "speciality": speciality, "see_odds": table.rules.players_see_odds}
     if "magic" in modes:
-        context |= _saved_spells(table, sheet, choices)
+        context["may_aim"] = fighting and mode == "magic"
+        context |= _saved_spells(table, sheet, choices, may_aim=context["may_aim"])
 
     targets = []
     if mode == "action":
@@ -70,7 +71,7 @@ def chances(table: Table, player: str, query: QueryDict) -> dict[str, Any]:
             side = Side(sheet.key, traits, willpower=choices["willpower"], speciality=choices["speciality"])
             tried = attempt(Draft(state), side, targets)
         elif traits or mode == "magic":
-            context["stakes"] = stakes = foreseen(state, asked_plan(choices, sheet))
+            context["stakes"] = stakes = foreseen(state, asked_plan(choices | {"aim": ""}, sheet))
             tried = stakes.attempt
     if mode == "magic":
         context |= composing(state, actor, choices["spell"], tried)
@@ -85,9 +86,9 @@ def _bars(tried: Attempt) -> list[Bar]:
     ]
 
 
-def _saved_spells(table: Table, sheet: Sheet, choices: dict[str, Any]) -> dict[str, Any]:
+def _saved_spells(table: Table, sheet: Sheet, choices: dict[str, Any], *, may_aim: bool) -> dict[str, Any]:
     """Return the saved spells, each as its button would ask for it, and whom they may be aimed at."""
-    needs_aim = any(spell.effect for spell in sheet.spells)
+    needs_aim = may_aim or any(spell.effect for spell in sheet.spells)
     keys = [one.key for one in table.in_view[:MOST_AIMS]] if needs_aim else []
     seen = table.state([sheet.key, *keys]).without_hidden()
     caster, own = seen.actor(sheet.key), seen.fighter(sheet.key)

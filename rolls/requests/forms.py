@@ -28,7 +28,7 @@ class LinesField(LongText):
 
 
 class AskForm(forms.Form):
-    """Difficulty, bonuses and what an improvised spell does are the GM's to set, so a player's form has none."""
+    """Difficulty and bonuses are the GM's to set, so a player's form has none."""
 
     mode = forms.ChoiceField(choices=[(name, name) for name in ("action", "magic", "attack", "parry")], required=False)
     trait_0 = key_field()
@@ -40,7 +40,7 @@ class AskForm(forms.Form):
     speciality = flag_field()
     # The task that it adds to.
     into = key_field()
-    # The button of a saved spell, and the target of one that has an effect. An improvised spell is a `SpellForm`.
+    # The button of a saved spell, and the target of any that has an effect. An improvised spell is a `SpellForm`.
     saved = key_field()
     aim = key_field()
     reason = LinesField(_("What do you try?"))
@@ -52,6 +52,8 @@ class AskForm(forms.Form):
             if not form.is_valid():
                 raise forms.ValidationError(first_error(form))
             asked["spell"] = replace(form.spell.without_effect, name="")
+            if form.spell.effect in ("wound", "heal"):
+                asked["aimed"] = replace(asked["spell"], effect=form.spell.effect, dice=form.spell.dice)
         return asked
 
 
@@ -71,6 +73,8 @@ def asked_plan(asked: dict[str, Any], sheet: Sheet) -> Plan:
         return WishToParry(asker, reason=words)
     if asked["mode"] == "magic":
         side = Side(asker, magic=True, willpower=willpower)
+        if asked["aim"] and (aimed := asked.get("aimed")):
+            return Roll((side,), spell=aimed, targets=(asked["aim"],), task=asked["into"], reason=words)
     elif traits := traits_of(asked):
         side = Side(asker, traits, willpower=willpower, speciality=asked["speciality"])
     else:

@@ -134,7 +134,8 @@ class Draft:
         """Move the turn on, which is the end of those who were dying `before` and have had their chance."""
         self.state = self.state.settled()
         dying = (key for key, actor in before.actors.items() if not actor.alive and before.stance(key) == "dying")
-        self.notice("falls", *(self.state.actors[key] for key in dying if self.state.stance(key) == "dead"))
+        for actor in (self.state.actors[key] for key in dying if self.state.stance(key) == "dead"):
+            self.notice("drops" if actor.vitality.word == "down" else "falls", actor)
 
 
 def _rule_broken(state: State, key: str) -> Rule | None:

@@ -244,7 +244,7 @@ class Overruled(Stored):
 class Notice(Stored):
     """A cost or a consequence for one character. templates/components/notices.html words each."""
 
-    what: Literal["acts", "appears", "dead", "down", "falls", "revives", "secret", "unmoved", "untargeted"]
+    what: Literal["acts", "appears", "dead", "down", "drops", "falls", "revives", "secret", "unmoved", "untargeted"]
     who: Who
 
 

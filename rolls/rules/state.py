@@ -218,8 +218,11 @@ class State:
         return initiative.stance(self.running_order(), fighter, self.actors[key].alive) if fighter else None
 
     def health(self, key: str) -> Health:
-        stance = self.stance(key)
-        return stance if stance in ("dying", "out") else self.actors[key].vitality.word
+        """One who has a last action is "falling" rather than "dying" if it will then only be down."""
+        stance, word = self.stance(key), self.actors[key].vitality.word
+        if stance == "dying" and word == "down":
+            return "falling"
+        return stance if stance in ("dying", "out") else word
 
     def is_felled(self, key: str) -> bool:
         """Return whether it is dead, or down where the house rules spare heroes. The dying are neither yet."""

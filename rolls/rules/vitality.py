@@ -17,7 +17,7 @@ from campaign.refusal import Refusal, gettext_noop
 from rolls.rules.dice.system import System
 
 Chances = Mapping[int, Fraction]
-Health = Literal["unhurt", "light", "serious", "critical", "dying", "out", "down", "dead"]
+Health = Literal["unhurt", "light", "serious", "critical", "dying", "falling", "out", "down", "dead"]
 
 
 @dataclass(frozen=True)

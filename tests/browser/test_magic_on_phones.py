@@ -7,6 +7,7 @@ from rolls.rules.tasks import Opening
 from rolls.tasks import services as tasks
 from tests.browser.checks import assert_fits_a_phone
 from tests.browser.phone import Phone
+from tests.rolls.commands.box import run
 from tests.rolls.play.script import Scene
 from tests.tables import by_gm, named
 
@@ -45,3 +46,20 @@ def test_a_mage_follows_the_table_composes_an_effect_and_taps_a_saved_spell(open
     expect(tv.locator("[data-task='Ritual 5']")).to_contain_text("4 rolls left")
     expect(tv.locator("[data-task='Ritual 5']")).to_be_in_viewport(ratio=1)
     assert tv.evaluate("document.documentElement.scrollHeight <= innerHeight")
+
+
+def test_a_spell_composed_in_a_fight_is_aimed(open_page, d10):
+    run(d10, "fight maelle,sbire")
+    phone = Phone.of(open_page(phone=True), d10, "Maëlle")
+    phone.choose("Magic")
+    phone.page.get_by_label("Forces 2").tap()
+    expect(phone.page.locator("#manner")).to_be_visible()
+    phone.page.select_option("#aim", label="→ Sbire")
+    expect(phone.page.locator("#spell-effect")).to_be_visible()
+    assert_fits_a_phone(phone.page)
+    phone.page.locator("#spell-effect").scroll_into_view_if_needed()
+    phone.page.screenshot(path="/tmp/mend-p.png")
+    phone.ask()
+    expect(phone.requests).to_contain_text("Sbire")
+    spell = Request.objects.get().planned.spell
+    assert (spell.effect, spell.dice, spell.level) == ("wound", "1D6", 2)

@@ -63,7 +63,7 @@ class TakeTurn(Adjustment):
         if self.deed == "pass":
             draft.reorder(initiative.pass_turn(order, actor.key))
         elif not actor.alive:
-            raise Refusal(gettext_noop("%(name)s is dying, and cannot wait."), name=actor.name)
+            raise Refusal(gettext_noop("%(name)s is about to fall, and cannot wait."), name=actor.name)
         elif awaited := state.fighter(self.awaited(state).key):
             draft.reorder(initiative.wait(order, actor.key, awaited.rank))
 

@@ -39,7 +39,7 @@ def invent_a_scene(run):
 
 
 def invent_gear(run):
-    made = run.either(f"draw {run.fresh('Fork')} 1d6", f"wears {run.fresh('Apron')} 1")
+    made = run.either(f"draw {run.fresh('Fork')} 4d10", f"wears {run.fresh('Apron')} 1")
     return run.types(f'"{run.who(is_player=False).name}" {made}', unseen_by=EVERY_SEAT)
 
 

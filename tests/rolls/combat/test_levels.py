@@ -114,6 +114,24 @@ def test_a_fighter_at_0_acts_in_its_beat_then_lies_alive_until_finished(mage, gm
     assert track(mage, "Idriss").left == 7
 
 
+@pytest.mark.parametrize(
+    ("blow", "meanwhile", "end"),
+    [("7 bashing", "reeling, one last action", "Idriss goes down"), ("8", "dying, one last action", "Idriss falls")],
+)
+def test_only_one_who_is_killed_is_told_as_dying(mage, gm_client, blow, meanwhile, end):
+    def pages():
+        return [words(gm_client.get(mage.get_absolute_url()).text), words(Phone(mage, "Bob").get().text)]
+
+    lives = "bashing" in blow
+    run(mage, "fight bob,idriss,sbire", f"idriss -{blow}")
+    assert all(meanwhile in page and ("dying" in page) != lives for page in pages())
+    assert ("Idriss will then go down" in preview(gm_client, mage, "idriss > sbire").text) == lives
+    run(mage, "next")
+    assert all(end in page and ("Idriss falls" in page) != lives for page in pages())
+    run(mage, "end")
+    assert ("Idriss goes down" in recap.draft(mage), "Idriss dies" in recap.draft(mage)) == (lives, not lives)
+
+
 def test_a_spell_deals_two_levels_a_success_which_are_soaked(mage):
     run(mage, "maelle magic > sbire = 7 7 2 / 7")
     assert track(mage, "Sbire") == (0, 3, 0, 4)
@@ -252,7 +270,7 @@ def test_a_foundry_actor_keeps_its_marks(mage, gm_client):
 
 def test_an_invented_npc_fights_and_gives_up_under_health_levels(mage):
     run(mage, "new npc Bouncer 7d", "fight bob,bouncer")
-    assert run(mage, "bouncer draw bat 1d6 bashing").for_gm.pool == (1, True, "bashing")
+    assert run(mage, "bouncer draw bat +1 bashing").for_gm.pool == (1, True, "bashing")
     strike = run(mage, "bouncer > bob = 7 2 2 2 2 2 2 / 6 6 6 6 / 2 2 2").for_gm.strikes[0]
     assert (strike.weapon_dice, track(mage, "Bob")) == (4, (4, 0, 0, 3))
     assert Table(mage).now.actors[key_of(mage, "Bouncer")].vitality.stamina == 3
@@ -268,7 +286,7 @@ def test_a_weapon_is_written_as_a_pool(mage, gm_client):
     url = f"{reverse('new_gear', args=[mage.key])}?kind=weapon"
     gm_client.post(url, filled_in(gm_client.get(url).text) | {"name": "Claws", "pool": 2, "damage_kind": "aggravated"})
     assert mage.gear.get(name_en="Claws").damage_pool == (2, True, "aggravated")
-    assert "Strength + 2 ✱" in words(gm_client.get(reverse("gear", args=[mage.key])).text)
+    assert "Strength + 2, aggravated" in words(gm_client.get(reverse("gear", args=[mage.key])).text)
 
 
 def test_rolled_initiative(d10, gm_client):
@@ -298,3 +316,56 @@ def test_a_new_mage_campaign_has_its_rules_and_marks_them_as_rulings(gm_client):
     page = words(gm_client.get(reverse("rules", args=[campaign.key])).text)
     assert all(each in page for each in ("RulingDamage is a pool", "+ 1D10 acts first", "Crippled −5"))
     assert "means death" not in page
+
+
+@pytest.mark.parametrize(
+    ("typed", "name", "pool"),
+    [
+        *((f"pistol{said}", "Pistol", (4, False, "lethal")) for said in ("", " 4", " 4d", " 4d10")),
+        *((f"rifle {said}", "Rifle", (4, False, "lethal")) for said in ("4", "4d")),
+        ("colt 45 6d aggravés", "Colt 45", (6, False, "aggravated")),
+        ("axe force + 3", "Axe", (3, True, "lethal")),
+        ("club +1", "Club", (1, True, "bashing")),
+    ],
+)
+def test_an_npc_is_armed_with_the_pool_that_is_typed(mage, typed, name, pool):
+    run(mage, "new npc Roche", f"roche draw {typed}")
+    weapon, like = (
+        Table(mage).sheet(key_of(mage, "Roche")).weapon,
+        mage.gear.get(name_en="Club" if pool[1] else "Pistol"),
+    )
+    assert (weapon.name, weapon.damage_pool, mage.gear.filter(name_en=name).count()) == (name, pool, 1)
+    assert (weapon.skill_id, weapon.unparriable) == (like.skill_id, like.unparriable)
+
+
+def test_damage_that_is_no_pool_is_refused_and_the_pool_in_force_is_quoted(mage, gm_client):
+    for typed in ("rifle 2d6", "rifle 1d10+2", "rifle 0", "rifle 51"):
+        with refused(mage, "damage is a pool"):
+            run(mage, f"sbire draw {typed}")
+    with refused(mage, "“Pistol” .4 dice"):
+        run(mage, "sbire draw pistol 5")
+    for typed, offered in (("sbire draw awl", "sbire draw Awl +1"), ("bob draw shotgun", "bob draw Shotgun 8d")):
+        assert preview(gm_client, mage, typed).context["offer"][1] == offered
+        run(mage, offered)
+    url, item = reverse("invent_gear", args=[mage.key]), {"who": key_of(mage, "Sbire"), "kind": "weapon", "name": "Axe"}
+    assert "damage is a pool" in gm_client.post(url, item | {"worth": "2D6"}).text
+    gm_client.post(url, item | {"worth": "Strength + 2"})
+    assert "Axe · Strength + 2" in words(gm_client.get(reverse("invent", args=[mage.key]), {"what": "weapon"}).text)
+
+
+def test_a_spell_composed_in_a_fight_has_a_target_and_lapses_with_it_unless_it_heals(mage, gm_client):
+    phone, spell = Phone(mage, "Maëlle"), {"mode": "magic", "sphere.forces": 2, "effect": "wound"}
+    assert 'name="effect"' not in phone.get("seat_chances", **spell).text
+    run(mage, "fight maelle,bob,sbire")
+    assert "→ Sbire" in phone.get("seat_chances", **spell).text
+    phone.post("seat_ask", aim=key_of(mage, "Sbire"), **spell)
+    asked = Request.objects.get().planned
+    assert (asked.targets, asked.spell.effect, asked.spell.level) == ((key_of(mage, "Sbire"),), "wound", 2)
+    run(mage, "maelle magic forces2 > sbire = 7 7 2 / 2")
+    assert (track(mage, "Sbire").lethal, Request.objects.get().is_open) == (4, False)
+    assert "Damage 4 Soak" in words(gm_client.get(mage.get_absolute_url()).text)
+
+    phone.post("seat_ask", **spell)
+    phone.post("seat_ask", aim=key_of(mage, "Bob"), **spell | {"effect": "heal"})
+    run(mage, "end")
+    assert [each.status for each in Request.objects.all()][-2:] == ["lapsed", "asked"]
