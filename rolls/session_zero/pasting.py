@@ -3,13 +3,22 @@
 from django.utils.translation import gettext
 
 from campaign import limits
+from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
+from campaign.sheet_files import words
 from campaign.sheet_files.drafts import Briefing, FileReading
 from campaign.sheet_files.formats import read_sheets
 from campaign.sheet_files.vocabulary import Vocabulary
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.tags import field_word
 from rolls.session_zero.making import Jotted, Making
+
+_BACKGROUNDS = words.Word(
+    "Avatar",
+    "Avatar",
+    "allies, arcane, contacts, destiny, destin, destinée, dream, rêve, fame, renommée, influence, library, "
+    "bibliothèque, mentor, node, nœud, resources, ressources, sanctum, sanctuaire, status, statut",
+).spellings
 
 
 def pasted_over(making: Making, text: str) -> tuple[Making, list[str]]:
@@ -23,6 +32,7 @@ def pasted_over(making: Making, text: str) -> tuple[Making, list[str]]:
     notes = [draft.values.get("gm_notes"), *(str(line) for line in draft.lines if line.gm_only)]
     values = draft.values | {"gm_notes": "\n".join(filter(None, notes))[: limits.NOTES]}
     lines = [Jotted(line.heading, line.name, line.number, line.note) for line in draft.lines if not line.gm_only]
+    lines = [_filed(line, making) for line in lines]
     pasted = Making(making.table, values, lines)
     if not any(scale.key in values for scale in pasted.scales):
         raise Refusal(gettext_noop("No trait of this game was found in that text. Write lines such as “Strength: 3”."))
@@ -33,6 +43,13 @@ def pasted_over(making: Making, text: str) -> tuple[Making, list[str]]:
         details = {"names": ", ".join(strays), "list": pasted.headings[0].name}
         missed.append(gettext("This game has no list for these, so they are under %(list)s: %(names)s.") % details)
     return pasted, missed
+
+
+def _filed(line: Jotted, making: Making) -> Jotted:
+    """A usual background that is rated under no list of the game is one of its backgrounds, and counts as such."""
+    lists = {heading.key for heading in making.headings} - {words.IDENTITY}
+    is_stray = line.number is not None and line.heading not in lists and fold(line.name) in _BACKGROUNDS
+    return line._replace(heading=words.BACKGROUNDS) if is_stray and words.BACKGROUNDS in lists else line
 
 
 def _read(text: str, catalog: Catalog) -> FileReading:

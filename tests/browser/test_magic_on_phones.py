@@ -57,8 +57,6 @@ def test_a_spell_composed_in_a_fight_is_aimed(open_page, d10):
     phone.page.select_option("#aim", label="→ Sbire")
     expect(phone.page.locator("#spell-effect")).to_be_visible()
     assert_fits_a_phone(phone.page)
-    phone.page.locator("#spell-effect").scroll_into_view_if_needed()
-    phone.page.screenshot(path="/tmp/mend-p.png")
     phone.ask()
     expect(phone.requests).to_contain_text("Sbire")
     spell = Request.objects.get().planned.spell
