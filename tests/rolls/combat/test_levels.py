@@ -361,6 +361,7 @@ def test_a_spell_composed_in_a_fight_has_a_target_and_lapses_with_it_unless_it_h
     phone.post("seat_ask", aim=key_of(mage, "Sbire"), **spell)
     asked = Request.objects.get().planned
     assert (asked.targets, asked.spell.effect, asked.spell.level) == ((key_of(mage, "Sbire"),), "wound", 2)
+    assert "Sbire" in words(gm_client.get(mage.get_absolute_url()).text.split("card request")[1].split("</article>")[0])
     run(mage, "maelle magic forces2 > sbire = 7 7 2 / 2")
     assert (track(mage, "Sbire").lethal, Request.objects.get().is_open) == (4, False)
     assert "Damage 4 Soak" in words(gm_client.get(mage.get_absolute_url()).text)
