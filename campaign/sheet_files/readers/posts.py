@@ -295,8 +295,10 @@ class _Nester:
         if node.form is not Form.LINE or 0 < node.rank <= HEADING:
             return node.rank if node.form is Form.LINE else 0
         is_owned = bool(words.SHEET_OF.fullmatch(title[:200]))
+        # A figure may end a name, as in `Thug 2`, but dots always rate something.
         if len(title) > limits.NAME or any(
-            self.lexicon.is_rating(each.label) for each in phrases.cut(title, self.lexicon)
+            self.lexicon.is_rating(label) or (label and amount_of(text) and not text[:1].isalnum())
+            for label, text, _ in phrases.cut(title, self.lexicon)
         ):
             return 0
         if row.ratings or (re.search(r"[:\t|]", title) and not is_owned):

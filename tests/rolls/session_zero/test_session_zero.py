@@ -249,7 +249,9 @@ def test_what_a_newcomer_types_stays_text(host, d10):
     assert [('<img src="x' in page.text, "&lt;img" in page.text) for page in pages] == [(False, True)] * 6
 
 
-@pytest.mark.parametrize("rated", ["Avatar 3", "Avatar : 3", "Avatar : ●●●○○", "Ressources 3", "Alliés : 3"])
+@pytest.mark.parametrize(
+    "rated", ["Avatar 3", "Avatar : 3", "Avatar : ●●●○○", "Avatar ●●●○○", "Ressources 3", "Alliés : 3"]
+)
 def test_a_background_pasted_with_no_title_goes_under_backgrounds(host, d10, rated):
     Visitor(d10).pastes(f"Essence : Dynamique\nForce 3\nAstuce 2\n{rated}")
     lines = [line[::2] for line in Newcomer.objects.get().lines]
