@@ -19,6 +19,7 @@ PARTS = {
     "screen": "requests.crowded_screen",
     "search": "search.first_searches",
     "pages": "pages.acts_in_a_long_story",
+    "routes": "every_route.as_a_campaign_grows",
     "odds": "odds.pool_odds_uncached",
     "task": "odds.largest_task",
     "conclusions": "conclusions.two_hundred",
