@@ -36,17 +36,30 @@ from campaign.sheets.values import blank_sheet
 from campaign.stored import Who
 from campaign.web.editor import save_dialog
 from campaign.web.page_forms import form_author, posted, status_of
+from campaign.web.paging import paged
 from campaign.web.responses import CONFLICT, action, refusable, show_refusal
 
 
 @gm_view
 def characters(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     search = request.GET.get("q", "").strip()
-    stored = campaign.characters.filter(copy_of=None).defer("gm_notes")
-    found = sorted((each for each in stored if fold(search) in fold(each.name)), key=lambda each: sort_key(each.name))
+    wanted = fold(search)
+    cast = campaign.characters.filter(copy_of=None).values_list("archived", "is_player", "name", "pk")
+    order = sorted(
+        (archived, archived or not is_player, sort_key(name), pk)
+        for archived, is_player, name, pk in cast
+        if not wanted or wanted in fold(name)
+    )
+    # The party is on every page.
+    party = [pk for _, is_paged, _, pk in order if not is_paged]
+    others = paged(request, [pk for _, is_paged, _, pk in order if is_paged])
+    listed = [*party, *others.rows]
+    stored = campaign.characters.defer("gm_notes").in_bulk(listed)
+    found = [stored[pk] for pk in listed if pk in stored]
     context = {
         "campaign": campaign,
         "search": search,
+        "paged": others,
         "has_levels": campaign.has_levels(),
         "party": [each for each in found if each.is_player and not each.archived],
         "npcs": [each for each in found if not each.is_player and not each.archived],

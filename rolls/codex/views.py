@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse, JsonResponse
 
 from campaign import limits
@@ -16,6 +15,7 @@ from campaign.journal.revisions import Revision
 from campaign.models import Label, Page
 from campaign.sheets.services import edit_sheet
 from campaign.text.links import link_to
+from campaign.web.paging import paged
 from rolls.codex.forms import AttachmentForm, PageForm, SwitchForm
 from rolls.codex.lines import tab_of
 from rolls.play.calls import Call, gm_action, gm_dialog, gm_page, seat_page
@@ -49,15 +49,15 @@ def pages(call: Call) -> HttpResponse:
     labels = Label.objects.filter(campaign=campaign, sort="page", is_alias=False).order_by("whole", "key")
     if kind:
         labels = labels.filter(key__in=campaign.pages.filter(kind=kind).values("key"))
-    sheet = Paginator(labels.values_list("key", flat=True), PAGES_LISTED).get_page(call.request.GET.get("page"))
-    keys = list(sheet)
+    shown = paged(call.request, labels.values_list("key", flat=True), PAGES_LISTED)
+    keys = list(shown.rows)
     rows = campaign.pages.filter(key__in=keys).defer("text").prefetch_related("knowledge__knower")
     listed = [
         (page, link(Viewer.gm(campaign), Found.of(page))) for page in sorted(rows, key=lambda one: keys.index(one.key))
     ]
     used = set(campaign.pages.order_by().values_list("kind", flat=True).distinct())
     kinds = [choice for choice in Page.Kind.choices if choice[0] in used]
-    return call.render("codex/list.html", listed=listed, sheet=sheet, kinds=kinds, kind=kind)
+    return call.render("codex/list.html", listed=listed, paged=shown, kinds=kinds, kind=kind)
 
 
 @gm_page

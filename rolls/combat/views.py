@@ -4,6 +4,8 @@ from django.http import HttpResponse
 
 from campaign import limits
 from campaign.models import Carried, Scene
+from campaign.names import fold
+from campaign.web.paging import LISTED
 from campaign.web.responses import valid
 from rolls.combat import loot, prepared, services, summary
 from rolls.combat.forms import HandOverForm, RosterForm, TurnForm
@@ -26,17 +28,23 @@ def roster(call: Call, key: str = "") -> HttpResponse:
     joining = bool(table.fight and not (edited or scene))
     fighting = table.fighter_keys if joining else set()
     ticked = [] if joining else _ticked(table, edited, scene)
+    if "find" in call.request.GET:
+        ticked = valid(RosterForm(call.request.GET)).recruits
     recruits = {recruit.key: recruit for recruit in ticked}
-    rows = []
-    for one in sorted(table.cast, key=lambda one: not (one.in_scene or one.key in recruits)):
-        if one.key in fighting and (one.is_player or one.copy_of):
-            continue
+    # Past a page of those who are not ticked, a search finds the rest.
+    wanted = fold(call.request.GET.get("find", ""))
+    free = [one for one in table.cast if not (one.key in fighting and (one.is_player or one.copy_of))]
+    free.sort(key=lambda one: not (one.in_scene or one.key in recruits))
+    others = [one.key for one in free if one.key not in recruits and (not wanted or wanted in fold(one.name))]
+    listed, rows = {*recruits, *others[:LISTED]}, []
+    for one in (one for one in free if one.key in listed):
         # One who is already fighting can only be reinforced by copies.
         recruit = recruits.get(one.key, Recruit(one.key, copies=int(one.key in fighting), hidden=one.hidden))
         side = services.usual_side(table, one, joining=joining) if recruit.side is None else recruit.side
         row = {"character": one, "ticked": one.key in recruits, "recruit": recruit, "side": side}
         rows.append(row | {"hides": recruit.hides(was_hidden=one.hidden)})
     context: dict[str, Any] = {"joining": joining, "edited": edited, "rows": rows, "sides": range(limits.SIDES)}
+    context["unlisted"] = len(others[LISTED:])
     context["form"] = RosterForm(initial={"name": edited and edited.name}, auto_id=False)
     context["rolls_initiative"] = table.game.rolls_initiative and not (edited or scene)
     context["prepared"] = [] if joining or edited or scene else prepared.prepared(call.campaign)

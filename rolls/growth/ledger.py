@@ -31,6 +31,7 @@ class Ledger(NamedTuple):
     # The newest line comes first.
     lines: list[LedgerLine]
     balance: int
+    has_older: bool = False
 
     @property
     def unexplained(self) -> int:
@@ -38,19 +39,22 @@ class Ledger(NamedTuple):
         return self.balance - sum(line.points for line in self.lines)
 
 
-def ledger_of(table: Table, key: str, reader: Reader) -> Ledger:
+def ledger_of(table: Table, key: str, reader: Reader, most: int | None = None) -> Ledger:
     # The GM reads a secret itself, and a player its reveal.
     kinds = (GaugeEntry.KIND, PurchaseEntry.KIND, SheetEdit.KIND if reader.is_gm else Reveal.KIND)
     edits = _edits_in_bulk(table, key) if reader.is_gm else {}
     naming = Q(kind__in=kinds, **{f"{reader.index_field}__contains": f"[{key}]"})
     names, lines = _names_of_experience(table), {}
-    for entry in reader.entries(table.campaign).filter(naming | Q(pk__in=edits), undone_by=None):
+    for entry in reader.entries(table.campaign).filter(naming | Q(pk__in=edits), undone_by=None).iterator(100):
+        if most and len(lines) > most:
+            break
         facts = reader.facts(entry)
         facts = facts.of if isinstance(facts, Reveal) else facts
         for points in [edits[entry.pk]] if entry.pk in edits else _points(facts, key, names):
             # A secret that was revealed twice counts once.
             lines[(secret_of(entry) or entry).pk] = LedgerLine(entry, facts, points)
-    return Ledger(list(lines.values()), table.sheet(key).score(table.catalog.traits[EXPERIENCE]).current)
+    newest = list(lines.values())[:most]
+    return Ledger(newest, table.sheet(key).score(table.catalog.traits[EXPERIENCE]).current, len(newest) < len(lines))
 
 
 def _edits_in_bulk(table: Table, key: str) -> dict[int, int]:

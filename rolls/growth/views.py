@@ -10,6 +10,7 @@ from campaign import limits
 from campaign.journal.readers import GM, Reader
 from campaign.refusal import Refusal, gettext_noop
 from campaign.starters import EXPERIENCE
+from campaign.web.paging import LISTED
 from rolls.growth import habits, services
 from rolls.growth.ledger import ledger_of
 from rolls.play.acts import fingerprint
@@ -65,5 +66,5 @@ def _dialog(call: Call, key: str, reader: Reader) -> HttpResponse:
         context |= {"dot": dot, "shown": fingerprint(dot), "gains": habits.gains(table, key, dot)}
         return call.render("growth/dot.html", see_odds=reader.is_gm or table.rules.players_see_odds, **context)
     dots = next_dots(game, actor)
-    context |= {"dots": dots, "ledger": ledger_of(table, key, reader)}
+    context |= {"dots": dots, "ledger": ledger_of(table, key, reader, None if "whole" in request.GET else LISTED)}
     return call.render("growth/dots.html", waiting=[dot for dot in dots if dot.trait.key in asked], **context)

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
@@ -16,6 +16,7 @@ from campaign.journal.revisions import Conflict
 from campaign.models import Campaign, Scene
 from campaign.refusal import Refusal
 from campaign.web.page_forms import form_author, posted, status_of
+from campaign.web.paging import paged
 from campaign.web.responses import CONFLICT, show_refusal
 from rolls.play.calls import Call, gm_action, gm_page
 from rolls.play.table import Table
@@ -25,15 +26,22 @@ from rolls.scenes.forms import NewSceneForm, SceneForm
 
 @gm_page
 def scenes(call: Call) -> HttpResponse:
+    """The list opens where play has reached."""
+    order = list(call.campaign.scenes.order_by("order", "pk").values_list("pk", "status"))
+    reached = next((n for n, (_, status) in enumerate(order) if status != Scene.Status.PLAYED), len(order))
+    shown = paged(call.request, [pk for pk, _ in order], at=reached)
     listed = (
-        call.campaign.scenes.defer("gm_text", "players_text")
+        call.campaign.scenes.filter(pk__in=list(shown.rows))
+        .defer("gm_text", "players_text")
         .annotate(clue_count=Count("clues"))
         .order_by("order", "pk")
     )
+    handouts = call.campaign.clues.filter(scene=None).prefetch_related("knowledge__knower")
     context = {
         "form": NewSceneForm(),
         "scenes": listed.prefetch_related("roles__character"),
-        "handouts": call.campaign.clues.filter(scene=None).prefetch_related("knowledge__knower"),
+        "paged": shown,
+        "handouts": paged(call.request, handouts, name="handouts"),
     }
     return call.render("scenes/list.html", **context)
 
@@ -67,9 +75,8 @@ def edit(request: HttpRequest, campaign: Campaign, key: str) -> HttpResponse:
 @gm_page
 def choose(call: Call) -> HttpResponse:
     """Those still to play come first."""
-    table, scenes = call.table, list(call.campaign.scenes.defer("gm_text", "players_text").prefetch_related("roles"))
-    others = sorted(
-        (one for one in scenes if one.status != Scene.Status.PLAYING), key=lambda one: one.status == Scene.Status.PLAYED
-    )
-    context = {"swaps": [stage.swap_for(table, scene) for scene in others]}
+    table, scenes = call.table, call.campaign.scenes.exclude(status=Scene.Status.PLAYING)
+    others = scenes.alias(played=Q(status=Scene.Status.PLAYED)).order_by("played", "order", "pk")
+    shown = paged(call.request, others.defer("gm_text", "players_text").prefetch_related("roles"))
+    context = {"swaps": [stage.swap_for(table, scene) for scene in shown.rows], "paged": shown}
     return call.render("scenes/choose.html", playing=table.scene, **context)

@@ -1,4 +1,4 @@
-// A roster has a row for everyone in the cast, and the server takes only so many fields: send the ticked rows alone.
+// The server takes only so many fields: send the ticked rows of a roster alone.
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   const form = detail.elt.closest(".roster form");
   if (!form) return;

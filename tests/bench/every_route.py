@@ -117,7 +117,7 @@ def first_views(short, long, longer):
     """A start is stood for by empty caches. The short campaign goes first, to load the code and the templates."""
     roll, caches, left_out = median(long.roll() for _ in range(21)), _caches(), []
     for name, pattern in routes():
-        if name.startswith("admin:") or name in DOWNLOADS:
+        if pattern.startswith(("admin/", "bare/")) or name in DOWNLOADS:
             continue
         needed = re.findall(r"([\w-]+)/<(?:\w+:)?(\w+)>", pattern)
         if not all(word in long.keys or key in long.keys for word, key in needed):
