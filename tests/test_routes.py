@@ -105,6 +105,7 @@ WHO = {
     "command_preview": GM,
     "command_syntax": GM,
     "characters": GM,
+    "to_mend": GM,
     "new_character": GM,
     "import_sheets": GM,
     "export_cast": GM,

@@ -33,9 +33,10 @@ class ReadableJournal:
     def position(self, key: str) -> int:
         return self.entries.values_list("pk", flat=True).get(key=key)
 
-    def chapters(self) -> list[tuple[str, str]]:
+    def chapters(self, most: int | None = None) -> list[tuple[str, str]]:
         """Return the chapters' keys and names, newest first."""
-        return [(entry.key, chapter.name) for entry in self._openings() for chapter in entry.for_players.find(Chapter)]
+        openings = self._openings()[:most]
+        return [(entry.key, chapter.name) for entry in openings for chapter in entry.for_players.find(Chapter)]
 
     def chapter(self, key: str) -> QuerySet[Entry]:
         start = self.reader.with_contents(self.entries).values_list("pk", flat=True).get(key=key, kind=Chapter.KIND)

@@ -1,6 +1,7 @@
 """The GM and the seats browse the whole journal. Older entries are fetched; newer and changed ones are streamed."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
@@ -35,6 +36,9 @@ class JournalPage:
         self.asked = asked = valid(BrowseForm(request.GET)).cleaned_data
         self.filters = {name: asked[name] for name in FILTERS if asked[name]}
         self.kinds = asked["kind"].split(",") if asked["kind"] else []
+        # A page that shows one chapter lists them all, so that its neighbours are at hand.
+        self.lists_all = "chapters" in request.GET or bool(asked["chapter"])
+        self._drawn_chapters = lru_cache(1)(self._draw_chapters)
         self.context = {
             "campaign": readable.campaign,
             "is_gm": readable.reader.is_gm,
@@ -62,8 +66,9 @@ class JournalPage:
         self.entries = self.entries.filter(pk__lte=newest)
         newer = self.entries.filter(pk__gt=self.at).order_by("pk")
         above = self.readable.first(newer, self.asked["q"], PAGE // 2) if self.at else []
+        followed = self.filters | {"at": self.asked["at"], "since": since}
         return self.older(on_top=True) | {
-            "stream": f"{stream}?{urlencode(self.filters | {'at': self.asked['at'], 'since': since})}",
+            "stream": f"{stream}?{urlencode(followed)}{'&chapters' if self.lists_all else ''}",
             "newer": above and self._link(at=above[-1].key),
             "newest": self._link(),
             "kinds": kind_choices(is_gm=self.readable.reader.is_gm),
@@ -114,7 +119,11 @@ class JournalPage:
         return [(key, format_html('<div data-part="{}">{}</div>', key, escape(html))) for key, html in rows]
 
     def _chapters(self) -> list[Part]:
-        return [("chapters", self._part("chapters", chapters=self.readable.chapters()))]
+        return self._drawn_chapters(tuple(self.readable.chapters(None if self.lists_all else PAGE + 1)))
+
+    def _draw_chapters(self, chapters: tuple[tuple[str, str], ...]) -> list[Part]:
+        shown = chapters if self.lists_all else chapters[:PAGE]
+        return [("chapters", self._part("chapters", chapters=shown, has_older=shown != chapters))]
 
     def _part(self, name: str, **context: object) -> str:
         return render_to_string(f"journal_pages/page_parts.html#{name}", self.context | context)

@@ -4,6 +4,7 @@ from campaign.sheets import views
 
 in_campaign = [
     path("sheets/", views.characters, name="characters"),
+    path("sheets/to-mend/", views.things_to_mend, name="to_mend"),
     path("sheets/new/", views.new_character, name="new_character"),
     path("sheets/<slug:key>/print/", views.print_page, name="print_character"),
     path("sheets/<slug:key>/", views.character, name="character"),

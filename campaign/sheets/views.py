@@ -64,9 +64,16 @@ def characters(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "party": [each for each in found if each.is_player and not each.archived],
         "npcs": [each for each in found if not each.is_player and not each.archived],
         "archived": [each for each in found if each.archived],
-        "to_mend": [] if search else to_mend(campaign),
     }
     return render(request, "sheets/list.html", context)
+
+
+@gm_view
+def things_to_mend(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    """This checks the whole campaign, so the list of sheets does not wait for it."""
+    problems = to_mend(campaign)
+    context = {"campaign": campaign, "to_mend": problems}
+    return render(request, "sheets/to_mend.html", context) if problems else HttpResponse()
 
 
 @gm_view

@@ -1,3 +1,4 @@
+from rolls.models.dice_counts import DiceCount
 from rolls.models.fights import Fight
 from rolls.models.house_rules import HouseRules
 from rolls.models.outbox import Contact, Posted, Webhook
@@ -9,6 +10,7 @@ from rolls.models.tv import Showing
 __all__ = [
     "Budget",
     "Contact",
+    "DiceCount",
     "Fight",
     "HouseRules",
     "Newcomer",

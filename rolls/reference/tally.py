@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from threading import Lock
 from typing import NamedTuple
 
+from django.db import DatabaseError
 from django.db.models import QuerySet
 
 from campaign.batches import batches
@@ -14,9 +16,12 @@ from campaign.journal.readers import GM, TABLE, Reader
 from campaign.models import Campaign, Entry
 from campaign.models.facts import Facts, Quote, kinds
 from campaign.stored import Stored
+from rolls.models import DiceCount
 from rolls.rules.events import Rolled, Thrown
 
 _BATCH = 500
+# Fewer entries than this are read again sooner than the count is written.
+SAVED_EVERY = 100
 
 
 class DieKind(NamedTuple):
@@ -33,10 +38,13 @@ class _Tally:
     faces: Counter[tuple[bool, int, int]] = field(default_factory=Counter)
     # These entries have been taken out of the count, since they are undone.
     undone: set[int] = field(default_factory=set)
+    unsaved: int = 0
     # A table that opens the page together waits for one pass instead of making one each.
     lock: Lock = field(default_factory=Lock)
 
     def catch_up(self, campaign: Campaign, reader: Reader) -> None:
+        if not self.pk:
+            self._load(campaign, reader)
         # A restored backup may have taken the journal back to before what was counted.
         if self.pk and not campaign.entries.filter(pk=self.pk, key=self.key).exists():
             self.pk, self.key, self.faces, self.undone = 0, "", Counter(), set()
@@ -44,7 +52,8 @@ class _Tally:
         # An undo or a reveal holds a copy of another entry's dice.
         originals = [name for name, kind in kinds().items() if not issubclass(kind, Quote)]
         entries = reader.entries(campaign).filter(kind__in=originals)
-        faces = self.faces + _faces_in(entries.filter(pk__gt=self.pk, pk__lte=pk), reader)
+        unread = entries.filter(pk__gt=self.pk, pk__lte=pk)
+        faces = self.faces + _faces_in(unread, reader)
         if not reader.is_gm:
             undone = set(entries.filter(pk__lte=pk, undone_by__isnull=False).values_list("pk", flat=True))
             for restored in batches(sorted(self.undone - undone), _BATCH):
@@ -53,6 +62,21 @@ class _Tally:
                 faces -= _faces_in(entries.filter(pk__in=taken_back), reader)
             self.undone = undone
         self.pk, self.key, self.faces = pk, key, faces
+        self.unsaved += unread.count()
+        if self.unsaved >= SAVED_EVERY:
+            self._save(campaign, reader)
+
+    def _load(self, campaign: Campaign, reader: Reader) -> None:
+        for row in DiceCount.objects.filter(campaign=campaign, is_gm=reader.is_gm):
+            self.pk, self.key, self.undone = row.counted["pk"], row.counted["key"], set(row.counted["undone"])
+            self.faces = Counter({tuple(face): times for face, times in row.counted["faces"]})
+
+    def _save(self, campaign: Campaign, reader: Reader) -> None:
+        counted = {"pk": self.pk, "key": self.key, "undone": sorted(self.undone), "faces": list(self.faces.items())}
+        # The page is worth showing even if the disk is full.
+        with suppress(DatabaseError):
+            DiceCount.objects.update_or_create(campaign=campaign, is_gm=reader.is_gm, defaults={"counted": counted})
+            self.unsaved = 0
 
 
 def tally(campaign: Campaign, *, is_gm: bool) -> dict[DieKind, list[int]]:
@@ -70,7 +94,7 @@ def tally(campaign: Campaign, *, is_gm: bool) -> dict[DieKind, list[int]]:
 
 @lru_cache(maxsize=128)
 def _kept(campaign_key: str, is_gm: bool) -> _Tally:
-    """Entries never change, so a process reads each once: 100,000 rolls take 8 s the first time, then 0.01 s."""
+    """Entries never change, so each is read once."""
     return _Tally()
 
 

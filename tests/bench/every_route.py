@@ -28,6 +28,8 @@ from tests.test_routes import filled, routes
 # Whole files, which grow with the campaign. Other parts time them.
 DOWNLOADS = {"export_campaign", "export_notes", "export_cast", "seat_take_home", "newest_backup"}
 QUERIES = {"search": "?q=bob", "seat_search": "?q=bob", "find_characters": "?q=extra", "link_names": "?q=lore"}
+# The journal's page has its stream start from the newest entry.
+QUERIES |= dict.fromkeys(("journal_stream", "seat_journal_stream"), "?since={journal}")
 MOST_GROWTH, MOST_ROLLS, MOST_KB = 1.5, 10, 200
 
 
@@ -44,15 +46,15 @@ class Visitor:
     def view(self, name, pattern):
         """Gives the milliseconds and kilobytes, or None for what is not a page here."""
         client = self.phones[0] if "seat_key" in pattern else self.gm
-        with _taken_back():
-            start = time.thread_time()
-            answer = client.get(filled(pattern, self.keys) + QUERIES.get(name, ""))
-            size = len(answer.getvalue())
-            return (_since(start), size / 1000) if answer.status_code == 200 else None
+        start = time.thread_time()
+        answer = client.get(filled(pattern, self.keys) + QUERIES.get(name, "").format(**self.keys))
+        size = len(answer.getvalue())
+        return (_since(start), size / 1000) if answer.status_code == 200 else None
 
     def open_seven_pages(self):
         key, self.pages = self.table.campaign.key, []
-        streams = [(self.gm, reverse(name, args=[key])) for name in ("screen_stream", "journal_stream")]
+        streams = [(self.gm, reverse("screen_stream", args=[key]))]
+        streams += [(self.gm, reverse("journal_stream", args=[key]) + QUERIES["journal_stream"].format(**self.keys))]
         streams += zip(self.phones, (f"{seat.get_absolute_url()}stream/" for seat in self.table.seats), strict=True)
         with patch("campaign.live.response._one_answer", lambda *given: self.pages.append(given[-1]) or b""):
             for client, url in streams:
@@ -116,23 +118,34 @@ def _caches():
 def first_views(short, long, longer):
     """A start is stood for by empty caches. The short campaign goes first, to load the code and the templates."""
     roll, caches, left_out = median(long.roll() for _ in range(21)), _caches(), []
+
+    def first_view(visitor, name, pattern, *, seen_before=False):
+        with _taken_back():
+            for _ in range(1 + seen_before):
+                for cache in caches:
+                    cache.cache_clear()
+                measured = visitor.view(name, pattern)
+        return measured
+
     for name, pattern in routes():
         if pattern.startswith(("admin/", "bare/")) or name in DOWNLOADS:
             continue
         needed = re.findall(r"([\w-]+)/<(?:\w+:)?(\w+)>", pattern)
         if not all(word in long.keys or key in long.keys for word, key in needed):
             left_out.append(name)
-        elif short.view(name, pattern):
-            views = []
-            for visitor in (long, longer):
-                for cache in caches:
-                    cache.cache_clear()
-                views.append(visitor.view(name, pattern))
-            (few, _), (many, size) = views
-            yield Figure(f"{name}, ten times the size", round(many / few, 2), MOST_GROWTH, f"{many:.0f} ms, {few:.0f}")
-            yield Figure(f"{name} / roll", round(many / roll, 1), MOST_ROLLS, f"{many:.0f} ms against {roll:.1f} ms")
-            yield Figure(f"{name}, kB", round(size), MOST_KB)
+        elif first_view(short, name, pattern):
+            yield from _compared(name, [first_view(visitor, name, pattern) for visitor in (long, longer)], roll)
+            if name.endswith("statistics"):
+                views = [first_view(visitor, name, pattern, seen_before=True) for visitor in (long, longer)]
+                yield from _compared(f"{name} seen before the start", views, roll)
     yield Figure("routes with no row to open in these campaigns", len(left_out), 0, ", ".join(left_out))
+
+
+def _compared(name, views, roll):
+    (few, _), (many, size) = views
+    yield Figure(f"{name}, ten times the size", round(many / few, 2), MOST_GROWTH, f"{many:.0f} ms, {few:.0f}")
+    yield Figure(f"{name} / roll", round(many / roll, 1), MOST_ROLLS, f"{many:.0f} ms against {roll:.1f} ms")
+    yield Figure(f"{name}, kB", round(size), MOST_KB)
 
 
 def commands(short, long, longer):

@@ -24,7 +24,8 @@ TO_MEND = ["Alice", "Bob", "Carl", "Carl", "Conduite"]
 
 def listed(client, campaign):
     """Whom the Sheets page says to mend. Each link leads to a page that opens."""
-    links = parse(client.get(reverse("characters", args=[campaign.key])).text).css("[data-to-mend] a")
+    notice = parse(client.get(reverse("characters", args=[campaign.key])).text).css_first("[hx-get$='to-mend/']")
+    links = parse(client.get(notice.attributes["hx-get"]).text).css("[data-to-mend] a")
     assert len(links) == len(problems_of(campaign))
     assert all(client.get(link.attributes["href"]).status_code == 200 for link in links)
     return sorted(next(name for name in TO_MEND if name in link.text()) for link in links)

@@ -84,6 +84,18 @@ def test_counting_goes_on_from_where_it_stopped_unless_the_journal_went_back(emp
     assert typed_faces(empty_d10) == {}
 
 
+@pytest.mark.parametrize("is_gm", [True, False])
+def test_a_restart_goes_on_from_the_saved_count(empty_d10, monkeypatch, is_gm):
+    monkeypatch.setattr(tally, "SAVED_EVERY", 1)
+    first, second = (roll(empty_d10, face, Side(bare=1)) for face in "34")
+    assert typed_faces(empty_d10, is_gm=is_gm) == {10: [3, 4]}
+    tally._kept.cache_clear()
+    empty_d10.entries.filter(pk=first.pk).update(facts={}, told={})
+    undo(by_gm(empty_d10), second.key)
+    roll(empty_d10, "5", Side(bare=1))
+    assert typed_faces(empty_d10, is_gm=is_gm) == {10: [3, 4, 5] if is_gm else [3, 5]}
+
+
 def test_secrets_change_no_byte_of_a_seats_statistics(d10, gm_client):
     phone, hidden = Phone(d10, "Bob"), Side(key_of(d10, "Vesper"), bare=1)
     roll(d10, "3 9", Side(bare=1), hidden)
