@@ -89,9 +89,10 @@ def test_a_search_ignores_accents_and_case(gm_client, empty_d10, typed):
 
 def test_the_list_takes_no_more_queries_as_it_grows(gm_client, empty_d10, django_assert_num_queries):
     url = reverse("characters", args=[empty_d10.key])
-    with CaptureQueriesContext(connection) as empty:
+    create_sheet(by_gm(empty_d10), {"name": "Captain"})
+    with CaptureQueriesContext(connection) as with_one:
         gm_client.get(url)
-    expected = len(empty)
+    expected = len(with_one)
     for number in range(3):
         create_sheet(by_gm(empty_d10), {"name": f"Pirate {number}"})
     with django_assert_num_queries(expected):
