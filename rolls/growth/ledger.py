@@ -44,7 +44,8 @@ def ledger_of(table: Table, key: str, reader: Reader, most: int | None = None) -
     kinds = (GaugeEntry.KIND, PurchaseEntry.KIND, SheetEdit.KIND if reader.is_gm else Reveal.KIND)
     edits = _edits_in_bulk(table, key) if reader.is_gm else {}
     naming = Q(kind__in=kinds, **{f"{reader.index_field}__contains": f"[{key}]"})
-    names, lines = _names_of_experience(table), {}
+    names = _names_of_experience(table)
+    lines: dict[int, LedgerLine] = {}
     for entry in reader.entries(table.campaign).filter(naming | Q(pk__in=edits), undone_by=None).iterator(100):
         if most and len(lines) > most:
             break
