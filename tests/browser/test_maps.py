@@ -28,6 +28,14 @@ def test_rooms_are_drawn_and_revealed(open_page, gm):
     expect(shown).to_have_attribute("src", first)
     expect(in_notebook).not_to_contain_text("Loge")
 
+    page.locator('[data-room="Loge"]').get_by_role("button", name="Reveal to").click()
+    for_bob = page.locator("#dialog").get_by_role("button", name="Bob")
+    for pressed in ("true", "false"):
+        for_bob.click()
+        expect(for_bob).to_have_attribute("aria-pressed", pressed)
+        expect(in_notebook.filter(has_text="Loge")).to_have_count(int(pressed == "true"))
+    page.keyboard.press("Escape")
+
     def at(x, y):
         box = page.locator(".map svg").bounding_box()
         return box["x"] + box["width"] * x / 100, box["y"] + box["height"] * y / 100

@@ -1,6 +1,7 @@
 """Maps, from the seats: which pixels and names they receive."""
 
 import re
+from base64 import b64encode
 from io import BytesIO
 
 import pytest
@@ -176,3 +177,11 @@ def test_a_map_travels_in_the_campaign_file_and_the_vault(d10, empty_d20, gm):
     assert set(bring(empty_d20, vault).values()) == {"same"}
     bring(empty_d20, vault | {"Maps/Manor.md": vault["Maps/Manor.md"].replace(b"50.5", b"60")})
     assert [room.corners[0] for room in empty_d20.rooms.all()] == [(0, 0), (60, 0)]
+
+
+def test_a_player_takes_home_the_map_as_they_saw_it(d10, manor):
+    run(d10, "room hall > bob")
+    bob = Phone(d10, "Bob")
+    home = bob.get("seat_take_home").getvalue()
+    assert b64encode(bob.client.get(address(bob)).content) in home
+    assert b"Crypt" not in home
