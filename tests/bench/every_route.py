@@ -16,13 +16,18 @@ from django.db import transaction
 from django.test import Client
 from django.urls import reverse
 
+from campaign.codex.sights import Sight
 from campaign.live.regions import Moment
 from campaign.memo import Memo
 from campaign.models import Campaign
+from rolls.maps.services import show_room
 from tests.bench.figures import Figure
 from tests.bench.long_campaign import LONG, TEN_TIMES_LONGER, LongTable
 from tests.bench.stage import seat_cookies
+from tests.rolls.commands.box import run
 from tests.rolls.commands.test_help import examples
+from tests.rolls.maps.test_maps import blank_map, draw_room
+from tests.tables import by_gm
 from tests.test_routes import filled, routes
 
 # Whole files, which grow with the campaign. Other parts time them.
@@ -40,12 +45,18 @@ class Visitor:
         page, hero = campaign.pages.get(title="Lore 0").key, seat.character.key
         self.keys = {"campaign_key": campaign.key, "seat_key": seat.key, "invite": seat.key, "notebook": "people"}
         self.keys |= {"sheets": hero, "cast": hero, "pages": page, "codex": f"page-{page}", "traits": "strength"}
+        plan = blank_map(campaign, (2000, 1500))
+        rooms = [draw_room(plan, f"Room {n}", (n * 9, 0, n * 9 + 9, 50)) for n in range(10)]
+        show_room(by_gm(campaign), rooms[0].key, [hero])
+        # The newest entry must be one that every seat reads.
+        run(campaign, "jeanne per")
+        self.keys |= {"maps": plan.key, "rooms": rooms[0].key, "sight": Sight(plan, hero).url.split("/")[-2]}
         rows = {"scenes": campaign.scenes, "clues": campaign.clues, "gear": campaign.gear, "journal": campaign.entries}
         self.keys |= {word: each.latest("pk").key for word, each in rows.items()} | {"lists": "identity"}
 
     def view(self, name, pattern):
         """Gives the milliseconds and kilobytes, or None for what is not a page here."""
-        client = self.phones[0] if "seat_key" in pattern else self.gm
+        client = self.phones[0] if "seat_key" in pattern or "sight" in pattern else self.gm
         start = time.thread_time()
         answer = client.get(filled(pattern, self.keys) + QUERIES.get(name, "").format(**self.keys))
         size = len(answer.getvalue())
