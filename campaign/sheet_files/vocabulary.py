@@ -75,6 +75,7 @@ class Vocabulary:
             for label in labels.split()
             if key in in_use and label not in by_key
         }
+        short = {start: trait for start, trait in _clear_starts(in_use.values()).items() if start not in by_key} | short
         by_key |= {label: f"value.{trait.key}" for label, trait in short.items()}
         lists = {heading.key: heading for heading in headings if not heading.retired}
         titles = {fold(name): key for key, heading in lists.items() for name in heading.names.values()}
@@ -103,6 +104,16 @@ class Vocabulary:
         """Return the item in `Sword (in hand)`, and whether it is in hand or worn."""
         name, _, state = text.removesuffix(")").rpartition("(")
         return (self.item(name), True) if fold(state) in words.READIED else (self.item(text), False)
+
+
+def _clear_starts(traits: Iterable[Trait]) -> dict[str, Trait]:
+    """`PUI` stands for Puissance if it starts no other attribute. A skill's start is too often a word of its own."""
+    meant: dict[str, dict[str, Trait]] = {}
+    for trait in (each for each in traits if each.kind == Trait.Kind.ATTRIBUTE):
+        for name in map(label_key, trait.names.values()):
+            for start in (name[:3], name[:4]):
+                meant.setdefault(start, {})[trait.key] = trait
+    return {start: trait for start, found in meant.items() for trait in found.values() if len(found) == 1}
 
 
 def _derived(name: str, trait: Trait) -> dict[str, str]:

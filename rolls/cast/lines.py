@@ -3,9 +3,9 @@
 from django.utils.translation import gettext
 
 from rolls.cast import services
-from rolls.commands import conditions, lookup, options
+from rolls.commands import conditions, groups, lookup, options
 from rolls.commands.line import TypedLine
-from rolls.commands.parser import TypedCommand, follows, planned
+from rolls.commands.parser import TypedCommand, follows, opens, planned
 from rolls.play.copies import require_may_hide
 from rolls.play.table import Table
 from rolls.rules.adjustments import ChangeVitality, LiftCondition, MoveGauge
@@ -33,15 +33,25 @@ def _lift_condition(line: TypedLine, table: Table, keys: tuple[str, ...]) -> Typ
     return planned(line, table, "lift", LiftCondition(keys, conditions.name_of(line)), "#")
 
 
-@follows(reserved=("hide", "cache", "show", "montre"))
+@opens("enter", "entre", "entrent", reserved=("join", "renfort", "renforts"))
+def _bring_on(line: TypedLine, table: Table) -> TypedCommand | None:
+    if line.keyword in ("join", "renfort", "renforts") and (table.fight or line.peek().text[:1].isdecimal()):
+        return None
+    return _hide_or_show(line, table, groups.characters(line, table))
+
+
+@follows("enter", "enters", "entre", "entrent", reserved=("hide", "cache", "show", "montre"))
 def _hide_or_show(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
     hides = line.keyword in ("hide", "cache")
     characters = [sheet.character for sheet in table.sheets(keys)]
     for character in characters if hides else ():
         require_may_hide(character)
-    if all(character.hidden == hides for character in characters):
+    absent = not hides and any(not (one.in_scene or one.key in table.fighter_keys) for one in characters)
+    if not absent and all(character.hidden == hides for character in characters):
         line.remarks.append(gettext("That is already so: nothing will change."))
     about = {"people": lookup.people(table, keys)}
+    if absent:
+        return TypedCommand("show", lambda by: services.flip(by, keys, "in_scene", True, reveals=True), about)
     return TypedCommand("hide" if hides else "show", lambda by: services.flip(by, keys, "hidden", hides), about)
 
 

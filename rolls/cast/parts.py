@@ -83,7 +83,7 @@ def _card(table: Table, state: State, key: str) -> str:
 def for_table(table: Table) -> Regions:
     fighters, present = table.fighter_keys, table.in_view
     # The sheet that a mob was copied from is not one more character beside it. Scripts still find it.
-    copied = {mobs.mob_name(one.name) for one in present if one.copy_of and one.key in fighters}
+    copied = {mobs.mob_name(one.name) for one in table.cast if one.copy_of and not one.hidden}
     sources = {one.key for one in present if one.name in copied and not one.is_player} - set(fighters)
     in_view = sorted(present, key=lambda one: (not one.is_player, one.key not in fighters))[:MOST_IN_VIEW]
     state = table.state(one.key for one in in_view).without_hidden()
@@ -107,7 +107,15 @@ def for_player(table: Table, visit: Visit, sheet: Sheet) -> Regions:
 
 def _looks(table: Table, state: State, actor: Actor) -> dict[str, Any]:
     health, wounds = state.health(actor.key), wound_modifier(state.game, actor)
-    return {"actor": actor, "health": health, "face": table.face(actor.key), "wounds": wounds}
+    fighters = state.order.fighters if state.order else ()
+    surrendered = actor.alive and any(one.key == actor.key and one.gave_up == "surrender" for one in fighters)
+    return {
+        "actor": actor,
+        "health": health,
+        "face": table.face(actor.key),
+        "wounds": wounds,
+        "surrendered": surrendered,
+    }
 
 
 @SHOWN.append

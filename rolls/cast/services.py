@@ -26,7 +26,7 @@ class Flipped(Facts):
         return (self.who, *self.others)
 
 
-def flip(author: journal.Author, keys: Sequence[str], switch: Switch, on: bool) -> Entry:
+def flip(author: journal.Author, keys: Sequence[str], switch: Switch, on: bool, *, reveals: bool = False) -> Entry:
     with journal.record(author) as recording:
         characters = [sheet.character for sheet in Table(author.campaign).sheets(keys)]
         for character in characters:
@@ -35,6 +35,8 @@ def flip(author: journal.Author, keys: Sequence[str], switch: Switch, on: bool) 
             else:
                 setattr(character, switch, on)
                 character.save(update_fields=[switch])
+            if reveals:
+                set_hidden(character, hidden=False)
         first, *others = (character.who for character in characters)
         recording.facts = Flipped(who=first, others=tuple(others), switch=switch, on=on)
         recording.discard_if_unchanged()

@@ -2,12 +2,16 @@
 
 from dataclasses import replace
 
+from django.utils.text import capfirst
+
+from campaign import limits
 from campaign.journal.recorder import require_open
+from campaign.journal.revisions import Revision
 from campaign.models import Clue
 from campaign.refusal import Refusal, gettext_noop
 from rolls.clues import search, services
 from rolls.commands import groups, lookup, options
-from rolls.commands.line import TypedLine
+from rolls.commands.line import NEW, TypedLine, unquoted
 from rolls.commands.parser import TypedCommand, follows, opens, planned
 from rolls.play.table import Table
 from rolls.rules.plans import Side
@@ -40,6 +44,18 @@ def _search(line: TypedLine, table: Table, keys: tuple[str, ...] = ()) -> TypedC
     plan = search.plan_for(table, side, rolls.get(roll, ()), searchers)
     plan = replace(plan, secret=line.secret, reason=line.reason)
     return planned(line, table, "search", plan, "=#")
+
+
+@opens("nouvel", reserved=NEW)
+def _new(line: TypedLine, table: Table) -> TypedCommand | None:
+    """It belongs to the playing scene, and nobody knows it until it is given."""
+    if not line.skip("clue", "indice"):
+        return None
+    title = capfirst(unquoted(line.rest())) or ""
+    if not 1 <= len(title) <= limits.NAME:
+        raise Refusal(gettext_noop("A name takes from 1 to %(limit)s characters."), limit=limits.NAME)
+    edit = Revision({"title": title, "scene_id": table.scene and table.scene.pk})
+    return TypedCommand("new-clue", lambda by: services.save_clue(by, edit), {"text": title})
 
 
 @opens("clue", "indice")

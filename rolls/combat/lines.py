@@ -85,9 +85,12 @@ def _surrender(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCom
 
 
 @opens(reserved=("join", "renfort", "renforts"))
-def _join(line: TypedLine, table: Table) -> TypedCommand:
-    table.running_fight()
+def _join(line: TypedLine, table: Table) -> TypedCommand | None:
+    """Outside a fight, the cast's own line brings them into the scene."""
     coming = _recruits(line, table)
+    if not table.fight and not any(recruit.copies for recruit in coming):
+        return None
+    table.running_fight()
     foresee = partial(_newcomers, line, table, coming, starting=False)
     return TypedCommand("join", lambda by: services.join(by, coming, cup_for(line.typed)), {}, _takes(table), foresee)
 
@@ -113,7 +116,12 @@ def roster(line: TypedLine, table: Table) -> tuple[str, list[Recruit]]:
     """Read characters or, failing that, the name of a prepared fight. With neither, it is everyone in the scene."""
     if line.finished:
         return "", services.everyone_in_scene(table)
-    start = line.place
+    start, word = line.place, line.peek().text
+    if lookup.is_later_in_a_name(word, table) and not line.at(*groups.EVERYONE):
+        fights = prepared.prepared(table.campaign)
+        if lookup.starts_one_of(word, fights):
+            fight = lookup.pick(line, fights, "", "")
+            return fight.name, prepared.recruits_of(table, fight)
     try:
         recruits = _recruits(line, table)
         if line.finished:

@@ -141,7 +141,14 @@ def end(author: journal.Author, expected: str = "") -> Entry:
 def _put_copies_away(table: Table, state: State) -> None:
     """A copy that fled or surrendered outlives the fight, as a character in its own right."""
     gave_up = {one.key for one in state.running_order().fighters if one.gave_up}
-    for copy in (sheet.character for sheet in table.found(state.actors) if sheet.character.copy_of_id):
+    copies = [sheet.character for sheet in table.found(state.actors) if sheet.character.copy_of_id]
+    # The sheet that they were made from is not one more of them, unless it fought too.
+    sources = table.campaign.characters.filter(pk__in={copy.copy_of_id for copy in copies if not copy.hidden})
+    fought = [one.key for one in state.running_order().fighters]
+    for source in sources.filter(is_player=False, in_scene=True).exclude(key__in=fought):
+        source.in_scene = False
+        source.save(update_fields=["in_scene"])
+    for copy in copies:
         if copy.key in gave_up and copy.alive:
             copy.copy_of = None
         else:

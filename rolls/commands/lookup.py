@@ -181,10 +181,18 @@ def character(line: TypedLine, table: Table, *, original: bool = False) -> Liste
         if len(meant) == 1:
             line.take()
             return meant[0]
+    loosely = _starts_a_word if is_later_in_a_name(line.peek().text, table) else abridges
     with line.naming("character"):
         return pick(
-            line, table.cast, unknown, gettext_noop("A character's name is missing."), [preferred], loosely=abridges
+            line, table.cast, unknown, gettext_noop("A character's name is missing."), [preferred], loosely=loosely
         )
+
+
+def is_later_in_a_name(word: str, table: Table) -> bool:
+    """`léon` stands for Gros Léon if no name starts so. Fewer than three letters are more likely a slip."""
+    wanted = compact(word)
+    could_be = wanted.isalpha() and bool(wanted[2:]) and not starts_a_name(word, table)
+    return could_be and any(_starts_a_word(wanted, one.name) for one in table.cast)
 
 
 def plurals(name: str) -> set[str]:

@@ -67,13 +67,16 @@ def foresee_npc(table: Table, name: str, figure: int) -> None:
     require_room(table.campaign)
 
 
-def make_npc(author: journal.Author, name: str, figure: int, weapon: Item | None = None) -> Entry:
+def make_npc(
+    author: journal.Author, name: str, figure: int, weapon: Item | None = None, vitality: int | None = None
+) -> Entry:
     """It joins the playing scene and its cast. Made in secret, it is hidden."""
     with journal.record(author) as recording:
         table = Table(author.campaign)
         foresee_npc(table, name, figure)
         sheet = blank_sheet(author.campaign, is_player=False)
-        write_sheet(sheet, {"name": name, "figure": figure, "hidden": author.secret})
+        full = vitality or sheet.character.max_vitality
+        write_sheet(sheet, {"name": name, "figure": figure, "hidden": author.secret, "max_vitality": full})
         if table.scene:
             Role.objects.create(scene=table.scene, character=sheet.character)
         if weapon:

@@ -29,6 +29,7 @@ def dialog(call: Call) -> HttpResponse:
         here=sorted(here, key=lambda one: (one.key != who, one.is_player))[: limits.PARTICIPANTS],
         names=free_names(table),
         figure=services.usual_figure(table),
+        vitality=table.catalog.usual_vitality,
         pools=table.rules.actions.counts_successes,
         has_levels=table.rules.has_levels,
         gear=[
@@ -43,7 +44,7 @@ def dialog(call: Call) -> HttpResponse:
 def make_npc(call: Call) -> None:
     said = call.read(NpcForm)
     weapon = services.Item(Gear.Kind.WEAPON, said["weapon"], said["worth"]) if said["weapon"] or said["worth"] else None
-    services.make_npc(call.author, said["name"], said["figure"], weapon)
+    services.make_npc(call.author, said["name"], said["figure"], weapon, said["vitality"])
 
 
 @gm_action

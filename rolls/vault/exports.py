@@ -48,7 +48,7 @@ def _files(context: Context) -> Iterator[tuple[str, bytes] | None]:
                 # A page goes back to its folder, since links may name that.
                 origin = getattr(row, "origin", "")
                 folder = _safe(posixpath.dirname(origin)) if origin else str(KINDS[kind].words)
-                note = write_note({"type": kind, **properties}, retargeted(body, moves), digest_of(held))
+                note = write_note({"type": kind, **properties}, retargeted(body, moves), f"{digest_of(held)}-{row.key}")
                 yield posixpath.join(folder, f"{file_name(str(row))}.md"), note
     for attachment in Attachments(context).rows():
         yield _picture(_safe(attachment.name), attachment.picture)

@@ -20,7 +20,7 @@ from campaign.text.links import WIKILINK
 from campaign.text.secrets import spans
 from rolls.vault.files import without_ending
 
-# An export signs each note under this property, with a digest of the note and one of what it was written from.
+# An export signs each note under this property, with a digest of the note, one of its row, and that row's key.
 SIGNATURE = "paravent"
 # These only tell Obsidian how to show a note.
 _FOR_OBSIDIAN = {"obsidianuimode", "obsidianeditingmode", "cssclass", "cssclasses"}

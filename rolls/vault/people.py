@@ -23,13 +23,16 @@ from campaign.sheet_files.importing.services import write_sheets
 from campaign.sheet_files.notation import is_prose, list_line, read_list_line
 from campaign.sheet_files.vocabulary import Vocabulary
 from campaign.sheets.sheet import Sheet, sheets_of
-from campaign.sheets.values import values_of
+from campaign.sheets.values import Hold, values_of
 from campaign.text.secrets import is_secret_mark, spans
+from rolls.vault import gear
 from rolls.vault.notes import SIGNATURE, Callout, Note, callout, paragraphs, take_callouts, trimmed
-from rolls.vault.shapes import Context, Properties, Shape, Step, Values, checked, numbered
+from rolls.vault.shapes import Context, Properties, Shape, Step, Values, about, checked, numbered
 
 PLAYER = "pc"
-_FIGURES = ("vitality", "max_vitality", "entelechie", *LEVELS_FIELDS)
+_FIGURES = ("vitality", "max_vitality", "entelechie", "figure", *LEVELS_FIELDS)
+# A forum's sheet tells nothing of the GM's, so these fields are properties, under these names.
+_SECRET_FIGURES = {"figure": "all-rolls", "soaks": "soaks"}
 _TEXTS = ("description", "gm_notes")
 # These callouts hold a sheet's lists: the second, the lines for the GM alone.
 _LISTS = ("list", "gm-list")
@@ -69,21 +72,26 @@ class People(Shape):
         blocks, rest = take_callouts(note.body, {"sheet", "fiche"})
         lists, rest = take_callouts(rest, _LISTS)
         asides, rest = take_callouts(rest, {"gm"})
+        items, rest = take_callouts(rest, gear.SORTS)
+        self._read_gear(note, items)
         pieces = spans(rest)
         secrets = [
             *(_titled(each.title, each.words) for each in pieces if each.is_secret),
             *(_titled(each.title, each.text) for each in asides),
         ]
-        others = note.other_properties({SIGNATURE, *self.properties})
+        others = note.other_properties({SIGNATURE, *self.properties, *_SECRET_FIGURES.values()})
         description = "".join(each.words for each in pieces if not each.is_secret)
         if blocks:
-            figures, _ = self._read_figures(note, "\n".join(block.text for block in blocks))
+            figures, _ = self._read_figures(note, "\n".join(block.text for block in blocks), is_sheet=True)
         else:
             from_properties, others = self._read_figures(note, others)
             figures, description = self._read_figures(note, description)
             figures = from_properties | figures
         texts = {"description": trimmed(description), "gm_notes": paragraphs(*secrets, others)}
         values = head | {name: checked(Character, name, text) for name, text in texts.items()} | figures
+        for name, label in _SECRET_FIGURES.items():
+            if name in self._blank_planner.blank_values and (text := note.value(label)):
+                values[name] = checked(Character, name, text)
         values |= _by_name([line for each in lists for line in self._read_list(each)])
         if kind == PLAYER:
             self._players.add(note.path)
@@ -91,7 +99,16 @@ class People(Shape):
             self._introduce(head["name"], head["aliases"])
         return values
 
-    def _read_figures(self, note: Note, text: str) -> tuple[Values, str]:
+    def _read_gear(self, note: Note, items: list[Callout]) -> None:
+        for item in items:
+            try:
+                if gear.add_to_catalog(item, self.context):
+                    for outdated in ("_vocabulary", "_blank_planner"):
+                        vars(self).pop(outdated, None)
+            except Refusal as refusal:
+                self.context.unread.append((note.path, explain(about(item.title, explain(refusal)))))
+
+    def _read_figures(self, note: Note, text: str, *, is_sheet: bool = False) -> tuple[Values, str]:
         """Return the figures that the text gives, and the text without the lines that hold nothing else."""
         if not _RATED.search(text):
             return {}, text
@@ -107,6 +124,8 @@ class People(Shape):
         draft = max(reading.drafts, key=lambda each: len(_figures(each.values)), default=SheetDraft("", "", {}))
         figures = _figures(draft.values)
         self.context.unread += [(note.path, doubt.why) for doubt in reading.doubts if not doubt.settled]
+        if is_sheet:
+            self.context.unread += [(note.path, explain(gear.no_such_trait(label))) for label in reading.unknown]
         is_whole = len(reading.drafts) == 1
         while figures:
             try:
@@ -175,22 +194,32 @@ class People(Shape):
             callout(_LISTS[gm_only], "\n".join(lines), self.context.catalog.headings[key].name)
             for (gm_only, key), lines in listed.items()
         )
-        return self.write_head(held), paragraphs(sheet, *lists, held["description"], callout("gm", held["gm_notes"]))
+        items = (gear.described(item, self.context) for item, _ in self._sheets[row.pk].items)
+        properties = self.write_head(held) | {label: held.get(name) for name, label in _SECRET_FIGURES.items()}
+        return properties, paragraphs(sheet, *items, *lists, held["description"], callout("gm", held["gm_notes"]))
 
     def save(self, recording: Recording, steps: Sequence[Step]) -> list[Character]:
         # The party is on every player's page, so only a campaign that has none takes one from a vault.
         takes_players = not self.rows().filter(is_player=True).exists()
         changing = [step for step in steps if step.changes]
+        catalog = self.context.catalog
+        for key, item in catalog.gear.items():
+            if item.pk is None and any(step.changes.get(f"gear.{key}", Hold.NONE) != Hold.NONE for step in changing):
+                item.save()
+                catalog.gear_by_id[item.pk] = item
         planner = self._planner([self._sheets[step.row.pk] for step in changing if step.row])
         drafts = []
-        for path, row, stated, changes in changing:
+        for path, row, stated, changes, _ in changing:
             values = {name: changes[name] for name in _TEXTS if name in changes} | _figures(changes)
             values |= {"is_player": True} if takes_players and not row and path in self._players else {}
             lines = tuple(line for line in changes.values() if isinstance(line, Kept))
             drafts.append(SheetDraft(str(row or stated["name"]), path, values, lines))
         arrivals = [planner.arrival(draft) for draft in drafts]
-        extras = [{name: step.changes[name] for name in self.properties if name in step.changes} for step in changing]
-        for arrival, extra in zip(arrivals, extras, strict=True):
+        own = (*self.properties, "name")
+        extras = [{name: step.changes[name] for name in own if name in step.changes} for step in changing]
+        for step, arrival, extra in zip(changing, arrivals, extras, strict=True):
+            if not step.renames:
+                extra.pop("name", None)
             self.fill(arrival.character, extra if arrival.is_new else {})
         write_sheets(recording, plan_of(planner, FileReading(tuple(drafts)), arrivals))
         for arrival, extra in zip(arrivals, extras, strict=True):

@@ -26,6 +26,7 @@ class Verdict(NamedTuple):
     changes: Values
     # It is "contested" if the changes would replace something that was written or edited here.
     state: Literal["new", "changed", "contested", "same"]
+    renames: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def digests_of(values: Values) -> str:
 def plan_for(vault: Vault, seen: dict[str, Seen]) -> Plan:
     plan = Plan(vault, {}, [])
     for shape, items in vault.items.items():
-        ids, count = _matches(shape, items, seen) if items else ({}, 0)
+        ids, renamed, count = _matches(shape, items, seen) if items else ({}, set(), 0)
         stored: dict[int, tuple[Any, Values]] = {}
         for batch in batches(ids.values(), _BATCH):
             rows = list(shape.rows().filter(pk__in=batch))
@@ -67,7 +68,8 @@ def plan_for(vault: Vault, seen: dict[str, Seen]) -> Plan:
         for item in items:
             if ids.get(item.path) in stored:
                 row, held = stored[ids[item.path]]
-                verdicts.append(_verdict(item, row, held, seen.get(row.ref)))
+                verdict = _verdict(item, row, held, seen.get(row.ref))
+                verdicts.append(_renaming(verdict, shape.titled_by) if item.path in renamed else verdict)
             elif item.path in imported and imported[item.path] == digests_of(item.values):
                 plan.left_out.append((item.path, explain(Refusal(_REMOVED))))
             elif (count := count + 1) <= shape.most:
@@ -77,10 +79,10 @@ def plan_for(vault: Vault, seen: dict[str, Seen]) -> Plan:
     return plan
 
 
-def _matches(shape: Shape, items: list[Item], seen: dict[str, Seen]) -> tuple[dict[str, int], int]:
-    """Return, by path, the id of the row that each item stands for, and how many rows there are.
+def _matches(shape: Shape, items: list[Item], seen: dict[str, Seen]) -> tuple[dict[str, int], set[str], int]:
+    """Return, by path, the id of each item's row, then the paths of renamed notes, and how many rows there are.
 
-    It is the row that came from that path, or else one that has its title.
+    It is the row that came from that path, or else one that has its title, or else the one it was exported from.
     """
     by_path, by_title = {}, defaultdict(list)
     origin = "origin" if shape.model is Page else "key"
@@ -95,7 +97,17 @@ def _matches(shape: Shape, items: list[Item], seen: dict[str, Seen]) -> tuple[di
         if free := next((pk for pk in by_title[fold(item.values[shape.titled_by])] if pk not in taken), None):
             ids[item.path] = free
             taken.add(free)
-    return ids, len(rows)
+    left = {key: pk for pk, key, *_ in rows if pk not in taken}
+    renamed = {item.path: left.pop(item.row_key) for item in items if item.path not in ids and item.row_key in left}
+    return ids | renamed, set(renamed), len(rows)
+
+
+def _renaming(verdict: Verdict, titled_by: str) -> Verdict:
+    """A note that was also edited may be a copy, made to write about something else, so the GM is asked."""
+    item, title = verdict.item, verdict.item.values[titled_by]
+    is_sure = item.is_as_exported and verdict.state == "same"
+    changes = verdict.changes | {titled_by: title}
+    return Verdict(item, verdict.row, changes, "changed" if is_sure else "contested", renames=True)
 
 
 def _verdict(item: Item, row: Any, held: Values, last: Seen | None) -> Verdict:

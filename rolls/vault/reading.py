@@ -34,6 +34,7 @@ class Item(NamedTuple):
     # For a note that Paravent exported, this is the digest of the row that it was written from.
     exported_from: str = ""
     is_as_exported: bool = False
+    row_key: str = ""
 
 
 class Listed(NamedTuple):
@@ -84,8 +85,11 @@ def reading(campaign: Campaign, files: Files, choices: Choices, *, split_long: b
         except Refusal as refusal:
             context.unread.append((note.path, explain(refusal)))
             continue
-        own, _, source = note.value(SIGNATURE).partition("-")
-        vault.items[shape].append(item._replace(exported_from=source, is_as_exported=own == note.digest))
+        own, _, rest = note.value(SIGNATURE).partition("-")
+        source, _, row_key = rest.partition("-")
+        vault.items[shape].append(
+            item._replace(exported_from=source, is_as_exported=own == note.digest, row_key=row_key)
+        )
         for target in (mention.target for text in _texts(item.values) for mention in mentions(text)):
             if not names_a_picture(target):
                 targets[target] = None

@@ -95,7 +95,13 @@ def _write(recording: Recording, plan: Plan, memory: Memory, replaces: Consent) 
     seen, written = [], []
     for shape, verdicts in plan.verdicts.items():
         steps = [
-            Step(each.item.path, each.row, each.item.values, each.changes if _is_taken(each, replaces) else {})
+            Step(
+                each.item.path,
+                each.row,
+                each.item.values,
+                each.changes if _is_taken(each, replaces) else {},
+                each.renames,
+            )
             for each in verdicts
         ]
         for verdict, step, row in zip(verdicts, steps, shape.save(recording, steps) if steps else [], strict=True):

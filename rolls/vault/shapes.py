@@ -77,6 +77,7 @@ class Step(NamedTuple):
     row: Any
     stated: Values
     changes: Values
+    renames: bool = False
 
 
 class Shape:

@@ -4,9 +4,13 @@ import pytest
 from django.urls import reverse
 from django.utils import translation
 
+from campaign.sheet_files.formats import read_sheets
+from campaign.sheet_files.importing.plans import vocabulary_of
 from campaign.sheets.services import edit_sheet
+from rolls.combat import prepared
 from rolls.play.table import Table
 from rolls.rules.forecast.lineup import line_up
+from rolls.rules.plans import Recruit
 from tests.campaign.forms import filled_in
 from tests.rolls.commands.box import preview, reading, run, sides
 from tests.rolls.play.script import key_of, refused, state_of
@@ -109,3 +113,50 @@ def test_the_sheet_can_be_fleshed_out_and_its_figure_removed(d10, gm_client):
     gm_client.post(editor, filled_in(gm_client.get(editor).text) | {"figure": "", "value.strength": 4})
     assert (size(d10, "roche str"), size(d10, "roche wits")) == (4, 1)
     assert 'name="figure"' not in gm_client.get(editor).text
+
+
+def test_a_later_word_finds_a_name_only_if_nothing_starts_so(d20):
+    run(d20, "new npc Gros Léon", "new npc Frère Anselme")
+    assert sides(d20, "léon hab")[0][0] == "Gros Léon"
+    prepared.prepare(by_gm(d20), "Anselme's flock", [Recruit(key_of(d20, "Pirate"), 2)])
+    assert reading(d20, "fight anselme").about["text"] == "Anselme's flock"
+    run(d20, "new npc Léonie")
+    assert [sides(d20, f"{name} hab")[0][0] for name in ("léon", "anselme")] == ["Léonie", "Frère Anselme"]
+
+
+@pytest.mark.parametrize("line", ["mère montre", "mère entre", "entre mère", "join mère"])
+def test_an_npc_who_is_out_of_the_scene_is_brought_on(d20, line):
+    run(d20, "new npc Mère Gwenn")
+    edit_sheet(by_gm(d20), key_of(d20, "Mère Gwenn"), {"in_scene": False, "hidden": line != "mère montre"})
+    run(d20, line)
+    assert "Mère Gwenn" in [one.name for one in Table(d20).in_view]
+
+
+@pytest.mark.parametrize(("also", "stays"), [("", False), (",chien", True)])
+def test_the_sheet_that_a_mob_came_from_stays_only_if_it_fought(d20, also, stays):
+    run(d20, "new npc Chien", f"combat tous,3x chien{also}", "chien1-3 fuient", "fin")
+    assert named(d20, "Chien").in_scene == stays
+
+
+def test_a_card_says_who_has_surrendered(d20, gm_client):
+    run(d20, "new npc Gros Léon", "combat tous,léon", "léon se rend")
+    assert all("has surrendered" in page.text for page in (gm_client.get(d20.get_absolute_url()), Phone(d20).get()))
+
+
+def test_a_clue_is_invented_in_the_playing_scene_and_known_to_nobody(d20, gm_client):
+    run(d20, "new scene Tavern")
+    assert "New clue" in preview(gm_client, d20, "new clue Torn letter").text
+    run(d20, "nouvel indice lettre déchirée")
+    clue = d20.clues.get(title="Lettre déchirée")
+    assert (clue.scene.title, clue.knowledge.count()) == ("Tavern", 0)
+
+
+def test_the_form_takes_a_vitality(d20, gm_client):
+    gm_client.post(reverse("invent_npc", args=[d20.key]), {"name": "Dog", "figure": 10, "vitality": 4})
+    assert (named(d20, "Dog").vitality, named(d20, "Dog").max_vitality) == (4, 4)
+
+
+def test_the_start_of_an_attribute_is_a_guess_in_a_sheet(d20):
+    found = read_sheets(b"Nom : Ysolde\nPUI 5 / HAB 9", "a.txt", vocabulary_of(Table(d20).catalog, {}))
+    assert sorted(value for name, value in found.drafts[0].values.items() if name.startswith("value.")) == [5, 9]
+    assert len(found.guesses) == 2

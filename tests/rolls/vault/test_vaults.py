@@ -29,7 +29,7 @@ from rolls.vault.kinds import KINDS
 from rolls.vault.services import planning
 from tests.pictures import png
 from tests.rolls.campaign_file.test_round_trip import round_trip
-from tests.rolls.commands.box import run
+from tests.rolls.commands.box import run, sides
 from tests.rolls.vault.vaults import MURDER, bring, exported, files_of, import_vault, written, zipped
 from tests.scenes import prepare_scene
 from tests.seated import Phone
@@ -157,10 +157,10 @@ def test_health_levels_go_out_and_come_in(d10, gm):
     twin = found_campaign(gm, "Twin", "d10")
     for campaign in (d10, twin):
         change_settings(by_gm(campaign), {"wounds": "levels"})
-    edit_sheet(by_gm(d10), named(d10, "Bob").key, {"vitality": 4, "bashing": 1, "aggravated": 1})
+    edit_sheet(by_gm(d10), named(d10, "Bob").key, {"vitality": 4, "bashing": 1, "aggravated": 1, "soaks": "all"})
     assert import_vault(by_gm(twin), exported(d10)).unread == []
     bob = named(twin, "Bob")
-    assert (bob.vitality, bob.bashing, bob.aggravated) == (4, 1, 1)
+    assert (bob.vitality, bob.bashing, bob.aggravated, bob.soaks) == (4, 1, 1, "all")
 
 
 def test_every_kind_of_page_can_be_a_note():
@@ -335,3 +335,42 @@ def test_the_page_imports_once_and_only_what_it_showed(d10, gm_client, demos):
     assert [gm_client.post(address, form).status_code for _ in range(2)] == [302, 302]
     assert (d10.scenes.count(), d10.entries.count(), d10.pages.get(title="Idées").text) == (2, 2, "Mine.")
     assert gm_client.get(reverse("export_notes", args=[d10.key])).content.startswith(b"PK")
+
+
+def test_an_invented_npc_keeps_its_figure_and_gear_in_another_campaign(d20, gm):
+    run(d20, "new npc Gros Léon c12", "gros draw Tabouret 1d6+1", "gros wears Tablier 2")
+    vault, twin = exported(d20), found_campaign(gm, "Twin", "d20")
+    shown, before = finish(planning(twin, files_of(vault))), twin.gear.count()
+    assert import_vault(by_gm(twin), vault, previewed=shown.digest).unread == []
+    fields = ("readied", "gear__name_fr", "gear__kind", "gear__dice", "gear__skill__key", "gear__protection")
+    assert set(named(twin, "Gros Léon").carried.values_list(*fields)) == set(
+        named(d20, "Gros Léon").carried.values_list(*fields)
+    )
+    assert sides(twin, "gros hab+phy")[0][2] == 12
+    assert set(bring(twin, vault).values()) == {"same"}
+    undo(by_gm(twin), twin.entries.get().key)
+    assert twin.gear.count() == before
+
+
+def test_an_item_or_a_trait_that_cannot_come_in_is_named(d20):
+    note = "> [!sheet]\n> Puissance: 5\n> Juggling: 3\n\n> [!gm-weapon] Stool\n> dice: many"
+    unread = " ".join(import_vault(by_gm(d20), {"NPCs/Ogre.md": note}).unread)
+    assert "Stool: " in unread
+    assert "no trait “Juggling”" in unread
+
+
+def test_a_renamed_note_renames_its_row_and_a_copy_replaces_nothing_unasked(d10):
+    bring(d10, NOTES)
+    vault, count = exported(d10), (d10.pages.count(), d10.characters.count(), d10.scenes.count())
+    assert bring(d10, {"Copy.md": vault["Idées.md"] + b"More."}) == {"Copy.md": "contested"}
+    moves = {
+        "Idées.md": "Pistes.md",
+        "NPCs/Commissaire Roche.md": "NPCs/Préfet.md",
+        "Scenes/Le quai.md": "Scenes/Port.md",
+    }
+    vault = {moves.get(path, path): data for path, data in vault.items()}
+    assert {path for path, state in bring(d10, vault).items() if state == "changed"} == set(moves.values())
+    assert (d10.pages.count(), d10.characters.count(), d10.scenes.count()) == count
+    assert d10.scenes.get(title="Port").roles.get().character == named(d10, "Préfet")
+    assert "lumignons" in d10.pages.get(title="Pistes").text
+    assert bring(d10, vault | {"Other.md": vault["Pistes.md"]})["Other.md"] == "new"
