@@ -143,7 +143,7 @@ def _put_copies_away(table: Table, state: State) -> None:
     gave_up = {one.key for one in state.running_order().fighters if one.gave_up}
     copies = [sheet.character for sheet in table.found(state.actors) if sheet.character.copy_of_id]
     # The sheet that they were made from is not one more of them, unless it fought too.
-    sources = table.campaign.characters.filter(pk__in={copy.copy_of_id for copy in copies if not copy.hidden})
+    sources = table.campaign.characters.filter(pk__in={copy.copy_of_id or 0 for copy in copies if not copy.hidden})
     fought = [one.key for one in state.running_order().fighters]
     for source in sources.filter(is_player=False, in_scene=True).exclude(key__in=fought):
         source.in_scene = False

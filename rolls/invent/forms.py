@@ -9,7 +9,7 @@ from campaign.web.fields import form_field
 class NpcForm(forms.Form):
     name = form_field(Character, "name")
     figure = forms.IntegerField(min_value=1, max_value=limits.RATING)
-    vitality = forms.IntegerField(label=_("Vitality"), required=False, min_value=1, max_value=limits.VITALITY)
+    vitality = forms.IntegerField(label=_("vitality"), required=False, min_value=1, max_value=limits.VITALITY)
     weapon = forms.CharField(label=_("Weapon"), required=False, max_length=limits.NAME)
     worth = forms.CharField(label=_("Damage dice"), required=False, max_length=limits.NAME)
 

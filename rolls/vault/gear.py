@@ -14,8 +14,7 @@ SORTS = tuple(f"gm-{kind}" for kind in _FIELDS)
 
 
 def described(gear: Gear, context: Context) -> str:
-    starter = context.catalog.starter
-    if gear.key in {*(each.key for each in starter.weapons), *starter.armour}:
+    if (gear.key, gear.name) in context.starter_gear:
         return ""
     blank, skill = Gear(), context.catalog.trait_by_id.get(gear.skill_id or 0)
     lines = [

@@ -20,6 +20,7 @@ from campaign.models.declarations import field_of
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.catalog import Catalog
+from campaign.sheets.new_campaign import starter_gear, starter_traits
 from campaign.text.links import link_to
 from rolls.vault.notes import SIGNATURE, Note, callout, paragraphs, trimmed
 from rolls.vault.pictures import Pictures
@@ -49,6 +50,11 @@ class Context:
     @cached_property
     def catalog(self) -> Catalog:
         return Catalog(self.campaign)
+
+    @cached_property
+    def starter_gear(self) -> set[tuple[str, str]]:
+        """Every campaign of this system starts with the items of these keys and names."""
+        return {(each.key, each.name) for each in starter_gear(self.campaign, starter_traits(self.campaign))}
 
     @cached_property
     def picture_ids(self) -> dict[str, int]:

@@ -52,7 +52,7 @@ class Command(BaseCommand):
             self._report(plan, replace=replace, dry_run=dry_run)
 
     def _report(self, plan: Plan, *, replace: bool, dry_run: bool) -> None:
-        for item, _, _, state in plan:
+        for item, _, _, state, *_ in plan:
             if state != "same":
                 self.stdout.write(f"{item.path}: {item.kind or 'picture'}, {state}")
         if plan.vault.dangling:

@@ -156,7 +156,7 @@ def test_the_form_takes_a_vitality(d20, gm_client):
     assert (named(d20, "Dog").vitality, named(d20, "Dog").max_vitality) == (4, 4)
 
 
-def test_the_start_of_an_attribute_is_a_guess_in_a_sheet(d20):
+def test_the_start_of_an_attribute_is_read_in_a_sheet_and_the_preview_says_so(d20):
     found = read_sheets(b"Nom : Ysolde\nPUI 5 / HAB 9", "a.txt", vocabulary_of(Table(d20).catalog, {}))
     assert sorted(value for name, value in found.drafts[0].values.items() if name.startswith("value.")) == [5, 9]
-    assert len(found.guesses) == 2
+    assert found.remarks == ("“PUI” is read as Power.", "“HAB” is read as Finesse.")
