@@ -33,15 +33,13 @@ def _lift_condition(line: TypedLine, table: Table, keys: tuple[str, ...]) -> Typ
     return planned(line, table, "lift", LiftCondition(keys, conditions.name_of(line)), "#")
 
 
-@opens("enter", "entre", "entrent", reserved=("join", "renfort", "renforts"))
-def _bring_on(line: TypedLine, table: Table) -> TypedCommand | None:
-    if line.keyword in ("join", "renfort", "renforts") and (table.fight or line.peek().text[:1].isdecimal()):
-        return None
-    return _hide_or_show(line, table, groups.characters(line, table))
+@opens("enter", "entre", "entrent")
+def _bring_on(line: TypedLine, table: Table) -> TypedCommand:
+    return hide_or_show(line, table, groups.characters(line, table))
 
 
 @follows("enter", "enters", "entre", "entrent", reserved=("hide", "cache", "show", "montre"))
-def _hide_or_show(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
+def hide_or_show(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
     hides = line.keyword in ("hide", "cache")
     characters = [sheet.character for sheet in table.sheets(keys)]
     for character in characters if hides else ():

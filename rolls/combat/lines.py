@@ -1,10 +1,12 @@
 """Lines that run a fight: who is in it, whose turn it is, and what a fighter does with that turn."""
 
 import re
+from dataclasses import replace
 from functools import partial
 
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
+from rolls.cast.lines import hide_or_show
 from rolls.combat import prepared, services, summary
 from rolls.combat.attack_lines import attack, ready_to_act
 from rolls.commands import groups, lookup
@@ -85,11 +87,11 @@ def _surrender(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCom
 
 
 @opens(reserved=("join", "renfort", "renforts"))
-def _join(line: TypedLine, table: Table) -> TypedCommand | None:
-    """Outside a fight, the cast's own line brings them into the scene."""
+def _join(line: TypedLine, table: Table) -> TypedCommand:
+    """Outside a fight, it brings them into the scene."""
     coming = _recruits(line, table)
     if not table.fight and not any(recruit.copies for recruit in coming):
-        return None
+        return replace(hide_or_show(line, table, tuple(each.key for each in coming)), template="cast/lines.html")
     table.running_fight()
     foresee = partial(_newcomers, line, table, coming, starting=False)
     return TypedCommand("join", lambda by: services.join(by, coming, cup_for(line.typed)), {}, _takes(table), foresee)
