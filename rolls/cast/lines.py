@@ -2,6 +2,7 @@
 
 from django.utils.translation import gettext
 
+from campaign.journal.recorder import require_open
 from rolls.cast import services
 from rolls.commands import conditions, groups, lookup, options
 from rolls.commands.line import TypedLine
@@ -49,6 +50,7 @@ def hide_or_show(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedC
         line.remarks.append(gettext("That is already so: nothing will change."))
     about = {"people": lookup.people(table, keys)}
     if absent:
+        require_open(line.secret)
         return TypedCommand("show", lambda by: services.flip(by, keys, "in_scene", True, reveals=True), about)
     return TypedCommand("hide" if hides else "show", lambda by: services.flip(by, keys, "hidden", hides), about)
 

@@ -91,7 +91,7 @@ STORIES = {
     "initiative": [initiative("perception"), initiative("wits"), trait("perception", retired=True)],
     "conditions": [typed("bob is dazed -1"), typed("bob not dazed"), typed("bob is blessed +1")],
     "prepared fights": [prepare, discard, prepare],
-    "characters": [typed("fight bob, 2x orc"), typed("end"), new_sheet("Ann")],
+    "characters": [typed("fight bob, orc, 2x orc"), typed("end"), new_sheet("Ann")],
 }
 
 

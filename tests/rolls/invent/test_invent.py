@@ -128,6 +128,8 @@ def test_a_later_word_finds_a_name_only_if_nothing_starts_so(d20):
 def test_an_npc_who_is_out_of_the_scene_is_brought_on(d20, line):
     run(d20, "new npc Mère Gwenn")
     edit_sheet(by_gm(d20), key_of(d20, "Mère Gwenn"), {"in_scene": False, "hidden": line != "mère montre"})
+    with refused(d20, "cannot be done in secret"):
+        run(d20, f"!{line}")
     run(d20, line)
     assert "Mère Gwenn" in [one.name for one in Table(d20).in_view]
 
