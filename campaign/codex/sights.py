@@ -10,7 +10,7 @@ from django.utils.crypto import salted_hmac
 
 from campaign.memo import Memo
 from campaign.models import Campaign, Page, PageKnowledge, Picture, Room, RoomKnowledge
-from campaign.pictures.masking import Stroke, masked
+from campaign.pictures.masking import Stroke, covers, masked
 from campaign.pictures.store import content_of
 
 DIGEST_LENGTH = 32
@@ -66,12 +66,14 @@ class Sight:
     @cached_property
     def _strokes(self) -> list[Stroke]:
         """Where rooms overlap the hidden one wins, unless the revealed one lies inside it, as a house in a district."""
-        shown = [(_Box(room), Stroke("show", room.corners)) for room in self.rooms]
-        strokes = [stroke for _, stroke in shown]
-        hidden = [(_Box(room), room) for room in self._all_rooms if room not in self.rooms]
-        for box, room in sorted(hidden, key=lambda each: -each[0].area):
-            if any(box.touches(other) for other, _ in shown):
-                strokes += [Stroke("hide", room.corners), *(stroke for other, stroke in shown if box.holds(other))]
+        hidden = [_Shape(room) for room in self._all_rooms if room not in self.rooms]
+        layers = []
+        for shown in map(_Shape, self.rooms):
+            near = [other for other in hidden if other.touches(shown)]
+            cuts = [Stroke("hide", other.corners) for other in near if not other.holds(shown)]
+            layers.append((len(near) - len(cuts), [Stroke("show", shown.corners), *cuts]))
+        # A house comes last, or its district would cover it when it is cut out of another room.
+        strokes = [stroke for _, layer in sorted(layers, key=lambda each: each[0]) for stroke in layer]
         return strokes + [Stroke("mark", room.corners) for room in self.rooms if room.holds_the_party]
 
     @cached_property
@@ -92,14 +94,15 @@ class Sight:
                 return _painted.get(self.digest, lambda: masked(whole, self._strokes))
 
 
-class _Box:
+class _Shape:
     def __init__(self, room: Room) -> None:
-        self.spans = [(min(axis), max(axis)) for axis in zip(*room.corners, strict=True)]
+        self.corners = room.corners
+        self.spans = [(min(axis), max(axis)) for axis in zip(*self.corners, strict=True)]
         self.area = room.extent
 
-    def touches(self, other: "_Box") -> bool:
+    def touches(self, other: "_Shape") -> bool:
         return all(a < d and c < b for (a, b), (c, d) in zip(self.spans, other.spans, strict=True))
 
-    def holds(self, other: "_Box") -> bool:
+    def holds(self, other: "_Shape") -> bool:
         is_around = all(a <= c and d <= b for (a, b), (c, d) in zip(self.spans, other.spans, strict=True))
-        return is_around and other.area < self.area
+        return is_around and other.area < self.area and covers(self.corners, other.corners)

@@ -25,6 +25,8 @@ class Touched(NamedTuple):
     keys: list[str]
     # An act did it, and not an undo or a catching up, so the follower may add changes of its own to the entry.
     by_act: bool = False
+    # It is that act's `Recording.rely_on_wording`.
+    rely_on_wording: Callable[..., None] | None = None
 
     @property
     def rows(self) -> Any:
@@ -47,7 +49,7 @@ def follower(watched: Mapping[type[Journalled], str]) -> Callable[[Follower], Fo
     return declare
 
 
-def follow(campaign: Campaign, changes: list[Change], undone: list[Entry]) -> None:
+def follow(campaign: Campaign, changes: list[Change], undone: list[Entry], rely: Callable[..., None]) -> None:
     """`changes` grows as followers add to the entry, and those changes are followed in their turn.
 
     `undone` holds the entries that have just been undone or restored.
@@ -55,11 +57,11 @@ def follow(campaign: Campaign, changes: list[Change], undone: list[Entry]) -> No
     if undone:
         labels = {model._meta.label_lower for model, _, _ in _followers}
         taken_back = Change.objects.filter(entry__in=undone, model__in=labels)
-        _tell(campaign, taken_back.only("model", "ref", "before").iterator(), by_act=False)
+        _tell(campaign, taken_back.only("model", "ref", "before").iterator())
     followed = 0
     while fresh := changes[followed:]:
         followed = len(changes)
-        _tell(campaign, fresh, by_act=True)
+        _tell(campaign, fresh, rely)
 
 
 def catching_up(campaign: Campaign, only: Follower | None = None) -> Iterator[Callable[[], None]]:
@@ -75,7 +77,7 @@ def catch_up(campaign: Campaign, only: Follower | None = None) -> None:
         step()
 
 
-def _tell(campaign: Campaign, changes: Iterable[Change], *, by_act: bool) -> None:
+def _tell(campaign: Campaign, changes: Iterable[Change], rely: Callable[..., None] | None = None) -> None:
     touched: defaultdict[int, dict[str, None]] = defaultdict(dict)
     for change in changes:
         for place, (model, columns, _) in enumerate(_followers):
@@ -85,4 +87,4 @@ def _tell(campaign: Campaign, changes: Iterable[Change], *, by_act: bool) -> Non
     for place, keys in sorted(touched.items()):
         model, _, function = _followers[place]
         for batch in batches(keys, _BATCH):
-            function(Touched(campaign, model, batch, by_act))
+            function(Touched(campaign, model, batch, rely is not None, rely))

@@ -73,10 +73,10 @@ class Recording:
             self._under = entry
             self.use(entry)
 
-    def rely_on_wording(self, row: Keyed) -> None:
+    def rely_on_wording(self, *rows: Keyed) -> None:
         """Undoing an earlier edit must not hand the players words that were taken out before they were told."""
         edits = self.author.campaign.entries.filter(kind__in=kinds_in(Group.UPKEEP), undone_by=None)
-        self.use(*edits.filter(changes__ref=row.ref).only("key"))
+        self.use(*edits.filter(changes__ref__in=[row.ref for row in rows]).only("key"))
 
     def claim(self, ref: str) -> None:
         """Entries with the same claim are undone newest first, even if they share no row."""
@@ -157,7 +157,8 @@ def record(author: Author) -> Iterator[Recording]:
         with write_lock(author.campaign):
             with witnessed_by(recording), recording.writes.checked():
                 yield recording
-                follow(author.campaign, recording.changes, recording.undoes + recording.restores)
+                undone = recording.undoes + recording.restores
+                follow(author.campaign, recording.changes, undone, recording.rely_on_wording)
             recording.write()
             if recording.changes or recording.undoes or recording.revises or recording.entry.is_private:
                 _mark_table_changed(author.campaign)
@@ -173,7 +174,7 @@ def extend(author: Author, entry: Entry) -> Iterator[Recording]:
     with write_lock(author.campaign):
         with witnessed_by(recording):
             yield recording
-            follow(author.campaign, recording.changes, [])
+            follow(author.campaign, recording.changes, [], recording.rely_on_wording)
         recording.add_to(entry)
         _mark_table_changed(author.campaign)
 

@@ -29,6 +29,14 @@ def masked(content: bytes, strokes: Sequence[Stroke]) -> bytes:
     return subprocess.run(command, input=asked, stdout=subprocess.PIPE, check=True, timeout=_PATIENCE_SECONDS).stdout  # noqa: S603
 
 
+def covers(outer: Sequence[tuple[float, float]], inner: Sequence[tuple[float, float]]) -> bool:
+    """Tell whether one outline lies within another, to a quarter of a percent."""
+    left_over = Image.new("1", (401, 401))
+    for corners, fill in ((inner, 1), (outer, 0)):
+        ImageDraw.Draw(left_over).polygon([(x * 4, y * 4) for x, y in corners], fill=fill)
+    return left_over.getbbox() is None
+
+
 def _paint(content: bytes, strokes: Sequence[Stroke]) -> bytes:
     image: Image.Image = Image.open(BytesIO(content), formats=["WEBP"])
     if image.mode == "RGBA":

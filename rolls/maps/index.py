@@ -10,7 +10,8 @@ follower({Room: "name outline scene", RoomKnowledge: "room knower"})(lambda touc
 @follower({Scene: "status"})
 def reveal_where_the_party_is(touched: Touched) -> None:
     """It is part of the entry that played the scene, so Undo takes it back."""
-    if touched.by_act:
+    if touched.rely_on_wording:
         for room in touched.campaign.rooms.filter(scene__key__in=touched.keys, scene__status=Scene.Status.PLAYING):
             if not room.is_public:
+                touched.rely_on_wording(room, room.page)
                 RoomKnowledge.objects.create(campaign=touched.campaign, room=room)

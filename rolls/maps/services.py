@@ -63,8 +63,8 @@ def delete_room(author: Author, key: str) -> None:
 def _note(recording: Recording, room: Room, action: Action) -> None:
     recording.facts = RoomEdit(action=action, name=room.name, title=room.page.title)
     recording.discard_if_unchanged()
-    # With no room a map is whole, so whatever shows it to players relies on its first one.
-    if action == "created" and room.page.rooms.count() == 1:
+    # Each room hides a part of the picture, so whatever shows the map to players relies on them all.
+    if recording.changes:
         recording.claim(room.page.ref)
 
 
@@ -93,7 +93,7 @@ def show_room(author: Author, key: str, to: Sequence[str] = (), *, on: bool = Tr
         # Otherwise, undoing an old hiding could bring back what a later one took away.
         recording.claim(f"who sees {room.ref}")
         if on:
-            recording.rely_on_wording(room)
+            recording.rely_on_wording(room, room.page)
             for knower in [one.pk for one in players] or (None,):
                 RoomKnowledge.objects.create(campaign=author.campaign, room=room, knower_id=knower)
         else:

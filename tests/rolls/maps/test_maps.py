@@ -185,3 +185,46 @@ def test_a_player_takes_home_the_map_as_they_saw_it(d10, manor):
     home = bob.get("seat_take_home").getvalue()
     assert b64encode(bob.client.get(address(bob)).content) in home
     assert b"Crypt" not in home
+
+
+@pytest.mark.parametrize("district", [None, (25, 25, 75, 75)])
+def test_a_hidden_room_wins_over_one_that_only_overlaps_it(d10, district):
+    page = blank_map(d10)
+    services.save_room(by_gm(d10), Revision({"name": "Crypt", "outline": "0,0 100,0 0,100"}), page=page.key)
+    draw_room(page, "Hall", (30, 30, 70, 70))
+    if district:
+        draw_room(page, "District", district)
+    run(d10, "room hall")
+    bob = Phone(d10, "Bob")
+    image = Image.open(BytesIO(bob.client.get(address(bob)).content)).convert("L")
+    assert [image.getpixel(point) > 128 for point in ((38, 38), (62, 62))] == [False, True]
+
+
+@pytest.mark.parametrize("line", ["room hall", "scene supper"])
+@pytest.mark.parametrize("edit", ["picture", "closet", "name"])
+def test_no_undo_shows_what_was_taken_out_before_a_reveal(d10, line, edit):
+    page = blank_map(d10)
+    hall = draw_room(page, "Hall of the traitor", scene_id=prepare_scene(d10, "Supper").pk)
+    if edit == "picture":
+        for_players = add_picture(d10, png("grey", (100, 100)), is_map=True)
+        codex.save_page(by_gm(d10), Revision({"picture_id": for_players.pk}), page.key)
+    elif edit == "closet":
+        draw_room(page, "Closet", BOXES["Closet"])
+    else:
+        services.save_room(by_gm(d10), Revision({"name": "Hall"}), hall.key)
+    edited = d10.entries.latest("pk")
+    revealed = run(d10, line)
+    with pytest.raises(Refusal):
+        undo(by_gm(d10), edited.key)
+    for entry in (revealed, edited):
+        undo(by_gm(d10), entry.key)
+
+
+def test_a_map_on_the_tv_relies_on_all_its_rooms(d10):
+    page = blank_map(d10)
+    draw_room(page, "Hall")
+    draw_room(page, "Crypt", BOXES["Crypt"])
+    drawn = d10.entries.latest("pk")
+    run(d10, "tv manor")
+    with pytest.raises(Refusal):
+        undo(by_gm(d10), drawn.key)
