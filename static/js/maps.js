@@ -66,4 +66,8 @@
   document.addEventListener("pointercancel", drop);
   document.addEventListener("keydown", ({ key }) => key === "Escape" && drop());
   document.addEventListener("change", ({ target }) => target.matches("[data-draws]") && drop());
+  // A map needs its picture, which other pages keep folded away.
+  document.addEventListener("change", ({ target }) => {
+    if (target.matches('.page-editor [name="kind"]') && target.value === "map") target.form.querySelector("details").open = true;
+  });
 })();

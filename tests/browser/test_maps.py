@@ -73,3 +73,13 @@ def test_a_finger_draws_a_room(open_page, gm):
     page.keyboard.press("Enter")
     expect(page.locator('[data-room="Reef"]')).to_be_visible()
     assert [round(figure) for figure in campaign.rooms.get().corners[2]] == [80, 80]
+
+
+def test_a_new_map_asks_for_the_picture_that_is_masked(open_page, gm, d10):
+    page = open_page(gm)
+    page.goto(f"/campaigns/{d10.key}/overview/")
+    page.get_by_role("button", name="New conclusion").click()
+    expect(page.locator("#dialog .attach")).to_be_visible()
+    page.select_option("#dialog [name=kind]", "map")
+    expect(page.locator("#dialog [name=aliases]")).to_be_visible()
+    expect(page.locator("#dialog .attach")).to_be_hidden()
