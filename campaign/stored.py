@@ -35,10 +35,16 @@ Name = Annotated[StrictStr, text(limits.NAME), Searched()]
 Phrase = Annotated[StrictStr, text(limits.COMMAND), Searched()]
 Prose = Annotated[StrictStr, text(limits.NOTES), Searched()]
 MENTION = Searched(is_key=True)
+# Looking a class up here is several times faster than pydantic's `isinstance`.
+_STORED: set[type] = set()
 
 
 class Stored(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", revalidate_instances="never", defer_build=True)
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        _STORED.add(cls)
 
     def as_json(self) -> Json:
         """Values at their default are left out, so a default can change only with a new format."""
@@ -46,21 +52,32 @@ class Stored(BaseModel):
 
     def find(self, wanted: type[Wanted]) -> Iterator[Wanted]:
         """Yield this part and those inside it, at any depth, that are of the wanted class."""
-        if isinstance(self, wanted):
-            yield self
-        for value in vars(self).values():
-            for part in value if type(value) is tuple else (value,):
-                if isinstance(part, Stored):
-                    yield from part.find(wanted)
+        return (part for part in self.parts() if isinstance(part, wanted))
 
-    def searched(self) -> Iterator[tuple[str, Searched]]:
-        for name, mark in _searched(type(self)):
-            if isinstance(value := getattr(self, name), str) and value:
-                yield value, mark
+    def parts(self) -> list["Stored"]:
+        """Return this part, then those inside it, at any depth."""
+        found = [self]
+        for value in vars(self).values():
+            if type(value) in _STORED:
+                found += value.parts()
+            elif type(value) is tuple:
+                for each in value:
+                    found += each.parts() if type(each) in _STORED else ()
+        return found
 
     def labels(self) -> tuple[str, ...]:
         """Return words of the catalogue that its template shows, so that search finds it by them in any language."""
         return ()
+
+
+def searched_in(parts: list[Stored]) -> dict[tuple[str, bool], None]:
+    """Return each text that search finds in them, once, and whether it is a key."""
+    return {
+        (value, mark.is_key): None
+        for part in parts
+        for name, mark in _searched(type(part))
+        if isinstance(value := getattr(part, name), str) and value
+    }
 
 
 @cache

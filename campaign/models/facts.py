@@ -1,7 +1,7 @@
 """What a journal entry holds. Each kind is a subclass of `Facts`, declared beside the service that writes it."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Hashable
 from functools import cache, reduce
 from operator import or_
 from typing import Annotated, Any, ClassVar, Self
@@ -15,7 +15,7 @@ from pydantic_core import PydanticKnownError
 
 from campaign import features
 from campaign.refusal import Refusal, gettext_noop
-from campaign.stored import Count, Flag, Json, KeyOrBlank, Stored
+from campaign.stored import Count, Flag, Json, KeyOrBlank, Stored, searched_in
 from campaign.text.secrets import without_marked
 from campaign.text.words import without_markup, words_of
 
@@ -77,7 +77,7 @@ class Facts(Stored):
 
     @property
     def holds_dice(self) -> bool:
-        return any(vars(part).get("dice") for part in self.find(Stored))
+        return any(vars(part).get("dice") for part in self.parts())
 
     @property
     def words(self) -> str | None:
@@ -97,11 +97,11 @@ class Facts(Stored):
     @property
     def index(self) -> str:
         """Return the words that search looks in, then the characters that it names."""
-        parts = list(self.find(Stored))
-        texts = dict.fromkeys(each for part in parts for each in part.searched())
+        parts = self.parts()
+        texts = searched_in(parts)
         labels = dict.fromkeys(in_every_language(label) for part in parts for label in part.labels())
-        words = words_of(" ".join(text for text, mark in texts if not mark.is_key))
-        return " ".join([*words, *labels, *(mention(text) for text, mark in texts if mark.is_key)])
+        words = words_of(" ".join(text for text, is_key in texts if not is_key))
+        return " ".join([*words, *labels, *(mention(text) for text, is_key in texts if is_key)])
 
     def without_secrets(self) -> Self:
         shown = self.words and without_markup(self.words, with_secrets=False)
@@ -192,17 +192,17 @@ def kinds_in(group: Group) -> list[str]:
     return [name for name, kind in kinds().items() if group == kind.GROUP]
 
 
-def one_of(word: object, allowed: list[Any]) -> object:
-    if word not in allowed:
+def one_of(word: object, allowed: Collection[Any]) -> object:
+    if not isinstance(word, Hashable) or word not in allowed:
         raise PydanticKnownError("literal_error", {"expected": ", ".join(map(repr, allowed))})
     return word
 
 
 def read_facts(kind: str, stored_format: int, stored: object) -> Facts:
     """Raise a `ValueError`, such as pydantic's `ValidationError`, if they do not fit."""
-    one_of(kind, list(kinds()))
+    one_of(kind, kinds())
     declared = kinds()[kind]
-    one_of(stored_format, list(range(1, declared.FORMAT + 1)))
+    one_of(stored_format, range(1, declared.FORMAT + 1))
     if stored_format < declared.FORMAT and isinstance(stored, dict):
         stored = declared.upgrade(stored, stored_format)
     return _checker(kind).validate_python(stored)

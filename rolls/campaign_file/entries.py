@@ -54,13 +54,13 @@ class FileEntry(Stored):
     @field_validator("kind", mode="plain")
     @classmethod
     def _known_kind(cls, kind: object) -> object:
-        return one_of(kind, list(kinds()))
+        return one_of(kind, kinds())
 
     @field_validator("format")
     @classmethod
     def _known_format(cls, written: int, before: ValidationInfo) -> object:
         kind = kinds().get(before.data.get("kind", ""))
-        return one_of(written, list(range(1, kind.FORMAT + 1))) if kind else written
+        return one_of(written, range(1, kind.FORMAT + 1)) if kind else written
 
 
 _DEFAULTS = {name: field.default for name, field in FileEntry.model_fields.items() if not field.is_required()}

@@ -4,12 +4,14 @@ import json
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import IO
+from typing import IO, Any
 
 from django.contrib.auth.models import User
-from django.db.models import Max
+from django.db.models import Max, TextField
+from django.db.models.functions import Cast
 from django.utils import timezone
 from django.utils.text import slugify
+from pydantic_core import from_json, to_json
 
 from campaign.journal.invariants import problems_of
 from campaign.models import Campaign
@@ -23,7 +25,7 @@ from rolls.campaign_file.steps import Steps, one_moment
 from rolls.campaign_file.tables import table_of
 from rolls.campaign_file.window import HEAVIEST, is_too_heavy, values_in
 
-_compact = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
+_text = partial(Cast, output_field=TextField())
 _BATCH = 50
 # A picture takes about as long to write as this many entries.
 _ENTRIES_PER_PICTURE = 10
@@ -128,11 +130,36 @@ def _journal(campaign: Campaign, newest: int) -> Iterator[Json]:
     undos: dict[int | None, str] = dict(past.filter(kind="undo").values_list("pk", "key"))
     # The name of an account is half of a login.
     accounts = set(User.objects.values_list("username", flat=True))
-    columns = ("pk", "key", "kind", "format", "created", "actor", "audience", "undone_by", "facts", "told")
+    columns = (
+        "pk",
+        "key",
+        "kind",
+        "format",
+        "created",
+        "actor",
+        "audience",
+        "undone_by",
+        *map(_text, ("facts", "told")),
+    )
     last = 0
     while batch := list(past.filter(pk__gt=last).values_list(*columns)[:_BATCH]):
         last = batch[-1][0]
         for _, key, kind, stored_format, at, by, audience, undo, facts, told in batch:
             entry = {"key": key, "kind": kind, "format": stored_format, "at": at.isoformat()}
             entry |= {"by": "" if by in accounts else by, "audience": audience, "undone_by": undos.get(undo)}
-            yield entry | {"facts": facts, "told": told}
+            whole = _parsed(facts)
+            yield entry | {"facts": whole, "told": whole if told == facts else told and _parsed(told)}
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return from_json(text)
+    except ValueError:  # Only the standard library, which is slower, takes a broken character.
+        return json.loads(text)
+
+
+def _compact(value: Any) -> str:
+    try:
+        return to_json(value).decode()
+    except ValueError:  # As above.
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

@@ -71,7 +71,7 @@ class Rolled(Sum):
             raise PydanticKnownError("literal_error", {"expected": ", ".join(map(repr, System.named))})
         if self.degree and self.degree not in self.rules.degrees:
             raise PydanticKnownError("literal_error", {"expected": ", ".join(map(repr, self.rules.degrees))})
-        if any(die.face > self.sides for die in self.dice):
+        if self.dice and max([die.face for die in self.dice]) > self.sides:
             raise PydanticKnownError("less_than_equal", {"le": self.sides})
         return self
 

@@ -51,7 +51,7 @@ class Table:
         samples = [
             run(self.campaign, line) for line in ("bob dex+ath", "maelle magic", "all per+alert", "2d6", "bob -1")
         ]
-        copied = ("campaign_id", "kind", "actor", "audience", "facts", "told", "facts_index", "told_index")
+        copied = ("campaign_id", "kind", "format", "actor", "audience", "facts", "told", "facts_index", "told_index")
         samples = [{name: getattr(entry, name) for name in copied} for entry in samples]
         for start in range(len(samples), entries, 5000):
             Entry.objects.bulk_create(
