@@ -130,19 +130,9 @@ def _journal(campaign: Campaign, newest: int) -> Iterator[Json]:
     undos: dict[int | None, str] = dict(past.filter(kind="undo").values_list("pk", "key"))
     # The name of an account is half of a login.
     accounts = set(User.objects.values_list("username", flat=True))
-    columns = (
-        "pk",
-        "key",
-        "kind",
-        "format",
-        "created",
-        "actor",
-        "audience",
-        "undone_by",
-        *map(_text, ("facts", "told")),
-    )
+    columns = ("pk", "key", "kind", "format", "created", "actor", "audience", "undone_by")
     last = 0
-    while batch := list(past.filter(pk__gt=last).values_list(*columns)[:_BATCH]):
+    while batch := list(past.filter(pk__gt=last).values_list(*columns, _text("facts"), _text("told"))[:_BATCH]):
         last = batch[-1][0]
         for _, key, kind, stored_format, at, by, audience, undo, facts, told in batch:
             entry = {"key": key, "kind": kind, "format": stored_format, "at": at.isoformat()}
