@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 
 from campaign.models import Character, Knowledge, Line, Seat
+from campaign.sheets.services import edit_sheet
 from campaign.stored import from_json
 from rolls.checks import repeats
 from rolls.models import Pin, Task
@@ -203,3 +204,15 @@ def test_a_dot_is_approved_and_a_question_answered(game):
     game.answer("reply_request", "Is the door locked?", reason="It is.")
     told = game.entries(game.hero)[0].for_players
     assert (told.reason, told.text) == ("Is the door locked?", "It is.")
+
+
+@opened_from("database d10", "file d20")
+def test_an_old_npc_is_met_without_its_description(game):
+    old = game.campaign.characters.filter(is_player=False)
+    assert not old.filter(shows_description=True).exists()
+    game.gm.type("end")
+    edit_sheet(by_gm(game.campaign), named(game.campaign, game.boss).key, {"description": "Sold the key."})
+    game.gm.type("new scene The morning after", f"{game.boss} show")
+    page = game.phone(game.hero).open()
+    assert page.css_first(f'[data-met="{game.boss}"]')
+    assert "Sold the key." not in page.text()
