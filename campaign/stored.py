@@ -8,6 +8,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, StrictStr, TypeAdapter
 
 from campaign import limits
+from campaign.refusal import Refusal, gettext_noop
 
 Json = dict[str, Any]
 Wanted = TypeVar("Wanted")
@@ -37,6 +38,12 @@ Prose = Annotated[StrictStr, text(limits.NOTES), Searched()]
 MENTION = Searched(is_key=True)
 # Looking a class up here is several times faster than pydantic's `isinstance`.
 _STORED: set[type] = set()
+
+
+def require_name(name: str) -> None:
+    """Refuse a typed name that is blank, or that a `Name` could not hold."""
+    if not 1 <= len(name) <= limits.NAME:
+        raise Refusal(gettext_noop("A name takes from 1 to %(limit)s characters."), limit=limits.NAME)
 
 
 class Stored(BaseModel):

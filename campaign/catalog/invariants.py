@@ -8,6 +8,7 @@ from campaign.models.gear import BARE_HANDS
 from campaign.models.named import Named
 from campaign.names import fold
 from campaign.refusal import NAME_TAKEN, Refusal, gettext_noop
+from campaign.sheets.catalog import TOO_MUCH_GEAR
 from campaign.sheets.new_campaign import starter_traits
 from campaign.starters import STARTERS
 
@@ -33,10 +34,9 @@ def rows_have_their_own_names(scope: Scope) -> Iterator[Breach]:
 
 @invariant(dict.fromkeys((Trait, Gear, Heading), "campaign"))
 def rows_are_within_their_limits(scope: Scope) -> Iterator[Breach]:
-    too_much_gear = gettext_noop("A campaign holds at most %(limit)s weapons and pieces of armour.")
     for rows, message, limit in (
         (scope.all(Trait), gettext_noop("A campaign holds at most %(limit)s traits."), limits.TRAITS),
-        (scope.all(Gear), too_much_gear, limits.GEAR),
+        (scope.all(Gear), TOO_MUCH_GEAR, limits.GEAR),
         (scope.all(Heading).reverse(), gettext_noop("A campaign holds at most %(limit)s lists."), limits.HEADINGS),
     ):
         if rows.count() > limit:

@@ -1,10 +1,14 @@
 from functools import cached_property
 
+from campaign import limits
 from campaign.health import BOXES
 from campaign.models import Campaign, Gear, Heading, Trait
 from campaign.names import sort_key
+from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.new_campaign import starter_headings
 from campaign.starters import STARTERS
+
+TOO_MUCH_GEAR = gettext_noop("A campaign holds at most %(limit)s weapons and pieces of armour.")
 
 
 class Catalog:
@@ -34,6 +38,10 @@ class Catalog:
     @property
     def usual_vitality(self) -> int:
         return BOXES if self.has_levels else self.starter.vitality
+
+    def require_room_for_gear(self) -> None:
+        if len(self.gear) >= limits.GEAR:
+            raise Refusal(TOO_MUCH_GEAR, limit=limits.GEAR)
 
     def traits_of(self, kind: str) -> list[Trait]:
         """Return the traits of this kind that are in use, in the order in which they are shown."""

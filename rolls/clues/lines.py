@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from django.utils.text import capfirst
 
-from campaign import limits
 from campaign.journal.recorder import require_open
 from campaign.journal.revisions import Revision
 from campaign.models import Clue
 from campaign.refusal import Refusal, gettext_noop
+from campaign.stored import require_name
 from rolls.clues import search, services
 from rolls.commands import groups, lookup, options
 from rolls.commands.line import NEW, TypedLine, unquoted
@@ -52,8 +52,7 @@ def _new(line: TypedLine, table: Table) -> TypedCommand | None:
     if not line.skip("clue", "indice"):
         return None
     title = capfirst(unquoted(line.rest())) or ""
-    if not 1 <= len(title) <= limits.NAME:
-        raise Refusal(gettext_noop("A name takes from 1 to %(limit)s characters."), limit=limits.NAME)
+    require_name(title)
     edit = Revision({"title": title, "scene_id": table.scene and table.scene.pk})
     return TypedCommand("new-clue", lambda by: services.save_clue(by, edit), {"text": title})
 

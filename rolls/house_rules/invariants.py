@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from django.db.models import Max, Q
+from django.db.models import Max, Q, QuerySet
 
 from campaign.catalog.invariants import RELIED_ON
 from campaign.journal.invariants import Breach, Problem, Scope, invariant, reliances
@@ -50,8 +50,7 @@ def blows_that_left_characters_down(entry: Entry) -> Iterator[int]:
     spares_all = changes.filter(after__wounds=HouseRules.Wounds.LEVELS).exists()
     if spares_all or changes.filter(after__heroes_down=True).exists():
         down = entry.campaign.characters.filter(Q() if spares_all else Q(is_player=True), vitality=0).values("pk")
-        standing = Change.objects.filter(entry__campaign=entry.campaign, entry__undone_by=None, entry__gt=entry)
-        blows = standing.filter(model=Character._meta.label_lower, row__in=down, after__vitality=0)
+        blows = _later_changes_to_characters(entry).filter(row__in=down, after__vitality=0)
         yield from blows.order_by().values("row").annotate(last=Max("entry")).values_list("last", flat=True)
 
 
@@ -60,7 +59,9 @@ def sheets_made_since_wounds_changed(entry: Entry) -> Iterator[int]:
     """The change converted every sheet but these, which would keep their boxes as points, or their points as boxes."""
     levels = HouseRules.Wounds.LEVELS
     if entry.changes.filter(Q(before__wounds=levels) | Q(after__wounds=levels), model=_RULES).exists():
-        standing = Change.objects.filter(entry__campaign=entry.campaign, entry__undone_by=None, entry__gt=entry)
-        yield from standing.filter(model=Character._meta.label_lower, before__isnull=True).values_list(
-            "entry", flat=True
-        )
+        yield from _later_changes_to_characters(entry).filter(before__isnull=True).values_list("entry", flat=True)
+
+
+def _later_changes_to_characters(entry: Entry) -> QuerySet[Change]:
+    standing = Change.objects.filter(entry__campaign=entry.campaign, entry__undone_by=None, entry__gt=entry)
+    return standing.filter(model=Character._meta.label_lower)

@@ -17,7 +17,7 @@ from campaign.sheets.services import SheetEdit, require_room
 from campaign.sheets.tags import pool_words
 from campaign.sheets.validation import field_problems, require
 from campaign.sheets.values import Hold, blank_sheet
-from campaign.stored import Names, Phrase, Who
+from campaign.stored import Names, Phrase, Who, require_name
 from rolls.commands.line import DAMAGE_KINDS
 from rolls.play.table import Table
 from rolls.scenes import stage
@@ -53,13 +53,8 @@ def written(table: Table, figure: int) -> str:
     return f"{figure}d" if table.rules.actions.counts_successes else f"c{figure}"
 
 
-def _require_name(name: str) -> None:
-    if not 1 <= len(name) <= limits.NAME:
-        raise Refusal(gettext_noop("A name takes from 1 to %(limit)s characters."), limit=limits.NAME)
-
-
 def foresee_npc(table: Table, name: str, figure: int) -> None:
-    _require_name(name)
+    require_name(name)
     if any(fold(one.name) == fold(name) for one in table.cast):
         raise Refusal(NAME_TAKEN, name=name)
     if not 1 <= figure <= limits.RATING:
@@ -86,7 +81,7 @@ def make_npc(
 
 
 def foresee_scene(table: Table, title: str, *, secret: bool) -> stage.Swap:
-    _require_name(title)
+    require_name(title)
     require_open(secret)
     if table.campaign.scenes.count() >= limits.SCENES:
         raise Refusal(gettext_noop("A campaign holds at most %(limit)s scenes."), limit=limits.SCENES)
@@ -135,7 +130,7 @@ def gear_named(table: Table, name: str) -> Gear | None:
 
 def foresee_gear(table: Table, keys: Sequence[str], item: Item) -> Gear:
     """Return the campaign's gear of this name, or else a new one that is not saved yet."""
-    _require_name(item.name)
+    require_name(item.name)
     known = gear_named(table, item.name)
     gear = _described(table, item, known) if item.worth or not known else known
     if known and (
@@ -143,10 +138,8 @@ def foresee_gear(table: Table, keys: Sequence[str], item: Item) -> Gear:
     ):
         message = gettext_noop("The campaign already has “%(name)s” (%(worth)s). Take it as it is, or rename yours.")
         raise Refusal(message, name=known.name, worth=in_force(table, known))
-    if not known and len(table.catalog.gear) >= limits.GEAR:
-        raise Refusal(
-            gettext_noop("A campaign holds at most %(limit)s weapons and pieces of armour."), limit=limits.GEAR
-        )
+    if not known:
+        table.catalog.require_room_for_gear()
     sheets = table.sheets(keys)
     if known and all((known, True) in sheet.items for sheet in sheets):
         raise Refusal(gettext_noop("%(name)s already has one: %(gear)s."), name=sheets[0].name, gear=known.name)

@@ -8,6 +8,7 @@ from campaign.health import DamageKind
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.starters import EXPERIENCE
+from campaign.stored import require_name
 from rolls.rules.dice.faces import DAMAGE
 from rolls.rules.draft import Draft
 from rolls.rules.events import Lifted, Until
@@ -165,8 +166,7 @@ class GiveCondition(Castable):
         return dict.fromkeys(self.keys, self.condition)
 
     def begin(self, draft: Draft) -> Ready:
-        if not 1 <= len(self.name) <= limits.NAME:
-            raise Refusal(gettext_noop("A name takes from 1 to %(limit)s characters."), limit=limits.NAME)
+        require_name(self.name)
         if abs(self.modifier) > limits.MODIFIER:
             raise Refusal(gettext_noop("A modifier goes from −%(limit)s to +%(limit)s."), limit=limits.MODIFIER)
         if self.rounds is not None and not 1 <= self.rounds <= limits.CONDITION_ROUNDS:

@@ -9,7 +9,7 @@ from math import ceil
 
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
-from campaign.stored import Figure, Name
+from campaign.stored import Figure, Name, require_name
 from rolls.rules.dice import task_odds
 from rolls.rules.dice.system import Bar
 from rolls.rules.draft import Draft
@@ -31,8 +31,7 @@ class Opening:
     most_rolls: Figure | None = None
 
     def task(self, state: State, *, secret: bool) -> TaskFigures:
-        if not 1 <= len(self.name) <= limits.NAME:
-            raise Refusal(gettext_noop("A name takes from 1 to %(limit)s characters."), limit=limits.NAME)
+        require_name(self.name)
         task_odds.verify(self.total, self.most_rolls)
         if sum(task.state == "open" for task in state.tasks.values()) >= limits.OPEN_TASKS:
             raise Refusal(gettext_noop("At most %(limit)s tasks are open at once."), limit=limits.OPEN_TASKS)

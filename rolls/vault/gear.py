@@ -1,11 +1,11 @@
 """A weapon or armour that is not in the starter set travels as a callout, in the note of whoever carries it."""
 
-from campaign import limits
 from campaign.models import Gear, Trait
 from campaign.models.gear import POOL_FIELDS
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheet_files.notation import one_line
+from campaign.stored import require_name
 from rolls.vault.notes import Callout, callout, digest_of
 from rolls.vault.shapes import Context, checked
 
@@ -29,12 +29,8 @@ def add_to_catalog(written: Callout, context: Context) -> bool:
     catalog, name, kind = context.catalog, written.title, written.sort.removeprefix("gm-")
     if any(fold(name) in map(fold, each.names.values()) for each in catalog.gear.values()):
         return False
-    if len(catalog.gear) >= limits.GEAR:
-        raise Refusal(
-            gettext_noop("A campaign holds at most %(limit)s weapons and pieces of armour."), limit=limits.GEAR
-        )
-    if not 1 <= len(name) <= limits.NAME:
-        raise Refusal(gettext_noop("A name takes from 1 to %(limit)s characters."), limit=limits.NAME)
+    catalog.require_room_for_gear()
+    require_name(name)
     said = {fold(label): text.strip() for label, _, text in (line.partition(":") for line in written.text.split("\n"))}
     values = {field: checked(Gear, field, said[field]) for field in _FIELDS[kind] if said.get(field)}
     # The preview and the import must agree on the key.

@@ -1,7 +1,6 @@
 """Importing a file of sheets: it is read with no lock held, and written as one journal entry."""
 
 from collections import defaultdict
-from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate, groupby
 
@@ -54,12 +53,14 @@ def import_sheets(author: Author, source: SheetFile, previewed: str | None = Non
     if previewed is not None and previewed != digest_of(plan):
         raise StalePreview
     first, *others = _steps(plan)
-    with suppress(StalePreview), leaving_a_gap(), journal.record(author) as recording:
-        watch.require_calm()
-        write_sheets(recording, replace(plan, arrivals=first))
-        recording.facts = _facts(plan)
-        recording.discard_if_unchanged()
-    if recording.facts is None:
+    try:
+        with leaving_a_gap(), journal.record(author) as recording:
+            watch.require_calm()
+            write_sheets(recording, replace(plan, arrivals=first))
+            recording.facts = _facts(plan)
+            recording.discard_if_unchanged()
+    except StalePreview:
+        # Nothing is written yet, so the file is planned again against the campaign as it now is.
         return import_sheets(author, source, previewed)
     entry, written = recording.entry, first
     for step in others:
