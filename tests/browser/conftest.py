@@ -23,6 +23,7 @@ BROWSER_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "goo
 FLAGS = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
 # With no graphics card, drawing is most of Chromium's work: it gets no emulated card, and no animation to draw.
 FLAGS += ["--disable-gpu", "--disable-software-rasterizer", "--in-process-gpu"]
+FLAGS += ["--disable-smooth-scrolling"]  # Chromium drops a key that would scroll while it is still gliding.
 FLAGS += ["--js-flags=--max-opt=1"]  # No page lives long enough to repay the optimising compilers.
 # Real browsers keep pages in a back/forward cache. Playwright turns it off, and the headless shell must be asked.
 FLAGS += ["--enable-bfcache"]

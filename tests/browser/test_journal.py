@@ -63,7 +63,7 @@ def test_the_journal_scrolls_on_and_follows_the_game_without_moving(open_page, g
     expect(screen.act(screen.button("To everyone"))).to_contain_text("The traitor")
     for key in (old[45], old[15]):
         page.locator(f"#entry-{key}").wait_for()
-        page.keyboard.press("End")
+        page.evaluate("scrollTo(0, document.documentElement.scrollHeight)")
     read = page.locator(f"#entry-{old[5]}")
     screen.undo(read)
     expect(read).to_contain_text("undone")
