@@ -1,4 +1,4 @@
-"""Health levels as sheets and weapons hold them. How they play is in rolls/rules/levels.py."""
+"""Health levels as sheets and weapons hold them. How they play is in rolls/rules/health/levels.py."""
 
 from collections.abc import Mapping
 from math import ceil

@@ -98,7 +98,7 @@ class RowForm(forms.ModelForm[Any]):
             self.add_error(name if name in self.fields else None, explain(refusal))
 
 
-class PageForm(RowForm):
+class AdminPageForm(RowForm):
     token = forms.CharField(widget=forms.HiddenInput, required=False, initial=new_key)
 
     def save(self, commit: bool = True) -> Any:

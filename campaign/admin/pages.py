@@ -18,7 +18,7 @@ from django.utils.translation import gettext
 from campaign import journal
 from campaign.access.gms import author_of
 from campaign.admin.facts import facts_of
-from campaign.admin.forms import JournalledFormSet, PageForm, Rejected, RowForm
+from campaign.admin.forms import AdminPageForm, JournalledFormSet, Rejected, RowForm
 from campaign.journal import invariants
 from campaign.journal.recorder import AlreadyDone, refuse_repeat
 from campaign.models import Campaign
@@ -90,7 +90,7 @@ class JournalledPage(BasePage):
     A row with links or inlines is added in two steps, since what they offer depends on its campaign.
     """
 
-    form = PageForm
+    form = AdminPageForm
     formfield_overrides = {TextField: {"form_class": LongText}}
     save_on_top = True
     # The first step asks for these fields too, beside those that have no default.

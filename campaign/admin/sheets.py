@@ -9,7 +9,7 @@ from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext
 
 from campaign import dice, health
-from campaign.admin.forms import PageForm
+from campaign.admin.forms import AdminPageForm
 from campaign.admin.pages import JournalledPage
 from campaign.catalog.services import keep_on_existing_sheets
 from campaign.models import Character, Gear, Trait
@@ -39,7 +39,7 @@ class GearPage(JournalledPage):
         obj.save()
 
 
-class CharacterForm(PageForm):
+class CharacterForm(AdminPageForm):
     seen_version = forms.CharField(widget=forms.HiddenInput, required=False)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -13,7 +13,7 @@ from campaign.codex.links import Found, pictures_named, resolve, with_names_link
 from campaign.codex.viewers import Viewer
 from campaign.models import Campaign, Character, Picture, Seat
 from campaign.text.links import names_a_picture, title_in
-from campaign.text.markdown import Secrets, Slot, pieces
+from campaign.text.markdown import Placeholder, Secrets, pieces
 
 
 def draw(
@@ -33,7 +33,7 @@ def draw(
     """
     secrets: Secrets = "ignored" if by_player else "marked" if viewer.is_gm else "cut"
     parts = pieces(text, secrets) if text else ()
-    slots = [part for part in parts if isinstance(part, Slot)]
+    slots = [part for part in parts if isinstance(part, Placeholder)]
     by_gm_alone = embeds and not by_player
     targets = [slot.target for slot in slots if not slot.is_picture]
     found = resolve(viewer, targets, by_alias=by_gm_alone) if targets else {}
@@ -42,7 +42,7 @@ def draw(
     embedded = [slot.target for slot in slots if slot.is_picture and by_gm_alone]
     pictures = pictures_named(viewer.campaign, embedded) if embedded else {}
 
-    def filled(slot: Slot) -> str:
+    def filled(slot: Placeholder) -> str:
         if slot.is_picture:
             return _picture(slot, pictures.get(slot.target), viewer, picture_at)
         if slot.target in found:
@@ -54,7 +54,7 @@ def draw(
 
 def embedded_in(text: str, campaign: Campaign) -> list[Picture]:
     """Return the pictures that the text shows outside its secret passages."""
-    targets = [part.target for part in pieces(text, "cut") if isinstance(part, Slot) and part.is_picture]
+    targets = [part.target for part in pieces(text, "cut") if isinstance(part, Placeholder) and part.is_picture]
     return list(pictures_named(campaign, targets).values())
 
 
@@ -78,7 +78,7 @@ def link(viewer: Viewer, found: Found, label: str = "") -> SafeString:
     return format_html(tab, address, found.sort, found.key, found.title, label)
 
 
-def _offer(slot: Slot, viewer: Viewer) -> SafeString:
+def _offer(slot: Placeholder, viewer: Viewer) -> SafeString:
     title = title_in(slot.target)[: limits.NAME]
     if not title or names_a_picture(title):
         return escape(slot.label)
@@ -87,7 +87,9 @@ def _offer(slot: Slot, viewer: Viewer) -> SafeString:
     return format_html(offer, address, gettext("Make this page"), slot.label or title)
 
 
-def _picture(slot: Slot, picture: Picture | None, viewer: Viewer, at: Callable[[Picture], str] | None) -> SafeString:
+def _picture(
+    slot: Placeholder, picture: Picture | None, viewer: Viewer, at: Callable[[Picture], str] | None
+) -> SafeString:
     """A file's name can give a secret away, so a player never receives it."""
     if picture is None:
         return format_html('<span class="missing">{}</span>', slot.target) if viewer.is_gm else escape(slot.label)

@@ -11,7 +11,7 @@ from campaign.codex.viewers import SORTS, Viewer
 from campaign.models import Attachment, Campaign, Label, Link, Picture
 from campaign.models.journalled import Keyed
 from campaign.names import fold, sort_key
-from campaign.text.links import Target, parts_of, possible_names
+from campaign.text.links import LinkTarget, parts_of, possible_names
 
 PICTURE = "attachment"
 _RANKS = {sort: rank for rank, sort in enumerate([*SORTS, PICTURE])}
@@ -116,7 +116,7 @@ def _resolve(campaign: Campaign, targets: Iterable[str], among: Q) -> dict[str, 
     return {target: Found(*label[:3]) for target, label in best if label}
 
 
-def _best(target: Target, labels: defaultdict[str, list[_Label]]) -> _Label | None:
+def _best(target: LinkTarget, labels: defaultdict[str, list[_Label]]) -> _Label | None:
     """`Scene#Clue` leads to the clue. Any other heading is passed over."""
 
     def distance(label: _Label) -> tuple[object, ...]:

@@ -37,7 +37,7 @@ class EntryMatch(NamedTuple):
     excerpt: SafeString
 
 
-class Question:
+class SearchQuery:
     """It is asked by the GM or, with a `seat`, from there."""
 
     def __init__(self, campaign: Campaign, text: str, seat: Seat | None = None) -> None:
@@ -89,6 +89,6 @@ class Question:
 
 def glimpse(campaign: Campaign, text: str) -> dict[str, object] | None:
     """Return the GM's few best matches, for words that are no command, or None if they are nowhere."""
-    question = Question(campaign, text := text[: limits.NAME])
+    question = SearchQuery(campaign, text := text[: limits.NAME])
     matches, _count = question.rows(_GLIMPSED)
     return {"matches": matches, "q": text} if matches or question.newest(1).exists() else None

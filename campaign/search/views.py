@@ -10,7 +10,7 @@ from campaign import limits
 from campaign.access.gms import gm_view
 from campaign.access.seats import Visit, seat_view
 from campaign.models import Campaign, Seat
-from campaign.search.services import Question
+from campaign.search.services import SearchQuery
 from campaign.web.responses import refusable, valid
 
 PAGE = 15
@@ -25,7 +25,7 @@ class SearchForm(forms.Form):
 
 def _answer(request: HttpRequest, page: str, campaign: Campaign, seat: Seat | None, **context: Any) -> HttpResponse:
     asked = valid(SearchForm(request.GET)).cleaned_data
-    question, start = Question(campaign, asked["q"], seat), asked["start"] or 0
+    question, start = SearchQuery(campaign, asked["q"], seat), asked["start"] or 0
     matches, count = question.rows(PAGE, start)
     entries, has_older = ([], False) if start else question.entries(NEWEST_ENTRIES)
     context |= {"campaign": campaign, "seat": seat, "q": asked["q"], "start": start, "count": count}

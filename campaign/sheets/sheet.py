@@ -31,7 +31,7 @@ class Score(NamedTuple):
     speciality: str
 
 
-class Item(NamedTuple):
+class HeldGear(NamedTuple):
     gear: Gear
     readied: bool
 
@@ -156,9 +156,9 @@ class Sheet:
         return self.scores(Trait.Kind.GAUGE)
 
     @cached_property
-    def items(self) -> list[Item]:
+    def items(self) -> list[HeldGear]:
         carried = self._rows.carried[self._id]
-        items = [Item(self.catalog.gear_by_id[gear_id], readied) for gear_id, readied in carried]
+        items = [HeldGear(self.catalog.gear_by_id[gear_id], readied) for gear_id, readied in carried]
         return sorted(items, key=lambda item: (not item.gear.is_weapon, sort_key(item.gear.name)))
 
     @property

@@ -29,7 +29,7 @@ _NOTE = re.compile(r"\.md(?=#|$)", re.IGNORECASE)
 _PICTURE = re.compile(r"\.(?:png|jpe?g|gif|webp|avif|bmp|svg|tiff?|heic)$", re.IGNORECASE)
 
 
-class Target(NamedTuple):
+class LinkTarget(NamedTuple):
     """Each part of `People/Roche#Debts` is folded: all of it, then `people/roche`, `roche` and `debts`."""
 
     whole: str
@@ -43,12 +43,12 @@ class Mention(NamedTuple):
     is_embedded: bool
 
 
-def parts_of(target: str) -> Target:
+def parts_of(target: str) -> LinkTarget:
     """A title is read in the same way, so that one with a slash or a hash in it can still be linked to."""
     whole = fold(_NOT_IN_A_LINK.sub(" ", _NOTE.sub("", target)))[:LONGEST_TARGET]
     path, _, anchor = whole.partition("#")
     path = "/".join(step for step in path.strip().split("/") if step not in (".", ".."))
-    return Target(whole, path, path.rpartition("/")[2].strip(), anchor.rpartition("#")[2].strip())
+    return LinkTarget(whole, path, path.rpartition("/")[2].strip(), anchor.rpartition("#")[2].strip())
 
 
 def title_in(target: str) -> str:

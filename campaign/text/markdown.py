@@ -34,7 +34,7 @@ _SIZE = re.compile(r"(?:^|\|)(\d{1,4})(?:x\d{1,4})?$")
 _MARGIN = re.compile(r"[ \t>]*(?:(?:[-+*]|\d{1,3}[.)])[ \t]*)?")
 
 
-class Slot(NamedTuple):
+class Placeholder(NamedTuple):
     """A link to something of the campaign, or one of its pictures."""
 
     target: str
@@ -43,7 +43,7 @@ class Slot(NamedTuple):
     width: str = ""
 
 
-Piece = str | Slot
+Piece = str | Placeholder
 
 
 def public(text: str) -> str:
@@ -82,7 +82,7 @@ def plain(text: str, secrets: Secrets = "cut") -> str:
 @lru_cache(maxsize=256)
 def pieces(text: str, secrets: Secrets) -> tuple[Piece, ...]:
     """Return the text as HTML, in which each link is a slot to fill."""
-    slots: list[Slot] = []
+    slots: list[Placeholder] = []
     if secrets == "marked":
         html = "".join(
             f'<div class="secret-passage">{_html(block, slots)}</div>' if is_secret else _html(block, slots)
@@ -132,7 +132,7 @@ def _shown_of(text: str, span: Span) -> str:
     return written if span.title or not written.startswith(("%%", "<", "[")) else span.words
 
 
-def _html(text: str, slots: list[Slot]) -> str:
+def _html(text: str, slots: list[Placeholder]) -> str:
     tokens = _parser.parse(bbcode.with_blocks_as_markdown(text))
     for place, token in enumerate(tokens):
         token.attrs.pop("style", None)  # A table's alignment, which the content security policy would refuse.
@@ -164,7 +164,7 @@ def _mark_start(line: list[Token], container: Token, paragraph: Token) -> None:
         line[: end + 1] = [_raw('<b class="callout-title">'), *line[:end], _raw("</b>\n")] if has_title else []
 
 
-def _with_slots(line: Sequence[Token], slots: list[Slot]) -> Iterator[Token]:
+def _with_slots(line: Sequence[Token], slots: list[Placeholder]) -> Iterator[Token]:
     rest = iter(line)
     for token in rest:
         address = str(token.attrs.get("href") or token.attrs.get("src") or "")
@@ -200,12 +200,14 @@ def _outside(token: Token, address: str) -> Iterator[Token]:
     yield opening if token.type == "link_open" else token
 
 
-def _slot(target: str, label: str, *, is_embedded: bool) -> Slot:
+def _slot(target: str, label: str, *, is_embedded: bool) -> Placeholder:
     if is_embedded and names_a_picture(target):
         size = _SIZE.search(label)
-        return Slot(target, label[: size.start()] if size else label, is_picture=True, width=size[1] if size else "")
+        return Placeholder(
+            target, label[: size.start()] if size else label, is_picture=True, width=size[1] if size else ""
+        )
     # An embedded note is named by its file, which is no part of a sentence and may give a secret away.
-    return Slot(target, label if label or is_embedded else usual_label(target))
+    return Placeholder(target, label if label or is_embedded else usual_label(target))
 
 
 def _wikilink(state: StateInline, silent: bool) -> bool:

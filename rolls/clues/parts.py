@@ -22,8 +22,8 @@ from rolls.clues.services import known_to
 from rolls.play import acts
 from rolls.play.drawing import noting_refusal, register
 from rolls.play.table import Table
+from rolls.rules.mystery.search import ReadySearch
 from rolls.rules.plans import Side
-from rolls.rules.search import ReadySearch
 
 # Older clues come as a title, and their text when they are opened, so that a long campaign's page stays light.
 MOST_WHOLE = 12

@@ -18,8 +18,8 @@ from rolls.play.played import Played
 from rolls.play.secrecy import Story
 from rolls.play.table import Table
 from rolls.rules.events import ClueFound, Rolled, is_kept_secret
+from rolls.rules.mystery.search import Search, Sought
 from rolls.rules.plans import Side
-from rolls.rules.search import Search, Sought
 
 
 class SearchEntry(Played):

@@ -24,7 +24,7 @@ class PageForm(Illustrated):
         self.fields["text" if page.title else "title"].widget.attrs["autofocus"] = True
 
 
-class SwitchForm(forms.Form):
+class OnOffForm(forms.Form):
     on = forms.BooleanField(required=False)
 
 

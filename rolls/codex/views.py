@@ -16,7 +16,7 @@ from campaign.models import Label, Page
 from campaign.sheets.services import edit_sheet
 from campaign.text.links import link_to
 from campaign.web.paging import paged
-from rolls.codex.forms import AttachmentForm, PageForm, SwitchForm
+from rolls.codex.forms import AttachmentForm, OnOffForm, PageForm
 from rolls.codex.lines import tab_of
 from rolls.play.calls import Call, gm_action, gm_dialog, gm_page, seat_page
 
@@ -103,4 +103,4 @@ def give(call: Call, key: str) -> HttpResponse | None:
 
 @gm_action
 def describe(call: Call, key: str) -> None:
-    edit_sheet(call.author, key, {"shows_description": call.read(SwitchForm)["on"]})
+    edit_sheet(call.author, key, {"shows_description": call.read(OnOffForm)["on"]})

@@ -14,7 +14,7 @@ class NpcForm(forms.Form):
     worth = forms.CharField(label=_("Damage dice"), required=False, max_length=limits.NAME)
 
 
-class SceneForm(forms.Form):
+class InventedSceneForm(forms.Form):
     title = form_field(Scene, "title")
     text = form_field(Scene, "players_text")
 

@@ -52,7 +52,7 @@ def new_weapon(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCom
         if sheet.character.is_player or lookup.starts_one_of(whole, sheet.weapons):
             return None
         line.place += left
-        return _equip(table, keys, services.Item(Gear.Kind.WEAPON, known.name))
+        return _equip(table, keys, services.NewGear(Gear.Kind.WEAPON, known.name))
     words, has_levels = [line.peek(ahead).text for ahead in range(left)], table.rules.has_levels
     starts = (
         ahead
@@ -64,17 +64,19 @@ def new_weapon(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCom
     name = line.span(length).text
     line.place += left if has_levels else length
     worth = " ".join(words[length:]) if has_levels else line.notation()
-    return _equip(table, keys, services.Item(Gear.Kind.WEAPON, capfirst(name) or "", worth))
+    return _equip(table, keys, services.NewGear(Gear.Kind.WEAPON, capfirst(name) or "", worth))
 
 
 @follows("wear", "wears", "porte", "portent")
 def _wear(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
     words = line.rest().split()
     protection = words.pop() if words[1:] and words[-1].isdecimal() else ""
-    return _equip(table, keys, services.Item(Gear.Kind.ARMOUR, capfirst(unquoted(" ".join(words))) or "", protection))
+    return _equip(
+        table, keys, services.NewGear(Gear.Kind.ARMOUR, capfirst(unquoted(" ".join(words))) or "", protection)
+    )
 
 
-def _equip(table: Table, keys: tuple[str, ...], item: services.Item) -> TypedCommand:
+def _equip(table: Table, keys: tuple[str, ...], item: services.NewGear) -> TypedCommand:
     gear = services.foresee_gear(table, keys, item)
     about: About = {"people": lookup.people(table, keys), "text": gear.name, "worth": services.worth_of(gear)}
     about |= {"is_weapon": gear.is_weapon, "is_new": gear.pk is None, "pool": services.pool_of(table, gear)}

@@ -37,7 +37,7 @@ class Equipped(Facts):
 
 
 @dataclass(frozen=True)
-class Item:
+class NewGear:
     """A weapon or a piece of armour, as the GM describes it. With no `worth`, it is one that the campaign has."""
 
     kind: str
@@ -63,7 +63,7 @@ def foresee_npc(table: Table, name: str, figure: int) -> None:
 
 
 def make_npc(
-    author: journal.Author, name: str, figure: int, weapon: Item | None = None, vitality: int | None = None
+    author: journal.Author, name: str, figure: int, weapon: NewGear | None = None, vitality: int | None = None
 ) -> Entry:
     """It joins the playing scene and its cast. Made in secret, it is hidden."""
     with journal.record(author) as recording:
@@ -128,7 +128,7 @@ def gear_named(table: Table, name: str) -> Gear | None:
     return next((gear for gear in in_use if fold(name) in map(fold, gear.names.values())), None)
 
 
-def foresee_gear(table: Table, keys: Sequence[str], item: Item) -> Gear:
+def foresee_gear(table: Table, keys: Sequence[str], item: NewGear) -> Gear:
     """Return the campaign's gear of this name, or else a new one that is not saved yet."""
     require_name(item.name)
     known = gear_named(table, item.name)
@@ -146,7 +146,7 @@ def foresee_gear(table: Table, keys: Sequence[str], item: Item) -> Gear:
     return known or gear
 
 
-def _described(table: Table, item: Item, known: Gear | None) -> Gear:
+def _described(table: Table, item: NewGear, known: Gear | None) -> Gear:
     gear = Gear(campaign=table.campaign, kind=item.kind, name_fr=item.name, name_en=item.name)
     if gear.is_weapon and table.rules.has_levels:
         _give_pool(table, gear, item.worth, known)
@@ -181,7 +181,7 @@ def _close_combat_skill(table: Table) -> Trait | None:
     return skill if skill and skill.kind == Trait.Kind.SKILL and not skill.retired else None
 
 
-def equip(author: journal.Author, keys: Sequence[str], item: Item) -> Entry:
+def equip(author: journal.Author, keys: Sequence[str], item: NewGear) -> Entry:
     """The GM says what they had all along, so it takes no action in a fight."""
     with journal.record(author) as recording:
         table = Table(author.campaign)
@@ -193,7 +193,7 @@ def equip(author: journal.Author, keys: Sequence[str], item: Item) -> Entry:
     return recording.entry
 
 
-def _give(table: Table, keys: Sequence[str], item: Item) -> Gear:
+def _give(table: Table, keys: Sequence[str], item: NewGear) -> Gear:
     gear = foresee_gear(table, keys, item)
     if gear.pk is None:
         gear.save()

@@ -43,14 +43,16 @@ def dialog(call: Call) -> HttpResponse:
 @gm_action
 def make_npc(call: Call) -> None:
     said = call.read(NpcForm)
-    weapon = services.Item(Gear.Kind.WEAPON, said["weapon"], said["worth"]) if said["weapon"] or said["worth"] else None
+    weapon = (
+        services.NewGear(Gear.Kind.WEAPON, said["weapon"], said["worth"]) if said["weapon"] or said["worth"] else None
+    )
     services.make_npc(call.author, said["name"], said["figure"], weapon, said["vitality"])
 
 
 @gm_action
 def equip(call: Call) -> None:
     said = call.read(ItemForm)
-    services.equip(call.author, call.table.named([said.pop("who")]), services.Item(**said))
+    services.equip(call.author, call.table.named([said.pop("who")]), services.NewGear(**said))
 
 
 @gm_action

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 
-from campaign.admin.forms import PageForm
+from campaign.admin.forms import AdminPageForm
 from campaign.admin.pages import JournalledPage
 from campaign.models import Character, SavedSpell, Trait
 from rolls.magic.forms import SpheresField
@@ -14,7 +14,7 @@ class CasterField(forms.ModelChoiceField[Character]):
         return f"{obj.campaign} · {obj}"
 
 
-class SpellAdminForm(PageForm):
+class SpellAdminForm(AdminPageForm):
     class Meta:
         field_classes = {"character": CasterField}
 

@@ -12,11 +12,11 @@ from campaign.sheets.sheet import Sheet
 from rolls.magic.forms import SPHERE
 from rolls.magic.services import spell_of, terms_of
 from rolls.play.drawing import register
-from rolls.rules.levels import Levels
+from rolls.rules.health.levels import Levels
+from rolls.rules.health.vitality import Vitality
 from rolls.rules.magic.casting import PLAIN, QUINTESSENCE, Spell, proposal, spheres_of
 from rolls.rules.plans import Attempt
 from rolls.rules.state import Actor, Game, State
-from rolls.rules.vitality import Vitality
 
 
 def spell_buttons(game: Game, caster: Actor, spell: Spell) -> dict[str, Any]:

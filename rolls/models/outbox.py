@@ -14,7 +14,7 @@ from campaign.models.seats import new_secret
 LASTING = 3
 
 
-class Problem(models.TextChoices):
+class SendingProblem(models.TextChoices):
     """Only these are stored and shown, since a library's own words might quote the address."""
 
     SILENT = "silent", _("The other server does not answer.")
@@ -40,9 +40,9 @@ class Destination(models.Model):
     # One worker alone sends to it until then. A worker that is killed lets this lapse.
     held_until = models.DateTimeField(default=timezone.now)
     failures = models.PositiveIntegerField(default=0)
-    problem = models.CharField(max_length=10, choices=Problem, blank=True)
+    problem = models.CharField(max_length=10, choices=SendingProblem, blank=True)
 
-    ENDS = (Problem.GONE, Problem.UNKNOWN)
+    ENDS = (SendingProblem.GONE, SendingProblem.UNKNOWN)
 
     class Meta:
         abstract = True

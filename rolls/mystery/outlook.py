@@ -16,9 +16,9 @@ from campaign.refusal import Refusal
 from rolls.clues import search
 from rolls.play.table import Table
 from rolls.rules import engine
-from rolls.rules.conclusions import Lead, Prospect
+from rolls.rules.mystery.conclusions import Lead, Prospect
+from rolls.rules.mystery.search import ReadySearch, Sought
 from rolls.rules.plans import Side
-from rolls.rules.search import ReadySearch, Sought
 
 SURE, LOST = Fraction(1), Fraction(0)
 _BATCH = 500

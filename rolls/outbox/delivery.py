@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 from django.utils import timezone, translation
 
 from campaign.models import Campaign
-from rolls.models.outbox import Destination, Problem
+from rolls.models.outbox import Destination, SendingProblem
 
 TIMEOUT_SECONDS = 10
 # It outlasts a request that stalls at each of its steps, and is renewed before each request.
@@ -21,7 +21,7 @@ Where = TypeVar("Where", bound=Destination)
 class Failure(Exception):
     """`seconds` is the delay that the other server asks for."""
 
-    def __init__(self, problem: Problem, seconds: float = 0) -> None:
+    def __init__(self, problem: SendingProblem, seconds: float = 0) -> None:
         super().__init__(problem.value)
         self.problem, self.seconds = problem, seconds
 

@@ -99,7 +99,7 @@ class Channel:
         mentions = "".join(f" <@{each}>" for each in pings)
         try:
             answer = webhooks.call(self.hook.address, text and text + mentions, message, pings)
-        except webhooks.Rejected:
+        except webhooks.MessageRefused:
             # One message must not hold up all the others. If this is refused too, the fault is the webhook's.
             stand_in = gettext("Discord refused this message. Read it in Paravent.")
             answer = webhooks.call(self.hook.address, text and stand_in, message)

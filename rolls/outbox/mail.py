@@ -12,7 +12,7 @@ from django.utils.translation import gettext
 
 from campaign.models.facts import Group, kinds_in, mention
 from campaign.models.journal import EVERYONE
-from rolls.models.outbox import Contact, Problem
+from rolls.models.outbox import Contact, SendingProblem
 from rolls.outbox.delivery import Delivery, Failure, Later, in_seconds, newest_entry
 from rolls.play.table import Table
 from rolls.post.entries import Post, Reminder
@@ -77,8 +77,8 @@ def _mail(delivery: Delivery[Contact], reason: str, template: str) -> None:
         EmailMessage(subject, body, to=[contact.address], headers=headers).send()
     except smtplib.SMTPRecipientsRefused as refusal:
         is_final = all(code >= 500 for code, _ in refusal.recipients.values())
-        raise Failure(Problem.UNKNOWN if is_final else Problem.FAILING) from None
+        raise Failure(SendingProblem.UNKNOWN if is_final else SendingProblem.FAILING) from None
     except (smtplib.SMTPResponseException, smtplib.SMTPNotSupportedError):
-        raise Failure(Problem.FAILING) from None
+        raise Failure(SendingProblem.FAILING) from None
     except OSError:
-        raise Failure(Problem.SILENT) from None
+        raise Failure(SendingProblem.SILENT) from None

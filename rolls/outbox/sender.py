@@ -14,7 +14,7 @@ from django.db import connections
 from django.db.models import F
 from django.utils import timezone
 
-from rolls.models.outbox import Contact, Destination, Problem, Webhook
+from rolls.models.outbox import Contact, Destination, SendingProblem, Webhook
 from rolls.outbox import discord, mail
 from rolls.outbox.delivery import Delivery, Failure, Later, Lost
 
@@ -53,7 +53,7 @@ def _despite_faults(send: Callable[[Any], None], delivery: Delivery[Any]) -> Non
         raise
     except Exception:
         logger.exception("A message could not be sent.")
-        raise Failure(Problem.FAILING) from None
+        raise Failure(SendingProblem.FAILING) from None
 
 
 def _watch() -> None:

@@ -8,7 +8,7 @@ from campaign import journal
 from campaign.models import Campaign, Member, Seat
 from campaign.models.seats import new_secret
 from campaign.refusal import Refusal, gettext_noop, or_refuse
-from rolls.models.outbox import Contact, Problem, Webhook
+from rolls.models.outbox import Contact, SendingProblem, Webhook
 from rolls.outbox import discord, sender, webhooks
 from rolls.outbox.delivery import Failure, after_failure, newest_entry
 
@@ -41,7 +41,9 @@ def send_test(campaign: Campaign) -> None:
     """It goes at once, so that the GM can be told how it went. If it arrives, what was waiting follows."""
     hook = or_refuse(webhook_of(campaign), gettext_noop("Paste a webhook’s address first."))
     row, text = Webhook.objects.filter(pk=hook.pk), gettext("Paravent will post here for **%(name)s**.")
-    problem = hook.problem if hook.has_ended or (hook.problem == Problem.BUSY and hook.due > timezone.now()) else ""
+    problem = (
+        hook.problem if hook.has_ended or (hook.problem == SendingProblem.BUSY and hook.due > timezone.now()) else ""
+    )
     if not problem:
         try:
             webhooks.call(hook.address, text % {"name": discord.MARKUP.escape(campaign.name)})
@@ -49,7 +51,7 @@ def send_test(campaign: Campaign) -> None:
             problem = failure.problem
             row.update(**after_failure(hook, failure))
     if problem:
-        raise Refusal(gettext_noop("The test did not arrive. %(problem)s"), problem=Problem(problem).label)
+        raise Refusal(gettext_noop("The test did not arrive. %(problem)s"), problem=SendingProblem(problem).label)
     row.update(failures=0, problem="", due=timezone.now())
 
 

@@ -10,7 +10,7 @@ from django.conf import settings
 
 from campaign.hosting.environment import DISCORD_HOSTS, is_loopback
 from campaign.refusal import Refusal, gettext_noop
-from rolls.models.outbox import Problem
+from rolls.models.outbox import SendingProblem
 from rolls.outbox.delivery import TIMEOUT_SECONDS, Failure
 
 _ADDRESS = re.compile(r"(https?)://([^/]+)(/[\w./~-]*)(?:\?[\w=&]*)?", re.ASCII)
@@ -19,11 +19,11 @@ _UNKNOWN_WEBHOOK = 10015
 _LONGEST_WAIT_SECONDS = 24 * 3600
 
 
-class Rejected(Failure):
+class MessageRefused(Failure):
     """Discord refuses this one message, as its moderation may."""
 
 
-class Answer(NamedTuple):
+class Receipt(NamedTuple):
     message: str
     # Discord would refuse another request for so many seconds.
     pause: float
@@ -40,14 +40,14 @@ def check_address(address: str) -> None:
         raise Refusal(gettext_noop("A webhook’s address must begin with https://."))
 
 
-def call(address: str, text: str | None, message: str = "", pings: Sequence[str] = ()) -> Answer:
+def call(address: str, text: str | None, message: str = "", pings: Sequence[str] = ()) -> Receipt:
     """Post the text or, given a message, edit it. With no text, delete the message."""
     import httpx  # noqa: PLC0415  Most servers never need it, and it would slow every start.
 
     try:
         check_address(address)
     except Refusal:
-        raise Failure(Problem.FORBIDDEN) from None
+        raise Failure(SendingProblem.FORBIDDEN) from None
     base = address.partition("?")[0].rstrip("/")
     thread = {name: value for name, value in parse_qsl(urlsplit(address).query) if name == "thread_id"}
     try:
@@ -61,7 +61,7 @@ def call(address: str, text: str | None, message: str = "", pings: Sequence[str]
             trust_env=not is_loopback(address),
         )
     except httpx.HTTPError:
-        raise Failure(Problem.SILENT) from None
+        raise Failure(SendingProblem.SILENT) from None
     status, headers, body = response.status_code, response.headers, dict[str, Any]()
     with suppress(ValueError, TypeError):
         body = dict(response.json())
@@ -70,12 +70,14 @@ def call(address: str, text: str | None, message: str = "", pings: Sequence[str]
         is_spent = headers.get("X-RateLimit-Remaining") == "0"
         named = str(body.get("id", ""))
         pause = _seconds(headers.get("X-RateLimit-Reset-After")) if is_spent else 0
-        return Answer(named if re.fullmatch(r"\w{1,30}", named, re.ASCII) else "", pause)
+        return Receipt(named if re.fullmatch(r"\w{1,30}", named, re.ASCII) else "", pause)
     if status == 429:
-        raise Failure(Problem.BUSY, _seconds(body.get("retry_after")) or _seconds(headers.get("Retry-After")))
+        raise Failure(SendingProblem.BUSY, _seconds(body.get("retry_after")) or _seconds(headers.get("Retry-After")))
     if status in (401, 404):
-        raise Failure(Problem.GONE)
-    raise (Rejected if status == 400 else Failure)(Problem.MOVED if 300 <= status < 400 else Problem.FAILING)
+        raise Failure(SendingProblem.GONE)
+    raise (MessageRefused if status == 400 else Failure)(
+        SendingProblem.MOVED if 300 <= status < 400 else SendingProblem.FAILING
+    )
 
 
 def _seconds(said: Any) -> float:

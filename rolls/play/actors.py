@@ -13,9 +13,9 @@ from campaign.stored import Names
 from rolls.models import HouseRules
 from rolls.play.copies import set_hidden
 from rolls.rules.combat.mobs import mob_name
-from rolls.rules.levels import STAMINA, Levels
+from rolls.rules.health.levels import STAMINA, Levels
+from rolls.rules.health.vitality import Vitality
 from rolls.rules.state import Actor, ConditionFigures, Game, Gauge, TraitFigures, WeaponFigures
-from rolls.rules.vitality import Vitality
 
 _OF_A_CONDITION = [name for name in ConditionFigures._fields if name != "key"]
 

@@ -28,7 +28,7 @@ from campaign.journal.notes import Chapter
 from campaign.models import Jotting
 from campaign.models.facts import Group, kinds_in
 from campaign.sheets.sheet import Sheet
-from rolls.post.thread import Item, Thread, thread_of
+from rolls.post.thread import Thread, ThreadItem, thread_of
 
 _STYLES = ("base", "text", "journal", "sheet", "thread", "take_home")
 # These sections of the notebook only list rows of a sort, which the file holds whole.
@@ -78,7 +78,7 @@ def _notebook(visit: Visit, viewer: Viewer) -> Iterator[tuple[object, list[str]]
     yield gettext("Scenes"), readings("scene")
 
 
-def _story(thread: Thread) -> tuple[list[Item], bool]:
+def _story(thread: Thread) -> tuple[list[ThreadItem], bool]:
     """Return it, and whether it is abridged: before the newest entries, only what was written is kept."""
     ids, most = thread.entries.values_list("pk", flat=True), limits.ENTRIES_TAKEN_HOME
     kept = list(ids[:most])

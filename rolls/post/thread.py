@@ -23,19 +23,19 @@ STRETCH = 40
 _OPENING, _READ_AGAIN = 20, 2
 
 
-class Item(NamedTuple):
+class ThreadItem(NamedTuple):
     entry: Entry
     facts: Facts
     html: SafeString
     # These entries settle the request that it carries.
-    outcomes: list["Item"]
+    outcomes: list["ThreadItem"]
     # It settles the request of this post, which is in an earlier stretch.
     answers: Facts | None = None
     is_waiting: bool = False
 
 
 class Stretch(NamedTuple):
-    items: list[Item]
+    items: list[ThreadItem]
     # These are keys: of its oldest and newest entries, and of the one that follows it.
     first: str
     last: str
@@ -87,7 +87,7 @@ class Thread:
         has_earlier = self.entries.filter(pk__lt=entries[0].pk).exists()
         return Stretch(list(self.items(entries)), entries[0].key, entries[-1].key, following, has_earlier)
 
-    def items(self, entries: list[Entry]) -> Iterator[Item]:
+    def items(self, entries: list[Entry]) -> Iterator[ThreadItem]:
         """`entries` are oldest first. What settles a request goes under its post, where that is among them."""
         campaign, keys = self.viewer.campaign, [entry.key for entry in entries]
         drawn = {
@@ -100,11 +100,11 @@ class Thread:
         quoted = {entry.key: self.reader.facts(entry) for entry in earlier}
         requests = Request.objects.filter(campaign=campaign, post__in=keys, status__in=Request.OPEN)
         waiting = set(requests.values_list("post", flat=True))
-        items: dict[str, Item] = {}
+        items: dict[str, ThreadItem] = {}
         for entry in entries:
             facts, post = drawn[entry.key].facts, under[entry.key]
             html = self._written(entry, facts) if isinstance(facts, Post | Narration) else drawn[entry.key].told
-            item = Item(entry, facts, html, [], quoted.get(post), entry.key in waiting)
+            item = ThreadItem(entry, facts, html, [], quoted.get(post), entry.key in waiting)
             if post in items:
                 items[post].outcomes.append(item)
             else:

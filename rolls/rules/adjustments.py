@@ -12,10 +12,10 @@ from campaign.stored import require_name
 from rolls.rules.dice.faces import DAMAGE
 from rolls.rules.draft import Draft
 from rolls.rules.events import Lifted, Until
+from rolls.rules.health.vitality import Harm
 from rolls.rules.impacts import Impact
 from rolls.rules.plans import Aim, Need, Plan, Ready, Rolls, thrown
 from rolls.rules.state import Actor, ConditionFigures, State
-from rolls.rules.vitality import Harm
 
 
 @dataclass(frozen=True)

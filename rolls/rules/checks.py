@@ -15,12 +15,12 @@ from rolls.rules.attempts import attempt, require_in_use, require_speciality
 from rolls.rules.dice import opposition
 from rolls.rules.draft import Draft
 from rolls.rules.events import is_kept_secret
+from rolls.rules.health.vitality import Harm
 from rolls.rules.magic.casting import PLAIN, Casting, Spell, begin_casting
 from rolls.rules.magic.effects import Effect, begin_effect
 from rolls.rules.plans import Aim, Attempt, Intent, Need, OwnPlan, Plan, Ready, Rolls, Side, rolled
 from rolls.rules.state import State
 from rolls.rules.tasks import NEW, Effort, Opening, begin_effort
-from rolls.rules.vitality import Harm
 
 
 @dataclass(frozen=True)

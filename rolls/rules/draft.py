@@ -6,9 +6,9 @@ from typing import Any
 from campaign.refusal import Refusal, gettext_noop
 from rolls.rules import initiative
 from rolls.rules.events import Blow, Event, GaugeMoved, Moved, Notice, Overruled, Rule, Thrown
+from rolls.rules.health.vitality import Harm, Vitality
 from rolls.rules.initiative import Order
 from rolls.rules.state import Actor, State, TraitFigures
-from rolls.rules.vitality import Harm, Vitality
 
 
 @dataclass

@@ -11,8 +11,8 @@ from campaign.dice import ThrownDie
 from campaign.health import DamageKind
 from campaign.stored import Count, Figure, Flag, Key, KeyOrBlank, Name, Names, Phrase, Stored, Who
 from rolls.rules.dice.system import Die, Outcome, System
+from rolls.rules.health.vitality import Health
 from rolls.rules.state import TaskState
-from rolls.rules.vitality import Health
 
 Rule = Literal["no-fight", "out-of-turn", "second-action", "weapon", "parry"]
 Manner = Literal["coincidental", "vulgar", "witnessed"]

@@ -8,9 +8,9 @@ from campaign.dice import Notation
 from rolls.rules.dice.faces import DAMAGE, SOAK
 from rolls.rules.draft import Draft
 from rolls.rules.events import Blow
+from rolls.rules.health.vitality import Harm
 from rolls.rules.plans import Need, Rolls, thrown
 from rolls.rules.state import Actor
-from rolls.rules.vitality import Harm
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The order of a fight. Fighters with the same score form a beat and act simultaneously.
 
-An `Order` knows nothing of vitality: `settle` is given each fighter's present `Shape`, and works out whose turn it is.
+An `Order` knows nothing of vitality: `settle` is given each fighter's `Readiness`, and works out whose turn it is.
 Settling twice changes nothing, so a wound, an edit or an undo made elsewhere never leaves a fight in a wrong state.
 """
 
@@ -22,7 +22,7 @@ SideNumber = Annotated[StrictInt, Field(ge=0, lt=limits.SIDES)]
 
 
 @dataclass(frozen=True)
-class Shape:
+class Readiness:
     """A fighter as its sheet has it now."""
 
     score: int
@@ -89,7 +89,7 @@ class Order:
         return [(score, list(beat)) for score, beat in groupby(ranked, lambda fighter: fighter.rank)]
 
 
-Shapes = Mapping[str, Shape]
+Shapes = Mapping[str, Readiness]
 
 
 def stance(order: Order, fighter: Fighter, alive: bool) -> Stance:

@@ -14,9 +14,9 @@ from rolls.rules.dice.faces import SOAK, Cup
 from rolls.rules.dice.system import Bar, Check, System
 from rolls.rules.draft import Draft
 from rolls.rules.events import Rolled, Sum, Thrown
+from rolls.rules.health.vitality import DamageOdds, Harm
 from rolls.rules.initiative import SideNumber
 from rolls.rules.state import Actor, State, TraitFigures
-from rolls.rules.vitality import DamageOdds, Harm
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from campaign.stored import Names, Who
 from rolls.rules import initiative
 from rolls.rules.dice.prices import Prices
 from rolls.rules.dice.system import System
-from rolls.rules.initiative import Order, Shape
-from rolls.rules.vitality import Harm, Health, Vitality
+from rolls.rules.health.vitality import Harm, Health, Vitality
+from rolls.rules.initiative import Order, Readiness
 
 
 class TraitFigures(NamedTuple):
@@ -241,12 +241,12 @@ class State:
     def unseen_among(self, keys: Iterable[str]) -> list[Actor]:
         return [self.actors[key] for key in dict.fromkeys(keys) if key in self.actors and self.is_unseen(key)]
 
-    def shape(self, key: str) -> Shape:
+    def shape(self, key: str) -> Readiness:
         actor, speed = self.actors[key], self.game.initiative
-        return Shape(actor.figure_for(speed) or sum(actor.ratings[trait] for trait in speed), actor.alive)
+        return Readiness(actor.figure_for(speed) or sum(actor.ratings[trait] for trait in speed), actor.alive)
 
     @property
-    def shapes(self) -> dict[str, Shape]:
+    def shapes(self) -> dict[str, Readiness]:
         return {key: self.shape(key) for key in self.actors}
 
     def without_hidden(self) -> "State":

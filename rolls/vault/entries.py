@@ -20,11 +20,11 @@ class NotesImport(Facts):
     titles: tuple[Name, ...] = ()
     # These are what the GM chose in the preview, by path.
     choices: dict[_Line, _Line] = {}
-    # Each line is a `Seen`. Thousands of them would be slow to check as objects, each time that the entry is drawn.
+    # Each line is a `Imported`. Thousands of them would be slow to check as objects, each time that the entry is drawn.
     seen: tuple[_Line, ...] = ()
 
 
-class Seen(NamedTuple):
+class Imported(NamedTuple):
     """The row `ref` last came from the file at `path`, which stated values with these digests."""
 
     ref: str
@@ -37,7 +37,7 @@ class Seen(NamedTuple):
 
 class Memory(NamedTuple):
     choices: dict[str, str]
-    seen: dict[str, Seen]
+    seen: dict[str, Imported]
 
 
 def memory_of(campaign: Campaign) -> Memory:
@@ -46,5 +46,5 @@ def memory_of(campaign: Campaign) -> Memory:
         if isinstance(facts := entry.for_gm, NotesImport):
             memory.choices.update(facts.choices)
             lines = (line.split("\t", 2) for line in facts.seen)
-            memory.seen.update({line[0]: Seen(*line) for line in lines if len(line) == len(Seen._fields)})
+            memory.seen.update({line[0]: Imported(*line) for line in lines if len(line) == len(Imported._fields)})
     return memory

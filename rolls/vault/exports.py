@@ -19,9 +19,9 @@ from campaign.pictures.store import content_of
 from campaign.text.links import retargeted, title_in
 from rolls.campaign_file.steps import Steps
 from rolls.vault.files import without_ending
-from rolls.vault.kinds import JOURNAL, KINDS, SHAPES, kind_of
 from rolls.vault.notes import digest_of, file_name, write_note
-from rolls.vault.shapes import PICTURES_FOLDER, Attachments, Context, picture_name
+from rolls.vault.shapes.base import PICTURES_FOLDER, Attachments, Context, picture_name
+from rolls.vault.shapes.kinds import JOURNAL, KINDS, SHAPES, kind_of
 
 _BATCH = 100
 

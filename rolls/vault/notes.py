@@ -50,7 +50,7 @@ class Callout(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Note:
+class VaultNote:
     path: str
     body: str
     # Each property is kept as it was written, so that one that is no valid YAML costs no other.
@@ -86,7 +86,7 @@ def digest_of(value: object) -> str:
     return blake2s(ascii(value).encode(), digest_size=5).hexdigest()
 
 
-def read_note(path: str, data: bytes) -> Note:
+def read_note(path: str, data: bytes) -> VaultNote:
     try:
         text = data.decode(encoding_of(data)).rstrip("\0\x1a")
     except UnicodeError:
@@ -102,7 +102,7 @@ def read_note(path: str, data: bytes) -> Note:
         name = fold(written.partition(":")[0]).strip("\"'")
         name = _SPELLINGS.get(name, name)
         properties[written if name in properties else name] = written.strip()
-    return Note(path, trimmed(text[front.end() :] if front else text), properties, digest)
+    return VaultNote(path, trimmed(text[front.end() :] if front else text), properties, digest)
 
 
 def write_note(properties: Mapping[str, object], body: str, source_digest: str = "") -> bytes:
@@ -159,7 +159,7 @@ def title_and_aside(written: str) -> tuple[str, str]:
     return "".join(parts[0]).strip(), "".join(parts[1])
 
 
-def split(note: Note) -> list[Note]:
+def split(note: VaultNote) -> list[VaultNote]:
     """Cut a note at its highest headings. Its parts stand in a folder of its name, and what precedes them stays."""
     headings = [found for found in _HEADING.finditer(note.body) if found["level"]]
     # A secret heading stays with what it is about: as a note's title, it would no longer hide anything.
@@ -176,7 +176,7 @@ def split(note: Note) -> list[Note]:
         name = file_name(re.sub(r"[*_`\[\]#]", "", title)[: limits.NAME])
         seen[name] += 1
         path = f"{without_ending(note.path)}/{name}{f' {seen[name]}' * (seen[name] > 1)}.md"
-        parts.append(Note(path, trimmed(aside + note.body[cut.end() : end])))
+        parts.append(VaultNote(path, trimmed(aside + note.body[cut.end() : end])))
     return parts
 
 

@@ -10,18 +10,18 @@ from campaign.explain import explain
 from campaign.models import Page
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
-from rolls.vault.entries import Seen
+from rolls.vault.entries import Imported
 from rolls.vault.notes import digest_of
-from rolls.vault.reading import Item, Vault
-from rolls.vault.scenes import ORDER
-from rolls.vault.shapes import Shape, Values
+from rolls.vault.reading import StatedRow, Vault
+from rolls.vault.shapes.base import Shape, Values
+from rolls.vault.shapes.scenes import ORDER
 
 _BATCH = 500
 _REMOVED = gettext_noop("This was deleted or archived here. It stays out until its note changes.")
 
 
 class Verdict(NamedTuple):
-    item: Item
+    item: StatedRow
     row: Any
     changes: Values
     # It is "contested" if the changes would replace something that was written or edited here.
@@ -30,7 +30,7 @@ class Verdict(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plan:
+class VaultPlan:
     vault: Vault
     verdicts: dict[Shape, list[Verdict]]
     # These files were read but give nothing, each for its cause.
@@ -54,8 +54,8 @@ def digests_of(values: Values) -> str:
     return " ".join(digest_of(each) for each in values.items())
 
 
-def plan_for(vault: Vault, seen: dict[str, Seen]) -> Plan:
-    plan = Plan(vault, {}, [])
+def plan_for(vault: Vault, seen: dict[str, Imported]) -> VaultPlan:
+    plan = VaultPlan(vault, {}, [])
     for shape, items in vault.items.items():
         ids, renamed, count = _matches(shape, items, seen) if items else ({}, set(), 0)
         stored: dict[int, tuple[Any, Values]] = {}
@@ -79,7 +79,7 @@ def plan_for(vault: Vault, seen: dict[str, Seen]) -> Plan:
     return plan
 
 
-def _matches(shape: Shape, items: list[Item], seen: dict[str, Seen]) -> tuple[dict[str, int], set[str], int]:
+def _matches(shape: Shape, items: list[StatedRow], seen: dict[str, Imported]) -> tuple[dict[str, int], set[str], int]:
     """Return, by path, the id of each item's row, then the paths of renamed notes, and how many rows there are.
 
     It is the row that came from that path, or else one that has its title, or else the one it was exported from.
@@ -110,7 +110,7 @@ def _renaming(verdict: Verdict, titled_by: str) -> Verdict:
     return Verdict(item, verdict.row, changes, "changed" if is_sure else "contested", renames=True)
 
 
-def _verdict(item: Item, row: Any, held: Values, last: Seen | None) -> Verdict:
+def _verdict(item: StatedRow, row: Any, held: Values, last: Imported | None) -> Verdict:
     is_as_exported = bool(item.exported_from) and item.exported_from == digest_of(held)
     if is_as_exported and item.is_as_exported:
         return Verdict(item, row, {}, "same")

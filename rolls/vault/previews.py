@@ -6,13 +6,13 @@ from typing import Any
 
 from campaign.names import sort_key
 from campaign.stored import Json
-from rolls.vault.people import People
-from rolls.vault.plans import Plan, Verdict
-from rolls.vault.scenes import Handouts, Scenes, clues_in, pictures_in, place_of
-from rolls.vault.shapes import Pages, Shape
+from rolls.vault.plans import VaultPlan, Verdict
+from rolls.vault.shapes.base import Pages, Shape
+from rolls.vault.shapes.people import People
+from rolls.vault.shapes.scenes import Handouts, Scenes, clues_in, pictures_in, place_of
 
 
-def report_of(plan: Plan) -> Json:
+def report_of(plan: VaultPlan) -> Json:
     """It lists all that the vault holds, whether it changes anything or not."""
     scenes = sorted((each.item.values for each in _of(plan, Scenes)), key=place_of)
     return {
@@ -24,7 +24,7 @@ def report_of(plan: Plan) -> Json:
     }
 
 
-def preview_of(plan: Plan) -> Json:
+def preview_of(plan: VaultPlan) -> Json:
     verdicts, choices = {each.item.path: each for each in plan}, plan.vault.choices
     folders: dict[str, list[Json]] = {}
     for path, listed in plan.vault.listed.items():
@@ -52,5 +52,5 @@ def preview_of(plan: Plan) -> Json:
     }
 
 
-def _of(plan: Plan, shape: type[Shape]) -> list[Verdict]:
+def _of(plan: VaultPlan, shape: type[Shape]) -> list[Verdict]:
     return next(verdicts for each, verdicts in plan.verdicts.items() if isinstance(each, shape))

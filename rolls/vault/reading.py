@@ -15,17 +15,17 @@ from campaign.refusal import Refusal, gettext_noop
 from campaign.text.links import mentions, names_a_picture, parts_of, title_in
 from rolls.campaign_file.steps import Steps
 from rolls.vault.files import Files, is_note
-from rolls.vault.kinds import JOURNAL, KINDS, SHAPES, SKIP, SPLIT, kind_named
-from rolls.vault.notes import SIGNATURE, Note, read_note, split
+from rolls.vault.notes import SIGNATURE, VaultNote, read_note, split
 from rolls.vault.pictures import Pictures
-from rolls.vault.scenes import clues_in
-from rolls.vault.shapes import Attachments, Context, Shape, Values
+from rolls.vault.shapes.base import Attachments, Context, Shape, Values
+from rolls.vault.shapes.kinds import JOURNAL, KINDS, SHAPES, SKIP, SPLIT, kind_named
+from rolls.vault.shapes.scenes import clues_in
 
 # By the path of a note, or of a folder with a slash at its end, this gives a kind, SKIP or SPLIT.
 Choices = Mapping[str, str]
 
 
-class Item(NamedTuple):
+class StatedRow(NamedTuple):
     """This is one row, as the vault states it."""
 
     path: str
@@ -37,7 +37,7 @@ class Item(NamedTuple):
     row_key: str = ""
 
 
-class Listed(NamedTuple):
+class ListedNote(NamedTuple):
     """The preview lists every note, even one that gives nothing."""
 
     title: str
@@ -49,8 +49,8 @@ class Listed(NamedTuple):
 class Vault:
     context: Context
     choices: Choices
-    items: dict[Shape, list[Item]]
-    listed: dict[str, Listed] = field(default_factory=dict)
+    items: dict[Shape, list[StatedRow]]
+    listed: dict[str, ListedNote] = field(default_factory=dict)
     dangling: list[str] = field(default_factory=list)
 
 
@@ -65,7 +65,7 @@ def reading(campaign: Campaign, files: Files, choices: Choices, *, split_long: b
     for path in paths:
         try:
             if _chosen(path, choices) == SKIP:
-                vault.listed[path] = Listed(Note(path, "").name, SKIP)
+                vault.listed[path] = ListedNote(VaultNote(path, "").name, SKIP)
             else:
                 note = read_note(path, files[path].read(limits.NOTE_FILE_MB))
                 notes += _sorted_out(vault, note, is_alone=len(paths) == 1, split_long=split_long)
@@ -81,7 +81,7 @@ def reading(campaign: Campaign, files: Files, choices: Choices, *, split_long: b
     for done, (note, kind) in enumerate(notes):
         shape = shapes[KINDS[kind].shape]
         try:
-            item = Item(note.path, kind, shape.read(note, kind))
+            item = StatedRow(note.path, kind, shape.read(note, kind))
         except Refusal as refusal:
             context.unread.append((note.path, explain(refusal)))
             continue
@@ -101,7 +101,7 @@ def reading(campaign: Campaign, files: Files, choices: Choices, *, split_long: b
                 yield None
         yield done / len(notes)
     vault.items[shapes[Attachments]] += [
-        Item(path, "", {"name": path[-limits.PATH :], "picture": key}) for path, key in embedded.items() if key
+        StatedRow(path, "", {"name": path[-limits.PATH :], "picture": key}) for path, key in embedded.items() if key
     ]
     vault.dangling = _dangling(vault, list(targets))
     return vault
@@ -128,7 +128,7 @@ def _chosen(path: str, choices: Choices) -> str:
     return next(filter(None, map(choices.get, (path, *folders) if len(steps) > 1 else (path, "/"))), "")
 
 
-def _sorted_out(vault: Vault, note: Note, *, is_alone: bool, split_long: bool) -> list[tuple[Note, str]]:
+def _sorted_out(vault: Vault, note: VaultNote, *, is_alone: bool, split_long: bool) -> list[tuple[VaultNote, str]]:
     """Return the note with its kind, or its parts with theirs."""
     written = note.value("type")
     if stated := kind_named(written):
@@ -142,7 +142,7 @@ def _sorted_out(vault: Vault, note: Note, *, is_alone: bool, split_long: bool) -
     parts = split(note) if is_alone or is_part or len(note.body) > limits.NOTES or kind == SPLIT else []
     if parts and (split_long or is_folder) and kind != SKIP and note.path not in vault.choices:
         kind, vault.choices = SPLIT, {**vault.choices, note.path: SPLIT}
-    vault.listed[note.path] = Listed(note.name, kind if parts or kind != SPLIT else usual, bool(parts))
+    vault.listed[note.path] = ListedNote(note.name, kind if parts or kind != SPLIT else usual, bool(parts))
     if kind != SPLIT or not parts:
         return [] if (kind := vault.listed[note.path].kind) == SKIP else [(note, kind)]
     start, *rest = parts

@@ -7,13 +7,13 @@ from campaign.journal import Author, Recording
 from campaign.journal.recorder import refuse_repeat
 from campaign.models import Campaign
 from rolls.campaign_file.steps import Steps, finish
-from rolls.vault.entries import Memory, NotesImport, Seen, memory_of
+from rolls.vault.entries import Imported, Memory, NotesImport, memory_of
 from rolls.vault.files import Files
-from rolls.vault.kinds import KINDS, SKIP, SPLIT
-from rolls.vault.plans import Plan, Verdict, digests_of, plan_for
+from rolls.vault.plans import VaultPlan, Verdict, digests_of, plan_for
 from rolls.vault.reading import Choices, in_their_places, reading
-from rolls.vault.scenes import pictures_in
-from rolls.vault.shapes import Step
+from rolls.vault.shapes.base import Step
+from rolls.vault.shapes.kinds import KINDS, SKIP, SPLIT
+from rolls.vault.shapes.scenes import pictures_in
 
 _NAMED_IN_JOURNAL = 8
 # Given the path of a note, it says whether that may replace what was edited here.
@@ -23,11 +23,13 @@ Consent = Callable[[str], bool]
 class Outdated(Exception):
     """The import would not do what its preview showed, but this."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: VaultPlan) -> None:
         self.plan = plan
 
 
-def planning(campaign: Campaign, files: Files, choices: Choices | None = None, *, split: bool = False) -> Steps[Plan]:
+def planning(
+    campaign: Campaign, files: Files, choices: Choices | None = None, *, split: bool = False
+) -> Steps[VaultPlan]:
     """The choices of earlier imports hold until they are changed."""
     memory = memory_of(campaign)
     known = {
@@ -48,7 +50,7 @@ def importing(
     replaces: Consent = lambda _path: False,
     previewed: str | None = None,
     split: bool = False,
-) -> Steps[Plan]:
+) -> Steps[VaultPlan]:
     """`previewed` is the digest of the plan that the GM saw."""
     campaign = author.campaign
     refuse_repeat(author)
@@ -70,7 +72,7 @@ def importing(
     return plan
 
 
-def add_notes(campaign: Campaign, files: Files) -> Plan:
+def add_notes(campaign: Campaign, files: Files) -> VaultPlan:
     """Build a part of a new campaign, with no entry. Call it inside `journal.unrecorded`."""
     plan = finish(planning(campaign, files))
     finish(_storing_pictures(plan, lambda _path: True))
@@ -86,12 +88,12 @@ def _is_taken(verdict: Verdict, replaces: Consent) -> bool:
     return verdict.state != "contested" or replaces(verdict.item.path)
 
 
-def _storing_pictures(plan: Plan, replaces: Consent) -> Steps[None]:
+def _storing_pictures(plan: VaultPlan, replaces: Consent) -> Steps[None]:
     keys = {key for verdict in plan if _is_taken(verdict, replaces) for key in pictures_in(verdict.changes)}
     yield from plan.vault.context.pictures.storing(plan.vault.context.campaign, keys)
 
 
-def _write(recording: Recording, plan: Plan, memory: Memory, replaces: Consent) -> NotesImport:
+def _write(recording: Recording, plan: VaultPlan, memory: Memory, replaces: Consent) -> NotesImport:
     seen, written = [], []
     for shape, verdicts in plan.verdicts.items():
         steps = [
@@ -106,7 +108,7 @@ def _write(recording: Recording, plan: Plan, memory: Memory, replaces: Consent) 
         ]
         for verdict, step, row in zip(verdicts, steps, shape.save(recording, steps) if steps else [], strict=True):
             written += [(row, step.row is None)] if step.changes else []
-            now = Seen(row.ref, digests_of(step.stated), step.path)
+            now = Imported(row.ref, digests_of(step.stated), step.path)
             if _is_taken(verdict, replaces) and now != memory.seen.get(row.ref):
                 seen.append(str(now))
     created = sum(is_new for _, is_new in written)

@@ -26,10 +26,10 @@ from rolls.campaign_file.steps import Steps
 from rolls.campaign_file.views import exported, follow, run
 from rolls.vault import files, uploads
 from rolls.vault.exports import exporting
-from rolls.vault.kinds import KINDS, SKIP, SPLIT
 from rolls.vault.notes import digest_of
 from rolls.vault.previews import preview_of
 from rolls.vault.services import Outdated, importing, planning
+from rolls.vault.shapes.kinds import KINDS, SKIP, SPLIT
 
 _CHOICE, _REPLACE = "kind:", "replace"
 _GONE = gettext_noop("These notes were sent over an hour ago, and are no longer kept. Choose them again.")

@@ -8,7 +8,7 @@ from django.utils.html import strip_tags
 from campaign import journal
 from campaign.journal.undo import undo
 from campaign.refusal import Refusal
-from campaign.search.services import Question
+from campaign.search.services import SearchQuery
 from tests.campaign.admin.admin_page import AdminPage, admin_url
 from tests.declared.models import Letter, Rumour, Tale, Verse
 from tests.pictures import picture_in
@@ -75,7 +75,7 @@ def test_it_is_edited_in_the_admin_site(tale, owner, client, empty_d10):
 
 def test_each_reader_finds_what_they_may_read(tale):
     def found(seat, words):
-        return [strip_tags(each.title) for each in Question(tale.campaign, words, seat).rows(9)[0]]
+        return [strip_tags(each.title) for each in SearchQuery(tale.campaign, words, seat).rows(9)[0]]
 
     table = seat_of(tale.campaign, None)
     assert (found(None, "storm"), found(None, "sabotage")) == (["Revenge", "Wreck"], ["Wreck"])

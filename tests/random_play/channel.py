@@ -42,4 +42,4 @@ class Channel:
         self.messages[message] = text
         if text is None:
             del self.messages[message]
-        return webhooks.Answer(message, 0)
+        return webhooks.Receipt(message, 0)

@@ -11,7 +11,7 @@ from campaign.management.arguments import campaign_named
 from campaign.refusal import Refusal
 from rolls.management.progress import finish_in_view
 from rolls.vault import files
-from rolls.vault.plans import Plan
+from rolls.vault.plans import VaultPlan
 from rolls.vault.previews import report_of
 from rolls.vault.services import Outdated, importing, planning
 
@@ -51,7 +51,7 @@ class Command(BaseCommand):
         else:
             self._report(plan, replace=replace, dry_run=dry_run)
 
-    def _report(self, plan: Plan, *, replace: bool, dry_run: bool) -> None:
+    def _report(self, plan: VaultPlan, *, replace: bool, dry_run: bool) -> None:
         for item, _, _, state, *_ in plan:
             if state != "same":
                 self.stdout.write(f"{item.path}: {item.kind or 'picture'}, {state}")

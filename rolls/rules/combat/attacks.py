@@ -15,9 +15,9 @@ from rolls.rules import initiative
 from rolls.rules.combat import mobs
 from rolls.rules.combat.strikes import ReadyStrike, Strike, Target, parry_obstacle
 from rolls.rules.draft import Draft
+from rolls.rules.health.vitality import Chances
 from rolls.rules.plans import Aim, Intent, Need, OwnPlan, Plan, Ready, Rolls
 from rolls.rules.state import State
-from rolls.rules.vitality import Chances
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
+from rolls.rules.health.vitality import Health
 from rolls.rules.state import Actor, ConditionFigures, State
-from rolls.rules.vitality import Health
 
 _NUMBERED = re.compile(r"(.+) (?:[0-9]+|[A-Z]{1,2})")
 # These words take a plain "s" in French and in English alike. Any other name is left as it is, rather than misspelt.

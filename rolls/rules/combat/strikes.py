@@ -15,11 +15,11 @@ from rolls.rules.dice.faces import DAMAGE
 from rolls.rules.dice.system import Check, System
 from rolls.rules.draft import Draft
 from rolls.rules.events import Struck
+from rolls.rules.health.levels import STRENGTH
+from rolls.rules.health.vitality import Harm, Vitality
 from rolls.rules.impacts import Impact
-from rolls.rules.levels import STRENGTH
 from rolls.rules.plans import Attempt, Need, Rolls, Side, rolled, thrown
 from rolls.rules.state import Actor, State, WeaponFigures
-from rolls.rules.vitality import Harm, Vitality
 
 
 def hits(attack: opposition.Ranked, parry: opposition.Ranked | None = None) -> bool:

@@ -8,8 +8,8 @@ from campaign.stored import Names
 from rolls.rules.checks import Roll
 from rolls.rules.combat.mobs import die_sharers
 from rolls.rules.draft import Draft
+from rolls.rules.health.levels import STRENGTH
 from rolls.rules.initiative import Fighter
-from rolls.rules.levels import STRENGTH
 from rolls.rules.magic.casting import QUINTESSENCE, begin_casting, moved_difficulty
 from rolls.rules.magic.effects import harm_of
 from rolls.rules.state import Actor, Game, State, Volley

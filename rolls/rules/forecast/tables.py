@@ -10,10 +10,10 @@ from rolls.rules import initiative
 from rolls.rules.attempts import attempt
 from rolls.rules.combat.strikes import Strike
 from rolls.rules.draft import Draft
+from rolls.rules.health.vitality import Chances, Harm, Vitality
 from rolls.rules.magic.effects import extras_of
 from rolls.rules.plans import Attempt, Side
 from rolls.rules.state import Actor, Game, State
-from rolls.rules.vitality import Chances, Harm, Vitality
 
 Index = TypeVar("Index")
 Value = TypeVar("Value")

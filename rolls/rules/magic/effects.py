@@ -9,11 +9,11 @@ from rolls.rules.adjustments import GiveCondition, amount_of
 from rolls.rules.dice.faces import DAMAGE
 from rolls.rules.draft import Draft
 from rolls.rules.events import Conferred
+from rolls.rules.health.vitality import Chances, DamageOdds, Harm, Vitality
 from rolls.rules.impacts import Impact
 from rolls.rules.magic.casting import Spell
 from rolls.rules.plans import Aim, Attempt, Need, Rolls, thrown
 from rolls.rules.state import Actor, Game
-from rolls.rules.vitality import Chances, DamageOdds, Harm, Vitality
 
 
 def harm_of(game: Game, spell: Spell) -> Harm:

@@ -14,7 +14,7 @@ from campaign.journal.reveals import reveal
 from campaign.journal.undo import undo
 from campaign.lists.services import save_line
 from campaign.models import Knowledge
-from campaign.search.services import Question
+from campaign.search.services import SearchQuery
 from campaign.search.views import PAGE
 from campaign.seats.services import save_notes, version_of
 from campaign.sheets.services import edit_sheet
@@ -36,11 +36,11 @@ def texts(answer, selector):
 
 
 def titles(campaign, words, seat=None):
-    return [LexborHTMLParser(each.title).text() for each in Question(campaign, words, seat).rows(99)[0]]
+    return [LexborHTMLParser(each.title).text() for each in SearchQuery(campaign, words, seat).rows(99)[0]]
 
 
 def entries(campaign, words, seat=None):
-    return [entry.key for entry in Question(campaign, words, seat).newest(99)]
+    return [entry.key for entry in SearchQuery(campaign, words, seat).newest(99)]
 
 
 def add_clues(campaign, **clues):
@@ -115,7 +115,7 @@ def test_matches_are_ranked_paged_and_quoted(gm_client, empty_d10):
     scraps = [f"Scrap {number}" for number in range(PAGE)]
     assert texts(first, ".name") + texts(rest, ".name") == ["Cœur", "Au cœur", "Song", "Aside", *scraps]
     assert (texts(first, "[role=status]")[0], rest.context["following"]) == (f"{PAGE + 4} matches", 0)
-    ((match,), _) = Question(empty_d10, "d'ete").rows(9)
+    ((match,), _) = SearchQuery(empty_d10, "d'ete").rows(9)
     assert "Un &lt;b&gt;cœur&lt;/b&gt; <mark>d</mark>’<mark>Été</mark> after" in match.excerpt
     assert (match.excerpt[:2], match.excerpt[-2:], len(match.excerpt) < 300) == ("… ", " …", True)
     found = {words: titles(empty_d10, words) for words in ('"ete after"', '"after ete"', '"afte"', "afte", "fter")}

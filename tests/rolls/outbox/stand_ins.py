@@ -123,7 +123,7 @@ def deliver(*, later=False):
 def newest_on_discord(campaign):
     """What a webhook would be sent of the last few entries, and of who is awaited."""
     public = campaign.entries.filter(audience=EVERYONE).order_by("-pk").values_list("pk", flat=True)
-    with transaction.atomic(), patch.object(webhooks, "call", return_value=webhooks.Answer("1", 0)) as call:
+    with transaction.atomic(), patch.object(webhooks, "call", return_value=webhooks.Receipt("1", 0)) as call:
         Webhook.objects.all().delete()
         Webhook.objects.create(campaign=campaign, address="nowhere", language="en", cursor=public[6:7].first() or 0)
         deliver()

@@ -13,9 +13,9 @@ from rolls.rules.combat.turns import EndBeat
 from rolls.rules.engine import resolve
 from rolls.rules.forecast.lineup import line_up
 from rolls.rules.forecast.outcome import forecast
+from rolls.rules.health.vitality import Vitality
 from rolls.rules.pool import Pool
 from rolls.rules.state import Actor, Game, State, TraitFigures, WeaponFigures
-from rolls.rules.vitality import Vitality
 from rolls.systems.d20 import D20
 from tests.rolls.rules.seeded_fight import SeededCup
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from campaign.dice import parse
 from rolls.rules.combat.strikes import hit_chance, hits
 from rolls.rules.dice.system import Check
-from rolls.rules.vitality import DamageOdds, Harm, Vitality
+from rolls.rules.health.vitality import DamageOdds, Harm, Vitality
 from rolls.systems.d20 import D20
 from tests.rolls.rules.throws import throw
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rolls.rules import pool
-from rolls.rules.conclusions import Lead, Prospect
+from rolls.rules.mystery.conclusions import Lead, Prospect
 
 FACES = range(1, 5)
 # A clue has a scene, a roll and the face that it needs. It is sure at 1 and lost at 5.

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rolls.rules import initiative
-from rolls.rules.initiative import Order, Shape
+from rolls.rules.initiative import Order, Readiness
 
 
 class Fight:
@@ -17,7 +17,7 @@ class Fight:
 
     @property
     def shapes(self):
-        return {f.key: Shape(self.scores[f.key], f.key not in self.dead) for f in self.order.present}
+        return {f.key: Readiness(self.scores[f.key], f.key not in self.dead) for f in self.order.present}
 
     @property
     def turn(self):

@@ -17,10 +17,10 @@ from rolls.rules.combat.attacks import Attack
 from rolls.rules.combat.strikes import Strike
 from rolls.rules.combat.turns import Join
 from rolls.rules.engine import foresee
-from rolls.rules.levels import Levels
+from rolls.rules.health.levels import Levels
+from rolls.rules.health.vitality import Harm
 from rolls.rules.pool import Pool
 from rolls.rules.state import TraitFigures
-from rolls.rules.vitality import Harm
 from tests.rolls.rules.skirmish import TRAITS, exact, fight, fighter, figures, played
 from tests.rolls.rules.test_forecast import assert_alike
 

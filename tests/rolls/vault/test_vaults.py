@@ -25,8 +25,8 @@ from rolls.campaign_file.steps import finish
 from rolls.clues.services import delete_clue, save_clue
 from rolls.demo.services import add_demos
 from rolls.house_rules.services import change_settings
-from rolls.vault.kinds import KINDS
 from rolls.vault.services import planning
+from rolls.vault.shapes.kinds import KINDS
 from tests.pictures import png
 from tests.rolls.campaign_file.test_round_trip import round_trip
 from tests.rolls.commands.box import run, sides

@@ -27,14 +27,14 @@ class Lever(NamedTuple):
     chance: Fraction
 
 
-class _Tally(NamedTuple):
+class _Ways(NamedTuple):
     """Exactly k clues are found with the chance `ways[k] / out_of`. Whole numbers spare a reduction at every step."""
 
     ways: Sequence[int] = (1,)
     out_of: int = 1
 
     @classmethod
-    def of_search(cls, leads: Iterable[Lead]) -> "_Tally":
+    def of_search(cls, leads: Iterable[Lead]) -> "_Ways":
         chances = [lead.chance for lead in leads]
         out_of = lcm(*(each.denominator for each in chances))
         at_least = sorted((each.numerator * (out_of // each.denominator) for each in chances), reverse=True)
@@ -51,15 +51,15 @@ class Prospect:
 
     @cached_property
     def chance(self) -> Fraction:
-        return reduce(self._together, map(_Tally.of_search, self._searches), _Tally()).reaching(self.needs)
+        return reduce(self._together, map(_Ways.of_search, self._searches), _Ways()).reaching(self.needs)
 
     @cached_property
     def worst_to_skip(self) -> Lever | None:
         """Return the scene whose skipping would lower the chance most, if any would."""
-        scenes: dict[str, _Tally] = {}
+        scenes: dict[str, _Ways] = {}
         for leads in self._searches:
             scene = leads[0].scene
-            scenes[scene] = self._together(scenes.get(scene, _Tally()), _Tally.of_search(leads))
+            scenes[scene] = self._together(scenes.get(scene, _Ways()), _Ways.of_search(leads))
         skipped = zip(scenes, self._without_each(list(scenes.values())), strict=True)
         levers = [Lever(scene, others.reaching(self.needs)) for scene, others in skipped if scene]
         return min((each for each in levers if each.chance < self.chance), key=lambda each: each.chance, default=None)
@@ -69,10 +69,10 @@ class Prospect:
         """Return the clue whose handing out would raise the chance most, if any would. Of equals, the rarest wins."""
         searches = [sorted(leads, key=lambda lead: lead.chance) for leads in self._searches]
         searches.sort(key=lambda leads: leads[0].chance)
-        without = self._without_each([_Tally.of_search(leads) for leads in searches])
+        without = self._without_each([_Ways.of_search(leads) for leads in searches])
         # No clue of a search does more good than its rarest.
         levers = [
-            Lever(rarest.key, self._together(others, _Tally.of_search(rest)).reaching(self.needs - 1))
+            Lever(rarest.key, self._together(others, _Ways.of_search(rest)).reaching(self.needs - 1))
             for (rarest, *rest), others in zip(searches, without, strict=True)
         ]
         return max((each for each in levers if each.chance > self.chance), key=lambda each: each.chance, default=None)
@@ -85,15 +85,15 @@ class Prospect:
             groups.setdefault((lead.scene, lead.roll) if lead.roll else lead.key, []).append(lead)
         return list(groups.values())
 
-    def _together(self, one: _Tally, other: _Tally) -> _Tally:
+    def _together(self, one: _Ways, other: _Ways) -> _Ways:
         """Only the counts that fall short of the conclusion are kept."""
         ways = [0] * min(self.needs, len(one.ways) + len(other.ways) - 1)
         for found, first in enumerate(one.ways[: self.needs]):
             for more, second in enumerate(other.ways[: self.needs - found]):
                 ways[found + more] += first * second
-        return _Tally(ways, one.out_of * other.out_of)
+        return _Ways(ways, one.out_of * other.out_of)
 
-    def _without_each(self, tallies: list[_Tally]) -> list[_Tally]:
-        before = accumulate(tallies[:-1], self._together, initial=_Tally())
-        after = list(accumulate(reversed(tallies[1:]), self._together, initial=_Tally()))
+    def _without_each(self, tallies: list[_Ways]) -> list[_Ways]:
+        before = accumulate(tallies[:-1], self._together, initial=_Ways())
+        after = list(accumulate(reversed(tallies[1:]), self._together, initial=_Ways()))
         return list(map(self._together, before, reversed(after))) if tallies else []

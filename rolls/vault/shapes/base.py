@@ -22,7 +22,7 @@ from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.new_campaign import starter_gear, starter_traits
 from campaign.text.links import link_to
-from rolls.vault.notes import SIGNATURE, Note, callout, paragraphs, trimmed
+from rolls.vault.notes import SIGNATURE, VaultNote, callout, paragraphs, trimmed
 from rolls.vault.pictures import Pictures
 
 # A picture is given by its key. A name with a dot in it is no field of the model, and its shape deals with it.
@@ -60,7 +60,7 @@ class Context:
     def picture_ids(self) -> dict[str, int]:
         return dict(self.campaign.pictures.values_list("key", "pk"))
 
-    def picture(self, note: Note, target: str) -> str:
+    def picture(self, note: VaultNote, target: str) -> str:
         """Return the key of the picture that a note names, or say why there is none."""
         try:
             if path := self.pictures.find(target, note.path):
@@ -103,7 +103,7 @@ class Shape:
         rows: QuerySet[Any] = self.model.objects.filter(campaign=self.campaign).select_related("picture")
         return rows.order_by("pk")
 
-    def read(self, note: Note, kind: str) -> Values:
+    def read(self, note: VaultNote, kind: str) -> Values:
         """Return what the note states, or refuse it."""
         raise NotImplementedError
 
@@ -132,7 +132,7 @@ class Shape:
                 setattr(row, name, value)
         return row
 
-    def read_head(self, note: Note) -> Values:
+    def read_head(self, note: VaultNote) -> Values:
         """Read the title, the aliases and the picture. A name too long for a title is still found by links."""
         if not note.name:
             raise Refusal(gettext_noop("This file has no name."))
@@ -144,7 +144,7 @@ class Shape:
             head["picture"] = key
         return head
 
-    def with_other_properties(self, note: Note, text: str, *read: str) -> str:
+    def with_other_properties(self, note: VaultNote, text: str, *read: str) -> str:
         return paragraphs(text, callout("gm", note.other_properties({SIGNATURE, *self.properties, *read})))
 
     def held_head(self, row: Any, *texts: str) -> Values:
@@ -162,7 +162,7 @@ class Pages(Shape):
     # A page of each of these kinds has one more field, which is a property of the same name.
     _OWN: ClassVar[Mapping[str, str]] = {Page.Kind.THREAD: "closed", Page.Kind.CONCLUSION: "needs"}
 
-    def read(self, note: Note, kind: str) -> Values:
+    def read(self, note: VaultNote, kind: str) -> Values:
         own = self._OWN.get(kind, "")
         text = checked(Page, "text", self.with_other_properties(note, note.body, own))
         values = self.read_head(note) | {"kind": kind, "text": text}

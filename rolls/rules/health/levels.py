@@ -11,7 +11,7 @@ from campaign import dice, limits
 from campaign.dice import Faces, Notation, NotationTerm, Throw
 from campaign.health import LEVELS_A_SUCCESS, PENALTIES, DamageKind, DamagePool, Track
 from rolls.rules.dice.system import System
-from rolls.rules.vitality import Chances, DamageOdds, Harm, Vitality
+from rolls.rules.health.vitality import Chances, DamageOdds, Harm, Vitality
 
 STRENGTH, STAMINA = "strength", "stamina"
 COUNTS_FROM = 6

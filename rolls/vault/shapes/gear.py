@@ -7,7 +7,7 @@ from campaign.refusal import Refusal, gettext_noop
 from campaign.sheet_files.notation import one_line
 from campaign.stored import require_name
 from rolls.vault.notes import Callout, callout, digest_of
-from rolls.vault.shapes import Context, checked
+from rolls.vault.shapes.base import Context, checked
 
 _FIELDS = {Gear.Kind.WEAPON.value: ("dice", "unparriable", *POOL_FIELDS), Gear.Kind.ARMOUR.value: ("protection",)}
 SORTS = tuple(f"gm-{kind}" for kind in _FIELDS)

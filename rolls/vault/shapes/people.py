@@ -25,9 +25,9 @@ from campaign.sheet_files.vocabulary import Vocabulary
 from campaign.sheets.sheet import Sheet, sheets_of
 from campaign.sheets.values import Hold, values_of
 from campaign.text.secrets import is_secret_mark, spans
-from rolls.vault import gear
-from rolls.vault.notes import SIGNATURE, Callout, Note, callout, paragraphs, take_callouts, trimmed
-from rolls.vault.shapes import Context, Properties, Shape, Step, Values, about, checked, numbered
+from rolls.vault.notes import SIGNATURE, Callout, VaultNote, callout, paragraphs, take_callouts, trimmed
+from rolls.vault.shapes import gear
+from rolls.vault.shapes.base import Context, Properties, Shape, Step, Values, about, checked, numbered
 
 PLAYER = "pc"
 _FIGURES = ("vitality", "max_vitality", "entelechie", "figure", *LEVELS_FIELDS)
@@ -65,7 +65,7 @@ class People(Shape):
             self.context.npcs.setdefault(fold(alias), fold(name))
         self.context.npcs[fold(name)] = fold(name)
 
-    def read(self, note: Note, kind: str) -> Values:
+    def read(self, note: VaultNote, kind: str) -> Values:
         head = self.read_head(note)
         if (first := self._paths.setdefault(fold(head["name"]), note.path)) != note.path:
             raise Refusal(gettext_noop("“%(path)s” is already a character of this name."), path=first)
@@ -99,7 +99,7 @@ class People(Shape):
             self._introduce(head["name"], head["aliases"])
         return values
 
-    def _read_gear(self, note: Note, items: list[Callout]) -> None:
+    def _read_gear(self, note: VaultNote, items: list[Callout]) -> None:
         for item in items:
             try:
                 if gear.add_to_catalog(item, self.context):
@@ -108,7 +108,7 @@ class People(Shape):
             except Refusal as refusal:
                 self.context.unread.append((note.path, explain(about(item.title, explain(refusal)))))
 
-    def _read_figures(self, note: Note, text: str, *, is_sheet: bool = False) -> tuple[Values, str]:
+    def _read_figures(self, note: VaultNote, text: str, *, is_sheet: bool = False) -> tuple[Values, str]:
         """Return the figures that the text gives, and the text without the lines that hold nothing else."""
         if not _RATED.search(text):
             return {}, text

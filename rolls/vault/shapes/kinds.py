@@ -8,10 +8,10 @@ from django.utils.translation import gettext_lazy as _
 from campaign.models import Character, Page
 from campaign.names import fold
 from campaign.sheet_files.words import Word
-from rolls.vault.maps import PagesAndMaps
-from rolls.vault.people import PLAYER, People
-from rolls.vault.scenes import Handouts, Scenes
-from rolls.vault.shapes import Attachments, Shape
+from rolls.vault.shapes.base import Attachments, Shape
+from rolls.vault.shapes.maps import PagesAndMaps
+from rolls.vault.shapes.people import PLAYER, People
+from rolls.vault.shapes.scenes import Handouts, Scenes
 
 # The GM may also choose these for a note, and the first for a folder.
 SKIP, SPLIT = "skip", "split"

@@ -17,8 +17,8 @@ from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.text.links import link_to, mentions, names_a_picture, title_in
 from rolls.play.table import Table
-from rolls.vault.notes import Callout, Note, callout, paragraphs, take_callouts, title_and_aside, trimmed
-from rolls.vault.shapes import Context, Properties, Shape, Step, Values, about, checked, numbered
+from rolls.vault.notes import Callout, VaultNote, callout, paragraphs, take_callouts, title_and_aside, trimmed
+from rolls.vault.shapes.base import Context, Properties, Shape, Step, Values, about, checked, numbered
 
 CLUE, CAST, ORDER = "clue", "scene.cast", "scene.order"
 _READ_ALOUD = {"read-aloud", "readaloud", "read aloud", "a lire", "lecture"}
@@ -29,7 +29,7 @@ _EMBED = re.compile(r"!\[\[[^\[\]]*\]\]|!\[[^\[\]]*\]\([^()]*\)")
 _GM_NOTE = re.compile(r"(?:\A|\n\n)> \[!gm\](?P<note>(?:\n>.*)+)\Z", re.IGNORECASE)
 
 
-class Roll(NamedTuple):
+class ClueRoll(NamedTuple):
     traits: tuple[str, ...] = ()
     difficulty: int | None = None
     needed: int = 0
@@ -39,7 +39,7 @@ class StatedClue(NamedTuple):
     title: str
     text: str
     picture: str
-    roll: Roll
+    roll: ClueRoll
 
 
 class _WithClues(Shape):
@@ -48,7 +48,7 @@ class _WithClues(Shape):
         rolled = [trait for kind in ("attribute", "skill") for trait in context.catalog.traits_of(kind)]
         self._traits = {fold(name): trait.key for trait in rolled for name in trait.names.values()}
 
-    def read_roll(self, written: str) -> Roll:
+    def read_roll(self, written: str) -> ClueRoll:
         """Read `Intelligence + Medicine @7, 1`."""
         found = _ROLL.fullmatch(written.replace("−", "-").replace("\xa0", " ").strip())
         names = found["traits"].split("+") if found else [written]
@@ -63,7 +63,7 @@ class _WithClues(Shape):
         if difficulty is not None and not lowest <= difficulty <= highest:
             message = gettext_noop("A clue's difficulty goes from %(lowest)s to %(highest)s.")
             raise Refusal(message, lowest=lowest, highest=highest)
-        return Roll(keys, difficulty, checked(Clue, "needed", found["needed"] or 0))
+        return ClueRoll(keys, difficulty, checked(Clue, "needed", found["needed"] or 0))
 
     @cached_property
     def _difficulties(self) -> tuple[int, int]:
@@ -75,16 +75,16 @@ class _WithClues(Shape):
     def fill(self, row: Any, values: Values) -> Any:
         return super().fill(row, values | (_apart(values["text"]) if "text" in values else {}))
 
-    def held_roll(self, clue: Clue) -> Roll:
+    def held_roll(self, clue: Clue) -> ClueRoll:
         keys = tuple(self.context.catalog.trait_by_id[pk].key for pk in clue.trait_ids)
-        return Roll(keys, clue.difficulty, clue.needed) if keys else Roll()
+        return ClueRoll(keys, clue.difficulty, clue.needed) if keys else ClueRoll()
 
-    def write_roll(self, roll: Roll) -> str:
+    def write_roll(self, roll: ClueRoll) -> str:
         traits = " + ".join(self.context.catalog.traits[key].name for key in roll.traits)
         difficulty = "" if roll.difficulty is None else f" @{roll.difficulty}"
         return traits + difficulty + (f", {roll.needed}" if roll.needed else "")
 
-    def roll_fields(self, roll: Roll) -> Values:
+    def roll_fields(self, roll: ClueRoll) -> Values:
         traits = dict(zip(CLUE_TRAITS, (self.context.catalog.traits[key] for key in roll.traits), strict=False))
         return dict.fromkeys(CLUE_TRAITS) | traits | {"difficulty": roll.difficulty, "needed": roll.needed}
 
@@ -97,7 +97,7 @@ class Handouts(_WithClues):
     def rows(self) -> QuerySet[Clue]:
         return super().rows().filter(scene=None)
 
-    def read(self, note: Note, kind: str) -> Values:
+    def read(self, note: VaultNote, kind: str) -> Values:
         text = _checked_text(self.with_other_properties(note, note.body))
         roll = {"handout.roll": self.read_roll(written)} if (written := note.value("roll")) else {}
         return self.read_head(note) | {"text": text} | roll
@@ -121,7 +121,7 @@ class Scenes(_WithClues):
     def rows(self) -> QuerySet[Scene]:
         return super().rows().order_by("order", "pk")
 
-    def read(self, note: Note, kind: str) -> Values:
+    def read(self, note: VaultNote, kind: str) -> Values:
         spoken, rest = take_callouts(note.body, _READ_ALOUD, even_under_titles=False)
         callouts, rest = take_callouts(rest, _CLUES)
         if len(callouts) > limits.CLUES:
@@ -137,7 +137,7 @@ class Scenes(_WithClues):
             **dict(zip(numbered(CLUE, (clue.title for clue in clues)), clues, strict=True)),
         }
 
-    def _read_cast(self, note: Note) -> list[str]:
+    def _read_cast(self, note: VaultNote) -> list[str]:
         cast, npcs = set(), self.context.npcs
         for value in note.values("npcs"):
             for name in [value] if fold(value) in npcs else value.split(","):
@@ -147,8 +147,8 @@ class Scenes(_WithClues):
                     self.context.unread.append((note.path, gettext("No NPC is named “%(name)s”.") % {"name": name}))
         return sorted(cast)
 
-    def _read_clue(self, note: Note, written: Callout) -> StatedClue:
-        (title, aside), text, roll, picture = title_and_aside(written.title), written.text, Roll(), ""
+    def _read_clue(self, note: VaultNote, written: Callout) -> StatedClue:
+        (title, aside), text, roll, picture = title_and_aside(written.title), written.text, ClueRoll(), ""
         if bracketed := _BRACKETED.fullmatch(title[: limits.COMMAND]):
             try:
                 title, roll = bracketed["title"], self.read_roll(bracketed["roll"])

@@ -12,8 +12,8 @@ from campaign.models import Page, Room
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.text.links import WIKILINK, link_to, title_in
-from rolls.vault.notes import Note, callout, paragraphs, take_callouts
-from rolls.vault.shapes import Pages, Properties, Step, Values, checked, numbered
+from rolls.vault.notes import VaultNote, callout, paragraphs, take_callouts
+from rolls.vault.shapes.base import Pages, Properties, Step, Values, checked, numbered
 
 _LINK = re.compile(r"^(scene|page) *: *(.*)\n?", re.MULTILINE | re.IGNORECASE)
 
@@ -24,7 +24,7 @@ class PagesAndMaps(Pages):
     def rows(self) -> QuerySet[Any]:
         return super().rows().prefetch_related("rooms__scene", "rooms__about")
 
-    def read(self, note: Note, kind: str) -> Values:
+    def read(self, note: VaultNote, kind: str) -> Values:
         values = super().read(note, kind)
         if kind != Page.Kind.MAP:
             return values
