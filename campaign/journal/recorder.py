@@ -202,13 +202,14 @@ def unrecorded() -> Iterator[None]:
 @contextmanager
 def write_lock(campaign: Campaign) -> Iterator[None]:
     """Admit one writer at a time to a campaign, by updating its row. Open pages are woken after the commit."""
+    is_outermost = transaction.get_autocommit()
     with transaction.atomic():
         # A deleted campaign loses its key at once, and its row only when all the rest is erased.
         if not direct.update(Campaign, "revision = revision + 1", id=campaign.pk, key=campaign.key):
             raise Refusal(gettext_noop("This campaign no longer exists."))
         yield
         catch_up()
-        transaction.on_commit(partial(hub.wake, campaign.pk))
+        transaction.on_commit(partial(hub.wake, campaign.pk, wait=is_outermost))
 
 
 def _mark_table_changed(campaign: Campaign) -> None:

@@ -2,10 +2,12 @@
 
 import asyncio
 import logging
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import Context
+from functools import partial
 from typing import TypeVar
 
 from django.db import Error as DatabaseError
@@ -16,6 +18,8 @@ from campaign.live.regions import Dismissed, Moment, Subscription
 from campaign.models import Campaign, direct
 
 POLL_SECONDS = 0.1
+# A writer stands aside for this long at most while the pages are served.
+COURTESY_SECONDS = 0.015
 DISMISSED = b"event: dismissed\ndata: {}\n\n"
 
 Value = TypeVar("Value")
@@ -55,7 +59,8 @@ class Hub:
     def __init__(self) -> None:
         self._streams: dict[int, dict[Subscription, Outbox]] = {}
         self._moments: dict[int, Moment] = {}
-        self._stale: set[int] = set()
+        # Each stale campaign comes with the writers who wait for its pages to be served.
+        self._stale: dict[int, list[threading.Event]] = {}
         self._renderer = ThreadPoolExecutor(1, "live")
         # Writes have their own thread, because one may wait long for a lock, and would hold up every table's updates.
         self._writer = ThreadPoolExecutor(1, "presence")
@@ -63,10 +68,15 @@ class Hub:
         self._watcher: asyncio.Task[None] | None = None
         self._alarm = asyncio.Event()
 
-    def wake(self, campaign_id: int) -> None:
-        """Have the campaign's streams rendered again. Any thread may call this."""
+    def wake(self, campaign_id: int, *, wait: bool = False) -> None:
+        """Have the campaign's streams rendered again. Any thread may call this.
+
+        With `wait`, it stands aside meanwhile: Python runs one thread at a time, and phones come before the answer.
+        """
         if campaign_id in self._streams:
-            self._on_loop(lambda: self._mark_stale(campaign_id))
+            served = threading.Event()
+            self._on_loop(lambda: self._mark_stale(campaign_id, served))
+            served.wait(COURTESY_SECONDS if wait else 0)
 
     def close(self) -> None:
         """End every stream, or the server would wait for ever. Any thread or signal handler may call this."""
@@ -124,8 +134,8 @@ class Hub:
             with suppress(RuntimeError):  # The loop has closed, and its streams with it.
                 self._loop.call_soon_threadsafe(callback)
 
-    def _mark_stale(self, campaign_id: int) -> None:
-        self._stale.add(campaign_id)
+    def _mark_stale(self, campaign_id: int, *waiting: threading.Event) -> None:
+        self._stale.setdefault(campaign_id, []).extend(waiting)
         self._alarm.set()
 
     async def _watch(self) -> None:
@@ -139,9 +149,11 @@ class Hub:
             if loop.time() >= next_poll:
                 await self._poll()
                 next_poll = loop.time() + POLL_SECONDS
-            stale, self._stale = self._stale, set()
-            for campaign_id in stale:
+            stale, self._stale = self._stale, {}
+            for campaign_id, waiting in stale.items():
                 await self._refresh(campaign_id)
+                for served in waiting:
+                    served.set()
         self._watcher = None
 
     async def _poll(self) -> None:
@@ -149,7 +161,7 @@ class Hub:
         found = await self._attempt(lambda: dict(direct.values(Campaign, "id revision", id=watched)), self._renderer)
         if found is not None:
             shown = {pk: moment.campaign.revision for pk, moment in self._moments.items()}
-            self._stale.update(pk for pk in watched if found.get(pk) != shown.get(pk, -1))
+            self._stale = {pk: [] for pk in watched if found.get(pk) != shown.get(pk, -1)} | self._stale
 
     async def _refresh(self, campaign_id: int) -> None:
         streams = dict(self._streams.get(campaign_id, {}))
@@ -157,19 +169,27 @@ class Hub:
         # It is put back only after a whole rendering, so that the next poll tries again after a failed one.
         previous = self._moments.pop(campaign_id, None)
 
-        def render() -> Moment | None:
-            campaign = next(iter(direct.select(Campaign, id=campaign_id)), None)
-            moment = Moment(campaign, previous) if campaign else None
-            for subscription, outbox in sorted(streams.items(), key=lambda stream: stream[0].served_last):
-                self._post(outbox, _event(subscription, moment))
-            return moment
+        moment, events = None, dict[Outbox, bytes | None]()
 
-        if streams and (moment := await self._attempt(render, self._renderer)) and campaign_id in self._streams:
+        def render(last: bool) -> bool:
+            nonlocal moment
+            if not moment and (found := direct.select(Campaign, id=campaign_id)):
+                moment = Moment(found[0], previous)
+            for subscription, outbox in streams.items():
+                if subscription.served_last == last and (event := _event(subscription, moment)) != b"":
+                    events[outbox] = event
+            return True
+
+        for last in sorted({subscription.served_last for subscription in streams}):
+            is_whole = await self._attempt(partial(render, last), self._renderer)
+            for outbox in list(events):
+                outbox.put(events.pop(outbox))
+            if not is_whole:
+                return
+            # The streams write now, before the renderer takes the interpreter again.
+            await asyncio.sleep(0)
+        if moment and campaign_id in self._streams:
             self._moments[campaign_id] = moment
-
-    def _post(self, outbox: Outbox, event: bytes | None) -> None:
-        if event != b"":
-            self._on_loop(lambda: outbox.put(event))
 
 
 def _event(subscription: Subscription, moment: Moment | None) -> bytes | None:
