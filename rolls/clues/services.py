@@ -12,7 +12,7 @@ from campaign.journal.recorder import require_open
 from campaign.journal.revisions import Revision
 from campaign.models import Campaign, Character, Clue, Entry, Knowledge
 from campaign.models.facts import Facts, Group
-from campaign.refusal import Refusal, gettext_noop
+from campaign.refusal import Refusal, gettext_noop, or_refuse
 from campaign.stored import Name, Who
 from rolls.scenes.services import note_edit
 
@@ -115,10 +115,7 @@ def teach(recording: Recording, clue: Clue, knower: Character | None, *, openly:
 
 
 def find_clue(campaign: Campaign, key: str) -> Clue:
-    clue = campaign.clues.filter(key=key).first()
-    if clue is None:
-        raise Refusal(gettext_noop("This clue no longer exists."))
-    return clue
+    return or_refuse(campaign.clues.filter(key=key).first(), gettext_noop("This clue no longer exists."))
 
 
 def save_clue(author: Author, edit: Revision, key: str = "", ties: Ties | None = None) -> Clue:

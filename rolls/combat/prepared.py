@@ -7,7 +7,7 @@ from campaign import journal
 from campaign.models import Campaign, Entry
 from campaign.models.facts import Facts, Group
 from campaign.names import sort_key
-from campaign.refusal import Refusal, gettext_noop
+from campaign.refusal import Refusal, gettext_noop, or_refuse
 from campaign.stored import Name, to_json
 from rolls.combat import services
 from rolls.combat.services import PARTY
@@ -34,10 +34,8 @@ def offered(campaign: Campaign) -> list[Fight]:
 
 
 def find(campaign: Campaign, key: str) -> Fight:
-    fight = Fight.objects.filter(campaign=campaign, status=Fight.Status.PREPARED, key=key).first()
-    if fight is None:
-        raise Refusal(gettext_noop("That fight is no longer prepared."))
-    return fight
+    found = Fight.objects.filter(campaign=campaign, status=Fight.Status.PREPARED, key=key).first()
+    return or_refuse(found, gettext_noop("That fight is no longer prepared."))
 
 
 def prepare(author: journal.Author, name: str, recruits: Sequence[Recruit], key: str = "", scene: str = "") -> Entry:

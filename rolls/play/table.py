@@ -7,7 +7,7 @@ from campaign.journal import Author, Recording
 from campaign.memo import Memo
 from campaign.models import Campaign, Character, Gear, Scene, Trait, direct
 from campaign.names import sort_key
-from campaign.refusal import Refusal, gettext_noop
+from campaign.refusal import Refusal, gettext_noop, or_refuse
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.portraits import Face, face_of
 from campaign.sheets.sheet import Sheet, sheets_of
@@ -153,9 +153,7 @@ class Table:
         return {task.key: task for task in direct.select(Task, campaign_id=self.campaign.pk, put_away=False)}
 
     def running_fight(self) -> Fight:
-        if self.fight is None:
-            raise Refusal(gettext_noop("No fight is running."))
-        return self.fight
+        return or_refuse(self.fight, gettext_noop("No fight is running."))
 
     @property
     def fighter_keys(self) -> set[str]:

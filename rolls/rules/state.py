@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from campaign import limits
 from campaign.health import DamagePool
-from campaign.refusal import Refusal, gettext_noop
+from campaign.refusal import Refusal, gettext_noop, or_refuse
 from campaign.stored import Names, Who
 from rolls.rules import initiative
 from rolls.rules.dice.prices import Prices
@@ -115,9 +115,7 @@ class Game:
         return gauge if gauge and gauge.kind == "gauge" and not gauge.retired else None
 
     def trait(self, key: str) -> TraitFigures:
-        if key not in self.traits:
-            raise Refusal(gettext_noop("That trait is not in this campaign."))
-        return self.traits[key]
+        return or_refuse(self.traits.get(key), gettext_noop("That trait is not in this campaign."))
 
 
 @dataclass(frozen=True)
@@ -187,9 +185,7 @@ class State:
     tasks: Mapping[str, TaskFigures] = field(default_factory=dict)
 
     def actor(self, key: str) -> Actor:
-        if key not in self.actors:
-            raise Refusal(gettext_noop("That character is no longer in the campaign."))
-        return self.actors[key]
+        return or_refuse(self.actors.get(key), gettext_noop("That character is no longer in the campaign."))
 
     def chosen(self, keys: Sequence[str]) -> list[Actor]:
         """Return those whom one entry is about, or refuse if they are too few or too many."""
@@ -201,9 +197,7 @@ class State:
         return replace(self, actors={**self.actors, key: replace(self.actors[key], **changes)})
 
     def running_order(self) -> Order:
-        if self.order is None:
-            raise Refusal(gettext_noop("No fight is running."))
-        return self.order
+        return or_refuse(self.order, gettext_noop("No fight is running."))
 
     def fighter(self, key: str) -> initiative.Fighter | None:
         return self.order.fighter(key) if self.order else None

@@ -14,7 +14,7 @@ from campaign.journal.revisions import Revision
 from campaign.models import Campaign, Clue, Role, Scene
 from campaign.models.facts import Facts, Group
 from campaign.models.order import move
-from campaign.refusal import Refusal, gettext_noop
+from campaign.refusal import Refusal, gettext_noop, or_refuse
 from campaign.sheets.services import made_for_scene
 from campaign.stored import Key, Name
 
@@ -31,10 +31,7 @@ class SceneEdit(Facts):
 
 
 def find_scene(campaign: Campaign, key: str) -> Scene:
-    scene = campaign.scenes.filter(key=key).first()
-    if scene is None:
-        raise Refusal(gettext_noop("This scene no longer exists."))
-    return scene
+    return or_refuse(campaign.scenes.filter(key=key).first(), gettext_noop("This scene no longer exists."))
 
 
 def add_scene(author: Author, title: str) -> Scene:
