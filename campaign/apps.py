@@ -11,8 +11,10 @@ class CampaignConfig(AppConfig):
 
     def ready(self) -> None:
         from campaign.index import building  # noqa: PLC0415  It imports models, which need the apps first.
+        from campaign.journal.invariants import watch_links  # noqa: PLC0415
 
         features.load("invariants")
+        watch_links()
         features.load("index")
         pre_migrate.connect(building.before_migrating, self)
         post_migrate.connect(building.after_migrating, self)

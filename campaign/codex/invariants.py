@@ -3,24 +3,9 @@ from collections.abc import Iterator
 from campaign import limits
 from campaign.codex.conclusions import clues_of
 from campaign.codex.services import NEVER_GIVEN
-from campaign.journal.invariants import Breach, Problem, Scope, foreign_links, invariant, too_many
-from campaign.models import Attachment, Page, PageKnowledge
+from campaign.journal.invariants import Breach, Problem, Scope, invariant, too_many
+from campaign.models import Page, PageKnowledge
 from campaign.refusal import Refusal, gettext_noop
-
-
-@invariant({Page: "picture"})
-def pages_keep_to_their_campaign(scope: Scope) -> Iterator[Breach]:
-    return foreign_links(scope, scope.all(Page).only("title"), "picture")
-
-
-@invariant({Attachment: "picture"})
-def attachments_keep_to_their_campaign(scope: Scope) -> Iterator[Breach]:
-    return foreign_links(scope, scope.all(Attachment), "picture")
-
-
-@invariant({PageKnowledge: "page knower"})
-def given_pages_keep_to_their_campaign(scope: Scope) -> Iterator[Breach]:
-    return foreign_links(scope, scope.all(PageKnowledge), "page knower")
 
 
 @invariant({Page: "kind"})

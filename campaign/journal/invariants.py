@@ -17,7 +17,7 @@ from django.db.models import QuerySet
 
 from campaign.explain import explain
 from campaign.models import Campaign, Entry
-from campaign.models.declarations import rows_of
+from campaign.models.declarations import declared_models, links_of, rows_of
 from campaign.models.journalled import Journalled, Values
 from campaign.refusal import Invalid, Problems, Refusal, gettext_noop
 
@@ -112,6 +112,18 @@ def foreign_links(scope: Scope, rows: QuerySet[Any], links: str) -> Iterator[Bre
     for link in links.split():
         for row in rows.filter(**{f"{link}__isnull": False}).exclude(**{f"{link}__campaign": scope.campaign}):
             yield [Problem(row, link, Refusal(gettext_noop("This belongs to another campaign.")), strict=True)]
+
+
+def watch_links() -> None:
+    """Declare, for each model whose rows belong straight to a campaign, that its other links stay in that campaign."""
+
+    def finder(model: Model, links: str) -> Finder:
+        return lambda scope: foreign_links(scope, scope.all(model), links)
+
+    for model in declared_models():
+        links = [name for name in links_of(model) if name != "campaign"]
+        if issubclass(model, Journalled) and links and "campaign" in links_of(model):
+            invariant({model: " ".join(links)})(finder(model, " ".join(links)))
 
 
 def problems_of(campaign: Campaign) -> list[Problem]:

@@ -8,7 +8,7 @@ from operator import attrgetter
 from django.db.models import Count, F, Q, QuerySet
 
 from campaign import limits
-from campaign.journal.invariants import Breach, Problem, Row, Scope, foreign_links, invariant, too_many
+from campaign.journal.invariants import Breach, Problem, Row, Scope, invariant, too_many
 from campaign.models import Carried, Character, Condition, Gear, Rating, Trait
 from campaign.names import fold
 from campaign.refusal import NAME_TAKEN, Refusal, gettext_noop
@@ -81,11 +81,6 @@ def characters_are_within_the_limit(scope: Scope) -> Iterator[Breach]:
     if counted.count() > limits.CHARACTERS:
         message = gettext_noop("A campaign holds at most %(limit)s characters.")
         yield too_many(counted.filter(archived=False).order_by("-pk"), message, limits.CHARACTERS)
-
-
-@invariant({Character: "picture"})
-def portraits_keep_to_their_campaign(scope: Scope) -> Iterator[Breach]:
-    return foreign_links(scope, scope.all(Character), "picture")
 
 
 @invariant({Rating: "value", Trait: "minimum maximum"})

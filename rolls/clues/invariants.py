@@ -3,22 +3,12 @@ from collections.abc import Iterator
 from django.db.models import Count, F
 
 from campaign import limits
-from campaign.journal.invariants import Breach, Problem, Scope, foreign_links, invariant, too_many
-from campaign.models import Clue, Knowledge, Trait
+from campaign.journal.invariants import Breach, Problem, Scope, invariant, too_many
+from campaign.models import Clue, Trait
 from campaign.models.scenes import CLUE_TRAITS
 from campaign.refusal import Refusal, gettext_noop
 
 _TRAITS = " ".join(CLUE_TRAITS)
-
-
-@invariant({Clue: f"scene picture {_TRAITS}"})
-def clues_keep_to_their_campaign(scope: Scope) -> Iterator[Breach]:
-    return foreign_links(scope, scope.all(Clue), f"scene picture {_TRAITS}")
-
-
-@invariant({Knowledge: "clue knower"})
-def knowledge_keeps_to_its_campaign(scope: Scope) -> Iterator[Breach]:
-    return foreign_links(scope, scope.all(Knowledge), "clue knower")
 
 
 @invariant({Clue: "scene"})

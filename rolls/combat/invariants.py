@@ -1,14 +1,9 @@
 from collections.abc import Iterator
 
 from campaign import limits
-from campaign.journal.invariants import Breach, Scope, foreign_links, invariant, too_many
+from campaign.journal.invariants import Breach, Scope, invariant, too_many
 from campaign.refusal import gettext_noop
 from rolls.models import Fight
-
-
-@invariant({Fight: "scene"})
-def fights_keep_to_their_campaign(scope: Scope) -> Iterator[Breach]:
-    return foreign_links(scope, scope.all(Fight), "scene")
 
 
 @invariant({Fight: "status"})

@@ -3,19 +3,9 @@ from collections.abc import Iterator
 from django.db.models import Count
 
 from campaign import limits
-from campaign.journal.invariants import Breach, Problem, Scope, foreign_links, invariant, too_many
-from campaign.models import Page, Room, RoomKnowledge
+from campaign.journal.invariants import Breach, Problem, Scope, invariant, too_many
+from campaign.models import Page, Room
 from campaign.refusal import Refusal, gettext_noop
-
-
-@invariant({Room: "page scene about"})
-def rooms_keep_to_their_campaign(scope: Scope) -> Iterator[Breach]:
-    return foreign_links(scope, scope.all(Room), "page scene about")
-
-
-@invariant({RoomKnowledge: "room knower"})
-def revealed_rooms_keep_to_their_campaign(scope: Scope) -> Iterator[Breach]:
-    return foreign_links(scope, scope.all(RoomKnowledge), "room knower")
 
 
 @invariant({Room: "page"})

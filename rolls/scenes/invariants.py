@@ -10,11 +10,6 @@ from campaign.models import Role, Scene
 from campaign.refusal import Refusal, gettext_noop
 
 
-@invariant({Scene: "picture"})
-def scenes_keep_to_their_campaign(scope: Scope) -> Iterator[Breach]:
-    return foreign_links(scope, scope.all(Scene), "picture")
-
-
 @invariant({Role: "scene character"})
 def casts_keep_to_their_campaign(scope: Scope) -> Iterator[Breach]:
     roles = Role.objects.filter(Q(scene__campaign=scope.campaign) | Q(character__campaign=scope.campaign))
