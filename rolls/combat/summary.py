@@ -134,11 +134,11 @@ def end(author: journal.Author, expected: str = "") -> Entry:
             condition.delete()
         fight.status = Fight.Status.ENDED
         fight.save(update_fields=["status"])
-        _put_copies_away(table, state)
+        _put_copies_away(recording, table, state)
     return recording.entry
 
 
-def _put_copies_away(table: Table, state: State) -> None:
+def _put_copies_away(recording: journal.Recording, table: Table, state: State) -> None:
     """A copy that fled or surrendered outlives the fight, as a character in its own right."""
     gave_up = {one.key for one in state.running_order().fighters if one.gave_up}
     copies = [sheet.character for sheet in table.found(state.actors) if sheet.character.copy_of_id]
@@ -148,6 +148,8 @@ def _put_copies_away(table: Table, state: State) -> None:
     for source in sources.filter(is_player=False, in_scene=True).exclude(key__in=fought):
         source.in_scene = False
         source.save(update_fields=["in_scene"])
+        # It took no part in the fight, so an edit of the rest of its sheet must not hold up the undo.
+        recording.changes[-1].ref = f"presence:{source.key}"
     for copy in copies:
         if copy.key in gave_up and copy.alive:
             copy.copy_of = None

@@ -4,6 +4,10 @@ import pytest
 from django.utils import translation
 
 from campaign.journal.as_text import lines_of
+from campaign.journal.redo import redo
+from campaign.journal.undo import blockers_of, undo
+from campaign.sheets.services import edit_sheet
+from rolls.cast.services import flip
 from rolls.combat import prepared
 from rolls.combat.wording import in_words
 from rolls.evening import recap
@@ -87,3 +91,24 @@ def test_a_fight_that_was_fought_is_no_longer_offered_but_can_be_named(d20, gm_c
     assert not offered()
     run(d20, "fight boarding", "undo", "undo", "undo")
     assert offered()
+
+
+def test_editing_a_mobs_sheet_does_not_hold_up_the_undo_of_the_end(d20):
+    end = run(d20, "enter pirate", "fight thorveld,2x pirate", "end")
+    assert not named(d20, "Pirate").in_scene
+    edit_sheet(by_gm(d20), key_of(d20, "Pirate"), {"max_vitality": 30, "gm_notes": "Tougher next time"})
+    undo(by_gm(d20), end.key)
+    pirate = named(d20, "Pirate")
+    assert (pirate.in_scene, pirate.max_vitality, pirate.gm_notes) == (True, 30, "Tougher next time")
+    assert key_of(d20, "Pirate 2") in Table(d20).fighter_keys
+    redo(by_gm(d20), end.key)
+    assert (named(d20, "Pirate").in_scene, named(d20, "Pirate").max_vitality) == (False, 30)
+
+
+def test_the_comings_and_goings_of_a_mobs_sheet_are_still_undone_in_order(d20):
+    flip(by_gm(d20), [key_of(d20, "Pirate")], "in_scene", False)
+    before, end, after = (
+        run(d20, *lines) for lines in (["enter pirate"], ["fight thorveld,2x pirate", "end"], ["enter pirate"])
+    )
+    assert blockers_of(end) == [after]
+    assert blockers_of(before) == [after, end]
