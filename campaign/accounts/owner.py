@@ -18,14 +18,14 @@ def exists() -> bool:
 def issue_token() -> str | None:
     """Return the same token at each start, until there is an owner."""
     if exists():
-        _token_file().unlink(missing_ok=True)
+        token_file().unlink(missing_ok=True)
         return None
-    return read_or_make_secret(_token_file(), size=18)
+    return read_or_make_secret(token_file(), size=18)
 
 
 def accepts(token: str) -> bool:
     try:
-        expected = _token_file().read_text().strip()
+        expected = token_file().read_text().strip()
     except FileNotFoundError:
         return False
     return constant_time_compare(token, expected) and not exists()
@@ -40,9 +40,9 @@ def crown(user: User, token: str) -> bool:
             return False
         user.is_staff = user.is_superuser = True
         user.save()
-    _token_file().unlink(missing_ok=True)
+    token_file().unlink(missing_ok=True)
     return True
 
 
-def _token_file() -> Path:
+def token_file() -> Path:
     return settings.DATA_DIR / "owner-token"

@@ -52,7 +52,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
-    "campaign.hosting.null_characters.refuse_in_addresses",
+    "campaign.hosting.middleware.refuse_null_characters",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -62,6 +62,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "campaign.web.page_forms.mark_saved_forms",
     "django_htmx.middleware.HtmxMiddleware",
+    "campaign.accounts.devices.remember",
     "axes.middleware.AxesMiddleware",
 ]
 
@@ -126,6 +127,7 @@ AUTH_PASSWORD_VALIDATORS = [
 
 # Name and address count together: a table shares one address, and a stranger elsewhere must not lock a GM out.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_CLIENT_IP_CALLABLE = "campaign.accounts.devices.address_of"
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = True
@@ -148,7 +150,8 @@ if SESSION_COOKIE_SECURE:
     SECURE_SSL_HOST = PARAVENT_URL.removeprefix("https://")
     SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
     if not PARAVENT_PROXIES:
-        # With no proxy to believe, every request looks like plain HTTP, and a redirection would never end.
+        # With no proxy to believe, every request looks like plain HTTP, and Django's redirection would never end.
+        MIDDLEWARE.insert(0, "campaign.hosting.middleware.keep_to_https")
         SILENCED_SYSTEM_CHECKS.append("security.W008")
 # A referrer never includes the path, which may be an invitation.
 SECURE_REFERRER_POLICY = "strict-origin"

@@ -48,6 +48,16 @@ def applied_migrations(path: Path) -> set[Migration]:
         return set(database.execute("SELECT app, name FROM django_migrations"))
 
 
+def secrets_in(path: Path) -> dict[str, tuple[str, str]]:
+    """Return the words that name each password and each seat's link, and its value. A damaged database has none."""
+    query = """SELECT username, 'the password of ' || username, password FROM auth_user UNION ALL
+        SELECT seat.key, 'the link of ' || coalesce(sheet.name, 'the shared screen'), secret
+        FROM campaign_seat AS seat LEFT JOIN campaign_character AS sheet ON sheet.id = character_id"""
+    with suppress(sqlite3.Error), _opened(path, read_only=True) as database:
+        return {key: (words, secret) for key, words, secret in database.execute(query)}
+    return {}
+
+
 @contextmanager
 def checked_copy(source: Path, folder: Path, *, read_only: bool = False) -> Iterator[Path]:
     """Yield a private, sound, self-contained copy of one instant of `source`. It is deleted unless it is published."""

@@ -65,7 +65,10 @@ class Command(BaseCommand):
             lines.append("This machine has no network address. Connect it, then open Invite.")
         if network.is_on():
             lines.append("On your network this is plain HTTP: others on it can read passwords and links as they pass.")
-        if token:
+        if token and writes_to_system_log():
+            link = first_page.replace(token, "TOKEN")
+            lines.append(f"Create your account at {link}, with the TOKEN that is in {owner.token_file()}")
+        elif token:
             lines.append(f"Create your account with this one-time link: {first_page}")
         self.stdout.write("\n".join([*lines, "Press Ctrl-C to stop."]))
         self.stdout.flush()
@@ -85,6 +88,12 @@ def prepare_data() -> str | None:
         raise CommandError(f"Cannot write to the data folder {settings.DATA_DIR}: {error}") from error
     finally:
         connections.close_all()
+
+
+def writes_to_system_log() -> bool:
+    """systemd names the stream that it logs. A terminal may inherit the variable, but has another stream."""
+    named = os.environ.get("JOURNAL_STREAM")
+    return bool(named) and named == "{0.st_dev}:{0.st_ino}".format(os.fstat(1))
 
 
 def open_browser(url: str) -> None:

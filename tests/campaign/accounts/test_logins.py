@@ -50,3 +50,42 @@ def test_changing_a_password_keeps_only_this_device(gm_client, gm, client):
     assert "password is changed" in gm_client.post(reverse("change_password"), change, follow=True).text
     assert (gm_client.get("/").status_code, client.get("/").status_code) == (200, 302)
     assert log_in("gm", NEW).status_code == 302
+
+
+def try_from(browser, name, password=PASSWORD, url=LOGIN):
+    return browser.post(url, {"username": name, "password": password}).status_code
+
+
+@pytest.mark.parametrize("url", [LOGIN, "/admin/login/"])
+def test_a_stranger_at_the_same_address_cannot_lock_out_a_known_browser(owner, client, url):
+    assert try_from(client, "owner", url=url) == 302
+    del client.cookies["paravent_session"]
+    lock("owner", url)
+    assert try_from(client, " owner ", url=url) == 302
+    assert log_in("owner", url=url).status_code == 429
+
+
+def test_a_known_browser_has_five_tries_of_its_own(gm_client):
+    gm_client.post(reverse("logout"))
+    assert [try_from(gm_client, "gm", "wrong") for _ in range(5)] == [200, 200, 200, 200, 429]
+    assert (try_from(gm_client, "gm"), log_in("gm").status_code) == (429, 302)
+
+
+def test_a_browser_is_known_to_one_account_and_one_password(owner, gm, client):
+    try_from(client, "gm")
+    client.post(reverse("logout"))
+    lock("owner")
+    for value in (client.cookies[f"paravent_device_{gm.pk}"].value, "100::1"):
+        client.cookies[f"paravent_device_{owner.pk}"] = value
+        assert try_from(client, "owner") == 429
+    gm.set_password(NEW)
+    gm.save()
+    lock("gm")
+    assert try_from(client, "gm", NEW) == 429
+
+
+def test_the_browser_that_changes_a_password_stays_known(gm_client):
+    gm_client.post(reverse("change_password"), {"old_password": PASSWORD, "new_password1": NEW, "new_password2": NEW})
+    del gm_client.cookies["paravent_session"]
+    lock("gm")
+    assert try_from(gm_client, "gm", NEW) == 302

@@ -188,6 +188,16 @@ def test_a_backup_brings_pictures_back(database, server, tmp_path):
     assert (encode(png()).content,) in sql(database, "SELECT content FROM campaign_picturefile")
 
 
+def test_a_restore_names_the_secrets_that_it_puts_back(demo, database, server):
+    bobs = "character_id = (SELECT min(id) FROM campaign_character WHERE name = 'Bob')"
+    sql(database, "UPDATE auth_user SET password = 'new'", f"UPDATE campaign_seat SET secret = 'new' WHERE {bobs}")
+    command = [*MANAGE, "restore", str(demo[0])]
+    first, again = (subprocess.run(command, env=server.environment, capture_output=True, check=True) for _ in range(2))
+    named = [line.partition(" is now")[0] for line in first.stderr.decode().splitlines()]
+    assert named == [f"Warning: the password of {OWNER}", "Warning: the link of Bob"]
+    assert not again.stderr
+
+
 def test_a_damaged_database_is_kept_as_it_was_and_pushes_no_backup_out(database):
     backup = snapshots.save(database, Sort.START)
     database.write_bytes(b"damaged" * 1000)

@@ -1,3 +1,4 @@
+import os
 import shutil
 import sqlite3
 from contextlib import closing
@@ -12,7 +13,8 @@ from django.urls import reverse
 from django.utils.module_loading import import_string
 
 from campaign.hosting import environment, server
-from tests.real_server import RealServer
+from campaign.management.commands import serve
+from tests.real_server import OWNER, OWNER_PASSWORD, RealServer
 
 PUBLIC = "https://club.example"
 TOKEN = "a-Secret_token42"
@@ -45,6 +47,37 @@ def test_a_public_server_behind_its_proxy(public_server, tmp_path):
             assert web.post("/accounts/login/", data=form, headers=headers).status_code == status
     with closing(sqlite3.connect(tmp_path / "paravent.sqlite3")) as database:
         assert database.execute("SELECT ip_address FROM axes_accessattempt").fetchall() == [("192.0.2.7",)]
+
+
+def test_with_only_a_public_address_https_is_kept_to_and_no_stranger_locks_the_gm_out(idle_server):
+    idle_server.start("--url", PUBLIC)
+    with httpx.Client(base_url=idle_server.url, headers={"Host": "club.example"}, trust_env=False, timeout=60) as web:
+        login, plain = "/accounts/login/", {"X-Forwarded-Proto": "http"}
+        assert web.get(f"{login}?next=/", headers=plain).headers["Location"] == f"{PUBLIC}{login}?next=/"
+        assert web.get(login, headers=plain | {"Sec-Fetch-Site": "none"}).status_code == 200
+        page = web.get(login)
+        assert page.headers["Strict-Transport-Security"] == "max-age=31536000"
+        token = page.cookies["csrftoken"]
+
+        def log_in(password, cookie="other=1", claimed="192.0.2.7"):
+            form = {"username": OWNER, "password": password, "csrfmiddlewaretoken": token}
+            headers = {"Cookie": f"{cookie}; csrftoken={token}", "Origin": PUBLIC, "X-Forwarded-For": claimed}
+            return web.post(login, data=form, headers=headers)
+
+        device = next(each for each in log_in(OWNER_PASSWORD).headers.get_list("Set-Cookie") if "_device_" in each)
+        assert {"Secure", "HttpOnly"} <= set(device.split("; "))
+        assert [log_in("wrong", claimed=f"192.0.2.{n}").status_code for n in range(5)] == [200] * 4 + [429]
+        assert log_in(OWNER_PASSWORD, device.partition(";")[0]).status_code == 302
+        assert log_in(OWNER_PASSWORD).status_code == 429
+
+
+@pytest.mark.parametrize("is_logged", [True, False])
+def test_the_owners_link_stays_out_of_the_system_log(monkeypatch, capfd, is_logged):
+    output = os.fstat(1)
+    monkeypatch.setenv("JOURNAL_STREAM", f"{output.st_dev}:{output.st_ino}" if is_logged else "8:1")
+    serve.Command().announce(8000, TOKEN)
+    printed = capfd.readouterr().out
+    assert (TOKEN in printed, "owner-token" in printed) == (not is_logged, is_logged)
 
 
 @pytest.mark.parametrize(("proxies", "scheme"), [([], "http"), (["10.0.0.0/8"], "http"), (["127.0.0.1/32"], "https")])

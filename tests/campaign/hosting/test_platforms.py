@@ -130,6 +130,15 @@ def test_a_share_or_a_synced_folder_gets_a_warning(monkeypatch, folder, place):
     assert place in warning if place else not warning
 
 
+def test_a_macs_desktop_gets_a_warning_once_icloud_syncs_it(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert not risky_folders.warning(tmp_path / "Desktop" / "data")
+    (drive := tmp_path / "Library/Mobile Documents/com~apple~CloudDocs").mkdir(parents=True)
+    (drive / "Desktop").symlink_to(tmp_path / "Desktop")
+    assert "synced folder (iCloud)" in risky_folders.warning(tmp_path / "Desktop" / "data")
+    assert not risky_folders.warning(tmp_path / "Games" / "data")
+
+
 def test_a_name_outside_the_code_page_is_printed_as_an_escape(monkeypatch):
     monkeypatch.setattr(sys, "stdout", output := io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))
     monkeypatch.setattr(cli.django, "setup", lambda: None)
