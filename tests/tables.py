@@ -6,7 +6,9 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from campaign.index.texts import catch_up
-from campaign.journal import Author
+from campaign.journal import Author, readers
+from campaign.journal.revisions import Revision
+from campaign.lists.services import revise_line
 from campaign.models import Campaign, Member
 from campaign.models.keys import new_key
 from campaign.sheets.new_campaign import found_campaign
@@ -72,3 +74,11 @@ def by_gm(campaign, token="", *, secret=False):
 def named(campaign, name):
     """The character as it is stored now."""
     return campaign.characters.get(name=name, archived=False)
+
+
+def save_line(author, character, changes, key=""):
+    return revise_line(author, character, Revision(changes), key)
+
+
+def render_entry(entry, campaign, reader):
+    return readers._draw(entry, campaign, reader).html

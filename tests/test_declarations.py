@@ -9,7 +9,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import translation
 
-from campaign.journal.readers import GM, render_entry
+from campaign.journal.readers import GM
 from campaign.models import Character
 from campaign.models.characters import DETAILS
 from campaign.models.declarations import declared_models, field_of, links_of, path_to_campaign
@@ -17,7 +17,7 @@ from campaign.models.journalled import Journalled
 from campaign.sheets.tags import field_word
 from rolls.house_rules.services import change_settings
 from rolls.models.house_rules import RULES, HouseRules
-from tests.tables import by_gm
+from tests.tables import by_gm, render_entry
 
 # What the entries of released versions hold. These lists may grow, and must never lose a name.
 STORED_FIELDS = """name entelechie vitality max_vitality description gm_notes is_player in_scene hidden shows_vitality

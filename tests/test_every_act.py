@@ -7,7 +7,6 @@ from django.urls import resolve, reverse
 from campaign.codex.services import add_page
 from campaign.journal.reveals import reveal
 from campaign.journal.undo import undo
-from campaign.lists.services import save_line
 from campaign.models.journal import EVERYONE
 from rolls.cast import services as switches
 from rolls.combat import prepared as prepared_fights
@@ -20,7 +19,7 @@ from tests.rolls.maps.test_maps import blank_map, draw_room
 from tests.rolls.play.script import key_of, state_of
 from tests.scenes import prepare_clue, prepare_scene
 from tests.seated import Phone, amend
-from tests.tables import by_gm, named
+from tests.tables import by_gm, named, save_line
 from tests.test_routes import WHO, filled, routes
 
 WORDS = "Xanadu"

@@ -23,7 +23,7 @@ from campaign.journal import Author
 from campaign.journal.corrections import correct
 from campaign.journal.notes import open_chapter, write_note
 from campaign.journal.reveals import reveal
-from campaign.lists.services import count_line, save_line
+from campaign.lists.services import count_line
 from campaign.models import Campaign, Entry, Line, SavedSpell
 from campaign.seats.services import version_of
 from campaign.sheets import services as edits
@@ -46,7 +46,7 @@ from rolls.rules.tasks import Opening
 from tests.rolls.commands.box import run
 from tests.scenes import prepare_clue, prepare_scene
 from tests.seated import Phone, amend
-from tests.tables import named
+from tests.tables import named, save_line
 from tests.test_routes import filled, routes, visit
 
 MARKUP = "\"'><zq>{{7|add:7}}{%zq%}%(z)s{0}&lt;\\"

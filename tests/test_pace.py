@@ -7,11 +7,10 @@ from django.urls import reverse
 
 from campaign import limits
 from campaign.journal.notes import write_note
-from campaign.lists.services import save_line
 from campaign.sheets.services import edit_sheet
 from tests.rolls.commands.box import run
 from tests.seated import Phone, amend
-from tests.tables import by_gm, named
+from tests.tables import by_gm, named, save_line
 
 
 def coins_of(campaign, name):

@@ -11,7 +11,6 @@ from django.urls import URLResolver, get_resolver, reverse
 from campaign import journal
 from campaign.codex import services as codex
 from campaign.codex.sights import Sight
-from campaign.lists.services import save_line
 from campaign.models import Carried, Gear
 from campaign.sheets.new_campaign import found_campaign
 from rolls.clues import services as knowledge
@@ -36,7 +35,7 @@ from tests.rolls.maps.test_maps import blank_map, draw_room
 from tests.rolls.play.script import key_of, roll
 from tests.scenes import prepare_clue, prepare_scene
 from tests.seated import Phone, amend
-from tests.tables import by_gm, named
+from tests.tables import by_gm, named, save_line
 
 GM, ACCOUNTS, NOBODY = {"gm"}, {"gm", "other gm"}, set()
 ANYONE = ACCOUNTS | {"player", "other player", "tv", "stranger"}

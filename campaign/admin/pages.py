@@ -61,14 +61,6 @@ class BasePage(admin.ModelAdmin[Any]):
         return queryset, False
 
 
-class ReadOnlyPage(BasePage):
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
-        return False
-
-
 class Inline(admin.TabularInline[Any, Any]):
     form: Any = RowForm
     formset = JournalledFormSet

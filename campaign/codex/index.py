@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from django.db import connection, transaction
-from django.db.migrations.executor import MigrationExecutor
+from django.db import transaction
 from django.db.models import QuerySet
 from django.db.models.signals import post_migrate
 from django.dispatch import receiver
 
 from campaign.codex.links import PICTURE, Found, naming, pictures_named, resolve
 from campaign.codex.viewers import SORTS, Viewer
+from campaign.hosting.backups.guard import is_migrated
 from campaign.journal.followers import Touched, catch_up, follower
 from campaign.models import Attachment, Campaign, Character, Clue, Label, Link, Page, Scene, Seat
 from campaign.models.keys import new_key
@@ -144,10 +144,7 @@ def _embedded(seat: Seat) -> QuerySet[Attachment]:
 @receiver(post_migrate)
 def _index_older_campaigns(app_config: Any, plan: Any = None, **_: object) -> None:
     """Campaigns from before the index get theirs once the database has reached today's models."""
-    if app_config.label != "campaign" or not plan:
-        return
-    executor = MigrationExecutor(connection)
-    if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    if app_config.label == "campaign" and plan and is_migrated():
         for campaign in Campaign.objects.exclude(pk__in=Label.objects.values("campaign")):
             with transaction.atomic():
                 catch_up(campaign, keep_index)

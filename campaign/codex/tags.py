@@ -5,7 +5,7 @@ from django.utils.safestring import SafeString
 from campaign.codex.drawing import draw
 from campaign.codex.reading import Reading
 from campaign.codex.viewers import Viewer
-from campaign.models import Campaign, Character, Seat
+from campaign.models import Campaign, Character
 from campaign.text.markdown import Secrets, pieces, plain
 
 register = template.Library()
@@ -15,11 +15,6 @@ register.filter(plain)
 @register.simple_tag
 def gm_text(text: str, campaign: Campaign) -> SafeString:
     return draw(text, Viewer.gm(campaign))
-
-
-@register.simple_tag
-def seat_text(text: str, seat: Seat) -> SafeString:
-    return draw(text, Viewer.at(seat))
 
 
 @register.simple_tag

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.migrations.executor import MigrationExecutor
 
 from campaign import names
+from campaign.hosting.backups.guard import is_migrated
 from campaign.index import texts
 from campaign.index.engines import engine, rows_for
 from campaign.models import Entry
@@ -38,9 +38,7 @@ def after_migrating(**_signal: Any) -> None:
     exists = "search_recipe" in connection.introspection.table_names()
     if exists and rows_for("SELECT digest FROM search_recipe") == [(_recipe(),)]:
         texts.catch_up()
-        return
-    executor = MigrationExecutor(connection)
-    if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    elif is_migrated():
         build()
 
 

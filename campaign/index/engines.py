@@ -4,7 +4,7 @@ Neither is asked to cut words or to score them. Their scores count the words of 
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from django.db import connection
 from django.db.models import BooleanField, QuerySet
@@ -22,26 +22,6 @@ class Sql(NamedTuple):
     parameters: Sequence[Any] = ()
 
 
-class Engine(Protocol):
-    def tables(self) -> list[str]:
-        """Return the statements that make `search_text`, and that index the journal now and from now on."""
-
-    def watch(self, table: str, columns: Sequence[str], sort: int) -> list[str]:
-        """Return the statements after which a row goes into `search_stale` when it comes, goes or changes there."""
-
-    def removal(self) -> list[str]:
-        """Return the statements that remove whatever exists of the two above, but for the rows' tables."""
-
-    def take_stale(self) -> list[tuple[int, int]]:
-        """Empty `search_stale`, and return what it held."""
-
-    def texts(self, campaign: int, column: str, terms: list[Term]) -> Sql:
-        """Return a query for the `rowid` of each text that has all the terms in this column."""
-
-    def entries(self, campaign: int, among: QuerySet[Entry], column: str, terms: list[Term], most: int) -> list[int]:
-        """Return the first of these entries that have all the terms. They must be sorted by "pk" or "-pk"."""
-
-
 def rows_for(text: str, parameters: Sequence[Any] = ()) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(text, parameters)
@@ -56,6 +36,7 @@ def holds(rows: QuerySet[Any], key: str) -> Sql:
 
 class Fts5:
     def tables(self) -> list[str]:
+        """Return the statements that make `search_text`, and that index the journal now and from now on."""
         # A mention stays one word, so that no search matches a piece of a key.
         options = """columnsize=0, tokenize="ascii tokenchars '[]_-'" """
         create = "CREATE VIRTUAL TABLE {} USING fts5({}, " + options + ")"
@@ -73,6 +54,7 @@ class Fts5:
         ]
 
     def watch(self, table: str, columns: Sequence[str], sort: int) -> list[str]:
+        """Return the statements after which a row goes into `search_stale` when it comes, goes or changes there."""
         note = f"BEGIN INSERT INTO search_stale VALUES ({sort}, {{}}.id); END"
         changed = " OR ".join(f'old."{column}" IS NOT new."{column}"' for column in columns)
         return [
@@ -82,18 +64,22 @@ class Fts5:
         ]
 
     def removal(self) -> list[str]:
+        """Return the statements that remove whatever exists of the two above, but for the rows' tables."""
         triggers = rows_for("SELECT name FROM sqlite_master WHERE type = 'trigger' AND name GLOB 'search_*'")
         return [*(f"DROP TRIGGER {name}" for (name,) in triggers), "DROP TABLE IF EXISTS search_entry"]
 
     def take_stale(self) -> list[tuple[int, int]]:
+        """Empty `search_stale`, and return what it held."""
         stale = rows_for("SELECT sort, row_id FROM search_stale")
         rows_for("DELETE FROM search_stale")
         return stale
 
     def texts(self, campaign: int, column: str, terms: list[Term]) -> Sql:
+        """Return a query for the `rowid` of each text that has all the terms in this column."""
         return Sql("SELECT rowid FROM search_text WHERE search_text MATCH %s", [self._query(campaign, column, terms)])
 
     def entries(self, campaign: int, among: QuerySet[Entry], column: str, terms: list[Term], most: int) -> list[int]:
+        """Return the first of these entries that have all the terms. They must be sorted by "pk" or "-pk"."""
         # The index leads, and is read no further than is needed: a common word is in most of a long journal.
         keys = among.values_list("pk", flat=True)
         first, last = keys.first(), keys.last()
@@ -113,6 +99,8 @@ class Fts5:
 
 
 class TsVector:
+    """Its methods promise the same as those of `Fts5`."""
+
     def tables(self) -> list[str]:
         indexed = [("search_text", column) for column in COLUMNS]
         indexed += [("campaign_entry", "facts_index"), ("campaign_entry", "told_index")]
@@ -159,5 +147,5 @@ class TsVector:
         return Sql(f"search_vector({column}) @@ %s::tsquery{in_order}", [query, *phrases])
 
 
-def engine() -> Engine:
+def engine() -> Fts5 | TsVector:
     return Fts5() if connection.vendor == "sqlite" else TsVector()

@@ -78,10 +78,6 @@ def _draw(entry: Entry, campaign: Campaign, reader: Reader) -> DrawnEntry:
     return DrawnEntry(entry.key, facts, entry.is_private and is_readable, told, html)
 
 
-def render_entry(entry: Entry, campaign: Campaign, reader: Reader) -> SafeString:
-    return _draw(entry, campaign, reader).html
-
-
 def gm_window(moment: Moment) -> list[Part]:
     return moment.once((True, get_language()), lambda: _gm_window(moment.campaign, _shared_heads(moment)))
 

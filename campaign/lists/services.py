@@ -10,7 +10,6 @@ from campaign.journal import Author
 from campaign.journal.revisions import Revision
 from campaign.models import Character, Line
 from campaign.models.facts import Edit, Group
-from campaign.models.journalled import Values
 from campaign.refusal import Invalid, Refusal, gettext_noop, or_refuse
 from campaign.sheets import validation
 from campaign.sheets.services import editable_character, find_character
@@ -53,10 +52,6 @@ def find_line(author: Author, owner: Character, key: str) -> Line:
     lines = owner.lines.filter(key=key, heading__retired=False).select_related("heading")
     line = (lines.filter(gm_only=False) if author.is_player else lines).first()
     return or_refuse(line, gettext_noop("That line is no longer on the sheet."))
-
-
-def save_line(author: Author, character: str, changes: Values, key: str = "") -> Line:
-    return revise_line(author, character, Revision(changes), key)
 
 
 def revise_line(author: Author, character: str, edit: Revision, key: str = "") -> Line:

@@ -1,5 +1,5 @@
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from django.db import models
 from django.urls import reverse
@@ -179,6 +179,26 @@ class Character(Keyed):
 
 
 DETAILS = declarations(Character, Detail)
+
+
+class Known(Journalled):
+    """A character knows of a row. With no character the whole table does, the shared screen and later arrivals too."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", verbose_name=_("campaign"))
+    knower = models.ForeignKey(
+        Character, models.CASCADE, null=True, blank=True, related_name="+", verbose_name=_("known to")
+    )
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return str(self.knower or _("Everyone"))
+
+    @classmethod
+    def open_to(cls, campaign: Campaign | int, character: str) -> models.QuerySet[Self]:
+        """With no character's key, return what the whole table knows."""
+        return cls.objects.filter(models.Q(knower=None) | models.Q(knower__key=character), campaign=campaign)
 
 
 class Rating(Journalled):

@@ -23,9 +23,6 @@ class Invitation(models.Model):
         default_permissions = ()
         permissions = (("bring_newcomers", "Can invite co-GMs who have no account"),)
 
-    def __str__(self) -> str:
-        return self.key
-
     def get_absolute_url(self) -> str:
         return reverse("invitation", args=[self.secret])
 

@@ -157,6 +157,3 @@ class Change(models.Model):
     after = models.JSONField(null=True)
 
     declared = Declaration(owner="entry", file=None, admin=None)
-
-    def __str__(self) -> str:
-        return self.ref

@@ -8,9 +8,9 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from campaign.models.campaigns import Campaign
-from campaign.models.characters import Character
+from campaign.models.characters import Known
 from campaign.models.declarations import Declaration, InFile
-from campaign.models.journalled import Journalled, Keyed
+from campaign.models.journalled import Keyed
 from campaign.models.pages import Page
 from campaign.models.scenes import Scene
 
@@ -59,14 +59,8 @@ class Room(Keyed):
         return bool(self.scene and self.scene.status == Scene.Status.PLAYING)
 
 
-class RoomKnowledge(Journalled):
-    """A room is revealed to a character or, with none, to the whole table."""
-
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", verbose_name=_("campaign"))
+class RoomKnowledge(Known):
     room = models.ForeignKey(Room, models.CASCADE, related_name="knowledge")
-    knower = models.ForeignKey(
-        Character, models.CASCADE, null=True, blank=True, related_name="+", verbose_name=_("known to")
-    )
 
     declared = Declaration(file=InFile("room_knowledge", most=10_000_000), admin=None)
 
@@ -77,14 +71,6 @@ class RoomKnowledge(Journalled):
             models.UniqueConstraint(fields=["room"], condition=models.Q(knower=None), name="room_known_to_all_once"),
         )
 
-    def __str__(self) -> str:
-        return str(self.knower or _("Everyone"))
-
     @property
     def ref(self) -> str:
         return f"room-knowledge:{self.room_id}.{self.knower_id or 'all'}"
-
-    @classmethod
-    def open_to(cls, campaign: Campaign | int, character: str) -> models.QuerySet["RoomKnowledge"]:
-        """With no character's key, return what the whole table knows."""
-        return cls.objects.filter(models.Q(knower=None) | models.Q(knower__key=character), campaign=campaign)

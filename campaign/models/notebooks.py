@@ -76,9 +76,6 @@ class Jotting(models.Model):
     class Meta:
         constraints = (models.UniqueConstraint(fields=["seat", "sort", "key"], name="jotting_once"),)
 
-    def __str__(self) -> str:
-        return self.key
-
 
 class PartyPage(Keyed):
     """Every player reads all of it and writes in it, and so does the GM."""

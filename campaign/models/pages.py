@@ -7,9 +7,9 @@ from django.utils.translation import pgettext_lazy
 
 from campaign import limits
 from campaign.models.campaigns import Campaign
-from campaign.models.characters import Character
+from campaign.models.characters import Known
 from campaign.models.declarations import Declaration, InAdmin, InFile, InSearch
-from campaign.models.journalled import Journalled, Keyed
+from campaign.models.journalled import Keyed
 from campaign.models.named import aliases_field
 from campaign.models.pictures import Picture
 from campaign.models.validators import between
@@ -83,14 +83,8 @@ class Page(Keyed):
         return cls.objects.filter(pk__in=PageKnowledge.open_to(campaign, character).values("page"))
 
 
-class PageKnowledge(Journalled):
-    """A character has been given a page. With no character the whole table has, later arrivals too."""
-
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", verbose_name=_("campaign"))
+class PageKnowledge(Known):
     page = models.ForeignKey(Page, models.CASCADE, related_name="knowledge")
-    knower = models.ForeignKey(
-        Character, models.CASCADE, null=True, blank=True, related_name="+", verbose_name=_("known to")
-    )
     # The entry with this key gave it.
     learnt_in = models.SlugField(blank=True, db_index=False)
 
@@ -105,17 +99,9 @@ class PageKnowledge(Journalled):
             models.UniqueConstraint(fields=["page"], condition=models.Q(knower=None), name="page_known_to_all_once"),
         )
 
-    def __str__(self) -> str:
-        return str(self.knower or _("Everyone"))
-
     @property
     def ref(self) -> str:
         return f"page-knowledge:{self.page_id}.{self.knower_id or 'all'}"
-
-    @classmethod
-    def open_to(cls, campaign: Campaign, character: str) -> models.QuerySet["PageKnowledge"]:
-        """With no character's key, return what the whole table knows."""
-        return cls.objects.filter(models.Q(knower=None) | models.Q(knower__key=character), campaign=campaign)
 
 
 class Attachment(Keyed):
@@ -158,9 +144,6 @@ class Label(models.Model):
             models.Index(fields=["campaign", "key"], name="label_row"),
         )
 
-    def __str__(self) -> str:
-        return self.whole
-
 
 class Link(models.Model):
     """The texts of a row link to this target, which may lead nowhere. `codex/index` derives these too."""
@@ -186,6 +169,3 @@ class Link(models.Model):
             models.Index(fields=["campaign", "anchor"], name="link_anchor"),
             models.Index(fields=["campaign", "key"], name="link_row"),
         )
-
-    def __str__(self) -> str:
-        return self.target

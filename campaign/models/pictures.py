@@ -41,6 +41,3 @@ class PictureFile(models.Model):
     content = models.BinaryField()
 
     declared = Declaration(owner="picture", file=None, admin=None)
-
-    def __str__(self) -> str:
-        return str(self.picture)

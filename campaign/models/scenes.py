@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from campaign.models.campaigns import Campaign
-from campaign.models.characters import Character
+from campaign.models.characters import Character, Known
 from campaign.models.declarations import Declaration, InAdmin, InFile, InSearch
 from campaign.models.journalled import Journalled, Keyed
 from campaign.models.named import aliases_field
@@ -107,9 +107,6 @@ class PastSearch(Keyed):
         ordering = ("pk",)
         constraints = (models.UniqueConstraint(fields=["scene", "key"], name="past_search_key"),)
 
-    def __str__(self) -> str:
-        return self.roll
-
 
 class Clue(Keyed):
     """With no trait a search cannot find it: the GM hands it out. With no scene it is a loose handout."""
@@ -171,14 +168,8 @@ class Clue(Keyed):
         return [pk for name in CLUE_TRAITS if (pk := getattr(self, f"{name}_id"))]
 
 
-class Knowledge(Journalled):
-    """A character knows a clue. With no character the whole table does, the shared screen and later arrivals too."""
-
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", verbose_name=_("campaign"))
+class Knowledge(Known):
     clue = models.ForeignKey(Clue, models.CASCADE, related_name="knowledge")
-    knower = models.ForeignKey(
-        Character, models.CASCADE, null=True, blank=True, related_name="+", verbose_name=_("known to")
-    )
     # The entry with this key told it. Those who learnt a clue in the same entry know that the others did.
     learnt_in = models.SlugField(blank=True, db_index=False)
 
@@ -193,14 +184,6 @@ class Knowledge(Journalled):
             models.UniqueConstraint(fields=["clue"], condition=models.Q(knower=None), name="known_to_all_once"),
         )
 
-    def __str__(self) -> str:
-        return str(self.knower or _("Everyone"))
-
     @property
     def ref(self) -> str:
         return f"knowledge:{self.clue_id}.{self.knower_id or 'all'}"
-
-    @classmethod
-    def open_to(cls, campaign: Campaign, character: str) -> models.QuerySet["Knowledge"]:
-        """With no character's key, return what the whole table knows."""
-        return cls.objects.filter(models.Q(knower=None) | models.Q(knower__key=character), campaign=campaign)

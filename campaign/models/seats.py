@@ -73,6 +73,3 @@ class OpenStream(models.Model):
     expires = models.DateTimeField()
 
     declared = Declaration(owner="seat", file=None, admin=None)
-
-    def __str__(self) -> str:
-        return f"{self.seat} until {self.expires}"

@@ -32,11 +32,16 @@ def style(state: StateInline, silent: bool) -> bool:
     """Markdown's own marks would not do: they fail between a comma and a letter, or beside a space."""
     if silent or not (found := _STYLE.match(state.src, state.pos, state.posMax)):
         return False
-    tag, limit = _TAGS[found[1].lower()], state.posMax
-    state.pos, state.posMax = found.span(2)
-    state.push("style_open", tag, 1)
+    return enclose(state, _TAGS[found[1].lower()], found)
+
+
+def enclose(state: StateInline, tag: str, found: re.Match[str]) -> bool:
+    """Put in this tag what the match's last group holds, which is read as Markdown too."""
+    limit = state.posMax
+    state.pos, state.posMax = found.span(found.re.groups)
+    state.push(f"{tag}_open", tag, 1)
     state.md.inline.tokenize(state)
-    state.push("style_close", tag, -1)
+    state.push(f"{tag}_close", tag, -1)
     state.pos, state.posMax = found.end(), limit
     return True
 

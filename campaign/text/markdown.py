@@ -223,13 +223,7 @@ def _wikilink(state: StateInline, silent: bool) -> bool:
 def _highlight(state: StateInline, silent: bool) -> bool:
     if silent or not (found := _HIGHLIGHT.match(state.src, state.pos, state.posMax)):
         return False
-    limit = state.posMax
-    state.pos, state.posMax = found.span(1)
-    state.push("mark_open", "mark", 1)
-    state.md.inline.tokenize(state)
-    state.push("mark_close", "mark", -1)
-    state.pos, state.posMax = found.end(), limit
-    return True
+    return bbcode.enclose(state, "mark", found)
 
 
 # As a link's definition `[Secret]: Nephandus` would vanish, and as code an indented line of plain text would change.

@@ -8,7 +8,7 @@ import pytest
 from django.core.management import call_command
 from django.urls import reverse
 
-from campaign.journal.readers import GM, Reader, render_entry
+from campaign.journal.readers import GM, Reader
 from campaign.journal.undo import Blocked, undo
 from campaign.models import Campaign, Condition
 from campaign.seats.services import seats_of
@@ -18,7 +18,7 @@ from rolls.play.table import Table
 from rolls.requests.player_dice import HandedRoll
 from rolls.rules.events import Rolled
 from tests.released.adventure_rows import adventure_rows
-from tests.tables import by_gm, named
+from tests.tables import by_gm, named, render_entry
 from tests.visitor import Visitor, parse
 
 # `hit` holds the faces of an attack that the hero lands.

@@ -9,6 +9,7 @@ from typing import Any, cast
 
 from django.core.management import CommandError, get_commands
 from django.db import DatabaseError, connection
+from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from filelock import ReadWriteLock, Timeout
@@ -51,6 +52,11 @@ def refuse_newer(applied: set[Migration], subject: str) -> None:
             f"{subject} is from a newer version of Paravent (unknown migration {app}.{name}). "
             "Nothing was changed. Upgrade Paravent to use it."
         )
+
+
+def is_migrated() -> bool:
+    executor = MigrationExecutor(connection)
+    return not executor.migration_plan(executor.loader.graph.leaf_nodes())
 
 
 def _applied_migrations() -> set[Migration]:

@@ -3,7 +3,6 @@ from typing import Any
 from django.core.management import CommandError
 from django.core.management.commands import migrate
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 
 from campaign.hosting.backups import automatic, guard, snapshots
 
@@ -37,7 +36,5 @@ def will_change(options: dict[str, Any]) -> bool:
         return True
     if options["plan"] or options["check_unapplied"]:
         return False
-    if options["migration_name"]:  # It may go backwards.
-        return True
-    executor = MigrationExecutor(connection)
-    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+    # A migration that is named may go backwards.
+    return bool(options["migration_name"]) or not guard.is_migrated()

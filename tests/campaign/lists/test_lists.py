@@ -10,9 +10,8 @@ from django.urls import reverse
 
 from campaign import journal, limits
 from campaign.catalog.services import move_heading
-from campaign.journal.readers import GM, render_entry
+from campaign.journal.readers import GM
 from campaign.journal.revisions import Revision
-from campaign.lists.services import save_line
 from campaign.models import Heading, Line
 from campaign.refusal import Refusal
 from campaign.sheets.portraits import set_portrait
@@ -21,7 +20,7 @@ from tests.campaign.admin.admin_page import AdminPage
 from tests.pictures import picture_in
 from tests.rolls.campaign_file.whole import export_campaign, import_campaign
 from tests.seated import Phone, amend
-from tests.tables import by_gm, named
+from tests.tables import by_gm, named, render_entry, save_line
 
 
 def write(campaign, name, heading="belongings", owner="Jeanne", **more):

@@ -12,7 +12,6 @@ from campaign.journal.corrections import correct
 from campaign.journal.notes import write_note
 from campaign.journal.reveals import reveal
 from campaign.journal.undo import undo
-from campaign.lists.services import save_line
 from campaign.models import Knowledge
 from campaign.search.services import SearchQuery
 from campaign.search.views import PAGE
@@ -25,7 +24,7 @@ from tests.rolls.campaign_file.whole import delete_campaign
 from tests.rolls.commands.box import run
 from tests.scenes import prepare_clue
 from tests.seated import MASKED_CSRF_TOKEN, Phone, amend, seat_of
-from tests.tables import by_gm, named
+from tests.tables import by_gm, named, save_line
 
 pytestmark = pytest.mark.both_databases
 

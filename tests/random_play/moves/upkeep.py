@@ -26,6 +26,7 @@ from tests.pictures import picture_in
 from tests.random_play.cast import HUSH, SEATED, few_traits
 from tests.random_play.run import EVERY_SEAT, undo_with_what_is_offered
 from tests.random_play.stored import differences, everything_stored, journalled
+from tests.tables import save_line
 
 
 def _unseated(run, **like):
@@ -128,7 +129,7 @@ def add_a_line(run):
     secret = run.maybe()
     values = {"heading_id": run.one(run.campaign.headings).pk, "number": 2, "gm_only": secret}
     values["name"] = run.fresh(HUSH if secret else "Gold")
-    return run.calls(lines.save_line, run.who(is_player=True).key, values, unseen_by=EVERY_SEAT * secret)
+    return run.calls(save_line, run.who(is_player=True).key, values, unseen_by=EVERY_SEAT * secret)
 
 
 def delete_a_line_or_a_spell(run):

@@ -14,7 +14,6 @@ from campaign.journal.corrections import correct
 from campaign.journal.notes import write_note
 from campaign.journal.reveals import reveal
 from campaign.journal.revisions import Revision
-from campaign.lists.services import save_line
 from campaign.models import Meeting, Trait
 from campaign.refusal import Refusal
 from campaign.sheets import services as edits
@@ -44,7 +43,7 @@ from tests.pictures import picture_in
 from tests.rolls.commands.box import run
 from tests.scenes import prepare_clue, prepare_scene
 from tests.seated import Phone
-from tests.tables import by_gm
+from tests.tables import by_gm, save_line
 
 CAST = {
     "d10": {"a": "bob", "b": "maelle", "foe": "sbire", "boss": "vesper", "sum": "dex+ath", "bare": "5d"}

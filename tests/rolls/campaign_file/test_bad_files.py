@@ -10,12 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from campaign.explain import explain
-from campaign.journal.readers import GM, TABLE, render_entry
+from campaign.journal.readers import GM, TABLE
 from campaign.models import Campaign
 from campaign.refusal import Refusal
 from tests.rolls.campaign_file.evening import use
 from tests.rolls.campaign_file.test_round_trip import FORMAT_1
 from tests.rolls.campaign_file.whole import import_campaign, read
+from tests.tables import render_entry
 
 pytestmark = pytest.mark.both_databases
 

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from campaign import journal, limits
 from campaign.catalog.services import save_trait
-from campaign.journal.readers import GM, render_entry
+from campaign.journal.readers import GM
 from campaign.journal.undo import Blocked, blockers_of, undo
 from campaign.models import SavedSpell
 from campaign.refusal import Refusal
@@ -29,7 +29,7 @@ from tests.rolls.campaign_file.test_round_trip import round_trip
 from tests.rolls.campaign_file.whole import export_campaign, import_campaign
 from tests.rolls.play.script import roll
 from tests.sheet_of_a_mage import BOLT, mage_with_a_bolt
-from tests.tables import by_gm
+from tests.tables import by_gm, render_entry
 
 
 @pytest.fixture

@@ -16,7 +16,6 @@ from campaign.codex.drawing import draw
 from campaign.codex.viewers import Viewer
 from campaign.journal.revisions import Revision
 from campaign.journal.undo import undo
-from campaign.lists.services import save_line
 from campaign.models import Page
 from campaign.sheets.new_campaign import found_campaign
 from campaign.sheets.services import edit_sheet, set_archived
@@ -33,7 +32,7 @@ from tests.rolls.commands.box import run, sides
 from tests.rolls.vault.vaults import MURDER, bring, exported, files_of, import_vault, written, zipped
 from tests.scenes import prepare_scene
 from tests.seated import Phone
-from tests.tables import by_gm, named
+from tests.tables import by_gm, named, save_line
 
 NOTES = {path: text for path, text in MURDER.items() if not path.startswith(("Templates", "."))}
 
