@@ -1,4 +1,4 @@
-"""Health levels as sheets and weapons hold them. How they play is in rolls/rules/health/levels.py."""
+"""Sheets and weapons hold health levels in this way. How they play is in rolls/rules/health/levels.py."""
 
 from collections.abc import Mapping
 from math import ceil
@@ -20,7 +20,7 @@ LEVELS_A_SUCCESS = 2
 
 
 class Track(NamedTuple):
-    """A sheet's boxes, counted by their marks."""
+    """A sheet's boxes are counted by their marks."""
 
     bashing: int
     lethal: int

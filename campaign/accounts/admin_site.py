@@ -1,4 +1,4 @@
-"""Apart from `campaign.admin`, because Django builds the site before anything can register with it."""
+"""This is apart from `campaign.admin`, because Django builds the site before anything can register with it."""
 
 from django.contrib import admin
 from django.contrib.admin.apps import AdminConfig

@@ -1,4 +1,4 @@
-"""The admin site. Importing a module registers the pages that need more than their model's declaration."""
+"""Importing a module registers the pages that need more than their model's declaration."""
 
 from campaign import features
 from campaign.admin import campaigns, clues, read_only, sheets

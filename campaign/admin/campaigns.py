@@ -1,5 +1,3 @@
-"""Campaigns, and the accounts that run them."""
-
 from typing import Any
 
 from django.contrib import admin

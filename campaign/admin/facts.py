@@ -1,4 +1,4 @@
-"""What an edit in the admin site changed, as the facts of its entry."""
+"""What an edit in the admin site changed becomes the facts of its entry."""
 
 from typing import Annotated, Any, Literal
 

@@ -1,4 +1,4 @@
-"""Forms that save only what was touched, and show the invariants that saving them broke."""
+"""These forms save only what was touched, and show the invariants that saving them broke."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""The admin's pages, as the models declare them. A subclass adds what is particular to one model."""
+"""The admin's pages are built from the models' declarations. A subclass adds what is particular to one model."""
 
 # The stubs make class variables of the options, which Django reads from the instance.
 # mypy: disable-error-code="misc"

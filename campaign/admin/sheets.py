@@ -1,5 +1,3 @@
-"""Traits, gear and characters."""
-
 from typing import Any
 
 from django import forms

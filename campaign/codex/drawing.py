@@ -1,4 +1,4 @@
-"""The one function that draws a long text for one viewer."""
+"""One function draws every long text, for one viewer."""
 
 from collections.abc import Callable
 from urllib.parse import urlencode

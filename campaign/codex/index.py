@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from django.db import transaction
@@ -128,9 +129,11 @@ def _target_for(campaign: Campaign, found: Found, old_target: str) -> str:
     return next((way for way in ways if leads.get(way, ())[:2] == found[:2]), "")
 
 
-@SHOWN.append
-def _known_pages(seat: Seat) -> QuerySet[Page]:
-    return Viewer.at(seat).known("page")
+def _known(sort: str, seat: Seat) -> QuerySet[Any]:
+    return Viewer.at(seat).known(sort)
+
+
+SHOWN.extend(partial(_known, sort) for sort in ("scene", "clue", "page"))
 
 
 @SHOWN.append

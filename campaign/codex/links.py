@@ -1,4 +1,4 @@
-"""Where links lead, and what links to a row. For a player, both are worked out from what that player knows alone."""
+"""For a player, where links lead and what links to a row are worked out from what that player knows alone."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable

@@ -1,4 +1,4 @@
-"""What one viewer reads of a page, a character, a scene or a clue. Templates take all of it from here."""
+"""Templates take from here all that one viewer reads of a page, a character, a scene or a clue."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""Making, editing and giving pages. The functions that take a `Recording` do it in bulk, inside a caller's entry."""
+"""The functions that take a `Recording` do it in bulk, inside a caller's entry."""
 
 import re
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,4 @@
-"""What one player, or the whole table, sees of a map."""
+"""A sight is what one player, or the whole table, sees of a map."""
 
 from dataclasses import dataclass
 from functools import cached_property

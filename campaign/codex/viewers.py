@@ -1,4 +1,4 @@
-"""Who reads a text, and what that person knows of."""
+"""A viewer reads a text, and knows of only some rows."""
 
 from dataclasses import dataclass
 from typing import Any, Self

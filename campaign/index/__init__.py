@@ -1,1 +1,1 @@
-"""The search index. Triggers tell it of every write, however that is made, so no feature has to."""
+"""Triggers tell the search index of every write, however that is made, so no feature has to."""

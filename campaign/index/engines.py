@@ -1,4 +1,4 @@
-"""All that differs between SQLite's FTS5 and PostgreSQL's full-text search.
+"""All that differs between SQLite's FTS5 and PostgreSQL's full-text search is here.
 
 Neither is asked to cut words or to score them. Their scores count the words of every text, secret ones included.
 """

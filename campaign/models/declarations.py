@@ -1,4 +1,4 @@
-"""What a model says of itself, so that no other code needs a list of models or of fields. Migrations see none of it.
+"""A model describes itself, so that no other code needs a list of models or of fields. Migrations see none of it.
 
 Each model has `declared = Declaration(...)`. The campaign file, the admin site and search are built from that, and
 deletion follows the model's links.
@@ -30,7 +30,7 @@ UNKNOWN = gettext_noop("Paravent knows nothing of this name here.")
 
 @dataclass(frozen=True)
 class Contents:
-    """What a JSON field holds, or a field that names a row by its key and has no link to it."""
+    """It describes a JSON field, or one that names a row by its key and has no link to it."""
 
     # It is any type that pydantic can check.
     shape: Any

@@ -1,4 +1,4 @@
-"""The plainest queries, without the ORM, which takes several times longer to build one than to run it.
+"""The plainest queries go without the ORM, which takes several times longer to build one than to run it.
 
 It is only for what every roll runs, where it saves 18 ms of a key press's 56, and for a whole journal's import or
 deletion. Each keyword names a column, and gives the value that it must have, or a list or tuple of such values.

@@ -1,4 +1,4 @@
-"""What a journal entry holds. Each kind is a subclass of `Facts`, declared beside the service that writes it."""
+"""Each kind of journal entry is a subclass of `Facts`, declared beside the service that writes it."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable

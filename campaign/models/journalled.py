@@ -1,4 +1,4 @@
-"""Rows that may change only under the journal's eye."""
+"""These rows may change only under the journal's eye."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager

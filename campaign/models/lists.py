@@ -1,4 +1,4 @@
-"""What a sheet holds beside its traits: lines, under headings that the GM names."""
+"""Beside its traits a sheet holds lines, under headings that the GM names."""
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _

@@ -1,4 +1,4 @@
-"""What the players' notebooks hold besides clues and pages: people met, private words, and the party's page."""
+"""Besides clues and pages, the players' notebooks hold people met, private words, and the party's page."""
 
 import datetime
 
@@ -50,7 +50,7 @@ class Meeting(Journalled):
 
 
 class Jotting(models.Model):
-    """A player's private words on a page, a person, a scene or a clue. No journal or file has them."""
+    """These are a player's private words on a page, a person, a scene or a clue. No journal or file has them."""
 
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="jottings", db_index=False)
     # These two name the row that they are about: its model's name, and its key.

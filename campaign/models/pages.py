@@ -1,4 +1,4 @@
-"""The codex: pages, who knows them, the pictures that texts embed, and the index of names and links."""
+"""The codex holds pages, who knows them, the pictures that texts embed, and the index of names and links."""
 
 from django.db import models
 from django.urls import reverse
@@ -122,7 +122,7 @@ class Attachment(Keyed):
 
 
 class Label(models.Model):
-    """A title or an alias by which links find a row. `codex/index` derives these, and nothing else writes them."""
+    """Links find a row by this title or alias. `codex/index` derives these, and nothing else writes them."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False)
     # These two name the row: its model's name, and its key.

@@ -7,20 +7,11 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from campaign.access.seats import held_seats
-from campaign.models import Clue, Picture, Room, Scene, Seat
-
-
-def _played_scenes(seat: Seat) -> QuerySet[Scene]:
-    return Scene.shown_in(seat.campaign)
-
-
-def _known_clues(seat: Seat) -> QuerySet[Clue]:
-    return Clue.known_to(seat.campaign, seat.character.key if seat.character else "")
-
+from campaign.models import Picture, Room, Seat
 
 # Each gives the rows whose `picture` a seat may see. A picture that none of them shows is for the GMs alone.
-# Portraits are added by `rolls`, which knows who is at the table.
-SHOWN: list[Callable[[Seat], QuerySet[Any]]] = [_played_scenes, _known_clues]
+# The codex adds what the seat knows, and `rolls` the portraits of those at the table.
+SHOWN: list[Callable[[Seat], QuerySet[Any]]] = []
 
 
 def visible_picture(request: HttpRequest, key: str) -> Picture | None:

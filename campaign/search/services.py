@@ -1,4 +1,4 @@
-"""One search, over every declared model and the journal, as one reader may know them."""
+"""One search covers every declared model and the journal, as one reader may know them."""
 
 import re
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""How a text writes a link. These functions read it with patterns alone, so that a whole vault is indexed quickly."""
+"""These functions read links with patterns alone, so that a whole vault is indexed quickly."""
 
 import re
 from collections.abc import Container, Iterator, Mapping

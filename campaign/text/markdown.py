@@ -1,4 +1,4 @@
-"""The one Markdown. Raw HTML stays text, and no outside picture is ever fetched.
+"""In the one Markdown, raw HTML stays text, and no outside picture is ever fetched.
 
 It knows no campaign: a text comes out as HTML with its links left open, and `codex/drawing` fills them for a reader.
 """
@@ -35,7 +35,7 @@ _MARGIN = re.compile(r"[ \t>]*(?:(?:[-+*]|\d{1,3}[.)])[ \t]*)?")
 
 
 class Placeholder(NamedTuple):
-    """A link to something of the campaign, or one of its pictures."""
+    """It stands for a link to something of the campaign, or for one of its pictures."""
 
     target: str
     label: str

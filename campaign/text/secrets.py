@@ -1,4 +1,4 @@
-"""The one definition of a secret passage. Where a text could be read two ways, the secret is the longer reading."""
+"""Secret passages are defined only here. Where a text could be read two ways, the secret is the longer reading."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -43,7 +43,7 @@ _BELOW_HEADINGS = 7
 
 
 class Span(NamedTuple):
-    """`text[start:end]`, which begins on `line`, counted from 1."""
+    """It is `text[start:end]`, which begins on `line`, counted from 1."""
 
     start: int
     end: int
@@ -79,7 +79,7 @@ class _Line(NamedTuple):
 
     @property
     def style(self) -> str:
-        """How a title that is no heading is marked: in bold, by a tag, or by a colon after it."""
+        """Return how a title that is no heading is marked: in bold, by a tag, or by a colon after it."""
         if self.is_bullet or not 0 < len(self.title) <= _LONGEST_LABEL or ":" in self.title:
             return ""
         marked = _STYLE.fullmatch(self.text)
@@ -91,17 +91,17 @@ Boundary = Callable[[str, bool], bool]
 
 
 def is_secret_title(title: str) -> bool:
-    """For a heading, a label, a column or a key: `ST only`, `Notes du Conteur`, `secrets_mj`, `gmNotes`."""
+    """Judge a heading, a label, a column or a key: `ST only`, `Notes du Conteur`, `secrets_mj`, `gmNotes`."""
     return _may_have_title(title[:_LOOKED_AT]) and any(map(_WORD.fullmatch, _words(title)))
 
 
 def is_secret_mark(text: str) -> bool:
-    """Whether it says that and nothing else, as `GM only` does and `a secret society` does not."""
+    """Say whether it says that and nothing else, as `GM only` does and `a secret society` does not."""
     return is_secret_title(text) and all(_WORD.fullmatch(word) or _FILLER.fullmatch(word) for word in _words(text))
 
 
 def spans(text: str, is_boundary: Boundary = lambda _line, _under_heading: False) -> list[Span]:
-    """The whole text, in order. Lines end with a line feed.
+    """Return the whole text, in order. Lines end with a line feed.
 
     Plain text does not show where the lines under a title stop. A caller that can tell a line to begin something else
     says so with `is_boundary`: that line ends a titled passage, and starts none.
@@ -162,7 +162,7 @@ def _bare(text: str) -> str:
 
 
 def _marked(text: str) -> Iterator[_Passage]:
-    """Passages between two marks. One that is never closed runs to the end."""
+    """Yield the passages between two marks. One that is never closed runs to the end."""
     place = 0
     while opening := _OPENING.search(text, place):
         if opening[0] == "||":
@@ -241,7 +241,7 @@ def _titled(text: str, lines: list[_Line], is_boundary: Boundary) -> Iterator[_P
 
 
 def _opened(line: _Line) -> tuple[str, str, str] | None:
-    """The title of the passage that starts on this line, and what the line holds before and after that title."""
+    """Return the title of the passage that starts on this line, and what the line holds before and after it."""
     if line.depth and (callout := _CALLOUT.match(line.text)):
         rest = line.text[callout.end() :].strip()
         return "", "", rest
@@ -259,7 +259,7 @@ def _opened(line: _Line) -> tuple[str, str, str] | None:
 
 
 def _closes(first: _Line, line: _Line, above: _Line, *, has_words: bool) -> bool:
-    """Whether `line` no longer stands under `first`."""
+    """Say whether `line` no longer stands under `first`."""
     is_heading = line.level < _BELOW_HEADINGS and (first.is_code or not line.is_code)
     if first.depth:
         # As in Markdown, a line that follows a quotation without a gap is part of it.

@@ -1,4 +1,4 @@
-"""What search takes for a word, in a text and in a question. Both databases are given words that are cut here."""
+"""The words of texts and of questions are cut here, for both databases."""
 
 import re
 from typing import NamedTuple

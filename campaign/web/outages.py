@@ -33,7 +33,7 @@ _BY_SQLITE_CODE = {
     sqlite3.SQLITE_CANTOPEN: DOWN,
 }
 _BY_SQLSTATE = {"53100": FULL, "58030": UNWRITABLE, "25006": UNWRITABLE, "55P03": BUSY, "40P01": BUSY}
-# These are postgreSQL's classes for a lost connection, for too many of them, and for a shutdown.
+# These are PostgreSQL's classes for a lost connection, for too many of them, and for a shutdown.
 _DOWN_SQLSTATES = ("08", "53300", "57P")
 
 

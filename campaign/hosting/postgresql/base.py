@@ -1,4 +1,4 @@
-"""This is django's PostgreSQL backend, with a limit on the wait for a lock that also holds behind PgBouncer.
+"""This is Django's PostgreSQL backend, with a limit on the wait for a lock that also holds behind PgBouncer.
 
 PgBouncer refuses a connection that carries settings in `options`. In its transaction mode each transaction may also
 get another session, so neither a setting nor a cursor can be counted on to outlast one.
