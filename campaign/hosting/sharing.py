@@ -1,16 +1,20 @@
 """Long work leaves the database and the processor to the other tables, which must not wait for it."""
 
-import gc
-import sys
+import pickle
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
+import django
+from django.conf import settings
 from django.db import connection
+from django.utils import translation
+
+from campaign.children import Value, in_child
 
 # This is a little more than the longest that SQLite waits between two tries.
 _LONGEST_GAP_SECONDS = 0.12
-_USUAL_TURN_SECONDS, _SHORT_TURN_SECONDS = sys.getswitchinterval(), 0.0002
 
 
 class _Gap:
@@ -28,16 +32,18 @@ def leaving_a_gap() -> Iterator[None]:
         _Gap.ends = now + min(2 * (now - start), _LONGEST_GAP_SECONDS)
 
 
-@contextmanager
-def giving_way() -> Iterator[None]:
-    """Python runs one thread at a time. A roll lets go at each query, and would wait 5 ms each time for a long read.
+def apart(function: Callable[..., Value], *arguments: object) -> Value:
+    """Call it in a child process that has Django, this database and this language. That takes 0.5 s to start."""
+    if connection.in_atomic_block:
+        return function(*arguments)  # No other process sees what this transaction has written.
+    call = pickle.dumps((function, arguments))
+    answer: Value = in_child(_with_django, connection.settings_dict, translation.get_language(), call)
+    return answer
 
-    The garbage collector stops every thread while it looks through what that read has built, so it waits too.
-    """
-    sys.setswitchinterval(_SHORT_TURN_SECONDS)
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
-        sys.setswitchinterval(_USUAL_TURN_SECONDS)
+
+def _with_django(database: dict[str, Any], language: str, call: bytes) -> Any:
+    settings.DATABASES = {"default": database}
+    django.setup()
+    translation.activate(language)
+    function, arguments = pickle.loads(call)  # noqa: S301  Models cannot be unpickled any sooner.
+    return function(*arguments)

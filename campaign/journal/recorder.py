@@ -124,11 +124,12 @@ class Recording:
             Entry.objects.filter(pk__in=[each.pk for each in self.revises]).update(revised_by=entry)
 
     def add_to(self, entry: Entry) -> None:
-        self.entry = entry
+        assert self.facts
+        self.entry, entry.token = entry, self.author.token
         self._write_changes()
-        if not self._uses <= (earlier := set(entry.uses.split())):
-            entry.uses = " ".join(sorted(self._uses | earlier))
-            entry.save(update_fields=["uses"])
+        entry.keep(self.facts, None)
+        entry.uses = " ".join(sorted(self._uses.union(entry.uses.split())))
+        entry.save(update_fields=["facts", "facts_index", "token", "uses"])
 
     def _write_changes(self) -> None:
         for change in self.changes:
@@ -169,7 +170,10 @@ def record(author: Author) -> Iterator[Recording]:
 
 @contextmanager
 def extend(author: Author, entry: Entry) -> Iterator[Recording]:
-    """Add changes to an entry that is too long to write at once. No invariant is checked, as that would be as long."""
+    """Add changes to an entry that is too long to write at once. No invariant is checked, as that would be as long.
+
+    The entry takes the new facts, and the author's token: it must differ at each step for the entry to be drawn again.
+    """
     recording = Recording(author)
     with write_lock(author.campaign):
         with witnessed_by(recording):

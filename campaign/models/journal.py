@@ -143,6 +143,7 @@ class EntryHead(NamedTuple):
     revised_by: int | None
     audience: str
     kind: str
+    token: str
 
 
 class Change(models.Model):

@@ -1,17 +1,16 @@
 """A map with its hidden parts painted out.
 
-The work is done by a process of its own, which runs this file: decoding a WebP stops every other thread, and a large
-one takes as much memory as the whole server.
+The work is done by a process of its own: decoding a WebP stops every other thread, and a large one takes as much
+memory as the whole server.
 """
 
-import json
-import subprocess
-import sys
 from collections.abc import Sequence
 from io import BytesIO
 from typing import Literal, NamedTuple
 
 from PIL import Image, ImageDraw
+
+from campaign.children import in_child
 
 _DARK, _PAPER, _MARK = "#14111a", "#f7f2e6", "#e0892b"
 _PATIENCE_SECONDS = 120
@@ -25,8 +24,7 @@ class Stroke(NamedTuple):
 
 
 def masked(content: bytes, strokes: Sequence[Stroke]) -> bytes:
-    asked, command = json.dumps(strokes).encode() + b"\n" + content, [sys.executable, "-P", __file__]
-    return subprocess.run(command, input=asked, stdout=subprocess.PIPE, check=True, timeout=_PATIENCE_SECONDS).stdout  # noqa: S603
+    return in_child(_paint, content, strokes, seconds=_PATIENCE_SECONDS)
 
 
 def covers(outer: Sequence[tuple[float, float]], inner: Sequence[tuple[float, float]]) -> bool:
@@ -53,8 +51,3 @@ def _paint(content: bytes, strokes: Sequence[Stroke]) -> bytes:
     # The table is waiting, so a quick method is worth a somewhat larger file.
     image.save(written := BytesIO(), "WEBP", quality=85, method=1)
     return written.getvalue()
-
-
-if __name__ == "__main__":
-    _strokes = json.loads(sys.stdin.buffer.readline())
-    sys.stdout.buffer.write(_paint(sys.stdin.buffer.read(), _strokes))

@@ -13,6 +13,28 @@ OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _LINE_END = re.compile("[\x0b\x0c\x85\u2028\u2029]")
 # A copy from a terminal brings colour codes, and they would disguise a secret title.
 _INVISIBLE = re.compile(r"\ufeff|\u200b|\u2060|\xad|\x1b\[[0-9;]*m")
+_PAST = {
+    "CHARACTERS": gettext_noop("A file holds at most %(limit)s sheets."),
+    "SHEET_FILE_MB": gettext_noop("A file of sheets weighs at most %(limit)s MB."),
+    "SHEET_FILE_LINES": gettext_noop("A file of sheets holds at most %(limit)s lines."),
+    "SHEET_FILE_VALUES": gettext_noop("A file of sheets holds at most %(limit)s values."),
+    "SHEET_FILE_NESTING": gettext_noop("This file is nested more than %(limit)s levels deep."),
+    "TABLE_CELLS": gettext_noop("A table holds at most %(limit)s cells."),
+    "UNPACKED_WORKBOOK_MB": gettext_noop("A workbook may unpack to at most %(limit)s MB."),
+    "WORKBOOK_STYLES": gettext_noop("A workbook holds at most %(limit)s styles."),
+}
+
+
+class Spoilt(str):
+    """A cell whose value is lost. That matters only under a label that is read."""
+
+    message: str
+
+    @classmethod
+    def by(cls, message: str, text: str) -> "Spoilt":
+        cell = cls(text)
+        cell.message = message
+        return cell
 
 
 def code_page_of(data: bytes) -> str:
@@ -30,29 +52,14 @@ def decode(data: bytes, code_page: str = "") -> str:
     if text is None or "\0" in text.rstrip("\0"):
         raise Refusal(gettext_noop("This file is damaged, or is not text. Save it as CSV, xlsx or plain text."))
     text = plain(text.rstrip("\0\x1a"))
-    if text.count("\n") > limits.SHEET_FILE_LINES:
-        raise too_many_lines()
+    require("SHEET_FILE_LINES", text.count("\n"))
     return text
 
 
-def too_many_lines() -> Refusal:
-    return Refusal(gettext_noop("A file of sheets holds at most %(limit)s lines."), limit=limits.SHEET_FILE_LINES)
-
-
-def require_values(count: int) -> None:
-    """Each becomes an object, some hundred times the size of the `1,` that may stand for it."""
-    if count > limits.SHEET_FILE_VALUES:
-        raise Refusal(gettext_noop("A file of sheets holds at most %(limit)s values."), limit=limits.SHEET_FILE_VALUES)
-
-
-def require_sheets(count: int) -> None:
-    if count > limits.CHARACTERS:
-        raise Refusal(gettext_noop("A file holds at most %(limit)s sheets."), limit=limits.CHARACTERS)
-
-
-def require_cells(count: int) -> None:
-    if count > limits.TABLE_CELLS:
-        raise Refusal(gettext_noop("A table holds at most %(limit)s cells."), limit=limits.TABLE_CELLS)
+def require(limit: str, count: float) -> None:
+    """`limit` is a name in `limits`."""
+    if count > getattr(limits, limit):
+        raise Refusal(_PAST[limit], limit=getattr(limits, limit))
 
 
 def plain(text: str) -> str:

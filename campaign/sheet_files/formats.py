@@ -11,7 +11,7 @@ from campaign import limits
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheet_files import words
-from campaign.sheet_files.decoding import OLD_OFFICE, ZIP, decode, require_sheets, require_values
+from campaign.sheet_files.decoding import OLD_OFFICE, ZIP, decode, require
 from campaign.sheet_files.drafts import Briefing, Cell, FileReading, Place, TextLine
 from campaign.sheet_files.notation import show_escapes
 from campaign.sheet_files.readers import foundry, nested, phrases, posts, tables, workbook
@@ -22,7 +22,6 @@ from campaign.sheet_files.readers.lexicon import Lexicon
 from campaign.sheet_files.readers.outline import Outliner, without_secrets
 from campaign.sheet_files.readers.reader import SheetReader
 from campaign.sheet_files.readers.tree import STYLED, Form, Node
-from campaign.sheet_files.readers.workbook_parts import NOT_XLSX
 from campaign.sheet_files.vocabulary import Vocabulary
 
 _JSON = re.compile(r'\s*(?:\{\s*(?:["}]|\Z)|\[\s*(?:[{\]"]|\[\s*[\[\]{"\d]))')
@@ -61,15 +60,14 @@ _TABLE_RULE = re.compile(r"(?m)^(?=.*\|)(?=.*-)[ |:-]+$")
 
 def read_sheets(data: bytes, filename: str, vocabulary: Vocabulary, briefing: Briefing | None = None) -> FileReading:
     """Raise a `Refusal` that names the place and the cause if the file holds no sheet, or is past a limit."""
-    if len(data) > limits.SHEET_FILE_MB * 2**20:
-        if _CAMPAIGN_MARK.search(data[:1000]):
-            raise Refusal(_CAMPAIGN)
-        raise Refusal(gettext_noop("A file of sheets weighs at most %(limit)s MB."), limit=limits.SHEET_FILE_MB)
+    if _CAMPAIGN_MARK.search(data[:1000]):
+        raise Refusal(_CAMPAIGN)
+    require("SHEET_FILE_MB", len(data) / 2**20)
     lexicon, findings = Lexicon(vocabulary), Findings(briefing or Briefing())
     parsed = _Parsed(data, lexicon, findings)
     nodes = Outliner(lexicon).outline(Node(Form.TITLE, "", children=parsed.nodes))
     extents = Splitter(nodes, lexicon).extents()
-    require_sheets(len(extents))
+    require("CHARACTERS", len(extents))
     if not extents:
         if secrets := [node for node in nodes if node.form is Form.SECRET and not parsed.is_json]:
             raise Refusal(_ALL_SECRET, where=str(max(secrets, key=lambda node: len(node.text)).where))
@@ -118,7 +116,7 @@ class _Parsed:
         self.lexicon, self.findings, self.is_json = lexicon, findings, False
         self.sources: list[Iterable[list[tuple[str, Place]]]] = []
         if data.startswith(OLD_OFFICE):
-            raise Refusal(NOT_XLSX)
+            raise Refusal(workbook.NOT_XLSX)
         if data.startswith(ZIP):
             self.nodes = self._workbook(data)
             return
@@ -155,7 +153,7 @@ class _Parsed:
             raise Refusal(_CAMPAIGN)
         listed: list[Any] = document if isinstance(document, list) else [document]
         if listed and all(map(foundry.is_actor, listed)):
-            require_sheets(len(listed))
+            require("CHARACTERS", len(listed))
             actors = [foundry.Actor(each, self.lexicon) for each in listed]
             self.findings.remarks |= {remark: None for actor in actors for remark in actor.remarks}
             tree = Node(Form.TITLE, "", children=[actor.tree for actor in actors])
@@ -178,15 +176,15 @@ class _Parsed:
         nodes = front and self._yaml(front[0], is_front_matter=True)
         text = "\n" * front[0].count("\n") + text[front.end() :] if front and nodes else text
         self._require_few(text, len(_NAME_LINE.findall(text)) or _most_peers(text))
-        require_sheets(max((rows.count("\n") for rows in _TABLE_BODY.findall(text)), default=0))
-        require_values(text.count(",") + len(re.findall(r"\n(?=.)", text)))
+        require("CHARACTERS", max((rows.count("\n") for rows in _TABLE_BODY.findall(text)), default=0))
+        require("SHEET_FILE_VALUES", text.count(",") + len(re.findall(r"\n(?=.)", text)))
         return [*(nodes or ()), *posts.tree_of(show_escapes(text), self.lexicon)]
 
     def _require_few(self, text: str, names: int) -> None:
         """Counting is quick, and reading is not. Without `names`, the commonest rating counts the sheets."""
-        require_sheets(names)
+        require("CHARACTERS", names)
         lexicon, rated = self.lexicon, Counter(() if names else _RATED.findall(text)).most_common(100)
-        require_sheets(next((count for word, count in rated if lexicon.kind(lexicon.meaning(word)) in _ONCE), 0))
+        require("CHARACTERS", next((count for word, count in rated if lexicon.kind(lexicon.meaning(word)) in _ONCE), 0))
 
     def _yaml(self, text: str, *, is_front_matter: bool = False) -> list[Node] | None:
         start = text[:_START]

@@ -1,84 +1,115 @@
 """The import page: a file or a paste, its preview, and the confirmation."""
 
-import weakref
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.utils.translation import gettext
 
 from campaign import limits
 from campaign.access.gms import gm_view
+from campaign.children import ChildEnded
 from campaign.explain import explain
-from campaign.hosting.sharing import giving_way
-from campaign.journal import AlreadyDone
+from campaign.hosting.sharing import apart
+from campaign.journal import AlreadyDone, Author
 from campaign.models import Campaign
 from campaign.names import fold, sort_key
 from campaign.refusal import Refusal
 from campaign.sheet_files.exporting import cast_csv, forum
 from campaign.sheet_files.forms import ADDING, DOUBTS, MOST_BYTES, TOO_LARGE, ImportForm, too_large
 from campaign.sheet_files.importing.highlights import highlighted
-from campaign.sheet_files.importing.plans import ImportPlan, plan_import
+from campaign.sheet_files.importing.plans import ImportPlan, SheetFile, plan_import
 from campaign.sheet_files.importing.preview import digest_of, looks_foreign, previews_of
 from campaign.sheet_files.importing.questions import destinations, questions_of
 from campaign.sheet_files.importing.services import StalePreview, import_sheets
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.sheet import Sheet, sheets_of
 from campaign.text.encodings import CODE_PAGES
-from campaign.web.page_forms import form_author, posted, status_of
+from campaign.web.page_forms import form_author, posted
+from campaign.web.responses import REFUSED
 from campaign.web.uploads import takes_upload
 
 UNREAD_SHOWN = 10_000
+# Reading so many bytes, or loading so many sheets to compare them, takes longer than starting a process.
+_LONG_FILE, _LARGE_CAST = 20_000, 200
+
+
+class _Asked(NamedTuple):
+    """What the form holds, in a shape that a child process can take. An `author` confirms the import."""
+
+    campaign: Campaign
+    source: SheetFile | None
+    answers: dict[str, str]
+    code_page_field: str
+    author: Author | None
+    previewed: str
 
 
 # A paste may come along with the file of the last preview, which Base64 makes a third larger.
 @takes_upload(limits.SHEET_FILE_MB, TOO_LARGE, copies=1 + 4 / 3)
 @gm_view
-@giving_way()
 def import_page(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    form, plan = ImportForm(posted(request), request.FILES or None), None
-    confirming = "confirm" in request.POST
-    try:
-        if form.is_valid() and form.source:
-            if confirming:
-                with suppress(StalePreview):
-                    import_sheets(form_author(request, campaign), form.source, request.POST.get("previewed", ""))
-                    return _done(request, campaign)
-            plan = plan_import(campaign, form.source)
-    except AlreadyDone:
-        return _done(request, campaign)
-    except Refusal as refusal:
-        form.add_error(None, explain(refusal))
-    context = _context(campaign, form, plan) | {"outdated": confirming}
-    if "HX-Request" in request.headers:
-        response = render(request, "sheet_files/import.html#preview", context | {"is_refreshed": True})
+    form = ImportForm(posted(request), request.FILES or None)
+    source = form.source if form.is_valid() else None
+    author = form_author(request, campaign) if "confirm" in request.POST else None
+    asked = _Asked(campaign, source, form.answers, form.code_page_field, author, request.POST.get("previewed", ""))
+    if not source:
+        shown = _shown(asked, problems=[str(problem) for problems in form.errors.values() for problem in problems])
+    elif len(source.data) < _LONG_FILE and campaign.characters.count() < _LARGE_CAST:
+        shown = _answer(asked)
     else:
-        response = render(request, "sheet_files/import.html", context, status=status_of(form))
-    context.get("previews", []).clear()
-    return response
+        try:
+            shown = apart(_answer, asked)
+        except ChildEnded:
+            problem = gettext("The work was cut short. Show the preview to see what is left.")
+            shown = _shown(asked, problems=[problem], is_cut_short=True)
+    if not shown:
+        messages.success(request, gettext("The sheets are imported. One Undo in the journal takes them all back."))
+        return redirect("characters", campaign.key)
+    if "HX-Request" in request.headers:
+        return HttpResponse(shown["preview"] + shown["source"])
+    context = {"campaign": campaign, "form": form, "most_bytes": MOST_BYTES, "too_large": too_large()}
+    return render(request, "sheet_files/import.html", context | shown, status=REFUSED if shown["is_refused"] else 200)
 
 
-def _done(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    messages.success(request, gettext("The sheets are imported. One Undo in the journal takes them all back."))
-    return redirect("characters", campaign.key)
+def _answer(asked: _Asked) -> dict[str, Any]:
+    """Return nothing once the sheets are imported, or else what to show."""
+    assert asked.source
+    try:
+        if asked.author:
+            with suppress(StalePreview):
+                import_sheets(asked.author, asked.source, asked.previewed)
+                return {}
+        return _shown(asked, plan_import(asked.campaign, asked.source))
+    except AlreadyDone:
+        return {}
+    except Refusal as refusal:
+        return _shown(asked, problems=[explain(refusal)])
 
 
-def _context(campaign: Campaign, form: ImportForm, plan: ImportPlan | None) -> dict[str, Any]:
-    context: dict[str, Any] = {}
+def _shown(asked: _Asked, plan: ImportPlan | None = None, **outcome: object) -> dict[str, Any]:
+    traits = [(trait.key, trait.name) for trait in asked.campaign.traits.filter(retired=False)]
+    context: dict[str, Any] = asked._asdict() | {
+        **outcome,
+        "questions": questions_of(plan, asked.answers),
+        "destinations": destinations(asked.campaign, plan, asked.answers),
+        "code_pages": CODE_PAGES.items(),
+        "adding": ADDING.items(),
+        "traits": sorted(traits, key=lambda trait: sort_key(trait[1])),
+    }
     if plan:
         doubts = plan.reading.doubts
         skipped = [doubt.why for doubt in doubts[DOUBTS:] if not doubt.settled]
         unread = [*skipped, *plan.reading.unread, *plan.overflow]
-        context = {
-            # A template's context is left to the garbage collector, which would stop every table for 200 ms to free a
-            # large plan. So the context does not keep the plan, and its previews are emptied after use.
-            "plan": weakref.proxy(plan),
+        context |= {
+            "plan": plan,
             "digest": digest_of(plan),
-            "source": highlighted(plan.reading),
+            "highlighted": highlighted(plan.reading),
             "guesses": plan.reading.guesses[:DOUBTS],
             "doubts": doubts[:DOUBTS],
             "skipped": sum(not doubt.settled for doubt in doubts),
@@ -87,19 +118,11 @@ def _context(campaign: Campaign, form: ImportForm, plan: ImportPlan | None) -> d
             "unread": "\n".join(map(str, unread[:UNREAD_SHOWN])),
             "unread_left_out": len(unread[UNREAD_SHOWN:]),
         }
-    traits = [(trait.key, trait.name) for trait in campaign.traits.filter(retired=False)]
-    return context | {
-        "campaign": campaign,
-        "form": form,
-        "problems": [problem for problems in form.errors.values() for problem in problems],
-        "questions": questions_of(plan, form.answers),
-        "destinations": destinations(campaign, plan, form.answers),
-        "code_pages": CODE_PAGES.items(),
-        "sides": form.sides,
-        "adding": ADDING.items(),
-        "traits": sorted(traits, key=lambda trait: sort_key(trait[1])),
-        "most_bytes": MOST_BYTES,
-        "too_large": too_large(),
+    return {
+        "preview": render_to_string("sheet_files/import.html#preview", context),
+        "source": render_to_string("sheet_files/import_source.html", context),
+        "is_refused": bool(outcome.get("problems")),
+        "has_plan": bool(plan),
     }
 
 

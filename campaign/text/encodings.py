@@ -14,7 +14,7 @@ CODE_PAGES = {
 }
 _WIDE = ("utf_16", "utf_32", "utf_16_le", "utf_16_be")
 # A few accents fit several code pages, and the library's own choice then spells Hélène “Hélčne”.
-_FAMILIAR = frozenset("àâçéèêëîïôùûœÀÉÈÇěř‘’“”«»–—…•·€£°½¼¾²×±§©®™†„¿¡´\xa0")
+_FAMILIAR = frozenset("àâçéèêëîïôùûœÀÉÈÇěř‘’“”«»–—…•·€£°½¼²×±§©®™†„\xa0")
 
 
 def encoding_of(data: bytes, code_pages: Iterable[str] = CODE_PAGES) -> str:

@@ -4,10 +4,10 @@ import logging
 import threading
 from collections.abc import Hashable, Sequence
 
+from campaign.children import Child
 from campaign.refusal import Refusal, gettext_noop
-from rolls.forecast.worker import Worker
 from rolls.rules.forecast.lineup import Lineup
-from rolls.rules.forecast.outcome import Forecast
+from rolls.rules.forecast.outcome import Forecast, forecast
 
 logger = logging.getLogger(__name__)
 
@@ -21,7 +21,7 @@ IDLE = 600.0
 
 class Forecaster:
     def __init__(self) -> None:
-        self.worker = Worker()
+        self.worker = Child()
         self._changed = threading.Condition()
         self._known: dict[bytes, Forecast | Refusal] = {}
         self._wanted: dict[Hashable, list[Lineup]] = {}
@@ -69,7 +69,7 @@ class Forecaster:
         while True:
             with self._changed:
                 if not (lineup := self._changed.wait_for(self._next, IDLE)):
-                    self.worker.stop()
+                    self.worker.close()
                     self._running = False
                     return
             answer = self._work_out(lineup)
@@ -85,10 +85,12 @@ class Forecaster:
 
     def _work_out(self, lineup: Lineup) -> Forecast | Refusal | None:
         try:
-            return self.worker.work_out(lineup)
+            return self.worker.call(forecast, lineup)
+        except Refusal as refusal:
+            return refusal
         except Exception:
             logger.exception("The process that works out forecasts failed. The next forecast starts another.")
-            self.worker.stop()
+            self.worker.close()
             return None
 
 

@@ -46,34 +46,34 @@ class StalePreview(Exception):
 
 
 def import_sheets(author: Author, source: SheetFile, previewed: str | None = None) -> ImportPlan:
-    """`previewed` is the digest of the plan that the GM saw. A long import is written in steps."""
+    """`previewed` is the digest of the plan that the GM saw. A long import is written in steps.
+
+    After each one, its entry says what is written so far, and can undo it.
+    """
     refuse_repeat(author)
     watch = _Watch(author.campaign)
     plan = plan_import(author.campaign, source)
     if previewed is not None and previewed != digest_of(plan):
         raise StalePreview
-    first, *others = _steps(plan)
-    try:
-        with leaving_a_gap(), journal.record(author) as recording:
-            watch.require_calm()
-            write_sheets(recording, replace(plan, arrivals=first))
-            recording.facts = _facts(plan)
-            recording.discard_if_unchanged()
-    except StalePreview:
-        # Nothing is written yet, so the file is planned again against the campaign as it now is.
-        return import_sheets(author, source, previewed)
-    entry, written = recording.entry, first
-    for step in others:
-        try:
-            with leaving_a_gap(), extend(author, entry) as recording:
-                watch.require_calm(entry)
-                write_sheets(recording, replace(plan, arrivals=step, new_traits=[], new_headings=[]))
-        except StalePreview:
-            with journal.locked(author.campaign):
-                entry.keep(_facts(replace(plan, arrivals=written)), None)
-                entry.save(update_fields=["facts", "facts_index"])
-            raise
+    steps, written, entry = _steps(plan), list[Arrival](), None
+    for step in steps:
         written += step
+        # Only a whole import uses up the token, or one that was cut short would pass for done when it is sent again.
+        writer = author if step is steps[-1] else replace(author, token=new_key())
+        facts = _facts(replace(plan, arrivals=written))
+        part = replace(plan, arrivals=step, new_traits=[], new_headings=[]) if entry else replace(plan, arrivals=step)
+        try:
+            with leaving_a_gap(), extend(writer, entry) if entry else journal.record(writer) as recording:
+                watch.require_calm(entry)
+                write_sheets(recording, part)
+                recording.facts = facts
+                recording.discard_if_unchanged()
+        except StalePreview:
+            if entry:
+                raise
+            # Nothing is written yet, so the file is planned again against the campaign as it now is.
+            return import_sheets(author, source, previewed)
+        entry = recording.entry
     return plan
 
 

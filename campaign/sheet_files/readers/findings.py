@@ -8,7 +8,7 @@ from typing import NamedTuple
 from campaign import limits
 from campaign.names import fold
 from campaign.refusal import Refusal
-from campaign.sheet_files.decoding import require_values
+from campaign.sheet_files.decoding import require
 from campaign.sheet_files.drafts import LIST, Briefing, Doubt, Extra, Kept, Mark, Place, Unread
 from campaign.sheet_files.notation import release
 from campaign.sheets.values import LONG_TEXTS
@@ -73,7 +73,7 @@ class Findings:
         text = release(text if len(text) <= _EXCERPT else f"{text[:_EXCERPT]}…")
         self._aside.append((where, text, lost))
         self.marks.append(Mark(where, "missed" if lost else "kept", (text,)))
-        require_values(len(self._aside))
+        require("SHEET_FILE_VALUES", len(self._aside))
 
     def set_aside(self) -> tuple[Unread, ...]:
         worded = cache(str)

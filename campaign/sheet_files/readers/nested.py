@@ -10,7 +10,7 @@ import yaml
 
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
-from campaign.sheet_files.decoding import require_values, storable
+from campaign.sheet_files.decoding import storable
 from campaign.sheet_files.drafts import Place, TextLine
 from campaign.sheet_files.readers.tree import Form, Node
 from campaign.text.secrets import is_secret_mark
@@ -31,7 +31,7 @@ _NODE_WEIGHT = 8
 
 def load_json(text: str) -> object:
     # A value follows a comma or an opening bracket.
-    require_values(sum(map(_JSON_TEXT.sub("", text).count, ",[{")))
+    require("SHEET_FILE_VALUES", sum(map(_JSON_TEXT.sub("", text).count, ",[{")))
     try:
         document = json.loads(text, object_pairs_hook=_without_contradiction)
     except json.JSONDecodeError as error:
@@ -167,7 +167,7 @@ class Yaml:
         holder = self._open[-1]
         holder.items.append(node)
         self._values += not (holder.is_mapping and len(holder.items) % 2 == 1)
-        require_values(self._values)
+        require("SHEET_FILE_VALUES", self._values)
         holder.weight, holder.height = holder.weight + weight, max(holder.height, height)
         if anchor:
             self._anchors[anchor] = node, weight, height, inside

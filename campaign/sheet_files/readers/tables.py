@@ -11,7 +11,7 @@ from campaign import limits
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheet_files import words
-from campaign.sheet_files.decoding import require_cells, require_sheets
+from campaign.sheet_files.decoding import Spoilt, require
 from campaign.sheet_files.drafts import Cell, Place
 from campaign.sheet_files.notation import from_cell
 from campaign.sheet_files.readers.amounts import amount_of
@@ -32,12 +32,6 @@ _EXCEL_TEXT = re.compile(r'\A="([^"]*)"\Z')
 _END = "\0"
 _UNCLOSED = gettext_noop("%(where)s: a quotation mark is opened and never closed.")
 _SPILLS = gettext_noop("%(where)s has more cells than the header. Is a separator missing its quotes?")
-
-
-class Spoilt(str):
-    """A cell whose value is lost. That matters only under a label that is read."""
-
-    message: str
 
 
 class Labels(NamedTuple):
@@ -63,7 +57,7 @@ def delimiter_of(text: str, lexicon: Lexicon) -> str:
 
 
 def rows_of(text: str, delimiter: str) -> list[list[str]]:
-    require_cells(text.count(delimiter))
+    require("TABLE_CELLS", text.count(delimiter))
     rows: list[list[str]] = []
     try:
         rows.extend(_split(f"{text}\n{_END}", delimiter))
@@ -115,7 +109,7 @@ def tree_of(
         if is_whole or is_named or sum(map(lexicon.is_rating, rows[labels.position])) > 1 or labels.known > 1:
             return _Cast(rows, lexicon, locate, is_whole, is_cut).nodes(labels.position)
         return _entries(rows, lexicon, locate)
-    require_cells(len(rows) * max(map(len, rows)))
+    require("TABLE_CELLS", len(rows) * max(map(len, rows)))
     columns = list(zip_longest(*rows, fillvalue=""))
     is_grid = sum(any(map(lexicon.is_rating, column[:_SEARCHED])) for column in columns[:_SEARCHED]) > 1
     is_named = "name" in map(lexicon.meaning, columns[labels.position])
@@ -213,7 +207,7 @@ class _Cast(NamedTuple):
                 text = " | ".join(text for _, text in cells)
                 group += [Node(Form.STRAY, where, text=text)] if text and fold(text) not in words.HEADINGS else []
             elif cells:
-                require_sheets(next(sheets))
+                require("CHARACTERS", next(sheets))
                 group.append(self._record(index, cells, labels, name_field, filled if not in_rows else None))
         return found
 

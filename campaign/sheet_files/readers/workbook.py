@@ -1,21 +1,24 @@
-"""The cells of an xlsx workbook, as text."""
+"""The cells of an xlsx workbook, as text. A few kB can swell to millions of objects, so a child process opens it."""
 
 import datetime
 import io
 import warnings
+import zipfile
 from typing import Any, NamedTuple
 
-from campaign import limits
+from campaign.children import ChildEnded, in_child
 from campaign.refusal import Refusal, gettext_noop
-from campaign.sheet_files.decoding import plain, require_cells, too_many_lines
+from campaign.sheet_files.decoding import Spoilt, plain, require
 from campaign.sheet_files.readers.amounts import IS_DATE
-from campaign.sheet_files.readers.tables import Spoilt
-from campaign.sheet_files.readers.workbook_parts import NOT_XLSX, ROW, STRING, Parts, require_unpacked
 
+NOT_XLSX = gettext_noop("This file is not a readable xlsx workbook. Save it as xlsx or CSV, without a password.")
+_ORNATE = gettext_noop("This workbook is too intricate to read. Paste its values into a new one, or save it as CSV.")
 _UNCOMPUTED = gettext_noop(
     "%(where)s: the formula “%(text)s” has no result yet. Open the file in a spreadsheet and save it again."
 )
 _FAILED = gettext_noop("%(where)s: this cell holds the error “%(text)s”.")
+# The largest sound workbook needs about a quarter of each.
+_SECONDS, _SECONDS_PER_MB, _MEGABYTES = 3, 2, 500
 
 
 class Tab(NamedTuple):
@@ -26,90 +29,54 @@ class Tab(NamedTuple):
 
 def tabs_of(data: bytes) -> list[Tab]:
     try:
-        with Parts(data) as parts, warnings.catch_warnings(action="ignore"):
-            tabs = _load(_worksheets(data, parts, results=False))
-            if any(_is_formula(cell) for tab in tabs for row in tab.rows for cell in row):
-                _fill_results(tabs, _load(_worksheets(data, parts, results=True)))
+        unpacked = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) / 2**20
+        require("UNPACKED_WORKBOOK_MB", unpacked)
+        return in_child(_load, data, seconds=_SECONDS + _SECONDS_PER_MB * unpacked, megabytes=_MEGABYTES)
     except Refusal:
         raise
     # On a damaged file, openpyxl lets through whatever zipfile, zlib or its XML parser raise.
     except Exception as error:
-        raise Refusal(NOT_XLSX) from error
-    return tabs
+        raise Refusal(_ORNATE if isinstance(error, ChildEnded | MemoryError) else NOT_XLSX) from error
 
 
-def _worksheets(data: bytes, parts: Parts, *, results: bool) -> list[Any]:
-    """Those steps of `openpyxl.load_workbook` that the cells need, on parts that are counted first."""
-    # Imported late, as it would add a sixth to every start.
-    from openpyxl.reader.excel import ExcelReader  # noqa: PLC0415
-    from openpyxl.styles.stylesheet import apply_stylesheet  # noqa: PLC0415
+def _load(data: bytes) -> list[Tab]:
+    import openpyxl  # noqa: PLC0415  It would add a sixth to every start.
 
-    reader: Any = ExcelReader(io.BytesIO(data), read_only=True, data_only=results, keep_links=False)
-    reader.archive, reader.read_chartsheet = parts, lambda sheet, link: None
-    reader.read_manifest()
-    parts.record = STRING
-    reader.read_strings()
-    reader.read_workbook()
-    if len(reader.parser.sheets) > limits.WORKBOOK_TABS:
-        raise Refusal(gettext_noop("A workbook holds at most %(limit)s tabs."), limit=limits.WORKBOOK_TABS)
-    # Tabs that shared one part would each read it, and it is counted once.
-    if len(targets := [link.target for _, link in reader.parser.find_sheets()]) > len(set(targets)):
-        raise Refusal(NOT_XLSX)
-    apply_stylesheet(parts, reader.wb)
-    parts.record = ROW
-    reader.read_worksheets()
-    return list(reader.wb.worksheets)
-
-
-def _load(worksheets: list[Any]) -> list[Tab]:
-    """Counts again, since the gaps between cells are filled, and any number of cells can show one stored text."""
+    warnings.simplefilter("ignore")
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    # Counting is quick, and parsing is not.
+    xml = b"".join(archive.read(name) for name in archive.namelist() if name.endswith(".xml") and "Chain" not in name)
+    require("TABLE_CELLS", xml.count(b"<c ") + xml.count(b"<c/") + xml.count(b"<c>"))
+    require("SHEET_FILE_VALUES", xml.count(b"<si"))
+    require("WORKBOOK_STYLES", xml.count(b"<xf") + xml.count(b"<r>") + xml.count(b"<r/"))
+    results, formulas = (
+        openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=computed, keep_links=False).worksheets
+        for computed in (True, False)
+    )
     tabs, cells, lines, letters = [], 0, 0, 0
-    for worksheet in worksheets:
+    for tab, written in zip(results, formulas, strict=True):
+        tabs.append(Tab(tab.title, tab.sheet_state == "visible", rows := []))
         # Some programs declare a wrong size, which would cut the table short.
-        worksheet.reset_dimensions()
-        rows = []
-        for row in worksheet.iter_rows():
-            cells, lines = cells + len(row), lines + 1
-            letters += sum(len(cell.value) for cell in row if isinstance(cell.value, str))
-            require_cells(cells)
-            require_unpacked(letters)
-            if lines > limits.SHEET_FILE_LINES:
-                raise too_many_lines()
-            rows.append([_text(cell.value, cell.data_type) for cell in row])
-        tabs.append(Tab(worksheet.title, worksheet.sheet_state == "visible", rows))
+        tab.reset_dimensions()
+        written.reset_dimensions()
+        for row, typed in zip(tab.rows, written.rows, strict=True):
+            rows.append(list(map(_text, row, typed)))
+            # The gaps between cells are filled, and any number of cells can show one stored text.
+            require("TABLE_CELLS", cells := cells + len(row))
+            require("SHEET_FILE_LINES", lines := lines + 1)
+            require("UNPACKED_WORKBOOK_MB", (letters := letters + sum(map(len, rows[-1]))) / 2**20)
     return tabs
 
 
-def _fill_results(tabs: list[Tab], computed: list[Tab]) -> None:
-    for tab, results in zip(tabs, computed, strict=True):
-        for row, values in zip(tab.rows, results.rows, strict=True):
-            for index, value in enumerate(values):
-                if _is_formula(row[index]) and (value or isinstance(value, _EmptyResult)):
-                    row[index] = value
-
-
-class _EmptyResult(str):
-    """A formula that gave "", unlike one that was never computed."""
-
-
-def _is_formula(cell: str) -> bool:
-    return isinstance(cell, Spoilt) and cell.message == _UNCOMPUTED
-
-
-def _text(value: object, data_type: str) -> str:
+def _text(cell: Any, typed: Any) -> str:
+    value = cell.value
     if value is None:
-        return _EmptyResult() if data_type == "str" else ""
-    if data_type in {"f", "e"}:
-        return _spoilt(value if isinstance(value, str) else "=…", _UNCOMPUTED if data_type == "f" else _FAILED)
+        # A formula that gave "" has the type of a text, unlike one that was never computed.
+        is_uncomputed = typed.data_type == "f" and cell.data_type != "str"
+        return Spoilt.by(_UNCOMPUTED, typed.value if isinstance(typed.value, str) else "=…") if is_uncomputed else ""
+    if cell.data_type == "e":
+        return Spoilt.by(_FAILED, value)
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
-        return _spoilt(str(value).removesuffix(" 00:00:00"), IS_DATE)
-    if isinstance(value, float):
-        # A spreadsheet shows 15 digits: past them lies the noise of its arithmetic.
-        return f"{value:.15g}"
-    return plain(str(value).replace("_x000D_", "\r")).strip()
-
-
-def _spoilt(text: str, message: str) -> Spoilt:
-    cell = Spoilt(text)
-    cell.message = message
-    return cell
+        return Spoilt.by(IS_DATE, str(value).removesuffix(" 00:00:00"))
+    # A spreadsheet shows 15 digits: past them lies the noise of its arithmetic.
+    return f"{value:.15g}" if isinstance(value, float) else plain(str(value).replace("_x000D_", "\r")).strip()

@@ -3,7 +3,7 @@ from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.test.utils import CaptureQueriesContext
 
 from campaign import limits
@@ -14,7 +14,7 @@ from campaign.journal.undo import Blocked, undo
 from campaign.refusal import Refusal
 from campaign.sheet_files.importing import services
 from campaign.sheet_files.importing.plans import SheetFile
-from campaign.sheet_files.importing.services import import_sheets
+from campaign.sheet_files.importing.services import import_sheets, write_sheets
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.new_campaign import found_campaign
 from campaign.sheets.services import create_sheet, edit_sheet
@@ -158,11 +158,33 @@ def crowd(monkeypatch):
 def test_a_long_import_is_one_entry_and_one_undo(empty_d10, crowd):
     create_sheet(by_gm(empty_d10), {"name": "Bob"})
     before = cast_of(empty_d10)
-    entry = bring(empty_d10, crowd, added={"Cooking": "skill"})
+    entry = bring(empty_d10, crowd, "once", added={"Cooking": "skill"})
+    assert (entry.token, entry.facts["created"], entry.facts["updated"]) == ("once", 2, 1)
     strengths = {name: values["value.strength"] for name, values in cast_of(empty_d10).items()}
     assert (strengths, empty_d10.entries.count()) == ({"Bob": 4, "Ada": 2, "Max": 3}, 2)
     undo(by_gm(empty_d10), entry.key)
     assert cast_of(empty_d10) == before
+
+
+def test_a_long_import_that_fails_midway_can_be_undone_or_sent_again(empty_d10, crowd, monkeypatch):
+    def fail_at_max(recording, plan):
+        write_sheets(recording, plan)
+        if plan.arrivals[0].character.name == "Max":
+            raise DatabaseError
+
+    def fail():
+        with monkeypatch.context() as patch:
+            patch.setattr(services, "write_sheets", fail_at_max)
+            with pytest.raises(DatabaseError):
+                bring(empty_d10, crowd, token="once")
+        entry = empty_d10.entries.get(kind="import", undone_by=None)
+        assert (set(cast_of(empty_d10)), entry.facts["created"]) == ({"Bob", "Ada"}, 2)
+        return entry
+
+    undo(by_gm(empty_d10), fail().key)
+    assert not empty_d10.characters.exists()
+    fail()
+    assert (bring(empty_d10, crowd, token="once").facts["created"], len(cast_of(empty_d10))) == (1, 3)
 
 
 def test_a_long_import_stops_at_an_edit_and_says_what_it_wrote(empty_d10, crowd, monkeypatch):

@@ -71,6 +71,18 @@ def test_five_megabytes_are_imported_and_more_is_refused(gm_client, empty_d10, u
     assert empty_d10.characters.count() == 523
 
 
+@pytest.mark.both_databases
+@pytest.mark.django_db(transaction=True)
+def test_a_long_file_is_read_and_written_by_another_process(gm_client, empty_d10, url, monkeypatch):
+    monkeypatch.delattr("campaign.sheet_files.views.plan_import")
+    data = "Nom;Force;Description\n" + "".join(f"Garde {number};2;{'x' * 200}\n" for number in range(300))
+    preview = gm_client.post(url, upload(data.encode()), headers={"Accept-Language": "fr"})
+    assert "300 nouvelles fiches" in preview.text
+    for _ in range(2):
+        assert gm_client.post(url, sent_back(preview), headers={"Accept-Language": "fr"}).status_code == 302
+    assert empty_d10.characters.count() == empty_d10.entries.get().facts["created"] == 300
+
+
 def test_the_import_page_checks_the_csrf_token(gm, url):
     client = Client(enforce_csrf_checks=True)
     client.force_login(gm)

@@ -23,7 +23,7 @@ def duel(aim, **switches):
 def forecaster():
     forecaster = queue.Forecaster()
     yield forecaster
-    forecaster.worker.stop()
+    forecaster.worker.close()
 
 
 def test_another_process_at_a_lower_priority_gives_the_same_figures_and_refusals(forecaster):
@@ -49,7 +49,7 @@ def test_work_is_shared_remembered_bounded_and_dropped_once_stale(forecaster, mo
     monkeypatch.setattr(queue, "MOST_WAITING", 3)
     played, started, go_on = [], threading.Event(), threading.Event()
 
-    def slowly(lineup):
+    def slowly(_forecast, lineup):
         played.append(lineup)
         started.set()
         go_on.wait(LONG)
@@ -61,7 +61,7 @@ def test_work_is_shared_remembered_bounded_and_dropped_once_stale(forecaster, mo
             assert forecaster._changed.wait_for(lambda: forecaster._wanted.get(asker) == [lineup], LONG)
         return answer
 
-    monkeypatch.setattr(forecaster.worker, "work_out", slowly)
+    monkeypatch.setattr(forecaster.worker, "call", slowly)
     with ThreadPoolExecutor(8) as requests:
         first = waiting("first", 1)
         assert started.wait(LONG)
