@@ -57,9 +57,13 @@ def decode(data: bytes, code_page: str = "") -> str:
 
 
 def require(limit: str, count: float) -> None:
-    """`limit` is a name in `limits`."""
     if count > getattr(limits, limit):
-        raise Refusal(_PAST[limit], limit=getattr(limits, limit))
+        raise past(limit)
+
+
+def past(limit: str) -> Refusal:
+    """`limit` is a name in `limits`."""
+    return Refusal(_PAST[limit], limit=getattr(limits, limit))
 
 
 def plain(text: str) -> str:

@@ -18,7 +18,7 @@ _UNCOMPUTED = gettext_noop(
 )
 _FAILED = gettext_noop("%(where)s: this cell holds the error “%(text)s”.")
 # The largest sound workbook needs about a quarter of each.
-_SECONDS, _SECONDS_PER_MB, _MEGABYTES = 3, 2, 500
+_SECONDS, _SECONDS_PER_MB, _MEGABYTES = 2, 2, 350
 
 
 class Tab(NamedTuple):
@@ -46,9 +46,9 @@ def _load(data: bytes) -> list[Tab]:
     archive = zipfile.ZipFile(io.BytesIO(data))
     # Counting is quick, and parsing is not.
     xml = b"".join(archive.read(name) for name in archive.namelist() if name.endswith(".xml") and "Chain" not in name)
-    require("TABLE_CELLS", xml.count(b"<c ") + xml.count(b"<c/") + xml.count(b"<c>"))
+    require("TABLE_CELLS", sum(map(xml.count, (b"<c ", b"<c/", b"<c>"))))
     require("SHEET_FILE_VALUES", xml.count(b"<si"))
-    require("WORKBOOK_STYLES", xml.count(b"<xf") + xml.count(b"<r>") + xml.count(b"<r/"))
+    require("WORKBOOK_STYLES", sum(map(xml.count, (b"<xf", b"<r>", b"<r/"))))
     results, formulas = (
         openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=computed, keep_links=False).worksheets
         for computed in (True, False)

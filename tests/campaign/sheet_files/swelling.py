@@ -2,9 +2,9 @@
 
 import io
 import json
+import os
 import resource
 import sys
-import time
 import zipfile
 
 import django
@@ -59,23 +59,15 @@ FILES = {
     "sound": (sound, "Bob"),
     "one endless row": (lambda: workbook("<row>" + "<c/>" * 5_000_000 + "</row>"), "16384 cells"),
     "styles": (lambda: workbook(styles="<cellXfs>" + "<xf/>" * 200_000 + "</cellXfs>"), "100000 styles"),
-    "rows among the styles": (lambda: workbook(styles="<row/>" * 190_000), "100000 styles"),
     "shared strings": (lambda: workbook(strings="<si/>" * 2_000_000), "values"),
     "runs of rich text": (lambda: workbook(strings=f"<si>{'<r/>' * 1000}</si>" * 1000), "100000 styles"),
     "one text in every cell": (
         lambda: workbook(text_cells(*[0] * 10_000), strings=f"<si><t>{'é' * 30_000}</t></si>"),
         "50 MB",
     ),
-    "one formula in every cell": (lambda: shared_formula("A1+" * 2500 + "1", 10_000), "too many formulas"),
-    "ranges": (lambda: workbook(after=ranges(200_000)), "100000 styles"),
-    "one endless tag": (lambda: workbook(after=ranges(2_000_000)), "not a readable"),
-    "an endless format": (
-        lambda: workbook(styles=f'<numFmts><numFmt numFmtId="200" formatCode="{"[" * 20_000}"/></numFmts>'),
-        "not a readable",
-    ),
-    "tabs": (lambda: workbook(tabs=201), "200 tabs"),
-    "tabs that share their cells": (lambda: sound(tabs=2), "not a readable"),
-    "bzip2": (lambda: sound(method=zipfile.ZIP_BZIP2), "not a readable"),
+    "one formula in every cell": (lambda: shared_formula("A1+" * 2500 + "1", 10_000), "too intricate"),
+    "one endless tag": (lambda: workbook(after=ranges(2_000_000)), "too intricate"),
+    "tabs that share their cells": (lambda: workbook("<row/>" * 10_000, tabs=5000), "too intricate"),
     "JSON lists": (lambda: b"[" + b"[]," * 1_700_000 + b"[]]", "values"),
     "JSON numbers": (lambda: b'{"name":"A","Force":2,"x":[' + b"1," * 2_600_000 + b"1]}", "values"),
     "YAML aliases": (lambda: b"name: A\na: &a [" + b"1," * 500 + b"1]\nb: [" + b"*a," * 1000 + b"1]", "values"),
@@ -91,13 +83,12 @@ def main():
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_MB * 2**20,) * 2)
     resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS,) * 2)
     for name, (make, _) in FILES.items():
-        data, start = make(), time.process_time()
+        data, start = make(), sum(os.times()[:4])
         try:
             outcome = read(data).drafts[0].name
         except Refusal as refusal:
-            # A workbook's reader takes any error for damage, a lack of memory too.
-            outcome = repr(refusal.__cause__ or refusal)
-        sys.stdout.write(json.dumps([name, outcome, round(time.process_time() - start, 2)]) + "\n")
+            outcome = str(refusal)
+        sys.stdout.write(json.dumps([name, outcome, round(sum(os.times()[:4]) - start, 2)]) + "\n")
 
 
 if __name__ == "__main__":

@@ -192,7 +192,7 @@ CHAIN = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in rang
     ("text", "message"),
     [
         pytest.param(BOMB, "200000 values", id="aliases"),
-        pytest.param(BOMB.replace("x", "x" * 100), "more than 5 MB", id="aliases of a long text"),
+        pytest.param(BOMB.replace("x", "x" * 100), "at most 5 MB", id="aliases of a long text"),
         pytest.param(CHAIN, "50 levels", id="deep through aliases"),
         pytest.param("name: " + "[" * 60 + "]" * 60, "50 levels", id="deep"),
         ("name: Ada\nspheres:\n  - name: Mind\n rating: 2", "Line 4: this YAML is damaged"),
