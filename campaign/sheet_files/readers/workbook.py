@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import re
 import warnings
 import zipfile
 from typing import Any, NamedTuple
@@ -17,7 +18,7 @@ _UNCOMPUTED = gettext_noop(
     "%(where)s: the formula “%(text)s” has no result yet. Open the file in a spreadsheet and save it again."
 )
 _FAILED = gettext_noop("%(where)s: this cell holds the error “%(text)s”.")
-# The largest sound workbook needs about a quarter of each.
+# A sound workbook needs a quarter of that time, and less of that memory.
 _SECONDS, _SECONDS_PER_MB, _MEGABYTES = 2, 2, 350
 
 
@@ -49,22 +50,24 @@ def _load(data: bytes) -> list[Tab]:
     require("TABLE_CELLS", sum(map(xml.count, (b"<c ", b"<c/", b"<c>"))))
     require("SHEET_FILE_VALUES", xml.count(b"<si"))
     require("WORKBOOK_STYLES", sum(map(xml.count, (b"<xf", b"<r>", b"<r/"))))
+    if re.search(rb"<[^<>]{1000000}", xml):
+        raise Refusal(_ORNATE)
     results, formulas = (
         openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=computed, keep_links=False).worksheets
         for computed in (True, False)
     )
-    tabs, cells, lines, letters = [], 0, 0, 0
+    tabs, cells, lines, weight = [], 0, 0, 0.0
     for tab, written in zip(results, formulas, strict=True):
         tabs.append(Tab(tab.title, tab.sheet_state == "visible", rows := []))
         # Some programs declare a wrong size, which would cut the table short.
         tab.reset_dimensions()
         written.reset_dimensions()
         for row, typed in zip(tab.rows, written.rows, strict=True):
-            rows.append(list(map(_text, row, typed)))
             # The gaps between cells are filled, and any number of cells can show one stored text.
             require("TABLE_CELLS", cells := cells + len(row))
             require("SHEET_FILE_LINES", lines := lines + 1)
-            require("UNPACKED_WORKBOOK_MB", (letters := letters + sum(map(len, rows[-1]))) / 2**20)
+            require("UNPACKED_WORKBOOK_MB", weight := weight + sum(len(str(cell.value)) for cell in row) / 2**20)
+            rows.append(list(map(_text, row, typed)))
     return tabs
 
 

@@ -25,3 +25,9 @@ def test_french_saved_as_a_macintosh_or_dos_csv(encoding):
 def test_other_alphabets(encoding, names):
     text = "Name,Strength,Dexterity,Wits,Vitality\n" + "".join(f"{name},2,3,2,9\n" for name in names.split(","))
     assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman", "cp850"])
+@pytest.mark.parametrize("text", ["# Ada · Keeper of Keys\nWits 2", "Nom : Ada\nSon frère", "Nom : Ada\nUn dos voûté."])
+def test_one_or_two_signs_are_enough(text, encoding):
+    assert decode(text.encode(encoding)) == text
