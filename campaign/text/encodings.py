@@ -14,7 +14,7 @@ CODE_PAGES = {
 }
 _WIDE = ("utf_16", "utf_32", "utf_16_le", "utf_16_be")
 # A few accents fit several code pages, and the library's own choice then spells Hélène “Hélčne”.
-_FAMILIAR = frozenset("àâçéèêëîïôùûœÀÉÈÇěř‘’“”«»–—…•·€£°½¼²×±§©®™†„\xa0")
+_FAMILIAR = frozenset("àâçéèêëîïôùûœÀÉÈÏÔŒěř‘’“”«»‹›–—…•·€£°½¼²×±§©®™†„\xa0")
 
 
 def encoding_of(data: bytes, code_pages: Iterable[str] = CODE_PAGES) -> str:
@@ -27,7 +27,7 @@ def encoding_of(data: bytes, code_pages: Iterable[str] = CODE_PAGES) -> str:
     def unlikeliness(match: CharsetMatch) -> tuple[bool, int, float, int, int]:
         odd = [] if is_wide else [each for each in str(match) if not each.isascii() and each not in _FAMILIAR]
         signs = sum(not each.isalpha() for each in odd)
-        return not match.bom, signs, match.chaos, len(odd), min(map(likely.index, match.could_be_from_charset))
+        return not match.bom, signs, match.chaos if odd or is_wide else -1, len(odd), min(map(likely.index, match.could_be_from_charset))
 
     # Lines of plain ASCII, such as a table's header, would outweigh the few that tell.
     sample = data if is_wide else b"\n".join(line for line in data.splitlines() if not line.isascii())[:50_000]

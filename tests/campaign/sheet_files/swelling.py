@@ -57,7 +57,7 @@ def ranges(count):
 # Each with words of its refusal.
 FILES = {
     "sound": (sound, "Bob"),
-    "one endless row": (lambda: workbook("<row>" + "<c/>" * 5_000_000 + "</row>"), "16384 cells"),
+    "one endless row": (lambda: workbook("<row>" + "<c/>" * 5_000_000 + "</row>"), "1000000 cells"),
     "styles": (lambda: workbook(styles="<cellXfs>" + "<xf/>" * 200_000 + "</cellXfs>"), "100000 styles"),
     "shared strings": (lambda: workbook(strings="<si/>" * 2_000_000), "values"),
     "runs of rich text": (lambda: workbook(strings=f"<si>{'<r/>' * 1000}</si>" * 1000), "100000 styles"),
