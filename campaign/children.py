@@ -28,9 +28,13 @@ class ChildEnded(Exception):
 
 
 class Child:
-    """The process starts with the first call. `seconds` limits its processor time, and `megabytes` holds on Linux."""
+    """The process starts with the first call. `seconds` limits its processor time, and `megabytes` holds on Linux.
 
-    def __init__(self, seconds: float = 0, megabytes: int = 0) -> None:
+    One that `is_awaited` by a table, such as one that takes the database's lock, keeps the server's priority.
+    """
+
+    def __init__(self, seconds: float = 0, megabytes: int = 0, *, is_awaited: bool = False) -> None:
+        self._yields = not is_awaited
         self.process: subprocess.Popen[bytes] | None = None
         # Not `multiprocessing`, which would load the server's main module again, and leave a second process.
         self._command = [sys.executable, "-P", "-m", __name__, str(seconds), str(megabytes)]
@@ -44,9 +48,9 @@ class Child:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-                creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
+                creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0) * self._yields,
             )
-            if hasattr(os, "setpriority"):
+            if self._yields and hasattr(os, "setpriority"):
                 os.setpriority(os.PRIO_PROCESS, self.process.pid, os.nice(0) + _NICENESS)
         assert self.process.stdin
         assert self.process.stdout
@@ -68,8 +72,8 @@ class Child:
                 process.kill()
 
 
-def in_child(function: Callable[..., Value], *arguments: object, seconds: float = 0, megabytes: int = 0) -> Value:
-    with closing(Child(seconds, megabytes)) as child:
+def in_child(function: Callable[..., Value], *arguments: object, **options: Any) -> Value:
+    with closing(Child(**options)) as child:
         return child.call(function, *arguments)
 
 

@@ -32,12 +32,14 @@ def leaving_a_gap() -> Iterator[None]:
         _Gap.ends = now + min(2 * (now - start), _LONGEST_GAP_SECONDS)
 
 
-def apart(function: Callable[..., Value], *arguments: object) -> Value:
+def apart(function: Callable[..., Value], *arguments: object, writes: bool) -> Value:
     """Call it in a child process that has Django, this database and this language. That takes 0.5 s to start."""
     if connection.in_atomic_block:
         return function(*arguments)  # No other process sees what this transaction has written.
     call = pickle.dumps((function, arguments))
-    answer: Value = in_child(_with_django, connection.settings_dict, translation.get_language(), call)
+    answer: Value = in_child(
+        _with_django, connection.settings_dict, translation.get_language(), call, is_awaited=writes
+    )
     return answer
 
 

@@ -24,7 +24,7 @@ class Stroke(NamedTuple):
 
 
 def masked(content: bytes, strokes: Sequence[Stroke]) -> bytes:
-    return in_child(_paint, content, strokes, seconds=_PATIENCE_SECONDS)
+    return in_child(_paint, content, strokes, seconds=_PATIENCE_SECONDS, is_awaited=True)
 
 
 def covers(outer: Sequence[tuple[float, float]], inner: Sequence[tuple[float, float]]) -> bool:

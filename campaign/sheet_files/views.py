@@ -64,7 +64,7 @@ def import_page(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         shown = _answer(asked)
     else:
         try:
-            shown = apart(_answer, asked)
+            shown = apart(_answer, asked, writes=bool(author))
         except ChildEnded:
             problem = gettext("The work was cut short. Show the preview to see what is left.")
             shown = _shown(asked, problems=[problem], is_cut_short=True)

@@ -27,7 +27,13 @@ def encoding_of(data: bytes, code_pages: Iterable[str] = CODE_PAGES) -> str:
     def unlikeliness(match: CharsetMatch) -> tuple[bool, int, float, int, int]:
         odd = [] if is_wide else [each for each in str(match) if not each.isascii() and each not in _FAMILIAR]
         signs = sum(not each.isalpha() for each in odd)
-        return not match.bom, signs, match.chaos if odd or is_wide else -1, len(odd), min(map(likely.index, match.could_be_from_charset))
+        return (
+            not match.bom,
+            signs,
+            match.chaos if odd or is_wide else -1,
+            len(odd),
+            min(map(likely.index, match.could_be_from_charset)),
+        )
 
     # Lines of plain ASCII, such as a table's header, would outweigh the few that tell.
     sample = data if is_wide else b"\n".join(line for line in data.splitlines() if not line.isascii())[:50_000]
