@@ -70,7 +70,7 @@ def home(request: HttpRequest) -> HttpResponse:
 def _backups() -> dict[str, Any]:
     if sqlite_files.live_file() is None:
         return {"on_postgresql": True}
-    newest = next(reversed(snapshots.dated()), None)
+    newest = next((each for each in reversed(snapshots.dated()) if each.path.suffix == ".sqlite3"), None)
     return {"backup": newest, "backup_is_overdue": newest and timezone.now() - newest.made > OVERDUE}
 
 

@@ -1,1 +1,1 @@
-"""This package backs up the SQLite database, and keeps commands from harming it."""
+"""This package backs up the database, and keeps commands from harming it."""

@@ -8,10 +8,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from django.core.management import CommandError
+from django.db import connection
 from django.utils import timezone
 from filelock import FileLock
 
-from campaign.hosting.backups import retention, snapshots
+from campaign.hosting.backups import dumps, retention, snapshots
 from campaign.hosting.backups.snapshots import Sort
 from campaign.hosting.backups.sqlite_files import DRAFT_PREFIX, beside, cause_of, live_file
 
@@ -23,9 +24,9 @@ logger = logging.getLogger(__name__)
 
 
 def back_up(sort: Sort) -> Path | None:
-    """Make a backup and return its path, or None on PostgreSQL. Older backups go only once a sound one exists."""
+    """Make a backup and return its path. Older backups go only once a sound one exists."""
     if (database := live_file()) is None:
-        return None
+        return _dump(sort) if connection.vendor == "postgresql" and sort in retention.PRECAUTIONS else None
     try:
         with FileLock(beside(snapshots.folder(), ".lock")):
             _drop_abandoned_drafts()
@@ -53,6 +54,18 @@ def back_up_daily() -> None:
                 _back_up_or_log(Sort.DAILY)
 
     threading.Thread(target=watch, name="daily backup", daemon=True).start()
+
+
+def _dump(sort: Sort) -> Path | None:
+    """A failure stops nothing: a hosted database may be out of pg_dump's reach, and have backups of its own."""
+    try:
+        with FileLock(beside(snapshots.folder(), ".lock")):
+            _drop_abandoned_drafts()
+            _prune(path := dumps.dump(sort))
+    except OSError as error:
+        logger.warning("Going on with no backup, since pg_dump cannot make one: %s", cause_of(error))
+        return None
+    return path
 
 
 def _back_up_or_log(sort: Sort) -> None:

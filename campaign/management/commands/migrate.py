@@ -21,9 +21,7 @@ class Command(migrate.Command):
             path = automatic.back_up(snapshots.Sort.MIGRATION)
         except CommandError as error:
             raise CommandError(f"{error} Nothing was migrated.") from error
-        if path is None:
-            self.stdout.write("Migrating with no automatic backup: on PostgreSQL, backups are made with pg_dump.")
-        elif verbosity:
+        if path and verbosity:
             self.stdout.write(f"Backed up to {path}")
 
 
