@@ -1,6 +1,6 @@
 """The small forms beside a character in the cast."""
 
-from typing import Any, get_args
+from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -9,7 +9,6 @@ from campaign import limits
 from campaign.dice import MINUS_SIGNS
 from campaign.models import Condition, SavedSpell
 from campaign.web.fields import form_field
-from rolls.cast.services import Switch
 from rolls.play.forms import flag_field, reason_field, typed_field
 
 
@@ -38,11 +37,6 @@ class VitalityForm(forms.Form):
 class GaugeForm(forms.Form):
     gauge = forms.SlugField()
     points = forms.IntegerField(min_value=-limits.RATING, max_value=limits.RATING)
-
-
-class SwitchForm(forms.Form):
-    switch = forms.ChoiceField(choices=[(name, name) for name in get_args(Switch)])
-    on = flag_field()
 
 
 class ConditionForm(forms.Form):

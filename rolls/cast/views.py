@@ -1,7 +1,9 @@
 """What is done to one character without rolling for it."""
 
 import json
+from typing import get_args
 
+from django.forms import ChoiceField
 from django.http import HttpResponse
 
 from campaign.journal.recorder import write_lock
@@ -9,10 +11,11 @@ from campaign.names import fold
 from campaign.sheets.experience import obstacle_to_moving
 from rolls.cast import parts
 from rolls.cast.entries import recent_conditions
-from rolls.cast.forms import ConditionForm, GaugeForm, SwitchForm, VitalityForm
-from rolls.cast.services import flip
+from rolls.cast.forms import ConditionForm, GaugeForm, VitalityForm
+from rolls.cast.services import Switch, flip
 from rolls.play import acts
 from rolls.play.calls import Call, gm_action, gm_dialog, gm_page, seat_action
+from rolls.play.forms import flag_field
 from rolls.rules.adjustments import ChangeVitality, GiveCondition, LiftCondition, MoveGauge
 from rolls.rules.combat import mobs
 
@@ -69,7 +72,8 @@ def move_own_gauge(call: Call) -> None:
 
 @gm_action
 def flip_switch(call: Call, key: str) -> None:
-    flip(call.author, call.table.named([key]), **call.read(SwitchForm))
+    asked = call.read(switch=ChoiceField(choices=[(name, name) for name in get_args(Switch)]), on=flag_field())
+    flip(call.author, call.table.named([key]), **asked)
 
 
 @gm_action

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
+from django.db.models import Q
 from django.utils.text import capfirst
 
 from campaign.journal.recorder import require_open
 from campaign.journal.revisions import Revision
-from campaign.models import Clue
+from campaign.models import Scene
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import require_name
 from rolls.clues import search, services
@@ -42,7 +43,6 @@ def _search(line: TypedLine, table: Table, keys: tuple[str, ...] = ()) -> TypedC
         typed, traits=roll.traits, difficulty=roll.difficulty if typed.difficulty is None else typed.difficulty
     )
     plan = search.plan_for(table, side, rolls.get(roll, ()), searchers)
-    plan = replace(plan, secret=line.secret, reason=line.reason)
     return planned(line, table, "search", plan, "=#")
 
 
@@ -60,16 +60,11 @@ def _new(line: TypedLine, table: Table) -> TypedCommand | None:
 @opens("clue", "indice")
 def _give(line: TypedLine, table: Table) -> TypedCommand:
     """The playing scene's clues come first."""
-    scene = table.scene
-    rows = list(table.campaign.clues.values_list("title", "key", "scene"))
-    here = {key for _, key, pk in rows if scene and pk == scene.pk}
     unknown, missing = gettext_noop("No clue is called “%(name)s”."), gettext_noop("The title of a clue is missing.")
-    clues = [lookup.Titled(*row[:2]) for row in rows]
-    key = lookup.titled(line, clues, unknown, missing, lambda one: one.key in here).key
+    clue = lookup.row(line, table.campaign.clues.all(), unknown, missing, Q(scene__status=Scene.Status.PLAYING))
     if not line.skip(">"):
         raise line.unexpected(gettext_noop("Say who gets it: > and some names, or all."))
     keys = [] if line.skip(*groups.EVERYONE) else list(groups.characters(line, table))
     require_open(line.secret and not keys)
-    clue = Clue.objects.get(campaign=table.campaign, key=key)
     about = {"text": clue.title, "receivers": [one.who for one in services.receivers(clue, keys)]}
-    return TypedCommand("clue", lambda by: services.give(by, key, keys), about)
+    return TypedCommand("clue", lambda by: services.give(by, clue.key, keys), about)

@@ -10,7 +10,7 @@ from campaign.codex.conclusions import Ties, reached_with, tie
 from campaign.journal import Author, Recording
 from campaign.journal.recorder import require_open
 from campaign.journal.revisions import Revision
-from campaign.models import Campaign, Character, Clue, Entry, Knowledge
+from campaign.models import Campaign, Character, Clue, Knowledge
 from campaign.models.facts import Facts, Group
 from campaign.refusal import Refusal, gettext_noop, or_refuse
 from campaign.stored import Name, Who
@@ -78,7 +78,7 @@ def receivers(clue: Clue, keys: Sequence[str]) -> list[Character]:
     return learners
 
 
-def give(author: Author, key: str, to: Sequence[str] = ()) -> Entry:
+def give(author: Author, key: str, to: Sequence[str] = ()) -> None:
     with journal.record(author) as recording:
         clue = find_clue(author.campaign, key)
         learners, reached = receivers(clue, to), reached_with(author.campaign, [key])
@@ -90,10 +90,9 @@ def give(author: Author, key: str, to: Sequence[str] = ()) -> Entry:
             require_open(author.secret)
             teach(recording, clue, None)
             recording.tell(facts)
-    return recording.entry
 
 
-def share(author: Author, key: str, character: Character) -> Entry:
+def share(author: Author, key: str, character: Character) -> None:
     """A clue that the character does not know is refused just as one that does not exist."""
     with journal.record(author) as recording:
         known = Knowledge.open_to(author.campaign, character.key).filter(clue__key=key).first()
@@ -104,7 +103,6 @@ def share(author: Author, key: str, character: Character) -> Entry:
         teach(recording, known.clue, None)
         recording.facts = facts = ClueGiven(title=known.clue.title, shared_by=character.who)
         recording.tell(facts)
-    return recording.entry
 
 
 def teach(recording: Recording, clue: Clue, knower: Character | None, *, openly: bool = True) -> None:

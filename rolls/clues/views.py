@@ -42,9 +42,7 @@ def give(call: Call, key: str) -> HttpResponse | None:
         services.give(call.author, key, call.posted.getlist("to"))
         return None
     clue = services.find_clue(call.campaign, key)
-    knowers = {row.knower_id for row in clue.knowledge.all()}
-    players = [(one, not knowers.isdisjoint({one.pk, None})) for one in call.table.cast if one.is_player]
-    return call.render("clues/give.html", clue=clue, players=players)
+    return call.render("clues/give.html", clue=clue, players=call.players_knowing(clue))
 
 
 @gm_action

@@ -30,9 +30,8 @@ def tab_of(page: Page) -> HttpResponse:
 
 @opens("page")
 def _page(line: TypedLine, table: Table) -> TypedCommand:
-    pages = [lookup.Titled(*row) for row in table.campaign.pages.values_list("title", "key")]
     unknown, missing = gettext_noop("No page is called “%(name)s”."), gettext_noop("The title of a page is missing.")
-    page = services.find_page(table.campaign, lookup.titled(line, pages, unknown, missing).key)
+    page = lookup.row(line, table.campaign.pages.all(), unknown, missing)
     if not line.skip(">"):
         return TypedCommand("open-page", lambda by: tab_of(page), {"text": page.title})
     keys = [] if line.skip(*groups.EVERYONE) else list(groups.characters(line, table))

@@ -2,8 +2,8 @@ from django.urls import path
 
 from campaign.codex import services
 from rolls.codex import views
-from rolls.codex.forms import OnOffForm
 from rolls.play.calls import gm_service
+from rolls.play.forms import flag_field
 
 in_campaign = [
     path("codex/", views.pages, name="pages"),
@@ -13,7 +13,7 @@ in_campaign = [
     path("pages/new/", views.edit, name="new_page"),
     path("pages/<slug:key>/", views.edit, name="edit_page"),
     path("pages/<slug:key>/give/", views.give, name="give_page"),
-    path("pages/<slug:key>/close/", gm_service(services.close_thread, OnOffForm), name="close_thread"),
+    path("pages/<slug:key>/close/", gm_service(services.close_thread, on=flag_field()), name="close_thread"),
     path("pages/<slug:key>/delete/", gm_service(services.delete_page), name="delete_page"),
     path("sheets/<slug:key>/describe/", views.describe, name="show_description"),
 ]

@@ -1,8 +1,8 @@
 """Reading what a link leads to; listing, editing and giving pages."""
 
-from functools import partial
-
-from django.http import HttpResponse, JsonResponse
+from django.forms import CharField
+from django.http import HttpResponse, JsonResponse, QueryDict
+from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from campaign.codex import links, services
@@ -13,12 +13,32 @@ from campaign.codex.sections import jottings
 from campaign.codex.viewers import Viewer
 from campaign.journal.revisions import Revision
 from campaign.models import Label, Page
+from campaign.pictures.forms import PictureField
 from campaign.sheets.services import edit_sheet
 from campaign.text.links import link_to
+from campaign.web.fields import form_field
 from campaign.web.paging import paged
-from rolls.codex.forms import AttachmentForm, OnOffForm, PageForm
 from rolls.codex.lines import tab_of
 from rolls.play.calls import Call, gm_action, gm_dialog, gm_page, seat_page
+from rolls.play.forms import flag_field
+from rolls.scenes.forms import Illustrated
+
+
+class PageForm(Illustrated):
+    title = form_field(Page, "title")
+    kind = form_field(Page, "kind")
+    needs = form_field(Page, "needs")
+    text = form_field(
+        Page,
+        "text",
+        help_text=_("Markdown. Type [[ to link to a name. Players never read what stands between %% and %%."),
+    )
+    aliases = form_field(Page, "aliases", help_text=_("One on each line. Links find the page by these too."))
+
+    def __init__(self, page: Page, data: QueryDict | None = None) -> None:
+        super().__init__(page, page.campaign, data)
+        self.fields["text" if page.title else "title"].widget.attrs["autofocus"] = True
+
 
 PAGES_LISTED = 100
 
@@ -69,7 +89,8 @@ def names(call: Call) -> HttpResponse:
 
 @gm_action
 def attach(call: Call) -> HttpResponse:
-    attachment = services.add_attachment(call.author, **call.read(partial(AttachmentForm, call.campaign)))
+    sent = call.read(name=CharField(required=False), picture=PictureField(call.campaign, required=True))
+    attachment = services.add_attachment(call.author, **sent)
     return JsonResponse({"link": f"!{link_to(attachment.name)}"})
 
 
@@ -96,11 +117,10 @@ def give(call: Call, key: str) -> HttpResponse | None:
         services.give(call.author, key, call.posted.getlist("to"))
         return None
     page = services.find_page(call.campaign, key)
-    knowers = set(page.knowledge.values_list("knower", flat=True))
-    players = [(one, not knowers.isdisjoint({one.pk, None})) for one in call.table.cast if one.is_player]
-    return call.render("codex/give.html", page=page, players=players, is_public=None in knowers)
+    is_public = page.knowledge.filter(knower=None).exists()
+    return call.render("codex/give.html", page=page, players=call.players_knowing(page), is_public=is_public)
 
 
 @gm_action
 def describe(call: Call, key: str) -> None:
-    edit_sheet(call.author, key, {"shows_description": call.read(OnOffForm)["on"]})
+    edit_sheet(call.author, key, {"shows_description": call.read(on=flag_field())["on"]})

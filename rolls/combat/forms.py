@@ -43,9 +43,3 @@ class TurnForm(forms.Form):
     after = forms.SlugField(required=False)
     in_turn = flag_field()
     reason = reason_field()
-
-
-class HandOverForm(forms.Form):
-    givers = KeysField()
-    gear = forms.SlugField()
-    receiver = forms.SlugField()

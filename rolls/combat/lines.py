@@ -15,7 +15,7 @@ from rolls.commands.parser import About, TypedCommand, follows, opens, planned
 from rolls.invent.lines import new_weapon
 from rolls.play.table import Table
 from rolls.rules.combat import mobs
-from rolls.rules.combat.turns import EndBeat, GiveUp, Leave, TakeTurn, later_fighters
+from rolls.rules.combat.turns import EndBeat, Leave, TakeTurn, later_fighters
 from rolls.rules.dice.faces import cup_for
 from rolls.rules.plans import Recruit
 
@@ -76,14 +76,14 @@ def _leave(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand
 
 @follows("flees", "flee", "fuit", "fuient")
 def _flee(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
-    return planned(line, table, "give-up", GiveUp(keys, "flee"), "#")
+    return planned(line, table, "give-up", Leave(keys, "flee"), "#")
 
 
 @follows("surrenders", "surrender", reserved=("se",))
 def _surrender(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand | None:
     if line.keyword == "se" and not line.skip("rend", "rendent"):
         return None
-    return planned(line, table, "give-up", GiveUp(keys, "surrender"), "#")
+    return planned(line, table, "give-up", Leave(keys, "surrender"), "#")
 
 
 @opens(reserved=("join", "renfort", "renforts"))

@@ -18,7 +18,7 @@ from rolls.play.secrecy import Story
 from rolls.play.table import Listed, Table
 from rolls.rules import engine
 from rolls.rules.combat import mobs
-from rolls.rules.combat.turns import GiveUp, Join, Leave
+from rolls.rules.combat.turns import Join, Leave
 from rolls.rules.dice.faces import Cup, cup_for
 from rolls.rules.events import Initiative
 from rolls.rules.initiative import Order
@@ -62,15 +62,15 @@ class StartEntry(Played):
 
 
 class ComingsAndGoings(Played):
-    KIND, GROUP, PLANS = "fight", Group.FIGHTS, (Join, Leave, GiveUp)
+    KIND, GROUP, PLANS = "fight", Group.FIGHTS, (Join, Leave)
 
     did: Literal["join", "leave", "flee", "surrender"]
     fighters: tuple[Who, ...]
     dice: tuple[Initiative, ...] = ()
 
     @classmethod
-    def of(cls, plan: Join | Leave | GiveUp, story: Story) -> Self | None:
-        fighters, did = story.people(plan.keys), plan.how if isinstance(plan, GiveUp) else plan.kind
+    def of(cls, plan: Join | Leave, story: Story) -> Self | None:
+        fighters, did = story.people(plan.keys), (plan.how or "leave") if isinstance(plan, Leave) else "join"
         facts = {"did": did, "fighters": fighters, "dice": story.initiatives, **story.aftermath}
         return cls.model_validate(facts) if fighters else None
 

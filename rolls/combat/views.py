@@ -1,5 +1,6 @@
-from typing import Any, Literal
+from typing import Any
 
+from django.forms import SlugField
 from django.http import HttpResponse
 
 from campaign import limits
@@ -8,13 +9,15 @@ from campaign.names import fold
 from campaign.web.paging import LISTED
 from campaign.web.responses import valid
 from rolls.combat import loot, prepared, services, summary
-from rolls.combat.forms import HandOverForm, RosterForm, TurnForm
+from rolls.combat.forms import RosterForm, TurnForm
 from rolls.models import Fight
 from rolls.play import acts
 from rolls.play.calls import Call, gm_action, gm_dialog
+from rolls.play.forms import KeysField
 from rolls.play.table import Table
 from rolls.rules.combat import mobs
-from rolls.rules.combat.turns import EndBeat, GiveUp, Leave, TakeTurn
+from rolls.rules.combat.turns import EndBeat, Leave, TakeTurn
+from rolls.rules.initiative import GivenUp
 from rolls.rules.plans import Recruit
 from rolls.scenes.services import find_scene
 
@@ -79,13 +82,8 @@ def join(call: Call) -> None:
 
 
 @gm_action
-def leave(call: Call, key: str) -> None:
-    acts.perform(call.author, Leave(call.table.named([key])))
-
-
-@gm_action
-def give_up(call: Call, key: str, how: Literal["flee", "surrender"]) -> None:
-    acts.perform(call.author, GiveUp(call.table.named([key]), how))
+def leave(call: Call, key: str, how: GivenUp = "") -> None:
+    acts.perform(call.author, Leave(call.table.named([key]), how))
 
 
 @gm_action
@@ -106,7 +104,7 @@ def take_turn(call: Call, key: str) -> None:
 @gm_dialog
 def hand_over(call: Call) -> HttpResponse | None:
     if call.posted is not None:
-        loot.hand_over(call.author, **call.read(HandOverForm))
+        loot.hand_over(call.author, **call.read(givers=KeysField(), gear=SlugField(), receiver=SlugField()))
         return None
     givers = call.request.GET.get("from", "").split(",")[: limits.FIGHTERS]
     here = (one for one in call.table.cast if one.in_scene and one.vitality and one.key not in givers)

@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple, Protocol, TypeVar
 
+from django.db.models import Model, Q, QuerySet
+
 from campaign.models import Gear, Trait
 from campaign.models.named import Named
 from campaign.names import fold
-from campaign.refusal import Refusal, gettext_noop
+from campaign.refusal import Refusal, gettext_noop, or_refuse
 from campaign.sheets.sheet import Sheet
 from campaign.stored import Who
 from rolls.commands.line import END, NUMBERED, TypedLine, UnknownWord
@@ -26,14 +28,15 @@ class HasName(Protocol):
     def name(self) -> str: ...
 
 
-class Titled(NamedTuple):
-    """This is enough of a scene or a clue to find it by its title."""
+class _Titled(NamedTuple):
+    """This is enough of a row to find it by its title."""
 
     name: str
     key: str
 
 
 Thing = TypeVar("Thing", bound=HasName)
+Row = TypeVar("Row", bound=Model)
 Preference = Callable[[Thing], bool]
 
 
@@ -116,6 +119,16 @@ def titled(
     if not found:
         raise UnknownWord(unknown, written)
     return _only(found, written.text, [thing.name for thing in found])
+
+
+def row(
+    line: TypedLine, rows: QuerySet[Row], unknown: str, missing: str, first: Q | None = None, title: str = "title"
+) -> Row:
+    """Read part of a title, and load only that row. Those that meet the condition `first` win."""
+    preferred = set(rows.filter(first).values_list("key", flat=True)) if first else set()
+    titles = list(map(_Titled._make, rows.values_list(title, "key")))
+    key = titled(line, titles, unknown, missing, lambda one: one.key in preferred).key
+    return or_refuse(rows.filter(key=key).first(), missing)
 
 
 def words_in_title(line: TypedLine, things: Sequence[HasName]) -> int:

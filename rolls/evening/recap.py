@@ -40,11 +40,10 @@ class Recap(Facts):
     text: Prose
 
 
-def write(author: journal.Author, text: str) -> Entry:
+def write(author: journal.Author, text: str) -> None:
     with journal.record(author) as recording:
         recording.facts = facts = Recap(text=note_of(text).text)
         recording.tell(facts)
-    return recording.entry
 
 
 def newest(campaign: Campaign) -> Entry | None:

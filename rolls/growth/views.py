@@ -14,24 +14,20 @@ from campaign.web.paging import LISTED
 from rolls.growth import habits, services
 from rolls.growth.ledger import ledger_of
 from rolls.play.acts import fingerprint
-from rolls.play.calls import Call, gm_action, gm_dialog, seat_dialog
+from rolls.play.calls import Call, gm_dialog, gm_service, seat_dialog
 from rolls.play.forms import key_field
 from rolls.rules.growth import BuyDot, next_dot, next_dots
 
+_PRICE = forms.IntegerField(label=_("Price"), min_value=0, max_value=limits.RATING**2)
+_DOT = {"price": _PRICE, "trait": key_field(), "rating": forms.IntegerField(min_value=0, max_value=limits.RATING)}
 
-class PriceForm(forms.Form):
-    price = forms.IntegerField(label=_("Price"), min_value=0, max_value=limits.RATING**2)
-
-
-class DotForm(PriceForm):
-    trait = key_field()
-    rating = forms.IntegerField(min_value=0, max_value=limits.RATING)
+approve = gm_service(services.approve, price=_PRICE, shown=key_field())
 
 
 @gm_dialog
 def for_gm(call: Call, key: str) -> HttpResponse:
     if call.posted is not None:
-        services.buy(call.author, BuyDot(key, **call.read(DotForm)), call.shown)
+        services.buy(call.author, BuyDot(key, **call.read(**_DOT)), call.shown)
     return _dialog(call, key, GM)
 
 
@@ -39,13 +35,8 @@ def for_gm(call: Call, key: str) -> HttpResponse:
 def for_player(call: Call) -> HttpResponse:
     key = call.player.key
     if call.posted is not None:
-        services.ask_for(call.author, BuyDot(key, **call.read(DotForm)))
+        services.ask_for(call.author, BuyDot(key, **call.read(**_DOT)))
     return _dialog(call, key, Reader(character=key))
-
-
-@gm_action
-def approve(call: Call, key: str) -> None:
-    services.approve(call.author, key, call.read(PriceForm)["price"], call.shown)
 
 
 def _dialog(call: Call, key: str, reader: Reader) -> HttpResponse:

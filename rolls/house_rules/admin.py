@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from campaign.admin.pages import JournalledPage
-from rolls.house_rules.conversion import convert
+from rolls.house_rules.services import convert
 from rolls.models import HouseRules
 
 

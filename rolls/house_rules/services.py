@@ -7,17 +7,18 @@ from typing import Any
 from django.utils.translation import gettext
 
 from campaign import journal
-from campaign.health import DamagePool
+from campaign.health import BOXES, DamagePool, Track, as_boxes
 from campaign.journal import Author
-from campaign.models import Campaign, Trait
+from campaign.models import Campaign, Character, Gear, Trait
 from campaign.models.declarations import field_of
 from campaign.models.facts import Facts, Group
+from campaign.models.gear import POOL_FIELDS
 from campaign.refusal import Invalid, Refusal, gettext_noop
 from campaign.sheets import validation
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.values import FieldChange, Values, differences
-from rolls.house_rules.conversion import convert
-from rolls.models.house_rules import RULES, HouseRules, price_rule
+from rolls.models import HouseRules
+from rolls.models.house_rules import RULES, price_rule
 
 INITIATIVE = ("initiative_first", "initiative_second")
 _PLAIN = [name for name in RULES if name not in INITIATIVE]
@@ -104,3 +105,26 @@ def _describe(name: str, before: Any, after: Any, catalog: Catalog) -> SettingCh
     if name in INITIATIVE:
         before, after = catalog.traits[before].names, catalog.traits[after].names
     return SettingChange(field=name, before=before, after=after)
+
+
+def track_to_come(character: Character) -> Track:
+    return Track.of(as_boxes(character.vitality, character.max_vitality), BOXES, 0, 0)
+
+
+def convert(before: HouseRules, after: HouseRules, pools: Mapping[str, DamagePool]) -> None:
+    """Call it inside `journal.record`. `pools` holds those that the GM has confirmed, by the key of their weapon.
+
+    Back under points, each box is a point. Spent copies are converted too, since an undo may bring them back.
+    """
+    if before.has_levels == after.has_levels:
+        return
+    characters = list(after.campaign.characters.all())
+    for one in characters:
+        one.killed = after.has_levels and not (one.vitality or before.spares(one))
+        one.bashing = one.aggravated = 0
+        if after.has_levels:
+            one.vitality, one.max_vitality = track_to_come(one).left, BOXES
+    Character.save_all(characters, ("vitality", "max_vitality", "bashing", "aggravated", "killed"))
+    for weapon in after.campaign.gear.filter(kind=Gear.Kind.WEAPON, key__in=pools):
+        vars(weapon).update(zip(POOL_FIELDS, pools[weapon.key], strict=True))
+        weapon.save(update_fields=POOL_FIELDS)

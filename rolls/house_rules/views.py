@@ -13,9 +13,8 @@ from campaign.names import sort_key
 from campaign.refusal import Refusal
 from campaign.web.page_forms import form_author, posted, status_of
 from campaign.web.responses import first_error, show_refusal
-from rolls.house_rules.conversion import track_to_come
 from rolls.house_rules.forms import PoolsForm, SettingsForm
-from rolls.house_rules.services import change_settings
+from rolls.house_rules.services import change_settings, track_to_come
 from rolls.outbox.forms import WebhookForm
 from rolls.outbox.services import send_test
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from campaign import dice, journal, limits
 from campaign.health import DamageKind, DamagePool
 from campaign.journal.recorder import require_open
-from campaign.models import Entry, Gear, Role, Scene, Trait
+from campaign.models import Gear, Role, Scene, Trait
 from campaign.models.facts import Facts, Group
 from campaign.models.gear import BARE_HANDS
 from campaign.names import fold
@@ -64,7 +64,7 @@ def foresee_npc(table: Table, name: str, figure: int) -> None:
 
 def make_npc(
     author: journal.Author, name: str, figure: int, weapon: NewGear | None = None, vitality: int | None = None
-) -> Entry:
+) -> None:
     """It joins the playing scene and its cast. Made in secret, it is hidden."""
     with journal.record(author) as recording:
         table = Table(author.campaign)
@@ -74,10 +74,9 @@ def make_npc(
         write_sheet(sheet, {"name": name, "figure": figure, "hidden": author.secret, "max_vitality": full})
         if table.scene:
             Role.objects.create(scene=table.scene, character=sheet.character)
-        if weapon:
+        if weapon and (weapon.name or weapon.worth):
             _give(table, [sheet.key], weapon)
         recording.facts = SheetEdit(action="created", character=sheet.character.who)
-    return recording.entry
 
 
 def foresee_scene(table: Table, title: str, *, secret: bool) -> stage.Swap:
@@ -88,7 +87,7 @@ def foresee_scene(table: Table, title: str, *, secret: bool) -> stage.Swap:
     return stage.swap_for(table, Scene(title=title))
 
 
-def make_scene(author: journal.Author, title: str, text: str = "") -> Entry:
+def make_scene(author: journal.Author, title: str, text: str = "") -> None:
     """It is played at once. It takes the place in the list of the scene that it interrupts, so the next stays next."""
     with journal.record(author) as recording:
         table = Table(author.campaign)
@@ -98,7 +97,6 @@ def make_scene(author: journal.Author, title: str, text: str = "") -> Entry:
             campaign=author.campaign, title=title, players_text=text, order=latest.order if latest else 0
         )
         stage.begin(recording, table, stage.swap_for(table, scene))
-    return recording.entry
 
 
 def worth_of(gear: Gear) -> str:
@@ -181,7 +179,7 @@ def _close_combat_skill(table: Table) -> Trait | None:
     return skill if skill and skill.kind == Trait.Kind.SKILL and not skill.retired else None
 
 
-def equip(author: journal.Author, keys: Sequence[str], item: NewGear) -> Entry:
+def equip(author: journal.Author, keys: Sequence[str], item: NewGear) -> None:
     """The GM says what they had all along, so it takes no action in a fight."""
     with journal.record(author) as recording:
         table = Table(author.campaign)
@@ -190,7 +188,6 @@ def equip(author: journal.Author, keys: Sequence[str], item: NewGear) -> Entry:
         recording.facts = Equipped(
             bearers=bearers, gear=Names(**gear.names), worth=worth_of(gear), pool=pool_of(table, gear)
         )
-    return recording.entry
 
 
 def _give(table: Table, keys: Sequence[str], item: NewGear) -> Gear:

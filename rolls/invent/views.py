@@ -1,16 +1,33 @@
 """One small dialog, for whatever the GM makes up."""
 
+from django import forms
 from django.http import HttpResponse
 from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
-from campaign.models import Gear
+from campaign.models import Character, Gear, Scene
 from campaign.models.gear import BARE_HANDS
 from campaign.sheets.services import edit_sheet
+from campaign.web.fields import form_field
 from rolls.invent import services
-from rolls.invent.forms import ItemForm, NameForm, NpcForm
 from rolls.invent.names import free_names
-from rolls.play.calls import Call, gm_action, gm_page
+from rolls.play.calls import Call, gm_action, gm_page, gm_service
+
+
+class NpcForm(forms.Form):
+    name = form_field(Character, "name")
+    figure = forms.IntegerField(min_value=1, max_value=limits.RATING)
+    vitality = forms.IntegerField(label=_("vitality"), required=False, min_value=1, max_value=limits.VITALITY)
+    weapon = forms.CharField(label=_("Weapon"), required=False, max_length=limits.NAME)
+    worth = forms.CharField(label=_("Damage dice"), required=False, max_length=limits.NAME)
+
+
+class ItemForm(forms.Form):
+    who = forms.SlugField(label=_("Character"))
+    kind = forms.ChoiceField(choices=Gear.Kind.choices)
+    name = forms.CharField(label=_("Name"), max_length=limits.NAME)
+    worth = forms.CharField(required=False, max_length=limits.NAME)
+
 
 _KINDS = {"npc": _("NPC"), "scene": _("Scene"), "weapon": _("Weapon"), "armour": _("Armour")}
 
@@ -43,9 +60,7 @@ def dialog(call: Call) -> HttpResponse:
 @gm_action
 def make_npc(call: Call) -> None:
     said = call.read(NpcForm)
-    weapon = (
-        services.NewGear(Gear.Kind.WEAPON, said["weapon"], said["worth"]) if said["weapon"] or said["worth"] else None
-    )
+    weapon = services.NewGear(Gear.Kind.WEAPON, said["weapon"], said["worth"])
     services.make_npc(call.author, said["name"], said["figure"], weapon, said["vitality"])
 
 
@@ -57,4 +72,7 @@ def equip(call: Call) -> None:
 
 @gm_action
 def rename(call: Call, key: str) -> None:
-    edit_sheet(call.author, key, call.read(NameForm))
+    edit_sheet(call.author, key, call.read(name=form_field(Character, "name")))
+
+
+make_scene = gm_service(services.make_scene, title=form_field(Scene, "title"), text=form_field(Scene, "players_text"))

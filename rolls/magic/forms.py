@@ -80,7 +80,17 @@ OF_DICE = ("dice", "per_success", "damage_kind")
 OF_A_CONDITION = ("condition", "modifier", "rounds", "against", "until")
 
 
-class SpellForm(forms.Form):
+class EffectFields(forms.Form):
+    per_success = form_field(SavedSpell, "per_success")
+    damage_kind = form_field(SavedSpell, "damage_kind")
+    condition = form_field(SavedSpell, "condition")
+    modifier = form_field(SavedSpell, "modifier", required=False)
+    rounds = form_field(SavedSpell, "rounds")
+    against = form_field(SavedSpell, "against")
+    until = form_field(SavedSpell, "until")
+
+
+class SpellForm(EffectFields):
     """Each sphere that is used comes as a field of its own, `sphere.KEY`, which holds the level."""
 
     spell_name = form_field(SavedSpell, "name", required=False)
@@ -89,13 +99,6 @@ class SpellForm(forms.Form):
     effect = form_field(SavedSpell, "effect")
     # Not checked here, so that the panel can be drawn while it is half typed.
     damage = forms.CharField(label=_("Dice"), required=False, max_length=limits.NAME)
-    per_success = form_field(SavedSpell, "per_success")
-    damage_kind = form_field(SavedSpell, "damage_kind")
-    condition = form_field(SavedSpell, "condition")
-    modifier = form_field(SavedSpell, "modifier", required=False)
-    rounds = form_field(SavedSpell, "rounds")
-    against = form_field(SavedSpell, "against")
-    until = form_field(SavedSpell, "until")
 
     def __init__(self, data: Any = None, **options: Any) -> None:
         super().__init__(data, **options)
@@ -132,7 +135,7 @@ def fields_of_spell(spell: Spell) -> dict[str, Any]:
     return {name: value for name, value in (named | {name: getattr(spell, name) for name in same}).items() if value}
 
 
-class SavedSpellForm(Editor):
+class SavedSpellForm(EffectFields, Editor):
     name = form_field(SavedSpell, "name")
     note = form_field(SavedSpell, "note")
     effect = forms.ChoiceField(
@@ -142,13 +145,6 @@ class SavedSpellForm(Editor):
     )
     # Checked when it is saved, and only if the effect uses it.
     dice = forms.CharField(label=_("Dice"), required=False, max_length=field_of(SavedSpell, "dice").max_length)
-    per_success = form_field(SavedSpell, "per_success")
-    damage_kind = form_field(SavedSpell, "damage_kind")
-    condition = form_field(SavedSpell, "condition")
-    modifier = form_field(SavedSpell, "modifier", required=False)
-    rounds = form_field(SavedSpell, "rounds")
-    against = form_field(SavedSpell, "against")
-    until = form_field(SavedSpell, "until")
     difficulty = form_field(SavedSpell, "difficulty")
     needed = form_field(SavedSpell, "needed")
 

@@ -53,12 +53,12 @@ def revise_spell(author: Author, character: str, edit: Revision, key: str = "") 
     return spell
 
 
-def delete_spell(author: Author, character: str, key: str) -> None:
+def delete_spell(author: Author, key: str, spell: str) -> None:
     with journal.record(author) as recording:
-        owner = find_character(author.campaign, character)
-        spell = find_spell(owner.spells.all(), key)
-        spell.delete()
-        recording.facts = SpellEdit(action="deleted", character=owner.who, name=spell.name)
+        owner = find_character(author.campaign, key)
+        saved = find_spell(owner.spells.all(), spell)
+        saved.delete()
+        recording.facts = SpellEdit(action="deleted", character=owner.who, name=saved.name)
 
 
 class BacklashEntry(Played):

@@ -25,11 +25,6 @@ def edit(call: Call, key: str, spell: str = "") -> HttpResponse | None:
 
 
 @gm_action
-def delete(call: Call, key: str, spell: str) -> None:
-    services.delete_spell(call.author, key, spell)
-
-
-@gm_action
 def keep(call: Call) -> HttpResponse | None:
     """Save the spell that the roll panel holds."""
     sides, spell = sides_of(call.read(RollForm), call.table), valid(SpellForm(call.posted)).spell

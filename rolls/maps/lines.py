@@ -1,5 +1,7 @@
 """The line that reveals a room, or hides it again."""
 
+from django.db.models import Q
+
 from campaign.refusal import gettext_noop
 from rolls.commands import groups, lookup
 from rolls.commands.line import TypedLine
@@ -14,12 +16,10 @@ PLACE_IN_HELP = 77
 @opens("room", "salle", "piece")
 def _room(line: TypedLine, table: Table) -> TypedCommand:
     """Between rooms of the same name, it means the one on the TV."""
-    rooms, showing = table.campaign.rooms, showing_in(table.campaign)
-    on_tv = set(rooms.filter(page__key=showing.subject).values_list("key", flat=True)) if showing else set()
-    named = [lookup.Titled(*row) for row in rooms.values_list("name", "key")]
+    on_tv = Q(page__key=showing.subject) if (showing := showing_in(table.campaign)) else None
     unknown, missing = gettext_noop("No room is called “%(name)s”."), gettext_noop("The name of a room is missing.")
-    found = lookup.titled(line, named, unknown, missing, lambda one: one.key in on_tv)
-    room, on, keys = services.find_room(table.campaign, found.key), True, list[str]()
+    room = lookup.row(line, table.campaign.rooms.all(), unknown, missing, on_tv, "name")
+    on, keys = True, list[str]()
     if line.skip(">"):
         on = not line.skip("nobody", "personne")
         keys = list(groups.characters(line, table)) if on and not line.skip(*groups.EVERYONE) else []

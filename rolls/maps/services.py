@@ -8,7 +8,7 @@ from campaign.codex.services import find_page
 from campaign.journal import Author, Recording
 from campaign.journal.recorder import require_open
 from campaign.journal.revisions import Revision
-from campaign.models import Campaign, Character, Entry, Room, RoomKnowledge
+from campaign.models import Campaign, Character, Room, RoomKnowledge
 from campaign.models.facts import Facts, Group
 from campaign.refusal import Refusal, gettext_noop, or_refuse
 from campaign.stored import Flag, Name, Who
@@ -85,7 +85,7 @@ def concerned(room: Room, keys: Sequence[str], *, on: bool, secret: bool) -> lis
     return changed
 
 
-def show_room(author: Author, key: str, to: Sequence[str] = (), *, on: bool = True) -> Entry:
+def show_room(author: Author, key: str, to: Sequence[str] = (), *, on: bool = True) -> None:
     """`to` holds the keys of characters. With none, the room is revealed to everyone, or hidden from everyone."""
     with journal.record(author) as recording:
         room = find_room(author.campaign, key)
@@ -99,4 +99,3 @@ def show_room(author: Author, key: str, to: Sequence[str] = (), *, on: bool = Tr
         else:
             RoomKnowledge.delete_all(list(room.knowledge.filter(**{"knower__in": players} if players else {})))
         recording.facts = RoomShown(name=room.name, to=tuple(one.who for one in players), hidden=not on)
-    return recording.entry

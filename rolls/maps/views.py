@@ -47,6 +47,4 @@ def show(call: Call, key: str) -> HttpResponse | None:
         services.show_room(call.author, key, call.posted.getlist("to"), on="hide" not in call.posted)
         return None
     room = services.find_room(call.campaign, key)
-    knowers = set(room.knowledge.values_list("knower", flat=True))
-    players = [(one, not knowers.isdisjoint({one.pk, None})) for one in call.table.cast if one.is_player]
-    return call.render("maps/show.html", room=room, players=players)
+    return call.render("maps/show.html", room=room, players=call.players_knowing(room))

@@ -69,6 +69,14 @@ class Mortal(Protocol):
     def killed(self) -> bool: ...
 
 
+def _choice(label: Any, usual: models.TextChoices, rule: Rule) -> "models.CharField[str, str]":
+    return declare(models.CharField(label, max_length=12, choices=type(usual), default=usual.value), rule)
+
+
+def _switch(label: Any, rule: Rule) -> "models.BooleanField[bool, bool]":
+    return declare(models.BooleanField(label, default=False), rule)
+
+
 def _price(label: Any) -> "models.PositiveSmallIntegerField[int | None, int | None]":
     """If it is empty, the action system's price holds."""
     field: models.PositiveSmallIntegerField[int | None, int | None] = models.PositiveSmallIntegerField(
@@ -117,61 +125,29 @@ class HouseRules(Journalled):
         POST = "post", _("We play by post")
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+", verbose_name=_("campaign"))
-    tens = declare(
-        models.CharField(_("tens"), max_length=12, choices=Tens, default=Tens.CHAIN.value),
-        Rule(POOLS, self_evident=Tens.values),
-    )
-    ones = declare(
-        models.CharField(_("ones"), max_length=12, choices=Ones, default=Ones.ALL.value),
-        Rule(POOLS, self_evident=Ones.values),
-    )
-    botch = declare(
-        models.CharField(_("botch"), max_length=12, choices=Botch, default=Botch.OFF.value),
-        Rule(POOLS, self_evident=[Botch.OFF]),
-    )
-    wide_difficulty = declare(
-        models.BooleanField(_("D10 difficulties go from 2 to 10, not 5 to 9"), default=False), Rule(POOLS)
-    )
-    paradox = declare(
-        models.CharField(_("Paradox"), max_length=12, choices=Paradox, default=Paradox.TWENTIETH.value),
-        Rule(POOLS, gauge=PARADOX, self_evident=Paradox.values),
-    )
-    strictly_under = declare(
-        models.BooleanField(_("a D20 must fall strictly under the chances"), default=False), Rule(D20_ACTIONS, ["d20"])
-    )
-    naturals = declare(
-        models.BooleanField(_("on a D20, a 1 always succeeds and a 20 always fails"), default=False),
-        Rule(D20_ACTIONS, ["d20"]),
-    )
-    pace = declare(
-        models.CharField(_("pace"), max_length=12, choices=Pace, default=Pace.TABLE.value),
-        Rule(CAMPAIGN, self_evident=Pace.values),
-    )
-    players_roll = declare(
-        models.BooleanField(_("players may roll what the GM asks of them"), default=False), Rule(CAMPAIGN)
-    )
+    tens = _choice(_("tens"), Tens.CHAIN, Rule(POOLS, self_evident=Tens.values))
+    ones = _choice(_("ones"), Ones.ALL, Rule(POOLS, self_evident=Ones.values))
+    botch = _choice(_("botch"), Botch.OFF, Rule(POOLS, self_evident=[Botch.OFF]))
+    wide_difficulty = _switch(_("D10 difficulties go from 2 to 10, not 5 to 9"), Rule(POOLS))
+    paradox = _choice(_("Paradox"), Paradox.TWENTIETH, Rule(POOLS, gauge=PARADOX, self_evident=Paradox.values))
+    strictly_under = _switch(_("a D20 must fall strictly under the chances"), Rule(D20_ACTIONS, ["d20"]))
+    naturals = _switch(_("on a D20, a 1 always succeeds and a 20 always fails"), Rule(D20_ACTIONS, ["d20"]))
+    pace = _choice(_("pace"), Pace.TABLE, Rule(CAMPAIGN, self_evident=Pace.values))
+    players_roll = _switch(_("players may roll what the GM asks of them"), Rule(CAMPAIGN))
     players_see_odds = declare(models.BooleanField(_("players see the odds"), default=True), Rule(CAMPAIGN))
-    wounds = declare(
-        models.CharField(_("wounds"), max_length=12, choices=Wounds, default=Wounds.POINTS.value), Rule(WOUNDS, ["d10"])
+    wounds = _choice(_("wounds"), Wounds.POINTS, Rule(WOUNDS, ["d10"]))
+    heroes_down = _switch(
+        _("at 0 vitality, player characters are down rather than dead"), Rule(WOUNDS, for_points=True)
     )
-    heroes_down = declare(
-        models.BooleanField(_("at 0 vitality, player characters are down rather than dead"), default=False),
-        Rule(WOUNDS, for_points=True),
-    )
-    wound_penalties = declare(
-        models.BooleanField(_("wounds weigh on every roll but magic"), default=False), Rule(WOUNDS, for_points=True)
-    )
-    good_hits = declare(models.BooleanField(_("good hits hurt more"), default=False), Rule(WOUNDS, for_points=True))
+    wound_penalties = _switch(_("wounds weigh on every roll but magic"), Rule(WOUNDS, for_points=True))
+    good_hits = _switch(_("good hits hurt more"), Rule(WOUNDS, for_points=True))
     rest_vitality = declare(
         models.PositiveSmallIntegerField(
             _("vitality that a day of rest gives back"), default=1, validators=between(0, limits.VITALITY)
         ),
         Rule(WOUNDS),
     )
-    initiative = declare(
-        models.CharField(_("initiative"), max_length=12, choices=Initiative, default=Initiative.SCORE.value),
-        Rule(TURNS, ["d10"]),
-    )
+    initiative = _choice(_("initiative"), Initiative.SCORE, Rule(TURNS, ["d10"]))
     # If they are empty, the starter set's pair holds.
     initiative_first = declare(
         models.ForeignKey(

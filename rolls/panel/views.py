@@ -19,7 +19,7 @@ from rolls.play import acts, life_cycle
 from rolls.play.calls import Call, gm_action, gm_dialog
 from rolls.play.forms import Choices
 from rolls.play.table import Table
-from rolls.requests import asks, player_dice, replies
+from rolls.requests import player_dice, replies
 from rolls.requests.forms import PanelReplyForm
 from rolls.rules.dice.faces import cup_for
 from rolls.rules.plans import Plan
@@ -35,7 +35,7 @@ def panel(call: Call) -> HttpResponse:
             raise Refusal(gettext_noop("A dot is approved with its price."))
         reason = "" if valid(PanelReplyForm(query)).cleaned_data["private"] else replies.as_reason(asked)
         kept = {"request": key, "turn": turn_name(table), "reason": reason}
-        query = _query(fields_of(asks.plan_of(table, asked), table) | kept)
+        query = _query(fields_of(asked.planned.as_of(table.now), table) | kept)
     elif key := adjusting["load"]:
         loaded = fields_of(casting_of(table.sheet(adjusting["who"]), key), table)
         chosen = {name: values for name, values in query.lists() if name in BESIDE_A_SPELL}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, wraps
 from typing import Any
 
-from django.forms import BaseForm, Form
+from django.forms import BaseForm, Field, Form
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -13,13 +13,13 @@ from django.views.decorators.http import require_safe
 from campaign.access.gms import author_of, gm_view, is_secret
 from campaign.access.seats import Visit, seat_view
 from campaign.journal import Author
-from campaign.journal.revisions import Conflict, Revision
-from campaign.models import Campaign, Character
-from campaign.web.editor import Editor
+from campaign.journal.revisions import Revision
+from campaign.models import Campaign, Character, Clue, Page, Room
+from campaign.web.editor import Editor, save_dialog
 from campaign.web.page_forms import posted
-from campaign.web.responses import REFUSED, action, refusable, valid
-from rolls.play.forms import DiceForm
-from rolls.play.table import Table
+from campaign.web.responses import action, refusable, valid
+from rolls.play.forms import typed_field
+from rolls.play.table import Listed, Table
 from rolls.rules.dice.faces import Cup, cup_for
 
 View = Callable[..., HttpResponseBase | None]
@@ -62,11 +62,18 @@ class Call:
     @property
     def cup(self) -> Cup:
         """Return the dice that the caller typed, or else the server's."""
-        return cup_for(self.read(DiceForm)["typed"])
+        return cup_for(self.read(typed=typed_field())["typed"])
 
-    def read(self, form: Callable[[QueryDict], BaseForm]) -> dict[str, Any]:
-        """Return what was posted as this form cleans it, or refuse with the form's first error."""
-        return valid(form(self.request.POST)).cleaned_data
+    def read(self, form: Callable[[QueryDict], BaseForm] = Form, /, **fields: Field) -> dict[str, Any]:
+        """Return what was posted as this form and these fields clean it, or refuse with the first error."""
+        bound = form(self.request.POST)
+        bound.fields |= fields
+        return valid(bound).cleaned_data
+
+    def players_knowing(self, row: Clue | Page | Room) -> list[tuple[Listed, bool]]:
+        """Return each player character, with whether it knows this row."""
+        knowers = set(row.knowledge.values_list("knower", flat=True))
+        return [(one, not knowers.isdisjoint({one.pk, None})) for one in self.table.cast if one.is_player]
 
     def render(self, template: str, status: int = 200, /, **context: Any) -> HttpResponse:
         place = (
@@ -78,13 +85,7 @@ class Call:
         self, form: Editor, save: Callable[[Revision], object], template: str, **context: Any
     ) -> HttpResponse | None:
         """Serve an editor's dialog: draw it, or save it unless someone else has changed the same fields."""
-        if not form.is_bound:
-            return self.render(template, form=form, **context)
-        try:
-            save(valid(form).edit)
-        except Conflict as conflict:
-            return self.render("scenes/conflict.html", REFUSED, conflict=conflict, contested=form.contested(conflict))
-        return None
+        return save_dialog(self.request, form, save) if form.is_bound else self.render(template, form=form, **context)
 
 
 def _decorator(authorise: Callable[[Route], Route], answer: Callable[..., Route]) -> Callable[[View], Route]:
@@ -108,10 +109,10 @@ seat_dialog = _decorator(seat_view, refusable)
 seat_action = _decorator(seat_view, action)
 
 
-def gm_service(service: Callable[..., object], form: type[BaseForm] = Form) -> Route:
-    """Make an action of a service, which gets the author, the arguments of the address and the form's fields."""
+def gm_service(service: Callable[..., object], form: type[BaseForm] = Form, /, **fields: Field) -> Route:
+    """Make an action of a service, which gets the author, the arguments of the address and what `read` returns."""
 
     def view(call: Call, **arguments: Any) -> None:
-        service(call.author, **arguments, **call.read(form))
+        service(call.author, **arguments, **call.read(form, **fields))
 
     return gm_action(view)

@@ -50,14 +50,6 @@ def reason_field() -> forms.CharField:
     return forms.CharField(label=_("Reason"), required=False, max_length=limits.COMMAND)
 
 
-class DiceForm(forms.Form):
-    typed = typed_field()
-
-
-class ShownForm(forms.Form):
-    shown = forms.CharField(required=False)
-
-
 PARTY, IMPROVISED = "all", "improvised"
 MODES = {"action": _("Action"), "attack": _("Attack"), "magic": _("Magic"), "opposed": _("Opposed")}
 

@@ -130,7 +130,7 @@ def play_orders(author: Author, key: str) -> None:
         life_cycle.credit_end(request, acts.perform(author, heard))
 
 
-def remind(author: Author, key: str) -> Entry:
+def remind(author: Author, key: str) -> None:
     require_open(author.secret)
     with journal.record(author) as recording:
         table = Table(author.campaign)
@@ -144,7 +144,6 @@ def remind(author: Author, key: str) -> Entry:
         recording.use(table.sheet(key).character)
         recording.facts = facts = Reminder(to=to)
         recording.tell(facts)
-    return recording.entry
 
 
 def mark_away(author: Author, key: str, *, away: bool) -> None:

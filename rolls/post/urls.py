@@ -1,13 +1,13 @@
 from django.urls import path
 
 from rolls.play.calls import gm_service
-from rolls.post import forms, services, views
+from rolls.post import services, views
 
 in_campaign = [
     path("thread/", views.stretch, name="thread"),
     path("thread/tab/", views.tab, name="thread_tab"),
     path("thread/read/", views.mark_read, name="thread_read"),
-    path("thread/post/", gm_service(services.narrate, forms.NarrationForm), name="narrate"),
+    path("thread/post/", views.narrate, name="narrate"),
     path("cast/<slug:key>/remind/", gm_service(services.remind), name="remind"),
     path("cast/<slug:key>/away/", gm_service(services.mark_away), {"away": True}, name="mark_away"),
     path("cast/<slug:key>/back/", gm_service(services.mark_away), {"away": False}, name="mark_back"),

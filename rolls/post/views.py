@@ -1,10 +1,9 @@
 """The thread, for the GM and for a seat, and the acts of both."""
 
-from dataclasses import replace
-
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils.text import slugify
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.gzip import gzip_page
 
 from campaign.codex.drawing import embedded_in
@@ -13,16 +12,15 @@ from campaign.journal_pages.entry_views import correction_dialog
 from campaign.models import Entry, Member, Seat
 from campaign.pictures.views import serve
 from campaign.web.downloads import attachment
-from rolls.play.calls import Call, gm_action, gm_page, seat_action, seat_dialog, seat_page
+from rolls.play.calls import Call, gm_action, gm_page, gm_service, seat_action, seat_dialog, seat_page
+from rolls.play.forms import flag_field, key_field
 from rolls.post import services
 from rolls.post.entries import Narration, Post
-from rolls.post.forms import PostForm
 from rolls.post.take_home import take_home
 from rolls.post.thread import Thread, thread_of
-from rolls.requests.forms import AskForm, asked_plan
+from rolls.requests.forms import LinesField
+from rolls.requests.views import plan_asked
 from rolls.rules.combat.attacks import WishToParry
-from rolls.rules.plans import Plan
-from rolls.tasks import services as tasks
 
 
 def _thread(call: Call) -> tuple[Thread, Member | Seat]:
@@ -68,16 +66,14 @@ def tab(call: Call) -> HttpResponse:
     return call.render("post/tab.html", voices=services.voices(call.table))
 
 
+narrate = gm_service(services.narrate, text=LinesField(_("Text")), voice=key_field(), out_of_character=flag_field())
+
+
 @seat_action
 def post(call: Call, key: str = "") -> None:
-    """With a task's `key`, the post asks for the player's usual roll in that task."""
-    player, asked, options = call.player.key, call.read(AskForm), call.read(PostForm)
-    plan: Plan
-    if key:
-        task = tasks.find(call.table, key, in_the_open=True)
-        plan = replace(tasks.own_roll(task, player, in_the_open=True), reason=asked["reason"])
-    else:
-        plan = asked_plan(asked, call.table.sheet(player))
+    """By post, the player's box has three boxes to tick besides the fields of a request."""
+    plan = plan_asked(call, key)
+    options = call.read(out_of_character=flag_field(), private=flag_field(), orders=flag_field())
     if options.pop("orders") and not isinstance(plan, WishToParry):
         services.leave_orders(call.author, plan, private=options["private"])
     else:
@@ -86,8 +82,7 @@ def post(call: Call, key: str = "") -> None:
 
 @seat_dialog
 def correct(call: Call, key: str) -> HttpResponse | None:
-    thread, _ = _thread(call)
-    facts = get_object_or_404(thread.entries, key=key).for_players
+    facts = get_object_or_404(_thread(call)[0].entries, key=key).for_players
     if not (isinstance(facts, Post) and facts.who.key == call.player.key):
         raise Http404
     return correction_dialog(call.request, call.author, key)

@@ -63,10 +63,6 @@ def withdraw(author: journal.Author, player: str, key: str) -> None:
                 put_away(request, {player})
 
 
-def plan_of(table: Table, request: Request) -> Plan:
-    return request.planned.as_of(table.now)
-
-
 def trait_names(table: Table, intent: Intent) -> tuple[Names, ...]:
     return tuple(table.game.traits[key].names for key in intent.traits if key in table.game.traits)
 
@@ -130,10 +126,8 @@ def open_request(
     table: Table, author: journal.Author, plan: Plan, players: list[Character], status: str, **more: object
 ) -> None:
     first = players[0]
-    if (
-        sum(each.status == status and each.character == first for each in table.open_requests)
-        >= limits.PENDING_REQUESTS
-    ):
+    waiting = [each for each in table.open_requests if each.status == status and each.character == first]
+    if len(waiting) >= limits.PENDING_REQUESTS:
         message = gettext_noop("%(name)s already has %(limit)s rolls waiting.")
         if status == Status.ASKED:
             message = gettext_noop("You already have %(limit)s requests waiting. Withdraw one, or wait for the GM.")

@@ -1,5 +1,5 @@
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -18,12 +18,9 @@ from rolls.rules.combat.strikes import Strike
 from rolls.rules.magic.casting import PLAIN
 from rolls.rules.plans import Plan, Side
 
-if TYPE_CHECKING:
-    from django_stubs_ext import StrOrPromise
-
 
 class LinesField(LongText):
-    def __init__(self, label: "StrOrPromise") -> None:
+    def __init__(self, label: Any) -> None:
         super().__init__(label=label, required=False, max_length=limits.NOTES, widget=forms.Textarea({"rows": 5}))
 
 
@@ -103,7 +100,3 @@ class PanelReplyForm(forms.Form):
 
 class MessageForm(forms.Form):
     text = LinesField(_("Message"))
-
-
-class PartForm(forms.Form):
-    part = forms.SlugField()

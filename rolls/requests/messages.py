@@ -1,7 +1,6 @@
 """What the GM writes to one player, unasked."""
 
 from campaign import journal
-from campaign.models import Entry
 from campaign.models.facts import Facts, Group
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Prose, Who
@@ -23,7 +22,7 @@ def addressee(table: Table, key: str) -> Who:
     return character.who
 
 
-def write_to(author: journal.Author, key: str, text: str) -> Entry:
+def write_to(author: journal.Author, key: str, text: str) -> None:
     with journal.record(author) as recording:
         table = Table(author.campaign)
         to = addressee(table, key)
@@ -32,4 +31,3 @@ def write_to(author: journal.Author, key: str, text: str) -> Entry:
         recording.use(table.sheet(key).character)
         recording.facts = facts = MessageEntry(to=to, text=text)
         recording.tell(facts, audience=key)
-    return recording.entry

@@ -23,7 +23,7 @@ class HandedRoll:
 
     def __init__(self, table: Table, request: Request) -> None:
         self.request = request
-        self.preview = acts.preview(table, asks.plan_of(table, request), request.key)
+        self.preview = acts.preview(table, request.planned.as_of(table.now), request.key)
         self.made: dict[str, Rolled | Thrown] = {}
         for need in self.preview.ready.needs(self.made):
             if stored := request.gathered.get(need.part):

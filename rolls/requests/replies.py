@@ -49,7 +49,7 @@ def grant(author: journal.Author, key: str, reply: Reply, *, shown: str = "") ->
         if not outcome:
             asks.answer(author, key, granted=True, reason=reply.text, private=private)
             return
-        acts.require_as_shown(acts.preview(table, asks.plan_of(table, request), key), shown)
+        acts.require_as_shown(acts.preview(table, request.planned.as_of(table.now), key), shown)
         # The entry of a hit says that it was granted, if the player may read it.
         granted = None if isinstance(outcome, SureHit) and not acts.preview(table, outcome).is_secret else True
         life_cycle.close(table, [request], life_cycle.Status.SETTLED, leave_card=False)

@@ -17,5 +17,5 @@ at_seat = [
     path("ask/", views.ask, name="seat_ask"),
     path("requests/<slug:key>/withdraw/", views.withdraw, name="seat_withdraw"),
     path("requests/<slug:key>/roll/", views.roll, name="seat_roll"),
-    path("tasks/<slug:key>/continue/", views.ask_to_continue, name="seat_continue"),
+    path("tasks/<slug:key>/continue/", views.ask, name="seat_continue"),
 ]

@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+from django.forms import SlugField
 from django.http import HttpResponse
 
 from campaign.web.responses import valid
 from rolls.play.calls import Call, gm_action, gm_dialog, gm_page, seat_action
 from rolls.requests import asks, messages, player_dice, replies
-from rolls.requests.forms import AnswerForm, AskForm, MessageForm, PartForm, asked_plan
+from rolls.requests.forms import AnswerForm, AskForm, MessageForm, asked_plan
+from rolls.rules.plans import Plan
 from rolls.tasks import services as tasks
 
 
@@ -47,9 +49,18 @@ def write(call: Call, key: str) -> HttpResponse | None:
     return None
 
 
+def plan_asked(call: Call, task: str) -> Plan:
+    """With a task's key, the player asks for their usual roll in that task."""
+    player, asked = call.player.key, call.read(AskForm)
+    if not task:
+        return asked_plan(asked, call.table.sheet(player))
+    usual = tasks.own_roll(tasks.find(call.table, task, in_the_open=True), player, in_the_open=True)
+    return replace(usual, reason=asked["reason"])
+
+
 @seat_action
-def ask(call: Call) -> None:
-    asks.ask(call.author, asked_plan(call.read(AskForm), call.table.sheet(call.player.key)))
+def ask(call: Call, key: str = "") -> None:
+    asks.ask(call.author, plan_asked(call, key))
 
 
 @seat_action
@@ -59,11 +70,4 @@ def withdraw(call: Call, key: str) -> None:
 
 @seat_action
 def roll(call: Call, key: str) -> None:
-    player_dice.roll_own_part(call.author, key, call.player.key, call.read(PartForm)["part"], call.cup)
-
-
-@seat_action
-def ask_to_continue(call: Call, key: str) -> None:
-    player, words = call.player.key, call.read(AskForm)["reason"]
-    task = tasks.find(call.table, key, in_the_open=True)
-    asks.ask(call.author, replace(tasks.own_roll(task, player, in_the_open=True), reason=words))
+    player_dice.roll_own_part(call.author, key, call.player.key, call.read(part=SlugField())["part"], call.cup)

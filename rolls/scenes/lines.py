@@ -13,10 +13,9 @@ PLACE_IN_HELP = 70
 
 @opens("scene")
 def _scene(line: TypedLine, table: Table) -> TypedCommand:
-    scenes = [lookup.Titled(*row) for row in table.campaign.scenes.values_list("title", "key")]
-    missing = gettext_noop("The title of a scene is missing.")
+    unknown, missing = gettext_noop("No scene is called “%(name)s”."), gettext_noop("The title of a scene is missing.")
     with line.naming("scene"):
-        key = lookup.titled(line, scenes, gettext_noop("No scene is called “%(name)s”."), missing).key
+        key = lookup.row(line, table.campaign.scenes.all(), unknown, missing).key
     swap = stage.foresee(table, key)
     require_open(line.secret)
     return TypedCommand("scene", lambda by: stage.play(by, key), {"text": swap.scene.title, "swap": swap})

@@ -12,7 +12,7 @@ from campaign import limits
 from campaign.models import Character, Line
 from campaign.web.editor import ChangesForm
 from campaign.web.fields import LongText, form_field, rating_field
-from rolls.models import Budget, Newcomer
+from rolls.models import Budget
 from rolls.rules.dice.budget import Allowance
 from rolls.session_zero.making import Jotted, Making
 
@@ -42,16 +42,6 @@ class BeginForm(forms.Form):
 
 class PasteForm(forms.Form):
     text = LongText(label=_("Your sheet, as text"), max_length=limits.PASTED_SHEET, widget=forms.Textarea({"rows": 14}))
-
-
-class ApprovalForm(forms.Form):
-    shown = forms.CharField()
-    name = form_field(Character, "name", required=False)
-
-
-class ReturnForm(forms.Form):
-    shown = forms.CharField()
-    word = form_field(Newcomer, "word", required=True)
 
 
 class MakingForm(forms.Form):

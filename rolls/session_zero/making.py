@@ -1,9 +1,7 @@
 """A character in the making, read against the campaign's traits and lists as they are now."""
 
-import json
 from collections.abc import Iterable
 from functools import cached_property
-from hashlib import sha256
 from typing import NamedTuple
 
 from django.utils.translation import gettext
@@ -13,6 +11,7 @@ from campaign.models import Heading, Trait
 from campaign.sheets.values import Values
 from campaign.starters import BACKGROUNDS
 from rolls.models import Budget, Newcomer
+from rolls.play.acts import fingerprint
 from rolls.play.table import Table
 from rolls.rules.attempts import willpower_of
 from rolls.rules.dice.budget import Rated, Sort, Tally, count
@@ -101,4 +100,4 @@ class Making:
 
     @property
     def fingerprint(self) -> str:
-        return sha256(json.dumps([self.values, self.lines], sort_keys=True).encode()).hexdigest()[:16]
+        return fingerprint((self.values, self.lines))

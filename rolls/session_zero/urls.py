@@ -1,7 +1,7 @@
 from django.urls import path
 
 from rolls.play.calls import gm_dialog, gm_service, seat_dialog
-from rolls.session_zero import forms, newcomer_views, services, views
+from rolls.session_zero import newcomer_views, services, views
 
 at_root = [
     path("begin/<slug:secret>/", newcomer_views.begin, name="begin_character"),
@@ -17,8 +17,8 @@ in_campaign = [
     path("session-zero/stream/", views.stream, name="session_zero_stream"),
     path("session-zero/open/", gm_service(services.open_link), name="open_link"),
     path("session-zero/close/", gm_service(services.close_link), name="close_link"),
-    path("newcomers/<slug:key>/approve/", gm_service(services.approve, forms.ApprovalForm), name="approve_newcomer"),
-    path("newcomers/<slug:key>/send-back/", gm_service(services.send_back, forms.ReturnForm), name="send_back"),
+    path("newcomers/<slug:key>/approve/", views.approve, name="approve_newcomer"),
+    path("newcomers/<slug:key>/send-back/", views.send_back, name="send_back"),
     path("newcomers/<slug:key>/turn-away/", gm_service(services.turn_away), name="turn_away"),
 ]
 

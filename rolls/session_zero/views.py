@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from django.contrib import messages
+from django.forms import CharField
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext
@@ -12,11 +13,13 @@ from campaign.hosting import lan
 from campaign.journal import AlreadyDone
 from campaign.live.regions import Moment, Regions, Subscription
 from campaign.live.response import stream_response
+from campaign.models import Character
 from campaign.seats.views import qr_code
 from campaign.sheets.values import blank_sheet
+from campaign.web.fields import form_field
 from campaign.web.page_forms import form_author, status_of
-from rolls.models import Budget, OpenLink
-from rolls.play.calls import Call, gm_dialog, gm_page
+from rolls.models import Budget, Newcomer, OpenLink
+from rolls.play.calls import Call, gm_dialog, gm_page, gm_service
 from rolls.play.drawing import draw
 from rolls.play.table import Table
 from rolls.session_zero import services
@@ -60,6 +63,10 @@ def stream(call: Call) -> HttpResponse:
 
     subscription = Subscription(call.campaign.pk, language, regions, served_last=True)
     return stream_response(request, call.campaign, subscription)
+
+
+approve = gm_service(services.approve, shown=CharField(), name=form_field(Character, "name", required=False))
+send_back = gm_service(services.send_back, shown=CharField(), word=form_field(Newcomer, "word", required=True))
 
 
 @gm_dialog

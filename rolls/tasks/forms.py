@@ -57,8 +57,3 @@ def in_task(plan: Roll, choices: Choices, table: Table) -> Roll:
     # The players read a task's name, and are not told those of an NPC's spells.
     is_known = plan.spell.name and all(sheet.character.is_player for sheet in table.found(plan.rollers))
     return replace(plan.into(""), opens=opening_of(choices, plan.spell.name if is_known else ""))
-
-
-class ContinueForm(forms.Form):
-    # With nobody named, the task's last roll is repeated.
-    who = key_field()

@@ -6,10 +6,10 @@ from campaign.journal.recorder import write_lock
 from campaign.web.responses import valid
 from rolls.play import acts
 from rolls.play.calls import Call, gm_action, gm_dialog
-from rolls.play.forms import sides_of
+from rolls.play.forms import key_field, sides_of
 from rolls.rules.checks import Roll
 from rolls.tasks import services
-from rolls.tasks.forms import ContinueForm, OpeningForm, TaskForm, opening_of
+from rolls.tasks.forms import OpeningForm, TaskForm, opening_of
 
 
 @gm_action
@@ -24,8 +24,9 @@ def open_task(call: Call) -> None:
 
 @gm_action
 def continue_task(call: Call, key: str) -> None:
+    """With nobody named, the task's last roll is repeated."""
     with write_lock(call.campaign):
-        task, who = services.find(call.table, key), call.read(ContinueForm)["who"]
+        task, who = services.find(call.table, key), call.read(who=key_field())["who"]
         plan = services.own_roll(task, who) if who else services.next_roll(task)
         acts.perform(call.author, plan, call.cup, shown=call.shown, table=call.table)
 

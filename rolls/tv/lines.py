@@ -10,7 +10,7 @@ from rolls.commands.line import END, TypedLine
 from rolls.commands.parser import TypedCommand, opens
 from rolls.play.table import Table
 from rolls.tv import services
-from rolls.tv.sources import SOURCES
+from rolls.tv.services import SOURCES
 
 PLACE_IN_HELP = 77
 

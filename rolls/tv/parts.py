@@ -7,8 +7,7 @@ from campaign.live.regions import Regions
 from rolls.models import Showing
 from rolls.play.drawing import draw
 from rolls.play.table import Table
-from rolls.tv.services import showing_in
-from rolls.tv.sources import SOURCES
+from rolls.tv.services import SOURCES, showing_in
 
 
 def for_gm(table: Table) -> Regions:

@@ -144,31 +144,21 @@ class Join(Adjustment):
 
 @dataclass(frozen=True)
 class Leave(Adjustment):
-    kind = "leave"
-
-    def begin(self, draft: Draft) -> Ready:
-        draft.state.running_order()
-        for actor in draft.state.chosen(self.keys):
-            draft.reorder(initiative.leave(draft.state.running_order(), _fighter(draft.state, actor.key).key))
-        return Ready()
-
-
-@dataclass(frozen=True)
-class GiveUp(Adjustment):
     """One who flees leaves the scene too. One who surrenders stays in it."""
 
-    kind = "give-up"
+    kind = "leave"
 
-    how: Literal["flee", "surrender"]
+    how: initiative.GivenUp = ""
 
     def begin(self, draft: Draft) -> Ready:
         draft.state.running_order()
         for actor in draft.state.chosen(self.keys):
             _fighter(draft.state, actor.key)
-            if not actor.alive or draft.state.stance(actor.key) == "out":
-                raise Refusal(gettext_noop("%(name)s is in no state to flee or to surrender."), name=actor.name)
+            if self.how:
+                if not actor.alive or draft.state.stance(actor.key) == "out":
+                    raise Refusal(gettext_noop("%(name)s is in no state to flee or to surrender."), name=actor.name)
+                draft.change(actor.key, in_scene=self.how == "surrender")
             draft.reorder(initiative.leave(draft.state.running_order(), actor.key, self.how))
-            draft.change(actor.key, in_scene=self.how == "surrender")
         return Ready()
 
 

@@ -52,10 +52,6 @@ class DamageOdds:
     # This is the chance of any damage at all. Only health levels give it, where a hit often does none.
     wounds: Fraction | None = None
 
-    def given(self, lands: Fraction) -> "DamageOdds":
-        """Return the odds of a blow that lands with this chance. The mean counts a miss as 0."""
-        return DamageOdds(self.mean * lands, self.fells * lands)
-
 
 @dataclass(frozen=True)
 class Vitality:

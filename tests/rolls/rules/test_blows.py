@@ -54,13 +54,17 @@ def test_a_blow_never_heals_nor_goes_under_zero(vitality, rolled, armour, knock_
     assert int(knock_out) <= after <= vitality
 
 
+def odds_of_a_blow(target, lands):
+    return target.odds_under([target.damages(LONG_SWORD, {0: lands})])
+
+
 def test_kill_odds_equal_icepools():
     lands = Fraction(4, 5)
     for vitality in range(1, 13):
         for armour in (0, 2, 12):
             lost = (2 @ icepool.d6 - 1 - armour).clip(0, None)
             expected = DamageOdds(lands * lost.mean(), lands * lost.probability(">=", vitality))
-            assert Vitality(vitality, 12, armour).odds(LONG_SWORD).given(lands) == expected
+            assert odds_of_a_blow(Vitality(vitality, 12, armour), lands) == expected
 
 
 def test_what_players_are_told_of_a_foes_health():
@@ -71,5 +75,5 @@ def test_what_players_are_told_of_a_foes_health():
 def test_thorvelds_chance_to_kill_the_pirate_with_one_blow():
     thorveld, pirate = Check(6 + 8 + 2, 0), Check(7 + 7 + 1, 0)
     unparried, parried = hit_chance(D20(), thorveld), hit_chance(D20(), thorveld, parry=pirate)
-    assert Vitality(8, 8).odds(LONG_SWORD).given(unparried).fells == Fraction(2, 9)
-    assert Vitality(8, 8).odds(LONG_SWORD).given(parried).fells == Fraction(5, 36)
+    assert odds_of_a_blow(Vitality(8, 8), unparried).fells == Fraction(2, 9)
+    assert odds_of_a_blow(Vitality(8, 8), parried).fells == Fraction(5, 36)
