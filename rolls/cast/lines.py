@@ -58,7 +58,6 @@ def hide_or_show(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedC
 @follows()
 def _gauge(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand | None:
     """Read one gauge and one signed number, with nothing after them. Anything else is a roll."""
-    start = line.place
     if line.at(*options.MAGIC) or options.at_bare(line) or not options.at_trait(line, table, *options.VERSUS):
         return None
     gauge, *more = lookup.traits(line, table)
@@ -66,5 +65,4 @@ def _gauge(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand
         points = line.number()
         if line.finished:
             return planned(line, table, "gauge", MoveGauge(keys, gauge.key, points), "#", gauge=gauge)
-    line.place = start
     return None

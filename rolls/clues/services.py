@@ -16,6 +16,8 @@ from campaign.refusal import Refusal, gettext_noop, or_refuse
 from campaign.stored import Name, Who
 from rolls.scenes.services import note_edit
 
+_GONE = gettext_noop("This clue no longer exists.")
+
 
 class ClueGiven(Facts):
     """Players are told only of what goes to the whole table. The rest arrives in their notebook."""
@@ -95,9 +97,7 @@ def give(author: Author, key: str, to: Sequence[str] = ()) -> None:
 def share(author: Author, key: str, character: Character) -> None:
     """A clue that the character does not know is refused just as one that does not exist."""
     with journal.record(author) as recording:
-        known = Knowledge.open_to(author.campaign, character.key).filter(clue__key=key).first()
-        if known is None:
-            raise Refusal(gettext_noop("This clue no longer exists."))
+        known = or_refuse(Knowledge.open_to(author.campaign, character.key).filter(clue__key=key).first(), _GONE)
         receivers(known.clue, ())
         recording.use(known)
         teach(recording, known.clue, None)
@@ -113,7 +113,7 @@ def teach(recording: Recording, clue: Clue, knower: Character | None, *, openly:
 
 
 def find_clue(campaign: Campaign, key: str) -> Clue:
-    return or_refuse(campaign.clues.filter(key=key).first(), gettext_noop("This clue no longer exists."))
+    return or_refuse(campaign.clues.filter(key=key).first(), _GONE)
 
 
 def save_clue(author: Author, edit: Revision, key: str = "", ties: Ties | None = None) -> Clue:

@@ -5,7 +5,7 @@ from django.http import HttpResponse
 from campaign.journal.recorder import write_lock
 from campaign.models import Clue
 from campaign.models.scenes import CLUE_TRAITS
-from campaign.refusal import Refusal, gettext_noop
+from campaign.refusal import Refusal, gettext_noop, or_refuse
 from rolls.clues import search, services
 from rolls.clues.forms import ClueForm
 from rolls.play import acts
@@ -52,9 +52,8 @@ def search_scene(call: Call, key: str) -> None:
         if table.scene is None or table.scene.key != key:
             raise Refusal(gettext_noop("This scene is no longer playing."))
         rolls = search.clues_by_roll(table, table.scene)
-        roll = next((each for each in rolls if search.name_of(each) == call.request.POST.get("roll")), None)
-        if roll is None:
-            raise Refusal(gettext_noop("No clue of this scene is found by that roll any more."))
+        named = next((each for each in rolls if search.name_of(each) == call.request.POST.get("roll")), None)
+        roll = or_refuse(named, gettext_noop("No clue of this scene is found by that roll any more."))
         plan = search.plan_for(table, roll, rolls[roll], table.able_party)
         acts.perform(call.author, plan, call.cup, shown=call.shown, table=table)
 

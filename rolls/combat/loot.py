@@ -7,7 +7,7 @@ from campaign import journal
 from campaign.models import Campaign, Carried, Character, Entry, Gear
 from campaign.models.facts import Facts, Group
 from campaign.models.gear import BARE_HANDS
-from campaign.refusal import Refusal, gettext_noop
+from campaign.refusal import Refusal, gettext_noop, or_refuse
 from campaign.stored import Names, Who
 from rolls.play.table import Table
 
@@ -42,9 +42,8 @@ def hand_over(author: journal.Author, givers: Iterable[str], gear: str, receiver
     with journal.record(author) as recording:
         table = Table(author.campaign)
         taker = table.sheet(receiver).character
-        pile = next((pile for pile in piles_of(author.campaign, givers) if pile.gear.key == gear), None)
-        if pile is None:
-            raise Refusal(gettext_noop("That item has already changed hands."))
+        piles = {pile.gear.key: pile for pile in piles_of(author.campaign, givers)}
+        pile = or_refuse(piles.get(gear), gettext_noop("That item has already changed hands."))
         if taker.carried.filter(gear=pile.gear).exists():
             raise Refusal(gettext_noop("%(name)s already has one: %(gear)s."), name=taker.name, gear=pile.gear.name)
         holder = pile.holders[0]

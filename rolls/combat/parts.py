@@ -4,7 +4,7 @@ from typing import Any
 
 from campaign.live.regions import Regions
 from campaign.models import Scene
-from rolls.combat.prepared import offered, prepared
+from rolls.combat.prepared import prepared
 from rolls.models import Fight
 from rolls.play import life_cycle
 from rolls.play.drawing import draw, register
@@ -60,7 +60,7 @@ def for_gm(table: Table) -> Regions:
             "decided": len(initiative.sides_left(order, state.shapes)) <= 1,
         }
     else:
-        fights = offered(table.campaign)
+        fights = [fight for fight in prepared(table.campaign) if not fight.fought]
         context["of_scene"] = of_scene = [one for one in fights if table.scene and one.scene_id == table.scene.pk]
         context["prepared"] = of_scene or [one for one in fights if not one.scene_id][:PREPARED_AT_HAND]
         context["offers_scenes"] = not table.scene and table.campaign.scenes.exists()

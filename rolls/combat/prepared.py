@@ -29,10 +29,6 @@ def prepared(campaign: Campaign) -> list[Fight]:
     return sorted(listed, key=lambda fight: sort_key(fight.name))
 
 
-def offered(campaign: Campaign) -> list[Fight]:
-    return [fight for fight in prepared(campaign) if not fight.fought]
-
-
 def find(campaign: Campaign, key: str) -> Fight:
     found = Fight.objects.filter(campaign=campaign, status=Fight.Status.PREPARED, key=key).first()
     return or_refuse(found, gettext_noop("That fight is no longer prepared."))

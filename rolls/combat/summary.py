@@ -1,9 +1,11 @@
 """The end of a fight, and its summary."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Literal, Self
 
-from django.utils.translation import gettext, ngettext
+from django.utils.text import get_text_list
+from django.utils.translation import get_language, gettext, ngettext
 
 from campaign import journal
 from campaign.models import Condition, Entry
@@ -13,12 +15,12 @@ from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Count, Figure, Key, Name, Names, Stored, Who
 from rolls.combat.loot import piles_of
 from rolls.combat.services import PARTY, RUNNING
-from rolls.combat.wording import in_words
 from rolls.models import Fight
 from rolls.play import life_cycle
 from rolls.play.acts import Preview
 from rolls.play.secrecy import Story, vitality_is_known
 from rolls.play.table import Table
+from rolls.rules.combat.mobs import mob_name, plural
 from rolls.rules.events import Blow
 from rolls.rules.plans import Plan, Ready
 from rolls.rules.state import State
@@ -171,3 +173,26 @@ def _blows_since_start(fight: Fight) -> tuple[list[Blow], list[Blow]]:
     acts = [(entry, facts) for entry, facts in standing if not isinstance(facts, Quote)]
     told = [entry.for_players for entry, _ in acts if entry.audience == EVERYONE or entry.ref in revealed]
     return [b for _, facts in acts for b in facts.find(Blow)], [b for facts in told for b in facts.find(Blow)]
+
+
+# What follows one of these words in a name stays as it is in the plural, as in "Hommes de main".
+_LINKS = ("of", "in", "with", "de", "du", "des", "à", "au", "aux", "en")
+
+
+def in_words(names: Sequence[str]) -> str:
+    """List these characters. The members of a mob are counted, unless the plural of their name is in doubt."""
+    counts = Counter(filter(None, map(mob_name, names)))
+    together = {mob: f"{count} {many}" for mob, count in counts.items() if count > 1 and (many := _plural_of(mob))}
+    listed = dict.fromkeys(together.get(mob_name(name), name) for name in names)
+    return str(get_text_list(list(listed), gettext("and")))
+
+
+def _plural_of(name: str) -> str:
+    """English marks the last word of a name, and French each of them."""
+    words = name.split()
+    end = next((at for at, word in enumerate(words) if word in _LINKS or word.startswith(("d'", "d’"))), len(words))
+    start = 0 if get_language() == "fr" else end - 1
+    marked = [plural(word) for word in words[start:end]]
+    if not marked or any(map(str.__eq__, marked, words[start:end])):
+        return ""
+    return " ".join([*words[:start], *marked, *words[end:]])

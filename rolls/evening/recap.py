@@ -15,8 +15,7 @@ from campaign.models.journal import EVERYONE
 from campaign.stored import Prose
 from campaign.text.markdown import as_told
 from rolls.clues.services import ClueGiven
-from rolls.combat.summary import EndEntry
-from rolls.combat.wording import in_words
+from rolls.combat.summary import EndEntry, in_words
 from rolls.models import HouseRules
 from rolls.play.played import Played
 from rolls.rules.events import Advanced, Blow

@@ -12,7 +12,7 @@ from campaign.models import SavedSpell, Trait
 from campaign.models.facts import Edit, Group
 from campaign.models.journalled import Values
 from campaign.names import fold
-from campaign.refusal import Refusal, gettext_noop
+from campaign.refusal import Refusal, gettext_noop, or_refuse
 from campaign.sheets import validation
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.services import find_character
@@ -80,10 +80,8 @@ class BacklashEntry(Played):
 
 
 def find_spell(spells: Iterable[SavedSpell], key: str) -> SavedSpell:
-    for spell in spells:
-        if spell.key == key:
-            return spell
-    raise Refusal(gettext_noop("That spell is no longer on the sheet."))
+    found = next((spell for spell in spells if spell.key == key), None)
+    return or_refuse(found, gettext_noop("That spell is no longer on the sheet."))
 
 
 class Terms(NamedTuple):

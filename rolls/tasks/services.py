@@ -8,7 +8,7 @@ from campaign.models import Change, Entry
 from campaign.models.facts import Facts, Group
 from campaign.models.journal import EVERYONE
 from campaign.models.journalled import Values
-from campaign.refusal import Refusal, gettext_noop
+from campaign.refusal import Refusal, gettext_noop, or_refuse
 from campaign.stored import Count, Name, from_json, to_json
 from rolls.models import Task
 from rolls.play.table import Table
@@ -89,9 +89,8 @@ def own_rolls(task: Task, *, in_the_open: bool = False) -> dict[str, Roll]:
 
 
 def own_roll(task: Task, who: str, *, in_the_open: bool = False) -> Roll:
-    if plan := own_rolls(task, in_the_open=in_the_open).get(who):
-        return plan
-    raise Refusal(gettext_noop("This character has no roll to repeat in this task."))
+    plan = own_rolls(task, in_the_open=in_the_open).get(who)
+    return or_refuse(plan, gettext_noop("This character has no roll to repeat in this task."))
 
 
 def _write(task: Task, values: Values) -> None:

@@ -9,7 +9,7 @@ from campaign.journal.undo import blockers_of, undo
 from campaign.sheets.services import edit_sheet
 from rolls.cast.services import flip
 from rolls.combat import prepared
-from rolls.combat.wording import in_words
+from rolls.combat.summary import in_words
 from rolls.evening import recap
 from rolls.play.table import Table
 from rolls.rules.plans import Recruit
