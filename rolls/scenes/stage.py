@@ -93,7 +93,7 @@ def begin(recording: journal.Recording, table: Table, swap: Swap) -> None:
     recording.tell(told)
 
 
-def end(author: journal.Author, key: str) -> None:
+def end(author: journal.Author, key: str) -> Entry:
     """Its NPCs stay where they are."""
     with journal.record(author) as recording:
         scene = find_scene(author.campaign, key)
@@ -102,6 +102,7 @@ def end(author: journal.Author, key: str) -> None:
         recording.claim(PLAYING)
         _set_status(scene, Scene.Status.PLAYED)
         recording.facts = ScenePlayed(title=scene.title, ended=True)
+    return recording.entry
 
 
 def _set_status(scene: Scene, status: str) -> None:
