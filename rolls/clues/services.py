@@ -32,7 +32,7 @@ class ClueGiven(Facts):
     reached: tuple[Name, ...] = ()
 
 
-class Known(NamedTuple):
+class Learnt(NamedTuple):
     """A clue as one reader knows it."""
 
     clue: Clue
@@ -42,7 +42,7 @@ class Known(NamedTuple):
     along_with: list[str]
 
 
-def known_to(campaign: Campaign, character: str, stretch: slice) -> list[Known]:
+def known_to(campaign: Campaign, character: str, stretch: slice) -> list[Learnt]:
     """Return a stretch of the clues that a character knows, newest first."""
     learnt = Knowledge.open_to(campaign, character).values("clue").annotate(first=Min("pk")).order_by("-first")
     unread = ("knower__description", "knower__gm_notes", "clue__scene__gm_text", "clue__scene__players_text")
@@ -57,7 +57,7 @@ def known_to(campaign: Campaign, character: str, stretch: slice) -> list[Known]:
         else:
             fellows.setdefault((row.clue_id, row.learnt_in), []).append(row.knower.name)
     return [
-        Known(row.clue, row.learnt_in, pk in public, fellows.get((pk, row.learnt_in), []) if row.learnt_in else [])
+        Learnt(row.clue, row.learnt_in, pk in public, fellows.get((pk, row.learnt_in), []) if row.learnt_in else [])
         for pk, row in reversed(firsts.items())
     ]
 

@@ -6,19 +6,3 @@ from rolls.models.requests import Pin, Request
 from rolls.models.session_zero import Budget, Newcomer, OpenLink
 from rolls.models.tasks import Task
 from rolls.models.tv import Showing
-
-__all__ = [
-    "Budget",
-    "Contact",
-    "DiceCount",
-    "Fight",
-    "HouseRules",
-    "Newcomer",
-    "OpenLink",
-    "Pin",
-    "Posted",
-    "Request",
-    "Showing",
-    "Task",
-    "Webhook",
-]

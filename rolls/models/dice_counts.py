@@ -15,6 +15,3 @@ class DiceCount(models.Model):
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["campaign", "is_gm"], name="one_dice_count"),)
-
-    def __str__(self) -> str:
-        return str(self.campaign)

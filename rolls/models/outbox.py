@@ -75,9 +75,6 @@ class Webhook(Destination):
     class Meta:
         constraints = (models.UniqueConstraint(fields=["campaign"], name="one_webhook"),)
 
-    def __str__(self) -> str:
-        return "Discord"
-
 
 class Posted(models.Model):
     """This is a message on Discord. A long entry has several, in the order of their primary keys."""
@@ -91,9 +88,6 @@ class Posted(models.Model):
 
     class Meta:
         indexes = (models.Index(fields=["webhook", "entry"], name="posted_entry"),)
-
-    def __str__(self) -> str:
-        return self.message
 
 
 class Contact(Destination):

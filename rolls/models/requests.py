@@ -62,9 +62,6 @@ class Request(models.Model):
     class Meta:
         ordering = ("pk",)
 
-    def __str__(self) -> str:
-        return self.key
-
     @cached_property
     def planned(self) -> Plan:
         plan: Plan = from_json(_PLANS[self.kind], self.plan)
@@ -110,6 +107,3 @@ class Pin(models.Model):
 
     class Meta:
         ordering = ("pk",)
-
-    def __str__(self) -> str:
-        return f"{self.character} {self.side}"

@@ -109,9 +109,6 @@ class OpenLink(models.Model):
 
     declared = Declaration(file=None, admin=None)
 
-    def __str__(self) -> str:
-        return str(self.campaign)
-
     def get_absolute_url(self) -> str:
         return reverse("begin_character", args=[self.secret])
 

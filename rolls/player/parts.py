@@ -12,7 +12,7 @@ from campaign.journal.readers import Reader, seat_window
 from campaign.live.regions import Moment, Part, Regions
 from campaign.memo import Memo
 from campaign.sheets.sheet import Sheet
-from rolls.clues.services import Known, known_to
+from rolls.clues.services import Learnt, known_to
 from rolls.play.drawing import draw, gathered, shared_table
 from rolls.play.table import Table
 from rolls.player import results
@@ -28,7 +28,7 @@ def seat_regions(moment: Moment, visit: Visit) -> Regions:
     entries = seat_window(moment, Reader(character=visit.character_key))
     journal: list[Part] = [(entry.key, entry.html) for entry in entries]
 
-    def clues() -> list[Known]:
+    def clues() -> list[Learnt]:
         key = visit.character_key
         return moment.while_story_stands(("clues", key), lambda: known_to(moment.campaign, key, NEWEST))
 

@@ -9,7 +9,7 @@ from django.utils.html import format_html
 from campaign.journal.readers import DrawnEntry
 from campaign.live.regions import Part, Regions
 from campaign.models.facts import Group, TakenBack
-from rolls.clues.services import Known
+from rolls.clues.services import Learnt
 from rolls.requests.asks import Answer
 
 # Above so many characters, a result is drawn smaller.
@@ -20,7 +20,7 @@ MOST_AT_CLOSE = 5
 ROLL_LASTS = 3
 
 
-def for_a_phone(entries: list[DrawnEntry], clues: Callable[[], list[Known]], linked: Callable[[str], str]) -> Regions:
+def for_a_phone(entries: list[DrawnEntry], clues: Callable[[], list[Learnt]], linked: Callable[[str], str]) -> Regions:
     """Only the device knows whether its private messages have been read, so it gets a result for either case."""
     told = [entry for entry in entries if _kind(entry) != "recap"]
     closed = bool(entries) and _kind(entries[0]) == "recap"
@@ -53,7 +53,7 @@ def _result(entries: list[DrawnEntry], *, closed: bool) -> list[DrawnEntry]:
     return [newest, before] if is_reply else [newest]
 
 
-def _with_finds(result: list[DrawnEntry], clues: Callable[[], list[Known]]) -> list[Part]:
+def _with_finds(result: list[DrawnEntry], clues: Callable[[], list[Learnt]]) -> list[Part]:
     searches = [entry.key for entry in result if _kind(entry) == "search"]
     count = sum(known.learnt_in in searches for known in clues()) if searches else 0
     found = [_part("found", {"count": count, "searches": searches})] if count else []
@@ -71,7 +71,7 @@ def _recap(entries: list[DrawnEntry], linked: Callable[[str], str]) -> list[Part
     return [_part("recap", {"recap": recap, "text": linked(getattr(recap.facts, "text", "")), "moved_on": moved_on})]
 
 
-def for_the_shared_screen(entries: list[DrawnEntry], clues: Callable[[], list[Known]]) -> Regions:
+def for_the_shared_screen(entries: list[DrawnEntry], clues: Callable[[], list[Learnt]]) -> Regions:
     """The clues that were just learnt, or else the last roll, with the newest entry as its caption."""
     if not entries:
         return {"result": [], "caption": [_part("hint", {})]}
