@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 
 from django.conf import settings
 from django.contrib.staticfiles import finders
+from django.contrib.staticfiles.storage import staticfiles_storage
 from django.core.files.storage import FileSystemStorage
 from django.core.management import call_command
 from servestatic.base import ServeStaticBase
@@ -36,6 +37,11 @@ class Storage(CompressedManifestStaticFilesStorage):
             Path(self.path(name)).write_bytes(joined(Path(self.path(part)) for part in parts))
             paths[name] = (self, name)
         return super().post_process(paths, dry_run=dry_run, **options)
+
+
+def edition() -> str:
+    """Return a digest of the collected files, by which a page left open learns that it is out of date."""
+    return cast("Storage", staticfiles_storage).manifest_hash
 
 
 def is_collected() -> bool:

@@ -5,6 +5,7 @@ from hashlib import sha256
 from django.http import HttpRequest, HttpResponse
 
 from campaign.explain import explain
+from campaign.hosting.static_files import edition
 from campaign.live.asgi import SCOPE_KEY
 from campaign.live.hub import DISMISSED
 from campaign.live.regions import Dismissed, Moment, Regions, Subscription
@@ -22,6 +23,9 @@ def stream_response(request: HttpRequest, campaign: Campaign, subscription: Subs
         content_type="text/event-stream; charset=utf-8",
         headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"},
     )
+    if request.GET.get("edition", edition()) != edition():
+        response.write(b"event: outdated\ndata: {}\n\n")
+        return response
     waiting = getattr(request, "scope", {}).get(SCOPE_KEY)
     if "poll" in request.GET:
         subscription.on_poll()

@@ -11,12 +11,14 @@ from django.utils.translation import gettext
 from campaign import limits
 from campaign.explain import in_reader_language
 from campaign.hosting.bundles import BUNDLES, bundle_path
+from campaign.hosting.static_files import edition
 from campaign.journal.as_text import headline
 from campaign.live.regions import Part
 from campaign.stored import Names
 
 register = template.Library()
 register.simple_tag(headline)
+register.simple_tag(edition)
 
 MOST_DOTS = 5
 

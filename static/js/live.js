@@ -10,7 +10,7 @@
   const SILENCE_MS = 40000, PROBE_MS = 3000, POLL_MS = 1000, POLLING_MS = 300000;
   const banner = document.getElementById("offline");
   const page = Math.random().toString(36).slice(2), usualBanner = banner.textContent;
-  const address = () => `${place.stream}${place.stream.includes("?") ? "&" : "?"}page=${page}`;
+  const address = () => `${place.stream}${place.stream.includes("?") ? "&" : "?"}page=${page}&edition=${document.body.dataset.edition}`;
   let source = null, timer = 0, probe = 0, failures = 0, pollUntil = 0, shown = "";
 
   function disconnect() {
@@ -81,6 +81,11 @@
     source.addEventListener("dismissed", () => {
       disconnect();
       paravent.reload();
+    });
+    // The server has been upgraded. Whoever has unsaved text is asked first.
+    source.addEventListener("outdated", () => {
+      disconnect();
+      location.reload();
     });
     source.addEventListener("poll", ({ lastEventId }) => {
       disconnect();

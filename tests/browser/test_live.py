@@ -65,3 +65,11 @@ def test_a_phone_follows_another_process_and_catches_up_after_a_restart(chromium
         expect(bob.chart).to_be_visible()
         expect(bob.page.get_by_role("alert")).to_have_count(0)
         bob.ask("Still seated")
+
+
+def test_a_page_left_open_reloads_once_the_server_is_upgraded(open_page, d10, monkeypatch):
+    phone = Phone.of(open_page(phone=True), d10, "Bob")
+    monkeypatch.setattr("django.contrib.staticfiles.storage.staticfiles_storage.manifest_hash", "next")
+    phone.page.evaluate("dispatchEvent(new Event('online'))")
+    phone.page.wait_for_selector("body[data-edition=next][data-connected]")
+    assert phone.reloaded
