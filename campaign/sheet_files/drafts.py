@@ -123,6 +123,8 @@ class FileReading:
     # These values are read, but the GM may change them.
     guesses: tuple[Doubt, ...] = ()
     extras: tuple[Extra, ...] = ()
+    # By name, the dice of the weapons that the campaign lacks.
+    weapons: Mapping[str, str] = field(default_factory=dict)
     # All that gave no value of a sheet, whether it is kept, unclear or unread.
     set_aside: tuple[Unread, ...] = ()
     # Of the lists that say "(list)", in the order of the file.

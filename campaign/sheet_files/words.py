@@ -32,6 +32,7 @@ def _spellings(word: Word) -> frozenset[str]:
 FULL_NAME = ("full name", "nom complet")
 # Labels of gear that say how it is held.
 READIED_GEAR = Word("Arme", "Weapon", "armure, armour, armor")
+WEAPONS = Word("Armes", "Weapons", "arme, weapon")
 FIELDS = {
     "name": Word(
         "Nom", "Name", f"personnage, perso, character, nom du personnage, character name, {', '.join(FULL_NAME)}"

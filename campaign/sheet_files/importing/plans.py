@@ -1,6 +1,6 @@
 """What importing a file would do to a campaign. Nothing is written here, and no query is made per sheet."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from django.utils.text import capfirst
@@ -8,7 +8,7 @@ from django.utils.text import capfirst
 from campaign import limits
 from campaign.catalog.invariants import name_clashes
 from campaign.explain import explain
-from campaign.models import Campaign, Heading, Trait
+from campaign.models import Campaign, Gear, Heading, Trait
 from campaign.names import fold
 from campaign.refusal import Problems, Refusal, gettext_noop
 from campaign.sheet_files.drafts import FileReading, Misfit, Unread
@@ -17,10 +17,10 @@ from campaign.sheet_files.importing.lists import LineChanges, no_room
 from campaign.sheet_files.importing.planner import Arrival, Planner, SheetFile, by_field
 from campaign.sheet_files.vocabulary import Vocabulary
 from campaign.sheets import validation
-from campaign.sheets.catalog import Catalog
+from campaign.sheets.catalog import TOO_MUCH_GEAR, Catalog
 from campaign.sheets.new_campaign import starter_gear, starter_traits
 from campaign.sheets.services import require_room
-from campaign.sheets.sheet import sheets_of
+from campaign.sheets.sheet import Sheet, sheets_of
 
 __all__ = ["ImportPlan", "SheetFile", "plan_for_system", "plan_import", "plan_of", "vocabulary_of"]
 
@@ -38,6 +38,7 @@ class ImportPlan:
     new_headings: list[Heading]
     # What found no room.
     overflow: list[Unread]
+    new_gear: Sequence[Gear] = ()
 
     @property
     def created(self) -> list[Arrival]:
@@ -53,7 +54,7 @@ def plan_import(campaign: Campaign, source: SheetFile) -> ImportPlan:
     offered = _new_traits(campaign, stored, source.added)
     catalog = Catalog(campaign, [*stored.traits.values(), *offered], list(stored.gear.values()))
     present = sheets_of(campaign.characters.filter(archived=False).order_by("-pk"), catalog)
-    plan = _plan(Planner(campaign, catalog, present, source))
+    plan = _plan(campaign, catalog, present, source)
     plan.new_traits.extend(trait for trait in offered if _fit(trait, stored, plan.reading))
     require_room(campaign, len(plan.created))
     return plan
@@ -64,7 +65,7 @@ def plan_for_system(system: str, source: SheetFile) -> ImportPlan:
     campaign = Campaign(system=system)
     traits = starter_traits(campaign)
     catalog = Catalog(campaign, traits, starter_gear(campaign, traits))
-    return _plan(Planner(campaign, catalog, [], source))
+    return _plan(campaign, catalog, [], source)
 
 
 def vocabulary_of(catalog: Catalog, mapped: Mapping[str, str]) -> Vocabulary:
@@ -72,7 +73,26 @@ def vocabulary_of(catalog: Catalog, mapped: Mapping[str, str]) -> Vocabulary:
     return Vocabulary.of(traits, gear, catalog.usual_vitality, mapped, headings, has_levels=catalog.has_levels)
 
 
-def _plan(planner: Planner) -> ImportPlan:
+def _plan(campaign: Campaign, catalog: Catalog, present: list[Sheet], source: SheetFile) -> ImportPlan:
+    """A file that brings weapons is read again once the catalog has them."""
+    first = _read(Planner(campaign, catalog, present, source))
+    weapons = {
+        fold(name): Gear(campaign=campaign, kind=Gear.Kind.WEAPON, name_fr=name, name_en=name, dice=dice.upper())
+        for name, dice in first.reading.weapons.items()
+    }
+    if not weapons:
+        return first
+    if len(catalog.gear) + len(weapons) > limits.GEAR:
+        raise Refusal(TOO_MUCH_GEAR, limit=limits.GEAR)
+    for weapon in weapons.values():
+        _require(weapon.name, validation.field_problems(weapon))
+        catalog.gear[weapon.key], weapon.skill = weapon, catalog.traits.get(catalog.starter.weapons[1].skill)
+    plan = _read(Planner(campaign, catalog, present, source))
+    held = [each for each in weapons.values() if any(f"gear.{each.key}" in one.changed for one in plan.arrivals)]
+    return replace(plan, reading=replace(plan.reading, guesses=first.reading.guesses), new_gear=held)
+
+
+def _read(planner: Planner) -> ImportPlan:
     source = planner.source
     vocabulary = vocabulary_of(planner.catalog, source.mapped)
     reading = read_sheets(source.data, source.filename, vocabulary, source.briefing)

@@ -77,6 +77,7 @@ def looks_foreign(plan: ImportPlan) -> bool:
 def digest_of(plan: ImportPlan) -> str:
     """Equal for two plans that would write the same. New rows go by name, since their keys are drawn anew."""
     names = {trait.key: f"{trait.kind} {trait.name_en}" for trait in plan.new_traits}
+    names |= {gear.key: f"{gear.name_en} {gear.dice}" for gear in plan.new_gear}
     digest = sha256()
     for arrival in plan.arrivals:
         parts = (name.partition(".") for name in arrival.changed)

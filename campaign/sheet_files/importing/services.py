@@ -12,7 +12,7 @@ from campaign.batches import batches
 from campaign.hosting.sharing import leaving_a_gap
 from campaign.journal import Author, Recording
 from campaign.journal.recorder import extend, refuse_repeat
-from campaign.models import Campaign, Carried, Change, Character, Entry, Heading, Line, Rating, SavedSpell, Trait
+from campaign.models import Campaign, Carried, Change, Character, Entry, Gear, Heading, Line, Rating, SavedSpell, Trait
 from campaign.models.facts import Facts, Group, kinds_in
 from campaign.models.keys import new_key
 from campaign.sheet_files.importing.planner import Arrival, Figures
@@ -61,11 +61,11 @@ def import_sheets(author: Author, source: SheetFile, previewed: str | None = Non
         # Only a whole import uses up the token, or one that was cut short would pass for done when it is sent again.
         writer = author if step is steps[-1] else replace(author, token=new_key())
         facts = _facts(replace(plan, arrivals=written))
-        part = replace(plan, arrivals=step, new_traits=[], new_headings=[]) if entry else replace(plan, arrivals=step)
+        part = replace(plan, new_traits=[], new_headings=[], new_gear=[]) if entry else plan
         try:
             with leaving_a_gap(), extend(writer, entry) if entry else journal.record(writer) as recording:
                 watch.require_calm(entry)
-                write_sheets(recording, part)
+                write_sheets(recording, replace(part, arrivals=step))
                 recording.facts = facts
                 recording.discard_if_unchanged()
         except StalePreview:
@@ -116,6 +116,7 @@ def _facts(plan: ImportPlan) -> Import:
 def write_sheets(recording: Recording, plan: ImportPlan) -> None:
     catalog, created, updated = plan.catalog, plan.created, plan.updated
     Trait.objects.bulk_create(plan.new_traits)
+    Gear.objects.bulk_create(plan.new_gear)
     _create(recording, created, catalog)
     for batch in batches(updated, _BATCH):
         _update(recording, batch, catalog)

@@ -55,18 +55,24 @@ class Findings:
         self.unknown: dict[str, str] = {}
         self.remarks: dict[str, None] = {}
         self.titles: dict[str, None] = {}
-        self.guesses: list[Doubt] = []
+        self.guesses: dict[str, Doubt] = {}
+        # By name, the dice of the weapons that the campaign lacks.
+        self.weapons: dict[str, str] = {}
         self.marks: list[Mark] = []
         # Each has its place, its words and whether it goes nowhere.
         self._aside: list[tuple[Place, str, bool]] = []
 
-    def guess(self, character: str, said: Said, why: str, *, is_read: bool = True) -> str:
-        """Return the text to read: the GM's answer, or else the guess. An empty one is not read."""
-        key, text = key_of(said), release(said.text)
+    def guess(self, character: str, said: Said, why: str, *, is_read: bool = True, key: str = "") -> str:
+        """Return the text to read: the GM's answer, or else the guess. An empty one is not read.
+
+        Guesses with the same `key` share one box.
+        """
+        key, text = key_of(key or said), release(said.text)
         chosen = self.briefing.corrections.get(key, text if is_read else "")
         chosen = chosen or (text if said.meaning == "name" else "")
-        self.guesses.append(Doubt(key, character, release(said.label), text, why, chosen, settled=bool(chosen)))
-        self.marks.append(Mark(said.where, "guessed", (text,) if said.meaning == "name" else (said.label, text)))
+        self.guesses[key] = Doubt(key, character, release(said.label), text, why, chosen, settled=bool(chosen))
+        words = {"name": (text,), "label": (said.label,)}.get(said.meaning, (said.label, text))
+        self.marks.append(Mark(said.where, "guessed", words))
         return chosen
 
     def note(self, where: Place, text: str, *, lost: bool = True) -> None:

@@ -47,6 +47,11 @@ _FORUM = re.compile(
     r"(?:post |message )?(?:by|par) .{1,60}(?:»|\d:\d\d)|last edited|derniere (?:edition|modification)|"
     r".{1,60} (?:wrote|a ecrit) ?:$|.{0,40}\d{4}.{0,6}\d:\d\d.{0,12}$"
 )
+# A page that is copied whole starts with its menu, or with a trail such as `Home > Characters`.
+_MENU = re.compile(
+    r"(?:home|accueil|menu|navigation|skip to.*|aller au contenu|wiki|forums?|blog|about|a propos|search|rechercher?|"
+    r"contact|log ?in|sign in|connexion|characters|personnages)(?:\Z| ?[>»›|/\t])"
+)
 # Without one of these, `GM: Léa` only says who runs the game, and `# Le Conteur` may be a name.
 _CONFIDING = re.compile(r"secret|note|only|eyes|info|reserve|seulement|uniquement")
 _LONGEST_MARKED_UP = 2000
@@ -174,6 +179,9 @@ def _rows(text: str, lexicon: Lexicon) -> list[_Row]:
             or tables.is_header(_cells(raw) if "\t" in line else [], lexicon)
         ):
             nodes = _table(number, raw, lines, lexicon)
+        elif all(each.node.form is Form.STRAY for each in rows[-30:]) and raw[:1] != "#" and _MENU.match(fold(line)):
+            rows.append(_Row(Node(Form.STRAY, where, text=line)))
+            continue
         elif not bullet and len(line) < 200 and _FORUM.match(fold(line)):
             # The poster's name stands above the count of posts.
             for above in (each.node for each in rows[-1:] if re.fullmatch(r"\w+", each.node.text) and not after_gap):

@@ -25,7 +25,9 @@ _SIDE_LABELS = frozenset(
 # These mark an NPC, but `Player: party` marks nothing.
 _NPC_LABELS = frozenset({"player", "joueur", "joueuse", "tags"})
 _COUNTED = re.compile(r"(?P<count>\d{1,6})(?: ?[x×])? (?P<name>[^\W\d]{3}.*)|(?P<item>.+) [x×] ?(?P<times>\d{1,6})")
-_DICE = re.compile(r"(?:^|[(] ?)\d{1,2}[dD]\d")
+_ARMED = re.compile(r"([^(:]{1,80}?)[ (:–—-]+(\d{1,2}[dD]\d{1,3}(?: ?[-+] ?\d{1,2})?)\b\)?(.*)", re.DOTALL)
+# A form's blank, a quotation or a sentence is a doubtful name, whatever its label says.
+_NO_NAME = re.compile(r'^[\[<{].*[\]>}]$|^".*"$|(?: \(?[a-z]\w*){4}')
 _PROPER_NAME = re.compile(r"(?:[\"“]?[A-ZÀ-Ý][\w.'’\"”-]*+ ?(?:(?:de|van|von|the) )?){1,4}(?<!\.)")
 # Under an unknown title, so many new ratings show that it holds the sheet itself.
 _ENOUGH = 3
@@ -33,6 +35,15 @@ _ENOUGH = 3
 
 def _is_speciality(node: Node) -> bool:
     return bool(node.text) and (node.meaning or "").startswith("speciality.")
+
+
+def _belonging(text: str, name: str, number: int | None) -> tuple[str, int | None]:
+    # The number in `Glock 17` is part of the name.
+    if number is not None and text.startswith(f"{name} {number}"):
+        name, number = f"{name} {number}", None
+    if number is None and (counted := _COUNTED.fullmatch(name)):
+        return counted["name"] or counted["item"], int(counted["count"] or counted["times"])
+    return name, number
 
 
 class SheetReader:
@@ -86,7 +97,10 @@ class SheetReader:
         if named := self.lexicon.name_in(Node(Form.TITLE, "", children=own)):
             self.name = named.text
             self._above_name = set(named.ancestors())
-            self.sheet.said.append(Said("name", named.label, named.text, named.where, named.fault))
+            said = Said("name", named.label, named.text, named.where, named.fault)
+            if _NO_NAME.search(named.text[: limits.NAME]) and isinstance(named.where, TextLine):
+                said = self._guessed(said)
+            self.sheet.said.append(said)
             if title and title.form is Form.TITLE and fold(title.label) != fold(named.text):
                 self.findings.note(title.where, title.label)
             return named
@@ -104,10 +118,12 @@ class SheetReader:
                 self.findings.note(where, first.flat.replace(guess, "…", 1))
         self.name = guess
         if guess:
-            why = gettext("“%(name)s” is read as a character's name.") % {"name": release(guess)}
-            said = Said("name", str(words.FIELDS["name"]), guess, where)
-            self.sheet.said.append(said._replace(text=self.findings.guess("", said, why)))
+            self.sheet.said.append(self._guessed(Said("name", str(words.FIELDS["name"]), guess, where)))
         return named
+
+    def _guessed(self, name: Said) -> Said:
+        why = gettext("“%(name)s” is read as a character's name.") % {"name": release(name.text)}
+        return name._replace(text=self.findings.guess("", name, why))
 
     def _may_name(self, node: Node) -> bool:
         is_free = (
@@ -266,20 +282,26 @@ class SheetReader:
     def _state(self, node: Node, text: str) -> None:
         meaning, fault, amount = node.meaning or "", node.fault, amount_of(text)
         if trait := self.lexicon.vocabulary.abbreviated(node.label):
-            remark = gettext("“%(label)s” is read as %(trait)s.") % {"label": node.label, "trait": trait.name}
-            self.findings.remarks[remark] = None
+            why = gettext("“%(label)s” is read as %(trait)s.") % {"label": node.label, "trait": trait.name}
+            meant = self.findings.guess("", Said("label", node.label, trait.name, node.where), why, key=node.label)
+            if not meant or not self.lexicon.is_rating(meant):
+                self._other(node, TOP)
+                return
+            meaning = self.lexicon.meaning(meant) or ""
+        if amount and text.startswith("+"):
+            why = gettext("%(where)s: “%(label)s” is read as a rating, though it looks like a bonus.")
+            said = Said(meaning, node.label, text, node.where)
+            text = self.findings.guess(release(self.name), said, why % {"where": node.where, "label": node.label})
+            if not text:
+                self._write(node, "gm_notes", f"{node.label} {node.text}")
+                return
         is_loose = not (amount or fault or phrases.is_value(text) or meaning.startswith("speciality."))
         if is_loose and not isinstance(node.where, Cell) and not self.findings.briefing.lenient:
             self.findings.note(node.where, f"{node.label} {text}")
             return
         if amount and amount.note and self.lexicon.kind(meaning) != "skill":
-            self._keep(
-                Node(Form.VALUE, node.where, node.label, f"({amount.note})"),
-                str(words.OTHER),
-                node.label,
-                None,
-                amount.note,
-            )
+            aside = Node(Form.VALUE, node.where, node.label, f"({amount.note})")
+            self._keep(aside, str(words.OTHER), node.label, None, amount.note)
         self.sheet.said.append(Said(meaning, node.label, text, node.where, fault))
 
     def _judge_offered(self) -> None:
@@ -325,7 +347,7 @@ class SheetReader:
         if is_gear and self._holds(node, text, topic) and not node.public:
             return
         if is_gear:
-            name, number = self._belonging(node, text, name, number, note)
+            name, number = _belonging(text, name, number)
         meaning = None if is_gear or number is None or lexicon.vocabulary.abbreviated(name) else lexicon.meaning(name)
         if is_rated(meaning) and (topic.holds is not Holds.POWERS or lexicon.kind(meaning) != "skill"):
             figure = f"{number} ({note})" if note and "\n" not in note else str(number)
@@ -348,28 +370,34 @@ class SheetReader:
 
     def _holds(self, node: Node, text: str, topic: Topic) -> bool:
         """Give the character this item, if the campaign has it. Under `Weapon`, the first is in hand."""
-        item, is_readied = self.lexicon.vocabulary.held(release(text))
+        held, rest = self.lexicon.vocabulary.held, ""
+        armed = not (node.public or phrases.is_marked_secret(text, "") or held(release(text))[0])
+        if armed and (found := _ARMED.fullmatch(release(text))):
+            name, dice, rest = found.groups()
+            text, rest = (name + rest, "") if held(name + rest)[0] else (name, rest)
+            if not (known := held(name)[0]):
+                self._offer_weapon(node, topic, name, dice)
+            elif fold(dice).replace(" ", "") != fold(known.dice):
+                self.findings.note(node.where, f"{name} {dice}")
+        item, is_readied = held(release(text))
         if item and item.retired:
             self.findings.note(node.where, text)
         elif item:
             is_first = node.parent is not None and node.start == node.parent.start + 1
             is_in_use = is_first and not is_readied and self.lexicon.key(topic.title) in words.READIED_GEAR.spellings
             self.sheet.said.append(Said("gear", item.name, text + f" ({words.IN_HAND})" * is_in_use, node.where))
-        return item is not None
+        # Words after the dice are kept, as a belonging.
+        return item is not None and not rest
 
-    def _belonging(self, node: Node, text: str, name: str, number: int | None, note: str) -> tuple[str, int | None]:
-        if _DICE.search(name) or _DICE.search(note) or fold(name) in words.READIED_GEAR.spellings:
-            remark = gettext(
-                "%(where)s: “%(name)s” is only a belonging. To fight with it, add it under Weapons and armour in the "
-                "settings, then give it in the sheet's editor."
+    def _offer_weapon(self, node: Node, topic: Topic, name: str, dice: str) -> None:
+        """Under `Gear`, what has dice may as well be a potion."""
+        if name not in self.findings.briefing.moves:
+            why = gettext(
+                "With dice in this box, “%(name)s” joins the campaign's close-combat weapons. Otherwise it is a belonging."
             )
-            self.findings.remarks[remark % {"where": node.where, "name": release(name[: limits.NAME])}] = None
-        # The number in `Glock 17` is part of the name.
-        if number is not None and text.startswith(f"{name} {number}"):
-            name, number = f"{name} {number}", None
-        if number is None and (counted := _COUNTED.fullmatch(name)):
-            return counted["name"] or counted["item"], int(counted["count"] or counted["times"])
-        return name, number
+            said, is_weapon = Said("gear", name, dice, node.where), fold(topic.title) in words.WEAPONS.spellings
+            if dice := self.findings.guess("", said, why % {"name": name}, is_read=is_weapon, key=f"gear {fold(name)}"):
+                self.findings.weapons[name] = dice
 
     def _spheres(self, note: str) -> dict[str, int]:
         """Return the levels in the first row of a rote's note that rates spheres and nothing else."""

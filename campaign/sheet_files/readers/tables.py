@@ -162,6 +162,16 @@ def _is_several(cells: list[str], lexicon: Lexicon) -> bool:
     return is_paired or has_traits or bool(ratings_in(cells[0], lexicon))
 
 
+def _is_worded(cell: str) -> bool:
+    return bool(cell) and not amount_of(cell) and fold(cell[:10]) not in words.ANSWERS
+
+
+def _names_a_side(labels: Sequence[str], field: int) -> bool:
+    """Names under `NPC` are those of NPCs, but names under `Player` are not those of characters."""
+    label = "".join(labels[field : field + 1])
+    return is_player_in(label) is not None and fold(label) not in words.IDENTITY_LABELS and not is_secret_title(label)
+
+
 def _cell(label: str, text: str, where: Place) -> Node:
     fault = Refusal(text.message, where=str(where), text=text[:80]) if isinstance(text, Spoilt) else None
     return Node(Form.VALUE, where, label, from_cell(text), fault=fault)
@@ -219,8 +229,10 @@ class _Cast(NamedTuple):
             if _heads_a_cast(line, self.lexicon):
                 break
             filled.update(field for field, text in enumerate(line) if text)
-            worded.update(field for field, text in enumerate(line[:_SEARCHED]) if text and not amount_of(text))
+            worded.update(field for field, text in enumerate(line[:_SEARCHED]) if _is_worded(text))
         meanings = [self.lexicon.meaning(label) for label in labels]
+        if "name" not in meanings and (sided := [each for each in sorted(worded) if _names_a_side(labels, each)]):
+            return labels, sided[0], filled
         first = next((field for field, meaning in enumerate(meanings) if meaning), 0)
         unlabelled = [field for field in sorted(worded) if field < first and not labels[field]]
         guessed = unlabelled[-1] if unlabelled else min((field for field in worded if field < first), default=-1)
@@ -237,6 +249,10 @@ class _Cast(NamedTuple):
             blanks = (labels[each] for each in range(last, min(field, len(labels))) if filled and each not in filled)
             title, last = [title, *filter(None, blanks)][-1], field
             node = _cell(label, text, self.locate(index, field))
+            if field == name_field and _names_a_side(labels, field):
+                side = Node(Form.VALUE, node.where, "Type", label)
+                record.children += [_cell(str(words.FIELDS["name"]), text, node.where), side]
+                continue
             if field == name_field and self.lexicon.meaning(label) != "name":
                 record.label = "" if self.lexicon.key(text) in words.COLUMNS else text
                 continue

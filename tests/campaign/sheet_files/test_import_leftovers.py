@@ -235,3 +235,18 @@ def test_a_guessed_or_missing_name_gets_a_box(post, empty_d10, text):
 def test_the_source_shows_what_was_read_and_what_was_missed(post, text, read, missed):
     marks = re.findall(r'<mark class="(\w+)">([^<]*)', post(text=text).text)
     assert {("read", read), ("missed", missed)} < set(marks)
+
+
+@pytest.mark.both_databases
+def test_a_weapon_with_dice_joins_the_campaigns_unless_its_box_is_emptied(post, empty_d10):
+    text, count = "Name: Ada\nWits 2\nWeapons: Rapier (1d6+2), Knife 1d4\nGear: Potion (2d4)", empty_d10.gear.count()
+    page = post(text=text)
+    rapier, _potion = re.findall(r'name="(fix-\w+)"', page.text)
+    assert "Rapier: 1d6+2" in post(text=text, **{rapier: ""}).text
+    assert post(text=text, **{rapier: "many"}).status_code == 422
+    assert post(text=text, **confirmed(page)).status_code == 302
+    assert {gear.name: gear.dice for gear, _ in sheets(empty_d10)[0].items} == {"Rapier": "1D6+2", "Knife": "1D10-1"}
+    assert (lines(empty_d10), empty_d10.gear.count()) == ([("Belongings", "Potion", None, "2d4", False)], count + 1)
+    assert "just as they are" in post(text=text).text
+    undo(by_gm(empty_d10), empty_d10.entries.get().key)
+    assert empty_d10.gear.count() == count

@@ -94,7 +94,10 @@ def test_a_weapon_that_the_campaign_lacks_and_letters_for_dots_are_not_passed_ov
     reading = read("Name: Ada\nArtisanat 2\nMind ooooo\nWeapon: Rapier (1d6+2)")
     assert reading.drafts[0].values == {"name": "Ada", "value.crafts": 2}
     assert [(doubt.label, doubt.text) for doubt in reading.doubts] == [("Mind", "ooooo")]
-    assert "is only a belonging" in reading.remarks[-1]
+    assert ([guess.correction for guess in reading.guesses], reading.weapons) == (
+        ["Crafts", "1d6+2"],
+        {"Rapier": "1d6+2"},
+    )
 
 
 def test_a_story_after_a_list_of_bullets_is_the_description():
@@ -403,3 +406,30 @@ def test_too_many_sheets_are_refused_before_they_are_read(start, each, monkeypat
     assert len(read(cast(120)).drafts) == 120
     monkeypatch.delattr("campaign.sheet_files.formats.Outliner")
     assert "120 sheets" in refusal(cast(121))
+
+
+@pytest.mark.parametrize(("answer", "rated"), [("Strength", "strength"), ("Streetwise", "streetwise"), ("", None)])
+def test_an_abbreviation_has_one_box_for_the_whole_file(answer, rated):
+    data = "Name,Stre,Mind\nAda,3,2\nBen,2,2"
+    (guess,) = read(data).guesses
+    ada = read_sheets(data.encode(), "a", MAGES, Briefing(corrections={guess.key: answer})).drafts[0]
+    assert guess.correction == "Strength"
+    assert ada.values == {"name": "Ada", "value.mind": 2} | ({f"value.{rated}": 3} if rated else {})
+    assert list(map(str, ada.lines)) == ([] if rated else ["Stre 3"])
+
+
+@pytest.mark.parametrize(
+    "text", ["NPC,Strength,Mind\nAda,3,2", "|PNJ|Force|Mind|\n|-|-|-|\n|Ada|3|2|", "Enemy;Ada\nStrength;3\nMind;2"]
+)
+def test_names_under_npc_are_those_of_npcs(text):
+    assert sheet(text) == (ADA | {"is_player": False}, [])
+
+
+@pytest.mark.parametrize("menu", ["Home\n", "Home\nWiki\nCharacters\n\n", "Skip to content\nHome > Cast > Ada\n"])
+def test_the_menu_of_a_pasted_page_names_nobody(menu):
+    assert sheet(f"{menu}Ada\nStrength 3\nMind 2") == (ADA, [])
+
+
+@pytest.mark.parametrize("line", ["Name: [Name]", "Name: Put the name of your mage here", "Name: Ada\nStealth: +2"])
+def test_a_doubtful_name_or_a_bonus_is_a_guess(line):
+    assert [guess.text for guess in read(f"{line}\nMind 2").guesses] == [line.rpartition(": ")[2]]
