@@ -39,6 +39,12 @@ class Catalog:
     def usual_vitality(self) -> int:
         return BOXES if self.has_levels else self.starter.vitality
 
+    @property
+    def close_combat_skill(self) -> Trait | None:
+        """This is the skill of the starter set's first weapon after bare hands, which is a knife or the like."""
+        skill = self.traits.get(self.starter.weapons[1].skill)
+        return skill if skill and skill.kind == Trait.Kind.SKILL and not skill.retired else None
+
     def require_room_for_gear(self) -> None:
         if len(self.gear) >= limits.GEAR:
             raise Refusal(TOO_MUCH_GEAR, limit=limits.GEAR)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from campaign import dice, journal, limits
 from campaign.health import DamageKind, DamagePool
 from campaign.journal.recorder import require_open
-from campaign.models import Gear, Role, Scene, Trait
+from campaign.models import Gear, Role, Scene
 from campaign.models.facts import Facts, Group
 from campaign.models.gear import BARE_HANDS
 from campaign.names import fold
@@ -151,7 +151,7 @@ def _described(table: Table, item: NewGear, known: Gear | None) -> Gear:
     elif gear.is_weapon:
         if not item.worth:
             raise Refusal(gettext_noop("A weapon needs damage dice, such as 2D6-1."))
-        gear.dice, gear.skill = str(dice.parse(item.worth)), _close_combat_skill(table)
+        gear.dice, gear.skill = str(dice.parse(item.worth)), table.catalog.close_combat_skill
     elif item.worth.isdecimal() and int(item.worth) <= limits.RATING:
         gear.protection = int(item.worth)
     else:
@@ -167,16 +167,10 @@ def _give_pool(table: Table, gear: Gear, worth: str, known: Gear | None) -> None
         message = gettext_noop("Under health levels, damage is a pool of up to %(limit)s: 4d, or +2 for Strength + 2.")
         raise Refusal(message, limit=limits.DICE)
     gear.pool, gear.adds_strength, gear.damage_kind = pool
-    gear.dice, gear.skill = pool.as_dice, _close_combat_skill(table)
+    gear.dice, gear.skill = pool.as_dice, table.catalog.close_combat_skill
     guns = (each for each in table.catalog.gear.values() if each.unparriable and not each.retired)
     if not pool.adds_strength and (gun := next(guns, None)):
         gear.skill_id, gear.unparriable = gun.skill_id, True
-
-
-def _close_combat_skill(table: Table) -> Trait | None:
-    """Return the skill of the starter set's first weapon after bare hands, which is a knife or the like."""
-    skill = table.catalog.traits.get(table.catalog.starter.weapons[1].skill)
-    return skill if skill and skill.kind == Trait.Kind.SKILL and not skill.retired else None
 
 
 def equip(author: journal.Author, keys: Sequence[str], item: NewGear) -> None:

@@ -86,7 +86,7 @@ def _plan(campaign: Campaign, catalog: Catalog, present: list[Sheet], source: Sh
         raise Refusal(TOO_MUCH_GEAR, limit=limits.GEAR)
     for weapon in weapons.values():
         _require(weapon.name, validation.field_problems(weapon))
-        catalog.gear[weapon.key], weapon.skill = weapon, catalog.traits.get(catalog.starter.weapons[1].skill)
+        catalog.gear[weapon.key], weapon.skill = weapon, catalog.close_combat_skill
     plan = _read(Planner(campaign, catalog, present, source))
     held = [each for each in weapons.values() if any(f"gear.{each.key}" in one.changed for one in plan.arrivals)]
     return replace(plan, reading=replace(plan.reading, guesses=first.reading.guesses), new_gear=held)

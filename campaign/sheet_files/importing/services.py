@@ -1,26 +1,27 @@
 """Importing a file of sheets: it is read with no lock held, and written as one journal entry."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby
+from typing import Any
 
 from django.db import connection
 from django.db.models import Max, Q
 
 from campaign import journal
-from campaign.batches import batches
 from campaign.hosting.sharing import leaving_a_gap
 from campaign.journal import Author, Recording
 from campaign.journal.recorder import extend, refuse_repeat
 from campaign.models import Campaign, Carried, Change, Character, Entry, Gear, Heading, Line, Rating, SavedSpell, Trait
 from campaign.models.facts import Facts, Group, kinds_in
 from campaign.models.keys import new_key
-from campaign.sheet_files.importing.planner import Arrival, Figures
+from campaign.sheet_files.importing.planner import Arrival
 from campaign.sheet_files.importing.plans import ImportPlan, SheetFile, plan_import
 from campaign.sheet_files.importing.preview import digest_of
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.rows import RATING_FIELDS
-from campaign.sheets.values import Hold
+from campaign.sheets.values import Hold, Values
 from campaign.stored import Count, Who
 
 _BATCH = 500
@@ -97,7 +98,9 @@ class _Watch:
 
 def _steps(plan: ImportPlan) -> list[list[Arrival]]:
     changing = [*plan.created, *plan.updated]
-    weights = [_SHEET_WEIGHT + len(each.ratings) * (1 if each.is_new else 5) + 3 * len(each.lines) for each in changing]
+    weights = [
+        _SHEET_WEIGHT + len(each.ratings) * (1 if each.is_new else 10) + 3 * len(each.lines) for each in changing
+    ]
     if sum(weights) <= _AT_ONCE:
         return [changing]
     steps = groupby(zip(accumulate(weights), changing, strict=True), lambda each: each[0] // _STEP)
@@ -118,8 +121,7 @@ def write_sheets(recording: Recording, plan: ImportPlan) -> None:
     Trait.objects.bulk_create(plan.new_traits)
     Gear.objects.bulk_create(plan.new_gear)
     _create(recording, created, catalog)
-    for batch in batches(updated, _BATCH):
-        _update(recording, batch, catalog)
+    _update(recording, updated, catalog)
     _write_lines(recording, plan)
     spells = [
         SavedSpell(character_id=arrival.character.pk, name=name, spheres=spheres)
@@ -157,46 +159,41 @@ def _insert_ratings(arrivals: list[Arrival], catalog: Catalog) -> None:
         cursor.executemany(statement, rows)
 
 
-def _update(recording: Recording, arrivals: list[Arrival], catalog: Catalog) -> None:
-    changed: defaultdict[str, list[Character]] = defaultdict(list)
-    version = new_key()
-    for arrival in arrivals:
-        character = arrival.character
-        after = {name: value for name, value in arrival.changed.items() if "." not in name}
-        before = {name: arrival.before[name] for name in after} | {"version": character.version}
-        character.version = version
-        recording.saw(character, before, after | {"version": version})
-        for name in after:
-            changed[name].append(character)
-    # The journal has been told of each row above.
+def _save(recording: Recording, changed: Sequence[tuple[Any, Values]]) -> None:
+    """Each row comes with what it held before. One query for each field saves them all."""
+    by_field = defaultdict(list)
+    for row, before in changed:
+        recording.saw(row, before, {name: getattr(row, name) for name in before})
+        for name in (each for each in before if before[each] != getattr(row, each)):
+            by_field[name].append(row)
     with journal.unrecorded():
-        Character.objects.filter(pk__in=[arrival.character.pk for arrival in arrivals]).update(version=version)
-        for name, characters in changed.items():
-            Character.objects.bulk_update(characters, [name])
-    _update_ratings(recording, arrivals, catalog)
-    _update_carried(arrivals, catalog)
+        for name, rows in by_field.items():
+            type(rows[0]).objects.bulk_update(rows, [name], batch_size=_BATCH)
 
 
-def _update_ratings(recording: Recording, arrivals: list[Arrival], catalog: Catalog) -> None:
+def _set(row: Rating | Line, names: Sequence[str], values: Sequence[object]) -> tuple[Rating | Line, Values]:
+    before = {name: getattr(row, name) for name in names}
+    vars(row).update(zip(names, values, strict=True))
+    return row, before
+
+
+def _update(recording: Recording, arrivals: list[Arrival], catalog: Catalog) -> None:
     rows = Rating.objects.filter(character__in=[arrival.character for arrival in arrivals])
     stored = {(row.character_id, row.trait_id): row for row in rows}
-    missing = []
-    alike: defaultdict[Figures, list[int]] = defaultdict(list)
+    characters, ratings, missing = [], [], []
     for arrival in arrivals:
+        character = arrival.character
+        before = {name: arrival.before[name] for name in arrival.changed if "." not in name}
+        characters.append((character, before | {"version": character.version}))
+        character.version = new_key()
         for key, figures in arrival.ratings.items():
-            row = stored.get((arrival.character.pk, catalog.traits[key].pk))
-            if row is None:
-                missing.append(_rating(arrival, catalog.traits[key], figures))
-                continue
-            alike[figures].append(row.pk)
-            before = {name: getattr(row, name) for name in RATING_FIELDS}
-            recording.saw(row, before, dict(zip(RATING_FIELDS, figures, strict=True)))
-            recording.use(catalog.traits[key])
-    Rating.objects.bulk_create(missing)
-    # The journal has been told of each row above.
-    with journal.unrecorded():
-        for figures, pks in alike.items():
-            Rating.objects.filter(pk__in=pks).update(**dict(zip(RATING_FIELDS, figures, strict=True)))
+            recording.use(trait := catalog.traits[key])
+            row = stored.get((character.pk, trait.pk)) or Rating(character_id=character.pk, trait_id=trait.pk)
+            (ratings if row.pk else missing).append(_set(row, RATING_FIELDS, figures))
+    _save(recording, characters)
+    Rating.objects.bulk_create(row for row, _ in missing)
+    _save(recording, ratings)
+    _update_carried(arrivals, catalog)
 
 
 def _update_carried(arrivals: list[Arrival], catalog: Catalog) -> None:
@@ -227,25 +224,14 @@ def _write_lines(recording: Recording, plan: ImportPlan) -> None:
             if row is None:
                 fields = line._asdict() | {"heading": plan.headings[line.heading]}
                 (first if arrival.is_new else added).append(Line(character_id=arrival.character.pk, **fields))
-                continue
-            before = {name: getattr(row, name) for name in _LINE_FIELDS if getattr(row, name) != getattr(line, name)}
-            for name in before:
-                setattr(row, name, getattr(line, name))
-            recording.saw(row, before, {name: getattr(row, name) for name in before})
-            changed.append(row)
+            else:
+                changed.append(_set(row, _LINE_FIELDS, line[2:]))
+    _save(recording, changed)
     Line.objects.bulk_create(added, batch_size=_BATCH)
-    # The journal has been told of the changed ones, and a new character's go with its creation.
+    # A new character's lines go with its creation.
     with journal.unrecorded():
         Line.objects.bulk_create(first, batch_size=_BATCH)
-        Line.objects.bulk_update(changed, _LINE_FIELDS, batch_size=_BATCH)
     recording.use(*{row.heading for row in first})
-
-
-def _rating(arrival: Arrival, trait: Trait, figures: Figures) -> Rating:
-    value, current, speciality = figures
-    return Rating(
-        character_id=arrival.character.pk, trait_id=trait.pk, value=value, current=current, speciality=speciality
-    )
 
 
 def _holds(arrival: Arrival) -> dict[str, str]:

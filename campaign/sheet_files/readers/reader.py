@@ -392,9 +392,7 @@ class SheetReader:
     def _offer_weapon(self, node: Node, topic: Topic, name: str, dice: str) -> None:
         """Under `Gear`, what has dice may as well be a potion."""
         if name not in self.findings.briefing.moves:
-            why = gettext(
-                "With dice in this box, “%(name)s” joins the campaign's close-combat weapons. Otherwise it is a belonging."
-            )
+            why = gettext("With dice here, “%(name)s” is a new close-combat weapon. With none, it is a belonging.")
             said, is_weapon = Said("gear", name, dice, node.where), fold(topic.title) in words.WEAPONS.spellings
             if dice := self.findings.guess("", said, why % {"name": name}, is_read=is_weapon, key=f"gear {fold(name)}"):
                 self.findings.weapons[name] = dice
