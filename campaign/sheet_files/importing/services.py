@@ -29,6 +29,8 @@ _BATCH = 500
 _SHEET_WEIGHT, _STEP, _AT_ONCE = 20, 1000, 6000
 _NAMED_IN_JOURNAL = 8
 _LINE_FIELDS = ("number", "note", "gm_only")
+# A row, and what its fields held before.
+_Changed = tuple[Any, Values]
 
 
 class Import(Facts):
@@ -159,8 +161,8 @@ def _insert_ratings(arrivals: list[Arrival], catalog: Catalog) -> None:
         cursor.executemany(statement, rows)
 
 
-def _save(recording: Recording, changed: Sequence[tuple[Any, Values]]) -> None:
-    """Each row comes with what it held before. One query for each field saves them all."""
+def _save(recording: Recording, changed: Sequence[_Changed]) -> None:
+    """One query for each field saves them all."""
     by_field = defaultdict(list)
     for row, before in changed:
         recording.saw(row, before, {name: getattr(row, name) for name in before})
@@ -171,7 +173,7 @@ def _save(recording: Recording, changed: Sequence[tuple[Any, Values]]) -> None:
             type(rows[0]).objects.bulk_update(rows, [name], batch_size=_BATCH)
 
 
-def _set(row: Rating | Line, names: Sequence[str], values: Sequence[object]) -> tuple[Rating | Line, Values]:
+def _set(row: Rating | Line, names: Sequence[str], values: Sequence[object]) -> _Changed:
     before = {name: getattr(row, name) for name in names}
     vars(row).update(zip(names, values, strict=True))
     return row, before
@@ -180,7 +182,7 @@ def _set(row: Rating | Line, names: Sequence[str], values: Sequence[object]) -> 
 def _update(recording: Recording, arrivals: list[Arrival], catalog: Catalog) -> None:
     rows = Rating.objects.filter(character__in=[arrival.character for arrival in arrivals])
     stored = {(row.character_id, row.trait_id): row for row in rows}
-    characters, ratings, missing = [], [], []
+    characters, ratings, missing = [], list[_Changed](), list[_Changed]()
     for arrival in arrivals:
         character = arrival.character
         before = {name: arrival.before[name] for name in arrival.changed if "." not in name}

@@ -161,4 +161,4 @@ def test_the_form_takes_a_vitality(d20, gm_client):
 def test_the_start_of_an_attribute_is_read_in_a_sheet_and_the_preview_says_so(d20):
     found = read_sheets(b"Nom : Ysolde\nPUI 5 / HAB 9", "a.txt", vocabulary_of(Table(d20).catalog, {}))
     assert sorted(value for name, value in found.drafts[0].values.items() if name.startswith("value.")) == [5, 9]
-    assert found.remarks == ("“PUI” is read as Power.", "“HAB” is read as Finesse.")
+    assert [guess.why for guess in found.guesses] == ["“PUI” is read as Power.", "“HAB” is read as Finesse."]
