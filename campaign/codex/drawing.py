@@ -12,6 +12,7 @@ from campaign import limits
 from campaign.codex.links import Found, pictures_named, resolve, with_names_linked
 from campaign.codex.viewers import Viewer
 from campaign.models import Campaign, Character, Picture, Seat
+from campaign.models.pages import unspoilt
 from campaign.text.links import names_a_picture, title_in
 from campaign.text.markdown import Placeholder, Secrets, pieces
 
@@ -32,9 +33,10 @@ def draw(
     A link leads only to what its `author` knows too.
     """
     secrets: Secrets = "ignored" if by_player else "marked" if viewer.is_gm else "cut"
+    by_gm_alone = embeds and not by_player
+    text = unspoilt(text, viewer.campaign.pk) if by_gm_alone and not viewer.is_gm else text
     parts = pieces(text, secrets) if text else ()
     slots = [part for part in parts if isinstance(part, Placeholder)]
-    by_gm_alone = embeds and not by_player
     targets = [slot.target for slot in slots if not slot.is_picture]
     found = resolve(viewer, targets, by_alias=by_gm_alone) if targets else {}
     if author and found:

@@ -13,10 +13,11 @@ from django.dispatch import receiver
 from campaign.codex.links import PICTURE, Found, naming, pictures_named, resolve
 from campaign.codex.viewers import SORTS, Viewer
 from campaign.hosting.backups.guard import is_migrated
+from campaign.index.texts import index_again
 from campaign.journal.followers import Touched, catch_up, follower
 from campaign.models import Attachment, Campaign, Character, Clue, Label, Link, Page, Scene, Seat
 from campaign.models.keys import new_key
-from campaign.models.pages import TEXTS
+from campaign.models.pages import TEXTS, conclusion_names
 from campaign.pictures.access import SHOWN
 from campaign.text.links import mentions, names_a_picture, parts_of, retargeted, title_in
 from campaign.text.markdown import public
@@ -29,7 +30,7 @@ def is_open(row: Any) -> bool:
 
 @follower(
     {
-        Page: "title aliases text origin",
+        Page: "title aliases text origin kind",
         Character: "name aliases description gm_notes shows_description is_player copy_of",
         Scene: "title aliases players_text gm_text",
         Clue: "title text gm_note scene",
@@ -60,8 +61,17 @@ def keep_index(touched: Touched) -> None:
         before |= {target: found for target, found in tied.items() if found.sort == "clue"}
     old.delete()
     Label.objects.bulk_create(new)
+    if not touched.by_act or any(getattr(row, "kind", "") == Page.Kind.CONCLUSION for row in rows):
+        _hide_conclusions_from_search(campaign)
     if before:
         _follow_renames(campaign, at_risk, before)
+
+
+def _hide_conclusions_from_search(campaign: Campaign) -> None:
+    """A link may have been written, and indexed, before the conclusion that it names."""
+    if names := conclusion_names(campaign.pk):
+        for model in SORTS.values():
+            index_again(model.objects.filter(campaign=campaign, key__in=naming(campaign, names).values("key")))
 
 
 def _labels_of(sort: str, row: Any) -> Iterator[Label]:

@@ -6,7 +6,8 @@ from campaign.codex.drawing import draw
 from campaign.codex.reading import Reading
 from campaign.codex.viewers import Viewer
 from campaign.models import Campaign, Character
-from campaign.text.markdown import Secrets, pieces, plain
+from campaign.models.pages import unspoilt
+from campaign.text.markdown import Secrets, as_said, pieces, plain
 
 register = template.Library()
 register.filter(plain)
@@ -21,6 +22,13 @@ def gm_text(text: str, campaign: Campaign) -> SafeString:
 def table_text(text: str, campaign: Campaign) -> SafeString:
     """Draw what every seat receives alike."""
     return draw(text, Viewer(campaign))
+
+
+@register.simple_tag(takes_context=True)
+def said(context: template.Context, text: str) -> str:
+    """Give a short text that is no Markdown as an entry would tell it, unless the GM is reading."""
+    seat = context.get("seat")
+    return as_said(unspoilt(text, seat.campaign_id)) if seat else text
 
 
 @register.simple_tag

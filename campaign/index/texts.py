@@ -1,16 +1,20 @@
 """A declared row is indexed as one text for the GM and one for players, or as one for both if they read the same."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from functools import cache
 from typing import Any
 
 from django.db import connection, transaction
+from django.db.models import QuerySet
 
 from campaign.batches import batches
 from campaign.index.engines import COLUMNS, engine, rows_for
 from campaign.models.declarations import InSearch, Model, declared_models, path_to_campaign
 from campaign.names import sort_key
+from campaign.models.pages import conclusion_names
+from campaign.text.links import without_titles
 from campaign.text.words import without_markup, words_of
 
 FOR_GM, FOR_PLAYERS, FOR_BOTH = AUDIENCES = range(3)
@@ -39,17 +43,25 @@ def catch_up() -> None:
                 _index(cursor, sort, batch)
 
 
+def index_again(rows: QuerySet[Any]) -> None:
+    """No trigger sees that what these rows read as has changed with another row."""
+    sort = [model for model, _search in searched()].index(rows.model)
+    if stale := [(sort, pk) for pk in rows.values_list("pk", flat=True)]:
+        with connection.cursor() as cursor:
+            cursor.executemany("INSERT INTO search_stale VALUES (%s, %s)", stale)
+
+
 def _index(cursor: Any, sort: int, rows: list[int]) -> None:
     model, search = searched()[sort]
     old = [_number(sort, row, audience) for row in rows for audience in AUDIENCES]
     for table in ("search_row", "search_text"):
         cursor.execute(f"DELETE FROM {table} WHERE rowid IN ({', '.join(['%s'] * len(old))})", old)
-    heads, bodies = [], []
+    heads, bodies, conclusions = [], [], cache(conclusion_names)
     stored = model._base_manager.filter(pk__in=rows).order_by("pk")
     for row in stored.values("pk", "key", path_to_campaign(model), *search.fields):
         title = row[search.title] if search.title else ""
         title_words = words_of(title)
-        for audience, text in _versions(search, row):
+        for audience, text in _versions(search, row, partial(conclusions, row[path_to_campaign(model)])):
             number, words = _number(sort, row["pk"], audience), words_of(text)
             themes = [word for word, count in Counter(words).items() if count >= _OFTEN]
             # Equals go by their random keys, since the order in which they were prepared is the GM's secret.
@@ -67,9 +79,11 @@ def _number(sort: int, row: int, audience: int) -> int:
     return (row * _MOST_SORTS + sort) * len(AUDIENCES) + audience
 
 
-def _versions(search: InSearch, row: dict[str, Any]) -> Iterator[tuple[int, str]]:
+def _versions(search: InSearch, row: dict[str, Any], conclusions: Callable[[], set[str]]) -> Iterator[tuple[int, str]]:
     def read(*names: str, with_secrets: bool) -> str:
-        return " · ".join(without_markup(row[name], with_secrets=with_secrets) for name in names if row[name])
+        texts = (row[name] for name in names if row[name])
+        texts = (text if with_secrets or "[[" not in text else without_titles(text, conclusions()) for text in texts)
+        return " · ".join(without_markup(text, with_secrets=with_secrets) for text in texts)
 
     whole = read(*search.texts, *search.gm_texts, with_secrets=True)
     if search.private or not search.readable:

@@ -95,14 +95,16 @@ def players_have_the_words(entry: Entry) -> bool:
     if entry.told is None:
         return False
     facts, told = entry.for_gm, entry.for_players
-    return facts.corrected == told.corrected and told.words in (facts.words, facts.to_tell(facts.words or ""))
+    words = facts.words or ""
+    versions = facts.words, facts.to_tell(words), entry.to_tell(facts, words)
+    return facts.corrected == told.corrected and told.words in versions
 
 
 def _reword(recording: Recording, entry: Entry, words: str, step: int) -> None:
     def reworded(facts: Facts, words: str) -> Facts:
         return facts.reworded(words).model_copy(update={"corrected": facts.corrected + step})
 
-    shared, told_words = players_have_the_words(entry), entry.for_gm.to_tell(words)
+    shared, told_words = players_have_the_words(entry), entry.to_tell(entry.for_gm, words)
     copies = reveals_of(entry) if entry.is_secret else []
     for each in (entry, *(copy for copy in copies if copy not in recording.undoes)):
         told = None if each.told is None else each.for_players

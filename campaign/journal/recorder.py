@@ -57,7 +57,7 @@ class Recording:
 
         Words for one player alone are no secret from that player, so they go even from a secret author.
         """
-        if told.words and (kept := told.to_tell(told.words)) != told.words:
+        if told.words and (kept := self.entry.to_tell(told, told.words)) != told.words:
             secret = secret or (told.needs_words and not kept and not public(told.words).strip())
             told = told.reworded(kept)
         self._told = told

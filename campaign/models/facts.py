@@ -16,7 +16,7 @@ from pydantic_core import PydanticKnownError
 from campaign import features
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Count, Flag, Json, KeyOrBlank, Stored, searched_in
-from campaign.text.secrets import without_marked
+from campaign.text.markdown import as_said
 from campaign.text.words import without_markup, words_of
 
 _declared: defaultdict[str, list[type["Facts"]]] = defaultdict(list)
@@ -48,7 +48,7 @@ class Facts(Stored):
     # The GM may correct the text field of this name afterwards.
     CORRECTABLE: ClassVar[str] = ""
     # This gives what the players' version holds of that field.
-    TO_TELL: ClassVar[Callable[[str], str]] = without_marked
+    TO_TELL: ClassVar[Callable[[str], str]] = as_said
 
     # Its words have had this many standing corrections.
     corrected: Count = 0

@@ -10,6 +10,7 @@ from campaign.models.campaigns import Campaign
 from campaign.models.declarations import Declaration
 from campaign.models.facts import Facts, Unreadable, in_every_language, read_facts
 from campaign.models.keys import new_key
+from campaign.models.pages import unspoilt
 
 EVERYONE = "all"
 GM_ONLY = "gm"
@@ -110,6 +111,10 @@ class Entry(models.Model):
     @property
     def for_players(self) -> Facts:
         return self._read(self.told)
+
+    def to_tell(self, facts: Facts, words: str) -> str:
+        """Return what the players' version holds of these words."""
+        return words if facts.to_tell(words) == words else facts.to_tell(unspoilt(words, self.campaign_id))
 
     def keep(self, facts: Facts, told: Facts | None) -> None:
         assert told is None or (told.TOLD and told.KIND == facts.KIND)

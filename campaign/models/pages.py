@@ -13,6 +13,7 @@ from campaign.models.journalled import Keyed
 from campaign.models.named import aliases_field
 from campaign.models.pictures import Picture
 from campaign.models.validators import between
+from campaign.text.links import without_titles
 
 # These fields hold Markdown, by their model's name. The first is for players who know the row, any other for the GM.
 TEXTS = {
@@ -169,3 +170,13 @@ class Link(models.Model):
             models.Index(fields=["campaign", "anchor"], name="link_anchor"),
             models.Index(fields=["campaign", "key"], name="link_row"),
         )
+
+
+def conclusion_names(campaign: int) -> set[str]:
+    conclusions = Page.objects.filter(campaign=campaign, kind=Page.Kind.CONCLUSION).values("key")
+    return set(Label.objects.filter(campaign=campaign, sort="page", key__in=conclusions).values_list("stem", flat=True))
+
+
+def unspoilt(text: str, campaign: int) -> str:
+    """A link reads as its target's title, and a conclusion's is the very thing that the players are to find out."""
+    return without_titles(text, conclusion_names(campaign)) if "[[" in text else text

@@ -136,6 +136,16 @@ def unlinked(text: str) -> str:
     return _ANY_LINK.sub(words, text)
 
 
+def without_titles(text: str, stems: Container[str]) -> str:
+    """Take out each link to a row of these names, unless it has words of its own."""
+
+    def kept(found: re.Match[str]) -> str:
+        is_bare = not (found["label"] or found["words"]) and parts_of(_target(found)).stem in stems
+        return "" if is_bare else found[0]
+
+    return _ANY_LINK.sub(kept, text) if stems else text
+
+
 def without_links_to(text: str, targets: Container[str]) -> str:
     """Leave of each link to these targets its words, and nothing of a line that holds only the link."""
     for found in reversed([each for each in _ANY_LINK.finditer(text) if _target(each) in targets]):

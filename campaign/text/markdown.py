@@ -16,7 +16,7 @@ from markdown_it.token import Token
 
 from campaign.text import bbcode
 from campaign.text.links import WIKILINK, inner_target, names_a_picture, unlinked, usual_label
-from campaign.text.secrets import Span, spans
+from campaign.text.secrets import Span, spans, without_marked
 
 # Secret passages are cut for a player, marked for the GM, and left as typed in a player's own words.
 Secrets = Literal["cut", "marked", "ignored"]
@@ -61,6 +61,11 @@ def public(text: str) -> str:
 def as_told(text: str) -> str:
     """Return what an entry may keep of the text for the players: no secret passage, and no link's target."""
     return unlinked(public(text))
+
+
+def as_said(text: str) -> str:
+    """Do the same for words that are meant for their reader, in which only what is marked is a secret."""
+    return unlinked(without_marked(text))
 
 
 def secret_passages(text: str) -> list[str]:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from campaign import journal, limits
+from campaign.models.journal import EVERYONE
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.sheet import Sheet
 from campaign.stored import from_json, to_json
@@ -53,7 +54,7 @@ def plan_to_repeat(table: Table, key: str) -> Plan:
     entry = table.campaign.entries.filter(key=key).first()
     if not (entry and isinstance(facts := entry.for_gm, Played) and facts.repeat):
         raise Refusal(gettext_noop("This entry cannot be rolled again."))
-    return replace(facts.repeat, secret=entry.is_secret)
+    return replace(facts.repeat, secret=entry.audience != EVERYONE)
 
 
 def _plain(table: Table, side: Side) -> Side:

@@ -7,6 +7,7 @@ from django.utils import timezone
 from campaign import limits
 from campaign.models import Campaign, Character
 from campaign.models.declarations import Contents, Declaration, InFile
+from campaign.models.journal import EVERYONE
 from campaign.models.keys import new_key
 from campaign.stored import from_json
 from rolls.rules.checks import Roll, Words
@@ -52,7 +53,7 @@ class Request(models.Model):
     created = models.DateTimeField(default=timezone.now)
     # The post with this key asks for it, and the thread shows its outcome there.
     post = models.SlugField(blank=True, default="", db_index=False)
-    # Its words are for the GM alone. Unless it is orders, the table does not know that it waits.
+    # Its words and its dice are for the GM alone. Unless it is orders, the table does not know that it waits.
     private = models.BooleanField(default=False)
     # It is what its character does when their turn next comes.
     is_orders = models.BooleanField(default=False)
@@ -87,6 +88,16 @@ class Request(models.Model):
     def is_posted(self) -> bool:
         """The whole table has read that it waits for the GM. A wish to parry waits only for a blow."""
         return bool(self.post) and not self.private and self.kind != WishToParry.kind
+
+    @property
+    def is_whispered(self) -> bool:
+        """A parry is rolled within someone else's attack, which a whisper cannot hide."""
+        return self.private and self.kind != WishToParry.kind
+
+    @property
+    def audience(self) -> str:
+        """Return who reads the roll that answers it."""
+        return self.character.key if self.is_whispered else EVERYONE
 
     @property
     def is_open(self) -> bool:

@@ -7,6 +7,7 @@ from hashlib import sha256
 
 from campaign import journal
 from campaign.models import Entry
+from campaign.models.journal import EVERYONE
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Who
 from rolls.play import life_cycle
@@ -36,6 +37,8 @@ class Preview:
     # The targets whose wish to parry it ignores, and the unseen whose part the players will not be told.
     unparried: Sequence[Who] = ()
     unseen: Sequence[Who] = ()
+    # It answers a whisper, so only the player who whispered will read it.
+    is_whispered: bool = False
 
     @property
     def is_secret(self) -> bool:
@@ -102,7 +105,8 @@ def preview(table: Table, plan: Plan, answering: str = "") -> Preview:
     requests = answered, lapsing, life_cycle.ignored_parries(table, plan)
     answers, lapses, unparried = ([request.character.who for request in each] for each in requests)
     unseen = [] if secret else [actor.who for actor in draft.state.unseen_among(plan.characters)]
-    return Preview(plan, ready, draft.events, answers, lapses, unparried, unseen)
+    is_whispered = not secret and any(request.is_whispered for request in answered)
+    return Preview(plan, ready, draft.events, answers, lapses, unparried, unseen, is_whispered)
 
 
 def perform(
@@ -115,10 +119,11 @@ def perform(
     made: Rolls | None = None,
     table: Table | None = None,
     under: str = "",
+    audience: str = EVERYONE,
 ) -> Entry:
     """`answering` is the key of the request that this settles, and `made` the rolls already made for it.
 
-    `under` is the key of the post whose request it settles, if that request has had to be closed beforehand.
+    `under` and `audience` are the post and the audience of a request that has had to be closed beforehand.
     A caller that holds the lock, and has written nothing since it read its `table`, can spare a second reading.
     """
     with journal.record(author) as recording:
@@ -128,7 +133,7 @@ def perform(
             life_cycle.find_open(table, author, answering)
         if shown or table.open_requests:
             require_as_shown(preview(table, plan, answering), shown)
-        play(recording, table, plan, cup, answering, made)
+        play(recording, table, plan, cup, answering, made, audience)
     return recording.entry
 
 
@@ -139,6 +144,7 @@ def play(
     cup: Cup | None = None,
     answering: str = "",
     made: Rolls | None = None,
+    audience: str = EVERYONE,
 ) -> None:
     """Play a plan in an entry that the caller has opened."""
     plan = plan.kept_secret(recording.author.secret)
@@ -150,7 +156,10 @@ def play(
     close = partial(life_cycle.close, table, by=recording.entry.key)
     close(life_cycle.lapsing(table, after, answered), Status.LAPSED)
     unquoted = life_cycle.unquoted(answered, plan, answering)
-    close([each for each in answered if each not in unquoted], Status.SETTLED, leave_card=secret)
+    audience = next((each.audience for each in answered if each.is_whispered), audience)
+    # A player who rolled against a whisperer learns from their card that the roll is over.
+    is_untold = secret or any(each.is_whispered and each.players != audience for each in answered)
+    close([each for each in answered if each not in unquoted], Status.SETTLED, leave_card=is_untold)
     close(unquoted, Status.ROLLED)
     if after != before:
         after = table.save(after, events, recording)
@@ -164,4 +173,4 @@ def play(
     ):
         recording.facts = recording.facts.model_copy(update={"said": said})
     if told := kind.of(plan, Story(before, after, events, for_gm=False)):
-        recording.tell(told, secret=secret)
+        recording.tell(told, secret=secret, audience=audience)

@@ -77,11 +77,15 @@ def answered_by(table: Table, plan: Plan, answering: str, *, secret: bool) -> li
     """Return the request that is named, and those for the very thing that is rolled, however the GM came to roll it.
 
     A secret roll answers only the one that is named, or it would show. Words are answered only when they are named.
+    A whisper is answered alone and, unless it is named, only by a roll in which no other player takes part.
     """
     if not plan.intents:
         return []
     found = [request for request in table.open_requests if request.key == answering and _takes_part(request, plan)]
+    players = {one.key for one in table.cast if one.is_player} & {intent.who for intent in plan.intents}
     for request in table.open_requests if not secret else ():
+        if any(each.is_whispered for each in found) or (request.is_whispered and (found or len(players) > 1)):
+            continue
         wanted, rolled = _as_seen(table, request.planned.aimed(table.now)), _as_seen(table, plan)
         # The same roll may be asked or handed out twice, to settle two things: one throw answers one of them.
         alike = (_as_seen(table, each.planned) for each in found if each.status == request.status)

@@ -57,7 +57,7 @@ def awaited(table: Table) -> list[Awaited]:
 
 def _for_requests(table: Table) -> Iterator[Awaited]:
     for request in table.open_requests:
-        if request.is_handed:
+        if request.is_handed and not request.private:
             with suppress(Refusal):
                 for sheet in table.found(HandedRoll(table, request).awaited):
                     if not sheet.character.hidden:

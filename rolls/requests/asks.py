@@ -36,20 +36,20 @@ class Answer(Facts):
     aloud: Flag = False
 
 
-def ask(author: journal.Author, plan: Plan, *, post: str = "", **marks: bool) -> None:
-    """`post` and `marks` are fields of the request."""
+def ask(author: journal.Author, plan: Plan, *, post: str = "", private: bool = False, is_orders: bool = False) -> None:
     with journal.locked(author.campaign):
         life_cycle.refuse_repeat(author)
         table = Table(author.campaign)
         asker = table.sheet(plan.intents[0].who).character
-        if any(each.is_asked and (each.planned, each.post) == (plan, post) for each in table.open_requests):
+        waiting = ((each.planned, each.post, each.private) for each in table.open_requests if each.is_asked)
+        if (plan, post, private) in waiting:
             raise journal.AlreadyDone
         if isinstance(plan, Roll) and plan.targets and not set(plan.targets) <= {one.key for one in table.in_view}:
             raise Refusal(gettext_noop("That target is no longer in view."))
         # Tried without the hidden, so that a refusal cannot tell them from the absent.
         seen = table.state(plan.characters).without_hidden()
         engine.foresee(seen, plan.aimed(seen))
-        open_request(table, author, plan, [asker], Status.ASKED, post=post, **marks)
+        open_request(table, author, plan, [asker], Status.ASKED, post=post, private=private, is_orders=is_orders)
 
 
 def withdraw(author: journal.Author, player: str, key: str) -> None:
@@ -99,7 +99,8 @@ def write_answer(author: journal.Author, table: Table, request: Request, **said:
         "asked": "words" if request.is_words else intent.what,
         "traits": trait_names(table, intent),
         "spell": spell_name(request.planned, asker.key),
-        "reason": request.planned.reason,
+        # It stands under the post, whose words may have been corrected since.
+        "reason": "" if request.post else request.planned.reason,
     }
     with journal.record(author) as recording:
         recording.use(asker)

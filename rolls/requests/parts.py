@@ -7,8 +7,10 @@ from campaign.access.seats import Visit
 from campaign.explain import explain
 from campaign.live.regions import Part, Regions
 from campaign.models import Campaign
+from campaign.models.pages import unspoilt
 from campaign.refusal import Refusal
 from campaign.sheets.sheet import Sheet
+from campaign.text.markdown import as_said
 from rolls.models import Request
 from rolls.play.drawing import draw, register
 from rolls.play.table import Table
@@ -23,7 +25,8 @@ from rolls.tasks.services import own_roll
 
 def for_gm(table: Table) -> Regions:
     table.found(key for request in table.open_requests for key in request.planned.characters)
-    return {"requests": [draw(each.key, "requests/request.html", _card(table, each)) for each in table.open_requests]}
+    cards = sorted((_card(table, each) for each in table.open_requests), key=lambda card: not card["is_due"])
+    return {"requests": [draw(card["asked"].key, "requests/request.html", card) for card in cards]}
 
 
 def for_player(table: Table, visit: Visit, sheet: Sheet) -> Regions:
@@ -84,6 +87,9 @@ def _own_card(table: Table, request: Request, player: str) -> dict[str, Any]:
     plan = request.planned
     intent = next(each for each in plan.intents if each.who == player)
     card = _subject(table, request, intent) | {"subject": intent.what, "targets": _targets_in_view(table, plan, intent)}
+    # The reason of a roll that was handed out is the GM's.
+    is_own = Request.Status.ASKED in (request.status, request.otherwise.get("status"))
+    card["reason"] = plan.reason if is_own else as_said(unspoilt(plan.reason, table.campaign.pk))
     try:
         handed = player_dice.HandedRoll(table, request) if request.is_handed and table.rules.players_roll else None
     except Refusal:

@@ -88,7 +88,9 @@ def hand_to_players(author: journal.Author, plan: Plan, *, shown: str = "", answ
         life_cycle.close(table, replaced, Status.SETTLED, leave_card=False)
         players = [sheet.character for sheet in table.sheets(players_in(table, preview.ready))]
         post = next((each.post for each in replaced if each.post), "")
-        asks.open_request(table, author, plan, players, Status.HANDED, post=post)
+        whisperers = [each.character for each in replaced if each.is_whispered]
+        players.sort(key=lambda player: player not in whisperers)
+        asks.open_request(table, author, plan, players, Status.HANDED, post=post, private=bool(whisperers))
 
 
 def roll_own_part(author: journal.Author, key: str, roller: str, part: str, cup: Cup) -> None:

@@ -56,7 +56,7 @@ def grant(author: journal.Author, key: str, reply: Reply, *, shown: str = "") ->
         if granted or reply.text or request.planned.reason:
             said = {"granted": granted, "text": reply.text, "private": private}
             asks.write_answer(replace(author, token=""), table, request, **said)
-        life_cycle.credit_end(request, acts.perform(author, outcome, under=request.post))
+        life_cycle.credit_end(request, acts.perform(author, outcome, under=request.post, audience=request.audience))
 
 
 def as_reason(request: Request) -> str:

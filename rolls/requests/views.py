@@ -7,6 +7,7 @@ from django.http import HttpResponse
 
 from campaign.web.responses import valid
 from rolls.play.calls import Call, gm_action, gm_dialog, gm_page, seat_action
+from rolls.play.forms import flag_field
 from rolls.requests import asks, messages, player_dice, replies
 from rolls.requests.forms import AnswerForm, AskForm, MessageForm, asked_plan
 from rolls.rules.plans import Plan
@@ -60,7 +61,7 @@ def plan_asked(call: Call, task: str) -> Plan:
 
 @seat_action
 def ask(call: Call, key: str = "") -> None:
-    asks.ask(call.author, plan_asked(call, key))
+    asks.ask(call.author, plan_asked(call, key), **call.read(private=flag_field()))
 
 
 @seat_action

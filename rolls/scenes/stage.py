@@ -6,6 +6,7 @@ from campaign import journal
 from campaign.journal.recorder import require_open
 from campaign.models import Character, Entry, Scene
 from campaign.models.facts import Facts, Group
+from campaign.models.pages import unspoilt
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Flag, Name, Prose, Who
 from campaign.text.markdown import as_told
@@ -88,7 +89,7 @@ def begin(recording: journal.Recording, table: Table, swap: Swap) -> None:
         character.save(update_fields=["in_scene"])
     for character in Character.objects.filter(campaign=table.campaign, key__in=[who.key for who in swap.hiding]):
         set_hidden(character, hidden=True)
-    told = ScenePlayed(title=swap.scene.title, text=as_told(swap.scene.players_text))
+    told = ScenePlayed(title=swap.scene.title, text=as_told(unspoilt(swap.scene.players_text, table.campaign.pk)))
     recording.facts = told.model_copy(update={"coming": swap.coming, "leaving": swap.leaving})
     recording.tell(told)
 

@@ -120,7 +120,9 @@ def _change_the_secrets(campaign, reader):
     Meeting.objects.filter(campaign=campaign).exclude(knower__key=key).delete()
     given = PageKnowledge.open_to(campaign, key)
     PageKnowledge.objects.filter(campaign=campaign).exclude(pk__in=list(given.values_list("pk", flat=True))).delete()
-    campaign.pages.filter(knowledge=None).delete()
+    # A link to a conclusion is cut like a secret passage, so its title must stay.
+    campaign.pages.filter(knowledge=None).exclude(kind="conclusion").delete()
+    campaign.pages.filter(knowledge=None).update(text="Other")
     campaign.clues.update(gm_note="Other")
     for rows in (campaign.pages, everyone, campaign.scenes, campaign.clues):
         text = TEXTS[rows.model._meta.model_name][0]
