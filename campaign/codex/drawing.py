@@ -66,7 +66,7 @@ def with_links(text: str, viewer: Viewer) -> SafeString:
 
 
 def own_description(seat: Seat, character: Character) -> SafeString:
-    return draw(character.description, Viewer.at(seat), embeds=False)
+    return draw(unspoilt(character.description, character.campaign_id), Viewer.at(seat), embeds=False)
 
 
 def link(viewer: Viewer, found: Found, label: str = "") -> SafeString:

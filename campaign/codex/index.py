@@ -15,7 +15,8 @@ from campaign.codex.viewers import SORTS, Viewer
 from campaign.hosting.backups.guard import is_migrated
 from campaign.index.texts import index_again
 from campaign.journal.followers import Touched, catch_up, follower
-from campaign.models import Attachment, Campaign, Character, Clue, Label, Link, Page, Scene, Seat
+from campaign.models import Attachment, Campaign, Character, Clue, Label, Line, Link, Page, SavedSpell, Scene, Seat
+from campaign.models.declarations import rows_of
 from campaign.models.keys import new_key
 from campaign.models.pages import TEXTS, conclusion_names
 from campaign.pictures.access import SHOWN
@@ -71,7 +72,9 @@ def _hide_conclusions_from_search(campaign: Campaign) -> None:
     """A link may have been written, and indexed, before the conclusion that it names."""
     if names := conclusion_names(campaign.pk):
         for model in SORTS.values():
-            index_again(model.objects.filter(campaign=campaign, key__in=naming(campaign, names).values("key")))
+            index_again(rows_of(model, campaign).filter(key__in=naming(campaign, names).values("key")))
+        for model in (Line, SavedSpell):
+            index_again(rows_of(model, campaign).filter(note__contains="[["))
 
 
 def _labels_of(sort: str, row: Any) -> Iterator[Label]:

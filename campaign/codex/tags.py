@@ -11,6 +11,7 @@ from campaign.text.markdown import Secrets, as_said, pieces, plain
 
 register = template.Library()
 register.filter(plain)
+register.filter(as_said)
 
 
 @register.simple_tag

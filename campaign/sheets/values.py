@@ -14,10 +14,11 @@ from campaign.health import LEVELS_FIELDS
 from campaign.models import Campaign, Character, Trait
 from campaign.models.characters import DETAILS
 from campaign.models.declarations import field_of
+from campaign.models.pages import unspoilt
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.sheet import Sheet
 from campaign.stored import Figure, Flag, Names, Prose, Stored, text
-from campaign.text.markdown import public
+from campaign.text.markdown import as_told
 
 Values = dict[str, Any]
 
@@ -53,7 +54,7 @@ def values_of(sheet: Sheet, *, for_player: bool = False) -> Values:
     left_out = [*(GM_FIELDS if for_player else ()), *(() if sheet.catalog.has_levels else LEVELS_FIELDS)]
     values = {name: getattr(sheet.character, name) for name in _EDITED if name not in left_out}
     if for_player:
-        values["description"] = public(sheet.character.description)
+        values["description"] = as_told(unspoilt(sheet.character.description, sheet.character.campaign_id))
     for kind in Trait.Kind:
         for trait, value, current, speciality in sheet.scores(kind):
             values[f"value.{trait.key}"] = value

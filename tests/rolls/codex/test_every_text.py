@@ -16,6 +16,7 @@ from campaign.models import Page
 from campaign.models.declarations import rows_of
 from campaign.models.facts import kinds, read_facts
 from campaign.models.journalled import Journalled
+from rolls.house_rules.services import change_settings
 from rolls.models import Request
 from rolls.post.entries import Post
 from tests.campaign.journal.edits import record
@@ -23,7 +24,7 @@ from tests.rolls.campaign_file import evening
 from tests.rolls.commands.box import run
 from tests.rolls.outbox.stand_ins import newest_on_discord
 from tests.rolls.post.reading import sent
-from tests.seated import Phone
+from tests.seated import Phone, amend
 from tests.tables import by_gm
 
 WRITTEN = "She fears [[Lund|a man in white]] [[Lund did it]] %%Lund%%"
@@ -41,7 +42,8 @@ def leaks(campaign, name):
     phone, tv = Phone(campaign, name), Phone(campaign)
     read = {route: phone.get(route).text for route in PAGES}
     read |= {"search": phone.get("seat_search", q="fears").text, "chances": phone.everything()}
-    read |= {"tv": tv.everything(), "discord": newest_on_discord(campaign)}
+    amend(phone.seat.character, open_to_player=True)
+    read |= {"editor": phone.get("seat_sheet").text, "tv": tv.everything(), "discord": newest_on_discord(campaign)}
     assert "a man in white" in read["seat"]
     return {where: text[text.index("Lund") - 200 :][:220] for where, text in read.items() if "Lund" in text}
 
@@ -78,6 +80,7 @@ def test_every_long_text_of_every_row(d10):
 
 def test_messages_replies_corrections_and_calls_for_dice(d10, gm_client):
     conclude(d10)
+    change_settings(by_gm(d10), {"players_roll": True})
     Phone(d10, "Bob").post("seat_ask", reason="Who?")
     sent(gm_client, d10, "reply_request", Request.objects.get().key, reason=WRITTEN)
     run(d10, f"tell bob {WRITTEN}", f"bob dex ask # {WRITTEN}")

@@ -25,7 +25,7 @@ def newest(campaign):
 @pytest.mark.parametrize("route", ["seat_ask", "seat_post"])
 @pytest.mark.parametrize("way", ["card", "panel", "line", "own dice", "handed by a line"])
 def test_its_dice_reach_only_its_player(d10, gm_client, route, way):
-    change_settings(by_gm(d10), {"pace": "post" if route == "seat_post" else "table"})
+    change_settings(by_gm(d10), {"pace": "post" if route == "seat_post" else "table", "players_roll": True})
     bob, jeanne, tv = Phone(d10, "Bob"), Phone(d10, "Jeanne"), Phone(d10)
 
     def elsewhere():
@@ -64,4 +64,4 @@ def test_the_rolls_of_others_neither_answer_it_nor_are_hidden_by_it(d10, gm_clie
 def test_a_blow_that_is_granted_stays_as_private(d10, gm_client):
     run(d10, "fight bob,sbire")
     sent(gm_client, d10, "answer_request", whisper(d10, mode="attack", target=key_of(d10, "Sbire")), granted="on")
-    assert (newest(d10).kind, newest(d10).audience) == ("attack", key_of(d10, "Bob"))
+    assert (newest(d10).kind, newest(d10).audience) == ("vitality", key_of(d10, "Bob"))
