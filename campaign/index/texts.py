@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from functools import cache
 from typing import Any
 
 from django.db import connection, transaction
@@ -12,8 +11,8 @@ from django.db.models import QuerySet
 from campaign.batches import batches
 from campaign.index.engines import COLUMNS, engine, rows_for
 from campaign.models.declarations import InSearch, Model, declared_models, path_to_campaign
-from campaign.names import sort_key
 from campaign.models.pages import conclusion_names
+from campaign.names import sort_key
 from campaign.text.links import without_titles
 from campaign.text.words import without_markup, words_of
 
