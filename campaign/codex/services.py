@@ -1,7 +1,7 @@
 """The functions that take a `Recording` do it in bulk, inside a caller's entry."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from campaign import journal, limits
 from campaign.codex.entries import Action, PageEdit, PageGiven
@@ -14,7 +14,6 @@ from campaign.models import Attachment, Campaign, Character, Entry, Page, PageKn
 from campaign.refusal import NAME_TAKEN, Refusal, gettext_noop, or_refuse
 
 NEVER_GIVEN = gettext_noop("A conclusion is for the players to work out, so it is never given.")
-_BATCH = 100
 
 
 def find_page(campaign: Campaign, key: str) -> Page:
@@ -57,11 +56,6 @@ def delete_page(author: Author, key: str) -> None:
         page = find_page(author.campaign, key)
         page.delete()
         _note(recording, page, "deleted")
-
-
-def add_pages(recording: Recording, pages: Iterable[Page]) -> list[Page]:
-    """Save these new pages. To edit one inside the same entry, set its fields and save it: the index follows."""
-    return Page.objects.bulk_create(pages, batch_size=_BATCH)
 
 
 def attach(recording: Recording, name: str, picture: Picture) -> Attachment:

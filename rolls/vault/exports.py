@@ -20,7 +20,7 @@ from campaign.text.links import retargeted, title_in
 from rolls.campaign_file.steps import Steps
 from rolls.vault.files import without_ending
 from rolls.vault.notes import digest_of, file_name, write_note
-from rolls.vault.shapes.base import PICTURES_FOLDER, Attachments, Context, picture_name
+from rolls.vault.shapes.base import Attachments, Context, picture_name
 from rolls.vault.shapes.kinds import JOURNAL, KINDS, SHAPES, kind_of
 
 _BATCH = 100
@@ -54,7 +54,7 @@ def _files(context: Context) -> Iterator[tuple[str, bytes] | None]:
         yield _picture(_safe(attachment.name), attachment.picture)
     for picture in context.campaign.pictures.order_by("key"):
         if picture.key in context.named_pictures:
-            yield _picture(f"{PICTURES_FOLDER}/{picture_name(picture.key)}", picture)
+            yield _picture(f"{gettext('Pictures')}/{picture_name(picture.key)}", picture)
     yield from _chapters(context.campaign)
 
 

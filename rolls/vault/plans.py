@@ -3,35 +3,27 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from campaign.batches import batches
 from campaign.explain import explain
 from campaign.models import Page
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
-from rolls.vault.entries import Imported
+from rolls.vault.entries import Imported, Memory
 from rolls.vault.notes import digest_of
-from rolls.vault.reading import StatedRow, Vault
-from rolls.vault.shapes.base import Shape, Values
+from rolls.vault.reading import Vault
+from rolls.vault.shapes.base import Shape, StatedRow, Values, Verdict
 from rolls.vault.shapes.scenes import ORDER
 
 _BATCH = 500
 _REMOVED = gettext_noop("This was deleted or archived here. It stays out until its note changes.")
 
 
-class Verdict(NamedTuple):
-    item: StatedRow
-    row: Any
-    changes: Values
-    # It is "contested" if the changes would replace something that was written or edited here.
-    state: Literal["new", "changed", "contested", "same"]
-    renames: bool = False
-
-
 @dataclass(frozen=True)
 class VaultPlan:
     vault: Vault
+    memory: Memory
     verdicts: dict[Shape, list[Verdict]]
     # These files were read but give nothing, each for its cause.
     left_out: list[tuple[str, str]]
@@ -54,8 +46,8 @@ def digests_of(values: Values) -> str:
     return " ".join(digest_of(each) for each in values.items())
 
 
-def plan_for(vault: Vault, seen: dict[str, Imported]) -> VaultPlan:
-    plan = VaultPlan(vault, {}, [])
+def plan_for(vault: Vault, memory: Memory) -> VaultPlan:
+    plan, seen = VaultPlan(vault, memory, {}, []), memory.seen
     for shape, items in vault.items.items():
         ids, renamed, count = _matches(shape, items, seen) if items else ({}, set(), 0)
         stored: dict[int, tuple[Any, Values]] = {}

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from campaign import limits
 from campaign.codex.links import pictures_named, resolve
 from campaign.codex.viewers import Viewer
-from campaign.explain import explain
 from campaign.models import Campaign, Page
 from campaign.names import fold, sort_key
 from campaign.refusal import Refusal, gettext_noop
@@ -17,24 +16,12 @@ from rolls.campaign_file.steps import Steps
 from rolls.vault.files import Files, is_note
 from rolls.vault.notes import SIGNATURE, VaultNote, read_note, split
 from rolls.vault.pictures import Pictures
-from rolls.vault.shapes.base import Attachments, Context, Shape, Values
+from rolls.vault.shapes.base import Attachments, Context, Shape, StatedRow, Values
 from rolls.vault.shapes.kinds import JOURNAL, KINDS, SHAPES, SKIP, SPLIT, kind_named
 from rolls.vault.shapes.scenes import clues_in
 
 # By the path of a note, or of a folder with a slash at its end, this gives a kind, SKIP or SPLIT.
 Choices = Mapping[str, str]
-
-
-class StatedRow(NamedTuple):
-    """This is one row, as the vault states it."""
-
-    path: str
-    kind: str
-    values: Values
-    # For a note that Paravent exported, this is the digest of the row that it was written from.
-    exported_from: str = ""
-    is_as_exported: bool = False
-    row_key: str = ""
 
 
 class ListedNote(NamedTuple):
@@ -63,14 +50,12 @@ def reading(campaign: Campaign, files: Files, choices: Choices, *, split_long: b
     shapes = {shape: shape(context) for shape in SHAPES}
     vault, notes = Vault(context, dict(choices), {shape: [] for shape in shapes.values()}), []
     for path in paths:
-        try:
+        with context.noting(VaultNote(path, "")):
             if _chosen(path, choices) == SKIP:
                 vault.listed[path] = ListedNote(VaultNote(path, "").name, SKIP)
             else:
                 note = read_note(path, files[path].read(limits.NOTE_FILE_MB))
                 notes += _sorted_out(vault, note, is_alone=len(paths) == 1, split_long=split_long)
-        except Refusal as refusal:
-            context.unread.append((path, explain(refusal)))
         yield None
     notes.sort(key=lambda each: SHAPES.index(KINDS[each[1]].shape))
     context.pictures.maps = {
@@ -79,18 +64,13 @@ def reading(campaign: Campaign, files: Files, choices: Choices, *, split_long: b
     targets: dict[str, None] = {}
     embedded: dict[str, str] = {}
     for done, (note, kind) in enumerate(notes):
-        shape = shapes[KINDS[kind].shape]
-        try:
-            item = StatedRow(note.path, kind, shape.read(note, kind))
-        except Refusal as refusal:
-            context.unread.append((note.path, explain(refusal)))
-            continue
-        own, _, rest = note.value(SIGNATURE).partition("-")
-        source, _, row_key = rest.partition("-")
-        vault.items[shape].append(
-            item._replace(exported_from=source, is_as_exported=own == note.digest, row_key=row_key)
-        )
-        for target in (mention.target for text in _texts(item.values) for mention in mentions(text)):
+        shape, values = shapes[KINDS[kind].shape], {}
+        with context.noting(note):
+            values = shape.read(note, kind)
+            own, _, rest = note.value(SIGNATURE).partition("-")
+            source, _, row_key = rest.partition("-")
+            vault.items[shape].append(StatedRow(note.path, kind, values, source, own == note.digest, row_key))
+        for target in (mention.target for text in _texts(values) for mention in mentions(text)):
             if not names_a_picture(target):
                 targets[target] = None
             elif (path := context.pictures.find(target, note.path)) not in embedded:

@@ -1,23 +1,43 @@
-"""Importing a vault, as one journal entry. All that is slow happens before the campaign is locked."""
+"""Importing a vault, as one journal entry. It is read with no lock held, and a long one is written in short steps."""
 
 from collections.abc import Callable
+from itertools import accumulate, groupby
+from operator import itemgetter
+
+from django.db import transaction
+from django.db.models import Q
 
 from campaign import journal, limits
+from campaign.explain import explain
+from campaign.hosting.sharing import leaving_a_gap
 from campaign.journal import Author, Recording
-from campaign.journal.recorder import refuse_repeat
-from campaign.models import Campaign
+from campaign.journal.recorder import extend, refuse_repeat
+from campaign.models import Campaign, Entry, Page
+from campaign.models.facts import Group, kinds_in
+from campaign.refusal import Refusal, gettext_noop
 from rolls.campaign_file.steps import Steps, finish
-from rolls.vault.entries import Imported, Memory, NotesImport, memory_of
+from rolls.vault.entries import Imported, NotesImport, memory_of
 from rolls.vault.files import Files
-from rolls.vault.plans import VaultPlan, Verdict, digests_of, plan_for
+from rolls.vault.plans import VaultPlan, digests_of, plan_for
 from rolls.vault.reading import Choices, in_their_places, reading
-from rolls.vault.shapes.base import Step
+from rolls.vault.shapes.base import Shape, Verdict
 from rolls.vault.shapes.kinds import KINDS, SKIP, SPLIT
 from rolls.vault.shapes.scenes import pictures_in
 
 _NAMED_IN_JOURNAL = 8
+# Writing is weighed in characters of text. A row, with its change and its index, takes as long as this many.
+_ROW_WEIGHT, _STEP, _AT_ONCE = 2000, 70_000, 200_000
+# These name other pages, so they are written last, and together.
+_LINKING = (Page.Kind.MAP, Page.Kind.CONCLUSION)
+_STOPPED = gettext_noop(
+    "The import stopped midway. %(cause)s What came in is kept: import the notes again for the rest, or undo it."
+)
 # Given the path of a note, it says whether that may replace what was edited here.
 Consent = Callable[[str], bool]
+
+
+class Interrupted(Refusal):
+    """Only a part of the vault has come in."""
 
 
 class Outdated(Exception):
@@ -39,7 +59,7 @@ def planning(
     }
     files = in_their_places(files, {each.path for each in memory.seen.values()})
     vault = yield from reading(campaign, files, known, split_long=split)
-    return plan_for(vault, memory.seen)
+    return plan_for(vault, memory)
 
 
 def importing(
@@ -59,24 +79,32 @@ def importing(
     shown = plan.digest
     if previewed not in (None, shown):
         raise Outdated(plan)
-    yield from _storing_pictures(plan, replaces)
-    with journal.record(author) as recording:
-        memory = memory_of(campaign)
+    writer = _Writer(plan, replaces)
+    yield from writer.storing_pictures()
+    with leaving_a_gap(), journal.record(author) as recording:
         # Taking the lock counts as one change.
         if _revision_of(campaign) != revision + 1:
-            plan = plan_for(plan.vault, memory.seen)
+            plan = plan_for(plan.vault, memory_of(campaign))
             if plan.digest != shown:
                 raise Outdated(plan)
-        recording.facts = _write(recording, plan, memory, replaces)
+            writer = _Writer(plan, replaces)
+        while writer.steps and not recording.changes:
+            writer.write_step(recording)
+        recording.facts = writer.facts
         recording.discard_if_unchanged()
+        # Sent again after a stop, the form must not pass for done.
+        recording.entry.token = "" if writer.steps else author.token
+    if writer.steps:
+        yield from _extending(author, recording.entry, writer)
     return plan
 
 
 def add_notes(campaign: Campaign, files: Files) -> VaultPlan:
     """Build a part of a new campaign, with no entry. Call it inside `journal.unrecorded`."""
-    plan = finish(planning(campaign, files))
-    finish(_storing_pictures(plan, lambda _path: True))
-    _write(Recording(Author(campaign)), plan, Memory({}, {}), lambda _path: True)
+    writer = _Writer(plan := finish(planning(campaign, files)), lambda _path: True)
+    finish(writer.storing_pictures())
+    while writer.steps:
+        writer.write_step(Recording(Author(campaign)))
     return plan
 
 
@@ -84,38 +112,94 @@ def _revision_of(campaign: Campaign) -> int:
     return Campaign.objects.filter(pk=campaign.pk).values_list("revision", flat=True).first() or 0
 
 
-def _is_taken(verdict: Verdict, replaces: Consent) -> bool:
-    return verdict.state != "contested" or replaces(verdict.item.path)
+def _extending(author: Author, entry: Entry, writer: "_Writer") -> Steps[None]:
+    """After each step the entry says exactly what has come in, so the import can stop anywhere."""
+    total, cause = len(writer.steps), ""
+    try:
+        while writer.steps:
+            yield 1 - len(writer.steps) / total
+            with leaving_a_gap(), transaction.atomic():
+                with extend(author, entry) as recording:
+                    _require_calm(entry, [each.row.ref for _, each in writer.steps[0] if each.row and each.changes])
+                    writer.write_step(recording)
+                recording.writes.check()
+                entry.keep(writer.facts, None)
+                entry.save(update_fields=["facts", "facts_index"])
+    except Refusal as refusal:
+        cause = explain(refusal)
+    with journal.locked(author.campaign):
+        # Pages draw an entry again only once it is revised.
+        entry.token, entry.revised_by = "" if cause else author.token, entry
+        entry.save(update_fields=["token", "revised_by"])
+    if cause:
+        raise Interrupted(_STOPPED, cause=cause)
 
 
-def _storing_pictures(plan: VaultPlan, replaces: Consent) -> Steps[None]:
-    keys = {key for verdict in plan if _is_taken(verdict, replaces) for key in pictures_in(verdict.changes)}
-    yield from plan.vault.context.pictures.storing(plan.vault.context.campaign, keys)
+def _require_calm(entry: Entry, refs: list[str]) -> None:
+    """Play may go on between two steps, unless it touches these rows. An edit or an undo outdates the plan."""
+    meddling = Q(kind__in=[*kinds_in(Group.UPKEEP), *kinds_in(Group.UNDOS)]) | Q(changes__ref__in=refs)
+    if entry.campaign.entries.filter(meddling, pk__gt=entry.pk).exists():
+        raise Refusal(gettext_noop("Something was edited or undone meanwhile."))
 
 
-def _write(recording: Recording, plan: VaultPlan, memory: Memory, replaces: Consent) -> NotesImport:
-    seen, written = [], []
-    for shape, verdicts in plan.verdicts.items():
-        steps = [
-            Step(
-                each.item.path,
-                each.row,
-                each.item.values,
-                each.changes if _is_taken(each, replaces) else {},
-                each.renames,
-            )
-            for each in verdicts
+class _Writer:
+    """It cuts a plan into steps, and keeps count of what they have written."""
+
+    def __init__(self, plan: VaultPlan, replaces: Consent) -> None:
+        self._plan, self._context = plan, plan.vault.context
+        # A note that the GM keeps out changes nothing, and is not remembered.
+        taken = (each.item for each in plan if each.state != "contested" or replaces(each.item.path))
+        self._digests = {item.path: digests_of(item.values) for item in taken}
+        self._unarranged = {
+            shape: [each if each.item.path in self._digests else each._replace(changes={}) for each in verdicts]
+            for shape, verdicts in plan.verdicts.items()
+        }
+        work = [
+            (shape, each)
+            for shape, verdicts in self._unarranged.items()
+            for each in sorted(verdicts, key=lambda each: each.item.kind in _LINKING)
         ]
-        for verdict, step, row in zip(verdicts, steps, shape.save(recording, steps) if steps else [], strict=True):
-            written += [(row, step.row is None)] if step.changes else []
-            now = Imported(row.ref, digests_of(step.stated), step.path)
-            if _is_taken(verdict, replaces) and now != memory.seen.get(row.ref):
-                seen.append(str(now))
-    created = sum(is_new for _, is_new in written)
-    return NotesImport(
-        created=created,
-        updated=len(written) - created,
-        titles=tuple(str(row)[: limits.NAME] for row, _ in written[:_NAMED_IN_JOURNAL]),
-        choices={path: kind for path, kind in plan.vault.choices.items() if kind != memory.choices.get(path, "")},
-        seen=tuple(seen),
-    )
+        weights = [_weight(each) for _, each in work]
+        size = _STEP if sum(weights) > _AT_ONCE else _AT_ONCE + 1
+        cuts = groupby(zip(accumulate(weights), work, strict=True), lambda each: each[0] // size)
+        self.steps = [[each for _, each in step] for _, step in cuts]
+        self._created, self._titles, self._seen = 0, list[str](), list[str]()
+
+    def storing_pictures(self) -> Steps[None]:
+        keys = {key for step in self.steps for _, each in step for key in pictures_in(each.changes)}
+        yield from self._context.pictures.storing(self._context.campaign, keys)
+
+    def write_step(self, recording: Recording) -> None:
+        for shape, work in groupby(self.steps.pop(0), itemgetter(0)):
+            if shape in self._unarranged:
+                shape.arrange(self._unarranged.pop(shape))
+            verdicts = _on_fresh_rows(shape, [each for _, each in work])
+            for (item, old, changes, *_), row in zip(verdicts, shape.save(recording, verdicts), strict=True):
+                self._created += old is None
+                self._titles += [str(row)[: limits.NAME]] if changes else []
+                now = Imported(row.ref, self._digests.get(item.path, ""), item.path)
+                if now.digests and now != self._plan.memory.seen.get(row.ref):
+                    self._seen.append(str(now))
+
+    @property
+    def facts(self) -> NotesImport:
+        earlier = self._plan.memory.choices
+        return NotesImport(
+            created=self._created,
+            updated=len(self._titles) - self._created,
+            titles=tuple(self._titles[:_NAMED_IN_JOURNAL]),
+            choices={path: kind for path, kind in self._plan.vault.choices.items() if kind != earlier.get(path, "")},
+            seen=tuple(self._seen),
+        )
+
+
+def _weight(verdict: Verdict) -> int:
+    if not verdict.changes or verdict.item.kind in _LINKING:
+        return 0
+    return _ROW_WEIGHT + sum(len(str(value)) for value in verdict.changes.values())
+
+
+def _on_fresh_rows(shape: Shape, verdicts: list[Verdict]) -> list[Verdict]:
+    """Play, or a link that followed a rename, may have changed a row since the plan read it."""
+    fresh = shape.rows().in_bulk([each.row.pk for each in verdicts if each.row and each.changes])
+    return [each._replace(row=fresh.get(each.row.pk, each.row)) if each.row else each for each in verdicts]

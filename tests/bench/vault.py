@@ -1,21 +1,26 @@
 """The import of a large vault, against the Markdown library drawing the same notes."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
+from django.urls import reverse
 from markdown_it import MarkdownIt
+from selectolax.lexbor import LexborHTMLParser
 
 from rolls.campaign_file.steps import finish
 from rolls.vault.files import in_folder
 from rolls.vault.services import importing
 from tests.bench.against_django import timed
+from tests.bench.bystander import Bystander
 from tests.bench.figures import Figure, ratio
+from tests.bench.heavy import Gm
 from tests.bench.stage import Table
 from tests.real_server import MANAGE
-from tests.rolls.vault.vaults import written
+from tests.rolls.vault.vaults import written, zipped
 from tests.tables import by_gm
 
 FOLDERS = {"Scenes": 60, "NPCs": 200, "Places": 500, "Groups": 140, "Things": 300, "Lore": 800}
@@ -49,20 +54,45 @@ def large_vault():
     }
 
 
-def a_large_vault(server):
-    vault, library, ours, theirs = large_vault(), MarkdownIt(), [], []
-    with TemporaryDirectory() as name:
-        folder = written(vault, Path(name))
-        # A child's peak starts from its parent's, so it is measured before this process has grown.
-        command = [*MANAGE, "import_notes", name, "--campaign", Table().campaign.key]
-        process = subprocess.Popen(command, env=server.environment, stdout=subprocess.DEVNULL)
-        _, process.returncode, usage = os.wait4(process.pid, 0)
-        assert process.returncode == 0
-        yield Figure("import of 2,000 notes: peak memory, in MB", round(usage.ru_maxrss * 1024 / 1e6), 200)
+def in_long_paragraphs(vault):
+    """The same words, with no list and no heading but the secrets', which the library draws three times faster."""
+    return {path: re.sub(r"\n+(- |## (?!Secrets))", " ", text) for path, text in vault.items()}
+
+
+def against_rendering(name, vault):
+    library, ours, theirs = MarkdownIt(), [], []
+    with TemporaryDirectory() as temporary:
+        folder = written(vault, Path(temporary))
         for _ in range(ROUNDS):
             author = by_gm(Table().campaign)
             spent, plan = timed(lambda author=author: finish(importing(author, in_folder(folder))))
             assert (len(list(plan)), plan.unread) == (len(vault), [])
             ours.append(spent)
             theirs.append(timed(lambda: [library.render(text) for text in vault.values()])[0])
-        yield ratio("import of 2,000 notes / rendering them", min(ours), min(theirs), 3)
+    return ratio(f"{name} / rendering them", min(ours), min(theirs), 3)
+
+
+def beside_a_table(server, vault):
+    gm = Gm(server, table := Table(), None)
+    address = reverse("import_notes", args=[table.campaign.key])
+    preview = gm.follow(gm.client.post(address, files={"files": ("vault.zip", zipped(vault))}))
+    hidden = LexborHTMLParser(preview.text).css("#vault-preview [type=hidden]")
+    form = {field.attrs["name"]: field.attrs["value"] for field in hidden} | {"confirm": ""}
+    figure = Bystander(server).during("import of 2,000 notes", lambda: gm.follow(gm.client.post(address, data=form)))
+    assert table.campaign.entries.get().for_gm.created == len(vault)
+    return figure
+
+
+def a_large_vault(server):
+    vault = large_vault()
+    with TemporaryDirectory() as name:
+        written(vault, Path(name))
+        # A child's peak starts from its parent's, so it is measured before this process has grown.
+        command = [*MANAGE, "import_notes", name, "--campaign", Table().campaign.key]
+        process = subprocess.Popen(command, env=server.environment, stdout=subprocess.DEVNULL)
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        assert process.returncode == 0
+    yield Figure("import of 2,000 notes: peak memory, in MB", round(usage.ru_maxrss * 1024 / 1e6), 200)
+    yield beside_a_table(server, vault)
+    yield against_rendering("import of 2,000 notes", vault)
+    yield against_rendering("import of 2,000 notes of long paragraphs", in_long_paragraphs(vault))

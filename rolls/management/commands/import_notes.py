@@ -13,7 +13,7 @@ from rolls.management.progress import finish_in_view
 from rolls.vault import files
 from rolls.vault.plans import VaultPlan
 from rolls.vault.previews import report_of
-from rolls.vault.services import Outdated, importing, planning
+from rolls.vault.services import Interrupted, Outdated, importing, planning
 
 
 class Command(BaseCommand):
@@ -39,6 +39,8 @@ class Command(BaseCommand):
                 plan = finish_in_view(steps, self.stderr)
         except OSError as error:
             raise CommandError(f"Cannot read {path}: {error.strerror}.") from None
+        except Interrupted as interrupted:
+            raise CommandError(str(interrupted)) from None
         except Refusal as refusal:
             raise CommandError(f"{refusal} Nothing was imported.") from None
         except Outdated:

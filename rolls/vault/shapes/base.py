@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
@@ -12,7 +13,6 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext
 
 from campaign import limits
-from campaign.codex.services import add_pages
 from campaign.explain import explain
 from campaign.journal import Recording
 from campaign.models import Attachment, Campaign, Page
@@ -28,7 +28,6 @@ from rolls.vault.pictures import Pictures
 # A picture is given by its key. A name with a dot in it is no field of the model, and its shape deals with it.
 Values = dict[str, Any]
 Properties = dict[str, object]
-PICTURES_FOLDER = "Pictures"
 _YES = {"true", "yes", "oui", "vrai"}
 
 
@@ -60,15 +59,20 @@ class Context:
     def picture_ids(self) -> dict[str, int]:
         return dict(self.campaign.pictures.values_list("key", "pk"))
 
+    @contextmanager
+    def noting(self, note: VaultNote, part: str = "") -> Iterator[None]:
+        """A refusal of a note, or of a part of it, is listed, and the rest is still read."""
+        try:
+            yield
+        except Refusal as refusal:
+            self.unread.append((note.path, explain(about(part, explain(refusal)) if part else refusal)))
+
     def picture(self, note: VaultNote, target: str) -> str:
         """Return the key of the picture that a note names, or say why there is none."""
-        try:
+        with self.noting(note, target):
             if path := self.pictures.find(target, note.path):
                 return self.pictures.key_of(path)
-            cause = gettext("This picture is not in the vault.")
-        except Refusal as refusal:
-            cause = explain(refusal)
-        self.unread.append((note.path, explain(about(target, cause))))
+            raise Refusal(gettext_noop("This picture is not in the vault."))
         return ""
 
     def link_to_picture(self, key: str) -> str:
@@ -76,13 +80,26 @@ class Context:
         return link_to(picture_name(key))
 
 
-class Step(NamedTuple):
-    """An import makes these `changes` to a row, or makes the row if there is none."""
+class StatedRow(NamedTuple):
+    """This is one row, as the vault states it."""
 
     path: str
+    kind: str
+    values: Values
+    # For a note that Paravent exported, this is the digest of the row that it was written from.
+    exported_from: str = ""
+    is_as_exported: bool = False
+    row_key: str = ""
+
+
+class Verdict(NamedTuple):
+    """An import makes these `changes` to a row, or makes the row if there is none."""
+
+    item: StatedRow
     row: Any
-    stated: Values
     changes: Values
+    # It is "contested" if the changes would replace something that was written or edited here.
+    state: Literal["new", "changed", "contested", "same"]
     renames: bool = False
 
 
@@ -115,9 +132,20 @@ class Shape:
         """Return the properties and the body of the row's note."""
         raise NotImplementedError
 
-    def save(self, recording: Recording, steps: Sequence[Step]) -> list[Any]:
-        """Take the steps, some of which change nothing, and return their rows."""
-        return [self.save_row(step.row or self.model(campaign=self.campaign), step.changes) for step in steps]
+    def arrange(self, verdicts: Sequence[Verdict]) -> None:
+        """Settle what depends on all the rows together, before the first of them is saved."""
+
+    def save(self, recording: Recording, verdicts: Sequence[Verdict]) -> list[Any]:
+        """Carry out some of the verdicts, which may change nothing, and return their rows."""
+        rows = [
+            self.save_row(each.row, each.changes) if each.row else self.fill(self.new_row(each.item), each.changes)
+            for each in verdicts
+        ]
+        self.model.objects.bulk_create([row for row in rows if row.pk is None])
+        return rows
+
+    def new_row(self, item: StatedRow) -> Any:
+        return self.model(campaign=self.campaign)
 
     def save_row(self, row: Any, changes: Values) -> Any:
         if changes:
@@ -180,15 +208,8 @@ class Pages(Shape):
         own = self._OWN.get(row.kind)
         return self.write_head(held) | ({own: held[own]} if own else {}), held["text"]
 
-    def save(self, recording: Recording, steps: Sequence[Step]) -> list[Page]:
-        rows = [
-            self.save_row(step.row, step.changes)
-            if step.row
-            else self.fill(Page(campaign=self.campaign, origin=step.path[-limits.PATH :]), step.changes)
-            for step in steps
-        ]
-        add_pages(recording, [row for row in rows if row.pk is None])
-        return rows
+    def new_row(self, item: StatedRow) -> Page:
+        return Page(campaign=self.campaign, origin=item.path[-limits.PATH :])
 
 
 class Attachments(Shape):

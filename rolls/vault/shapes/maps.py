@@ -13,7 +13,7 @@ from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.text.links import WIKILINK, link_to, title_in
 from rolls.vault.notes import VaultNote, callout, paragraphs, take_callouts
-from rolls.vault.shapes.base import Pages, Properties, Step, Values, checked, numbered
+from rolls.vault.shapes.base import Pages, Properties, Values, Verdict, checked, numbered
 
 _LINK = re.compile(r"^(scene|page) *: *(.*)\n?", re.MULTILINE | re.IGNORECASE)
 
@@ -46,9 +46,11 @@ class PagesAndMaps(Pages):
         rooms = [_write_room(*room) for room in _rooms_in(held).values()]
         return properties, paragraphs(*rooms, text) if rooms else text
 
-    def save(self, recording: Recording, steps: Sequence[Step]) -> list[Page]:
-        pages = super().save(recording, steps)
-        changed = [(page, rooms) for page, step in zip(pages, steps, strict=True) if (rooms := _rooms_in(step.changes))]
+    def save(self, recording: Recording, verdicts: Sequence[Verdict]) -> list[Page]:
+        pages = super().save(recording, verdicts)
+        changed = [
+            (page, rooms) for page, each in zip(pages, verdicts, strict=True) if (rooms := _rooms_in(each.changes))
+        ]
         scenes, others = (
             {fold(title): pk for title, pk in rows.reverse().values_list("title", "pk")} if changed else {}
             for rows in (self.campaign.scenes.all(), self.campaign.pages.all())

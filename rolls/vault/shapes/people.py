@@ -26,8 +26,8 @@ from campaign.sheets.sheet import Sheet, sheets_of
 from campaign.sheets.values import Hold, values_of
 from campaign.text.secrets import is_secret_mark, spans
 from rolls.vault.notes import SIGNATURE, Callout, VaultNote, callout, paragraphs, take_callouts, trimmed
-from rolls.vault.shapes import gear
-from rolls.vault.shapes.base import Context, Properties, Shape, Step, Values, about, checked, numbered
+from rolls.vault.shapes import callouts
+from rolls.vault.shapes.base import Context, Properties, Shape, Values, Verdict, checked, numbered
 
 PLAYER = "pc"
 _FIGURES = ("vitality", "max_vitality", "entelechie", "figure", *LEVELS_FIELDS)
@@ -50,8 +50,6 @@ class People(Shape):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._sheets: dict[int, Sheet] = {}
-        # These notes are marked as player characters'.
-        self._players: set[str] = set()
         self._paths: dict[str, str] = {}
         for pk, name, aliases in self.rows().filter(is_player=False).values_list("pk", "name", "aliases"):
             context.character_ids[fold(name)] = pk
@@ -69,10 +67,11 @@ class People(Shape):
         head = self.read_head(note)
         if (first := self._paths.setdefault(fold(head["name"]), note.path)) != note.path:
             raise Refusal(gettext_noop("“%(path)s” is already a character of this name."), path=first)
-        blocks, rest = take_callouts(note.body, {"sheet", "fiche"})
+        spells, rest = take_callouts(note.body, {callouts.SPELL})
+        blocks, rest = take_callouts(rest, {"sheet", "fiche"})
         lists, rest = take_callouts(rest, _LISTS)
         asides, rest = take_callouts(rest, {"gm"})
-        items, rest = take_callouts(rest, gear.SORTS)
+        items, rest = take_callouts(rest, callouts.GEAR)
         self._read_gear(note, items)
         pieces = spans(rest)
         secrets = [
@@ -93,20 +92,19 @@ class People(Shape):
             if name in self._blank_planner.blank_values and (text := note.value(label)):
                 values[name] = checked(Character, name, text)
         values |= _by_name([line for each in lists for line in self._read_list(each)])
-        if kind == PLAYER:
-            self._players.add(note.path)
-        else:
+        for spell in spells:
+            with self.context.noting(note, spell.title):
+                values |= callouts.read_spell(spell, self.context)
+        if kind != PLAYER:
             self._introduce(head["name"], head["aliases"])
         return values
 
     def _read_gear(self, note: VaultNote, items: list[Callout]) -> None:
         for item in items:
-            try:
-                if gear.add_to_catalog(item, self.context):
+            with self.context.noting(note, item.title):
+                if callouts.add_to_catalog(item, self.context):
                     for outdated in ("_vocabulary", "_blank_planner"):
                         vars(self).pop(outdated, None)
-            except Refusal as refusal:
-                self.context.unread.append((note.path, explain(about(item.title, explain(refusal)))))
 
     def _read_figures(self, note: VaultNote, text: str, *, is_sheet: bool = False) -> tuple[Values, str]:
         """Return the figures that the text gives, and the text without the lines that hold nothing else."""
@@ -125,7 +123,7 @@ class People(Shape):
         figures = _figures(draft.values)
         self.context.unread += [(note.path, doubt.why) for doubt in reading.doubts if not doubt.settled]
         if is_sheet:
-            self.context.unread += [(note.path, explain(gear.no_such_trait(label))) for label in reading.unknown]
+            self.context.unread += [(note.path, explain(callouts.no_such_trait(label))) for label in reading.unknown]
         is_whole = len(reading.drafts) == 1
         while figures:
             try:
@@ -177,6 +175,7 @@ class People(Shape):
         return [
             self.held_head(sheet.character, *_TEXTS)
             | _figures(values_of(sheet))
+            | callouts.held_spells(sheet.spells)
             | _by_name(
                 [Kept(keys[each.heading_id], each.name, each.number, each.note, each.gm_only) for each in sheet.lines]
             )
@@ -194,43 +193,53 @@ class People(Shape):
             callout(_LISTS[gm_only], "\n".join(lines), self.context.catalog.headings[key].name)
             for (gm_only, key), lines in listed.items()
         )
-        items = (gear.described(item, self.context) for item, _ in self._sheets[row.pk].items)
+        items = (callouts.write_gear(item, self.context) for item, _ in self._sheets[row.pk].items)
+        spells = (callouts.write_spell(spell, self.context) for spell in self._sheets[row.pk].spells)
         properties = self.write_head(held) | {label: held.get(name) for name, label in _SECRET_FIGURES.items()}
-        return properties, paragraphs(sheet, *items, *lists, held["description"], callout("gm", held["gm_notes"]))
+        texts = held["description"], callout("gm", held["gm_notes"])
+        return properties, paragraphs(sheet, *items, *lists, *spells, *texts)
 
-    def save(self, recording: Recording, steps: Sequence[Step]) -> list[Character]:
+    def arrange(self, verdicts: Sequence[Verdict]) -> None:
         # The party is on every player's page, so only a campaign that has none takes one from a vault.
-        takes_players = not self.rows().filter(is_player=True).exists()
-        changing = [step for step in steps if step.changes]
+        self._takes_players = not self.rows().filter(is_player=True).exists()
         catalog = self.context.catalog
         for key, item in catalog.gear.items():
-            if item.pk is None and any(step.changes.get(f"gear.{key}", Hold.NONE) != Hold.NONE for step in changing):
+            if item.pk is None and any(each.changes.get(f"gear.{key}", Hold.NONE) != Hold.NONE for each in verdicts):
                 item.save()
                 catalog.gear_by_id[item.pk] = item
-        planner = self._planner([self._sheets[step.row.pk] for step in changing if step.row])
-        drafts = []
-        for path, row, stated, changes, _ in changing:
-            values = {name: changes[name] for name in _TEXTS if name in changes} | _figures(changes)
-            values |= {"is_player": True} if takes_players and not row and path in self._players else {}
-            lines = tuple(line for line in changes.values() if isinstance(line, Kept))
-            drafts.append(SheetDraft(str(row or stated["name"]), path, values, lines))
+
+    def save(self, recording: Recording, verdicts: Sequence[Verdict]) -> list[Character]:
+        changing = [each for each in verdicts if each.changes]
+        planner = self._planner(sheets_of([each.row for each in changing if each.row], self.context.catalog))
+        drafts = tuple(map(self._draft, changing))
         arrivals = [planner.arrival(draft) for draft in drafts]
-        own = (*self.properties, "name")
-        extras = [{name: step.changes[name] for name in own if name in step.changes} for step in changing]
-        for step, arrival, extra in zip(changing, arrivals, extras, strict=True):
-            if not step.renames:
-                extra.pop("name", None)
-            self.fill(arrival.character, extra if arrival.is_new else {})
-        write_sheets(recording, plan_of(planner, FileReading(tuple(drafts)), arrivals))
-        for arrival, extra in zip(arrivals, extras, strict=True):
-            if extra and not arrival.is_new:
-                self.fill(arrival.character, extra).save(update_fields=list(extra))
-        saved = {step.path: arrival.character for step, arrival in zip(changing, arrivals, strict=True)}
-        rows = [saved.get(step.path, step.row) for step in steps]
-        for step, row in zip(steps, rows, strict=True):
+        for verdict, arrival in zip(changing, arrivals, strict=True):
+            if arrival.is_new:
+                self.fill(arrival.character, self._head(verdict))
+        write_sheets(recording, plan_of(planner, FileReading(drafts), arrivals))
+        saved = {}
+        for verdict, arrival in zip(changing, arrivals, strict=True):
+            saved[verdict.item.path] = character = arrival.character
+            if (head := self._head(verdict)) and not arrival.is_new:
+                self.fill(character, head).save(update_fields=list(head))
+            callouts.save_spells(character, verdict.changes)
+        rows = [saved.get(each.item.path, each.row) for each in verdicts]
+        for verdict, row in zip(verdicts, rows, strict=True):
             if not row.is_player:
-                self.context.character_ids[fold(step.stated["name"])] = row.pk
+                self.context.character_ids[fold(verdict.item.values["name"])] = row.pk
         return rows
+
+    def _draft(self, verdict: Verdict) -> SheetDraft:
+        item, row, changes, *_ = verdict
+        values = {name: changes[name] for name in _TEXTS if name in changes} | _figures(changes)
+        values |= {"is_player": True} if self._takes_players and not row and item.kind == PLAYER else {}
+        lines = tuple(line for line in changes.values() if isinstance(line, Kept))
+        return SheetDraft(str(row or item.values["name"]), item.path, values, lines)
+
+    def _head(self, verdict: Verdict) -> Values:
+        """Return the changes that the sheet importer does not make."""
+        names = (*self.properties, "name") if verdict.renames else self.properties
+        return {name: verdict.changes[name] for name in names if name in verdict.changes}
 
 
 def _titled(title: str, words: str) -> str:
@@ -242,7 +251,7 @@ def _figures(values: Values) -> Values:
     return {
         name: value
         for name, value in values.items()
-        if (name in _FIGURES or "." in name) and not isinstance(value, Kept)
+        if (name in _FIGURES or "." in name) and not isinstance(value, Kept | dict)
     }
 
 

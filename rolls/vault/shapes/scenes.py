@@ -18,7 +18,7 @@ from campaign.refusal import Refusal, gettext_noop
 from campaign.text.links import link_to, mentions, names_a_picture, title_in
 from rolls.play.table import Table
 from rolls.vault.notes import Callout, VaultNote, callout, paragraphs, take_callouts, title_and_aside, trimmed
-from rolls.vault.shapes.base import Context, Properties, Shape, Step, Values, about, checked, numbered
+from rolls.vault.shapes.base import Context, Properties, Shape, StatedRow, Values, Verdict, about, checked, numbered
 
 CLUE, CAST, ORDER = "clue", "scene.cast", "scene.order"
 _READ_ALOUD = {"read-aloud", "readaloud", "read aloud", "a lire", "lecture"}
@@ -193,20 +193,29 @@ class Scenes(_WithClues):
         picture = f"!{self.context.link_to_picture(clue.picture)}\n" if clue.picture else ""
         return callout(CLUE, picture + clue.text, title)
 
-    def save(self, recording: Recording, steps: Sequence[Step]) -> list[Scene]:
+    def arrange(self, verdicts: Sequence[Verdict]) -> None:
         last = self.campaign.scenes.aggregate(last=Max("order", default=0))["last"]
-        rows = [step.row or Scene(campaign=self.campaign, order=(last := last + 1)) for step in steps]
-        orders = [row.order for row in rows]
-        if any(ORDER in step.changes for step in steps):
+        orders = [each.row.order if each.row else (last := last + 1) for each in verdicts]
+        if any(ORDER in each.changes for each in verdicts):
             # The vault's scenes share out the places that they hold, and the campaign's others keep theirs.
-            ranked = sorted(range(len(rows)), key=lambda at: place_of(steps[at].stated))
-            orders = [order for _, order in sorted(zip(ranked, sorted(orders), strict=True))]
+            verdicts, orders = sorted(verdicts, key=lambda each: place_of(each.item.values)), sorted(orders)
+        self._orders = {each.item.path: order for each, order in zip(verdicts, orders, strict=True)}
+        for item, row, *_ in verdicts:
+            if row and row.order != self._orders[item.path]:
+                row.order = self._orders[item.path]
+                row.save(update_fields=["order"])
+
+    def new_row(self, item: StatedRow) -> Scene:
+        return Scene(campaign=self.campaign, order=self._orders[item.path])
+
+    def save(self, recording: Recording, verdicts: Sequence[Verdict]) -> list[Scene]:
+        rows = super().save(recording, verdicts)
+        prefetch_related_objects(rows, "clues", "roles")
         new_clues: list[Clue] = []
         new_roles: list[Role] = []
-        for row, step, order in zip(rows, steps, orders, strict=True):
-            clues, roles = (_clues_of(row), list(row.roles.all())) if step.row else ({}, [])
-            self.save_row(row, step.changes | ({"order": order} if order != row.order else {}))
-            for name, stated in step.changes.items():
+        for row, (_, _, changes, *_) in zip(rows, verdicts, strict=True):
+            clues, roles = _clues_of(row), list(row.roles.all())
+            for name, stated in changes.items():
                 if isinstance(stated, StatedClue):
                     fields = {"title": stated.title, "text": stated.text, "picture": stated.picture}
                     fields |= self.roll_fields(stated.roll)
@@ -214,9 +223,9 @@ class Scenes(_WithClues):
                         self.save_row(clues[name], fields)
                     else:
                         new_clues.append(self.fill(Clue(campaign=self.campaign, scene=row), fields))
-            if CAST in step.changes:
+            if CAST in changes:
                 ids = self.context.character_ids
-                cast = {ids[name] for name in step.changes[CAST] if name in ids}
+                cast = {ids[name] for name in changes[CAST] if name in ids}
                 Role.delete_all([role for role in roles if role.character_id not in cast])
                 joining = sorted(cast - {role.character_id for role in roles})
                 new_roles += [Role(scene=row, character_id=pk) for pk in joining]

@@ -1,19 +1,22 @@
 import json
 import re
 import unicodedata
+from dataclasses import replace
 from io import StringIO
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
+from django.forms import model_to_dict
 from django.urls import reverse
 from django.utils import translation
 from selectolax.lexbor import LexborHTMLParser
 
-from campaign import limits
+from campaign import journal, limits
 from campaign.codex import services as pages
 from campaign.codex.drawing import draw
 from campaign.codex.viewers import Viewer
+from campaign.journal import AlreadyDone
 from campaign.journal.revisions import Revision
 from campaign.journal.undo import undo
 from campaign.models import Page
@@ -24,7 +27,7 @@ from rolls.campaign_file.steps import finish
 from rolls.clues.services import delete_clue, save_clue
 from rolls.demo.services import add_demos
 from rolls.house_rules.services import change_settings
-from rolls.vault.services import planning
+from rolls.vault.services import Interrupted, importing, planning
 from rolls.vault.shapes.kinds import KINDS
 from tests.pictures import png
 from tests.rolls.campaign_file.test_round_trip import round_trip
@@ -134,6 +137,101 @@ def test_importing_again_follows_the_vault_and_asks_before_replacing_an_edit(d10
     undo(by_gm(d10), d10.entries.latest("pk").key)
     assert bring(d10, later)["Idées.md"] == "contested"
     assert d10.pages.get(title="Idées").text == "Mine."
+
+
+TALES = {f"Lore/Tale {number}.md": f"See [[Tale {number + 1}]]. {'Rain. ' * 1000}" for number in range(60)}
+
+
+def half_imported(author, vault, is_half, **options):
+    steps = importing(author, files_of(vault), **options)
+    while not is_half():
+        next(steps)
+    return steps
+
+
+@pytest.mark.both_databases
+def test_a_long_vault_comes_in_steps_under_one_entry_while_play_goes_on(d10):
+    long = "Fog. " * 1900
+    vault = {"Maps/City.md": "> [!room] Inn\n> 10,10 40,10 40,30\n> page: [[Tale 59]]", **TALES}
+    vault |= {f"NPCs/Extra {n}.md": f"Strength 3\n\n{long}" for n in range(10)}
+    vault |= {f"Scenes/Act {n}.md": f"---\norder: {10 - n}\nnpcs: [Extra {n}]\n---\n{long}" for n in range(10)}
+    author, characters = replace(by_gm(d10), token="once"), d10.characters.count()
+    steps = half_imported(author, vault, d10.scenes.exists)
+    assert 0 < d10.scenes.count() < 10
+    run(d10, "bob -1")
+    finish(steps)
+    entry = d10.entries.get(kind="vault")
+    assert (entry.for_gm.created, len(entry.for_gm.seen)) == (81, 81)
+    assert [scene.roles.get().character.name for scene in d10.scenes.all()] == [f"Extra {9 - n}" for n in range(10)]
+    assert d10.pages.get(kind="map").rooms.get().about.title == "Tale 59"
+    assert set(bring(d10, vault).values()) == {"same"}
+    with pytest.raises(AlreadyDone):
+        import_vault(author, vault)
+    undo(by_gm(d10), entry.key)
+    assert (d10.pages.count(), d10.scenes.count(), d10.characters.count()) == (0, 0, characters)
+
+
+@pytest.mark.both_databases
+@pytest.mark.parametrize("meanwhile", ["a crash", "an undo", "an edit", "the same import", "a limit"])
+def test_an_import_that_stops_midway_says_what_came_in_and_the_next_brings_the_rest(d10, monkeypatch, meanwhile):
+    author = replace(by_gm(d10), token="once")
+    steps = half_imported(author, TALES, lambda: d10.pages.count() > 20)
+    entry, count = d10.entries.get(), d10.pages.count()
+    {
+        "a crash": steps.close,
+        "an undo": lambda: undo(by_gm(d10), entry.key),
+        "an edit": lambda: pages.add_page(by_gm(d10), "Tale 59"),
+        "the same import": lambda: bring(d10, TALES),
+        "a limit": lambda: monkeypatch.setattr(limits, "PAGES", count + 1),
+    }[meanwhile]()
+    if meanwhile != "a crash":
+        with pytest.raises(Interrupted, match=r"stopped midway\. (Something was edited|A campaign holds at most)"):
+            finish(steps)
+    monkeypatch.undo()
+    facts = d10.entries.get(pk=entry.pk).for_gm
+    assert facts.created == len(facts.seen) == count < len(TALES)
+    if meanwhile == "a crash":
+        undo(by_gm(d10), entry.key)
+        assert not d10.pages.exists()
+    assert import_vault(author, TALES, replaces=bool).unread == []
+    assert sorted(d10.pages.values_list("text", flat=True)) == sorted(map(str.strip, TALES.values()))
+
+
+def test_a_later_step_overwrites_no_edit(d10):
+    bring(d10, TALES)
+    later = {path: text.replace("Rain", "Snow") for path, text in TALES.items()}
+    steps = half_imported(by_gm(d10), later, d10.pages.filter(text__contains="Snow").exists)
+    edit_page(d10, "Tale 59", text="Mine.")
+    with pytest.raises(Interrupted):
+        finish(steps)
+    assert bring(d10, later)["Tale 59.md"] == "contested"
+    assert list(d10.pages.exclude(text__contains="Snow").values_list("text", flat=True)) == ["Mine."]
+
+
+def test_saved_spells_go_out_and_come_in(d10, gm):
+    bob, twin = named(d10, "Bob"), found_campaign(gm, "Twin", "d10")
+    bolt = {"spheres": {"prime": 2, "forces": 3}, "manner": "vulgar", "effect": "wound", "dice": "2D6", "difficulty": 7}
+    with journal.unrecorded():
+        bob.spells.create(name="Bolt", note="Loud.\n\nneeded: none", per_success=True, **bolt)
+        bob.spells.create(name="Hunch", note="needed: 3")
+
+    def spells(campaign):
+        return [model_to_dict(spell, exclude=("id", "character")) for spell in named(campaign, "Bob").spells.all()]
+
+    vault = exported(d10)
+    assert import_vault(by_gm(twin), vault).unread == []
+    assert spells(twin) == spells(d10)
+    edited = vault["PCs/Bob.md"].replace(b"2D6", b"3D6") + b"\n> [!saved-spell] Odd\n> Forces: many"
+    assert "Odd: A sphere's level" in import_vault(by_gm(twin), {"PCs/Bob.md": edited}).unread[-1]
+    assert [spell["dice"] for spell in spells(twin)] == ["3D6", ""]
+    undo(by_gm(twin), twin.entries.latest("pk").key)
+    assert spells(twin) == spells(d10)
+
+
+def test_a_french_export_names_its_folders_in_french(d10):
+    bring(d10, {"Scenes/Quai.md": '---\npicture: "[[quai.png]]"\n---', "quai.png": png()})
+    with translation.override("fr"):
+        assert {path.partition("/")[0] for path in exported(d10)} == {"Images", "Journal", "PJ", "PNJ", "Scènes"}
 
 
 def test_a_note_sent_again_without_its_folder_updates_what_it_gave(d10):
