@@ -15,7 +15,20 @@ from campaign.codex.viewers import SORTS, Viewer
 from campaign.hosting.backups.guard import is_migrated
 from campaign.index.texts import index_again
 from campaign.journal.followers import Touched, catch_up, follower
-from campaign.models import Attachment, Campaign, Character, Clue, Label, Line, Link, Page, SavedSpell, Scene, Seat
+from campaign.models import (
+    Attachment,
+    Campaign,
+    Character,
+    Clue,
+    Label,
+    Line,
+    Link,
+    Page,
+    SavedSpell,
+    Scene,
+    Seat,
+    direct,
+)
 from campaign.models.declarations import rows_of
 from campaign.models.keys import new_key
 from campaign.models.pages import TEXTS, conclusion_names
@@ -45,7 +58,7 @@ def keep_index(touched: Touched) -> None:
     rows = list(rows.select_related("scene") if sort == "clue" else rows)
     own = {"campaign": campaign, "sort": sort, "key__in": touched.keys}
     Link.objects.filter(**own).delete()
-    Link.objects.bulk_create(link for row in rows for link in _links_of(sort, row))
+    direct.insert(Link, (link for row in rows for link in _links_of(sort, row)))
 
     old, new = Label.objects.filter(**own), [label for row in rows for label in _labels_of(sort, row)]
     kept = {(each.key, each.whole, each.within) for each in new}
@@ -61,7 +74,7 @@ def keep_index(touched: Touched) -> None:
         at_risk += ties
         before |= {target: found for target, found in tied.items() if found.sort == "clue"}
     old.delete()
-    Label.objects.bulk_create(new)
+    direct.insert(Label, new)
     if not touched.by_act or any(getattr(row, "kind", "") == Page.Kind.CONCLUSION for row in rows):
         _hide_conclusions_from_search(campaign)
     if before:

@@ -46,6 +46,8 @@ class Placeholder(NamedTuple):
 Piece = str | Placeholder
 
 
+# The index of links and that of words ask in turn for the same few texts.
+@lru_cache(maxsize=32)
 def public(text: str) -> str:
     """Return the text without its secret passages, and with no gap to show where they stood."""
     kept, after_a_cut = "", False

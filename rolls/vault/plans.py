@@ -10,13 +10,14 @@ from campaign.explain import explain
 from campaign.models import Page
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
+from rolls.campaign_file.steps import Steps
 from rolls.vault.entries import Imported, Memory
 from rolls.vault.notes import digest_of
 from rolls.vault.reading import Vault
 from rolls.vault.shapes.base import Shape, StatedRow, Values, Verdict
 from rolls.vault.shapes.scenes import ORDER
 
-_BATCH = 500
+_BATCH = 50
 _REMOVED = gettext_noop("This was deleted or archived here. It stays out until its note changes.")
 
 
@@ -42,11 +43,7 @@ class VaultPlan:
         return digest_of([(each.item.path, each.item.kind, each.state, list(each.changes)) for each in self])
 
 
-def digests_of(values: Values) -> str:
-    return " ".join(digest_of(each) for each in values.items())
-
-
-def plan_for(vault: Vault, memory: Memory) -> VaultPlan:
+def plan_for(vault: Vault, memory: Memory) -> Steps[VaultPlan]:
     plan, seen = VaultPlan(vault, memory, {}, []), memory.seen
     for shape, items in vault.items.items():
         ids, renamed, count = _matches(shape, items, seen) if items else ({}, set(), 0)
@@ -54,15 +51,17 @@ def plan_for(vault: Vault, memory: Memory) -> VaultPlan:
         for batch in batches(ids.values(), _BATCH):
             rows = list(shape.rows().filter(pk__in=batch))
             stored |= {row.pk: (row, held) for row, held in zip(rows, shape.held(rows), strict=True)}
+            yield None
         verdicts = plan.verdicts[shape] = []
         sort = f"{shape.model._meta.model_name}:"
         imported = {each.path: each.digests for each in seen.values() if each.ref.startswith(sort)}
         for item in items:
+            yield None
             if ids.get(item.path) in stored:
                 row, held = stored[ids[item.path]]
                 verdict = _verdict(item, row, held, seen.get(row.ref))
                 verdicts.append(_renaming(verdict, shape.titled_by) if item.path in renamed else verdict)
-            elif item.path in imported and imported[item.path] == digests_of(item.values):
+            elif item.path in imported and imported[item.path] == item.digests:
                 plan.left_out.append((item.path, explain(Refusal(_REMOVED))))
             elif (count := count + 1) <= shape.most:
                 verdicts.append(Verdict(item, None, item.values, "new"))
@@ -85,7 +84,7 @@ def _matches(shape: Shape, items: list[StatedRow], seen: dict[str, Imported]) ->
         by_title[fold(title)].append(pk)
     ids = {item.path: by_path[item.path] for item in items if item.path in by_path}
     taken = set(ids.values())
-    for item in (item for item in items if item.path not in ids):
+    for item in (item for item in items if rows and item.path not in ids):
         if free := next((pk for pk in by_title[fold(item.values[shape.titled_by])] if pk not in taken), None):
             ids[item.path] = free
             taken.add(free)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from campaign import limits
 from campaign.codex.links import pictures_named, resolve
@@ -11,10 +11,10 @@ from campaign.codex.viewers import Viewer
 from campaign.models import Campaign, Page
 from campaign.names import fold, sort_key
 from campaign.refusal import Refusal, gettext_noop
-from campaign.text.links import mentions, names_a_picture, parts_of, title_in
+from campaign.text.links import LinkTarget, mentions, names_a_picture, parts_of, title_in
 from rolls.campaign_file.steps import Steps
 from rolls.vault.files import Files, is_note
-from rolls.vault.notes import SIGNATURE, VaultNote, read_note, split
+from rolls.vault.notes import SIGNATURE, VaultNote, digest_of, read_note, split
 from rolls.vault.pictures import Pictures
 from rolls.vault.shapes.base import Attachments, Context, Shape, StatedRow, Values
 from rolls.vault.shapes.kinds import JOURNAL, KINDS, SHAPES, SKIP, SPLIT, kind_named
@@ -61,7 +61,8 @@ def reading(campaign: Campaign, files: Files, choices: Choices, *, split_long: b
     context.pictures.maps = {
         context.pictures.find(one.value("picture"), one.path) for one, kind in notes if kind == "map"
     }
-    targets: dict[str, None] = {}
+    # These are what the notes answer to, and what they link to.
+    names, targets = set[str](), dict[str, LinkTarget]()
     embedded: dict[str, str] = {}
     for done, (note, kind) in enumerate(notes):
         shape, values = shapes[KINDS[kind].shape], {}
@@ -69,10 +70,11 @@ def reading(campaign: Campaign, files: Files, choices: Choices, *, split_long: b
             values = shape.read(note, kind)
             own, _, rest = note.value(SIGNATURE).partition("-")
             source, _, row_key = rest.partition("-")
-            vault.items[shape].append(StatedRow(note.path, kind, values, source, own == note.digest, row_key))
+            vault.items[shape].append(_stated(note.path, kind, values, source, own == note.digest, row_key))
+            names.update(parts_of(name).whole for name in _names(values, shape))
         for target in (mention.target for text in _texts(values) for mention in mentions(text)):
             if not names_a_picture(target):
-                targets[target] = None
+                targets[target] = targets.get(target) or parts_of(target)
             elif (path := context.pictures.find(target, note.path)) not in embedded:
                 if path:
                     embedded[path] = context.picture(note, target)
@@ -81,10 +83,14 @@ def reading(campaign: Campaign, files: Files, choices: Choices, *, split_long: b
                 yield None
         yield done / len(notes)
     vault.items[shapes[Attachments]] += [
-        StatedRow(path, "", {"name": path[-limits.PATH :], "picture": key}) for path, key in embedded.items() if key
+        _stated(path, "", {"name": path[-limits.PATH :], "picture": key}) for path, key in embedded.items() if key
     ]
-    vault.dangling = _dangling(vault, list(targets))
+    vault.dangling = _dangling(campaign, names, targets)
     return vault
+
+
+def _stated(path: str, kind: str, values: Values, *signature: Any) -> StatedRow:
+    return StatedRow(path, kind, values, " ".join(map(digest_of, values.items())), *signature)
 
 
 def in_their_places(files: Files, earlier: set[str]) -> Files:
@@ -135,18 +141,13 @@ def _texts(values: Values) -> Iterator[str]:
     yield from (clue.text for clue in clues_in(values))
 
 
-def _dangling(vault: Vault, targets: list[str]) -> list[str]:
-    names = {
-        parts_of(name).whole
-        for shape, items in vault.items.items()
-        for _, _, values, *_ in items
-        for name in (
-            values[shape.titled_by],
-            *values.get("aliases", "").splitlines(),
-            *(clue.title for clue in clues_in(values)),
-        )
-    }
-    outside = [target for target in targets if (parts := parts_of(target)).stem and names.isdisjoint(parts[:3])]
-    here = resolve(Viewer.gm(vault.context.campaign), outside)
+def _names(values: Values, shape: Shape) -> list[str]:
+    clues = (clue.title for clue in clues_in(values))
+    return [values[shape.titled_by], *values.get("aliases", "").splitlines(), *clues]
+
+
+def _dangling(campaign: Campaign, names: set[str], targets: dict[str, LinkTarget]) -> list[str]:
+    outside = [target for target, parts in targets.items() if parts.stem and names.isdisjoint(parts[:3])]
+    here = resolve(Viewer.gm(campaign), outside)
     titles = {fold(title_in(target)): title_in(target) for target in reversed(outside) if target not in here}
     return sorted(titles.values(), key=sort_key)

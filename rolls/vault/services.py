@@ -18,7 +18,7 @@ from campaign.refusal import Refusal, gettext_noop
 from rolls.campaign_file.steps import Steps, finish
 from rolls.vault.entries import Imported, NotesImport, memory_of
 from rolls.vault.files import Files
-from rolls.vault.plans import VaultPlan, digests_of, plan_for
+from rolls.vault.plans import VaultPlan, plan_for
 from rolls.vault.reading import Choices, in_their_places, reading
 from rolls.vault.shapes.base import Shape, Verdict
 from rolls.vault.shapes.kinds import KINDS, SKIP, SPLIT
@@ -29,6 +29,7 @@ _NAMED_IN_JOURNAL = 8
 _ROW_WEIGHT, _STEP, _AT_ONCE = 2000, 70_000, 200_000
 # These name other pages, so they are written last, and together.
 _LINKING = (Page.Kind.MAP, Page.Kind.CONCLUSION)
+_PLAIN = set(Page.Kind.values).difference(_LINKING)
 _STOPPED = gettext_noop(
     "The import stopped midway. %(cause)s What came in is kept: import the notes again for the rest, or undo it."
 )
@@ -59,7 +60,7 @@ def planning(
     }
     files = in_their_places(files, {each.path for each in memory.seen.values()})
     vault = yield from reading(campaign, files, known, split_long=split)
-    return plan_for(vault, memory)
+    return (yield from plan_for(vault, memory))
 
 
 def importing(
@@ -79,12 +80,14 @@ def importing(
     shown = plan.digest
     if previewed not in (None, shown):
         raise Outdated(plan)
+    yield None
     writer = _Writer(plan, replaces)
+    yield None
     yield from writer.storing_pictures()
     with leaving_a_gap(), journal.record(author) as recording:
         # Taking the lock counts as one change.
         if _revision_of(campaign) != revision + 1:
-            plan = plan_for(plan.vault, memory_of(campaign))
+            plan = finish(plan_for(plan.vault, memory_of(campaign)))
             if plan.digest != shown:
                 raise Outdated(plan)
             writer = _Writer(plan, replaces)
@@ -118,11 +121,15 @@ def _extending(author: Author, entry: Entry, writer: "_Writer") -> Steps[None]:
     try:
         while writer.steps:
             yield 1 - len(writer.steps) / total
+            verdicts = [each for _, each in writer.steps[0] if each.changes]
+            is_plain = all(not each.row and each.item.kind in _PLAIN for each in verdicts)
             with leaving_a_gap(), transaction.atomic():
                 with extend(author, entry) as recording:
-                    _require_calm(entry, [each.row.ref for _, each in writer.steps[0] if each.row and each.changes])
+                    _require_calm(entry, [each.row.ref for each in verdicts if each.row])
                     writer.write_step(recording)
-                recording.writes.check()
+                # Plain new pages can only be too many, and the plan has counted them.
+                if not is_plain:
+                    recording.writes.check()
                 entry.keep(writer.facts, None)
                 entry.save(update_fields=["facts", "facts_index"])
     except Refusal as refusal:
@@ -148,10 +155,9 @@ class _Writer:
     def __init__(self, plan: VaultPlan, replaces: Consent) -> None:
         self._plan, self._context = plan, plan.vault.context
         # A note that the GM keeps out changes nothing, and is not remembered.
-        taken = (each.item for each in plan if each.state != "contested" or replaces(each.item.path))
-        self._digests = {item.path: digests_of(item.values) for item in taken}
+        self._taken = {each.item.path for each in plan if each.state != "contested" or replaces(each.item.path)}
         self._unarranged = {
-            shape: [each if each.item.path in self._digests else each._replace(changes={}) for each in verdicts]
+            shape: [each if each.item.path in self._taken else each._replace(changes={}) for each in verdicts]
             for shape, verdicts in plan.verdicts.items()
         }
         work = [
@@ -177,8 +183,8 @@ class _Writer:
             for (item, old, changes, *_), row in zip(verdicts, shape.save(recording, verdicts), strict=True):
                 self._created += old is None
                 self._titles += [str(row)[: limits.NAME]] if changes else []
-                now = Imported(row.ref, self._digests.get(item.path, ""), item.path)
-                if now.digests and now != self._plan.memory.seen.get(row.ref):
+                now = Imported(row.ref, item.digests, item.path)
+                if item.path in self._taken and now != self._plan.memory.seen.get(row.ref):
                     self._seen.append(str(now))
 
     @property

@@ -86,6 +86,8 @@ class StatedRow(NamedTuple):
     path: str
     kind: str
     values: Values
+    # There is one for each value, so that the next import knows which have changed.
+    digests: str
     # For a note that Paravent exported, this is the digest of the row that it was written from.
     exported_from: str = ""
     is_as_exported: bool = False

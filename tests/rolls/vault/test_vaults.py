@@ -175,26 +175,28 @@ def test_a_long_vault_comes_in_steps_under_one_entry_while_play_goes_on(d10):
 @pytest.mark.parametrize("meanwhile", ["a crash", "an undo", "an edit", "the same import", "a limit"])
 def test_an_import_that_stops_midway_says_what_came_in_and_the_next_brings_the_rest(d10, monkeypatch, meanwhile):
     author = replace(by_gm(d10), token="once")
-    steps = half_imported(author, TALES, lambda: d10.pages.count() > 20)
+    vault = TALES | {"Lore/Guilt.md": "---\ntype: conclusion\n---\nHe did it."}
+    steps = half_imported(author, vault, lambda: d10.pages.count() > 20)
     entry, count = d10.entries.get(), d10.pages.count()
     {
         "a crash": steps.close,
         "an undo": lambda: undo(by_gm(d10), entry.key),
         "an edit": lambda: pages.add_page(by_gm(d10), "Tale 59"),
-        "the same import": lambda: bring(d10, TALES),
-        "a limit": lambda: monkeypatch.setattr(limits, "PAGES", count + 1),
+        "the same import": lambda: bring(d10, vault),
+        "a limit": lambda: monkeypatch.setattr(limits, "CONCLUSIONS", 0),
     }[meanwhile]()
     if meanwhile != "a crash":
         with pytest.raises(Interrupted, match=r"stopped midway\. (Something was edited|A campaign holds at most)"):
             finish(steps)
     monkeypatch.undo()
+    count = d10.pages.count() if meanwhile == "a limit" else count
     facts = d10.entries.get(pk=entry.pk).for_gm
-    assert facts.created == len(facts.seen) == count < len(TALES)
+    assert facts.created == len(facts.seen) == count < len(vault)
     if meanwhile == "a crash":
         undo(by_gm(d10), entry.key)
         assert not d10.pages.exists()
-    assert import_vault(author, TALES, replaces=bool).unread == []
-    assert sorted(d10.pages.values_list("text", flat=True)) == sorted(map(str.strip, TALES.values()))
+    assert import_vault(author, vault, replaces=bool).unread == []
+    assert sorted(d10.pages.values_list("text", flat=True)) == sorted(["He did it.", *map(str.strip, TALES.values())])
 
 
 def test_a_later_step_overwrites_no_edit(d10):
