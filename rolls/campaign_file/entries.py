@@ -1,8 +1,8 @@
 """A journal entry as the file holds it. The players' version is written as its difference from the GM's."""
 
 from datetime import UTC, datetime
-from functools import partial
-from typing import Annotated, Any, NamedTuple
+from functools import cache, partial
+from typing import Annotated, Any, NamedTuple, get_args
 
 from pydantic import BeforeValidator, Field, StrictInt, StrictStr, ValidationInfo, field_validator
 
@@ -93,17 +93,27 @@ def read(written: object, *path: Step) -> CheckedEntry:
 
 
 def _require_whole(part: Stored, *path: Step) -> None:
-    private = _PRIVATE.get(type(part), ())
-    for name, value in vars(part).items():
-        if value is None:
-            if name in private:
-                raise FileFault(Refusal(MISSING), *path, name)
-        elif type(value) is tuple:
+    for name in _PRIVATE.get(type(part), ()):
+        if getattr(part, name) is None:
+            raise FileFault(Refusal(MISSING), *path, name)
+    for name in _leading_to_private(type(part)):
+        if type(value := getattr(part, name)) is tuple:
             for place, each in enumerate(value):
-                if isinstance(each, Stored):
-                    _require_whole(each, *path, name, place)
-        elif isinstance(value, Stored):
+                _require_whole(each, *path, name, place)
+        elif value:
             _require_whole(value, *path, name)
+
+
+@cache
+def _leading_to_private(kind: Any) -> list[str]:
+    """Return the fields that may hold a private one. Looking into all of them took a ninth of an export."""
+
+    def leads(hint: Any) -> bool:
+        if isinstance(hint, type):
+            return hint is Facts or hint in _PRIVATE or bool(_leading_to_private(hint))
+        return any(map(leads, get_args(hint)))
+
+    return [name for name, field in getattr(kind, "model_fields", {}).items() if leads(field.annotation)]
 
 
 def written(stored: Json, *path: Step) -> tuple[Json, FileEntry | FileFault]:

@@ -1,10 +1,9 @@
 """A campaign as a file, written row by row. It is the campaign of one moment, though play goes on meanwhile."""
 
-import json
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import IO, Any
+from typing import IO
 
 from django.contrib.auth.models import User
 from django.db.models import Max, TextField
@@ -26,7 +25,7 @@ from rolls.campaign_file.tables import table_of
 from rolls.campaign_file.window import HEAVIEST, is_too_heavy, values_in
 
 _text = partial(Cast, output_field=TextField())
-_BATCH = 50
+_BATCH = 250
 # A picture takes about as long to write as this many entries.
 _ENTRIES_PER_PICTURE = 10
 
@@ -71,12 +70,12 @@ class _Export:
         links = self._check_table()
         members = self._table | ({"pictures": self._picture_rows()} if self._pictures else {})
         for rank, (name, value) in enumerate((members | {"journal": self._entry_rows(links)}).items()):
-            self._write(f'{"," if rank else "{"}\n"{name}": ')
+            self._output.write(b'%s\n"%s": ' % (b"," if rank else b"{", name.encode()))
             if isinstance(value, list | Iterator):
                 yield from self._writing_list(name, value)
             else:
-                self._write(_compact(value))
-        self._write("\n}\n")
+                self._output.write(to_json(value))
+        self._output.write(b"\n}\n")
         try:
             parser.require_size(self._output.tell())
             if links and not self.obstacles:
@@ -86,17 +85,14 @@ class _Export:
 
     def _writing_list(self, name: str, rows: Iterable[Json]) -> Steps[None]:
         """Each row has a line of its own."""
-        self._write("[")
+        self._output.write(b"[")
         for place, row in enumerate(rows):
-            self._write(f"{',' if place else ''}\n{(line := _compact(row))}")
+            self._output.write((b",\n" if place else b"\n") + (line := to_json(row)))
             self._table_weight += values_in(row) if name in self._table else 0
-            if not self.obstacles and (self._table_weight > HEAVIEST or is_too_heavy(line)):
+            if not self.obstacles and (self._table_weight > HEAVIEST or is_too_heavy(line.decode())):
                 self.obstacles.append(FileFault(Refusal(parser.TOO_HEAVY), name, place))
             yield self._done / max(self._work, 1)
-        self._write("\n]")
-
-    def _write(self, text: str) -> None:
-        self._output.write(text.encode(errors="backslashreplace"))
+        self._output.write(b"\n]")
 
     def _check_table(self) -> JournalLinks | None:
         outline = {"pictures": [{"key": picture.key, "content": ""} for picture in self._pictures], "journal": []}
@@ -137,19 +133,5 @@ def _journal(campaign: Campaign, newest: int) -> Iterator[Json]:
         for _, key, kind, stored_format, at, by, audience, undo, facts, told in batch:
             entry = {"key": key, "kind": kind, "format": stored_format, "at": at.isoformat()}
             entry |= {"by": "" if by in accounts else by, "audience": audience, "undone_by": undos.get(undo)}
-            whole = _parsed(facts)
-            yield entry | {"facts": whole, "told": whole if told == facts else told and _parsed(told)}
-
-
-def _parsed(text: str) -> Any:
-    try:
-        return from_json(text)
-    except ValueError:  # Only the standard library, which is slower, takes a broken character.
-        return json.loads(text)
-
-
-def _compact(value: Any) -> str:
-    try:
-        return to_json(value).decode()
-    except ValueError:  # As above.
-        return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+            whole = from_json(facts)
+            yield entry | {"facts": whole, "told": whole if told == facts else told and from_json(told)}

@@ -14,7 +14,7 @@ from django.utils import translation
 from filelock import Timeout
 
 from rolls.campaign_file import deletion, job_files
-from rolls.campaign_file.steps import Result, Steps, finish
+from rolls.campaign_file.steps import Result, Steps, finish, in_percent, watched
 
 # A job gives back its outcome as JSON.
 Outcome = dict[str, Any]
@@ -42,15 +42,14 @@ def paced(steps: Steps[Result]) -> Steps[Result]:
     """Leave the server's other threads their turn."""
     _spare_the_loaded_code()
     rested = time.perf_counter()
-    while True:
-        try:
-            yield next(steps)
-        except StopIteration as end:
-            result: Result = end.value
-            return result
+
+    def rest(_done: float | None) -> None:
+        nonlocal rested
         if time.perf_counter() - rested > _WORK_SECONDS:
             time.sleep(_REST_SECONDS)
             rested = time.perf_counter()
+
+    return watched(steps, rest)
 
 
 def start(name: str, steps: Steps[Outcome], patience: float) -> Outcome | None:
@@ -91,19 +90,10 @@ def _recorded(name: str, steps: Steps[Outcome]) -> Steps[Outcome | None]:
         return None
     with lock, path.with_suffix(".percent").open("wb", buffering=0) as progress:
         path.with_suffix(".json").unlink(missing_ok=True)
-        shown = 0
-        while True:
-            try:
-                percent = int(100 * (next(steps) or 0))
-            except StopIteration as end:
-                outcome: Outcome = end.value
-                path.with_suffix(".json").write_text(json.dumps(outcome), "ascii")
-                return outcome
-            if percent > shown:
-                # It is written in place, since Windows cannot replace a file that is being read.
-                progress.seek(0)
-                progress.write(b"%3d" % (shown := percent))
-            yield None
+        # It is written in place, since Windows cannot replace a file that is being read.
+        outcome = yield from in_percent(steps, lambda percent: (progress.seek(0), progress.write(b"%3d" % percent)))
+        path.with_suffix(".json").write_text(json.dumps(outcome), "ascii")
+    return outcome
 
 
 def _in_a_thread(steps: Steps[Any]) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from django.db import connection, transaction
 
@@ -14,15 +14,34 @@ Result = TypeVar("Result")
 Steps = Generator[float | None, None, Result]
 
 
-def finish(steps: Steps[Result], report: Callable[[float | None], object] | None = None) -> Result:
+def finish(steps: Steps[Result]) -> Result:
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            return cast("Result", end.value)
+
+
+def watched(steps: Steps[Result], see: Callable[[float | None], object]) -> Steps[Result]:
     while True:
         try:
             done = next(steps)
         except StopIteration as end:
-            result: Result = end.value
-            return result
-        if report:
-            report(done)
+            return cast("Result", end.value)
+        see(done)
+        yield done
+
+
+def in_percent(steps: Steps[Result], show: Callable[[int], object]) -> Steps[Result]:
+    """`show` is called each time that the figure rises."""
+    shown = -1
+
+    def see(done: float | None) -> None:
+        nonlocal shown
+        if (percent := int(100 * (done or 0))) > shown:
+            show(shown := percent)
+
+    return watched(steps, see)
 
 
 @contextmanager

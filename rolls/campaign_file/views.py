@@ -8,7 +8,7 @@ from hashlib import file_digest, sha256
 from io import BytesIO
 from shutil import copyfileobj
 from tempfile import TemporaryFile
-from typing import Any, cast
+from typing import IO, Any, cast
 
 from django import forms
 from django.contrib import messages
@@ -53,6 +53,7 @@ PATIENCE_SECONDS = 2.0
 _DELETION = "1"
 _JSON = "application/json"
 Answer = Callable[[Outcome], HttpResponseBase]
+Writing = Callable[[Campaign, IO[bytes]], Steps[Refusal | None]]
 
 logger = logging.getLogger(__name__)
 
@@ -112,32 +113,37 @@ def _name(request: HttpRequest, job: str) -> str:
 @gm_view
 @require_safe
 def download(request: HttpRequest, campaign: Campaign) -> HttpResponseBase:
-    title = gettext("Export the campaign")
-    answer = partial(exported, request, campaign, title, filename_of(campaign), _JSON)
+    return offer(request, campaign, gettext("Export the campaign"), filename_of(campaign), _JSON, exporting)
+
+
+def offer(
+    request: HttpRequest, campaign: Campaign, title: str, name: str, content_type: str, writing: Writing
+) -> HttpResponseBase:
+    """Write a file of this name as a job, and answer with its download."""
+    answer = partial(_exported, request, campaign, title, name, content_type)
     if "job" in request.GET:
         return follow(request, title, answer)
     try:
-        return run(request, str(campaign.revision), _export(campaign), answer)
+        return run(request, str(campaign.revision), _export(campaign, writing), answer)
     except OSError:
         # On a full disk, this is the way to rescue a campaign with no terminal.
-        finish(exporting(campaign, output := BytesIO()))
-        return attachment(HttpResponse(output.getvalue()), filename_of(campaign), _JSON)
+        finish(writing(campaign, output := BytesIO()))
+        return attachment(HttpResponse(output.getvalue()), name, content_type)
 
 
-def _export(campaign: Campaign) -> Steps[Outcome]:
+def _export(campaign: Campaign, writing: Writing) -> Steps[Outcome]:
     path = job_files.new_export(campaign)
     try:
         with job_files.SteadyFile(path.open("x+b", buffering=0)) as output:
-            obstacle = yield from exporting(campaign, output)
-    except Exception as error:
+            obstacle = yield from writing(campaign, output)
+        return {"file": job_files.keep_export(campaign, path).name, "obstacle": obstacle and explain(obstacle)}
+    except Refusal:
+        return {}
+    finally:
         path.unlink(missing_ok=True)
-        if isinstance(error, Refusal):
-            return {}
-        raise
-    return {"file": job_files.keep_export(campaign, path).name, "obstacle": obstacle and explain(obstacle)}
 
 
-def exported(
+def _exported(
     request: HttpRequest, campaign: Campaign, title: str, name: str, content_type: str, outcome: Outcome
 ) -> HttpResponseBase:
     if not (outcome and (path := job_files.folder() / outcome["file"]).exists()):

@@ -83,7 +83,7 @@ def values_in(value: Any) -> int:
 
 
 def is_too_heavy(value: str) -> bool:
-    return _values(value) > _MOST_VALUES or weight(value) > HEAVIEST
+    return len(value) > _MOST_VALUES and (_values(value) > _MOST_VALUES or weight(value) > HEAVIEST)
 
 
 def _values(text: str) -> int:
@@ -123,8 +123,7 @@ class Window:
                 raise Refusal(TOO_NESTED) from None
             else:
                 if self._ended or not self._near_edge(end):
-                    if end - self._at > _MOST_VALUES:
-                        self._require_light(self._text[self._at : end])
+                    self._require_light(self._text[self._at : end])
                     self._start, self._at = self._at, end
                     return value
             self._slide()

@@ -1,6 +1,7 @@
 """The page that takes a vault, previews it and imports it, and the download of one."""
 
 from functools import partial
+from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.contrib import messages
@@ -20,10 +21,9 @@ from campaign.refusal import Refusal, gettext_noop
 from campaign.web.page_forms import form_author
 from campaign.web.responses import REFUSED
 from campaign.web.uploads import takes_upload
-from rolls.campaign_file import job_files
 from rolls.campaign_file.jobs import Outcome
 from rolls.campaign_file.steps import Steps
-from rolls.campaign_file.views import exported, follow, run
+from rolls.campaign_file.views import follow, offer, run
 from rolls.vault import files, uploads
 from rolls.vault.exports import exporting
 from rolls.vault.notes import digest_of
@@ -100,15 +100,10 @@ def _answer(request: HttpRequest, campaign: Campaign, outcome: Outcome) -> HttpR
 @gm_view
 @require_safe
 def download(request: HttpRequest, campaign: Campaign) -> HttpResponseBase:
-    title, name = gettext("Export the notes"), f"{slugify(fold(campaign.name)) or 'paravent'}.zip"
-    answer = partial(exported, request, campaign, title, name, "application/zip")
-    if "job" in request.GET:
-        return follow(request, title, answer)
-    return run(request, str(campaign.revision), _zipping(campaign), answer)
+    name = f"{slugify(fold(campaign.name)) or 'paravent'}.zip"
+    return offer(request, campaign, gettext("Export the notes"), name, "application/zip", _zipping)
 
 
-def _zipping(campaign: Campaign) -> Steps[Outcome]:
-    path = job_files.new_export(campaign)
-    with ZipFile(path, "x", ZIP_DEFLATED) as archive:
+def _zipping(campaign: Campaign, output: IO[bytes]) -> Steps[None]:
+    with ZipFile(output, "w", ZIP_DEFLATED) as archive:
         yield from exporting(campaign, archive.writestr)
-    return {"file": job_files.keep_export(campaign, path).name, "obstacle": None}

@@ -39,6 +39,7 @@ _LISTS = ("list", "gm-list")
 _BULLET = re.compile(r"(?:\A|(?<!\\)\n) *(?:[-*+] +)?")
 _RATED = re.compile(r"[\d●•]|[xXoO]{3}")
 _LABELLED = re.compile(rf"[:|]|{_RATED.pattern}")
+_SECTION = re.compile(r"^(?=#{1,6} )", re.MULTILINE)
 # The importer wants a name, and the note's own could be taken for something else.
 _NAME_LINE = "Name: X"
 
@@ -110,8 +111,9 @@ class People(Shape):
         """Return the figures that the text gives, and the text without the lines that hold nothing else."""
         if not _RATED.search(text):
             return {}, text
-        # Sentences with no figure in them would only slow the importer down.
-        lines = ("" if is_prose(line) and not _LABELLED.search(line) else line for line in text.split("\n"))
+        # Sections and sentences with no figure in them would only slow the importer down.
+        telling = "".join(map(self._if_telling, _SECTION.split(text)))
+        lines = ("" if is_prose(line) and not _LABELLED.search(line) else line for line in telling.split("\n"))
         try:
             reading = read_sheets(
                 "\n".join([_NAME_LINE, *lines]).encode(), note.path, self._vocabulary, Briefing(lenient=True)
@@ -134,6 +136,13 @@ class People(Shape):
                 fewer = {name: value for name, value in figures.items() if name != misfit.field}
                 figures, is_whole = fewer if len(fewer) < len(figures) else {}, False
         return figures, self._unrated(text, reading) if is_whole else text
+
+    def _if_telling(self, section: str) -> str:
+        """Leave only the heading and the line breaks of a section that can give no figure and names no gear."""
+        names = (fold(name) for item in self.context.catalog.gear.values() for name in item.names.values())
+        if not section.startswith("#") or _LABELLED.search(section) or any(map(fold(section).__contains__, names)):
+            return section
+        return section.partition("\n")[0] + "\n" * section.count("\n")
 
     def _read_list(self, written: Callout) -> Iterator[Kept]:
         headings = self.context.catalog.headings

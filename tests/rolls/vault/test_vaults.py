@@ -262,6 +262,14 @@ def test_health_levels_go_out_and_come_in(d10, gm):
     assert (bob.vitality, bob.bashing, bob.aggravated, bob.soaks) == (4, 1, 1, "all")
 
 
+def test_gear_is_read_from_a_section_with_no_figure(d20):
+    weapon = d20.gear.filter(kind="weapon").last()
+    story = "## Past\n- sailed far\n- came back"
+    bring(d20, {"NPCs/Ogre.md": f"{story}\n## Figures\nPower: 5\n## Weapons\n- {weapon.name}"})
+    ogre = named(d20, "Ogre")
+    assert (ogre.carried.get().gear, ratings_of(ogre), story in ogre.description) == (weapon, {"power": 5}, True)
+
+
 def test_every_kind_of_page_can_be_a_note():
     assert set(Page.Kind.values) <= KINDS.keys()
 
