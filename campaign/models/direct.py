@@ -1,7 +1,7 @@
 """The plainest queries go without the ORM, which takes several times longer to build one than to run it.
 
-It is only for what every roll runs, where it saves 18 ms of a key press's 56, and for a whole journal's import or
-deletion. Each keyword names a column, and gives the value that it must have, or a list or tuple of such values.
+It is only for what every roll runs, where it saves 18 ms of a key press's 56, and for imports and deletions in
+bulk. Each keyword names a column, and gives the value that it must have, or a list or tuple of such values.
 """
 
 from collections.abc import Callable, Iterable
@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
+from pydantic_core import to_json
 
 from campaign.batches import batches
 
@@ -54,8 +55,10 @@ def insert(model: type[Row], rows: Iterable[Row]) -> None:
     database, fields = connections[DEFAULT_DB_ALIAS], [field for field in model._meta.fields if not field.primary_key]
     parameters = [[getattr(row, field.attname) for field in fields] for row in rows]
     for place, field in enumerate(fields):
-        for row in parameters if isinstance(field, models.JSONField | models.DateTimeField) else ():
+        for row in parameters if isinstance(field, models.DateTimeField) else ():
             row[place] = field.get_db_prep_save(row[place], database)
+        for row in parameters if isinstance(field, models.JSONField) else ():
+            row[place] = None if row[place] is None else to_json(row[place]).decode()
     columns, blanks = ", ".join(f'"{field.column}"' for field in fields), ", ".join(["%s"] * len(fields))
     with database.cursor() as cursor:
         # SQLite writes out its search index after each statement, so one statement takes many rows.

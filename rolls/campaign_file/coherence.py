@@ -122,6 +122,8 @@ class JournalLinks:
         # A character who was written to may be gone since, and then only the entry names it.
         if line.audience not in self._audiences and f'"key": "{line.audience}"' not in json.dumps(line.facts):
             self._stray = self._stray or no_such_key(line.audience, "journal", place, "audience")
+        if line.key in RESERVED:
+            self._stray = self._stray or key_in_use(line.key, "journal", place, "key")
         self._audiences.add(line.audience)
         self._awaited.pop(line.key, None)
         undone = self._undone.pop(line.key, []) if line.kind == "undo" else []

@@ -27,7 +27,7 @@ from rolls.campaign_file.steps import Steps, brief_write
 from rolls.campaign_file.tables import TableImport
 
 # Entries are saved this many at a time, or fewer if they take this many bytes of the file.
-_BATCH, _BATCH_BYTES = 100, 2**18
+_BATCH, _BATCH_BYTES = 120, 2**18
 
 
 def importing(owner: User, source: IO[bytes], *, any_size: bool = False, key: str = "") -> Steps[Campaign]:
@@ -131,12 +131,14 @@ def _entry(campaign: Campaign, read: CheckedEntry) -> Entry:
 
 def _save(campaign: Campaign, waiting: dict[int, Entry]) -> None:
     """Save and forget the entries in `waiting`, where they go by their place in the journal."""
-    earlier = campaign.entries.filter(key__in=[entry.key for entry in waiting.values()])
-    taken = {*coherence.RESERVED, *earlier.values_list("key", flat=True)}
-    for place, entry in waiting.items():
-        if entry.key in taken:
-            raise coherence.key_in_use(entry.key, "journal", place, "key")
-        taken.add(entry.key)
-    with brief_write():
-        direct.insert(Entry, waiting.values())
+    try:
+        with brief_write():
+            direct.insert(Entry, waiting.values())
+    except IntegrityError:
+        taken = set(campaign.entries.values_list("key", flat=True))
+        for place, entry in waiting.items():
+            if entry.key in taken:
+                raise coherence.key_in_use(entry.key, "journal", place, "key") from None
+            taken.add(entry.key)
+        raise
     waiting.clear()
