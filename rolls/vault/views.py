@@ -28,7 +28,7 @@ from rolls.vault import files, uploads
 from rolls.vault.exports import exporting
 from rolls.vault.notes import digest_of
 from rolls.vault.previews import preview_of
-from rolls.vault.services import Outdated, importing, planning
+from rolls.vault.services import Interrupted, Outdated, importing, planning
 from rolls.vault.shapes.kinds import KINDS, SKIP, SPLIT
 
 _CHOICE, _REPLACE = "kind:", "replace"
@@ -72,7 +72,7 @@ def _reading(request: HttpRequest, campaign: Campaign, sent: str) -> Steps[Outco
     except AlreadyDone:
         return {"done": True, "has_scenes": True}
     except Refusal as refusal:
-        return {"refusal": explain(refusal)}
+        return {"refusal": explain(refusal), "is_partial": isinstance(refusal, Interrupted)}
     is_changed = any(each.state in ("new", "changed") or each.item.path in replaced for each in plan)
     return {"done": is_changed, "has_scenes": any(each.item.kind == "scene" for each in plan)}
 

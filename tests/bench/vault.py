@@ -55,8 +55,8 @@ def large_vault():
 
 
 def in_long_paragraphs(vault):
-    """The same words, with no list and no heading but the secrets', which the library draws three times faster."""
-    return {path: re.sub(r"\n+(- |## (?!Secrets))", " ", text) for path, text in vault.items()}
+    """The same words, with no list and few headings. The library draws them three times faster."""
+    return {path: re.sub(r"\n+- |(?<=[^\W\d])\n+## (?!Secrets)", " ", text) for path, text in vault.items()}
 
 
 def against_rendering(name, vault):

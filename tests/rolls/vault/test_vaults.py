@@ -444,6 +444,16 @@ def test_the_page_imports_once_and_only_what_it_showed(d10, gm_client, demos):
     assert gm_client.get(reverse("export_notes", args=[d10.key])).content.startswith(b"PK")
 
 
+def test_the_page_says_that_an_import_stopped_midway_and_offers_the_rest(d10, gm_client, monkeypatch):
+    address, vault = reverse("import_notes", args=[d10.key]), TALES | {"Conclusions/Guilt.md": "He did it."}
+    page = LexborHTMLParser(gm_client.post(address, {"files": SimpleUploadedFile("a.zip", zipped(vault))}).text)
+    form = {field.attrs["name"]: field.attrs["value"] for field in page.css("#vault-preview [type=hidden]")}
+    monkeypatch.setattr(limits, "CONCLUSIONS", 0)
+    first, again = (gm_client.post(address, form | {"confirm": "", "token": "once"}).text for _ in range(2))
+    assert ("stopped midway" in first, "Nothing was imported" in first) == (True, False)
+    assert f"New: {len(vault) - d10.pages.count()} " in again
+
+
 def test_an_invented_npc_keeps_its_figure_and_gear_in_another_campaign(d20, gm):
     run(d20, "new npc Gros Léon c12", "gros draw Tabouret 1d6+1", "gros wears Tablier 2")
     vault, twin = exported(d20), found_campaign(gm, "Twin", "d20")
