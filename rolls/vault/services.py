@@ -1,6 +1,7 @@
 """Importing a vault, as one journal entry. It is read with no lock held, and a long one is written in short steps."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import accumulate, groupby
 from operator import itemgetter
 
@@ -14,6 +15,7 @@ from campaign.journal import Author, Recording
 from campaign.journal.recorder import extend, refuse_repeat
 from campaign.models import Campaign, Entry, Page
 from campaign.models.facts import Group, kinds_in
+from campaign.models.keys import new_key
 from campaign.refusal import Refusal, gettext_noop
 from rolls.campaign_file.steps import Steps, finish
 from rolls.vault.entries import Imported, NotesImport, memory_of
@@ -93,9 +95,8 @@ def importing(
             writer = _Writer(plan, replaces)
         while writer.steps and not recording.changes:
             writer.write_step(recording)
-        recording.facts = writer.facts
         recording.discard_if_unchanged()
-        # Sent again after a stop, the form must not pass for done.
+        # Only the last step takes the token, so that the form does not pass for done when it is sent after a stop.
         recording.entry.token = "" if writer.steps else author.token
     if writer.steps:
         yield from _extending(author, recording.entry, writer)
@@ -117,29 +118,21 @@ def _revision_of(campaign: Campaign) -> int:
 
 def _extending(author: Author, entry: Entry, writer: "_Writer") -> Steps[None]:
     """After each step the entry says exactly what has come in, so the import can stop anywhere."""
-    total, cause = len(writer.steps), ""
-    try:
-        while writer.steps:
-            yield 1 - len(writer.steps) / total
-            verdicts = [each for _, each in writer.steps[0] if each.changes]
-            is_plain = all(not each.row and each.item.kind in _PLAIN for each in verdicts)
+    total = len(writer.steps)
+    while writer.steps:
+        yield 1 - len(writer.steps) / total
+        verdicts = [each for _, each in writer.steps[0] if each.changes]
+        signer = author if len(writer.steps) == 1 else replace(author, token=new_key())
+        try:
             with leaving_a_gap(), transaction.atomic():
-                with extend(author, entry) as recording:
+                with extend(signer, entry) as recording:
                     _require_calm(entry, [each.row.ref for each in verdicts if each.row])
                     writer.write_step(recording)
                 # Plain new pages can only be too many, and the plan has counted them.
-                if not is_plain:
+                if any(each.row or each.item.kind not in _PLAIN for each in verdicts):
                     recording.writes.check()
-                entry.keep(writer.facts, None)
-                entry.save(update_fields=["facts", "facts_index"])
-    except Refusal as refusal:
-        cause = explain(refusal)
-    with journal.locked(author.campaign):
-        # Pages draw an entry again only once it is revised.
-        entry.token, entry.revised_by = "" if cause else author.token, entry
-        entry.save(update_fields=["token", "revised_by"])
-    if cause:
-        raise Interrupted(_STOPPED, cause=cause)
+        except Refusal as refusal:
+            raise Interrupted(_STOPPED, cause=explain(refusal)) from None
 
 
 def _require_calm(entry: Entry, refs: list[str]) -> None:
@@ -186,11 +179,8 @@ class _Writer:
                 now = Imported(row.ref, item.digests, item.path)
                 if item.path in self._taken and now != self._plan.memory.seen.get(row.ref):
                     self._seen.append(str(now))
-
-    @property
-    def facts(self) -> NotesImport:
         earlier = self._plan.memory.choices
-        return NotesImport(
+        recording.facts = NotesImport(
             created=self._created,
             updated=len(self._titles) - self._created,
             titles=tuple(self._titles[:_NAMED_IN_JOURNAL]),
