@@ -15,7 +15,7 @@ def parse(html):
 def fields_of(form):
     """What a browser would send if the form were submitted as it is."""
     fields = {}
-    for control in form.css("input[name], select[name], textarea[name]"):
+    for control in form.css("input[name], select[name]:not([multiple]), textarea[name]"):
         attributes = control.attributes
         if control.tag == "textarea":
             value = control.text()
