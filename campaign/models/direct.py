@@ -88,6 +88,8 @@ def _columns(model: type[models.Model], names: str) -> tuple[str, list[Converter
     converters = [
         (place, convert, column)
         for place, column in enumerate(field.get_col(meta.db_table) for field in fields)
+        # Both drivers already give a bool.
+        if not isinstance(column.output_field, models.BooleanField)
         for convert in (*database.ops.get_db_converters(column), *column.get_db_converters(database))
     ]
     return ", ".join(f'"{field.column}"' for field in fields), converters

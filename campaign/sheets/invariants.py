@@ -66,10 +66,11 @@ def characters_make_sense(scope: Scope) -> Iterator[Breach]:
 def characters_have_their_own_names(scope: Scope) -> Iterator[Breach]:
     """`hidden` is not watched: a foe whose name a player has taken, unknowingly, must still be able to show itself."""
     bearers = defaultdict(list)
-    for character in scope.all(Character).filter(archived=False).defer("description", "gm_notes").order_by("-pk"):
-        bearers[fold(character.name)].append(character)
-    for namesakes in bearers.values():
-        if len(namesakes) > 1:
+    for pk, name in scope.all(Character).filter(archived=False).values_list("pk", "name"):
+        bearers[fold(name)].append(pk)
+    for pks in bearers.values():
+        if len(pks) > 1:
+            namesakes = scope.all(Character).filter(pk__in=pks).order_by("-pk")
             secret = sum(not each.hidden for each in namesakes) < 2
             yield [Problem(each, "name", Refusal(NAME_TAKEN, name=each.name), secret=secret) for each in namesakes]
 

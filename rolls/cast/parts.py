@@ -1,5 +1,6 @@
 """A card for each character, on the left of the GM screen and on the players' pages."""
 
+from itertools import islice
 from typing import Any
 
 from django.db.models import QuerySet
@@ -27,9 +28,8 @@ MOST_IN_VIEW = 60
 
 
 def for_gm(table: Table) -> Regions:
-    fighters = table.fighter_keys
-    party = table.party[:MOST_IN_PARTY]
     rest = [one for one in table.cast if not (one.is_player and one.in_scene)]
+    fighters, party = table.fighter_keys, table.party[:MOST_IN_PARTY]
     rest.sort(key=lambda one: (one.key not in fighters, not one.in_scene))
     shown = rest[: max(MOST_NPCS, len(fighters))]
     here = [one for one in shown if one.in_scene or one.key in fighters]
@@ -51,7 +51,7 @@ def for_gm(table: Table) -> Regions:
 
 def search(table: Table, text: str) -> list[Part]:
     wanted = fold(text)
-    found = [one.key for one in table.cast if wanted in fold(one.name)][:MOST_NPCS]
+    found = list(islice((one.key for one in table.cast if wanted in fold(one.name)), MOST_NPCS))
     state = table.state(found)
     return [(key, _card(table, state, key)) for key in found if key in state.actors]
 
@@ -83,7 +83,7 @@ def _card(table: Table, state: State, key: str) -> str:
 def for_table(table: Table) -> Regions:
     fighters, present = table.fighter_keys, table.in_view
     # The sheet that a mob was copied from is not one more character beside it. Scripts still find it.
-    copied = {mobs.mob_name(one.name) for one in table.cast if one.copy_of and not one.hidden}
+    copied = {mobs.mob_name(one.name) for one in table.at_hand if one.copy_of and not one.hidden}
     sources = {one.key for one in present if one.name in copied and not one.is_player} - set(fighters)
     in_view = sorted(present, key=lambda one: (not one.is_player, one.key not in fighters))[:MOST_IN_VIEW]
     state = table.state(one.key for one in in_view).without_hidden()

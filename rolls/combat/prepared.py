@@ -67,7 +67,7 @@ def discard(author: journal.Author, key: str) -> Entry:
 
 def recruits_of(table: Table, fight: Fight) -> list[Recruit]:
     """Return the party in scene and the roster, less those who are left out or have since been archived."""
-    known = {one.key for one in table.cast}
+    known = {sheet.key for sheet in table.found(each.key for each in fight.recruits)}
     roster = [recruit for recruit in fight.recruits if recruit.key in known]
     listed = {recruit.key for recruit in roster}
     return [Recruit(key) for key in table.able_party if key not in listed] + [

@@ -82,7 +82,7 @@ def usual_side(table: Table, one: Listed | Character, *, joining: bool) -> int:
 
 
 def everyone_in_scene(table: Table) -> list[Recruit]:
-    return [Recruit(one.key) for one in table.cast if one.in_scene and one.vitality]
+    return [Recruit(one.key) for one in table.at_hand if one.in_scene and one.vitality]
 
 
 def verify_roster(recruits: Sequence[Recruit], already: int = 0) -> None:

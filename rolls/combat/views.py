@@ -107,7 +107,7 @@ def hand_over(call: Call) -> HttpResponse | None:
         loot.hand_over(call.author, **call.read(givers=KeysField(), gear=SlugField(), receiver=SlugField()))
         return None
     givers = call.request.GET.get("from", "").split(",")[: limits.FIGHTERS]
-    here = (one for one in call.table.cast if one.in_scene and one.vitality and one.key not in givers)
+    here = (one for one in call.table.at_hand if one.in_scene and one.vitality and one.key not in givers)
     receivers = [one for one in here if not one.copy_of][: limits.PARTICIPANTS]
     held = set(Carried.objects.filter(character__in=[one.pk for one in receivers]).values_list("character", "gear"))
     # A pile that has run out keeps its place, or the next one would slide under the pointer.

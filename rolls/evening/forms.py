@@ -42,7 +42,7 @@ class ClosingForm(forms.Form):
 
     def __init__(self, table: Table, data: QueryDict | None = None, **options: Any) -> None:
         super().__init__(data, **options)
-        self.players = [one for one in table.cast if one.is_player][: limits.PARTICIPANTS]
+        self.players = table.players[: limits.PARTICIPANTS]
         self.awards_experience = bool(table.game.gauge(EXPERIENCE))
         for one in self.players:
             played = one.in_scene and bool(one.vitality or table.rules.spares(one))

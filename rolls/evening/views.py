@@ -72,7 +72,7 @@ def rest(call: Call) -> HttpResponse | None:
         asked["days"] = "1"
         asked.setlist("among", [one.key for one in table.party[: limits.PARTICIPANTS]])
     context: dict[str, Any] = {"form": (form := RestForm(asked)), "among": asked.getlist("among")}
-    context["players"] = [one for one in table.cast if one.is_player]
+    context["players"] = table.players
     with noting_refusal(context):
         context["preview"] = acts.preview(table, _plan(form))
     return call.render("evening/rest.html", **context)

@@ -87,7 +87,7 @@ def _card(outlook: Outlook, body: str, fold: str = "") -> SafeString:
 
 
 def _body(table: Table, outlook: Outlook, *, with_grid: bool) -> SafeString:
-    players = [one for one in table.cast if one.is_player and with_grid]
+    players = table.players if with_grid else []
     table.sheets(one.key for one in players)
     context: dict[str, Any] = {
         "campaign": table.campaign,

@@ -67,7 +67,7 @@ class Selection:
     def others(self) -> list[Listed]:
         """Return everyone else who is here, fighters first."""
         fighters = self.table.fighter_keys
-        here = [one for one in self.table.cast if (one.in_scene or one.key in fighters) and one.key not in self.keys]
+        here = [one for one in self.table.at_hand if (one.in_scene or one.key in fighters) and one.key not in self.keys]
         return sorted(here, key=lambda one: one.key not in fighters)[:MOST_OFFERED]
 
     @cached_property

@@ -123,7 +123,7 @@ def lapsing(table: Table, after: State, answered: Container[Request] = ()) -> li
 
 def lapsing_with_the_fight(table: Table) -> list[Request]:
     """Return the requests for attacks, parries, orders, fighters' spells, and whatever needs a copy: those go."""
-    copies = {one.key for one in table.cast if one.copy_of}
+    copies = {one.key for one in table.at_hand if one.copy_of}
     return [
         request
         for request in table.open_requests

@@ -1,7 +1,9 @@
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from django.db.models import Q
 
 from campaign.journal import Author, Recording
 from campaign.memo import Memo
@@ -37,6 +39,10 @@ class Listed(NamedTuple):
     @property
     def who(self) -> Who:
         return Who(key=self.key, name=self.name)
+
+
+def _in_order(rows: Iterable[Iterable[Any]]) -> list[Listed]:
+    return sorted(map(Listed._make, rows), key=lambda one: (not one.is_player, sort_key(one.name), one.key))
 
 
 class Setting(NamedTuple):
@@ -92,12 +98,25 @@ class Table:
     def cast(self) -> list[Listed]:
         """Return the party, then the NPCs, by name."""
         rows = direct.values(Character, " ".join(Listed._fields), campaign_id=self.campaign.pk, archived=False)
-        return sorted(map(Listed._make, rows), key=lambda one: (not one.is_player, sort_key(one.name), one.key))
+        return _in_order(rows)
+
+    @cached_property
+    def at_hand(self) -> list[Listed]:
+        """Return the cast less the NPCs who wait off stage, who are most of a long campaign's."""
+        fighters = self.fighter_keys
+        if "cast" in vars(self):
+            return [one for one in self.cast if one.is_player or one.in_scene or one.copy_of or one.key in fighters]
+        wanted = Q(is_player=True) | Q(in_scene=True) | Q(copy_of__isnull=False) | Q(key__in=fighters)
+        return _in_order(self.campaign.characters.filter(wanted, archived=False).values_list(*Listed._fields))
+
+    @property
+    def players(self) -> list[Listed]:
+        return [one for one in self.at_hand if one.is_player]
 
     @property
     def party(self) -> list[Listed]:
         """Return the heroes who are here tonight."""
-        return [one for one in self.cast if one.is_player and one.in_scene]
+        return [one for one in self.players if one.in_scene]
 
     @property
     def able_party(self) -> list[str]:
@@ -108,10 +127,10 @@ class Table:
     def in_view(self) -> list[Listed]:
         """Return those whom the players see at the table."""
         fighters = self.fighter_keys
-        return [one for one in self.cast if not one.hidden and (one.in_scene or one.key in fighters)]
+        return [one for one in self.at_hand if not one.hidden and (one.in_scene or one.key in fighters)]
 
     def face(self, key: str) -> Face:
-        return face_of(self.sheet(key), [one.pk for one in self.cast if one.is_player])
+        return face_of(self.sheet(key), [one.pk for one in self.players])
 
     @property
     def game(self) -> Game:

@@ -31,7 +31,7 @@ def _for_the_gm(table: Table, people: list[Awaited]) -> dict[str, object]:
     unknown = next((each for each in table.open_requests if each.is_asked and not each.is_orders), None)
     if unknown and all(each.who for each in people):
         people = [*people, Awaited(None, unknown.created, unknown.key)]
-    away = [one for one in table.cast if one.is_player and one.away]
+    away = [one for one in table.players if one.away]
     return {"awaited": people, "away": away, "campaign": table.campaign, "is_gm": True}
 
 

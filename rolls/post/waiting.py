@@ -47,7 +47,7 @@ def awaited(table: Table) -> list[Awaited]:
         found += in_fight
     elif by_post:
         found += _in_the_story(table)
-    away = {one.key for one in table.cast if one.away}
+    away = {one.key for one in table.at_hand if one.away}
     first: dict[Who | None, Awaited] = {}
     for each in sorted(found, key=lambda each: each.since):
         who = None if each.who and each.who.key in away else each.who

@@ -38,7 +38,7 @@ def answer(call: Call, key: str, decides: bool) -> None:
 
 @gm_page
 def choose_player(call: Call) -> HttpResponse:
-    return call.render("requests/message.html#players", players=[one for one in call.table.cast if one.is_player])
+    return call.render("requests/message.html#players", players=call.table.players)
 
 
 @gm_dialog
