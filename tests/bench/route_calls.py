@@ -1,4 +1,4 @@
-"""How to call each route so that it does its work. A route that needs only its address and its own form needs no line."""
+"""How to call each route so that it does its work. One that needs only its address and its own form is not listed."""
 
 import re
 from contextlib import suppress
@@ -16,7 +16,6 @@ from campaign.codex.sights import Sight
 from campaign.hosting.backups import automatic
 from campaign.hosting.backups.snapshots import Sort
 from campaign.journal.undo import undo
-from campaign.lists.services import save_line
 from campaign.models import Campaign, Member
 from campaign.models.declarations import path_to_campaign
 from campaign.refusal import Refusal
@@ -30,7 +29,7 @@ from rolls.play.table import Table
 from rolls.post import services as posts
 from rolls.requests import asks, player_dice
 from rolls.rules.checks import Roll, Words
-from rolls.rules.growth import BuyDot, next_dot
+from rolls.rules.growth import next_dot
 from rolls.rules.plans import Recruit, Side
 from rolls.session_zero import services as session_zero
 from rolls.session_zero.making import Making
@@ -40,7 +39,7 @@ from tests.rolls.commands.box import run
 from tests.rolls.maps.test_maps import blank_map, draw_room
 from tests.scenes import prepare_clue
 from tests.seated import amend
-from tests.tables import by_gm, named
+from tests.tables import by_gm, named, save_line
 
 PASSWORD = "a long enough phrase"
 
@@ -51,8 +50,8 @@ class Call(NamedTuple):
     first: str = ""
     query: str = ""
     # This is sent along with the fields of the page's own form.
-    data: dict = {}  # noqa: RUF012
-    at: dict = {}  # noqa: RUF012
+    data: dict = {}
+    at: dict = {}
     by: str = ""
 
 
@@ -109,7 +108,9 @@ CALLS |= {
     "welcome": Call(data=ACCOUNT, at={"token": "owner_token"}, by="stranger"),
     "invitation": Call("superuser", data=ACCOUNT, at={"token": "invitation"}, by="stranger"),
     "login": Call("password", data={"username": "{username}", "password": PASSWORD}, by="stranger"),
-    "change_password": posting("password", old_password=PASSWORD, new_password1="x" + PASSWORD, new_password2="x" + PASSWORD),
+    "change_password": posting(
+        "password", old_password=PASSWORD, new_password1="x" + PASSWORD, new_password2="x" + PASSWORD
+    ),
     "server_gms": posting("superuser", invite="on"),
     "campaign_gms": posting(invite="on"),
     "newest_backup": Call("superuser backup"),
@@ -235,7 +236,9 @@ class Props(dict):
         sort = ContentType.objects.get_for_model(Campaign)
         pattern = pattern.replace("<path:content_type_id>/<path:object_id>", f"{sort.pk}/{self._campaign.pk}")
         pattern = re.sub(r"\^?\(\?P<.*", lambda found: "campaign/" if "app_label" in found[0] else "rolls", pattern)
-        return re.sub(r"<(path:object_)?id>", lambda _: str(self._row(apps.get_model(*pattern.split("/")[1:3]))), pattern)
+        return re.sub(
+            r"<(path:object_)?id>", lambda _: str(self._row(apps.get_model(*pattern.split("/")[1:3]))), pattern
+        )
 
     def _row(self, model):
         if model is Group:
@@ -268,7 +271,9 @@ class Props(dict):
     _stop = _confirm
 
     def _campaign_file(self):
-        return SimpleUploadedFile("a.json", self._visitor.gm.get(f"{self._visitor.table.path}export/?anyway").getvalue())
+        return SimpleUploadedFile(
+            "a.json", self._visitor.gm.get(f"{self._visitor.table.path}export/?anyway").getvalue()
+        )
 
     def _picture_file(self):
         return SimpleUploadedFile("a.png", png("green"))
