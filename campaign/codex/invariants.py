@@ -1,5 +1,9 @@
 from collections.abc import Iterator
 
+from django.db.models import Q
+from django.db.models.functions import Length
+from django.db.models.lookups import GreaterThan
+
 from campaign import limits
 from campaign.codex.conclusions import clues_of
 from campaign.codex.services import NEVER_GIVEN
@@ -21,7 +25,7 @@ def pages_are_within_the_limits(scope: Scope) -> Iterator[Breach]:
 
 @invariant({Page: "text"})
 def texts_are_within_the_limit(scope: Scope) -> Iterator[Breach]:
-    for page in scope.rows(Page):
+    for page in scope.rows(Page, GreaterThan(Length("text"), limits.PAGE_TEXT)):
         if len(page.text) > limits.PAGE_TEXT:
             too_long = Refusal(gettext_noop("A page holds at most %(limit)s characters."), limit=limits.PAGE_TEXT)
             yield [Problem(page, "text", too_long, strict=True)]
@@ -29,7 +33,8 @@ def texts_are_within_the_limit(scope: Scope) -> Iterator[Breach]:
 
 @invariant({Page: "kind text"})
 def conclusions_are_within_the_limit(scope: Scope) -> Iterator[Breach]:
-    conclusions = {page.key: page for page in scope.rows(Page) if page.kind == Page.Kind.CONCLUSION}
+    kind = Page.Kind.CONCLUSION
+    conclusions = {page.key: page for page in scope.rows(Page, Q(kind=kind)) if page.kind == kind}
     message = gettext_noop("“%(name)s” is a conclusion, and links to at most %(limit)s clues.")
     for key, clues in clues_of(scope.campaign, conclusions).items():
         if len(clues) > limits.CONCLUSION_CLUES:

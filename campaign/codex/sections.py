@@ -24,7 +24,7 @@ class Section(NamedTuple):
 
 SECTIONS: list[Section] = []
 # So many come with the page, and the older ones are asked for as many at a time.
-LISTED = 60
+LISTED = 20
 # One more tells whether there are older ones.
 NEWEST = slice(0, LISTED + 1)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -55,7 +55,7 @@ class Viewer:
         """Return the condition on labels or links that keeps those of the rows that this viewer knows."""
         known = Q()
         for sort in () if self.is_gm else SORTS:
-            known |= Q(sort=sort, key__in=self.known(sort).values("key"))
+            known |= Q(Q(sort=sort), Exists(self.known(sort).filter(key=OuterRef("key"))))
         return known
 
     def address(self, sort: str, key: str) -> str:

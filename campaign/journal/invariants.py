@@ -64,14 +64,19 @@ class Scope:
     def all(self, model: type[Row]) -> QuerySet[Row]:
         return rows_of(model, self.campaign)
 
-    def rows(self, model: type[Row]) -> Iterable[Row]:
-        """Return the rows to check for a rule within one row. It costs no query if they have just been saved."""
-        if self._written is None:
-            return self.all(model)
-        rows = self._written.get(model, {})
-        if all(rows.values()):
+    def rows(self, model: type[Row], *suspects: Any) -> Iterable[Row]:
+        """Return the rows to check for a rule within one row. It costs no query if they have just been saved.
+
+        Conditions in `suspects` spare the loading of rows that cannot break it.
+        """
+        if self._written is not None and all((rows := self._written.get(model, {})).values()):
             return rows.values()
-        return self.all(model).filter(pk__in=rows) if len(rows) <= _FEW else self.all(model)
+        return self.stored(model).filter(*suspects)
+
+    def stored(self, model: type[Row]) -> QuerySet[Row]:
+        """Return the same rows as a query."""
+        rows = None if self._written is None else self._written.get(model, {})
+        return self.all(model) if rows is None or len(rows) > _FEW else self.all(model).filter(pk__in=rows)
 
     def on_sheets(self, model: type[Row]) -> QuerySet[Row]:
         """Return the rows to check for a rule within one sheet: those of the characters whose rows were written."""
@@ -118,7 +123,7 @@ def watch_links() -> None:
     """Declare, for each model whose rows belong straight to a campaign, that its other links stay in that campaign."""
 
     def finder(model: Model, links: str) -> Finder:
-        return lambda scope: foreign_links(scope, scope.all(model), links)
+        return lambda scope: foreign_links(scope, scope.stored(model), links)
 
     for model in declared_models():
         links = [name for name in links_of(model) if name != "campaign"]

@@ -13,7 +13,7 @@ from campaign.live.regions import Moment, Part
 from campaign.memo import Memo
 from campaign.models import Campaign, Entry, direct
 from campaign.models.facts import Facts, Group, TakenBack, kinds_in
-from campaign.models.journal import EVERYONE, GM_ONLY, EntryHead
+from campaign.models.journal import EVERYONE, FOR_ONE_PLAYER, EntryHead
 
 WINDOW = 30
 # This many older entries for one player alone follow that player's window.
@@ -112,7 +112,7 @@ def _gm_window(campaign: Campaign, newest: list[EntryHead]) -> list[Part]:
 
 def _newest_private(campaign: Campaign) -> list[EntryHead]:
     kinds = [kind for group in (Group.NOTES, Group.ANSWERS, Group.REVEALS) for kind in kinds_in(group)]
-    return listed(GM.entries(campaign).filter(kind__in=kinds).exclude(audience__in=(EVERYONE, GM_ONLY))[: 2 * WINDOW])
+    return listed(GM.entries(campaign).filter(FOR_ONE_PLAYER, kind__in=kinds)[: 2 * WINDOW])
 
 
 def _newest(campaign: Campaign, count: int) -> list[EntryHead]:

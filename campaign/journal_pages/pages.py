@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from campaign.index.finding import find_entries
 from campaign.journal.notes import Chapter
@@ -66,15 +66,13 @@ class ReadableJournal:
 
     def characters(self) -> list[tuple[str, str]]:
         """Return keys and names. A seat gets those in view, and those that it was told of, named as they were then."""
-        cast = list(self.campaign.characters.values_list("key", "name", "in_scene", "hidden", "archived"))
-        names = {key: name for key, name, *_ in cast}
+        cast = self.campaign.characters.values_list("key", "name")
+        names = dict(cast)
         if not self.reader.is_gm:
             recent = self.reader.with_contents(self.entries).only("kind", "format", "told")[:REMEMBERED_ENTRIES]
             told = reversed(list(recent))
             names = {who.key: who.name for entry in told for who in entry.for_players.find(Who) if who.key in names}
-            for key, name, in_scene, hidden, archived in cast:
-                if (in_scene or key == self.reader.character) and not (hidden or archived):
-                    names[key] = name
+            names.update(cast.filter(Q(in_scene=True) | Q(key=self.reader.character), hidden=False, archived=False))
         return sorted(names.items(), key=lambda pair: sort_key(pair[1]))
 
     def _openings(self) -> QuerySet[Entry]:

@@ -129,6 +129,10 @@ class JournalPage:
         return render_to_string(f"journal_pages/page_parts.html#{name}", self.context | context)
 
 
+def _wants_older(request: HttpRequest) -> bool:
+    return "HX-Request" in request.headers and "find_character" not in request.GET
+
+
 def _of_gm(request: HttpRequest, campaign: Campaign) -> JournalPage:
     return JournalPage(request, ReadableJournal(campaign, GM), reverse("journal", args=[campaign.key]))
 
@@ -143,7 +147,7 @@ def _of_seat(request: HttpRequest, visit: Visit) -> JournalPage:
 @ensure_csrf_cookie
 def journal(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     page = _of_gm(request, campaign)
-    if "HX-Request" in request.headers:
+    if _wants_older(request):
         return render(request, "journal_pages/older.html", page.older())
     return render(request, "journal_pages/gm_page.html", page.whole(reverse("journal_stream", args=[campaign.key])))
 
@@ -159,7 +163,7 @@ def stream(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 @refusable
 def seat_journal(request: HttpRequest, visit: Visit) -> HttpResponse:
     page = _of_seat(request, visit)
-    if "HX-Request" in request.headers:
+    if _wants_older(request):
         return render(request, "journal_pages/older.html", page.older())
     context = page.whole(reverse("seat_journal_stream", args=[visit.seat.key]))
     return render(request, "journal_pages/seat_page.html", context | {"seat": visit.seat, "read_only": visit.preview})

@@ -14,6 +14,7 @@ from campaign.models.pages import unspoilt
 
 EVERYONE = "all"
 GM_ONLY = "gm"
+FOR_ONE_PLAYER = ~models.Q(audience=EVERYONE) & ~models.Q(audience=GM_ONLY)
 
 
 def _stamp(created: datetime) -> str:
@@ -61,6 +62,7 @@ class Entry(models.Model):
         indexes = (
             models.Index(fields=["campaign", "id"], name="entry_order"),
             models.Index(fields=["campaign", "kind", "id"], name="entry_kind"),
+            models.Index(fields=["campaign", "id"], condition=FOR_ONE_PLAYER, name="entry_private"),
             models.Index(
                 fields=["campaign", "undone_by"], condition=models.Q(undone_by__isnull=False), name="entry_undone"
             ),

@@ -81,7 +81,8 @@ class Page(Keyed):
 
     @classmethod
     def known_to(cls, campaign: Campaign, character: str) -> models.QuerySet["Page"]:
-        return cls.objects.filter(pk__in=PageKnowledge.open_to(campaign, character).values("page"))
+        given = PageKnowledge.open_to(campaign, character).filter(page=models.OuterRef("pk"))
+        return cls.objects.filter(models.Exists(given), campaign=campaign)
 
 
 class PageKnowledge(Known):

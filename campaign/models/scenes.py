@@ -157,7 +157,8 @@ class Clue(Keyed):
 
     @classmethod
     def known_to(cls, campaign: Campaign, character: str) -> models.QuerySet["Clue"]:
-        return cls.objects.filter(pk__in=Knowledge.open_to(campaign, character).values("clue"))
+        learnt = Knowledge.open_to(campaign, character).filter(clue=models.OuterRef("pk"))
+        return cls.objects.filter(models.Exists(learnt), campaign=campaign)
 
     @property
     def is_public(self) -> bool:

@@ -1,5 +1,7 @@
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache
+from typing import Any
 
 from django import template
 from django.contrib.staticfiles.storage import staticfiles_storage
@@ -14,7 +16,9 @@ from campaign.hosting.bundles import BUNDLES, bundle_path
 from campaign.hosting.static_files import edition
 from campaign.journal.as_text import headline
 from campaign.live.regions import Part
+from campaign.names import fold
 from campaign.stored import Names
+from campaign.web.paging import LISTED
 
 register = template.Library()
 register.simple_tag(headline)
@@ -90,6 +94,20 @@ def health_word(health: str) -> str:
         "down": gettext("down"),
         "dead": gettext("dead"),
     }[health]
+
+
+@register.inclusion_tag("components/long_select.html", takes_context=True)
+def long_select(
+    context: template.RequestContext, name: str, rows: Iterable[tuple[Any, str]], chosen: object, label: str, blank: str
+) -> dict[str, Any]:
+    """Of many values and titles, it lists those around the chosen one, and has a box that finds the rest."""
+    rows, chosen, wanted = list(rows), str(chosen), fold(context.request.GET.get(f"find_{name}", ""))
+    found = [row for row in rows if wanted in fold(row[1]) or str(row[0]) == chosen] if wanted else rows
+    place = next((place for place, row in enumerate(found) if str(row[0]) == chosen), 0)
+    start = max(0, min(place - LISTED // 2, len(found) - LISTED))
+    options = [(value, title, str(value) == chosen) for value, title in found[start : start + LISTED]]
+    about = {"name": name, "label": label, "blank": blank, "address": context.request.get_full_path()}
+    return about | {"options": options, "is_cut": len(rows) > LISTED, "has_more": len(found) > LISTED}
 
 
 _TAGS = {"css": '<link rel="stylesheet" href="{}">', "js": '<script defer src="{}"></script>'}

@@ -52,7 +52,7 @@ class ClueForm(Illustrated):
         needed = _("Successes needed") if system.counts_successes else _("Margin needed")
         return {
             **super().more_fields(),
-            "scene": _choice(_("Scene"), [("", _("None: a loose handout")), *scenes]),
+            "scene": _choice(_("Scene"), list(scenes)),
             **{name: _choice(field_of(Clue, name).verbose_name, [("", "—"), *traits]) for name in CLUE_TRAITS},
             "difficulty": _choice(
                 _("Difficulty"), [("" if one == system.usual_difficulty else one, system.label(one)) for one in levels]

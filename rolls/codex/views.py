@@ -40,7 +40,7 @@ class PageForm(Illustrated):
         self.fields["text" if page.title else "title"].widget.attrs["autofocus"] = True
 
 
-PAGES_LISTED = 100
+PAGES_LISTED = 50
 
 
 def _read(call: Call, viewer: Viewer, ref: str) -> Reading:
@@ -71,7 +71,7 @@ def pages(call: Call) -> HttpResponse:
         labels = labels.filter(key__in=campaign.pages.filter(kind=kind).values("key"))
     shown = paged(call.request, labels.values_list("key", flat=True), PAGES_LISTED)
     keys = list(shown.rows)
-    rows = campaign.pages.filter(key__in=keys).defer("text").prefetch_related("knowledge__knower")
+    rows = campaign.pages.filter(key__in=keys).defer("text").order_by().prefetch_related("knowledge__knower")
     listed = [
         (page, link(Viewer.gm(campaign), Found.of(page))) for page in sorted(rows, key=lambda one: keys.index(one.key))
     ]

@@ -98,19 +98,24 @@ class Mystery:
         self._ready = cache(self._ready_for)
         self._chance = cache(self._chance_of)
 
-    def outlooks(self, keys: Collection[str] | None = None) -> list[Outlook]:
-        """Return those of the conclusions with these keys, or of all, oldest first."""
-        pages = conclusions_in(self.campaign) if keys is None else conclusions_in(self.campaign).filter(key__in=keys)
-        rows = list(pages.values_list("key", "title", "needs"))
+    def outlooks(self, keys: Collection[str]) -> list[Outlook]:
+        """Return those of the conclusions with these keys, oldest first."""
+        rows = list(conclusions_in(self.campaign).filter(key__in=keys).values_list("key", "title", "needs"))
         linked = clues_of(self.campaign, [key for key, _, _ in rows])
-        trails = {clue.key: self.trail(clue) for clue in self._clues({key for each in linked.values() for key in each})}
+        trails = self.trails(list(self._clues({key for each in linked.values() for key in each})))
         # A clue may have been deleted between the two readings.
         return [Outlook(*row, [trails[key] for key in linked[row[0]] if key in trails]) for row in rows]
 
-    def trail(self, clue: Hidden) -> Trail:
+    def trails(self, clues: list[Hidden]) -> dict[str, Trail]:
+        knowers: defaultdict[int, set[int | None]] = defaultdict(set)
+        for some in batches((clue.pk for clue in clues), _BATCH):
+            for pk, knower in Knowledge.objects.filter(clue__in=some).values_list("clue", "knower"):
+                knowers[pk].add(knower)
+        return {clue.key: self._trail(clue, knowers[clue.pk]) for clue in clues}
+
+    def _trail(self, clue: Hidden, knowers: set[int | None]) -> Trail:
         scene_key, scene, status = self._scenes.get(clue.scene_id, ("", "", ""))
         roll, name = self._roll(clue.trait_ids, clue.difficulty)
-        knowers = self._knowers.get(clue.pk, ())
         if knowers:
             state, lead = "known", Lead(clue.key, SURE)
         elif status == Scene.Status.PLAYED:
@@ -132,13 +137,6 @@ class Mystery:
     @cached_property
     def _scenes(self) -> dict[int | None, tuple[str, str, str]]:
         return {row[0]: row[1:] for row in self.campaign.scenes.values_list("pk", "key", "title", "status")}
-
-    @cached_property
-    def _knowers(self) -> dict[int, set[int | None]]:
-        knowers: defaultdict[int, set[int | None]] = defaultdict(set)
-        for clue, knower in Knowledge.objects.filter(campaign=self.campaign).values_list("clue", "knower"):
-            knowers[clue].add(knower)
-        return knowers
 
     @cached_property
     def _searched(self) -> set[tuple[int, str]]:

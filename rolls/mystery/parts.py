@@ -11,13 +11,15 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
-from campaign.codex.conclusions import leading_from
+from campaign.codex.conclusions import conclusions_in, leading_from
 from campaign.models import Campaign, Page, Scene
+from campaign.web.paging import Paged, paged
 from campaign.web.tags import percent
 from rolls.mystery.outlook import Mystery, Outlook
 from rolls.play.drawing import register
 from rolls.play.table import Table
 
+MOST_LISTED = 20
 # Past this many, a conclusion is one line until it is opened, so that a long campaign's page stays light.
 MOST_WHOLE = 6
 # Among so many, no further one opens by itself once this many rows are in sight.
@@ -25,7 +27,7 @@ _MOST_ROWS = 20
 # Under this chance, one table in three misses the conclusion.
 RISKY = Fraction(2, 3)
 
-# The page may hold 200 of these, so they are drawn without a template.
+# A scene may lead to 200 of these, so they are drawn without a template.
 _CARD = (
     '<article class="card conclusion {state}" id="conclusion-{key}" data-conclusion="{title}" data-chance="{chance}"'
     ' data-alerts><header>{fold}<h3>{title}</h3><p><span class="soft">{tally}</span> <b>{verdict}</b></p></header>'
@@ -36,8 +38,10 @@ _FOLD = '<input type="checkbox" class="fold" name="open" value="{}" aria-label="
 
 
 @register.simple_tag
-def all_conclusions(table: Table, request: HttpRequest) -> list[SafeString]:
-    return _cards(table, Mystery(table).outlooks(), request, with_grid=True)
+def all_conclusions(table: Table, request: HttpRequest) -> tuple[list[SafeString], Paged]:
+    """The first page has the newest."""
+    shown = paged(request, conclusions_in(table.campaign).reverse().values_list("key", flat=True), MOST_LISTED)
+    return _cards(table, Mystery(table).outlooks(list(shown.rows)), request, with_grid=True), shown
 
 
 @register.simple_tag

@@ -21,7 +21,7 @@ def foresee_clue(call: Call) -> HttpResponse:
         return call.render("mystery/foreseen.html")
     for name in _ROLL:
         setattr(clue, form.columns[name], form.cleaned_data[name])
-    trail = mystery.trail(Hidden.of(clue))
+    trail = mystery.trails([Hidden.of(clue)])[clue.key]
     changes = [
         (now, _with(now, trail, is_tied=now.key in form.ticked))
         for now in mystery.outlooks({*form.ticked, *form.ties.cut})

@@ -15,7 +15,7 @@ from rolls.evening import recap
 from rolls.play.calls import Call, gm_dialog, gm_page
 from rolls.play.drawing import gathered, pulse
 
-THREADS_LISTED = 50
+THREADS_LISTED = 20
 
 
 @gm_page

@@ -73,7 +73,7 @@ class Call:
     def players_knowing(self, row: Clue | Page | Room) -> list[tuple[Listed, bool]]:
         """Return each player character, with whether it knows this row."""
         knowers = set(row.knowledge.values_list("knower", flat=True))
-        return [(one, not knowers.isdisjoint({one.pk, None})) for one in self.table.cast if one.is_player]
+        return [(one, not knowers.isdisjoint({one.pk, None})) for one in self.table.players]
 
     def render(self, template: str, status: int = 200, /, **context: Any) -> HttpResponse:
         place = (

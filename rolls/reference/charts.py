@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from campaign.models import Campaign
-from rolls.reference.tally import tally
+from rolls.reference.tally import DieKind
 from rolls.rules.dice.fairness import Spread
 
 # In hundredths of a chart's height. Counts go above the plot, and faces below.
@@ -71,10 +70,10 @@ class Chart:
         return max(*self.spread.counts, float(self.spread.expected) + self.spread.leeway)
 
 
-def charts_of(campaign: Campaign, *, is_gm: bool) -> dict[str, list[Chart]]:
+def charts_of(counts_by_kind: dict[DieKind, list[int]]) -> dict[str, list[Chart]]:
     """The die most rolled comes first."""
     charts: dict[str, list[Chart]] = {"drawn": [], "typed": []}
-    for kind, counts in sorted(tally(campaign, is_gm=is_gm).items(), key=lambda item: -sum(item[1])):
+    for kind, counts in sorted(counts_by_kind.items(), key=lambda item: -sum(item[1])):
         charts["typed" if kind.typed else "drawn"].append(Chart(Spread(counts)))
     return charts
 

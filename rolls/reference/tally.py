@@ -20,6 +20,8 @@ from rolls.models import DiceCount
 from rolls.rules.events import Rolled, Thrown
 
 _BATCH = 500
+# A journal that was never counted is read in steps. The page waits only for the first, and asks for the others.
+FIRST_STEP, STEP = 200, 2000
 # Fewer entries than this are read again sooner than the count is written.
 SAVED_EVERY = 100
 
@@ -42,29 +44,33 @@ class _Tally:
     # A table that opens the page together waits for one pass instead of making one each.
     lock: Lock = field(default_factory=Lock)
 
-    def catch_up(self, campaign: Campaign, reader: Reader) -> None:
+    def catch_up(self, campaign: Campaign, reader: Reader, most: int) -> bool:
+        """Read at most so many more entries, and tell whether that reached the end."""
         if not self.pk:
             self._load(campaign, reader)
         # A restored backup may have taken the journal back to before what was counted.
         if self.pk and not campaign.entries.filter(pk=self.pk, key=self.key).exists():
             self.pk, self.key, self.faces, self.undone = 0, "", Counter(), set()
-        pk, key = GM.entries(campaign).values_list("pk", "key").first() or (0, "")
         # An undo or a reveal holds a copy of another entry's dice.
         originals = [name for name, kind in kinds().items() if not issubclass(kind, Quote)]
         entries = reader.entries(campaign).filter(kind__in=originals)
-        unread = entries.filter(pk__gt=self.pk, pk__lte=pk)
-        faces = self.faces + _faces_in(unread, reader)
+        unread = list(entries.filter(pk__gt=self.pk).reverse().values_list("pk", "key")[:most])
+        pk, key = unread[-1] if unread else (self.pk, self.key)
+        faces = self.faces + _faces_in(entries.filter(pk__gt=self.pk, pk__lte=pk), reader)
         if not reader.is_gm:
-            undone = set(entries.filter(pk__lte=pk, undone_by__isnull=False).values_list("pk", flat=True))
+            undone = {
+                each for each in entries.filter(undone_by__gt=0).order_by().values_list("pk", flat=True) if each <= pk
+            }
             for restored in batches(sorted(self.undone - undone), _BATCH):
                 faces += _faces_in(entries.filter(pk__in=restored), reader)
             for taken_back in batches(sorted(undone - self.undone), _BATCH):
                 faces -= _faces_in(entries.filter(pk__in=taken_back), reader)
             self.undone = undone
         self.pk, self.key, self.faces = pk, key, faces
-        self.unsaved += unread.count()
+        self.unsaved += len(unread)
         if self.unsaved >= SAVED_EVERY:
             self._save(campaign, reader)
+        return len(unread) < most
 
     def _load(self, campaign: Campaign, reader: Reader) -> None:
         for row in DiceCount.objects.filter(campaign=campaign, is_gm=reader.is_gm):
@@ -79,14 +85,15 @@ class _Tally:
             self.unsaved = 0
 
 
-def tally(campaign: Campaign, *, is_gm: bool) -> dict[DieKind, list[int]]:
-    """Return, for each kind of die, the count of each face from 1 up.
+def tally(campaign: Campaign, *, is_gm: bool, most: int = STEP) -> dict[DieKind, list[int]] | None:
+    """Return, for each kind of die, the count of each face from 1 up, or None if it must be asked again.
 
     Players count only what the table may still read.
     """
     kept = _kept(campaign.key, is_gm)
     with kept.lock:
-        kept.catch_up(campaign, GM if is_gm else TABLE)
+        if not kept.catch_up(campaign, GM if is_gm else TABLE, most):
+            return None
         faces = kept.faces
     dice = sorted({DieKind(typed, sides) for typed, sides, _ in faces})
     return {kind: [faces[*kind, face] for face in range(1, kind.sides + 1)] for kind in dice}

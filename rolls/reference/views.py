@@ -12,6 +12,7 @@ from rolls.models.house_rules import HouseRules, price_rule
 from rolls.play.calls import Call
 from rolls.play.table import Table
 from rolls.reference.charts import charts_of
+from rolls.reference.tally import FIRST_STEP, STEP, tally
 from rolls.rules.dice.system import Check, OddsTable, System
 from rolls.rules.growth import prices_in_use
 from rolls.rules.magic.casting import MANNERS, PARADOX, QUINTESSENCE, paradox_for, uses_spheres
@@ -31,7 +32,10 @@ def rules(call: Call) -> HttpResponse:
 
 
 def statistics(call: Call) -> HttpResponse:
-    return _framed(call, "reference/statistics.html", charts_of(call.campaign, is_gm=not call.visit))
+    counts = tally(
+        call.campaign, is_gm=not call.visit, most=STEP if "HX-Request" in call.request.headers else FIRST_STEP
+    )
+    return _framed(call, "reference/statistics.html", {"is_counting": True} if counts is None else charts_of(counts))
 
 
 def _framed(call: Call, template: str, context: dict[str, Any]) -> HttpResponse:

@@ -5,9 +5,11 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from campaign.models import Campaign, Clue, Page, Scene
+from campaign.names import fold
 from campaign.pictures.forms import PictureField
 from campaign.web.editor import Editor
 from campaign.web.fields import form_field
+from campaign.web.paging import LISTED
 from rolls.play.table import Listed, Table
 
 _IN_CAST = "cast."
@@ -38,16 +40,26 @@ class SceneForm(Illustrated):
         Scene, "players_text", help_text=_("Plain text, shown with the title and the picture once the scene is played.")
     )
 
-    def __init__(self, table: Table, scene: Scene, data: QueryDict | None = None) -> None:
+    def __init__(
+        self, table: Table, scene: Scene, data: QueryDict | None = None, search: QueryDict | None = None
+    ) -> None:
         cast = list(scene.roles.values_list("character__key", flat=True))
         super().__init__(scene, table.campaign, data, cast=cast)
         self.npcs = [one for one in table.cast if not (one.is_player or one.copy_of)]
         # Only what is ticked is sent, however many NPCs there are.
-        self.ticked = {name.removeprefix(_IN_CAST) for name in data if name.startswith(_IN_CAST)} if data else set(cast)
+        sent, self.wanted = data or search, fold(search.get("find", "")) if search else ""
+        self.ticked = {name.removeprefix(_IN_CAST) for name in sent if name.startswith(_IN_CAST)} if sent else set(cast)
 
     @property
     def cast_boxes(self) -> list[tuple[Listed, str, bool]]:
-        return [(one, _IN_CAST + one.key, one.key in self.ticked) for one in self.npcs]
+        """Return those who are ticked, and the newest of the others or of those who are searched for."""
+        others = sorted(one.pk for one in self.npcs if not self.wanted or self.wanted in fold(one.name))[-LISTED:]
+        listed = (one for one in self.npcs if one.key in self.ticked or one.pk in others)
+        return [(one, _IN_CAST + one.key, one.key in self.ticked) for one in listed]
+
+    @property
+    def has_many_npcs(self) -> bool:
+        return len(self.npcs) > LISTED
 
     @property
     def cast_changes(self) -> tuple[set[str], set[str]]:

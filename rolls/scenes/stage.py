@@ -51,7 +51,9 @@ class Swap:
 def swap_for(table: Table, scene: Scene) -> Swap:
     """The party stays, and so does whoever is in the running fight."""
     cast, fighters = {role.character_id for role in scene.roles.all()} if scene.pk else set(), table.fighter_keys
-    npcs = [one for one in table.cast if not one.is_player and one.key not in fighters]
+    npcs = [
+        one for one in table.cast if (one.in_scene or one.pk in cast) and not (one.is_player or one.key in fighters)
+    ]
     coming = tuple(one.who for one in npcs if one.pk in cast and not one.in_scene)
     leaving = tuple(one.who for one in npcs if one.in_scene and one.pk not in cast)
     hiding = tuple(

@@ -55,7 +55,7 @@ def add(call: Call) -> HttpResponse:
 @gm_view
 def edit(request: HttpRequest, campaign: Campaign, key: str) -> HttpResponse:
     table, scene = Table(campaign), get_object_or_404(campaign.scenes, key=key)
-    form = SceneForm(table, scene, posted(request))
+    form = SceneForm(table, scene, posted(request), request.GET if "find" in request.GET else None)
     context: dict[str, Any] = {"campaign": campaign, "table": table, "scene": scene, "form": form}
     if form.is_valid():
         try:

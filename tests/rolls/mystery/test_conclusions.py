@@ -36,13 +36,17 @@ TITLE = "Vesper did it"
 NOTHING, THE_CUPS, BOTH = (f"2 2 2 / 2 2 / {jeanne} 2 2 2 2 / 2 2 2" for jeanne in ("2 2 2", "6 2 2", "6 6 6"))
 
 
+def outlooks_of(campaign):
+    return Mystery(Table(campaign)).outlooks(list(campaign.pages.values_list("key", flat=True)))
+
+
 def conclude(campaign, *clues, needs=1, title=TITLE, **fields):
     text = "\n".join(f"- [[{clue}]]" for clue in clues)
     return add_page(by_gm(campaign), title, kind="conclusion", needs=needs, text=text, **fields)
 
 
 def outlook(campaign):
-    return Mystery(Table(campaign)).outlooks()[0]
+    return outlooks_of(campaign)[0]
 
 
 def chance(campaign):
@@ -310,7 +314,7 @@ def test_conclusions_notes_and_searches_travel(d10, gm):
 @pytest.mark.parametrize("language", ["en", "fr"])
 def test_the_demo_has_two_conclusions_that_hang_on_the_dice(gm, language):
     with translation.override(language):
-        outlooks = Mystery(Table(add_demos(gm)["d10"])).outlooks()
+        outlooks = outlooks_of(add_demos(gm)["d10"])
     assert sorted(len(each.trails) for each in outlooks) == [2, 3]
     assert all(0 < each.prospect.chance < 1 for each in outlooks)
 
