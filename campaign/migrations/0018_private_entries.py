@@ -4,14 +4,19 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('campaign', '0017_maps'),
+        ("campaign", "0017_maps"),
     ]
 
     operations = [
         migrations.AddIndex(
-            model_name='entry',
-            index=models.Index(condition=models.Q(models.Q(('audience', 'all'), _negated=True), models.Q(('audience', 'gm'), _negated=True)), fields=['campaign', 'id'], name='entry_private'),
+            model_name="entry",
+            index=models.Index(
+                condition=models.Q(
+                    models.Q(("audience", "all"), _negated=True), models.Q(("audience", "gm"), _negated=True)
+                ),
+                fields=["campaign", "id"],
+                name="entry_private",
+            ),
         ),
     ]
