@@ -7,6 +7,7 @@ from functools import lru_cache
 _PLAIN_FORMS = {"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "’": "'", "‘": "'", "ʼ": "'"}
 # These are most of what is not ASCII, and a pattern takes them out with no call for each.
 _ACCENTS = re.compile("[\u0300-\u034e]")
+_NUMBER = re.compile("[0-9]+")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
@@ -23,4 +24,4 @@ def _plain_form(letter: re.Match[str]) -> str:
 @lru_cache(maxsize=8192)
 def sort_key(name: str) -> str:
     """Numbers sort by value: Pirate 2 comes before Pirate 10."""
-    return re.sub(r"[0-9]+", lambda number: number[0].zfill(6), fold(name))
+    return _NUMBER.sub(lambda number: number[0].zfill(6), fold(name))

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.db import models
 from django.forms.utils import flatatt
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from campaign.models.declarations import bounds, field_of
@@ -43,13 +43,13 @@ class Dots(forms.Widget):
 
     def render(self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None) -> SafeString:
         fixed = bool(self.attrs.get("disabled"))
-        buttons = format_html_join(
-            "",
-            '<input type="radio" name="{0}" value="{1}" aria-label="{1}"{2}>',
-            (
-                (name, dot, flatatt({"checked": str(dot) == str(value), "disabled": fixed or dot < self.minimum}))
+        button = format_html('<input type="radio" name="{}"', name)
+        buttons = SafeString(
+            "".join(
+                f'{button} value="{dot}" aria-label="{dot}"'
+                f"{' checked' * (str(dot) == str(value))}{' disabled' * (fixed or dot < self.minimum)}>"
                 for dot in range(self.maximum + 1)
-            ),
+            )
         )
         return format_html(
             "<span{}>{}</span>",

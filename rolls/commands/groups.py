@@ -61,7 +61,7 @@ def mob(line: TypedLine, table: Table, *, singular: bool = False, absent_too: bo
     Those who have left the fight count only with `absent_too`. If the word is no such thing nothing is read: a
     character's name always wins over a plural.
     """
-    copies = [one for one in table.at_hand if one.copy_of and mob_name(one.name)]
+    copies = [one for one in table.cast if one.copy_of and mob_name(one.name)]
     if not copies or line.peek().kind not in ("word", "quoted"):
         return []
     length, members = next(filter(itemgetter(1), (_plural(line, copies, count) for count in (3, 2, 1))), (1, []))

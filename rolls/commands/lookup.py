@@ -180,7 +180,8 @@ def words_in_name(line: TypedLine, things: Sequence[HasName]) -> int:
         words.append(line.peek(len(words)).text)
     if len(words) < 2:
         return 1
-    whole = {fold(spelling) for thing in things for spelling in _spellings(thing) if " " in spelling}
+    start = compact(words[0])
+    whole = {fold(name) for thing in things for name in _spellings(thing) if compact(name).startswith(start)}
     return next((count for count in range(len(words), 1, -1) if fold(" ".join(words[:count])) in whole), 1)
 
 

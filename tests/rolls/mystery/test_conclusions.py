@@ -20,7 +20,7 @@ from rolls.clues.services import delete_clue, save_clue
 from rolls.demo.services import add_demos
 from rolls.models import HouseRules
 from rolls.mystery.outlook import Mystery
-from rolls.mystery.parts import MOST_WHOLE
+from rolls.mystery.parts import MOST_LISTED, MOST_WHOLE
 from rolls.play.table import Table
 from rolls.scenes.services import edit_scene
 from tests.pictures import picture_in
@@ -324,3 +324,12 @@ def test_a_conclusion_keeps_its_clue_when_a_page_takes_the_same_title(d10):
     conclude(d10, "Two cups")
     add_page(by_gm(d10), "Two cups")
     assert [(trail.title, trail.scene) for trail in outlook(d10).trails] == [("Two cups", "At the café")]
+
+
+def test_many_conclusions_come_a_page_at_a_time_the_newest_first(d10, gm_client):
+    the_cafe(d10)
+    for number in range(MOST_LISTED + 1):
+        conclude(d10, "Two cups", title=f"Truth {number}")
+    first, second = (gm_client.get(reverse("overview", args=[d10.key]), {"page": n}).text for n in (1, 2))
+    assert (first.count("data-conclusion="), 'data-conclusion="Truth 0"' in first) == (MOST_LISTED, False)
+    assert (second.count("data-conclusion="), 'data-conclusion="Truth 0"' in second) == (1, True)

@@ -150,3 +150,14 @@ def test_a_seat_gets_no_odds_where_the_house_rules_hide_them(d10, gm_client):
     change_settings(by_gm(d10), {"players_see_odds": False})
     assert "data-odds" not in phone.get("seat_rules").text
     assert "data-odds" in page(gm_client, "rules", d10)
+
+
+def test_a_journal_that_was_never_counted_is_read_in_steps(empty_d10, gm_client, monkeypatch):
+    monkeypatch.setattr("rolls.reference.views.FIRST_STEP", 1)
+    monkeypatch.setattr("rolls.reference.views.STEP", 2)
+    for face in "3456":
+        roll(empty_d10, face, Side(bare=1))
+    address = reverse("statistics", args=[empty_d10.key])
+    pages = [gm_client.get(address, headers={"HX-Request": "true"} if step else {}).text for step in range(3)]
+    assert ["Counting the dice" in each for each in pages] == [True, True, False]
+    assert typed_faces(empty_d10) == {10: [3, 4, 5, 6]}
