@@ -1,73 +1,43 @@
-"""Lists that a long campaign outgrows come a page at a time, and all of each can still be reached."""
+"""In a long campaign, an editor lists a few rows and finds the rest."""
 
-from urllib.parse import urljoin
-
-from django.urls import reverse
 from playwright.sync_api import expect
 
 from campaign import journal
 from campaign.models import Scene
 from campaign.sheets.services import copy_character
-from rolls.play.table import Table
-from tests.browser.gm_screen import GmScreen
-from tests.rolls.commands.box import run
+from campaign.web.paging import LISTED
+from tests.scenes import prepare_scene
 from tests.tables import named
 
 
-def test_a_long_cast_is_paged_and_the_roster_keeps_its_ticks_through_a_search(open_page, gm, d20):
-    with journal.locked(d20), journal.unrecorded():
-        for number in range(40):
-            copy_character(named(d20, "Pirate"), f"Zealot {number}")
-        d20.characters.filter(name__startswith="Zealot").update(in_scene=False, copy_of=None)
-    page = GmScreen.of(open_page(gm), d20).page
-    page.locator(f'[hx-get="{reverse("roster", args=[d20.key])}"]').first.click()
-    page.get_by_label("Copies (Zealot 0)").fill("2")
-    page.get_by_label("Pirate", exact=True).uncheck()
-    expect(page.get_by_label("Zealot 39", exact=True)).to_have_count(0)
-    page.get_by_label("Find another fighter").fill("zealot 39")
-    page.get_by_label("Find another fighter").press("Enter")
-    page.get_by_label("Zealot 39", exact=True).check()
-    page.get_by_role("button", name="Start the fight").click()
-    expect(page.locator("#dialog")).to_be_hidden()
-    fighters = {one.name for one in Table(d20).cast if one.key in Table(d20).fighter_keys}
-    assert {"Thorveld", "Zealot 39"} <= fighters
-    assert "Pirate" not in fighters
-    assert d20.characters.filter(copy_of=named(d20, "Zealot 0")).count() == 2
-
-    page.goto(urljoin(page.url, reverse("characters", args=[d20.key])))
-    expect(page.locator('[data-character="Zealot 39"]')).to_have_count(0)
-    page.get_by_role("link", name="Next").click()
-    expect(page.locator('[data-character="Zealot 39"], [data-character="Thorveld"]')).to_have_count(2)
-
-
-def test_scenes_chapters_and_the_ledger_lead_to_their_older_rows(open_page, gm, d10):
+def test_an_editor_finds_the_npcs_and_scenes_that_it_does_not_list(open_page, site, gm, d10):
+    scene = prepare_scene(d10, "Cellar", "Vesper")
     with journal.unrecorded():
-        Scene.objects.bulk_create(
-            Scene(campaign=d10, title=f"Act {n}", order=n, status="played" if n < 35 else "prepared") for n in range(40)
-        )
-    run(d10, *(line for n in range(32) for line in (f"chapter Night {n}", "bob experience +1")))
-    page = GmScreen.of(open_page(gm), d10).page
-    for name, key, older, rows, counts in (
-        ("choose_scene", [], "[rel=next]", ".scene-choice", (30, 10)),
-        ("experience", [named(d10, "Bob").key], "[data-ledger] button", "[data-ledger] tr:not(.soft)", (30, 32)),
-    ):
-        opener = page.locator("[hx-target='#dialog']:visible").first
-        opener.evaluate(
-            "(source, url) => htmx.ajax('GET', url, {source, target: '#dialog'})", reverse(name, args=[d10.key, *key])
-        )
-        expect(page.locator(rows)).to_have_count(counts[0])
-        page.locator(older).dispatch_event("click")
-        expect(page.locator(rows)).to_have_count(counts[1])
-        page.keyboard.press("Escape")
+        Scene.objects.bulk_create(Scene(campaign=d10, title=f"Scène {n}", order=9 + n) for n in range(2 * LISTED))
+        for number in range(LISTED):
+            copy_character(named(d10, "Sbire"), f"Extra {number}")
+    page = open_page(gm)
+    page.goto(site + scene.get_absolute_url())
+    expect(page.locator("#cast input")).to_have_count(LISTED + 1)
+    page.get_by_label("Extra 7").check()
+    page.get_by_label("Find another NPC").fill("sbi")
+    expect(page.locator("#cast label")).to_have_text(["Extra 7", "Sbire", "Vesper"])
+    page.get_by_label("Sbire").check()
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("[data-message]")).to_be_visible()
+    assert {role.character.name for role in scene.roles.all()} == {"Extra 7", "Sbire", "Vesper"}
 
-    page.goto(urljoin(page.url, reverse("scenes", args=[d10.key])))
-    expect(page.locator("[data-pager]")).to_contain_text("31–40 / 40")
-    page.get_by_role("link", name="Previous").click()
-    page.get_by_label("Move Act 1 up").click()
-    expect(page.locator(".listed .name").first).to_have_text("Act 1")
+    page.click("#add-clue")
+    dialog = page.locator("#dialog")
+    dialog.locator("[name=title]").fill("A glove")
+    expect(dialog.locator("[name=scene] option:enabled")).to_have_count(LISTED + 1)
+    dialog.get_by_label("Find another: ").fill("scene 59")
+    expect(dialog.locator("[name=scene] option")).to_have_text(["None: a loose handout", "Cellar", "Scène 59"])
+    dialog.locator("[name=scene]").select_option(label="Scène 59")
+    dialog.get_by_role("button", name="Save").click()
+    expect(dialog).to_be_hidden()
+    assert d10.clues.get().scene.title == "Scène 59"
 
-    page.goto(urljoin(page.url, reverse("journal", args=[d10.key])))
-    expect(page.locator(".chapters li[id]")).to_have_count(30)
-    page.get_by_role("link", name="Older chapters").click()
-    run(d10, "chapter Dawn")
-    expect(page.locator(".chapters li[id]")).to_have_count(33)
+    page.goto(f"{site}{d10.get_absolute_url()}journal/")
+    page.get_by_label("Find another: ").fill("vesp")
+    expect(page.locator("[name=character] option")).to_have_text(["Every character", "Vesper"])
