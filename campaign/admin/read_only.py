@@ -65,6 +65,7 @@ class EntryPage(ReadOnlyPage):
     list_display = ("first_line", "campaign", "kind", "actor", "created", "is_standing")
     list_filter = ("campaign", "kind", "created")
     search_fields = ("facts_index",)
+    list_per_page, show_full_result_count = 30, False
     fields = ("reading", "campaign", "kind", "actor", "created", "is_standing")
 
     @admin.display(description=_("journal entry"))

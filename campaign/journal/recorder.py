@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 
 from campaign.index.texts import catch_up
 from campaign.journal.followers import follow
@@ -189,9 +190,14 @@ def require_open(secret: bool) -> None:
         raise Refusal(gettext_noop("The players would see this, so it cannot be done in secret."))
 
 
+def entries_by(author: Author) -> QuerySet[Entry]:
+    """Return the entry that has this token, if any. Without the exclusion, SQLite would read the whole journal."""
+    return author.campaign.entries.filter(token=author.token).exclude(token="")
+
+
 def refuse_repeat(author: Author) -> None:
     """Call it on a failure: a repeat trips the token's constraint, or is refused because its work is already done."""
-    if author.token and author.campaign.entries.filter(token=author.token).exists():
+    if author.token and entries_by(author).exists():
         raise AlreadyDone
 
 

@@ -65,7 +65,10 @@ class ReadableJournal:
         return rows[:size], rows[size].key if len(rows) > size else ""
 
     def characters(self) -> list[tuple[str, str]]:
-        """Return keys and names. A seat gets those in view, and those that it was told of, named as they were then."""
+        """Return keys and names. The GM gets the party first.
+
+        A seat gets those in view, and those that it was told of, named as they were then.
+        """
         cast = self.campaign.characters.values_list("key", "name")
         names = dict(cast)
         if not self.reader.is_gm:
@@ -73,7 +76,8 @@ class ReadableJournal:
             told = reversed(list(recent))
             names = {who.key: who.name for entry in told for who in entry.for_players.find(Who) if who.key in names}
             names.update(cast.filter(Q(in_scene=True) | Q(key=self.reader.character), hidden=False, archived=False))
-        return sorted(names.items(), key=lambda pair: sort_key(pair[1]))
+        party = dict(cast.filter(is_player=True)) if self.reader.is_gm else {}
+        return sorted(names.items(), key=lambda pair: (pair[0] not in party, sort_key(pair[1])))
 
     def _openings(self) -> QuerySet[Entry]:
         return self.entries.filter(kind=Chapter.KIND, undone_by=None)

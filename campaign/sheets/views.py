@@ -13,6 +13,7 @@ from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefre
 from campaign.access.gms import author_of, gm_view, still_gm
 from campaign.journal import AlreadyDone, Author
 from campaign.journal.invariants import to_mend
+from campaign.journal.recorder import entries_by
 from campaign.journal.revisions import Conflict
 from campaign.live.regions import Dismissed, Moment, Part, Regions, Subscription
 from campaign.live.response import stream_response
@@ -181,7 +182,7 @@ def _create(form: SheetForm, author: Author) -> str | None:
     try:
         return create_sheet(author, form.changes).key
     except AlreadyDone:
-        return next(author.campaign.entries.get(token=author.token).for_gm.find(Who)).key
+        return next(entries_by(author).get().for_gm.find(Who)).key
     except Refusal as refusal:
         show_refusal(form, refusal)
         return None

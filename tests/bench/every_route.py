@@ -9,6 +9,7 @@ import time
 from contextlib import contextmanager, suppress
 from copy import deepcopy
 from functools import _lru_cache_wrapper
+from secrets import token_hex
 from statistics import median
 from unittest.mock import patch
 
@@ -59,7 +60,7 @@ class Visitor:
             closed = (405, 403) if is_admin else (405,)
             if page.status_code < 400 or page.status_code in closed[1:]:
                 found["GET"] = min(view[:2] for view in views)
-            data = _own_form(page, url) | data
+            data = _own_form(page, url) | data | {"token": token_hex(8)}
             # The first sending fills the caches again, as they are in play.
             moment = self._draw(self.moment)
             acts = [self._post(client, url, data, moment)]
@@ -119,7 +120,7 @@ class Visitor:
             moment, spent = self._draw(self.moment), 0
             for line in lines:
                 start = time.thread_time()
-                answer = self.gm.post(f"{self.table.path}command/", {"command": line})
+                answer = self.gm.post(f"{self.table.path}command/", {"command": line, "token": token_hex(8)})
                 moment = self._draw(moment)
                 spent += _since(start)
                 if answer.status_code >= 400:
