@@ -22,7 +22,7 @@ from campaign.memo import Memo
 from campaign.models import Campaign
 from tests.bench.figures import Figure
 from tests.bench.long_campaign import LONG, TEN_TIMES_LONGER, LongTable
-from tests.bench.route_calls import CALLS, WHOLE, Call, Props, lasting_props
+from tests.bench.route_calls import AGAIN, CALLS, WHOLE, Call, Props, lasting_props
 from tests.bench.stage import seat_cookies
 from tests.rolls.commands.box import run
 from tests.rolls.commands.test_help import examples
@@ -54,7 +54,7 @@ class Visitor:
             is_admin = pattern.startswith("admin/")
             url = filled(props.in_admin(pattern) if is_admin else pattern, _Aliased(props, call.at))
             data = {field: _filled_in(value, props) for field, value in call.data.items()}
-            views = [self._view(client, url + f"?{call.query}".format_map(props)) for _ in range(samples)]
+            views = [self._view(client, url + f"?{call.query}".format_map(props), call.headers) for _ in range(samples)]
             page = views[0][-1]
             # The admin site has pages, such as those that delete, which it closes to everyone.
             closed = (405, 403) if is_admin else (405,)
@@ -73,13 +73,13 @@ class Visitor:
             raise Untimed(f"{page.status_code}, {answer.status_code}: {_complaint(answer)}")
         return found
 
-    def _view(self, client, url):
+    def _view(self, client, url, headers):
         """A start is stood for by empty caches."""
         with self._taken_back():
             for cache in self.caches:
                 cache.cache_clear()
             start = time.thread_time()
-            answer = client.get(url)
+            answer = client.get(url, headers=headers)
             size = len(answer.getvalue())
             return _since(start), size / 1000, answer
 
@@ -213,12 +213,15 @@ def _caches():
     return bounded + [each._box for each in everything if type(each) is Memo]
 
 
+def all_routes():
+    found = [(name, pattern) for name, pattern in routes() if not pattern.startswith("bare/")]
+    return found + [(name, dict(found)[name.partition(",")[0]]) for name in AGAIN]
+
+
 def each_route(short, long, longer, roll):
     """The short campaign goes first, to load the code and the templates."""
     untimed = []
-    for name, pattern in routes():
-        if pattern.startswith("bare/"):
-            continue
+    for name, pattern in all_routes():
         samples = 1 if name in WHOLE else SAMPLES
         try:
             short.measure(name, pattern, 1)

@@ -27,6 +27,7 @@ from rolls.models import OpenLink, Request, Task
 from rolls.models.outbox import Contact
 from rolls.play.table import Table
 from rolls.post import services as posts
+from rolls.reference.tally import tally
 from rolls.requests import asks, player_dice
 from rolls.rules.checks import Roll, Words
 from rolls.rules.growth import next_dot
@@ -53,6 +54,7 @@ class Call(NamedTuple):
     data: dict = {}
     at: dict = {}
     by: str = ""
+    headers: dict = {}
 
 
 def posting(first="", **data):
@@ -104,7 +106,10 @@ _each("seat_ask", posting(trait_0="wits"))
 _each("gauge seat_gauge", posting(gauge="willpower", points=-1))
 _each("roll pin", posting(**ROLL))
 _each("newcomer_wait", Call("submitted"))
-CALLS |= {
+# These routes are timed once more, in another state.
+AGAIN = {f"{name}, once counted": Call("counted") for name in ("statistics", "seat_statistics")}
+AGAIN["statistics, a further step of the count"] = Call(headers={"HX-Request": "true"})
+CALLS |= AGAIN | {
     "welcome": Call(data=ACCOUNT, at={"token": "owner_token"}, by="stranger"),
     "invitation": Call("superuser", data=ACCOUNT, at={"token": "invitation"}, by="stranger"),
     "login": Call("password", data={"username": "{username}", "password": PASSWORD}, by="stranger"),
@@ -300,6 +305,10 @@ class Props(dict):
     def _undone(self):
         undo(self._gm, self["wound"])
         return self["wound"]
+
+    def _counted(self):
+        for is_gm in (True, False):
+            tally(self._campaign, is_gm=is_gm, most=10**6)
 
     def _pinned(self):
         self._visitor.gm.post(f"{self._visitor.table.path}pin/", ROLL | {"who": self["hero"]})
