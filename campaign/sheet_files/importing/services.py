@@ -8,6 +8,7 @@ from typing import Any
 
 from django.db import connection
 from django.db.models import Max, Q
+from django.template import engines
 from django.urls import reverse
 
 from campaign import journal
@@ -59,7 +60,9 @@ def import_sheets(author: Author, source: SheetFile, previewed: str | None = Non
     plan = plan_import(author.campaign, source)
     if previewed is not None and previewed != digest_of(plan):
         raise StalePreview
-    reverse("home")  # Writing needs the routes, and a new process would load them under the lock, for 150 ms.
+    # Writing needs the routes and the templates, and a new process would load them under the lock, for 150 ms.
+    reverse("home")
+    engines.all()
     steps, written, entry = _steps(plan), list[Arrival](), None
     for step in steps:
         written += step
