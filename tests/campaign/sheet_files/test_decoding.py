@@ -31,3 +31,16 @@ def test_other_alphabets(encoding, names):
 @pytest.mark.parametrize("text", ["# Ada · Keeper of Keys\nWits 2", "Nom : Ada\nSon frère", "Nom : Ada\nUn dos voûté."])
 def test_one_or_two_signs_are_enough(text, encoding):
     assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        *(("cp1252", name) for name in ("Peña", "João", "Søren", "Siobhán", "Müller", "¿Qué?")),
+        *(("cp1251", name) for name in ("Иван", "Лев")),
+        ("cp1250", "Łukasz"),
+    ],
+)
+def test_one_name_is_enough(encoding, name):
+    text = f"Name,Strength\n{name},3\n"
+    assert decode(text.encode(encoding)) == text
