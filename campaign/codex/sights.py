@@ -67,10 +67,15 @@ class Sight:
     def _strokes(self) -> list[Stroke]:
         """Where rooms overlap the hidden one wins, unless the revealed one lies inside it, as a house in a district."""
         hidden = [_Shape(room) for room in self._all_rooms if room not in self.rooms]
-        layers = []
-        for shown in map(_Shape, self.rooms):
+        revealed, layers = [_Shape(room) for room in self.rooms], []
+        enclosed = [other for other in hidden if any(shown.holds(other) for shown in revealed)]
+        for shown in revealed:
             near = [other for other in hidden if other.touches(shown)]
-            cuts = [Stroke("hide", other.corners) for other in near if not other.holds(shown)]
+            cuts = [
+                Stroke("blend" if other in enclosed else "hide", other.corners)
+                for other in sorted(near, key=lambda other: other.area)
+                if not other.holds(shown)
+            ]
             layers.append((len(near) - len(cuts), [Stroke("show", shown.corners), *cuts]))
         # A house comes last, or its district would cover it when it is cut out of another room.
         strokes = [stroke for _, layer in sorted(layers, key=lambda each: each[0]) for stroke in layer]

@@ -8,8 +8,11 @@ from urllib.parse import unquote
 from campaign.names import fold
 
 LONGEST_TARGET = 300
+_PLAIN = r"[^\[\]|\n]"
+# A heading may hold a pair of brackets, as in `[[City#Docks [ruined]]]`.
 WIKILINK = re.compile(
-    rf"(?P<embed>!?)\[\[(?P<target>[^\[\]|\n]{{1,{LONGEST_TARGET}}}?)(?:(?P<bar>\\?\|)(?P<label>[^\[\]\n]{{0,500}}))?\]\]"
+    rf"(?P<embed>!?)\[\[(?P<target>{_PLAIN}(?:{_PLAIN}|\[{_PLAIN}{{1,40}}\]){{0,{LONGEST_TARGET - 1}}}?)"
+    r"(?:(?P<bar>\\?\|)(?P<label>[^\[\]\n]{0,500}))?\]\]"
 )
 # Its first line spares most characters the trial of every branch.
 _ANY_LINK = re.compile(

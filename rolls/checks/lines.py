@@ -60,11 +60,11 @@ def _roll(line: TypedLine, table: Table, rollers: tuple[str, ...]) -> TypedComma
     if opposed:  # One hidden roller would make all of it secret.
         seen = groups.less(line, table, (side.who for side in sides if side.who), lambda one: one.hidden)
         sides = [side for side in sides if side.who in ("", *seen)]
-        # These two make no sense here, and the rules say why.
+        # A task makes no sense here, and the rules say why.
         if line.skip(*options.INTO):
             task = lookup.task(line, table).key
-        if first.magic and line.skip(">"):
-            wording.read_effect()
+        if first.magic and not wording.targets and line.skip(">"):
+            wording.read_effect(*options.HAND_OVER)
     plan = Roll(tuple(sides), opposed=opposed, targets=wording.targets, spell=wording.spell, task=task)
     return rolled_or_handed_over(line, table, plan)
 

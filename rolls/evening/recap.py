@@ -1,35 +1,49 @@
-"""The evening's recap. Its draft is made only from what the whole table was told."""
+"""The evening's recap. Its draft holds only what the whole party knows."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import groupby
+from typing import Any
 
-from django.db.models import Q, QuerySet
-from django.utils.translation import gettext, ngettext, ngettext_lazy, pgettext
+from django.utils.text import Truncator
+from django.utils.translation import gettext, ngettext_lazy, pgettext
 
 from campaign import journal, limits
 from campaign.journal.notes import Note, note_of
 from campaign.journal.readers import TABLE
-from campaign.models import Campaign, Clue, Entry
+from campaign.models import Campaign, Change, Clue, Entry, Meeting
 from campaign.models.facts import Facts, Group, Quote
 from campaign.models.journal import EVERYONE
-from campaign.stored import Prose
+from campaign.stored import Prose, Who
+from campaign.text.links import unlinked
 from campaign.text.markdown import as_told
-from rolls.clues.services import ClueGiven
 from rolls.combat.summary import EndEntry, in_words
-from rolls.models import HouseRules
+from rolls.magic.services import BacklashEntry
 from rolls.play.played import Played
+from rolls.play.table import Table
+from rolls.post.entries import Narration
 from rolls.rules.events import Advanced, Blow
 from rolls.scenes.stage import ScenePlayed
 from rolls.tasks.services import TaskEntry
 
 # A campaign that has never been closed is drafted from its end.
 REACH = 1000
+OPENING_WORDS = 25
 _FATES = {
     "flee": ngettext_lazy("%(names)s flees.", "%(names)s flee.", "count"),
     "surrender": ngettext_lazy("%(names)s surrenders.", "%(names)s surrender.", "count"),
     "out": ngettext_lazy("%(names)s is knocked out.", "%(names)s are knocked out.", "count"),
     "down": ngettext_lazy("%(names)s goes down.", "%(names)s go down.", "count"),
 }
+# Those to whom the same thing happens, with nothing else in between, share a line.
+_TOGETHER = {
+    "death": ngettext_lazy("%(names)s dies.", "%(names)s die.", "count"),
+    "down": _FATES["down"],
+    "met": ngettext_lazy("The party meets %(names)s.", "The party meets %(names)s.", "count"),
+}
+# A line is kept under a sort and a key, so that a task or a death has only one, at its latest news.
+Lines = Iterator[tuple[tuple[str, str], str]]
 
 
 class Recap(Facts):
@@ -49,75 +63,109 @@ def newest(campaign: Campaign) -> Entry | None:
     return campaign.entries.filter(kind=Recap.KIND, undone_by=None).order_by("pk").last()
 
 
-def _since_the_last(campaign: Campaign) -> QuerySet[Entry]:
-    last = newest(campaign)
-    return campaign.entries.filter(undone_by=None, pk__gt=last.pk if last else 0).order_by("-pk")
+class Evening:
+    """What was played since the last recap."""
 
+    def __init__(self, table: Table) -> None:
+        self.table, self.campaign, last = table, table.campaign, newest(table.campaign)
+        self._entries = self.campaign.entries.filter(undone_by=None, pk__gt=last.pk if last else 0).order_by("-pk")
+        self._living = [one for one in table.cast if one.vitality or table.rules.spares(one)]
+        self._heroes = {one.pk for one in self._living if one.is_player and not one.hidden}
 
-def draft(campaign: Campaign) -> str:
-    # By what each is about, so that a task or a death has one line, at its latest news.
-    lines: dict[object, str] = {}
-    for entry in reversed(_since_the_last(campaign).filter(audience=EVERYONE)[:REACH]):
-        told = TABLE.facts(entry)
-        for subject, line in _lines(told.of if isinstance(told, Quote) else told):
-            lines.pop(subject, None)
-            lines |= {subject or entry.key: line} if line else {}
-    # A vitality corrected on a sheet is told in no blow, and not all who fall are dead.
-    rules = HouseRules.of(campaign)
-    for one in campaign.characters.values_list("key", "vitality", "is_player", "killed", named=True):
-        if one.vitality or rules.spares(one):
+    def draft(self) -> str:
+        learnt = defaultdict(list)
+        for key, line in self._learnt():
+            learnt[key].append(line)
+        lines: dict[tuple[str, str], str] = {}
+        for entry in reversed(self._entries[:REACH]):
+            told = self._told(TABLE.facts(entry), entry.key) if entry.audience == EVERYONE else ()
+            for subject, line in (*told, *learnt[entry.key]):
+                lines.pop(subject, None)
+                lines |= {subject: line} if line else {}
+        # A vitality corrected on a sheet is told in no blow, and not all who fall are dead.
+        for one in self._living:
             lines.pop(("death", one.key), None)
-    worded: list[str] = []
-    for are_deaths, run in groupby(lines.items(), key=lambda item: _is_a_death(item[0])):
-        texts = [text for _, text in run]
-        worded += [_deaths(texts)] if are_deaths else texts
-    return "\n".join(worded).strip()[-limits.NOTES :]
+        worded: list[str] = []
+        for sort, run in groupby(lines, key=lambda subject: subject[0]):
+            texts = [lines[subject] for subject in run]
+            if sort in _TOGETHER:
+                texts = [_TOGETHER[sort] % {"count": len(texts), "names": in_words(texts)}]
+            worded += [("\n" if sort == "scene" else "– ") + text for text in texts]
+        if self.table.fight and self.table.now.without_hidden().order:
+            worded.append("– " + gettext("The fight is not over."))
+        return "\n".join(worded).strip()[-limits.NOTES :]
 
+    def known_to_some(self) -> list[Clue]:
+        """Return the clues that the draft leaves out."""
+        return [clue for clue in self._given(self.campaign.clues) if not self._all_among(clue.knowledge.all())]
 
-def _is_a_death(subject: object) -> bool:
-    return isinstance(subject, tuple) and subject[0] == "death"
+    def _given(self, rows: Any) -> Any:
+        given = rows.filter(knowledge__learnt_in__in=self._entries.values("key"))
+        return given.distinct().prefetch_related("knowledge__knower")
 
+    def _all_among(self, known: Any) -> bool:
+        knowers = {each.knower_id for each in known}
+        return None in knowers or bool(self._heroes and self._heroes <= knowers)
 
-def _deaths(names: list[str]) -> str:
-    """Return one line for those who die with nothing else in between."""
-    return "– " + ngettext("%(names)s dies.", "%(names)s die.", len(names)) % {"names": in_words(names)}
+    @cached_property
+    def _met(self) -> list[Any]:
+        npcs = self.campaign.characters.exclude(meetings=None).only("key", "name").prefetch_related("meetings")
+        return [npc for npc in npcs.order_by("pk") if self._all_among(npc.meetings.all())]
 
+    def _learnt(self) -> Iterator[tuple[str, tuple[tuple[str, str], str]]]:
+        """Yield, with the key of an entry that taught it, the line of each thing that every hero now knows."""
+        wordings = {"clues": gettext("Clue: %(title)s"), "pages": gettext("In the notebook: %(title)s")}
+        for sort, wording in wordings.items():
+            for row in self._given(getattr(self.campaign, sort)):
+                for each in row.knowledge.all() if self._all_among(row.knowledge.all()) else ():
+                    yield each.learnt_in, ((sort, row.key), wording % {"title": row.title})
+        changes = Change.objects.filter(entry__in=self._entries, model=Meeting._meta.label_lower)
+        met_in = dict(changes.order_by("pk").values_list("ref", "entry__key"))
+        for npc in self._met:
+            yield from ((met_in.get(each.ref, ""), (("met", npc.key), npc.name)) for each in npc.meetings.all())
 
-def _end_of_fight(end: EndEntry) -> str:
-    """Say who won, and what became of those who live. The dead have their own line."""
-    sentences = [end.victory]
-    for fate, sentence in _FATES.items():
-        if names := [row.who.name for row in end.summary if row.fell == fate]:
-            sentences.append(sentence % {"count": len(names), "names": in_words(names)})
-    return " ".join(sentences).strip()
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        """These are the names that the players can read now. Anyone else keeps the one that they heard."""
+        heroes = (one for one in self.table.cast if one.pk in self._heroes)
+        return {one.key: one.name for one in (*self._met, *heroes, *self.table.in_view)}
 
+    def _name(self, who: Who) -> str:
+        return self._names.get(who.key, who.name)
 
-def known_to_some(campaign: Campaign) -> list[Clue]:
-    """Return the evening's clues that the draft leaves out, since they were not shared."""
-    learnt = Q(knowledge__learnt_in__in=_since_the_last(campaign).values("key"))
-    clues = campaign.clues.filter(learnt).distinct().prefetch_related("knowledge__knower")
-    return [clue for clue in clues if not clue.is_public]
+    def _told(self, told: Facts, key: str) -> Lines:
+        """An empty line takes back the earlier one on the same subject."""
+        told = told.of if isinstance(told, Quote) else told
+        if isinstance(told, ScenePlayed):
+            yield ("scene", key), told.title
+        elif isinstance(told, Note):
+            yield ("", key), told.text
+        elif isinstance(told, Narration) and not told.out_of_character:
+            opening = Truncator(unlinked(told.text)).words(OPENING_WORDS, truncate="…")
+            yield ("", key), f"{self._name(told.who)} · {opening}" if told.who else opening
+        elif isinstance(told, BacklashEntry) and told.side.who:
+            yield ("", key), gettext("Paradox lashes back at %(name)s.") % {"name": self._name(told.side.who)}
+        elif isinstance(told, EndEntry):
+            yield from self._end_of_fight(told, key)
+        elif isinstance(told, TaskEntry):
+            yield ("task", told.name), f"{told.name}, {told.progress}/{told.total}"
+        for task in told.find(Advanced):
+            ends = {"done": pgettext("task", "done"), "failed": pgettext("task", "failed")}
+            yield ("task", task.name), f"{task.name}, {ends.get(task.state, f'{task.after}/{task.total}')}"
+        fates = [(blow.who, blow.health) for blow in told.find(Blow) if blow.who]
+        if isinstance(told, Played):
+            fates += [*((who, "dead") for who in told.died), *((who, "down") for who in told.downed)]
+        for who, health in fates:
+            yield ("death", who.key), self._name(who) if health in ("dead", "dying") else ""
+            if health == "down":
+                yield ("down", who.key), self._name(who)
 
-
-def _lines(told: Facts) -> Iterator[tuple[object, str]]:
-    """An empty line takes back the earlier one on the same subject. The line of a death is only a name."""
-    if isinstance(told, ScenePlayed):
-        yield None, f"\n{told.title}"
-    elif isinstance(told, Note):
-        yield None, f"– {told.text}"
-    elif isinstance(told, ClueGiven):
-        yield None, "– " + gettext("Clue: %(title)s") % {"title": told.title}
-    elif isinstance(told, EndEntry) and (outcome := _end_of_fight(told)):
-        yield None, f"– {outcome}"
-    elif isinstance(told, TaskEntry):
-        yield ("task", told.name), f"– {told.name}, {told.progress}/{told.total}"
-    for task in told.find(Advanced):
-        ends = {
-            "open": f"{task.after}/{task.total}",
-            "done": pgettext("task", "done"),
-            "failed": pgettext("task", "failed"),
-        }
-        yield ("task", task.name), f"– {task.name}, {ends[task.state]}"
-    fates = [(blow.who, blow.health in ("dead", "dying")) for blow in told.find(Blow) if blow.who]
-    for who, is_dead in [*fates, *((who, True) for who in (told.died if isinstance(told, Played) else ()))]:
-        yield ("death", who.key), who.name if is_dead else ""
+    def _end_of_fight(self, end: EndEntry, key: str) -> Lines:
+        """Say who won, and what became of those who live. The dead have their own line."""
+        victors = tuple(who.model_copy(update={"name": self._name(who)}) for who in end.victors)
+        sentences = [end.model_copy(update={"victors": victors}).victory]
+        for fate, sentence in _FATES.items():
+            if names := [self._name(row.who) for row in end.summary if row.fell == fate]:
+                sentences.append(sentence % {"count": len(names), "names": in_words(names)})
+        yield from ((("down", row.who.key), "") for row in end.summary if row.fell == "down")
+        yield ("", key), " ".join(sentences).strip()

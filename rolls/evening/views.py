@@ -30,7 +30,8 @@ from rolls.rules.adjustments import Rest
 @gm_view
 def page(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     last, after = recap.newest(campaign), closing.last_key(campaign)
-    form = ClosingForm(Table(campaign), posted(request), initial={"recap": recap.draft(campaign), "after": after})
+    evening = recap.Evening(table := Table(campaign))
+    form = ClosingForm(table, posted(request), initial={"recap": evening.draft(), "after": after})
     closed = gettext("The evening is closed.")
     if form.is_valid():
         try:
@@ -43,7 +44,7 @@ def page(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         else:
             messages.success(request, closed)
             return redirect("close_evening", campaign.key)
-    context = {"campaign": campaign, "form": form, "last": last, "unshared": recap.known_to_some(campaign)}
+    context = {"campaign": campaign, "form": form, "last": last, "unshared": evening.known_to_some(), "table": table}
     context["just_closed"] = not form.is_bound and closed in map(str, messages.get_messages(request))
     return render(request, "evening/closing.html", context, status=status_of(form))
 

@@ -56,8 +56,14 @@ class ReadyRoll(Ready):
     def needs(self, rolls: Rolls) -> Iterator[Need]:
         for place, each in enumerate(self.attempts):
             yield Need(f"side-{place}", each.roller, each)
-        if self.effect and (spell := rolled(rolls, "side-0")) and spell.standing:
-            yield from self.effect.needs(rolls, spell.standing)
+        if self.effect and (successes := self._spell_successes(rolls)):
+            yield from self.effect.needs(rolls, successes)
+
+    def _spell_successes(self, rolls: Rolls) -> int:
+        """Return the successes that the best opponent leaves the caster, once all have rolled."""
+        sides = [rolled(rolls, f"side-{place}") for place in range(len(self.attempts))]
+        standings = [side.standing or 0 for side in sides if side]
+        return max(0, standings[0] - max(standings[1:], default=0)) if len(standings) == len(sides) else 0
 
     def spare_dice(self, rolls: Rolls) -> int:
         return self.effect.impact.spare_dice(rolls) if self.effect and self.effect.impact else 0
@@ -70,8 +76,8 @@ class ReadyRoll(Ready):
         draft.events += best_first
         if self.casting:
             self.casting.land(draft, sides[0].outcome)
-        if self.effect and sides[0].standing:
-            self.effect.land(draft, rolls, sides[0].standing)
+        if self.effect and (successes := self._spell_successes(rolls)):
+            self.effect.land(draft, rolls, successes)
         if self.effort:
             self.effort.land(draft, sides)
 
@@ -150,7 +156,7 @@ class Roll(Plan):
             require_speciality(attempts)
         if self.opposed and len({each.system.name for each in attempts}) > 1:
             raise Refusal(gettext_noop("A pool cannot be opposed to a D20."))
-        effect = begin_effect(draft, self.spell, attempts[0], targets) if targets else None
+        effect = begin_effect(draft, self.spell, attempts, targets) if targets else None
         if self.spell.effect and not targets:
             draft.notice("untargeted", state.actors[first.who])
         warned = self.rollers if effect and effect.heals else self.characters
@@ -173,7 +179,7 @@ class Roll(Plan):
         # A saved spell may be cast at nobody in particular.
         if bool(self.spell.effect) != bool(self.targets) and (self.targets or not self.spell.name):
             raise Refusal(gettext_noop("A spell that wounds or heals needs both dice and a target."))
-        if self.targets and not (alone and first.magic):
+        if self.targets and not (first.magic and (alone or self.opposed)):
             raise Refusal(gettext_noop("Only one caster's spell can have targets."))
         if self.spell.without_effect != PLAIN and not (first.who and first.magic and (alone or self.opposed)):
             raise Refusal(gettext_noop("Spheres and saved spells are for one caster at a time."))

@@ -45,6 +45,8 @@ def _continue(line: TypedLine, table: Table) -> TypedCommand:
     """With one open task, its name can be left out."""
     running = [task for task in table.tasks.values() if task.figures.state == "open"]
     unnamed = line.finished or line.at(*options.WILLPOWER, *options.HAND_OVER)
+    if unnamed and not running:
+        raise Refusal(gettext_noop("No task is under way."))
     task = running[0] if unnamed and len(running) == 1 else lookup.task(line, table)
     if not task.last_roll:
         raise Refusal(

@@ -4,7 +4,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from django.db.models import Q
+
 from campaign.live.regions import Regions
+from campaign.models import Change
+from campaign.models.journal import EVERYONE
 from campaign.refusal import Refusal
 from rolls.models import Task
 from rolls.play import acts
@@ -41,7 +45,16 @@ def _other_hands(table: Table, task: Task) -> list[acts.Preview]:
 def for_table(table: Table) -> Regions:
     seen = table.now.without_hidden().tasks.items()
     bars = {key: {"key": key, "task": task, "effort": _known_effort(table, table.tasks[key])} for key, task in seen}
-    return {"tasks": [draw(key, "tasks/task.html#for-players", bar) for key, bar in bars.items()]}
+    fresh = [key for key, task in seen if task.state == "open" or not _is_left_behind(table, table.tasks[key])]
+    return {"tasks": [draw(key, "tasks/task.html#for-players", bars[key]) for key in fresh]}
+
+
+def _is_left_behind(table: Table, task: Task) -> bool:
+    """Players keep a task that is over until the story moves on, to a scene, a chapter, a fight or a recap."""
+    changes = Change.objects.filter(ref=task.ref, row=task.pk, entry__undone_by=None)
+    ended = changes.order_by("pk").values_list("entry", flat=True).last() or 0
+    moves_on = Q(kind__in=("stage", "chapter", "fight", "recap")) | Q(key=table.fight.started_by if table.fight else "")
+    return table.campaign.entries.filter(moves_on, pk__gt=ended, audience=EVERYONE, undone_by=None).exists()
 
 
 def _known_effort(table: Table, task: Task) -> Effort | None:

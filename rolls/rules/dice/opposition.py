@@ -1,5 +1,6 @@
 """Opposed rolls: among those who succeed, the highest standing wins."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -49,6 +50,17 @@ def odds(sides: Sequence[Mapping[int, Fraction]]) -> OpposedOdds:
         draw=Fraction(total - nobody - sum(wins), total),
         nobody=Fraction(nobody, total),
     )
+
+
+def leads(sides: Sequence[Mapping[int, Fraction]]) -> dict[int, Fraction]:
+    """Return the chance that the first of these pools beats the best of the others by each number of successes."""
+    (first, scale), *others = map(_in_whole_ways, sides)
+    total, ways, below = scale * prod(each for _, each in others), Counter[int](), 0
+    for best in range(max(first, default=0)):
+        at_most = prod(each - sum(n for standing, n in side.items() if standing > best) for side, each in others)
+        ways.update({standing - best: n * (at_most - below) for standing, n in first.items() if standing > best})
+        below = at_most
+    return {lead: Fraction(count, total) for lead, count in ways.items() if count}
 
 
 def _in_whole_ways(side: Mapping[int, Fraction]) -> tuple[dict[int, int], int]:

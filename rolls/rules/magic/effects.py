@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cache
 
 from campaign.stored import Who
 from rolls.rules.adjustments import GiveCondition, amount_of
+from rolls.rules.dice import opposition
 from rolls.rules.dice.faces import DAMAGE
 from rolls.rules.draft import Draft
 from rolls.rules.events import Conferred
@@ -26,8 +28,11 @@ def condition_of(spell: Spell, targets: tuple[str, ...]) -> GiveCondition:
     return GiveCondition(targets, spell.condition, spell.modifier, spell.rounds, spell.against, spell.until)
 
 
-def extras_of(attempt: Attempt, harm: Harm) -> Chances:
+def extras_of(attempt: Attempt, harm: Harm, opponents: Sequence[Attempt] = ()) -> Chances:
     """Return the chance that the spell lands with each extra, as `Vitality.damages` takes it."""
+    if opponents:
+        leads = opposition.leads([each.system.standings(each.check) for each in (attempt, *opponents)])
+        return leads if harm.per_success else {0: sum(leads.values(), Fraction())}
     return attempt.system.standings(attempt.check) if harm.per_success else {0: attempt.chance}
 
 
@@ -63,7 +68,9 @@ class Effect:
                 draft.events += self.impact.land(draft, rolls, extra)
 
 
-def begin_effect(draft: Draft, spell: Spell, attempt: Attempt, targets: Sequence[Actor]) -> Effect:
+def begin_effect(draft: Draft, spell: Spell, attempts: Sequence[Attempt], targets: Sequence[Actor]) -> Effect:
+    """The first attempt is the caster's, and the others oppose it."""
+    attempt, *opponents = attempts
     effect = Effect(tuple(target.who for target in targets))
     if spell.effect == "condition":
         given = condition_of(spell, tuple(target.key for target in targets))
@@ -73,7 +80,7 @@ def begin_effect(draft: Draft, spell: Spell, attempt: Attempt, targets: Sequence
     if spell.effect == "heal":
         draft.notice("revives", *(target for target in targets if draft.state.health(target.key) == "dead"))
         return replace(effect, impact=Impact(harm, by=attempt.roller), heals=True)
-    extras = extras_of(attempt, harm)
+    extras = extras_of(attempt, harm, opponents)
 
     @cache
     def odds(vitality: Vitality) -> DamageOdds:

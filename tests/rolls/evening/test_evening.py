@@ -23,6 +23,10 @@ def actor(campaign, name):
     return Table(campaign).state([key]).actors[key]
 
 
+def draft(campaign):
+    return recap.Evening(Table(campaign)).draft()
+
+
 def test_a_rest_heals_refills_and_lifts_in_one_entry_and_revives_nobody(d10):
     run(d10, "bob -5", "jeanne -1", "idriss -99", "bob willpower -2", "bob quintessence +1")
     run(d10, "bob is tired -1 rest", "bob is cursed -1")
@@ -89,8 +93,8 @@ def test_the_recap_is_drafted_from_what_the_whole_table_knows_since_the_last(d10
     run(d10, "task ritual *2", "!task plot *9", "maelle magic into ritual = 7 7 2", "maelle magic into plot = 7 7 2")
     switches.flip(by_gm(d10), [named(d10, "Sbire").key], "in_scene", on=True)
     run(d10, "bob -99", "bob +1", "sbire -99", "vesper -99", "!jeanne -99")
-    assert recap.draft(d10) == "At the café\n– It rains\n– Clue: Two cups\n– ritual, done\n– Sbire dies."
-    assert [clue.title for clue in recap.known_to_some(d10)] == ["The ticket"]
+    assert draft(d10) == "At the café\n– It rains\n– Clue: Two cups\n– ritual, done\n– Sbire dies."
+    assert [clue.title for clue in recap.Evening(Table(d10)).known_to_some()] == ["The ticket"]
 
 
 def test_one_page_awards_rests_and_recaps_once_or_not_at_all(d10, gm_client):
@@ -123,14 +127,14 @@ def test_an_evening_with_no_recap_is_closed_once_too(d10, gm_client):
 
 def test_the_recap_forgets_a_death_that_was_corrected_on_the_sheet(d10):
     run(d10, "bob -99")
-    assert recap.draft(d10) == "– Bob dies."
+    assert draft(d10) == "– Bob dies."
     edit_sheet(by_gm(d10), named(d10, "Bob").key, {"vitality": 4})
-    assert recap.draft(d10) == ""
+    assert draft(d10) == ""
 
 
 def test_the_recap_counts_the_dead_of_a_mob(d10):
     run(d10, "fight bob,3x sbire", "sbire1,sbire2,bob -99", "note Dawn", "sbire3 -99", "end")
-    assert recap.draft(d10) == "– 2 Sbires and Bob die.\n– Dawn\n– Sbire 3 dies.\n– No side has won."
+    assert draft(d10) == "– 2 Sbires and Bob die.\n– Dawn\n– Sbire 3 dies.\n– No side has won."
 
 
 def test_a_closed_evening_shows_its_recap_and_no_second_form(d10, gm_client):
@@ -139,3 +143,23 @@ def test_a_closed_evening_shows_its_recap_and_no_second_form(d10, gm_client):
     page = gm_client.post(address, form, follow=True).text
     assert ("The evening is closed." in page, "They fled." in page, "Days of rest" in page) == (True, True, False)
     assert "Days of rest" in gm_client.get(address).text
+
+
+def test_the_recap_has_what_every_hero_learnt_apart_and_nothing_that_one_lacks(d10):
+    the_cafe(d10)
+    run(d10, "scene cafe", "new page Weavers", "new page Plot", "clue ticket > bob", "page plot > bob")
+    run(d10, "clue cups > bob,jeanne", "clue cups > idriss,maelle", "page weavers > all", "new npc Roche 5d")
+    told = "– Clue: Two cups\n– In the notebook: Weavers\n– The party meets Roche."
+    assert (draft(d10).endswith(told), "Plot" in draft(d10), "ticket" in draft(d10)) == (True, False, False)
+    assert [clue.title for clue in recap.Evening(Table(d10)).known_to_some()] == ["The ticket"]
+
+
+def test_the_recap_tells_a_fall_and_a_running_fight_under_present_names(d10, gm_client):
+    change_settings(by_gm(d10), {"heroes_down": True})
+    run(d10, "fight bob,jeanne,2x sbire", "bob -99", "bob +1")
+    assert draft(d10) == "– Bob goes down.\n– The fight is not over."
+    assert "A fight is still running" in gm_client.get(reverse("close_evening", args=[d10.key])).text
+    run(d10, "sbire1 flees", "sbire2 surrenders", "end")
+    edit_sheet(by_gm(d10), named(d10, "Sbire 2").key, {"name": "Louis"})
+    edit_sheet(by_gm(d10), named(d10, "Sbire 1").key, {"name": "The traitor", "hidden": True})
+    assert "Sbire 1 flees. Louis surrenders." in draft(d10)
