@@ -13,7 +13,7 @@ from campaign.journal.revisions import Revision
 from campaign.models import Attachment, Campaign, Character, Entry, Page, PageKnowledge, Picture
 from campaign.refusal import NAME_TAKEN, Refusal, gettext_noop, or_refuse
 
-NEVER_GIVEN = gettext_noop("A conclusion is for the players to work out, so it is never given.")
+NEVER_GIVEN = gettext_noop("A conclusion is never given. To hand it over as an epilogue, edit it and change its kind.")
 
 
 def find_page(campaign: Campaign, key: str) -> Page:

@@ -24,6 +24,7 @@ class Migration(migrations.Migration):
                     ("thread", "Thread"),
                     ("conclusion", "Conclusion"),
                     ("map", "Map"),
+                    ("rule", "House rule"),
                     ("other", "Other"),
                 ],
                 default="other",

@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from django.conf import settings
 from django.db import models
@@ -64,6 +64,10 @@ class Campaign(Keyed):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def casters(self) -> "models.QuerySet[Any]":
+        return self.characters.filter(entelechie__gt=0, archived=False)
 
     def get_absolute_url(self) -> str:
         return reverse("screen", args=[self.key])

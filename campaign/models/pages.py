@@ -34,6 +34,7 @@ class Page(Keyed):
         THREAD = "thread", _("Thread")
         CONCLUSION = "conclusion", _("Conclusion")
         MAP = "map", _("Map")
+        RULE = "rule", _("House rule")
         OTHER = "other", pgettext_lazy("kind of page", "Other")
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="pages", verbose_name=_("campaign"))

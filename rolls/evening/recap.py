@@ -63,6 +63,10 @@ def newest(campaign: Campaign) -> Entry | None:
     return campaign.entries.filter(kind=Recap.KIND, undone_by=None).order_by("pk").last()
 
 
+def draft(campaign: Campaign) -> str:
+    return Evening(Table(campaign)).draft()
+
+
 class Evening:
     """What was played since the last recap."""
 
@@ -70,7 +74,7 @@ class Evening:
         self.table, self.campaign, last = table, table.campaign, newest(table.campaign)
         self._entries = self.campaign.entries.filter(undone_by=None, pk__gt=last.pk if last else 0).order_by("-pk")
         self._living = [one for one in table.cast if one.vitality or table.rules.spares(one)]
-        self._heroes = {one.pk for one in self._living if one.is_player and not one.hidden}
+        self._heroes = {one.pk for one in self._living if one.is_player}
 
     def draft(self) -> str:
         learnt = defaultdict(list)

@@ -150,5 +150,6 @@ class Newcomer(models.Model):
         return self.campaign.characters.filter(key=self.character_key).exists()
 
     def seat(self, character: Character | None = None) -> Seat:
-        """Return the seat to come, unsaved."""
-        return Seat(campaign=self.campaign, character=character, key=self.key, secret=self.secret)
+        """Return the seat to come, unsaved. Its private notes begin with what the player confided to the GM."""
+        notes = self.values.get("gm_notes", "")
+        return Seat(campaign=self.campaign, character=character, key=self.key, secret=self.secret, notes=notes)

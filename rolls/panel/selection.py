@@ -57,7 +57,9 @@ class Selection:
 
     @property
     def modes(self) -> dict[str, Any]:
-        return {mode: label for mode, label in MODES.items() if self.sheet or mode != "attack"}
+        may_cast = self.sheet.character.entelechie if self.sheet else self.table.has_magic(for_gm=True)
+        lacking = {"attack": not self.sheet, "magic": not may_cast}
+        return {mode: label for mode, label in MODES.items() if not lacking.get(mode)}
 
     @property
     def system(self) -> System:

@@ -129,6 +129,11 @@ class Table:
         fighters = self.fighter_keys
         return [one for one in self.at_hand if not one.hidden and (one.in_scene or one.key in fighters)]
 
+    def has_magic(self, *, for_gm: bool) -> bool:
+        """A game with no sphere has magic once someone can cast. For the players, only a hero counts."""
+        casters = self.campaign.casters if for_gm else self.campaign.casters.filter(is_player=True)
+        return bool(self.catalog.traits_of(Trait.Kind.SPHERE)) or casters.exists()
+
     def face(self, key: str) -> Face:
         return face_of(self.sheet(key), [one.pk for one in self.players])
 

@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 
 from django.http import HttpResponse
 
+from campaign.codex.reading import Reading
+from campaign.codex.viewers import Viewer
 from campaign.health import BOXES, PENALTIES, Track
-from campaign.models import Campaign, Trait
+from campaign.models import Campaign, Page, Trait
 from campaign.models.declarations import field_of
 from rolls.models.house_rules import HouseRules, price_rule
 from rolls.play.calls import Call
@@ -28,7 +30,9 @@ class Grid(NamedTuple):
 
 
 def rules(call: Call) -> HttpResponse:
-    return _framed(call, "reference/rules.html", _in_force(call.table, is_gm=not call.visit))
+    viewer = Viewer.at(call.visit.seat) if call.visit else Viewer.gm(call.campaign)
+    written = [Reading(viewer, page) for page in viewer.known("page").filter(kind=Page.Kind.RULE)]
+    return _framed(call, "reference/rules.html", _in_force(call.table, is_gm=viewer.is_gm) | {"written": written})
 
 
 def statistics(call: Call) -> HttpResponse:
@@ -45,8 +49,10 @@ def _framed(call: Call, template: str, context: dict[str, Any]) -> HttpResponse:
 def _in_force(table: Table, *, is_gm: bool) -> dict[str, Any]:
     campaign = table.campaign
     house, catalog, game = table.rules, table.catalog, table.game
-    systems = dict.fromkeys([game.actions, game.magic] if is_gm or house.players_see_odds else [])
+    has_magic = table.has_magic(for_gm=is_gm)
+    systems = dict.fromkeys([game.actions, *[game.magic] * has_magic] if is_gm or house.players_see_odds else [])
     return {
+        "has_magic": has_magic,
         "rules": house,
         "game": game,
         # The D20 text gives combat, and borrows its magic.

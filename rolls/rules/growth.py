@@ -63,10 +63,11 @@ def next_dot(game: Game, actor: Actor, key: str) -> Dot:
 
 
 def next_dots(game: Game, actor: Actor) -> list[Dot]:
-    """Spheres are offered to a caster, or to someone who has one already."""
+    """Spheres are offered to a caster, or to someone who has one already. Where there are none, so is Arete."""
     dots = [_dot(game, actor, trait) for trait in on_sale(game).values() if actor.is_player]
     spheres = actor.entelechie or any(dot.rating for dot in dots if dot.trait.kind == "sphere")
-    return [dot for dot in dots if dot.rating < dot.trait.maximum and (spheres or dot.trait.kind != "sphere")]
+    arcane = "sphere" if any(dot.trait.kind == "sphere" for dot in dots) else ARETE.kind
+    return [dot for dot in dots if dot.rating < dot.trait.maximum and (spheres or dot.trait.kind != arcane)]
 
 
 def _dot(game: Game, actor: Actor, trait: TraitFigures) -> Dot:

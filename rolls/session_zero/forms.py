@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign import limits
 from campaign.models import Character, Line
+from campaign.sheet_files.words import IDENTITY
 from campaign.web.editor import ChangesForm
 from campaign.web.fields import LongText, form_field, rating_field
 from rolls.models import Budget
@@ -49,7 +50,12 @@ class MakingForm(forms.Form):
 
     name = form_field(Character, "name")
     description = form_field(Character, "description", label=_("Who are they?"))
-    gm_notes = form_field(Character, "gm_notes", label=_("Secrets, for the GM alone"))
+    gm_notes = form_field(
+        Character,
+        "gm_notes",
+        label=_("Secrets, for the GM alone"),
+        help_text=_("You keep a copy in your private notes."),
+    )
 
     def __init__(self, making: Making, data: QueryDict | None = None) -> None:
         super().__init__(initial=dict(making.values))
@@ -86,6 +92,10 @@ class MakingForm(forms.Form):
                 field.widget.attrs |= {"rows": 1} if part == "note" else {}
                 self._add(f"{heading}.{place}.{part}", field, str(field.label))
                 self.initial[f"{heading}.{place}.{part}"] = value
+        if heading == IDENTITY:
+            is_mage = any(scale.sort == "sphere" for scale in self._making.scales)
+            examples = gettext("Tradition, Essence…") if is_mage else gettext("Origin, trade…")
+            self.fields[f"{heading}.{len(rows) - 1}.name"].widget.attrs["placeholder"] = examples
 
     def lines_under(self, heading: str) -> list[list[BoundField]]:
         return [[self[f"{heading}.{place}.{part}"] for part in _OF_A_LINE] for place in self._places[heading]]

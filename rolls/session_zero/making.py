@@ -7,9 +7,10 @@ from typing import NamedTuple
 from django.utils.translation import gettext
 
 from campaign import limits
-from campaign.models import Heading, Trait
+from campaign.models import Gear, Heading, SavedSpell, Trait
+from campaign.names import fold
 from campaign.sheets.values import Values
-from campaign.starters import BACKGROUNDS
+from campaign.starters import BACKGROUNDS, BELONGINGS
 from rolls.models import Budget, Newcomer
 from rolls.play.acts import fingerprint
 from rolls.play.table import Table
@@ -17,6 +18,8 @@ from rolls.rules.attempts import willpower_of
 from rolls.rules.dice.budget import Rated, Sort, Tally, count
 
 ARETE = "entelechie"
+# This value is no part of a sheet's. It lists the rotes that were pasted, each as its name, its spheres and its note.
+ROTES = "rotes"
 TEXTS = ("name", "description", "gm_notes")
 _SORTS: dict[str, Sort] = {"attribute": "attribute", "skill": "skill", "sphere": "sphere"}
 
@@ -70,6 +73,7 @@ class Making:
         blank: Values = dict.fromkeys(TEXTS, "") | {scale.key: self._start(scale) for scale in self.scales}
         blank |= {scale.speciality: "" for scale in self.scales if scale.speciality}
         self.values: Values = {name: values.get(name, usual) for name, usual in blank.items()}
+        self.values |= {ROTES: values[ROTES]} if values.get(ROTES) else {}
         keys = [heading.key for heading in self.headings]
         # A line whose list is unknown or retired goes to the first.
         jotted = map(Jotted._make, lines if keys else ())
@@ -99,5 +103,18 @@ class Making:
         return [(names[rated.key], rated, limit) for rated, limit in self.tally.above_limit] if self.tally else []
 
     @property
+    def spells(self) -> list[SavedSpell]:
+        """Return the rotes as spells, unsaved and on no sheet."""
+        return [SavedSpell(name=name, spheres=used, note=note) for name, used, note in self.values.get(ROTES, ())]
+
+    @property
+    def gear(self) -> dict[Jotted, Gear]:
+        """Return the belongings that are weapons or armour of the campaign, which a newcomer must not be told."""
+        in_use = (each for each in self.table.catalog.gear.values() if not each.retired)
+        by_name = {fold(name): each for each in in_use for name in each.names.values()}
+        owned = (line for line in self.lines if line.heading == BELONGINGS)
+        return {line: by_name[fold(line.name)] for line in owned if fold(line.name) in by_name}
+
+    @property
     def fingerprint(self) -> str:
-        return fingerprint((self.values, self.lines))
+        return fingerprint((self.values, self.lines, [each.key for each in self.gear.values()]))

@@ -11,7 +11,7 @@ from campaign.sheet_files.formats import read_sheets
 from campaign.sheet_files.vocabulary import Vocabulary
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.tags import field_word
-from rolls.session_zero.making import Jotted, Making
+from rolls.session_zero.making import ROTES, Jotted, Making
 
 _BACKGROUNDS = words.Word(
     "Avatar",
@@ -32,7 +32,11 @@ def pasted_over(making: Making, text: str) -> tuple[Making, list[str]]:
     notes = [draft.values.get("gm_notes"), *(str(line) for line in draft.lines if line.gm_only)]
     values = draft.values | {"gm_notes": "\n".join(filter(None, notes))[: limits.NOTES]}
     lines = [Jotted(line.heading, line.name, line.number, line.note) for line in draft.lines if not line.gm_only]
-    lines = [_filed(line, making) for line in lines]
+    rotes = {
+        fold(line.name): [line.name, draft.rotes[line.name], line.note] for line in lines if line.name in draft.rotes
+    }
+    values |= {ROTES: list(rotes.values())[: limits.SPELLS]}
+    lines = [_filed(line, making) for line in lines if line.name not in draft.rotes]
     pasted = Making(making.table, values, lines)
     if not any(scale.key in values for scale in pasted.scales):
         raise Refusal(gettext_noop("No trait of this game was found in that text. Write lines such as “Strength: 3”."))
@@ -53,7 +57,7 @@ def _filed(line: Jotted, making: Making) -> Jotted:
 
 
 def _read(text: str, catalog: Catalog) -> FileReading:
-    """The campaign's gear is left out, since its names are not a newcomer's to know. Weapons become belongings."""
+    """The campaign's gear is left out, since its names are not a newcomer's to know. Weapons wait as belongings."""
     vocabulary = Vocabulary.of(catalog.traits.values(), [], catalog.usual_vitality, headings=catalog.headings.values())
     return read_sheets(text.encode(), gettext("pasted text"), vocabulary, Briefing(lenient=True))
 

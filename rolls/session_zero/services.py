@@ -10,17 +10,18 @@ from django.utils.crypto import salted_hmac
 from campaign import journal, limits
 from campaign.journal import Author
 from campaign.journal.undo import standing_changed
-from campaign.models import Campaign, Entry, Line, Seat
+from campaign.models import Campaign, Entry, Gear, Line, Seat
 from campaign.models.facts import Facts, Group
 from campaign.models.seats import new_secret
+from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop, or_refuse
 from campaign.sheets import validation
 from campaign.sheets.rows import write_sheet
 from campaign.sheets.services import SheetEdit, require_room
-from campaign.sheets.values import Values, blank_sheet
+from campaign.sheets.values import Hold, Values, blank_sheet
 from rolls.models import Budget, Newcomer, OpenLink
 from rolls.play.table import Table
-from rolls.session_zero.making import Making
+from rolls.session_zero.making import ROTES, Making
 
 LINK_CLOSED = gettext_noop("This link is closed. Ask the GM for a new one.")
 _WITH_THE_GM = gettext_noop("This character is already with the GM, so nothing was changed.")
@@ -121,14 +122,35 @@ def approve(author: Author, key: str, shown: str, name: str = "") -> None:
         newcomer, making = _as_shown(table, key, shown)
         require_room(author.campaign)
         sheet = blank_sheet(author.campaign, table.catalog)
-        write_sheet(sheet, making.values | {"name": name or making.values["name"]})
-        for heading, *line in making.lines:
+        name, gear = name or making.values["name"], making.gear
+        _require_free(table, name)
+        values = {field: value for field, value in making.values.items() if field != ROTES}
+        write_sheet(sheet, values | _holding(list(gear.values())) | {"name": name})
+        # A line stays beside the item if it says more than its name.
+        for heading, *line in (each for each in making.lines if each not in gear or each.number or each.note):
             fields = dict(zip(("name", "number", "note"), line, strict=True))
             Line.objects.create(character=sheet.character, heading=table.catalog.headings[heading], **fields)
+        for spell in making.spells:
+            spell.character = sheet.character
+            spell.save()
         newcomer.character_key = sheet.key
         newcomer.save(update_fields=["character_key"])
         newcomer.seat(sheet.character).save()
         recording.facts = SheetEdit(action="created", character=sheet.character.who)
+
+
+def _require_free(table: Table, name: str) -> None:
+    if any(not one.is_player and fold(one.name) == fold(name) for one in table.cast):
+        taken = gettext_noop(
+            "An NPC is called “%(name)s”. Rename or archive it under Sheets, or give another name here."
+        )
+        raise Refusal(taken, name=name)
+
+
+def _holding(gear: list[Gear]) -> Values:
+    """The first weapon is in hand, and the first armour is worn."""
+    firsts = {each.is_weapon: each for each in reversed(gear)}.values()
+    return {f"gear.{each.key}": Hold.READIED if each in firsts else Hold.CARRIED for each in gear}
 
 
 @receiver(standing_changed)

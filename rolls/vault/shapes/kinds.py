@@ -41,6 +41,7 @@ KINDS = {
     **_page(Page.Kind.THREAD, Word("Intrigues", "Threads", "quests, quêtes, plots")),
     **_page(Page.Kind.CONCLUSION, Word("Révélations", "Conclusions", "deductions")),
     **_page(Page.Kind.MAP, Word("Cartes", "Maps", "battlemaps")),
+    **_page(Page.Kind.RULE, Word("Règles maison", "House rules", "règle maison, rulings")),
     **_page(Page.Kind.OTHER, Word("Pages", "Pages", "autre")),
 }
 # They are read and saved in this order, so that a scene finds its cast.

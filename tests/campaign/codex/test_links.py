@@ -118,3 +118,10 @@ def test_a_typo_in_a_long_page_stores_a_few_bytes_and_is_undone(d10):
     undo_last(d10)
     page.refresh_from_db()
     assert page.text == text
+
+
+def test_a_link_may_name_a_heading_that_has_brackets(d10):
+    services.add_page(by_gm(d10), "City")
+    drawn = draw("[[City#Docks [Tier III]|below]], [[City#Docks [old]]] and [[[City]]]", Viewer.gm(d10))
+    assert [link.text() for link in LexborHTMLParser(drawn).css("a")] == ["below", "City › Docks [old]", "City"]
+    assert as_labels("[[Lund#Plan [B]|a man]]", with_targets=False) == "a man"

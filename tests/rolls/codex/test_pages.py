@@ -78,3 +78,21 @@ def test_pages_are_listed_by_title_and_in_the_admin_site(d10, gm_client, admin_c
     pages = [services.add_page(by_gm(d10), title, kind="place") for title in ("Zinc", "église", "Abbey")]
     assert texts(gm_client.get(reverse("pages", args=[d10.key])), "main a.link") == ["Abbey", "église", "Zinc"]
     assert "Zinc" in admin_client.get(reverse("admin:campaign_page_change", args=[pages[0].pk])).text
+
+
+def test_a_rule_of_the_gms_shows_on_the_rules_page_of_those_who_were_given_it(d10, gm_client):
+    services.add_page(by_gm(d10), "Ale", kind="rule", text="Each mug costs a die. %%Two for Bob%%")
+    bob = Phone(d10, "Bob")
+    assert "Two for Bob" in gm_client.get(reverse("rules", args=[d10.key])).text
+    assert "Each mug" not in bob.get("seat_rules").text
+    run(d10, "page ale > all")
+    assert [words in bob.get("seat_rules").text for words in ("Each mug", "Two for Bob")] == [True, False]
+
+
+def test_a_conclusion_is_handed_over_once_its_kind_is_changed(d10):
+    page = services.add_page(by_gm(d10), "Truth", kind="conclusion", text="Lund did it.")
+    with refused(d10, "change its kind"):
+        run(d10, "page truth > all")
+    services.save_page(by_gm(d10), Revision({"kind": "other"}), page.key)
+    run(d10, "page truth > all")
+    assert 'data-page="Truth"' in Phone(d10, "Bob").get().text

@@ -3,6 +3,7 @@
 import pytest
 from django.urls import reverse
 
+from campaign import journal
 from campaign.sheets.services import edit_sheet
 from rolls.cast import services as switches
 from rolls.combat import loot
@@ -10,6 +11,7 @@ from rolls.combat import summary as fight_summary
 from rolls.evening import recap
 from rolls.house_rules.services import change_settings
 from rolls.play.table import Table
+from rolls.post.entries import Narration
 from tests.campaign.forms import filled_in
 from tests.rolls.commands.box import run
 from tests.rolls.play.script import refused, state_of
@@ -21,10 +23,6 @@ from tests.tables import by_gm, named
 def actor(campaign, name):
     key = named(campaign, name).key
     return Table(campaign).state([key]).actors[key]
-
-
-def draft(campaign):
-    return recap.Evening(Table(campaign)).draft()
 
 
 def test_a_rest_heals_refills_and_lifts_in_one_entry_and_revives_nobody(d10):
@@ -93,7 +91,15 @@ def test_the_recap_is_drafted_from_what_the_whole_table_knows_since_the_last(d10
     run(d10, "task ritual *2", "!task plot *9", "maelle magic into ritual = 7 7 2", "maelle magic into plot = 7 7 2")
     switches.flip(by_gm(d10), [named(d10, "Sbire").key], "in_scene", on=True)
     run(d10, "bob -99", "bob +1", "sbire -99", "vesper -99", "!jeanne -99")
-    assert draft(d10) == "At the café\n– It rains\n– Clue: Two cups\n– ritual, done\n– Sbire dies."
+    assert recap.draft(d10).split("\n– ") == [
+        "At the café",
+        "The party meets Mère Cottivet.",
+        "It rains",
+        "Clue: Two cups",
+        "ritual, done",
+        "The party meets Sbire.",
+        "Sbire dies.",
+    ]
     assert [clue.title for clue in recap.Evening(Table(d10)).known_to_some()] == ["The ticket"]
 
 
@@ -127,14 +133,14 @@ def test_an_evening_with_no_recap_is_closed_once_too(d10, gm_client):
 
 def test_the_recap_forgets_a_death_that_was_corrected_on_the_sheet(d10):
     run(d10, "bob -99")
-    assert draft(d10) == "– Bob dies."
+    assert recap.draft(d10) == "– Bob dies."
     edit_sheet(by_gm(d10), named(d10, "Bob").key, {"vitality": 4})
-    assert draft(d10) == ""
+    assert recap.draft(d10) == ""
 
 
 def test_the_recap_counts_the_dead_of_a_mob(d10):
     run(d10, "fight bob,3x sbire", "sbire1,sbire2,bob -99", "note Dawn", "sbire3 -99", "end")
-    assert draft(d10) == "– 2 Sbires and Bob die.\n– Dawn\n– Sbire 3 dies.\n– No side has won."
+    assert recap.draft(d10) == "– 2 Sbires and Bob die.\n– Dawn\n– Sbire 3 dies.\n– No side has won."
 
 
 def test_a_closed_evening_shows_its_recap_and_no_second_form(d10, gm_client):
@@ -150,16 +156,25 @@ def test_the_recap_has_what_every_hero_learnt_apart_and_nothing_that_one_lacks(d
     run(d10, "scene cafe", "new page Weavers", "new page Plot", "clue ticket > bob", "page plot > bob")
     run(d10, "clue cups > bob,jeanne", "clue cups > idriss,maelle", "page weavers > all", "new npc Roche 5d")
     told = "– Clue: Two cups\n– In the notebook: Weavers\n– The party meets Roche."
-    assert (draft(d10).endswith(told), "Plot" in draft(d10), "ticket" in draft(d10)) == (True, False, False)
+    assert recap.draft(d10) == "At the café\n– The party meets Mère Cottivet.\n" + told
     assert [clue.title for clue in recap.Evening(Table(d10)).known_to_some()] == ["The ticket"]
 
 
 def test_the_recap_tells_a_fall_and_a_running_fight_under_present_names(d10, gm_client):
     change_settings(by_gm(d10), {"heroes_down": True})
-    run(d10, "fight bob,jeanne,2x sbire", "bob -99", "bob +1")
-    assert draft(d10) == "– Bob goes down.\n– The fight is not over."
+    run(d10, "bob -99", "bob +1", "fight bob,jeanne,2x sbire")
+    assert recap.draft(d10) == "– Bob goes down.\n– The fight is not over."
     assert "A fight is still running" in gm_client.get(reverse("close_evening", args=[d10.key])).text
     run(d10, "sbire1 flees", "sbire2 surrenders", "end")
     edit_sheet(by_gm(d10), named(d10, "Sbire 2").key, {"name": "Louis"})
     edit_sheet(by_gm(d10), named(d10, "Sbire 1").key, {"name": "The traitor", "hidden": True})
-    assert "Sbire 1 flees. Louis surrenders." in draft(d10)
+    assert "Sbire 1 flees. Louis surrenders." in recap.draft(d10)
+
+
+def test_the_recap_opens_each_of_the_gms_posts_and_tells_a_backlash(d10):
+    for text, aside in (("The [[Crypt|bell]] tolls." + " On" * 40, False), ("Back on Monday", True)):
+        with journal.record(by_gm(d10)) as recording:
+            recording.facts = facts = Narration(text=text, out_of_character=aside)
+            recording.tell(facts)
+    run(d10, "maelle paradox +5", "maelle backlash")
+    assert recap.draft(d10) == f"– The bell tolls.{' On' * 22}…\n– Paradox lashes back at Maëlle."

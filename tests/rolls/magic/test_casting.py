@@ -1,7 +1,10 @@
 """Spheres, Quintessence, Paradox, and what a spell does."""
 
+from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
+from itertools import product
+from math import prod
 
 import pytest
 from django.urls import reverse
@@ -16,10 +19,13 @@ from rolls.rules import engine as combat
 from rolls.rules import pool
 from rolls.rules.adjustments import GiveCondition
 from rolls.rules.checks import Roll
+from rolls.rules.dice import opposition
 from rolls.rules.dice.faces import TypedCup
 from rolls.rules.magic.casting import Backlash, Spell, proposal
 from rolls.rules.plans import Side
+from tests.rolls.commands.box import run
 from tests.rolls.play.script import Scene, refused, roll
+from tests.tables import by_gm, named
 
 SUCCESS, FAILURE, BOTCH = "9 9", "2 2", "1 2"
 
@@ -177,3 +183,27 @@ def test_a_speciality_doubles_tens_for_those_who_have_one(scene):
     assert [(side.score, side.speciality) for side in party.sides] == [(3, "Roofs"), (2, "")]
     with pytest.raises(Refusal, match="No speciality"):
         roll(scene.campaign, "7", replace(ann, who="Ben"))
+
+
+@pytest.mark.parametrize(("faces", "lost"), [("9 9 2 2 3", 6), ("9 9 9 2 3", 3), ("9 2 9 2", 0), ("9 2 9 9", 0)])
+def test_an_opposed_spell_lands_with_the_successes_that_are_left(scene, faces, lost):
+    campaign, before = scene.campaign, named(scene.campaign, "Orc").vitality
+    for name in ("Ann", "Ben"):
+        edit_sheet(by_gm(campaign), name, {"entelechie": 2})
+    run(campaign, f"ann magic > orc 1d6 per success vs ben magic = {faces}")
+    assert before - named(campaign, "Orc").vitality == lost
+
+
+def test_a_resisted_spell_gives_its_condition_only_if_the_caster_wins(d10):
+    line = "maelle magic > bob is dazed -1 vs 1d = 9 2 2 "
+    assert [bool(run(d10, line + face).for_gm.conferred) for face in "92"] == [False, True]
+
+
+def test_the_odds_of_a_lead_are_those_of_every_throw():
+    sides = [{1: Fraction(1, 2), 3: Fraction(1, 3)}, {1: Fraction(1, 4), 2: Fraction(1, 5)}, {2: Fraction(1, 7)}]
+    counted = Counter()
+    for throw in product(*([*side.items(), (0, 1 - sum(side.values()))] for side in sides)):
+        (mine, *theirs), chances = zip(*throw, strict=True)
+        if mine > max(theirs):
+            counted[mine - max(theirs)] += prod(chances)
+    assert opposition.leads(sides) == counted

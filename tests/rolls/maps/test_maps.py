@@ -25,7 +25,7 @@ from tests.scenes import prepare_clue, prepare_scene
 from tests.seated import Phone
 from tests.tables import by_gm
 
-# Each is painted white. The closet lies inside the hall.
+# The closet lies inside the hall. It is painted grey, and the rest white.
 BOXES = {"Hall": (0, 0, 50, 100), "Closet": (5, 5, 20, 20), "Crypt": (60, 0, 100, 100)}
 PROBES = {"Hall": (30, 60), "Closet": (12, 12), "Crypt": (80, 50), "outside": (55, 50)}
 
@@ -37,7 +37,9 @@ def draw_room(page, name, box=(0, 0, 50, 50), **more):
 
 
 def blank_map(campaign, size=(100, 100)):
-    picture = add_picture(campaign, png("white", size), is_map=True)
+    (image := Image.new("RGB", size, "white")).paste("#b0b0b0", (6, 6, 19, 19))
+    image.save(content := BytesIO(), "PNG")
+    picture = add_picture(campaign, content.getvalue(), is_map=True)
     return codex.add_page(by_gm(campaign), "Manor", kind="map", text="Its-lore", picture_id=picture.pk)
 
 
@@ -56,7 +58,8 @@ def address(phone):
 
 def seen(phone):
     image = Image.open(BytesIO(phone.client.get(address(phone)).content)).convert("L")
-    return {name for name, point in PROBES.items() if image.getpixel(point) > 128}
+    tones = {name: 0xB0 if name == "Closet" else 0xFF for name in PROBES}
+    return {name for name, point in PROBES.items() if abs(image.getpixel(point) - tones[name]) < 20}
 
 
 def test_each_seat_gets_the_pixels_and_names_of_its_own_rooms(d10, manor):
@@ -70,6 +73,19 @@ def test_each_seat_gets_the_pixels_and_names_of_its_own_rooms(d10, manor):
     assert {other.client.get(address(bob)).status_code for other in (jeanne, tv)} == {404}
     run(d10, "room closet", "salle hall > personne")
     assert seen(tv) == {"Closet"}
+
+
+def test_a_hidden_room_inside_a_revealed_one_leaves_no_shape(d10, manor):
+    run(d10, "room hall")
+    bob = Phone(d10, "Bob")
+    image = Image.open(BytesIO(bob.client.get(address(bob)).content)).convert("L")
+    assert image.crop((3, 3, 45, 95)).getextrema()[0] > 240
+
+
+def test_a_room_revealed_to_one_names_them_to_the_gm_and_is_news_on_their_phone(d10, manor, gm_client):
+    run(d10, "tv manor", "room crypt > bob")
+    assert 'Crypt <small class="good">Bob' in gm_client.get(d10.get_absolute_url()).text
+    assert 'data-room-seen="Crypt"' in Phone(d10, "Bob").get().text
 
 
 def test_what_is_hidden_changes_no_byte(d10, manor):

@@ -256,3 +256,22 @@ def test_a_background_pasted_with_no_title_goes_under_backgrounds(host, d10, rat
     Visitor(d10).pastes(f"Essence : Dynamique\nForce 3\nAstuce 2\n{rated}")
     lines = [line[::2] for line in Newcomer.objects.get().lines]
     assert lines == [["identity", None], ["backgrounds", 3]]
+
+
+def test_approval_makes_pasted_rotes_spells_and_weapons_gear_and_leaves_the_player_their_secret(host, d10):
+    noor = Visitor(d10, "Vesper")
+    text = "Manipulation 4 (Cold stare)\nArete 3\nLife 3\nEquipment: knife, rope, club\n\nRotes\nMend flesh (Life 3)"
+    read = words(noor.pastes(text))
+    assert ("Saved spells · Mend flesh (Life 3)" in read, "no list" in read, "Knife" in read) == (True, False, False), (
+        read
+    )
+    assert "Mend flesh" in words(noor.page())
+    noor.sends({"gm_notes": "I am his daughter"})
+    assert "Weapons and armour · Knife, Club" in words(host.get("session_zero"))
+    assert "An NPC is called" in host.answers("approve_newcomer").text
+    host.answers("approve_newcomer", name="Noor")
+    sheet = Table(d10).sheet(named(d10, "Noor").key)
+    assert [(spell.name, spell.spheres) for spell in sheet.spells] == [("Mend flesh", {"life": 3})]
+    assert {gear.key: readied for gear, readied in sheet.items} == {"knife": True, "club": False}
+    assert [line.name for line in sheet.lines if line.heading.key == "belongings"] == ["rope"]
+    assert "I am his daughter" in noor.client.get(noor.url, follow=True).text

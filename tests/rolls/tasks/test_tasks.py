@@ -176,3 +176,16 @@ def test_after_a_helpers_roll_each_goes_on_with_their_own(d10, gm_client):
         gm_client.post(reverse("continue_task", args=[d10.key, key]), {"who": named(d10, "Jeanne").key})
     assert Table(d10).tasks[key].last_roll["sides"][0]["traits"] == ["perception"]
     assert tally() == (3, 5, "open")
+
+
+@pytest.mark.parametrize("moving_on", ["new scene Dawn", "fight bob,sbire"])
+def test_a_task_that_is_over_leaves_the_phones_when_the_story_moves_on(d10, moving_on):
+    bob = Phone(d10, "Bob")
+    run(d10, "task ritual *2", "maelle magic into ritual = 7 7 2", "!note Aside")
+    with refused(d10, "No task is under way"):
+        run(d10, "continue")
+    assert 'data-task="ritual"' in bob.get().text
+    run(d10, "task lock *9", moving_on)
+    assert re.findall('data-task="(.*?)"', bob.get().text) == ["lock"]
+    run(d10, "undo")
+    assert 'data-task="ritual"' in bob.get().text
