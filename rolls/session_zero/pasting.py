@@ -43,9 +43,14 @@ def pasted_over(making: Making, text: str) -> tuple[Making, list[str]]:
     missed = [*(doubt.why for doubt in reading.doubts if not doubt.settled), *map(str, reading.unread)]
     if left_to_gm := _names(making.table.catalog, [name for name in values if name not in pasted.values]):
         missed.append(gettext("The GM sets these: %(names)s.") % {"names": ", ".join(left_to_gm)})
-    if strays := [new.name for old, new in zip(lines, pasted.lines, strict=False) if old != new]:
-        details = {"names": ", ".join(strays), "list": pasted.headings[0].name}
-        missed.append(gettext("This game has no list for these, so they are under %(list)s: %(names)s.") % details)
+    strays = [new.name for old, new in zip(lines, pasted.lines, strict=False) if old != new]
+    traits = {scale.name for scale in pasted.scales}
+    for are_traits, message in (
+        (True, gettext("Only a skill has a speciality. Those of %(names)s are kept under %(list)s.")),
+        (False, gettext("This game has no list for these, so they are under %(list)s: %(names)s.")),
+    ):
+        if names := [name for name in strays if (name in traits) == are_traits]:
+            missed.append(message % {"names": ", ".join(names), "list": pasted.headings[0].name})
     return pasted, missed
 
 

@@ -141,9 +141,7 @@ def approve(author: Author, key: str, shown: str, name: str = "") -> None:
 
 def _require_free(table: Table, name: str) -> None:
     if any(not one.is_player and fold(one.name) == fold(name) for one in table.cast):
-        taken = gettext_noop(
-            "An NPC is called “%(name)s”. Rename or archive it under Sheets, or give another name here."
-        )
+        taken = gettext_noop("An NPC is called “%(name)s”. Rename or archive it, or give another name here.")
         raise Refusal(taken, name=name)
 
 

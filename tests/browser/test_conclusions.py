@@ -10,10 +10,13 @@ from tests.scenes import the_cafe
 def test_a_gm_prepares_a_conclusion_and_sees_it_reached(open_page, d10, gm):
     scene, page = the_cafe(d10), open_page(gm)
     overview, card = reverse("overview", args=[d10.key]), page.locator(f'[data-conclusion="{TITLE}"]')
-    page.goto(overview)
-    page.get_by_role("button", name="New conclusion").click()
+    page.goto(reverse("pages", args=[d10.key]))
+    page.get_by_role("button", name="New page").click()
+    page.select_option("dialog [name=kind]", "conclusion")
     page.locator("dialog [name=title]").fill(TITLE)
     page.locator("dialog").get_by_role("button", name="Save").click()
+    expect(page.get_by_role("link", name=TITLE)).to_be_visible()
+    page.goto(overview)
     expect(card).to_contain_text("too few clues")
 
     page.goto(scene.get_absolute_url())

@@ -77,8 +77,8 @@ def test_a_finger_draws_a_room(open_page, gm):
 
 def test_a_new_map_asks_for_the_picture_that_is_masked(open_page, gm, d10):
     page = open_page(gm)
-    page.goto(f"/campaigns/{d10.key}/overview/")
-    page.get_by_role("button", name="New conclusion").click()
+    page.goto(f"/campaigns/{d10.key}/codex/")
+    page.get_by_role("button", name="New page").click()
     expect(page.locator("#dialog .attach")).to_be_visible()
     page.select_option("#dialog [name=kind]", "map")
     expect(page.locator("#dialog [name=aliases]")).to_be_visible()

@@ -8,9 +8,11 @@ from selectolax.lexbor import LexborHTMLParser
 
 from campaign.codex import services
 from campaign.journal.notes import open_chapter
+from campaign.journal.revisions import Revision
 from campaign.refusal import Refusal
 from rolls.evening import recap
 from tests.rolls.commands.box import preview, run
+from tests.rolls.play.script import refused
 from tests.scenes import prepare_scene
 from tests.seated import Phone
 from tests.tables import by_gm, named

@@ -262,9 +262,8 @@ def test_approval_makes_pasted_rotes_spells_and_weapons_gear_and_leaves_the_play
     noor = Visitor(d10, "Vesper")
     text = "Manipulation 4 (Cold stare)\nArete 3\nLife 3\nEquipment: knife, rope, club\n\nRotes\nMend flesh (Life 3)"
     read = words(noor.pastes(text))
-    assert ("Saved spells · Mend flesh (Life 3)" in read, "no list" in read, "Knife" in read) == (True, False, False), (
-        read
-    )
+    assert all(each in read for each in ("Saved spells · Mend flesh (Life 3)", "Only a skill has a speciality"))
+    assert not any(each in read for each in ("no list", "Knife"))
     assert "Mend flesh" in words(noor.page())
     noor.sends({"gm_notes": "I am his daughter"})
     assert "Weapons and armour · Knife, Club" in words(host.get("session_zero"))
