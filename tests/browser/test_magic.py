@@ -37,6 +37,7 @@ def test_a_spell_is_composed_saved_and_cast_in_two_clicks_and_a_ritual_goes_on_i
     screen.undo(cast)
     expect(quintessence).to_have_attribute("data-current", "1")
 
+    screen.choose("Magic")
     screen.more()
     page.get_by_label("Successes needed", exact=True).fill("40")
     page.get_by_label("Add up").check()

@@ -250,6 +250,7 @@ def test_with_no_conclusion_only_one_way_in_shows(d10, gm_client):
         page_of(gm_client, d10, "edit_scene", scene.key),
         page_of(gm_client, d10, "edit_clue", d10.clues.first().key),
         page_of(gm_client, d10),
+        page_of(gm_client, d10, "pages"),
     ]
     assert re.findall("(?i)conclusion|leads to", words("".join(shown))) == ["conclusion"]
 
