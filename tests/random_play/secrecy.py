@@ -9,6 +9,7 @@ from django.db.models.functions import Replace
 
 from campaign import journal
 from campaign.codex.index import keep_index
+from campaign.codex.sights import maps_seen
 from campaign.index.texts import catch_up
 from campaign.journal import followers
 from campaign.models import (
@@ -121,7 +122,9 @@ def _change_the_secrets(campaign, reader):
     given = PageKnowledge.open_to(campaign, key)
     PageKnowledge.objects.filter(campaign=campaign).exclude(pk__in=list(given.values_list("pk", flat=True))).delete()
     # A link to a conclusion is cut like a secret passage, so its title must stay.
-    campaign.pages.filter(knowledge=None).exclude(kind="conclusion").delete()
+    # A revealed room brings its map, without the text.
+    entered = list(maps_seen(campaign, key).values_list("pk", flat=True))
+    campaign.pages.filter(knowledge=None).exclude(kind="conclusion").exclude(pk__in=entered).delete()
     campaign.pages.filter(knowledge=None).update(text="Other")
     campaign.clues.update(gm_note="Other")
     for rows in (campaign.pages, everyone, campaign.scenes, campaign.clues):
