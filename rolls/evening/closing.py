@@ -13,6 +13,7 @@ from campaign.refusal import Refusal, gettext_noop
 from campaign.starters import EXPERIENCE
 from campaign.stored import Count, Who
 from rolls.evening import recap
+from rolls.models import Request
 from rolls.play import acts
 from rolls.play.played import Played
 from rolls.play.secrecy import Story
@@ -67,6 +68,8 @@ def close(author: journal.Author, closing: Closing) -> None:
             )
         if not (closing.plans or closing.recap):
             raise Refusal(gettext_noop("There is no experience, rest or recap to record."))
+        with journal.locked(author.campaign):  # The card of a request that has ended is no news next time.
+            Request.objects.filter(campaign=author.campaign).exclude(status__in=Request.OPEN).update(players="")
         for plan in closing.plans:
             acts.perform(author, plan)
             author = replace(author, token="")  # The first entry holds it.

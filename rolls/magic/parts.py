@@ -84,6 +84,9 @@ def usable(seen: State, caster: Actor, spell: Spell) -> Spell:
 def composing(seen: State, caster: Actor, spell: Spell, attempt: Attempt | None) -> dict[str, Any]:
     """Return the buttons of an improvised effect, and what more Quintessence would do for it."""
     context: dict[str, Any] = {"casting": spell_buttons(seen.game, caster, spell)}
+    # What is chosen stays in sight, even once the pool has fallen below it.
+    most = max(context["casting"]["held"] or 0, spell.quintessence)
+    context["casting"]["points"] = context["casting"]["points"][: most + 1]
     if not (attempt and spell.spheres and seen.game.gauge(QUINTESSENCE)):
         return context
     now, held = proposal(seen.game, spell), caster.gauges[QUINTESSENCE].points

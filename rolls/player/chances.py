@@ -65,6 +65,8 @@ def chances(table: Table, player: str, query: QueryDict) -> dict[str, Any]:
         chosen = choices["target"] or (standing[0].key if len(standing) == 1 else "")
         # Which of a mob is the most wounded may be more than players know, so its cover is left out.
         targets = [one for foe in standing for one in foe.able if one.key == chosen]
+        names = {one.key: one.name for foe in standing for one in (foe, *foe.able)}
+        context["aimed_at"] = names.get(chosen)
     tried = None
     with noting_refusal(context):
         if mode == "attack":
@@ -99,4 +101,8 @@ def _saved_spells(table: Table, sheet: Sheet, choices: dict[str, Any], *, may_ai
     found = spells_at_hand(sheet, lambda key: foreseen(seen, asked_plan(choices | {"saved": key, "aim": aim}, sheet)))
     gauges = filter(None, map(seen.game.gauge, (QUINTESSENCE, PARADOX) if spheres_of(seen.game, caster) else ()))
     held = [(gauge.names, caster.gauges[gauge.key].points) for gauge in gauges]
-    return {"saved_spells": found, "aims": aims, "aim": aim, "held": held}
+    context = {"saved_spells": found, "aims": aims, "aim": aim, "held": held, "aimed_at": aim and seen.actor(aim).name}
+    if may_aim and own and (target := seen.fighter(aim)):
+        unsaid = "heal" if target.side == own.side else "wound"
+        context["effect"] = choices["aimed"].effect if "aimed" in choices else unsaid
+    return context

@@ -22,7 +22,7 @@ ROLL_LASTS = 3
 
 def for_a_phone(entries: list[DrawnEntry], clues: Callable[[], list[Learnt]], linked: Callable[[str], str]) -> Regions:
     """Only the device knows whether its private messages have been read, so it gets a result for either case."""
-    told = [entry for entry in entries if _kind(entry) != "recap"]
+    told = [entry for entry in entries if _kind(entry) not in ("recap", "date")]  # Both head the page.
     closed = bool(entries) and _kind(entries[0]) == "recap"
     result = _result([entry for entry in told if not entry.is_private], closed=closed)
     once_read = _result(told, closed=closed)

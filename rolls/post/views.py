@@ -42,7 +42,7 @@ def _stretch(call: Call) -> HttpResponse:
             read = 0 if call.visit and call.visit.preview else reader.read_through
             stretch = thread.opening(read)
             shown = (each.entry for item in stretch.items for each in (item, *item.outcomes))
-            unread = next((entry.key for entry in shown if 0 < read < entry.pk), "")
+            unread = next((entry.key for entry in shown if 0 < read < entry.pk and entry.actor != call.author.name), "")
     except Entry.DoesNotExist:
         raise Http404 from None
     return call.render("post/stretch.html", stretch=stretch, unread=unread, viewer=thread.viewer)

@@ -49,7 +49,8 @@ class AskForm(forms.Form):
             if not form.is_valid():
                 raise forms.ValidationError(first_error(form))
             asked["spell"] = replace(form.spell.without_effect, name="")
-            if form.spell.effect in ("wound", "heal"):
+            # Dice alone do not say that it wounds: they stay in the form when its target changes.
+            if form.cleaned_data["effect"] in ("wound", "heal"):
                 asked["aimed"] = replace(asked["spell"], effect=form.spell.effect, dice=form.spell.dice)
         return asked
 

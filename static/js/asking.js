@@ -1,4 +1,4 @@
-// The Play tab's form: its chances follow the table, and its words are kept until they are sent.
+// The Play tab's form: its chances follow the table, and its words are kept with their roll until they are sent.
 (() => {
   const [chances, form, words] = ["chances", "ask-form", "intent"].map((id) => document.getElementById(id));
 
@@ -37,15 +37,36 @@
   }
   for (const name of ["party", "cast"]) document.addEventListener(`live:${name}`, () => document.getElementById("aim") && refreshChances());
 
+  // What the page chooses for its player goes by the server, so that it is never sent before the dock has named it.
+  let wanted;
+  function choose(fields) {
+    wanted = fields;
+    refreshChances();
+  }
+  chances.addEventListener("htmx:configRequest", ({ target, detail }) => target === chances && Object.assign(detail.parameters, (detail.wanted = wanted)));
+  chances.addEventListener("htmx:afterSettle", ({ detail }) => {
+    if (detail.requestConfig.wanted === wanted) wanted = null;
+    if (words.value && !wanted) keepWords();
+  });
+  chances.addEventListener("change", ({ target }) => {
+    wanted = null;
+    paravent.clearAlerts(form);
+    // What was meant for a foe is not meant for a friend.
+    if (target.id === "aim") for (const effect of chances.querySelectorAll("[name=effect]")) effect.checked = false;
+  }, true);
+
   function unchoose() {
+    wanted = null;
     for (const choice of chances.querySelectorAll("input")) choice.checked = false;
     for (const list of chances.querySelectorAll("select")) list.value = "";
     htmx.trigger(chances, "paravent:refresh");
   }
 
+  form.addEventListener("paravent:refused", () => chances.querySelector("[data-missing]")?.scrollIntoView({ block: "nearest" }));
   form.addEventListener("click", ({ target }) => {
     if (target.id !== "unchoose") return;
     unchoose();
+    paravent.clearAlerts(form);
     words.focus();
   });
 
@@ -56,14 +77,16 @@
   // Unsent words wait on the device, since a phone may drop the page at any time.
   const draftKey = `seat ${location.pathname}ask/`;
   function keepWords() {
-    if (words.value) paravent.drafts.write(draftKey, { text: words.value });
+    const { reason: text, ...roll } = Object.fromEntries(new FormData(form));
+    if (text) paravent.drafts.write(draftKey, { text, roll: wanted ?? roll });
     else paravent.drafts.drop(draftKey);
     grow();
   }
-  words.value ||= paravent.drafts.read(draftKey)?.text ?? "";
+  const draft = paravent.drafts.read(draftKey);
+  words.value ||= draft?.text ?? "";
+  if (draft) choose(draft.roll);
   if (words.offsetParent) grow();
   words.addEventListener("input", keepWords);
-  words.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && form.elements.ask.click());
 
   document.addEventListener("paravent:acted", ({ target }) => {
     if (!target.closest("#ask-form")) return;
@@ -75,5 +98,5 @@
     else pane.scrollTo(0, 0);
   });
 
-  Object.assign(paravent, { refreshChances, unchoose, tappedWithin });
+  Object.assign(paravent, { choose, unchoose, tappedWithin });
 })();

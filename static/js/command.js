@@ -70,7 +70,19 @@
   // A line that was sent again from its alert leaves the box, as it would after Enter.
   form.addEventListener("paravent:acted", ({ detail }) => !waiting.length && detail.command === box.value && write(""));
 
-  form.addEventListener("focusin", () => form.classList.remove("unseen-alert"));
+  // Where the journal is below the rest, its newest entry shows under the empty box.
+  const isStacked = matchMedia("(max-width: 1100px)"), result = document.getElementById("command-result");
+  function showResult() {
+    const entry = isStacked.matches && form.matches(":focus-within") && paravent.regions.get("journal").querySelector("[data-entry]");
+    result.replaceChildren(...(entry ? [entry.querySelector(".told").cloneNode(true)] : []));
+    result.className = entry ? entry.className : "";
+  }
+  document.addEventListener("live:journal", showResult);
+
+  form.addEventListener("focusin", () => {
+    form.classList.remove("unseen-alert");
+    showResult();
+  });
 
   form.addEventListener("submit", (event) => {
     event.preventDefault();

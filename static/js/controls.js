@@ -75,6 +75,12 @@
     for (const [name, value] of Object.entries(button?.dataset || {})) behaviours[name]?.(value, button);
   });
 
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || !event.target.matches("[hx-post] textarea")) return;
+    event.preventDefault();
+    event.target.form.querySelector("[type=submit]")?.click();
+  });
+
   document.addEventListener("htmx:afterSwap", ({ target }) => {
     if (target.id === "dialog" && !target.open) target.showModal();
   });

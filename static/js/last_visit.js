@@ -1,6 +1,6 @@
-// A line is drawn under the entries that are new since the reader last had the journal in view.
+// A line is drawn under the entries that are new since the reader last had the journal in view, or acted.
 (() => {
-  const { reader, line } = document.querySelector("meta[name=last-visit]").dataset, { marks } = paravent, name = `seen ${reader}`;
+  const { reader, line, me } = document.querySelector("meta[name=last-visit]").dataset, { marks } = paravent, name = `seen ${reader}`;
   const list = document.querySelector("[data-region=journal], [data-news]");
   if (!list) return;
   const isWholeJournal = list.matches("[data-news]");
@@ -13,7 +13,8 @@
     if (away) since = seen !== newest ? seen : since ?? (isWholeJournal ? carried : null);
     away = false;
     marks.write(name, [newest, isWholeJournal ? null : since]);
-    const last = since != null && (entries[entries.findIndex(({ id }) => id === since) - 1] || entries.pop());
+    const end = entries.findIndex(({ id, dataset }) => id === since || dataset.by === me);
+    const last = since != null && (end < 0 ? entries.pop() : entries[end - 1]);
     list.querySelector("[data-new]")?.removeAttribute("data-new");
     if (last) (last.closest(".run:not([open])") || last.closest(".journal-row") || last).dataset.new = line;
   }

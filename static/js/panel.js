@@ -56,7 +56,7 @@
 
   // A number field reports a change only when it is left, which is too late for odds shown before the roll.
   document.addEventListener("input", ({ target }) => {
-    if (target.name === "amount") target.form.querySelector(".primary").hidden = target.value.trim().startsWith("+");
+    if (target.matches(".controls [name=amount]")) target.form.querySelector(".primary").hidden = target.value.trim().startsWith("+");
     if (target.form !== form() || (target.type !== "number" && !["damage", "condition"].includes(target.name)) || !target.value) return;
     actedAt = -Infinity;
     redraw();

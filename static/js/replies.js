@@ -81,13 +81,12 @@
     field.dispatchEvent(new Event("input", { bubbles: true }));
   });
 
-  // Enter sends a reply, as in any chat, and Shift+Enter starts a line. A dialog's longer text takes Ctrl+Enter.
+  // Enter sends a reply, as in any chat, and Shift+Enter starts a line.
   document.addEventListener("keydown", (event) => {
     const { target, key, shiftKey, ctrlKey, metaKey, isComposing } = event;
-    if (key !== "Enter" || isComposing || !target.matches("textarea")) return;
-    if (!(ctrlKey || metaKey || (target.matches(".request .reply *") && !shiftKey))) return;
+    if (key !== "Enter" || isComposing || shiftKey || ctrlKey || metaKey || !target.matches(".request .reply textarea")) return;
     event.preventDefault();
-    target.form?.querySelector("[type=submit]")?.click();
+    target.form.querySelector("[type=submit]").click();
   });
 
   // The panel serves a request for one roll. A later one must not settle it unawares.

@@ -1,9 +1,10 @@
 // The roll rises over the foot of the story when a character is clicked, and sinks once it is made.
-// It stays up in a fight, and while there is no story to read.
+// It stays up in a fight, unless that is played in the thread, and while there is no story to read.
 (() => {
   const middle = document.querySelector(".middle"), panel = document.getElementById("panel"), { regions } = paravent;
   const isFighting = () => Boolean(regions.get("order").firstElementChild);
   const hasStory = () => document.getElementById("scene-pane").hidden || Boolean(regions.get("scene").querySelector("[data-scene]"));
+  const staysUp = () => isFighting() && !document.querySelector("[data-pane=thread]:not([hidden])");
   const isSunk = () => middle.classList.contains("sunk");
   const more = () => document.getElementById("more");
   let wasFighting = isFighting(), isWanted = wasFighting || new URLSearchParams(location.search).has("who");
@@ -40,10 +41,10 @@
   });
 
   document.addEventListener("paravent:acted", ({ target }) => {
-    if (target.closest("#roll-form") && !("keepsFields" in target.dataset)) place(isFighting());
-    else if (isFighting() && target.closest("[data-region=order]")) place(true);
+    if (target.closest("#roll-form") && !("keepsFields" in target.dataset)) place(staysUp());
+    else if (staysUp() && target.closest("[data-region=order]")) place(true);
   });
-  document.addEventListener("live:order", () => wasFighting !== (wasFighting = isFighting()) && place(wasFighting));
+  document.addEventListener("live:order", () => wasFighting !== (wasFighting = isFighting()) && place(staysUp()));
   document.addEventListener("live:scene", () => place());
   document.addEventListener("paravent:tab", () => place(isFighting() && !document.getElementById("scene-pane").hidden));
 

@@ -109,6 +109,14 @@
   function onAPhone(form) {
     start(byId("thread"));
     keepDraft(form, ["out_of_character", "private", "orders"]);
+    // The box grows when it names a roll, and must not cover the end of the thread.
+    const pane = byId("thread").closest(".pane");
+    let height = pane.clientHeight;
+    new ResizeObserver(() => {
+      const lost = height - (height = pane.clientHeight);
+      const covered = byId("thread").getBoundingClientRect().bottom - pane.getBoundingClientRect().bottom;
+      if (height && covered > 0 && covered <= lost + 1) pane.scrollBy(0, covered);
+    }).observe(pane);
     byId("to-dice").addEventListener("click", () => byId("chances").scrollIntoView());
     paravent.follow("order", () => {
       byId("orders").hidden = !paravent.regions.get("order").firstElementChild;
@@ -123,7 +131,6 @@
       if (!thread || thread === started) return thread?.dispatchEvent(new Event("paravent:redrawn"));
       start((started = thread));
       keepDraft(form, ["text", "voice", "out_of_character"]);
-      form.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && form.querySelector("[type=submit]").click());
     });
     const { dataset, textContent } = byId("open-thread");
     paravent.openTab({ key: dataset.tab, url: dataset.tabUrl, title: textContent });

@@ -10,33 +10,35 @@
     paravent.marks.write("buzz", buzz.checked);
     shake();
   });
-  const myRound = () => paravent.regions.get("status").querySelector(".yours")?.dataset.round;
-  let round = myRound(), turnBegins = false;
-  document.addEventListener("live:status", () => {
-    turnBegins = Boolean(myRound()) && myRound() !== round;
-    if (turnBegins) shake();
-    round = myRound();
-    if (!round) takeBack();
-  });
 
-  // The turn opens on the attack, unless the player is busy with something else or has spells at hand.
-  const BUSY_MS = 10000;
-  chances.addEventListener("htmx:afterSettle", () => {
-    const attack = chances.querySelector("[name=mode][value=attack]");
-    if (!turnBegins || !attack) return;
-    turnBegins = false;
+  // The turn opens on the attack, or on the spells at hand, unless the player is busy or has already asked for either.
+  const BUSY_MS = 10000, isByPost = document.getElementById("thread");
+  let round, isOffered, mustShow;
+  function offer() {
     const isBusy = words.value || document.activeElement === words || paravent.tappedWithin(BUSY_MS);
-    if (isBusy || chances.querySelector("input:checked:not([value=action]), [data-spell]")) return;
-    attack.checked = isOffered = true;
-    paravent.refreshChances();
+    if (isBusy || document.querySelector("#chances input:checked:not([value=action]), [data-request=attack], [data-request=magic]")) return;
+    mustShow = !isByPost;
+    isOffered = !chances.querySelector("[data-spell]");
+    paravent.choose(isOffered ? { mode: "attack" } : {});
+  }
+  chances.addEventListener("htmx:afterSettle", ({ detail }) => {
+    if (!mustShow || !detail.requestConfig.wanted) return;
+    mustShow = false;
+    for (const id of ["saved-spells", "weapon", "target", "modes"]) document.getElementById(id)?.scrollIntoView({ block: "nearest" });
   });
 
-  // Until the player touches it, that attack is only an offer: words alone stay words.
-  let isOffered = false;
+  // An offer that the player has not taken up ends with the turn, and does not go with words out of character.
   function takeBack() {
     if (isOffered) paravent.unchoose();
     isOffered = false;
   }
-  for (const name of ["click", "change"]) chances.addEventListener(name, () => (isOffered = false));
-  words.addEventListener("input", takeBack);
+  chances.addEventListener("change", () => (isOffered = false));
+  words.form.elements.out_of_character?.addEventListener("change", takeBack);
+
+  paravent.follow("status", () => {
+    if (round === (round = paravent.regions.get("status").querySelector(".yours")?.dataset.round)) return;
+    if (round && "connected" in document.body.dataset) shake();
+    if (round) offer();
+    else if (!words.value) takeBack();
+  });
 })();

@@ -4,7 +4,7 @@
   const [inbox, messages, newClues] = ["inbox", "messages", "new-clues"].map((id) => document.getElementById(id));
   const within = (name, selector) => [...regions.get(name).querySelectorAll(selector)];
   const idOfClue = ({ dataset }) => (dataset.page ? dataset.part : dataset.clue + dataset.learnt);
-  const isMessage = (entry) => entry.matches("[data-private]:not([data-kind=post])");
+  const isMessage = (entry) => entry.matches("[data-private]:not([data-kind=post])") && !entry.querySelector("[data-no-reply]");
   // On a first visit the past is no news, but for what was said to this player alone.
   const read = new Set(marks.read(KEY)?.read || within("journal", "[data-entry]:not([data-private])").map(({ dataset }) => dataset.entry));
   const isInSight = (tab) => document.body.dataset.showing === tab && !document.hidden;
@@ -51,12 +51,18 @@
     const others = isInSight("clues") ? [] : clues.filter((clue) => !read.has(idOfClue(clue)) && !searches.includes(clue.dataset.learnt));
     const titles = others.map(({ dataset }) => dataset.clue ?? dataset.page).join(" · ");
     newClues.hidden = !others.length;
-    if (newClues.lastElementChild.textContent !== titles) newClues.lastElementChild.textContent = titles;
+    const named = newClues.querySelector(".name");
+    if (named.textContent !== titles) named.textContent = titles;
   }
+  const notebook = () => [...within("clues", "[data-clue]"), ...within("pages", "[data-page]")];
+  newClues.lastElementChild.addEventListener("click", () => {
+    for (const clue of notebook()) read.add(idOfClue(clue));
+    takeStock();
+  });
 
   function takeStock() {
     const onceRead = regions.get("result_once_read"), result = !waiting.size && onceRead.firstElementChild ? onceRead : regions.get("result");
-    const clues = [...within("clues", "[data-clue]"), ...within("pages", "[data-page]")];
+    const clues = notebook();
     const contents = {
       play: [...result.querySelectorAll(".told"), ...within("journal", "[data-kind=stage]")].map(({ dataset }) => dataset.part),
       clues: clues.map(idOfClue),

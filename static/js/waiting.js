@@ -1,10 +1,18 @@
-// The GM screen's title starts with the number of requests that wait.
+// The GM screen's title starts with the number of requests that wait. On a narrow screen a button leads to them.
 (() => {
   const EVERY_MS = 10000;
   const { address } = document.currentScript.dataset, title = document.title;
   let timer = 0;
   const show = (count) => (document.title = count ? `(${count}) ${title}` : title);
-  const countCards = () => show(document.querySelectorAll("[data-request][data-asked]").length);
+  const cards = paravent.regions.get("requests"), jump = document.getElementById("to-requests");
+  function countCards() {
+    const { length } = cards.querySelectorAll("[data-asked]");
+    show(length);
+    jump.hidden = !length;
+    jump.lastElementChild.textContent = length;
+  }
+  jump.addEventListener("click", () => cards.scrollIntoView());
+  new IntersectionObserver((changes) => jump.classList.toggle("arrived", changes.pop().isIntersecting), { rootMargin: "0px 0px -100px" }).observe(cards);
 
   // A hidden tab has given its stream back, so it asks for the number alone.
   async function ask() {

@@ -54,6 +54,8 @@ STYLE_TO_SPARE = {
     "overflow-anchor:": "Turns off what those browsers do not do.",
     "resize:": "Turns off what those browsers do not do.",
     "scrollbar-width:": "Scroll bars keep their width.",
+    "text-wrap:": "In iOS 17.5 and Chrome 114. In older ones a title's last line may be short.",
+    "balance": "Goes with text-wrap.",
     "clip": "`overflow: hidden` is given first.",
 }
 TAKE_OUR_NAMES = {"animation", "font-family", "grid-area"}
