@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from playwright.sync_api import expect
@@ -13,7 +14,7 @@ from tests.tables import by_gm
 
 
 def test_a_gm_comes_back_to_the_journal_and_corrects_it(open_page, gm, d10):
-    author, bob = by_gm(d10), key_of(d10, "Bob")
+    author, bob = replace(by_gm(d10), name="another GM"), key_of(d10, "Bob")
     d10.entries.create(kind="note", facts={"text": "Old"}, created=datetime(2025, 3, 14, 20, 30, tzinfo=UTC))
     climbed = climb(d10)
     page = open_page(gm)
@@ -43,13 +44,14 @@ def test_a_gm_comes_back_to_the_journal_and_corrects_it(open_page, gm, d10):
     dialog.get_by_role("textbox").fill("the drainpipe")
     correct(author, climbed.key, "the gutter")
     expect(roll).to_contain_text("the gutter")
+    expect(line).to_contain_text("Dawn")
     screen.click(screen.button("Save"))
     expect(dialog.get_by_role("alert")).to_contain_text("the gutter")
     screen.click(screen.button("Save"))
     expect(roll).to_contain_text("“the drainpipe” corrected")
     screen.undo(screen.newest)
     expect(roll).to_contain_text("the gutter")
-    expect(line).to_contain_text("Dawn")
+    expect(line).to_have_count(0)  # One's own acts are no news.
 
     expect(roll.locator("time")).to_contain_text(":")
     page.clock.fast_forward(24 * 3600 * 1000)

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.checks import assert_large_targets, assert_no_sideways_scroll
+from tests.browser.gm_screen import GmScreen
 from tests.browser.phone import Phone
 from tests.pictures import png
 from tests.tables import named
@@ -30,6 +31,13 @@ def test_the_gm_writes_a_line_and_a_portrait_and_the_player_counts(open_page, gm
     phone.page.get_by_label("Amount").fill("120")
     phone.page.get_by_role("button", name="Take away").click()
     expect(page.locator("[data-line=Gold] [data-number]")).to_have_attribute("data-number", "33")
+
+    screen = GmScreen.of(open_page(gm), d10)
+    screen.click(screen.card("Jeanne").locator("[aria-haspopup]"))
+    screen.page.click("[data-line=Gold] [data-number]")
+    screen.page.locator("#amount").fill("7")
+    screen.page.get_by_role("button", name="+ Add").click()
+    expect(page.locator("[data-line=Gold] [data-number]")).to_have_attribute("data-number", "40")
 
     page.click("[data-line=Gold] .what")
     page.get_by_role("button", name="Delete").click()

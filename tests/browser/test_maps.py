@@ -59,6 +59,13 @@ def test_rooms_are_drawn_and_revealed(open_page, gm):
     assert named("Yard") == [(50, 10), (70, 10), (60, 40)]
     assert campaign.rooms.exclude(knowledge=None).count() == 1
 
+    run(campaign, "fight all,3x sbire")
+    order, party = (tv.locator(f"[data-region={name}]") for name in ("order", "party"))
+    expect(order).to_be_visible()
+    expect(party).to_be_visible()
+    above, picture, below = (part.bounding_box() for part in (order, shown, party))
+    assert above["y"] + above["height"] <= picture["y"] < picture["y"] + picture["height"] <= below["y"]
+
 
 def test_a_finger_draws_a_room(open_page, gm):
     campaign = add_demos(gm)["d20"]

@@ -86,6 +86,11 @@ def test_a_gm_and_two_phones_ask_roll_wound_undo_and_lose_the_network(open_page,
     expect(maelle.page.locator("#messages")).to_contain_text("Too far away")
     expect(maelle.requests).to_have_count(0)
 
+    bob.ask("Is it raining?")
+    screen.act(request.get_by_label("I have answered aloud"))
+    expect(bob.newest).to_contain_text("answered aloud")
+    expect(bob.page.locator("#private")).to_be_hidden()
+
 
 def test_joining_playing_and_editing_fit_a_french_phone(open_page, d10):
     edit_sheet(by_gm(d10), named(d10, "Maëlle").key, {"open_to_player": True})
@@ -95,6 +100,7 @@ def test_joining_playing_and_editing_fit_a_french_phone(open_page, d10):
     phone = Phone.by_link(page, link)
     phone.choose("Dextérité")
     expect(phone.chart).to_be_in_viewport(ratio=1)
+    assert phone.chart.locator("li").evaluate_all("bars => bars.every((bar) => bar.scrollWidth <= bar.clientWidth)")
     assert_fits_a_phone(page)
     phone.open("sheet")
     page.locator("[data-part=sheet] a.primary").tap()
@@ -131,6 +137,32 @@ def test_a_player_rolls_in_a_fight_and_no_banner_moves_a_button_being_tapped(ope
     screen.expect_vitality("Pirate", 5)
     expect(phone.latest).to_contain_text("Pirate")
     assert phone.latest.evaluate("box => box.scrollHeight <= box.clientHeight"), "The wound should show whole."
+
+
+def test_a_turn_opens_on_the_attack_in_sight_and_sends_what_it_shows(open_page, d20):
+    run(d20, "fight all,pirate,capitaine")
+    phone = Phone.of(open_page(phone=True, locale="fr"), d20, "Thorveld")
+    page, dock = phone.page, phone.page.locator("#outlook")
+    expect(dock).to_contain_text("cible à choisir")
+    expect(page.locator("#target")).to_be_in_viewport(ratio=1)
+    page.get_by_role("button", name="Sans jet").tap()
+    phone.ask("Rendez-vous !")
+    assert Request.objects.get().is_words
+
+    page.reload()
+    expect(dock).to_contain_text("cible à choisir")
+    page.fill("#intent", "Je frappe")
+    page.locator("#play .pane").evaluate("pane => pane.scrollTo(0, pane.scrollHeight)")
+    expect(page.locator("#target")).not_to_be_in_viewport(ratio=1)
+    page.tap("#ask")
+    expect(page.get_by_role("alert")).to_be_visible()
+    expect(page.locator("#target")).to_be_in_viewport(ratio=0.99)
+    phone.choose("Pirate")
+    expect(dock).to_contain_text("→ Pirate")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    phone.ask("Je frappe")
+    attack = Request.objects.latest("pk").planned
+    assert (attack.kind, attack.reason) == ("attack", "Je frappe")
 
 
 def test_the_player_page_is_light_cacheable_and_asks_no_other_host(open_page, site, gm_client, d10):

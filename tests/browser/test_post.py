@@ -8,6 +8,7 @@ from rolls.post.services import narrate
 from tests.browser.checks import assert_accessible, assert_fits_a_phone
 from tests.browser.gm_screen import GmScreen
 from tests.browser.phone import Phone
+from tests.rolls.commands.box import run
 from tests.rolls.post.test_thread import fill
 from tests.tables import by_gm
 
@@ -25,7 +26,7 @@ def test_a_turn_by_post(open_page, gm, d10):
     expect(phone.get_by_label("GM only")).to_be_checked()
     phone.get_by_label("GM only").uncheck()
 
-    GmScreen.of(desk, d10)
+    screen = GmScreen.of(desk, d10)
     desk.get_by_label("Your post").fill("A **wall**.")
     desk.reload()
     desk.get_by_label("Who speaks").select_option(label="Sbire")
@@ -43,7 +44,7 @@ def test_a_turn_by_post(open_page, gm, d10):
         expect(page.locator("#thread [data-kind=post] > [data-kind=roll]")).to_be_in_viewport()
     posts.get_by_label("Correct").click()
     phone.locator("dialog textarea").fill("I leap.")
-    phone.locator("dialog [type=submit]").click()
+    phone.keyboard.press("Control+Enter")
     expect(desk.locator("#thread [data-kind=post]")).to_contain_text("I leap.")
     desk.get_by_role("button", name="Away Jeanne").click()
     expect(phone.locator("[data-waiting=Jeanne]")).to_have_count(0)
@@ -69,3 +70,8 @@ def test_a_turn_by_post(open_page, gm, d10):
     expect(posts.filter(has_text="Still here.")).to_be_in_viewport()
     desk.get_by_role("tab", name="Thread").click()
     expect(desk.locator("#thread")).to_be_visible()
+    run(d10, "fight bob,sbire")
+    expect(desk.locator("[data-part=order]")).to_be_visible()
+    assert desk.locator(".story").bounding_box()["height"] > 400
+    screen.pick("Sbire")
+    assert desk.locator(".story").bounding_box()["height"] > 150

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from rolls.demo.services import add_demos
 from tests.browser.checks import CLIPPED_HINTS
 from tests.browser.gm_screen import GmScreen
+from tests.seated import Phone
 
 IS_ON_TOP = """part => {
   const { left, bottom } = part.getBoundingClientRect();
@@ -72,6 +73,18 @@ def test_on_a_phone_the_header_takes_two_lines_and_french_hints_are_whole(open_p
     page.click("[data-character=Bob] [aria-haspopup]")
     expect(page.locator("dialog .controls")).to_be_visible()
     assert page.evaluate(CLIPPED_HINTS) == []
+    page.keyboard.press("Escape")
+    page.locator("[data-part=muster] [aria-haspopup]").click()
+    assert page.locator(".roster .scroll").evaluate("table => table.scrollWidth <= table.clientWidth")
+    page.keyboard.press("Escape")
+
+    page.fill("[name=command]", "bob dex")
+    page.keyboard.press("Enter")
+    expect(page.locator("#command-result .die").first).to_be_in_viewport()
+    Phone(d10, "Bob").post("seat_ask", reason="Hello?")
+    page.get_by_role("button", name="Demandes en attente 1").tap()
+    expect(page.locator("[data-request=Bob]")).to_be_in_viewport(ratio=0.99)
+    expect(page.locator("#to-requests")).to_be_hidden()
     page.goto(reverse("new_character", args=[d10.key]))
     assert page.locator("header").bounding_box()["height"] < 110
     assert page.evaluate(CLIPPED_HINTS) == []

@@ -55,11 +55,14 @@ def test_a_phone_shows_its_own_roll_first_and_keeps_what_is_unread(open_page, d1
     expect(page.locator("#inbox")).to_contain_text("You are being <b>followed")
     expect(page.locator("#new-clues .name")).to_have_text("A key")
     page.tap("#read")
-    page.tap("#new-clues")
+    page.tap("#new-clues .name")
     phone.open("journal")
     phone.open("play")
     expect(page.locator("#inbox > :visible")).to_have_count(0)
     assert phone.unread() == []
+    give(by_gm(d10), prepare_clue(d10, None, "A lock").key, [jeanne])
+    page.locator("#new-clues").get_by_label("Close").tap()
+    expect(page.locator("#new-clues")).to_be_hidden()
 
     phone.choose("Dexterity")
     page.tap("#unchoose")

@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from rolls.cast.services import flip
 from rolls.combat import services as fights
+from rolls.evening.closing import Closing, close
 from rolls.models import Request
 from rolls.play.acts import perform
 from rolls.rules.adjustments import GiveCondition
@@ -190,3 +191,12 @@ def test_a_players_card_names_its_target_while_that_is_in_view(table):
     assert re.search(r"Attack</b>\s*· Orc", table.ann.get().text)
     flip(table.gm, ["Orc"], "hidden", True)
     assert not re.search(r"· Orc", table.ann.get().text.partition("data-request")[2].partition("</button>")[0])
+
+
+def test_the_card_of_an_ended_request_does_not_outlive_the_evening(table):
+    table.ann.post("seat_ask", reason="Later?")
+    table.hand(**BLOW)
+    table.as_gm("answer_request", Request.objects.latest("pk").key)
+    assert cards(table.ann) == (1, ["called-off"])
+    close(table.gm, Closing({}, 0, "So it went."))
+    assert cards(table.ann) == (1, [])
