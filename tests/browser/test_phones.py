@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from campaign.sheets.services import edit_sheet
 from rolls.demo.services import add_demos
+from rolls.house_rules.services import change_settings
 from rolls.magic.services import save_spell
 from rolls.models import Request
 from tests.browser.checks import assert_fits_a_phone, assert_no_sideways_scroll
@@ -94,6 +95,7 @@ def test_a_gm_and_two_phones_ask_roll_wound_undo_and_lose_the_network(open_page,
 
 def test_joining_playing_and_editing_fit_a_french_phone(open_page, d10):
     edit_sheet(by_gm(d10), named(d10, "Maëlle").key, {"open_to_player": True})
+    change_settings(by_gm(d10), {"wide_difficulty": True})
     page, link = open_page(phone=True, locale="fr"), seat_of(d10, "Maëlle").invite_path
     page.goto(link)
     assert_fits_a_phone(page)

@@ -87,12 +87,16 @@ def test_ten_heroes_and_a_mob_fit_a_television(open_page, d20):
     with journal.unrecorded():
         for name in ("Aude", "Basile de la Tour", "Côme", "Dora", "Élie", "Fanch", "Gwen", "Hoël"):
             copy_character(named(d20, "Thorveld"), name)
-    scene = prepare_scene(d20, "The wreck", "Pirate", "Capitaine", picture_id=picture_in(d20, "white").pk)
+    scene = prepare_scene(d20, "The wreck", "Pirate", "Capitaine", text="Gulls.", picture_id=picture_in(d20, "white").pk)
     prepare_clue(d20, scene, "The chart", picture_id=picture_in(d20, "blue", (900, 1200)).pk)
     page = open_page()
     page.add_init_script(RECORD_FALLS)
     television = Phone.of(page, d20, None)
-    run(d20, "scene The wreck", "fight all,20x pirate,capitaine", "all power+physique")
+    run(d20, "scene The wreck", "date Dusk", "all -3", "note Night", "note Dawn", "rest 1")
+    expect(page.locator("#caption > .long")).to_be_visible()
+    expect(page.locator("#setting")).to_be_visible()
+    expect(page.locator(".game-date")).not_to_have_css("background-color", "rgba(0, 0, 0, 0)")
+    run(d20, "fight all,20x pirate,capitaine", "all power+physique")
     expect(television.latest.locator(".ranked")).to_have_count(10)
     expect(page.locator("[data-scene]")).to_be_in_viewport(ratio=1)
     expect(page.locator("[data-region=cast] .name:visible")).to_have_text(["Capitaine", "Pirates"])
