@@ -44,10 +44,7 @@
     refreshChances();
   }
   chances.addEventListener("htmx:configRequest", ({ target, detail }) => target === chances && Object.assign(detail.parameters, (detail.wanted = wanted)));
-  chances.addEventListener("htmx:afterSettle", ({ detail }) => {
-    if (detail.requestConfig.wanted === wanted) wanted = null;
-    if (words.value && !wanted) keepWords();
-  });
+  chances.addEventListener("htmx:afterSettle", ({ detail }) => detail.requestConfig.wanted === wanted && (wanted = null));
   chances.addEventListener("change", ({ target }) => {
     wanted = null;
     paravent.clearAlerts(form);
@@ -60,6 +57,7 @@
     for (const choice of chances.querySelectorAll("input")) choice.checked = false;
     for (const list of chances.querySelectorAll("select")) list.value = "";
     htmx.trigger(chances, "paravent:refresh");
+    keepWords();
   }
 
   form.addEventListener("paravent:refused", () => chances.querySelector("[data-missing]")?.scrollIntoView({ block: "nearest" }));
@@ -87,13 +85,13 @@
   if (draft) choose(draft.roll);
   if (words.offsetParent) grow();
   words.addEventListener("input", keepWords);
+  chances.addEventListener("change", keepWords);
 
   document.addEventListener("paravent:acted", ({ target }) => {
     if (!target.closest("#ask-form")) return;
     tapped = null;
     // A roll is asked for once: the next words must not ask for it again, nor spend its Quintessence.
     unchoose();
-    keepWords();
     if (thread) thread.scrollIntoView({ block: "end" });
     else pane.scrollTo(0, 0);
   });

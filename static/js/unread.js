@@ -43,6 +43,7 @@
 
   follow("recap", ([recap]) => recap && !read.has(recap.dataset.key) && (recap.open = true));
 
+  const named = newClues.querySelector(".name");
   function showNewClues(clues, result) {
     // What was new when the tab opened stays marked until it is left.
     for (const clue of clues) clue.classList.toggle("new", isInSight("clues") && (!read.has(idOfClue(clue)) || clue.matches(".new")));
@@ -51,7 +52,6 @@
     const others = isInSight("clues") ? [] : clues.filter((clue) => !read.has(idOfClue(clue)) && !searches.includes(clue.dataset.learnt));
     const titles = others.map(({ dataset }) => dataset.clue ?? dataset.page).join(" · ");
     newClues.hidden = !others.length;
-    const named = newClues.querySelector(".name");
     if (named.textContent !== titles) named.textContent = titles;
   }
   const notebook = () => [...within("clues", "[data-clue]"), ...within("pages", "[data-page]")];

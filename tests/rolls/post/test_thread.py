@@ -161,11 +161,10 @@ def test_copy_gives_the_thread_whole(forum, gm_client):
     assert copied == f"[b]GM[/b]\nOne\n\n[b]Two[/b]\n\n[b]Bob[/b]\n[quote]Two[/quote]\n[i]Three[/i] {'word ' * 1900}end"
 
 
-def test_ones_own_post_is_not_new(d10):
-    change_settings(by_gm(d10), {"pace": "post"})
-    bob = Phone(d10, "Bob")
-    bob.post("seat_thread_read", through=narrate(by_gm(d10), "Dusk.").key)
+def test_ones_own_post_is_not_new(forum):
+    bob = Phone(forum, "Bob")
+    bob.post("seat_thread_read", through=narrate(by_gm(forum), "Dusk.").key)
     bob.post("seat_post", reason="I wait.")
     assert 'data-unread=""' in bob.get("seat_thread").text
-    dawn = narrate(by_gm(d10), "Dawn.")
+    dawn = narrate(by_gm(forum), "Dawn.")
     assert f'data-unread="{dawn.key}"' in bob.get("seat_thread").text
