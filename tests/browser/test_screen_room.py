@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from rolls.demo.services import add_demos
 from tests.browser.checks import CLIPPED_HINTS
 from tests.browser.gm_screen import GmScreen
+from tests.rolls.commands.box import run
 from tests.seated import Phone
 
 IS_ON_TOP = """part => {
@@ -75,6 +76,9 @@ def test_on_a_phone_the_header_takes_two_lines_and_french_hints_are_whole(open_p
     assert page.evaluate(CLIPPED_HINTS) == []
     page.keyboard.press("Escape")
     page.locator("[data-part=muster] [aria-haspopup]").click()
+    page.locator("#dialog-title").evaluate("title => title.append(' Et qui donc paie les naufrageurs ?')")
+    title, cross = (page.locator(part).bounding_box() for part in ("#dialog-title", "dialog [data-close]"))
+    assert cross["x"] >= title["x"] + title["width"]
     assert page.locator(".roster .scroll").evaluate("table => table.scrollWidth <= table.clientWidth")
     page.keyboard.press("Escape")
 
@@ -85,6 +89,8 @@ def test_on_a_phone_the_header_takes_two_lines_and_french_hints_are_whole(open_p
     page.get_by_role("button", name="Demandes en attente 1").tap()
     expect(page.locator("[data-request=Bob]")).to_be_in_viewport(ratio=0.99)
     expect(page.locator("#to-requests")).to_be_hidden()
+    run(d10, "!note Kerbrat est receleuse.")
+    assert page.locator(".entry.secret .told p").bounding_box()["height"] < 30, "It should take one line."
     page.goto(reverse("new_character", args=[d10.key]))
     assert page.locator("header").bounding_box()["height"] < 110
     assert page.evaluate(CLIPPED_HINTS) == []
