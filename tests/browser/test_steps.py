@@ -124,9 +124,8 @@ def test_players_ask_for_an_attack_and_a_parry_and_roll_their_own_dice(open_page
     thorveld, dalyrus = (Phone.of(open_page(phone=True), d20, name) for name in ("Thorveld", "Dalyrus"))
     screen.act(screen.button("Start a fight"))
     expect(thorveld.page.locator("[name=mode][value=attack]")).to_be_checked()
-    thorveld.page.fill("#intent", "I surrender")
-    expect(thorveld.page.locator("[name=mode][value=attack]")).not_to_be_checked()
-    thorveld.choose("Attack", "Capitaine")
+    thorveld.page.fill("#intent", "Have at you")
+    thorveld.choose("Capitaine")
     thorveld.ask()
     expect(thorveld.page.locator("[name=mode][value=action]")).to_be_checked()
     with costing(screen, 1):

@@ -87,7 +87,9 @@ def test_ten_heroes_and_a_mob_fit_a_television(open_page, d20):
     with journal.unrecorded():
         for name in ("Aude", "Basile de la Tour", "Côme", "Dora", "Élie", "Fanch", "Gwen", "Hoël"):
             copy_character(named(d20, "Thorveld"), name)
-    scene = prepare_scene(d20, "The wreck", "Pirate", "Capitaine", players_text="Gulls.", picture_id=picture_in(d20, "white").pk)
+    scene = prepare_scene(
+        d20, "The wreck", "Pirate", "Capitaine", players_text="Gulls.", picture_id=picture_in(d20, "white").pk
+    )
     prepare_clue(d20, scene, "The chart", picture_id=picture_in(d20, "blue", (900, 1200)).pk)
     page = open_page()
     page.add_init_script(RECORD_FALLS)

@@ -38,7 +38,7 @@ def test_the_scripts_and_htmx_keep_to_the_floor():
         (":root { --page: light-dark(#fff, #000); }", "light-dark()"),
         ("a { color: color-mix(in srgb, #fff, #000) }", "color-mix()"),
         ("@container (min-width: 1px) { a { top: 0 } }", "@container"),
-        ("a { text-wrap: balance }", "text-wrap:"),
+        ("a { field-sizing: content }", "field-sizing:"),
         ("a { grid-template-columns: subgrid }", "subgrid"),
         ("a { height: 2lh }", "1lh"),
         ("a:user-invalid { top: 0 }", ":user-invalid"),
