@@ -65,7 +65,7 @@ def chances(table: Table, player: str, query: QueryDict) -> dict[str, Any]:
         chosen = choices["target"] or (standing[0].key if len(standing) == 1 else "")
         # Which of a mob is the most wounded may be more than players know, so its cover is left out.
         targets = [one for foe in standing for one in foe.able if one.key == chosen]
-        names = {one.key: one.name for foe in standing for one in (foe, *foe.able)}
+        names = {foe.key: foe.name for foe in standing} | {one.key: one.name for one in targets}
         context["aimed_at"] = names.get(chosen)
     tried = None
     with noting_refusal(context):
