@@ -22,7 +22,10 @@ def test_a_double_tap_rolls_once_no_field_zooms_and_choices_outlast_a_week(open_
     screen = GmScreen.of(page, d10)
     screen.choose("Dexterity", "Athletics")
     expect(screen.chances).to_have_text("88\u00a0%")
-    for pause, rolls in [(1000, 1), (200, 1), (1000, 2)]:
+    # A first roll adds a row above the button, which must not move between the two taps.
+    page.tap("#roll")
+    expect(page.locator("#repeats .repeat")).to_be_visible()
+    for pause, rolls in [(1000, 2), (200, 2), (1000, 3)]:
         page.evaluate("pause => (window.pause = pause)", pause)
         page.tap("#roll")
         expect(page.locator(".htmx-request")).to_have_count(0)
