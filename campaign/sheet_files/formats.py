@@ -155,7 +155,7 @@ class _Parsed:
         listed: list[Any] = document if isinstance(document, list) else [document]
         if listed and all(map(foundry.is_actor, listed)):
             require("CHARACTERS", len(listed))
-            actors = [foundry.Actor(each, self.lexicon) for each in listed]
+            actors = [foundry.FoundryActor(each, self.lexicon) for each in listed]
             self.findings.remarks |= {remark: None for actor in actors for remark in actor.remarks}
             tree = Node(Form.TITLE, "", children=[actor.tree for actor in actors])
         elif any(map(foundry.is_document, listed)):

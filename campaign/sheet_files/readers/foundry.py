@@ -93,7 +93,7 @@ def is_document(document: object) -> bool:
     return bool(_part(document, "system") or _part(document, "prototypeToken") or _part(document, "token"))
 
 
-class Actor:
+class FoundryActor:
     def __init__(self, actor: dict[str, Any], lexicon: Lexicon) -> None:
         self.lexicon, self.traits, self.name = lexicon, lexicon.vocabulary.traits, _text(actor.get("name"))
         self.nodes = [Node(Form.VALUE, "name", "name", self.name)]
