@@ -3,7 +3,7 @@
   const { regions, follow, whenIdle, marks } = paravent, KEY = `read ${location.pathname}`;
   const [inbox, messages, newClues] = ["inbox", "messages", "new-clues"].map((id) => document.getElementById(id));
   const within = (name, selector) => [...regions.get(name).querySelectorAll(selector)];
-  const idOfClue = ({ dataset }) => (dataset.page ? dataset.part : dataset.clue + dataset.learnt);
+  const idOfClue = ({ dataset }) => dataset.key ?? (dataset.page ? dataset.part : dataset.clue + dataset.learnt);
   const isMessage = (entry) => entry.matches("[data-private]:not([data-kind=post])") && !entry.querySelector("[data-no-reply]");
   // On a first visit the past is no news, but for what was said to this player alone.
   const read = new Set(marks.read(KEY)?.read || within("journal", "[data-entry]:not([data-private])").map(({ dataset }) => dataset.entry));
@@ -50,11 +50,11 @@
     // The result already tells of those that its search found.
     const searches = result.querySelector(".found")?.dataset.searches.split(" ") ?? [];
     const others = isInSight("clues") ? [] : clues.filter((clue) => !read.has(idOfClue(clue)) && !searches.includes(clue.dataset.learnt));
-    const titles = others.map(({ dataset }) => dataset.clue ?? dataset.page).join(" · ");
+    const titles = others.map(({ dataset }) => dataset.clue ?? dataset.page ?? dataset.roomSeen).join(" · ");
     newClues.hidden = !others.length;
     if (named.textContent !== titles) named.textContent = titles;
   }
-  const notebook = () => [...within("clues", "[data-clue]"), ...within("pages", "[data-page]")];
+  const notebook = () => [...within("clues", "[data-clue]"), ...within("pages", "[data-page]"), ...within("maps", "[data-room-seen]")];
   newClues.lastElementChild.addEventListener("click", () => {
     for (const clue of notebook()) read.add(idOfClue(clue));
     takeStock();
@@ -78,7 +78,7 @@
     marks.write(KEY, { read: [...contents.journal, ...contents.clues].filter((id) => read.has(id)) });
   }
 
-  for (const name of ["journal", "clues", "pages"]) document.addEventListener(`live:${name}`, () => whenIdle(takeStock));
+  for (const name of ["journal", "clues", "pages", "maps"]) document.addEventListener(`live:${name}`, () => whenIdle(takeStock));
   document.addEventListener("paravent:tab", takeStock);
   takeStock();
 })();

@@ -20,6 +20,7 @@ def test_rooms_are_drawn_and_revealed(open_page, gm):
     page.locator(".map polygon", has_text="Loge").click()
     expect(shown).not_to_have_attribute("src", first)
     expect(in_notebook).to_contain_text("Loge")
+    expect(bob.locator("#new-clues")).to_contain_text("Loge")
     switch = page.locator('[data-room="Loge"] [aria-pressed]')
     expect(switch).to_have_attribute("aria-pressed", "true")
     bob.click("#tab-clues")

@@ -13,6 +13,16 @@ from tests.rolls.post.test_thread import fill
 from tests.tables import by_gm
 
 
+def test_a_first_roll_into_a_task_is_in_sight_of_the_traits(open_page, d10):
+    change_settings(by_gm(d10), {"pace": "post"})
+    bob = Phone.of(open_page(phone=True), d10, "Bob")
+    run(d10, "task ritual *9")
+    expect(bob.page.locator("#into")).to_be_attached()
+    bob.choose("Dexterity")
+    expect(bob.page.locator("#unchoose")).to_be_visible()
+    expect(bob.page.locator("#into")).to_be_in_viewport(ratio=1)
+
+
 def test_a_turn_by_post(open_page, gm, d10):
     phone, desk = open_page(phone=True), open_page(gm)
     bob = Phone.of(phone, d10, "Bob")
