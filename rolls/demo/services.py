@@ -12,7 +12,7 @@ from django.db import transaction
 
 from campaign import journal
 from campaign.journal.followers import catch_up
-from campaign.models import Campaign, Character, Line, Picture, SavedSpell, Scene
+from campaign.models import Campaign, Character, Line, SavedSpell
 from campaign.pictures.encoding import keep_or_encode
 from campaign.pictures.store import store
 from rolls.demo.casts import FOLDER, add_casts, demo_language, prepare_fight, read_demo
@@ -40,30 +40,22 @@ def add_adventure(campaign: Campaign) -> None:
     )
     assert not plan.unread, plan.unread
     scenes = list(campaign.scenes.all())
-    for fight in cast["scene_fights"]:
-        _add_fight(scenes[fight.pop("scene") - 1], **fight)
+    for stated in cast["scene_fights"]:
+        scene = scenes[stated.pop("scene") - 1]
+        # With no foes, it is the fight that came with the cast.
+        fight = prepare_fight(campaign, **stated) if stated else Fight.objects.get(campaign=campaign, scene=None)
+        fight.scene = scene
+        fight.save(update_fields=["scene"])
     catch_up(campaign)
-
-
-def _picture(campaign: Campaign, name: str) -> Picture:
-    return store(campaign, keep_or_encode((FOLDER / "pictures" / f"{name}.webp").read_bytes()))
 
 
 def _flesh_out(
     campaign: Campaign, character: Character, picture: str, gm_notes: str = "", lines: Any = (), spells: Any = ()
 ) -> None:
-    character.picture = _picture(campaign, picture)
+    character.picture = store(campaign, keep_or_encode((FOLDER / "pictures" / f"{picture}.webp").read_bytes()))
     character.gm_notes = f"{character.gm_notes} {gm_notes}".strip()
     character.save(update_fields=["picture", "gm_notes"])
     for line in lines:
         Line.objects.create(character=character, heading=campaign.headings.get(key=line.pop("heading")), **line)
     for spell in spells:
         SavedSpell.objects.create(character=character, **spell)
-
-
-def _add_fight(scene: Scene, name: str = "", foes: dict[str, int] | None = None) -> None:
-    """With no foes, it is the fight that came with the cast."""
-    campaign = scene.campaign
-    fight = prepare_fight(campaign, name, foes) if foes else Fight.objects.get(campaign=campaign, scene=None)
-    fight.scene = scene
-    fight.save(update_fields=["scene"])

@@ -7,7 +7,8 @@ from typing import Any
 from campaign.names import sort_key
 from campaign.stored import Json
 from rolls.vault.plans import VaultPlan
-from rolls.vault.shapes.base import Pages, Shape, Verdict
+from rolls.vault.shapes.base import Shape, Verdict
+from rolls.vault.shapes.pages import Pages
 from rolls.vault.shapes.people import People
 from rolls.vault.shapes.scenes import Handouts, Scenes, clues_in, pictures_in, place_of
 

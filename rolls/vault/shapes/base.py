@@ -1,7 +1,7 @@
 """A shape ties one model to the notes that stand for its rows. Both sides are read as the same flat values."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,7 +15,7 @@ from django.utils.translation import gettext
 from campaign import limits
 from campaign.explain import explain
 from campaign.journal import Recording
-from campaign.models import Attachment, Campaign, Page
+from campaign.models import Attachment, Campaign
 from campaign.models.declarations import field_of
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
@@ -28,7 +28,6 @@ from rolls.vault.pictures import Pictures
 # A picture is given by its key. A name with a dot in it is no field of the model, and its shape deals with it.
 Values = dict[str, Any]
 Properties = dict[str, object]
-_YES = {"true", "yes", "oui", "vrai"}
 
 
 @dataclass
@@ -185,33 +184,6 @@ class Shape:
     def write_head(self, held: Values) -> Properties:
         picture = held["picture"] and self.context.link_to_picture(held["picture"])
         return {"aliases": held.get("aliases", "").splitlines(), "picture": picture}
-
-
-class Pages(Shape):
-    model, most, too_many = Page, limits.PAGES, gettext_noop("A campaign holds at most %(limit)s pages.")
-    # A page of each of these kinds has one more field, which is a property of the same name.
-    _OWN: ClassVar[Mapping[str, str]] = {Page.Kind.THREAD: "closed", Page.Kind.CONCLUSION: "needs"}
-
-    def read(self, note: VaultNote, kind: str) -> Values:
-        own = self._OWN.get(kind, "")
-        text = checked(Page, "text", self.with_other_properties(note, note.body, own))
-        values = self.read_head(note) | {"kind": kind, "text": text}
-        if own == "closed":
-            values[own] = fold(note.value(own)) in _YES
-        elif own and note.value(own):
-            values[own] = checked(Page, own, note.value(own))
-        return values
-
-    def held(self, rows: Sequence[Page]) -> list[Values]:
-        fields = ("kind", *self._OWN.values())
-        return [self.held_head(row, "text") | {name: getattr(row, name) for name in fields} for row in rows]
-
-    def write(self, row: Page, held: Values) -> tuple[Properties, str]:
-        own = self._OWN.get(row.kind)
-        return self.write_head(held) | ({own: held[own]} if own else {}), held["text"]
-
-    def new_row(self, item: StatedRow) -> Page:
-        return Page(campaign=self.campaign, origin=item.path[-limits.PATH :])
 
 
 class Attachments(Shape):

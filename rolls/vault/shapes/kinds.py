@@ -9,7 +9,7 @@ from campaign.models import Character, Page
 from campaign.names import fold
 from campaign.sheet_files.words import Word
 from rolls.vault.shapes.base import Attachments, Shape
-from rolls.vault.shapes.maps import PagesAndMaps
+from rolls.vault.shapes.pages import Pages
 from rolls.vault.shapes.people import PLAYER, People
 from rolls.vault.shapes.scenes import Handouts, Scenes
 
@@ -27,7 +27,7 @@ class Kind(NamedTuple):
 
 
 def _page(kind: Page.Kind, words: Word) -> dict[str, Kind]:
-    return {kind.value: Kind(kind.label, PagesAndMaps, words)}
+    return {kind.value: Kind(kind.label, Pages, words)}
 
 
 KINDS = {
@@ -45,7 +45,7 @@ KINDS = {
     **_page(Page.Kind.OTHER, Word("Pages", "Pages", "autre")),
 }
 # They are read and saved in this order, so that a scene finds its cast.
-SHAPES: tuple[type[Shape], ...] = (People, Scenes, Handouts, PagesAndMaps, Attachments)
+SHAPES: tuple[type[Shape], ...] = (People, Scenes, Handouts, Pages, Attachments)
 
 # People number and decorate their folders: `02 - NPCs 🎭`.
 _DECORATION = re.compile(r"^(?:z+[\W_])?[\W\d_]+|[\W\d_]+$")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from django.db.models import Max, QuerySet, prefetch_related_objects
@@ -21,6 +22,7 @@ from rolls.vault.notes import Callout, VaultNote, callout, paragraphs, take_call
 from rolls.vault.shapes.base import Context, Properties, Shape, StatedRow, Values, Verdict, about, checked, numbered
 
 CLUE, CAST, ORDER = "clue", "scene.cast", "scene.order"
+_ROLL_OF_CLUE = "handout.roll"
 _READ_ALOUD = {"read-aloud", "readaloud", "read aloud", "a lire", "lecture"}
 _CLUES = {CLUE, "indice"}
 _BRACKETED = re.compile(r"(?P<title>.*\S) *\((?P<roll>(?:[^()]|\([^()]*\))+)\)")
@@ -73,6 +75,9 @@ class _WithClues(Shape):
         return -limits.MODIFIER, limits.MODIFIER
 
     def fill(self, row: Any, values: Values) -> Any:
+        if roll := values.get(_ROLL_OF_CLUE):
+            traits = zip_longest(CLUE_TRAITS, (self.context.catalog.traits[key] for key in roll.traits))
+            values = values | dict(traits) | {"difficulty": roll.difficulty, "needed": roll.needed}
         return super().fill(row, values | (_apart(values["text"]) if "text" in values else {}))
 
     def held_roll(self, clue: Clue) -> ClueRoll:
@@ -83,10 +88,6 @@ class _WithClues(Shape):
         traits = " + ".join(self.context.catalog.traits[key].name for key in roll.traits)
         difficulty = "" if roll.difficulty is None else f" @{roll.difficulty}"
         return traits + difficulty + (f", {roll.needed}" if roll.needed else "")
-
-    def roll_fields(self, roll: ClueRoll) -> Values:
-        traits = dict(zip(CLUE_TRAITS, (self.context.catalog.traits[key] for key in roll.traits), strict=False))
-        return dict.fromkeys(CLUE_TRAITS) | traits | {"difficulty": roll.difficulty, "needed": roll.needed}
 
 
 class Handouts(_WithClues):
@@ -99,19 +100,14 @@ class Handouts(_WithClues):
 
     def read(self, note: VaultNote, kind: str) -> Values:
         text = _checked_text(self.with_other_properties(note, note.body))
-        roll = {"handout.roll": self.read_roll(written)} if (written := note.value("roll")) else {}
+        roll = {_ROLL_OF_CLUE: self.read_roll(written)} if (written := note.value("roll")) else {}
         return self.read_head(note) | {"text": text} | roll
 
     def held(self, rows: Sequence[Clue]) -> list[Values]:
-        return [self.held_head(row) | {"text": _with_note(row), "handout.roll": self.held_roll(row)} for row in rows]
+        return [self.held_head(row) | {"text": _with_note(row), _ROLL_OF_CLUE: self.held_roll(row)} for row in rows]
 
     def write(self, row: Clue, held: Values) -> tuple[Properties, str]:
-        return self.write_head(held) | {"roll": self.write_roll(held["handout.roll"])}, held["text"]
-
-    def fill(self, row: Any, values: Values) -> Any:
-        return super().fill(
-            row, values | (self.roll_fields(values["handout.roll"]) if "handout.roll" in values else {})
-        )
+        return self.write_head(held) | {"roll": self.write_roll(held[_ROLL_OF_CLUE])}, held["text"]
 
 
 class Scenes(_WithClues):
@@ -217,8 +213,8 @@ class Scenes(_WithClues):
             clues, roles = _clues_of(row), list(row.roles.all())
             for name, stated in changes.items():
                 if isinstance(stated, StatedClue):
-                    fields = {"title": stated.title, "text": stated.text, "picture": stated.picture}
-                    fields |= self.roll_fields(stated.roll)
+                    fields: Values = {"title": stated.title, "text": stated.text, "picture": stated.picture}
+                    fields |= {_ROLL_OF_CLUE: stated.roll}
                     if name in clues:
                         self.save_row(clues[name], fields)
                     else:

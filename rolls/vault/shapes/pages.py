@@ -1,4 +1,4 @@
-"""A map's note has a callout for each room: its outline, then the scene and the page that it is linked to."""
+"""A page's note is its text. A map's also has a callout for each room: its outline, then what it is linked to."""
 
 import re
 from collections.abc import Sequence
@@ -13,19 +13,30 @@ from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.text.links import WIKILINK, link_to, title_in
 from rolls.vault.notes import VaultNote, callout, paragraphs, take_callouts
-from rolls.vault.shapes.base import Pages, Properties, Values, Verdict, checked, numbered
+from rolls.vault.shapes.base import Properties, Shape, StatedRow, Values, Verdict, checked, numbered
 
+# A page of each of these kinds has one more field, which is a property of the same name.
+_OWN: dict[str, str] = {Page.Kind.THREAD: "closed", Page.Kind.CONCLUSION: "needs"}
+_YES = {"true", "yes", "oui", "vrai"}
 _LINK = re.compile(r"^(scene|page) *: *(.*)\n?", re.MULTILINE | re.IGNORECASE)
 
 
-class PagesAndMaps(Pages):
+class Pages(Shape):
     """A room's value is its name, its outline, and the titles of its scene and its page. An import deletes none."""
+
+    model, most, too_many = Page, limits.PAGES, gettext_noop("A campaign holds at most %(limit)s pages.")
 
     def rows(self) -> QuerySet[Any]:
         return super().rows().prefetch_related("rooms__scene", "rooms__about")
 
     def read(self, note: VaultNote, kind: str) -> Values:
-        values = super().read(note, kind)
+        own = _OWN.get(kind, "")
+        text = checked(Page, "text", self.with_other_properties(note, note.body, own))
+        values = self.read_head(note) | {"kind": kind, "text": text}
+        if own == "closed":
+            values[own] = fold(note.value(own)) in _YES
+        elif own and note.value(own):
+            values[own] = checked(Page, own, note.value(own))
         if kind != Page.Kind.MAP:
             return values
         # A room under a secret heading must still hide its part of the picture.
@@ -36,15 +47,20 @@ class PagesAndMaps(Pages):
 
     def held(self, rows: Sequence[Page]) -> list[Values]:
         return [
-            values | _named([(one.name, one.outline, str(one.scene or ""), str(one.about or "")) for one in _of(row)])
-            for row, values in zip(rows, super().held(rows), strict=True)
+            self.held_head(row, "text")
+            | {name: getattr(row, name) for name in ("kind", *_OWN.values())}
+            | _named([(one.name, one.outline, str(one.scene or ""), str(one.about or "")) for one in row.rooms.all()])
+            for row in rows
         ]
 
     def write(self, row: Page, held: Values) -> tuple[Properties, str]:
-        properties, text = super().write(row, held)
+        properties = self.write_head(held) | ({own: held[own]} if (own := _OWN.get(row.kind)) else {})
         # They come first, since a secret passage that is never closed would swallow them.
         rooms = [_write_room(*room) for room in _rooms_in(held).values()]
-        return properties, paragraphs(*rooms, text) if rooms else text
+        return properties, paragraphs(*rooms, held["text"])
+
+    def new_row(self, item: StatedRow) -> Page:
+        return Page(campaign=self.campaign, origin=item.path[-limits.PATH :])
 
     def save(self, recording: Recording, verdicts: Sequence[Verdict]) -> list[Page]:
         pages = super().save(recording, verdicts)
@@ -56,7 +72,7 @@ class PagesAndMaps(Pages):
             for rows in (self.campaign.scenes.all(), self.campaign.pages.all())
         )
         for page, rooms in changed:
-            stored = _of(page)
+            stored = list(page.rooms.all())
             by_name = dict(zip(numbered("room", map(str, stored)), stored, strict=True))
             for name, stated in rooms.items():
                 room = by_name.get(name) or Room(campaign=self.campaign, page=page)
@@ -64,10 +80,6 @@ class PagesAndMaps(Pages):
                 room.scene_id, room.about_id = scenes.get(fold(scene)), others.get(fold(about))
                 room.save()
         return pages
-
-
-def _of(page: Page) -> list[Room]:
-    return list(page.rooms.all())
 
 
 def _named(rooms: Sequence[tuple[str, ...]]) -> Values:
