@@ -69,6 +69,7 @@ def correction_dialog(request: HttpRequest, author: Author, key: str) -> HttpRes
     context = {
         "campaign": campaign,
         "entry": entry,
+        "by_player": author.is_player,
         "form": CorrectionForm(initial={"text": words}, auto_id=False),
         "seen": corrections.fingerprint(words),
         "is_told": corrections.players_have_the_words(entry) and (not entry.is_secret or reveals_of(entry)),

@@ -26,7 +26,12 @@ def settings(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     form, outbox = SettingsForm(campaign, posted(request)), WebhookForm(campaign, posted(request))
     if outbox.errors:
         form.add_error(None, first_error(outbox))
-    if form.is_valid():
+    if "test_webhook" in request.POST and not outbox.errors:
+        # The other settings come back as they were typed, and unsaved.
+        outbox.save()
+        outbox = WebhookForm(campaign, None)
+        _test_webhook(request, campaign)
+    elif form.is_valid():
         pools = {}
         if form.turns_levels_on:
             weapons = PoolsForm(campaign, request.POST if "confirmed" in request.POST else None)
@@ -41,8 +46,6 @@ def settings(request: HttpRequest, campaign: Campaign) -> HttpResponse:
             show_refusal(form, refusal)
         else:
             messages.success(request, gettext("The settings are saved."))
-            if "test_webhook" in request.POST:
-                _test_webhook(request, campaign)
             return redirect("settings", campaign.key)
     context = {"campaign": campaign, "form": form, "outbox": outbox}
     return render(request, "house_rules/settings.html", context, status=status_of(form))

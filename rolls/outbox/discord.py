@@ -31,6 +31,8 @@ from rolls.post.waiting import awaited
 _BATCH = 20
 # So many names and pings fit in one message, however long each is.
 _MOST_NAMED = 8
+# A ping is filed under this and the key of the entry that caused it, whose undo deletes it.
+_PING = "ping-"
 MARKUP = replace(MARKUPS["discord"], escape=lambda text: MARKUPS["discord"].escape(without_tokens(text)))
 
 
@@ -40,9 +42,16 @@ def send(delivery: Delivery[Webhook]) -> None:
     channel.say_who_is_awaited()
 
 
+def _with_address(text: str) -> str:
+    """The front page leads a browser to its own seat, so no secret is needed."""
+    return f"{text} <{settings.PARAVENT_URL}>" if settings.PARAVENT_URL else text
+
+
 class Channel:
     def __init__(self, delivery: Delivery[Webhook]) -> None:
         self.hook, self.note = delivery.to, delivery.note
+        # This is the newest public entry that this delivery has met.
+        self.cause: Entry | None = None
 
     def follow_the_journal(self) -> None:
         entries = self.hook.campaign.entries.order_by("pk")
@@ -53,21 +62,29 @@ class Channel:
                 for each in (*earlier, entry):
                     if each.audience == EVERYONE:
                         self._mirror(each)
+                if entry.audience == EVERYONE and entry.stands:
+                    self.cause = entry
             self.note(cursor=batch[-1].pk)
 
     def say_who_is_awaited(self) -> None:
         table = Table(self.hook.campaign)
         # At the table, the GM is there, and the entries already say whose turn it is.
-        waits = [each for each in awaited(table) if each.who or table.rules.by_post]
+        waits = [each for each in awaited(table) if each.occasion and (each.who or table.rules.by_post)]
         by_occasion = {f"{each.who.key if each.who else ''} {each.occasion}": each.who for each in waits}
-        for new in batches([each for each in by_occasion if each not in self.hook.told], _MOST_NAMED):
+        # The GM needs no ping while they are already awaited, or for what they have just done.
+        by_the_gm = self.cause and self.cause.actor not in {one.name for one in table.cast if one.is_player}
+        gm_knows = by_the_gm or any(each.startswith(" ") for each in self.hook.told)
+        untold = [each for each, who in by_occasion.items() if each not in self.hook.told and (who or not gm_knows)]
+        for new in batches(untold, _MOST_NAMED):
             people = [by_occasion[each] for each in new]
             pings = self._ids_of([who.key if who else "" for who in people])
             if pings or table.rules.by_post or self.hook.sends == Webhook.Sends.AWAITED:
                 names = [f"**{MARKUP.escape(who.name)}**" if who else gettext("the GM") for who in people]
                 text = gettext("The table is waiting on %(names)s.") % {"names": ", ".join(names)}
-                self._call(f"{text} <{settings.PARAVENT_URL}>" if settings.PARAVENT_URL else text, pings=pings)
+                message = self._call(_with_address(text), pings=pings)
                 self.note(told=self.hook.told + new)
+                if self.cause:
+                    Posted.objects.create(webhook=self.hook, entry=_PING + self.cause.key, message=message)
         if list(by_occasion) != self.hook.told:
             self.note(told=list(by_occasion))
 
@@ -76,6 +93,10 @@ class Channel:
         is_chosen = self.hook.sends == Webhook.Sends.ENTRIES or entry.kind == Reminder.KIND
         is_shown = entry.stands and (sent or (is_chosen and entry.pk > self.hook.start))
         pieces = written_out(entry, TABLE, MARKUP) if is_shown else []
+        if entry.kind == Reminder.KIND:
+            pieces = list(map(_with_address, pieces))
+        if not entry.stands:
+            sent += self.hook.posted.filter(entry=_PING + entry.key)
         for text, posted in zip_longest(filter(str.strip, pieces), sent):
             if posted is None:
                 pings = self._ids_of([facts.to.key]) if isinstance(facts := entry.for_players, Reminder) else []

@@ -38,10 +38,11 @@ def _notify(delivery: Delivery[Contact]) -> None:
     contact = delivery.to
     table, key, newest = Table(contact.campaign), contact.character_key, newest_entry(contact.campaign)
     waits = awaited(table) if table.rules.by_post else []
-    own = [each.occasion for each in waits if (each.who.key if each.who else "") == key]
+    own = [each.occasion for each in waits if each.occasion and (each.who.key if each.who else "") == key]
     fresh = contact.campaign.entries.filter(pk__gt=contact.cursor, pk__lte=newest, undone_by=None)
     reminders = fresh.filter(kind=Reminder.KIND, told_index__contains=mention(key))
-    if own and (own != contact.told or reminders.exists()):
+    is_awaited = any((each.who.key if each.who else "") == key for each in waits)
+    if (own and own != contact.told) or (is_awaited and reminders.exists()):
         _mail(delivery, gettext("The table is waiting on you"), "notice")
     elif fresh.filter(_written_to(key)).exists():
         _mail(delivery, gettext("Someone has written to you"), "notice")

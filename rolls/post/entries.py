@@ -3,14 +3,17 @@
 from typing import Literal, Self
 
 from campaign.models.facts import Facts, Group
-from campaign.stored import Flag, Name, Names, Prose, Stored, Who
+from campaign.stored import Flag, Name, Names, Phrase, Prose, Stored, Who
 from campaign.text.markdown import as_told
+from rolls.rules.events import Cast
 
 
 class Asked(Stored):
     what: Literal["action", "magic", "attack", "parry"]
     traits: tuple[Names, ...] = ()
     spell: Name = ""
+    cast: Cast | None = None
+    targets: tuple[Phrase, ...] = ()
 
 
 class Post(Facts):

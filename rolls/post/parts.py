@@ -9,7 +9,7 @@ from campaign.models import Campaign, Seat
 from rolls.models import HouseRules
 from rolls.play.drawing import draw, register, shared_table
 from rolls.play.table import Table
-from rolls.post.waiting import Awaited, awaited
+from rolls.post.waiting import Awaited, awaited, spoken_for_their_turn
 
 
 def waiting_region(moment: Moment, *, is_gm: bool) -> Regions:
@@ -20,7 +20,9 @@ def waiting_region(moment: Moment, *, is_gm: bool) -> Regions:
 
     def drawn() -> Regions:
         people = moment.once("awaited", lambda: awaited(table))
-        context = _for_the_gm(table, people) if is_gm else {"awaited": people}
+        # A thread is drawn again when these change: an answer that it may not read ends their wait too.
+        posts = [each.post for each in table.open_requests if each.is_posted]
+        context = _for_the_gm(table, people) if is_gm else {"awaited": people, "posts": posts}
         return {"waiting": [draw("waiting", "post/waiting.html", context)]}
 
     return moment.once(("waiting", is_gm, get_language()), drawn)
@@ -31,8 +33,9 @@ def _for_the_gm(table: Table, people: list[Awaited]) -> dict[str, object]:
     unknown = next((each for each in table.open_requests if each.is_asked and not each.is_orders), None)
     if unknown and all(each.who for each in people):
         people = [*people, Awaited(None, unknown.created, unknown.key)]
+    spoken = spoken_for_their_turn(table)
     away = [one for one in table.players if one.away]
-    return {"awaited": people, "away": away, "campaign": table.campaign, "is_gm": True}
+    return {"awaited": people, "away": away, "spoken": spoken, "campaign": table.campaign, "is_gm": True}
 
 
 @register.simple_tag

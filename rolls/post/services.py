@@ -10,7 +10,7 @@ from campaign import journal
 from campaign.journal import Author
 from campaign.journal.notes import tidied
 from campaign.journal.recorder import require_open
-from campaign.journal.undo import standing_changed
+from campaign.journal.undo import Blocked, standing_changed, undo
 from campaign.models import Campaign, Entry
 from campaign.models.facts import mention
 from campaign.models.journal import EVERYONE
@@ -23,7 +23,8 @@ from rolls.post.entries import Absence, Asked, Narration, Post, Reminder
 from rolls.post.waiting import awaited
 from rolls.requests import asks, replies
 from rolls.requests.messages import addressee
-from rolls.rules.checks import Words
+from rolls.requests.stakes import foreseen
+from rolls.rules.checks import Roll, Words
 from rolls.rules.combat.turns import TakeTurn
 from rolls.rules.plans import Plan
 
@@ -39,34 +40,52 @@ def _by_post(author: Author) -> Table:
 
 
 def post(author: Author, plan: Plan, *, out_of_character: bool = False, private: bool = False) -> Entry:
-    """The plan's reason is the post. If there is more to the plan than words, the GM is asked to settle it."""
-    text, intent = tidied(plan.reason), plan.intents[0]
-    only_words = isinstance(plan, Words) and not plan.willpower
+    """The plan's reason is the post. A whisper, or a plan that is more than words, waits for the GM's answer."""
+    text, only_words = tidied(plan.reason), isinstance(plan, Words) and not plan.willpower
     with journal.locked(author.campaign):
         life_cycle.refuse_repeat(author)
         table = _by_post(author)
         if only_words and not text:
             raise Refusal(_NO_TEXT)
-        character = table.sheet(intent.who).character
-        subject = {
-            "what": intent.what,
-            "traits": asks.trait_names(table, intent),
-            "spell": asks.spell_name(plan, intent.who),
-        }
-        asked = None if isinstance(plan, Words) else Asked.model_validate(subject)
+        character, is_asking = table.sheet(plan.intents[0].who).character, private or not only_words
+        asked = None if isinstance(plan, Words) else _asked(table, plan)
+        if character.away and not (private or out_of_character):
+            mark_away(replace(author, token=""), character.key, away=False)
         with journal.record(author) as recording:
             recording.use(character)
-            if not only_words:
+            if is_asking:
                 recording.claim(recording.entry.ref)  # Its undo then looks for what has settled it.
             recording.facts = facts = Post(
                 who=character.who, text=text, out_of_character=out_of_character, private=private, asks=asked
             )
             recording.tell(facts, audience=character.key if private else EVERYONE)
-        if not only_words:
+        if is_asking:
             # The roll does not repeat the words that it will stand under.
             wanted = replace(plan, reason="") if asked else plan
             asks.ask(replace(author, token=""), wanted, post=recording.entry.key, private=private)
     return recording.entry
+
+
+def _asked(table: Table, plan: Plan) -> Asked:
+    intent, seen = plan.intents[0], table.state(plan.characters).without_hidden()
+    # A target is left out, so that only the request itself says why one cannot be aimed at.
+    casting = foreseen(seen, replace(plan, targets=())).casting if isinstance(plan, Roll) else None
+    subject = {
+        "what": intent.what,
+        "traits": asks.trait_names(table, intent),
+        "spell": asks.spell_name(plan, intent.who),
+        "cast": casting and casting.cast,
+        "targets": asks.targets_in_view(table, plan, intent),
+    }
+    return Asked.model_validate(subject)
+
+
+def withdraw(author: Author, key: str) -> None:
+    """The caller has made sure that the post is this player's."""
+    try:
+        undo(author, key)
+    except Blocked:
+        raise Refusal(gettext_noop("This post has been answered, so only the GM can take it back.")) from None
 
 
 @receiver(standing_changed)

@@ -12,11 +12,13 @@ from django.utils.safestring import SafeString
 
 from campaign.codex.drawing import draw
 from campaign.codex.viewers import Viewer
+from campaign.journal.corrections import Correction
 from campaign.journal.readers import Reader, draw_entries, listed
 from campaign.models import Entry, Picture
 from campaign.models.facts import Facts, Group, kinds_in, mention
 from rolls.models import Request
 from rolls.post.entries import Narration, Post, Reminder
+from rolls.rules.checks import Words
 
 STRETCH = 40
 # The thread opens on at least this many entries, of which a few have been read already.
@@ -98,18 +100,26 @@ class Thread:
         }
         earlier = self.entries.filter(key__in=set(under.values()) - {"", *keys}).order_by()
         quoted = {entry.key: self.reader.facts(entry) for entry in earlier}
-        requests = Request.objects.filter(campaign=campaign, post__in=keys, status__in=Request.OPEN)
+        requests = Request.objects.filter(campaign=campaign, post__in=keys, status__in=Request.OPEN).exclude(kind=Words.kind)
         waiting = set(requests.values_list("post", flat=True))
+        first = self._first_said([key for key, one in drawn.items() if one.facts.corrected and one.facts.KIND == Post.KIND])
         items: dict[str, ThreadItem] = {}
         for entry in entries:
             facts, post = drawn[entry.key].facts, under[entry.key]
             html = self._written(entry, facts) if isinstance(facts, Post | Narration) else drawn[entry.key].told
-            item = ThreadItem(entry, facts, html, [], quoted.get(post), entry.key in waiting)
+            item = ThreadItem(entry, facts, html, [], quoted.get(post), entry.key in waiting, first.get(entry.key))
             if post in items:
                 items[post].outcomes.append(item)
             else:
                 items[entry.key] = item
         yield from items.values()
+
+    def _first_said(self, posts: list[str]) -> dict[str, str]:
+        if not (posts and self.viewer.is_gm):
+            return {}
+        standing = self.reader.entries(self.viewer.campaign).filter(kind=Correction.KIND, undone_by=None)
+        corrections = (each.for_gm for each in standing.filter(facts__corrects__in=posts))
+        return {each.corrects: each.before for each in corrections if isinstance(each, Correction)}
 
     def _written(self, entry: Entry, facts: Post | Narration) -> SafeString:
         """Unlike the journal, the thread is drawn for one viewer, and so has links and pictures."""

@@ -12,6 +12,7 @@ from campaign.journal_pages.entry_views import correction_dialog
 from campaign.models import Entry, Member, Seat
 from campaign.pictures.views import serve
 from campaign.web.downloads import attachment
+from rolls.play import life_cycle
 from rolls.play.calls import Call, gm_action, gm_page, gm_service, seat_action, seat_dialog, seat_page
 from rolls.play.forms import flag_field, key_field
 from rolls.post import services
@@ -82,9 +83,13 @@ def post(call: Call, key: str = "") -> None:
 
 @seat_dialog
 def correct(call: Call, key: str) -> HttpResponse | None:
+    life_cycle.refuse_repeat(call.author)
     facts = get_object_or_404(_thread(call)[0].entries, key=key).for_players
     if not (isinstance(facts, Post) and facts.who.key == call.player.key):
         raise Http404
+    if call.posted and ("withdraw" in call.posted or not call.posted.get("text", "").strip()):
+        services.withdraw(call.author, key)
+        return None
     return correction_dialog(call.request, call.author, key)
 
 

@@ -10,7 +10,6 @@ from django.db.models import Q, QuerySet
 from campaign.journal.notes import Note
 from campaign.journal.reveals import Reveal
 from campaign.models import Entry
-from campaign.models.facts import mention
 from campaign.models.journal import EVERYONE
 from campaign.refusal import Refusal
 from campaign.stored import Who
@@ -36,6 +35,7 @@ class Awaited(NamedTuple):
     who: Who | None
     since: datetime
     # It stays the same for as long as this person is awaited for the same thing, so that they need be told only once.
+    # It is blank before the story has begun, when nobody need be told.
     occasion: str
 
 
@@ -74,6 +74,7 @@ def _in_a_fight(table: Table) -> Iterator[Awaited]:
     moved = _newest(table, _MOVES_THE_TURN)
     since = moved.created if moved else table.campaign.created
     said = {each.character.key for each in table.open_requests if each.is_asked and (each.is_posted or each.is_orders)}
+    said |= {who.key for who in spoken_for_their_turn(table)}
     occasion = f"{table.running_fight().key}.{seen.order.round}"
     for actor in map(seen.actor, seen.acting):
         if actor.is_player and actor.key not in said:
@@ -84,12 +85,32 @@ def _in_a_fight(table: Table) -> Iterator[Awaited]:
 
 def _in_the_story(table: Table) -> list[Awaited]:
     narrated = _newest(table, _NARRATES)
-    since, occasion = (narrated.created, narrated.key) if narrated else (table.campaign.created, table.campaign.key)
-    posts = _standing(table, Post.KIND, narrated).filter(_IN_CHARACTER).values_list("created", flat=True)
-    players = [one for one in table.party if not (one.away or one.hidden)]
-    posted = {one: posts.filter(told_index__contains=mention(one.key)).last() for one in players}
-    silent = [Awaited(one.who, since, occasion) for one, when in posted.items() if when is None]
-    return silent or [Awaited(None, max(filter(None, posted.values()), default=since), occasion)]
+    if ended := _standing(table, "fight", narrated).filter(_OPEN, told__did="end").first():
+        return [Awaited(None, ended.created, ended.key)]
+    since = narrated.created if narrated else table.campaign.created
+    # A player who has not answered one narration is awaited for the same thing after the next.
+    silent, posted = [], []
+    for one in (one for one in table.party if not (one.away or one.hidden)):
+        last = _posts_of(table, one.key, None).only("key", "created", "campaign").first()
+        if last and last.pk > (narrated.pk if narrated else 0):
+            posted.append(last.created)
+        else:
+            silent.append(Awaited(one.who, since, (last or table.campaign).key if narrated else ""))
+    return silent or [Awaited(None, max(posted, default=since), (narrated or table.campaign).key)]
+
+
+def spoken_for_their_turn(table: Table) -> list[Who]:
+    """Return the players whose turn it is, and who have posted only words since it came and the GM last narrated."""
+    if not (table.fight and table.rules.by_post):
+        return []
+    seen = table.now.without_hidden()
+    players = [actor for actor in map(seen.actor, seen.acting) if actor.is_player]
+    moved = _newest(table, _MOVES_THE_TURN | _NARRATES) if players else None
+    return [one.who for one in players if _posts_of(table, one.key, moved).exclude(told__has_key="asks").exists()]
+
+
+def _posts_of(table: Table, player: str, after: Entry | None) -> QuerySet[Entry]:
+    return _standing(table, Post.KIND, after).filter(_IN_CHARACTER, told__who__key=player)
 
 
 def _standing(table: Table, kind: str, after: Entry | None) -> QuerySet[Entry]:

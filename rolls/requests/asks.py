@@ -16,6 +16,7 @@ from rolls.play.life_cycle import Status
 from rolls.play.table import Table
 from rolls.rules import engine
 from rolls.rules.checks import Roll
+from rolls.rules.combat import mobs
 from rolls.rules.plans import Intent, Plan
 
 
@@ -70,6 +71,13 @@ def trait_names(table: Table, intent: Intent) -> tuple[Names, ...]:
 def spell_name(plan: Plan, caster: str) -> str:
     """Return the spell's name only if this character casts it, since an opponent's spell may be an NPC's."""
     return plan.spell.name if isinstance(plan, Roll) and plan.sides[0].who == caster else ""
+
+
+def targets_in_view(table: Table, plan: Plan, intent: Intent) -> list[str]:
+    keys = sorted(intent.subject) if intent.what == "attack" else list(plan.targets) if isinstance(plan, Roll) else []
+    state = table.state(keys).without_hidden()
+    bands = (mobs.band_of(state, key) for key in keys if mobs.is_mob_key(key))
+    return [*(band.name for band in bands if band), *(state.actors[key].name for key in keys if key in state.actors)]
 
 
 def answer(author: journal.Author, key: str, *, granted: bool | None, reason: str = "", private: bool = False) -> None:

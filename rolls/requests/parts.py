@@ -17,7 +17,6 @@ from rolls.play.table import Table
 from rolls.requests import asks, player_dice
 from rolls.requests.stakes import foreseen, stakes_of
 from rolls.rules.checks import Roll
-from rolls.rules.combat import mobs
 from rolls.rules.magic.casting import PLAIN
 from rolls.rules.plans import Intent, Plan, rolled
 from rolls.tasks.services import own_roll
@@ -86,7 +85,7 @@ def _own_card(table: Table, request: Request, player: str) -> dict[str, Any]:
     """Describe the player's own request, their part of a roll that the GM has handed out, or how either ended."""
     plan = request.planned
     intent = next(each for each in plan.intents if each.who == player)
-    card = _subject(table, request, intent) | {"subject": intent.what, "targets": _targets_in_view(table, plan, intent)}
+    card = _subject(table, request, intent) | {"subject": intent.what, "targets": asks.targets_in_view(table, plan, intent)}
     # The reason of a roll that was handed out is the GM's.
     is_own = Request.Status.ASKED in (request.status, request.otherwise.get("status"))
     card["reason"] = plan.reason if is_own else as_said(unspoilt(plan.reason, table.campaign.pk))
@@ -117,10 +116,3 @@ def _asked_with(table: Table, plan: Plan) -> dict[str, Any]:
         return {"stakes": foreseen(table.state(plan.characters).without_hidden(), plan)}
     except Refusal as refusal:
         return {"problem": explain(refusal)}
-
-
-def _targets_in_view(table: Table, plan: Plan, intent: Intent) -> list[str]:
-    keys = sorted(intent.subject) if intent.what == "attack" else list(plan.targets) if isinstance(plan, Roll) else []
-    state = table.state(keys).without_hidden()
-    bands = (mobs.band_of(state, key) for key in keys if mobs.is_mob_key(key))
-    return [*(band.name for band in bands if band), *(state.actors[key].name for key in keys if key in state.actors)]

@@ -136,7 +136,7 @@
     paravent.openTab({ key: dataset.tab, url: dataset.tabUrl, title: textContent });
   }
 
-  for (const name of ["live:journal", "live:requests", "live:connected", "paravent:acted", "paravent:tab"]) {
+  for (const name of ["live:journal", "live:requests", "live:waiting", "live:connected", "paravent:acted", "paravent:tab"]) {
     document.addEventListener(name, () => paravent.whenIdle(refresh));
   }
   if (byId("ask-form")) onAPhone(byId("ask-form"));
