@@ -23,6 +23,7 @@ class Run(NamedTuple):
     strong: bool
     italic: bool = False
     quoted: bool = False
+    spoiler: bool = False
 
 
 def lines_of(facts: Facts, *, marked: bool = False) -> list[list[Run]]:
@@ -74,7 +75,9 @@ class _LineReader(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         line, inside = self.lines[-1], +self._open
-        look = not _STRONG.isdisjoint(inside), "em" in inside, "blockquote" in inside
+        if "summary" in inside:
+            return  # Text has nothing to unfold.
+        look = not _STRONG.isdisjoint(inside), "em" in inside, "blockquote" in inside, "x-spoiler" in inside
         if line and line[-1][1:] == look:
             data = line.pop().text + data
         line.append(Run(_SPACES.sub(" ", data), *look))

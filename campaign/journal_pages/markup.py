@@ -52,9 +52,10 @@ class Markup:
     length: Callable[[str], int] = _browser_length
     italic: str = "{}"
     quote: str = "> {}"
+    spoiler: str = "{}"
 
     def line(self, runs: list[Run]) -> str:
-        line = "".join(self._run(run) for run in runs)
+        line = "".join((self.spoiler if run.spoiler else "{}").format(self._run(run)) for run in runs)
         return self.quote.format(line) if runs[0].quoted else line
 
     def _run(self, run: Run) -> str:
@@ -78,8 +79,9 @@ MARKUPS = {
         length=_phpbb_length,
         italic="[i]{}[/i]",
         quote="[quote]{}[/quote]",
+        spoiler="[spoiler]{}[/spoiler]",
     ),
     "markdown": Markup(_markdown, "**{}**", "~~{}~~", "## {}", "  \n", italic="*{}*", quote="> {}\n"),
-    "discord": Markup(_markdown, "**{}**", "~~{}~~", "## {}", longest=2000, italic="*{}*"),
+    "discord": Markup(_markdown, "**{}**", "~~{}~~", "## {}", longest=2000, italic="*{}*", spoiler="||{}||"),
     "text": Markup(_plain, heading="— {} —"),
 }

@@ -4,10 +4,11 @@ import re
 
 from markdown_it.rules_inline import StateInline
 
-_TAGS = {"b": "strong", "i": "em", "u": "u", "s": "s"}
+# Only a player's spoiler comes this far: the GM's is a secret passage.
+_TAGS = {"b": "strong", "i": "em", "u": "u", "s": "s", "spoiler": "x-spoiler"}
 _DEEPEST_QUOTE = 5
 # No pattern looks past the next tag of its own kind, so a text full of unclosed ones costs no more than its length.
-_STYLE = re.compile(r"\[([bius])\]((?:(?!\[\1\]).)*?)\[/\1\]", re.IGNORECASE | re.DOTALL)
+_STYLE = re.compile(r"\[([bius]|spoiler)\]((?:(?!\[\1\]).)*?)\[/\1\]", re.IGNORECASE | re.DOTALL)
 _LOOKS = re.compile(
     r"\[(?:colou?r|size|font)=[^\[\]\n]{1,60}\]|\[/(?:colou?r|size|font)\]|\[/?(?:center|justify)\]", re.IGNORECASE
 )
@@ -39,7 +40,7 @@ def enclose(state: StateInline, tag: str, found: re.Match[str]) -> bool:
     """Put in this tag what the match's last group holds, which is read as Markdown too."""
     limit = state.posMax
     state.pos, state.posMax = found.span(found.re.groups)
-    state.push(f"{tag}_open", tag, 1)
+    state.push(f"{tag}_open", tag, 1).attrs = {"tabindex": "0"} if tag == _TAGS["spoiler"] else {}
     state.md.inline.tokenize(state)
     state.push(f"{tag}_close", tag, -1)
     state.pos, state.posMax = found.end(), limit

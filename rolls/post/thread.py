@@ -34,6 +34,8 @@ class ThreadItem(NamedTuple):
     # It settles the request of this post, which is in an earlier stretch.
     answers: Facts | None = None
     is_waiting: bool = False
+    # The GM reads what a player's post said before it was corrected.
+    first_said: str | None = None
 
 
 class Stretch(NamedTuple):

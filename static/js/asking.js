@@ -11,6 +11,14 @@
   for (const name of ["status", "sheet", "order", "rules", "tasks"]) document.addEventListener(`live:${name}`, refreshChances);
   for (const name of ["live:sheet", "live:requests"]) document.addEventListener(name, paravent.refreshDialog);
 
+  // Words for the GM alone must not come back from a draft as words for all.
+  const whisper = form.querySelector("#whisper input"), whisperKey = `whisper ${location.pathname}`;
+  if (whisper) {
+    whisper.checked = Boolean(paravent.drafts.read(whisperKey));
+    const keep = () => (whisper.checked ? paravent.drafts.write(whisperKey, { private: true }) : paravent.drafts.drop(whisperKey));
+    for (const name of ["input", "paravent:acted"]) form.addEventListener(name, keep);
+  }
+
   // A banner that comes or goes must not move the buttons under someone who is tapping them.
   const STEADY_MS = 2500;
   let tapped = null, tappedAt = -Infinity;

@@ -19,6 +19,7 @@ from rolls.models import Webhook
 from rolls.outbox import sender, webhooks
 from rolls.outbox.forms import WebhookForm
 from rolls.outbox.services import set_webhook
+from rolls.play.table import Table
 from rolls.post.services import narrate, remind
 from tests.campaign.forms import filled_in
 from tests.rolls.campaign_file.whole import delete_campaign
@@ -109,7 +110,9 @@ def test_only_who_is_awaited_is_pinged_and_once(d10, discord, page):
     assert bob.post("seat_notifications", discord_id="bob#1").status_code == 422
     bob.post("seat_notifications", discord_id=ID)
     change_settings(by_gm(d10), {"pace": "post"})
-    for line in ("bob dex", "!note Hush"):
+    deliver()
+    assert not discord.texts
+    for line in ("note Dawn", "bob dex", "!note Hush", "note Noon"):
         run(d10, line)
         deliver()
     assert discord.texts == [f"The table is waiting on **Bob**, **Idriss**, **Jeanne**, **Maëlle**. <@{ID}>"]
@@ -126,11 +129,52 @@ def test_only_who_is_awaited_is_pinged_and_once(d10, discord, page):
     assert discord.texts[2:] == ["The table is waiting on **Bob**."]
 
 
+def test_a_ping_links_to_the_site_spares_a_gm_who_is_there_and_goes_with_its_cause(d10, discord, settings):
+    settings.PARAVENT_URL = "https://club.example"
+    change_settings(by_gm(d10), {"pace": "post"})
+    set_webhook(d10, discord.address, "awaited")
+    told = narrate(by_gm(d10), "Dawn")
+    remind(by_gm(d10), key_of(d10, "Bob"))
+    deliver()
+    assert [text.endswith(" <https://club.example>") for text in discord.texts] == [True, True]
+    undo(by_gm(d10), told.key)
+    deliver()
+    discord.channel.clear()
+    told = narrate(by_gm(d10), "Dusk")
+    deliver()
+    assert len(discord.texts) == 1
+    undo(by_gm(d10), told.key)
+    deliver()
+    assert not discord.texts
+    for _ in range(2):
+        Phone(d10, "Bob").post("seat_post", reason="I look", trait_0="wits")
+        deliver()
+    run(d10, "bob wits", "bob wits", "fight sbire,vesper", "next")
+    deliver()
+    run(d10, "next")
+    deliver()
+    assert discord.texts == ["The table is waiting on the GM. <https://club.example>"]
+
+
+def test_a_test_saves_the_webhook_and_no_other_setting(d10, discord, page):
+    shown = page(webhook=discord.address, pace="post", test_webhook="")
+    assert (filled_in(shown)["pace"], Table(d10).rules.by_post, len(discord.texts)) == ("post", False, 1)
+    assert TOKEN not in shown
+
+
+def test_a_players_spoiler_stays_one(d10, channel):
+    change_settings(by_gm(d10), {"pace": "post"})
+    Phone(d10, "Bob").post("seat_post", reason="He is [spoiler]dead[/spoiler].")
+    deliver()
+    assert channel.texts[0] == "**Bob**\nHe is ||dead||."
+
+
 def test_a_large_table_is_all_named(d10, discord):
     for number in range(8):
         create_sheet(by_gm(d10), {"name": f"Guest {number}", "is_player": True})
     change_settings(by_gm(d10), {"pace": "post"})
     set_webhook(d10, discord.address, "awaited")
+    notes(d10, "Dawn")
     deliver()
     assert [text.count("**") // 2 for text in discord.texts] == [8, 4]
 

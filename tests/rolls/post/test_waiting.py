@@ -1,3 +1,4 @@
+import json
 from datetime import timedelta
 
 import pytest
@@ -14,7 +15,7 @@ from tests.rolls.commands.box import run
 from tests.rolls.play.script import key_of
 from tests.rolls.post.reading import found, sent, waited_on
 from tests.seated import Phone
-from tests.tables import by_gm
+from tests.tables import by_gm, named
 
 PARTY = {"Bob", "Maëlle", "Jeanne", "Idriss"}
 
@@ -147,3 +148,45 @@ def test_orders_wait_for_their_turn_and_are_played_in_one_click(forum, gm_client
     bob.post("seat_post", reason="I run", orders="on")
     sent(gm_client, forum, "end_fight")
     assert not Table(forum).open_requests
+
+
+def test_words_on_ones_turn_leave_the_gm_to_end_it_and_the_gm_narrates_after_a_fight(forum, gm_client):
+    bob, screen = Phone(forum, "Bob"), forum.get_absolute_url()
+    run(forum, "fight bob,sbire")
+    until_it_acts(forum, "Bob")
+    bob.post("seat_post", reason="I only talk.")
+    assert waited_on(forum) == {"gm"}
+    services.narrate(by_gm(forum), "He will not listen. What do you do?")
+    assert (waited_on(forum), found(gm_client.get(screen), "[id^=spoken]")) == ({"Bob"}, [])
+    bob.post("seat_post", reason="I insist.")
+    (button,) = found(gm_client.get(screen), "[id^=spoken] button")
+    gm_client.post(button.attrs["hx-post"], json.loads(button.attrs["hx-vals"]))
+    assert key_of(forum, "Bob") not in Table(forum).now.acting
+    sent(gm_client, forum, "end_fight")
+    assert waited_on(forum) == {"gm"}
+    services.narrate(by_gm(forum), "Silence falls.")
+    assert waited_on(forum) == PARTY
+
+
+def test_a_post_in_character_ends_an_absence(forum):
+    services.mark_away(by_gm(forum), key_of(forum, "Bob"), away=True)
+    for mark, away in (("private", True), ("out_of_character", True), ("none", False)):
+        Phone(forum, "Bob").post("seat_post", reason="Hello", **{mark: "on"})
+        assert named(forum, "Bob").away == away
+
+
+def test_a_whisper_waits_for_the_gms_reply(forum, gm_client):
+    bob = Phone(forum, "Bob")
+    bob.post("seat_post", reason="Is that OK?", private="on")
+    assert found(gm_client.get(forum.get_absolute_url()), "[data-waiting=gm]")
+    sent(gm_client, forum, "reply_request", Request.objects.get().key, reason="It is.")
+    assert ["It is." in phone.get("seat_thread").text for phone in (bob, Phone(forum, "Jeanne"))] == [True, False]
+
+
+def test_what_can_be_played_comes_before_orders_that_wait(forum, gm_client):
+    run(forum, "fight bob,sbire")
+    until_it_acts(forum, "Sbire")
+    Phone(forum, "Bob").post("seat_post", reason="I duck", orders="on")
+    Phone(forum, "Jeanne").post("seat_post", reason="I look", trait_0="wits")
+    cards = found(gm_client.get(forum.get_absolute_url()), "article[data-request]")
+    assert [card.attrs["data-request"] for card in cards] == ["Jeanne", "Bob"]

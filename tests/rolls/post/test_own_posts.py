@@ -1,0 +1,42 @@
+from django.urls import reverse
+
+from rolls.models import Request
+from tests.rolls.commands.box import run
+from tests.rolls.play.script import key_of
+from tests.rolls.post.reading import sent, texts
+from tests.seated import Phone
+
+
+def posted(phone, **said):
+    assert phone.post("seat_post", **said).status_code == 204
+    return phone.seat.campaign.entries.latest("pk").key
+
+
+def test_a_player_withdraws_their_own_post_until_it_is_answered(forum, gm_client):
+    bob, jeanne = Phone(forum, "Bob"), Phone(forum, "Jeanne")
+    key = posted(bob, reason="I steal it", trait_0="wits")
+    assert jeanne.post("seat_correct", key, withdraw="true").status_code == 404
+    for _ in range(2):
+        assert bob.post("seat_correct", key, text="", token="once").status_code == 204
+    assert (texts(jeanne.get("seat_thread")), Request.objects.get().is_open) == ([], False)
+    key = posted(bob, reason="I look", trait_0="wits")
+    sent(gm_client, forum, "roll_request", Request.objects.latest("pk").key)
+    assert "has been answered" in bob.post("seat_correct", key, text="I look", withdraw="true").text
+
+
+def test_the_gm_alone_reads_what_a_corrected_post_first_said(forum, gm_client):
+    bob = Phone(forum, "Bob")
+    key = posted(bob, reason="His coat")
+    for text in ("His house", "The whole quay"):
+        bob.post("seat_correct", key, text=text)
+    assert texts(gm_client.get(reverse("thread", args=[forum.key])), "details div") == ["His coat"]
+    assert "His coat" not in Phone(forum, "Jeanne").get("seat_thread").text
+
+
+def test_a_post_says_what_it_asks_for(forum):
+    run(forum, "fight bob,sbire")
+    posted(Phone(forum, "Bob"), mode="attack", target=key_of(forum, "Sbire"))
+    posted(Phone(forum, "Maëlle"), mode="magic", sphere_forces="2")
+    attack, spell = texts(Phone(forum, "Jeanne").get("seat_thread"), "[data-kind=post] .arcane")
+    assert "Attack → Sbire" in attack
+    assert "Forces 2" in spell
