@@ -85,3 +85,15 @@ def test_a_turn_by_post(open_page, gm, d10):
     assert desk.locator(".story").bounding_box()["height"] > 400
     screen.pick("Sbire")
     assert desk.locator(".story").bounding_box()["height"] > 150
+
+
+def test_a_whisper_at_the_table_is_still_one_after_a_reload(open_page, d10):
+    phone = open_page(phone=True)
+    Phone.of(phone, d10, "Bob")
+    phone.locator("#intent").fill("I steal it")
+    phone.get_by_label("GM only").check()
+    phone.reload()
+    assert_fits_a_phone(phone)
+    phone.locator("#ask").click()
+    expect(phone.locator("[data-request]")).to_contain_text("for the GM alone")
+    expect(phone.get_by_label("GM only")).not_to_be_checked()

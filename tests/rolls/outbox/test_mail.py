@@ -35,7 +35,7 @@ def test_a_player_confirms_is_told_once_and_stops(d10, bob, mailbox):
     assert [mail["To"] for mail in mailbox.mails] == ["bob@club.example"]
 
     Client().post(mailbox.link("confirm"))
-    for line in ("bob dex", "!note Hush", "tell jeanne Whisper"):
+    for line in ("note Dawn", "bob dex", "!note Hush", "note Noon", "tell jeanne Whisper"):
         deliver(later=True)
         run(d10, line)
     assert reasons(mailbox) == ["The table is waiting on you"]

@@ -1,5 +1,8 @@
+from itertools import pairwise
+
 from django.urls import reverse
 
+from campaign.journal.corrections import fingerprint
 from rolls.models import Request
 from tests.rolls.commands.box import run
 from tests.rolls.play.script import key_of
@@ -27,8 +30,8 @@ def test_a_player_withdraws_their_own_post_until_it_is_answered(forum, gm_client
 def test_the_gm_alone_reads_what_a_corrected_post_first_said(forum, gm_client):
     bob = Phone(forum, "Bob")
     key = posted(bob, reason="His coat")
-    for text in ("His house", "The whole quay"):
-        bob.post("seat_correct", key, text=text)
+    for before, text in pairwise(("His coat", "His house", "The whole quay")):
+        bob.post("seat_correct", key, text=text, seen=fingerprint(before))
     assert texts(gm_client.get(reverse("thread", args=[forum.key])), "details div") == ["His coat"]
     assert "His coat" not in Phone(forum, "Jeanne").get("seat_thread").text
 
@@ -36,7 +39,7 @@ def test_the_gm_alone_reads_what_a_corrected_post_first_said(forum, gm_client):
 def test_a_post_says_what_it_asks_for(forum):
     run(forum, "fight bob,sbire")
     posted(Phone(forum, "Bob"), mode="attack", target=key_of(forum, "Sbire"))
-    posted(Phone(forum, "Maëlle"), mode="magic", sphere_forces="2")
+    posted(Phone(forum, "Maëlle"), mode="magic", **{"spheres.forces": "2"})
     attack, spell = texts(Phone(forum, "Jeanne").get("seat_thread"), "[data-kind=post] .arcane")
     assert "Attack → Sbire" in attack
     assert "Forces 2" in spell
