@@ -72,7 +72,7 @@ class Channel:
         waits = [each for each in awaited(table) if each.occasion and (each.who or table.rules.by_post)]
         by_occasion = {f"{each.who.key if each.who else ''} {each.occasion}": each.who for each in waits}
         # The GM needs no ping while they are already awaited, or for what they have just done.
-        by_the_gm = self.cause and self.cause.actor not in {one.name for one in table.cast if one.is_player}
+        by_the_gm = self.cause and self.cause.actor not in {one.name for one in table.players}
         gm_knows = by_the_gm or any(each.startswith(" ") for each in self.hook.told)
         untold = [each for each, who in by_occasion.items() if each not in self.hook.told and (who or not gm_knows)]
         for new in batches(untold, _MOST_NAMED):

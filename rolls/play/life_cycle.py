@@ -82,7 +82,7 @@ def answered_by(table: Table, plan: Plan, answering: str, *, secret: bool) -> li
     if not plan.intents:
         return []
     found = [request for request in table.open_requests if request.key == answering and _takes_part(request, plan)]
-    players = {one.key for one in table.cast if one.is_player} & {intent.who for intent in plan.intents}
+    players = {one.key for one in table.players} & {intent.who for intent in plan.intents}
     for request in table.open_requests if not secret else ():
         if any(each.is_whispered for each in found) or (request.is_whispered and (found or len(players) > 1)):
             continue

@@ -39,7 +39,7 @@ def test_the_gm_alone_reads_what_a_corrected_post_first_said(forum, gm_client):
 def test_a_post_says_what_it_asks_for(forum):
     run(forum, "fight bob,sbire")
     posted(Phone(forum, "Bob"), mode="attack", target=key_of(forum, "Sbire"))
-    posted(Phone(forum, "Maëlle"), mode="magic", **{"spheres.forces": "2"})
+    posted(Phone(forum, "Maëlle"), mode="magic", **{"sphere.forces": "2"})
     attack, spell = texts(Phone(forum, "Jeanne").get("seat_thread"), "[data-kind=post] .arcane")
     assert "Attack → Sbire" in attack
     assert "Forces 2" in spell
