@@ -75,6 +75,9 @@ class Webhook(Destination):
     class Meta:
         constraints = (models.UniqueConstraint(fields=["campaign"], name="one_webhook"),)
 
+    def __str__(self) -> str:
+        return "Discord"
+
 
 class Posted(models.Model):
     """This is a message on Discord. A long entry has several, in the order of their primary keys."""

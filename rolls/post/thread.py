@@ -102,9 +102,13 @@ class Thread:
         }
         earlier = self.entries.filter(key__in=set(under.values()) - {"", *keys}).order_by()
         quoted = {entry.key: self.reader.facts(entry) for entry in earlier}
-        requests = Request.objects.filter(campaign=campaign, post__in=keys, status__in=Request.OPEN).exclude(kind=Words.kind)
+        requests = Request.objects.filter(campaign=campaign, post__in=keys, status__in=Request.OPEN).exclude(
+            kind=Words.kind
+        )
         waiting = set(requests.values_list("post", flat=True))
-        first = self._first_said([key for key, one in drawn.items() if one.facts.corrected and one.facts.KIND == Post.KIND])
+        first = self._first_said(
+            [key for key, one in drawn.items() if one.facts.corrected and one.facts.KIND == Post.KIND]
+        )
         items: dict[str, ThreadItem] = {}
         for entry in entries:
             facts, post = drawn[entry.key].facts, under[entry.key]

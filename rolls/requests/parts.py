@@ -85,7 +85,10 @@ def _own_card(table: Table, request: Request, player: str) -> dict[str, Any]:
     """Describe the player's own request, their part of a roll that the GM has handed out, or how either ended."""
     plan = request.planned
     intent = next(each for each in plan.intents if each.who == player)
-    card = _subject(table, request, intent) | {"subject": intent.what, "targets": asks.targets_in_view(table, plan, intent)}
+    card = _subject(table, request, intent) | {
+        "subject": intent.what,
+        "targets": asks.targets_in_view(table, plan, intent),
+    }
     # The reason of a roll that was handed out is the GM's.
     is_own = Request.Status.ASKED in (request.status, request.otherwise.get("status"))
     card["reason"] = plan.reason if is_own else as_said(unspoilt(plan.reason, table.campaign.pk))

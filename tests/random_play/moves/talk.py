@@ -20,7 +20,8 @@ def _but(name):
 
 
 def _asks(run, name, **asked):
-    return run.taps(name, "seat_ask", unseen_by=_but(name), willpower=run.maybe("on", 0.15), **asked)
+    marks = {"willpower": run.maybe("on", 0.15), "private": run.maybe("on")}
+    return run.taps(name, "seat_ask", unseen_by=_but(name), **marks, **asked)
 
 
 def _dot(run, who):
