@@ -43,11 +43,10 @@ def test_three_pirates_on_two_heroes(d20):
     run(d20, "fight thorveld,dalyrus,3x pirate")
     entry = run(d20, "pirates > thorveld,dalyrus = 3 4 / 20 / 15 6")
     assert (named(d20, "Thorveld").vitality, named(d20, "Dalyrus").vitality) == (2, 12)
-    assert said(entry.for_players)[:4] == [
+    assert said(entry.for_players)[:3] == [
         "Pirates ×3 attack · 2 hits",
         "Thorveld takes 2 hits of 2 · 12 damage (14 → 2)",
-        "Dalyrus takes 0 hits of 1",
-        "The dice",
+        "Dalyrus takes no hit",
     ]
     run(d20, "undo", "pirates > thorveld,dalyrus = 3 4 / 20 5 / 15 6")
     assert named(d20, "Thorveld").vitality == 2
