@@ -58,7 +58,9 @@ def test_jeanne_shoots_the_henchman(mage, gm_client):
     assert (blow.damage, blow.kind, track(mage, "Sbire"), size(mage, "sbire > bob")) == (2, "lethal", (0, 2, 0, 5), 3)
     screen = gm_client.get(mage.get_absolute_url()).text
     assert 'data-vitality="5" data-marks="0 2 0"' in screen
-    assert "Pistol 4 + 1 · 6 6 9 2 2 ⇒ 3 typed Soak 7 ⇒ 1 typed Sbire · 3 − 1 = 2 lethal (7 → 5) · Hurt" in words(screen)
+    assert "Pistol 4 + 1 · 6 6 9 2 2 ⇒ 3 typed Soak 7 ⇒ 1 typed Sbire · 3 − 1 = 2 lethal (7 → 5) · Hurt" in words(
+        screen
+    )
     run(mage, "sbire -2")
     (aim,) = reading(mage, "jeanne > sbire").about["preview"].ready.damage_odds
     assert round(float(aim.odds.fells), 4) == 0.3108
