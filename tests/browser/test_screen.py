@@ -63,11 +63,9 @@ def test_bobs_climbs_and_magic_show_their_odds_and_take_typed_dice(open_page, gm
     for faces, outcome, successes in CLIMBS:
         expect_result(screen.roll(faces), outcome, successes)
 
-    screen.choose("Magic")
-    expect(screen.chances).to_have_count(0)
-    screen.click(screen.button("Roll"))
-    expect(screen.alert).to_contain_text("Arete")
+    expect(screen.page.locator("#mode-magic")).to_have_count(0)
     screen.pick("Maëlle")
+    screen.choose("Magic")
     expect(screen.panel).to_contain_text("3 dice")
     expect_result(screen.roll("6 2 9"), "success", 2)
     expect(screen.entries).to_have_count(len(CLIMBS) + 1)
