@@ -67,6 +67,7 @@ ACTS = {
     "command": ((), {"command": f"bob is {WORDS}"}),
     "rest": (("bob -3",), {"among": "{bob}", "days": 1}),
     "hand_over": ((), {"givers": "{sbire}", "gear": "club", "receiver": "{bob}"}),
+    "move_belongings": ((), {"thing": WORDS, "number": 3}),
     "experience": (("bob experience +30",), {"dot": "athletics", "trait": "athletics", "rating": 2, "price": 4}),
     "keep_spell": ((), {"who": "{maelle}", "mode": "magic", "spell_name": WORDS}),
     "count_line": ((), {"amount": "+1"}),
@@ -82,7 +83,7 @@ SEEN_BY_ALL = {
 }
 # These also change Bob's own sheet, clues or requests, or speak to him.
 SEEN_BY_BOB = {
-    *("gauge", "switch", "hand_over", "experience", "count_line", "search_scene"),
+    *("gauge", "switch", "hand_over", "experience", "count_line", "move_belongings", "search_scene"),
     *("roll_request", "answer_request", "reply_request", "write_to"),
 }
 # They write nothing, or nothing that a player reads: that is checked with an empty sending.

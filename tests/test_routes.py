@@ -87,6 +87,7 @@ WHO = {
     "seat_delete_line": PLAYER,
     "rest": GM,
     "hand_over": GM,
+    "move_belongings": GM,
     "close_evening": GM,
     "closing_preview": GM,
     "keep_spell": GM,

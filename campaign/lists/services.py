@@ -8,11 +8,13 @@ from typing import Literal
 from campaign import journal, limits
 from campaign.journal import Author
 from campaign.journal.revisions import Revision
-from campaign.models import Character, Line
+from campaign.models import Character, Heading, Line
 from campaign.models.facts import Edit, Group
+from campaign.names import fold
 from campaign.refusal import Invalid, Refusal, gettext_noop, or_refuse
 from campaign.sheets import validation
 from campaign.sheets.services import editable_character, find_character
+from campaign.starters import BELONGINGS
 from campaign.stored import Count, Flag, Name, Names, Stored, Who
 
 RETIRED = gettext_noop("This list is no longer in use. Choose another one.")
@@ -54,6 +56,28 @@ def find_line(author: Author, owner: Character, key: str) -> Line:
     return or_refuse(line, gettext_noop("That line is no longer on the sheet."))
 
 
+def holds_belongings(heading: Heading) -> bool:
+    return heading.key == BELONGINGS or heading.players_count
+
+
+def add_to(line: Line, points: int) -> None:
+    """A line with no number is one thing. It is not saved."""
+    number = 1 if line.number is None else line.number
+    if number + points < 0:
+        message = gettext_noop("%(name)s is at %(number)s, and cannot go under 0.")
+        raise Refusal(message, name=line.name, number=number)
+    if number + points > limits.LINE_NUMBER:
+        raise Refusal(gettext_noop("%(name)s cannot go over %(limit)s."), name=line.name, limit=limits.LINE_NUMBER)
+    line.number = number + points
+
+
+def _same_belonging(new: Line) -> Line | None:
+    """Things of one name share a line, unless a note tells them apart."""
+    lines = new.character.lines.filter(heading=new.heading, gm_only=new.gm_only)
+    alike = (line for line in lines if fold(line.name) == fold(new.name) and new.note in ("", line.note))
+    return next(alike, None) if holds_belongings(new.heading) else None
+
+
 def revise_line(author: Author, character: str, edit: Revision, key: str = "") -> Line:
     """Change the line with this key, or add one if there is no key."""
     with journal.record(author) as recording:
@@ -64,8 +88,12 @@ def revise_line(author: Author, character: str, edit: Revision, key: str = "") -
         if not author.campaign.headings.filter(pk=line.heading_id, retired=False).exists():
             raise Invalid({"heading": Refusal(RETIRED)})
         validation.require(validation.field_problems(line))
+        action: Literal["added", "edited", "counted"] = "edited" if key else "added"
+        if not key and (same := _same_belonging(line)):
+            was, action = LineState.of(same), "edited" if same.number is None else "counted"
+            add_to(same, 1 if line.number is None else line.number)
+            line = same
         line.save()
-        action: Literal["added", "edited"] = "edited" if key else "added"
         recording.facts = LineEdit(action=action, character=owner.who, line=LineState.of(line), was=was)
         recording.discard_if_unchanged()
     return line
@@ -81,12 +109,7 @@ def count_line(author: Author, character: str, key: str, points: int) -> None:
         was = LineState.of(line)
         if line.number is None:
             raise Refusal(gettext_noop("%(name)s no longer has a number."), name=line.name)
-        if line.number + points < 0:
-            message = gettext_noop("%(name)s is at %(number)s, and cannot go under 0.")
-            raise Refusal(message, name=line.name, number=line.number)
-        if line.number + points > limits.LINE_NUMBER:
-            raise Refusal(gettext_noop("%(name)s cannot go over %(limit)s."), name=line.name, limit=limits.LINE_NUMBER)
-        line.number += points
+        add_to(line, points)
         line.save(update_fields=["number"])
         recording.facts = LineEdit(action="counted", character=owner.who, line=LineState.of(line), was=was)
         recording.discard_if_unchanged()

@@ -3,9 +3,10 @@
 from django.utils.translation import gettext
 
 from campaign.journal.recorder import require_open
+from rolls.belongings.lines import after_sign
 from rolls.cast import services
 from rolls.commands import conditions, groups, lookup, options
-from rolls.commands.line import TypedLine
+from rolls.commands.line import END, TypedLine
 from rolls.commands.parser import TypedCommand, follows, opens, planned
 from rolls.play.copies import require_may_hide
 from rolls.play.table import Table
@@ -16,11 +17,15 @@ PLACE_IN_HELP = 60
 
 @follows(reserved=("-",))
 def _wound(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
+    if counted := _gauge_after_sign(line, table, keys) or after_sign(line, table, keys):
+        return counted
     return planned(line, table, "wound", ChangeVitality(keys, line.notation(), damage_kind=line.damage_kind()), "=#")
 
 
 @follows(reserved=("+",))
 def _heal(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
+    if counted := _gauge_after_sign(line, table, keys) or after_sign(line, table, keys):
+        return counted
     return planned(line, table, "heal", ChangeVitality(keys, line.notation(), heals=True), "=#")
 
 
@@ -65,4 +70,16 @@ def _gauge(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand
         points = line.number()
         if line.finished:
             return planned(line, table, "gauge", MoveGauge(keys, gauge.key, points), "#", gauge=gauge)
+    return None
+
+
+def _gauge_after_sign(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand | None:
+    """`bob +3 willpower` is `bob willpower +3`, if the gauge's name is whole."""
+    if line.peek().kind != "number" or line.peek(2) is not END:
+        return None
+    word = lookup.trait_word(line.peek(1).text, table)
+    if gauge := next((one for one in table.catalog.gauges if word in map(lookup.compact, one.names.values())), None):
+        points = int(line.keyword + line.take().text)
+        line.take()
+        return planned(line, table, "gauge", MoveGauge(keys, gauge.key, points), "#", gauge=gauge)
     return None

@@ -165,6 +165,9 @@ class TypedLine:
         """Read a condition's rounds or a task's rolls, written as in `5r`, if they stand here."""
         return int(fold(self.take().text)[:-1]) if self.at_rounds() else None
 
+    def at_multiplier(self, ahead: int = 0) -> bool:
+        return self.peek(ahead).kind == "word" and bool(_MULTIPLIER.fullmatch(fold(self.peek(ahead).text)))
+
     def notation(self, *, counts_successes: bool = False) -> str:
         """Read as many terms of dice notation as stand here. Where successes could be counted, a * is unclear."""
         if self.peek().kind not in ("dice", "number"):
@@ -175,7 +178,7 @@ class TypedLine:
                 raise Refusal(
                     gettext_noop("A * is unclear here. Multiply as in 2d10x3, or ask for successes as in 5d *3.")
                 )
-            if self.peek().kind == "word" and _MULTIPLIER.fullmatch(fold(self.peek().text)):
+            if self.at_multiplier():
                 text += self.take().text
             elif self.at("+", "-", "x", "×", "*") and _AMOUNT.fullmatch(self.peek(1).text):
                 text += self.take().text + self.take().text

@@ -12,6 +12,7 @@ from campaign.models.named import Named
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop, or_refuse
 from campaign.sheets.sheet import Sheet
+from campaign.starters import EXPERIENCE
 from campaign.stored import Who
 from rolls.commands.line import END, NUMBERED, TypedLine, UnknownWord
 from rolls.models import Task
@@ -249,6 +250,13 @@ def starts_a_trait(word: str, table: Table) -> bool:
     return starts_one_of(word, (trait for trait in table.catalog.traits.values() if not trait.retired))
 
 
+def trait_word(word: str, table: Table) -> str:
+    """Return it compact, with `xp` spelt out unless a trait starts so."""
+    experience = table.catalog.traits.get(EXPERIENCE)
+    is_short = compact(word) == "xp" and not starts_a_trait(word, table)
+    return compact(experience.name if experience and is_short else word)
+
+
 def listed(names: list[str]) -> str:
     return ", ".join(names[:MOST_LISTED]) + ("…" if len(names) > MOST_LISTED else "")
 
@@ -266,6 +274,8 @@ def traits(line: TypedLine, table: Table) -> list[Trait]:
         kind = Trait.Kind.SKILL if found and not more(length) else Trait.Kind.ATTRIBUTE
         return [lambda trait: trait.kind == kind]
 
+    if line.at("xp"):
+        line.tokens[line.place] = line.peek()._replace(text=trait_word("xp", table))
     while True:
         found.append(pick(line, in_use, unknown, missing, [lambda trait: trait.kind != Trait.Kind.SPHERE], by_place))
         if not more():

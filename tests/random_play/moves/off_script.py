@@ -1,6 +1,7 @@
 """What the GM does when the story leaves its script."""
 
 from campaign.journal.redo import redo
+from campaign.models import Line
 from rolls.play.table import Table
 from tests.pictures import picture_in
 from tests.random_play.cast import SEATED
@@ -51,3 +52,13 @@ def show_a_picture(run):
 
 def dismiss_the_picture(run):
     return run.types("tv off", unseen_by=SEATED)
+
+
+def gain_money(run):
+    gainer = run.who()
+    return run.types(f'"{gainer.name}" +30 ducats', unseen_by=set(EVERY_SEAT) - {gainer.name})
+
+
+def give_money(run):
+    giver = run.one(Line.objects.filter(character__campaign=run.campaign, name="Ducats")).character
+    return run.types(f'{run.maybe("!")}"{giver.name}" gives 20 ducats to "{run.who().name}"')

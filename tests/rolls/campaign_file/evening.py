@@ -17,6 +17,7 @@ from campaign.journal.revisions import Revision
 from campaign.models import Meeting, Trait
 from campaign.refusal import Refusal
 from campaign.sheets import services as edits
+from rolls.belongings import services as belongings
 from rolls.cast import services as switches
 from rolls.checks import repeats
 from rolls.clues import services as knowledge
@@ -152,6 +153,7 @@ def _backlash(campaign):
 
 
 def _close(campaign):
+    belongings.perform(by_gm(campaign), belongings.Move("Pearls", 3, receivers=[_hero(campaign).key]))
     givers = campaign.characters.filter(is_player=False).values_list("key", flat=True)
     for pile in loot.piles_of(campaign, givers)[-1:]:
         loot.hand_over(by_gm(campaign), [pile.holders[0].key], pile.gear.key, _hero(campaign).key)

@@ -1,0 +1,139 @@
+"""Money and things that are gained, lost or given. They are lines of the sheets, and one with no number counts as 1."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from campaign import journal, limits
+from campaign.lists.services import add_to, holds_belongings
+from campaign.models import Entry, Line
+from campaign.models.facts import Facts, Group
+from campaign.models.journal import EVERYONE
+from campaign.names import fold
+from campaign.refusal import Refusal, gettext_noop, or_refuse
+from campaign.sheets.sheet import Sheet
+from campaign.stored import Count, Flag, Name, Who, require_name
+from rolls.commands.lookup import compact, listed, plurals
+from rolls.play.table import Table
+
+
+class Moved(Facts):
+    """It never holds a total, which is its owner's business."""
+
+    KIND, GROUP, TOLD = "belongings", Group.WOUNDS, True
+
+    name: Name
+    amount: Count | None = None
+    givers: tuple[Who, ...] = ()
+    receivers: tuple[Who, ...] = ()
+    gm_only: Flag = False
+
+
+@dataclass(frozen=True)
+class Move:
+    """Each giver loses the amount, and each receiver gains it. With no amount, a giver parts with all of it."""
+
+    name: str
+    amount: int | None = None
+    givers: Sequence[str] = ()
+    receivers: Sequence[str] = ()
+
+
+class Outcome(NamedTuple):
+    facts: Moved
+    # These are the lines as they will be. None is saved yet.
+    kept: list[Line]
+    gone: list[Line]
+
+
+def belongings_of(sheet: Sheet) -> list[Line]:
+    """Those that its player sees come first."""
+    lines = (line for heading, lines in sheet.lists(for_gm=True) if holds_belongings(heading) for line in lines)
+    return sorted(lines, key=lambda line: line.gm_only)
+
+
+def lines_named(sheet: Sheet, name: str) -> list[Line]:
+    """The singular and the plural are one name, but the spelling that was asked for comes first."""
+    found = [
+        line
+        for line in belongings_of(sheet)
+        if compact(name) in (compact(line.name), *plurals(line.name)) or compact(line.name) in plurals(name)
+    ]
+    return sorted(found, key=lambda line: (line.gm_only, fold(line.name) != fold(name)))
+
+
+def _owned(sheet: Sheet, name: str) -> Line:
+    """A clear part of its name will do."""
+    found = lines_named(sheet, name)[:1] or [one for one in belongings_of(sheet) if fold(name) in fold(one.name)]
+    if len(found) > 1:
+        candidates = listed([line.name for line in found])
+        raise Refusal(gettext_noop("“%(name)s” could be: %(candidates)s."), name=name, candidates=candidates)
+    if not found or found[0].number == 0:
+        raise Refusal(gettext_noop("%(name)s has no “%(thing)s”."), name=sheet.name, thing=name)
+    return Line.objects.get(pk=found[0].pk)
+
+
+def _line_for(sheet: Sheet, name: str, given: Line | None) -> Line:
+    """What was for the GM alone stays so. No player has read the note on an NPC's line, so that stays behind."""
+    note = given.note if given and given.character.is_player else ""
+    for line in lines_named(sheet, name):
+        if not given or (line.gm_only == given.gm_only and note in ("", line.note)):
+            return Line.objects.get(pk=line.pk)
+    heading = or_refuse(
+        next(filter(holds_belongings, sheet.headings), None),
+        gettext_noop("This campaign has no list of belongings. In the settings, let the players count one."),
+    )
+    return Line(character=sheet.character, heading=heading, name=name, note=note, gm_only=bool(given and given.gm_only))
+
+
+def foresee(table: Table, move: Move) -> Outcome:
+    require_name(move.name)
+    givers, receivers = table.sheets(move.givers), table.sheets(move.receivers)
+    if givers and receivers and (len(givers) + len(receivers) > 2 or givers == receivers):
+        raise Refusal(gettext_noop("A gift goes from one character to one other."))
+    if move.amount is not None and not 1 <= move.amount <= limits.LINE_NUMBER:
+        raise Refusal(gettext_noop("An amount goes from 1 to %(limit)s."), limit=limits.LINE_NUMBER)
+    taken = [_owned(sheet, move.name) for sheet in givers]
+    given = taken[0] if taken else None
+    amount = move.amount or (given.number if given and len(taken) == 1 else None)
+    gone = [line for line in taken if line.number is None and (line.character.is_player or not line.note)]
+    for line in taken:
+        add_to(line, -(amount or line.number or 1))
+    name = given.name if given else move.name[:1].upper() + move.name[1:]
+    gained = [_line_for(sheet, name, given) for sheet in receivers]
+    for line in gained:
+        if line.pk:
+            add_to(line, amount or 1)
+        else:
+            line.number = amount
+    facts = Moved(
+        name=(gained or taken)[0].name,
+        amount=amount,
+        givers=tuple(sheet.character.who for sheet in givers),
+        receivers=tuple(sheet.character.who for sheet in receivers),
+        gm_only=any(line.gm_only for line in taken + gained),
+    )
+    return Outcome(facts, [line for line in taken if line not in gone] + gained, gone)
+
+
+def perform(author: journal.Author, move: Move) -> Entry:
+    """What concerns one hero is told to that player alone, and what concerns several to the table."""
+    with journal.record(author) as recording:
+        table = Table(author.campaign)
+        facts, kept, gone = foresee(table, move)
+        for line in kept:
+            line.save()
+        for line in gone:
+            line.delete()
+        recording.facts = facts
+        people = [sheet.character for sheet in table.sheets([*move.givers, *move.receivers])]
+        heroes = [one.key for one in people if one.is_player]
+        if heroes and not facts.gm_only:
+            seen = {*heroes, *(one.key for one in table.in_view)}
+            named = {
+                "givers": tuple(who for who in facts.givers if who.key in seen),
+                "receivers": tuple(who for who in facts.receivers if who.key in seen),
+            }
+            audience = EVERYONE if heroes[1:] else heroes[0]
+            recording.tell(facts.model_copy(update=named), secret=author.secret, audience=audience)
+    return recording.entry

@@ -1,0 +1,5 @@
+from django.urls import path
+
+from rolls.belongings import views
+
+in_campaign = [path("cast/<slug:key>/belongings/", views.move, name="move_belongings")]

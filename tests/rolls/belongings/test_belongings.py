@@ -1,0 +1,87 @@
+"""Money and things that are gained, lost and given."""
+
+import pytest
+from django.urls import reverse
+
+from tests.rolls.commands.box import preview, reading, run
+from tests.rolls.play.script import key_of, refused
+from tests.seated import Phone, amend
+from tests.tables import by_gm, named, save_line
+
+
+def owned(campaign, name):
+    return {line.name: line.number for line in named(campaign, name).lines.filter(heading__key="belongings")}
+
+
+def write(campaign, who, name, **more):
+    values = {"heading_id": campaign.headings.get(key="belongings").pk, "name": name, **more}
+    save_line(by_gm(campaign), key_of(campaign, who), values)
+
+
+def readers(campaign, words):
+    return [name for name in ("Bob", "Jeanne", None) if words in Phone(campaign, name).get("seat_journal").text]
+
+
+def test_money_is_counted_on_one_line_however_it_is_written_and_only_its_owner_is_told(d10):
+    run(d10, "bob écus +30", "bob +5 ECUS", "bob -1 écu", "bob écus -3", "bob gagne 10 écus", "bob paie 2 écus")
+    write(d10, "Bob", "ecus", number=5)
+    assert owned(d10, "Bob") == {"Écus": 44}
+    assert readers(d10, "Écus") == ["Bob"]
+
+
+def test_a_gift_is_one_entry_that_tells_no_total_and_one_undo_takes_it_back(d10, gm_client):
+    run(d10, "bob +4321 écus", "donne bob boîte à clés")
+    assert "Bob 4301, Jeanne 20" in preview(gm_client, d10, "bob donne 20 écus à jeanne").text.replace(",3", "3")
+    run(d10, "bob donne boîte à clés à jeanne")
+    gift = run(d10, "bob donne 20 écus à jeanne")
+    assert (owned(d10, "Bob"), owned(d10, "Jeanne")) == ({"Écus": 4301}, {"Boîte à clés": None, "Écus": 20})
+    assert {"Bob", "Jeanne"} <= set(readers(d10, "Écus"))
+    assert "4301" not in str(gift.told)
+    run(d10, "undo", "undo")
+    assert (owned(d10, "Bob"), owned(d10, "Jeanne")) == ({"Écus": 4321, "Boîte à clés": None}, {})
+
+
+def test_a_gift_shows_no_hidden_giver_no_note_of_an_npc_and_no_line_for_the_gm(d10):
+    write(d10, "Sbire", "Ring", note="Cursed")
+    write(d10, "Sbire", "Tracker", gm_only=True)
+    amend(named(d10, "Sbire"), hidden=True)
+    assert "Sbire" not in str(run(d10, "sbire gives ring to bob").told)
+    run(d10, "sbire gives tracker > bob")
+    assert owned(d10, "Bob") == {"Ring": None, "Tracker": None}
+    assert [word for word in ("Ring", "Cursed", "Tracker") if word in Phone(d10, "Bob").everything()] == ["Ring"]
+    assert named(d10, "Sbire").lines.get(name="Ring").note == "Cursed"
+    assert run(d10, "!bob +3 pearls").is_secret
+
+
+def test_the_window_adds_and_gives(d10, gm_client):
+    address = reverse("move_belongings", args=[d10.key, key_of(d10, "Bob")])
+    gm_client.post(address, {"thing": "gold", "number": 9})
+    gm_client.post(address, {"thing": "gold", "number": 4, "receiver": key_of(d10, "Jeanne")})
+    assert (owned(d10, "Bob"), owned(d10, "Jeanne")) == ({"Gold": 5}, {"Gold": 4})
+
+
+def test_wounds_gauges_and_rolls_keep_their_lines(d10):
+    meant = {"bob -2 x 3": "wound", "bob -2 x3": "wound", "bob +3": "heal", "bob dex +1": "roll", "bob 5d +1": "roll"}
+    meant |= dict.fromkeys(("bob -1 willpower", "bob willpower -1", "bob +3 xp", "bob xp +3"), "gauge")
+    meant |= dict.fromkeys(("bob +3 or", "bob +1 potion", "bob +2 flèches", "bob +9 credits"), "belongings")
+    assert {line: reading(d10, line).verb for line in meant} == meant
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("bob -31 gold", "at 30, and cannot go under 0"),
+        ("bob,jeanne -1 gold", "Jeanne has no “gold”"),
+        ("bob +0 gold", "from 1 to"),
+        ("bob gives 3 gold", "who gets it"),
+        ("bob gives gold to bob", "to one other"),
+        ("bob gets 3", "thing is missing"),
+        ("bob +3 hp", "makes no sense"),
+        ("bob -2 bashnig", "Did you mean “bashing”"),
+        ("bob dxe +1", "Did you mean “Dexterity”"),
+    ],
+)
+def test_refusals(d10, line, cause):
+    run(d10, "bob +30 gold")
+    with refused(d10, cause):
+        run(d10, line)
