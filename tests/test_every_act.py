@@ -99,7 +99,7 @@ UNTOLD = {
     *("duplicate_character", "archive_character", "restore_character", "renew_seat", "redo"),
     # These act only by post, and tests/rolls/post sends them in secret.
     *("thread_read", "narrate", "remind", "mark_back", "play_orders"),
-    *("rename", "show_on_tv", "tv_off"),
+    *("note_on_character", "note_on_scene", "rename", "show_on_tv", "tv_off"),
     *(f"{verb}_heading" for verb in ("add", "rename", "raise", "lower", "retire", "restore")),
     *(f"{verb}_trait" for verb in ("raise", "lower", "retire", "restore")),
     *("retire_gear", "restore_gear", "raise_scene", "lower_scene", "add_scene", "delete_scene", "upload_picture"),

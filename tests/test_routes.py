@@ -87,6 +87,8 @@ WHO = {
     "seat_delete_line": PLAYER,
     "rest": GM,
     "hand_over": GM,
+    "note_on_character": GM,
+    "note_on_scene": GM,
     "move_belongings": GM,
     "close_evening": GM,
     "closing_preview": GM,

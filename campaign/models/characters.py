@@ -123,6 +123,10 @@ class Character(Keyed):
         models.BooleanField(_("its player is away, and is never waited on"), default=False),
         Detail(secret=True, edited=False, copied=False, moves_in_play=True),
     )
+    companion = declare(
+        models.BooleanField(_("travels with the party, and fights on its side"), default=False),
+        Detail(secret=True, edited=False, copied=False, moves_in_play=True),
+    )
     archived = declare(
         models.BooleanField(_("archived"), default=False), Detail(secret=True, edited=False, copied=False)
     )
@@ -271,13 +275,15 @@ class Condition(Keyed):
     rounds = models.PositiveSmallIntegerField(
         _("rounds"), null=True, blank=True, validators=between(1, limits.CONDITION_ROUNDS)
     )
+    # Rests count these down.
+    days = models.PositiveSmallIntegerField(_("days"), null=True, blank=True, validators=between(1, limits.REST_DAYS))
     against = models.BooleanField(_("modifies attacks against its bearer"), default=False)
     until = models.CharField(_("lasts until"), max_length=10, choices=Until, blank=True, default="")
 
     declared = Declaration(
         owner="character",
         file=InFile("conditions"),
-        admin=InAdmin(("name", "modifier", "against", "rounds", "until"), inside="character"),
+        admin=InAdmin(("name", "modifier", "against", "rounds", "days", "until"), inside="character"),
     )
 
     class Meta:

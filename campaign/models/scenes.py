@@ -40,6 +40,7 @@ class Scene(Keyed):
     picture = _optional(Picture, _("picture"))
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PREPARED.value)
     order = models.PositiveIntegerField(_("order"), default=0)
+    improvised = models.BooleanField(_("made up during play"), default=False)
 
     declared = Declaration(
         file=InFile("scenes", most=limits.SCENES),

@@ -130,10 +130,15 @@ class SheetForm(forms.Form):
         self.fields["name"].widget.attrs |= {"autocomplete": "off", "autofocus": self.is_new}
         absent = {f"gear.{BARE_HANDS}", *(f"current.{trait.key}" for trait in self._unshown)}
         absent |= {f"value.{trait.key}" for trait in self.sheet.catalog.gauges if is_experience(trait)}
-        absent |= set() if values.get("figure") else {"figure"}
+        absent |= {"figure"} if self.sheet.character.is_player and not values.get("figure") else set()
         for name in values:
             if name not in self.fields and name not in absent:
                 self.fields[name] = self._catalog_field(name) if "." in name else form_field(Character, name)
+        if "aliases" in self.fields:
+            self.fields["aliases"].help_text = _(
+                "One on each line, for your links and searches. Players never read them: "
+                "for a false name, write it under Name and the true one here."
+            )
         if self.sheet.catalog.has_levels:
             self.fields["max_vitality"].label, self.fields["vitality"].label = _("Boxes"), _("Boxes left")
 

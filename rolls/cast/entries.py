@@ -45,6 +45,7 @@ class ConditionEntry(Played):
     rounds: Count | None = None
     against: Flag = False
     until: Until = ""
+    days: Count | None = None
 
     @classmethod
     def of(cls, plan: GiveCondition | LiftCondition, story: Story) -> Self | None:

@@ -45,6 +45,7 @@ class ConditionForm(forms.Form):
     )
     modifier = _number(_("Modifier"), -limits.MODIFIER, limits.MODIFIER, "0")
     rounds = _number(_("Rounds"), 1, limits.CONDITION_ROUNDS, "∞")
+    days = _number(_("Days"), 1, limits.REST_DAYS, "∞")
     against = forms.BooleanField(label=_("On attacks against its bearer, like cover"), required=False)
     until = form_field(Condition, "until")
     lift = flag_field()

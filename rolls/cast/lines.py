@@ -31,7 +31,7 @@ def _heal(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
 
 @follows("are", "sont", reserved=("is", "est"))
 def _give_condition(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
-    return planned(line, table, "condition", conditions.given(line, table, keys), "#")
+    return planned(line, table, "condition", conditions.given(line, table, keys, days=True), "#")
 
 
 @follows("pas", reserved=("not", "sans"))
@@ -58,6 +58,23 @@ def hide_or_show(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedC
         require_open(line.secret)
         return TypedCommand("show", lambda by: services.flip(by, keys, "in_scene", True, reveals=True), about)
     return TypedCommand("hide" if hides else "show", lambda by: services.flip(by, keys, "hidden", hides), about)
+
+
+@follows("follows", "follow", "suit", "suivent", "stays", "stay", "reste", "restent")
+def _follow(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
+    for sheet in table.sheets(keys):
+        services.require_npc(sheet.character)
+    return switched(line, table, keys, "companion", on=line.keyword.startswith(("follow", "sui")))
+
+
+def switched(
+    line: TypedLine, table: Table, keys: tuple[str, ...], switch: services.Switch, *, on: bool
+) -> TypedCommand:
+    if all(getattr(sheet.character, switch) == on for sheet in table.sheets(keys)):
+        line.remarks.append(gettext("That is already so: nothing will change."))
+    first, *others = lookup.people(table, keys)
+    about = {"facts": services.Flipped(who=first, others=tuple(others), switch=switch, on=on)}
+    return TypedCommand("switch", lambda by: services.flip(by, keys, switch, on), about, template="cast/lines.html")
 
 
 @follows()

@@ -11,6 +11,7 @@ from campaign.live.regions import Part, Regions
 from campaign.models import Character, Seat
 from campaign.names import fold
 from campaign.pictures.access import SHOWN
+from campaign.sheets.portraits import Face
 from campaign.sheets.sheet import Sheet
 from rolls.play import acts
 from rolls.play.drawing import draw
@@ -30,9 +31,10 @@ MOST_IN_VIEW = 60
 def for_gm(table: Table) -> Regions:
     rest = [one for one in table.cast if not (one.is_player and one.in_scene)]
     fighters, party = table.fighter_keys, table.party[:MOST_IN_PARTY]
-    rest.sort(key=lambda one: (one.key not in fighters, not one.in_scene))
+    on_stage = fighters | {one.key for one in rest if one.in_scene} - _sources(table)
+    rest.sort(key=lambda one: (one.key not in fighters, one.key not in on_stage))
     shown = rest[: max(MOST_NPCS, len(fighters))]
-    here = [one for one in shown if one.in_scene or one.key in fighters]
+    here = [one for one in shown if one.key in on_stage]
     aside = shown[len(here) :]
     table.found(one.key for one in party + shown)
     context = {"campaign": table.campaign, "party": party, "npcs": here, "aside": aside}
@@ -49,6 +51,12 @@ def for_gm(table: Table) -> Regions:
     }
 
 
+def _sources(table: Table) -> set[str]:
+    """The sheet that a mob was copied from is not one more character beside it. Scripts still find it."""
+    copied = {mobs.mob_name(one.name) for one in table.at_hand if one.copy_of and not one.hidden}
+    return {one.key for one in table.at_hand if one.name in copied and not one.is_player} - table.fighter_keys
+
+
 def search(table: Table, text: str) -> list[Part]:
     wanted = fold(text)
     found = list(islice((one.key for one in table.cast if wanted in fold(one.name)), MOST_NPCS))
@@ -62,9 +70,14 @@ def cards(table: Table, listed: list[Listed]) -> list[Part]:
     parts: list[Part] = []
     for band in mobs.bands(state, (one.key for one in listed)):
         members = [(one.key, _card(table, state, one.key)) for one in band.members]
-        context = {"campaign": table.campaign, "band": band, "members": members, "face": table.face(members[0][0])}
+        context = {"campaign": table.campaign, "band": band, "members": members, "face": _face(table, band)}
         parts += [(band.key, render_to_string("cast/mob.html", context))] if band.is_mob else members
     return parts
+
+
+def _face(table: Table, band: mobs.Band) -> Face:
+    """A mob's initials hold no member's number."""
+    return table.face(band.members[0].key)._replace(initials=band.name[:1].upper())
 
 
 def _card(table: Table, state: State, key: str) -> str:
@@ -82,9 +95,7 @@ def _card(table: Table, state: State, key: str) -> str:
 
 def for_table(table: Table) -> Regions:
     fighters, present = table.fighter_keys, table.in_view
-    # The sheet that a mob was copied from is not one more character beside it. Scripts still find it.
-    copied = {mobs.mob_name(one.name) for one in table.at_hand if one.copy_of and not one.hidden}
-    sources = {one.key for one in present if one.name in copied and not one.is_player} - set(fighters)
+    sources = _sources(table)
     in_view = sorted(present, key=lambda one: (not one.is_player, one.key not in fighters))[:MOST_IN_VIEW]
     state = table.state(one.key for one in in_view).without_hidden()
     people: Regions = {"party": [], "cast": []}

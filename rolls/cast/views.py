@@ -80,6 +80,6 @@ def flip_switch(call: Call, key: str) -> None:
 def change_condition(call: Call, key: str) -> None:
     asked, keys = call.read(ConditionForm), call.table.named([key])
     given = GiveCondition(
-        keys, asked["name"], asked["modifier"] or 0, asked["rounds"], asked["against"], asked["until"]
+        keys, asked["name"], asked["modifier"] or 0, asked["rounds"], asked["against"], asked["until"], asked["days"]
     )
     acts.perform(call.author, LiftCondition(keys, asked["name"]) if asked["lift"] else given)

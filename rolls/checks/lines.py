@@ -2,6 +2,9 @@
 
 from dataclasses import replace
 
+from django.utils.translation import gettext
+
+from campaign.models import Trait
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from rolls.checks import dice_lines
@@ -39,6 +42,8 @@ def _roll(line: TypedLine, table: Table, rollers: tuple[str, ...]) -> TypedComma
     invented = rollers and all(sheet.character.figure for sheet in table.sheets(rollers))
     untraited = invented and not (options.at_bare(line) or options.at_trait(line, table, *options.VERSUS))
     first, task = Side() if untraited else _subject(line, table), ""
+    if not (invented or table.rules.actions.counts_successes) and _is_one_skill(table, first):
+        line.remarks.append(gettext("This is the skill alone. A D20 roll adds two attributes: join all three with +."))
     wording = Wording(line, table, rollers[0] if rollers and first.magic else "")
     while True:
         first = options.read(line, first)
@@ -67,6 +72,10 @@ def _roll(line: TypedLine, table: Table, rollers: tuple[str, ...]) -> TypedComma
             wording.read_effect(*options.HAND_OVER)
     plan = Roll(tuple(sides), opposed=opposed, targets=wording.targets, spell=wording.spell, task=task)
     return rolled_or_handed_over(line, table, plan)
+
+
+def _is_one_skill(table: Table, side: Side) -> bool:
+    return [table.catalog.traits[key].kind for key in side.traits] == [Trait.Kind.SKILL]
 
 
 def _each(side: Side, rollers: tuple[str, ...]) -> list[Side]:

@@ -6,7 +6,7 @@ from functools import partial
 
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
-from rolls.cast.lines import hide_or_show
+from rolls.cast.lines import hide_or_show, switched
 from rolls.combat import prepared, services, summary
 from rolls.combat.attack_lines import attack, ready_to_act
 from rolls.commands import groups, lookup
@@ -69,8 +69,11 @@ def _wait(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
     return planned(line, table, "turn", TakeTurn(ready_to_act(table, keys), "wait", after=awaited), "#")
 
 
-@follows(reserved=("leave", "quitte"))
+@follows("leaves", "exit", "exits", "sort", "sortent", "part", "partent", reserved=("leave", "quitte"))
 def _leave(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
+    """Those who are in no fight leave the scene."""
+    if table.fighter_keys.isdisjoint(keys):
+        return switched(line, table, keys, "in_scene", on=False)
     return planned(line, table, "leave", Leave(keys), "")
 
 
@@ -153,7 +156,8 @@ def _recruits(line: TypedLine, table: Table) -> list[Recruit]:
         if copies:
             named = [lookup.character(line, table, original=True)]
         else:
-            named = groups.mob(line, table, absent_too=True) or groups.group(line, table, may_subtract=False)
+            beside = services.companions(table) if line.at(*groups.EVERYONE) else []
+            named = groups.mob(line, table, absent_too=True) or groups.group(line, table, may_subtract=False) + beside
         recruits += [Recruit(one.key, copies, hidden=one.hidden) for one in named]
     return recruits
 

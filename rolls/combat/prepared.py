@@ -10,9 +10,9 @@ from campaign.names import sort_key
 from campaign.refusal import Refusal, gettext_noop, or_refuse
 from campaign.stored import Name, to_json
 from rolls.combat import services
-from rolls.combat.services import PARTY
 from rolls.models import Fight
 from rolls.play.table import Table
+from rolls.rules.initiative import PARTY
 from rolls.rules.plans import Recruit
 from rolls.scenes.services import find_scene
 
@@ -41,7 +41,7 @@ def prepare(author: journal.Author, name: str, recruits: Sequence[Recruit], key:
     with journal.record(author) as recording:
         table = Table(author.campaign)
         sheets = {sheet.key: sheet for sheet in table.sheets(recruit.key for recruit in recruits)}
-        party = table.able_party
+        party = services.usual_party(table)
         roster = [each for each in recruits if each.key not in party or each.side not in (None, PARTY)]
         services.verify_roster(roster)
         fight = find(table.campaign, key) if key else Fight(campaign=table.campaign)
@@ -70,7 +70,7 @@ def recruits_of(table: Table, fight: Fight) -> list[Recruit]:
     known = {sheet.key for sheet in table.found(each.key for each in fight.recruits)}
     roster = [recruit for recruit in fight.recruits if recruit.key in known]
     listed = {recruit.key for recruit in roster}
-    return [Recruit(key) for key in table.able_party if key not in listed] + [
+    return [Recruit(key) for key in services.usual_party(table) if key not in listed] + [
         each for each in roster if not each.left_out
     ]
 

@@ -21,10 +21,9 @@ from rolls.rules.combat import mobs
 from rolls.rules.combat.turns import Join, Leave
 from rolls.rules.dice.faces import Cup, cup_for
 from rolls.rules.events import Initiative
-from rolls.rules.initiative import Order
+from rolls.rules.initiative import FOES, PARTY, Order
 from rolls.rules.plans import Recruit
 
-PARTY, FOES = 0, 1
 # Claimed at each start and end, so that no undo can leave two fights running.
 RUNNING = "the running fight"
 
@@ -76,9 +75,18 @@ class ComingsAndGoings(Played):
 
 
 def usual_side(table: Table, one: Listed | Character, *, joining: bool) -> int:
-    """One who joins goes back to the side that it was on. Otherwise the party is on one side and NPCs on another."""
+    """One who joins goes back to the side that it was on. Otherwise the party and its companions face the rest."""
     known = (each.side for each in table.now.running_order().fighters if each.key == one.key) if joining else iter(())
-    return next(known, PARTY if one.is_player else FOES)
+    return next(known, PARTY if one.is_player or one.companion else FOES)
+
+
+def companions(table: Table) -> list[Listed]:
+    """Return the NPCs who fight whenever the party does."""
+    return [one for one in table.cast if one.companion and one.in_scene and one.vitality and not one.is_player]
+
+
+def usual_party(table: Table) -> list[str]:
+    return [*table.able_party, *(one.key for one in companions(table))]
 
 
 def everyone_in_scene(table: Table) -> list[Recruit]:

@@ -14,7 +14,7 @@ from campaign.models.journal import EVERYONE
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Count, Figure, Key, Name, Names, Stored, Who
 from rolls.combat.loot import piles_of
-from rolls.combat.services import PARTY, RUNNING
+from rolls.combat.services import RUNNING
 from rolls.models import Fight
 from rolls.play import life_cycle
 from rolls.play.acts import Preview
@@ -22,6 +22,7 @@ from rolls.play.secrecy import Story, vitality_is_known
 from rolls.play.table import Table
 from rolls.rules.combat.mobs import mob_name, plural
 from rolls.rules.events import Blow
+from rolls.rules.initiative import PARTY
 from rolls.rules.plans import Plan, Ready
 from rolls.rules.state import State
 
@@ -105,8 +106,13 @@ def _victory(state: State) -> dict[str, object]:
 
 
 def _loot(fight: Fight, state: State) -> tuple[Spoil, ...]:
-    foes = (one.key for one in state.running_order().present if one.side != PARTY)
-    beaten = (key for key in foes if not state.actors[key].alive or state.health(key) == "out")
+    fighters = state.running_order().fighters
+    foes = [one for one in fighters if one.side != PARTY and one.key in state.actors]
+    beaten = (
+        one.key
+        for one in foes
+        if one.gave_up == "surrender" or (one.present and (one.out or not state.actors[one.key].alive))
+    )
     fallen = [key for key in beaten if not state.actors[key].is_player]
     piles = piles_of(fight.campaign, fallen)
     return tuple(Spoil(gear=Names(**gear.names), holders=tuple(one.key for one in holders)) for gear, holders in piles)
@@ -141,8 +147,8 @@ def end(author: journal.Author, expected: str = "") -> Entry:
 
 
 def _put_copies_away(recording: journal.Recording, table: Table, state: State) -> None:
-    """A copy that fled or surrendered outlives the fight, as a character in its own right."""
-    gave_up = {one.key for one in state.running_order().fighters if one.gave_up}
+    """A copy that fled, surrendered, changed sides or was knocked out lives on as a character in its own right."""
+    spared = {one.key for one in state.running_order().fighters if one.gave_up or one.out}
     copies = [sheet.character for sheet in table.found(state.actors) if sheet.character.copy_of_id]
     # The sheet that they were made from is not one more of them, unless it fought too.
     sources = table.campaign.characters.filter(pk__in={copy.copy_of_id or 0 for copy in copies if not copy.hidden})
@@ -152,8 +158,10 @@ def _put_copies_away(recording: journal.Recording, table: Table, state: State) -
         source.save(update_fields=["in_scene"])
         # It took no part in the fight, so an edit of the rest of its sheet must not hold up the undo.
         recording.changes[-1].ref = f"presence:{source.key}"
+        for role in table.scene.roles.filter(character=source) if table.scene and table.scene.improvised else ():
+            role.delete()
     for copy in copies:
-        if copy.key in gave_up and copy.alive:
+        if (copy.key in spared or copy.companion) and state.actors[copy.key].vitality.word != "dead":
             copy.copy_of = None
         else:
             copy.archived = True

@@ -14,10 +14,12 @@ from rolls.play.table import Table
 from rolls.rules.adjustments import GiveCondition
 
 _COVER = re.compile(r"co(?:u)?ver|abri")
+_ALLY = re.compile(r"(?:an? |une? )?all(?:y|ies|iee?s?)")
+DAYS = ("day", "days", "jour", "jours")
 
 
 def given(
-    line: TypedLine, table: Table, keys: tuple[str, ...], ends_name: Callable[[], object] = bool
+    line: TypedLine, table: Table, keys: tuple[str, ...], ends_name: Callable[[], object] = bool, *, days: bool = False
 ) -> GiveCondition:
     borne = table.campaign.characters.filter(conditions__isnull=False).values_list("conditions__name", flat=True)
     line.keep_whole(borne)
@@ -28,6 +30,8 @@ def given(
         rounds = line.number()
         line.skip("r", "round", "rounds")
     plan = GiveCondition(keys, name, modifier, rounds)
+    if days and line.peek(-1).kind == "number" and rounds is not None and line.skip(*DAYS):
+        plan = replace(plan, rounds=None, days=rounds)
     # With no modifier, a comma parts these words from the condition's name.
     while line.skip(",") or not line.finished:
         if line.skip("against", "contre"):
@@ -40,6 +44,8 @@ def given(
             break
     if plan.modifier and not plan.against and _COVER.search(fold(name)):
         line.remarks.append(gettext("This weighs on their own rolls. For cover, add “against”."))
+    if _ALLY.fullmatch(fold(name)):
+        line.remarks.append(gettext("This is only a condition. To have an NPC join the party, type “‹name› follows”."))
     return plan
 
 

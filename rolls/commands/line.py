@@ -13,6 +13,7 @@ from campaign.dice import MINUS_SIGNS
 from campaign.health import DamageKind
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
+from rolls.commands.keywords import in_readers_language
 
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»", '"') | dict.fromkeys("‘’", "'"))
 # A slash is the key that leads to the box, and the way that dice bots start a line.
@@ -102,7 +103,7 @@ class TypedLine:
         """A keyword counts only whole and unquoted, so that quotes can always reach a name."""
         token = self.peek(ahead)
         if token is not END:
-            self.expected[token.start].append(filter(str.isalpha, words))
+            self.expected[token.start].append(in_readers_language(words))
         return token.kind in ("word", "sign") and fold(token.text) in words
 
     def skip(self, *words: str) -> bool:

@@ -67,7 +67,7 @@ def pick(
     if line.peek().kind not in _NAME_TOKENS:
         line.offer([thing.name for thing in things[:MOST_LISTED]] if line.finished else [])
         raise line.unexpected(missing)
-    line.expected[line.peek().start].append(name for thing in things for name in (thing.name, *_spellings(thing)))
+    line.expected[line.peek().start].append(thing.name for thing in things)
     line.keep_whole(spelling for thing in things for spelling in _spellings(thing))
     length = words_in_name(line, things)
     written = line.span(length)

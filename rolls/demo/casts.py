@@ -13,8 +13,8 @@ from campaign.journal.followers import catch_up
 from campaign.models import Campaign, Carried, Character, Rating
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.new_campaign import found_campaign, founding_key
-from rolls.combat.services import FOES
 from rolls.models import Fight
+from rolls.rules.initiative import FOES
 from rolls.rules.plans import Recruit
 
 FOLDER = Path(__file__).parent

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from campaign import limits
 from campaign.refusal import Refusal
-from rolls.combat.services import PARTY, newcomers, verify_roster, with_sides
+from rolls.combat.services import newcomers, verify_roster, with_sides
 from rolls.magic.services import casting_of
 from rolls.play.table import Table
 from rolls.rules import engine
 from rolls.rules.combat import mobs
 from rolls.rules.combat.turns import Join
 from rolls.rules.forecast.lineup import volley_of
-from rolls.rules.initiative import Order
+from rolls.rules.initiative import PARTY, Order
 from rolls.rules.plans import Recruit
 from rolls.rules.state import Actor, State, Volley
 

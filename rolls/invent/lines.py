@@ -45,11 +45,12 @@ def _npc(line: TypedLine, table: Table) -> TypedCommand:
 
 
 def new_weapon(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand | None:
-    """Read a name and then its damage, or the whole name of a campaign's weapon that an NPC lacks. Else nothing."""
+    """Read a name and its damage, or the name of a campaign's weapon that an NPC lacks or a hero has on a list."""
     sheet, left = table.sheet(keys[0]), len(line.tokens) - line.place
     whole = line.span(left).text if left else ""
     if (known := services.gear_named(table, whole)) and known.is_weapon:
-        if sheet.character.is_player or lookup.starts_one_of(whole, sheet.weapons):
+        is_due = not sheet.character.is_player or (not keys[1:] and services.listed_as_belonging(sheet, known))
+        if not is_due or lookup.starts_one_of(whole, sheet.weapons):
             return None
         line.place += left
         return _equip(table, keys, services.NewGear(Gear.Kind.WEAPON, known.name))
@@ -74,6 +75,16 @@ def _wear(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
     return _equip(
         table, keys, services.NewGear(Gear.Kind.ARMOUR, capfirst(unquoted(" ".join(words))) or "", protection)
     )
+
+
+@follows("note")
+def _note(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
+    if keys[1:]:
+        raise Refusal(gettext_noop("A note is about one character."))
+    jotted = line.rest()
+    services.noted(table.sheet(keys[0]).character.gm_notes, jotted, limits.NOTES)
+    about = {"people": lookup.people(table, keys), "text": jotted}
+    return TypedCommand("jot", lambda by: services.note_on_character(by, keys[0], jotted), about)
 
 
 def _equip(table: Table, keys: tuple[str, ...], item: services.NewGear) -> TypedCommand:

@@ -22,5 +22,5 @@ def free_names(table: Table) -> list[str]:
     """Return those that nobody bears, in the reader's language. Each campaign starts at its own place in the list."""
     names = _NAMES["fr" if get_language() == "fr" else "en"].split()
     start = sum(table.campaign.key.encode()) % len(names)
-    taken = {fold(one.name) for one in table.cast}
+    taken = {word for one in table.cast for word in fold(one.name).split()}
     return [name for name in names[start:] + names[:start] if fold(name) not in taken]

@@ -6,14 +6,17 @@ from dataclasses import dataclass
 
 from campaign import dice, journal, limits
 from campaign.health import DamageKind, DamagePool
-from campaign.journal.recorder import require_open
-from campaign.models import Gear, Role, Scene
+from campaign.journal.recorder import require_open, write_lock
+from campaign.journal.revisions import Revision
+from campaign.lists.services import holds_belongings
+from campaign.models import Gear, Line, Role, Scene
 from campaign.models.facts import Facts, Group
 from campaign.models.gear import BARE_HANDS
 from campaign.names import fold
 from campaign.refusal import NAME_TAKEN, Refusal, gettext_noop
 from campaign.sheets.rows import write_sheet
-from campaign.sheets.services import SheetEdit, require_room
+from campaign.sheets.services import SheetEdit, edit_sheet, find_character, require_room
+from campaign.sheets.sheet import Sheet
 from campaign.sheets.tags import pool_words
 from campaign.sheets.validation import field_problems, require
 from campaign.sheets.values import Hold, blank_sheet
@@ -21,6 +24,7 @@ from campaign.stored import Names, Phrase, Who, require_name
 from rolls.commands.line import DAMAGE_KINDS
 from rolls.play.table import Table
 from rolls.scenes import stage
+from rolls.scenes.services import edit_scene, find_scene
 
 _POOL = re.compile(r"(?P<strength>(?:(?:force|for|strength|str) ?)?\+ ?)?(?P<dice>[0-9]{1,3}) ?(?:d|d10|des?|dice)?")
 
@@ -94,9 +98,34 @@ def make_scene(author: journal.Author, title: str, text: str = "") -> None:
         foresee_scene(table, title, secret=author.secret)
         latest = table.scene or author.campaign.scenes.filter(status=Scene.Status.PLAYED).last()
         scene = Scene.objects.create(
-            campaign=author.campaign, title=title, players_text=text, order=latest.order if latest else 0
+            campaign=author.campaign,
+            title=title,
+            players_text=text,
+            order=latest.order if latest else 0,
+            improvised=True,
         )
         stage.begin(recording, table, stage.swap_for(table, scene))
+
+
+def noted(text: str, jotted: str, limit: int) -> str:
+    """Return the GM's text with one more paragraph."""
+    if not jotted:
+        raise Refusal(gettext_noop("The note is empty."))
+    if len(longer := f"{text.rstrip()}\n\n{jotted}".lstrip("\n")) > limit:
+        raise Refusal(gettext_noop("These notes would be longer than %(limit)s characters."), limit=limit)
+    return longer
+
+
+def note_on_character(author: journal.Author, key: str, jotted: str) -> None:
+    with write_lock(author.campaign):
+        notes = find_character(author.campaign, key).gm_notes
+        edit_sheet(author, key, {"gm_notes": noted(notes, jotted, limits.NOTES)})
+
+
+def note_on_scene(author: journal.Author, key: str, jotted: str) -> None:
+    with write_lock(author.campaign):
+        text = find_scene(author.campaign, key).gm_text
+        edit_scene(author, key, Revision({"gm_text": noted(text, jotted, limits.PAGE_TEXT)}))
 
 
 def worth_of(gear: Gear) -> str:
@@ -184,10 +213,19 @@ def equip(author: journal.Author, keys: Sequence[str], item: NewGear) -> None:
         )
 
 
+def listed_as_belonging(sheet: Sheet, gear: Gear) -> Line | None:
+    names = set(map(fold, gear.names.values()))
+    lines = (line for heading, lines in sheet.lists() if holds_belongings(heading) for line in lines)
+    return next((line for line in lines if fold(line.name) in names and line.number != 0), None)
+
+
 def _give(table: Table, keys: Sequence[str], item: NewGear) -> Gear:
     gear = foresee_gear(table, keys, item)
     if gear.pk is None:
         gear.save()
     for sheet in Table(table.campaign).sheets(keys):
         write_sheet(sheet, {f"gear.{gear.key}": Hold.READIED})
+        # It would otherwise be on the sheet twice. A line that says more than its name is kept.
+        if (line := listed_as_belonging(sheet, gear)) and line.number in (None, 1) and not line.note:
+            line.delete()
     return gear

@@ -76,3 +76,6 @@ def rename(call: Call, key: str) -> None:
 
 
 make_scene = gm_service(services.make_scene, title=form_field(Scene, "title"), text=form_field(Scene, "players_text"))
+_JOTTED = forms.CharField(label=_("Note"), max_length=limits.NOTES)
+note_on_character = gm_service(services.note_on_character, jotted=_JOTTED)
+note_on_scene = gm_service(services.note_on_scene, jotted=_JOTTED)

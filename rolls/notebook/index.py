@@ -38,7 +38,7 @@ follower(
 )(lambda touched: story_changed(touched.campaign))
 
 
-@follower({Character: "in_scene hidden", Scene: "status"})
+@follower({Character: "in_scene hidden copy_of", Scene: "status"})
 def note_meetings(touched: Touched) -> None:
     """The party meets whoever comes into view, and whoever is there when a scene or a hero comes on.
 

@@ -35,6 +35,7 @@ class Listed(NamedTuple):
     pk: int
     away: bool
     killed: bool
+    companion: bool
 
     @property
     def who(self) -> Who:

@@ -156,10 +156,11 @@ class GiveCondition(Castable):
     rounds: int | None = None
     against: bool = False
     until: Until = ""
+    days: int | None = None
 
     @property
     def condition(self) -> ConditionFigures:
-        return ConditionFigures(self.name, self.modifier, self.rounds, self.against, self.until)
+        return ConditionFigures(self.name, self.modifier, self.rounds, self.against, self.until, self.days)
 
     def conditions(self, state: State) -> dict[str, ConditionFigures]:
         """Return the condition under the key of each bearer."""
@@ -171,6 +172,9 @@ class GiveCondition(Castable):
             raise Refusal(gettext_noop("A modifier goes from −%(limit)s to +%(limit)s."), limit=limits.MODIFIER)
         if self.rounds is not None and not 1 <= self.rounds <= limits.CONDITION_ROUNDS:
             raise Refusal(gettext_noop("A condition lasts from 1 to %(limit)s rounds."), limit=limits.CONDITION_ROUNDS)
+        if self.days is not None and (self.rounds or self.until or not 1 <= self.days <= limits.REST_DAYS):
+            message = gettext_noop("A condition in days lasts from 1 to %(limit)s of them, and has no other end.")
+            raise Refusal(message, limit=limits.REST_DAYS)
         for actor in draft.state.chosen(self.keys):
             old = _borne(actor, self.name)
             if not old and len(actor.conditions) >= limits.CONDITIONS:
@@ -208,7 +212,7 @@ def _borne(actor: Actor, name: str) -> ConditionFigures | None:
 
 @dataclass(frozen=True)
 class Rest(Adjustment):
-    """It gives vitality back, refills the gauges marked for it and ends the conditions that last until it."""
+    """It gives vitality back, refills the gauges marked for it, and ends or counts down conditions."""
 
     kind = "rest"
 
@@ -236,5 +240,7 @@ class Rest(Adjustment):
         for key, (points, maximum) in actor.gauges.items():
             if (gauge := game.gauge(key)) and gauge.refills and points < maximum:
                 draft.move_gauge(actor.key, gauge, maximum - points)
-        draft.events += [Lifted(who=actor.who, name=one.name) for one in actor.conditions if one.until == "rest"]
-        draft.change(actor.key, conditions=tuple(one for one in actor.conditions if one.until != "rest"))
+        over = [one for one in actor.conditions if one.until == "rest" or (one.days and one.days <= self.days)]
+        draft.events += [Lifted(who=actor.who, name=one.name) for one in over]
+        left = (one._replace(days=one.days and one.days - self.days) for one in actor.conditions if one not in over)
+        draft.change(actor.key, conditions=tuple(left))

@@ -19,6 +19,7 @@ Stance = Literal["waiting", "acting", "dying", "passed", "spent", "out", "dead"]
 GivenUp = Literal["", "flee", "surrender"]
 Rank = Figure | Annotated[StrictFloat, Field(ge=-1, le=10**9)]
 SideNumber = Annotated[StrictInt, Field(ge=0, lt=limits.SIDES)]
+PARTY, FOES = 0, 1
 
 
 @dataclass(frozen=True)
@@ -122,6 +123,10 @@ def join(order: Order, key: str, score: int, side: int) -> Order:
         score = score + (known.die or 0) if known.lapsed else known.score
         return _with(order, key, score=score, side=side, present=True, out=False, lapsed=False, gave_up="")
     return replace(order, fighters=(*order.fighters, Fighter(key, score, side)))
+
+
+def change_side(order: Order, key: str, side: int) -> Order:
+    return _with(order, key, side=side)
 
 
 def give_die(order: Order, key: str, die: int | None) -> Order:

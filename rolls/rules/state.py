@@ -58,6 +58,7 @@ class ConditionFigures(NamedTuple):
     against: bool = False
     # This is "fight" or "rest" if it is lifted when the fight ends, or by the next rest.
     until: str = ""
+    days: int | None = None
     # It has no key until it is stored.
     key: str = ""
 

@@ -36,7 +36,9 @@ def for_story(table: Table, visit: Visit) -> Regions:
 
 
 def _next(table: Table) -> stage.Swap | None:
-    """A playing scene never leads back to one that was skipped."""
+    """A playing scene never leads back to one that was skipped, and one that was made up leads nowhere."""
+    if table.scene and table.scene.improvised:
+        return None
     ahead = table.campaign.scenes.filter(
         status=Scene.Status.PREPARED, order__gte=table.scene.order if table.scene else 0
     )

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from campaign import journal
 from campaign.journal.recorder import require_open
-from campaign.models import Character, Entry, Scene
+from campaign.models import Character, Entry, Role, Scene
 from campaign.models.facts import Facts, Group
 from campaign.models.pages import unspoilt
 from campaign.refusal import Refusal, gettext_noop
@@ -30,6 +30,7 @@ class ScenePlayed(Facts):
     text: Prose = ""
     coming: tuple[Who, ...] = ()
     leaving: tuple[Who, ...] = ()
+    hiding: tuple[Who, ...] = ()
     ended: Flag = False
 
 
@@ -40,7 +41,7 @@ class Swap:
     scene: Scene = field(repr=False)
     coming: tuple[Who, ...]
     leaving: tuple[Who, ...]
-    # Those of its cast who lie in wait for one of its prepared fights.
+    # Those of its cast who are still hidden, or lie in wait for one of its prepared fights.
     hiding: tuple[Who, ...]
 
     @property
@@ -49,16 +50,14 @@ class Swap:
 
 
 def swap_for(table: Table, scene: Scene) -> Swap:
-    """The party stays, and so does whoever is in the running fight."""
+    """The party stays with its companions, and so does whoever is in the running fight."""
     cast, fighters = {role.character_id for role in scene.roles.all()} if scene.pk else set(), table.fighter_keys
     npcs = [
         one for one in table.cast if (one.in_scene or one.pk in cast) and not (one.is_player or one.key in fighters)
     ]
     coming = tuple(one.who for one in npcs if one.pk in cast and not one.in_scene)
-    leaving = tuple(one.who for one in npcs if one.in_scene and one.pk not in cast)
-    hiding = tuple(
-        one.who for one in npcs if one.pk in cast and not one.hidden and (scene.pk, one.key) in table.ambushes
-    )
+    leaving = tuple(one.who for one in npcs if one.in_scene and one.pk not in cast and not one.companion)
+    hiding = tuple(one.who for one in npcs if one.pk in cast and (one.hidden or (scene.pk, one.key) in table.ambushes))
     return Swap(scene, coming, leaving, hiding)
 
 
@@ -83,7 +82,7 @@ def begin(recording: journal.Recording, table: Table, swap: Swap) -> None:
     """Play a scene in an entry that the caller has opened."""
     recording.claim(PLAYING)
     if table.scene:
-        _set_status(table.scene, Scene.Status.PLAYED)
+        _close(table, table.scene)
     _set_status(swap.scene, Scene.Status.PLAYING)
     moving = [who.key for who in swap.coming + swap.leaving]
     for character in Character.objects.filter(campaign=table.campaign, key__in=moving):
@@ -92,7 +91,7 @@ def begin(recording: journal.Recording, table: Table, swap: Swap) -> None:
     for character in Character.objects.filter(campaign=table.campaign, key__in=[who.key for who in swap.hiding]):
         set_hidden(character, hidden=True)
     told = ScenePlayed(title=swap.scene.title, text=as_told(unspoilt(swap.scene.players_text, table.campaign.pk)))
-    recording.facts = told.model_copy(update={"coming": swap.coming, "leaving": swap.leaving})
+    recording.facts = told.model_copy(update={"coming": swap.coming, "leaving": swap.leaving, "hiding": swap.hiding})
     recording.tell(told)
 
 
@@ -103,9 +102,19 @@ def end(author: journal.Author, key: str) -> Entry:
         if scene.status != Scene.Status.PLAYING:
             raise Refusal(gettext_noop("This scene is no longer playing."))
         recording.claim(PLAYING)
-        _set_status(scene, Scene.Status.PLAYED)
+        _close(Table(author.campaign), scene)
         recording.facts = ScenePlayed(title=scene.title, ended=True)
     return recording.entry
+
+
+def _close(table: Table, scene: Scene) -> None:
+    """Whoever was brought on joins its cast, to be there when the party comes back."""
+    cast = set(scene.roles.values_list("character", flat=True))
+    stayed = (one for one in table.cast if one.in_scene and one.vitality and one.key not in table.fighter_keys)
+    for one in stayed:
+        if not (one.pk in cast or one.is_player or one.companion or one.copy_of):
+            Role.objects.create(scene=scene, character_id=one.pk)
+    _set_status(scene, Scene.Status.PLAYED)
 
 
 def _set_status(scene: Scene, status: str) -> None:

@@ -10,8 +10,8 @@ from random import Random
 
 from rolls.rules.forecast.lineup import Lineup
 from rolls.rules.forecast.tables import OnDemand, Round, Timetable
+from rolls.rules.initiative import PARTY
 
-PARTY = 0
 MOST_ROUNDS = 100
 
 

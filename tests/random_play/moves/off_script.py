@@ -62,3 +62,11 @@ def gain_money(run):
 def give_money(run):
     giver = run.one(Line.objects.filter(character__campaign=run.campaign, name="Ducats")).character
     return run.types(f'{run.maybe("!")}"{giver.name}" gives 20 ducats to "{run.who().name}"')
+
+
+def take_an_npc_along(run):
+    return run.types(f'"{run.who(is_player=False).name}" {run.either("follows", "stays")}')
+
+
+def jot_a_note(run):
+    return run.types(f'"{run.who().name}" note {run.fresh("Fence")}', unseen_by=EVERY_SEAT)

@@ -61,7 +61,13 @@ def test_the_window_adds_and_gives(d10, gm_client):
 
 
 def test_wounds_gauges_and_rolls_keep_their_lines(d10):
-    meant = {"bob -2 x 3": "wound", "bob -2 x3": "wound", "bob +3": "heal", "bob dex +1": "roll", "bob 5d +1": "roll"}
+    meant = {
+        "bob -2 + 1d6": "wound",
+        "bob -1d6 x3": "wound",
+        "bob +3": "heal",
+        "bob dex +1": "roll",
+        "bob 5d +1": "roll",
+    }
     meant |= dict.fromkeys(("bob -1 willpower", "bob willpower -1", "bob +3 xp", "bob xp +3"), "gauge")
     meant |= dict.fromkeys(("bob +3 or", "bob +1 potion", "bob +2 flèches", "bob +9 credits"), "belongings")
     assert {line: reading(d10, line).verb for line in meant} == meant

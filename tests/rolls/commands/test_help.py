@@ -14,8 +14,8 @@ from tests.tables import by_gm
 
 def test_a_mistyped_word_is_mended_by_the_first_completion(d10, gm_client):
     for typed, meant, mended in [
-        ("suivnat", "suivant", "suivant"),
-        ("maelle magei @8", "magie", "maelle magie @8"),
+        ("nxet", "next", "next"),
+        ("maelle magci @8", "magic", "maelle magic @8"),
         ("!mealle dex # why", "Maëlle", "!Maëlle dex # why"),
         ("bob dxe+ath", "Dexterity", "bob Dexterity+ath"),
         ("bob > sbire pary", "parry", "bob > sbire parry"),
@@ -29,6 +29,18 @@ def test_a_mistyped_word_is_mended_by_the_first_completion(d10, gm_client):
     assert preview(gm_client, d10, "xyzzy").context["problem"] == "No character's name starts with “xyzzy”."
     for sentence in ("jeanne jet de volonté", "maelle lance éclair"):
         assert "Did you mean" not in preview(gm_client, d10, sentence).context["problem"], sentence
+
+
+def test_only_the_readers_language_is_suggested(d10, gm_client):
+    def suggested(line, language):
+        address = f"{d10.get_absolute_url()}command/preview/"
+        shown = gm_client.get(address, {"command": line}, headers={"accept-language": language})
+        return [word for word, _ in shown.context["completions"]]
+
+    meant = {"suivnat": ["suivant"], "maelle magei @8": ["magie"], "bob degiane": ["dégaine"]}
+    assert {line: suggested(line, "fr") for line in meant} == meant
+    assert "rest" not in suggested("bob revit", "fr")
+    assert suggested("suivnat", "en") == []
 
 
 def test_a_difficulty_names_the_house_rule_only_if_that_would_allow_it(d10):
