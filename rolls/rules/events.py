@@ -1,7 +1,7 @@
 """What can happen when a plan is played. Entries store these, so their members and defaults are part of a format."""
 
 from collections.abc import Iterable
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 from pydantic_core import PydanticKnownError
@@ -204,8 +204,7 @@ class Conferred(Stored):
     rounds: Count | None = None
     against: Flag = False
     until: Until = ""
-    # No spell lasts for days, but all conditions are worded alike.
-    days: ClassVar[None] = None
+    days: Count | None = None
 
 
 class Lifted(Stored):

@@ -42,3 +42,17 @@ def test_the_gm_writes_a_line_and_a_portrait_and_the_player_counts(open_page, gm
     page.click("[data-line=Gold] .what")
     page.get_by_role("button", name="Delete").click()
     expect(phone.page.locator("[data-line=Gold]")).to_have_count(0)
+
+
+def test_from_a_characters_window_money_is_gained_and_given(open_page, gm, d10):
+    page = GmScreen.of(open_page(gm), d10).page
+    page.click("[data-character=Bob] .points")
+    form, purse = page.locator("#belongings"), page.locator("#dialog [data-line=Gold] [data-number]")
+    for number, receiver, left in (("30", None, "30"), ("20", "given to Jeanne", "10")):
+        form.get_by_label("Number").fill(number)
+        form.get_by_label("Money or a thing").fill("gold")
+        if receiver:
+            form.get_by_label("Gained or given").select_option(label=receiver)
+        form.get_by_role("button").click()
+        expect(purse).to_have_attribute("data-number", left)
+    assert named(d10, "Jeanne").lines.get(name="Gold").number == 20

@@ -61,6 +61,7 @@ def test_the_window_adds_and_gives(d10, gm_client):
 
 
 def test_wounds_gauges_and_rolls_keep_their_lines(d10):
+    run(d10, "bob -4")
     meant = {
         "bob -2 + 1d6": "wound",
         "bob -1d6 x3": "wound",

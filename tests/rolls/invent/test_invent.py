@@ -112,7 +112,7 @@ def test_the_sheet_can_be_fleshed_out_and_its_figure_removed(d10, gm_client):
     editor = reverse("edit_character", args=[d10.key, key_of(d10, "Roche")])
     gm_client.post(editor, filled_in(gm_client.get(editor).text) | {"figure": "", "value.strength": 4})
     assert (size(d10, "roche str"), size(d10, "roche wits")) == (4, 1)
-    assert 'name="figure"' not in gm_client.get(editor).text
+    assert gm_client.get(editor).context["form"]["figure"].value() is None
 
 
 def test_a_later_word_finds_a_name_only_if_nothing_starts_so(d20):

@@ -27,11 +27,12 @@ def side_of(campaign, name):
 
 
 def test_a_tavern_remembers_its_people_and_prisoners_but_not_the_sheet_of_a_mob(d20):
+    Phone(d20)
     run(d20, "new npc Kerbrat", "new scene Tavern", "kerbrat enters", "new npc Docker", "docker draw stool 9d6")
     run(d20, "fight thorveld,3x docker")
     cast = for_gm(Table(d20))
     assert key_of(d20, "Docker") in dict(cast["aside"]).keys() - dict(cast["npcs"]).keys()
-    run(d20, "docker1 -10", "docker1,docker2,docker3 pass", "thorveld > docker1 ko = 1 6 6")
+    run(d20, "docker1 -10", "thorveld > docker1 ko = 1 6 6")
     ended = run(d20, "docker2 surrenders", "docker3 -99", "end")
     assert len(ended.for_gm.loot[0].holders) == 3
     assert Meeting.objects.filter(character__name="Docker 2", place="Tavern").exists()
