@@ -4,9 +4,9 @@ from campaign.refusal import gettext_noop
 from rolls.belongings import services
 from rolls.belongings.services import Move
 from rolls.commands import groups, lookup, options
-from rolls.commands.line import DAMAGE_KINDS, END, TypedLine
+from rolls.commands.line import DAMAGE_KINDS, TypedLine
 from rolls.commands.parser import TypedCommand, follows, opens
-from rolls.commands.suggestions import closest
+from rolls.commands.suggestions import LIKELY, SURE, closest
 from rolls.play.table import Table
 
 PLACE_IN_HELP = 65
@@ -73,7 +73,8 @@ def _is_thing(line: TypedLine, table: Table, keys: tuple[str, ...], start: int, 
         return True
     known = [*_NO_THINGS, *(each for trait in table.catalog.traits.values() for each in trait.names.values())]
     is_keyword = line.at(*_NO_THINGS, ahead=start) or line.at_multiplier(start)
-    return not (is_keyword or lookup.starts_a_trait(name, table) or closest(name, known))
+    # Where a roll has its trait, a looser likeness is enough.
+    return not (is_keyword or lookup.starts_a_trait(name, table) or closest(name, known, SURE if start else LIKELY))
 
 
 def _left(line: TypedLine) -> int:
@@ -84,7 +85,7 @@ def _thing(line: TypedLine, count: int | None = None) -> tuple[str, int | None]:
     """Read an amount, if there is one, and a name: `count` tokens in all, or the rest."""
     end = line.place + (_left(line) if count is None else count)
     amount = line.number() if line.peek().kind == "number" else None
-    if line.place >= end or line.peek() is END or line.peek().kind not in ("word", "quoted"):
+    if line.place >= end or line.peek().kind not in ("word", "quoted"):
         raise line.unexpected(gettext_noop("The name of the thing is missing."))
     name = line.span(end - line.place).text
     line.place = end
