@@ -20,6 +20,7 @@ from rolls.rules.dice.faces import cup_for
 from rolls.rules.plans import Recruit
 
 PLACE_IN_HELP = 40
+_LEAVE = ("leave", "quitte")
 _COPIES = re.compile(r"([0-9]+)[x×]")
 
 
@@ -69,10 +70,10 @@ def _wait(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
     return planned(line, table, "turn", TakeTurn(ready_to_act(table, keys), "wait", after=awaited), "#")
 
 
-@follows("leaves", "exit", "exits", "sort", "sortent", "part", "partent", reserved=("leave", "quitte"))
+@follows("leaves", "exit", "exits", "sort", "sortent", "part", "partent", reserved=_LEAVE)
 def _leave(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
-    """Those who are in no fight leave the scene."""
-    if table.fighter_keys.isdisjoint(keys):
+    """Those who are in no fight leave the scene. While one runs, the word `leave` itself is only about the fight."""
+    if not table.fight or (line.keyword not in _LEAVE and table.fighter_keys.isdisjoint(keys)):
         return switched(line, table, keys, "in_scene", on=False)
     return planned(line, table, "leave", Leave(keys), "")
 

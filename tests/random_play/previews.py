@@ -27,7 +27,8 @@ def check_preview(shown, entries, changes, stored):
     def noticed(what):
         return _keys(notice.who for notice in preview.notices if notice.what == what)
 
-    assert became(lambda row: not row["hidden"]) == noticed("appears"), "the preview did not say who appears"
+    appeared = became(lambda row: not row["hidden"]) | became(lambda row: row["in_scene"])
+    assert appeared == noticed("appears"), "the preview did not say who appears"
     hurt_or_healed = {new["key"] for old, new in rows(Character) if old["vitality"] != new["vitality"]}
     assert hurt_or_healed <= set(preview.plan.characters), "the preview left out a wound or a cure"
     assert became(lambda row: row["vitality"] == 0) <= set(preview.ready.at_risk), "the preview left out a risk"

@@ -226,7 +226,7 @@ EVENING = [
     ("redo", "redo"),
     (lambda campaign: tv.show(by_gm(campaign), "", picture_in(campaign, "olive").key), "tv"),
     ("rest 2", "rest"),
-    (_close, "loot recap rest closed"),
+    (_close, "belongings loot recap rest closed"),
     (_by_post, "settings narration reminder post answer absence"),
     ("fight", "fight"),
     (_search, "preparation preparation preparation stage search clue page page-given"),
