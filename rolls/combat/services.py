@@ -82,7 +82,7 @@ def usual_side(table: Table, one: Listed | Character, *, joining: bool) -> int:
 
 def companions(table: Table) -> list[Listed]:
     """Return the NPCs who fight whenever the party does."""
-    return [one for one in table.cast if one.companion and one.in_scene and one.vitality and not one.is_player]
+    return [one for one in table.at_hand if one.companion and one.in_scene and one.vitality and not one.is_player]
 
 
 def usual_party(table: Table) -> list[str]:
