@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("campaign", "0017_maps"),
+        ("campaign", "0018_private_entries"),
     ]
 
     operations = [
