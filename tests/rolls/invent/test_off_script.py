@@ -98,3 +98,13 @@ def test_any_npc_can_have_one_figure_and_its_sheet_then_shows_only_what_is_set(d
     assert offered not in free_names(Table(d10))
     edit_sheet(by_gm(d10), key := key_of(d10, f"Old {offered}"), {"value.wits": 4})
     assert [one.trait.key for _, some in score_groups(Table(d10).sheet(key), "attribute") for one in some] == ["wits"]
+
+
+def test_under_a_false_name_the_true_one_is_for_the_gm_alone(d10, gm_client):
+    phone = Phone(d10, "Bob")
+    run(d10, "new npc Alba Caduca", "alba leave")
+    edit_sheet(by_gm(d10), key_of(d10, "Alba Caduca"), {"name": "Bag Lady", "aliases": "Alba Caduca"})
+    prepare_scene(d10, "Alley", "Bag Lady")
+    run(d10, "scene alley", "bag dex")
+    assert [name in phone.everything() for name in ("Bag Lady", "Caduca")] == [True, False]
+    assert "Bag Lady" in preview(gm_client, d10, "caduca").text
