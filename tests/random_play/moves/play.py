@@ -211,7 +211,11 @@ def tell(run):
 
 
 def rest(run):
-    return _anyhow(run, run.either("rest 2", f"{run.names()} rest 1"))
+    """Fighters are refused, and a fight may last the whole run."""
+    if step := _anyhow(run, run.either("rest 2", f"{run.names()} rest 1")):
+        return step
+    idle = {one.key for one in Table(run.campaign).cast if one.vitality} - Table(run.campaign).fighter_keys
+    return _anyhow(run, f'"{run.who(key__in=idle).name}" rest 1')
 
 
 def enter_in_a_stale_tab(run):
