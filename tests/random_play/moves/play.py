@@ -1,6 +1,8 @@
 """What the GM types during play."""
 
 from rolls.combat import prepared as prepared_fights
+from rolls.commands import lookup
+from rolls.commands.line import cut
 from rolls.models import Fight, Task
 from rolls.play.table import Table
 from rolls.rules.plans import Recruit
@@ -89,6 +91,8 @@ def mob_attack(run):
 
 def wound_or_heal(run):
     who = run.who()
+    # A fighter whose name starts so wins over the sheet that it was copied from.
+    who = lookup.character(cut(f'"{who.name}"'), Table(run.campaign))
     return run.types(f'"{who.name}" {run.either("-3", "-1d6", "-30", "+2", "+30", "+30")}', _unless_seen(who))
 
 
