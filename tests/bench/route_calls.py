@@ -103,6 +103,8 @@ _each("answer_request", posting(granted="on"))
 _each("reply_request", posting(reason="Why?"))
 _each("upload_picture admin:upload_picture", posting(file="{picture_file}", campaign="{campaign_key}"))
 _each("seat_ask", posting(trait_0="wits"))
+_each("note_on_character note_on_scene", posting(jotted="It rains"))
+_each("move_belongings", posting(thing="Rope", number=3))
 _each("gauge seat_gauge", posting(gauge="willpower", points=-1))
 _each("roll pin", posting(**ROLL))
 _each("newcomer_wait", Call("submitted"))
@@ -134,8 +136,8 @@ CALLS |= AGAIN | {
     "journal_copied": posting(through="{journal}", format="text"),
     "redo": Call(at={"journal": "undone"}),
     "reveal": Call(data={"to": "all"}, at={"journal": "secret_note"}),
-    "correct": Call(data={"words": "It snows"}, at={"journal": "secret_note"}),
-    "seat_correct": posting(words="I listen"),
+    "correct": Call(data={"text": "It snows"}, at={"journal": "secret_note"}),
+    "seat_correct": posting(text="I listen"),
     "seat_post_picture": Call(at={"posts": "illustrated_post", "embeds": "pictures"}),
     "vitality": posting(amount="1d6"),
     "switch": posting(switch="open_to_player", on="on"),
