@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 from django.apps import apps
@@ -43,6 +44,11 @@ def test_every_model_is_declared():
             link = field_of(model, name)
             assert link.null or target not in ours[place:], f"{link} needs a model that is defined later."
             assert link.remote_field.on_delete in (models.CASCADE, models.SET_NULL) or not link.db_constraint
+
+
+def test_no_two_lists_of_a_campaign_file_share_a_name():
+    names = Counter(declared.file.name for declared in declared_models().values() if declared.file)
+    assert [name for name, count in names.items() if count > 1] == [], "One model's rows would replace the other's."
 
 
 def test_a_declaration_is_all_that_a_new_model_needs():

@@ -80,7 +80,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("origin", models.CharField(blank=True, editable=False, max_length=300)),
-                ("origin_digest", models.CharField(blank=True, editable=False, max_length=200)),
                 (
                     "campaign",
                     models.ForeignKey(

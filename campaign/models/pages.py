@@ -51,9 +51,8 @@ class Page(Keyed):
     needs = models.PositiveSmallIntegerField(
         _("clues needed"), default=1, validators=between(1, limits.CONCLUSION_CLUES)
     )
-    # The path of its note in a vault, such as "Places/Quay.md", and what the last import needs to tell changes apart.
+    # The path of its note in a vault, such as "Places/Quay.md".
     origin = models.CharField(max_length=limits.PATH, blank=True, editable=False)
-    origin_digest = models.CharField(max_length=200, blank=True, editable=False)
 
     declared = Declaration(
         file=InFile("pages", most=limits.PAGES),

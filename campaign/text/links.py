@@ -70,6 +70,9 @@ def names_a_picture(target: str) -> bool:
 
 def inner_target(address: str) -> str:
     """Return the target of an ordinary Markdown link, or nothing if it leads out of the campaign."""
+    # A note or a picture may be named from the root of its vault.
+    if names_a_picture(address) or _NOTE.search(address):
+        address = address.removeprefix("/")
     return "" if _OUTSIDE.match(address) else unquote(address).replace("\0", "").strip()[:LONGEST_TARGET]
 
 

@@ -28,9 +28,15 @@ class Pictures:
     def find(self, target: str, note_path: str) -> str:
         """Return the path of the file that a note means, if there is one: beside it first, then anywhere."""
         beside = fold(posixpath.normpath(posixpath.join(posixpath.dirname(note_path), target)))
+        named = f"/{fold(target)}"
         return min(
             self._by_name.get(fold(posixpath.basename(target)), ()),
-            key=lambda path: (fold(path) != beside, not f"/{fold(path)}".endswith(f"/{fold(target)}")),
+            key=lambda path: (
+                fold(path) != beside,
+                not f"/{fold(path)}".endswith(named),
+                # The target may start with the vault's own folder, which the paths have lost.
+                not named.endswith(f"/{fold(path)}"),
+            ),
             default="",
         )
 

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from posixpath import dirname
+from typing import Any, NamedTuple
 
 from campaign.batches import batches
 from campaign.explain import explain
@@ -14,7 +15,8 @@ from rolls.campaign_file.steps import Steps
 from rolls.vault.entries import Imported, Memory
 from rolls.vault.notes import digest_of
 from rolls.vault.reading import Vault
-from rolls.vault.shapes.base import Shape, StatedRow, Values, Verdict
+from rolls.vault.renames import Departed
+from rolls.vault.shapes.base import Shape, StatedRow, Values, Verdict, about
 from rolls.vault.shapes.scenes import ORDER
 
 _BATCH = 50
@@ -25,72 +27,110 @@ _REMOVED = gettext_noop("This was deleted or archived here. It stays out until i
 class VaultPlan:
     vault: Vault
     memory: Memory
-    verdicts: dict[Shape, list[Verdict]]
+    verdicts: dict[Shape, list[Verdict]] = field(default_factory=dict)
     # These files were read but give nothing, each for its cause.
-    left_out: list[tuple[str, str]]
+    left_out: list[tuple[str, str]] = field(default_factory=list)
+    # By its path, this is what a new note does instead, if the GM agrees that it is an old one renamed.
+    renamings: dict[str, Verdict] = field(default_factory=dict)
 
     def __iter__(self) -> Iterator[Verdict]:
         return (verdict for verdicts in self.verdicts.values() for verdict in verdicts)
 
     @property
+    def problems(self) -> dict[str, list[str]]:
+        """By path, say what was not read. Of a note that is left out, only the cause of that matters."""
+        found = defaultdict(list)
+        for path, cause in dict.fromkeys(self.vault.context.unread):
+            found[path].append(cause)
+        return dict(sorted((found | {path: [cause] for path, cause in self.left_out}).items()))
+
+    @property
     def unread(self) -> list[str]:
-        problems = sorted(dict.fromkeys([*self.vault.context.unread, *self.left_out]), key=lambda each: each[0])
-        return [explain(Refusal("%(where)s: %(problem)s", where=path, problem=cause)) for path, cause in problems]
+        return [explain(about(path, cause)) for path, causes in self.problems.items() for cause in causes]
 
     @property
     def digest(self) -> str:
         """An import is refused unless it would do what its preview showed."""
-        return digest_of([(each.item.path, each.item.kind, each.state, list(each.changes)) for each in self])
+        verdicts = [*self, *self.renamings.values()]
+        return digest_of([(one.item.path, one.item.kind, one.state, str(one.row), *one.changes) for one in verdicts])
 
 
 def plan_for(vault: Vault, memory: Memory) -> Steps[VaultPlan]:
-    plan, seen = VaultPlan(vault, memory, {}, []), memory.seen
+    plan, seen = VaultPlan(vault, memory), memory.seen
     for shape, items in vault.items.items():
-        ids, renamed, count = _matches(shape, items, seen) if items else ({}, set(), 0)
+        verdicts = plan.verdicts[shape] = []
+        if not items:
+            continue
+        matches = _matches(shape, items, seen)
+        gone = [pk for path, pk in matches.vacated.items() if path not in vault.listed]
         stored: dict[int, tuple[Any, Values]] = {}
-        for batch in batches(ids.values(), _BATCH):
+        departed, count = Departed(shape), matches.rows
+        for batch in batches([*matches.ids.values(), *gone], _BATCH):
             rows = list(shape.rows().filter(pk__in=batch))
             stored |= {row.pk: (row, held) for row, held in zip(rows, shape.held(rows), strict=True)}
             yield None
-        verdicts = plan.verdicts[shape] = []
-        sort = f"{shape.model._meta.model_name}:"
-        imported = {each.path: each.digests for each in seen.values() if each.ref.startswith(sort)}
+        for pk in filter(stored.__contains__, gone):
+            departed.add(pk, stored[pk][1])
+            yield None
         for item in items:
             yield None
-            if ids.get(item.path) in stored:
-                row, held = stored[ids[item.path]]
-                verdict = _verdict(item, row, held, seen.get(row.ref))
-                verdicts.append(_renaming(verdict, shape.titled_by) if item.path in renamed else verdict)
-            elif item.path in imported and imported[item.path] == item.digests:
+            if item.path in matches.removed:
                 plan.left_out.append((item.path, explain(Refusal(_REMOVED))))
+            elif matches.ids.get(item.path) in stored:
+                row, held = stored[matches.ids[item.path]]
+                if refusal := shape.refusal_of(item, row):
+                    plan.left_out.append((item.path, explain(refusal)))
+                    continue
+                verdict = _verdict(item, row, held, seen.get(row.ref))
+                verdicts.append(_renaming(verdict, shape.titled_by) if item.path in matches.renamed else verdict)
             elif (count := count + 1) <= shape.most:
                 verdicts.append(Verdict(item, None, item.values, "new"))
+                if (like := departed.take_like(item.values)) and not shape.refusal_of(item, stored[like][0]):
+                    row, held = stored[like]
+                    verdict = _verdict(item, row, held, seen[row.ref]._replace(path=item.path))
+                    plan.renamings[item.path] = _renaming(verdict, shape.titled_by)._replace(state="changed")
             else:
                 plan.left_out.append((item.path, explain(Refusal(shape.too_many, limit=shape.most))))
     return plan
 
 
-def _matches(shape: Shape, items: list[StatedRow], seen: dict[str, Imported]) -> tuple[dict[str, int], set[str], int]:
-    """Return, by path, the id of each item's row, then the paths of renamed notes, and how many rows there are.
+class _Matches(NamedTuple):
+    # By the path of an item, this gives the id of its row.
+    ids: dict[str, int]
+    renamed: set[str]
+    # These notes have not changed since their rows were deleted or archived.
+    removed: set[str]
+    # By the path that it came from, this gives the id of each unmatched row in the folder of a new note.
+    vacated: dict[str, int]
+    rows: int
 
-    It is the row that came from that path, or else one that has its title, or else the one it was exported from.
-    """
-    by_path, by_title = {}, defaultdict(list)
+
+def _matches(shape: Shape, items: list[StatedRow], seen: dict[str, Imported]) -> _Matches:
+    """An item's row came from its path, or else has its title, or else is the one that it was exported from."""
+    by_path, by_title, sort = {}, defaultdict(list), f"{shape.model._meta.model_name}:"
     origin = "origin" if shape.model is Page else "key"
     rows = list(shape.rows().values_list("pk", "key", shape.titled_by, origin))
     for pk, key, title, path in rows:
-        last = seen.get(f"{shape.model._meta.model_name}:{key}")
+        last = seen.get(sort + key)
         by_path[last.path if last else path] = pk
         by_title[fold(title)].append(pk)
     ids = {item.path: by_path[item.path] for item in items if item.path in by_path}
+    imported = {each.path: each.digests for each in seen.values() if each.ref.startswith(sort)}
+    removed = {item.path for item in items if item.path not in ids and imported.get(item.path) == item.digests}
+    items = [item for item in items if rows and item.path not in ids and item.path not in removed]
     taken = set(ids.values())
-    for item in (item for item in items if rows and item.path not in ids):
+    for item in items:
         if free := next((pk for pk in by_title[fold(item.values[shape.titled_by])] if pk not in taken), None):
             ids[item.path] = free
             taken.add(free)
     left = {key: pk for pk, key, *_ in rows if pk not in taken}
     renamed = {item.path: left.pop(item.row_key) for item in items if item.path not in ids and item.row_key in left}
-    return ids | renamed, set(renamed), len(rows)
+    ids |= renamed
+    # A picture has no kind, and no text to know it by.
+    folders = {dirname(item.path) for item in items if item.kind and item.path not in ids}
+    paths = {seen[sort + key].path: pk for key, pk in left.items() if sort + key in seen}
+    vacated = {path: pk for path, pk in paths.items() if dirname(path) in folders}
+    return _Matches(ids, set(renamed), removed, vacated, len(rows))
 
 
 def _renaming(verdict: Verdict, titled_by: str) -> Verdict:

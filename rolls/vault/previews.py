@@ -34,6 +34,9 @@ def preview_of(plan: VaultPlan) -> Json:
             note |= {"state": verdict.state, "clues": [clue.title for clue in clues_in(verdict.item.values)]}
         folders.setdefault(f"{posixpath.dirname(path)}/", []).append(note)
     report = report_of(plan)
+    problems: list[Json] = [{"path": path, "causes": causes} for path, causes in plan.problems.items()]
+    partial = [each for each in problems if each["path"] in verdicts]
+    partial.sort(key=lambda each: verdicts[each["path"]].state == "same")
     return {
         "digest": plan.digest,
         "folders": [
@@ -48,8 +51,14 @@ def preview_of(plan: VaultPlan) -> Json:
         },
         "states": Counter(each.state for each in plan),
         "contested": [{"path": each.item.path, "title": str(each.row)} for each in plan if each.state == "contested"],
+        "renamings": [
+            {"path": path, "old": str(each.row), "new": plan.vault.listed[path].title}
+            for path, each in plan.renamings.items()
+        ],
         "dangling": report["dangling"],
-        "unread": report["unread"],
+        "left_out": [each for each in problems if each["path"] not in verdicts],
+        "partial": partial,
+        "has_new_problems": any(verdicts[each["path"]].state != "same" for each in partial),
     }
 
 

@@ -72,7 +72,7 @@ def reading(campaign: Campaign, files: Files, choices: Choices, *, split_long: b
             source, _, row_key = rest.partition("-")
             vault.items[shape].append(_stated(note.path, kind, values, source, own == note.digest, row_key))
             names.update(parts_of(name).whole for name in _names(values, shape))
-        for target in (mention.target for text in _texts(values) for mention in mentions(text)):
+        for target in (mention.target for text in texts_in(values) for mention in mentions(text)):
             if not names_a_picture(target):
                 targets[target] = targets.get(target) or parts_of(target)
             elif (path := context.pictures.find(target, note.path)) not in embedded:
@@ -136,7 +136,7 @@ def _sorted_out(vault: Vault, note: VaultNote, *, is_alone: bool, split_long: bo
     return found + [each for part in rest for each in _sorted_out(vault, part, is_alone=False, split_long=False)]
 
 
-def _texts(values: Values) -> Iterator[str]:
+def texts_in(values: Values) -> Iterator[str]:
     yield from (value for value in values.values() if isinstance(value, str))
     yield from (clue.text for clue in clues_in(values))
 

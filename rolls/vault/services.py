@@ -1,6 +1,6 @@
 """Importing a vault, as one journal entry. It is read with no lock held, and a long one is written in short steps."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import replace
 from itertools import accumulate, groupby
 from operator import itemgetter
@@ -71,10 +71,11 @@ def importing(
     choices: Choices | None = None,
     *,
     replaces: Consent = lambda _path: False,
+    renamed: Container[str] = (),
     previewed: str | None = None,
     split: bool = False,
 ) -> Steps[VaultPlan]:
-    """`previewed` is the digest of the plan that the GM saw."""
+    """`previewed` is the digest of the plan that the GM saw, and `renamed` the paths of the renamings ticked there."""
     campaign = author.campaign
     refuse_repeat(author)
     revision = _revision_of(campaign)
@@ -83,7 +84,7 @@ def importing(
     if previewed not in (None, shown):
         raise Outdated(plan)
     yield None
-    writer = _Writer(plan, replaces)
+    writer = _Writer(plan, replaces, renamed)
     yield None
     yield from writer.storing_pictures()
     with leaving_a_gap(), journal.record(author) as recording:
@@ -92,7 +93,7 @@ def importing(
             plan = finish(plan_for(plan.vault, memory_of(campaign)))
             if plan.digest != shown:
                 raise Outdated(plan)
-            writer = _Writer(plan, replaces)
+            writer = _Writer(plan, replaces, renamed)
         while writer.steps and not recording.changes:
             writer.write_step(recording)
         recording.discard_if_unchanged()
@@ -145,13 +146,14 @@ def _require_calm(entry: Entry, refs: list[str]) -> None:
 class _Writer:
     """It cuts a plan into steps, and keeps count of what they have written."""
 
-    def __init__(self, plan: VaultPlan, replaces: Consent) -> None:
+    def __init__(self, plan: VaultPlan, replaces: Consent, renamed: Container[str] = ()) -> None:
         self._plan, self._context = plan, plan.vault.context
         # A note that the GM keeps out changes nothing, and is not remembered.
         self._taken = {each.item.path for each in plan if each.state != "contested" or replaces(each.item.path)}
+        chosen = {each.item.path: each._replace(changes={}) for each in plan if each.item.path not in self._taken}
+        chosen |= {path: each for path, each in plan.renamings.items() if path in renamed}
         self._unarranged = {
-            shape: [each if each.item.path in self._taken else each._replace(changes={}) for each in verdicts]
-            for shape, verdicts in plan.verdicts.items()
+            shape: [chosen.get(each.item.path, each) for each in verdicts] for shape, verdicts in plan.verdicts.items()
         }
         work = [
             (shape, each)

@@ -31,7 +31,7 @@ from rolls.vault.previews import preview_of
 from rolls.vault.services import Interrupted, Outdated, importing, planning
 from rolls.vault.shapes.kinds import KINDS, SKIP, SPLIT
 
-_CHOICE, _REPLACE = "kind:", "replace"
+_CHOICE = "kind:"
 _GONE = gettext_noop("These notes were sent over an hour ago, and are no longer kept. Choose them again.")
 
 
@@ -56,8 +56,8 @@ def import_page(request: HttpRequest, campaign: Campaign) -> HttpResponseBase:
 def _reading(request: HttpRequest, campaign: Campaign, sent: str) -> Steps[Outcome]:
     form, path = request.POST, uploads.place_of(campaign, sent)
     choices = {name.removeprefix(_CHOICE): form.get(name, "") for name in form if name.startswith(_CHOICE)}
-    replaced = form.getlist(_REPLACE)
-    outcome = {"sent": sent, "replaced": replaced}
+    replaced, renamed = form.getlist("replace"), form.getlist("rename")
+    outcome = {"sent": sent, "replaced": replaced, "renamed": renamed}
     try:
         if not path.exists():
             raise Refusal(_GONE)
@@ -66,7 +66,9 @@ def _reading(request: HttpRequest, campaign: Campaign, sent: str) -> Steps[Outco
             if "confirm" not in form:
                 return outcome | {"preview": preview_of((yield from planning(campaign, vault, choices)))}
             author, previewed = form_author(request, campaign), form.get("previewed", "")
-            plan = yield from importing(author, vault, choices, replaces=replaced.__contains__, previewed=previewed)
+            plan = yield from importing(
+                author, vault, choices, replaces=replaced.__contains__, renamed=renamed, previewed=previewed
+            )
     except Outdated as outdated:
         return outcome | {"preview": preview_of(outdated.plan), "is_outdated": True}
     except AlreadyDone:

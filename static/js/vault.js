@@ -68,7 +68,7 @@
 
   // A vault may have thousands of notes, so a note gets its list of kinds only when its folder is open.
   function offerKinds(folder) {
-    const kinds = [...folder.querySelector(".whole select").options].slice(1);
+    const kinds = [...folder.querySelectorAll(".whole option")].slice(1);
     for (const select of folder.querySelectorAll("select[data-name]:not([data-filled])")) {
       const { value } = select;
       select.append(...kinds.filter((kind) => kind.value !== value).map((kind) => new Option(kind.text, kind.value)));

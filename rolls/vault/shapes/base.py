@@ -133,6 +133,10 @@ class Shape:
         """Return the properties and the body of the row's note."""
         raise NotImplementedError
 
+    def refusal_of(self, item: StatedRow, row: Any) -> Refusal | None:
+        """Say why this note must not be written to this row, whatever the GM ticks."""
+        return None
+
     def arrange(self, verdicts: Sequence[Verdict]) -> None:
         """Settle what depends on all the rows together, before the first of them is saved."""
 

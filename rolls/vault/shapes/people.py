@@ -27,7 +27,7 @@ from campaign.sheets.values import Hold, values_of
 from campaign.text.secrets import is_secret_mark, spans
 from rolls.vault.notes import SIGNATURE, Callout, VaultNote, callout, paragraphs, take_callouts, trimmed
 from rolls.vault.shapes import callouts
-from rolls.vault.shapes.base import Context, Properties, Shape, Values, Verdict, checked, numbered
+from rolls.vault.shapes.base import Context, Properties, Shape, StatedRow, Values, Verdict, checked, numbered
 
 PLAYER = "pc"
 _FIGURES = ("vitality", "max_vitality", "entelechie", "figure", *LEVELS_FIELDS)
@@ -42,6 +42,10 @@ _LABELLED = re.compile(rf"[:|]|{_RATED.pattern}")
 _SECTION = re.compile(r"^(?=#{1,6} )", re.MULTILINE)
 # The importer wants a name, and the note's own could be taken for something else.
 _NAME_LINE = "Name: X"
+_PLAYED = gettext_noop(
+    "This is an NPC's note, and “%(name)s” is played by someone who would read it. "
+    "Rename the note, or make it a player character's."
+)
 
 
 class People(Shape):
@@ -207,6 +211,9 @@ class People(Shape):
         properties = self.write_head(held) | {label: held.get(name) for name, label in _SECRET_FIGURES.items()}
         texts = held["description"], callout("gm", held["gm_notes"])
         return properties, paragraphs(sheet, *items, *lists, *spells, *texts)
+
+    def refusal_of(self, item: StatedRow, row: Character) -> Refusal | None:
+        return Refusal(_PLAYED, name=row.name) if row.is_player and item.kind != PLAYER else None
 
     def arrange(self, verdicts: Sequence[Verdict]) -> None:
         # The party is on every player's page, so only a campaign that has none takes one from a vault.

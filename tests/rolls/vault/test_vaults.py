@@ -278,9 +278,68 @@ def test_a_namesake_from_elsewhere_replaces_nothing_unasked_and_no_note_joins_th
     bring(d10, {"A/Read me.md": "One.", "B/Read me.md": "Two."})
     assert [page.text for page in d10.pages.all()] == ["One.", "Two."]
     vault = {"C/Read me.md": "Three.", "NPCs/Bob.md": "A traitor.", "PCs/Zoé.md": "Strength 2"}
-    assert bring(d10, vault) == {"C/Read me.md": "contested", "NPCs/Bob.md": "contested", "PCs/Zoé.md": "new"}
+    assert bring(d10, vault) == {"C/Read me.md": "contested", "PCs/Zoé.md": "new"}
     assert "traitor" not in named(d10, "Bob").description
     assert not named(d10, "Zoé").is_player
+
+
+@pytest.mark.parametrize("how", ["a namesake", "the NPC itself"])
+def test_an_npcs_note_never_reaches_a_players_sheet(d10, how):
+    bring(d10, {"NPCs/Salazar.md": "A convict."})
+    key = named(d10, "Salazar").key
+    if how == "a namesake":
+        set_archived(by_gm(d10), key, True)
+        edit_sheet(by_gm(d10), key := named(d10, "Bob").key, {"name": "Salazar"})
+    else:
+        edit_sheet(by_gm(d10), key, {"name": "Sal", "is_player": True})
+    before = d10.characters.get(key=key).description
+    assert not any(import_vault(by_gm(d10), {"NPCs/Salazar.md": "A convict."}, replaces=bool))
+    vault = {"NPCs/Salazar.md": "A traitor."}
+    (cause,) = import_vault(by_gm(d10), vault, replaces=bool).unread
+    assert ("who would read it" in cause, d10.characters.get(key=key).description) == (True, before)
+    bring(d10, vault, {"NPCs/Salazar.md": "pc"}, replaces=bool)
+    assert d10.characters.get(key=key).description == "A traitor."
+
+
+@pytest.mark.parametrize("is_ticked", [True, False])
+def test_a_note_that_was_renamed_and_edited_is_recognised_by_its_text(d10, gm_client, is_ticked):
+    bring(d10, NOTES)
+    quay, address = d10.scenes.get(title="Le quai"), reverse("import_notes", args=[d10.key])
+    edit_sheet(by_gm(d10), named(d10, "Commissaire Roche").key, {"value.wits": 5})
+    moves = {"Scènes/Le quai.md": "Scènes/Le port.md", "PNJ/Commissaire Roche.md": "PNJ/Préfet.md"}
+    vault = {moves.get(path, path): text for path, text in NOTES.items() if "librairie" not in path}
+    vault["Scènes/Le port.md"] += "\nIl pleut sur les quais."
+    vault["Scènes/Le toit.md"] = "Une tout autre scène."
+    page = LexborHTMLParser(gm_client.post(address, {"files": SimpleUploadedFile("a.zip", zipped(vault))}).text)
+    offered = [box.attrs["value"] for box in page.css("[name=rename]")]
+    assert sorted(offered) == sorted(moves.values())
+    form = {field.attrs["name"]: field.attrs["value"] for field in page.css("#vault-preview [type=hidden]")}
+    gm_client.post(address, form | {"confirm": "", "token": "once", "rename": offered * is_ticked})
+    port = d10.scenes.get(title="Le port")
+    assert (port == quay, d10.scenes.count(), d10.clues.count()) == ((True, 3, 3) if is_ticked else (False, 4, 5))
+    assert ("Il pleut" in port.gm_text, port.roles.get().character) == (True, named(d10, "Préfet"))
+    assert ratings_of(named(d10, "Préfet"))["wits"] == (5 if is_ticked else 3)
+    assert set(bring(d10, vault).values()) == {"same"}
+
+
+def test_a_picture_or_a_note_may_be_named_from_the_root_of_the_vault(d10):
+    text = "![house](/src/assets/House.png) [the inn](/src/Inn.md) ![far](//example.org/House.png)"
+    vault = {"src/City.md": text, "src/Inn.md": "Ale.", "src/assets/House.png": png(), "src/a/House.png": b"no"}
+    assert import_vault(by_gm(d10), vault).unread == []
+    drawn = draw(d10.pages.get(title="City").text, Viewer.gm(d10))
+    assert (drawn.count("<img"), d10.pages.get(title="Inn").key in drawn) == (1, True)
+
+
+def test_the_preview_gives_a_note_one_line_of_problems_and_folds_those_of_unchanged_notes(d10, gm_client):
+    vault = {"NPCs/Ogre.md": "Strength: d4\nWits: d6\nBrawl: d8\nStamina: 2", "Binary.md": b"\0\1\xff"}
+    for is_new in (True, False):
+        sent = {"files": SimpleUploadedFile("a.zip", zipped(vault))}
+        page = LexborHTMLParser(gm_client.post(reverse("import_notes", args=[d10.key]), sent).text)
+        (line,) = page.css("#vault-partial .remarks summary")
+        assert re.fullmatch(r"NPCs/Ogre.md .*“d4”\. \+2", line.text())
+        assert ("open" in page.css_first("#vault-partial").attrs) == is_new
+        assert [each.text() for each in page.css("ul.remarks b")] == ["Binary.md"]
+        bring(d10, vault)
 
 
 def test_a_bad_note_is_listed_with_its_cause_and_the_rest_comes_in(d10, monkeypatch):
