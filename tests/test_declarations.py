@@ -11,11 +11,12 @@ from django.urls import reverse
 from django.utils import translation
 
 from campaign.journal.readers import GM
-from campaign.models import Character
+from campaign.models import Campaign, Character
 from campaign.models.characters import DETAILS
 from campaign.models.declarations import declared_models, field_of, links_of, path_to_campaign
 from campaign.models.journalled import Journalled
 from campaign.sheets.tags import field_word
+from rolls.campaign_file.layout import FORMATS
 from rolls.house_rules.services import change_settings
 from rolls.models.house_rules import RULES, HouseRules
 from tests.tables import by_gm, render_entry
@@ -46,9 +47,13 @@ def test_every_model_is_declared():
             assert link.remote_field.on_delete in (models.CASCADE, models.SET_NULL) or not link.db_constraint
 
 
-def test_no_two_lists_of_a_campaign_file_share_a_name():
-    names = Counter(declared.file.name for declared in declared_models().values() if declared.file)
-    assert [name for name, count in names.items() if count > 1] == [], "One model's rows would replace the other's."
+def test_no_list_of_a_campaign_file_has_the_name_of_its_neighbour():
+    for model, outer in FORMATS.items():
+        beside = ["paravent", "format", "pictures", "journal"] if model is Campaign else []
+        names = Counter(
+            [*beside, *outer.fields, *(one.declared.name for one in FORMATS.values() if one.parent is model)]
+        )
+        assert [name for name in names if names[name] > 1] == [], f"In {model.__name__}, one would replace the other."
 
 
 def test_a_declaration_is_all_that_a_new_model_needs():

@@ -223,7 +223,9 @@ class SheetReader:
             self._used.add(node.parent)
             self._keep(node, words.IDENTITY, topic.title, None, node.flat)
         else:
-            self._write(node, "description", node.flat, is_titled=topic.holds is Holds.STORY)
+            # Whose sheet it is may only be known later, and an NPC's notes are not for whoever meets it.
+            field = "gm_notes" if self.lexicon.key(topic.title.partition("(")[0]) == "notes" else "description"
+            self._write(node, field, node.flat, is_titled=topic.holds is Holds.STORY)
 
     def _write(self, node: Node, field: str, text: str, line: Kept | None = None, *, is_titled: bool = True) -> None:
         """Add to a long text, after the titles above that it does not have yet."""

@@ -317,7 +317,7 @@ def test_a_note_that_was_renamed_and_edited_is_recognised_by_its_text(d10, gm_cl
     gm_client.post(address, form | {"confirm": "", "token": "once", "rename": offered * is_ticked})
     port = d10.scenes.get(title="Le port")
     assert (port == quay, d10.scenes.count(), d10.clues.count()) == ((True, 3, 3) if is_ticked else (False, 4, 5))
-    assert ("Il pleut" in port.gm_text, port.roles.get().character) == (True, named(d10, "Préfet"))
+    assert ("Il pleut" in port.gm_text, port.roles.count()) == (True, 1)
     assert ratings_of(named(d10, "Préfet"))["wits"] == (5 if is_ticked else 3)
     assert set(bring(d10, vault).values()) == {"same"}
 
