@@ -15,8 +15,8 @@ CODE_PAGES = {
 }
 _WIDE = ("utf_16", "utf_32", "utf_16_le", "utf_16_be")
 # A few accents fit several code pages, and the library's own choice then spells Hélène “Hélčne”.
-_ALPHABETS = ("àâæçéèêëîïôùûüÿœ", "äöüß", "áéíóúñü", "áâãàçéêíóôõú", "àèéìòù", "æøåäöé", "áčďéěíňóřšťúůýž", "ąćęłńóśźż")
-_SPELT = re.compile("|".join(["[а-яёєії]+", *(f"[a-z{letters}]+" for letters in _ALPHABETS)]))
+_ALPHABETS = ("àâæçéèêëîïôùûüÿœ", "äöüß", "áéíóúñü", "áâãàçéêíóôõú", "æøåäöé", "áčďéěíňóřšťúůýž", "ąćęłńóśźż")
+_SPELT = re.compile("|".join(["[а-яёєії]+", "[a-z]*[ìò]", "£", *(f"[a-z{letters}]+" for letters in _ALPHABETS)]))
 _SIGNS = "‘’“”«»‹›–—…•·€°½¼²×±§©®™†„¿¡\xa0"
 _WORD = re.compile(rf"[^\0-@\[-`{{-\x7f{_SIGNS}]+")
 

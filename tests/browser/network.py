@@ -2,6 +2,8 @@
 
 from contextlib import contextmanager
 
+from tests.browser.conftest import TIMEOUT_MS
+
 
 def slow_down(page, milliseconds=250):
     session = page.context.new_cdp_session(page)
@@ -39,17 +41,27 @@ def watch_cache(page):
     return page
 
 
+def first_of(page, held):
+    """Takes the oldest request that a route has held. Playwright hands it over a moment after the page sends it."""
+    for _ in range(TIMEOUT_MS // 10):
+        if held:
+            return held.pop(0)
+        page.wait_for_timeout(10)
+    raise AssertionError("No request was held.")
+
+
 @contextmanager
 def late(page, address):
     """The next POST to `address` arrives at once, but its answer only when the block ends."""
-    held = []
+    met, held = [], []
 
     def hold(route):
-        if route.request.method != "POST" or held:
+        if route.request.method != "POST" or met:
             return route.continue_()
+        met.append(route)
         return held.append((route, route.fetch()))
 
     page.route(address, hold)
     yield
-    route, answer = held[0]
+    route, answer = first_of(page, held)
     route.fulfill(response=answer)

@@ -10,7 +10,7 @@ from rolls.models import Task
 from rolls.play.table import Table
 from tests.browser.command_box import CommandBox
 from tests.browser.gm_screen import GmScreen
-from tests.browser.network import late, losing, slow_down
+from tests.browser.network import first_of, late, losing, slow_down
 from tests.browser.phone import Phone
 from tests.rolls.commands.box import run
 from tests.scenes import prepare_scene
@@ -61,7 +61,7 @@ def test_lines_behind_a_refused_one_are_announced(open_page, gm, d10):
     screen.page.route("**/command/", lambda route: held.append(route))  # noqa: PLW0108 (Playwright refuses built-ins)
     box.keyboard.type("zed -1\nbob -5\njeanne -2\n")
     screen.press("Escape")
-    held.pop().continue_()
+    first_of(screen.page, held).continue_()
     expect(box.alert).to_be_visible()
     expect(box.alert).to_contain_text(re.compile("zed.*Not sent.*bob -5.*jeanne -2"))
     assert not held
@@ -108,7 +108,7 @@ def test_what_is_done_while_an_answer_is_awaited_is_not_lost_unannounced(open_pa
     page.fill("dialog [name=modifier]", "-1")
     name.press("Enter")
     name.fill("Blind")
-    held.pop().continue_()
+    first_of(page, held).continue_()
     expect(page.locator("dialog [name=modifier]")).to_have_value("")
     expect(name).to_have_value("Blind")
     screen.press("Escape")

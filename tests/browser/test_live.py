@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 from django.urls import reverse
 from playwright.sync_api import expect
 
@@ -69,7 +71,7 @@ def test_a_phone_follows_another_process_and_catches_up_after_a_restart(chromium
 
 def test_a_page_left_open_reloads_once_the_server_is_upgraded(open_page, d10, monkeypatch):
     phone = Phone.of(open_page(phone=True), d10, "Bob")
-    monkeypatch.setattr("django.contrib.staticfiles.storage.staticfiles_storage.manifest_hash", "next")
+    monkeypatch.setattr("campaign.hosting.static_files.staticfiles_storage", SimpleNamespace(manifest_hash="next"))
     phone.page.evaluate("dispatchEvent(new Event('online'))")
     phone.page.wait_for_selector("body[data-edition=next][data-connected]")
     assert phone.reloaded

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from campaign.models import Scene
+from tests.browser.network import first_of
 from tests.campaign.admin.admin_page import admin_url
 from tests.pictures import png
 from tests.seated import amend
@@ -38,6 +39,6 @@ def test_a_picture_is_picked_dropped_or_pasted_and_never_lost(open_page, owner, 
         page.evaluate(HAND_OVER, ["paste", list(png(size=(30, 30)))])
     page.get_by_role("button", name="Save", exact=True).first.click()
     expect(field.get_by_role("status")).to_contain_text("Saving as soon as")
-    held[0].continue_()
+    first_of(page, held).continue_()
     expect(page.locator(".messagelist .success")).to_be_visible()
     assert Scene.objects.get().picture.width == 30

@@ -125,7 +125,8 @@ def newest_on_discord(campaign):
     public = campaign.entries.filter(audience=EVERYONE).order_by("-pk").values_list("pk", flat=True)
     with transaction.atomic(), patch.object(webhooks, "call", return_value=webhooks.Receipt("1", 0)) as call:
         Webhook.objects.all().delete()
-        Webhook.objects.create(campaign=campaign, address="nowhere", language="en", cursor=public[6:7].first() or 0)
+        start = public[6:7].first() or 0
+        Webhook.objects.create(campaign=campaign, address="nowhere", language="en", start=start, cursor=start)
         deliver()
         hook = Webhook.objects.get()
         transaction.set_rollback(True)
