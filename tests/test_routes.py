@@ -225,6 +225,7 @@ WHO = {
     "map_picture": {"gm", "player"},
     # That of a clue which only the player knows.
     "picture": {"gm", "player"},
+    "face": {"gm", "player"},
     "export_campaign": GM,
     "delete_campaign": GM,
     "import_campaign": ACCOUNTS,

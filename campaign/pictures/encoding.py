@@ -15,6 +15,7 @@ CONTENT_TYPE = "image/webp"
 # A picture keeps as many pixels as a TV has, in any shape, so an upright letter stays legible when zoomed in on.
 _LONGEST, _PIXELS = 1920, 1920 * 1080
 _QUALITY = 80
+_FACE_SIDE = 128
 # These parts of a WebP hold a still picture and nothing else.
 _BARE = ([b"VP8 "], [b"VP8X", b"ALPH", b"VP8 "])
 
@@ -54,6 +55,14 @@ def as_it_is(data: bytes, is_map: bool) -> Encoded | None:
             image.load()
             return Encoded(*image.size, data)
     return None
+
+
+def face_in(content: bytes) -> bytes:
+    """Return a small square from the upper part of a stored portrait."""
+    image = Image.open(BytesIO(content), formats=["WEBP"])
+    square = ImageOps.fit(image, (_FACE_SIDE, _FACE_SIDE), centering=(0.5, 0.2))
+    square.save(written := BytesIO(), "WEBP", quality=60)
+    return written.getvalue()
 
 
 def _fitted(width: int, height: int, is_map: bool) -> tuple[int, int]:

@@ -4,6 +4,7 @@ from campaign.pictures import views
 
 at_root = [
     path("pictures/<slug:key>/", views.picture, name="picture"),
+    path("pictures/<slug:key>/face/", views.face, name="face"),
 ]
 
 in_campaign = [

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from functools import lru_cache
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.utils.cache import get_conditional_response
@@ -9,7 +10,7 @@ from campaign import limits
 from campaign.access.gms import gm_view
 from campaign.models import Campaign, Page, Picture
 from campaign.pictures.access import is_withheld, visible_picture
-from campaign.pictures.encoding import CONTENT_TYPE
+from campaign.pictures.encoding import CONTENT_TYPE, face_in
 from campaign.pictures.reading import TOO_HEAVY, require_weight
 from campaign.pictures.store import add_picture, content_of
 from campaign.refusal import Refusal, gettext_noop
@@ -21,11 +22,24 @@ def picture(request: HttpRequest, key: str) -> HttpResponseBase:
     return serve(request, visible_picture(request, key))
 
 
+def face(request: HttpRequest, key: str) -> HttpResponseBase:
+    return serve(request, visible_picture(request, key), lambda picture: _face_of(picture, key))
+
+
+@lru_cache(maxsize=256)
+def _face_of(picture: Picture, _digest: str) -> bytes | None:
+    """Every phone asks at once. The digest is part of the cache's key, since a deleted row's id may be given again."""
+    content = content_of(picture)
+    return content and face_in(content)
+
+
 @require_safe
-def serve(request: HttpRequest, found: Picture | None) -> HttpResponseBase:
+def serve(
+    request: HttpRequest, found: Picture | None, read: Callable[[Picture], bytes | None] = content_of
+) -> HttpResponseBase:
     if found is None or is_withheld(request, found):
         raise Http404
-    return serve_content(request, found.key, lambda: content_of(found))
+    return serve_content(request, found.key, lambda: read(found))
 
 
 @require_safe

@@ -128,6 +128,7 @@ CALLS |= AGAIN | {
     "newcomer_paste": posting(text="Strength 3"),
     "map_picture": Call(by="phone"),
     "picture": Call(by="gm"),
+    "face": Call(by="gm"),
     "admin:picture": Call(at={"content": "pictures"}),
     "attach_picture": posting(picture="{pictures}", name="A view"),
     "portrait": posting(portrait="{pictures}"),

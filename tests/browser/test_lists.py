@@ -20,7 +20,7 @@ def test_the_gm_writes_a_line_and_a_portrait_and_the_player_counts(open_page, gm
     page.click("#set-portrait")
     page.set_input_files("dialog [type=file]", {"name": "a.png", "mimeType": "image/png", "buffer": png()})
     page.get_by_role("button", name="Save").click()
-    expect(phone.status.locator("img")).to_have_js_property("naturalWidth", 48)
+    expect(phone.status.locator("img")).to_have_js_property("naturalWidth", 128)
 
     phone.open("sheet")
     phone.page.get_by_label("Gold +1").click(click_count=3)

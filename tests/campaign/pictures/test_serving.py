@@ -1,4 +1,5 @@
 from datetime import timedelta
+from io import BytesIO
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -7,6 +8,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
+from PIL import Image
 
 from campaign import journal, limits
 from campaign.admin.facts import facts_of
@@ -17,7 +19,7 @@ from campaign.pictures.forms import PictureField
 from campaign.refusal import Refusal
 from campaign.seats.services import renew
 from campaign.web.editor import ChangesForm
-from tests.pictures import picture_in, png
+from tests.pictures import picture_in, png, saved
 from tests.seated import MASKED_CSRF_TOKEN, Phone, amend
 from tests.tables import by_gm
 
@@ -45,6 +47,8 @@ def test_only_those_who_may_know_a_picture_get_it(d10, d20, gm_client, outsider)
 
     def served():
         found = {name for name, client in clients.items() if client.get(picture.url).status_code == 200}
+        face = reverse("face", args=[picture.key])
+        assert found == {name for name, client in clients.items() if client.get(face).status_code == 200}
         for name in clients.keys() - found:
             nothing = answer(clients[name], reverse("picture", args=["0" * 32]))
             assert answer(clients[name], picture.url, if_none_match=f'"{picture.key}"') == nothing
@@ -129,3 +133,11 @@ def test_pictures_make_room_once_no_undo_can_bring_them_back(empty_d10, monkeypa
     Picture.objects.exclude(pk=white.pk).update(sent=timezone.now() - timedelta(days=31))
     black = picture_in(empty_d10, "black")
     assert {file.picture for file in PictureFile.objects.all()} == {red, white, black}
+
+
+def test_a_disc_shows_a_small_square_of_a_large_portrait(d10, gm_client):
+    photo = store.add_picture(d10, saved(Image.effect_noise((900, 1400), 40)))
+    amend(d10.characters.get(name="Bob"), picture=photo)
+    face = reverse("face", args=[photo.key])
+    assert f'src="{face}"' in gm_client.get(d10.get_absolute_url()).text
+    assert Image.open(BytesIO(gm_client.get(face).content)).size == (128, 128)
