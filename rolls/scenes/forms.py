@@ -37,7 +37,7 @@ class SceneForm(Illustrated):
         help_text=_("Only GMs see it. Markdown: **bold**, *italics*, # heading, - list, `command line`."),
     )
     players_text = form_field(
-        Scene, "players_text", help_text=_("Plain text, shown with the title and the picture once the scene is played.")
+        Scene, "players_text", help_text=_("It is shown with the title and the picture once the scene is played.")
     )
 
     def __init__(
