@@ -106,6 +106,8 @@ class InSearch:
     readable: Callable[[Any, str], models.QuerySet[Any]] | None = None
     # These are a player's own words. Nothing is cut from them, and no GM finds them, even in the seat's preview.
     private: bool = False
+    # All the players write these, so nothing is cut from them either.
+    shared: bool = False
     # Given a row and a seat, it returns the address at which that seat reads it.
     at_seat: Callable[[Any, Any], str] | None = None
     # Given a row, it says what that is, where the model's name does not.

@@ -87,7 +87,10 @@ class PartyPage(Keyed):
         file=InFile("party_page", most=1),
         admin=InAdmin(("campaign",)),
         search=InSearch(
-            texts=("text",), readable=lambda campaign, _character: campaign.party_pages.all(), at_seat=in_tab("clues")
+            texts=("text",),
+            shared=True,
+            readable=lambda campaign, _character: campaign.party_pages.all(),
+            at_seat=in_tab("clues"),
         ),
     )
 

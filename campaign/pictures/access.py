@@ -26,8 +26,12 @@ def visible_picture(request: HttpRequest, key: str) -> Picture | None:
     return pictures.filter(shown).first() if shown else None
 
 
-def is_withheld(request: HttpRequest, picture: Picture) -> bool:
+def has_rooms(picture: Picture) -> bool:
     """A map that has rooms reaches players only masked, even if a text or a clue shows the same picture."""
-    if not Room.objects.filter(campaign=picture.campaign_id, page__picture=picture).exists():
+    return Room.objects.filter(campaign=picture.campaign_id, page__picture=picture).exists()
+
+
+def is_withheld(request: HttpRequest, picture: Picture) -> bool:
+    if not has_rooms(picture):
         return False
     return not (request.user.is_staff or picture.campaign.members.filter(user=request.user.pk).exists())

@@ -5,7 +5,7 @@ It knows no campaign: a text comes out as HTML with its links left open, and `co
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from html import escape, unescape
 from textwrap import dedent
 from typing import Literal, NamedTuple
@@ -30,6 +30,7 @@ _CALLOUT = re.compile(r"\[!([^\]\n]{1,40})\][+-]?[ \t]*")
 _BOX = re.compile(r"\[([ xX])\] ")
 _BLOCK_ID = re.compile(r"(?:^| )\^[A-Za-z][\w-]{0,60}$|(?:^| )\^(?=\d*[a-z])[a-z\d]{6}$", re.MULTILINE)
 _HIGHLIGHT = re.compile(r"==(?=[^\s=])([^\n]{1,2000}?)(?<=[^\s=])==")
+_FOOTNOTE = re.compile(r"\[\^([^\]\s]{1,60})\]")
 _SIZE = re.compile(r"(?:^|\|)(\d{1,4})(?:x\d{1,4})?$")
 _MARGIN = re.compile(r"[ \t>]*(?:(?:[-+*]|\d{1,3}[.)])[ \t]*)?")
 
@@ -227,10 +228,10 @@ def _wikilink(state: StateInline, silent: bool) -> bool:
     return True
 
 
-def _highlight(state: StateInline, silent: bool) -> bool:
-    if silent or not (found := _HIGHLIGHT.match(state.src, state.pos, state.posMax)):
+def _enclosing(pattern: re.Pattern[str], tag: str, state: StateInline, silent: bool) -> bool:
+    if silent or not (found := pattern.match(state.src, state.pos, state.posMax)):
         return False
-    return bbcode.enclose(state, "mark", found)
+    return bbcode.enclose(state, tag, found)
 
 
 # As a link's definition `[Secret]: Nephandus` would vanish, and as code an indented line of plain text would change.
@@ -239,4 +240,5 @@ _parser = MarkdownIt("commonmark", {"html": False, "breaks": True})
 _parser.enable(["table", "strikethrough"]).disable(["reference", "code", "entity"])
 _parser.inline.ruler.before("link", "wikilink", _wikilink)
 _parser.inline.ruler.before("link", "bbcode", bbcode.style)
-_parser.inline.ruler.before("emphasis", "highlight", _highlight)
+_parser.inline.ruler.before("emphasis", "highlight", partial(_enclosing, _HIGHLIGHT, "mark"))
+_parser.inline.ruler.before("emphasis", "footnote", partial(_enclosing, _FOOTNOTE, "sup"))

@@ -36,6 +36,9 @@ _STYLE = re.compile(r"(\[\w+|<\w+|[*_]{1,2}).*[\]>*_] ?:?|([-=~]{2}).*")
 _DECORATION = " \t#=-~:[]─━═"
 _LABEL = re.compile(r"(?:^|(?<=[.!?] ))(?P<title>[^:.!?|]{1,150}):(?!//)(?:\*\*|__|\[/\w+\]|</\w+>)*")
 _LOOSE_LABEL = re.compile(r"(?P<title>[^=\t]{1,60}?)(?:[=\t]| [-–—] )")
+_FOOTNOTE = re.compile(
+    r"^ {0,3}(\[\^[^\]\s]{1,60}\]):.*(?:\n(?! {0,3}\[\^|#)[ \t]*\S.*|\n+(?: {2}|\t).*)*", re.MULTILINE
+)
 _LONGEST_LABEL = 60
 # A line's start says what it is, and patterns must not crawl over the rest of a huge one.
 _LOOKED_AT = 2000
@@ -108,11 +111,8 @@ def spans(text: str, is_boundary: Boundary = lambda _line, _under_heading: False
     """
     marked = list(_marked(text))
     # What a marked passage holds can neither start nor end a titled one.
-    masked, place = [], 0
-    for passage in marked:
-        masked += [text[place : passage.start], re.sub(r"[^\n]", " ", text[passage.start : passage.end])]
-        place = passage.end
-    titled = _titled(text, _lines(rest := "".join(masked) + text[place:], _first_suspect(rest)), is_boundary)
+    rest = _blanked(text, marked)
+    passages = sorted([*marked, *_titled(text, _lines(rest, _first_suspect(rest)), is_boundary)])
     found: list[Span] = []
 
     def add(end: int, secret: _Passage | None = None) -> None:
@@ -123,7 +123,7 @@ def spans(text: str, is_boundary: Boundary = lambda _line, _under_heading: False
         elif end > start:
             found.append(Span(start, end, line, False, text[start:end]))
 
-    for passage in sorted([*marked, *titled]):
+    for passage in sorted([*passages, *_footnotes(text, passages)]):
         add(passage.start)
         add(passage.end, passage)
     add(len(text))
@@ -136,6 +136,25 @@ def without_marked(text: str) -> str:
         before, after = text[: passage.start], text[passage.end :]
         text = (before + (after.lstrip(" ") if before.endswith(" ") else after)).strip()
     return text
+
+
+def _blanked(text: str, passages: list[_Passage]) -> str:
+    """Return the text with spaces in the place of these passages, which come in order."""
+    parts, place = [], 0
+    for passage in passages:
+        start, end = max(place, passage.start), max(place, passage.end)
+        parts += [text[place:start], re.sub(r"[^\n]", " ", text[start:end])]
+        place = end
+    return "".join(parts) + text[place:]
+
+
+def _footnotes(text: str, passages: list[_Passage]) -> Iterator[_Passage]:
+    """A footnote stands far from what cites it, and is secret unless the open text does."""
+    rest = _blanked(text, passages) if "[^" in text else ""
+    cited = set(re.findall(r"\[\^[^\]\s]{1,60}\]", _FOOTNOTE.sub("", rest).lower()))
+    for note in _FOOTNOTE.finditer(rest):
+        if note[1].lower() not in cited:
+            yield _Passage(note.start(1), end := note.start() + len(note[0].rstrip()), text[note.start(1) : end])
 
 
 def _may_have_title(text: str) -> bool:

@@ -11,6 +11,8 @@ from PIL import Image
 
 from campaign import limits
 from campaign.codex import services as codex
+from campaign.codex.drawing import draw
+from campaign.codex.viewers import Viewer
 from campaign.journal.revisions import Revision
 from campaign.journal.undo import undo
 from campaign.models import Picture
@@ -118,6 +120,8 @@ def test_the_whole_picture_reaches_no_seat_by_another_way(d10, manor, gm_client)
     assert [each.get(manor.picture.url).status_code for each in (bob.client, tv.client, gm_client)] == [404, 404, 200]
     page = bob.client.get(bob.url("seat_look_up", f"page-{manor.key}")).text
     assert ("Its-lore" in page, address(bob) in page, seen(bob)) == (True, True, set())
+    text = f"![[{codex.add_attachment(by_gm(d10), 'plan.png', manor.picture).name}]]"
+    assert ["<img" in draw(text, viewer) for viewer in (Viewer.at(bob.seat), Viewer.gm(d10))] == [False, True]
     with pytest.raises(Refusal, match="Only a map"):
         codex.save_page(by_gm(d10), Revision({"kind": "place"}), manor.key)
 

@@ -145,3 +145,12 @@ def test_a_long_notebook_is_paged_and_a_wound_reads_none_of_it(d10):
     assert [part[0] for part in news["pages"] if part[1:]] == [pages[-1].key]
     run(d10, "undo")
     assert pages[-1].title in bob.news()
+
+
+def test_a_search_of_the_party_page_gives_back_what_the_players_wrote(d10):
+    codex.add_page(by_gm(d10), "Vesper lies", kind="conclusion")
+    bob = Phone(d10, "Bob")
+    bob.post("seat_party_page", text="Hunch: [[Vesper lies]] %%maybe%%")
+    found = bob.client.get(bob.url("seat_search"), {"q": "hunch"}).text
+    assert "Vesper lies" in found
+    assert "maybe" in found
