@@ -71,6 +71,16 @@ def note_meetings(touched: Touched) -> None:
     )
 
 
+@follower({Character: "name picture"})
+def keep_a_disguise(touched: Touched) -> None:
+    """A name or a face that is given to someone hidden is one that nobody has met."""
+    if touched.by_act:
+        for meeting in Meeting.objects.filter(
+            campaign=touched.campaign, character__key__in=touched.keys, character__hidden=True
+        ):
+            meeting.delete()
+
+
 @SHOWN.append
 def _people_met(seat: Seat) -> QuerySet[Character]:
     return Character.objects.filter(meetings__knower__seat=seat)

@@ -79,7 +79,8 @@ class Channel:
             people = [by_occasion[each] for each in new]
             pings = self._ids_of([who.key if who else "" for who in people])
             if pings or table.rules.by_post or self.hook.sends == Webhook.Sends.AWAITED:
-                names = [f"**{MARKUP.escape(who.name)}**" if who else gettext("the GM") for who in people]
+                named = by_occasion.values() if len(by_occasion) <= _MOST_NAMED else people
+                names = [f"**{MARKUP.escape(who.name)}**" if who else gettext("the GM") for who in named]
                 text = gettext("The table is waiting on %(names)s.") % {"names": ", ".join(names)}
                 message = self._call(_with_address(text), pings=pings)
                 self.note(told=self.hook.told + new)

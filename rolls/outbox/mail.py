@@ -44,7 +44,7 @@ def _notify(delivery: Delivery[Contact]) -> None:
     is_awaited = any((each.who.key if each.who else "") == key for each in waits)
     if (own and own != contact.told) or (is_awaited and reminders.exists()):
         _mail(delivery, gettext("The table is waiting on you"), "notice")
-    elif fresh.filter(_written_to(key)).exists():
+    elif (key or any(each.private for each in table.open_requests)) and fresh.filter(_written_to(key)).exists():
         _mail(delivery, gettext("Someone has written to you"), "notice")
     else:
         delivery.note(cursor=newest)

@@ -88,15 +88,18 @@ def _in_the_story(table: Table) -> list[Awaited]:
     if ended := _standing(table, "fight", narrated).filter(_OPEN, told__did="end").first():
         return [Awaited(None, ended.created, ended.key)]
     since = narrated.created if narrated else table.campaign.created
-    # A player who has not answered one narration is awaited for the same thing after the next.
+    # A player who has not answered one narration is awaited for the same thing after the next, until a fight.
+    fought = _newest(table, {"fight": _OPEN})
     silent, posted = [], []
     for one in (one for one in table.party if not (one.away or one.hidden)):
         last = _posts_of(table, one.key, None).only("key", "created", "campaign").first()
         if last and last.pk > (narrated.pk if narrated else 0):
             posted.append(last.created)
         else:
-            silent.append(Awaited(one.who, since, (last or table.campaign).key if narrated else ""))
-    return silent or [Awaited(None, max(posted, default=since), (narrated or table.campaign).key)]
+            occasion = ".".join(each.key for each in (last or table.campaign, fought) if each)
+            silent.append(Awaited(one.who, since, occasion if narrated else ""))
+    occasion = (narrated or table.campaign).key if narrated or posted else ""
+    return silent or [Awaited(None, max(posted, default=since), occasion)]
 
 
 def spoken_for_their_turn(table: Table) -> list[Who]:

@@ -61,6 +61,18 @@ def test_those_who_were_there_meet_whoever_came_into_view(d10, gm_client):
     assert statuses(bob) == [404, 404]
 
 
+def test_a_new_name_for_someone_hidden_reaches_no_notebook(d10):
+    bob, vesper = Phone(d10, "Bob"), named(d10, "Vesper")
+    page = codex.add_page(by_gm(d10), "Weavers", text="Led by [[Vesper]].")
+    prepare_scene(d10, "Cellar", "Vesper")
+    prepare_scene(d10, "Street")
+    run(d10, "page weavers > bob", "scene cellar", "vesper show", "scene street")
+    edit_sheet(by_gm(d10), vesper.key, {"name": "Nephandus", "hidden": True})
+    assert "Nephandus" not in bob.get().text + bob.client.get(bob.url("seat_look_up", f"page-{page.key}")).text
+    run(d10, "undo")
+    assert "Vesper" in listed(bob.get(), "data-met")
+
+
 def test_a_latecomer_meets_those_who_are_there(d10):
     amend(named(d10, "Jeanne"), in_scene=False)
     run(d10, f"scene {the_cafe(d10).title}")

@@ -129,6 +129,17 @@ def test_only_who_is_awaited_is_pinged_and_once(d10, discord, page):
     assert discord.texts[2:] == ["The table is waiting on **Bob**."]
 
 
+def test_a_player_who_stays_silent_is_named_with_those_newly_awaited(d10, discord):
+    change_settings(by_gm(d10), {"pace": "post"})
+    set_webhook(d10, discord.address, "awaited")
+    run(d10, "note Dawn")
+    deliver()
+    Phone(d10, "Bob").post("seat_post", reason="I wake")
+    run(d10, "note Noon")
+    deliver()
+    assert discord.texts == ["The table is waiting on **Bob**, **Idriss**, **Jeanne**, **Maëlle**."] * 2
+
+
 def test_a_ping_links_to_the_site_spares_a_gm_who_is_there_and_goes_with_its_cause(d10, discord, settings):
     settings.PARAVENT_URL = "https://club.example"
     change_settings(by_gm(d10), {"pace": "post"})

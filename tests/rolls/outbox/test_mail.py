@@ -6,7 +6,7 @@ from django.urls import reverse
 from campaign.hosting import environment
 from campaign.seats.services import renew
 from rolls.house_rules.services import change_settings
-from rolls.models import Contact
+from rolls.models import Contact, Request
 from rolls.post.services import remind
 from tests.rolls.commands.box import run
 from tests.rolls.outbox.stand_ins import deliver
@@ -118,6 +118,22 @@ def test_a_gm_hears_of_a_private_post_and_its_author_does_not(d10, bob, mailbox,
     assert bob.post("seat_post", reason="Whisper", private="on").status_code == 204
     deliver(later=True)
     assert [(mail["To"], "written to you" in mail["Subject"]) for mail in mailbox.mails] == [("gm@club.example", True)]
+
+    bob.post("seat_post", reason="Another", private="on")
+    deliver()
+    for request in Request.objects.all():
+        gm_client.post(reverse("reply_request", args=[d10.key, request.key]), {"reason": "Noted"})
+    deliver(later=True)
+    assert [mail["To"] for mail in mailbox.mails[1:]] == ["bob@club.example"]
+
+
+def test_a_player_who_never_posted_is_told_again_after_a_fight(d10, bob, mailbox):
+    Client().post(mailbox.link("confirm"))
+    change_settings(by_gm(d10), {"pace": "post"})
+    for lines in (["note Dawn"], ["fight jeanne,sbire", "end", "note Dusk"]):
+        run(d10, *lines)
+        deliver(later=True)
+    assert reasons(mailbox) == ["The table is waiting on you"] * 2
 
 
 def test_with_nothing_set_up_a_seat_is_offered_nothing(d10):
