@@ -36,6 +36,16 @@ class AlreadyDone(Exception):
     """This token has been used: the first sending did the work."""
 
 
+class Interrupted(Refusal):
+    """Only the first steps of a long import are written."""
+
+    def __init__(self, cause: str) -> None:
+        message = gettext_noop(
+            "The import stopped midway. %(cause)s What came in is kept: import again for the rest, or undo it."
+        )
+        super().__init__(message, cause=cause)
+
+
 class Recording:
     """This is the entry being written, unless `facts` is left unset. Call `tell` if players may know of it."""
 

@@ -17,6 +17,7 @@ from campaign.children import ChildEnded
 from campaign.explain import explain
 from campaign.hosting.sharing import apart
 from campaign.journal import AlreadyDone, Author
+from campaign.journal.recorder import Interrupted
 from campaign.models import Campaign
 from campaign.names import fold, sort_key
 from campaign.refusal import Refusal
@@ -89,7 +90,7 @@ def _answer(asked: _Asked) -> dict[str, Any]:
     except AlreadyDone:
         return {}
     except Refusal as refusal:
-        return _shown(asked, problems=[explain(refusal)])
+        return _shown(asked, problems=[explain(refusal)], is_cut_short=isinstance(refusal, Interrupted))
 
 
 def _shown(asked: _Asked, plan: ImportPlan | None = None, **outcome: object) -> dict[str, Any]:

@@ -89,9 +89,10 @@ def is_script(request: HttpRequest) -> bool:
     return "text/html" not in request.headers.get("Accept", "")
 
 
-def follow(request: HttpRequest, title: str, answer: Answer) -> HttpResponseBase:
+def follow(request: HttpRequest, title: str, answer: Answer, journal: str = "") -> HttpResponseBase:
+    """A job that keeps what it has done when it is cut short gives the address of the `journal` that says so."""
     state = jobs.state_of(_name(request, request.GET["job"]))
-    context = {"title": title, "state": state}
+    context = {"title": title, "state": state, "journal": journal}
     response: HttpResponseBase
     if "HX-Request" in request.headers:
         response = render(request, "campaign_file/job.html#percent", context)

@@ -6,7 +6,7 @@ from pydantic import StrictStr
 
 from campaign.models import Campaign
 from campaign.models.facts import Facts, Group
-from campaign.stored import Count, Name, text
+from campaign.stored import Count, Flag, Name, text
 
 _Line = Annotated[StrictStr, text(100_000)]
 
@@ -22,6 +22,7 @@ class NotesImport(Facts):
     choices: dict[_Line, _Line] = {}
     # Each line is a `Imported`. Thousands of them would be slow to check as objects, each time that the entry is drawn.
     seen: tuple[_Line, ...] = ()
+    unfinished: Flag = False
 
 
 class Imported(NamedTuple):

@@ -12,7 +12,7 @@ from campaign import journal, limits
 from campaign.explain import explain
 from campaign.hosting.sharing import leaving_a_gap
 from campaign.journal import Author, Recording
-from campaign.journal.recorder import extend, refuse_repeat
+from campaign.journal.recorder import Interrupted, extend, refuse_repeat
 from campaign.models import Campaign, Entry, Page
 from campaign.models.facts import Group, kinds_in
 from campaign.models.keys import new_key
@@ -32,15 +32,8 @@ _ROW_WEIGHT, _STEP, _AT_ONCE = 2000, 70_000, 200_000
 # These name other pages, so they are written last, and together.
 _LINKING = (Page.Kind.MAP, Page.Kind.CONCLUSION)
 _PLAIN = set(Page.Kind.values).difference(_LINKING)
-_STOPPED = gettext_noop(
-    "The import stopped midway. %(cause)s What came in is kept: import the notes again for the rest, or undo it."
-)
 # Given the path of a note, it says whether that may replace what was edited here.
 Consent = Callable[[str], bool]
-
-
-class Interrupted(Refusal):
-    """Only a part of the vault has come in."""
 
 
 class Outdated(Exception):
@@ -133,7 +126,7 @@ def _extending(author: Author, entry: Entry, writer: "_Writer") -> Steps[None]:
                 if any(each.row or each.item.kind not in _PLAIN for each in verdicts):
                     recording.writes.check()
         except Refusal as refusal:
-            raise Interrupted(_STOPPED, cause=explain(refusal)) from None
+            raise Interrupted(explain(refusal)) from None
 
 
 def _require_calm(entry: Entry, refs: list[str]) -> None:
@@ -188,6 +181,7 @@ class _Writer:
             titles=tuple(self._titles[:_NAMED_IN_JOURNAL]),
             choices={path: kind for path, kind in self._plan.vault.choices.items() if kind != earlier.get(path, "")},
             seen=tuple(self._seen),
+            unfinished=bool(self.steps),
         )
 
 

@@ -7,6 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.text import slugify
 from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
@@ -15,6 +16,7 @@ from campaign import limits
 from campaign.access.gms import gm_view
 from campaign.explain import explain
 from campaign.journal import AlreadyDone
+from campaign.journal.recorder import Interrupted
 from campaign.models import Campaign
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
@@ -28,7 +30,7 @@ from rolls.vault import files, uploads
 from rolls.vault.exports import exporting
 from rolls.vault.notes import digest_of
 from rolls.vault.previews import preview_of
-from rolls.vault.services import Interrupted, Outdated, importing, planning
+from rolls.vault.services import Outdated, importing, planning
 from rolls.vault.shapes.kinds import KINDS, SKIP, SPLIT
 
 _CHOICE = "kind:"
@@ -41,7 +43,7 @@ _GONE = gettext_noop("These notes were sent over an hour ago, and are no longer 
 def import_page(request: HttpRequest, campaign: Campaign) -> HttpResponseBase:
     answer = partial(_answer, request, campaign)
     if "job" in request.GET:
-        return follow(request, gettext("Import notes"), answer)
+        return follow(request, gettext("Import notes"), answer, reverse("journal", args=[campaign.key]))
     if request.method != "POST":
         return answer({})
     try:

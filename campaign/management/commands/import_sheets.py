@@ -16,7 +16,7 @@ from campaign.sheet_files.drafts import Briefing
 from campaign.sheet_files.importing.planner import Arrival
 from campaign.sheet_files.importing.plans import ImportPlan, SheetFile, plan_for_system, plan_import
 from campaign.sheet_files.importing.preview import previews_of
-from campaign.sheet_files.importing.services import StalePreview, import_sheets
+from campaign.sheet_files.importing.services import import_sheets
 from campaign.starters import STARTERS
 from campaign.text.encodings import CODE_PAGES
 
@@ -50,10 +50,6 @@ class Command(BaseCommand):
             plan = _run(source, options["campaign"], options["system"], dry_run=dry_run)
         except Refusal as refusal:
             raise CommandError(" ".join(explain(refusal).split())) from refusal
-        except StalePreview as error:
-            raise CommandError(
-                "A sheet changed during the import, which stopped there. Run it again for the rest."
-            ) from error
         except DatabaseError as error:
             cause = " ".join(str(error).split())
             raise CommandError(f"Cannot use the database ({cause}). Has Paravent been started here?") from error

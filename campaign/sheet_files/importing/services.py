@@ -10,11 +10,12 @@ from django.db import connection
 from django.db.models import Max, Q
 from django.template import engines
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from campaign import journal
 from campaign.hosting.sharing import leaving_a_gap
 from campaign.journal import Author, Recording
-from campaign.journal.recorder import extend, refuse_repeat
+from campaign.journal.recorder import Interrupted, extend, refuse_repeat
 from campaign.models import Campaign, Carried, Change, Character, Entry, Gear, Heading, Line, Rating, SavedSpell, Trait
 from campaign.models.facts import Facts, Group, kinds_in
 from campaign.models.keys import new_key
@@ -24,7 +25,7 @@ from campaign.sheet_files.importing.preview import digest_of
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.rows import RATING_FIELDS
 from campaign.sheets.values import Hold, Values
-from campaign.stored import Count, Who
+from campaign.stored import Count, Flag, Who
 
 _BATCH = 500
 # Writing is weighed in new ratings. A sheet's own row, with its change and its index, takes as long as twenty.
@@ -44,6 +45,7 @@ class Import(Facts):
     # The first few are named, and the others counted.
     characters: tuple[Who, ...]
     others: Count
+    unfinished: Flag = False
 
 
 class StalePreview(Exception):
@@ -68,7 +70,7 @@ def import_sheets(author: Author, source: SheetFile, previewed: str | None = Non
         written += step
         # Only a whole import uses up the token, or one that was cut short would pass for done when it is sent again.
         writer = author if step is steps[-1] else replace(author, token=new_key())
-        facts = _facts(replace(plan, arrivals=written))
+        facts = _facts(replace(plan, arrivals=written)).model_copy(update={"unfinished": step is not steps[-1]})
         part = replace(plan, new_traits=[], new_headings=[], new_gear=[]) if entry else plan
         try:
             with leaving_a_gap(), extend(writer, entry) if entry else journal.record(writer) as recording:
@@ -78,7 +80,7 @@ def import_sheets(author: Author, source: SheetFile, previewed: str | None = Non
                 recording.discard_if_unchanged()
         except StalePreview:
             if entry:
-                raise
+                raise Interrupted(gettext("Something was edited or undone meanwhile.")) from None
             # Nothing is written yet, so the file is planned again against the campaign as it now is.
             return import_sheets(author, source, previewed)
         entry = recording.entry

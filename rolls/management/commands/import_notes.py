@@ -7,13 +7,14 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from campaign.journal import Author
+from campaign.journal.recorder import Interrupted
 from campaign.management.arguments import campaign_named
 from campaign.refusal import Refusal
 from rolls.management.progress import finish_in_view
 from rolls.vault import files
 from rolls.vault.plans import VaultPlan
 from rolls.vault.previews import report_of
-from rolls.vault.services import Interrupted, Outdated, importing, planning
+from rolls.vault.services import Outdated, importing, planning
 
 
 class Command(BaseCommand):

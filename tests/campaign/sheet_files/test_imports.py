@@ -1,14 +1,17 @@
 import json
+import re
 from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
 from campaign import limits
 from campaign.catalog.services import save_trait
 from campaign.journal import AlreadyDone
+from campaign.journal.as_text import lines_of
 from campaign.journal.recorder import extend
 from campaign.journal.undo import Blocked, undo
 from campaign.refusal import Refusal
@@ -160,6 +163,7 @@ def test_a_long_import_is_one_entry_and_one_undo(empty_d10, crowd):
     before = cast_of(empty_d10)
     entry = bring(empty_d10, crowd, "once", added={"Cooking": "skill"})
     assert (entry.token, entry.facts["created"], entry.facts["updated"]) == ("once", 2, 1)
+    assert "not finished" not in str(lines_of(entry.for_gm))
     strengths = {name: values["value.strength"] for name, values in cast_of(empty_d10).items()}
     assert (strengths, empty_d10.entries.count()) == ({"Bob": 4, "Ada": 2, "Max": 3}, 2)
     undo(by_gm(empty_d10), entry.key)
@@ -179,6 +183,7 @@ def test_a_long_import_that_fails_midway_can_be_undone_or_sent_again(empty_d10, 
                 bring(empty_d10, crowd, token="once")
         entry = empty_d10.entries.get(kind="import", undone_by=None)
         assert (set(cast_of(empty_d10)), entry.facts["created"]) == ({"Bob", "Ada"}, 2)
+        assert "not finished" in str(lines_of(entry.for_gm))
         return entry
 
     undo(by_gm(empty_d10), fail().key)
@@ -187,15 +192,16 @@ def test_a_long_import_that_fails_midway_can_be_undone_or_sent_again(empty_d10, 
     assert (bring(empty_d10, crowd, token="once").facts["created"], len(cast_of(empty_d10))) == (1, 3)
 
 
-def test_a_long_import_stops_at_an_edit_and_says_what_it_wrote(empty_d10, crowd, monkeypatch):
+def test_a_long_import_stops_at_an_edit_and_says_what_it_wrote(empty_d10, crowd, monkeypatch, gm_client):
     def edit_first(author, entry):
         edit_sheet(by_gm(empty_d10), named(empty_d10, "Bob").key, {"value.wits": 4})
         return extend(author, entry)
 
     with monkeypatch.context() as patch:
         patch.setattr(services, "extend", edit_first)
-        with pytest.raises(services.StalePreview):
-            bring(empty_d10, crowd)
+        address = reverse("import_sheets", args=[empty_d10.key])
+        previewed = re.findall(r'name="previewed" value="(\w+)"', gm_client.post(address, {"text": crowd}).text)
+        assert "stopped midway" in gm_client.post(address, {"text": crowd, "previewed": previewed, "confirm": ""}).text
     assert (list(cast_of(empty_d10)), empty_d10.entries.get(kind="import").facts["created"]) == (["Bob"], 1)
     bring(empty_d10, crowd)
     assert (len(cast := cast_of(empty_d10)), cast["Bob"]["value.wits"]) == (3, 4)

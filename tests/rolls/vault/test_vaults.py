@@ -17,6 +17,8 @@ from campaign.codex import services as pages
 from campaign.codex.drawing import draw
 from campaign.codex.viewers import Viewer
 from campaign.journal import AlreadyDone
+from campaign.journal.as_text import lines_of
+from campaign.journal.recorder import Interrupted
 from campaign.journal.revisions import Revision
 from campaign.journal.undo import undo
 from campaign.models import Page
@@ -27,7 +29,7 @@ from rolls.campaign_file.steps import finish
 from rolls.clues.services import delete_clue, save_clue
 from rolls.demo.services import add_demos
 from rolls.house_rules.services import change_settings
-from rolls.vault.services import Interrupted, importing, planning
+from rolls.vault.services import importing, planning
 from rolls.vault.shapes.kinds import KINDS
 from tests.pictures import png
 from tests.rolls.campaign_file.test_round_trip import round_trip
@@ -162,6 +164,7 @@ def test_a_long_vault_comes_in_steps_under_one_entry_while_play_goes_on(d10):
     finish(steps)
     entry = d10.entries.get(kind="vault")
     assert (entry.for_gm.created, len(entry.for_gm.seen)) == (81, 81)
+    assert "not finished" not in str(lines_of(entry.for_gm))
     assert [scene.roles.get().character.name for scene in d10.scenes.all()] == [f"Extra {9 - n}" for n in range(10)]
     assert d10.pages.get(kind="map").rooms.get().about.title == "Tale 59"
     assert set(bring(d10, vault).values()) == {"same"}
@@ -192,6 +195,7 @@ def test_an_import_that_stops_midway_says_what_came_in_and_the_next_brings_the_r
     count = d10.pages.count() if meanwhile == "a limit" else count
     facts = d10.entries.get(pk=entry.pk).for_gm
     assert facts.created == len(facts.seen) == count < len(vault)
+    assert "not finished" in str(lines_of(facts))
     if meanwhile == "a crash":
         undo(by_gm(d10), entry.key)
         assert not d10.pages.exists()
@@ -550,3 +554,8 @@ def test_a_renamed_note_renames_its_row_and_a_copy_replaces_nothing_unasked(d10)
     assert d10.scenes.get(title="Port").roles.get().character == named(d10, "Préfet")
     assert "lumignons" in d10.pages.get(title="Pistes").text
     assert bring(d10, vault | {"Other.md": vault["Pistes.md"]})["Other.md"] == "new"
+
+
+def test_the_page_of_an_import_that_was_killed_points_to_the_journal(d10, gm_client):
+    page = gm_client.get(reverse("import_notes", args=[d10.key]), {"job": "killed"}).text
+    assert ("half imported" in page, reverse("journal", args=[d10.key]) in page) == (False, True)
