@@ -1,6 +1,7 @@
 """Lines that count money and things, or pass them on."""
 
-from campaign.refusal import gettext_noop
+from campaign.names import fold
+from campaign.refusal import Refusal, gettext_noop
 from rolls.belongings import services
 from rolls.belongings.services import Move
 from rolls.commands import groups, lookup, options
@@ -11,9 +12,10 @@ from rolls.play.table import Table
 
 PLACE_IN_HELP = 65
 _TO = (">", "to", "a", "au")
+_POINTS = ("hp", "pv", "xp", "points", "damage", "degats")
 # After a signed number these are a wound, a cure or a roll gone wrong, and never the name of a thing.
 _NO_THINGS = (
-    *("hp", "pv", "xp", "points", "damage", "degats", "x", "×", "secret"),
+    *(*_POINTS, "x", "×", "secret"),
     *(word for kind, words in DAMAGE_KINDS.items() for word in (kind, *words)),
     *(*options.MAGIC, *options.VERSUS, *options.WILLPOWER, *options.HAND_OVER, *options.INTO, *options.SPECIALITY),
 )
@@ -23,6 +25,10 @@ _NO_THINGS = (
 @follows("gets", "get", "gains", "gagne", "gagnent", "recoit", "recoivent")
 def _gain(line: TypedLine, table: Table, keys: tuple[str, ...] = ()) -> TypedCommand:
     keys = keys or groups.characters(line, table)
+    gauges = (fold(name) for gauge in table.catalog.gauges for name in gauge.names.values())
+    if _left(line) == 2 and line.peek().kind == "number" and line.at(*_POINTS, *gauges, ahead=1):
+        message = gettext_noop("“%(word)s” is no thing to own. Count it with a sign after the name, as in +3.")
+        raise Refusal(message, word=line.peek(1).text)
     return _command(table, Move(*_thing(line), receivers=keys))
 
 

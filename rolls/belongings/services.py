@@ -106,8 +106,10 @@ def foresee(table: Table, move: Move) -> Outcome:
             add_to(line, amount or 1)
         else:
             line.number = amount
+    # One giver's name for it may say more than another should read.
+    is_one_name = len({fold(line.name) for line in taken}) < 2
     facts = Moved(
-        name=(gained or taken)[0].name,
+        name=(gained or taken)[0].name if is_one_name else move.name,
         amount=amount,
         givers=tuple(sheet.character.who for sheet in givers),
         receivers=tuple(sheet.character.who for sheet in receivers),

@@ -53,6 +53,12 @@ def test_a_gift_shows_no_hidden_giver_no_note_of_an_npc_and_no_line_for_the_gm(d
     assert run(d10, "!bob +3 pearls").is_secret
 
 
+def test_what_several_lose_is_not_named_after_the_line_of_one(d10):
+    write(d10, "Sbire", "Key of the crypt")
+    write(d10, "Bob", "Key of the inn")
+    assert "crypt" not in str(run(d10, "sbire,bob lose key").told)
+
+
 def test_the_window_adds_and_gives(d10, gm_client):
     address = reverse("move_belongings", args=[d10.key, key_of(d10, "Bob")])
     gm_client.post(address, {"thing": "gold", "number": 9})
@@ -70,6 +76,7 @@ def test_wounds_gauges_and_rolls_keep_their_lines(d10):
         "bob 5d +1": "roll",
     }
     meant |= dict.fromkeys(("bob -1 willpower", "bob willpower -1", "bob +3 xp", "bob xp +3"), "gauge")
+    meant |= dict.fromkeys(("bob gets 2 ale", 'bob gets 3 "xp"', "bob gets 3 magic arrows"), "belongings")
     meant |= dict.fromkeys(("bob +3 or", "bob +1 potion", "bob +2 flèches", "bob +9 credits"), "belongings")
     assert {line: reading(d10, line).verb for line in meant} == meant
 
@@ -83,6 +90,9 @@ def test_wounds_gauges_and_rolls_keep_their_lines(d10):
         ("bob gives 3 gold", "who gets it"),
         ("bob gives gold to bob", "to one other"),
         ("bob gets 3", "thing is missing"),
+        ("bob gagne 3 xp", "no thing"),
+        ("bob gains 3 hp", "no thing"),
+        ("give bob 1 willpower", "no thing"),
         ("bob +3 hp", "makes no sense"),
         ("bob -2 bashnig", "Did you mean “bashing”"),
         ("bob dxe +1", "Did you mean “Dexterity”"),
