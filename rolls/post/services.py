@@ -1,5 +1,6 @@
 """Writing to the thread, and dealing with those who keep the table waiting."""
 
+from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 
@@ -82,10 +83,12 @@ def _asked(table: Table, plan: Plan) -> Asked:
 
 def withdraw(author: Author, key: str) -> None:
     """The caller has made sure that the post is this player's."""
-    try:
-        undo(author, key)
-    except Blocked:
-        raise Refusal(gettext_noop("This post has been answered, so only the GM can take it back.")) from None
+    with suppress(Blocked), journal.locked(author.campaign):
+        # Handing a roll back writes no entry that could block the undo.
+        if not Request.objects.filter(campaign=author.campaign, post=key, status=Status.HANDED).exists():
+            undo(author, key)
+            return
+    raise Refusal(gettext_noop("This post has been answered, so only the GM can take it back."))
 
 
 @receiver(standing_changed)

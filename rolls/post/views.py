@@ -87,7 +87,7 @@ def correct(call: Call, key: str) -> HttpResponse | None:
     facts = get_object_or_404(_thread(call)[0].entries, key=key).for_players
     if not (isinstance(facts, Post) and facts.who.key == call.player.key):
         raise Http404
-    if call.posted and ("withdraw" in call.posted or not call.posted.get("text", "").strip()):
+    if call.posted and ("withdraw" in call.posted or (facts.text and not call.posted.get("text", "").strip())):
         services.withdraw(call.author, key)
         return None
     return correction_dialog(call.request, call.author, key)

@@ -3,11 +3,13 @@ from itertools import pairwise
 from django.urls import reverse
 
 from campaign.journal.corrections import fingerprint
+from rolls.house_rules.services import change_settings
 from rolls.models import Request
 from tests.rolls.commands.box import run
 from tests.rolls.play.script import key_of
 from tests.rolls.post.reading import sent, texts
 from tests.seated import Phone
+from tests.tables import by_gm
 
 
 def posted(phone, **said):
@@ -25,6 +27,20 @@ def test_a_player_withdraws_their_own_post_until_it_is_answered(forum, gm_client
     key = posted(bob, reason="I look", trait_0="wits")
     sent(gm_client, forum, "roll_request", Request.objects.latest("pk").key)
     assert "has been answered" in bob.post("seat_correct", key, text="I look", withdraw="true").text
+
+
+def test_a_roll_that_was_handed_back_is_an_answer(forum, gm_client):
+    change_settings(by_gm(forum), {"players_roll": True})
+    key = posted(bob := Phone(forum, "Bob"), reason="I jump", trait_0="wits")
+    sent(gm_client, forum, "hand_back", Request.objects.get().key)
+    assert "has been answered" in bob.post("seat_correct", key, withdraw="true").text
+    assert Request.objects.latest("pk").is_handed
+
+
+def test_saving_a_post_that_never_had_words_does_not_withdraw_it(forum):
+    key = posted(bob := Phone(forum, "Bob"), trait_0="wits")
+    assert "needs some text" in bob.post("seat_correct", key, text="", seen=fingerprint("")).text
+    assert Request.objects.get().is_open
 
 
 def test_the_gm_alone_reads_what_a_corrected_post_first_said(forum, gm_client):
