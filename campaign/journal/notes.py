@@ -1,7 +1,7 @@
 """The GM writes notes and opens chapters by hand."""
 
 from campaign import limits
-from campaign.journal.recorder import Author, record, write_lock
+from campaign.journal.recorder import Author, locked, record
 from campaign.models import Campaign, Entry
 from campaign.models.facts import Facts, Group
 from campaign.refusal import Refusal, gettext_noop
@@ -51,7 +51,7 @@ def write_note(author: Author, text: str) -> Entry:
 
 def open_chapter(author: Author, name: str) -> Entry:
     """A chapter runs from one standing chapter entry to the next, so Undo merges it into the one before."""
-    with write_lock(author.campaign):
+    with locked(author.campaign):  # The players' pages drop the tasks that are over.
         date = Campaign.objects.values_list("date", flat=True).get(pk=author.campaign.pk)
         return _write(author, Chapter(name=chapter_of(name).name, date=date))
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from campaign.live.regions import Regions
 from campaign.models import Change
@@ -49,10 +49,13 @@ def for_table(table: Table) -> Regions:
     return {"tasks": [draw(key, "tasks/task.html#for-players", bars[key]) for key in fresh]}
 
 
+def _changes_of(task: Task) -> QuerySet[Change]:
+    return Change.objects.filter(ref=task.ref, row=task.pk, entry__undone_by=None).order_by("pk")
+
+
 def _is_left_behind(table: Table, task: Task) -> bool:
     """Players keep a task that is over until the story moves on, to a scene, a chapter, a fight or a recap."""
-    changes = Change.objects.filter(ref=task.ref, row=task.pk, entry__undone_by=None)
-    ended = changes.order_by("pk").values_list("entry", flat=True).last() or 0
+    ended = _changes_of(task).values_list("entry", flat=True).last() or 0
     moves_on = Q(kind__in=("stage", "chapter", "fight", "recap")) | Q(key=table.fight.started_by if table.fight else "")
     return table.campaign.entries.filter(moves_on, pk__gt=ended, audience=EVERYONE, undone_by=None).exists()
 
@@ -60,6 +63,9 @@ def _is_left_behind(table: Table, task: Task) -> bool:
 def _known_effort(table: Table, task: Task) -> Effort | None:
     """Players get the odds of going on as the heroes last rolled in the open. An NPC's would give its traits away."""
     if not (table.rules.players_see_odds and task.last_roll) or task.last_roll.get("secret"):
+        return None
+    audiences = _changes_of(task).filter(entry__kind="roll").values_list("entry__audience", flat=True)
+    if audiences.last() not in (None, EVERYONE):  # It answered a whisper.
         return None
     plan = replace(next_roll(task), targets=())
     if not {side.who for side in plan.sides} <= {one.key for one in table.party}:

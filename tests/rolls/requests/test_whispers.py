@@ -3,11 +3,11 @@
 import pytest
 
 from rolls.house_rules.services import change_settings
-from rolls.models import Request
+from rolls.models import Request, Task
 from tests.rolls.commands.box import run
 from tests.rolls.outbox.stand_ins import newest_on_discord
 from tests.rolls.play.script import key_of
-from tests.rolls.post.reading import sent
+from tests.rolls.post.reading import sent, texts
 from tests.seated import Phone
 from tests.tables import by_gm
 
@@ -65,3 +65,13 @@ def test_a_blow_that_is_granted_stays_as_private(d10, gm_client):
     run(d10, "fight bob,sbire")
     sent(gm_client, d10, "answer_request", whisper(d10, mode="attack", target=key_of(d10, "Sbire")), granted="on")
     assert (newest(d10).kind, newest(d10).audience) == ("vitality", key_of(d10, "Bob"))
+
+
+def test_the_odds_of_a_task_do_not_tell_of_it(d10, gm_client):
+    run(d10, "task lock *30")
+    sent(gm_client, d10, "roll_request", whisper(d10, trait_0="dexterity", into=Task.objects.get().key))
+    assert (newest(d10).audience, bool(Task.objects.get().last_roll)) == (key_of(d10, "Bob"), True)
+    tv = Phone(d10)
+    assert not texts(tv.get(), "[data-task] .soft")
+    run(d10, "jeanne dex into lock")
+    assert texts(tv.get(), "[data-task] .soft")

@@ -178,14 +178,17 @@ def test_after_a_helpers_roll_each_goes_on_with_their_own(d10, gm_client):
     assert tally() == (3, 5, "open")
 
 
-@pytest.mark.parametrize("moving_on", ["new scene Dawn", "fight bob,sbire"])
+@pytest.mark.parametrize("moving_on", ["new scene Dawn", "fight bob,sbire", "chapter Dawn"])
 def test_a_task_that_is_over_leaves_the_phones_when_the_story_moves_on(d10, moving_on):
     bob = Phone(d10, "Bob")
     run(d10, "task ritual *2", "maelle magic into ritual = 7 7 2", "!note Aside")
     with refused(d10, "No task is under way"):
         run(d10, "continue")
     assert 'data-task="ritual"' in bob.get().text
-    run(d10, "task lock *9", moving_on)
+    run(d10, "task lock *9")
+    bob.news()
+    run(d10, moving_on)
+    assert '"tasks"' in bob.news()
     assert re.findall('data-task="(.*?)"', bob.get().text) == ["lock"]
     run(d10, "undo")
     assert 'data-task="ritual"' in bob.get().text
