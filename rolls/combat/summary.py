@@ -153,7 +153,7 @@ def _put_copies_away(recording: journal.Recording, table: Table, state: State) -
     # The sheet that they were made from is not one more of them, unless it fought too.
     sources = table.campaign.characters.filter(pk__in={copy.copy_of_id or 0 for copy in copies if not copy.hidden})
     fought = [one.key for one in state.running_order().fighters]
-    for source in sources.filter(is_player=False, in_scene=True).exclude(key__in=fought):
+    for source in sources.filter(is_player=False, companion=False, in_scene=True).exclude(key__in=fought):
         source.in_scene = False
         source.save(update_fields=["in_scene"])
         # It took no part in the fight, so an edit of the rest of its sheet must not hold up the undo.

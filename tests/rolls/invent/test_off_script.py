@@ -53,6 +53,11 @@ def test_a_companion_follows_the_party_and_fights_on_its_side(d10):
         run(d10, "bob follows")
 
 
+def test_a_companion_stays_when_its_copies_go(d10):
+    run(d10, "sbire follows", "fight bob,2x sbire", "end")
+    assert "Sbire" in on_stage(d10)
+
+
 def test_notes_add_up_for_the_gm_alone_and_an_invented_scene_offers_no_next(d10, gm_client):
     prepare_scene(d10, "Attic")
     run(d10, "new scene Quay", "new npc Kerbrat", "kerbrat note Receleuse, #1")
