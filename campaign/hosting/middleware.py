@@ -28,7 +28,8 @@ def keep_to_https(get_response: View) -> View:
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         # Browsers send Sec-Fetch-Site only over HTTPS, so it shows when a second proxy has overwritten the scheme.
-        if request.headers.get("X-Forwarded-Proto") == "http" and "Sec-Fetch-Site" not in request.headers:
+        is_plain = request.headers.get("X-Forwarded-Proto") == "http" and "Sec-Fetch-Site" not in request.headers
+        if is_plain and request.path != "/healthz":
             return HttpResponseRedirect(settings.PARAVENT_URL + request.get_full_path())
         response = get_response(request)
         response["Strict-Transport-Security"] = f"max-age={settings.SECURE_HSTS_SECONDS}"

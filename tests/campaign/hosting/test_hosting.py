@@ -55,6 +55,7 @@ def test_with_only_a_public_address_https_is_kept_to_and_no_stranger_locks_the_g
         login, plain = "/accounts/login/", {"X-Forwarded-Proto": "http"}
         assert web.get(f"{login}?next=/", headers=plain).headers["Location"] == f"{PUBLIC}{login}?next=/"
         assert web.get(login, headers=plain | {"Sec-Fetch-Site": "none"}).status_code == 200
+        assert web.get("/healthz", headers=plain).status_code == 200
         page = web.get(login)
         assert page.headers["Strict-Transport-Security"] == "max-age=31536000"
         token = page.cookies["csrftoken"]

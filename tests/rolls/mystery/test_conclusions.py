@@ -332,5 +332,6 @@ def test_many_conclusions_come_a_page_at_a_time_the_newest_first(d10, gm_client)
     for number in range(MOST_LISTED + 1):
         conclude(d10, "Two cups", title=f"Truth {number}")
     first, second = (gm_client.get(reverse("overview", args=[d10.key]), {"page": n}).text for n in (1, 2))
+    assert 'id="new-conclusion"' in first
     assert (first.count("data-conclusion="), 'data-conclusion="Truth 0"' in first) == (MOST_LISTED, False)
     assert (second.count("data-conclusion="), 'data-conclusion="Truth 0"' in second) == (1, True)
