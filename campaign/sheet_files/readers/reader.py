@@ -25,6 +25,7 @@ _SIDE_LABELS = frozenset(
 # These mark an NPC, but `Player: party` marks nothing.
 _NPC_LABELS = frozenset({"player", "joueur", "joueuse", "tags"})
 _COUNTED = re.compile(r"(?P<count>\d{1,6})(?: ?[x×])? (?P<name>[^\W\d]{3}.*)|(?P<item>.+) [x×] ?(?P<times>\d{1,6})")
+_ASIDE = re.compile(r"(.{1,200}?) [(\[]([^()\[\]]*)[)\]][. ]*")
 _ARMED = re.compile(r"([^(:]{1,80}?)[ (:–—-]+(\d{1,2}[dD]\d{1,3}(?: ?[-+] ?\d{1,2})?)\b\)?(.*)", re.DOTALL)
 # A form's blank, a quotation or a sentence is a doubtful name, whatever its label says.
 _NO_NAME = re.compile(r'^[\[<{].*[\]>}]$|^".*"$|(?: \(?[a-z]\w*){4}')
@@ -339,6 +340,9 @@ class SheetReader:
         text = text.partition(":")[2].strip() if lexicon.meaning(text.partition(":")[0]) == "name" else text
         name, number, note = phrases.entry(text)
         notes = [note]
+        aside = _ASIDE.match(release(name)) if topic.holds is Holds.POWERS else None
+        if aside and self._spheres(aside[2]) and not phrases.is_marked_secret(name, note):
+            name, notes = name[: len(aside[1])], [": ".join(filter(None, (aside[2], name[aside.end() :], note)))]
         for part in node.public:
             key, amount = lexicon.key(part.label), amount_of(part.text)
             if number is None and amount and amount.out_of is None and (not key or key in words.RATING.spellings):
@@ -400,8 +404,9 @@ class SheetReader:
                 self.findings.weapons[name] = dice
 
     def _spheres(self, note: str) -> dict[str, int]:
-        """Return the levels in the first row of a rote's note that rates spheres and nothing else."""
-        for row in release(note).split("\n")[:5]:
+        """Return the levels in the first row of a rote's note, or part of its first, that only rates spheres."""
+        rows = release(note).split("\n")[:5]
+        for row in (*rows, *re.split(r"[()\[\]:;]| [-–—] ", rows[0])[:5]):
             found = phrases.cut(
                 re.sub(r"(?i)^sph[eè]res? ?: ", "", row).partition(". ")[0].replace("/", ","), self.lexicon
             )

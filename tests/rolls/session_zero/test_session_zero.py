@@ -258,6 +258,12 @@ def test_a_background_pasted_with_no_title_goes_under_backgrounds(host, d10, rat
     assert lines == [["identity", None], ["backgrounds", 3]]
 
 
+@pytest.mark.parametrize("rest", [" (Life 3): heals", " [Life 3] heals", ": heals (Life 3)", " - Life 3 - heals"])
+def test_a_pasted_rote_may_say_what_it_does(host, d10, rest):
+    read = words(Visitor(d10, "Tom").pastes(f"Arete 3\nLife 3\n\nRotes:\n- Lay on hands{rest}"))
+    assert ("Saved spells · Lay on hands (" in read, "heals" in read, "no list" in read) == (True, True, False)
+
+
 def test_approval_makes_pasted_rotes_spells_and_weapons_gear_and_leaves_the_player_their_secret(host, d10):
     noor = Visitor(d10, "Vesper")
     text = "Manipulation 4 (Cold stare)\nArete 3\nLife 3\nEquipment: knife, rope, club\n\nRotes\nMend flesh (Life 3)"
