@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Callable, Iterator
-from itertools import count
+from itertools import count, starmap
 
 from django.utils.translation import gettext
 
@@ -16,8 +16,9 @@ from campaign.journal_pages.markup import MARKUPS
 from campaign.models import Campaign, Link, Picture
 from campaign.names import fold
 from campaign.pictures.store import content_of
-from campaign.text.links import retargeted, title_in
+from campaign.text.links import link_to, names_a_picture, retargeted, title_in
 from rolls.campaign_file.steps import Steps
+from rolls.vault.entries import memory_of
 from rolls.vault.files import without_ending
 from rolls.vault.notes import digest_of, file_name, write_note
 from rolls.vault.shapes.base import Attachments, Context, picture_name
@@ -39,19 +40,22 @@ def exporting(campaign: Campaign, keep: Callable[[str, bytes], object]) -> Steps
 
 def _files(context: Context) -> Iterator[tuple[str, bytes] | None]:
     """It yields None after work that ends no file."""
-    moves = _for_obsidian(context.campaign)
+    moves, seen = _for_obsidian(context.campaign), memory_of(context.campaign).seen
+    attachments = {_safe(each.name): each.picture for each in Attachments(context).rows()}
+    context.picture_paths = {
+        picture.key: path for path, picture in attachments.items() if names_a_picture(path) and path in link_to(path)
+    }
     for shape in (each(context) for each in SHAPES if each is not Attachments):
         for ids in batches(list(shape.rows().values_list("pk", flat=True)), _BATCH):
             rows = list(shape.rows().filter(pk__in=ids))
             for row, held in zip(rows, shape.held(rows), strict=True):
                 kind, (properties, body) = kind_of(row, shape), shape.write(row, held)
-                # A page goes back to its folder, since links may name that.
-                origin = getattr(row, "origin", "")
+                # A note goes back to its folder, so that the export can be unpacked over the vault.
+                origin = seen[row.ref].path if row.ref in seen else getattr(row, "origin", "")
                 folder = _safe(posixpath.dirname(origin)) if origin else str(KINDS[kind].words)
                 note = write_note({"type": kind, **properties}, retargeted(body, moves), f"{digest_of(held)}-{row.key}")
                 yield posixpath.join(folder, f"{file_name(str(row))}.md"), note
-    for attachment in Attachments(context).rows():
-        yield _picture(_safe(attachment.name), attachment.picture)
+    yield from starmap(_picture, attachments.items())
     for picture in context.campaign.pictures.order_by("key"):
         if picture.key in context.named_pictures:
             yield _picture(f"{gettext('Pictures')}/{picture_name(picture.key)}", picture)
@@ -66,7 +70,7 @@ def _for_obsidian(campaign: Campaign) -> dict[str, str]:
     for target, (sort, key, title) in resolve(Viewer.gm(campaign), targets).items():
         path, mark, anchor = target.partition("#")
         note, place = (scenes[key], f"#{title}") if sort == "clue" and key in scenes else (title, mark + anchor)
-        # Only a page keeps its folder.
+        # Only a page is found by its folder.
         written = title_in(path) if sort == "page" else without_ending(path)
         if note.casefold() not in (written.casefold(), target.casefold()):
             moves[target] = note + place

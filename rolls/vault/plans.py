@@ -13,13 +13,15 @@ from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from rolls.campaign_file.steps import Steps
 from rolls.vault.entries import Imported, Memory
-from rolls.vault.notes import digest_of
+from rolls.vault.notes import digest_of, paragraphs
 from rolls.vault.reading import Vault
-from rolls.vault.renames import Departed
-from rolls.vault.shapes.base import Shape, StatedRow, Values, Verdict, about
+from rolls.vault.renames import Departed, Move, moves_among
+from rolls.vault.shapes.base import Shape, State, StatedRow, Values, Verdict, about
 from rolls.vault.shapes.scenes import ORDER
 
 _BATCH = 50
+# In a text that players read, a paragraph may be secret only because of what stands above it, so none is merged.
+_FOR_THE_GM, _MOST_ADDED = {"gm_notes", "gm_text"}, 50
 _REMOVED = gettext_noop("This was deleted or archived here. It stays out until its note changes.")
 
 
@@ -32,6 +34,7 @@ class VaultPlan:
     left_out: list[tuple[str, str]] = field(default_factory=list)
     # By its path, this is what a new note does instead, if the GM agrees that it is an old one renamed.
     renamings: dict[str, Verdict] = field(default_factory=dict)
+    moves: dict[str, Move] = field(default_factory=dict)
 
     def __iter__(self) -> Iterator[Verdict]:
         return (verdict for verdicts in self.verdicts.values() for verdict in verdicts)
@@ -52,7 +55,8 @@ class VaultPlan:
     def digest(self) -> str:
         """An import is refused unless it would do what its preview showed."""
         verdicts = [*self, *self.renamings.values()]
-        return digest_of([(one.item.path, one.item.kind, one.state, str(one.row), *one.changes) for one in verdicts])
+        shown = [(one.item.path, one.item.kind, one.state, str(one.row), *one.changes) for one in verdicts]
+        return digest_of([shown, [(box, move.part.key) for box, move in self.moves.items()]])
 
 
 def plan_for(vault: Vault, memory: Memory) -> Steps[VaultPlan]:
@@ -91,6 +95,7 @@ def plan_for(vault: Vault, memory: Memory) -> Steps[VaultPlan]:
                     plan.renamings[item.path] = _renaming(verdict, shape.titled_by)._replace(state="changed")
             else:
                 plan.left_out.append((item.path, explain(Refusal(shape.too_many, limit=shape.most))))
+        plan.moves.update(moves_among(shape, [plan.renamings.get(each.item.path, each) for each in verdicts], stored))
     return plan
 
 
@@ -138,7 +143,7 @@ def _renaming(verdict: Verdict, titled_by: str) -> Verdict:
     item, title = verdict.item, verdict.item.values[titled_by]
     is_sure = item.is_as_exported and verdict.state == "same"
     changes = verdict.changes | {titled_by: title}
-    return Verdict(item, verdict.row, changes, "changed" if is_sure else "contested", renames=True)
+    return verdict._replace(changes=changes, state="changed" if is_sure else "contested", renames=True)
 
 
 def _verdict(item: StatedRow, row: Any, held: Values, last: Imported | None) -> Verdict:
@@ -156,9 +161,25 @@ def _verdict(item: StatedRow, row: Any, held: Values, last: Imported | None) -> 
         # A note always states its texts, so one that is now blank was erased here. A blank figure may just be unstated.
         written = [name for name in changes if held.get(name) or (held.get(name) == "" and "." not in name)]
         edited = [name for name in written if digest_of((name, held[name])) not in before]
+        for name in set(edited) & _FOR_THE_GM:
+            if (merged := _merged(row, name, held[name], changes[name], before)) is not None:
+                changes[name] = merged
+                edited.remove(name)
+        changes = {name: value for name, value in changes.items() if value != held.get(name)}
     else:
         # What the note leaves empty, it does not mean to erase.
         changes = {name: value for name, value in changes.items() if value not in ("", []) and name != ORDER}
         edited = list(changes)
     # A scene's number in the vault is not its place among the campaign's, so the two cannot disagree.
-    return Verdict(item, row, changes, "contested" if set(edited) - {ORDER} else "changed" if changes else "same")
+    state: State = "contested" if set(edited) - {ORDER} else "changed" if changes else "same"
+    return Verdict(item, row, changes, state, held=held)
+
+
+def _merged(row: Any, name: str, held: str, stated: str, before: set[str]) -> str | None:
+    """Return the note's text, then the paragraphs that were added here, if nothing else was edited and they fit."""
+    pieces = held.split("\n\n")
+    for count in range(len(pieces))[-_MOST_ADDED:]:
+        if digest_of((name, "\n\n".join(pieces[:count]))) in before:
+            merged = paragraphs(stated, *(each for each in pieces[count:] if each not in stated.split("\n\n")))
+            return merged if len(merged) <= row._meta.get_field(name).max_length else None
+    return None

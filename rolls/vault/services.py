@@ -1,5 +1,6 @@
 """Importing a vault, as one journal entry. It is read with no lock held, and a long one is written in short steps."""
 
+from collections import defaultdict
 from collections.abc import Callable, Container
 from dataclasses import replace
 from itertools import accumulate, groupby
@@ -68,7 +69,7 @@ def importing(
     previewed: str | None = None,
     split: bool = False,
 ) -> Steps[VaultPlan]:
-    """`previewed` is the digest of the plan that the GM saw, and `renamed` the paths of the renamings ticked there."""
+    """`previewed` is the digest of the plan that the GM saw, and `renamed` the renamings and moves ticked there."""
     campaign = author.campaign
     refuse_repeat(author)
     revision = _revision_of(campaign)
@@ -145,6 +146,11 @@ class _Writer:
         self._taken = {each.item.path for each in plan if each.state != "contested" or replaces(each.item.path)}
         chosen = {each.item.path: each._replace(changes={}) for each in plan if each.item.path not in self._taken}
         chosen |= {path: each for path, each in plan.renamings.items() if path in renamed}
+        moved_in: defaultdict[str, dict[str, int]] = defaultdict(dict)
+        for move in (move for box, move in plan.moves.items() if box in renamed):
+            moved_in[move.path][move.name] = move.part.pk
+        for each in (each for each in plan if each.item.path in moved_in):
+            chosen[each.item.path] = chosen.get(each.item.path, each)._replace(moved_in=moved_in[each.item.path])
         self._unarranged = {
             shape: [chosen.get(each.item.path, each) for each in verdicts] for shape, verdicts in plan.verdicts.items()
         }

@@ -78,6 +78,15 @@
   form.querySelectorAll("details[open]").forEach(offerKinds);
   form.addEventListener("toggle", ({ target }) => offerKinds(target), true);
 
+  function count() {
+    const counts = document.getElementById("vault-counts");
+    const { wording, created, updated } = counts.dataset;
+    const [renamed, replaced] = ["[data-note]", "[name=replace]"].map((box) => form.querySelectorAll(`${box}:checked`).length);
+    counts.textContent = wording.replace("{created}", created - renamed).replace("{updated}", Number(updated) + renamed + replaced);
+  }
+  addEventListener("pageshow", count);
+  form.addEventListener("change", count);
+
   // Only a note that the GM has changed is sent, so that the others follow their folder.
   form.addEventListener("change", ({ target }) => {
     if (!target.matches("select")) return;

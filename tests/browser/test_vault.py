@@ -27,3 +27,10 @@ def test_a_folder_is_chosen_previewed_and_imported(gm, d10, open_page, tmp_path)
     )
     page.get_by_role("button", name="Split at its headings").click()
     expect(page.locator(".totals")).to_have_text("2 pages")
+
+    page.get_by_role("link", name="Choose other notes").click()
+    renamed = {path.replace("Idées", "Pistes"): text for path, text in MURDER.items()}
+    page.get_by_label("Choose a folder").set_input_files(written(renamed, tmp_path / "Later"))
+    expect(page.locator("#vault-counts")).to_have_text("New: 1 · Updated: 0")
+    page.get_by_label("Idées → Pistes").check()
+    expect(page.locator("#vault-counts")).to_have_text("New: 0 · Updated: 1")

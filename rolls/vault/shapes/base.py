@@ -1,7 +1,7 @@
 """A shape ties one model to the notes that stand for its rows. Both sides are read as the same flat values."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -28,6 +28,7 @@ from rolls.vault.pictures import Pictures
 # A picture is given by its key. A name with a dot in it is no field of the model, and its shape deals with it.
 Values = dict[str, Any]
 Properties = dict[str, object]
+State = Literal["new", "changed", "contested", "same"]
 
 
 @dataclass
@@ -40,6 +41,8 @@ class Context:
     unread: list[tuple[str, str]] = field(default_factory=list)
     # An export notes here the keys of the pictures that it names.
     named_pictures: set[str] = field(default_factory=set)
+    # By its key, this gives the path of each picture that an export writes under a name of its own.
+    picture_paths: dict[str, str] = field(default_factory=dict)
     # By each folded name and alias, it gives the folded name of an NPC of the vault or of the campaign.
     npcs: dict[str, str] = field(default_factory=dict)
     # By the folded name in the vault, it gives the id of each character that the import has saved or met.
@@ -75,6 +78,8 @@ class Context:
         return ""
 
     def link_to_picture(self, key: str) -> str:
+        if key in self.picture_paths:
+            return link_to(self.picture_paths[key])
         self.named_pictures.add(key)
         return link_to(picture_name(key))
 
@@ -100,8 +105,11 @@ class Verdict(NamedTuple):
     row: Any
     changes: Values
     # It is "contested" if the changes would replace something that was written or edited here.
-    state: Literal["new", "changed", "contested", "same"]
+    state: State
+    held: Values = {}
     renames: bool = False
+    # By the name of a value that is new to the row, this gives the id of the clue or room that it already is.
+    moved_in: Mapping[str, int] = {}
 
 
 class Shape:
@@ -132,6 +140,10 @@ class Shape:
     def write(self, row: Any, held: Values) -> tuple[Properties, str]:
         """Return the properties and the body of the row's note."""
         raise NotImplementedError
+
+    def parts_of(self, row: Any) -> dict[str, Any]:
+        """Return the clues or the rooms of a row, by the names of their values."""
+        return {}
 
     def refusal_of(self, item: StatedRow, row: Any) -> Refusal | None:
         """Say why this note must not be written to this row, whatever the GM ticks."""

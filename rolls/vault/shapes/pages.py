@@ -59,24 +59,25 @@ class Pages(Shape):
         rooms = [_write_room(*room) for room in _rooms_in(held).values()]
         return properties, paragraphs(*rooms, held["text"])
 
+    def parts_of(self, row: Page) -> dict[str, Room]:
+        rooms = list(row.rooms.all())
+        return dict(zip(numbered("room", map(str, rooms)), rooms, strict=True))
+
     def new_row(self, item: StatedRow) -> Page:
         return Page(campaign=self.campaign, origin=item.path[-limits.PATH :])
 
     def save(self, recording: Recording, verdicts: Sequence[Verdict]) -> list[Page]:
         pages = super().save(recording, verdicts)
-        changed = [
-            (page, rooms) for page, each in zip(pages, verdicts, strict=True) if (rooms := _rooms_in(each.changes))
-        ]
+        changed = [(page, each) for page, each in zip(pages, verdicts, strict=True) if _rooms_in(each.changes)]
         scenes, others = (
             {fold(title): pk for title, pk in rows.reverse().values_list("title", "pk")} if changed else {}
             for rows in (self.campaign.scenes.all(), self.campaign.pages.all())
         )
-        for page, rooms in changed:
-            stored = list(page.rooms.all())
-            by_name = dict(zip(numbered("room", map(str, stored)), stored, strict=True))
-            for name, stated in rooms.items():
-                room = by_name.get(name) or Room(campaign=self.campaign, page=page)
-                room.name, room.outline, scene, about = stated
+        for page, verdict in changed:
+            by_name = self.parts_of(page) | {name: Room.objects.get(pk=pk) for name, pk in verdict.moved_in.items()}
+            for name, stated in _rooms_in(verdict.changes).items():
+                room = by_name.get(name) or Room(campaign=self.campaign)
+                room.page, (room.name, room.outline, scene, about) = page, stated
                 room.scene_id, room.about_id = scenes.get(fold(scene)), others.get(fold(about))
                 room.save()
         return pages

@@ -4,8 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import groupby
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext
 
 from campaign import limits, models
 from campaign.explain import explain
@@ -14,6 +16,7 @@ from campaign.journal import Recording
 from campaign.models import Character
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
+from campaign.sheet_files import words
 from campaign.sheet_files.drafts import Briefing, FileReading, Kept, Misfit, SheetDraft, TextLine
 from campaign.sheet_files.exporting import forum
 from campaign.sheet_files.formats import read_sheets
@@ -39,6 +42,9 @@ _LISTS = ("list", "gm-list")
 _BULLET = re.compile(r"(?:\A|(?<!\\)\n) *(?:[-*+] +)?")
 _RATED = re.compile(r"[\d●•]|[xXoO]{3}")
 _LABELLED = re.compile(rf"[:|]|{_RATED.pattern}")
+_ARMS_WORDS = words.WEAPONS.spellings | words.READIED_GEAR.spellings
+_ARMS = re.compile(rf"^[-#*_> ]*+(?:{'|'.join(sorted(_ARMS_WORDS))})[*_ ]*+(?::|$)", re.IGNORECASE | re.MULTILINE)
+_MERE_LABELS = words.HEADINGS | words.JOINERS | _ARMS_WORDS
 _SECTION = re.compile(r"^(?=#{1,6} )", re.MULTILINE)
 # The importer wants a name, and the note's own could be taken for something else.
 _NAME_LINE = "Name: X"
@@ -86,11 +92,11 @@ class People(Shape):
         others = note.other_properties({SIGNATURE, *self.properties, *_SECRET_FIGURES.values()})
         description = "".join(each.words for each in pieces if not each.is_secret)
         if blocks:
-            figures, _ = self._read_figures(note, "\n".join(block.text for block in blocks), is_sheet=True)
+            figures, *_ = self._read_figures(note, "\n".join(block.text for block in blocks), is_sheet=True)
         else:
-            from_properties, others = self._read_figures(note, others)
-            figures, description = self._read_figures(note, description)
-            figures = from_properties | figures
+            from_properties, *rated = self._read_figures(note, others)
+            figures, description, mixed = self._read_figures(note, description)
+            figures, others = from_properties | figures, paragraphs(mixed, "\n".join(filter(None, rated)))
         texts = {"description": trimmed(description), "gm_notes": paragraphs(*secrets, others)}
         values = head | {name: checked(Character, name, text) for name, text in texts.items()} | figures
         for name, label in _SECRET_FIGURES.items():
@@ -111,10 +117,10 @@ class People(Shape):
                     for outdated in ("_vocabulary", "_blank_planner"):
                         vars(self).pop(outdated, None)
 
-    def _read_figures(self, note: VaultNote, text: str, *, is_sheet: bool = False) -> tuple[Values, str]:
-        """Return the figures that the text gives, and the text without the lines that hold nothing else."""
-        if not _RATED.search(text):
-            return {}, text
+    def _read_figures(self, note: VaultNote, text: str, *, is_sheet: bool = False) -> tuple[Values, str, str]:
+        """Return the figures that the text gives, its lines that give none, and those that give one and say more."""
+        if not (_RATED.search(text) or _ARMS.search(text)):
+            return {}, text, ""
         # Sections and sentences with no figure in them would only slow the importer down.
         telling = "".join(map(self._if_telling, _SECTION.split(text)))
         lines = ("" if is_prose(line) and not _LABELLED.search(line) else line for line in telling.split("\n"))
@@ -124,12 +130,13 @@ class People(Shape):
             )
         except Refusal as refusal:
             self.context.unread.append((note.path, explain(refusal)))
-            return {}, text
+            return {}, text, ""
         draft = max(reading.drafts, key=lambda each: len(_figures(each.values)), default=SheetDraft("", "", {}))
         figures = _figures(draft.values)
         self.context.unread += [(note.path, doubt.why) for doubt in reading.doubts if not doubt.settled]
         if is_sheet:
             self.context.unread += [(note.path, explain(callouts.no_such_trait(label))) for label in reading.unknown]
+        self._note_unknown_arms(note, text, reading)
         is_whole = len(reading.drafts) == 1
         while figures:
             try:
@@ -139,7 +146,7 @@ class People(Shape):
                 self.context.unread.append((note.path, explain(misfit)))
                 fewer = {name: value for name, value in figures.items() if name != misfit.field}
                 figures, is_whole = fewer if len(fewer) < len(figures) else {}, False
-        return figures, self._unrated(text, reading) if is_whole else text
+        return figures, *self._unrated(text, reading, is_whole=is_whole)
 
     def _if_telling(self, section: str) -> str:
         """Leave only the heading and the line breaks of a section that can give no figure and names no gear."""
@@ -158,17 +165,30 @@ class People(Shape):
                 checked(models.Line, name, getattr(line, name))
             yield line
 
-    def _unrated(self, text: str, reading: FileReading) -> str:
+    def _unrated(self, text: str, reading: FileReading, *, is_whole: bool) -> tuple[str, str]:
+        """Players may be shown a description, so no line that gives a figure stays in it, even an unclear one."""
         lines = dict(enumerate(text.split("\n"), 2))
-        left: dict[int, str] = {}
-        missed = {mark.where for mark in reading.marks if mark.fate != "read"}
-        for where, _, words in reading.marks:
-            meaning = self._vocabulary.meaning(words[0]) or ""
-            if isinstance(where, TextLine) and where not in missed and meaning.startswith(("value.", *_FIGURES)):
-                for word in words:
-                    left[where.number] = left.get(where.number, lines.get(where.number, "")).replace(word, "", 1)
-        # A table keeps its rows, since its header would be left alone.
-        return "\n".join(line for number, line in lines.items() if re.search(r"[^\W_]|^\|", left.get(number, "kept")))
+        rated: defaultdict[int, set[str]] = defaultdict(set)
+        for where, fate, said in reading.marks:
+            if isinstance(where, TextLine) and where.number in lines and len(said) > 1 and self._is_figure(said[0]):
+                rated[where.number] |= _words_in(" ".join(said)) if fate == "read" and is_whole else set()
+        kept = {number for number, read in rated.items() if _words_in(lines[number]) - read - _MERE_LABELS}
+        for is_table, run in groupby(lines, lambda number: lines[number].startswith("|")):
+            if is_table and not rated.keys().isdisjoint(rows := list(run)):
+                kept.update(rows)
+        unrated = "\n".join(line for number, line in lines.items() if number not in rated and number not in kept)
+        return unrated, "\n".join(lines[number] for number in sorted(kept))
+
+    def _is_figure(self, label: str) -> bool:
+        meaning = self._vocabulary.meaning(label) or ""
+        return meaning.startswith(("value.", "current.", *_FIGURES)) or bool(self._vocabulary.held(label)[0])
+
+    def _note_unknown_arms(self, note: VaultNote, text: str, reading: FileReading) -> None:
+        lines = dict(enumerate(text.split("\n"), 2))
+        for where, fate, said in reading.marks:
+            if fate == "kept" and isinstance(where, TextLine) and _ARMS.match(lines.get(where.number, "")):
+                cause = gettext("This campaign has no weapon or armour named “%(name)s”.") % {"name": said[0]}
+                self.context.unread.append((note.path, cause))
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:
@@ -258,9 +278,13 @@ class People(Shape):
         return {name: verdict.changes[name] for name in names if name in verdict.changes}
 
 
-def _titled(title: str, words: str) -> str:
+def _words_in(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", fold(text)))
+
+
+def _titled(title: str, text: str) -> str:
     """A title that only says "secret" is not worth keeping in the GM's own notes."""
-    return words if not title or (words and is_secret_mark(title)) else f"**{title}**\n{words}"
+    return text if not title or (text and is_secret_mark(title)) else f"**{title}**\n{text}"
 
 
 def _figures(values: Values) -> Values:

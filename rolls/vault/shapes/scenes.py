@@ -28,7 +28,7 @@ _CLUES = {CLUE, "indice"}
 _BRACKETED = re.compile(r"(?P<title>.*\S) *\((?P<roll>(?:[^()]|\([^()]*\))+)\)")
 _ROLL = re.compile(r"(?P<traits>.+?)(?: *@ *(?P<difficulty>[-+]?\d{1,3}))?(?: *[,;] *(?P<needed>\d{1,3})\b[^,;]*)?")
 _EMBED = re.compile(r"!\[\[[^\[\]]*\]\]|!\[[^\[\]]*\]\([^()]*\)")
-_GM_NOTE = re.compile(r"(?:\A|\n\n)> \[!gm\](?P<note>(?:\n>.*)+)\Z", re.IGNORECASE)
+_GM_NOTE = re.compile(r"^> ?\[!gm\][+-]? *(?P<note>.*+(?:\n>(?! ?\[!).*+)*+)\Z", re.IGNORECASE | re.MULTILINE)
 
 
 class ClueRoll(NamedTuple):
@@ -170,10 +170,14 @@ class Scenes(_WithClues):
                 **self.held_head(row, "players_text", "gm_text"),
                 CAST: sorted(fold(role.character.name) for role in row.roles.all()),
                 ORDER: places[row.pk],
-                **{name: self._held_clue(clue) for name, clue in _clues_of(row).items()},
+                **{name: self._held_clue(clue) for name, clue in self.parts_of(row).items()},
             }
             for row in rows
         ]
+
+    def parts_of(self, row: Scene) -> dict[str, Clue]:
+        clues = list(row.clues.all())
+        return dict(zip(numbered(CLUE, map(str, clues)), clues, strict=True))
 
     def _held_clue(self, clue: Clue) -> StatedClue:
         return StatedClue(clue.title, _with_note(clue), clue.picture.key if clue.picture else "", self.held_roll(clue))
@@ -209,16 +213,17 @@ class Scenes(_WithClues):
         prefetch_related_objects(rows, "clues", "roles")
         new_clues: list[Clue] = []
         new_roles: list[Role] = []
-        for row, (_, _, changes, *_) in zip(rows, verdicts, strict=True):
-            clues, roles = _clues_of(row), list(row.roles.all())
+        for row, verdict in zip(rows, verdicts, strict=True):
+            changes, roles = verdict.changes, list(row.roles.all())
+            clues = self.parts_of(row) | {name: Clue.objects.get(pk=pk) for name, pk in verdict.moved_in.items()}
             for name, stated in changes.items():
                 if isinstance(stated, StatedClue):
                     fields: Values = {"title": stated.title, "text": stated.text, "picture": stated.picture}
-                    fields |= {_ROLL_OF_CLUE: stated.roll}
+                    fields |= {_ROLL_OF_CLUE: stated.roll, "scene": row}
                     if name in clues:
                         self.save_row(clues[name], fields)
                     else:
-                        new_clues.append(self.fill(Clue(campaign=self.campaign, scene=row), fields))
+                        new_clues.append(self.fill(Clue(campaign=self.campaign), fields))
             if CAST in changes:
                 ids = self.context.character_ids
                 cast = {ids[name] for name in changes[CAST] if name in ids}
@@ -233,19 +238,21 @@ class Scenes(_WithClues):
 def _with_note(clue: Clue) -> str:
     """A clue's note for the GM is written as a secret callout at the end of its text."""
     text, note = (trimmed(each.replace("\r\n", "\n")) for each in (clue.text, clue.gm_note))
-    return paragraphs(text, callout("gm", note))
+    return _joined(**_apart(paragraphs(text, callout("gm", note))))
+
+
+def _joined(text: str, gm_note: str) -> str:
+    return paragraphs(text, callout("gm", gm_note))
 
 
 def _apart(written: str) -> Values:
     if found := _GM_NOTE.search(written):
-        return {"text": written[: found.start()], "gm_note": trimmed(re.sub(r"\n> ?", "\n", found["note"]))}
+        return {"text": written[: found.start()].rstrip(), "gm_note": trimmed(re.sub(r"\n> ?", "\n", found["note"]))}
     return {"text": written, "gm_note": ""}
 
 
 def _checked_text(written: str) -> str:
-    for name, value in _apart(written).items():
-        checked(Clue, name, value)
-    return written
+    return _joined(**{name: checked(Clue, name, value) for name, value in _apart(written).items()})
 
 
 def clues_in(values: Values) -> list[StatedClue]:
@@ -254,11 +261,6 @@ def clues_in(values: Values) -> list[StatedClue]:
 
 def pictures_in(values: Values) -> set[str]:
     return {values.get("picture", ""), *(clue.picture for clue in clues_in(values))} - {""}
-
-
-def _clues_of(scene: Scene) -> dict[str, Clue]:
-    clues = list(scene.clues.all())
-    return dict(zip(numbered(CLUE, (clue.title for clue in clues)), clues, strict=True))
 
 
 def place_of(scene: Values) -> float:

@@ -234,10 +234,18 @@ def test_saved_spells_go_out_and_come_in(d10, gm):
     assert spells(twin) == spells(d10)
 
 
-def test_a_french_export_names_its_folders_in_french(d10):
+def test_a_french_export_names_its_own_folders_in_french(d10):
     bring(d10, {"Scenes/Quai.md": '---\npicture: "[[quai.png]]"\n---', "quai.png": png()})
+    prepare_scene(d10, "Toit")
     with translation.override("fr"):
-        assert {path.partition("/")[0] for path in exported(d10)} == {"Images", "Journal", "PJ", "PNJ", "Scènes"}
+        assert {path.partition("/")[0] for path in exported(d10)} == {
+            "Images",
+            "Journal",
+            "PJ",
+            "PNJ",
+            "Scenes",
+            "Scènes",
+        }
 
 
 def test_a_note_sent_again_without_its_folder_updates_what_it_gave(d10):
@@ -377,7 +385,7 @@ def test_a_bad_note_is_listed_with_its_cause_and_the_rest_comes_in(d10, monkeypa
     assert len(plan.unread) == len(causes), plan.unread
     assert [line for line, cause in zip(plan.unread, causes, strict=True) if not re.search(cause, line)] == []
     assert d10.pages.get().text == "Éloïse à l'été"
-    assert (ratings_of(named(d10, "Ogre")), named(d10, "Ogre").description) == ({"wits": 2}, "Strength 18, Wits 2")
+    assert (ratings_of(named(d10, "Ogre")), named(d10, "Ogre").gm_notes) == ({"wits": 2}, "Strength 18, Wits 2")
     assert list(d10.clues.values_list("title", "first_trait")) == [("Ash", None), ("Oil", None)]
 
 
@@ -545,8 +553,8 @@ def test_a_renamed_note_renames_its_row_and_a_copy_replaces_nothing_unasked(d10)
     assert bring(d10, {"Copy.md": vault["Idées.md"] + b"More."}) == {"Copy.md": "contested"}
     moves = {
         "Idées.md": "Pistes.md",
-        "NPCs/Commissaire Roche.md": "NPCs/Préfet.md",
-        "Scenes/Le quai.md": "Scenes/Port.md",
+        "PNJ/Commissaire Roche.md": "PNJ/Préfet.md",
+        "Scènes/Le quai.md": "Scènes/Port.md",
     }
     vault = {moves.get(path, path): data for path, data in vault.items()}
     assert {path for path, state in bring(d10, vault).items() if state == "changed"} == set(moves.values())
