@@ -99,7 +99,7 @@ def _thing(line: TypedLine, count: int | None = None) -> tuple[str, int | None]:
 
 
 def _command(table: Table, move: Move) -> TypedCommand:
-    facts, kept, _gone = services.foresee(table, move)
+    facts, kept, *_ = services.foresee(table, move)
     totals = [(line.character.name, line.number) for line in kept if line.number is not None]
     about = {"facts": facts, "totals": totals}
     return TypedCommand("belongings", lambda by: services.perform(by, move), about, template="belongings/lines.html")

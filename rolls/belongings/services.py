@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 from campaign import journal, limits
 from campaign.lists.services import add_to, holds_belongings
-from campaign.models import Entry, Line
+from campaign.models import Carried, Entry, Gear, Line
 from campaign.models.facts import Facts, Group
+from campaign.models.gear import BARE_HANDS
 from campaign.models.journal import EVERYONE
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop, or_refuse
@@ -15,6 +17,8 @@ from campaign.sheets.sheet import Sheet
 from campaign.stored import Count, Flag, Name, Who, require_name
 from rolls.commands.lookup import compact, listed, plurals
 from rolls.play.table import Table
+
+_EVERYTHING = ("all", "everything", "tout")
 
 
 class Moved(Facts):
@@ -27,6 +31,7 @@ class Moved(Facts):
     givers: tuple[Who, ...] = ()
     receivers: tuple[Who, ...] = ()
     gm_only: Flag = False
+    everything: Flag = False
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,9 @@ class Outcome(NamedTuple):
     facts: Moved
     # These are the lines as they will be. None is saved yet.
     kept: list[Line]
-    gone: list[Line]
+    gone: Sequence[Line | Carried]
+    # Weapons and armour arrive put away: readying them is the receiver's act.
+    carried: Sequence[Carried] = ()
 
 
 def belongings_of(sheet: Sheet) -> list[Line]:
@@ -65,9 +72,7 @@ def lines_named(sheet: Sheet, name: str) -> list[Line]:
 def _owned(sheet: Sheet, name: str) -> Line:
     """A clear part of its name will do."""
     found = lines_named(sheet, name)[:1] or [one for one in belongings_of(sheet) if fold(name) in fold(one.name)]
-    if len(found) > 1:
-        candidates = listed([line.name for line in found])
-        raise Refusal(gettext_noop("“%(name)s” could be: %(candidates)s."), name=name, candidates=candidates)
+    _require_one(name, [line.name for line in found])
     if not found or found[0].number == 0:
         raise Refusal(gettext_noop("%(name)s has no “%(thing)s”."), name=sheet.name, thing=name)
     return Line.objects.get(pk=found[0].pk)
@@ -87,25 +92,93 @@ def _line_for(sheet: Sheet, name: str, given: Line | None) -> Line:
 
 
 def foresee(table: Table, move: Move) -> Outcome:
+    """A giver's weapon or armour goes with the line that is only another name for it, unless that is counted."""
     require_name(move.name)
     givers, receivers = table.sheets(move.givers), table.sheets(move.receivers)
     if givers and receivers and (len(givers) + len(receivers) > 2 or givers == receivers):
         raise Refusal(gettext_noop("A gift goes from one character to one other."))
     if move.amount is not None and not 1 <= move.amount <= limits.LINE_NUMBER:
         raise Refusal(gettext_noop("An amount goes from 1 to %(limit)s."), limit=limits.LINE_NUMBER)
+    if len(givers) != 1 or (move.amount or 1) > 1:
+        return _of_lines(move, givers, receivers)
+    giver, lines = givers[0], lines_named(givers[0], move.name)[:1]
+    gear = [item.gear for item in giver.items if item.gear.key != BARE_HANDS]
+    if everything := fold(move.name) in _EVERYTHING and not lines:
+        lines = belongings_of(giver)
+    elif any(move.amount or line.number not in (None, 1) for line in lines) or not (
+        gear := _gear_named(gear, move.name)
+    ):
+        return _of_lines(move, givers, receivers)
+    doubles = [item.gear for sheet in receivers for item in sheet.items if item.gear in gear]
+    gear, lines = [each for each in gear if each not in doubles], [line for line in lines if line.number != 0]
+    if doubles and not (gear or lines):
+        raise Refusal(gettext_noop("%(name)s already has one: %(gear)s."), name=receivers[0].name, gear=doubles[0].name)
+    if not (gear or lines):
+        raise Refusal(gettext_noop("Nothing is left to give."))
+    if not (gear or everything):
+        return _of_lines(move, givers, receivers)
+    facts = Moved(
+        name=move.name if everything else gear[0].name,
+        givers=(giver.character.who,),
+        receivers=tuple(sheet.character.who for sheet in receivers),
+        gm_only=not gear and all(line.gm_only for line in lines),
+        everything=everything,
+    )
+    kept, gone = _emptied(lines, receivers)
+    carried = [Carried(character=sheet.character, gear=each) for sheet in receivers for each in gear]
+    return Outcome(facts, kept, [*gone, *giver.character.carried.filter(gear__in=gear)], carried)
+
+
+def _gear_named(gear: list[Gear], name: str) -> list[Gear]:
+    """Whole words of its name will do."""
+    found = [each for each in gear if fold(name) in map(fold, each.names.values())] or [
+        each for each in gear if any(f" {fold(name)} " in f" {fold(one)} " for one in each.names.values())
+    ]
+    _require_one(name, [each.name for each in found])
+    return found
+
+
+def _require_one(name: str, found: list[str]) -> None:
+    if len(found) > 1:
+        raise Refusal(gettext_noop("“%(name)s” could be: %(candidates)s."), name=name, candidates=listed(found))
+
+
+def _emptied(lines: list[Line], receivers: list[Sheet]) -> tuple[list[Line], list[Line]]:
+    """Return the lines that are kept and those that go, once all that these hold has changed hands."""
+    taken = list(Line.objects.filter(pk__in=[line.pk for line in lines]).select_related("character"))
+    # Two of them may end on one line of the receiver's.
+    gained: dict[object, Line] = {}
+    for given, sheet in product(taken, receivers):
+        line = _line_for(sheet, given.name, given)
+        _gain(gained.setdefault(line.pk or (given.pk,), line), given.number)
+    gone = list(filter(_goes, taken))
+    for line in taken:
+        line.number = 0
+    return [*(line for line in taken if line not in gone), *gained.values()], gone
+
+
+def _goes(line: Line) -> bool:
+    return line.number is None and (line.character.is_player or not line.note)
+
+
+def _gain(line: Line, amount: int | None) -> None:
+    if line.pk:
+        add_to(line, amount or 1)
+    else:
+        line.number = amount
+
+
+def _of_lines(move: Move, givers: list[Sheet], receivers: list[Sheet]) -> Outcome:
     taken = [_owned(sheet, move.name) for sheet in givers]
     given = taken[0] if taken else None
     amount = move.amount or (given.number if given and len(taken) == 1 else None)
-    gone = [line for line in taken if line.number is None and (line.character.is_player or not line.note)]
+    gone = list(filter(_goes, taken))
     for line in taken:
         add_to(line, -(amount or line.number or 1))
     name = given.name if given else move.name[:1].upper() + move.name[1:]
     gained = [_line_for(sheet, name, given) for sheet in receivers]
     for line in gained:
-        if line.pk:
-            add_to(line, amount or 1)
-        else:
-            line.number = amount
+        _gain(line, amount)
     # One giver's name for it may say more than another should read.
     is_one_name = len({fold(line.name) for line in taken}) < 2
     facts = Moved(
@@ -122,11 +195,13 @@ def perform(author: journal.Author, move: Move) -> Entry:
     """What concerns one hero is told to that player alone, and what concerns several to the table."""
     with journal.record(author) as recording:
         table = Table(author.campaign)
-        facts, kept, gone = foresee(table, move)
+        facts, kept, gone, carried = foresee(table, move)
         for line in kept:
             line.save()
-        for line in gone:
-            line.delete()
+        for row in gone:
+            row.delete()
+        for row in carried:
+            row.save()
         recording.facts = facts
         people = [sheet.character for sheet in table.sheets([*move.givers, *move.receivers])]
         heroes = [one.key for one in people if one.is_player]

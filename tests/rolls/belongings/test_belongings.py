@@ -102,3 +102,30 @@ def test_refusals(d10, line, cause):
     run(d10, "bob +30 gold")
     with refused(d10, cause):
         run(d10, line)
+
+
+def gear(campaign, name):
+    return {row.gear.name: row.readied for row in named(campaign, name).carried.all()}
+
+
+def test_a_weapon_is_given_with_the_line_that_names_it(d20):
+    write(d20, "Thorveld", "Sword")
+    write(d20, "Thorveld", "Sword oil")
+    run(d20, "thorveld gives sword to dalyrus")
+    assert ("Long sword" in gear(d20, "Thorveld"), gear(d20, "Dalyrus")["Long sword"]) == (False, False)
+    assert ["Sword" in owned(d20, name) for name in ("Thorveld", "Dalyrus")] == [False, True]
+    assert "Sword oil" in owned(d20, "Thorveld")
+    run(d20, "undo")
+    assert gear(d20, "Thorveld")["Long sword"]
+
+
+def test_all_of_a_heros_things_pass_in_one_line_and_those_for_the_gm_stay_so(d10):
+    run(d10, "bob +30 coins", "bob gets key", "jeanne +2 coins", "bob draw hook 1d6", "bob -99")
+    write(d10, "Bob", "Coin", number=3)
+    write(d10, "Bob", "Tracker", gm_only=True)
+    run(d10, "bob donne tout à jeanne")
+    assert owned(d10, "Jeanne") == {"Coins": 35, "Key": None, "Tracker": None}
+    assert (set(owned(d10, "Bob").values()), "Hook" in gear(d10, "Jeanne")) == ({0}, True)
+    assert "Tracker" not in Phone(d10, "Jeanne").everything()
+    with refused(d10, "Nothing is left"):
+        run(d10, "bob gives all to jeanne")
