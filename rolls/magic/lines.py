@@ -92,6 +92,9 @@ class Wording:
         """Read what follows the >. One of the `keywords` ends the name of a condition."""
         line, saved = self.line, self._base.effect
         self.targets = groups.characters(line, self.table, may_subtract=False)
+        if (many := len(line.by_plural.intersection(self.targets))) > 1:
+            remark = gettext("The spell falls on all %(many)s of them. To aim at one, give its number.")
+            line.remarks.append(remark % {"many": many})
         if line.skip("is", "est", "are", "sont"):
             ending = (*keywords, *(word for words in _MANNERS.values() for word in words), "devant")
             given = conditions.given(line, self.table, self.targets, lambda: line.at(*ending) or self._at_points())

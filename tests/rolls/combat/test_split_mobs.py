@@ -105,6 +105,11 @@ def test_the_hidden_of_a_mob_act_once_the_others_have(d20, gm_client):
     assert "Pirates ×2 will appear" in read(gm_client, d20, "pirates > all")
 
 
+def test_a_spell_on_a_plural_says_that_it_falls_on_all(d20, gm_client):
+    run(d20, "fight all,4x pirate")
+    assert "falls on all 4 of them" in preview(gm_client, d20, "dalyrus magic > pirates 2d6").text
+
+
 def test_members_with_the_same_odds_share_a_line(d20, gm_client):
     run(d20, "fight all,4x pirate", "pirate4 -3")
     assert re.findall(r'data-target="([^"]+)"', preview(gm_client, d20, "dalyrus magic > pirates 2d6").text) == [
