@@ -1,5 +1,6 @@
 """The numbered copies of a sheet that fight in its place, and what hiding does to their names."""
 
+import re
 from itertools import count, product
 from string import ascii_uppercase
 
@@ -36,8 +37,18 @@ def set_hidden(character: Character, *, hidden: bool) -> None:
 def _free_name(original: Character, *, hidden: bool) -> str:
     """Hidden copies have letters, and get their number when revealed: a gap would tell that more are lurking."""
     taken = set(map(fold, original.campaign.characters.filter(archived=False).values_list("name", flat=True)))
-    names = _lettered_names(original) if hidden else (f"{_stem(original)} {number}" for number in count(1))
-    return next(name for name in names if fold(name) not in taken)
+    numbered = (f"{_stem(original)} {number}" for number in count(_last_number(original) + 1))
+    return next(name for name in (_lettered_names(original) if hidden else numbered) if fold(name) not in taken)
+
+
+def _last_number(original: Character) -> int:
+    """While an earlier copy lives on, the count goes on from its mob's: no holes, and no dead one's name beside it."""
+    stem, last = f"{_stem(original)} ", 0
+    namesakes = original.campaign.characters.filter(name__startswith=stem).order_by("pk")
+    for name, archived in namesakes.values_list("name", "archived"):
+        if re.fullmatch("[0-9]{1,3}", number := name.removeprefix(stem)) and (last or not archived):
+            last = max(last, int(number))
+    return last
 
 
 def _lettered_names(original: Character) -> list[str]:

@@ -112,3 +112,13 @@ def test_the_comings_and_goings_of_a_mobs_sheet_are_still_undone_in_order(d20):
     )
     assert blockers_of(end) == [after]
     assert blockers_of(before) == [after, end]
+
+
+def test_a_later_mob_is_numbered_after_the_one_that_left_survivors(d20):
+    def names():
+        return sorted(one.name for one in Table(d20).cast if one.copy_of)
+
+    run(d20, "fight thorveld,4x pirate", "end", "fight thorveld,4x pirate")
+    assert names() == ["Pirate 1", "Pirate 2", "Pirate 3", "Pirate 4"]
+    run(d20, "pirate1,pirate3 flee", "pirates -99", "end", "fight thorveld,2x pirate")
+    assert names() == ["Pirate 5", "Pirate 6"]
