@@ -9,7 +9,7 @@ from campaign.refusal import Refusal, gettext_noop
 from rolls.cast.lines import hide_or_show, switched
 from rolls.combat import prepared, services, summary
 from rolls.combat.attack_lines import attack, ready_to_act
-from rolls.commands import groups, lookup
+from rolls.commands import groups, lookup, options
 from rolls.commands.line import TypedLine, UnknownWord
 from rolls.commands.parser import About, TypedCommand, follows, opens, planned
 from rolls.invent.lines import new_weapon
@@ -17,6 +17,7 @@ from rolls.play.table import Table
 from rolls.rules.combat import mobs
 from rolls.rules.combat.turns import EndBeat, Leave, TakeTurn, later_fighters
 from rolls.rules.dice.faces import cup_for
+from rolls.rules.initiative import FOES, PARTY
 from rolls.rules.plans import Recruit
 
 PLACE_IN_HELP = 40
@@ -129,7 +130,7 @@ def roster(line: TypedLine, table: Table) -> tuple[str, list[Recruit]]:
             fight = lookup.pick(line, fights, "", "")
             return fight.name, prepared.recruits_of(table, fight)
     try:
-        recruits = _recruits(line, table)
+        recruits = _sides(line, table)
         if line.finished:
             return "", recruits
         raise line.unexpected()
@@ -142,6 +143,18 @@ def roster(line: TypedLine, table: Table) -> tuple[str, list[Recruit]]:
         if not line.finished and not isinstance(refusal, UnknownWord):
             raise
     return fight.name, prepared.recruits_of(table, fight)
+
+
+def _sides(line: TypedLine, table: Table) -> list[Recruit]:
+    """Of the sides that `vs` parts, the first with a hero is the party."""
+    sides = [_recruits(line, table)]
+    while line.skip(*options.VERSUS):
+        sides.append(_recruits(line, table))
+    if not sides[1:]:
+        return sides[0]
+    heroes = {one.key for one in table.players}
+    sides.sort(key=lambda side: heroes.isdisjoint(each.key for each in side))
+    return [replace(each, side=number) for number, side in enumerate(sides) for each in side]
 
 
 def _recruits(line: TypedLine, table: Table) -> list[Recruit]:
@@ -166,9 +179,14 @@ def _recruits(line: TypedLine, table: Table) -> list[Recruit]:
 def _newcomers(line: TypedLine, table: Table, recruits: list[Recruit], *, starting: bool) -> About:
     coming = services.newcomers(table, recruits, starting=starting, secret=line.secret)
     rolling = services.who_rolls(table, coming, line.typed, starting=starting) if table.game.rolls_initiative else []
-    return listing(table, coming) | {"rolling": rolling}
+    return listing(table, coming, joining=not starting) | {"rolling": rolling}
 
 
-def listing(table: Table, coming: list[Recruit]) -> About:
-    listed = [(table.sheet(recruit.key).character, recruit.copies) for recruit in coming]
-    return {"recruits": [(one.name, copies, not (copies or one.alive)) for one, copies in listed]}
+def listing(table: Table, coming: list[Recruit], *, joining: bool = False) -> About:
+    """An NPC's side is named if it joins, or if it is not the foes'."""
+    rows = []
+    for recruit in coming:
+        one = table.sheet(recruit.key).character
+        is_plain = recruit.side == PARTY if one.is_player else recruit.side == FOES and not joining
+        rows.append((one.name, recruit.copies, not (recruit.copies or one.alive), None if is_plain else recruit.side))
+    return {"recruits": rows}

@@ -39,6 +39,7 @@ def _band(band: mobs.Band) -> dict[str, Any]:
         "name": band.name,
         "count": len(able) if band.is_mob else None,
         "hidden": band.hidden,
+        "side": state.odd_side(leader.key),
         "state": "acting" if band.is_mob and stance == "dying" else stance,
         "health": state.health(leader.key),
         "members": [(one, state.stance(one.key)) for one in band.members] if band.is_mob else [],

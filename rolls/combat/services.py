@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from statistics import mode
 from typing import Literal, Self
 
 from campaign import journal, limits
@@ -21,7 +22,7 @@ from rolls.rules.combat import mobs
 from rolls.rules.combat.turns import Join, Leave
 from rolls.rules.dice.faces import Cup, cup_for
 from rolls.rules.events import Initiative
-from rolls.rules.initiative import FOES, PARTY, Order
+from rolls.rules.initiative import FOES, PARTY, Order, SideNumber
 from rolls.rules.plans import Recruit
 
 # Claimed at each start and end, so that no undo can leave two fights running.
@@ -66,18 +67,29 @@ class ComingsAndGoings(Played):
     did: Literal["join", "leave", "flee", "surrender"]
     fighters: tuple[Who, ...]
     dice: tuple[Initiative, ...] = ()
+    # They all join this side, which is not their usual one.
+    side: SideNumber | None = None
 
     @classmethod
     def of(cls, plan: Join | Leave, story: Story) -> Self | None:
         fighters, did = story.people(plan.keys), (plan.how or "leave") if isinstance(plan, Leave) else "join"
         facts = {"did": did, "fighters": fighters, "dice": story.initiatives, **story.aftermath}
+        if len(sides := {story.after.odd_side(who.key) for who in fighters}) == 1:
+            facts["side"] = side if (side := sides.pop()) == PARTY else story.private(side)
         return cls.model_validate(facts) if fighters else None
 
 
 def usual_side(table: Table, one: Listed | Character, *, joining: bool) -> int:
-    """One who joins goes back to the side that it was on. Otherwise the party and its companions face the rest."""
-    known = (each.side for each in table.now.running_order().fighters if each.key == one.key) if joining else iter(())
-    return next(known, PARTY if one.is_player or one.companion else FOES)
+    """One who joins goes back to the side that it was on, or to that of most of its copies.
+
+    Otherwise the party and its companions face the rest.
+    """
+    fighters = table.now.running_order().fighters if joining else ()
+    copies = {each.key for each in table.at_hand if each.copy_of == one.pk} if fighters else set()
+    own = [each.side for each in fighters if each.key == one.key]
+    if sides := own or [each.side for each in fighters if each.key in copies]:
+        return mode(sides)
+    return PARTY if one.is_player or one.companion else FOES
 
 
 def companions(table: Table) -> list[Listed]:

@@ -203,6 +203,11 @@ class State:
     def fighter(self, key: str) -> initiative.Fighter | None:
         return self.order.fighter(key) if self.order else None
 
+    def odd_side(self, key: str) -> int | None:
+        """Return a fighter's side, unless it goes without saying: the party's for a hero, the foes' for an NPC."""
+        usual = initiative.PARTY if self.actors[key].is_player else initiative.FOES
+        return fighter.side if (fighter := self.fighter(key)) and fighter.side != usual else None
+
     @property
     def acting(self) -> list[str]:
         return [fighter.key for fighter in initiative.acting(self.order)] if self.order else []
