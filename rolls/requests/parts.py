@@ -101,12 +101,18 @@ def _own_card(table: Table, request: Request, player: str) -> dict[str, Any]:
     own = next(need for need in handed.preview.ready.needs({}) if need.roller == player)
     seen = table.state(request.planned.characters).without_hidden().actors
     attackers = [each.who for each in request.planned.intents if each.what == "attack" and player in each.subject]
-    opponents = {"attack": sorted(intent.subject), "parry": attackers[:1]}.get(intent.what, [])
+    is_opposed = isinstance(plan, Roll) and plan.opposed
+    rivals = [each.who for each in plan.intents if is_opposed and each.who != player]
+    opponents = {"attack": sorted(intent.subject), "parry": attackers[:1]}.get(intent.what, rivals)
+    is_parried = any(each.what == "parry" and each.who in (player, *opponents) for each in plan.intents)
     return card | {
         "need": handed.awaited.get(player),
         "attempt": own.attempt,
         "stakes": own.attempt and stakes_of(handed.preview.ready, handed.preview.events, own.attempt),
         "made": rolled(handed.made, own.part),
+        "is_opposed": is_opposed,
+        # The chance to succeed is not the chance to win, and that one would give the opponent's traits away.
+        "shows_chance": table.rules.players_see_odds and not (is_opposed or is_parried),
         "against": [seen[key] for key in opponents if key in seen],
     }
 

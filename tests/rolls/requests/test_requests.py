@@ -4,6 +4,7 @@ import re
 
 import pytest
 from django.urls import reverse
+from selectolax.lexbor import LexborHTMLParser
 
 from campaign import limits
 from rolls.combat import services as fights
@@ -11,6 +12,7 @@ from rolls.house_rules.services import change_settings
 from rolls.models import Request
 from rolls.rules.plans import Recruit
 from tests.campaign.forms import filled_in
+from tests.rolls.commands.box import run
 from tests.rolls.play.script import FACES, STEADY, Scene
 from tests.seated import Phone, amend
 
@@ -154,6 +156,18 @@ def test_house_rules_can_keep_the_odds_from_every_byte(table):
     assert odds.search(table.ann.everything())
     change_settings(table.gm, {"players_see_odds": False})
     assert not odds.findall(table.ann.everything())
+
+
+def test_a_roll_against_someone_names_them_and_shows_no_chance_that_ignores_them(table):
+    def card(phone):
+        return LexborHTMLParser(phone.get().text).css_first("[data-request]").text()
+
+    run(table.campaign, f"ann {table.action['trait_0']} vs ben ask")
+    assert ("Ben" in card(table.ann), "Ann" in card(table.ben), "%" in card(table.ann)) == (True, True, False)
+    Request.objects.all().delete()
+    fights.start(table.gm, [Recruit("Ann"), Recruit("Ben", side=1)])
+    table.hand(**DUEL)
+    assert "%" not in card(table.ann) + card(table.ben)
 
 
 def test_retired_willpower_is_neither_offered_nor_spent(d10):
