@@ -20,7 +20,7 @@ from rolls.play import life_cycle
 from rolls.play.acts import Preview
 from rolls.play.secrecy import Story, vitality_is_known
 from rolls.play.table import Table
-from rolls.rules.combat.mobs import mob_name, plural
+from rolls.rules.combat.mobs import LINKS, mob_name, plural
 from rolls.rules.events import Blow
 from rolls.rules.initiative import PARTY
 from rolls.rules.plans import Plan, Ready
@@ -86,6 +86,15 @@ class EndEntry(Facts):
             return {"party": gettext("The party wins."), "nobody": gettext("No side has won.")}.get(self.won, "")
         names = [who.name for who in self.victors]
         return ngettext("%(names)s wins.", "%(names)s win.", len(names)) % {"names": in_words(names)}
+
+    @property
+    def alike(self) -> list[list[Outcome]]:
+        """Group the members of a mob who ended the same way, and leave out those to whom nothing happened."""
+        groups: dict[object, list[Outcome]] = {}
+        for row in self.summary:
+            if row.dealt or row.taken or row.fell:
+                groups.setdefault((mob_name(row.who.name) or row.who.key, row.fell), []).append(row)
+        return list(groups.values())
 
     @property
     def looted(self) -> list[str]:
@@ -183,10 +192,6 @@ def _blows_since_start(fight: Fight) -> tuple[list[Blow], list[Blow]]:
     return [b for _, facts in acts for b in facts.find(Blow)], [b for facts in told for b in facts.find(Blow)]
 
 
-# What follows one of these words in a name stays as it is in the plural, as in "Hommes de main".
-_LINKS = ("of", "in", "with", "de", "du", "des", "à", "au", "aux", "en")
-
-
 def in_words(names: Sequence[str]) -> str:
     """List these characters. The members of a mob are counted, unless the plural of their name is in doubt."""
     counts = Counter(filter(None, map(mob_name, names)))
@@ -198,7 +203,7 @@ def in_words(names: Sequence[str]) -> str:
 def _plural_of(name: str) -> str:
     """English marks the last word of a name, and French each of them."""
     words = name.split()
-    end = next((at for at, word in enumerate(words) if word in _LINKS or word.startswith(("d'", "d’"))), len(words))
+    end = next((at for at, word in enumerate(words) if word in LINKS or word.startswith(("d'", "d’"))), len(words))
     start = 0 if get_language() == "fr" else end - 1
     marked = [plural(word) for word in words[start:end]]
     if not marked or any(map(str.__eq__, marked, words[start:end])):

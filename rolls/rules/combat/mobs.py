@@ -12,6 +12,8 @@ from rolls.rules.state import Actor, ConditionFigures, State
 _NUMBERED = re.compile(r"(.+) (?:[0-9]+|[A-Z]{1,2})")
 # These words take a plain "s" in French and in English alike. Any other name is left as it is, rather than misspelt.
 _REGULAR = re.compile(r"[^\W\d]*(?:[bcdgkmpqrtvwé]|(?<!f)e|(?<!ma)n|(?<!a)(?<!ai)l)", re.IGNORECASE)
+# What follows one of these words in a name stays as it is in the plural, as in "Hommes de main".
+LINKS = ("of", "in", "with", "de", "du", "des", "à", "au", "aux", "en")
 # A mob's key starts with this, which is never part of a character's key.
 _MARK = "mob--"
 
@@ -22,7 +24,9 @@ def mob_name(name: str) -> str:
 
 
 def plural(name: str) -> str:
-    return f"{name}s" if _REGULAR.fullmatch(name) else name
+    first, *rest = name.split(" ")
+    is_head = not rest or rest[0] in LINKS or rest[0].startswith(("d'", "d’"))
+    return " ".join([f"{first}s", *rest]) if is_head and _REGULAR.fullmatch(first) else name
 
 
 @dataclass(frozen=True)

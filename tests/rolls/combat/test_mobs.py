@@ -10,6 +10,7 @@ from django.db import transaction
 from django.urls import reverse
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from selectolax.lexbor import LexborHTMLParser
 
 from campaign.journal.as_text import lines_of
 from campaign.refusal import Refusal
@@ -50,6 +51,15 @@ def test_three_pirates_on_two_heroes(d20):
     ]
     run(d20, "undo", "pirates > thorveld,dalyrus = 3 4 / 20 5 / 15 6")
     assert named(d20, "Thorveld").vitality == 2
+
+
+def test_a_fight_ends_with_one_line_for_those_of_a_mob_who_ended_alike(d20, gm_client):
+    run(d20, "fight thorveld,4x pirate", "pirate1,pirate2,pirate3 -20", "pirate4 -1", "end")
+    entry = LexborHTMLParser(gm_client.get(d20.get_absolute_url()).text).css_first("[data-entry] .told")
+    assert [" ".join(line.text().split()) for line in entry.css("summary, .told > p")][2:4] == [
+        "Pirates ×3 · dead",
+        "Pirate 4 · dealt 0 · took 1",
+    ]
 
 
 def test_they_are_dealt_in_turn_and_each_target_parries_the_first(d20):
@@ -147,7 +157,7 @@ def test_plurals_stand_wherever_names_do(d20):
         ("Cheval", "chevaux", "Cheval"),
         ("Wolf", "wolves", "Wolf"),
         ("Swordsman", "swordsmen", "Swordsman"),
-        ("Garde du corps", "gardes", "Garde du corps"),
+        ("Garde du corps", "gardes", "Gardes du corps"),
         ("Giant rat", "giantrats", "Giant rat"),
     ],
 )
