@@ -11,6 +11,7 @@
     const entries = [...list.querySelectorAll("[data-entry]")], newest = entries[0]?.id || "";
     const [seen = newest, carried] = marks.read(name) || [];
     if (away) since = seen !== newest ? seen : since ?? (isWholeJournal ? carried : null);
+    if (me && entries[0]?.dataset.by === me) since = null;
     away = false;
     marks.write(name, [newest, isWholeJournal ? null : since]);
     const end = entries.findIndex(({ id, dataset }) => id === since || dataset.by === me);

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from playwright.sync_api import expect
@@ -52,6 +53,9 @@ def test_a_gm_comes_back_to_the_journal_and_corrects_it(open_page, gm, d10):
     screen.undo(screen.newest)
     expect(roll).to_contain_text("the gutter")
     expect(line).to_have_count(0)  # One's own acts are no news.
+    write_note(replace(author, name="another GM"), "Dusk")
+    expect(screen.newest).to_contain_text("Dusk")
+    expect(line).to_have_count(0)
 
     expect(roll.locator("time")).to_contain_text(":")
     page.clock.fast_forward(24 * 3600 * 1000)
