@@ -19,7 +19,7 @@ class Chapter(Facts):
     KIND, TOLD = "chapter", True
 
     name: Name
-    # This was the date in the game when it was opened.
+    # This was the date in the game when it was opened, unless that was left over from the last evening.
     date: Name = ""
 
 
@@ -53,7 +53,9 @@ def open_chapter(author: Author, name: str) -> Entry:
     """A chapter runs from one standing chapter entry to the next, so Undo merges it into the one before."""
     with locked(author.campaign):  # The players' pages drop the tasks that are over.
         date = Campaign.objects.values_list("date", flat=True).get(pk=author.campaign.pk)
-        return _write(author, Chapter(name=chapter_of(name).name, date=date))
+        marks = author.campaign.entries.filter(kind__in=("date", "recap", Chapter.KIND), undone_by=None)
+        is_stale = marks.order_by("pk").values_list("kind", flat=True).last() not in (None, "date")
+        return _write(author, Chapter(name=chapter_of(name).name, date="" if is_stale else date))
 
 
 def _write(author: Author, facts: Facts) -> Entry:

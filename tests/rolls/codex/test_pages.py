@@ -58,6 +58,7 @@ def test_the_date_shows_to_all_and_stays_with_its_chapter(d10, gm_client):
     answers = Phone(d10, "Bob").get(), Phone(d10).get(), gm_client.get(d10.get_absolute_url())
     assert [texts(answer, "[data-date]") for answer in answers] == [["9 December, dawn"]] * 3
     chapter = open_chapter(by_gm(d10), "The quay")
+    assert open_chapter(by_gm(d10), "Next week").for_gm.date == ""
     run(d10, "date -", "rest 2")
     assert texts(Phone(d10, "Bob").get(), "[data-date]") == []
     assert "9 December, dawn" in texts(Phone(d10, "Bob").get(), f'[data-entry="{chapter.key}"]')[0]
