@@ -38,6 +38,12 @@ def test_translations_keep_their_placeholders(french):
             assert placeholders(entry.msgstr) == placeholders(entry.msgid), entry.msgid
 
 
+def test_no_word_that_french_elides_stands_before_a_name(french):
+    before_a_name = re.compile(r"\b(de|que|le|la) (<b[^>]*>)?(%\(|\{)(names?|who)\b", re.IGNORECASE)
+    texts = [text for entry in french for text in (entry.msgstr, *entry.msgstr_plural.values())]
+    assert list(filter(before_a_name.search, texts)) == []
+
+
 def test_the_compiled_catalogue_is_current(french):
     assert catalogue.PO_FILE.with_suffix(".mo").read_bytes() == french.to_binary(), FIX
 

@@ -15,6 +15,7 @@ from campaign.sheets.values import FieldChange
 
 # base.css has this many tints.
 TINTS = 10
+_PARTICLE = re.compile(r"(?: (?:de|du|des|la|le|of|the|van|von)(?= ))+ (?:l['’])?| [dl]['’]")
 
 
 class Face(NamedTuple):
@@ -28,9 +29,11 @@ def face_of(sheet: Sheet, party: Collection[int]) -> Face:
 
     An NPC's comes from the start of its name: its copies then match, and no gap tells of a hidden one.
     """
-    character, words = sheet.character, (re.findall(r"\w\S*", sheet.name) or sheet.name.split())[:2]
+    character, words = sheet.character, re.findall(r"\w\S*", _PARTICLE.sub(" ", sheet.name)) or sheet.name.split()
     place = sorted(party).index(character.pk) if character.pk in party else crc32("".join(words[:1]).encode())
-    return Face("".join(word[0] for word in words).upper(), place % TINTS, sheet.portrait)
+    is_numbered = words[1:] and words[-1].isdecimal() and len(words[-1]) == 2
+    initials = words[-1] if is_numbered else "".join(word[0] for word in words[:2]).upper()
+    return Face(initials, place % TINTS, sheet.portrait)
 
 
 def set_portrait(author: Author, key: str, edit: Revision) -> None:

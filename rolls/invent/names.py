@@ -19,8 +19,8 @@ _NAMES = {
 
 
 def free_names(table: Table) -> list[str]:
-    """Return those that nobody bears, in the reader's language. Each campaign starts at its own place in the list."""
+    """Return those that nobody bears, in the reader's language. The list starts elsewhere after each new sheet."""
     names = _NAMES["fr" if get_language() == "fr" else "en"].split()
-    start = sum(table.campaign.key.encode()) % len(names)
+    start = (sum(table.campaign.key.encode()) + len(table.cast)) % len(names)
     taken = {word for one in table.cast for word in fold(one.name).split()}
     return [name for name in names[start:] + names[:start] if fold(name) not in taken]

@@ -97,7 +97,7 @@ STARTER = Starter(
     weapons=(
         Weapon("Mains nues/Bare hands", "1D6-2", "brawl"),
         Weapon("Dague/Dagger", "1D6", "sword"),
-        Weapon("Sabre d'abordage/Cutlass", "1D6+1", "sword"),
+        Weapon("Sabre d’abordage/Cutlass", "1D6+1", "sword"),
         Weapon("Épée longue/Long sword", "2D6-1", "sword"),
         Weapon("Hache de guerre/Battle axe", "2D6", "axe"),
         Weapon("Arc court/Short bow", "1D6+1", "bow", unparriable=True),

@@ -1,5 +1,4 @@
 from dataclasses import replace
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from playwright.sync_api import expect

@@ -59,8 +59,18 @@ def test_an_npc_prepared_for_later_stays_out_of_the_scene(gm_client, empty_d20):
     assert [role.character.name for role in scene.roles.all()] == ["Ghost"]
 
 
-@pytest.mark.parametrize(("name", "initials"), [("Élodie « Cendre »", "ÉC"), ('Maeve "Gull"', "MG"), ("???", "?")])
-def test_initials_leave_out_quotation_marks(empty_d20, name, initials):
+@pytest.mark.parametrize(
+    ("name", "initials"),
+    [
+        ("Élodie « Cendre »", "ÉC"),
+        ('Maeve "Gull"', "MG"),
+        ("???", "?"),
+        ("Œnone d’Aubrac", "ŒA"),
+        ("Aude de la Tour", "AT"),
+        ("Pillard 12", "12"),
+    ],
+)
+def test_initials_leave_out_quotation_marks_and_particles(empty_d20, name, initials):
     character = create_sheet(by_gm(empty_d20), {"name": name})
     assert face_of(Sheet(character, Catalog(empty_d20)), []).initials == initials
 
