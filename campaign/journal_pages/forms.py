@@ -29,7 +29,7 @@ class CorrectionForm(forms.Form):
 
 
 class ChapterForm(forms.Form):
-    name = forms.CharField(label=_("Name"), required=False, widget=forms.TextInput({"maxlength": limits.NAME}))
+    name = forms.CharField(label=_("Name"), required=False)
 
 
 class BrowseForm(forms.Form):
