@@ -4,7 +4,8 @@
   const [inbox, messages, newClues] = ["inbox", "messages", "new-clues"].map((id) => document.getElementById(id));
   const within = (name, selector) => [...regions.get(name).querySelectorAll(selector)];
   const idOfClue = ({ dataset }) => dataset.key ?? (dataset.page ? dataset.part : dataset.clue + dataset.learnt);
-  const isMessage = (entry) => entry.matches("[data-private]:not([data-kind=post])") && !entry.querySelector("[data-no-reply]");
+  // By post, the thread holds the messages.
+  const isMessage = (entry) => !document.getElementById("thread") && entry.matches("[data-private]:not([data-kind=post])") && !entry.querySelector("[data-no-reply]");
   // On a first visit the past is no news, but for what was said to this player alone.
   const read = new Set(marks.read(KEY)?.read || within("journal", "[data-entry]:not([data-private])").map(({ dataset }) => dataset.entry));
   const isInSight = (tab) => document.body.dataset.showing === tab && !document.hidden;
