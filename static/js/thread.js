@@ -3,6 +3,7 @@
 (() => {
   const byId = (id) => document.getElementById(id), READ_MS = 1000;
   let refresh = () => {};
+  const afterPosting = () => refresh(true);
 
   function start(thread) {
     const { address, read, line } = thread.dataset, [earlier, later] = ["earlier-posts", "later-posts"].map(byId);
@@ -33,7 +34,7 @@
     }
     function showButtons() {
       earlier.hidden = !list.firstElementChild?.hasAttribute("data-earlier");
-      later.hidden = !list.lastElementChild?.dataset.next;
+      later.hidden = !next();
     }
 
     async function add(query, where) {
@@ -56,10 +57,13 @@
       else mark.scrollIntoView();
     }
 
-    async function redraw() {
+    const next = () => list.lastElementChild?.dataset.next;
+    const readOn = () => next() && add(`from=${next()}`, "append");
+
+    async function redraw(hasPosted) {
       // The thread waits until its tab is shown, since it could not be scrolled into place before.
       if (!list.firstElementChild) return open();
-      const endWasInSight = !list.lastElementChild.dataset.next && Math.abs(list.getBoundingClientRect().bottom - edge()) < 250;
+      const wasWhole = !next(), endWasInSight = wasWhole && Math.abs(list.getBoundingClientRect().bottom - edge()) < 250;
       const { height } = list.getBoundingClientRect();
       for (const stretch of [...list.children].filter((each) => !each.nextElementSibling || isInSight(each))) {
         const fresh = await fetched(queries.get(stretch));
@@ -67,7 +71,11 @@
         for (const post of fresh.querySelectorAll("[data-post]")) if (byId(post.id) && !stretch.contains(byId(post.id))) post.remove();
         paravent.morph(stretch, fresh);
       }
-      if (endWasInSight) scroller.scrollBy(0, Math.min(list.getBoundingClientRect().height - height, scroller.clientHeight / 2));
+      // A stretch that has filled up goes on in another.
+      while ((wasWhole || hasPosted) && next()) await readOn();
+      showButtons();
+      if (hasPosted) showEnd();
+      else if (endWasInSight) scroller.scrollBy(0, Math.min(list.getBoundingClientRect().height - height, scroller.clientHeight / 2));
     }
 
     let reported, timer;
@@ -82,13 +90,12 @@
       }, READ_MS);
     }
 
-    const readOn = () => inTurn(() => list.lastElementChild?.dataset.next && add(`from=${list.lastElementChild.dataset.next}`, "append"));
     earlier.addEventListener("click", () => inTurn(() => add(`before=${list.firstElementChild.dataset.first}`, "prepend")));
-    later.addEventListener("click", readOn);
+    later.addEventListener("click", () => inTurn(readOn));
     document.addEventListener("scroll", noteReading, true);
     thread.addEventListener("paravent:redrawn", showButtons);
     showButtons();
-    refresh = () => thread.offsetParent && inTurn(redraw);
+    refresh = (hasPosted) => thread.offsetParent && inTurn(() => redraw(hasPosted));
     refresh();
   }
 
@@ -137,7 +144,7 @@
   }
 
   for (const name of ["live:journal", "live:requests", "live:waiting", "live:connected", "paravent:acted", "paravent:tab"]) {
-    document.addEventListener(name, () => paravent.whenIdle(refresh));
+    document.addEventListener(name, ({ target }) => paravent.whenIdle(["ask-form", "narrate"].includes(target.id) ? afterPosting : refresh));
   }
   if (byId("ask-form")) onAPhone(byId("ask-form"));
   else onTheScreen();
