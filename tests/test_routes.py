@@ -187,7 +187,6 @@ WHO = {
     "seat_take_home": PREVIEWED,
     "seat_thread_read": PLAYER,
     "seat_post": PLAYER,
-    "seat_post_task": PLAYER,
     # Of the player's own post, which embeds nothing.
     "seat_correct": PREVIEWED,
     "seat_post_picture": NOBODY,

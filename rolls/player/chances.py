@@ -11,6 +11,7 @@ from rolls.play import trait_buttons
 from rolls.play.drawing import noting_refusal
 from rolls.play.forms import MODES, traits_of
 from rolls.play.table import Table
+from rolls.requests.asks import usual_roll
 from rolls.requests.forms import AskForm, asked_plan
 from rolls.requests.stakes import foreseen
 from rolls.rules.attempts import attempt, speciality_of, willpower_of
@@ -34,6 +35,11 @@ def chances(table: Table, player: str, query: QueryDict) -> dict[str, Any]:
         form = AskForm(QueryDict())
         form.is_valid()
     choices = form.cleaned_data
+    # By post a button only picks its roll, in place of any traits, since what is posted cannot be unsaid.
+    picks = {"usual": choices["usual"], "saved": choices["saved"], "mode": choices["mode"] == "parry" and "parry"}
+    picked = next((pick for pick in picks.items() if pick[1] and table.rules.by_post), None)
+    if picked:
+        choices.update(trait_0="", trait_1="", trait_2="", mode="" if choices["mode"] == "attack" else choices["mode"])
     mode = choices["mode"] = choices["mode"] if choices["mode"] in modes else "action"
     willpower, system = willpower_of(state.game), state.game.system_for(magic=mode == "magic")
     spendable = (
@@ -69,14 +75,23 @@ def chances(table: Table, player: str, query: QueryDict) -> dict[str, Any]:
         context["aimed_at"] = names.get(chosen)
     tried = None
     with noting_refusal(context):
-        if mode == "attack":
+        if picked == ("mode", "parry"):
+            context["picked"] = picked
+        elif picked:
+            name, key = picked
+            asked = choices | {name: key, "aim": ""}
+            plan = usual_roll(table, key, player) if name == "usual" else asked_plan(asked, sheet)
+            stakes = foreseen(state, plan)
+            context |= {"picked": picked, "plan": plan, "stakes": stakes}
+            tried = stakes.attempt
+        elif mode == "attack":
             side = Side(sheet.key, traits, willpower=choices["willpower"], speciality=choices["speciality"])
             tried = attempt(Draft(state), side, targets)
         elif traits or mode == "magic":
             context["stakes"] = stakes = foreseen(state, asked_plan(choices | {"aim": ""}, sheet))
             tried = stakes.attempt
     if mode == "magic":
-        context |= composing(state, actor, choices["spell"], tried)
+        context |= composing(state, actor, choices["spell"], None if picked else tried)
     return context | {"attempt": tried, "bars": _bars(tried) if tried and table.rules.players_see_odds else []}
 
 

@@ -19,7 +19,6 @@ at_seat = [
     path("thread/", views.seat_stretch, name="seat_thread"),
     path("thread/read/", views.seat_mark_read, name="seat_thread_read"),
     path("thread/post/", views.post, name="seat_post"),
-    path("tasks/<slug:key>/post/", views.post, name="seat_post_task"),
     path("posts/<slug:key>/correct/", views.correct, name="seat_correct"),
     path("posts/<slug:key>/embeds/<slug:picture>/", views.picture, name="seat_post_picture"),
 ]

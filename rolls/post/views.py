@@ -71,9 +71,9 @@ narrate = gm_service(services.narrate, text=LinesField(_("Text")), voice=key_fie
 
 
 @seat_action
-def post(call: Call, key: str = "") -> None:
+def post(call: Call) -> None:
     """By post, the player's box has three boxes to tick besides the fields of a request."""
-    plan = plan_asked(call, key)
+    plan = plan_asked(call)
     options = call.read(out_of_character=flag_field(), private=flag_field(), orders=flag_field())
     if options.pop("orders") and not isinstance(plan, WishToParry):
         services.leave_orders(call.author, plan, private=options["private"])

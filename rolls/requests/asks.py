@@ -18,6 +18,7 @@ from rolls.rules import engine
 from rolls.rules.checks import Roll
 from rolls.rules.combat import mobs
 from rolls.rules.plans import Intent, Plan
+from rolls.tasks import services as tasks
 
 
 class Answer(Facts):
@@ -62,6 +63,10 @@ def withdraw(author: journal.Author, player: str, key: str) -> None:
                 life_cycle.close(table, [request], Status.WITHDRAWN, leave_card=False)
             elif request.key == key and not request.is_open:
                 put_away(request, {player})
+
+
+def usual_roll(table: Table, task: str, player: str) -> Roll:
+    return tasks.own_roll(tasks.find(table, task, in_the_open=True), player, in_the_open=True)
 
 
 def trait_names(table: Table, intent: Intent) -> tuple[Names, ...]:

@@ -40,6 +40,8 @@ class AskForm(forms.Form):
     # The button of a saved spell, and the target of any that has an effect. An improvised spell is a `SpellForm`.
     saved = key_field()
     aim = key_field()
+    # The task in which the player asks for their usual roll.
+    usual = key_field()
     reason = LinesField(_("What do you try?"))
 
     def clean(self) -> dict[str, Any]:

@@ -11,7 +11,6 @@ from rolls.play.forms import flag_field
 from rolls.requests import asks, messages, player_dice, replies
 from rolls.requests.forms import AnswerForm, AskForm, MessageForm, asked_plan
 from rolls.rules.plans import Plan
-from rolls.tasks import services as tasks
 
 
 @gm_page
@@ -50,13 +49,12 @@ def write(call: Call, key: str) -> HttpResponse | None:
     return None
 
 
-def plan_asked(call: Call, task: str) -> Plan:
+def plan_asked(call: Call, task: str = "") -> Plan:
     """With a task's key, the player asks for their usual roll in that task."""
     player, asked = call.player.key, call.read(AskForm)
-    if not task:
+    if not (task := task or asked["usual"]):
         return asked_plan(asked, call.table.sheet(player))
-    usual = tasks.own_roll(tasks.find(call.table, task, in_the_open=True), player, in_the_open=True)
-    return replace(usual, reason=asked["reason"])
+    return replace(asks.usual_roll(call.table, task, player), reason=asked["reason"])
 
 
 @seat_action

@@ -55,10 +55,21 @@
   chances.addEventListener("htmx:afterSettle", ({ detail }) => detail.requestConfig.wanted === wanted && (wanted = null));
   chances.addEventListener("change", ({ target }) => {
     wanted = null;
+    if (!["aim", "into", "willpower"].includes(target.name)) unpick();
     paravent.clearAlerts(form);
     // What was meant for a foe is not meant for a friend.
     if (target.id === "aim") for (const effect of chances.querySelectorAll("[name=effect]")) effect.checked = false;
   }, true);
+
+  // By post, the button of a saved spell, a task or a parry only picks its roll: nothing but Post sends.
+  const unpick = () => document.getElementById("picked")?.remove();
+  form.addEventListener("click", ({ target }) => {
+    const button = target.closest("[data-picks]");
+    if (!button) return;
+    unpick();
+    choose(JSON.parse(button.getAttribute("hx-vals")));
+    keepWords();
+  });
 
   function unchoose() {
     wanted = null;
@@ -84,7 +95,7 @@
   const draftKey = `seat ${location.pathname}ask/`;
   function keepWords() {
     const { reason: text, ...roll } = Object.fromEntries(new FormData(form));
-    if (text) paravent.drafts.write(draftKey, { text, roll: wanted ?? roll });
+    if (text) paravent.drafts.write(draftKey, { text, roll: { ...roll, ...wanted } });
     else paravent.drafts.drop(draftKey);
     grow();
   }

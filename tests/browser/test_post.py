@@ -4,13 +4,16 @@ from playwright.sync_api import expect
 
 from campaign.models import Seat
 from rolls.house_rules.services import change_settings
+from rolls.magic.services import save_spell
+from rolls.models import Request
 from rolls.post.services import narrate
 from tests.browser.checks import assert_accessible, assert_fits_a_phone
 from tests.browser.gm_screen import GmScreen
 from tests.browser.phone import Phone
 from tests.rolls.commands.box import run
 from tests.rolls.post.test_thread import fill
-from tests.tables import by_gm
+from tests.rolls.post.test_waiting import until_it_acts
+from tests.tables import by_gm, named
 
 
 def test_a_first_roll_into_a_task_is_in_sight_of_the_traits(open_page, d10):
@@ -21,6 +24,36 @@ def test_a_first_roll_into_a_task_is_in_sight_of_the_traits(open_page, d10):
     bob.choose("Dexterity")
     expect(bob.page.locator("#unchoose")).to_be_visible()
     expect(bob.page.locator("#into")).to_be_in_viewport(ratio=1)
+
+
+def test_only_post_sends_and_the_thread_follows_it(open_page, d10):
+    change_settings(by_gm(d10), {"pace": "post"})
+    save_spell(by_gm(d10), named(d10, "Maëlle").key, {"name": "Spark", "spheres": {"forces": 2}})
+    run(d10, "task ritual *99")
+    run(d10, "maelle wits into ritual")
+    run(d10, "fight maelle,sbire")
+    until_it_acts(d10, "Maëlle")
+    phone = Phone.of(open_page(phone=True), d10, "Maëlle").page
+    posts, dock = phone.locator("[data-kind=post][data-post]"), phone.locator("#outlook")
+    expect(phone.locator("[data-post]").first).to_be_attached()
+    fill(d10, range(45))
+    picks = {".own-roll": "ritual", "#ask-parry": "parry", "[data-spell]": "Spark"}
+    for sent, (button, name) in enumerate(picks.items()):
+        phone.locator("#intent").fill("Half a sent")
+        phone.locator(button).first.click()
+        expect(dock).to_contain_text(name)
+        assert Request.objects.count() == sent
+        phone.get_by_label("GM only").check()
+        phone.locator("#intent").fill(f"Sentence {sent}")
+        phone.locator("#ask").click()
+        expect(posts.filter(has_text=f"Sentence {sent}")).to_be_in_viewport()
+        expect(phone.locator("#unchoose")).to_have_count(0)
+    into, parry, cast = Request.objects.filter(private=True)
+    assert (bool(into.planned.task), parry.kind, cast.planned.spell.name) == (True, "parry", "Spark")
+    phone.locator("[data-spell]").click()
+    expect(dock).to_contain_text("Spark")
+    phone.locator("#mode-attack").click()
+    expect(dock).to_contain_text("Sbire")
 
 
 def test_a_turn_by_post(open_page, gm, d10):
@@ -85,6 +118,18 @@ def test_a_turn_by_post(open_page, gm, d10):
     assert desk.locator(".story").bounding_box()["height"] > 400
     screen.pick("Sbire")
     assert desk.locator(".story").bounding_box()["height"] > 150
+
+
+def test_a_long_paste_is_kept_whole_and_refused(open_page, d10):
+    change_settings(by_gm(d10), {"pace": "post"})
+    phone = Phone.of(open_page(phone=True), d10, "Bob").page
+    # Django's own widgets have the attribute.
+    phone.locator("#intent").evaluate("box => box.maxLength = 10000")
+    phone.locator("#intent").focus()
+    phone.keyboard.insert_text("x" * 10_001)
+    phone.locator("#ask").click()
+    expect(phone.locator(".dock .alert")).to_contain_text("at most 10000 characters (it has 10001)")
+    expect(phone.locator("#intent")).to_have_value("x" * 10_001)
 
 
 def test_a_whisper_at_the_table_is_still_one_after_a_reload(open_page, d10):
