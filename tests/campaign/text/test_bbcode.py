@@ -17,6 +17,20 @@ def html(text, secrets="ignored"):
             "[quote]a[quote]b[/quote][/quote]c",
             "<blockquote><p>a</p><blockquote><p>b</p></blockquote></blockquote><p>c</p>",
         ),
+        ("Take [list]\n[*]rope\n[*]oil\n[/list]\nGo", "<p>Take</p><ul><li>rope</li><li>oil</li></ul><p>Go</p>"),
+        (
+            "[list=1][*]a[list][*]b[/list][*]c[/list]",
+            "<ol><li>a<ul><li>b</li></ul></li><li>c</li></ol>",
+        ),
+        ("[b][ul][li]a[/li][li]b[/li][/ul][/b]", "<ul><li><strong>a</strong></li><li><strong>b</strong></li></ul>"),
+        (
+            "[table][tr][th]a[/th][/tr]\n[tr][td]b|c[/td][td]d[/td][/tr][/table]",
+            "<table><thead><tr><th>a</th><th></th></tr></thead><tbody><tr><td>b|c</td><td>d</td></tr></tbody></table>",
+        ),
+        ("[code]*a* ```\n[quote]b[/quote][/code]", "<pre><code>*a* ```[quote]b[/quote]</code></pre>"),
+        ("a[hr]b", "<p>a</p><hr /><p>b</p>"),
+        ("[right][indent]a[/indent][/right] [[left]]", "<p>a left</p>"),
+        ("[spoiler=OOC]a[/spoiler]", '<p>OOC <x-spoiler tabindex="0">a</x-spoiler></p>'),
         ("[b]never closed, a[i] and `[b]x[/b]`", "<p>[b]never closed, a[i] and <code>[b]x[/b]</code></p>"),
         (
             "[b]<script>[/b] [url=javascript:x]y[/url]",
