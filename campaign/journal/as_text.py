@@ -24,6 +24,7 @@ class Run(NamedTuple):
     italic: bool = False
     quoted: bool = False
     spoiler: bool = False
+    is_address: bool = False
 
 
 def lines_of(facts: Facts, *, marked: bool = False) -> list[list[Run]]:
@@ -54,33 +55,44 @@ class _LineReader(HTMLParser):
         self.lines: list[list[Run]] = [[]]
         self._marked, self._open = marked, Counter[str]()
         self._closing: list[str] = []
+        self._bullet = ""
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if self._marked and tag == "br" and not self.lines[-1]:
             self.handle_data("\u00a0")  # This keeps the blank line between two paragraphs of a note.
+        last = next(filter(None, map(_trimmed, map(list, reversed(self.lines)))), None) if tag == "blockquote" else None
+        if self._marked and last and last[0].quoted and not self._open[tag]:
+            self.handle_data("\u00a0")  # Two quotations stay two.
         self._turn(tag, 1)
+        if self._marked and tag == "li" and self._open["div"]:
+            self._bullet = "• "
         if self._marked and tag == "span":
             classes = (dict(attrs).get("class") or "").split()
             opening, closing = next((_MARKS[name] for name in classes if name in _MARKS), ("", ""))
             self.handle_data(opening)
             self._closing.append(closing)
         elif self._marked and tag == "a":
-            address = dict(attrs).get("href") or ""
-            self._closing.append(f" ({address})" if address.startswith("http") else "")
+            self._closing.append(dict(attrs).get("href") or "")
 
     def handle_endtag(self, tag: str) -> None:
-        if self._marked and tag in ("span", "a"):
+        if self._marked and tag == "span":
             self.handle_data(self._closing.pop())
+        elif self._marked and tag == "a" and (address := self._closing.pop()).startswith("http"):
+            self.handle_data(" (")
+            self.handle_data(address, is_address=True)
+            self.handle_data(")")
         self._turn(tag, -1)
 
-    def handle_data(self, data: str) -> None:
+    def handle_data(self, data: str, *, is_address: bool = False) -> None:
         line, inside = self.lines[-1], +self._open
         if "summary" in inside:
             return  # Text has nothing to unfold.
         look = not _STRONG.isdisjoint(inside), "em" in inside, "blockquote" in inside, "x-spoiler" in inside
-        if line and line[-1][1:] == look:
+        if self._bullet and data.strip():
+            data, self._bullet = self._bullet + data, ""
+        if line and line[-1][1:] == (*look, is_address):
             data = line.pop().text + data
-        line.append(Run(_SPACES.sub(" ", data), *look))
+        line.append(Run(_SPACES.sub(" ", data), *look, is_address))
 
     def _turn(self, tag: str, depth: int) -> None:
         if tag in _BLOCKS:

@@ -70,7 +70,7 @@ def written_out(entry: Entry, reader: Reader, markup: Markup) -> list[str]:
             pieces[-1] = longer
         else:
             pieces.append(f"({', '.join(labels)}) {line}" if labels else line)
-    return pieces
+    return [piece.replace(markup.seam, "\n") for piece in pieces]
 
 
 def _cut(line: str, markup: Markup) -> Iterator[str]:

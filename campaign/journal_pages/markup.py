@@ -53,12 +53,18 @@ class Markup:
     italic: str = "{}"
     quote: str = "> {}"
     spoiler: str = "{}"
+    # Without it, a link's address is broken like any that is typed.
+    link: str = ""
+    # Where this stands between two quoted lines, they are joined as one quotation.
+    seam: str = "\n"
 
     def line(self, runs: list[Run]) -> str:
         line = "".join((self.spoiler if run.spoiler else "{}").format(self._run(run)) for run in runs)
         return self.quote.format(line) if runs[0].quoted else line
 
     def _run(self, run: Run) -> str:
+        if run.is_address and self.link:
+            return self.link.format(run.text.replace("[", "%5B").replace("]", "%5D"))
         words = run.text.strip()
         if not ((run.strong or run.italic) and words):
             return self.escape(run.text)
@@ -80,6 +86,8 @@ MARKUPS = {
         italic="[i]{}[/i]",
         quote="[quote]{}[/quote]",
         spoiler="[spoiler]{}[/spoiler]",
+        link="[url]{}[/url]",
+        seam="[/quote]\n[quote]",
     ),
     "markdown": Markup(_markdown, "**{}**", "~~{}~~", "## {}", "  \n", italic="*{}*", quote="> {}\n"),
     "discord": Markup(_markdown, "**{}**", "~~{}~~", "## {}", longest=2000, italic="*{}*", spoiler="||{}||"),
