@@ -189,6 +189,7 @@ WHO = {
     "seat_post": PLAYER,
     # Of the player's own post, which embeds nothing.
     "seat_correct": PREVIEWED,
+    "seat_orders": PREVIEWED,
     "seat_post_picture": NOBODY,
     "settings": GM,
     "notifications": GM,

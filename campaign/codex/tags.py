@@ -38,6 +38,15 @@ def gm_reading(character: Character, campaign: Campaign) -> Reading:
 
 
 @register.filter
+def as_reason(text: str) -> dict[str, SafeString]:
+    """Return it as a `line` to quote, or as `blocks`. A sign that opens a lone line, as in "- 2", starts no list."""
+    html = entry_text(text, "ignored").strip()
+    if html.startswith("<p>") and html.count("<p>") == 1 and html.endswith("</p>"):
+        return {"line": SafeString(html[3:-4].replace("<br />\n", "<br>"))}
+    return {"blocks": SafeString(html)} if "\n" in text or "[/" in text else {"line": escape(text)}
+
+
+@register.filter
 def entry_text(text: str, secrets: Secrets = "marked") -> SafeString:
     """An entry is drawn once and kept, so its links are plain words. The players' version was cut as it was told."""
     parts = pieces(text, secrets)

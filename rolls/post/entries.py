@@ -14,6 +14,7 @@ class Asked(Stored):
     spell: Name = ""
     cast: Cast | None = None
     targets: tuple[Phrase, ...] = ()
+    task: Name = ""
 
 
 class Post(Facts):

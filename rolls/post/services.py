@@ -70,12 +70,13 @@ def post(author: Author, plan: Plan, *, out_of_character: bool = False, private:
 def _asked(table: Table, plan: Plan) -> Asked:
     intent, seen = plan.intents[0], table.state(plan.characters).without_hidden()
     # A target is left out, so that only the request itself says why one cannot be aimed at.
-    casting = foreseen(seen, replace(plan, targets=())).casting if isinstance(plan, Roll) else None
+    stakes = foreseen(seen, replace(plan, targets=())) if isinstance(plan, Roll) else None
     subject = {
         "what": intent.what,
         "traits": asks.trait_names(table, intent),
         "spell": asks.spell_name(plan, intent.who),
-        "cast": casting and casting.cast,
+        "cast": stakes and stakes.casting and stakes.casting.cast,
+        "task": stakes.effort.task.name if stakes and stakes.effort else "",
         "targets": asks.targets_in_view(table, plan, intent),
     }
     return Asked.model_validate(subject)
@@ -136,6 +137,8 @@ def leave_orders(author: Author, plan: Plan, *, private: bool = False) -> None:
             raise Refusal(gettext_noop("Orders are for your next turn in a fight, and you are in none."))
         earlier = [each for each in table.open_requests if each.is_orders and each.character.key == who]
         life_cycle.close(table, earlier, Status.WITHDRAWN, leave_card=False)
+        if table.sheet(who).character.away:
+            mark_away(replace(author, token=""), who, away=False)
         asks.ask(author, plan, is_orders=True, private=private)
 
 

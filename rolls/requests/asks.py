@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Literal
 
 from campaign import journal, limits
+from campaign.journal.notes import tidied
 from campaign.models import Campaign, Character, Entry
 from campaign.models.facts import Facts, Group
 from campaign.models.journal import EVERYONE
@@ -37,6 +39,11 @@ class Answer(Facts):
     private: Flag = False
     aloud: Flag = False
 
+    @property
+    def is_only_a_reply(self) -> bool:
+        """Nothing in it is the player's, so their name must not head it."""
+        return bool(self.under and self.text) and self.granted is None
+
 
 def ask(author: journal.Author, plan: Plan, *, post: str = "", private: bool = False, is_orders: bool = False) -> None:
     with journal.locked(author.campaign):
@@ -63,6 +70,24 @@ def withdraw(author: journal.Author, player: str, key: str) -> None:
                 life_cycle.close(table, [request], Status.WITHDRAWN, leave_card=False)
             elif request.key == key and not request.is_open:
                 put_away(request, {player})
+
+
+def own_orders(table: Table, player: str, key: str) -> Request:
+    for request in table.open_requests:
+        if request.key == key and request.is_orders and request.character.key == player:
+            return request
+    raise Refusal(gettext_noop("That request has already been answered or withdrawn."))
+
+
+def reword_orders(author: journal.Author, player: str, key: str, text: str) -> None:
+    """They keep their roll."""
+    with journal.locked(author.campaign):
+        request = own_orders(Table(author.campaign), player, key)
+        plan = replace(request.planned, reason=tidied(text))
+        if request.is_words and not plan.reason:
+            raise Refusal(gettext_noop("A post needs some text."))
+        request.plan = to_json(type(plan), plan)
+        request.save(update_fields=["plan"])
 
 
 def usual_roll(table: Table, task: str, player: str) -> Roll:
@@ -103,6 +128,12 @@ def answer(author: journal.Author, key: str, *, granted: bool | None, reason: st
         aloud = granted is None and not reason
         entry = write_answer(author, table, request, granted=granted, text=reason, private=private, aloud=aloud)
         life_cycle.close(table, [request], Status.SETTLED, leave_card=False, by=entry.key)
+
+
+def stands_quoted(request: Request) -> bool:
+    """Tell whether an answer already holds the words, as it does once the roll that followed it has been undone."""
+    answers = request.campaign.entries.filter(kind=Answer.KIND, undone_by=None, created__gte=request.created)
+    return answers.filter(facts__who__key=request.character.key, facts__reason=request.planned.reason).exists()
 
 
 def write_answer(author: journal.Author, table: Table, request: Request, **said: object) -> Entry:

@@ -31,9 +31,10 @@ def before_roll(table: Table, author: journal.Author, request: Request, plan: Pl
         # The GM may have made this reason out of the question, so it goes with the reply.
         text = f"{reply.text}\n{plan.reason}".strip()[: limits.NOTES]
         plan, reply = replace(plan, reason=""), replace(reply, text=text)
-    if request.is_asked and (reply.text or (reply.private and question) or question not in plan.reason):
+    is_due = bool((reply.private and question) or question not in plan.reason) and not asks.stands_quoted(request)
+    if request.is_asked and (reply.text or is_due):
         private = reply.private or not reply.text or acts.preview(table, plan, request.key).is_secret
-        quoted = "" if plan.reason == question and not private else question
+        quoted = "" if (plan.reason == question and not private) or asks.stands_quoted(request) else question
         # The token is the roll's.
         asks.write_answer(replace(author, token=""), table, request, reason=quoted, text=reply.text, private=private)
     return replace(plan, reason="") if reply.private and plan.reason == question else plan
@@ -53,7 +54,7 @@ def grant(author: journal.Author, key: str, reply: Reply, *, shown: str = "") ->
         # The entry of a hit says that it was granted, if the player may read it.
         granted = None if isinstance(outcome, SureHit) and not acts.preview(table, outcome).is_secret else True
         life_cycle.close(table, [request], life_cycle.Status.SETTLED, leave_card=False)
-        if granted or reply.text or request.planned.reason:
+        if granted or reply.text or (request.planned.reason and not asks.stands_quoted(request)):
             said = {"granted": granted, "text": reply.text, "private": private}
             asks.write_answer(replace(author, token=""), table, request, **said)
         life_cycle.credit_end(request, acts.perform(author, outcome, under=request.post, audience=request.audience))

@@ -16,6 +16,7 @@ in_campaign = [
 at_seat = [
     path("ask/", views.ask, name="seat_ask"),
     path("requests/<slug:key>/withdraw/", views.withdraw, name="seat_withdraw"),
+    path("requests/<slug:key>/orders/", views.orders, name="seat_orders"),
     path("requests/<slug:key>/roll/", views.roll, name="seat_roll"),
     path("tasks/<slug:key>/continue/", views.ask, name="seat_continue"),
 ]

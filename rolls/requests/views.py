@@ -6,7 +6,7 @@ from django.forms import SlugField
 from django.http import HttpResponse
 
 from campaign.web.responses import valid
-from rolls.play.calls import Call, gm_action, gm_dialog, gm_page, seat_action
+from rolls.play.calls import Call, gm_action, gm_dialog, gm_page, seat_action, seat_dialog
 from rolls.play.forms import flag_field
 from rolls.requests import asks, messages, player_dice, replies
 from rolls.requests.forms import AnswerForm, AskForm, MessageForm, asked_plan
@@ -65,6 +65,14 @@ def ask(call: Call, key: str = "") -> None:
 @seat_action
 def withdraw(call: Call, key: str) -> None:
     asks.withdraw(call.author, call.player.key, key)
+
+
+@seat_dialog
+def orders(call: Call, key: str) -> HttpResponse | None:
+    if call.posted is None:
+        return call.render("requests/orders.html", asked=asks.own_orders(call.table, call.player.key, key))
+    asks.reword_orders(call.author, call.player.key, key, **call.read(MessageForm))
+    return None
 
 
 @seat_action

@@ -159,6 +159,7 @@ CALLS |= AGAIN | {
     "hand_back": Call("players_roll"),
     "seat_roll": Call("players_roll", data={"part": "{part}"}, at={"requests": "handed_roll"}),
     "play_orders": Call(at={"requests": "orders"}),
+    "seat_orders": Call(data={"text": "I run"}, at={"requests": "orders"}),
     "open_task": posting(**ROLL, task_name="Lock"),
     "end_scene": Call("on_stage"),
     "search_scene": posting("on_stage", roll="perception"),

@@ -1,15 +1,22 @@
 from itertools import pairwise
 
+import pytest
+from django.template.loader import render_to_string
 from django.urls import reverse
+from selectolax.lexbor import LexborHTMLParser
 
 from campaign.journal.corrections import fingerprint
+from campaign.journal.readers import TABLE
+from campaign.journal_pages.excerpts import written_out
+from campaign.journal_pages.markup import MARKUPS
 from rolls.house_rules.services import change_settings
 from rolls.models import Request
 from tests.rolls.commands.box import run
 from tests.rolls.play.script import key_of
 from tests.rolls.post.reading import sent, texts
+from tests.rolls.post.test_waiting import until_it_acts
 from tests.seated import Phone
-from tests.tables import by_gm
+from tests.tables import by_gm, named
 
 
 def posted(phone, **said):
@@ -59,3 +66,56 @@ def test_a_post_says_what_it_asks_for(forum):
     attack, spell = texts(Phone(forum, "Jeanne").get("seat_thread"), "[data-kind=post] .arcane")
     assert "Attack → Sbire" in attack
     assert "Forces 2" in spell
+
+
+def test_orders_end_an_absence_can_be_mended_and_are_drawn_as_a_post_is(forum, gm_client):
+    run(forum, "fight bob,sbire")
+    until_it_acts(forum, "Bob")
+    sent(gm_client, forum, "mark_away", key_of(forum, "Bob"))
+    bob, jeanne = Phone(forum, "Bob"), Phone(forum, "Jeanne")
+    posted(bob, mode="attack", target=key_of(forum, "Sbire"), reason="I am back", orders="on")
+    assert not named(forum, "Bob").away
+    key = Request.objects.get().key
+    own, other = (each.client.get(reverse("seat_orders", args=[each.seat.key, key])) for each in (bob, jeanne))
+    assert texts(own, "textarea") == ["I am back"]
+    assert [other.status_code, jeanne.post("seat_orders", key, text="Mine").status_code] == [422, 422]
+    bob.post("seat_orders", key, text="[b]Bob[/b] aims the *pistol*")
+    sent(gm_client, forum, "roll_request", key)
+    assert texts(jeanne.get("seat_thread"), "[data-kind=attack] .reason :is(strong, em)") == ["Bob", "pistol"]
+
+
+@pytest.mark.parametrize(
+    ("reason", "drawn"), [("- 2 <in> the dark", ["“- 2 <in> the dark”"]), ("[list][*]duck[/list]", ["duck"])]
+)
+def test_a_sign_before_a_reason_starts_no_list(reason, drawn):
+    html = render_to_string("components/reason.html", {"reason": reason})
+    assert [each.text() for each in LexborHTMLParser(html).css("p, li")] == drawn
+
+
+@pytest.mark.both_databases
+def test_private_orders_that_are_rolled_again_are_quoted_once(forum, gm_client):
+    run(forum, "fight bob,sbire")
+    until_it_acts(forum, "Bob")
+    bob = Phone(forum, "Bob")
+    posted(bob, mode="attack", target=key_of(forum, "Sbire"), reason="From behind", orders="on", private="on")
+    for _ in range(2):
+        assert sent(gm_client, forum, "roll_request", Request.objects.get().key).status_code == 204
+        assert bob.get("seat_thread").text.count("From behind") == 1
+        sent(gm_client, forum, "undo", forum.entries.latest("pk").key)
+
+
+def test_what_the_gm_says_under_a_private_post_is_the_gms(forum, gm_client):
+    bob = Phone(forum, "Bob")
+    for reply in ("No", ""):
+        posted(bob, reason="Is it locked?", private="on")
+        sent(gm_client, forum, "reply_request", Request.objects.latest("pk").key, reason=reply)
+    said = [" ".join(each.split()) for each in texts(bob.get("seat_thread"), "[data-kind=answer] .told")]
+    assert said == ["From the GM to Bob in private No", "Bob · read by the GM in private"]
+
+
+def test_a_copy_keeps_quotations_lists_and_links_whole(forum):
+    said = '[quote="Pike"]a[/quote][quote]b[/quote][list][*]c[/list][url=http://a.test/d]e[/url]'
+    entry = forum.entries.get(key=posted(Phone(forum, "Bob"), reason=said))
+    assert written_out(entry, TABLE, MARKUPS["bbcode"]) == [
+        "[b]Bob[/b]\n[quote][b]Pike[/b]\n\u00a0\na[/quote]\n\n[quote]b[/quote]\n• c\ne ([url]http://a.test/d[/url])"
+    ]

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -107,10 +109,11 @@ def test_a_request_is_settled_under_its_post(forum, gm_client, way):
         undo(by_gm(forum), post.key)
 
 
-def test_the_button_of_a_long_task_posts_too(forum):
+def test_a_post_goes_on_with_a_long_task_and_names_it(forum):
     run(forum, "task lock *90", "bob dex into lock = 8 2 2 2")
     bob = Phone(forum, "Bob")
-    bob.client.post(found(bob.get(), ".own-roll")[0].attrs["hx-post"], {"reason": "Once more"})
+    bob.post("seat_post", reason="Once more", **json.loads(found(bob.get(), ".own-roll")[0].attrs["hx-vals"]))
+    assert texts(bob.get("seat_thread"), "[data-kind=post] .arcane")[0].endswith("· lock")
     assert (texts(bob.get("seat_thread")), Request.objects.get().post) == (
         ["Once more"],
         forum.entries.latest("pk").key,
