@@ -63,9 +63,9 @@ def embedded_in(text: str, campaign: Campaign) -> list[Picture]:
     return list(pictures_named(campaign, targets).values())
 
 
-def with_links(text: str, viewer: Viewer) -> SafeString:
+def with_links(text: str, viewer: Viewer, entry: str) -> SafeString:
     """Draw a text, such as a recap, with a link on all that it names and the viewer knows."""
-    return draw(with_names_linked(viewer, text), viewer)
+    return draw(with_names_linked(viewer, text, entry), viewer)
 
 
 def own_description(seat: Seat, character: Character) -> SafeString:

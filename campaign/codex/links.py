@@ -2,21 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
 
 from campaign.batches import batches
 from campaign.codex.viewers import SORTS, Viewer
-from campaign.models import Attachment, Campaign, Label, Link, Picture
+from campaign.models import Attachment, Campaign, Change, Knowledge, Label, Link, Meeting, PageKnowledge, Picture
 from campaign.models.journalled import Keyed
 from campaign.names import fold, sort_key
-from campaign.text.links import LinkTarget, parts_of, possible_names
+from campaign.text.links import LinkTarget, parts_of, possible_names, retargeted
 
 PICTURE = "attachment"
 _RANKS = {sort: rank for rank, sort in enumerate([*SORTS, PICTURE])}
 _BATCH = 500
 _COMPLETIONS = 8
+_TITLES = ("name", "title")
+_KNOWN: dict[str, Any] = {"page": PageKnowledge.open_to, "character": Meeting.of, "clue": Knowledge.open_to}
 
 
 class Found(NamedTuple):
@@ -87,18 +89,45 @@ def completions(campaign: Campaign, typed: str, *, of_pictures: bool) -> list[st
     return list(dict.fromkeys(found))[:_COMPLETIONS]
 
 
-def with_names_linked(viewer: Viewer, text: str) -> str:
-    """Make a link of the first mention of each title or alias, the longest where several start at the same word."""
+def with_names_linked(viewer: Viewer, text: str, entry: str) -> str:
+    """Make a link of the first mention of each title or alias, the longest where several start at the same word.
+
+    The text is that of the entry with this key.
+    """
     places = list(possible_names(text))
     # Nobody chose to write these links, so none may tell a player who goes by another name.
     found = resolve(viewer, (text[start:end] for start, end in places), by_alias=viewer.is_gm)
+    renamed = _renamed_since(viewer, entry) if places else {}
     linked, reached, met = "", 0, set()
     for start, end in places:
-        if start >= reached and (named := found.get(text[start:end])):
-            linked += text[reached:start] + (text[start:end] if named in met else f"[[{text[start:end]}]]")
+        name = text[start:end]
+        if start >= reached and (named := renamed.get(name) or found.get(name)):
+            link = retargeted(f"[[{name}]]", {name: named.title} if name in renamed else {})
+            linked += text[reached:start] + (name if named in met else link)
             reached = end
             met.add(named)
     return linked + text[reached:]
+
+
+def _renamed_since(viewer: Viewer, entry: str) -> dict[str, Found]:
+    """Return rows by their former names. A player must have known them all along, or a link would undo a disguise."""
+    campaign, found = viewer.campaign, dict[str, Found]()
+    later = campaign.entries.filter(pk__gt=campaign.entries.filter(key=entry).values("pk")[:1], undone_by=None)
+    changes = Change.objects.filter(entry__in=later)
+    sorts = {model._meta.label_lower: sort for sort, model in SORTS.items()}
+    renames = changes.filter(model__in=sorts, before__has_any_keys=_TITLES, after__has_any_keys=_TITLES)
+    former: list[Any] = list(renames.order_by("-pk").values_list("model", "row", "before"))
+    for label in sorted({label for label, _, _ in former}):
+        rows = viewer.known(sort := sorts[label]).filter(pk__in=renames.filter(model=label).values("row"))
+        if not viewer.is_gm and sort == "scene":
+            rows = rows.exclude(pk__in=changes.filter(model=label, before__status="prepared").values("row"))
+        elif not viewer.is_gm:
+            known = _KNOWN[sort](campaign, viewer.character)
+            since = changes.filter(model=known.model._meta.label_lower, before__isnull=True).values("row")
+            rows = rows.exclude(pk__in=known.filter(pk__in=since).values(sort))
+        now = {(label, row.pk): Found.of(row) for row in rows}
+        found |= {was.get("title") or was["name"]: now[model, pk] for model, pk, was in former if (model, pk) in now}
+    return found
 
 
 def naming(campaign: Campaign, stems: Collection[str]) -> QuerySet[Link]:

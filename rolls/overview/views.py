@@ -30,7 +30,7 @@ def overview(call: Call) -> HttpResponse:
         "threads": [(thread, link(viewer, Found.of(thread))) for thread in newest],
         "sections": [part for parts in gathered("for_overview", call.table).values() for part in parts],
         "more_threads": newest.has_next(),
-        "recap": with_links(words, viewer),
+        "recap": with_links(words, viewer, last.key) if last else "",
     }
     return call.render("overview/page.html", **context)
 

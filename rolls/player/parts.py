@@ -32,9 +32,9 @@ def seat_regions(moment: Moment, visit: Visit) -> Regions:
         key = visit.character_key
         return moment.while_story_stands(("clues", key), lambda: known_to(moment.campaign, key, NEWEST))
 
-    def linked(text: str) -> str:
+    def linked(text: str, entry: str) -> str:
         return moment.while_story_stands(
-            (visit.seat.key, "recap", text), lambda: with_links(text, Viewer.at(visit.seat))
+            (visit.seat.key, "recap", entry, text), lambda: with_links(text, Viewer.at(visit.seat), entry)
         )
 
     # The result goes first, since a page takes the regions in this order.

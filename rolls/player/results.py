@@ -20,7 +20,9 @@ MOST_AT_CLOSE = 5
 ROLL_LASTS = 3
 
 
-def for_a_phone(entries: list[DrawnEntry], clues: Callable[[], list[Learnt]], linked: Callable[[str], str]) -> Regions:
+def for_a_phone(
+    entries: list[DrawnEntry], clues: Callable[[], list[Learnt]], linked: Callable[[str, str], str]
+) -> Regions:
     """Only the device knows whether its private messages have been read, so it gets a result for either case."""
     told = [entry for entry in entries if _kind(entry) not in ("recap", "date")]  # Both head the page.
     closed = bool(entries) and _kind(entries[0]) == "recap"
@@ -61,14 +63,15 @@ def _with_finds(result: list[DrawnEntry], clues: Callable[[], list[Learnt]]) -> 
     return [*(_told(entry, compact=entry.key in searches) for entry in result), *found]
 
 
-def _recap(entries: list[DrawnEntry], linked: Callable[[str], str]) -> list[Part]:
+def _recap(entries: list[DrawnEntry], linked: Callable[[str, str], str]) -> list[Part]:
     """The last recap heads the page, unfolded until play has moved on."""
     since = list(takewhile(lambda entry: _kind(entry) != "recap", entries))
     if len(since) == len(entries):
         return []
     moved_on = any(entry.holds_dice or _kind(entry) in ("stage", "fight") for entry in since)
     recap = entries[len(since)]
-    return [_part("recap", {"recap": recap, "text": linked(getattr(recap.facts, "text", "")), "moved_on": moved_on})]
+    text = linked(getattr(recap.facts, "text", ""), recap.key)
+    return [_part("recap", {"recap": recap, "text": text, "moved_on": moved_on})]
 
 
 def for_the_shared_screen(entries: list[DrawnEntry], clues: Callable[[], list[Learnt]]) -> Regions:
