@@ -15,7 +15,7 @@ from rolls.rules import initiative
 from rolls.rules.combat import mobs
 from rolls.rules.combat.strikes import ReadyStrike, Strike, Target, parry_obstacle
 from rolls.rules.draft import Draft
-from rolls.rules.health.vitality import Chances
+from rolls.rules.health.vitality import Chances, Harm
 from rolls.rules.plans import Aim, Intent, Need, OwnPlan, Plan, Ready, Rolls
 from rolls.rules.state import State
 
@@ -27,14 +27,14 @@ class ReadyAttack(Ready):
     @cached_property
     def damage_odds(self) -> list[Aim]:
         """Return for each target the odds of all the strikes on it together."""
-        blows: defaultdict[Target, list[Chances]] = defaultdict(list)
+        blows: defaultdict[Target, list[tuple[Harm, Chances]]] = defaultdict(list)
         # The members of a mob are mostly alike, so each sort of blow is worked out once.
         known: dict[object, Chances] = {}
         for strike in self.strikes:
             for target in strike.targets:
                 sort = (strike.attack.check, strike.parry and strike.parry.check, strike.harm, target.vitality)
                 known[sort] = known.get(sort) or target.vitality.damages(strike.harm, strike.extras)
-                blows[target].append(known[sort])
+                blows[target].append((strike.harm, known[sort]))
         return [Aim(who, vitality.odds_under(each), vitality.falls_alive) for (who, vitality), each in blows.items()]
 
     @property

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import product
 from math import comb
 from typing import Self
 
@@ -11,7 +12,7 @@ from campaign import dice, limits
 from campaign.dice import Faces, Notation, NotationTerm, Throw
 from campaign.health import LEVELS_A_SUCCESS, PENALTIES, DamageKind, DamagePool, Track
 from rolls.rules.dice.system import System
-from rolls.rules.health.vitality import Chances, DamageOdds, Harm, Vitality
+from rolls.rules.health.vitality import Chances, DamageOdds, Harm, Vitality, whole_ways
 
 STRENGTH, STAMINA = "strength", "stamina"
 COUNTS_FROM = 6
@@ -123,11 +124,27 @@ class Levels(Vitality):
                 chances[max(0, dealt - soaked)] += chance * ways / soaks.total()
         return dict(chances)
 
-    def odds_under(self, blows: Sequence[Chances]) -> DamageOdds:
+    def odds_under(self, blows: Sequence[tuple[Harm, Chances]]) -> DamageOdds:
         unhurt = Fraction(1)
-        for blow in blows:
+        for _, blow in blows:
             unhurt *= blow.get(0, 0)
-        return replace(super().odds_under(blows), wounds=1 - unhurt)
+        return replace(super().odds_under(blows), wounds=1 - unhurt, kills=self._kills(blows))
+
+    def _kills(self, blows: Sequence[tuple[Harm, Chances]]) -> Fraction:
+        """This follows the boxes left and the bashing marks in whole numbers, which is quick even for a crowd."""
+        blows = [(harm, blow) for harm, blow in blows if not harm.knock_out]
+        if not self.falls_alive or sum(max(blow) for _, blow in blows) <= self.points + self.bashing:
+            return Fraction(0)
+        alive, out_of = Counter({(self.points, self.bashing): 1}), 1
+        for harm, blow in blows:
+            scale, ways = whole_ways(blow)
+            after = Counter[tuple[int, int]]()
+            for ((points, bashing), count), (damage, each) in product(alive.items(), ways):
+                marked = min(points, damage)
+                if (left := bashing + marked * (harm.kind == "bashing") - (damage - marked)) >= 0:
+                    after[points - marked, left] += count * each
+            alive, out_of = after, out_of * scale
+        return 1 - Fraction(alive.total(), out_of)
 
     def wounded(self, harm: Harm, rolled: int) -> "Levels":
         points = super().wounded(harm, rolled).points

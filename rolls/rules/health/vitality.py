@@ -20,6 +20,12 @@ Chances = Mapping[int, Fraction]
 Health = Literal["unhurt", "light", "serious", "critical", "dying", "falling", "out", "down", "dead"]
 
 
+def whole_ways(chances: Chances) -> tuple[int, list[tuple[int, int]]]:
+    """Return a common denominator, and each damage with its share of it."""
+    scale = lcm(*(chance.denominator for chance in chances.values()))
+    return scale, [(damage, int(chance * scale)) for damage, chance in chances.items()]
+
+
 @dataclass(frozen=True)
 class Harm:
     dice: Notation
@@ -51,6 +57,8 @@ class DamageOdds:
     fells: Fraction
     # This is the chance of any damage at all. Only health levels give it, where a hit often does none.
     wounds: Fraction | None = None
+    # This is the chance of killing outright one who `falls_alive`.
+    kills: Fraction = Fraction(0)
 
 
 @dataclass(frozen=True)
@@ -159,17 +167,16 @@ class Vitality:
 
     def odds(self, harm: Harm) -> DamageOdds:
         """Return the odds of a blow that is sure to land."""
-        return self.odds_under([self.damages(harm, {0: Fraction(1)})])
+        return self.odds_under([(harm, self.damages(harm, {0: Fraction(1)}))])
 
-    def odds_under(self, blows: Sequence[Chances]) -> DamageOdds:
-        """Return the odds of blows that fall together, each given by its `damages`."""
+    def odds_under(self, blows: Sequence[tuple[Harm, Chances]]) -> DamageOdds:
+        """Return the odds of blows that fall together, each given by its harm and its `damages`."""
         # This counts in whole numbers: fractions would take seconds for a crowd.
         standing, out_of = Counter({self.endurance: 1}), 1
-        for blow in blows:
-            scale = lcm(*(chance.denominator for chance in blow.values()))
-            ways, after = [(damage, int(chance * scale)) for damage, chance in blow.items()], Counter[int]()
+        for _, blow in blows:
+            (scale, ways), after = whole_ways(blow), Counter[int]()
             for points, count in standing.items():
                 after.update({points - damage: count * each for damage, each in ways if damage < points})
             standing, out_of = after, out_of * scale
-        mean = sum((damage * chance for blow in blows for damage, chance in blow.items()), Fraction(0))
+        mean = sum((damage * chance for _, blow in blows for damage, chance in blow.items()), Fraction(0))
         return DamageOdds(mean, 1 - Fraction(standing.total(), out_of) if self.endurance else Fraction(0))

@@ -84,7 +84,7 @@ def begin_effect(draft: Draft, spell: Spell, attempts: Sequence[Attempt], target
 
     @cache
     def odds(vitality: Vitality) -> DamageOdds:
-        return vitality.odds_under([vitality.damages(harm, extras)])
+        return vitality.odds_under([(harm, vitality.damages(harm, extras))])
 
     aims = tuple(Aim(one.who, odds(one.vitality), one.vitality.falls_alive) for one in targets)
     return replace(effect, impact=Impact.on(targets, harm, attempt.roller), aims=aims)

@@ -66,6 +66,17 @@ def test_jeanne_shoots_the_henchman(mage, gm_client):
     assert round(float(aim.odds.fells), 4) == 0.3108
 
 
+def test_a_preview_tells_a_blow_that_kills_from_one_that_brings_down(mage, gm_client):
+    for blow, fate in {
+        "7": "100 % to bring down",
+        "8": "100 % to kill",
+        "14 bashing": "100 % to bring down",
+        "15 bashing": "100 % to kill",
+        "1d10": "35 % to bring down, 25 % to kill",  # His jacket soaks a level one time in two.
+    }.items():
+        assert words(preview(gm_client, mage, f"sbire -{blow}").text).endswith(f"Sbire · {fate}")
+
+
 def test_players_learn_neither_the_soak_nor_the_boxes_of_an_npc(mage):
     told = run(mage, "bob > sbire with bare = 7 7 7 2 2 2 2 / 6 6 6 6 2 / 7 2 2 2").for_players
     assert (track(mage, "Sbire"), len(list(told.find(Thrown)))) == ((3, 0, 0, 4), 1)

@@ -55,7 +55,7 @@ def test_a_blow_never_heals_nor_goes_under_zero(vitality, rolled, armour, knock_
 
 
 def odds_of_a_blow(target, lands):
-    return target.odds_under([target.damages(LONG_SWORD, {0: lands})])
+    return target.odds_under([(LONG_SWORD, target.damages(LONG_SWORD, {0: lands}))])
 
 
 def test_kill_odds_equal_icepools():

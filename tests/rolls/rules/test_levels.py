@@ -2,8 +2,9 @@
 
 from collections import Counter
 from dataclasses import replace
+from fractions import Fraction
 from functools import cache
-from itertools import product
+from itertools import permutations, product
 
 import icepool
 import pytest
@@ -155,3 +156,13 @@ def test_the_forecast_plays_every_order_that_the_dice_of_initiative_can_give():
     found = figures(foresee(state, Join(("Ana", "Foe"), (0, 1)))[1].state)["win"]
     assert found == pytest.approx(sum(wins[lead] * count / 100 for lead, count in orders.items()), abs=0.015)
     assert found > wins[-1] + 0.1
+
+
+@pytest.mark.parametrize("kinds", list(permutations(("bashing", "lethal", "aggravated"))))
+def test_the_chance_to_kill_is_that_of_the_blows_in_their_order(kinds):
+    target, harms = Levels(3, 7, bashing=1), [Levels.given_harm(parse("1d4"), kind) for kind in kinds]
+    ends = [target]
+    for harm in harms:
+        ends = [one.wounded(harm, face) for one in ends for face in range(1, 5)]
+    odds = target.odds_under([(harm, target.damages(harm, {0: Fraction(1)})) for harm in harms])
+    assert odds.kills == Fraction(sum(one.word == "dead" for one in ends), len(ends))
