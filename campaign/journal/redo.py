@@ -8,7 +8,7 @@ from campaign.journal.corrections import correct_again
 from campaign.journal.invariants import Broken, Writes
 from campaign.journal.recorder import Author, record, require_open
 from campaign.journal.restoration import replay
-from campaign.journal.undo import blockers_of, standing_changed
+from campaign.journal.undo import Blocked, blockers_of, standing_changed
 from campaign.models import Campaign, Entry
 from campaign.models.facts import Group, Quote
 from campaign.models.journal import EVERYONE
@@ -64,7 +64,8 @@ def _undone_ground(entry: Entry) -> Entry | None:
     return next(filter(None, (undone.filter(ground).first() for ground in grounds)), None)
 
 
-def redo(author: Author, key: str) -> Entry:
+def redo(author: Author, key: str, along_with: frozenset[str] = frozenset()) -> Entry:
+    """`along_with` holds the keys of the earlier entries that the GM has agreed to restore too."""
     with record(author) as recording:
         entry = or_refuse(author.campaign.entries.filter(key=key).first(), _NEVER)
         coming = foresee(entry, secret=author.secret)
@@ -76,6 +77,8 @@ def redo(author: Author, key: str) -> Entry:
         except Broken as broken:
             message = gettext_noop("Restoring this would break a rule. %(problem)s")
             raise Refusal(message, problem=broken.findings[0].breach[0].sentence) from None
+        if any(each.key not in along_with for each in coming[:-1]):
+            raise Blocked(entry, coming[:-1])
         Entry.objects.filter(pk__in=[each.pk for each in coming]).update(undone_by=None)
         recording.restores = coming
         recording.revises += coming

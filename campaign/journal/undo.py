@@ -42,7 +42,8 @@ class Undo(Quote):
 
 
 class Blocked(Refusal):
-    """Later entries depend on this one. They can be undone along with it.
+    """Later entries depend on this one, and can be undone along with it. If it is undone, they are the earlier
+    ones that would be restored with it.
 
     `breach` words the rule that undoing it without them would break, if there is one.
     """

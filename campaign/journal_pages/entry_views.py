@@ -35,7 +35,7 @@ def undo_entry(request: HttpRequest, campaign: Campaign, key: str) -> None:
 @gm_view
 @action
 def redo_entry(request: HttpRequest, campaign: Campaign, key: str) -> None:
-    redo(author_of(request, campaign), key)
+    redo(author_of(request, campaign), key, frozenset(request.POST.get("along_with", "").split()))
 
 
 @gm_view

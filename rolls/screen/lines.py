@@ -30,5 +30,5 @@ def _undo(line: TypedLine, table: Table) -> TypedCommand:
 @opens("redo", "retablir")
 def _redo(line: TypedLine, table: Table) -> TypedCommand:
     entry = redo.last_undone(table.campaign, line.gm)
-    about = {"entry": entry, "along": len(redo.foresee(entry, secret=line.secret)) - 1}
-    return TypedCommand("redo", lambda by: redo.redo(by, entry.key), about)
+    along = frozenset(each.key for each in redo.foresee(entry, secret=line.secret)[:-1])
+    return TypedCommand("redo", lambda by: redo.redo(by, entry.key, along), {"entry": entry, "along": len(along)})

@@ -47,6 +47,17 @@ def test_what_was_undone_together_comes_back_together(d10):
     assert named(d10, "Bob").vitality == wounded
 
 
+def test_the_button_asks_before_it_brings_back_an_earlier_entry(d10, gm_client):
+    first, second = run(d10, "bob -3"), run(d10, "bob -2")
+    undo_with_what_is_offered(by_gm(d10), first.key)
+    address, before = reverse("redo", args=[d10.key, second.key]), state_of(d10)
+    question = gm_client.post(address).text
+    assert all(words in question for words in ("3 damage", "Restore all 2", address, f'value="{first.key}"'))
+    assert state_of(d10) == before
+    gm_client.post(address, {"along_with": first.key})
+    assert not d10.entries.exclude(undone_by=None)
+
+
 def test_it_names_the_entry_that_is_in_the_way(d10):
     first, second = run(d10, "bob -3"), run(d10, "bob -2")
     run(d10, "undo", "undo")

@@ -22,7 +22,9 @@ def undo_and_restore(run):
 
 
 def restore_out_of_order(run):
-    return run.calls(redo, run.entry(pk__gt=run.start, undoable=True, undone_by__isnull=False).key)
+    entry = run.entry(pk__gt=run.start, undoable=True, undone_by__isnull=False)
+    along = run.campaign.entries.filter(undone_by=entry.undone_by_id).values_list("key", flat=True)
+    return run.calls(redo, entry.key, frozenset(along))
 
 
 def give_up(run):
