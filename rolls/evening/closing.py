@@ -8,10 +8,11 @@ from django.utils.translation import gettext
 from campaign import journal
 from campaign.journal.recorder import refuse_repeat, write_lock
 from campaign.models import Campaign
-from campaign.models.facts import Facts, Group
+from campaign.models.facts import Facts, Group, kinds_in
 from campaign.refusal import Refusal, gettext_noop
 from campaign.starters import EXPERIENCE
 from campaign.stored import Count, Who
+from rolls.clues.search import SearchEntry
 from rolls.evening import recap
 from rolls.models import Request
 from rolls.play import acts
@@ -56,6 +57,17 @@ def last_key(campaign: Campaign) -> str:
     """Return the key of the entry that closed the last evening."""
     closings = campaign.entries.filter(kind__in=(recap.Recap.KIND, Closed.KIND), undone_by=None)
     return closings.order_by("pk").values_list("key", flat=True).last() or ""
+
+
+def has_rolled(campaign: Campaign, character: str) -> bool:
+    """Tell whether the character has had a part in a roll, a fight or a search since the last evening was closed."""
+    since = campaign.entries.filter(key=last_key(campaign)).values_list("pk", flat=True).first() or 0
+    kinds = [
+        SearchEntry.KIND,
+        *(kind for group in (Group.ROLLS, Group.ATTACKS, Group.FIGHTS) for kind in kinds_in(group)),
+    ]
+    played = campaign.entries.filter(pk__gt=since, undone_by=None, kind__in=kinds)
+    return played.filter(facts_index__contains=f"[{character}]").exists()
 
 
 def close(author: journal.Author, closing: Closing) -> None:

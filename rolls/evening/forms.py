@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from campaign import limits
 from campaign.starters import EXPERIENCE
 from campaign.web.fields import LongText
-from rolls.evening.closing import Closing
+from rolls.evening.closing import Closing, has_rolled
 from rolls.play.forms import KeysField
 from rolls.play.table import Table
 
@@ -45,7 +45,8 @@ class ClosingForm(forms.Form):
         self.players = table.players[: limits.PARTICIPANTS]
         self.awards_experience = bool(table.game.gauge(EXPERIENCE))
         for one in self.players:
-            played = one.in_scene and bool(one.vitality or table.rules.spares(one))
+            lives = bool(one.vitality or table.rules.spares(one))
+            played = lives and (one.in_scene or has_rolled(table.campaign, one.key))
             self.fields[f"played.{one.key}"] = forms.BooleanField(label=one.name, required=False, initial=played)
             self.fields[f"extra.{one.key}"] = _points(one.name)
 

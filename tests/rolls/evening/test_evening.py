@@ -121,6 +121,15 @@ def test_one_page_awards_rests_and_recaps_once_or_not_at_all(d10, gm_client):
     assert (named(d10, "Bob").vitality, recap.newest(d10).for_players.text) == (12, "– It rains")
 
 
+def test_the_page_ticks_whoever_played_and_offers_no_rest_in_a_fight(d10, gm_client):
+    run(d10, "idriss dex")
+    recap.write(by_gm(d10), "Last week")
+    run(d10, "idriss leave", "bob dex", "bob leave", "fight jeanne,sbire")
+    form = filled_in(gm_client.get(reverse("close_evening", args=[d10.key])).text)
+    assert [f"played.{named(d10, name).key}" in form for name in ("Idriss", "Bob", "Maëlle")] == [False, True, True]
+    assert "days" not in form
+
+
 def test_an_evening_with_no_recap_is_closed_once_too(d10, gm_client):
     address = reverse("close_evening", args=[d10.key])
     form = filled_in(gm_client.get(address).text) | {"experience": 2, "token": "a"}
