@@ -56,6 +56,8 @@ def hide_or_show(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedC
     about = {"people": lookup.people(table, keys)}
     if absent:
         require_open(line.secret)
+        if all(one.is_player for one in characters):
+            return switched(line, table, keys, "in_scene", on=True)
         return TypedCommand("show", lambda by: services.flip(by, keys, "in_scene", True, reveals=True), about)
     return TypedCommand("hide" if hides else "show", lambda by: services.flip(by, keys, "hidden", hides), about)
 

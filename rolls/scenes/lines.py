@@ -18,4 +18,5 @@ def _scene(line: TypedLine, table: Table) -> TypedCommand:
         key = lookup.row(line, table.campaign.scenes.all(), unknown, missing).key
     swap = stage.foresee(table, key)
     require_open(line.secret)
-    return TypedCommand("scene", lambda by: stage.play(by, key), {"text": swap.scene.title, "swap": swap})
+    about = {"text": swap.scene.title, "swap": swap, "rooms": table.campaign.rooms.filter(scene=swap.scene)}
+    return TypedCommand("scene", lambda by: stage.play(by, key), about)

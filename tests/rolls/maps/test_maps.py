@@ -15,7 +15,7 @@ from campaign.codex.drawing import draw
 from campaign.codex.viewers import Viewer
 from campaign.journal.revisions import Revision
 from campaign.journal.undo import undo
-from campaign.models import Picture
+from campaign.models import Meeting, Picture, RoomKnowledge
 from campaign.pictures.store import add_picture
 from campaign.refusal import Refusal
 from rolls.maps import services
@@ -24,8 +24,8 @@ from tests.rolls.campaign_file.whole import export_campaign, import_campaign
 from tests.rolls.commands.box import run
 from tests.rolls.vault.vaults import bring, exported
 from tests.scenes import prepare_clue, prepare_scene
-from tests.seated import Phone
-from tests.tables import by_gm
+from tests.seated import Phone, amend
+from tests.tables import by_gm, named
 
 # The closet lies inside the hall. It is painted grey, and the rest white.
 BOXES = {"Hall": (0, 0, 50, 100), "Closet": (5, 5, 20, 20), "Crypt": (60, 0, 100, 100)}
@@ -137,6 +137,37 @@ def test_with_no_room_it_is_whole_but_no_undo_makes_it_so(d10, line):
     run(d10, line)
     with pytest.raises(Refusal):
         undo(by_gm(d10), drawn.key)
+
+
+@pytest.mark.parametrize(
+    "cut",
+    [
+        ("bob leave", "join jeanne", "scene archive"),
+        ("join jeanne", "bob leave", "scene archive"),
+        ("bob leave", "scene archive", "join jeanne"),
+    ],
+)
+def test_each_half_of_the_party_keeps_only_its_own_rooms_and_people(d10, cut):
+    def known():
+        rows = [*RoomKnowledge.objects.values_list("knower__name", "room__name")]
+        return set(rows + [*Meeting.objects.values_list("knower__name", "character__name")])
+
+    page = blank_map(d10, (400, 400))
+    draw_room(page, "Yard", scene_id=prepare_scene(d10, "Kennels", "Sbire").pk)
+    draw_room(page, "Stacks", scene_id=prepare_scene(d10, "Archive", "Vesper").pk)
+    amend(named(d10, "Vesper"), hidden=False, in_scene=False)
+    run(d10, "idriss,maelle -99", "idriss,maelle,jeanne leave", "scene kennels")
+    assert ["not in this scene" in Phone(d10, name).get().text for name in ("Bob", "Jeanne")] == [False, True]
+    run(d10, *cut)
+    assert known() == {("Bob", "Yard"), ("Bob", "Sbire"), ("Jeanne", "Stacks"), ("Jeanne", "Vesper")}
+    run(d10, "join bob", "bob dex", "scene kennels")
+    assert {(None, "Stacks"), ("Bob", "Vesper"), (None, "Yard")} < known()
+
+
+def test_a_latecomer_does_not_uncover_a_room_that_was_hidden_again(d10):
+    draw_room(blank_map(d10, (400, 400)), "Hall", scene_id=prepare_scene(d10, "Supper").pk)
+    run(d10, "bob leave", "scene supper", "room hall > nobody", "join bob")
+    assert not RoomKnowledge.objects.exists()
 
 
 def test_playing_a_scene_reveals_its_room_and_marks_it(d10):
