@@ -15,6 +15,7 @@
   const BUSY_MS = 10000, isByPost = document.getElementById("thread");
   let round, isOffered, mustShow;
   function offer() {
+    if (!paravent.tappedWithin(BUSY_MS)) document.getElementById("recap")?.removeAttribute("open");
     const isBusy = words.value || document.activeElement === words || paravent.tappedWithin(BUSY_MS);
     if (isBusy || document.querySelector("#chances input:checked:not([value=action]), [data-request=attack], [data-request=magic]")) return;
     mustShow = !isByPost;
