@@ -16,6 +16,7 @@ from rolls.play.acts import fingerprint
 from rolls.play.table import Table
 from rolls.rules.attempts import willpower_of
 from rolls.rules.dice.budget import Rated, Sort, Tally, count
+from rolls.rules.magic.casting import QUINTESSENCE
 
 ARETE = "entelechie"
 # This value is no part of a sheet's. It lists the rotes that were pasted, each as its name, its spheres and its note.
@@ -101,6 +102,13 @@ class Making:
     def above_limit(self) -> list[tuple[str, Rated, int]]:
         names = {scale.key: scale.name for scale in self.scales}
         return [(names[rated.key], rated, limit) for rated, limit in self.tally.above_limit] if self.tally else []
+
+    @property
+    def quintessence(self) -> Values:
+        """A mage starts with a point for each dot of Avatar."""
+        dots = next((line.number or 0 for line in self.lines if fold(line.name) == "avatar"), 0)
+        gauge = next((each for each in self.table.catalog.gauges if each.key == QUINTESSENCE), None)
+        return {f"current.{gauge.key}": max(0, min(dots, gauge.default))} if gauge and dots else {}
 
     @property
     def spells(self) -> list[SavedSpell]:

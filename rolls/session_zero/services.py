@@ -125,7 +125,7 @@ def approve(author: Author, key: str, shown: str, name: str = "") -> None:
         name, gear = name or making.values["name"], making.gear
         _require_free(table, name)
         values = {field: value for field, value in making.values.items() if field != ROTES}
-        write_sheet(sheet, values | _holding(list(gear.values())) | {"name": name})
+        write_sheet(sheet, values | making.quintessence | _holding(list(gear.values())) | {"name": name})
         # A line stays beside the item if it says more than its name.
         for heading, *line in (each for each in making.lines if each not in gear or each.number or each.note):
             fields = dict(zip(("name", "number", "note"), line, strict=True))
