@@ -82,7 +82,7 @@ def joined(parts: list[Part]) -> SafeString:
 
 
 @register.filter
-def health_word(health: str) -> str:
+def health_word(health: str, has_levels: object = False) -> str:
     return {
         "unhurt": gettext("unhurt"),
         "light": gettext("light wound"),
@@ -91,7 +91,7 @@ def health_word(health: str) -> str:
         "dying": gettext("dying, one last action"),
         "falling": gettext("reeling, one last action"),
         "out": gettext("knocked out"),
-        "down": gettext("down"),
+        "down": gettext("Incapacitated") if has_levels else gettext("down"),
         "dead": gettext("dead"),
     }[health]
 

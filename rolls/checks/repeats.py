@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from campaign import journal, limits
-from campaign.models.journal import EVERYONE
+from campaign.models.journal import EVERYONE, GM_ONLY
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.sheet import Sheet
 from campaign.stored import from_json, to_json
@@ -26,7 +26,8 @@ def at_hand(table: Table, sheet: Sheet) -> dict[Side, bool]:
     most = len(sides) + RECENT
     rolls = table.campaign.entries.filter(kind=RollEntry.KIND).order_by("-pk")
     own = rolls.filter(pk__in=rolls.values("pk")[:LOOK_BACK], facts_index__contains=f"[{sheet.key}]")
-    for plan in own.values_list("facts__plan", flat=True)[: 4 * RECENT]:
+    # A click rolls in the open, so a whispered roll is not offered.
+    for plan in own.filter(audience__in=(EVERYONE, GM_ONLY)).values_list("facts__plan", flat=True)[: 4 * RECENT]:
         # Without its spheres a spell would be another roll.
         for side in from_json(Roll, plan).sides if plan and not plan.get("spell", {}).get("spheres") else ():
             if side.who == sheet.key and side.bare is None and len(sides) < most:

@@ -33,10 +33,13 @@ MOST_WHOLE = 12
 def _known(visit: Visit, stretch: slice) -> list[Part]:
     learnt, viewer = known_to(visit.campaign, visit.character_key, stretch), Viewer.at(visit.seat)
     notes = jottings(visit, "clue", (known.clue.key for known in learnt))
+    heroes = visit.campaign.characters.filter(is_player=True, archived=False)
+    others = set(heroes.exclude(key=visit.character_key).values_list("name", flat=True)) if learnt else set()
     parts: list[Part] = []
     for place, known in enumerate(learnt, stretch.start):
         clue, whole = known.clue, place < MOST_WHOLE
         context = {"known": known, "clue": clue, "seat": visit.seat, "whole": whole, "jotting": notes.get(clue.key)}
+        context["by_all"] = known.by_all or bool(others and others <= set(known.along_with))
         context |= {"link": link(viewer, Found.of(clue)), "text": draw(clue.text if whole else "", viewer)}
         # A clue may be given before its scene is played, and must not give the title away.
         context["place"] = clue.scene.title if clue.scene and clue.scene.status in Scene.SHOWN else ""
@@ -51,8 +54,9 @@ def worded(table: Table, roll: Side) -> str:
     return f"{words}, {gettext('difficulty')} {table.rules.actions.label(roll.difficulty)}"
 
 
-def _roll(table: Table, roll: Side, clues: list[Clue]) -> dict[str, Any]:
+def _roll(table: Table, roll: Side, clues: list[Clue], searched: set[str]) -> dict[str, Any]:
     context: dict[str, Any] = {"name": search.name_of(roll), "words": worded(table, roll)}
+    context["missed"] = [clue.key for clue in clues if context["name"] in searched and not clue.knowledge.all()]
     chances = {}
     with noting_refusal(context):
         if roll.traits:
@@ -67,7 +71,8 @@ def searches(table: Table) -> list[dict[str, Any]]:
     """Return the rolls that find the playing scene's clues, each with its preview."""
     rolls = search.clues_by_roll(table, table.scene)
     leads = where_they_lead(table.campaign, chain(*rolls.values()))
-    return [_roll(table, roll, clues) | {"leads": leads} for roll, clues in rolls.items()]
+    searched = set(table.scene.searches.values_list("roll", flat=True)) if table.scene and rolls else set()
+    return [_roll(table, roll, clues, searched) | {"leads": leads} for roll, clues in rolls.items()]
 
 
 @register.simple_tag

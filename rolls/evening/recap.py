@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from django.utils.text import Truncator
-from django.utils.translation import gettext, ngettext_lazy, pgettext
+from django.utils.translation import gettext, ngettext_lazy
 
 from campaign import journal, limits
 from campaign.journal.notes import Note, note_of
@@ -67,6 +67,11 @@ def draft(campaign: Campaign) -> str:
     return Evening(Table(campaign)).draft()
 
 
+def _task(name: str, state: str, progress: int, total: int) -> str:
+    ends = {"done": gettext("Achieved: %(name)s"), "failed": gettext("Failed: %(name)s")}
+    return ends.get(state, gettext("Under way: %(name)s") + f" ({progress}/{total})") % {"name": name}
+
+
 class Evening:
     """What was played since the last recap."""
 
@@ -82,8 +87,10 @@ class Evening:
             learnt[key].append(line)
         lines: dict[tuple[str, str], str] = {}
         for entry in reversed(self._entries[:REACH]):
-            told = self._told(TABLE.facts(entry), entry.key) if entry.audience == EVERYONE else ()
-            for subject, line in (*told, *learnt[entry.key]):
+            facts = TABLE.facts(entry) if entry.audience == EVERYONE else None
+            told = self._told(facts, entry.key) if facts else ()
+            # The copies who outlive a fight are met at its end, which already names them.
+            for subject, line in told if isinstance(facts, EndEntry) else (*told, *learnt[entry.key]):
                 lines.pop(subject, None)
                 lines |= {subject: line} if line else {}
         # A vitality corrected on a sheet is told in no blow, and not all who fall are dead.
@@ -152,10 +159,9 @@ class Evening:
         elif isinstance(told, EndEntry):
             yield from self._end_of_fight(told, key)
         elif isinstance(told, TaskEntry):
-            yield ("task", told.name), f"{told.name}, {told.progress}/{told.total}"
+            yield ("task", told.name), _task(told.name, "", told.progress, told.total)
         for task in told.find(Advanced):
-            ends = {"done": pgettext("task", "done"), "failed": pgettext("task", "failed")}
-            yield ("task", task.name), f"{task.name}, {ends.get(task.state, f'{task.after}/{task.total}')}"
+            yield ("task", task.name), _task(task.name, task.state, task.after, task.total)
         fates = [(blow.who, blow.health) for blow in told.find(Blow) if blow.who]
         if isinstance(told, Played):
             fates += [*((who, "dead") for who in told.died), *((who, "down") for who in told.downed)]

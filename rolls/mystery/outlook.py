@@ -92,11 +92,12 @@ class Outlook:
 class Mystery:
     """The conclusions share their clues and their rolls, so each of those is worked out once."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, *, weighs: bool = True) -> None:
+        """Unless it `weighs` them, the clues still to be sought count as sure, and no odds are worked out."""
         self.table, self.campaign = table, table.campaign
         self._roll = cache(self._roll_of)
         self._ready = cache(self._ready_for)
-        self._chance = cache(self._chance_of)
+        self._chance = cache(self._chance_of if weighs else lambda *_: SURE)
 
     def outlooks(self, keys: Collection[str]) -> list[Outlook]:
         """Return those of the conclusions with these keys, oldest first."""

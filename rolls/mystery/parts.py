@@ -52,6 +52,14 @@ def conclusions_of_scene(table: Table, scene: Scene, request: HttpRequest) -> li
 
 
 @register.simple_tag
+def out_of_reach(table: Table, clues: list[str]) -> list[str]:
+    """Return the titles of the conclusions of these clues that too few clues can still lead to."""
+    keys = {each.key for found in leading_from(table.campaign, clues).values() for each in found}
+    outlooks = Mystery(table, weighs=False).outlooks(keys) if keys else []
+    return [each.title for each in outlooks if sum(bool(trail.lead.chance) for trail in each.trails) < each.needs]
+
+
+@register.simple_tag
 def conclusion_card(campaign: Campaign, page: Page) -> SafeString:
     table = Table(campaign)
     cards = (_card(each, _body(table, each, with_grid=True)) for each in Mystery(table).outlooks([page.key]))
@@ -85,7 +93,8 @@ def _card(outlook: Outlook, body: str, fold: str = "") -> SafeString:
         state, verdict = "lost", gettext("Out of reach")
     else:
         state, verdict = "risky" if chance < RISKY else "likely", percent(chance)
-    tally = gettext("Clues: %(known)s of %(needs)s") % {"known": outlook.known, "needs": outlook.needs}
+    wording = gettext("Clues: %(known)s") if outlook.known > outlook.needs else gettext("Clues: %(known)s of %(needs)s")
+    tally = wording % {"known": outlook.known, "needs": outlook.needs}
     parts = {"state": state, "verdict": verdict, "tally": tally, "fold": fold, "body": body}
     return format_html(_CARD, key=outlook.key, title=outlook.title, chance=f"{float(chance):.6f}", **parts)
 

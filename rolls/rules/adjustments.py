@@ -240,7 +240,9 @@ class Rest(Adjustment):
         for key, (points, maximum) in actor.gauges.items():
             if (gauge := game.gauge(key)) and gauge.refills and points < maximum:
                 draft.move_gauge(actor.key, gauge, maximum - points)
-        over = [one for one in actor.conditions if one.until == "rest" or (one.days and one.days <= self.days)]
+        over = [
+            one for one in actor.conditions if one.until == "rest" or one.rounds or (one.days and one.days <= self.days)
+        ]
         draft.events += [Lifted(who=actor.who, name=one.name) for one in over]
         left = (one._replace(days=one.days and one.days - self.days) for one in actor.conditions if one not in over)
         draft.change(actor.key, conditions=tuple(left))

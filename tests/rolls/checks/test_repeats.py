@@ -1,12 +1,14 @@
 import pytest
 
 from campaign import limits
+from campaign.journal.readers import GM
 from rolls.checks import repeats
 from rolls.play.table import Table
 from rolls.rules.plans import Side
 from tests.rolls.commands.box import run
 from tests.rolls.play.script import key_of, refused, roll_again
-from tests.tables import by_gm, named
+from tests.seated import Phone
+from tests.tables import by_gm, named, render_entry
 
 pytestmark = pytest.mark.both_databases
 
@@ -46,3 +48,9 @@ def test_rolling_again_keeps_the_secret_but_spends_no_more_willpower(d10):
     wound = run(d10, "bob -1")
     with refused(d10, "cannot be rolled again"):
         roll_again(d10, wound.key)
+
+
+def test_a_whispered_roll_is_marked_and_not_offered_again(d10):
+    Phone(d10, "Bob").post("seat_ask", trait_0="dexterity", private="on")
+    assert "in private" in render_entry(run(d10, "bob dex"), d10, GM)
+    assert at_hand(d10, "Bob") == []

@@ -7,6 +7,7 @@ from django.utils.html import strip_tags
 
 from campaign.catalog.services import save_gear
 from campaign.health import DamagePool
+from campaign.journal.readers import GM
 from campaign.journal.redo import redo
 from campaign.journal.undo import Blocked, undo
 from campaign.models import Campaign
@@ -28,7 +29,7 @@ from tests.rolls.campaign_file.test_round_trip import round_trip
 from tests.rolls.commands.box import preview, reading, run, save
 from tests.rolls.play.script import key_of, refused, state_of
 from tests.seated import Phone
-from tests.tables import by_gm, named
+from tests.tables import by_gm, named, render_entry
 
 
 @pytest.fixture
@@ -75,6 +76,12 @@ def test_a_preview_tells_a_blow_that_kills_from_one_that_brings_down(mage, gm_cl
         "1d10": "35 % to bring down, 25 % to kill",  # His jacket soaks a level one time in two.
     }.items():
         assert words(preview(gm_client, mage, f"sbire -{blow}").text).endswith(f"Sbire · {fate}")
+
+
+def test_the_journal_speaks_of_levels(mage):
+    told = [words(render_entry(run(mage, line), mage, GM)) for line in ("bob -7", "bob +4")]
+    assert "Incapacitated" in told[0]
+    assert "+4 levels" in told[1]
 
 
 def test_players_learn_neither_the_soak_nor_the_boxes_of_an_npc(mage):

@@ -27,7 +27,7 @@ def actor(campaign, name):
 
 def test_a_rest_heals_refills_and_lifts_in_one_entry_and_revives_nobody(d10):
     run(d10, "bob -5", "jeanne -1", "idriss -99", "bob willpower -2", "bob quintessence +1")
-    run(d10, "bob is tired -1 rest", "bob is cursed -1")
+    run(d10, "bob is tired -1 rest", "bob is cursed -1", "bob is dazed -1 2r")
     before = state_of(d10)
     entry = run(d10, "repos 3")
     bob = actor(d10, "Bob")
@@ -96,7 +96,7 @@ def test_the_recap_is_drafted_from_what_the_whole_table_knows_since_the_last(d10
         "The party meets Mère Cottivet.",
         "It rains",
         "Clue: Two cups",
-        "ritual, done",
+        "Achieved: ritual",
         "The party meets Sbire.",
         "Sbire dies.",
     ]

@@ -149,8 +149,8 @@ def test_with_no_room_it_is_whole_but_no_undo_makes_it_so(d10, line):
 )
 def test_each_half_of_the_party_keeps_only_its_own_rooms_and_people(d10, cut):
     def known():
-        rows = [*RoomKnowledge.objects.values_list("knower__name", "room__name")]
-        return set(rows + [*Meeting.objects.values_list("knower__name", "character__name")])
+        rooms = RoomKnowledge.objects.values_list("knower__name", "room__name")
+        return {*rooms, *Meeting.objects.values_list("knower__name", "character__name")}
 
     page = blank_map(d10, (400, 400))
     draw_room(page, "Yard", scene_id=prepare_scene(d10, "Kennels", "Sbire").pk)

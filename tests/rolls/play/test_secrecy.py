@@ -140,6 +140,16 @@ def test_only_an_open_attack_reveals_the_attacker(scene, ann):
     assert 'data-fighter="Ghost"' in ann.get().text
 
 
+@pytest.mark.parametrize("line", ["vesper > bob", "vesper magic > bob 1d4"])
+@pytest.mark.parametrize("stand", [{"hidden": True, "in_scene": True}, {"hidden": False, "in_scene": False}])
+def test_the_secret_switch_keeps_an_unseen_attacker_off_stage(d10, gm_client, line, stand):
+    amend(named(d10, "Vesper"), **stand)
+    bob = Phone(d10, "Bob")
+    gm_client.post(f"{d10.get_absolute_url()}command/", {"command": line, "secret": "on"})
+    assert d10.entries.latest("pk").is_secret
+    assert "Vesper" not in bob.everything() + Phone(d10).everything()
+
+
 def test_an_npc_shows_neither_traits_nor_armour_nor_vitality(scene, ann):
     def story(vitality, protection, physique):
         amend(scene["Orc"], vitality=vitality, max_vitality=vitality)

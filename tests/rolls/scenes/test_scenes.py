@@ -8,7 +8,9 @@ from fractions import Fraction
 import pytest
 from django.db import transaction
 from django.urls import reverse
+from selectolax.lexbor import LexborHTMLParser
 
+from campaign.codex.services import add_page
 from campaign.journal.revisions import Conflict
 from campaign.journal.undo import Blocked, undo
 from campaign.models import Knowledge
@@ -241,3 +243,22 @@ def test_a_secret_search_by_the_button_goes_through_while_a_player_asks_for_its_
         )
         assert sent.status_code == 204
     assert [entry.is_secret for entry in d10.entries.filter(kind="search")] == [True]
+
+
+def test_the_screen_says_what_a_search_missed_and_a_phone_offers_no_needless_share(d10, gm_client):
+    the_cafe(d10)
+    add_page(by_gm(d10), "Vesper did it", kind="conclusion", needs=2, text="[[Two cups]] [[The ticket]]")
+
+    def said():
+        screen = LexborHTMLParser(gm_client.get(d10.get_absolute_url()).text)
+        return [each.text() for each in screen.css(".sought .bad")]
+
+    run(d10, "scene cafe")
+    assert said() == []
+    run(d10, "search = 6 2 2 / 6 2 / 6 2 2 2 2 2 2 / 6 2 2")
+    assert said() == ["missed", "Vesper did it · Out of reach"]
+    bob = Phone(d10, "Bob")
+    assert bob.url("seat_share", d10.clues.get(title="Two cups").key) not in bob.get().text
+    run(d10, "clue ticket > bob")
+    assert said() == []
+    assert bob.url("seat_share", d10.clues.get(title="The ticket").key) in bob.get().text
