@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal, Self
 
+from django.db.models import Q
 from django.utils.text import get_text_list
 from django.utils.translation import get_language, gettext, ngettext
 
@@ -147,7 +148,9 @@ def end(author: journal.Author, expected: str = "") -> Entry:
             recording.tell(told)
 
         table.save(state, [], recording)
-        for condition in Condition.objects.filter(character__campaign=table.campaign, until=Condition.Until.FIGHT):
+        fought = [one.key for one in state.running_order().fighters]
+        over = Q(until=Condition.Until.FIGHT) | Q(rounds__isnull=False, character__key__in=fought)
+        for condition in Condition.objects.filter(over, character__campaign=table.campaign):
             condition.delete()
         fight.status = Fight.Status.ENDED
         fight.save(update_fields=["status"])
@@ -156,8 +159,9 @@ def end(author: journal.Author, expected: str = "") -> Entry:
 
 
 def _put_copies_away(recording: journal.Recording, table: Table, state: State) -> None:
-    """A copy that fled, surrendered, changed sides or was knocked out lives on as a character in its own right."""
+    """A copy that fled, surrendered, changed sides, is knocked out or is down lives on as a character of its own."""
     spared = {one.key for one in state.running_order().fighters if one.gave_up or one.out}
+    spared |= {key for key, actor in state.actors.items() if not actor.alive}
     copies = [sheet.character for sheet in table.found(state.actors) if sheet.character.copy_of_id]
     # The sheet that they were made from is not one more of them, unless it fought too.
     sources = table.campaign.characters.filter(pk__in={copy.copy_of_id or 0 for copy in copies if not copy.hidden})

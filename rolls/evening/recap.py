@@ -83,8 +83,8 @@ class Evening:
 
     def draft(self) -> str:
         learnt = defaultdict(list)
-        for key, line in self._learnt():
-            learnt[key].append(line)
+        for key, news in self._learnt():
+            learnt[key].append(news)
         lines: dict[tuple[str, str], str] = {}
         for entry in reversed(self._entries[:REACH]):
             facts = TABLE.facts(entry) if entry.audience == EVERYONE else None

@@ -78,6 +78,14 @@ def test_a_preview_tells_a_blow_that_kills_from_one_that_brings_down(mage, gm_cl
         assert words(preview(gm_client, mage, f"sbire -{blow}").text).endswith(f"Sbire · {fate}")
 
 
+def test_the_end_of_a_fight_keeps_a_copy_that_is_down_and_lifts_what_lasts_rounds(mage):
+    Phone(mage)
+    run(mage, "fight bob,3x sbire", "sbire1 -7", "sbire2 -8", "bob,jeanne is dazed -1 9r", "bob is cursed -1", "end")
+    assert [one.name for one in Table(mage).in_view if one.name.startswith("Sbire")] == ["Sbire 1"]
+    assert [list(map(str, named(mage, name).conditions.all())) for name in ("Bob", "Jeanne")] == [["Cursed"], ["Dazed"]]
+    assert "meets Sbire 1" not in recap.draft(mage)
+
+
 def test_the_journal_speaks_of_levels(mage):
     told = [words(render_entry(run(mage, line), mage, GM)) for line in ("bob -7", "bob +4")]
     assert "Incapacitated" in told[0]
