@@ -34,7 +34,7 @@ STATES = (_("Bruised"), _("Hurt"), _("Injured"), _("Wounded"), _("Mauled"), _("C
 @register.filter
 def score_groups(sheet: Sheet, kind: str) -> list[tuple[str, list[Score]]]:
     """Where one figure stands for the traits that are not set, only the others are shown."""
-    has_figure = sheet.character.figure and not sheet.character.is_player
+    has_figure = sheet.character.figure
     groups = grouped([trait for trait, value, *_ in sheet.scores(kind) if not has_figure or value != trait.default])
     rest = pgettext("traits with no group", "Others") if len(groups) > 1 else ""
     return [(label or rest, [sheet.score(trait) for trait in traits]) for label, traits in groups]

@@ -45,12 +45,11 @@ def _npc(line: TypedLine, table: Table) -> TypedCommand:
 
 
 def new_weapon(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand | None:
-    """Read a name and its damage, or the name of a campaign's weapon that an NPC lacks or a hero has on a list."""
+    """Read a name and its damage, or the name of a campaign's weapon that the character lacks."""
     sheet, left = table.sheet(keys[0]), len(line.tokens) - line.place
     whole = line.span(left).text if left else ""
     if (known := services.gear_named(table, whole)) and known.is_weapon:
-        is_due = not sheet.character.is_player or (not keys[1:] and services.listed_as_belonging(sheet, known))
-        if not is_due or lookup.starts_one_of(whole, sheet.weapons):
+        if lookup.starts_one_of(whole, sheet.weapons):
             return None
         line.place += left
         return _equip(table, keys, services.NewGear(Gear.Kind.WEAPON, known.name))
@@ -91,6 +90,7 @@ def _equip(table: Table, keys: tuple[str, ...], item: services.NewGear) -> Typed
     gear = services.foresee_gear(table, keys, item)
     about: About = {"people": lookup.people(table, keys), "text": gear.name, "worth": services.worth_of(gear)}
     about |= {"is_weapon": gear.is_weapon, "is_new": gear.pk is None, "pool": services.pool_of(table, gear)}
+    about["skill"] = gear.skill
     return TypedCommand("equip", lambda by: services.equip(by, keys, item), about, template="invent/lines.html")
 
 

@@ -9,7 +9,7 @@ from campaign.health import DamageKind, DamagePool
 from campaign.journal.recorder import require_open, write_lock
 from campaign.journal.revisions import Revision
 from campaign.lists.services import holds_belongings
-from campaign.models import Gear, Line, Role, Scene
+from campaign.models import Gear, Line, Role, Scene, Trait
 from campaign.models.facts import Facts, Group
 from campaign.models.gear import BARE_HANDS
 from campaign.names import fold
@@ -159,7 +159,7 @@ def foresee_gear(table: Table, keys: Sequence[str], item: NewGear) -> Gear:
     """Return the campaign's gear of this name, or else a new one that is not saved yet."""
     require_name(item.name)
     known = gear_named(table, item.name)
-    gear = _described(table, item, known) if item.worth or not known else known
+    gear = _described(table, item, known, table.sheet(keys[0])) if item.worth or not known else known
     if known and (
         known.key == BARE_HANDS or (known.kind, in_force(table, known)) != (item.kind, in_force(table, gear))
     ):
@@ -173,20 +173,31 @@ def foresee_gear(table: Table, keys: Sequence[str], item: NewGear) -> Gear:
     return known or gear
 
 
-def _described(table: Table, item: NewGear, known: Gear | None) -> Gear:
+def _described(table: Table, item: NewGear, known: Gear | None, bearer: Sheet) -> Gear:
     gear = Gear(campaign=table.campaign, kind=item.kind, name_fr=item.name, name_en=item.name)
+    gear.skill = _skill_for(bearer) if gear.is_weapon else None
     if gear.is_weapon and table.rules.has_levels:
         _give_pool(table, gear, item.worth, known)
     elif gear.is_weapon:
         if not item.worth:
             raise Refusal(gettext_noop("A weapon needs damage dice, such as 2D6-1."))
-        gear.dice, gear.skill = str(dice.parse(item.worth)), table.catalog.close_combat_skill
+        gear.dice = str(dice.parse(item.worth))
     elif item.worth.isdecimal() and int(item.worth) <= limits.RATING:
         gear.protection = int(item.worth)
     else:
         raise Refusal(gettext_noop("Armour needs a protection, from 0 to %(limit)s."), limit=limits.RATING)
     require(field_problems(gear))
     return gear
+
+
+def _skill_for(bearer: Sheet) -> Trait | None:
+    """Return the skill of close combat that the bearer knows best, and at a tie the knife's."""
+    catalog = bearer.catalog
+    used = (
+        catalog.trait_by_id[each.skill_id] for each in catalog.gear.values() if each.skill_id and not each.unparriable
+    )
+    known = [skill for skill in used if not skill.retired and bearer.score(skill).value]
+    return max([catalog.close_combat_skill, *known], key=lambda skill: bearer.score(skill).value if skill else 0)
 
 
 def _give_pool(table: Table, gear: Gear, worth: str, known: Gear | None) -> None:
@@ -196,7 +207,7 @@ def _give_pool(table: Table, gear: Gear, worth: str, known: Gear | None) -> None
         message = gettext_noop("Under health levels, damage is a pool of up to %(limit)s: 4d, or +2 for Strength + 2.")
         raise Refusal(message, limit=limits.DICE)
     gear.pool, gear.adds_strength, gear.damage_kind = pool
-    gear.dice, gear.skill = pool.as_dice, table.catalog.close_combat_skill
+    gear.dice = pool.as_dice
     guns = (each for each in table.catalog.gear.values() if each.unparriable and not each.retired)
     if not pool.adds_strength and (gun := next(guns, None)):
         gear.skill_id, gear.unparriable = gun.skill_id, True
@@ -213,7 +224,7 @@ def equip(author: journal.Author, keys: Sequence[str], item: NewGear) -> None:
         )
 
 
-def listed_as_belonging(sheet: Sheet, gear: Gear) -> Line | None:
+def _listed_as_belonging(sheet: Sheet, gear: Gear) -> Line | None:
     names = set(map(fold, gear.names.values()))
     lines = (line for heading, lines in sheet.lists() if holds_belongings(heading) for line in lines)
     return next((line for line in lines if fold(line.name) in names and line.number != 0), None)
@@ -226,6 +237,6 @@ def _give(table: Table, keys: Sequence[str], item: NewGear) -> Gear:
     for sheet in Table(table.campaign).sheets(keys):
         write_sheet(sheet, {f"gear.{gear.key}": Hold.READIED})
         # It would otherwise be on the sheet twice. A line that says more than its name is kept.
-        if (line := listed_as_belonging(sheet, gear)) and line.number in (None, 1) and not line.note:
+        if (line := _listed_as_belonging(sheet, gear)) and line.number in (None, 1) and not line.note:
             line.delete()
     return gear

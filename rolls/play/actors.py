@@ -49,7 +49,6 @@ def weapons_of(catalog: Catalog) -> dict[str, WeaponFigures]:
 
 def actor_of(sheet: Sheet, weapons: dict[str, WeaponFigures], rules: HouseRules) -> Actor:
     character, gauges = sheet.character, map(sheet.score, sheet.catalog.gauges)
-    figure = None if character.is_player else character.figure
     figures = character.vitality, character.max_vitality, sheet.protection, rules.spares(character)
     actor = Actor(
         key=character.key,
@@ -67,8 +66,8 @@ def actor_of(sheet: Sheet, weapons: dict[str, WeaponFigures], rules: HouseRules)
         in_scene=character.in_scene,
         shows_vitality=character.shows_vitality,
         mob=mob_name(character.name) if character.copy_of_id else "",
-        figure=figure,
-        rated=frozenset(differences(sheet.catalog.defaults, sheet.values) if figure else ()),
+        figure=character.figure,
+        rated=frozenset(differences(sheet.catalog.defaults, sheet.values) if character.figure else ()),
     )
     if not rules.has_levels:
         return actor

@@ -372,7 +372,7 @@ def test_damage_that_is_no_pool_is_refused_and_the_pool_in_force_is_quoted(mage,
             run(mage, f"sbire draw {typed}")
     with refused(mage, "“Pistol” .4 dice"):
         run(mage, "sbire draw pistol 5")
-    for typed, offered in (("sbire draw awl", "sbire draw Awl +1"), ("bob draw shotgun", "bob draw Shotgun 8d")):
+    for typed, offered in (("sbire draw awl", "sbire draw Awl +1"), ("bob draw shotg", "bob draw Shotgun 8d")):
         assert preview(gm_client, mage, typed).context["offer"][1] == offered
         run(mage, offered)
     url, item = reverse("invent_gear", args=[mage.key]), {"who": key_of(mage, "Sbire"), "kind": "weapon", "name": "Axe"}

@@ -11,7 +11,7 @@ from rolls.invent.names import free_names
 from rolls.play.table import Table
 from rolls.rules.initiative import FOES, PARTY
 from tests.rolls.belongings.test_belongings import owned, write
-from tests.rolls.commands.box import preview, run
+from tests.rolls.commands.box import preview, run, sides
 from tests.rolls.play.script import key_of, refused
 from tests.scenes import prepare_scene
 from tests.seated import Phone
@@ -113,3 +113,18 @@ def test_under_a_false_name_the_true_one_is_for_the_gm_alone(d10, gm_client):
     run(d10, "scene alley", "bag dex")
     assert [name in phone.everything() for name in ("Bag Lady", "Caduca")] == [True, False]
     assert "Bag Lady" in preview(gm_client, d10, "caduca").text
+
+
+def test_a_hero_takes_up_a_weapon_of_the_campaign_and_an_invented_one_has_the_best_skill(d10):
+    run(d10, "maelle draw shotgun")
+    edit_sheet(by_gm(d10), key := key_of(d10, "Maëlle"), {"value.melee": 0, "value.brawl": 2, "value.firearms": 4})
+    assert Table(d10).sheet(key).weapon.name == "Shotgun"
+    run(d10, "maelle draw staff 1d6")
+    assert Table(d10).sheet(key).weapon.skill.key == "brawl"
+
+
+def test_an_invented_npc_who_becomes_a_hero_keeps_its_figure(d20):
+    run(d20, "new npc Jehan c8")
+    edit_sheet(by_gm(d20), key_of(d20, "Jehan"), {"is_player": True})
+    assert sides(d20, "jehan pow+phy")[0][2] == 8
+    assert "one figure for all rolls · 8" in Phone(d20, "Jehan").get().text
