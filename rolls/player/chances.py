@@ -111,8 +111,10 @@ def _saved_spells(table: Table, sheet: Sheet, choices: dict[str, Any], *, may_ai
     caster, own = seen.actor(sheet.key), seen.fighter(sheet.key)
     if seen.order and own and needs_aim:
         keys = [one.key for one in sorted(seen.order.present, key=lambda one: one.side == own.side)]
-    aims = [seen.actors[key] for key in keys if seen.health(key) != "dead"]
-    aim = choices["aim"] if choices["aim"] in [one.key for one in aims] else ""
+    # Those who are out of the fight may still be healed or finished: they come last, and say so.
+    fallen = {key: health for key in keys if (health := seen.health(key)) in ("dead", "down", "out")}
+    keys = sorted((key for key in keys if fallen.get(key) != "dead"), key=fallen.__contains__)
+    aims, aim = [(seen.actors[key], fallen.get(key)) for key in keys], choices["aim"] if choices["aim"] in keys else ""
     found = spells_at_hand(sheet, lambda key: foreseen(seen, asked_plan(choices | {"saved": key, "aim": aim}, sheet)))
     gauges = filter(None, map(seen.game.gauge, (QUINTESSENCE, PARADOX) if spheres_of(seen.game, caster) else ()))
     held = [(gauge.names, caster.gauges[gauge.key].points) for gauge in gauges]

@@ -8,7 +8,7 @@
     timer = setTimeout(() => htmx.trigger("#chances", "paravent:refresh"), 100);
   }
 
-  for (const name of ["status", "sheet", "order", "rules", "tasks"]) document.addEventListener(`live:${name}`, refreshChances);
+  for (const name of chances.dataset.follows.split(" ")) document.addEventListener(`live:${name}`, refreshChances);
   for (const name of ["live:sheet", "live:requests"]) document.addEventListener(name, paravent.refreshDialog);
 
   // Words for the GM alone must not come back from a draft as words for all.
@@ -43,7 +43,6 @@
     let shown = said();
     region.addEventListener(`live:${name}`, () => shown !== (shown = said()) && region.firstElementChild && paravent.whenIdle(show));
   }
-  for (const name of ["party", "cast"]) document.addEventListener(`live:${name}`, () => document.getElementById("aim") && refreshChances());
 
   // What the page chooses for its player goes by the server, so that it is never sent before the dock has named it.
   let wanted;

@@ -1,5 +1,8 @@
 """Who fights for whom."""
 
+import json
+import re
+
 from django.urls import reverse
 
 from rolls.play.table import Table
@@ -29,11 +32,28 @@ def test_reinforcements_take_the_side_of_their_mob_and_say_so(d20, gm_client):
     assert [sides(d20)[name] for name in ("Pirate 3", "Pirate 4")] == [PARTY, PARTY]
 
 
-def test_a_change_of_side_and_its_undo_reach_the_phones(d20):
-    run(d20, "capitaine follows", "fight thorveld,capitaine")
+def test_whatever_changes_a_phones_targets_or_odds_redraws_a_region_that_they_follow(d20):
+    run(d20, "capitaine follows", "fight thorveld,dalyrus,capitaine,2x pirate")
     phone = Phone(d20, "Thorveld")
+    followed = re.search(r'data-follows="([^"]+)"', phone.get().text)[1].split()
+
+    def shown():
+        return phone.get("seat_chances", mode="attack", target=key_of(d20, "Capitaine")).text
+
     phone.news()
-    for line, is_foe in (("capitaine stays", True), ("undo", False)):
+    for line in ("capitaine stays", "undo", "redo", "capitaine is covered -2 against", "pirate1 hide", "pirate2 flees"):
+        before = shown()
         run(d20, line)
-        assert '"order"' in phone.news()
-        assert (key_of(d20, "Capitaine") in phone.get("seat_chances", mode="attack").text) == is_foe
+        assert shown() != before, line
+        assert json.loads(phone.news().removeprefix("data:")).keys() & followed, line
+
+
+def test_the_fallen_come_last_among_a_spells_targets_and_oppose_nobody(d20, gm_client):
+    run(d20, "fight all,3x pirate", "pirate1 -7", "thorveld > pirate1 ko = 1 6 6", "thorveld -99")
+    page = Phone(d20, "Dalyrus").get("seat_chances", mode="magic").text
+    offered = re.findall(r">→ ([^<]+)</option>", page)
+    assert (offered[0], offered[-1]) == ("Pirate 2", "Pirate 1 (knocked out)")
+    panel = gm_client.get(
+        reverse("panel", args=[d20.key]), {"who": key_of(d20, "Dalyrus"), "mode": "opposed", "follow": "no"}
+    )
+    assert [f"versus-{key_of(d20, name)}" in panel.text for name in ("Thorveld", "Pirate 2")] == [False, True]
