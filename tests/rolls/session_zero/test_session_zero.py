@@ -185,7 +185,7 @@ def test_bad_input_is_named_and_the_rest_is_kept(host, d10):
 def test_the_next_dot_shows_its_odds_unless_players_see_none(host, d10):
     noor = Visitor(d10)
     page = words(noor.sets({"value.law": 3}))
-    assert "Arete +●next dot 49 → 65 % 4 freebies" in page
+    assert "Arete 1 +●next dot 49 → 65 % 4 freebies" in page
     assert "Law +●next dot 88 → 91 % 2 freebies" in page
     change_settings(by_gm(d10), {"players_see_odds": False})
     assert "%" not in words(noor.page())
