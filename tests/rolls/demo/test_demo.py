@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from campaign.models import Campaign, Picture, Scene
 from rolls.demo.casts import FOLDER
-from rolls.models import Fight, Task
+from rolls.models import Fight, Showing, Task
 from tests.rolls.campaign_file.test_round_trip import round_trip
 from tests.rolls.commands.box import run
 from tests.scenes import prepare_scene
@@ -44,6 +44,7 @@ def test_each_adventure_plays_through_and_comes_back_from_its_export(gm, gm_clie
                 screen.press(search)
             lines = [code.text() for code in page.css(".scene-text code")]
             assert len(lines) >= 2
+            assert not page.css(".scene-text .secret-passage"), "A step reads as the title of a secret."
             for line in lines:
                 if line.startswith(("forecast", "pronostic")):
                     assert screen.open(reverse("command_preview", args=[campaign.key]), command=line).css(
@@ -58,6 +59,8 @@ def test_each_adventure_plays_through_and_comes_back_from_its_export(gm, gm_clie
                 screen.type("end")
         assert titles == [scene.title for scene in campaign.scenes.all()]
         assert len(titles) == 3
+        assert not Showing.objects.filter(campaign=campaign).exists()
+        assert screen.open(reverse("overview", args=[campaign.key])).css("[data-conclusion]")
         assert Task.objects.get(campaign=campaign).rolls
         assert campaign.clues.get(first_trait=None).is_public
         assert campaign.entries.filter(kind="fight").count() >= 4
