@@ -76,6 +76,7 @@ def test_on_a_phone_the_header_takes_two_lines_and_french_hints_are_whole(open_p
     assert page.evaluate(CLIPPED_HINTS) == []
     page.keyboard.press("Escape")
     page.locator("[data-part=muster] [aria-haspopup]").click()
+    expect(page.locator("dialog .roster")).to_be_visible()
     page.locator("#dialog-title").evaluate("title => title.append(' Et qui donc paie les naufrageurs ?')")
     title, cross = (page.locator(part).bounding_box() for part in ("#dialog-title", "dialog [data-close]"))
     assert cross["x"] >= title["x"] + title["width"]
@@ -94,6 +95,18 @@ def test_on_a_phone_the_header_takes_two_lines_and_french_hints_are_whole(open_p
     page.goto(reverse("new_character", args=[d10.key]))
     assert page.locator("header").bounding_box()["height"] < 110
     assert page.evaluate(CLIPPED_HINTS) == []
+
+
+def test_on_a_phone_a_fight_opens_on_its_targets_and_nothing_covers_attack(open_page, gm, d20):
+    run(d20, "fight thorveld,dalyrus,3x pirate")
+    Phone(d20, "Dalyrus").post("seat_ask", reason="Hello?")
+    page = GmScreen.of(open_page(gm, phone=True, locale="fr"), d20).page
+    for part in ("#to-requests", "#target > .traits", "#roll"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    assert page.locator("#typed").evaluate(IS_ON_TOP)
+    page.locator("[data-adjust]").tap()
+    expect(page.locator("#panel h2")).to_have_text("Dalyrus")
+    expect(page.locator("#to-requests")).to_be_hidden()
 
 
 def test_a_quick_second_click_counts_beside_the_first_but_not_on_it(open_page, gm, d10):

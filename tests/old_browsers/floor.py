@@ -21,7 +21,8 @@ STYLE = _words("""
     border-left-width: border-left: border-radius: border-style: border-top: border-width: border: both bottom:
     box-shadow: box-sizing: break-after: break-before: break-inside: break-word calc() center circle clamp() clear:
     clip-path: collapse color-scheme: color: column column-gap: column-reverse column-span: columns: contain contain:
-    content: cover cubic-bezier() cursor: dark dashed data-new default display: dotted double ellipse ellipsis end
+    content: contents cover cubic-bezier() cursor: dark dashed data-new default display: dotted double ellipse ellipsis
+    end
     fill: filter: fit-content fixed flex flex-basis: flex-direction: flex-end flex-flow: flex-grow: flex-wrap: flex:
     float: flow-root font-family: font-size: font-style: font-variant-numeric: font-weight: font: gap: grayscale() grid
     grid-area: grid-auto-columns: grid-auto-flow: grid-column: grid-row: grid-template-columns: grid-template-rows:
