@@ -11,7 +11,7 @@ def test_loot_a_rest_and_the_recap_that_heads_the_phone_next_time(open_page, gm,
     screen = GmScreen.of(open_page(gm), d10)
     page = screen.page
     screen.button("Give to…").click()
-    expect(screen.act(page.locator("#pile-club").get_by_role("button", name="Bob"))).to_contain_text("receives: Club")
+    expect(screen.act(page.locator("#pile-club").get_by_role("button", name="Bob"))).to_contain_text("→ Bob · Club")
     expect(page.locator("#pile-club legend")).to_have_text("Club")
     page.keyboard.press("Escape")
 
