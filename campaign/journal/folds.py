@@ -9,9 +9,14 @@ from campaign.models.facts import Group, kinds_in
 from campaign.models.journal import EntryHead
 
 
+def _folded() -> list[str]:
+    """Who comes, goes or changes sides is part of the story."""
+    return [kind for kind in kinds_in(Group.UPKEEP) if kind != "scene"]
+
+
 def lines_of(rows: list[EntryHead], *, on_top: bool = True) -> list[list[EntryHead]]:
     """Each line is one entry or a run. The entry on top of the journal stays out, so that its Undo is at hand."""
-    upkeep = kinds_in(Group.UPKEEP)
+    upkeep = _folded()
     lines: list[list[EntryHead]] = []
     for row in rows:
         if len(lines) > on_top and row.kind in upkeep and lines[-1][0].kind in upkeep:
@@ -41,6 +46,6 @@ def _run(line: list[EntryHead], html: dict[str, str], campaign: Campaign) -> Par
         "only_sheets": all(row.kind == "sheet" for row in line),
         "entries": mark_safe("".join(html.get(row.key, "") for row in line)),  # noqa: S308
         "rest": next((row.key for row in line if row.key not in html), ""),
-        "kinds": ",".join(kinds_in(Group.UPKEEP)),
+        "kinds": ",".join(_folded()),
     }
     return key, render_to_string("journal/run.html", context)

@@ -30,7 +30,10 @@ def screen_regions(moment: Moment, secret: bool) -> Regions:
     return (
         of_table
         | waiting_region(moment, is_gm=True)
-        | {"journal": entries or [("hint", render_to_string("screen/screen.html#no-entries"))]}
+        | {
+            "journal": entries
+            or [("hint", render_to_string("screen/screen.html#no-entries", {"campaign": moment.campaign}))]
+        }
     )
 
 

@@ -4,8 +4,9 @@ import re
 
 from rolls.house_rules.services import change_settings
 from tests.rolls.commands.box import run
+from tests.rolls.demo.test_demo import at_screen
 from tests.seated import Phone
-from tests.tables import by_gm
+from tests.tables import by_gm, named
 
 
 def listed(phone):
@@ -25,3 +26,13 @@ def test_the_shared_screen_shows_the_wound_penalties_of_known_vitality_only(d10)
     change_settings(by_gm(d10), {"wound_penalties": True})
     run(d10, "bob -12", "sbire -7")
     assert len(re.findall(r">Wounds −\d", Phone(d10).get().text)) == 1
+
+
+def test_an_absent_hero_is_one_click_from_the_party_and_the_return_is_not_folded_away(d20, gm_client):
+    screen = at_screen(d20, gm_client)
+    run(d20, "thorveld leaves")
+    screen.press(screen.open().css_first("[data-region=party] [data-part=hint] button"))
+    run(d20, "new npc Delmas")
+    run(d20, "new npc Eudes")
+    assert not screen.open().css("[data-region=party] [data-part=hint], .run")
+    assert named(d20, "Thorveld").in_scene
