@@ -16,13 +16,12 @@ from campaign.models import Campaign, Change, Clue, Entry, Meeting
 from campaign.models.facts import Facts, Group, Quote
 from campaign.models.journal import EVERYONE
 from campaign.stored import Prose, Who
-from campaign.text.links import unlinked
-from campaign.text.markdown import as_told
+from campaign.text.markdown import as_told, plain
 from rolls.combat.summary import EndEntry, in_words
 from rolls.magic.services import BacklashEntry
 from rolls.play.played import Played
 from rolls.play.table import Table
-from rolls.post.entries import Narration
+from rolls.post.entries import Narration, Post
 from rolls.rules.events import Advanced, Blow
 from rolls.scenes.stage import ScenePlayed
 from rolls.tasks.services import TaskEntry
@@ -151,8 +150,9 @@ class Evening:
             yield ("scene", key), told.title
         elif isinstance(told, Note):
             yield ("", key), told.text
-        elif isinstance(told, Narration) and not told.out_of_character:
-            opening = Truncator(unlinked(told.text)).words(OPENING_WORDS, truncate="…")
+        elif isinstance(told, Narration | Post) and told.text and not told.out_of_character:
+            # Its markup goes first, so that no tag is cut in two. Nothing that a player wrote may hide what follows.
+            opening = Truncator(as_told(plain(told.text, "ignored"))).words(OPENING_WORDS, truncate="…")
             yield ("", key), f"{self._name(told.who)} · {opening}" if told.who else opening
         elif isinstance(told, BacklashEntry) and told.side.who:
             yield ("", key), gettext("Paradox lashes back at %(name)s.") % {"name": self._name(told.side.who)}
@@ -173,7 +173,7 @@ class Evening:
     def _end_of_fight(self, end: EndEntry, key: str) -> Lines:
         """Say who won, and what became of those who live. The dead have their own line."""
         victors = tuple(who.model_copy(update={"name": self._name(who)}) for who in end.victors)
-        sentences = [end.model_copy(update={"victors": victors}).victory]
+        sentences = [end.model_copy(update={"victors": victors}).victory] if end.won != "nobody" else []
         for fate, sentence in _FATES.items():
             if names := [self._name(row.who) for row in end.summary if row.fell == fate]:
                 sentences.append(sentence % {"count": len(names), "names": in_words(names)})

@@ -11,7 +11,7 @@ from rolls.combat import summary as fight_summary
 from rolls.evening import recap
 from rolls.house_rules.services import change_settings
 from rolls.play.table import Table
-from rolls.post.entries import Narration
+from rolls.post.entries import Narration, Post
 from tests.campaign.forms import filled_in
 from tests.rolls.commands.box import run
 from tests.rolls.play.script import refused, state_of
@@ -149,7 +149,7 @@ def test_the_recap_forgets_a_death_that_was_corrected_on_the_sheet(d10):
 
 def test_the_recap_counts_the_dead_of_a_mob(d10):
     run(d10, "fight bob,3x sbire", "sbire1,sbire2,bob -99", "note Dawn", "sbire3 -99", "end")
-    assert recap.draft(d10) == "– 2 Sbires and Bob die.\n– Dawn\n– Sbire 3 dies.\n– No side has won."
+    assert recap.draft(d10) == "– 2 Sbires and Bob die.\n– Dawn\n– Sbire 3 dies."
 
 
 def test_a_closed_evening_shows_its_recap_and_no_second_form(d10, gm_client):
@@ -180,10 +180,16 @@ def test_the_recap_tells_a_fall_and_a_running_fight_under_present_names(d10, gm_
     assert "Sbire 1 flees. Louis surrenders." in recap.draft(d10)
 
 
-def test_the_recap_opens_each_of_the_gms_posts_and_tells_a_backlash(d10):
-    for text, aside in (("The [[Crypt|bell]] tolls." + " On" * 40, False), ("Back on Monday", True)):
+def test_the_recap_opens_each_post_and_tells_a_backlash(d10):
+    for text, aside in (
+        ("The [[Crypt|bell]] [url=http://a.test]tolls." + " On" * 40 + "[/url]", False),
+        ("Back on Monday", True),
+    ):
         with journal.record(by_gm(d10)) as recording:
             recording.facts = facts = Narration(text=text, out_of_character=aside)
             recording.tell(facts)
+    with journal.record(by_gm(d10)) as recording:
+        recording.facts = post = Post(who=named(d10, "Bob").who, text="I *run*. %% Fast")
+        recording.tell(post)
     run(d10, "maelle paradox +5", "maelle backlash")
-    assert recap.draft(d10) == f"– The bell tolls.{' On' * 22}…\n– Paradox lashes back at Maëlle."
+    assert recap.draft(d10) == f"– The bell tolls.{' On' * 22}…\n– Bob · I run.\n– Paradox lashes back at Maëlle."
