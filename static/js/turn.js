@@ -12,13 +12,14 @@
   });
 
   // The turn opens on the attack, or on the spells at hand, unless the player is busy or has already asked for either.
+  // By post most words ask for no roll, so none is offered.
   const BUSY_MS = 10000, isByPost = document.getElementById("thread");
   let round, isOffered, mustShow;
   function offer() {
     if (!paravent.tappedWithin(BUSY_MS)) document.getElementById("recap")?.removeAttribute("open");
-    const isBusy = words.value || document.activeElement === words || paravent.tappedWithin(BUSY_MS);
+    const isBusy = isByPost || words.value || document.activeElement === words || paravent.tappedWithin(BUSY_MS);
     if (isBusy || document.querySelector("#chances input:checked:not([value=action]), [data-request=attack], [data-request=magic]")) return;
-    mustShow = !isByPost;
+    mustShow = true;
     isOffered = !chances.querySelector("[data-spell]");
     paravent.choose(isOffered ? { mode: "attack" } : {});
   }
@@ -28,13 +29,12 @@
     for (const id of ["saved-spells", "weapon", "target", "modes"]) document.getElementById(id)?.scrollIntoView({ block: "nearest" });
   });
 
-  // An offer that the player has not taken up ends with the turn, and does not go with words out of character.
+  // An offer that the player has not taken up ends with the turn.
   function takeBack() {
     if (isOffered) paravent.unchoose();
     isOffered = false;
   }
   chances.addEventListener("change", () => (isOffered = false));
-  words.form.elements.out_of_character?.addEventListener("change", takeBack);
 
   paravent.follow("status", () => {
     if (round === (round = paravent.regions.get("status").querySelector(".yours")?.dataset.round)) return;

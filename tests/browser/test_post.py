@@ -37,6 +37,9 @@ def test_only_post_sends_and_the_thread_follows_it(open_page, d10):
     posts, dock = phone.locator("[data-kind=post][data-post]"), phone.locator("#outlook")
     expect(phone.locator("[data-post]").first).to_be_attached()
     fill(d10, range(45))
+    narrate(by_gm(d10), "Dawn.")
+    expect(phone.locator("[data-post]").last).to_contain_text("Dawn.")
+    expect(phone.locator("#unchoose")).to_have_count(0)
     picks = {".own-roll": "ritual", "#ask-parry": "parry", "[data-spell]": "Spark"}
     for sent, (button, name) in enumerate(picks.items()):
         phone.locator("#intent").fill("Half a sent")
