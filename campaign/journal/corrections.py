@@ -105,7 +105,7 @@ def _reword(recording: Recording, entry: Entry, words: str, step: int) -> None:
         return facts.reworded(words).model_copy(update={"corrected": facts.corrected + step})
 
     shared, told_words = players_have_the_words(entry), entry.to_tell(entry.for_gm, words)
-    copies = reveals_of(entry) if entry.is_secret else []
+    copies = reveals_of(entry) if entry.may_be_revealed else []
     for each in (entry, *(copy for copy in copies if copy not in recording.undoes)):
         told = None if each.told is None else each.for_players
         each.keep(reworded(each.for_gm, words), reworded(told, told_words) if told and shared else told)

@@ -66,7 +66,7 @@ def reveal(author: Author, key: str, to: str = EVERYONE) -> Entry:
     # The GM has just said who is to know, which overrules the screen's Secret state.
     with record(replace(author, secret=False)) as recording:
         secret = author.campaign.entries.filter(key=key, undone_by=None).first()
-        if secret is None or not secret.is_secret:
+        if secret is None or not secret.may_be_revealed:
             raise Refusal(gettext_noop("This entry is not a standing secret."))
         player = author.campaign.characters.filter(key=to, is_player=True).first()
         if to != EVERYONE and player is None:
@@ -78,6 +78,8 @@ def reveal(author: Author, key: str, to: str = EVERYONE) -> Entry:
         who = player.who if player else None
         # Nor do they learn that it was corrected.
         for_gm, told = (each.model_copy(update={"corrected": 0}) for each in (secret.for_gm, secret.for_players))
+        if secret.is_private:
+            told = told.model_copy(update={"under": ""})  # Nor that there was a post for the GM alone.
         recording.facts = Reveal.quoting(for_gm, to=who, secret=key)
         recording.tell(Reveal.quoting(told, to=who), audience=to)
     return recording.entry

@@ -144,7 +144,7 @@ def blockers_of(entry: Entry, also: Container[int] = ()) -> list[Entry]:
                 created.update((touch.ref, touch.row))
 
     own = _touches(entry.changes.all())[entry.pk]
-    if not own and not entry.is_secret:
+    if not own and not entry.may_be_revealed:
         return []
     if entry.campaign.entries.filter(pk__gt=entry.pk)[limits.UNDO_REACH :].exists():
         raise Refusal(_OUT_OF_REACH, limit=limits.UNDO_REACH)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign.models.campaigns import Campaign
 from campaign.models.declarations import Declaration
-from campaign.models.facts import Facts, Unreadable, in_every_language, read_facts
+from campaign.models.facts import Facts, Group, Unreadable, in_every_language, read_facts
 from campaign.models.keys import new_key
 from campaign.models.pages import unspoilt
 
@@ -105,6 +105,14 @@ class Entry(models.Model):
     def is_private(self) -> bool:
         """One player was told, and not the table."""
         return self.audience not in (EVERYONE, GM_ONLY)
+
+    @property
+    def may_be_revealed(self) -> bool:
+        """It is a secret, or the outcome of what a player asked for in private. Private words never are."""
+        if not self.is_private:
+            return self.is_secret
+        told = self.for_players
+        return told.GROUP is not Group.REVEALS and (told.holds_dice or told.GROUP is Group.FIGHTS)
 
     @property
     def for_gm(self) -> Facts:

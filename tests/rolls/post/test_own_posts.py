@@ -119,3 +119,16 @@ def test_a_copy_keeps_quotations_lists_and_links_whole(forum):
     assert written_out(entry, TABLE, MARKUPS["bbcode"]) == [
         "[b]Bob[/b]\n[quote][b]Pike[/b]\n\u00a0\na[/quote]\n\n[quote]b[/quote]\n• c\ne ([url]http://a.test/d[/url])"
     ]
+
+
+def test_a_private_roll_says_so_and_can_be_revealed_without_its_post(forum, gm_client):
+    post = posted(Phone(forum, "Bob"), reason="I steal it", trait_0="wits", private="on")
+    sent(gm_client, forum, "roll_request", Request.objects.get().key)
+    roll = forum.entries.latest("pk").key
+    (tools,) = texts(gm_client.get(reverse("journal", args=[forum.key])), f"#entry-{roll} .tools")
+    assert "in private Reveal" in " ".join(tools.split())
+    assert [sent(gm_client, forum, "reveal", key, to="all").status_code for key in (post, roll)] == [422, 204]
+    thread = Phone(forum, "Jeanne").get("seat_thread")
+    assert ("Wits" in texts(thread, "[data-kind=reveal]")[0], "steal" in thread.text) == (True, False)
+    assert post not in str(forum.entries.latest("pk").told)
+    assert sent(gm_client, forum, "undo", roll).status_code == 422
