@@ -26,6 +26,11 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="condition",
+            name="secret",
+            field=models.BooleanField(default=False, verbose_name="secret"),
+        ),
+        migrations.AddField(
             model_name="scene",
             name="improvised",
             field=models.BooleanField(default=False, verbose_name="made up during play"),

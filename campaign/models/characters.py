@@ -279,11 +279,12 @@ class Condition(Keyed):
     days = models.PositiveSmallIntegerField(_("days"), null=True, blank=True, validators=between(1, limits.REST_DAYS))
     against = models.BooleanField(_("modifies attacks against its bearer"), default=False)
     until = models.CharField(_("lasts until"), max_length=10, choices=Until, blank=True, default="")
+    secret = models.BooleanField(_("secret"), default=False)
 
     declared = Declaration(
         owner="character",
         file=InFile("conditions"),
-        admin=InAdmin(("name", "modifier", "against", "rounds", "days", "until"), inside="character"),
+        admin=InAdmin(("name", "modifier", "against", "rounds", "days", "until", "secret"), inside="character"),
     )
 
     class Meta:

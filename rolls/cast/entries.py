@@ -53,9 +53,8 @@ class ConditionEntry(Played):
         if not (bearers := story.people(conditions)) and not is_kept_secret(story.events):
             return None
         borne = conditions[bearers[0].key] if bearers else next(iter(conditions.values()))
-        condition = {name: value for name, value in borne._asdict().items() if name != "key"}
         given = plan.kind == GiveCondition.kind
-        return cls(given=given, bearers=bearers, reason=plan.reason, **condition, **story.aftermath)
+        return cls(given=given, bearers=bearers, reason=plan.reason, **borne.terms, **story.aftermath)
 
 
 def recent_conditions(campaign: Campaign) -> list[ConditionEntry]:

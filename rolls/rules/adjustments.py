@@ -160,7 +160,7 @@ class GiveCondition(Castable):
 
     @property
     def condition(self) -> ConditionFigures:
-        return ConditionFigures(self.name, self.modifier, self.rounds, self.against, self.until, self.days)
+        return ConditionFigures(self.name, self.modifier, self.rounds, self.against, self.until, self.days, self.secret)
 
     def conditions(self, state: State) -> dict[str, ConditionFigures]:
         """Return the condition under the key of each bearer."""
@@ -243,6 +243,6 @@ class Rest(Adjustment):
         over = [
             one for one in actor.conditions if one.until == "rest" or one.rounds or (one.days and one.days <= self.days)
         ]
-        draft.events += [Lifted(who=actor.who, name=one.name) for one in over]
+        draft.events += [Lifted(who=actor.who, name=one.name) for one in over if not one.secret]
         left = (one._replace(days=one.days and one.days - self.days) for one in actor.conditions if one not in over)
         draft.change(actor.key, conditions=tuple(left))

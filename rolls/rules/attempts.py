@@ -77,7 +77,7 @@ def wound_modifier(game: Game, actor: Actor) -> int:
 
 def _modifiers(actor: Actor | None, *, against: bool = False) -> tuple[Modifier, ...]:
     borne = (one for one in actor.conditions if one.modifier and one.against == against) if actor else ()
-    return tuple(Modifier(name=one.name, value=one.modifier) for one in borne)
+    return tuple(Modifier(name="?" if one.secret else one.name, value=one.modifier) for one in borne)
 
 
 def require_in_use(state: State, keys: tuple[str, ...]) -> None:

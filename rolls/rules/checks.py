@@ -156,7 +156,7 @@ class Roll(Plan):
             require_speciality(attempts)
         if self.opposed and len({each.system.name for each in attempts}) > 1:
             raise Refusal(gettext_noop("A pool cannot be opposed to a D20."))
-        effect = begin_effect(draft, self.spell, attempts, targets) if targets else None
+        effect = begin_effect(draft, self.spell, attempts, targets, secret=self.secret) if targets else None
         if self.spell.effect and not targets:
             draft.notice("untargeted", state.actors[first.who])
         warned = self.rollers if effect and effect.heals else self.characters

@@ -59,8 +59,15 @@ class ConditionFigures(NamedTuple):
     # This is "fight" or "rest" if it is lifted when the fight ends, or by the next rest.
     until: str = ""
     days: int | None = None
+    # It was given in secret, so only its bearer's player sees it.
+    secret: bool = False
     # It has no key until it is stored.
     key: str = ""
+
+    @property
+    def terms(self) -> dict[str, Any]:
+        """Return what an entry keeps of it."""
+        return {name: value for name, value in self._asdict().items() if name not in ("secret", "key")}
 
 
 TaskState = Literal["open", "done", "failed"]
@@ -250,9 +257,12 @@ class State:
         return {key: self.shape(key) for key in self.actors}
 
     def without_hidden(self) -> "State":
-        """Leave out unseen characters and secret tasks. All that players see of the table is drawn from this."""
+        """Leave out the unseen, secret tasks and NPCs' secret conditions. Players' pages are drawn from this."""
         tasks = {key: task for key, task in self.tasks.items() if not task.secret}
         actors = {key: actor for key, actor in self.actors.items() if not self.is_unseen(key)}
+        for key, actor in actors.items():
+            if not actor.is_player and any(one.secret for one in actor.conditions):
+                actors[key] = replace(actor, conditions=tuple(one for one in actor.conditions if not one.secret))
         return replace(self._without_hidden()[0], actors=actors, tasks=tasks)
 
     def settled(self) -> "State":

@@ -109,7 +109,7 @@ def _change_the_secrets(campaign, reader):
     for one in strangers.filter(hidden=True):
         hidden.filter(pk=one.pk).update(name=f"Other {one.pk}", picture=None)
     (strangers | npcs.filter(shows_description=False)).update(description="Other")
-    Condition.objects.filter(character__in=hidden).delete()
+    Condition.objects.filter(Q(character__in=hidden) | Q(character__in=npcs, secret=True)).delete()
     # The order of a fight shows who is quicker.
     speed = [settings_of(table.rules, table.catalog)[name] for name in INITIATIVE]
     Rating.objects.filter(character__in=npcs).exclude(trait__key__in=speed).delete()

@@ -56,8 +56,7 @@ class Effect:
     def land(self, draft: Draft, rolls: Rolls, successes: int) -> None:
         if self.condition:
             self.condition.begin(draft)
-            given = {name: value for name, value in self.condition.condition._asdict().items() if name != "key"}
-            draft.events.append(Conferred(bearers=self.targets, **given))
+            draft.events.append(Conferred(bearers=self.targets, **self.condition.condition.terms))
         if self.impact and (throw := thrown(rolls, DAMAGE)):
             extra = successes * self.impact.harm.per_success
             multiplied = {name: getattr(throw, name) * (extra or 1) for name in ("times", "constant", "total")}
@@ -68,12 +67,14 @@ class Effect:
                 draft.events += self.impact.land(draft, rolls, extra)
 
 
-def begin_effect(draft: Draft, spell: Spell, attempts: Sequence[Attempt], targets: Sequence[Actor]) -> Effect:
+def begin_effect(
+    draft: Draft, spell: Spell, attempts: Sequence[Attempt], targets: Sequence[Actor], *, secret: bool
+) -> Effect:
     """The first attempt is the caster's, and the others oppose it."""
     attempt, *opponents = attempts
     effect = Effect(tuple(target.who for target in targets))
     if spell.effect == "condition":
-        given = condition_of(spell, tuple(target.key for target in targets))
+        given = condition_of(spell, tuple(target.key for target in targets)).kept_secret(secret)
         given.begin(Draft(draft.state))  # Only for its refusals, which must come before the dice.
         return replace(effect, condition=given)
     harm = harm_of(draft.state.game, spell)

@@ -115,3 +115,13 @@ def test_d20_difficulties_say_which_way_is_easier(d20, gm_client):
         r'<fieldset id="difficulty">.*?</fieldset>', gm_client.get(d20.get_absolute_url()).text, re.DOTALL
     )
     assert "easier +8 +4 +2 0 −2 −4 −8 harder" in " ".join(strip_tags(buttons[0]).split())
+
+
+def test_a_condition_given_in_secret_shows_only_to_its_bearer(d10):
+    bob, jeanne = Phone(d10, "Bob"), Phone(d10, "Jeanne")
+    run(d10, "!sbire is bribed -1", "!bob is cursed -1", "bob dex", "!maelle magic > sbire is charmed = 9 2 2")
+    assert [word in bob.everything() for word in ("Bribed", "Charmed", "Cursed")] == [False, False, True]
+    assert "Cursed" not in jeanne.everything()
+    assert named(d10, "Sbire").conditions.count() == 2
+    run(d10, "sbire is bribed -1")
+    assert not named(d10, "Sbire").conditions.first().secret
