@@ -236,7 +236,11 @@ def _give(table: Table, keys: Sequence[str], item: NewGear) -> Gear:
         gear.save()
     for sheet in Table(table.campaign).sheets(keys):
         write_sheet(sheet, {f"gear.{gear.key}": Hold.READIED})
-        # It would otherwise be on the sheet twice. A line that says more than its name is kept.
-        if (line := _listed_as_belonging(sheet, gear)) and line.number in (None, 1) and not line.note:
+        # It would otherwise be on the sheet twice. A line that says more than its name and its dice is kept.
+        if (
+            (line := _listed_as_belonging(sheet, gear))
+            and line.number in (None, 1)
+            and fold(line.note) in ("", fold(gear.dice))
+        ):
             line.delete()
     return gear

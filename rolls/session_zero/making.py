@@ -1,5 +1,6 @@
 """A character in the making, read against the campaign's traits and lists as they are now."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from django.utils.translation import gettext
 
 from campaign import limits
 from campaign.models import Gear, Heading, SavedSpell, Trait
+from campaign.models.gear import BARE_HANDS
 from campaign.names import fold
 from campaign.sheets.values import Values
 from campaign.starters import BACKGROUNDS, BELONGINGS
@@ -21,6 +23,8 @@ from rolls.rules.magic.casting import QUINTESSENCE
 ARETE = "entelechie"
 # This value is no part of a sheet's. It lists the rotes that were pasted, each as its name, its spheres and its note.
 ROTES = "rotes"
+# Nor is this one. It is the vitality that a pasted sheet asks for, which the GM settles.
+WISHED = "wished_vitality"
 TEXTS = ("name", "description", "gm_notes")
 _SORTS: dict[str, Sort] = {"attribute": "attribute", "skill": "skill", "sphere": "sphere"}
 
@@ -74,7 +78,7 @@ class Making:
         blank: Values = dict.fromkeys(TEXTS, "") | {scale.key: self._start(scale) for scale in self.scales}
         blank |= {scale.speciality: "" for scale in self.scales if scale.speciality}
         self.values: Values = {name: values.get(name, usual) for name, usual in blank.items()}
-        self.values |= {ROTES: values[ROTES]} if values.get(ROTES) else {}
+        self.values |= {name: values[name] for name in (ROTES, WISHED) if values.get(name)}
         keys = [heading.key for heading in self.headings]
         # A line whose list is unknown or retired goes to the first.
         jotted = map(Jotted._make, lines if keys else ())
@@ -120,6 +124,12 @@ class Making:
         """Return the belongings that are weapons or armour of the campaign, which a newcomer must not be told."""
         in_use = (each for each in self.table.catalog.gear.values() if not each.retired)
         by_name = {fold(name): each for each in in_use for name in each.names.values()}
+        # "Arc" is the Arc court, and "bow" the Short bow, if no other fits as well.
+        by_word = defaultdict(set)
+        for weapon in (each for each in by_name.values() if each.is_weapon and each.key != BARE_HANDS):
+            for word in (*fold(weapon.name_fr).split()[:1], *fold(weapon.name_en).split()[-1:]):
+                by_word[word].add(weapon)
+        by_name = {word: fitting.pop() for word, fitting in by_word.items() if len(fitting) == 1} | by_name
         owned = (line for line in self.lines if line.heading == BELONGINGS)
         return {line: by_name[fold(line.name)] for line in owned if fold(line.name) in by_name}
 

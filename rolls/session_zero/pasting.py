@@ -11,7 +11,7 @@ from campaign.sheet_files.formats import read_sheets
 from campaign.sheet_files.vocabulary import Vocabulary
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.tags import field_word
-from rolls.session_zero.making import ROTES, Jotted, Making
+from rolls.session_zero.making import ROTES, WISHED, Jotted, Making
 
 _BACKGROUNDS = words.Word(
     "Avatar",
@@ -19,6 +19,7 @@ _BACKGROUNDS = words.Word(
     "allies, arcane, contacts, destiny, destin, destinée, dream, rêve, fame, renommée, influence, library, "
     "bibliothèque, mentor, node, nœud, resources, ressources, sanctum, sanctuaire, status, statut",
 ).spellings
+_SPELLS = words.ROTES.spellings | {"sorts", "spells"}
 
 
 def pasted_over(making: Making, text: str) -> tuple[Making, list[str]]:
@@ -32,11 +33,14 @@ def pasted_over(making: Making, text: str) -> tuple[Making, list[str]]:
     notes = [draft.values.get("gm_notes"), *(str(line) for line in draft.lines if line.gm_only)]
     values = draft.values | {"gm_notes": "\n".join(filter(None, notes))[: limits.NOTES]}
     lines = [Jotted(line.heading, line.name, line.number, line.note) for line in draft.lines if not line.gm_only]
-    rotes = {
-        fold(line.name): [line.name, draft.rotes[line.name], line.note] for line in lines if line.name in draft.rotes
-    }
-    values |= {ROTES: list(rotes.values())[: limits.SPELLS]}
-    lines = [_filed(line, making) for line in lines if line.name not in draft.rotes]
+    # In a game with no spheres, a spell is known by its list alone.
+    is_plain = not any(scale.sort == "sphere" for scale in making.scales)
+    spells: dict[str, dict[str, int]] = {
+        line.name: {} for line in lines if is_plain and fold(line.heading) in _SPELLS
+    } | draft.rotes
+    rotes = {fold(line.name): [line.name, spells[line.name], line.note] for line in lines if line.name in spells}
+    lines = [_filed(line, making) for line in lines if line.name not in spells]
+    values |= {ROTES: list(rotes.values())[: limits.SPELLS], WISHED: values.get("max_vitality")}
     pasted = Making(making.table, values, lines)
     if not any(scale.key in values for scale in pasted.scales):
         raise Refusal(gettext_noop("No trait of this game was found in that text. Write lines such as “Strength: 3”."))

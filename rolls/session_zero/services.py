@@ -21,7 +21,7 @@ from campaign.sheets.services import SheetEdit, require_room
 from campaign.sheets.values import Hold, Values, blank_sheet
 from rolls.models import Budget, Newcomer, OpenLink
 from rolls.play.table import Table
-from rolls.session_zero.making import ROTES, Making
+from rolls.session_zero.making import ROTES, WISHED, Making
 
 LINK_CLOSED = gettext_noop("This link is closed. Ask the GM for a new one.")
 _WITH_THE_GM = gettext_noop("This character is already with the GM, so nothing was changed.")
@@ -115,7 +115,7 @@ def _as_shown(table: Table, key: str, shown: str) -> tuple[Newcomer, Making]:
     return newcomer, making
 
 
-def approve(author: Author, key: str, shown: str, name: str = "") -> None:
+def approve(author: Author, key: str, shown: str, name: str = "", max_vitality: int | None = None) -> None:
     """The GM may give another `name`, since the player could not know which ones are taken."""
     with journal.record(author) as recording:
         table = Table(author.campaign)
@@ -124,7 +124,8 @@ def approve(author: Author, key: str, shown: str, name: str = "") -> None:
         sheet = blank_sheet(author.campaign, table.catalog)
         name, gear = name or making.values["name"], making.gear
         _require_free(table, name)
-        values = {field: value for field, value in making.values.items() if field != ROTES}
+        values = {field: value for field, value in making.values.items() if field not in (ROTES, WISHED)}
+        values |= {"max_vitality": max_vitality} if max_vitality else {}
         write_sheet(sheet, values | making.quintessence | _holding(list(gear.values())) | {"name": name})
         # A line stays beside the item if it says more than its name.
         for heading, *line in (each for each in making.lines if each not in gear or each.number or each.note):

@@ -65,7 +65,12 @@ def stream(call: Call) -> HttpResponse:
     return stream_response(request, call.campaign, subscription)
 
 
-approve = gm_service(services.approve, shown=CharField(), name=form_field(Character, "name", required=False))
+approve = gm_service(
+    services.approve,
+    shown=CharField(),
+    name=form_field(Character, "name", required=False),
+    max_vitality=form_field(Character, "max_vitality", required=False),
+)
 send_back = gm_service(services.send_back, shown=CharField(), word=form_field(Newcomer, "word", required=True))
 
 

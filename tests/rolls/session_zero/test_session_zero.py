@@ -280,3 +280,18 @@ def test_approval_makes_pasted_rotes_spells_and_weapons_gear_and_leaves_the_play
     assert {gear.key: readied for gear, readied in sheet.items} == {"knife": True, "club": False}
     assert [line.name for line in sheet.lines if line.heading.key == "belongings"] == ["rope"]
     assert "I am his daughter" in noor.client.get(noor.url, follow=True).text
+
+
+def test_a_d20_hero_keeps_the_bow_and_the_spell_of_a_pasted_sheet_and_the_gm_settles_the_vitality(d20, gm_client):
+    host = Gm(gm_client, d20)
+    host.post("open_link")
+    yse = Visitor(d20, "Ysé")
+    yse.pastes("Puissance 4\nPV : 9\nÉquipement : arc, bâton ferré (1d6+1)\nSorts : Trait de feu (2d6)")
+    yse.sends()
+    assert "asks for 9" in words(host.get("session_zero"))
+    host.answers("approve_newcomer", max_vitality=10)
+    run(d20, "ysé draw bâton ferré 1d6+1")
+    sheet = Table(d20).sheet(named(d20, "Ysé").key)
+    assert ({gear.name for gear, _ in sheet.items}, list(sheet.lines)) == ({"Short bow", "Bâton ferré"}, [])
+    assert [(spell.name, spell.note) for spell in sheet.spells] == [("Trait de feu", "2d6")]
+    assert (sheet.character.vitality, sheet.character.max_vitality) == (10, 10)
