@@ -29,7 +29,7 @@ _DEEPEST_LIST = 5
 
 def with_blocks_as_markdown(text: str) -> str:
     """Rewrite all but the styles, which are only closed at the end of each paragraph and opened again in the next."""
-    if "[/" not in text:
+    if "[/" not in text and "[*]" not in text:
         return _RULE.sub("\n\n***\n\n", text)
     parts = _CODE.split(text)
     return "".join(_fenced(part) if place % 2 else _rewritten(part) for place, part in enumerate(parts))

@@ -28,6 +28,7 @@ def html(text, secrets="ignored"):
             "<table><thead><tr><th>a</th><th></th></tr></thead><tbody><tr><td>b|c</td><td>d</td></tr></tbody></table>",
         ),
         ("[code]*a* ```\n[quote]b[/quote][/code]", "<pre><code>*a* ```[quote]b[/quote]</code></pre>"),
+        ("[list][*]never closed", "<ul><li>never closed</li></ul>"),
         ("a[hr]b", "<p>a</p><hr /><p>b</p>"),
         ("[right][indent]a[/indent][/right] [[left]]", "<p>a left</p>"),
         ("[spoiler=OOC]a[/spoiler]", '<p>OOC <x-spoiler tabindex="0">a</x-spoiler></p>'),
