@@ -54,21 +54,10 @@
   chances.addEventListener("htmx:afterSettle", ({ detail }) => detail.requestConfig.wanted === wanted && (wanted = null));
   chances.addEventListener("change", ({ target }) => {
     wanted = null;
-    if (!["aim", "into", "willpower"].includes(target.name)) unpick();
     paravent.clearAlerts(form);
     // What was meant for a foe is not meant for a friend.
     if (target.id === "aim") for (const effect of chances.querySelectorAll("[name=effect]")) effect.checked = false;
   }, true);
-
-  // By post, the button of a saved spell, a task or a parry only picks its roll: nothing but Post sends.
-  const unpick = () => document.getElementById("picked")?.remove();
-  form.addEventListener("click", ({ target }) => {
-    const button = target.closest("[data-picks]");
-    if (!button) return;
-    unpick();
-    choose(JSON.parse(button.getAttribute("hx-vals")));
-    keepWords();
-  });
 
   function unchoose() {
     wanted = null;

@@ -48,7 +48,7 @@ window.paravent = {
   dropSaved();
 
   // A browser cuts a paste at `maxlength` without a word. The server refuses it instead, and names the limit.
-  for (const name of ["paste", "drop", "beforeinput"]) document.addEventListener(name, ({ target }) => target.removeAttribute?.("maxlength"), true);
+  document.addEventListener("beforeinput", ({ target }) => target.removeAttribute("maxlength"), true);
 
   // A form keeps its token while its page waits for the answer. Brought back by Back, it is a new act.
   let token = "";

@@ -124,6 +124,16 @@
       const covered = byId("thread").getBoundingClientRect().bottom - pane.getBoundingClientRect().bottom;
       if (height && covered > 0 && covered <= lost + 1) pane.scrollBy(0, covered);
     }).observe(pane);
+    // The button of a saved spell, a task or a parry only picks its roll: nothing but Post sends.
+    const unpick = () => byId("picked")?.remove();
+    byId("chances").addEventListener("change", ({ target }) => ["aim", "into", "willpower"].includes(target.name) || unpick(), true);
+    form.addEventListener("click", ({ target }) => {
+      const button = target.closest("[data-picks]");
+      if (!button) return;
+      unpick();
+      paravent.choose(JSON.parse(button.getAttribute("hx-vals")));
+      form.elements.reason.dispatchEvent(new Event("input")); // The draft keeps its roll.
+    });
     byId("to-dice").addEventListener("click", () => byId("chances").scrollIntoView());
     paravent.follow("order", () => {
       byId("orders").hidden = !paravent.regions.get("order").firstElementChild;

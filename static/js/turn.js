@@ -30,16 +30,15 @@
   });
 
   // An offer that the player has not taken up ends with the turn.
-  function takeBack() {
-    if (isOffered) paravent.unchoose();
-    isOffered = false;
-  }
   chances.addEventListener("change", () => (isOffered = false));
 
   paravent.follow("status", () => {
     if (round === (round = paravent.regions.get("status").querySelector(".yours")?.dataset.round)) return;
     if (round && "connected" in document.body.dataset) shake();
     if (round) offer();
-    else if (!words.value) takeBack();
+    else if (isOffered && !words.value) {
+      isOffered = false;
+      paravent.unchoose();
+    }
   });
 })();
