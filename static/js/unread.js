@@ -4,8 +4,10 @@
   const [inbox, messages, newClues] = ["inbox", "messages", "new-clues"].map((id) => document.getElementById(id));
   const within = (name, selector) => [...regions.get(name).querySelectorAll(selector)];
   const idOfClue = ({ dataset }) => dataset.key ?? (dataset.page ? dataset.part : dataset.clue + dataset.learnt);
+  // What holds no words, such as a purse's change or a private roll, waits only until the story moves on.
+  const PAST = ":is([data-kind=stage], [data-kind=fight], [data-kind=chapter]) ~ :not([data-kind=message], [data-kind=answer])";
   // By post, the thread holds the messages.
-  const isMessage = (entry) => !document.getElementById("thread") && entry.matches("[data-private]:not([data-kind=post])") && !entry.querySelector("[data-no-reply]");
+  const isMessage = (entry) => !document.getElementById("thread") && entry.matches("[data-private]:not([data-kind=post])") && !entry.matches(PAST) && !entry.querySelector("[data-no-reply]");
   // On a first visit the past is no news, but for what was said to this player alone.
   const read = new Set(marks.read(KEY)?.read || within("journal", "[data-entry]:not([data-private])").map(({ dataset }) => dataset.entry));
   const isInSight = (tab) => document.body.dataset.showing === tab && !document.hidden;
@@ -26,8 +28,8 @@
     inbox.classList.toggle("waiting", waiting.size > 0);
     paravent.arrange(messages, [...waiting.values()].reverse());
   }
-  follow("journal", (parts) => {
-    const concerned = parts.filter((part) => isMessage(part) || waiting.has(part.dataset.entry));
+  follow("journal", () => {
+    const concerned = within("journal", "[data-entry]").filter((part) => isMessage(part) || waiting.has(part.dataset.entry));
     for (const entry of concerned.reverse()) {
       const id = entry.dataset.entry, copy = ownFirst(entry.querySelector(".told").cloneNode(true));
       if (!isMessage(entry) || read.has(id)) waiting.delete(id);
@@ -42,7 +44,7 @@
     showMessages();
   });
 
-  follow("recap", ([recap]) => recap && !read.has(recap.dataset.key) && (recap.open = true));
+  follow("recap", ([recap]) => recap && !read.has(recap.dataset.key) && !regions.get("order").firstElementChild && (recap.open = true));
 
   const named = newClues.querySelector(".name");
   function showNewClues(clues, result) {
