@@ -12,7 +12,7 @@ from django.utils.translation import gettext, ngettext_lazy
 from campaign import journal, limits
 from campaign.journal.notes import Note, note_of
 from campaign.journal.readers import TABLE
-from campaign.models import Campaign, Change, Clue, Entry, Meeting
+from campaign.models import Campaign, Change, Character, Clue, Entry, Meeting
 from campaign.models.facts import Facts, Group, Quote
 from campaign.models.journal import EVERYONE
 from campaign.stored import Prose, Who
@@ -39,6 +39,7 @@ _FATES = {
 _TOGETHER = {
     "death": ngettext_lazy("%(names)s dies.", "%(names)s die.", "count"),
     "down": _FATES["down"],
+    "joins": ngettext_lazy("%(names)s joins the party.", "%(names)s join the party.", "count"),
     "met": ngettext_lazy("The party meets %(names)s.", "The party meets %(names)s.", "count"),
 }
 # A line is kept under a sort and a key, so that a task or a death has only one, at its latest news.
@@ -66,11 +67,6 @@ def draft(campaign: Campaign) -> str:
     return Evening(Table(campaign)).draft()
 
 
-def _task(name: str, state: str, progress: int, total: int) -> str:
-    ends = {"done": gettext("Achieved: %(name)s"), "failed": gettext("Failed: %(name)s")}
-    return ends.get(state, gettext("Under way: %(name)s") + f" ({progress}/{total})") % {"name": name}
-
-
 class Evening:
     """What was played since the last recap."""
 
@@ -96,10 +92,13 @@ class Evening:
         for one in self._living:
             lines.pop(("death", one.key), None)
         worded: list[str] = []
+        players = {one.key for one in self.table.players}
         for sort, run in groupby(lines, key=lambda subject: subject[0]):
-            texts = [lines[subject] for subject in run]
-            if sort in _TOGETHER:
-                texts = [_TOGETHER[sort] % {"count": len(texts), "names": in_words(texts)}]
+            named = [(key in players, lines[sort, key]) for _, key in run]
+            texts = [text for _, text in named]
+            if sort in _TOGETHER:  # A hero does not die among the extras.
+                apart = ([name for is_hero, name in named if is_hero == first] for first in (True, False))
+                texts = [_TOGETHER[sort] % {"count": len(each), "names": in_words(each)} for each in apart if each]
             worded += [("\n" if sort == "scene" else "– ") + text for text in texts]
         if self.table.fight and self.table.now.without_hidden().order:
             worded.append("– " + gettext("The fight is not over."))
@@ -119,8 +118,26 @@ class Evening:
 
     @cached_property
     def _met(self) -> list[Any]:
-        npcs = self.campaign.characters.exclude(meetings=None).only("key", "name").prefetch_related("meetings")
-        return [npc for npc in npcs.order_by("pk") if self._all_among(npc.meetings.all())]
+        npcs = (
+            self.campaign.characters.filter(is_player=False)
+            .exclude(meetings=None)
+            .only("key", "name")
+            .prefetch_related("meetings")
+        )
+        # Every phone shows who is at the table, even that of a hero who is elsewhere.
+        seen = {one.key for one in self.table.in_view}
+        return [npc for npc in npcs.order_by("pk") if npc.key in seen or self._all_among(npc.meetings.all())]
+
+    @cached_property
+    def _put_away(self) -> set[str]:
+        told = (entry.for_gm for entry in self._entries.filter(kind=TaskEntry.KIND).reverse())
+        last = {facts.name: facts.action for facts in told if isinstance(facts, TaskEntry)}
+        return {name for name, action in last.items() if action == "put-away"}
+
+    def _task(self, name: str, state: str, progress: int, total: int) -> str:
+        ends = {"done": gettext("Achieved: %(name)s"), "failed": gettext("Failed: %(name)s")}
+        unfinished = gettext("Given up: %(name)s") if name in self._put_away else gettext("Under way: %(name)s")
+        return ends.get(state, f"{unfinished} ({progress}/{total})") % {"name": name}
 
     def _learnt(self) -> Iterator[tuple[str, tuple[tuple[str, str], str]]]:
         """Yield, with the key of an entry that taught it, the line of each thing that every hero now knows."""
@@ -133,6 +150,10 @@ class Evening:
         met_in = dict(changes.order_by("pk").values_list("ref", "entry__key"))
         for npc in self._met:
             yield from ((met_in.get(each.ref, ""), (("met", npc.key), npc.name)) for each in npc.meetings.all())
+        party = {Character(key=one.key).ref: one for one in self.table.party}
+        made = Change.objects.filter(entry__in=self._entries, ref__in=party, after__is_player=True)
+        for ref, key in made.values_list("ref", "entry__key"):
+            yield key, (("joins", party[ref].key), party[ref].name)
 
     @cached_property
     def _names(self) -> dict[str, str]:
@@ -159,9 +180,9 @@ class Evening:
         elif isinstance(told, EndEntry):
             yield from self._end_of_fight(told, key)
         elif isinstance(told, TaskEntry):
-            yield ("task", told.name), _task(told.name, "", told.progress, told.total)
+            yield ("task", told.name), self._task(told.name, "", told.progress, told.total)
         for task in told.find(Advanced):
-            yield ("task", task.name), _task(task.name, task.state, task.after, task.total)
+            yield ("task", task.name), self._task(task.name, task.state, task.after, task.total)
         fates = [(blow.who, blow.health) for blow in told.find(Blow) if blow.who]
         if isinstance(told, Played):
             fates += [*((who, "dead") for who in told.died), *((who, "down") for who in told.downed)]
@@ -171,9 +192,15 @@ class Evening:
                 yield ("down", who.key), self._name(who)
 
     def _end_of_fight(self, end: EndEntry, key: str) -> Lines:
-        """Say who won, and what became of those who live. The dead have their own line."""
+        """Say who fought, who won, and what became of those who live. The dead have their own line."""
         victors = tuple(who.model_copy(update={"name": self._name(who)}) for who in end.victors)
-        sentences = [end.model_copy(update={"victors": victors}).victory] if end.won != "nobody" else []
+        party = {one.key for one in self.table.party}
+        together = party if len(party) > 1 and party <= {row.who.key for row in end.summary} else set()
+        fighters = [self._name(row.who) for row in end.summary if row.who.key not in together]
+        sentences = [
+            gettext("A fight: %(names)s.") % {"names": in_words([gettext("the party")] * bool(together) + fighters)}
+        ]
+        sentences += [end.model_copy(update={"victors": victors}).victory] if end.won != "nobody" else []
         for fate, sentence in _FATES.items():
             if names := [self._name(row.who) for row in end.summary if row.fell == fate]:
                 sentences.append(sentence % {"count": len(names), "names": in_words(names)})

@@ -149,7 +149,21 @@ def test_the_recap_forgets_a_death_that_was_corrected_on_the_sheet(d10):
 
 def test_the_recap_counts_the_dead_of_a_mob(d10):
     run(d10, "fight bob,3x sbire", "sbire1,sbire2,bob -99", "note Dawn", "sbire3 -99", "end")
-    assert recap.draft(d10) == "– 2 Sbires and Bob die.\n– Dawn\n– Sbire 3 dies."
+    assert recap.draft(d10) == "– Bob dies.\n– 2 Sbires die.\n– Dawn\n– Sbire 3 dies.\n– A fight: Bob and 3 Sbires."
+
+
+def test_the_recap_of_a_trial_has_its_judge_its_new_hero_and_its_duel(d20, gm_client):
+    run(d20, "dalyrus leave", "new scene Trial", "new npc Judge c9", "new npc Jehan c8", "task Jury *30")
+    edit_sheet(by_gm(d20), named(d20, "Jehan").key, {"is_player": True})
+    gm_client.post(reverse("put_task_away", args=[d20.key, *Table(d20).tasks]))
+    run(d20, "fight thorveld,jehan,judge", "judge surrenders", "end")
+    assert recap.draft(d20).split("\n– ") == [
+        "Trial",
+        "The party meets Judge.",
+        "Given up: Jury (0/30)",
+        "Jehan joins the party.",
+        "A fight: the party and Judge. The party wins. Judge surrenders.",
+    ]
 
 
 def test_a_closed_evening_shows_its_recap_and_no_second_form(d10, gm_client):
