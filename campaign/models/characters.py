@@ -127,6 +127,10 @@ class Character(Keyed):
         models.BooleanField(_("travels with the party, and fights on its side"), default=False),
         Detail(secret=True, edited=False, copied=False, moves_in_play=True),
     )
+    captive = declare(
+        models.BooleanField(_("in the party's hands, and fights only if named"), default=False),
+        Detail(secret=True, edited=False, copied=False, moves_in_play=True),
+    )
     archived = declare(
         models.BooleanField(_("archived"), default=False), Detail(secret=True, edited=False, copied=False)
     )

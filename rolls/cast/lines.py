@@ -62,20 +62,17 @@ def hide_or_show(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedC
     return TypedCommand("hide" if hides else "show", lambda by: services.flip(by, keys, "hidden", hides), about)
 
 
-@follows("follows", "follow", "suit", "suivent", "stays", "stay", "reste", "restent")
+@follows("follows", "follow", "suit", "suivent", "stays", "stay", "reste", "restent", "betrays", "trahit")
 def _follow(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
-    for sheet in table.sheets(keys):
-        services.require_npc(sheet.character)
     return switched(line, table, keys, "companion", on=line.keyword.startswith(("follow", "sui")))
 
 
 def switched(
     line: TypedLine, table: Table, keys: tuple[str, ...], switch: services.Switch, *, on: bool
 ) -> TypedCommand:
-    if all(getattr(sheet.character, switch) == on for sheet in table.sheets(keys)):
+    about = {"facts": (facts := services.Flipped.of(table, keys, switch, on=on))}
+    if facts.also != "turns" and all(getattr(sheet.character, switch) == on for sheet in table.sheets(keys)):
         line.remarks.append(gettext("That is already so: nothing will change."))
-    first, *others = lookup.people(table, keys)
-    about = {"facts": services.Flipped(who=first, others=tuple(others), switch=switch, on=on)}
     return TypedCommand("switch", lambda by: services.flip(by, keys, switch, on), about, template="cast/lines.html")
 
 

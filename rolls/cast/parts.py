@@ -19,6 +19,7 @@ from rolls.play.secrecy import vitality_is_known
 from rolls.play.table import Listed, Table
 from rolls.rules.attempts import willpower_of, wound_modifier
 from rolls.rules.combat import mobs
+from rolls.rules.initiative import PARTY
 from rolls.rules.magic.casting import PARADOX, QUINTESSENCE, Backlash, backlash_dice, spheres_of
 from rolls.rules.state import Actor, State
 
@@ -38,16 +39,18 @@ def for_gm(table: Table) -> Regions:
     aside = shown[len(here) :]
     table.found(one.key for one in party + shown)
     context = {"campaign": table.campaign, "party": party, "npcs": here, "aside": aside}
-    context["unlisted"] = len(table.cast) - len(party) - len(shown)
+    # Those who are off stage are counted beside the search box that finds them.
+    left_out = sum(one.key not in on_stage for one in rest[len(shown) :])
+    context["unlisted"] = len(table.cast) - len(party) - len(shown) - left_out
 
-    def with_hint(listed: list[Listed], hint: str) -> list[Part]:
-        html = render_to_string(f"cast/cast.html#{hint}", context).strip()
+    def with_hint(listed: list[Listed], hint: str, **more: int) -> list[Part]:
+        html = render_to_string(f"cast/cast.html#{hint}", context | more).strip()
         return cards(table, listed) + ([("hint", html)] if html else [])
 
     return {
         "party": with_hint(party, "no-party"),
         "npcs": with_hint(here, "no-npcs"),
-        "aside": with_hint(aside, "no-aside"),
+        "aside": with_hint(aside, "no-npcs", unlisted=left_out) if left_out else with_hint(aside, "no-aside"),
     }
 
 
@@ -71,8 +74,14 @@ def cards(table: Table, listed: list[Listed]) -> list[Part]:
     for band in mobs.bands(state, (one.key for one in listed)):
         members = [(one.key, _card(table, state, one.key)) for one in band.members]
         context = {"campaign": table.campaign, "band": band, "members": members, "face": _face(table, band)}
+        context["is_ally"] = _is_ally(table, state, band.members[0].key)
         parts += [(band.key, render_to_string("cast/mob.html", context))] if band.is_mob else members
     return parts
+
+
+def _is_ally(table: Table, state: State, key: str) -> bool:
+    """In a fight it is the side that counts, whoever travels with the party."""
+    return state.odd_side(key) == PARTY if state.fighter(key) else table.sheet(key).character.companion
 
 
 def _face(table: Table, band: mobs.Band) -> Face:
@@ -83,6 +92,7 @@ def _face(table: Table, band: mobs.Band) -> Face:
 def _card(table: Table, state: State, key: str) -> str:
     actor = state.actors[key]
     context = _looks(table, state, actor) | {"campaign": table.campaign, "fighting": bool(state.fighter(key))}
+    context |= {"is_ally": _is_ally(table, state, key), "captive": table.sheet(key).character.captive}
     if willpower := willpower_of(state.game):
         context |= {"willpower": willpower, "resolve": actor.gauges[willpower.key].points}
     gauges = [gauge for name in (QUINTESSENCE, PARADOX) if (gauge := state.game.gauge(name))]

@@ -88,6 +88,8 @@ def _flee(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
 def _surrender(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand | None:
     if line.keyword == "se" and not line.skip("rend", "rendent"):
         return None
+    if not table.fight and not any(one.key in keys for one in table.players):
+        return switched(line, table, keys, "captive", on=True)
     return planned(line, table, "give-up", Leave(keys, "surrender"), "#")
 
 

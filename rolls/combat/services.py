@@ -82,19 +82,19 @@ class ComingsAndGoings(Played):
 def usual_side(table: Table, one: Listed | Character, *, joining: bool) -> int:
     """One who joins goes back to the side that it was on, or to that of most of its copies.
 
-    Otherwise the party and its companions face the rest.
+    Otherwise the party faces the rest, with its companions and the only copies that outlive a fight: its allies.
     """
     fighters = table.now.running_order().fighters if joining else ()
     copies = {each.key for each in table.at_hand if each.copy_of == one.pk} if fighters else set()
     own = [each.side for each in fighters if each.key == one.key]
     if sides := own or [each.side for each in fighters if each.key in copies]:
         return mode(sides)
-    return PARTY if one.is_player or one.companion else FOES
+    return PARTY if one.is_player or one.copy_of or (one.companion and not one.captive) else FOES
 
 
 def companions(table: Table) -> list[Listed]:
     """Return the NPCs who fight whenever the party does."""
-    return [one for one in table.at_hand if one.companion and one.in_scene and one.vitality and not one.is_player]
+    return [one for one in table.companions if one.vitality and not one.captive]
 
 
 def usual_party(table: Table) -> list[str]:
@@ -102,7 +102,11 @@ def usual_party(table: Table) -> list[str]:
 
 
 def everyone_in_scene(table: Table) -> list[Recruit]:
-    return [Recruit(one.key) for one in table.at_hand if one.in_scene and one.vitality]
+    return [
+        Recruit(one.key)
+        for one in table.at_hand
+        if one.in_scene and one.vitality and (one.is_player or not one.captive)
+    ]
 
 
 def verify_roster(recruits: Sequence[Recruit], already: int = 0) -> None:
@@ -185,11 +189,14 @@ def join(author: journal.Author, recruits: Sequence[Recruit], cup: Cup | None = 
 
 
 def _enlist(table: Table, recruits: Sequence[Recruit], *, starting: bool) -> tuple[tuple[str, ...], tuple[int, ...]]:
-    """Make the copies, hide those who are to hide, and return the fighters' keys and sides."""
+    """Make the copies, hide those who are to hide, free the captives, and return the fighters' keys and sides."""
     sides = {}
     for recruit in newcomers(table, recruits, starting=starting, secret=table.secret):
         character = table.sheet(recruit.key).character
         for fighter in [make_copy(character, hidden=recruit.hidden) for _ in range(recruit.copies)] or [character]:
             set_hidden(fighter, hidden=recruit.hides(was_hidden=fighter.hidden))
             sides[fighter.key] = recruit.side or PARTY
+            if fighter.captive:
+                fighter.captive, fighter.companion = False, fighter.companion and not recruit.side
+                fighter.save(update_fields=["captive", "companion"])
     return tuple(sides), tuple(sides.values())

@@ -154,13 +154,22 @@ def end(author: journal.Author, expected: str = "") -> Entry:
             condition.delete()
         fight.status = Fight.Status.ENDED
         fight.save(update_fields=["status"])
+        is_lost = _victory(state).get("won") == "others"
+        for sheet in table.found([] if is_lost else sorted(state.running_order().beaten_foes)):
+            if sheet.character.alive and not sheet.character.is_player:
+                sheet.character.captive = True
+                sheet.character.save(update_fields=["captive"])
         _put_copies_away(recording, table, state)
     return recording.entry
 
 
 def _put_copies_away(recording: journal.Recording, table: Table, state: State) -> None:
-    """A copy that fled, surrendered, changed sides, is knocked out or is down lives on as a character of its own."""
-    spared = {one.key for one in state.running_order().fighters if one.gave_up or one.out}
+    """A copy that fled, surrendered, is knocked out or is down lives on as a character of its own.
+
+    The party's allies stay a mob, until `scenes.stage` leaves them behind.
+    """
+    allies = {one.key for one in state.running_order().present if one.side == PARTY and state.actors[one.key].alive}
+    spared = allies | {one.key for one in state.running_order().fighters if one.gave_up or one.out}
     spared |= {key for key, actor in state.actors.items() if not actor.alive}
     copies = [sheet.character for sheet in table.found(state.actors) if sheet.character.copy_of_id]
     # The sheet that they were made from is not one more of them, unless it fought too.
@@ -173,7 +182,7 @@ def _put_copies_away(recording: journal.Recording, table: Table, state: State) -
         recording.changes[-1].ref = f"presence:{source.key}"
         for role in table.scene.roles.filter(character=source) if table.scene and table.scene.improvised else ():
             role.delete()
-    for copy in copies:
+    for copy in (copy for copy in copies if not (copy.key in allies and mob_name(copy.name))):
         if (copy.key in spared or copy.companion) and state.actors[copy.key].vitality.word != "dead":
             copy.copy_of = None
         else:

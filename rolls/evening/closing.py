@@ -1,5 +1,5 @@
 from collections import defaultdict
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -39,6 +39,7 @@ class Closing:
     after: str = ""
     # Those who have a bonus but did not play, and so do not rest.
     absent: Container[str] = ()
+    companions: Sequence[str] = ()
 
     @property
     def plans(self) -> list[Plan]:
@@ -49,7 +50,7 @@ class Closing:
         awards = (
             MoveGauge(tuple(keys), EXPERIENCE, points, reason=reason) for points, keys in by_points.items() if points
         )
-        resting = tuple(key for key in self.awards if key not in self.absent)
+        resting = (*(key for key in self.awards if key not in self.absent), *self.companions)
         return [*awards, *([Rest(resting, self.days)] if self.days else [])]
 
 

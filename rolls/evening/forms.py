@@ -43,6 +43,7 @@ class ClosingForm(forms.Form):
     def __init__(self, table: Table, data: QueryDict | None = None, **options: Any) -> None:
         super().__init__(data, **options)
         self.players = table.players[: limits.PARTICIPANTS]
+        self.companions = [one.key for one in table.companions][: limits.PARTICIPANTS - len(self.players)]
         self.awards_experience = bool(table.game.gauge(EXPERIENCE))
         for one in self.players:
             lives = bool(one.vitality or table.rules.spares(one))
@@ -66,4 +67,4 @@ class ClosingForm(forms.Form):
         absent = {one.key: said[f"extra.{one.key}"] for one in self.players if one.key not in played}
         awards = {key: (said["experience"] or 0) + (said[f"extra.{key}"] or 0) for key in played}
         awards |= {key: bonus for key, bonus in absent.items() if bonus}
-        return Closing(awards, said["days"] or 0, said["recap"], said["after"], absent)
+        return Closing(awards, said["days"] or 0, said["recap"], said["after"], absent, self.companions)

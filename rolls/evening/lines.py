@@ -15,7 +15,7 @@ PLACE_IN_HELP = 80
 @opens("rest", "repos")
 @follows("rest", "repos")
 def _rest(line: TypedLine, table: Table, keys: tuple[str, ...] = ()) -> TypedCommand:
-    keys = keys or tuple(one.key for one in groups.party(table, with_the_down=True))
+    keys = keys or tuple(one.key for one in groups.party(table, with_the_down=True) + table.companions)
     plan = Rest(keys, 1 if line.finished else line.number())
     line.skip(*DAYS)
     if table.campaign.date:

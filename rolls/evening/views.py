@@ -71,9 +71,9 @@ def rest(call: Call) -> HttpResponse | None:
     table, asked = call.table, call.request.GET.copy()
     if "days" not in asked:
         asked["days"] = "1"
-        asked.setlist("among", [one.key for one in table.party[: limits.PARTICIPANTS]])
+        asked.setlist("among", [one.key for one in (table.party + table.companions)[: limits.PARTICIPANTS]])
     context: dict[str, Any] = {"form": (form := RestForm(asked)), "among": asked.getlist("among")}
-    context["players"] = table.players
+    context["players"] = table.players + table.companions
     with noting_refusal(context):
         context["preview"] = acts.preview(table, _plan(form))
     return call.render("evening/rest.html", **context)

@@ -36,6 +36,7 @@ class Listed(NamedTuple):
     away: bool
     killed: bool
     companion: bool
+    captive: bool
 
     @property
     def who(self) -> Who:
@@ -118,6 +119,12 @@ class Table:
     def party(self) -> list[Listed]:
         """Return the heroes who are here tonight."""
         return [one for one in self.players if one.in_scene]
+
+    @property
+    def companions(self) -> list[Listed]:
+        """Return the living NPCs who travel with the party, and are here."""
+        here = (one for one in self.at_hand if one.companion and one.in_scene and not one.is_player)
+        return [one for one in here if one.vitality or self.rules.spares(one)]
 
     @property
     def able_party(self) -> list[str]:

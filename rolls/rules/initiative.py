@@ -84,6 +84,11 @@ class Order:
         return {fighter.key for fighter in self.present}
 
     @property
+    def beaten_foes(self) -> set[str]:
+        """Return the keys of those who have surrendered or are knocked out."""
+        return {f.key for f in self.fighters if f.side != PARTY and (f.gave_up == "surrender" or f.out)}
+
+    @property
     def beats(self) -> list[tuple[float, list[Fighter]]]:
         """The highest beat comes first. Within a beat, fighters are in the order they joined."""
         ranked = sorted(self.present, key=lambda fighter: -fighter.rank)
