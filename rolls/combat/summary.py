@@ -166,9 +166,10 @@ def end(author: journal.Author, expected: str = "") -> Entry:
 def _put_copies_away(recording: journal.Recording, table: Table, state: State) -> None:
     """A copy that fled, surrendered, is knocked out or is down lives on as a character of its own.
 
-    The party's allies stay a mob, until `scenes.stage` leaves them behind.
+    The party's allies stay a mob, until `scenes.stage` leaves them behind. A hero's doubles do not.
     """
     allies = {one.key for one in state.running_order().present if one.side == PARTY and state.actors[one.key].alive}
+    allies -= set(table.campaign.characters.filter(copy_of__is_player=True).values_list("key", flat=True))
     spared = allies | {one.key for one in state.running_order().fighters if one.gave_up or one.out}
     spared |= {key for key, actor in state.actors.items() if not actor.alive}
     copies = [sheet.character for sheet in table.found(state.actors) if sheet.character.copy_of_id]

@@ -74,7 +74,7 @@ def test_a_secret_task_and_the_rolls_into_it_reach_no_player(cabal):
         yield
 
     plain = received(cabal, play, secret=False)
-    assert "Roll against your opponent" in plain[0]
+    assert "The GM asks you to roll" in plain[0]
     assert received(cabal, play, secret=True) == plain
 
 
