@@ -1,4 +1,4 @@
-"""From the GM's Enter to the change on five players' pages, on the browser's own clock."""
+"""From the GM's Enter to the change on five players' pages and the GM's own, on the browser's own clock."""
 
 from statistics import median
 
@@ -10,6 +10,8 @@ from tests.bench.stage import Table, seat_cookies
 from tests.browser.conftest import DESKTOP, FLAGS, PHONE, find_chromium
 
 WARM_UP, ROLLS, AT_MOST = 5, 30, 1.5
+# The GM's page must not get slower than it was at 25c429c.
+GM_AT_MOST = 3.3
 LINE = "bob dex+ath"
 WATCH = """
   const now = () => performance.timeOrigin + performance.now();
@@ -41,8 +43,10 @@ def key_press_to_phones(server):
         real += [opened(seat.get_absolute_url(), seat_cookies(seat), PHONE) for seat in table.seats]
         times = [[delays(*pages) for pages in (bare, real)] for _ in range(WARM_UP + ROLLS)]
         browser.close()
-    baseline, measured = medians(times)
+    baseline, measured = medians([[pages[1:] for pages in roll] for roll in times])
     yield ratio("key press to a player's page / bare page", measured, baseline, AT_MOST)
+    _, own = medians([[pages[:1] for pages in roll] for roll in times])
+    yield ratio("key press to the GM's own page / bare page", own, baseline, GM_AT_MOST)
 
     # What the figure above would be if the pages did no more work than the bare one.
     bare_share, share = medians(server_delays(server, table, LINE, WARM_UP + ROLLS))
@@ -60,7 +64,7 @@ def delays(gm, *phones):
     gm.wait_for_timeout(700)  # As a person would: the preview is shown, and the last roll has been drawn.
     gm.keyboard.press("Enter")
     gm.wait_for_timeout(400)  # Asking the pages sooner would slow them down.
-    for phone in phones:
-        phone.wait_for_function("() => changes.length")
+    for page in (gm, *phones):
+        page.wait_for_function("() => changes.length")
     pressed = gm.evaluate("pressed")
-    return [phone.evaluate("changes.splice(0)[0]") - pressed for phone in phones]
+    return [page.evaluate("changes.splice(0)[0]") - pressed for page in (gm, *phones)]
