@@ -1,8 +1,9 @@
 """The import of a large vault, against the Markdown library drawing the same notes."""
 
-import os
 import re
 import subprocess
+import time
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -17,7 +18,7 @@ from rolls.vault.services import importing
 from tests.bench.against_django import timed
 from tests.bench.bystander import Bystander
 from tests.bench.figures import Figure, ratio
-from tests.bench.heavy import Gm
+from tests.bench.heavy import Gm, peak_megabytes
 from tests.bench.stage import Table
 from tests.real_server import MANAGE
 from tests.rolls.vault.vaults import written, zipped
@@ -87,12 +88,15 @@ def a_large_vault(server):
     vault = large_vault()
     with TemporaryDirectory() as name:
         written(vault, Path(name))
-        # A child's peak starts from its parent's, so it is measured before this process has grown.
         command = [*MANAGE, "import_notes", name, "--campaign", Table().campaign.key]
         process = subprocess.Popen(command, env=server.environment, stdout=subprocess.DEVNULL)
-        _, process.returncode, usage = os.wait4(process.pid, 0)
+        # The peak that `wait4` gives would start from this process's own.
+        while process.poll() is None:
+            with suppress(TypeError, OSError):  # It has just ended.
+                peak = peak_megabytes(process.pid)
+            time.sleep(0.05)
         assert process.returncode == 0
-    yield Figure("import of 2,000 notes: peak memory, in MB", round(usage.ru_maxrss * 1024 / 1e6), 200)
+    yield Figure("import of 2,000 notes: peak memory, in MB", round(peak), 200)
     yield beside_a_table(server, vault)
     yield against_rendering("import of 2,000 notes", vault)
     yield against_rendering("import of 2,000 notes of long paragraphs", in_long_paragraphs(vault))

@@ -53,6 +53,7 @@ def test_the_panel_keeps_what_is_composed_and_saves_only_what_it_shows(open_page
     page.fill("[name=spell_name]", "Glow")
     screen.act(page.locator("#save-spell"))
     assert SavedSpell.objects.get(name="Glow").effect == ""
+    expect(panel.get_by_role("button", name="Adjust Glow")).to_be_visible()
 
     page.click("#spell summary")
     screen.choose("Gives a condition")
