@@ -55,7 +55,7 @@ def measure(parts, folder):
 
 
 def main():
-    parser = argparse.ArgumentParser(prog="run.py bench", description="Measure Paravent. It takes about 20 minutes.")
+    parser = argparse.ArgumentParser(prog="run.py bench", description="Measure Paravent. It takes about 45 minutes.")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
     parser.add_argument("--json", action="store_true", help="print the figures as JSON")
     options = parser.parse_args()
