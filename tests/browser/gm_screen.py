@@ -12,8 +12,8 @@ END_DOUBLE_CLICK = "document.documentElement.dispatchEvent(new MouseEvent('click
 class GmScreen:
     """Each click or key adds one to `steps`."""
 
-    def __init__(self, page):
-        self.page = page
+    def __init__(self, page, campaign=None):
+        self.page, self.campaign = page, campaign
         self.steps = 0
         self.panel = page.locator("#panel")
         self.heading = self.panel.locator("h2")
@@ -28,7 +28,7 @@ class GmScreen:
     @classmethod
     def of(cls, page, campaign):
         page.goto(campaign.get_absolute_url())
-        return cls(page)
+        return cls(page, campaign)
 
     def click(self, target):
         self.steps += 1
@@ -75,9 +75,11 @@ class GmScreen:
 
     def act(self, button):
         """Clicks what writes to the journal, and gives that entry."""
-        before = self.entries.count() and self.newest.get_attribute("data-entry")
+        before = [self.newest.get_attribute("data-entry")] if self.entries.count() else []
+        # What the test has just written may still be on its way to the page.
+        before += self.campaign.entries.order_by("-pk").values_list("key", flat=True)[:20] if self.campaign else []
         self.click(button)
-        expect(self.newest).not_to_have_attribute("data-entry", before or "")
+        expect(self.newest).to_have_attribute("data-entry", re.compile(rf"^(?!({'|'.join(before)})$)"))
         return self.page.locator(f"#{self.newest.get_attribute('id')}")
 
     def roll(self, faces=""):
