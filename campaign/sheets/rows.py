@@ -1,14 +1,18 @@
 """Plain values are put on a sheet all together, or not at all."""
 
+from html import unescape
+
 from campaign import health
 from campaign.journal import invariants
-from campaign.models import Carried, Rating, Trait
+from campaign.models import Carried, Character, Rating, Trait
 from campaign.models.keys import new_key
+from campaign.models.pages import unspoilt
 from campaign.refusal import Invalid, Problems, Refusal, gettext_noop
 from campaign.sheets import validation
 from campaign.sheets.sheet import Sheet
 from campaign.sheets.values import Hold, Values, differences, values_of
-from campaign.text.markdown import secret_passages
+from campaign.text.links import relinked, written_links
+from campaign.text.markdown import as_told, pieces, public, secret_passages
 
 RATING_FIELDS = ("value", "current", "speciality")
 
@@ -28,7 +32,7 @@ def write_sheet(sheet: Sheet, changes: Values, *, for_player: bool = False) -> V
 
     own = {name: value for name, value in changed.items() if "." not in name}
     if for_player and "description" in own:
-        own["description"] = _with_secrets_kept(own["description"], character.description)
+        own["description"] = _with_secrets_kept(own["description"], character)
     for name, value in own.items():
         setattr(character, name, value)
     if not sheet.catalog.has_levels:
@@ -47,14 +51,29 @@ def write_sheet(sheet: Sheet, changes: Values, *, for_player: bool = False) -> V
     return changed
 
 
-def _with_secrets_kept(typed: str, stored: str) -> str:
-    """A player edits the description without the GM's secret passages, which then follow what was typed."""
+def _with_secrets_kept(typed: str, character: Character) -> str:
+    """A player edits the description without its links' targets and its secret passages, and neither is lost.
+
+    The passages follow what was typed, and the links that no longer have a place make one more.
+    """
     if secret_passages(typed):
         hidden = gettext_noop(
             "You could no longer read a passage marked as secret. Reword it, or use your private notes."
         )
         raise Invalid({"description": Refusal(hidden)})
-    return "\n\n".join([typed, *secret_passages(stored)])
+    shown = public(character.description)
+    linked = relinked(typed, unspoilt(shown, character.campaign_id))
+    # Inside code or an address, a link would be printed with its target.
+    text = linked if _as_received(linked) == _as_received(typed) else typed
+    aside = [f"%% {link} %%" for link in dict.fromkeys(written_links(shown)) if link not in text]
+    return "\n\n".join([text, *aside, *secret_passages(character.description)])
+
+
+def _as_received(text: str) -> tuple[str, str]:
+    """Return what a player who can follow no link gets of it, in the editor and on the page."""
+    return as_told(text), "".join(
+        unescape(part) if isinstance(part, str) else part.label for part in pieces(text, "cut")
+    )
 
 
 def real_changes(sheet: Sheet, before: Values, changes: Values) -> Values:

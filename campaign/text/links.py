@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Container, Iterator, Mapping
+from difflib import SequenceMatcher
+from itertools import accumulate
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -140,6 +142,25 @@ def unlinked(text: str) -> str:
         return "" if is_file else found["label"] or found["words"] or usual_label(target)
 
     return _ANY_LINK.sub(words, text)
+
+
+def written_links(text: str) -> list[str]:
+    return [found[0] for found in _ANY_LINK.finditer(text) if _target(found)]
+
+
+def relinked(edited: str, text: str) -> str:
+    """`edited` was made from `unlinked(text)`. Put back each link whose words still stand there."""
+    old, new = (re.findall(r"\w+|\W", each) for each in (unlinked(text), edited))
+    was, now = ([0, *accumulate(map(len, words))] for words in (old, new))
+    kept = [(was[a], was[a + size], now[b]) for a, b, size in SequenceMatcher(None, old, new).get_matching_blocks()]
+    linked, reached, markup = "", 0, 0
+    for found in _ANY_LINK.finditer(text):
+        start, length = found.start() - markup, len(unlinked(found[0]))
+        markup += len(found[0]) - length
+        places = (at + start - first for first, last, at in kept if first <= start < start + length <= last)
+        if (place := next(places, None)) is not None:
+            linked, reached = linked + edited[reached:place] + found[0], place + length
+    return linked + edited[reached:]
 
 
 def without_titles(text: str, stems: Container[str]) -> str:

@@ -126,6 +126,23 @@ def test_a_player_edits_only_an_open_sheet_and_never_the_gms_fields(author, bob)
         edit_sheet(author, bob.key, {"gm_notes": "Mine"}, for_player=True)
 
 
+@pytest.mark.parametrize(
+    ("typed", "stored"),
+    [
+        ("Tall. Owes him; fears him and Roche.", "Tall. Owes him; fears [[Zed|him]] and [Roche](Roche.md)."),
+        ("Owes him, and fears him.", "Owes him, and fears [[Zed|him]].\n\n%% [Roche](Roche.md) %%"),
+        ("Owes him, and `fears him`.", "Owes him, and `fears him`.\n\n%% [[Zed|him]] %%\n\n%% [Roche](Roche.md) %%"),
+        ("`I\nand fears him`", "`I\nand fears him`\n\n%% [[Zed|him]] %%\n\n%% [Roche](Roche.md) %%"),
+    ],
+)
+def test_a_players_edit_loses_no_link_and_shows_no_target(author, bob, typed, stored):
+    written = "Owes him, and fears [[Zed|him]] and [Roche](Roche.md). ![[Zed.png]] %% A spy"
+    edit_sheet(author, bob.key, {"open_to_player": True, "description": written})
+    bob = edit_sheet(author, bob.key, {"description": typed}, for_player=True)
+    assert bob.description == f"{stored}\n\n%% ![[Zed.png]] %%\n\n%% A spy"
+    assert values_of(Sheet(bob, Catalog(author.campaign)), for_player=True)["description"] == typed
+
+
 def test_a_player_cannot_probe_for_a_hidden_name(author, bob):
     create_sheet(author, {"name": "Vesper", "is_player": False, "hidden": True})
     edit_sheet(author, bob.key, {"open_to_player": True})
