@@ -7,7 +7,7 @@ from io import BytesIO
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
-from PIL import Image
+from PIL import Image, ImageChops
 
 from campaign import limits
 from campaign.codex import services as codex
@@ -16,6 +16,7 @@ from campaign.codex.viewers import Viewer
 from campaign.journal.revisions import Revision
 from campaign.journal.undo import undo
 from campaign.models import Meeting, Picture, RoomKnowledge
+from campaign.pictures.masking import Stroke, masked
 from campaign.pictures.store import add_picture
 from campaign.refusal import Refusal
 from rolls.maps import services
@@ -82,6 +83,23 @@ def test_a_hidden_room_inside_a_revealed_one_leaves_no_shape(d10, manor):
     bob = Phone(d10, "Bob")
     image = Image.open(BytesIO(bob.client.get(address(bob)).content)).convert("L")
     assert image.crop((3, 3, 45, 95)).getextrema()[0] > 240
+
+
+def test_a_tiled_floor_goes_on_over_a_hidden_room_whatever_is_in_it():
+    floor = Image.new("L", (400, 400))
+    floor.putdata([80 if x % 20 < 3 or y % 20 < 3 else 220 for y in range(400) for x in range(400)])
+    floor.paste(0, (0, 0, 400, 30))
+    strokes = [Stroke("show", [(0, 0), (100, 0), (100, 100), (0, 100)])]
+    strokes.append(Stroke("blend", [(30, 8), (60, 8), (60, 40), (30, 40)]))
+    painted = set()
+    for tone in (0, 255):
+        (image := floor.copy()).paste(tone, (122, 34, 238, 158))
+        image.save(content := BytesIO(), "WEBP", lossless=True)
+        painted.add(masked(content.getvalue(), strokes))
+    (same,) = painted
+    assert (
+        ImageChops.difference(Image.open(BytesIO(same)).convert("L"), floor).crop((9, 9, 390, 390)).getextrema()[1] < 40
+    )
 
 
 def test_a_room_revealed_to_one_names_them_to_the_gm_and_is_news_on_their_phone(d10, manor, gm_client):
