@@ -27,6 +27,8 @@ class Touched(NamedTuple):
     by_act: bool = False
     # It is that act's `Recording.rely_on_wording`.
     rely_on_wording: Callable[..., None] | None = None
+    # By key, it holds the former values of the columns that the act changed.
+    before: Mapping[str, Mapping[str, Any]] = {}
 
     @property
     def rows(self) -> Any:
@@ -78,13 +80,14 @@ def catch_up(campaign: Campaign, only: Follower | None = None) -> None:
 
 
 def _tell(campaign: Campaign, changes: Iterable[Change], rely: Callable[..., None] | None = None) -> None:
-    touched: defaultdict[int, dict[str, None]] = defaultdict(dict)
+    touched: defaultdict[int, dict[str, dict[str, Any]]] = defaultdict(dict)
     for change in changes:
         for place, (model, columns, _) in enumerate(_followers):
             # A creation has no `before`, and that of a deletion holds every column.
             if change.model == model._meta.label_lower and (not change.before or columns & change.before.keys()):
-                touched[place][change.ref.partition(":")[2]] = None
+                key, before = change.ref.partition(":")[2], (rely and change.before) or {}
+                touched[place][key] = before | touched[place].get(key, {})
     for place, keys in sorted(touched.items()):
         model, _, function = _followers[place]
         for batch in batches(keys, _BATCH):
-            function(Touched(campaign, model, batch, rely is not None, rely))
+            function(Touched(campaign, model, batch, rely is not None, rely, keys))

@@ -1,6 +1,8 @@
 """Meetings are noted as play goes, and notebooks are drawn again only when something that they show has changed."""
 
-from django.db.models import QuerySet
+from difflib import SequenceMatcher
+
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from campaign.codex.sections import story_changed
@@ -18,6 +20,7 @@ from campaign.models import (
     Scene,
     Seat,
 )
+from campaign.names import fold
 from campaign.pictures.access import SHOWN
 from rolls.scenes.cuts import gained_in_passing
 
@@ -76,12 +79,22 @@ def note_meetings(touched: Touched) -> None:
 
 @follower({Character: "name picture"})
 def keep_a_disguise(touched: Touched) -> None:
-    """A name or a face that is given to someone hidden is one that nobody has met."""
-    if touched.by_act:
-        for meeting in Meeting.objects.filter(
-            campaign=touched.campaign, character__key__in=touched.keys, character__hidden=True
-        ):
-            meeting.delete()
+    """Nobody has met a name that is given out of sight, or the new face of someone hidden."""
+    if not touched.by_act:
+        return
+    strangers = []
+    for one in touched.rows.filter(Q(hidden=True) | Q(in_scene=False) | Q(archived=True)):
+        before = touched.before[one.key]
+        if not _is_respelt(before.get("name", one.name), one.name) or (one.hidden and "picture_id" in before):
+            strangers.append(one)
+    Meeting.delete_all(list(Meeting.objects.filter(character__in=strangers)))
+
+
+def _is_respelt(old: str, new: str) -> bool:
+    """Case and accents aside, one letter may be wrong, missing or out of place, and one more in every ten."""
+    old, new = fold(old), fold(new)
+    longest, kept = max(len(old), len(new)), SequenceMatcher(None, old, new).get_matching_blocks()
+    return longest - sum(block.size for block in kept) <= 1 + longest // 10
 
 
 @SHOWN.append

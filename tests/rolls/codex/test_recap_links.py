@@ -21,7 +21,7 @@ def links(answer, selector):
 @pytest.mark.parametrize("knew_them", [True, False])
 def test_a_recaps_links_follow_a_rename_but_undo_no_disguise(d10, gm_client, knew_them):
     author, phone, scene = by_gm(d10), Phone(d10, "Bob"), prepare_scene(d10, "Town archive")
-    learning = ("vesper show", "scene archive", "page mill > bob")
+    learning = ("scene archive", "vesper show", "page mill > bob")
     run(d10, "new page Old mill", "vesper hide", *learning * knew_them)
     recap.write(author, "Vesper ran from the Town archive to the Old mill.")
     edit_sheet(author, named(d10, "Vesper").key, {"name": "Vesper Two"})

@@ -14,6 +14,7 @@ from campaign.codex import services as codex
 from campaign.codex.sections import LISTED
 from campaign.journal.revisions import Revision
 from campaign.models import Page, PageKnowledge
+from campaign.sheets.portraits import set_portrait
 from campaign.sheets.services import edit_sheet
 from campaign.text.merging import merged
 from rolls.notebook.services import party_text
@@ -61,16 +62,28 @@ def test_those_who_were_there_meet_whoever_came_into_view(d10, gm_client):
     assert statuses(bob) == [404, 404]
 
 
-def test_a_new_name_for_someone_hidden_reaches_no_notebook(d10):
+@pytest.mark.parametrize("hidden", [True, False])
+def test_a_new_name_given_out_of_sight_reaches_no_notebook_unless_it_mends_a_typo(d10, hidden):
     bob, vesper = Phone(d10, "Bob"), named(d10, "Vesper")
     page = codex.add_page(by_gm(d10), "Weavers", text="Led by [[Vesper]].")
     prepare_scene(d10, "Cellar", "Vesper")
     prepare_scene(d10, "Street")
     run(d10, "page weavers > bob", "scene cellar", "vesper show", "scene street")
-    edit_sheet(by_gm(d10), vesper.key, {"name": "Nephandus", "hidden": True})
+    edit_sheet(by_gm(d10), vesper.key, {"name": "Véspre", "hidden": hidden})
+    assert "Véspre" in listed(bob.get(), "data-met")
+    edit_sheet(by_gm(d10), vesper.key, {"name": "Vespre, Nephandus"})
     assert "Nephandus" not in bob.get().text + bob.client.get(bob.url("seat_look_up", f"page-{page.key}")).text
     run(d10, "undo")
-    assert "Vesper" in listed(bob.get(), "data-met")
+    assert "Véspre" in listed(bob.get(), "data-met")
+
+
+def test_a_new_portrait_is_a_disguise_only_for_someone_hidden(d10):
+    prepare_scene(d10, "Cellar", "Vesper", "Sbire")
+    prepare_scene(d10, "Street")
+    run(d10, "scene cellar", "vesper show", "scene street", "vesper hide")
+    for name in ("Vesper", "Sbire"):
+        set_portrait(by_gm(d10), named(d10, name).key, Revision({"picture_id": picture_in(d10).pk}))
+    assert {"Vesper", "Sbire"} & set(listed(Phone(d10, "Bob").get(), "data-met")) == {"Sbire"}
 
 
 def test_a_latecomer_meets_those_who_are_there(d10):
