@@ -56,7 +56,7 @@ def for_gm(table: Table) -> Regions:
 
 def _sources(table: Table) -> set[str]:
     """The sheet that a mob was copied from is not one more character beside it. Scripts still find it."""
-    copied = {mobs.mob_name(one.name) for one in table.at_hand if one.copy_of and not one.hidden}
+    copied = {mobs.mob_name(one.name) for one in table.in_view if one.copy_of}
     return {one.key for one in table.at_hand if one.name in copied and not one.is_player} - table.fighter_keys
 
 

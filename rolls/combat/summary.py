@@ -19,6 +19,7 @@ from rolls.combat.services import RUNNING
 from rolls.models import Fight
 from rolls.play import life_cycle
 from rolls.play.acts import Preview
+from rolls.play.copies import put_away
 from rolls.play.secrecy import Story, vitality_is_known
 from rolls.play.table import Table
 from rolls.rules.combat.mobs import LINKS, mob_name, plural
@@ -159,21 +160,28 @@ def end(author: journal.Author, expected: str = "") -> Entry:
             if sheet.character.alive and not sheet.character.is_player:
                 sheet.character.captive = True
                 sheet.character.save(update_fields=["captive"])
-        _put_copies_away(recording, table, state)
+        _send_sources_off(recording, table, state)
+        _put_copies_away(table, state)
     return recording.entry
 
 
-def _put_copies_away(recording: journal.Recording, table: Table, state: State) -> None:
-    """A copy that fled, surrendered, is knocked out or is down lives on as a character of its own.
+def _put_copies_away(table: Table, state: State) -> None:
+    """Those who were beaten or fought for the party linger until the next scene, so that the GM can name them."""
+    doubles = set(table.campaign.characters.filter(copy_of__is_player=True).values_list("key", flat=True))
+    fighters = [one for one in state.running_order().fighters if one.key in state.actors and one.key not in doubles]
+    lingering = {
+        one.key for one in fighters if one.side == PARTY or one.gave_up or one.out or not state.actors[one.key].alive
+    }
+    dead = {key for key, actor in state.actors.items() if actor.vitality.word == "dead"}
+    # The runaways of an earlier fight go too, since a campaign may never play a scene.
+    put_away(
+        table.campaign.characters.filter(Q(key__in=state.actors) | Q(in_scene=False)), lingering=lingering, dead=dead
+    )
 
-    The party's allies stay a mob, until `scenes.stage` leaves them behind. A hero's doubles do not.
-    """
-    allies = {one.key for one in state.running_order().present if one.side == PARTY and state.actors[one.key].alive}
-    allies -= set(table.campaign.characters.filter(copy_of__is_player=True).values_list("key", flat=True))
-    spared = allies | {one.key for one in state.running_order().fighters if one.gave_up or one.out}
-    spared |= {key for key, actor in state.actors.items() if not actor.alive}
+
+def _send_sources_off(recording: journal.Recording, table: Table, state: State) -> None:
+    """The sheet that copies were made from is not one more of them, unless it fought too."""
     copies = [sheet.character for sheet in table.found(state.actors) if sheet.character.copy_of_id]
-    # The sheet that they were made from is not one more of them, unless it fought too.
     sources = table.campaign.characters.filter(pk__in={copy.copy_of_id or 0 for copy in copies if not copy.hidden})
     fought = [one.key for one in state.running_order().fighters]
     for source in sources.filter(is_player=False, companion=False, in_scene=True).exclude(key__in=fought):
@@ -183,12 +191,6 @@ def _put_copies_away(recording: journal.Recording, table: Table, state: State) -
         recording.changes[-1].ref = f"presence:{source.key}"
         for role in table.scene.roles.filter(character=source) if table.scene and table.scene.improvised else ():
             role.delete()
-    for copy in (copy for copy in copies if not (copy.key in allies and mob_name(copy.name))):
-        if (copy.key in spared or copy.companion) and state.actors[copy.key].vitality.word != "dead":
-            copy.copy_of = None
-        else:
-            copy.archived = True
-        copy.save(update_fields=["archived", "copy_of"])
 
 
 def _blows_since_start(fight: Fight) -> tuple[list[Blow], list[Blow]]:

@@ -1,20 +1,34 @@
 """The numbered copies of a sheet that fight in its place, and what hiding does to their names."""
 
 import re
+from collections.abc import Container
 from itertools import count, product
 from string import ascii_uppercase
+
+from django.db.models import QuerySet
 
 from campaign import limits
 from campaign.models import Character
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.services import copy_character
+from rolls.rules.combat.mobs import mob_name
 
 
 def make_copy(character: Character, *, hidden: bool) -> Character:
     original = character.copy_of or character
     name = _free_name(original, hidden=hidden)
     return copy_character(character, name, copy_of=original, is_player=False, hidden=hidden)
+
+
+def put_away(among: QuerySet[Character], *, lingering: Container[str] = (), dead: Container[str] = ()) -> None:
+    """A copy that has been named or captured becomes a character. The rest go, unless they follow the party."""
+    for copy in among.filter(copy_of__isnull=False, archived=False):
+        if copy.key not in dead and (copy.captive or not mob_name(copy.name)):
+            copy.copy_of = None
+        elif copy.key in dead or not (copy.companion or copy.key in lingering):
+            copy.archived = True
+        copy.save(update_fields=["archived", "copy_of"])
 
 
 def require_may_hide(character: Character) -> None:

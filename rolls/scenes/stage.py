@@ -11,9 +11,8 @@ from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Flag, Name, Prose, Who
 from campaign.text.markdown import as_told
 from rolls.play.acts import fingerprint, require_as_shown
-from rolls.play.copies import set_hidden
+from rolls.play.copies import put_away, set_hidden
 from rolls.play.table import Table
-from rolls.rules.combat.mobs import mob_name
 from rolls.scenes.services import find_scene
 
 # Claimed whenever the playing scene changes, so that no undo can leave two of them playing.
@@ -89,25 +88,12 @@ def begin(recording: journal.Recording, table: Table, swap: Swap) -> None:
     for character in Character.objects.filter(campaign=table.campaign, key__in=moving):
         character.in_scene = not character.in_scene
         character.save(update_fields=["in_scene"])
-    _leave_allies_behind(table)
+    put_away(table.campaign.characters.exclude(key__in=table.now.actors))
     for character in Character.objects.filter(campaign=table.campaign, key__in=[who.key for who in swap.hiding]):
         set_hidden(character, hidden=True)
     told = ScenePlayed(title=swap.scene.title, text=as_told(unspoilt(swap.scene.players_text, table.campaign.pk)))
     recording.facts = told.model_copy(update={"coming": swap.coming, "leaving": swap.leaving, "hiding": swap.hiding})
     recording.tell(told)
-
-
-def _leave_allies_behind(table: Table) -> None:
-    """Copies that outlived their fight go with the scene, unless they follow the party or have been named."""
-    fought = [one.key for one in table.now.order.fighters] if table.now.order else []
-    for copy in table.campaign.characters.filter(copy_of__isnull=False, archived=False).exclude(key__in=fought):
-        if not mob_name(copy.name):
-            copy.copy_of = None
-        elif copy.companion:
-            continue
-        else:
-            copy.archived = True
-        copy.save(update_fields=["archived", "copy_of"])
 
 
 def end(author: journal.Author, key: str) -> Entry:

@@ -56,6 +56,18 @@ def test_who_won(d20, lines, said):
     assert run(d20, "fight thorveld,2x pirate", *lines, "end").for_gm.victory == said
 
 
+@pytest.mark.parametrize("later", [["new scene Road"], ["fight thorveld,capitaine", "end"]])
+def test_runaways_stay_a_mob_for_a_while_and_only_the_named_and_the_captured_for_good(d20, later):
+    def left():
+        return {one.name: bool(one.copy_of) for one in Table(d20).cast if one.name.startswith("Pirate ")}
+
+    run(d20, "fight thorveld,4x pirate", "pirate1 surrenders", "pirates flee", "end")
+    assert left() == {"Pirate 1": False, "Pirate 2": True, "Pirate 3": True, "Pirate 4": True}
+    edit_sheet(by_gm(d20), key_of(d20, "Pirate 2"), {"name": "Pirate Joe"})
+    run(d20, *later)
+    assert left() == {"Pirate 1": False, "Pirate Joe": False}
+
+
 def test_only_a_fighter_on_its_feet_gives_up(d20):
     run(d20, "fight thorveld,2x pirate", "pirate1 -99")
     for line, cause in (("pirate1 flees", "in no state"), ("capitaine surrenders", "not in the fight")):
@@ -116,7 +128,7 @@ def test_the_comings_and_goings_of_a_mobs_sheet_are_still_undone_in_order(d20):
 
 def test_a_later_mob_is_numbered_after_the_one_that_left_survivors(d20):
     def names():
-        return sorted(one.name for one in Table(d20).cast if one.copy_of)
+        return sorted(one.name for one in Table(d20).in_view if one.copy_of)
 
     run(d20, "fight thorveld,4x pirate", "end", "fight thorveld,4x pirate")
     assert names() == ["Pirate 1", "Pirate 2", "Pirate 3", "Pirate 4"]
