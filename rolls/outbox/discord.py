@@ -5,7 +5,7 @@ delivery can stop anywhere and start again.
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from django.conf import settings
 from django.db import transaction
@@ -93,34 +93,50 @@ class Channel:
         sent = list(self.hook.posted.filter(entry=entry.key).order_by("pk"))
         is_chosen = self.hook.sends == Webhook.Sends.ENTRIES or entry.kind == Reminder.KIND
         is_shown = entry.stands and (sent or (is_chosen and entry.pk > self.hook.start))
-        pieces = written_out(entry, TABLE, MARKUP) if is_shown else []
+        pieces = list(filter(str.strip, written_out(entry, TABLE, MARKUP))) if is_shown else []
         if entry.kind == Reminder.KIND:
             pieces = list(map(_with_address, pieces))
         if not entry.stands:
             sent += self.hook.posted.filter(entry=_PING + entry.key)
-        for text, posted in zip_longest(filter(str.strip, pieces), sent):
-            if posted is None:
-                pings = self._ids_of([facts.to.key]) if isinstance(facts := entry.for_players, Reminder) else []
-                message = self._call(text, pings=pings)
-                with transaction.atomic():
-                    self.note()
-                    Posted.objects.create(webhook=self.hook, entry=entry.key, message=message, digest=fingerprint(text))
-            elif text is None or posted.digest != fingerprint(text):
-                if posted.message:
-                    self._call(text, posted.message)
-                row = self.hook.posted.filter(pk=posted.pk)
-                if text is None:
-                    row.delete()
-                else:
-                    row.update(digest=fingerprint(text))
+        shares = [[piece] for piece in pieces]
+        # A webhook cannot post between two messages, so what a correction adds must fit in those that the entry has.
+        if entry.revised_by_id and 0 < len(sent) < len(pieces):
+            if len(pieces) <= len(sent) * webhooks.PIECES_IN_A_MESSAGE:
+                cuts = (number * len(pieces) // len(sent) for number in range(len(sent) + 1))
+                shares = [pieces[start:end] for start, end in pairwise(cuts)]
+            elif self.hook.posted.filter(pk__gt=sent[-1].pk).exists():
+                while sent:  # It is posted again, whole.
+                    self._edit(sent.pop(), [])
+        for share, posted in zip_longest(shares, sent):
+            if posted:
+                self._edit(posted, share or [])
+                continue
+            [text] = share
+            pings = self._ids_of([facts.to.key]) if isinstance(facts := entry.for_players, Reminder) else []
+            message = self._call(text, pings=pings)
+            with transaction.atomic():
+                self.note()
+                Posted.objects.create(webhook=self.hook, entry=entry.key, message=message, digest=fingerprint(text))
 
-    def _call(self, text: str | None, message: str = "", pings: Sequence[str] = ()) -> str:
+    def _edit(self, posted: Posted, pieces: list[str]) -> None:
+        """With no piece, delete the message."""
+        digest, row = fingerprint("\n".join(pieces)), self.hook.posted.filter(pk=posted.pk)
+        if pieces and digest == posted.digest:
+            return
+        if posted.message:
+            self._call(pieces[0] if pieces else None, posted.message, more=pieces[1:])
+        if pieces:
+            row.update(digest=digest)
+        else:
+            row.delete()
+
+    def _call(self, text: str | None, message: str = "", pings: Sequence[str] = (), more: Sequence[str] = ()) -> str:
         if self.hook.due > timezone.now():
             raise Later
         self.note()
         mentions = "".join(f" <@{each}>" for each in pings)
         try:
-            answer = webhooks.call(self.hook.address, text and text + mentions, message, pings)
+            answer = webhooks.call(self.hook.address, text and text + mentions, message, pings, more)
         except webhooks.MessageRefused:
             # One message must not hold up all the others. If this is refused too, the fault is the webhook's.
             stand_in = gettext("Discord refused this message. Read it in Paravent.")

@@ -15,6 +15,8 @@ from rolls.outbox.delivery import TIMEOUT_SECONDS, Failure
 
 _ADDRESS = re.compile(r"(https?)://([^/]+)(/[\w./~-]*)(?:\?[\w=&]*)?", re.ASCII)
 _DISCORDS_PATH = re.compile(r"/api(/v\d+)?/webhooks/\d+/[\w-]+/?")
+# A message holds its own text, and three times as much in embeds.
+PIECES_IN_A_MESSAGE = 4
 _UNKNOWN_WEBHOOK = 10015
 _LONGEST_WAIT_SECONDS = 24 * 3600
 
@@ -40,8 +42,10 @@ def check_address(address: str) -> None:
         raise Refusal(gettext_noop("A webhook’s address must begin with https://."))
 
 
-def call(address: str, text: str | None, message: str = "", pings: Sequence[str] = ()) -> Receipt:
-    """Post the text or, given a message, edit it. With no text, delete the message."""
+def call(
+    address: str, text: str | None, message: str = "", pings: Sequence[str] = (), more: Sequence[str] = ()
+) -> Receipt:
+    """Post the text or, given a message, edit it and show `more` under it. With no text, delete the message."""
     import httpx  # noqa: PLC0415  Most servers never need it, and it would slow every start.
 
     try:
@@ -50,12 +54,13 @@ def call(address: str, text: str | None, message: str = "", pings: Sequence[str]
         raise Failure(SendingProblem.FORBIDDEN) from None
     base = address.partition("?")[0].rstrip("/")
     thread = {name: value for name, value in parse_qsl(urlsplit(address).query) if name == "thread_id"}
+    embeds = {"embeds": [{"description": each} for each in more]} if message else {}
     try:
         response = httpx.request(
             "POST" if not message else "PATCH" if text else "DELETE",
             f"{base}/messages/{message}" if message else base,
             params=thread if message else thread | {"wait": "true"},
-            json={"content": text, "allowed_mentions": {"parse": [], "users": list(pings)}} if text else None,
+            json={"content": text, "allowed_mentions": {"parse": [], "users": list(pings)}} | embeds if text else None,
             timeout=TIMEOUT_SECONDS,
             follow_redirects=False,
             trust_env=not is_loopback(address),

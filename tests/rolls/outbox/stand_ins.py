@@ -24,7 +24,7 @@ class Discord:
     """It gives the answers in `script` first, each a status, a body and headers, and then behaves."""
 
     def __init__(self):
-        self.script, self.requests, self.channel = [], [], {}
+        self.script, self.requests, self.channel, self.embeds = [], [], {}, {}
         self.stalled, self.released = threading.Event(), threading.Event()
         discord = self
 
@@ -71,13 +71,18 @@ class Discord:
     def behave(self, method, path, body):
         if method != "DELETE" and not 0 < len(body["content"].strip().encode("utf-16-le")) // 2 <= 2000:
             return 400, {"code": 50035}
+        embeds = [each["description"] for each in body.get("embeds", [])]
+        if sum(map(len, embeds)) > 6000:
+            return 400, {"code": 50035}
         message = str(len(self.requests)) if method == "POST" else re.search(r"/messages/(\d+)", path)[1]
         if method != "POST" and message not in self.channel:
             return 404, {"code": 10008}
         if method == "DELETE":
             del self.channel[message]
             return 204, {}
-        self.channel[message] = body["content"]
+        if "embeds" in body:  # An edit leaves alone what it does not name.
+            self.embeds[message] = embeds
+        self.channel[message] = "\n".join([body["content"], *self.embeds.get(message, [])])
         return (200, {"id": message}) if method == "PATCH" or "wait=true" in path else (204, {})
 
 

@@ -102,6 +102,26 @@ def test_words_stay_words_in_messages_that_fit(d10, channel):
     assert (channel.texts[0], len(channel.texts), Webhook.objects.get().failures) == ("Short\n(corrected)", 2, 0)
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "place", "messages"), [(1, 500, 0, 2), (1, 1500, 0, 2), (500, 1900, 0, 3), (1, 1900, 1, 6)]
+)
+def test_a_lengthened_entry_stays_in_one_piece(d10, channel, before, after, place, messages):
+    entry, _ = notes(d10, "word " * before, "Later")
+    deliver()
+    words = [f"w{number:03x}" for number in range(after)]
+    correct(by_gm(d10), entry.key, " ".join(words))
+    channel.script = [(None, {}, {}), (429, {"retry_after": 1}, {})]
+    deliver()
+    deliver(later=True)
+    shown = " ".join(channel.texts).split()
+    assert shown == ([*words, "(corrected)", "Later"] if place == 0 else ["Later", *words, "(corrected)"])
+    assert len(channel.texts) == messages
+    correct(by_gm(d10), entry.key, "Short")
+    deliver(later=True)
+    deliver(later=True)
+    assert (channel.texts[place], len(channel.texts)) == ("Short\n(corrected)", 2)
+
+
 @pytest.mark.both_databases
 def test_only_who_is_awaited_is_pinged_and_once(d10, discord, page):
     page(webhook=discord.address, webhook_sends="awaited")
