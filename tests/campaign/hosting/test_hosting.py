@@ -12,6 +12,7 @@ from django.test import Client
 from django.urls import reverse
 from django.utils.module_loading import import_string
 
+from campaign.accounts import devices
 from campaign.hosting import environment, server
 from campaign.management.commands import serve
 from tests.real_server import OWNER, OWNER_PASSWORD, RealServer
@@ -67,9 +68,29 @@ def test_with_only_a_public_address_https_is_kept_to_and_no_stranger_locks_the_g
 
         device = next(each for each in log_in(OWNER_PASSWORD).headers.get_list("Set-Cookie") if "_device_" in each)
         assert {"Secure", "HttpOnly"} <= set(device.split("; "))
-        assert [log_in("wrong", claimed=f"192.0.2.{n}").status_code for n in range(5)] == [200] * 4 + [429]
+        assert [log_in("wrong", claimed=f"198.51.100.{n}, 192.0.2.7").status_code for n in range(5)] == [200] * 4 + [
+            429
+        ]
         assert log_in(OWNER_PASSWORD, device.partition(";")[0]).status_code == 302
         assert log_in(OWNER_PASSWORD).status_code == 429
+        assert log_in(OWNER_PASSWORD, claimed="192.0.2.8").status_code == 302
+
+
+@pytest.mark.both_databases
+@pytest.mark.parametrize(
+    ("url", "peer", "claimed", "tries"),
+    [
+        (PUBLIC, "127.0.0.1", "192.0.2.{}", devices.MOST_CLAIMED + 5),
+        (PUBLIC, "127.0.0.1", "2001:db8::{}", 5),
+        (PUBLIC, "127.0.0.1", "unknown{}", 5),
+        (PUBLIC, "192.168.1.9", "192.0.2.{}", 5),
+        ("", "127.0.0.1", "192.0.2.{}", 5),
+    ],
+)
+def test_changing_addresses_give_few_more_tries(gm, settings, url, peer, claimed, tries):
+    settings.PARAVENT_URL, form = url, {"username": gm.username, "password": "wrong"}
+    browsers = (Client(REMOTE_ADDR=peer, HTTP_X_FORWARDED_FOR=claimed.format(n)) for n in range(tries))
+    assert [each.post("/accounts/login/", form).status_code for each in browsers] == [200] * (tries - 1) + [429]
 
 
 @pytest.mark.parametrize("is_logged", [True, False])
