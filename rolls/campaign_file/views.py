@@ -226,8 +226,8 @@ def _confirm_deletion(request: HttpRequest, campaign: Campaign) -> HttpResponseB
     form = DeletionForm(campaign, posted(request))
     if form.is_valid():
         try:
-            automatic.back_up(Sort.DELETION)
-        except CommandError as error:
+            automatic.back_up(Sort.DELETION, lambda file: finish(jobs.paced(exporting(campaign, file))))
+        except (CommandError, Refusal) as error:
             logger.warning("%s", error)  # It names the server's folders, which are no business of every GM.
             form.add_error(
                 "name",

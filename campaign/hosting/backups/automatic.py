@@ -23,19 +23,23 @@ _ABANDONED_SECONDS = 3600
 logger = logging.getLogger(__name__)
 
 
-def back_up(sort: Sort) -> Path | None:
-    """Make a backup and return its path. Older backups go only once a sound one exists."""
-    if (database := live_file()) is None:
-        return _dump(sort) if connection.vendor == "postgresql" and sort in retention.PRECAUTIONS else None
+def back_up(sort: Sort, export: dumps.Writer | None = None) -> Path | None:
+    """Make a backup and return its path. Older backups go only once a sound one exists.
+
+    `export` writes what is about to be lost, for a PostgreSQL that is out of pg_dump's reach.
+    """
+    database = live_file()
+    if database is None and not (connection.vendor == "postgresql" and sort in retention.PRECAUTIONS):
+        return None
     try:
         with FileLock(beside(snapshots.folder(), ".lock")):
             _drop_abandoned_drafts()
-            if shutil.disk_usage(snapshots.folder().parent).free < 2 * database.stat().st_size:
+            if database and shutil.disk_usage(snapshots.folder().parent).free < 2 * database.stat().st_size:
                 raise CommandError(f"Cannot back up {database}: the disk would be left too full to play.")
-            path = snapshots.save(database, sort)
+            path = snapshots.save(database, sort) if database else dumps.dump(sort, export)
             _prune(path)
     except OSError as error:
-        raise CommandError(f"Cannot back up {database}: {cause_of(error)}.") from error
+        raise CommandError(f"Cannot back up {database or 'PostgreSQL'}: {cause_of(error)}.") from error
     return path
 
 
@@ -54,18 +58,6 @@ def back_up_daily() -> None:
                 _back_up_or_log(Sort.DAILY)
 
     threading.Thread(target=watch, name="daily backup", daemon=True).start()
-
-
-def _dump(sort: Sort) -> Path | None:
-    """A failure stops nothing: a hosted database may be out of pg_dump's reach, and have backups of its own."""
-    try:
-        with FileLock(beside(snapshots.folder(), ".lock")):
-            _drop_abandoned_drafts()
-            _prune(path := dumps.dump(sort))
-    except OSError as error:
-        logger.warning("Going on with no backup, since pg_dump cannot make one: %s", cause_of(error))
-        return None
-    return path
 
 
 def _back_up_or_log(sort: Sort) -> None:

@@ -50,7 +50,7 @@ def listed(sort: Sort | None = None) -> list[Path]:
 def dated() -> list[Backup]:
     """Return the backups that still bear the name that Paravent gave them, oldest first."""
     found = []
-    for path in sorted([*listed(), *folder().glob("*.dump")]):
+    for path in sorted([*listed(), *folder().glob("*.dump"), *folder().glob("*.json")]):
         time, _, sort = path.stem.partition("Z-")
         with suppress(ValueError, OSError):
             made = timezone.localtime(datetime.strptime(f"{time}Z", _TIME).replace(tzinfo=UTC))

@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.core.management import CommandError
+from django.core.management import CommandError, CommandParser
 from django.core.management.commands import migrate
 from django.db import connection
 
@@ -10,9 +10,13 @@ from campaign.hosting.backups import automatic, guard, snapshots
 class Command(migrate.Command):
     help = "Back the database up, then update its schema."
 
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("--no-backup", action="store_true", help="make no backup first: you have your own")
+
     def execute(self, *args: Any, **options: Any) -> Any:
         # `handle` would be too late: the system checks come before it, and they open the database.
-        if not is_test_database() and guard.claim_database() and will_change(options):
+        if not is_test_database() and guard.claim_database() and will_change(options) and not options["no_backup"]:
             self.back_up(options["verbosity"])
         return super().execute(*args, **options)
 
@@ -20,7 +24,8 @@ class Command(migrate.Command):
         try:
             path = automatic.back_up(snapshots.Sort.MIGRATION)
         except CommandError as error:
-            raise CommandError(f"{error} Nothing was migrated.") from error
+            advice = "Mend that, or make a backup of your own and then run the command `migrate --no-backup`."
+            raise CommandError(f"{error} Nothing was migrated. {advice}") from error
         if path and verbosity:
             self.stdout.write(f"Backed up to {path}")
 

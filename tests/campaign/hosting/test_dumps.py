@@ -1,16 +1,20 @@
 import stat
 import subprocess
+from functools import partial
+from types import SimpleNamespace
 
 import psycopg
 import pytest
+from django.core.management import call_command
 from django.db import connection
 
 from campaign.hosting.backups import automatic, dumps, snapshots
 from campaign.hosting.backups.snapshots import Sort
+from campaign.models import Campaign
 from tests.real_server import MANAGE, RealServer
 
 
-def test_postgresql_is_dumped_before_a_migration_and_a_failed_dump_stops_nothing(cluster, tmp_path):
+def test_postgresql_is_dumped_before_a_migration_and_a_failed_dump_stops_it(cluster, tmp_path):
     server = RealServer(tmp_path, database_url=cluster.url)
     server.manage("migrate", "contenttypes")
     assert not (tmp_path / "backups").exists()
@@ -27,10 +31,34 @@ def test_postgresql_is_dumped_before_a_migration_and_a_failed_dump_stops_nothing
     with psycopg.connect(spare) as database:
         assert database.execute("SELECT DISTINCT app FROM django_migrations").fetchall() == [("contenttypes",)]
 
-    environment = server.environment | {"PATH": str(tmp_path)}
-    done = subprocess.run([*MANAGE, "migrate", "axes"], env=environment, capture_output=True, text=True, check=True)
-    assert "Going on with no backup" in done.stderr
+    server.environment["PATH"] = str(tmp_path)
+    done = subprocess.run(
+        [*MANAGE, "migrate", "axes"], env=server.environment, capture_output=True, text=True, check=False
+    )
+    [line] = done.stderr.splitlines()
+    assert (done.returncode, "pg_dump cannot be run" in line, "migrate --no-backup" in line) == (1, True, True)
+    assert "Applying axes.0001" in server.manage("migrate", "axes", "--no-backup")
     assert list((tmp_path / "backups").iterdir()) == [dump]
+
+
+@pytest.mark.both_databases
+def test_with_no_pg_dump_a_campaign_is_exported_before_it_is_deleted(
+    d10, gm, gm_client, settings, tmp_path, monkeypatch
+):
+    settings.DATA_DIR = tmp_path
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(automatic, "connection", SimpleNamespace(vendor="postgresql"))
+    monkeypatch.setattr(automatic, "live_file", lambda: None)
+    names = set(d10.characters.values_list("name", flat=True))
+    delete = partial(gm_client.post, f"{d10.get_absolute_url()}delete/", {"name": d10.name})
+    snapshots.folder().touch()
+    assert "Nothing was deleted" in delete().text
+    snapshots.folder().unlink()
+    assert delete().status_code == 302
+    assert not Campaign.objects.filter(name=d10.name).exists()
+    [backup] = snapshots.dated()
+    call_command("import_campaign", backup.path, owner=gm.username)
+    assert set(Campaign.objects.get(name=d10.name).characters.values_list("name", flat=True)) == names
 
 
 def test_no_dump_goes_through_a_pooler(monkeypatch):
