@@ -5,7 +5,7 @@ from pathlib import Path
 
 from django.core.management import CommandError
 
-from campaign.hosting.backups import guard, snapshots, sqlite_files
+from campaign.hosting.backups import guard, revocations, snapshots, sqlite_files
 from campaign.hosting.backups.sqlite_files import SIDE_FILES, beside, cause_of
 
 SQLITE_HEADER = b"SQLite format 3\0"
@@ -23,6 +23,8 @@ def restore(backup: Path, database: Path) -> Path | None:
             guard.refuse_newer(applied, str(backup))
             with guard.alone_with(database):
                 former = _save_former(database)
+                earlier = [each.path for each in snapshots.dated() if each.path.suffix == ".sqlite3"]
+                revocations.carry_over(draft, earlier, former if former and former.is_file() else database)
                 sqlite_files.remove_side_files(database)  # SQLite would replay them into the restored file.
                 sqlite_files.publish(draft, database)
     except (OSError, sqlite3.OperationalError) as error:

@@ -42,20 +42,10 @@ def remove_side_files(path: Path) -> None:
 def applied_migrations(path: Path) -> set[Migration]:
     if not path.exists():
         return set()
-    with _opened(path) as database:
+    with opened(path) as database:
         if not database.execute("SELECT 1 FROM sqlite_master WHERE name = 'django_migrations'").fetchone():
             return set()
         return set(database.execute("SELECT app, name FROM django_migrations"))
-
-
-def secrets_in(path: Path) -> dict[str, tuple[str, str]]:
-    """Return the words that name each password and each seat's link, and its value. A damaged database has none."""
-    query = """SELECT username, 'the password of ' || username, password FROM auth_user UNION ALL
-        SELECT seat.key, 'the link of ' || coalesce(sheet.name, 'the shared screen'), secret
-        FROM campaign_seat AS seat LEFT JOIN campaign_character AS sheet ON sheet.id = character_id"""
-    with suppress(sqlite3.Error), _opened(path, read_only=True) as database:
-        return {key: (words, secret) for key, words, secret in database.execute(query)}
-    return {}
 
 
 @contextmanager
@@ -67,7 +57,7 @@ def checked_copy(source: Path, folder: Path, *, read_only: bool = False) -> Iter
         with (
             os.fdopen(descriptor, "wb"),
             _opened_to_read(source, read_only=read_only) as original,
-            _opened(draft) as copy,
+            opened(draft) as copy,
         ):
             # Left to the system, the whole copy would reach the disk at once, and a commit would queue behind it.
             original.backup(copy, pages=PAGES_AT_ONCE, progress=lambda *_: os.fsync(descriptor))
@@ -118,7 +108,7 @@ def _opened_to_read(path: Path, *, read_only: bool) -> Iterator[sqlite3.Connecti
     for locking in ("NORMAL", "EXCLUSIVE"):
         with ExitStack() as stack:
             try:
-                database = stack.enter_context(_opened(path, read_only=read_only))
+                database = stack.enter_context(opened(path, read_only=read_only))
                 database.execute(f"PRAGMA locking_mode={locking}")
                 # One transaction holds one instant, so writers neither wait for a copy nor make it start again.
                 database.execute("BEGIN")
@@ -132,6 +122,6 @@ def _opened_to_read(path: Path, *, read_only: bool) -> Iterator[sqlite3.Connecti
             return
 
 
-def _opened(path: Path, *, read_only: bool = False) -> "closing[sqlite3.Connection]":
+def opened(path: Path, *, read_only: bool = False) -> "closing[sqlite3.Connection]":
     address = f"{uri_of(path.absolute())}?mode={'ro' if read_only else 'rw'}"
     return closing(sqlite3.connect(address, uri=True, timeout=20))

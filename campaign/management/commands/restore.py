@@ -24,8 +24,4 @@ class Command(BaseCommand):
             return
         if former := restore.restore(file, database):
             self.stdout.write(f"The database that was replaced is saved in {former}")
-            were = sqlite_files.secrets_in(former)
-            for key, (words, secret) in sqlite_files.secrets_in(database).items():
-                if key in were and were[key][1] != secret:
-                    self.stderr.write(f"Warning: {words} is now the backup's. If that one had leaked, replace it.")
         self.stdout.write(f"Restored {file} into {database}")

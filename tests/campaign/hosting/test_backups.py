@@ -141,7 +141,7 @@ def test_a_backup_taken_during_play_restores_whole_into_an_empty_folder(demo, da
     for target in (database, crashed / database.name):
         former = restore.restore(demo[0], target)
         assert sql(former, "SELECT DISTINCT name FROM campaign_campaign") == [("Only in the log",)]
-        assert sql(target, "SELECT * FROM campaign_campaign") == sql(demo[0], "SELECT * FROM campaign_campaign")
+        assert sql(target, "SELECT name FROM campaign_campaign") == sql(demo[0], "SELECT name FROM campaign_campaign")
 
 
 @pytest.mark.usefixtures("_quick_start")
@@ -188,14 +188,83 @@ def test_a_backup_brings_pictures_back(database, server, tmp_path):
     assert (encode(png()).content,) in sql(database, "SELECT content FROM campaign_picturefile")
 
 
-def test_a_restore_names_the_secrets_that_it_puts_back(demo, database, server):
-    bobs = "character_id = (SELECT min(id) FROM campaign_character WHERE name = 'Bob')"
-    sql(database, "UPDATE auth_user SET password = 'new'", f"UPDATE campaign_seat SET secret = 'new' WHERE {bobs}")
-    command = [*MANAGE, "restore", str(demo[0])]
-    first, again = (subprocess.run(command, env=server.environment, capture_output=True, check=True) for _ in range(2))
-    named = [line.partition(" is now")[0] for line in first.stderr.decode().splitlines()]
-    assert named == [f"Warning: the password of {OWNER}", "Warning: the link of Bob"]
-    assert not again.stderr
+ACCESS = """
+from django.contrib.auth.models import User
+from campaign.accounts.services import *
+from campaign.models import *
+from campaign.seats.services import renew
+from rolls.models import *
+from rolls.outbox.services import stop
+campaign, owner = Campaign.objects.first(), User.objects.get(is_superuser=True)
+"""
+GRANT = """
+for name in ("removed", "deleted", "kept"):
+    member = Member.objects.create(campaign=campaign, user=User.objects.create(username=name), role="co-gm")
+    Contact.objects.create(campaign=campaign, member=member, address="gm@club.example")
+    member.user.user_permissions.add(newcomers_permission())
+    issue_invitation(owner, campaign)
+    Session.objects.create(session_key=name, expire_date=timezone.now())
+Newcomer.objects.create(campaign=campaign, link=OpenLink.objects.create(campaign=campaign))
+Posted.objects.create(webhook=Webhook.objects.create(campaign=campaign, address="old"))
+"""
+REVOKE = """
+User.objects.filter(pk=owner.pk).update(password="new")
+User.objects.get(username="removed").user_permissions.clear()
+remove_co_gm(campaign, "removed")
+withdraw_invitation(campaign, Invitation.objects.first().key)
+stop(Contact.objects.last())
+for seat in campaign.seats.all():
+    renew(seat)
+for rows in (OpenLink.objects, Webhook.objects, Session.objects.filter(pk="removed")):
+    rows.all().delete()
+"""
+
+
+def access_in(path):
+    tables = (
+        "auth_user auth_user_user_permissions django_session campaign_seat campaign_invitation campaign_member"
+        " rolls_openlink rolls_newcomer rolls_webhook rolls_posted"
+    )
+    found = {table: sql(path, f"SELECT * FROM {table} ORDER BY 1") for table in tables.split()}
+    return found | {"contacts": sql(path, "SELECT id, address FROM rolls_contact")}
+
+
+def test_what_was_revoked_stays_revoked_whichever_backups_are_tried(demo, database, server, tmp_path):
+    server.manage("shell", "-c", ACCESS + GRANT)
+    backup = snapshots.save_as(database, tmp_path / "backup")
+    server.manage("shell", "-c", ACCESS + REVOKE)
+    revoked = access_in(database)
+    assert all(rows != revoked[table] for table, rows in access_in(backup).items())
+    restore.restore(backup, database)
+    assert access_in(database) == revoked
+    restore.restore(demo[0], database)
+    assert access_in(database)["campaign_seat"] == revoked["campaign_seat"]
+    restore.restore(backup, database)
+    assert access_in(database) | {"django_session": revoked["django_session"]} == revoked
+    assert sql(database, "PRAGMA foreign_key_check") == []
+
+    saved_by_the_admin_site = "UPDATE auth_user SET date_joined = substr(date_joined, 1, 19)"
+    sql(database, saved_by_the_admin_site, "DELETE FROM auth_user WHERE username = 'deleted'")
+    restore.restore(backup, database)
+    assert sql(database, "SELECT username FROM auth_user WHERE NOT is_active") == [("deleted",)]
+
+
+def test_a_deleted_campaign_comes_back_with_its_last_links(demo, database):
+    sql(database, "UPDATE campaign_seat SET secret = 'new' || id")
+    last = access_in(snapshots.save(database, Sort.DELETION))
+    sql(database, *(f"DELETE FROM campaign_{table}" for table in ("seat", "member", "campaign")))
+    restore.restore(demo[0], database)
+    assert access_in(database) == last
+
+
+@pytest.mark.parametrize(
+    "difference", ["campaign_campaign SET revision = revision + 1", "django_migrations SET applied = '2001-01-01'"]
+)
+def test_a_stale_or_unrelated_database_passes_nothing_on(database, tmp_path, difference):
+    backup = snapshots.save_as(database, tmp_path / "backup")
+    sql(backup, "UPDATE auth_user SET password = 'new'", f"UPDATE {difference}")
+    restore.restore(backup, database)
+    assert access_in(database) == access_in(backup)
 
 
 def test_a_damaged_database_is_kept_as_it_was_and_pushes_no_backup_out(database):
