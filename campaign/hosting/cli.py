@@ -16,8 +16,8 @@ from campaign.hosting.backups import guard
 
 def manage(argv: list[str]) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding != "utf-8":
-        # Windows writes to files and pipes in a code page. A name outside it must not fail work that is already done.
-        sys.stdout.reconfigure(errors="backslashreplace")
+        # Windows writes to files and pipes in a code page, which lacks most names and is not valid for JSON.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "campaign.config.settings")
     if argv[1:2] == ["serve"]:
         _take_url(argv[2:])

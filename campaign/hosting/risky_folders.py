@@ -24,8 +24,8 @@ def warning(folder: PurePath) -> str:
     else:
         return ""
     return (
-        f"Warning: {folder} is {place}, where the database can be damaged. "
-        "Stop Paravent and move it to an ordinary folder of this computer. Backups can safely be sent there."
+        f"{folder} is {place}, where the database can be damaged. "
+        "Move it to an ordinary folder of this computer. Backups can safely be sent there."
     )
 
 

@@ -38,7 +38,9 @@ class Command(BaseCommand):
         with server.listen(server.ALL_INTERFACES if lan else server.LOOPBACK, port) as listener:
             network.switch(on=lan)
             if (database := sqlite_files.live_file()) and (warning := risky_folders.warning(database.parent)):
-                self.stderr.write(warning)
+                if not (os.environ.get("PARAVENT_DATA_DIR") or os.environ.get("DATABASE_URL")):
+                    raise CommandError(f"{warning} To choose the place yourself, set PARAVENT_DATA_DIR.")
+                self.stderr.write(f"Warning: {warning}")
             is_new = not guard.claim_database()
             token = prepare_data()
             if not is_new:

@@ -130,6 +130,14 @@ def test_a_share_or_a_synced_folder_gets_a_warning(monkeypatch, folder, place):
     assert place in warning if place else not warning
 
 
+def test_a_synced_folder_that_nobody_chose_is_refused(monkeypatch, tmp_path):
+    for name in ("PARAVENT_DATA_DIR", "DATABASE_URL"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr(sqlite_files, "live_file", lambda: tmp_path / "OneDrive" / "data" / "paravent.sqlite3")
+    with pytest.raises(CommandError, match="synced folder"):
+        serve.Command().handle(port=0, no_browser=True, lan=False, workers=1)
+
+
 def test_a_macs_desktop_gets_a_warning_once_icloud_syncs_it(monkeypatch, tmp_path):
     monkeypatch.setenv("HOME", str(tmp_path))
     assert not risky_folders.warning(tmp_path / "Desktop" / "data")
@@ -139,12 +147,12 @@ def test_a_macs_desktop_gets_a_warning_once_icloud_syncs_it(monkeypatch, tmp_pat
     assert not risky_folders.warning(tmp_path / "Games" / "data")
 
 
-def test_a_name_outside_the_code_page_is_printed_as_an_escape(monkeypatch):
+def test_a_name_outside_the_code_page_is_printed_whole(monkeypatch):
     monkeypatch.setattr(sys, "stdout", output := io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))
     monkeypatch.setattr(cli.django, "setup", lambda: None)
     monkeypatch.setattr(cli, "execute_from_command_line", lambda argv: sys.stdout.write("Łukasz, Maëlle"))
     cli.manage(["paravent", "help"])
-    assert output.buffer.getvalue().decode("cp1252") == r"\u0141ukasz, Maëlle"
+    assert output.buffer.getvalue().decode() == "Łukasz, Maëlle"
 
 
 @pytest.mark.parametrize(
