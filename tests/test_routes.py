@@ -226,6 +226,7 @@ WHO = {
     # That of a clue which only the player knows.
     "picture": {"gm", "player"},
     "face": {"gm", "player"},
+    "phone_picture": {"gm", "player"},
     "export_campaign": GM,
     "delete_campaign": GM,
     "import_campaign": ACCOUNTS,

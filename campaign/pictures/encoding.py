@@ -15,7 +15,7 @@ CONTENT_TYPE = "image/webp"
 # A picture keeps as many pixels as a TV has, in any shape, so an upright letter stays legible when zoomed in on.
 _LONGEST, _PIXELS = 1920, 1920 * 1080
 _QUALITY = 80
-_FACE_SIDE = 128
+_FACE_SIDE, _PHONE_WIDTH = 128, 720
 # These parts of a WebP hold a still picture and nothing else.
 _BARE = ([b"VP8 "], [b"VP8X", b"ALPH", b"VP8 "])
 
@@ -60,8 +60,17 @@ def as_it_is(data: bytes, is_map: bool) -> Encoded | None:
 def face_in(content: bytes) -> bytes:
     """Return a small square from the upper part of a stored portrait."""
     image = Image.open(BytesIO(content), formats=["WEBP"])
-    square = ImageOps.fit(image, (_FACE_SIDE, _FACE_SIDE), centering=(0.5, 0.2))
-    square.save(written := BytesIO(), "WEBP", quality=60)
+    return _light(ImageOps.fit(image, (_FACE_SIDE, _FACE_SIDE), centering=(0.5, 0.2)))
+
+
+def for_phone(content: bytes) -> bytes:
+    image = Image.open(BytesIO(content), formats=["WEBP"])
+    image.thumbnail((_PHONE_WIDTH, _LONGEST))
+    return min(_light(image), content, key=len)
+
+
+def _light(image: Image.Image) -> bytes:
+    image.save(written := BytesIO(), "WEBP", quality=60)
     return written.getvalue()
 
 

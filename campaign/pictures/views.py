@@ -10,7 +10,7 @@ from campaign import limits
 from campaign.access.gms import gm_view
 from campaign.models import Campaign, Page, Picture
 from campaign.pictures.access import is_withheld, visible_picture
-from campaign.pictures.encoding import CONTENT_TYPE, face_in
+from campaign.pictures.encoding import CONTENT_TYPE
 from campaign.pictures.reading import TOO_HEAVY, require_weight
 from campaign.pictures.store import add_picture, content_of
 from campaign.refusal import Refusal, gettext_noop
@@ -22,15 +22,15 @@ def picture(request: HttpRequest, key: str) -> HttpResponseBase:
     return serve(request, visible_picture(request, key))
 
 
-def face(request: HttpRequest, key: str) -> HttpResponseBase:
-    return serve(request, visible_picture(request, key), lambda picture: _face_of(picture, key))
+def smaller(request: HttpRequest, key: str, shrink: Callable[[bytes], bytes]) -> HttpResponseBase:
+    return serve(request, visible_picture(request, key), lambda picture: _shrunk(picture, key, shrink))
 
 
 @lru_cache(maxsize=256)
-def _face_of(picture: Picture, _digest: str) -> bytes | None:
+def _shrunk(picture: Picture, _digest: str, shrink: Callable[[bytes], bytes]) -> bytes | None:
     """Every phone asks at once. The digest is part of the cache's key, since a deleted row's id may be given again."""
     content = content_of(picture)
-    return content and face_in(content)
+    return content and shrink(content)
 
 
 @require_safe

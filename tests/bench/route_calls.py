@@ -129,6 +129,7 @@ CALLS |= AGAIN | {
     "map_picture": Call(by="phone"),
     "picture": Call(by="gm"),
     "face": Call(by="gm"),
+    "phone_picture": Call(by="gm"),
     "admin:picture": Call(at={"content": "pictures"}),
     "attach_picture": posting(picture="{pictures}", name="A view"),
     "portrait": posting(portrait="{pictures}"),

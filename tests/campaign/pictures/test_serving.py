@@ -47,8 +47,8 @@ def test_only_those_who_may_know_a_picture_get_it(d10, d20, gm_client, outsider)
 
     def served():
         found = {name for name, client in clients.items() if client.get(picture.url).status_code == 200}
-        face = reverse("face", args=[picture.key])
-        assert found == {name for name, client in clients.items() if client.get(face).status_code == 200}
+        for smaller in (reverse(name, args=[picture.key]) for name in ("face", "phone_picture")):
+            assert found == {name for name, client in clients.items() if client.get(smaller).status_code == 200}
         for name in clients.keys() - found:
             nothing = answer(clients[name], reverse("picture", args=["0" * 32]))
             assert answer(clients[name], picture.url, if_none_match=f'"{picture.key}"') == nothing
@@ -141,3 +141,12 @@ def test_a_disc_shows_a_small_square_of_a_large_portrait(d10, gm_client):
     face = reverse("face", args=[photo.key])
     assert f'src="{face}"' in gm_client.get(d10.get_absolute_url()).text
     assert Image.open(BytesIO(gm_client.get(face).content)).size == (128, 128)
+
+
+def test_a_phone_is_offered_the_scene_at_its_own_width(d10):
+    photo = store.add_picture(d10, saved(Image.effect_noise((1600, 900), 40)))
+    with journal.unrecorded():
+        Scene.objects.create(campaign=d10, title="The docks", status=Scene.Status.PLAYING, picture=photo)
+    phone, smaller = Phone(d10, "Bob"), reverse("phone_picture", args=[photo.key])
+    assert f'srcset="{smaller}"' in phone.client.get(phone.seat.get_absolute_url()).text
+    assert Image.open(BytesIO(phone.client.get(smaller).content)).size == (720, 405)
