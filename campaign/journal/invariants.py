@@ -181,7 +181,7 @@ class Writes:
 
     def check(self, *, for_player: bool = False) -> None:
         at_fault, findings = [], []
-        for watched, finder in _invariants:
+        for watched, finder in _invariants if self._rows else ():
             written = self._within(watched)
             for breach in finder(Scope(self._campaign, written)) if written else ():
                 own = [each for each in breach if each.row.pk in written.get(type(each.row), ())]

@@ -69,6 +69,11 @@ class DrawnEntry:
     def holds_dice(self) -> bool:
         return self.facts.holds_dice
 
+    @cached_property
+    def kind(self) -> str:
+        """What was taken back, or is damaged, has no kind."""
+        return getattr(self.facts, "KIND", "")
+
 
 def _draw(entry: Entry, campaign: Campaign, reader: Reader) -> DrawnEntry:
     facts, is_readable = reader.facts(entry), reader.is_gm or entry.stands

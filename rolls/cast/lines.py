@@ -79,7 +79,9 @@ def switched(
 @follows()
 def _gauge(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand | None:
     """Read one gauge and one signed number, with nothing after them. Anything else is a roll."""
-    if line.at(*options.MAGIC) or options.at_bare(line) or not options.at_trait(line, table, *options.VERSUS):
+    if line.tokens[-1].kind != "number" or line.at(*options.MAGIC) or options.at_bare(line):
+        return None
+    if not options.at_trait(line, table, *options.VERSUS):
         return None
     gauge, *more = lookup.traits(line, table)
     if gauge.is_gauge and not more and line.at_signed_number():

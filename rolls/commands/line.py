@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from campaign import limits
@@ -28,6 +29,8 @@ DAMAGE_KINDS: dict[DamageKind, tuple[str, ...]] = {
 }
 NUMBERED = re.compile(r"(.*[^0-9])([0-9]+)")
 NEW = ("new", "nouveau", "nouvelle")
+# Each word of a line is tried against a hundred keywords.
+_keyword = lru_cache(64)(fold)
 _QUOTED = re.compile(r'["“«]\s*(.*?)\s*["”»]')
 _TOKEN = re.compile(
     r"""\s*(?:
@@ -102,9 +105,10 @@ class TypedLine:
     def at(self, *words: str, ahead: int = 0) -> bool:
         """A keyword counts only whole and unquoted, so that quotes can always reach a name."""
         token = self.peek(ahead)
-        if token is not END:
-            self.expected[token.start].append(in_readers_language(words))
-        return token.kind in ("word", "sign") and fold(token.text) in words
+        if token is END or not words:
+            return False
+        self.expected[token.start].append(in_readers_language(words))
+        return token.kind in ("word", "sign") and _keyword(token.text) in words
 
     def skip(self, *words: str) -> bool:
         found = self.at(*words)
@@ -198,7 +202,7 @@ class TypedLine:
         self.place, self.typed, self.reason = len(self.tokens), "", ""
         return self.text[word.end :].strip()
 
-    def offer(self, names: list[str]) -> None:
+    def offer(self, names: Iterable[str]) -> None:
         """Offer these completions of the name that is being typed at the end of the line, or should come next."""
         typing = self.place == len(self.tokens) - 1 and not self.text.endswith(" ")
         if (typing or self.finished) and not (self.typed or self.reason):

@@ -73,7 +73,7 @@ def pick(
     written = line.span(length)
     typed = written.text
     wanted = compact(typed)
-    found = [thing for thing in things if wanted and any(compact(s).startswith(wanted) for s in _spellings(thing))]
+    found = list({id(t): t for t in things for s in _spellings(t) if wanted and compact(s).startswith(wanted)}.values())
     found = found or [thing for thing in things if wanted and any(loosely(wanted, s) for s in _spellings(thing))]
     exact: list[Preference[Thing]] = [
         lambda thing: wanted in map(compact, _spellings(thing)),
@@ -85,14 +85,15 @@ def pick(
         """Return the spelling that matched, which may be the other language's."""
         return next((s for s in (thing.name, *_spellings(thing)) if compact(s).startswith(wanted)), thing.name)
 
-    found.sort(key=lambda thing: [*(not preferred(thing) for preferred in preferences), label(thing) != thing.name])
-    line.offer([label(thing) for thing in found[:MOST_LISTED] if fold(label(thing)) != fold(typed)])
+    if found[1:]:
+        found.sort(key=lambda thing: [*(not preferred(thing) for preferred in preferences), label(thing) != thing.name])
+    line.offer(name for name in map(label, found[:MOST_LISTED]) if fold(name) != fold(typed))
     line.place += length
-    for preferred in preferences:
+    for preferred in preferences if found[1:] else ():
         found = list(filter(preferred, found)) or found
     if not found:
         raise UnknownWord(unknown, written)
-    return _only(found, typed, list(map(label, found)))
+    return _only(found, typed, map(label, found))
 
 
 def titled(
@@ -168,9 +169,9 @@ def task(line: TypedLine, table: Table, *, over: bool = False) -> Task:
     return titled(line, tasks, unknown, missing, preferred, count)
 
 
-def _only(found: list[Thing], typed: str, labels: list[str]) -> Thing:
+def _only(found: list[Thing], typed: str, labels: Iterable[str]) -> Thing:
     if len(found) > 1:
-        raise Refusal(gettext_noop("“%(name)s” could be: %(candidates)s."), name=typed, candidates=listed(labels))
+        raise Refusal(gettext_noop("“%(name)s” could be: %(candidates)s."), name=typed, candidates=listed([*labels]))
     return found[0]
 
 

@@ -24,8 +24,8 @@ def for_a_phone(
     entries: list[DrawnEntry], clues: Callable[[], list[Learnt]], linked: Callable[[str, str], str]
 ) -> Regions:
     """Only the device knows whether its private messages have been read, so it gets a result for either case."""
-    told = [entry for entry in entries if _kind(entry) not in ("recap", "date")]  # Both head the page.
-    closed = bool(entries) and _kind(entries[0]) == "recap"
+    told = [entry for entry in entries if entry.kind not in ("recap", "date")]  # Both head the page.
+    closed = bool(entries) and entries[0].kind == "recap"
     result = _result([entry for entry in told if not entry.is_private], closed=closed)
     once_read = _result(told, closed=closed)
     return {
@@ -36,7 +36,7 @@ def for_a_phone(
 
 
 def _result(entries: list[DrawnEntry], *, closed: bool) -> list[DrawnEntry]:
-    if entries and _kind(entries[0]) == "stage":
+    if entries and entries[0].kind == "stage":
         # The scene itself stands just above the result.
         return []
     if len(entries) < 2 or isinstance(entries[0].facts, TakenBack):
@@ -44,8 +44,8 @@ def _result(entries: list[DrawnEntry], *, closed: bool) -> list[DrawnEntry]:
         return entries[:1]
     newest, before = entries[:2]
     # The close of an evening is several entries, and the experience is not the last.
-    closing = list(takewhile(lambda entry: _kind(entry) in ("gauge", "rest"), entries[:MOST_AT_CLOSE]))
-    if closing and (closed or _kind(newest) == "rest"):
+    closing = list(takewhile(lambda entry: entry.kind in ("gauge", "rest"), entries[:MOST_AT_CLOSE]))
+    if closing and (closed or newest.kind == "rest"):
         return closing
     if not newest.holds_dice:
         # A roll outlasts one entry that is no roll.
@@ -56,7 +56,7 @@ def _result(entries: list[DrawnEntry], *, closed: bool) -> list[DrawnEntry]:
 
 
 def _with_finds(result: list[DrawnEntry], clues: Callable[[], list[Learnt]]) -> list[Part]:
-    searches = [entry.key for entry in result if _kind(entry) == "search"]
+    searches = [entry.key for entry in result if entry.kind == "search"]
     count = sum(known.learnt_in in searches for known in clues()) if searches else 0
     found = [_part("found", {"count": count, "searches": searches})] if count else []
     # A search is drawn as a crowd is, to leave room for what it found.
@@ -65,10 +65,10 @@ def _with_finds(result: list[DrawnEntry], clues: Callable[[], list[Learnt]]) -> 
 
 def _recap(entries: list[DrawnEntry], linked: Callable[[str, str], str]) -> list[Part]:
     """The last recap heads the page, unfolded until play has moved on."""
-    since = list(takewhile(lambda entry: _kind(entry) != "recap", entries))
+    since = list(takewhile(lambda entry: entry.kind != "recap", entries))
     if len(since) == len(entries):
         return []
-    moved_on = any(entry.holds_dice or _kind(entry) in ("stage", "fight") for entry in since)
+    moved_on = any(entry.holds_dice or entry.kind in ("stage", "fight") for entry in since)
     recap = entries[len(since)]
     text = linked(getattr(recap.facts, "text", ""), recap.key)
     return [_part("recap", {"recap": recap, "text": text, "moved_on": moved_on})]
@@ -87,16 +87,11 @@ def for_the_shared_screen(entries: list[DrawnEntry], clues: Callable[[], list[Le
     learnt = [known.clue for known in clues() if known.learnt_in == newest.key] if may_teach else []
     if learnt:
         return {"result": [_part("posters", {"clues": learnt})], "caption": []}
-    last = next((entry for entry in entries[:ROLL_LASTS] if entry.holds_dice or _kind(entry) == "stage"), None)
+    last = next((entry for entry in entries[:ROLL_LASTS] if entry.holds_dice or entry.kind == "stage"), None)
     return {
         "result": [_told(last)] if last and last.holds_dice else [],
         "caption": [] if last is newest else [_told(newest)],
     }
-
-
-def _kind(entry: DrawnEntry) -> str:
-    """What was taken back, or is damaged, has no kind."""
-    return getattr(entry.facts, "KIND", "")
 
 
 def _told(entry: DrawnEntry, *, compact: bool = False) -> Part:
