@@ -8,7 +8,7 @@ from campaign.index.finding import find_entries
 from campaign.journal.notes import Chapter
 from campaign.journal.readers import Reader, listed
 from campaign.models import Campaign, Entry
-from campaign.models.facts import mention
+from campaign.models.facts import mention, mentions_in
 from campaign.models.journal import EntryHead
 from campaign.names import sort_key
 from campaign.stored import Who
@@ -70,14 +70,20 @@ class ReadableJournal:
         A seat gets those in view, and those that it was told of, named as they were then.
         """
         cast = self.campaign.characters.values_list("key", "name")
-        names = dict(cast)
-        if not self.reader.is_gm:
-            recent = self.reader.with_contents(self.entries).only("kind", "format", "told")[:REMEMBERED_ENTRIES]
-            told = reversed(list(recent))
-            names = {who.key: who.name for entry in told for who in entry.for_players.find(Who) if who.key in names}
+        if self.reader.is_gm:
+            names, party = dict(cast), dict(cast.filter(is_player=True))
+        else:
+            told, party = self._last_told_of(), {}
+            names = {key: told[key] for key in cast.filter(key__in=told).values_list("key", flat=True)}
             names.update(cast.filter(Q(in_scene=True) | Q(key=self.reader.character), hidden=False, archived=False))
-        party = dict(cast.filter(is_player=True)) if self.reader.is_gm else {}
         return sorted(names.items(), key=lambda pair: (pair[0] not in party, sort_key(pair[1])))
+
+    def _last_told_of(self) -> dict[str, str]:
+        """The index says whom each entry names, so only the newest to name each one is read."""
+        recent = self.reader.with_contents(self.entries).values_list("pk", "told_index")[:REMEMBERED_ENTRIES]
+        newest = {word: pk for pk, index in reversed(list(recent)) for word in mentions_in(index)}
+        told = self.entries.filter(pk__in=set(newest.values())).only("kind", "format", "told").reverse()
+        return {who.key: who.name for entry in told for who in entry.for_players.find(Who)}
 
     def _openings(self) -> QuerySet[Entry]:
         return self.entries.filter(kind=Chapter.KIND, undone_by=None)

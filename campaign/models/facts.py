@@ -113,6 +113,11 @@ def mention(key: str) -> str:
     return f"[{key.lower()}]"
 
 
+def mentions_in(index: str) -> list[str]:
+    """They come last in an entry's index."""
+    return "".join(index.partition("[")[1:]).split()
+
+
 @cache
 def in_every_language(label: str) -> str:
     words = []
