@@ -32,7 +32,9 @@ def values(model: type[models.Model], fields: str, *, newest: int = 0, **where: 
     database = connections[DEFAULT_DB_ALIAS]
     columns, converters = _columns(model, fields)
     condition, parameters = _condition(where)
-    order = f"{model._meta.pk.column} DESC LIMIT {newest:d}" if newest else model._meta.pk.column
+    # Without the +, SQLite would rather read a campaign's every row in order than look up a list of keys and sort them.
+    pk = "+" * (list in map(type, where.values())) + str(model._meta.pk.column)
+    order = f"{pk} DESC LIMIT {newest:d}" if newest else pk
     with database.cursor() as cursor:
         cursor.execute(f"SELECT {columns} FROM {model._meta.db_table} WHERE {condition} ORDER BY {order}", parameters)  # noqa: S608
         rows = list(map(list, cursor.fetchall()))
