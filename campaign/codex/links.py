@@ -8,7 +8,19 @@ from django.db.models import Q, QuerySet
 
 from campaign.batches import batches
 from campaign.codex.viewers import SORTS, Viewer
-from campaign.models import Attachment, Campaign, Change, Knowledge, Label, Link, Meeting, PageKnowledge, Picture
+from campaign.models import (
+    Attachment,
+    Campaign,
+    Change,
+    Knowledge,
+    Label,
+    Link,
+    Meeting,
+    PageKnowledge,
+    Picture,
+    direct,
+)
+from campaign.models.facts import Group, kinds_in
 from campaign.models.journalled import Keyed
 from campaign.names import fold, sort_key
 from campaign.text.links import LinkTarget, parts_of, possible_names, retargeted
@@ -43,12 +55,11 @@ class _Label(NamedTuple):
 
 def resolve(viewer: Viewer, targets: Iterable[str], *, by_alias: bool = True) -> dict[str, Found]:
     """Return where each target leads. One that leads to nothing that the viewer knows is left out."""
-    among = viewer.knows() & ~Q(sort=PICTURE)
-    return _resolve(viewer.campaign, targets, among if by_alias else among & Q(is_alias=False))
+    return _resolve(viewer, targets, SORTS, by_alias)
 
 
 def pictures_named(campaign: Campaign, targets: Iterable[str]) -> dict[str, Picture]:
-    found = _resolve(campaign, targets, Q(sort=PICTURE))
+    found = _resolve(Viewer.gm(campaign), targets, [PICTURE])
     rows = Attachment.objects.filter(campaign=campaign, key__in={each.key for each in found.values()})
     pictures = {row.key: row.picture for row in rows.select_related("picture")}
     return {target: pictures[each.key] for target, each in found.items() if each.key in pictures}
@@ -66,27 +77,35 @@ def links_from(campaign: Campaign, sort: str, keys: Collection[str]) -> dict[str
     return {key: list(each) for key, each in linked.items()}
 
 
-def backlinks(viewer: Viewer, sort: str, key: str) -> list[Found]:
-    """Return the rows that link to this one in words that the viewer may read, by title."""
-    labels = Label.objects.filter(campaign=viewer.campaign)
-    links = naming(viewer.campaign, list(labels.filter(sort=sort, key=key).values_list("stem", flat=True)))
+def backlinks(viewer: Viewer, sort: str, key: str) -> set[tuple[str, str]]:
+    """Return the sort and key of each row that links to this one in words that the viewer may read."""
+    stems = direct.values(Label, "stem", campaign_id=viewer.campaign.pk, sort=sort, key=key)
+    links = naming(viewer.campaign, [stem for (stem,) in stems])
+    found = resolve(viewer, links.values_list("target", flat=True).distinct())
+    links = links.filter(target__in=[target for target, each in found.items() if each[:2] == (sort, key)])
     readable = links if viewer.is_gm else links.filter(viewer.knows(), is_open=True)
-    rows = list(readable.values_list("sort", "key", "target"))
-    found = resolve(viewer, (target for _, _, target in rows))
-    sources = {row[:2] for row in rows if found.get(row[2], ())[:2] == (sort, key)} - {(sort, key)}
-    titled = labels.filter(key__in=readable.values("key"), is_alias=False).values_list("sort", "key", "title")
-    return sorted((Found(*row) for row in titled if row[:2] in sources), key=lambda one: (sort_key(one.title), one))
+    return set(readable.values_list("sort", "key")) - {(sort, key)}
+
+
+def by_title(campaign: Campaign, rows: set[tuple[str, str]]) -> list[Found]:
+    """Find the titles of the rows with these sorts and keys."""
+    labels = (
+        label
+        for keys in batches({key for _, key in rows}, _BATCH)
+        for label in direct.values(Label, "sort key title", campaign_id=campaign.pk, is_alias=False, key=keys)
+    )
+    return sorted((Found(*label) for label in labels if label[:2] in rows), key=lambda one: (sort_key(one.title), one))
 
 
 def completions(campaign: Campaign, typed: str, *, of_pictures: bool) -> list[str]:
     """Return the titles that hold these letters, or have an alias that does. Those that start with them come first."""
-    labels = Label.objects.filter(campaign=campaign, sort__in=[PICTURE] if of_pictures else SORTS).order_by("whole")
-    found = (
-        title
-        for lookup in ("whole__startswith", "whole__contains")
-        for title in labels.filter(**{lookup: fold(typed)}).values_list("title", flat=True)[: 2 * _COMPLETIONS]
-    )
-    return list(dict.fromkeys(found))[:_COMPLETIONS]
+    labels = Label.objects.filter(campaign=campaign, sort__in=[PICTURE] if of_pictures else SORTS).order_by("stem")
+    wanted, found = fold(typed), dict[str, None]()
+    # The lower bound lets the index skip what comes before.
+    for fitting in (Q(stem__gte=wanted, stem__startswith=wanted), Q(whole__contains=wanted)):
+        if len(found) < _COMPLETIONS:
+            found |= dict.fromkeys(labels.filter(fitting).values_list("title", flat=True)[: 2 * _COMPLETIONS])
+    return list(found)[:_COMPLETIONS]
 
 
 def with_names_linked(viewer: Viewer, text: str, entry: str) -> str:
@@ -115,7 +134,9 @@ def _renamed_since(viewer: Viewer, entry: str) -> dict[str, Found]:
     later = campaign.entries.filter(pk__gt=campaign.entries.filter(key=entry).values("pk")[:1], undone_by=None)
     changes = Change.objects.filter(entry__in=later)
     sorts = {model._meta.label_lower: sort for sort, model in SORTS.items()}
-    renames = changes.filter(model__in=sorts, before__has_any_keys=_TITLES, after__has_any_keys=_TITLES)
+    # Only bookkeeping renames, and it is a small part of a journal.
+    edits = Change.objects.filter(entry__in=later.filter(kind__in=kinds_in(Group.UPKEEP)))
+    renames = edits.filter(model__in=sorts, before__has_any_keys=_TITLES, after__has_any_keys=_TITLES)
     former: list[Any] = list(renames.order_by("-pk").values_list("model", "row", "before"))
     for label in sorted({label for label, _, _ in former}):
         rows = viewer.known(sort := sorts[label]).filter(pk__in=renames.filter(model=label).values("row"))
@@ -135,12 +156,17 @@ def naming(campaign: Campaign, stems: Collection[str]) -> QuerySet[Link]:
     return Link.objects.filter(Q(campaign=campaign, stem__in=stems) | Q(campaign=campaign, anchor__in=stems))
 
 
-def _resolve(campaign: Campaign, targets: Iterable[str], among: Q) -> dict[str, Found]:
+def _resolve(viewer: Viewer, targets: Iterable[str], sorts: Collection[str], by_alias: bool = True) -> dict[str, Found]:
     parts = {target: parts_of(target) for target in set(targets)}
     labels: defaultdict[str, list[_Label]] = defaultdict(list)
     for stems in batches({stem for each in parts.values() for stem in (each.stem, each.anchor) if stem}, _BATCH):
-        for row in Label.objects.filter(among, campaign=campaign, stem__in=stems).values_list(*_Label._fields):
-            labels[row[4]].append(_Label(*row))
+        rows = direct.values(Label, " ".join(_Label._fields), campaign_id=viewer.campaign.pk, stem=stems)
+        fitting = [each for each in map(_Label._make, rows) if by_alias or not each.is_alias]
+        for sort in sorts:
+            known = viewer.known_among(sort, {each.key for each in fitting if each.sort == sort})
+            for each in fitting:
+                if each.sort == sort and each.key in known:
+                    labels[each.stem].append(each)
     best = ((target, _best(each, labels)) for target, each in parts.items())
     return {target: Found(*label[:3]) for target, label in best if label}
 

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from heapq import nsmallest
 from typing import Any
 
 from django.utils.safestring import SafeString
 
 from campaign.codex.drawing import draw, link
 from campaign.codex.index import is_open
-from campaign.codex.links import Found, backlinks
+from campaign.codex.links import Found, backlinks, by_title
 from campaign.codex.sights import Sight
 from campaign.codex.viewers import Viewer
 from campaign.models import Meeting, Page, Picture
@@ -77,7 +78,7 @@ class Reading:
     def scenes(self) -> list[SafeString]:
         """Return the scenes that link to it and, for the GM, those that hold it, in the order of the story."""
         scenes = self.viewer.known("scene")
-        keys = {each.key for each in self._backlinks if each.sort == "scene"}
+        keys = {key for sort, key in self._backlinks if sort == "scene"}
         if self.viewer.is_gm and self.sort in ("character", "clue"):
             holding = {"roles__character" if self.sort == "character" else "clues": self.row}
             keys.update(scenes.filter(**holding).values_list("key", flat=True))
@@ -85,16 +86,18 @@ class Reading:
 
     @cached_property
     def backlinks(self) -> list[SafeString]:
-        return [link(self.viewer, each) for each in self._others[: None if self.all_links else MOST_LINKS]]
+        """Of a page that thousands link to, only the titles that are shown are read."""
+        shown = set(self._others if self.all_links else nsmallest(MOST_LINKS, self._others))
+        return [link(self.viewer, each) for each in by_title(self.viewer.campaign, shown)]
 
     @property
     def more_backlinks(self) -> int:
         return len(self._others) - len(self.backlinks)
 
     @cached_property
-    def _backlinks(self) -> list[Found]:
+    def _backlinks(self) -> set[tuple[str, str]]:
         return backlinks(self.viewer, self.sort, self.row.key)
 
-    @property
-    def _others(self) -> list[Found]:
-        return [each for each in self._backlinks if each.sort != "scene"]
+    @cached_property
+    def _others(self) -> list[tuple[str, str]]:
+        return [each for each in self._backlinks if each[0] != "scene"]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from threading import BoundedSemaphore, Lock
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
 
@@ -24,9 +24,9 @@ def maps_in(campaign: Campaign) -> QuerySet[Page]:
 
 def maps_seen(campaign: Campaign, character: str) -> QuerySet[Page]:
     """A revealed room brings its map's title and picture. The text comes only if the page is given."""
-    given = PageKnowledge.open_to(campaign, character).values("page")
+    given = PageKnowledge.open_to(campaign, character).filter(page=OuterRef("pk"))
     entered = RoomKnowledge.open_to(campaign, character).values("room__page")
-    return maps_in(campaign).filter(Q(pk__in=given) | Q(pk__in=entered))
+    return maps_in(campaign).filter(Exists(given) | Q(pk__in=entered))
 
 
 @dataclass(frozen=True)

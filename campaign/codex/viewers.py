@@ -1,6 +1,6 @@
 """A viewer reads a text, and knows of only some rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -22,6 +22,7 @@ class Viewer:
     character: str = ""
     seat: str = ""
     is_gm: bool = False
+    _keys: dict[str, set[str]] | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def gm(cls, campaign: Campaign) -> Self:
@@ -38,11 +39,22 @@ class Viewer:
         if self.is_gm:
             return rows
         if sort == "character":
-            met = Meeting.of(self.campaign, self.character).values("character")
-            return rows.filter(Q(is_player=True, hidden=False) | Q(key=self.character) | Q(pk__in=met))
+            met = Meeting.of(self.campaign, self.character).filter(character=OuterRef("pk"))
+            return rows.filter(Q(is_player=True, hidden=False) | Q(key=self.character) | Exists(met))
         if sort == "scene":
             return Scene.shown_in(self.campaign)
         return (Page if sort == "page" else Clue).known_to(self.campaign, self.character)
+
+    def known_among(self, sort: str, keys: set[str]) -> set[str]:
+        if self.is_gm or not keys:
+            return keys
+        if self._keys:
+            return keys & self._keys[sort]
+        return set(self.known(sort).filter(key__in=keys).order_by().values_list("key", flat=True))
+
+    def as_of_now(self) -> Self:
+        """Read once all that the viewer knows, before drawing hundreds of texts."""
+        return replace(self, _keys={sort: set(self.known(sort).values_list("key", flat=True)) for sort in SORTS})
 
     def looked_up(self, ref: str) -> Any:
         """Return the row that an address names. What the viewer does not know is missing, like what does not exist."""

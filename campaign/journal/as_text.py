@@ -54,6 +54,7 @@ class _LineReader(HTMLParser):
         super().__init__()
         self.lines: list[list[Run]] = [[]]
         self._marked, self._open = marked, Counter[str]()
+        self._inside: set[str] = set()
         self._closing: list[str] = []
         self._bullet = ""
 
@@ -84,7 +85,7 @@ class _LineReader(HTMLParser):
         self._turn(tag, -1)
 
     def handle_data(self, data: str, *, is_address: bool = False) -> None:
-        line, inside = self.lines[-1], +self._open
+        line, inside = self.lines[-1], self._inside
         if "summary" in inside:
             return  # Text has nothing to unfold.
         look = not _STRONG.isdisjoint(inside), "em" in inside, "blockquote" in inside, "x-spoiler" in inside
@@ -98,6 +99,7 @@ class _LineReader(HTMLParser):
         if tag in _BLOCKS:
             self.lines.append([])
         self._open[tag] += depth
+        (self._inside.add if self._open[tag] > 0 else self._inside.discard)(tag)
 
 
 def _trimmed(line: list[Run]) -> list[Run]:

@@ -41,7 +41,7 @@ _IMAGE = re.compile(r'(<img\b[^<>]*? src=")(/[^"]*)("[^<>]*>)')
 
 
 def take_home(request: HttpRequest, visit: Visit, sheet: Sheet) -> str:
-    viewer = Viewer.at(visit.seat)
+    viewer = Viewer.at(visit.seat).as_of_now()
     story, is_abridged = _story(thread_of(viewer))
     context = {
         "seat": visit.seat,

@@ -5,7 +5,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from campaign.codex import services
 from campaign.codex.drawing import draw
-from campaign.codex.links import backlinks, links_from, resolve
+from campaign.codex.links import backlinks, by_title, links_from, resolve
 from campaign.codex.viewers import Viewer
 from campaign.journal.revisions import Revision
 from campaign.journal.undo import undo
@@ -79,7 +79,7 @@ def test_a_link_to_nothing_is_an_offer_until_something_has_that_name(d10):
     assert "pages/new/?title=Odile" in draw("[[Odile]]", viewer)
     odile = create_sheet(gm, {"name": "Odile", "is_player": False})
     assert f'data-tab="character-{odile.key}"' in draw("[[Odile]]", viewer)
-    assert [each.title for each in backlinks(viewer, "character", odile.key)] == ["Notes"]
+    assert [each.title for each in by_title(d10, backlinks(viewer, "character", odile.key))] == ["Notes"]
     undo_last(d10)
     assert leads(d10, "Odile") is None
 
@@ -93,8 +93,9 @@ def test_a_player_follows_only_what_they_know(d10):
     for page in (guild, pages["Open"], pages["Cut"]):
         services.give(gm, page.key, [named(d10, "Bob").key])
     assert guild.key in draw("[[Weavers|They]]", bob)
-    assert [each.title for each in backlinks(bob, "page", guild.key)] == ["Open"]
-    assert [each.title for each in backlinks(Viewer.gm(d10), "page", guild.key)] == ["Cut", "Open", "Ungiven"]
+    assert [each.title for each in by_title(d10, backlinks(bob, "page", guild.key))] == ["Open"]
+    for_gm = by_title(d10, backlinks(Viewer.gm(d10), "page", guild.key))
+    assert [each.title for each in for_gm] == ["Cut", "Open", "Ungiven"]
 
 
 def test_an_embedded_note_does_not_name_what_a_player_was_not_given(d10):
