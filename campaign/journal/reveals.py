@@ -2,6 +2,7 @@ from dataclasses import replace
 from typing import Self
 
 from django.db.models import Q
+from django.dispatch import Signal
 
 from campaign.journal.recorder import Author, record
 from campaign.models import Entry
@@ -9,6 +10,9 @@ from campaign.models.facts import Facts, Group, Quote
 from campaign.models.journal import EVERYONE
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Json, KeyOrBlank, Who
+
+# This is sent, with the `campaign` and the facts that are `told`, inside the entry that reveals them to everyone.
+revealed = Signal()
 
 
 class Reveal(Quote):
@@ -82,4 +86,6 @@ def reveal(author: Author, key: str, to: str = EVERYONE) -> Entry:
             told = told.model_copy(update={"under": ""})  # Nor that there was a post for the GM alone.
         recording.facts = Reveal.quoting(for_gm, to=who, secret=key)
         recording.tell(Reveal.quoting(told, to=who), audience=to)
+        if to == EVERYONE:
+            revealed.send(Reveal, campaign=author.campaign, told=told)
     return recording.entry

@@ -2,14 +2,17 @@
 
 from typing import Self
 
-from campaign.models import Campaign
-from campaign.models.facts import Edit, Group
+from django.dispatch import receiver
+
+from campaign.journal.reveals import revealed
+from campaign.models import Campaign, Condition
+from campaign.models.facts import Edit, Facts, Group
 from campaign.names import fold
 from campaign.stored import Count, Figure, Flag, Name, Names, Who
 from rolls.play.played import Played
 from rolls.play.secrecy import Story
 from rolls.rules.adjustments import ChangeVitality, GiveCondition, LiftCondition, MoveGauge
-from rolls.rules.events import Moved, Thrown, Until, is_kept_secret
+from rolls.rules.events import Conferred, Moved, Thrown, Until, is_kept_secret
 from rolls.rules.grants import SureHit
 
 RECENT = 5
@@ -49,12 +52,24 @@ class ConditionEntry(Played):
 
     @classmethod
     def of(cls, plan: GiveCondition | LiftCondition, story: Story) -> Self | None:
-        conditions = plan.conditions(story.before)
+        conditions, given = plan.conditions(story.before), plan.kind == GiveCondition.kind
+        if not (given or plan.secret or is_kept_secret(story.events)):
+            conditions = {key: one for key, one in conditions.items() if story.knew(key, one.name)}
         if not (bearers := story.people(conditions)) and not is_kept_secret(story.events):
             return None
         borne = conditions[bearers[0].key] if bearers else next(iter(conditions.values()))
-        given = plan.kind == GiveCondition.kind
         return cls(given=given, bearers=bearers, reason=plan.reason, **borne.terms, **story.aftermath)
+
+
+@receiver(revealed)
+def _make_public(campaign: Campaign, told: Facts, **_: object) -> None:
+    """Once everyone has read that a condition was given, it shows as any other."""
+    given: list[Conferred | ConditionEntry] = [one for one in told.find(ConditionEntry) if one.given]
+    for each in given + list(told.find(Conferred)):
+        borne = Condition.objects.filter(character__campaign=campaign, name=each.name, secret=True)
+        for condition in borne.filter(character__key__in=[who.key for who in each.bearers]):
+            condition.secret = False
+            condition.save(update_fields=["secret"])
 
 
 def recent_conditions(campaign: Campaign) -> list[ConditionEntry]:

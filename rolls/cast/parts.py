@@ -120,7 +120,7 @@ def for_table(table: Table) -> Regions:
 
 
 def for_player(table: Table, visit: Visit, sheet: Sheet) -> Regions:
-    key, state = sheet.key, table.state([sheet.key]).without_hidden()
+    key, state = sheet.key, table.state([sheet.key]).without_hidden(sheet.key)
     context = _looks(table, state, state.actor(key)) | {"order": state.order, "state": state.stance(key)}
     context |= {"acts": key in state.acting, "others": [state.actors[other] for other in state.acting if other != key]}
     context["elsewhere"] = not (sheet.character.in_scene or state.fighter(key))

@@ -13,6 +13,7 @@ from rolls.rules.events import (
     Event,
     GaugeMoved,
     Initiative,
+    Lifted,
     Notice,
     Overruled,
     Rolled,
@@ -39,7 +40,12 @@ class Story:
     for_gm: bool
 
     def all(self, kind: type[Wanted]) -> list[Wanted]:
-        return [event for event in self.events if isinstance(event, kind)]
+        found = (event for event in self.events if isinstance(event, kind))
+        return [event for event in found if not isinstance(event, Lifted) or self.knew(event.who.key, event.name)]
+
+    def knew(self, bearer: str, condition: str) -> bool:
+        """The end of a condition is told only to those who knew of it."""
+        return self.for_gm or any(one.name == condition for one in self.before.actors[bearer].open_conditions)
 
     @property
     def state(self) -> State:

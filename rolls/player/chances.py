@@ -25,7 +25,7 @@ MOST_AIMS = 50
 
 
 def chances(table: Table, player: str, query: QueryDict) -> dict[str, Any]:
-    state, sheet = table.state([player]).without_hidden(), table.sheet(player)
+    state, sheet = table.state([player]).without_hidden(player), table.sheet(player)
     actor, fighter = state.actor(sheet.key), state.fighter(sheet.key)
     fighting = fighter is not None and not state.is_felled(actor.key)
     offered = {"action": True, "magic": actor.entelechie > 0, "attack": fighting}
@@ -107,7 +107,7 @@ def _saved_spells(table: Table, sheet: Sheet, choices: dict[str, Any], *, may_ai
     """Return the saved spells, each as its button would ask for it, and whom they may be aimed at."""
     needs_aim = may_aim or any(spell.effect for spell in sheet.spells)
     keys = [one.key for one in table.in_view[:MOST_AIMS]] if needs_aim else []
-    seen = table.state([sheet.key, *keys]).without_hidden()
+    seen = table.state([sheet.key, *keys]).without_hidden(sheet.key)
     caster, own = seen.actor(sheet.key), seen.fighter(sheet.key)
     if seen.order and own and needs_aim:
         keys = [one.key for one in sorted(seen.order.present, key=lambda one: one.side == own.side)]

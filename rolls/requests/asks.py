@@ -56,7 +56,7 @@ def ask(author: journal.Author, plan: Plan, *, post: str = "", private: bool = F
         if isinstance(plan, Roll) and plan.targets and not set(plan.targets) <= {one.key for one in table.in_view}:
             raise Refusal(gettext_noop("That target is no longer in view."))
         # Tried without the hidden, so that a refusal cannot tell them from the absent.
-        seen = table.state(plan.characters).without_hidden()
+        seen = table.state(plan.characters).without_hidden(asker.key)
         engine.foresee(seen, plan.aimed(seen))
         open_request(table, author, plan, [asker], Status.ASKED, post=post, private=private, is_orders=is_orders)
 

@@ -45,7 +45,7 @@ def _own_rolls(table: Table, visit: Visit, sheet: Sheet) -> list[Part]:
             plan = own_roll(task, sheet.key, in_the_open=True)
             context = {"seat": visit.seat, "read_only": visit.preview, "key": key, "task": task, "plan": plan}
             context["by_post"] = table.rules.by_post
-            context["stakes"] = foreseen(table.state(plan.characters).without_hidden(), plan)
+            context["stakes"] = foreseen(table.state(plan.characters).without_hidden(sheet.key), plan)
             buttons.append(draw(key, "tasks/task.html#own-roll", context | {"see_odds": table.rules.players_see_odds}))
     return buttons
 
@@ -122,6 +122,6 @@ def _asked_with(table: Table, plan: Plan) -> dict[str, Any]:
     if not (isinstance(plan, Roll) and (plan.spell != PLAIN or plan.task)):
         return {}
     try:
-        return {"stakes": foreseen(table.state(plan.characters).without_hidden(), plan)}
+        return {"stakes": foreseen(table.state(plan.characters).without_hidden(plan.intents[0].who), plan)}
     except Refusal as refusal:
         return {"problem": explain(refusal)}

@@ -243,6 +243,6 @@ class Rest(Adjustment):
         over = [
             one for one in actor.conditions if one.until == "rest" or one.rounds or (one.days and one.days <= self.days)
         ]
-        draft.events += [Lifted(who=actor.who, name=one.name) for one in over if not one.secret]
+        draft.events += [Lifted(who=actor.who, name=one.name) for one in over]
         left = (one._replace(days=one.days and one.days - self.days) for one in actor.conditions if one not in over)
         draft.change(actor.key, conditions=tuple(left))

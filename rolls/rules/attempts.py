@@ -76,8 +76,10 @@ def wound_modifier(game: Game, actor: Actor) -> int:
 
 
 def _modifiers(actor: Actor | None, *, against: bool = False) -> tuple[Modifier, ...]:
-    borne = (one for one in actor.conditions if one.modifier and one.against == against) if actor else ()
-    return tuple(Modifier(name="?" if one.secret else one.name, value=one.modifier) for one in borne)
+    """A sum is read by the whole table and must add up, so a secret condition is in it without its name."""
+    borne, known = (actor.conditions, actor.open_conditions) if actor else ((), ())
+    counted = (one for one in borne if one.modifier and one.against == against)
+    return tuple(Modifier(name=one.name if one in known else "?", value=one.modifier) for one in counted)
 
 
 def require_in_use(state: State, keys: tuple[str, ...]) -> None:

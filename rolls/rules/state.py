@@ -154,6 +154,11 @@ class Actor:
     volley: Volley | None = None
 
     @property
+    def open_conditions(self) -> tuple[ConditionFigures, ...]:
+        """Return those that the whole table knows of."""
+        return tuple(one for one in self.conditions if not one.secret)
+
+    @property
     def who(self) -> Who:
         return Who(key=self.key, name=self.name)
 
@@ -256,13 +261,13 @@ class State:
     def shapes(self) -> dict[str, Readiness]:
         return {key: self.shape(key) for key in self.actors}
 
-    def without_hidden(self) -> "State":
-        """Leave out the unseen, secret tasks and NPCs' secret conditions. Players' pages are drawn from this."""
+    def without_hidden(self, own: str = "") -> "State":
+        """Leave out the unseen, secret tasks, and all secret conditions but one's `own`, for players' pages."""
         tasks = {key: task for key, task in self.tasks.items() if not task.secret}
         actors = {key: actor for key, actor in self.actors.items() if not self.is_unseen(key)}
         for key, actor in actors.items():
-            if not actor.is_player and any(one.secret for one in actor.conditions):
-                actors[key] = replace(actor, conditions=tuple(one for one in actor.conditions if not one.secret))
+            if key != own and actor.conditions != actor.open_conditions:
+                actors[key] = replace(actor, conditions=actor.open_conditions)
         return replace(self._without_hidden()[0], actors=actors, tasks=tasks)
 
     def settled(self) -> "State":

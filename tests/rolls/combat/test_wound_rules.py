@@ -7,10 +7,15 @@ from html import unescape
 
 import icepool
 import pytest
+from django.http import QueryDict
 from django.urls import reverse
 from django.utils.html import strip_tags
+from selectolax.lexbor import LexborHTMLParser
 
+from campaign.journal.reveals import reveal
 from rolls.house_rules.services import change_settings
+from rolls.play.table import Table
+from rolls.player.chances import chances
 from tests.rolls.commands.box import preview, reading, run
 from tests.rolls.play.script import key_of, refused, state_of
 from tests.seated import Phone
@@ -125,3 +130,35 @@ def test_a_condition_given_in_secret_shows_only_to_its_bearer(d10):
     assert named(d10, "Sbire").conditions.count() == 2
     run(d10, "sbire is bribed -1")
     assert not named(d10, "Sbire").conditions.first().secret
+
+
+@pytest.mark.parametrize("line", ["!bob is cursed -1", "!maelle magic > bob is cursed = 9 2 2"])
+def test_a_secret_condition_is_public_once_revealed_to_everyone(d10, line):
+    def shown():
+        return (
+            "Cursed"
+            in LexborHTMLParser(Phone(d10, "Jeanne").get().text).css_first('.card[data-character="Bob"]').text()
+        )
+
+    secret = run(d10, line)
+    reveal(by_gm(d10), secret.key, key_of(d10, "Idriss"))
+    assert not shown()
+    reveal(by_gm(d10), secret.key)
+    assert shown()
+    run(d10, "undo")
+    assert not shown()
+
+
+@pytest.mark.parametrize("line", ["bob rest", "bob not cursed"])
+def test_only_the_gm_reads_of_the_end_of_a_secret_condition(d10, line):
+    ended = run(d10, "!bob is cursed -1 3r", line)
+    assert not named(d10, "Bob").conditions.exists()
+    assert "Cursed" in str(ended.facts)
+    assert "Cursed" not in Phone(d10, "Jeanne").everything()
+
+
+def test_a_players_odds_count_their_own_secret_condition(d10):
+    asked = QueryDict("trait_0=dexterity")
+    before = chances(Table(d10), key_of(d10, "Bob"), asked)["attempt"].sum.size
+    run(d10, "!bob is cursed -1")
+    assert chances(Table(d10), key_of(d10, "Bob"), asked)["attempt"].sum.size == before - 1
