@@ -13,7 +13,7 @@ from campaign.codex.links import Found, pictures_named, resolve, with_names_link
 from campaign.codex.viewers import Viewer
 from campaign.models import Campaign, Character, Picture, Seat
 from campaign.models.pages import unspoilt
-from campaign.pictures.access import has_rooms
+from campaign.pictures.access import with_rooms
 from campaign.text.links import names_a_picture, title_in
 from campaign.text.markdown import Placeholder, Secrets, pieces
 
@@ -44,8 +44,9 @@ def draw(
         found = {target: each for target, each in resolve(author, found).items() if found[target] == each}
     embedded = [slot.target for slot in slots if slot.is_picture and by_gm_alone]
     pictures = pictures_named(viewer.campaign, embedded) if embedded else {}
-    if not viewer.is_gm:
-        pictures = {target: picture for target, picture in pictures.items() if not has_rooms(picture)}
+    if pictures and not viewer.is_gm:
+        masked = with_rooms(pictures.values())
+        pictures = {target: picture for target, picture in pictures.items() if picture.pk not in masked}
 
     def filled(slot: Placeholder) -> str:
         if slot.is_picture:

@@ -1,6 +1,6 @@
 """A picture is seen by its campaign's GMs, and by a seat once something that it may know shows that picture."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -26,12 +26,12 @@ def visible_picture(request: HttpRequest, key: str) -> Picture | None:
     return pictures.filter(shown).first() if shown else None
 
 
-def has_rooms(picture: Picture) -> bool:
-    """A map that has rooms reaches players only masked, even if a text or a clue shows the same picture."""
-    return Room.objects.filter(campaign=picture.campaign_id, page__picture=picture).exists()
+def with_rooms(pictures: Iterable[Picture]) -> set[int]:
+    """Return the ids of those that are maps with rooms, which players get only masked, whatever else shows them."""
+    return set(Room.objects.filter(page__picture__in=pictures).values_list("page__picture", flat=True))
 
 
 def is_withheld(request: HttpRequest, picture: Picture) -> bool:
-    if not has_rooms(picture):
+    if not with_rooms([picture]):
         return False
     return not (request.user.is_staff or picture.campaign.members.filter(user=request.user.pk).exists())

@@ -16,7 +16,7 @@ from markdown_it.token import Token
 
 from campaign.text import bbcode
 from campaign.text.links import WIKILINK, inner_target, names_a_picture, unlinked, usual_label
-from campaign.text.secrets import Span, spans, without_marked
+from campaign.text.secrets import FOOTNOTE_MARK, Span, spans, without_marked
 
 # Secret passages are cut for a player, marked for the GM, and left as typed in a player's own words.
 Secrets = Literal["cut", "marked", "ignored"]
@@ -30,7 +30,6 @@ _CALLOUT = re.compile(r"\[!([^\]\n]{1,40})\][+-]?[ \t]*")
 _BOX = re.compile(r"\[([ xX])\] ")
 _BLOCK_ID = re.compile(r"(?:^| )\^[A-Za-z][\w-]{0,60}$|(?:^| )\^(?=\d*[a-z])[a-z\d]{6}$", re.MULTILINE)
 _HIGHLIGHT = re.compile(r"==(?=[^\s=])([^\n]{1,2000}?)(?<=[^\s=])==")
-_FOOTNOTE = re.compile(r"\[\^([^\]\s]{1,60})\]")
 _SIZE = re.compile(r"(?:^|\|)(\d{1,4})(?:x\d{1,4})?$")
 _MARGIN = re.compile(r"[ \t>]*(?:(?:[-+*]|\d{1,3}[.)])[ \t]*)?")
 
@@ -241,4 +240,4 @@ _parser.enable(["table", "strikethrough"]).disable(["reference", "code", "entity
 _parser.inline.ruler.before("link", "wikilink", _wikilink)
 _parser.inline.ruler.before("link", "bbcode", bbcode.style)
 _parser.inline.ruler.before("emphasis", "highlight", partial(_enclosing, _HIGHLIGHT, "mark"))
-_parser.inline.ruler.before("emphasis", "footnote", partial(_enclosing, _FOOTNOTE, "sup"))
+_parser.inline.ruler.before("emphasis", "footnote", partial(_enclosing, FOOTNOTE_MARK, "sup"))

@@ -36,8 +36,9 @@ _STYLE = re.compile(r"(\[\w+|<\w+|[*_]{1,2}).*[\]>*_] ?:?|([-=~]{2}).*")
 _DECORATION = " \t#=-~:[]─━═"
 _LABEL = re.compile(r"(?:^|(?<=[.!?] ))(?P<title>[^:.!?|]{1,150}):(?!//)(?:\*\*|__|\[/\w+\]|</\w+>)*")
 _LOOSE_LABEL = re.compile(r"(?P<title>[^=\t]{1,60}?)(?:[=\t]| [-–—] )")
+FOOTNOTE_MARK = re.compile(r"\[\^([^\]\s]{1,60})\]")
 _FOOTNOTE = re.compile(
-    r"^ {0,3}(\[\^[^\]\s]{1,60}\]):.*(?:\n(?! {0,3}\[\^|#)[ \t]*\S.*|\n+(?: {2}|\t).*)*", re.MULTILINE
+    rf"^ {{0,3}}({FOOTNOTE_MARK.pattern}):.*(?:\n(?! {{0,3}}\[\^|#)[ \t]*\S.*|\n+(?:  |\t).*)*", re.MULTILINE
 )
 _LONGEST_LABEL = 60
 # A line's start says what it is, and patterns must not crawl over the rest of a huge one.
@@ -151,9 +152,9 @@ def _blanked(text: str, passages: list[_Passage]) -> str:
 def _footnotes(text: str, passages: list[_Passage]) -> Iterator[_Passage]:
     """A footnote stands far from what cites it, and is secret unless the open text does."""
     rest = _blanked(text, passages) if "[^" in text else ""
-    cited = set(re.findall(r"\[\^[^\]\s]{1,60}\]", _FOOTNOTE.sub("", rest).lower()))
+    cited = set(FOOTNOTE_MARK.findall(_FOOTNOTE.sub("", rest).lower()))
     for note in _FOOTNOTE.finditer(rest):
-        if note[1].lower() not in cited:
+        if note[2].lower() not in cited:
             yield _Passage(note.start(1), end := note.start() + len(note[0].rstrip()), text[note.start(1) : end])
 
 

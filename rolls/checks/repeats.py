@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from campaign import journal, limits
+from campaign.models.facts import mention
 from campaign.models.journal import EVERYONE, GM_ONLY
 from campaign.refusal import Refusal, gettext_noop
 from campaign.sheets.sheet import Sheet
@@ -25,7 +26,7 @@ def at_hand(table: Table, sheet: Sheet) -> dict[Side, bool]:
     sides = {from_json(Side, pin.side): True for pin in Pin.objects.filter(character=sheet.character)}
     most = len(sides) + RECENT
     rolls = table.campaign.entries.filter(kind=RollEntry.KIND).order_by("-pk")
-    own = rolls.filter(pk__in=rolls.values("pk")[:LOOK_BACK], facts_index__contains=f"[{sheet.key}]")
+    own = rolls.filter(pk__in=rolls.values("pk")[:LOOK_BACK], facts_index__contains=mention(sheet.key))
     # A click rolls in the open, so a whispered roll is not offered.
     for plan in own.filter(audience__in=(EVERYONE, GM_ONLY)).values_list("facts__plan", flat=True)[: 4 * RECENT]:
         # Without its spheres a spell would be another roll.

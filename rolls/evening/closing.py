@@ -3,12 +3,13 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+from django.db import models
 from django.utils.translation import gettext
 
 from campaign import journal
 from campaign.journal.recorder import refuse_repeat, write_lock
 from campaign.models import Campaign
-from campaign.models.facts import Facts, Group, kinds_in
+from campaign.models.facts import Facts, Group, kinds_in, mention
 from campaign.refusal import Refusal, gettext_noop
 from campaign.starters import EXPERIENCE
 from campaign.stored import Count, Who
@@ -60,15 +61,17 @@ def last_key(campaign: Campaign) -> str:
     return closings.order_by("pk").values_list("key", flat=True).last() or ""
 
 
-def has_rolled(campaign: Campaign, character: str) -> bool:
-    """Tell whether the character has had a part in a roll, a fight or a search since the last evening was closed."""
+def who_rolled(campaign: Campaign, characters: Sequence[str]) -> set[str]:
+    """Return those of these characters who had a part in a roll, a fight or a search since the last closing."""
     since = campaign.entries.filter(key=last_key(campaign)).values_list("pk", flat=True).first() or 0
     kinds = [
         SearchEntry.KIND,
         *(kind for group in (Group.ROLLS, Group.ATTACKS, Group.FIGHTS) for kind in kinds_in(group)),
     ]
     played = campaign.entries.filter(pk__gt=since, undone_by=None, kind__in=kinds)
-    return played.filter(facts_index__contains=f"[{character}]").exists()
+    keys = {f"hero{place}": key for place, key in enumerate(characters)}
+    counts = {name: models.Count("pk", filter=models.Q(facts_index__contains=mention(key))) for name, key in keys.items()}
+    return {keys[name] for name, count in played.aggregate(**counts).items() if count}
 
 
 def close(author: journal.Author, closing: Closing) -> None:

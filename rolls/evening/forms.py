@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from campaign import limits
 from campaign.starters import EXPERIENCE
 from campaign.web.fields import LongText
-from rolls.evening.closing import Closing, has_rolled
+from rolls.evening.closing import Closing, who_rolled
 from rolls.play.forms import KeysField
 from rolls.play.table import Table
 
@@ -45,9 +45,9 @@ class ClosingForm(forms.Form):
         self.players = table.players[: limits.PARTICIPANTS]
         self.companions = [one.key for one in table.companions][: limits.PARTICIPANTS - len(self.players)]
         self.awards_experience = bool(table.game.gauge(EXPERIENCE))
+        came = who_rolled(table.campaign, [one.key for one in self.players if not one.in_scene])
         for one in self.players:
-            lives = bool(one.vitality or table.rules.spares(one))
-            played = lives and (one.in_scene or has_rolled(table.campaign, one.key))
+            played = table.rules.is_alive(one) and (one.in_scene or one.key in came)
             self.fields[f"played.{one.key}"] = forms.BooleanField(label=one.name, required=False, initial=played)
             self.fields[f"extra.{one.key}"] = _points(one.name)
 

@@ -73,7 +73,7 @@ class Evening:
     def __init__(self, table: Table) -> None:
         self.table, self.campaign, last = table, table.campaign, newest(table.campaign)
         self._entries = self.campaign.entries.filter(undone_by=None, pk__gt=last.pk if last else 0).order_by("-pk")
-        self._living = [one for one in table.cast if one.vitality or table.rules.spares(one)]
+        self._living = [one for one in table.cast if table.rules.is_alive(one)]
         self._heroes = {one.pk for one in self._living if one.is_player}
 
     def draft(self) -> str:

@@ -120,7 +120,7 @@ def convert(before: HouseRules, after: HouseRules, pools: Mapping[str, DamagePoo
         return
     characters = list(after.campaign.characters.all())
     for one in characters:
-        one.killed = after.has_levels and not (one.vitality or before.spares(one))
+        one.killed = after.has_levels and not before.is_alive(one)
         one.bashing = one.aggravated = 0
         if after.has_levels:
             one.vitality, one.max_vitality = track_to_come(one).left, BOXES

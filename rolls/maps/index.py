@@ -20,7 +20,7 @@ def reveal_where_the_party_is(touched: Touched) -> None:
         RoomKnowledge.delete_all(list(gained_in_passing(campaign, RoomKnowledge)))
     table = Table(campaign)
     here = {one.pk for one in table.party}
-    elsewhere = any(not one.in_scene and (one.vitality or table.rules.spares(one)) for one in table.players)
+    elsewhere = any(not one.in_scene and table.rules.is_alive(one) for one in table.players)
     before = set() if by_scene else {one.pk for one in table.party if one.key not in touched.keys}
     for room in campaign.rooms.filter(scene__status=Scene.Status.PLAYING):
         knowers = set(room.knowledge.values_list("knower", flat=True))

@@ -67,6 +67,8 @@ class Mortal(Protocol):
     def is_player(self) -> bool: ...
     @property
     def killed(self) -> bool: ...
+    @property
+    def vitality(self) -> int: ...
 
 
 def _choice(label: Any, usual: models.TextChoices, rule: Rule) -> "models.CharField[str, str]":
@@ -222,6 +224,9 @@ class HouseRules(Journalled):
     def spares(self, character: Mortal) -> bool:
         """Return whether this character is alive at 0 vitality."""
         return not character.killed if self.has_levels else self.heroes_down and character.is_player
+
+    def is_alive(self, character: Mortal) -> bool:
+        return bool(character.vitality) or self.spares(character)
 
     @property
     def by_post(self) -> bool:

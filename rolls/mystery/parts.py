@@ -46,16 +46,13 @@ def all_conclusions(table: Table, request: HttpRequest) -> tuple[list[SafeString
 
 @register.simple_tag
 def conclusions_of_scene(table: Table, scene: Scene, request: HttpRequest) -> list[SafeString]:
-    leads = leading_from(table.campaign, list(scene.clues.values_list("key", flat=True)))
-    keys = {each.key for found in leads.values() for each in found}
-    return _cards(table, Mystery(table).outlooks(keys), request, with_grid=False) if keys else []
+    return _cards(table, _led_to(table, list(scene.clues.values_list("key", flat=True))), request, with_grid=False)
 
 
 @register.simple_tag
 def out_of_reach(table: Table, clues: list[str]) -> list[str]:
     """Return the titles of the conclusions of these clues that too few clues can still lead to."""
-    keys = {each.key for found in leading_from(table.campaign, clues).values() for each in found}
-    outlooks = Mystery(table, weighs=False).outlooks(keys) if keys else []
+    outlooks = _led_to(table, clues, weighs=False)
     return [each.title for each in outlooks if sum(bool(trail.lead.chance) for trail in each.trails) < each.needs]
 
 
@@ -64,6 +61,11 @@ def conclusion_card(campaign: Campaign, page: Page) -> SafeString:
     table = Table(campaign)
     cards = (_card(each, _body(table, each, with_grid=True)) for each in Mystery(table).outlooks([page.key]))
     return SafeString("".join(cards))
+
+
+def _led_to(table: Table, clues: list[str], *, weighs: bool = True) -> list[Outlook]:
+    keys = {each.key for found in leading_from(table.campaign, clues).values() for each in found}
+    return Mystery(table, weighs=weighs).outlooks(keys) if keys else []
 
 
 def _cards(table: Table, outlooks: list[Outlook], request: HttpRequest, *, with_grid: bool) -> list[SafeString]:

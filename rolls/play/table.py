@@ -124,7 +124,7 @@ class Table:
     def companions(self) -> list[Listed]:
         """Return the living NPCs who travel with the party, and are here."""
         here = (one for one in self.at_hand if one.companion and one.in_scene and not one.is_player)
-        return [one for one in here if one.vitality or self.rules.spares(one)]
+        return [one for one in here if self.rules.is_alive(one)]
 
     @property
     def able_party(self) -> list[str]:

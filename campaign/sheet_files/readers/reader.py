@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 
 from django.utils.translation import gettext
 
@@ -16,6 +15,7 @@ from campaign.sheet_files.readers.amounts import amount_of
 from campaign.sheet_files.readers.bounds import Extent
 from campaign.sheet_files.readers.findings import Findings, Gathered, Said
 from campaign.sheet_files.readers.lexicon import ORNAMENT, Lexicon, is_player_in, is_rated, without_side
+from campaign.sheet_files.readers.rotes import spheres_in, with_spheres_in_note
 from campaign.sheet_files.readers.tree import TOP, Form, Holds, Node, Topic
 
 _NOTHING = frozenset({"", "-", "–", "—", "n/a", "N/A", "NA"})
@@ -25,7 +25,6 @@ _SIDE_LABELS = frozenset(
 # These mark an NPC, but `Player: party` marks nothing.
 _NPC_LABELS = frozenset({"player", "joueur", "joueuse", "tags"})
 _COUNTED = re.compile(r"(?P<count>\d{1,6})(?: ?[x×])? (?P<name>[^\W\d]{3}.*)|(?P<item>.+) [x×] ?(?P<times>\d{1,6})")
-_ASIDE = re.compile(r"(.{1,200}?) [(\[]([^()\[\]]*)[)\]][. ]*")
 _ARMED = re.compile(r"([^(:]{1,80}?)[ (:–—-]+(\d{1,2}[dD]\d{1,3}(?: ?[-+] ?\d{1,2})?)\b\)?(.*)", re.DOTALL)
 # A form's blank, a quotation or a sentence is a doubtful name, whatever its label says.
 _NO_NAME = re.compile(r'^[\[<{].*[\]>}]$|^".*"$|(?: \(?[a-z]\w*){4}')
@@ -339,10 +338,9 @@ class SheetReader:
         text = f"{node.label}: {node.text}" if node.label and node.text else node.label or node.text
         text = text.partition(":")[2].strip() if lexicon.meaning(text.partition(":")[0]) == "name" else text
         name, number, note = phrases.entry(text)
+        if topic.holds is Holds.POWERS:
+            name, note = with_spheres_in_note(name, note, lexicon)
         notes = [note]
-        aside = _ASIDE.match(release(name)) if topic.holds is Holds.POWERS else None
-        if aside and self._spheres(aside[2]) and not phrases.is_marked_secret(name, note):
-            name, notes = name[: len(aside[1])], [": ".join(filter(None, (aside[2], name[aside.end() :], note)))]
         for part in node.public:
             key, amount = lexicon.key(part.label), amount_of(part.text)
             if number is None and amount and amount.out_of is None and (not key or key in words.RATING.spellings):
@@ -367,8 +365,9 @@ class SheetReader:
         if lexicon.key(topic.title) in words.FLAW.spellings:
             note = f"{words.FLAW}\n{note}".strip()
         is_shown = not phrases.is_marked_secret(name, note) and release(name) not in self.findings.briefing.moves
+        is_shown &= len(name) <= limits.NAME
         # A rote that the GM skips, or moves to the notes, must not show as a spell.
-        if topic.holds is Holds.POWERS and is_shown and len(name) <= limits.NAME and (used := self._spheres(note)):
+        if topic.holds is Holds.POWERS and is_shown and (used := spheres_in(note, lexicon)):
             self.sheet.rotes.setdefault(release(name), used)
         if not topic.is_list and number is not None:
             self.findings.unknown.setdefault(lexicon.key(name), release(name))
@@ -402,21 +401,3 @@ class SheetReader:
             said, is_weapon = Said("gear", name, dice, node.where), fold(topic.title) in words.WEAPONS.spellings
             if dice := self.findings.guess("", said, why % {"name": name}, is_read=is_weapon, key=f"gear {fold(name)}"):
                 self.findings.weapons[name] = dice
-
-    def _spheres(self, note: str) -> dict[str, int]:
-        """Return the levels in the first row of a rote's note, or part of its first, that only rates spheres."""
-        rows = release(note).split("\n")[:5]
-        for row in (*rows, *re.split(r"[()\[\]:;]| [-–—] ", rows[0])[:5]):
-            found = phrases.cut(
-                re.sub(r"(?i)^sph[eè]res? ?: ", "", row).partition(". ")[0].replace("/", ","), self.lexicon
-            )
-            levels = dict(self._levels(found))
-            if levels and len(levels) == len(found):
-                return levels
-        return {}
-
-    def _levels(self, found: list[phrases.Phrase]) -> Iterator[tuple[str, int]]:
-        for label, text, _ in found:
-            meaning, amount = self.lexicon.meaning(label) or "", amount_of(text)
-            if self.lexicon.kind(meaning) == "sphere" and amount and 0 < amount.number <= limits.RATING:
-                yield meaning.partition(".")[2], amount.number

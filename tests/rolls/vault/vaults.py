@@ -47,6 +47,7 @@ Il doit de **l'argent** à tout le monde.
     "img/quai.png": png("blue"),
     "img/plan 1.png": png("green"),
 }
+NOTES = {path: text for path, text in MURDER.items() if not path.startswith(("Templates", "."))}
 
 
 def _bytes(content):
@@ -86,3 +87,7 @@ def exported(campaign):
     vault = {}
     finish(exporting(campaign, vault.__setitem__))
     return vault
+
+
+def ratings_of(character):
+    return dict(character.ratings.values_list("trait__key", "value"))
