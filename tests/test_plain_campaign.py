@@ -30,7 +30,7 @@ def test_each_unused_feature_has_one_way_in(request, gm_client, system):
     def naming(pattern):
         return {route for route, text in pages.items() if re.search(pattern, text)}
 
-    assert naming(r"(?i)conclusion|\brooms?\b|\bposts?\b|discord") == set()
+    assert naming(r"(?i)conclusion|\brooms?\b|\bposts?\b|discord|own rules|beyond the journal") == set()
     assert (naming(r"\bTV\b"), naming("(?i)thread")) == ({"screen", "command_syntax"}, {"command_syntax"})
     magical = {"rules", "seat's rules", "traits"} if system == "d10" else set()
     assert naming("Magic|Spheres|D10 pool") - {"command_syntax"} == magical

@@ -36,8 +36,8 @@ class WebhookForm(forms.Form):
             # A page that was opened earlier must not put back its old choice.
             show_hidden_initial=True,
         )
-        if self.hook:
-            self.fields["webhook"].widget.attrs["placeholder"] = _("Saved. Paste another to replace it.")
+        hint = _("Saved. Paste another to replace it.") if self.hook else "https://…"
+        self.fields["webhook"].widget.attrs["placeholder"] = hint
 
     def clean_webhook(self) -> str:
         address: str = self.cleaned_data["webhook"]
