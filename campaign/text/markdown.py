@@ -30,6 +30,7 @@ _CALLOUT = re.compile(r"\[!([^\]\n]{1,40})\][+-]?[ \t]*")
 _BOX = re.compile(r"\[([ xX])\] ")
 _BLOCK_ID = re.compile(r"(?:^| )\^[A-Za-z][\w-]{0,60}$|(?:^| )\^(?=\d*[a-z])[a-z\d]{6}$", re.MULTILINE)
 _HIGHLIGHT = re.compile(r"==(?=[^\s=])([^\n]{1,2000}?)(?<=[^\s=])==")
+_FOOTNOTE_START = re.compile(rf"^{FOOTNOTE_MARK.pattern}:", re.MULTILINE)
 _SIZE = re.compile(r"(?:^|\|)(\d{1,4})(?:x\d{1,4})?$")
 _MARGIN = re.compile(r"[ \t>]*(?:(?:[-+*]|\d{1,3}[.)])[ \t]*)?")
 
@@ -240,4 +241,5 @@ _parser.enable(["table", "strikethrough"]).disable(["reference", "code", "entity
 _parser.inline.ruler.before("link", "wikilink", _wikilink)
 _parser.inline.ruler.before("link", "bbcode", bbcode.style)
 _parser.inline.ruler.before("emphasis", "highlight", partial(_enclosing, _HIGHLIGHT, "mark"))
+_parser.inline.ruler.before("emphasis", "footnote_start", partial(_enclosing, _FOOTNOTE_START, "sup"))
 _parser.inline.ruler.before("emphasis", "footnote", partial(_enclosing, FOOTNOTE_MARK, "sup"))

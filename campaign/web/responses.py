@@ -43,7 +43,9 @@ def refusable(view: Callable[..., HttpResponseBase | None]) -> Callable[..., Htt
         except Blocked as blocked:
             return _offer_to_undo_together(request, blocked)
         except Refusal as refusal:
-            return render(request, "components/refusal.html", {"message": explain(refusal)}, status=REFUSED)
+            # A browser that asks for a whole page has no control to show an alert beside.
+            template = "422.html" if "text/html" in request.headers.get("Accept", "") else "components/refusal.html"
+            return render(request, template, {"message": explain(refusal)}, status=REFUSED)
 
     return answered
 

@@ -70,7 +70,9 @@ def who_rolled(campaign: Campaign, characters: Sequence[str]) -> set[str]:
     ]
     played = campaign.entries.filter(pk__gt=since, undone_by=None, kind__in=kinds)
     keys = {f"hero{place}": key for place, key in enumerate(characters)}
-    counts = {name: models.Count("pk", filter=models.Q(facts_index__contains=mention(key))) for name, key in keys.items()}
+    counts = {
+        name: models.Count("pk", filter=models.Q(facts_index__contains=mention(key))) for name, key in keys.items()
+    }
     return {keys[name] for name, count in played.aggregate(**counts).items() if count}
 
 

@@ -129,7 +129,7 @@ def test_the_long_sword_does_eight_and_undo_takes_it_back(open_page, gm, d20):
     screen.expect_vitality("Capitaine", 6)
     screen.act(screen.page.locator("#next"))
     screen.undo(blow)
-    expect(blow.get_by_role("alert")).to_contain_text("later entries depend on it")
+    expect(blow.get_by_role("alert")).to_contain_text("This later entry depends on it")
     screen.expect_vitality("Capitaine", 6)
     screen.click(screen.button("Undo all 2"))
     screen.expect_vitality("Capitaine", 12)

@@ -114,6 +114,12 @@ def test_a_bad_note_or_chapter_is_refused(gm_client, empty_d10, route, data, cau
     assert (answer.status_code, cause in answer.text, empty_d10.entries.count()) == (422, True, 0)
 
 
+def test_a_refused_search_is_a_whole_page_for_a_browser_that_asked_for_one(gm_client, empty_d10):
+    for accepted, is_page in (("text/html,*/*", True), ("*/*", False)):
+        answer = gm_client.get(url("journal", empty_d10), {"q": "x" * 81}, headers={"Accept": accepted})
+        assert (answer.status_code, "at most 80" in answer.text, "<h1>" in answer.text) == (422, True, is_page)
+
+
 def test_a_copy_is_the_players_version_unless_secrets_are_asked_for(gm_client, d10):
     chapter = open_chapter(by_gm(d10), "Lyon")
     climb(d10)

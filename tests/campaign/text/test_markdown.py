@@ -34,7 +34,7 @@ def test_a_footnote_is_secret_unless_the_open_text_cites_it(citing):
     text = f"A ledger.[^a]\n{citing}Bye\n\n[^2]: Nephandus[^3]\nand liar\n\n    since 1831\n[^a]: Red\n[^3]: Fallen"
     told = as_html(text, "cut")
     assert "ledger.<sup>a</sup>" in told
-    assert "<sup>a</sup>: Red" in told
+    assert "<sup>a</sup> Red" in told
     for secret in ("Nephandus", "liar", "1831", "Fallen"):
         assert secret not in told
         assert secret in as_html(text, "marked")
