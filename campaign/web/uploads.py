@@ -14,7 +14,6 @@ from campaign.explain import explain
 from campaign.hosting.handler import ASKING, FREE_BYTES, GoAhead
 from campaign.refusal import Refusal, gettext_noop
 
-MEGABYTE = 2**20
 TOO_LARGE = 413
 _FORM = gettext_noop("A form takes at most %(limit)s MB, so nothing was saved. Shorten its text.")
 _LOGGED_OUT = gettext_noop("Only a GM can send a file this large. Log in, then send it again.")
@@ -36,7 +35,7 @@ def takes_upload(megabytes: int, message: str, *, copies: float = 1) -> Callable
 
     def declare(view: View) -> View:
         # Any decorator made with `wraps` passes it on.
-        most_bytes = int(copies * megabytes * MEGABYTE) + FREE_BYTES
+        most_bytes = int(copies * megabytes * limits.MEGABYTE) + FREE_BYTES
         vars(view)["upload"] = _Allowance(most_bytes, Refusal(message, limit=megabytes))
         return view
 
@@ -70,4 +69,4 @@ def _allowance(request: HttpRequest) -> _Allowance:
         upload = None
     if not request.user.is_authenticated:
         return _Allowance(FREE_BYTES, Refusal(_LOGGED_OUT) if upload else Refusal(_FORM, limit=limits.FORM_MB))
-    return upload or _Allowance(limits.GM_FORM_MB * MEGABYTE, Refusal(_FORM, limit=limits.GM_FORM_MB))
+    return upload or _Allowance(limits.GM_FORM_MB * limits.MEGABYTE, Refusal(_FORM, limit=limits.GM_FORM_MB))

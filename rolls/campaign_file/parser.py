@@ -19,7 +19,6 @@ from rolls.campaign_file.faults import FileFault, Step, checked
 from rolls.campaign_file.steps import Steps
 from rolls.campaign_file.window import HEAVIEST, TooHeavy, Window, encoding_of, pieces, values_in
 
-MEGABYTE = 2**20
 TOO_LARGE = gettext_noop(
     "A campaign file takes at most %(limit)s MB. The command “import_campaign --any-size” reads more."
 )
@@ -32,7 +31,7 @@ _NO_CAMPAIGN = gettext_noop(
 
 
 def require_size(size: int) -> None:
-    if size > limits.CAMPAIGN_FILE_MB * MEGABYTE:
+    if size > limits.CAMPAIGN_FILE_MB * limits.MEGABYTE:
         raise Refusal(TOO_LARGE, limit=limits.CAMPAIGN_FILE_MB)
 
 

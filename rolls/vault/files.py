@@ -16,7 +16,6 @@ from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop
 from campaign.text.links import names_a_picture
 
-MEGABYTE = 2**20
 TOO_LARGE = gettext_noop("A vault weighs at most %(limit)s MB. Send a part of it, or leave out its largest pictures.")
 TOO_MANY = gettext_noop("A vault holds at most %(limit)s files. Send a part of it.")
 DAMAGED_ZIP = gettext_noop("This zip is damaged or cut short. Make it again, or send the folder itself.")
@@ -36,7 +35,7 @@ class File(NamedTuple):
     open: Callable[[], IO[bytes]]
 
     def read(self, megabytes: int) -> bytes:
-        if self.size > megabytes * MEGABYTE:
+        if self.size > megabytes * limits.MEGABYTE:
             raise Refusal(gettext_noop("This file weighs more than %(limit)s MB."), limit=megabytes)
         try:
             with self.open() as opened:
@@ -96,7 +95,7 @@ def _on_disk(path: Path) -> File:
 
 
 def _zip_at(path: Path) -> ZipFile:
-    if (size := path.stat().st_size) > (limits.VAULT_MB + limits.FORM_MB) * MEGABYTE:
+    if (size := path.stat().st_size) > (limits.VAULT_MB + limits.FORM_MB) * limits.MEGABYTE:
         raise Refusal(TOO_LARGE, limit=limits.VAULT_MB)
     # A zip's last bytes count its files and folders. Listing millions of them would take a minute.
     with path.open("rb") as file:
@@ -113,7 +112,7 @@ def _zip_at(path: Path) -> ZipFile:
 def _in_zip(archive: ZipFile) -> Files:
     named = [(inner_path(_name_of(member)), member) for member in archive.infolist()]
     members = [(path, member) for path, member in named if not member.is_dir()]
-    if sum(member.file_size for _, member in members) > limits.UNPACKED_VAULT_MB * MEGABYTE:
+    if sum(member.file_size for _, member in members) > limits.UNPACKED_VAULT_MB * limits.MEGABYTE:
         raise Refusal(_TOO_LARGE_UNPACKED, limit=limits.UNPACKED_VAULT_MB)
     # Only these two methods stop at the size that a file declares.
     if any(each.flag_bits & _ENCRYPTED or each.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for _, each in members):
@@ -141,7 +140,7 @@ def _wanted(listed: Iterable[tuple[str, File]]) -> Files:
         if (is_note(path) or names_a_picture(path)) and not _is_passed_over(path):
             files[unicodedata.normalize("NFC", path.encode(errors="replace").decode())] = file
             weight += file.size
-    if weight > limits.UNPACKED_VAULT_MB * MEGABYTE:
+    if weight > limits.UNPACKED_VAULT_MB * limits.MEGABYTE:
         raise Refusal(_TOO_LARGE_UNPACKED, limit=limits.UNPACKED_VAULT_MB)
     return files
 

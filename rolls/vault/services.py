@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Container
 from dataclasses import replace
-from itertools import accumulate, groupby
+from itertools import groupby
 from operator import itemgetter
 
 from django.db import transaction
 from django.db.models import Q
 
 from campaign import journal, limits
+from campaign.batches import by_weight
 from campaign.explain import explain
 from campaign.hosting.sharing import leaving_a_gap
 from campaign.journal import Author, Recording
@@ -159,10 +160,7 @@ class _Writer:
             for shape, verdicts in self._unarranged.items()
             for each in sorted(verdicts, key=lambda each: each.item.kind in _LINKING)
         ]
-        weights = [_weight(each) for _, each in work]
-        size = _STEP if sum(weights) > _AT_ONCE else _AT_ONCE + 1
-        cuts = groupby(zip(accumulate(weights), work, strict=True), lambda each: each[0] // size)
-        self.steps = [[each for _, each in step] for _, step in cuts]
+        self.steps = by_weight(work, [_weight(each) for _, each in work], step=_STEP, at_once=_AT_ONCE)
         self._created, self._titles, self._seen = 0, list[str](), list[str]()
 
     def storing_pictures(self) -> Steps[None]:

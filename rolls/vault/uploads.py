@@ -16,7 +16,7 @@ from campaign.models.keys import new_key
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import from_json
 from rolls.campaign_file import job_files
-from rolls.vault.files import MEGABYTE, TOO_LARGE, TOO_MANY, inner_path
+from rolls.vault.files import TOO_LARGE, TOO_MANY, inner_path
 
 _Listing = list[tuple[Annotated[str, Field(max_length=1000)], NonNegativeInt]]
 
@@ -33,7 +33,7 @@ def keep(campaign: Campaign, uploads: list[Any], listing: str) -> str:
     """
     if not uploads:
         raise Refusal(gettext_noop("Choose a folder, a zip or some notes."))
-    if sum(upload.size for upload in uploads) > limits.VAULT_MB * MEGABYTE:
+    if sum(upload.size for upload in uploads) > limits.VAULT_MB * limits.MEGABYTE:
         raise Refusal(TOO_LARGE, limit=limits.VAULT_MB)
     job_files.tidy()
     name, first = new_key(), uploads[0]
@@ -46,8 +46,8 @@ def keep(campaign: Campaign, uploads: list[Any], listing: str) -> str:
         for path, (source, start, size) in parts.items():
             source.seek(start)
             with archive.open(path or "_", "w") as member:
-                for done in range(0, size, MEGABYTE):
-                    member.write(source.read(min(MEGABYTE, size - done)))
+                for done in range(0, size, limits.MEGABYTE):
+                    member.write(source.read(min(limits.MEGABYTE, size - done)))
     return name
 
 

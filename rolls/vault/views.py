@@ -95,7 +95,7 @@ def _answer(request: HttpRequest, campaign: Campaign, outcome: Outcome) -> HttpR
         **outcome,
         "campaign": campaign,
         "kinds": [(name, label) for name, label in labels.items() if name != SPLIT],
-        "most_bytes": limits.VAULT_MB * files.MEGABYTE,
+        "most_bytes": limits.VAULT_MB * limits.MEGABYTE,
         "too_large": explain(Refusal(files.TOO_LARGE, limit=limits.VAULT_MB)),
     }
     return render(request, "vault/import.html", context, status=REFUSED if "refusal" in outcome else 200)

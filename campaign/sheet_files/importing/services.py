@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate, groupby
 from typing import Any
 
 from django.db import connection
@@ -13,6 +12,7 @@ from django.urls import reverse
 from django.utils.translation import gettext
 
 from campaign import journal
+from campaign.batches import by_weight
 from campaign.hosting.sharing import leaving_a_gap
 from campaign.journal import Author, Recording
 from campaign.journal.recorder import Interrupted, extend, refuse_repeat
@@ -110,10 +110,7 @@ def _steps(plan: ImportPlan) -> list[list[Arrival]]:
     weights = [
         _SHEET_WEIGHT + len(each.ratings) * (1 if each.is_new else 10) + 3 * len(each.lines) for each in changing
     ]
-    if sum(weights) <= _AT_ONCE:
-        return [changing]
-    steps = groupby(zip(accumulate(weights), changing, strict=True), lambda each: each[0] // _STEP)
-    return [[arrival for _, arrival in step] for _, step in steps]
+    return by_weight(changing, weights, step=_STEP, at_once=_AT_ONCE) or [[]]
 
 
 def _facts(plan: ImportPlan) -> Import:
