@@ -99,6 +99,12 @@ class Sight:
                 return _painted.get(self.digest, lambda: masked(whole, self._strokes))
 
 
+def table_sight(picture: Picture | None) -> Sight | None:
+    """A clue, a scene or a portrait that has the picture of a map with rooms shows what all have seen of that map."""
+    room = picture and Room.objects.filter(page__picture=picture).order_by("pk").first()
+    return Sight(room.page) if room else None
+
+
 class _Shape:
     def __init__(self, room: Room) -> None:
         self.corners = room.corners

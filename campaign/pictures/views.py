@@ -17,6 +17,9 @@ from campaign.refusal import Refusal, gettext_noop
 from campaign.web.responses import action
 from campaign.web.uploads import takes_upload
 
+# The maps add the view that serves a withheld picture with its hidden rooms painted out.
+MASKED: list[Callable[[HttpRequest, Picture], HttpResponseBase]] = []
+
 
 def picture(request: HttpRequest, key: str) -> HttpResponseBase:
     return serve(request, visible_picture(request, key))
@@ -37,8 +40,10 @@ def _shrunk(picture: Picture, _digest: str, shrink: Callable[[bytes], bytes]) ->
 def serve(
     request: HttpRequest, found: Picture | None, read: Callable[[Picture], bytes | None] = content_of
 ) -> HttpResponseBase:
-    if found is None or is_withheld(request, found):
+    if found is None:
         raise Http404
+    if is_withheld(request, found):
+        return MASKED[0](request, found)
     return serve_content(request, found.key, lambda: read(found))
 
 

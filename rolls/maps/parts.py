@@ -10,10 +10,10 @@ from campaign.access.seats import Visit
 from campaign.codex.drawing import link
 from campaign.codex.links import Found
 from campaign.codex.sections import in_notebook
-from campaign.codex.sights import Sight, maps_in, maps_seen
+from campaign.codex.sights import Sight, maps_in, maps_seen, table_sight
 from campaign.codex.viewers import Viewer
 from campaign.live.regions import Part, Regions
-from campaign.models import Page
+from campaign.models import Clue, Page
 from campaign.names import sort_key
 from rolls.models import Showing
 from rolls.play.drawing import draw, register
@@ -32,8 +32,10 @@ def map_card(page: Page) -> SafeString:
 
 
 @register.simple_tag
-def picture_for_all(page: Page) -> object:
-    return Sight(page) if page.picture and page.kind == Page.Kind.MAP else page.picture
+def picture_for_all(row: Page | Clue) -> object:
+    if isinstance(row, Page) and row.picture and row.kind == Page.Kind.MAP:
+        return Sight(row)
+    return table_sight(row.picture) or row.picture
 
 
 def _for_gm(page: Page) -> dict[str, Any]:

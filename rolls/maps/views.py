@@ -3,9 +3,9 @@ from collections.abc import Iterator
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 
 from campaign.access.seats import held_seats
-from campaign.codex.sights import DIGEST_LENGTH, Sight, maps_in, maps_seen
-from campaign.models import Campaign, Page
-from campaign.pictures.views import serve_content
+from campaign.codex.sights import DIGEST_LENGTH, Sight, maps_in, maps_seen, table_sight
+from campaign.models import Campaign, Page, Picture
+from campaign.pictures.views import MASKED, serve_content
 from rolls.maps import services
 from rolls.maps.forms import RoomForm
 from rolls.models import Showing
@@ -19,6 +19,13 @@ def picture(request: HttpRequest, key: str, sight: str) -> HttpResponseBase:
         if (seen := Sight(page, character)).digest == digest:
             return serve_content(request, digest, seen.content)
     raise Http404
+
+
+@MASKED.append
+def _masked(request: HttpRequest, whole: Picture) -> HttpResponseBase:
+    if (seen := table_sight(whole)) is None:
+        raise Http404
+    return serve_content(request, seen.digest, seen.content)
 
 
 def _maps_open_to(request: HttpRequest, key: str, character: str) -> Iterator[Page]:

@@ -12,12 +12,13 @@ from PIL import Image, ImageChops
 from campaign import limits
 from campaign.codex import services as codex
 from campaign.codex.drawing import draw
+from campaign.codex.sights import Sight
 from campaign.codex.viewers import Viewer
 from campaign.journal.revisions import Revision
 from campaign.journal.undo import undo
 from campaign.models import Meeting, Picture, RoomKnowledge
 from campaign.pictures.masking import Stroke, masked
-from campaign.pictures.store import add_picture
+from campaign.pictures.store import add_picture, content_of
 from campaign.refusal import Refusal
 from rolls.maps import services
 from tests.pictures import png, saved
@@ -59,8 +60,8 @@ def address(phone):
     return found and found[1]
 
 
-def seen(phone):
-    image = Image.open(BytesIO(phone.client.get(address(phone)).content)).convert("L")
+def seen(phone, at=None):
+    image = Image.open(BytesIO(phone.client.get(at or address(phone)).content)).convert("L")
     tones = {name: 0xB0 if name == "Closet" else 0xFF for name in PROBES}
     return {name for name, point in PROBES.items() if abs(image.getpixel(point) - tones[name]) < 20}
 
@@ -135,9 +136,13 @@ def test_the_whole_picture_reaches_no_seat_by_another_way(d10, manor, gm_client)
     bob, tv = Phone(d10, "Bob"), Phone(d10)
     prepare_clue(d10, prepare_scene(d10, "Study"), "Plan", picture_id=manor.picture_id)
     run(d10, "page manor > all", "clue plan > all", "tv plan")
-    assert [each.get(manor.picture.url).status_code for each in (bob.client, tv.client, gm_client)] == [404, 404, 200]
+    assert gm_client.get(manor.picture.url).content == content_of(manor.picture)
     page = bob.client.get(bob.url("seat_look_up", f"page-{manor.key}")).text
     assert ("Its-lore" in page, address(bob) in page, seen(bob)) == (True, True, set())
+    run(d10, "room hall")
+    assert seen(bob) == seen(bob, manor.picture.url) == seen(tv, manor.picture.url) == {"Hall"}
+    assert seen(bob, reverse("face", args=[manor.picture.key])) == {"Hall"}
+    assert Sight(manor).url in gm_client.get(reverse("give_clue", args=[d10.key, d10.clues.get(title="Plan").key])).text
     text = f"![[{codex.add_attachment(by_gm(d10), 'plan.png', manor.picture).name}]]"
     assert ["<img" in draw(text, viewer) for viewer in (Viewer.at(bob.seat), Viewer.gm(d10))] == [False, True]
     with pytest.raises(Refusal, match="Only a map"):
