@@ -12,7 +12,6 @@ from tests.browser.conftest import _web_server, chromium, open_page, site  # noq
 from tests.browser.gm_screen import GmScreen
 from tests.browser.phone import Phone
 from tests.conftest import gm  # noqa: F401
-from tests.real_server import collected_static  # noqa: F401
 from tests.rolls.commands.box import run
 
 IMAGES = Path(__file__).parent / "images"

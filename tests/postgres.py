@@ -7,13 +7,14 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import psycopg
 import pytest
 
-_made = set()
+from tests import once
 
 
 def suite_url():
@@ -23,22 +24,32 @@ def suite_url():
 
 
 def database_of(folder, copy_of=None):
-    """The URL of a data folder's own database. It is made at the first call, and dropped when the tests end."""
-    url, name = suite_url(), _name_for(folder)
-    if name not in _made:
-        _execute(url, f"CREATE DATABASE {name}" + (f" TEMPLATE {_name_for(copy_of)}" if copy_of else ""))
-        atexit.register(_execute, url, f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
-        _made.add(name)
-    return urlsplit(url)._replace(path=f"/{name}").geturl()
+    """The URL of a data folder's own database. It is made at the first call, and dropped when the run ends."""
+    name = name_for(folder)
+    with _connect() as connection, suppress(psycopg.errors.DuplicateDatabase):
+        connection.execute(f"CREATE DATABASE {name}" + (f" TEMPLATE {name_for(copy_of)}" if copy_of else ""))
+    return urlsplit(suite_url())._replace(path=f"/{name}").geturl()
 
 
-def _name_for(folder):
-    return "test_paravent_" + hashlib.sha256(os.fsencode(folder)).hexdigest()[:16]
+def name_for(folder):
+    return f"test_paravent_{_digest(once.RUN)}_{_digest(folder)}"
 
 
-def _execute(url, statement):
-    with psycopg.connect(urlsplit(url)._replace(scheme="postgresql").geturl(), autocommit=True) as connection:
-        connection.execute(statement)
+def _digest(folder):
+    return hashlib.sha256(os.fsencode(folder)).hexdigest()[:16]
+
+
+def _connect():
+    return psycopg.connect(urlsplit(suite_url())._replace(scheme="postgresql").geturl(), autocommit=True)
+
+
+@atexit.register
+def _drop_databases():
+    if once.IS_FIRST and suite_url():
+        with _connect() as connection:
+            for (name,) in connection.execute("SELECT datname FROM pg_database").fetchall():
+                if _digest(once.RUN) in name:
+                    connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 def find_programs():

@@ -10,9 +10,11 @@ from pathlib import Path
 
 import pytest
 from django.conf import settings
+from django.db import connection
 
 from campaign.hosting import static_files
 from tests import postgres
+from tests.once import made_once
 
 MANAGE = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
 OWNER, OWNER_PASSWORD = "owner", "correct horse"
@@ -36,7 +38,6 @@ class RealServer:
             self.environment["DATABASE_URL"] = database_url or postgres.database_of(self.data_dir)
         self.port = 0
         self.process = None
-        self._demos = None
 
     @property
     def url(self):
@@ -44,6 +45,9 @@ class RealServer:
 
     def start(self, *options):
         """On a free port at first, and on the same one after that."""
+        if not (self.data_dir / "static").exists():  # A copy is much quicker than the server's own collection.
+            static_files.collect_if_changed()
+            shutil.copytree(settings.STATIC_ROOT, self.data_dir / "static")
         command = [*MANAGE, "serve", "--no-browser", "--port", str(self.port), *options]
         self.process = subprocess.Popen(command, env=self.environment, stdout=subprocess.PIPE, text=True)
         for line in self.process.stdout:
@@ -73,37 +77,52 @@ class RealServer:
 
     def add_demos(self):
         """Creates the owner and the demos, unless they are there. Gives the paths of the screens and invitations."""
-        self._demos = self._demos or json.loads(self.manage("shell", "--no-imports", "-c", ADD_DEMOS))
-        return self._demos
+        paths = self.data_dir / "demos.json"
+        if not paths.exists():
+            paths.write_text(self.manage("shell", "--no-imports", "-c", ADD_DEMOS))
+        return json.loads(paths.read_text())
 
     def copy_to(self, folder):
         """A server, not yet started, on a copy of this one's data."""
         shutil.copytree(self.data_dir, folder, dirs_exist_ok=True)
         url = postgres.database_of(folder, copy_of=self.data_dir) if "DATABASE_URL" in self.environment else None
-        copy = RealServer(folder, sqlite=not url, database_url=url)
-        copy._demos = self._demos
-        return copy
+        return RealServer(folder, sqlite=not url, database_url=url)
+
+
+def template(*, demos=False, sqlite=False):
+    """A server to copy, whose database is migrated, which takes seconds."""
+    sqlite = sqlite or not postgres.suite_url()
+
+    def fill(folder):
+        if demos:
+            template(sqlite=sqlite).copy_to(folder).add_demos()
+        else:
+            RealServer(folder, sqlite=sqlite).manage("migrate", "--skip-checks", "--verbosity=0")
+
+    name = f"{'demos' if demos else 'empty'}-{'sqlite' if sqlite else 'postgresql'}"
+    return RealServer(made_once(name, fill), sqlite=sqlite)
 
 
 @pytest.fixture(scope="session")
-def collected_static():
-    """Copied into a data folder as `static`, it spares a server the slowest part of a first start."""
-    static_files.collect_if_changed()
-    return settings.STATIC_ROOT
+def django_db_modify_db_settings(django_db_modify_db_settings):
+    """The suite's own database begins as a copy too."""
+    test, folder = connection.settings_dict["TEST"], template().data_dir
+    if postgres.suite_url():
+        test["NAME"], test["TEMPLATE"] = postgres.name_for(settings.DATA_DIR), postgres.name_for(folder)
+    else:
+        shutil.copy(folder / "paravent.sqlite3", test["NAME"])
 
 
 @pytest.fixture(scope="session")
-def server_template(tmp_path_factory, collected_static):
-    template = RealServer(tmp_path_factory.mktemp("template"))
-    shutil.copytree(collected_static, template.data_dir / "static")
-    template.add_demos()
-    return template
+def django_db_keepdb():
+    """Or Django would erase that copy. No run finds another's."""
+    return True
 
 
 @pytest.fixture
-def idle_server(server_template, tmp_path):
+def idle_server(tmp_path):
     """Has its owner and the demos, and is not yet started."""
-    server = server_template.copy_to(tmp_path / "data")
+    server = template(demos=True).copy_to(tmp_path / "data")
     yield server
     server.stop()
 

@@ -1,7 +1,6 @@
 """No state lives in a process: any of them serves anyone, and all outlast a restart of the database."""
 
 import re
-import shutil
 from contextlib import ExitStack
 
 import httpx
@@ -58,8 +57,7 @@ def expect_entry(stream, key):
     pytest.fail("The stream ended.")
 
 
-def test_gm_and_player_on_two_processes_play_on_across_a_database_restart(cluster, stack, tmp_path, collected_static):
-    shutil.copytree(collected_static, tmp_path / "static")
+def test_gm_and_player_on_two_processes_play_on_across_a_database_restart(cluster, stack, tmp_path):
     gms, players = (RealServer(tmp_path, database_url=cluster.url) for _ in range(2))
     demo = gms.add_demos()["d10"]
     for server in (gms, players):

@@ -14,7 +14,7 @@ from django.test import Client
 from django.utils.module_loading import import_string
 from playwright.sync_api import expect, sync_playwright
 
-from campaign.hosting import server
+from campaign.hosting import server, static_files
 
 # Only a failure waits so long. On a busy machine, a first page can take over ten seconds.
 TIMEOUT_MS = int(os.environ.get("PARAVENT_TEST_TIMEOUT_MS", "30000"))
@@ -60,7 +60,8 @@ def chromium():
 
 
 @pytest.fixture(scope="package")
-def _web_server(chromium, django_db_setup, collected_static):
+def _web_server(chromium, django_db_setup):
+    static_files.collect_if_changed()
     web_server = uvicorn.Server(server.configure(import_string(settings.ASGI_APPLICATION)))
     with server.listen(server.LOOPBACK, 0) as listener:
         thread = threading.Thread(target=web_server.run, args=[[listener]], daemon=True)

@@ -1,11 +1,12 @@
 """Each release's data, opened by today's code."""
 
 from contextlib import ExitStack
-from functools import cache
+from functools import cache, partial
 
 import pytest
 
 from tests import postgres
+from tests.once import made_once
 from tests.released.archive import RELEASES
 from tests.released.databases import Database, manage
 from tests.released.games import Game
@@ -17,38 +18,37 @@ def release(request):
 
 
 @pytest.fixture(scope="session")
-def files_of(tmp_path_factory):
+def files_of():
     """Gives a folder of all that is in a release's archive. Read it only."""
-    return cache(lambda release: release.unpack(tmp_path_factory.mktemp(release.commit)))
+    return lambda release: made_once(release.commit, release.unpack)
 
 
 @pytest.fixture(scope="session")
-def upgraded(tmp_path_factory, files_of, django_db_blocker):
+def upgraded(files_of, django_db_blocker):
     """Gives a release's database after `migrate`, on the suite's kind of database. Tests use copies of it."""
+    sqlite = not postgres.suite_url()
 
-    @cache
-    def upgraded(release):
-        database = Database(tmp_path_factory.mktemp("upgraded"), sqlite=not postgres.suite_url())
+    def upgrade(release, folder):
+        database = Database(folder, sqlite=sqlite)
         with django_db_blocker.unblock():
             database.load(files_of(release) / "paravent.sqlite3")
         manage(database.environment, "migrate")
-        return database
 
-    return upgraded
+    return cache(
+        lambda release: Database(made_once(f"upgraded-{release.commit}", partial(upgrade, release)), sqlite=sqlite)
+    )
 
 
 @pytest.fixture(scope="session")
-def restored(tmp_path_factory, files_of):
+def restored(files_of):
     """Gives a new data folder, after `restore` of a release's backup and the migration that a start would make."""
 
-    @cache
-    def restored(release):
-        database = Database(tmp_path_factory.mktemp("restored"), sqlite=True)
+    def restore(release, folder):
+        database = Database(folder, sqlite=True)
         manage(database.environment, "restore", files_of(release) / "backup.sqlite3")
         manage(database.environment, "migrate")
-        return database
 
-    return restored
+    return lambda release: Database(made_once(f"restored-{release.commit}", partial(restore, release)), sqlite=True)
 
 
 @pytest.fixture

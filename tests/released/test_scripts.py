@@ -48,10 +48,9 @@ print(callable(asgi.application), callable(wsgi.application), settings.DATABASES
     assert python(environment, "-c", script).stdout.strip() == f"True True {tmp_path}/elsewhere.db"
 
 
-def test_serve_upgrades_the_releases_data_folder_and_keeps_its_logins(tmp_path, release, files_of, collected_static):
+def test_serve_upgrades_the_releases_data_folder_and_keeps_its_logins(tmp_path, release, files_of):
     for name in ("paravent.sqlite3", "secret-key"):
         shutil.copy(files_of(release) / name, tmp_path)
-    shutil.copytree(collected_static, tmp_path / "static")
     server, game = RealServer(tmp_path, sqlite=True), release.seen["d10"]
     server.environment |= {"PARAVENT_URL": "https://paravent.example.org", "PARAVENT_PROXY": "127.0.0.1"}
     server.start("--workers", "1")
@@ -94,8 +93,9 @@ def test_healthz_says_when_the_database_cannot_be_read(tmp_path, client, django_
         assert client.get("/healthz").status_code == 503
 
 
-def test_a_refusal_is_one_line_and_a_status(restored):
-    done = manage(restored(SECOND).environment, "export_campaign", "No such campaign", check=False)
+def test_a_refusal_is_one_line_and_a_status(restored, tmp_path):
+    database = restored(SECOND).copy_to(tmp_path / "data")
+    done = manage(database.environment, "export_campaign", "No such campaign", check=False)
     assert done.returncode
     assert (done.stdout, len(done.stderr.splitlines())) == ("", 1)
 

@@ -1,6 +1,4 @@
-"""Two whole evenings, from a first start on an empty data folder to the post on the forum."""
-
-import shutil
+"""Two whole evenings, from a server with no account to the post on the forum."""
 
 import pytest
 from playwright.sync_api import expect
@@ -8,13 +6,12 @@ from playwright.sync_api import expect
 from tests.browser.evenings import fighting, rolling, setting_up
 from tests.browser.evenings.evening import Evening
 from tests.browser.evenings.games import D10, D20, PARTY
-from tests.real_server import RealServer
+from tests.real_server import template
 
 
 @pytest.fixture(params=[D10, D20], ids=lambda game: f"{game.system}-{game.language}")
-def evening(request, chromium, collected_static, tmp_path):
-    shutil.copytree(collected_static, tmp_path / "static")
-    server = RealServer(tmp_path)
+def evening(request, chromium, tmp_path):
+    server = template().copy_to(tmp_path)
     server.start()
     evening = Evening(chromium, server, request.param)
     yield evening

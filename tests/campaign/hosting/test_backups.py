@@ -21,7 +21,7 @@ from campaign.hosting.backups.snapshots import Sort
 from campaign.pictures.encoding import encode
 from tests import real_server
 from tests.pictures import png
-from tests.real_server import MANAGE, OWNER, OWNER_PASSWORD, RealServer
+from tests.real_server import MANAGE, OWNER, OWNER_PASSWORD, RealServer, template
 
 FROM_THE_FUTURE = "INSERT INTO django_migrations (app, name, applied) VALUES ('rolls', '9999_later', '2100-01-01')"
 ONE_MIGRATION_BEHIND = ("DELETE FROM django_migrations WHERE app = 'sessions'", "DROP TABLE django_session")
@@ -44,15 +44,10 @@ def refusal(server, *arguments):
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     """A database with the demo campaigns, and the path of the D10 screen."""
-    folder = tmp_path_factory.mktemp("demo")
-    script = (
-        "from django.core.management import call_command as call; call('migrate', verbosity=0);"
-        f"call('createsuperuser', interactive=False, username='{OWNER}', email=''); call('demo', owner='{OWNER}')"
-    )
-    printed = RealServer(folder, sqlite=True).manage("shell", "-c", script)
-    assert not (folder / "backups").exists(), "A new database needs no backup."
-    sql(folder / "paravent.sqlite3", "PRAGMA journal_mode=DELETE")
-    return folder / "paravent.sqlite3", printed.split("D10 screen: ")[1].split()[0]
+    server = template(demos=True, sqlite=True).copy_to(tmp_path_factory.mktemp("demo"))
+    assert not (server.data_dir / "backups").exists(), "A new database needs no backup."
+    sql(server.data_dir / "paravent.sqlite3", "PRAGMA journal_mode=DELETE")
+    return server.data_dir / "paravent.sqlite3", server.add_demos()["d10"]["screen"]
 
 
 @pytest.fixture
@@ -68,11 +63,6 @@ def server(database):
     server = RealServer(database.parent, sqlite=True)
     yield server
     server.stop()
-
-
-@pytest.fixture
-def _quick_start(database, collected_static):
-    shutil.copytree(collected_static, database.parent / "static")
 
 
 @contextmanager
@@ -96,7 +86,6 @@ def play(server, screen, statuses, started, stop):
                 return
 
 
-@pytest.mark.usefixtures("_quick_start")
 def test_a_backup_taken_during_play_restores_whole_into_an_empty_folder(demo, database, server, tmp_path):
     count = "SELECT count(*) FROM campaign_entry"
     sql(database, *ONE_MIGRATION_BEHIND)
@@ -144,7 +133,6 @@ def test_a_backup_taken_during_play_restores_whole_into_an_empty_folder(demo, da
         assert sql(target, "SELECT name FROM campaign_campaign") == sql(demo[0], "SELECT name FROM campaign_campaign")
 
 
-@pytest.mark.usefixtures("_quick_start")
 def test_restore_waits_for_the_last_of_two_servers(demo, database, server):
     server.start("--workers", "2")
     second = RealServer(database.parent, sqlite=True)
@@ -321,7 +309,6 @@ def appears(sort):
     return snapshots.listed(sort)
 
 
-@pytest.mark.usefixtures("_quick_start")
 def test_two_workers_back_up_each_day_each_evening_and_before_a_deletion(demo, database, server, monkeypatch):
     hurried = "from campaign.hosting import cli; from campaign.hosting.backups import automatic as a; import sys;"
     monkeypatch.setattr(real_server, "MANAGE", [sys.executable, "-c", f"{hurried} a.CHECK_SECONDS = 0.1; cli.main()"])

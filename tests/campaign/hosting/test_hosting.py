@@ -1,5 +1,4 @@
 import os
-import shutil
 import sqlite3
 from contextlib import closing
 
@@ -15,16 +14,15 @@ from django.utils.module_loading import import_string
 from campaign.accounts import devices
 from campaign.hosting import environment, server
 from campaign.management.commands import serve
-from tests.real_server import OWNER, OWNER_PASSWORD, RealServer
+from tests.real_server import OWNER, OWNER_PASSWORD, template
 
 PUBLIC = "https://club.example"
 TOKEN = "a-Secret_token42"
 
 
 @pytest.fixture
-def public_server(tmp_path, collected_static):
-    shutil.copytree(collected_static, tmp_path / "static")
-    hosted = RealServer(tmp_path, sqlite=True)
+def public_server(tmp_path):
+    hosted = template(sqlite=True).copy_to(tmp_path)
     hosted.environment |= {"PARAVENT_URL": PUBLIC, "PARAVENT_PROXY": "127.0.0.1"}
     hosted.start()
     yield hosted

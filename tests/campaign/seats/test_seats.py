@@ -11,6 +11,7 @@ from campaign import limits
 from campaign.access import presence
 from campaign.journal.notes import write_note
 from campaign.live.regions import Dismissed
+from campaign.models import Campaign
 from campaign.refusal import Refusal
 from campaign.seats.services import version_of
 from campaign.sheets.services import set_archived
@@ -140,6 +141,14 @@ def test_the_demo_command_prints_screens_and_invites(gm_client):
         assert f'data-character="{name}"' in phone.post(link, follow=True).text
     with pytest.raises(CommandError, match="no account named 'nobody'"):
         call_command("demo", "--owner", "nobody")
+
+
+def test_without_json_the_demo_command_prints_a_path_a_line(gm):
+    printed = StringIO()
+    call_command("demo", "--owner", "gm", stdout=printed)
+    d10 = Campaign.objects.get(system="d10")
+    assert f"D10 screen: {d10.get_absolute_url()}\n" in printed.getvalue()
+    assert f"  Bob: {seat_of(d10, 'Bob').invite_path}\n" in printed.getvalue()
 
 
 def test_preview_stays_a_preview_in_a_browser_that_holds_the_seat(d10, gm_client):
