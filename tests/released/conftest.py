@@ -1,7 +1,7 @@
 """Each release's data, opened by today's code."""
 
 from contextlib import ExitStack
-from functools import cache, partial
+from functools import partial
 
 import pytest
 
@@ -25,7 +25,7 @@ def files_of():
 
 @pytest.fixture(scope="session")
 def upgraded(files_of, django_db_blocker):
-    """Gives a release's database after `migrate`, on the suite's kind of database. Tests use copies of it."""
+    """Gives a release's database after `migrate`, on the suite's kind of database. Reach it by `use_database`."""
     sqlite = not postgres.suite_url()
 
     def upgrade(release, folder):
@@ -34,9 +34,7 @@ def upgraded(files_of, django_db_blocker):
             database.load(files_of(release) / "paravent.sqlite3")
         manage(database.environment, "migrate")
 
-    return cache(
-        lambda release: Database(made_once(f"upgraded-{release.commit}", partial(upgrade, release)), sqlite=sqlite)
-    )
+    return lambda release: Database(made_once(f"upgraded-{release.commit}", partial(upgrade, release)), sqlite=sqlite)
 
 
 @pytest.fixture(scope="session")
@@ -53,10 +51,12 @@ def restored(files_of):
 
 @pytest.fixture
 def use_database(tmp_path, release, settings, django_db_blocker):
-    """Gives this process a copy of a database until the test ends, and the release's secret key."""
+    """Gives this process a database as it was made until the test ends, and the release's secret key."""
     settings.SECRET_KEY = release.files["secret-key"].decode().strip()
     with django_db_blocker.unblock(), ExitStack() as stack:
-        yield lambda database: stack.enter_context(database.copy_to(tmp_path / "data").connected())
+        yield lambda database: stack.enter_context(
+            database.rolled_back() if database.url else database.copy_to(tmp_path / "data").connected()
+        )
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from django.db import connections
+from django.db import connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.utils import ConnectionHandler
 
@@ -69,6 +69,15 @@ class Database:
         finally:
             connections["default"].close()
             connections["default"] = usual
+
+    @contextmanager
+    def rolled_back(self):
+        """A copy takes PostgreSQL longer than a test, so each worker makes only one."""
+        copy = Database(self.folder / str(os.getpid()), sqlite=False, copy_of=self.folder)
+        with copy.connected() as connection, transaction.atomic():
+            yield
+            connection.check_constraints()
+            transaction.set_rollback(True)
 
     def load(self, released):
         """PostgreSQL is taken to the migrations that this SQLite file has, then given its rows."""

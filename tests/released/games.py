@@ -31,8 +31,11 @@ TV = "Shared screen"
 
 
 def opened_from(*ways):
-    """Each way is "database", "backup" or "file", then a system. Backups are SQLite's alone."""
-    cases = [pytest.param(way, marks=() if way.startswith("backup") else pytest.mark.both_databases) for way in ways]
+    """Each way is "database", "backup" or "file", then a system.
+
+    Backups are SQLite's alone. On PostgreSQL, test_rows shows that a file gives the same campaign as the database.
+    """
+    cases = [pytest.param(way, marks=pytest.mark.both_databases if "database" in way else ()) for way in ways]
     return pytest.mark.parametrize("game", cases, indirect=True)
 
 
