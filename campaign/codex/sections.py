@@ -47,5 +47,6 @@ def story_changed(campaign: Campaign) -> None:
 
 def jottings(visit: Visit, sort: str, keys: Iterable[str]) -> dict[str, str]:
     """Return the player's private words on these rows, by key. A GM who looks on gets none."""
-    own = Jotting.objects.filter(seat=visit.seat.pk, sort=sort, key__in=list(keys))
-    return {} if visit.preview else dict(own.values_list("key", "text"))
+    if visit.preview or not (keys := list(keys)):
+        return {}
+    return dict(Jotting.objects.filter(seat=visit.seat.pk, sort=sort, key__in=keys).values_list("key", "text"))

@@ -45,8 +45,10 @@ class Learnt(NamedTuple):
 def known_to(campaign: Campaign, character: str, stretch: slice) -> list[Learnt]:
     """Return a stretch of the clues that a character knows, newest first."""
     learnt = Knowledge.open_to(campaign, character).values("clue").annotate(first=Min("pk")).order_by("-first")
+    if not (clues := [row["clue"] for row in learnt[stretch]]):
+        return []
     unread = ("knower__description", "knower__gm_notes", "clue__scene__gm_text", "clue__scene__players_text")
-    rows = Knowledge.objects.filter(clue__in=[row["clue"] for row in learnt[stretch]])
+    rows = Knowledge.objects.filter(clue__in=clues)
     rows = rows.select_related("knower", "clue__scene", "clue__picture").defer(*unread)
     public = {row.clue_id for row in rows if row.knower is None}
     firsts: dict[int, Knowledge] = {}

@@ -56,6 +56,8 @@ def _maps(visit: Visit, stretch: slice) -> list[Part]:
     if not visit.character_key:
         return []
     viewer, pages = Viewer.at(visit.seat), list(maps_seen(visit.campaign, visit.character_key).reverse()[stretch])
+    if not pages:
+        return []
     given = set(viewer.known("page").filter(pk__in=[page.pk for page in pages]).values_list("pk", flat=True))
     return [
         draw(
