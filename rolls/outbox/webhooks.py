@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
+from ssl import SSLContext
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
@@ -42,6 +44,14 @@ def check_address(address: str) -> None:
         raise Refusal(gettext_noop("A webhook’s address must begin with https://."))
 
 
+@cache
+def _authorities() -> SSLContext:
+    """Loading the certificates takes longer than all the rest of a message."""
+    import httpx  # noqa: PLC0415
+
+    return httpx.create_ssl_context()
+
+
 def call(
     address: str, text: str | None, message: str = "", pings: Sequence[str] = (), more: Sequence[str] = ()
 ) -> Receipt:
@@ -64,6 +74,7 @@ def call(
             timeout=TIMEOUT_SECONDS,
             follow_redirects=False,
             trust_env=not is_loopback(address),
+            verify=_authorities(),
         )
     except httpx.HTTPError:
         raise Failure(SendingProblem.SILENT) from None
