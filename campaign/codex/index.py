@@ -42,11 +42,21 @@ def is_open(row: Any) -> bool:
     return not isinstance(row, Character) or (row.shows_description and not row.is_player)
 
 
+@follower({Scene: "title"})
+def keep_former_title(touched: Touched) -> None:
+    """Links and posts still hold it, and as an alias it goes on reading as the players' title."""
+    for scene in touched.rows.exclude(players_title="") if touched.by_act else ():
+        if former := touched.before[scene.key].get("title"):
+            aliases = "\n".join(dict.fromkeys([former, *scene.aliases.splitlines()]))
+            scene.aliases = aliases[: scene._meta.get_field("aliases").max_length]
+            scene.save(update_fields=["aliases"])
+
+
 @follower(
     {
         Page: "title aliases text origin kind",
         Character: "name aliases description gm_notes shows_description is_player copy_of",
-        Scene: "title aliases players_text gm_text",
+        Scene: "title players_title aliases players_text gm_text",
         Clue: "title text gm_note scene",
         Attachment: "name",
     }
@@ -76,14 +86,16 @@ def keep_index(touched: Touched) -> None:
     old.delete()
     direct.insert(Label, new)
     if not touched.by_act or any(getattr(row, "kind", "") == Page.Kind.CONCLUSION for row in rows):
-        _hide_conclusions_from_search(campaign)
+        _search_again(campaign, conclusion_names(campaign.pk))
+    if sort == "scene" and (lost or any(row.players_title for row in rows)):
+        _search_again(campaign, lost | {each.stem for each in new})
     if before:
         _follow_renames(campaign, at_risk, before)
 
 
-def _hide_conclusions_from_search(campaign: Campaign) -> None:
-    """A link may have been written, and indexed, before the conclusion that it names."""
-    if names := conclusion_names(campaign.pk):
+def _search_again(campaign: Campaign, names: set[str]) -> None:
+    """A link may have been written, and indexed, before the name in it became one that players must not read."""
+    if names:
         for model in SORTS.values():
             index_again(rows_of(model, campaign).filter(key__in=naming(campaign, names).values("key")))
         for model in (Line, SavedSpell):
@@ -95,6 +107,8 @@ def _labels_of(sort: str, row: Any) -> Iterator[Label]:
     within = row.scene.key if sort == "clue" and row.scene else parts_of(path).path
     # A note keeps the name of its file among its aliases, for the notes of its vault that come in later.
     names = [title_in(title) if sort == PICTURE else title, *getattr(row, "aliases", "").splitlines(), title_in(path)]
+    if sort == "scene":
+        names.insert(0, row.told_title)  # Players may guess at a link by the first name alone.
     own = {"campaign_id": row.campaign_id, "sort": sort, "key": row.key, "title": title, "within": within}
     for place, name in enumerate(dict.fromkeys(parts_of(name) for name in names)):
         if name.whole or not place:

@@ -141,7 +141,8 @@ def _renamed_since(viewer: Viewer, entry: str) -> dict[str, Found]:
     for label in sorted({label for label, _, _ in former}):
         rows = viewer.known(sort := sorts[label]).filter(pk__in=renames.filter(model=label).values("row"))
         if not viewer.is_gm and sort == "scene":
-            rows = rows.exclude(pk__in=changes.filter(model=label, before__status="prepared").values("row"))
+            played_since = changes.filter(model=label, before__status="prepared").values("row")
+            rows = rows.filter(players_title="").exclude(pk__in=played_since)
         elif not viewer.is_gm:
             known = _KNOWN[sort](campaign, viewer.character)
             since = changes.filter(model=known.model._meta.label_lower, before__isnull=True).values("row")
@@ -176,7 +177,9 @@ def _best(target: LinkTarget, labels: defaultdict[str, list[_Label]]) -> _Label 
 
     def distance(label: _Label) -> tuple[object, ...]:
         is_elsewhere = not f"/{label.within}".endswith(f"/{target.path}") and "/" in target.path
-        return label.whole != target.whole, is_elsewhere, label.is_alias, _RANKS[label.sort], label.within, label.key
+        # A players' title makes an alias of the GM's for the players' sake, which must not move the GM's links.
+        is_alias = label.whole != parts_of(label.title).whole if label.sort == "scene" else label.is_alias
+        return label.whole != target.whole, is_elsewhere, is_alias, _RANKS[label.sort], label.within, label.key
 
     fitting = [each for each in labels[target.stem] if each.whole in (target.whole, target.path, target.stem)]
     scenes = {each.key for each in fitting if each.sort == "scene"}

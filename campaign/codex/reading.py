@@ -31,6 +31,10 @@ class Reading:
         return Found.of(self.row).sort
 
     @property
+    def title(self) -> str:
+        return self.viewer.title_of(self.row)
+
+    @property
     def ref(self) -> str:
         return f"{self.sort}-{self.row.key}"
 

@@ -56,6 +56,9 @@ class Viewer:
         """Read once all that the viewer knows, before drawing hundreds of texts."""
         return replace(self, _keys={sort: set(self.known(sort).values_list("key", flat=True)) for sort in SORTS})
 
+    def title_of(self, row: object) -> str:
+        return row.told_title if isinstance(row, Scene) and not self.is_gm else str(row)
+
     def looked_up(self, ref: str) -> Any:
         """Return the row that an address names. What the viewer does not know is missing, like what does not exist."""
         sort, _, key = ref.partition("-")

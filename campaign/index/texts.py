@@ -11,9 +11,9 @@ from django.db.models import QuerySet
 from campaign.batches import batches
 from campaign.index.engines import COLUMNS, engine, rows_for
 from campaign.models.declarations import InSearch, Model, declared_models, path_to_campaign
-from campaign.models.pages import conclusion_names
+from campaign.models.pages import conclusion_names, players_titles
 from campaign.names import sort_key
-from campaign.text.links import without_titles
+from campaign.text.links import retitled, without_titles
 from campaign.text.words import without_markup, words_of
 
 FOR_GM, FOR_PLAYERS, FOR_BOTH = AUDIENCES = range(3)
@@ -55,13 +55,16 @@ def _index(cursor: Any, sort: int, rows: list[int]) -> None:
     old = [_number(sort, row, audience) for row in rows for audience in AUDIENCES]
     for table in ("search_row", "search_text"):
         cursor.execute(f"DELETE FROM {table} WHERE rowid IN ({', '.join(['%s'] * len(old))})", old)
-    heads, bodies, conclusions = [], [], cache(conclusion_names)
+    heads, bodies, conclusions, scenes = [], [], cache(conclusion_names), cache(players_titles)
+
+    def unspoilt(campaign: int, text: str) -> str:
+        return retitled(without_titles(text, conclusions(campaign)), scenes(campaign)) if "[" in text else text
+
     stored = model._base_manager.filter(pk__in=rows).order_by("pk")
     for row in stored.values("pk", "key", path_to_campaign(model), *search.fields):
-        title = row[search.title] if search.title else ""
-        title_words = words_of(title)
-        for audience, text in _versions(search, row, partial(conclusions, row[path_to_campaign(model)])):
-            number, words = _number(sort, row["pk"], audience), words_of(text)
+        for audience, text in _versions(search, row, partial(unspoilt, row[path_to_campaign(model)])):
+            title = (audience == FOR_PLAYERS and row.get(search.players_title)) or row.get(search.title, "")
+            number, title_words, words = _number(sort, row["pk"], audience), words_of(title), words_of(text)
             themes = [word for word, count in Counter(words).items() if count >= _OFTEN]
             # Equals go by their random keys, since the order in which they were prepared is the GM's secret.
             heads.append((number, sort, row["pk"], audience, " ".join(title_words), f"{sort_key(title)} {row['key']}"))
@@ -78,10 +81,9 @@ def _number(sort: int, row: int, audience: int) -> int:
     return (row * _MOST_SORTS + sort) * len(AUDIENCES) + audience
 
 
-def _versions(search: InSearch, row: dict[str, Any], conclusions: Callable[[], set[str]]) -> Iterator[tuple[int, str]]:
+def _versions(search: InSearch, row: dict[str, Any], unspoilt: Callable[[str], str]) -> Iterator[tuple[int, str]]:
     def read(*names: str, with_secrets: bool) -> str:
-        texts = (row[name] for name in names if row[name])
-        texts = (text if with_secrets or "[[" not in text else without_titles(text, conclusions()) for text in texts)
+        texts = (row[name] if with_secrets else unspoilt(row[name]) for name in names if row[name])
         return " · ".join(without_markup(text, with_secrets=with_secrets) for text in texts)
 
     whole = read(*search.texts, *search.gm_texts, with_secrets=True)

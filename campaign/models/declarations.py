@@ -95,6 +95,8 @@ class InSearch:
     """
 
     title: str = ""
+    # This is one of the `gm_texts`. Where it is filled, players find the row under it instead of the `title`.
+    players_title: str = ""
     # Players find these without their secret passages.
     texts: Sequence[str] = ()
     gm_texts: Sequence[str] = ()

@@ -12,8 +12,9 @@ from campaign.models.declarations import Declaration, InAdmin, InFile, InSearch
 from campaign.models.journalled import Keyed
 from campaign.models.named import aliases_field
 from campaign.models.pictures import Picture
+from campaign.models.scenes import Scene
 from campaign.models.validators import between
-from campaign.text.links import without_titles
+from campaign.text.links import parts_of, retitled, without_titles
 
 # These fields hold Markdown, by their model's name. The first is for players who know the row, any other for the GM.
 TEXTS = {
@@ -178,6 +179,18 @@ def conclusion_names(campaign: int) -> set[str]:
     return set(Label.objects.filter(campaign=campaign, sort="page", key__in=conclusions).values_list("stem", flat=True))
 
 
+def players_titles(campaign: int) -> dict[str, str]:
+    """Return them by each folded name that the GM has for their scenes, but for those that lead to something else."""
+    scenes = Scene.objects.filter(campaign=campaign).exclude(players_title="")
+    rows = scenes.values_list("title", "aliases", "players_title")
+    titles = {parts_of(name).whole: told for title, aliases, told in rows for name in (*aliases.splitlines(), title)}
+    others = Label.objects.filter(campaign=campaign, stem__in=titles, is_alias=False).exclude(sort="clue")
+    taken = set(others.exclude(sort="scene", key__in=scenes.values("key")).values_list("stem", flat=True))
+    return {name: told for name, told in titles.items() if name not in taken}
+
+
 def unspoilt(text: str, campaign: int) -> str:
-    """A link reads as its target's title, and a conclusion's is the very thing that the players are to find out."""
-    return without_titles(text, conclusion_names(campaign)) if "[[" in text else text
+    """A link reads as its target's title, and a conclusion's or a scene's may be what the players are to find out."""
+    if "[[" not in text and "](" not in text:
+        return text
+    return retitled(without_titles(text, conclusion_names(campaign)), players_titles(campaign))

@@ -23,7 +23,7 @@ def _optional(model: type[models.Model], label: Any) -> Any:
 
 
 class Scene(Keyed):
-    """Once it is playing, the players may know its title, their text and its picture, and nothing else of it."""
+    """Once it is playing, the players may know its `told_title`, their text and its picture, and nothing else of it."""
 
     class Status(models.TextChoices):
         PREPARED = "prepared", _("Prepared")
@@ -34,6 +34,7 @@ class Scene(Keyed):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="scenes", verbose_name=_("campaign"))
     title = models.CharField(_("title"), max_length=limits.NAME)
+    players_title = models.CharField(_("players' title"), max_length=limits.NAME, blank=True)
     aliases = aliases_field()
     gm_text = models.TextField(_("GM's text"), max_length=limits.PAGE_TEXT, blank=True)
     players_text = models.TextField(_("players' text"), max_length=limits.NOTES, blank=True)
@@ -47,8 +48,9 @@ class Scene(Keyed):
         admin=InAdmin(("title", "campaign", "status", "order")),
         search=InSearch(
             title="title",
+            players_title="players_title",
             texts=("players_text",),
-            gm_texts=("gm_text", "aliases"),
+            gm_texts=("gm_text", "aliases", "players_title"),
             readable=lambda campaign, _character: Scene.shown_in(campaign),
         ),
     )
@@ -64,6 +66,10 @@ class Scene(Keyed):
 
     def get_absolute_url(self) -> str:
         return reverse("edit_scene", args=[self.campaign.key, self.key])
+
+    @property
+    def told_title(self) -> str:
+        return self.players_title or self.title
 
     @classmethod
     def shown_in(cls, campaign: Campaign) -> models.QuerySet["Scene"]:

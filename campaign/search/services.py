@@ -102,9 +102,10 @@ class SearchQuery:
     def _match(self, hit: Hit) -> Match:
         row, search, owner = hit.row, hit.search, declaration_of(type(hit.row)).owner
         what = str(search.label(row) if search.label else row._meta.verbose_name)
+        title = self.viewer.title_of(row) if search.players_title else getattr(row, search.title, "")
         return Match(
             what=what if search.title else "",
-            title=self._linked(hit, getattr(row, search.title) if search.title else capfirst(what)),
+            title=self._linked(hit, title or capfirst(what)),
             owner="" if self.seat or owner == "campaign" else str(getattr(row, owner)),
             excerpt=self._marker.excerpt(hit.text),
         )

@@ -123,8 +123,7 @@ def retargeted(text: str, moves: Mapping[str, str]) -> str:
     def rewrite(found: re.Match[str]) -> str:
         if (target := _target(found)) not in moves:
             return found[0]
-        line = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
-        bar = found["bar"] or ("\\|" if line.lstrip(" >").startswith("|") else "|")
+        bar = _bar(text, found)
         label = found["label"] or found["words"] or usual_label(target)
         new = _NOT_IN_A_LINK.sub(" ", moves[target])
         return f"{found['embed'] or found['image'] or ''}[[{new}{bar + label if label != new else ''}]]"
@@ -173,6 +172,21 @@ def without_titles(text: str, stems: Container[str]) -> str:
     return _ANY_LINK.sub(kept, text) if stems else text
 
 
+def retitled(text: str, titles: Mapping[str, str]) -> str:
+    """Give these words to each link to one of these folded names, unless it has words other than that name."""
+
+    def rewrite(found: re.Match[str]) -> str:
+        parts, words = parts_of(target := _target(found)), parts_of(found["label"] or found["words"] or "")
+        name = next(filter(titles.__contains__, parts[:3]), "")
+        if not name or (words.whole and name not in words[:3]) or (found["embed"] and not words.whole):
+            return found[0]
+        heading = "" if name == parts.whole else "".join(target.partition("#")[1:])
+        label = _NOT_IN_A_LINK.sub(" ", titles[name] + usual_label(f"_{heading}")[1:])
+        return f"{found['embed'] or ''}[[{_NOT_IN_A_LINK.sub(' ', target)}{_bar(text, found)}{label}]]"
+
+    return _ANY_LINK.sub(rewrite, text) if titles else text
+
+
 def without_links_to(text: str, targets: Container[str]) -> str:
     """Leave of each link to these targets its words, and nothing of a line that holds only the link."""
     for found in reversed([each for each in _ANY_LINK.finditer(text) if _target(each) in targets]):
@@ -184,6 +198,12 @@ def without_links_to(text: str, targets: Container[str]) -> str:
         else:
             text = before + (found["label"] or found["words"] or usual_label(_target(found))) + after
     return text.rstrip()
+
+
+def _bar(text: str, found: re.Match[str]) -> str:
+    """In a table, a plain bar would end the cell."""
+    line = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
+    return found["bar"] or ("\\|" if line.lstrip(" >").startswith("|") else "|")
 
 
 def _target(found: re.Match[str]) -> str:

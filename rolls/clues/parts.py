@@ -42,7 +42,7 @@ def _known(visit: Visit, stretch: slice) -> list[Part]:
         context["by_all"] = known.by_all or bool(others and others <= set(known.along_with))
         context |= {"link": link(viewer, Found.of(clue)), "text": draw(clue.text if whole else "", viewer)}
         # A clue may be given before its scene is played, and must not give the title away.
-        context["place"] = clue.scene.title if clue.scene and clue.scene.status in Scene.SHOWN else ""
+        context["place"] = clue.scene.told_title if clue.scene and clue.scene.status in Scene.SHOWN else ""
         parts.append((clue.key, render_to_string("clues/for_players.html", context)))
     return parts
 

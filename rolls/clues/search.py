@@ -94,6 +94,6 @@ def plan_for(table: Table, roll: Side, clues: Sequence[Clue], keys: Sequence[str
     return Search(
         tuple(replace(roll, who=key, traits=_in_order(table, roll.traits)) for key in keys),
         clues=tuple(clue for clue in sought if clue.by),
-        where=table.scene.title if table.scene else "",
+        where=table.scene.told_title if table.scene else "",
         roll=name_of(roll_of(table, clues[0].trait_ids, clues[0].difficulty)) if clues else "",
     )

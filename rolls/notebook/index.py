@@ -31,7 +31,7 @@ follower(
     {
         Page: "title aliases text kind picture closed origin",
         Character: "name aliases description shows_description is_player picture",
-        Scene: "title aliases players_text picture status",
+        Scene: "title players_title aliases players_text picture status",
         Clue: "title text picture scene",
         Attachment: "name picture",
         PartyPage: "text",
@@ -52,10 +52,10 @@ def note_meetings(touched: Touched) -> None:
         return
     campaign = touched.campaign
     in_view = campaign.characters.filter(in_scene=True, hidden=False, archived=False, copy_of=None).order_by("pk")
-    scene = campaign.scenes.filter(status=Scene.Status.PLAYING).values_list("key", "title")
+    scene = campaign.scenes.filter(status=Scene.Status.PLAYING).only("key", "title", "players_title", "campaign")
     if touched.model is Character and not in_view.filter(key__in=touched.keys).exists():
         return
-    playing, place = scene.first() or ("", "")
+    playing, place = next(((one.key, one.told_title) for one in scene), ("", ""))
     if touched.model is Scene and playing not in touched.keys:
         return
     # With no scene and nobody invited, the GM is still preparing, and may not have hidden the villain yet.

@@ -30,7 +30,8 @@ class NewSceneForm(forms.Form):
 
 
 class SceneForm(Illustrated):
-    title = form_field(Scene, "title", label=_("Title, which the players will see"))
+    title = form_field(Scene, "title")
+    players_title = form_field(Scene, "players_title", help_text=_("If it is blank, the players read the title."))
     gm_text = form_field(
         Scene,
         "gm_text",

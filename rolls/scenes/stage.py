@@ -91,8 +91,9 @@ def begin(recording: journal.Recording, table: Table, swap: Swap) -> None:
     put_away(table.campaign.characters.exclude(key__in=table.now.actors))
     for character in Character.objects.filter(campaign=table.campaign, key__in=[who.key for who in swap.hiding]):
         set_hidden(character, hidden=True)
-    told = ScenePlayed(title=swap.scene.title, text=as_told(unspoilt(swap.scene.players_text, table.campaign.pk)))
-    recording.facts = told.model_copy(update={"coming": swap.coming, "leaving": swap.leaving, "hiding": swap.hiding})
+    scene, moves = swap.scene, {"coming": swap.coming, "leaving": swap.leaving, "hiding": swap.hiding}
+    told = ScenePlayed(title=scene.told_title, text=as_told(unspoilt(scene.players_text, table.campaign.pk)))
+    recording.facts = told.model_copy(update={"title": scene.title, **moves})
     recording.tell(told)
 
 

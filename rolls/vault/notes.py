@@ -24,7 +24,7 @@ from rolls.vault.files import without_ending
 SIGNATURE = "paravent"
 # These only tell Obsidian how to show a note.
 _FOR_OBSIDIAN = {"obsidianuimode", "obsidianeditingmode", "cssclass", "cssclasses"}
-_SPELLINGS = {"alias": "aliases", "image": "picture", "pnj": "npcs", "ordre": "order"}
+_SPELLINGS = {"alias": "aliases", "image": "picture", "pnj": "npcs", "ordre": "order", "titre-joueurs": "players-title"}
 _FRONT_MATTER = re.compile(r"\s*+--- *+\n((?:.*+\n)*?)(?:---|\.\.\.) *+(?:\n|\Z)")
 _NEXT_PROPERTY = re.compile(r"\n(?=[^\s-])")
 _SIGNED = re.compile(rf"^{SIGNATURE}:.*\n", re.MULTILINE)

@@ -87,7 +87,7 @@ def _is_old(note: Json) -> bool:
 
 def _is_known(row: Any) -> bool:
     if isinstance(row, Scene):
-        return row.status in Scene.SHOWN
+        return row.status in Scene.SHOWN and not row.players_title
     return bool(row.is_player or row.meetings.exists() if isinstance(row, Character) else row.knowledge.exists())
 
 

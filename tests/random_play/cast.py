@@ -41,7 +41,9 @@ def set_table(gm, system, chance):
         create_sheet(by_gm(campaign), values | details)
     change_settings(by_gm(campaign), {"players_roll": True})
     for title, npc in (("Docks", "Orc"), ("Crypt", "Ghost")):
-        scene = prepare_scene(campaign, title, npc, "Witch", gm_text=HUSH, players_text="Fog")
+        titles = (f"{title} {HUSH}", title) if npc == "Ghost" else (title, "")
+        texts = {"gm_text": HUSH, "players_text": "Fog", "players_title": titles[1]}
+        scene = prepare_scene(campaign, titles[0], npc, "Witch", **texts)
         prepare_clue(campaign, scene, f"Trace {title}", few_traits(campaign, "attribute")[0].key, needed=1)
     return campaign
 

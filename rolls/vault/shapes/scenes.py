@@ -112,7 +112,7 @@ class Handouts(_WithClues):
 
 class Scenes(_WithClues):
     model, most, too_many = Scene, limits.SCENES, gettext_noop("A campaign holds at most %(limit)s scenes.")
-    properties = (*Shape.properties, "order", "npcs")
+    properties = (*Shape.properties, "order", "npcs", "players-title")
 
     def rows(self) -> QuerySet[Scene]:
         return super().rows().order_by("order", "pk")
@@ -126,6 +126,7 @@ class Scenes(_WithClues):
         players_text = paragraphs(*(each.text or each.title for each in spoken))
         return {
             **self.read_head(note),
+            **_told(checked(Scene, "players_title", " ".join(", ".join(note.values("players-title")).split()))),
             "players_text": checked(Scene, "players_text", players_text),
             "gm_text": checked(Scene, "gm_text", self.with_other_properties(note, rest)),
             CAST: self._read_cast(note),
@@ -168,6 +169,7 @@ class Scenes(_WithClues):
         return [
             {
                 **self.held_head(row, "players_text", "gm_text"),
+                **_told(row.players_title),
                 CAST: sorted(fold(role.character.name) for role in row.roles.all()),
                 ORDER: places[row.pk],
                 **{name: self._held_clue(clue) for name, clue in self.parts_of(row).items()},
@@ -186,7 +188,8 @@ class Scenes(_WithClues):
         cast = sorted(link_to(role.character.name) for role in row.roles.all())
         clues = map(self._write_clue, clues_in(held))
         body = paragraphs(callout("read-aloud", held["players_text"]), held["gm_text"], *clues)
-        return {"order": int(held[ORDER]), "npcs": cast, **self.write_head(held)}, body
+        own = {"order": int(held[ORDER]), "players-title": row.players_title, "npcs": cast}
+        return own | self.write_head(held), body
 
     def _write_clue(self, clue: StatedClue) -> str:
         title = f"{clue.title} ({self.write_roll(clue.roll)})" if clue.roll.traits else clue.title
@@ -233,6 +236,11 @@ class Scenes(_WithClues):
         Clue.objects.bulk_create(new_clues)
         Role.objects.bulk_create(new_roles)
         return rows
+
+
+def _told(title: str) -> Values:
+    """A note that states no title for the players erases none, since they would then read the GM's."""
+    return {"players_title": title} if title else {}
 
 
 def _with_note(clue: Clue) -> str:
