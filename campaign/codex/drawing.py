@@ -1,5 +1,6 @@
 """One function draws every long text, for one viewer."""
 
+import re
 from collections.abc import Callable
 from urllib.parse import urlencode
 
@@ -10,12 +11,17 @@ from django.utils.translation import gettext
 
 from campaign import limits
 from campaign.codex.links import Found, pictures_named, resolve, with_names_linked
-from campaign.codex.viewers import Viewer
+from campaign.codex.viewers import SORTS, Viewer
 from campaign.models import Campaign, Character, Picture, Seat
-from campaign.models.pages import unspoilt
+from campaign.models.pages import TEXTS, unspoilt
 from campaign.pictures.access import with_rooms
-from campaign.text.links import names_a_picture, title_in
+from campaign.text.excerpts import excerpt
+from campaign.text.links import names_a_picture, parts_of, title_in
 from campaign.text.markdown import Placeholder, Secrets, pieces
+from campaign.text.secrets import is_secret_mark
+
+MOST_EXCERPTS = 8
+_END_OF_BLOCK = re.compile(r"</(?:p|h\d)>|(?=</(?:li|td|th)>)")
 
 
 def draw(
@@ -26,12 +32,13 @@ def draw(
     embeds: bool = True,
     author: Viewer | None = None,
     picture_at: Callable[[Picture], str] | None = None,
+    excerpts: int = MOST_EXCERPTS,
 ) -> SafeString:
     """A player gets no secret passage, and a link to what they do not know is its label as plain words.
 
     Pass `by_player` for a player's own words: nothing is cut from them. Turn `embeds` off for a text that a player
     and the GM both write. Neither embeds a picture or links by an alias, since a player could guess at those.
-    A link leads only to what its `author` knows too.
+    A link leads only to what its `author` knows too. The GM alone reads an embedded note, below the link to it.
     """
     secrets: Secrets = "ignored" if by_player else "marked" if viewer.is_gm else "cut"
     by_gm_alone = embeds and not by_player
@@ -55,7 +62,31 @@ def draw(
             return link(viewer, found[slot.target], slot.label)
         return _offer(slot, viewer) if viewer.is_gm and not author else escape(slot.label)
 
-    return SafeString("".join(part if isinstance(part, str) else filled(part) for part in parts))
+    notes = [slot for slot in slots if slot.is_embedded_note and slot.target in found and viewer.is_gm and by_gm_alone]
+    unread, html, below = list(dict.fromkeys(notes))[:excerpts], [], ""
+    for part in parts:
+        if isinstance(part, Placeholder):
+            html.append(filled(part))
+            if part in unread:
+                unread.remove(part)
+                below += _excerpt(viewer, found[part.target], part.target)
+        elif below and (end := _END_OF_BLOCK.search(part)):
+            html += [part[: end.end()], below, part[end.end() :]]
+            below = ""
+        else:
+            html.append(part)
+    return SafeString("".join(html))
+
+
+def _excerpt(viewer: Viewer, found: Found, target: str) -> str:
+    """It is framed as a secret, since it may stand in words that the players read without it."""
+    row = SORTS[found.sort].objects.filter(campaign=viewer.campaign, key=found.key).values_list(*TEXTS[found.sort])
+    texts, parts = row.first() or (), parts_of(target)
+    anchor = "" if parts_of(found.title).whole in (parts.whole, parts.anchor) else parts.anchor
+    if found.sort == "character" and is_secret_mark(anchor):
+        texts, anchor = texts[1:], ""  # An import has made the GM's notes of what stood under that heading.
+    html = "".join(draw(excerpt(text, anchor), viewer, excerpts=0) for text in texts)
+    return html and f'<div class="secret-passage" data-excerpt>{html}</div>'
 
 
 def embedded_in(text: str, campaign: Campaign) -> list[Picture]:

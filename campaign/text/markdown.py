@@ -42,6 +42,7 @@ class Placeholder(NamedTuple):
     label: str
     is_picture: bool = False
     width: str = ""
+    is_embedded_note: bool = False
 
 
 Piece = str | Placeholder
@@ -215,7 +216,7 @@ def _slot(target: str, label: str, *, is_embedded: bool) -> Placeholder:
             target, label[: size.start()] if size else label, is_picture=True, width=size[1] if size else ""
         )
     # An embedded note is named by its file, which is no part of a sentence and may give a secret away.
-    return Placeholder(target, label if label or is_embedded else usual_label(target))
+    return Placeholder(target, label if label or is_embedded else usual_label(target), is_embedded_note=is_embedded)
 
 
 def _wikilink(state: StateInline, silent: bool) -> bool:
