@@ -36,8 +36,8 @@ class Channel:
         shown = [text for text in self.messages.values() if not text.startswith("The table is waiting on")]
         return sorted(shown) == sorted(due)
 
-    def _call(self, _address, text, message="", _pings=()):
-        self._calls.append(f"{message}: {text}")
+    def _call(self, _address, text, message="", _pings=(), more=()):
+        self._calls.append(" ".join([f"{message}: {text}", *more]))
         message = message or str(next(self._numbers))
         self.messages[message] = text
         if text is None:
