@@ -4,7 +4,6 @@ from campaign.codex.sections import story_changed
 from campaign.journal.followers import Touched, follower
 from campaign.models import Character, Room, RoomKnowledge, Scene
 from rolls.play.table import Table
-from rolls.scenes.cuts import gained_in_passing
 
 follower({Room: "name outline scene", RoomKnowledge: "room knower"})(lambda touched: story_changed(touched.campaign))
 
@@ -16,8 +15,6 @@ def reveal_where_the_party_is(touched: Touched) -> None:
     moved = {"status": Scene.Status.PLAYING} if by_scene else {"is_player": True, "in_scene": True}
     if not (touched.rely_on_wording and touched.rows.filter(**moved).exists() and campaign.rooms.exists()):
         return
-    if by_scene:
-        RoomKnowledge.delete_all(list(gained_in_passing(campaign, RoomKnowledge)))
     table = Table(campaign)
     here = {one.pk for one in table.party}
     elsewhere = any(not one.in_scene and table.rules.is_alive(one) for one in table.players)

@@ -22,7 +22,6 @@ from campaign.models import (
 )
 from campaign.names import fold
 from campaign.pictures.access import SHOWN
-from rolls.scenes.cuts import gained_in_passing
 
 # Nobody remembers every face of a greater crowd, and no seat is shown them all.
 MOST_KNOWERS, MOST_MET_AT_ONCE = 30, 60
@@ -61,8 +60,6 @@ def note_meetings(touched: Touched) -> None:
     # With no scene and nobody invited, the GM is still preparing, and may not have hidden the villain yet.
     if not playing and not campaign.seats.exists():
         return
-    if touched.model is Scene:
-        Meeting.delete_all(list(gained_in_passing(campaign, Meeting).exclude(character__in=in_view)))
     here = list(in_view.values_list("pk", "key", "is_player"))
     came = {pk for pk, key, _ in here if touched.model is Scene or key in touched.keys}
     party = [pk for pk, _, is_player in here if is_player][:MOST_KNOWERS]

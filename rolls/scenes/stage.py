@@ -1,5 +1,6 @@
 """Playing a scene swaps the NPCs who are on stage."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from campaign import journal
@@ -49,32 +50,39 @@ class Swap:
         return fingerprint(self)
 
 
-def swap_for(table: Table, scene: Scene) -> Swap:
-    """The party stays with its companions, and so does whoever is in the running fight."""
+def swap_for(table: Table, scene: Scene, heroes: Collection[str] = ()) -> Swap:
+    """The party stays with its companions, and so does whoever is in the running fight.
+
+    With the keys of some `heroes`, they alone are in the scene. In one act, neither half of a split party meets the
+    other's people or sees its rooms.
+    """
     cast, fighters = {role.character_id for role in scene.roles.all()} if scene.pk else set(), table.fighter_keys
     npcs = [
         one for one in table.cast if (one.in_scene or one.pk in cast) and not (one.is_player or one.key in fighters)
     ]
-    coming = tuple(one.who for one in npcs if one.pk in cast and not one.in_scene)
-    leaving = tuple(one.who for one in npcs if one.in_scene and one.pk not in cast and not one.companion)
+    players = [one for one in table.players if heroes and one.key not in fighters]
+    cast |= {one.pk for one in players if one.key in heroes}
+    coming = tuple(one.who for one in players + npcs if one.pk in cast and not one.in_scene)
+    staying = cast | {one.pk for one in npcs if one.companion}
+    leaving = tuple(one.who for one in players + npcs if one.in_scene and one.pk not in staying)
     hiding = tuple(one.who for one in npcs if one.pk in cast and (one.hidden or (scene.pk, one.key) in table.ambushes))
     return Swap(scene, coming, leaving, hiding)
 
 
-def foresee(table: Table, key: str) -> Swap:
+def foresee(table: Table, key: str, heroes: Collection[str] = ()) -> Swap:
     scene = find_scene(table.campaign, key)
     if scene.status == Scene.Status.PLAYING:
         raise Refusal(gettext_noop("This scene is already playing."))
-    return swap_for(table, scene)
+    return swap_for(table, scene, heroes)
 
 
-def play(author: journal.Author, key: str, shown: str = "") -> Entry:
+def play(author: journal.Author, key: str, shown: str = "", heroes: Collection[str] = ()) -> Entry:
+    """`shown` is the fingerprint of the NPCs' moves: the heroes are ticked beside it."""
     with journal.record(author) as recording:
         require_open(author.secret)
         table = Table(author.campaign)
-        swap = foresee(table, key)
-        require_as_shown(swap, shown)
-        begin(recording, table, swap)
+        require_as_shown(swap := foresee(table, key), shown)
+        begin(recording, table, swap_for(table, swap.scene, heroes))
     return recording.entry
 
 

@@ -162,15 +162,8 @@ def test_with_no_room_it_is_whole_but_no_undo_makes_it_so(d10, line):
         undo(by_gm(d10), drawn.key)
 
 
-@pytest.mark.parametrize(
-    "cut",
-    [
-        ("bob leave", "join jeanne", "scene archive"),
-        ("join jeanne", "bob leave", "scene archive"),
-        ("bob leave", "scene archive", "join jeanne"),
-    ],
-)
-def test_each_half_of_the_party_keeps_only_its_own_rooms_and_people(d10, cut):
+@pytest.mark.parametrize("typed", [True, False])
+def test_each_half_of_the_party_keeps_only_its_own_rooms_and_people(d10, gm_client, typed):
     def known():
         rooms = RoomKnowledge.objects.values_list("knower__name", "room__name")
         return {*rooms, *Meeting.objects.values_list("knower__name", "character__name")}
@@ -179,11 +172,19 @@ def test_each_half_of_the_party_keeps_only_its_own_rooms_and_people(d10, cut):
     draw_room(page, "Yard", scene_id=prepare_scene(d10, "Kennels", "Sbire").pk)
     draw_room(page, "Stacks", scene_id=prepare_scene(d10, "Archive", "Vesper").pk)
     amend(named(d10, "Vesper"), hidden=False, in_scene=False)
-    run(d10, "idriss,maelle -99", "idriss,maelle,jeanne leave", "scene kennels")
+    assert "scene-heroes" not in gm_client.get(reverse("choose_scene", args=[d10.key])).text
+    run(d10, "idriss,maelle -99", "scene kennels > bob")
+    assert "scene-heroes" in gm_client.get(reverse("choose_scene", args=[d10.key])).text
     assert ["not in this scene" in Phone(d10, name).get().text for name in ("Bob", "Jeanne")] == [False, True]
-    run(d10, *cut)
+    if typed:
+        with pytest.raises(Refusal, match="only player characters"):
+            run(d10, "scene archive > sbire")
+        run(d10, "scene archive > jeanne")
+    else:
+        play = reverse("play_scene", args=[d10.key, d10.scenes.get(title="Archive").key])
+        gm_client.post(play, {"heroes": [named(d10, "Jeanne").key]})
     assert known() == {("Bob", "Yard"), ("Bob", "Sbire"), ("Jeanne", "Stacks"), ("Jeanne", "Vesper")}
-    run(d10, "join bob", "bob dex", "scene kennels")
+    run(d10, "join bob", "bob leave", "scene kennels > all")
     assert {(None, "Stacks"), ("Bob", "Vesper"), (None, "Yard")} < known()
 
 
