@@ -3,12 +3,17 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from html import escape
 from typing import Any
 
 from django import forms
 from django.contrib.admin.widgets import RelatedFieldWidgetWrapper
 from django.core.exceptions import ValidationError
 from django.db.models import Max, Q
+from django.db.models.fields import BLANK_CHOICE_DASH
+from django.forms.utils import flatatt
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
 from campaign.explain import explain
@@ -42,6 +47,20 @@ class Rejected(Exception):
             _shown.reset(previous)
 
 
+class LongSelect(forms.Select):
+    """Django draws each option with three templates, which takes a quarter of a second for a large cast."""
+
+    def render(self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None) -> SafeString:
+        chosen = self.format_value(value) or [""]
+        options = "".join(
+            f'<option value="{escape(str(key))}"{" selected" * (str(key) in chosen)}>{escape(str(label))}</option>'
+            for key, label in self.choices
+        )
+        return format_html(
+            '<select name="{}"{}>{}</select>', name, flatatt(self.attrs | (attrs or {})), SafeString(options)
+        )
+
+
 class RowForm(forms.ModelForm[Any]):
     def __init__(self, *args: Any, parent: Any = None, **kwargs: Any) -> None:
         """`parent` is the row on whose page this one stands."""
@@ -73,9 +92,12 @@ class RowForm(forms.ModelForm[Any]):
             self.fix(name, getattr(row, f"{name}_id"), getattr(row, name))
         else:
             rows = rows_of(target, campaign_of(row)).filter(self._declared.offers.get(name, Q()))
+            field.widget = LongSelect(field.widget.attrs)
             field.queryset = (
                 rows.filter(Q(retired=False) | Q(pk=self.initial.get(name))) if issubclass(target, Named) else rows
             )
+            if not issubclass(target, Named) and (search := declaration_of(target).search) and search.title:
+                field.widget.choices = lambda: [*BLANK_CHOICE_DASH, *rows.values_list("pk", search.title)]
 
     def fix(self, name: str, value: object, label: object) -> None:
         """The journal knows a row with no key by its links, so it is removed and added, never re-pointed."""
