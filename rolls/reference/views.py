@@ -10,6 +10,7 @@ from campaign.codex.viewers import Viewer
 from campaign.health import BOXES, PENALTIES, Track
 from campaign.models import Campaign, Page, Trait
 from campaign.models.declarations import field_of
+from campaign.web.paging import paged
 from rolls.models.house_rules import HouseRules, price_rule
 from rolls.play.calls import Call
 from rolls.play.table import Table
@@ -21,6 +22,9 @@ from rolls.rules.magic.casting import MANNERS, PARADOX, QUINTESSENCE, paradox_fo
 from rolls.rules.state import Game
 from rolls.systems import SYSTEMS
 
+# The GM's own rules come whole, so many at a time.
+WRITTEN_RULES = 10
+
 
 class Grid(NamedTuple):
     table: OddsTable
@@ -31,8 +35,9 @@ class Grid(NamedTuple):
 
 def rules(call: Call) -> HttpResponse:
     viewer = Viewer.at(call.visit.seat) if call.visit else Viewer.gm(call.campaign)
-    written = [Reading(viewer, page) for page in viewer.known("page").filter(kind=Page.Kind.RULE)]
-    return _framed(call, "reference/rules.html", _in_force(call.table, is_gm=viewer.is_gm) | {"written": written})
+    pages = paged(call.request, viewer.known("page").filter(kind=Page.Kind.RULE), WRITTEN_RULES)
+    written = {"paged": pages, "written": [Reading(viewer, page) for page in pages.rows]}
+    return _framed(call, "reference/rules.html", _in_force(call.table, is_gm=viewer.is_gm) | written)
 
 
 def statistics(call: Call) -> HttpResponse:

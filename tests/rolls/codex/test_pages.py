@@ -99,3 +99,21 @@ def test_a_conclusion_is_handed_over_once_its_kind_is_changed(d10):
     services.save_page(by_gm(d10), Revision({"kind": "other"}), page.key)
     run(d10, "page truth > all")
     assert 'data-page="Truth"' in Phone(d10, "Bob").get().text
+
+
+def test_the_rules_page_gives_the_gms_own_rules_ten_at_a_time(d10, gm_client):
+    for number in range(11):
+        services.add_page(by_gm(d10), f"Rule {number}", kind="rule")
+    first = gm_client.get(reverse("rules", args=[d10.key]))
+    assert len(texts(first, "[data-rule] h2 a")) == 10
+    following = LexborHTMLParser(first.text).css_first("[data-pager] [rel=next]").attributes["href"]
+    assert texts(gm_client.get(following), "[data-rule] h2 a") == ["Rule 10"]
+
+
+def test_a_much_linked_page_lists_some_of_its_backlinks_and_counts_the_rest(d10, gm_client, monkeypatch):
+    monkeypatch.setattr("campaign.codex.reading.MOST_LINKS", 2)
+    city = services.add_page(by_gm(d10), "City")
+    for title in ("Inn 10", "Inn 2", "Abbey"):
+        services.add_page(by_gm(d10), title, text="In [[City]], the [[city|old town]].")
+    assert texts(gm_client.get(city.get_absolute_url()), "[data-backlinks] a")[2:] == ["+1"]
+    assert texts(gm_client.get(f"{city.get_absolute_url()}?all"), "[data-backlinks] a") == ["Abbey", "Inn 2", "Inn 10"]
