@@ -73,24 +73,23 @@ class Evening:
     def __init__(self, table: Table) -> None:
         self.table, self.campaign, last = table, table.campaign, newest(table.campaign)
         self._entries = self.campaign.entries.filter(undone_by=None, pk__gt=last.pk if last else 0).order_by("-pk")
-        self._living = [one for one in table.cast if table.rules.is_alive(one)]
-        self._heroes = {one.pk for one in self._living if one.is_player}
+        self._heroes = {one.pk for one in table.players if table.rules.is_alive(one)}
 
     def draft(self) -> str:
         learnt = defaultdict(list)
         for key, news in self._learnt():
             learnt[key].append(news)
         lines: dict[tuple[str, str], str] = {}
-        for entry in reversed(self._entries[:REACH]):
-            facts = TABLE.facts(entry) if entry.audience == EVERYONE else None
-            told = self._told(facts, entry.key) if facts else ()
+        for key, facts in self._story:
+            told = self._told(facts, key) if facts else ()
             # The copies who outlive a fight are met at its end, which already names them.
-            for subject, line in told if isinstance(facts, EndEntry) else (*told, *learnt[entry.key]):
+            for subject, line in told if isinstance(facts, EndEntry) else (*told, *learnt[key]):
                 lines.pop(subject, None)
                 lines |= {subject: line} if line else {}
         # A vitality corrected on a sheet is told in no blow, and not all who fall are dead.
-        for one in self._living:
-            lines.pop(("death", one.key), None)
+        for one in self.table.listed(key=[key for sort, key in lines if sort == "death"]):
+            if self.table.rules.is_alive(one):
+                del lines["death", one.key]
         worded: list[str] = []
         players = {one.key for one in self.table.players}
         for sort, run in groupby(lines, key=lambda subject: subject[0]):
@@ -117,13 +116,14 @@ class Evening:
         return None in knowers or bool(self._heroes and self._heroes <= knowers)
 
     @cached_property
-    def _met(self) -> list[Any]:
-        npcs = (
-            self.campaign.characters.filter(is_player=False)
-            .exclude(meetings=None)
-            .only("key", "name")
-            .prefetch_related("meetings")
-        )
+    def _story(self) -> list[tuple[str, Facts | None]]:
+        """Return each entry's key, oldest first, with what the whole table was told."""
+        entries = reversed(self._entries[:REACH])
+        return [(entry.key, TABLE.facts(entry) if entry.audience == EVERYONE else None) for entry in entries]
+
+    def _met(self, **among: object) -> list[Any]:
+        npcs = self.campaign.characters.filter(is_player=False, meetings__isnull=False, **among).distinct()
+        npcs = npcs.only("campaign", "key", "name").prefetch_related("meetings")
         # Every phone shows who is at the table, even that of a hero who is elsewhere.
         seen = {one.key for one in self.table.in_view}
         return [npc for npc in npcs.order_by("pk") if npc.key in seen or self._all_among(npc.meetings.all())]
@@ -148,7 +148,7 @@ class Evening:
                     yield each.learnt_in, ((sort, row.key), wording % {"title": row.title})
         changes = Change.objects.filter(entry__in=self._entries, model=Meeting._meta.label_lower)
         met_in = dict(changes.order_by("pk").values_list("ref", "entry__key"))
-        for npc in self._met:
+        for npc in self._met(meetings__in=changes.values("row")) if met_in else ():
             yield from ((met_in.get(each.ref, ""), (("met", npc.key), npc.name)) for each in npc.meetings.all())
         party = {Character(key=one.key).ref: one for one in self.table.party}
         made = Change.objects.filter(entry__in=self._entries, ref__in=party, after__is_player=True)
@@ -158,8 +158,9 @@ class Evening:
     @cached_property
     def _names(self) -> dict[str, str]:
         """These are the names that the players can read now. Anyone else keeps the one that they heard."""
-        heroes = (one for one in self.table.cast if one.pk in self._heroes)
-        return {one.key: one.name for one in (*self._met, *heroes, *self.table.in_view)}
+        heroes = (one for one in self.table.players if one.pk in self._heroes)
+        met = self._met(key__in={who.key for _, told in self._story if told for who in told.find(Who)})
+        return {one.key: one.name for one in (*met, *heroes, *self.table.in_view)}
 
     def _name(self, who: Who) -> str:
         return self._names.get(who.key, who.name)

@@ -1,6 +1,8 @@
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from heapq import nsmallest
+from string import ascii_letters, digits
 from typing import Any, NamedTuple
 
 from django.db.models import Q
@@ -8,7 +10,7 @@ from django.db.models import Q
 from campaign.journal import Author, Recording
 from campaign.memo import Memo
 from campaign.models import Campaign, Character, Gear, Scene, Trait, direct
-from campaign.names import sort_key
+from campaign.names import fold, sort_key
 from campaign.refusal import Refusal, gettext_noop, or_refuse
 from campaign.sheets.catalog import Catalog
 from campaign.sheets.portraits import Face, face_of
@@ -20,6 +22,10 @@ from rolls.rules import initiative
 from rolls.rules.combat import mobs
 from rolls.rules.events import Event, Notice
 from rolls.rules.state import Actor, Game, State, WeaponFigures
+
+# A cast of so few is read whole, which spares later queries. So is one of which so many are wanted.
+_FEW, _MANY = 50, 200
+_PLAIN = frozenset(ascii_letters + digits)
 
 
 class Listed(NamedTuple):
@@ -77,6 +83,7 @@ class Table:
         self.secret = secret
         self._sheets: dict[str, Sheet] = {}
         self._actors: dict[str, Actor] = {}
+        self._by_initial: dict[str, list[Listed]] = {}
 
     @classmethod
     def of(cls, author: Author) -> "Table":
@@ -99,8 +106,36 @@ class Table:
     @cached_property
     def cast(self) -> list[Listed]:
         """Return the party, then the NPCs, by name."""
-        rows = direct.values(Character, " ".join(Listed._fields), campaign_id=self.campaign.pk, archived=False)
-        return _in_order(rows)
+        return self.listed()
+
+    def listed(self, **where: object) -> list[Listed]:
+        """Return a part of the cast, in the same order. `where` is as `direct` takes it."""
+        where |= {"campaign_id": self.campaign.pk, "archived": False}
+        return _in_order(direct.values(Character, " ".join(Listed._fields), newest=0, **where))
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        """Return the names of the cast by id. Reading them takes a sixth of the time that `cast` does."""
+        return dict(direct.values(Character, "id name", campaign_id=self.campaign.pk, archived=False))
+
+    def with_initial(self, initial: str) -> list[Listed]:
+        """Return those whose folded name may start with this letter, and perhaps others."""
+        if initial not in self._by_initial:
+            others = _PLAIN - {initial, initial.upper()}
+            ids = {pk for pk, name in self.names.items() if not initial or name[:1] not in others}
+            cast = self.cast if len(self.names) <= _FEW or len(ids) > _MANY else self.listed(id=list(ids))
+            self._by_initial[initial] = [one for one in cast if one.pk in ids]
+        return self._by_initial[initial]
+
+    def at_hand_and(self, most: int, holding: str = "", keys: Iterable[str] = ()) -> tuple[list[Listed], int]:
+        """Return those at hand, those with these keys, and the first so many others whose names hold some letters.
+
+        The number of such others who are left out comes second.
+        """
+        taken, wanted = {one.pk: one for one in self.at_hand + self.listed(key=list(keys))}, fold(holding)
+        others = [pk for pk, name in self.names.items() if pk not in taken and (not wanted or wanted in fold(name))]
+        first = nsmallest(most, others, key=lambda pk: sort_key(self.names[pk]))
+        return _in_order([*taken.values(), *self.listed(id=first)]), len(others) - len(first)
 
     @cached_property
     def at_hand(self) -> list[Listed]:
