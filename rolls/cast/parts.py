@@ -1,6 +1,5 @@
 """A card for each character, on the left of the GM screen and on the players' pages."""
 
-from itertools import islice
 from typing import Any
 
 from django.db.models import QuerySet
@@ -30,7 +29,8 @@ MOST_IN_VIEW = 60
 
 
 def for_gm(table: Table) -> Regions:
-    rest = [one for one in table.cast if not (one.is_player and one.in_scene)]
+    cast, unread = table.at_hand_and(MOST_NPCS)
+    rest = [one for one in cast if not (one.is_player and one.in_scene)]
     fighters, party = table.fighter_keys, table.party[:MOST_IN_PARTY]
     on_stage = fighters | {one.key for one in rest if one.in_scene} - _sources(table)
     rest.sort(key=lambda one: (one.key not in fighters, one.key not in on_stage))
@@ -40,8 +40,8 @@ def for_gm(table: Table) -> Regions:
     table.found(one.key for one in party + shown)
     context = {"campaign": table.campaign, "party": party, "npcs": here, "aside": aside}
     # Those who are off stage are counted beside the search box that finds them.
-    left_out = sum(one.key not in on_stage for one in rest[len(shown) :])
-    context["unlisted"] = len(table.cast) - len(party) - len(shown) - left_out
+    left_out = unread + sum(one.key not in on_stage for one in rest[len(shown) :])
+    context["unlisted"] = len(table.names) - len(party) - len(shown) - left_out
 
     def with_hint(listed: list[Listed], hint: str, **more: int) -> list[Part]:
         html = render_to_string(f"cast/cast.html#{hint}", context | more).strip()
@@ -61,8 +61,8 @@ def _sources(table: Table) -> set[str]:
 
 
 def search(table: Table, text: str) -> list[Part]:
-    wanted = fold(text)
-    found = list(islice((one.key for one in table.cast if wanted in fold(one.name)), MOST_NPCS))
+    wanted, (cast, _) = fold(text), table.at_hand_and(MOST_NPCS, text)
+    found = [one.key for one in cast if wanted in fold(one.name)][:MOST_NPCS]
     state = table.state(found)
     return [(key, _card(table, state, key)) for key in found if key in state.actors]
 

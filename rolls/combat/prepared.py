@@ -46,7 +46,7 @@ def prepare(author: journal.Author, name: str, recruits: Sequence[Recruit], key:
         services.verify_roster(roster)
         fight = find(table.campaign, key) if key else Fight(campaign=table.campaign)
         heroes = {*party, *(each.key for each in fight.recruits if each.left_out)} - sheets.keys()
-        roster += [Recruit(one.key, left_out=True) for one in table.cast if one.key in heroes]
+        roster += [Recruit(one.key, left_out=True) for one in table.listed(key=list(heroes))]
         services.verify_roster([Recruit(each.key) for each in roster])
         fight.name, fight.roster, fight.fought = name, to_json(list[Recruit], roster), False
         fight.scene = find_scene(table.campaign, scene) if scene else None

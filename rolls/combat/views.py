@@ -36,7 +36,8 @@ def roster(call: Call, key: str = "") -> HttpResponse:
     recruits = {recruit.key: recruit for recruit in ticked}
     # Past a page of those who are not ticked, a search finds the rest.
     wanted = fold(call.request.GET.get("find", ""))
-    free = [one for one in table.cast if not (one.key in fighting and (one.is_player or one.copy_of))]
+    cast, unread = table.at_hand_and(LISTED, wanted, recruits)
+    free = [one for one in cast if not (one.key in fighting and (one.is_player or one.copy_of))]
     free.sort(key=lambda one: not (one.in_scene or one.key in recruits))
     others = [one.key for one in free if one.key not in recruits and (not wanted or wanted in fold(one.name))]
     listed, rows = {*recruits, *others[:LISTED]}, []
@@ -47,7 +48,7 @@ def roster(call: Call, key: str = "") -> HttpResponse:
         row = {"character": one, "ticked": one.key in recruits, "recruit": recruit, "side": side}
         rows.append(row | {"hides": recruit.hides(was_hidden=one.hidden)})
     context: dict[str, Any] = {"joining": joining, "edited": edited, "rows": rows, "sides": range(limits.SIDES)}
-    context["unlisted"] = len(others[LISTED:])
+    context["unlisted"] = unread + len(others[LISTED:])
     context["form"] = RosterForm(initial={"name": edited and edited.name}, auto_id=False)
     context["rolls_initiative"] = table.game.rolls_initiative and not (edited or scene)
     context["prepared"] = [] if joining or edited or scene else prepared.prepared(call.campaign)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from campaign import limits
 from campaign.refusal import Refusal, gettext_noop
 from rolls.commands.line import NUMBERED, TypedLine
-from rolls.commands.lookup import abridges, character, compact, listed, plurals, words_in_name
+from rolls.commands.lookup import abridges, alike, character, compact, listed, plurals, words_in_name
 from rolls.play.table import Listed, Table
 from rolls.rules.combat.mobs import mob_name
 from rolls.rules.state import Actor
@@ -30,13 +30,14 @@ def group(line: TypedLine, table: Table, *, may_subtract: bool = True) -> list[L
     A number after a hyphen is a wound or a modifier if it ends the line (`pirate1-4`) or starts a sum
     (`pirate1-4+1d6`), provided that the line `may_subtract` here. Otherwise it says who is meant.
     """
-    line.keep_whole(one.name for one in table.cast)
+    line.keep_whole(table.names.values())
     if line.skip(*EVERYONE):
         # The dead are left out, or `all +3` would raise them. Those who are only down can do with it.
         return party(table, with_the_down=line.at("+", "rest", "repos"))
     if members := mob(line, table):
         return members
-    length = words_in_name(line, table.cast)
+    cast = alike(line.peek().text, table)
+    length = words_in_name(line, cast)
     if line.at_hyphen(length) and line.peek(length + 1).kind == "number":
         name, number, after = line.span(length).text, int(line.peek(length + 1).text), length + 2
         summed = line.at("+", ahead=after) and line.glued(after) and line.peek(after + 1).kind == "dice"
@@ -49,7 +50,7 @@ def group(line: TypedLine, table: Table, *, may_subtract: bool = True) -> list[L
             remark = gettext("“%(written)s” takes %(number)s from one character. It is a range only if more follows.")
             line.remarks.append(remark % {"written": line.span(after).text, "number": number})
         if not subtracts and any(
-            NUMBERED.fullmatch(one.name) and compact(one.name).startswith(compact(name)) for one in table.cast
+            NUMBERED.fullmatch(one.name) and compact(one.name).startswith(compact(name)) for one in cast
         ):
             line.merge(after)
     return [character(line, table)]
@@ -61,18 +62,19 @@ def mob(line: TypedLine, table: Table, *, singular: bool = False, absent_too: bo
     Those who have left the fight count only with `absent_too`. If the word is no such thing nothing is read: a
     character's name always wins over a plural.
     """
-    copies = [one for one in table.cast if one.copy_of and mob_name(one.name)]
+    cast = alike(line.peek().text, table)
+    copies = [one for one in cast if one.copy_of and mob_name(one.name)]
     if not copies or line.peek().kind not in ("word", "quoted"):
         return []
     length, members = next(filter(itemgetter(1), (_plural(line, copies, count) for count in (3, 2, 1))), (1, []))
     written = compact(line.span(length).text)
-    named = [one for one in table.cast if compact(one.name).startswith(written)]
+    named = [one for one in cast if compact(one.name).startswith(written)]
     if named and written:
         fighting = [one for one in named if one.key in table.fighter_keys] or named
         stems = {mob_name(one.name) if one.copy_of else "" for one in fighting}
         invariable = written.endswith(("s", "x", "z")) and {compact(stem) for stem in stems} == {written}
         one_mob = len(fighting) > 1 and len(stems) == 1 and "" not in stems and line.peek(1).kind != "number"
-        members = fighting if one_mob and (singular or invariable) and words_in_name(line, table.cast) == 1 else []
+        members = fighting if one_mob and (singular or invariable) and words_in_name(line, cast) == 1 else []
     if not members:
         return []
     line.place += length
@@ -101,22 +103,24 @@ def _plural(line: TypedLine, copies: list[Listed], length: int) -> tuple[int, li
 
 def at_range(line: TypedLine, table: Table) -> bool:
     """Where a number after a hyphen may be a penalty, `pirate1-4` is a range only if there is a Pirate 4."""
-    length = words_in_name(line, table.cast)
+    cast = alike(line.peek().text, table)
+    length = words_in_name(line, cast)
     first = NUMBERED.fullmatch(line.span(length).text) if not line.finished else None
     if not (first and line.at_hyphen(length) and line.peek(length + 1).kind == "number"):
         return False
     last = line.peek(length + 1).text
-    return int(first[2]) < int(last) and any(compact(one.name) == compact(first[1] + last) for one in table.cast)
+    return int(first[2]) < int(last) and any(compact(one.name) == compact(first[1] + last) for one in cast)
 
 
 def _range(line: TypedLine, table: Table, stem: str, first: int, last: int) -> list[Listed]:
     if not 0 <= last - first < limits.PARTICIPANTS:
         message = gettext_noop("A range goes upwards, as in pirate1-4, and holds at most %(limit)s characters.")
         raise Refusal(message, limit=limits.PARTICIPANTS)
-    by_name = {compact(one.name): one for one in table.cast}
+    cast = alike(stem, table)
+    by_name = {compact(one.name): one for one in cast}
     names = [f"{stem}{number}" for number in range(first, last + 1)]
     for name in map(compact, names):
-        if name not in by_name and len(meant := [one for one in table.cast if abridges(name, one.name)]) == 1:
+        if name not in by_name and len(meant := [one for one in cast if abridges(name, one.name)]) == 1:
             by_name[name] = meant[0]
     if missing := [name for name in names if compact(name) not in by_name]:
         raise Refusal(gettext_noop("This range names characters who do not exist: %(names)s."), names=listed(missing))

@@ -192,23 +192,24 @@ def character(line: TypedLine, table: Table, *, original: bool = False) -> Liste
     fighters = table.fighter_keys
     preferred: Preference[Listed] = (lambda one: not one.copy_of) if original else (lambda one: one.key in fighters)
     unknown = gettext_noop("No character's name starts with “%(name)s”.")
-    if original and not starts_a_name(word := line.peek().text, table):
-        meant = [one for one in table.cast if not one.copy_of and compact(word) in plurals(one.name)]
+    word = line.peek().text
+    if original and not starts_a_name(word, table):
+        meant = [one for one in alike(word, table) if not one.copy_of and compact(word) in plurals(one.name)]
         if len(meant) == 1:
             line.take()
             return meant[0]
-    loosely = _starts_a_word if is_later_in_a_name(line.peek().text, table) else abridges
+    among, loosely = (table.cast, _starts_a_word) if is_later_in_a_name(word, table) else (alike(word, table), abridges)
+    # A slip may be in the first letter.
+    line.expected[line.peek().start].append(table.names.values())
     with line.naming("character"):
-        return pick(
-            line, table.cast, unknown, gettext_noop("A character's name is missing."), [preferred], loosely=loosely
-        )
+        return pick(line, among, unknown, gettext_noop("A character's name is missing."), [preferred], loosely=loosely)
 
 
 def is_later_in_a_name(word: str, table: Table) -> bool:
     """`léon` stands for Gros Léon if no name starts so. Fewer than three letters are more likely a slip."""
     wanted = compact(word)
     could_be = wanted.isalpha() and bool(wanted[2:]) and not starts_a_name(word, table)
-    return could_be and any(_starts_a_word(wanted, one.name) for one in table.cast)
+    return could_be and any(_starts_a_word(wanted, name) for name in table.names.values())
 
 
 def plurals(name: str) -> set[str]:
@@ -239,12 +240,17 @@ def starts_one_of(word: str, things: Iterable[HasName]) -> bool:
 
 
 def starts_a_name(word: str, table: Table) -> bool:
-    return starts_one_of(word, table.cast)
+    return starts_one_of(word, alike(word, table))
 
 
-def people(table: Table, keys: Iterable[str]) -> list[Who]:
-    cast = {one.key: one for one in table.cast}
-    return [cast[key].who for key in keys if key in cast]
+def alike(word: str, table: Table) -> list[Listed]:
+    """Return enough of the cast to hold all whose name, or its plural, starts like this word."""
+    return table.with_initial(compact(word)[:1])
+
+
+def people(table: Table, keys: Sequence[str]) -> list[Who]:
+    found = {sheet.key: sheet.character.who for sheet in table.found(keys)}
+    return [found[key] for key in keys if key in found]
 
 
 def starts_a_trait(word: str, table: Table) -> bool:

@@ -132,7 +132,7 @@ def parse(line: TypedLine, table: Table) -> TypedCommand:
 
 def command_at(line: TypedLine, table: Table) -> TypedCommand:
     """Read a command from the line's present place, and leave whatever follows it."""
-    line.keep_whole(one.name for one in table.cast)
+    line.keep_whole(table.names.values())
     if line.finished or (line.at("help", "aide") and not lookup.starts_a_name(line.peek().text, table)):
         raise Refusal(gettext_noop("Type a command, or ? for the syntax."))
     if command := _first(OPENERS, lookup.starts_a_name, line, table):

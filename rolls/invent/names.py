@@ -21,6 +21,6 @@ _NAMES = {
 def free_names(table: Table) -> list[str]:
     """Return those that nobody bears, in the reader's language. The list starts elsewhere after each new sheet."""
     names = _NAMES["fr" if get_language() == "fr" else "en"].split()
-    start = (sum(table.campaign.key.encode()) + len(table.cast)) % len(names)
-    taken = {word for one in table.cast for word in fold(one.name).split()}
+    start = (sum(table.campaign.key.encode()) + len(table.names)) % len(names)
+    taken = set(fold(" ".join(table.names.values())).split())
     return [name for name in names[start:] + names[:start] if fold(name) not in taken]

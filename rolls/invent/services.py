@@ -59,7 +59,7 @@ def written(table: Table, figure: int) -> str:
 
 def foresee_npc(table: Table, name: str, figure: int) -> None:
     require_name(name)
-    if any(fold(one.name) == fold(name) for one in table.cast):
+    if fold(name) in map(fold, table.names.values()):
         raise Refusal(NAME_TAKEN, name=name)
     if not 1 <= figure <= limits.RATING:
         raise Refusal(gettext_noop("An NPC's dice or chances go from 1 to %(limit)s."), limit=limits.RATING)

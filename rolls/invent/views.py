@@ -37,7 +37,7 @@ def dialog(call: Call) -> HttpResponse:
     table, asked = call.table, call.request.GET
     what = asked["what"] if asked.get("what") in _KINDS else "npc"
     who, kind = asked.get("who", ""), Gear.Kind.ARMOUR if what == "armour" else Gear.Kind.WEAPON
-    here = [one for one in table.cast if one.in_scene or one.key == who]
+    here = [one for one in table.at_hand_and(0, keys=[who])[0] if one.in_scene or one.key == who]
     return call.render(
         "invent/dialog.html",
         kinds=_KINDS,

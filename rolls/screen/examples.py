@@ -27,10 +27,7 @@ class Examples:
         self.table = table
         self.pools = table.rules.actions.counts_successes
         self.has_levels = table.rules.has_levels
-        fighters = table.fighter_keys
-        living = (one for one in table.cast if one.vitality)
-        self._cast = sorted(living, key=lambda one: (one.key not in fighters, not one.in_scene, one.hidden))
-        self._hero = next((one for one in self._cast if one.is_player), next(iter(self._cast), None))
+        self._hero = self._best(lambda one: one.is_player) or self._best(lambda one: True)
 
     @property
     def hint(self) -> str:
@@ -43,29 +40,30 @@ class Examples:
 
     @property
     def foe(self) -> str:
-        foe = next((one for one in self._cast if not one.is_player and one != self._hero), None)
+        foe = self._best(lambda one: not one.is_player and one != self._hero)
         return self._name(foe) or gettext("‹foe›")
 
     @property
     def mage(self) -> str:
         mages = set(self.table.campaign.characters.filter(entelechie__gt=0).values_list("key", flat=True))
-        return self._name(next((one for one in self._cast if one.key in mages), None)) or gettext("‹mage›")
+        return self._name(self._best(lambda one: one.key in mages)) or gettext("‹mage›")
 
     @cached_property
     def sphere(self) -> str:
         """Return a caster, `magic` and one of their spheres, or nothing where nobody has any."""
         keys = self.table.campaign.characters.filter(entelechie__gt=0, archived=False).values_list("key", flat=True)
         casters = self.table.state(keys).actors
-        for one in self._cast:
-            for trait, rating in spheres_of(self.table.game, casters[one.key]) if one.key in casters else ():
-                word = lookup.compact(self.table.catalog.traits[trait.key].name)
-                words = {"mage": self._name(one) or gettext("‹mage›"), "sphere": f"{word}{rating}"}
-                return gettext("%(mage)s magic %(sphere)s") % words
+        spheres = {key: spheres_of(self.table.game, actor) for key, actor in casters.items()}
+        if one := self._best(lambda one: bool(spheres.get(one.key))):
+            trait, rating = spheres[one.key][0]
+            word = lookup.compact(self.table.catalog.traits[trait.key].name)
+            words = {"mage": self._name(one) or gettext("‹mage›"), "sphere": f"{word}{rating}"}
+            return gettext("%(mage)s magic %(sphere)s") % words
         return ""
 
     @property
     def party(self) -> str:
-        return gettext("all") if any(one.is_player and one.in_scene for one in self._cast) else self.hero
+        return gettext("all") if self.table.able_party else self.hero
 
     @cached_property
     def action(self) -> str:
@@ -107,6 +105,13 @@ class Examples:
     @property
     def _sheet(self) -> Sheet | None:
         return self.table.sheet(self._hero.key) if self._hero else None
+
+    def _best(self, fits: Callable[[Listed], bool]) -> Listed | None:
+        """Return one of the living who fits. Those at hand come first, which mostly spares reading the whole cast."""
+        fighters = self.table.fighter_keys
+        living = [one for one in self.table.at_hand if one.vitality and fits(one)]
+        living = living or [one for one in self.table.cast if one.vitality and fits(one)]
+        return min(living, key=lambda one: (one.key not in fighters, not one.in_scene, one.hidden), default=None)
 
     def _about(self, line: TypedLine, name: str) -> object:
         return parse(line, self.table).about.get(name)
