@@ -85,6 +85,7 @@ WHO = {
     "seat_edit_line": PREVIEWED,
     "seat_count_line": PREVIEWED,
     "seat_delete_line": PLAYER,
+    "seat_give": PLAYER,
     "rest": GM,
     "hand_over": GM,
     "note_on_character": GM,

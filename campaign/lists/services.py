@@ -99,19 +99,24 @@ def revise_line(author: Author, character: str, edit: Revision, key: str = "") -
     return line
 
 
+def countable_line(author: Author, character: str, key: str) -> Line:
+    """In a list that allows it, a player may count on a closed sheet."""
+    line = find_line(author, find_character(author.campaign, character), key)
+    if not line.heading.players_count:
+        editable_sheet(author, character)
+    if line.number is None:
+        raise Refusal(gettext_noop("%(name)s no longer has a number."), name=line.name)
+    return line
+
+
 def count_line(author: Author, character: str, key: str, points: int) -> None:
-    """Add to the line's number as it is now. In a list that allows it, a player may do so on a closed sheet."""
+    """Add to the line's number as it is now."""
     with journal.record(author) as recording:
-        owner = find_character(author.campaign, character)
-        line = find_line(author, owner, key)
-        if not line.heading.players_count:
-            editable_sheet(author, character)
+        line = countable_line(author, character, key)
         was = LineState.of(line)
-        if line.number is None:
-            raise Refusal(gettext_noop("%(name)s no longer has a number."), name=line.name)
         add_to(line, points)
         line.save(update_fields=["number"])
-        recording.facts = LineEdit(action="counted", character=owner.who, line=LineState.of(line), was=was)
+        recording.facts = LineEdit(action="counted", character=line.character.who, line=LineState.of(line), was=was)
         recording.discard_if_unchanged()
 
 

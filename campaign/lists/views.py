@@ -94,7 +94,7 @@ def edit(request: HttpRequest, author: Author, key: str, line: str) -> HttpRespo
 def count(request: HttpRequest, author: Author, key: str, line: str) -> HttpResponse | None:
     if request.method != "POST":
         stored = services.find_line(author, find_character(author.campaign, key), line)
-        return render(request, "lists/count.html", {"line": stored})
+        return render(request, "lists/count.html", {"line": stored, "by_player": author.is_player})
     services.count_line(author, key, line, valid(CountForm(request.POST)).points)
     return None
 

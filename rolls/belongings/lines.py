@@ -47,6 +47,26 @@ def _give(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
     return _command(table, Move(name, amount, keys, groups.characters(line, table)))
 
 
+@follows("buys", "buy", "achete")
+def _buy(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
+    return _trade(line, table, (), keys)
+
+
+@follows("sells", "sell", "vend")
+def _sell(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
+    return _trade(line, table, keys, ())
+
+
+def _trade(line: TypedLine, table: Table, sellers: tuple[str, ...], buyers: tuple[str, ...]) -> TypedCommand:
+    """The price starts at a "for" with a number after it, since a thing's name may hold the word."""
+    for ahead in range(_left(line)):
+        if line.at("for", "pour", ahead=ahead) and line.peek(ahead + 1).kind == "number":
+            goods = _thing(line, ahead)
+            line.place += 1
+            return _command(table, Move(*goods, sellers, buyers, Move(*_thing(line), buyers, sellers)))
+    raise Refusal(gettext_noop("End with the price, as in “for 3 gold”."))
+
+
 def after_sign(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand | None:
     """Read the `30 gold` of `bob +30 gold`, or nothing if it could be a wound or a cure."""
     if line.peek().kind != "number" or not _is_thing(line, table, keys, 1, _left(line)):
@@ -100,6 +120,8 @@ def _thing(line: TypedLine, count: int | None = None) -> tuple[str, int | None]:
 
 def _command(table: Table, move: Move) -> TypedCommand:
     facts, kept, *_ = services.foresee(table, move)
-    totals = [(line.character.name, line.number) for line in kept if line.number is not None]
+    totals = [
+        (line.name if move.price else line.character.name, line.number) for line in kept if line.number is not None
+    ]
     about = {"facts": facts, "totals": totals}
     return TypedCommand("belongings", lambda by: services.perform(by, move), about, template="belongings/lines.html")

@@ -1,24 +1,30 @@
 """Money and things that are gained, lost or given. They are lines of the sheets, and one with no number counts as 1."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import NamedTuple
 
 from campaign import journal, limits
-from campaign.lists.services import add_to, holds_belongings
-from campaign.models import Carried, Entry, Gear, Line
+from campaign.journal.recorder import refuse_repeat
+from campaign.lists.services import add_to, countable_line, holds_belongings
+from campaign.models import Carried, Entry, Gear, Heading, Line
 from campaign.models.facts import Facts, Group
 from campaign.models.gear import BARE_HANDS
 from campaign.models.journal import EVERYONE
 from campaign.names import fold
 from campaign.refusal import Refusal, gettext_noop, or_refuse
 from campaign.sheets.sheet import Sheet
-from campaign.stored import Count, Flag, Name, Who, require_name
+from campaign.stored import Count, Flag, Name, Stored, Who, require_name
 from rolls.commands.lookup import compact, listed, plurals
-from rolls.play.table import Table
+from rolls.play.table import Listed, Table
 
 _EVERYTHING = ("all", "everything", "tout")
+
+
+class Price(Stored):
+    name: Name
+    amount: Count
 
 
 class Moved(Facts):
@@ -32,6 +38,7 @@ class Moved(Facts):
     receivers: tuple[Who, ...] = ()
     gm_only: Flag = False
     everything: Flag = False
+    price: Price | None = None
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,10 @@ class Move:
     amount: int | None = None
     givers: Sequence[str] = ()
     receivers: Sequence[str] = ()
+    # This goes the other way: a buyer loses it, and a seller gains it.
+    price: "Move | None" = None
+    # A player gives from this very line, and into the same list, since they may have no say in another.
+    line: Line | None = None
 
 
 class Outcome(NamedTuple):
@@ -78,14 +89,16 @@ def _owned(sheet: Sheet, name: str) -> Line:
     return Line.objects.get(pk=found[0].pk)
 
 
-def _line_for(sheet: Sheet, name: str, given: Line | None) -> Line:
+def _line_for(sheet: Sheet, name: str, given: Line | None, within: Heading | None = None) -> Line:
     """What was for the GM alone stays so. No player has read the note on an NPC's line, so that stays behind."""
     note = given.note if given and given.character.is_player else ""
     for line in lines_named(sheet, name):
+        if within and line.heading_id != within.pk:
+            continue
         if not given or (line.gm_only == given.gm_only and note in ("", line.note)):
             return Line.objects.get(pk=line.pk)
     heading = or_refuse(
-        next(filter(holds_belongings, sheet.headings), None),
+        within or next(filter(holds_belongings, sheet.headings), None),
         gettext_noop("This campaign has no list of belongings. In the settings, let the players count one."),
     )
     return Line(character=sheet.character, heading=heading, name=name, note=note, gm_only=bool(given and given.gm_only))
@@ -94,12 +107,14 @@ def _line_for(sheet: Sheet, name: str, given: Line | None) -> Line:
 def foresee(table: Table, move: Move) -> Outcome:
     """A giver's weapon or armour goes with the line that is only another name for it, unless that is counted."""
     require_name(move.name)
+    if move.price:
+        return _traded(foresee(table, replace(move, price=None)), foresee(table, move.price))
     givers, receivers = table.sheets(move.givers), table.sheets(move.receivers)
     if givers and receivers and (len(givers) + len(receivers) > 2 or givers == receivers):
         raise Refusal(gettext_noop("A gift goes from one character to one other."))
     if move.amount is not None and not 1 <= move.amount <= limits.LINE_NUMBER:
         raise Refusal(gettext_noop("An amount goes from 1 to %(limit)s."), limit=limits.LINE_NUMBER)
-    if len(givers) != 1 or (move.amount or 1) > 1:
+    if move.line or len(givers) != 1 or (move.amount or 1) > 1:
         return _of_lines(move, givers, receivers)
     giver, lines = givers[0], lines_named(givers[0], move.name)[:1]
     gear = [item.gear for item in giver.items if item.gear.key != BARE_HANDS]
@@ -127,6 +142,15 @@ def foresee(table: Table, move: Move) -> Outcome:
     kept, gone = _emptied(lines, receivers)
     carried = [Carried(character=sheet.character, gear=each) for sheet in receivers for each in gear]
     return Outcome(facts, kept, [*gone, *giver.character.carried.filter(gear__in=gear)], carried)
+
+
+def _traded(goods: Outcome, money: Outcome) -> Outcome:
+    rows = [row for each in (goods, money) for row in (*each.kept, *each.gone) if row.pk]
+    if len(set(rows)) < len(rows):
+        raise Refusal(gettext_noop("“%(name)s” cannot be both the goods and the price."), name=money.facts.name)
+    price = Price(name=money.facts.name, amount=money.facts.amount or 1)
+    facts = goods.facts.model_copy(update={"price": price, "gm_only": goods.facts.gm_only or money.facts.gm_only})
+    return Outcome(facts, goods.kept + money.kept, [*goods.gone, *money.gone], goods.carried)
 
 
 def _gear_named(gear: list[Gear], name: str) -> list[Gear]:
@@ -169,14 +193,14 @@ def _gain(line: Line, amount: int | None) -> None:
 
 
 def _of_lines(move: Move, givers: list[Sheet], receivers: list[Sheet]) -> Outcome:
-    taken = [_owned(sheet, move.name) for sheet in givers]
+    taken = [move.line or _owned(sheet, move.name) for sheet in givers]
     given = taken[0] if taken else None
     amount = move.amount or (given.number if given and len(taken) == 1 else None)
     gone = list(filter(_goes, taken))
     for line in taken:
         add_to(line, -(amount or line.number or 1))
     name = given.name if given else move.name[:1].upper() + move.name[1:]
-    gained = [_line_for(sheet, name, given) for sheet in receivers]
+    gained = [_line_for(sheet, name, given, move.line.heading if move.line else None) for sheet in receivers]
     for line in gained:
         _gain(line, amount)
     # One giver's name for it may say more than another should read.
@@ -214,3 +238,18 @@ def perform(author: journal.Author, move: Move) -> Entry:
             audience = EVERYONE if heroes[1:] else heroes[0]
             recording.tell(facts.model_copy(update=named), secret=author.secret, audience=audience)
     return recording.entry
+
+
+def who_may_be_given(line: Line) -> list[Listed]:
+    heroes = Table(line.character.campaign).party if holds_belongings(line.heading) else []
+    return [one for one in heroes if not one.hidden and one.pk != line.character_id]
+
+
+def hand_over(author: journal.Author, giver: str, key: str, amount: int, receiver: str) -> None:
+    """A player gives another hero some of a line that they could have counted down."""
+    with journal.locked(author.campaign):
+        refuse_repeat(author)
+        line = countable_line(author, giver, key)
+        if receiver not in [one.key for one in who_may_be_given(line)]:
+            raise Refusal(gettext_noop("This can no longer be given to that character."))
+        perform(author, Move(line.name, amount, [giver], [receiver], line=line))

@@ -18,10 +18,14 @@ PLACE_IN_HELP = 90
 
 @opens("tell", "dire")
 def _tell(line: TypedLine, table: Table) -> TypedCommand:
-    to = messages.addressee(table, lookup.character(line, table).key)
+    keys = [lookup.character(line, table).key]
+    # After a comma and a space, the first word of the message could pass for a name.
+    while line.glued(1) and line.skip(","):
+        keys.append(lookup.character(line, table).key)
+    to = [messages.addressee(table, key) for key in dict.fromkeys(keys)]
     if line.at(",") or not (words := line.rest()):
-        raise Refusal(gettext_noop("Name one player character, then write the message."))
-    return TypedCommand("tell", lambda by: messages.write_to(by, to.key, words), {"text": words, "to": to})
+        raise Refusal(gettext_noop("Name the player characters, with no space after a comma, then write the message."))
+    return TypedCommand("tell", lambda by: messages.write_to_each(by, to, words), {"text": words, "to": to})
 
 
 def rolled_or_handed_over(line: TypedLine, table: Table, plan: Plan) -> TypedCommand:

@@ -1,5 +1,7 @@
 """What the GM writes to one player, unasked."""
 
+from dataclasses import replace
+
 from campaign import journal
 from campaign.models.facts import Facts, Group
 from campaign.refusal import Refusal, gettext_noop
@@ -31,3 +33,10 @@ def write_to(author: journal.Author, key: str, text: str) -> None:
         recording.use(table.sheet(key).character)
         recording.facts = facts = MessageEntry(to=to, text=text)
         recording.tell(facts, audience=key)
+
+
+def write_to_each(author: journal.Author, people: list[Who], text: str) -> None:
+    """Each gets a message of their own, which does not say who else was told."""
+    with journal.locked(author.campaign):
+        for place, who in enumerate(people):
+            write_to(replace(author, token="") if place else author, who.key, text)

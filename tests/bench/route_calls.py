@@ -93,6 +93,7 @@ _each("restore_heading", Call("retired_heading"))
 _each("restore_character", Call("archived"))
 _each("archive_character duplicate_character forget_meetings show_description", Call(at={"sheets": "npc"}))
 _each("seat_count_line count_line", posting(amount="+1"))
+_each("seat_give", posting("purse", amount="1", receiver="{mage}"))
 _each("add_line", posting(name="Rope", heading="identity"))
 _each("edit_line seat_edit_line rename_heading add_heading new_room edit_room edit_task rename", posting(name="Other"))
 _each("new_page edit_page add_scene edit_scene new_clue edit_clue invent_scene", posting(title="Another title"))
@@ -333,6 +334,10 @@ class Props(dict):
         self["open_sheet"]
         heading = self._campaign.headings.first().pk
         return save_line(self._gm, self["hero"], {"heading_id": heading, "name": "Gold", "number": 1}).key
+
+    def _purse(self):
+        run(self._campaign, "bob +30 doubloons")
+        self["lines"] = self._campaign.characters.get(key=self["hero"]).lines.get(name="Doubloons").key
 
     def _spells(self):
         return save_spell(self._gm, self["hero"], {"name": "Spark"}).key

@@ -66,6 +66,16 @@ def give_money(run):
     return run.types(f'{run.maybe("!")}"{giver.name}" gives 20 ducats to "{run.who().name}"')
 
 
+def trade(run):
+    who = run.one(Line.objects.filter(character__campaign=run.campaign, name="Ducats")).character.name
+    return run.types(f'"{who}" {run.either("buys", "sells")} twine for 3 ducats', set(EVERY_SEAT) - {who})
+
+
+def hand_money_over(run):
+    line = run.one(Line.objects.filter(character__campaign=run.campaign, character__name__in=SEATED, name="Ducats"))
+    return run.taps(line.character.name, "seat_give", line.key, receiver=run.who(is_player=True).key, amount=2)
+
+
 def take_an_npc_along(run):
     return run.types(f'"{run.who(is_player=False).name}" {run.either("follows", "stays")}')
 

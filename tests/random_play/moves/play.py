@@ -210,8 +210,8 @@ def chapter(run):
 
 
 def tell(run):
-    who = run.who(is_player=True)
-    return run.types(f'tell "{who.name}" You are followed', set(EVERY_SEAT) - {who.name})
+    who, other = run.who(is_player=True).name, run.who(is_player=True).name
+    return run.types(f'tell "{who}","{other}" You are followed', set(EVERY_SEAT) - {who, other})
 
 
 def rest(run):

@@ -2,6 +2,7 @@
 
 import pytest
 from django.urls import reverse
+from selectolax.lexbor import LexborHTMLParser
 
 from tests.rolls.commands.box import preview, reading, run
 from tests.rolls.play.script import key_of, refused
@@ -129,3 +130,46 @@ def test_all_of_a_heros_things_pass_in_one_line_and_those_for_the_gm_stay_so(d10
     assert "Tracker" not in Phone(d10, "Jeanne").everything()
     with refused(d10, "Nothing is left"):
         run(d10, "bob gives all to jeanne")
+
+
+def test_buying_and_selling_are_one_entry_each(d10, gm_client):
+    run(d10, "bob +30 écus")
+    shown = LexborHTMLParser(preview(gm_client, d10, "bob achète 2 corde pour puits pour 3 écus").text).text()
+    assert "Corde pour puits +2 · Écus −3 · New total: Corde pour puits 2, Écus 27" in " ".join(shown.split())
+    run(d10, "bob achète 2 corde pour puits pour 3 écus", "bob sells 1 corde for 20 écus")
+    assert (owned(d10, "Bob"), readers(d10, "Corde")) == ({"Écus": 47, "Corde pour puits": 1}, ["Bob"])
+    for line, why in {
+        "bob buys horse for 48 écus": "cannot go under 0",
+        "bob sells horse for 1 écu": "has no",
+        "bob buys horse 3 écus": "End with the price",
+        "bob buys 5 écus for 3 écus": "both the goods and the price",
+        "bob sells all for 3 écus": "both the goods and the price",
+    }.items():
+        with refused(d10, why):
+            run(d10, line)
+    run(d10, "undo", "undo")
+    assert owned(d10, "Bob") == {"Écus": 30}
+
+
+def test_a_player_gives_from_a_line_that_they_may_count_to_a_hero_in_sight(d10):
+    write(d10, "Bob", "Gold", number=900, gm_only=True)
+    write(d10, "Bob", "Gold", number=30)
+    write(d10, "Jeanne", "Gold", number=500, gm_only=True)
+    write(d10, "Bob", "Allies", number=3, heading_id=d10.headings.get(key="backgrounds").pk)
+    bob, jeanne, lines = Phone(d10, "Bob"), key_of(d10, "Jeanne"), named(d10, "Bob").lines
+    secret, gold, allies = lines.order_by("pk").values_list("key", flat=True)
+    offered = [jeanne in bob.client.get(bob.url("seat_count_line", key)).text for key in (gold, allies)]
+    assert offered == [True, False]
+    for _ in range(2):
+        assert bob.post("seat_give", gold, receiver=jeanne, amount=20, token="once").status_code == 204
+    for key, to, amount in [
+        *((key, jeanne, 1) for key in (secret, allies)),
+        *((gold, jeanne, amount) for amount in (11, -1, "")),
+        *((gold, key_of(d10, name), 1) for name in ("Bob", "Sbire")),
+    ]:
+        assert bob.post("seat_give", key, receiver=to, amount=amount).status_code == 422
+    assert list(lines.order_by("pk").values_list("number", flat=True)) == [900, 10, 3]
+    assert set(named(d10, "Jeanne").lines.values_list("number", "gm_only")) == {(500, True), (20, False)}
+    amend(d10.headings.get(key="belongings"), players_count=False)
+    amend(named(d10, "Bob"), open_to_player=False)
+    assert "closed this sheet" in bob.post("seat_give", gold, receiver=jeanne, amount=1).text

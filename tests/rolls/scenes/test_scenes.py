@@ -141,7 +141,8 @@ def test_a_search_picks_the_roll_that_is_named_or_still_has_something_to_find(d1
         ("sbire search", "made by player characters"),
         ("clue cups", "Say who gets it"),
         ("clue cups > sbire", "Only a player character"),
-        ("tell bob,jeanne Run", "Name one player"),
+        ("tell bob, jeanne lies", "no space after a comma"),
+        ("tell bob,sbire Run", "no player to write to"),
         ("clue t > bob", "could be: Two cups, The ticket"),
     ],
 )
@@ -262,3 +263,12 @@ def test_the_screen_says_what_a_search_missed_and_a_phone_offers_no_needless_sha
     run(d10, "clue ticket > bob")
     assert said() == []
     assert bob.url("seat_share", d10.clues.get(title="The ticket").key) in bob.get().text
+
+
+def test_each_who_is_told_gets_a_message_that_names_no_other(d10):
+    run(d10, "tell bob,jeanne,bob Run, now")
+    told = [
+        (each.audience, each.told["to"]["name"], each.told["text"])
+        for each in d10.entries.filter(kind="message").order_by("pk")
+    ]
+    assert told == [(named(d10, name).key, name, "Run, now") for name in ("Bob", "Jeanne")]
