@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property, partial
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
@@ -20,8 +20,14 @@ WINDOW = 30
 PRIVATE = 5
 # The GM's window looks through at most this many entries to find play behind bookkeeping.
 REACH = 500
+_POST = "post"
 # An entry never changes, but for what its head holds. Not drawing the window again saves 120 ms of a roll's update.
 _drawn = Memo["DrawnEntry"](4096)
+
+
+def addressed_to(character: str) -> Q:
+    """A player's private post has its writer for an audience, and is also read by the hero whom it is written to."""
+    return Q(FOR_ONE_PLAYER, kind=_POST, told__to__key=character)
 
 
 @dataclass(frozen=True)
@@ -33,7 +39,9 @@ class Reader:
 
     def entries(self, campaign: Campaign) -> QuerySet[Entry]:
         entries = Entry.objects.filter(campaign=campaign).order_by("-pk")
-        return entries if self.is_gm else entries.filter(audience__in={EVERYONE, self.character or EVERYONE})
+        if self.character and not self.is_gm:
+            return entries.filter(Q(audience__in=(EVERYONE, self.character)) | addressed_to(self.character))
+        return entries if self.is_gm else entries.filter(audience=EVERYONE)
 
     def facts(self, entry: Entry) -> Facts:
         if self.is_gm:
@@ -95,7 +103,9 @@ def seat_window(moment: Moment, reader: Reader) -> list[DrawnEntry]:
     """Draw the newest entries. The GM and the seats share one query, unless what a seat may not read crowds it."""
     campaign, newest = moment.campaign, _shared_heads(moment)
     rows = [row for row in newest if row.audience in (EVERYONE, reader.character)][:WINDOW]
-    if len(rows) < WINDOW and len(newest) == 2 * WINDOW:
+    # The head of another player's private post does not say whom it is written to.
+    is_unsure = any(row.kind == _POST and row.audience not in (EVERYONE, reader.character) for row in newest)
+    if is_unsure or (len(rows) < WINDOW and len(newest) == 2 * WINDOW):
         rows = moment.once(reader, lambda: listed(reader.entries(campaign)[:WINDOW]))
     if reader.character and len(rows) == WINDOW:
         # What was said to this player alone must not scroll away unread while their phone is closed.

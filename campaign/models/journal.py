@@ -36,7 +36,7 @@ class Entry(models.Model):
     actor = models.CharField(_("by"), max_length=150, blank=True)
     created = models.DateTimeField(_("created"), default=timezone.now)
     token = models.CharField(max_length=64, blank=True)
-    # It is EVERYONE, GM_ONLY, or the key of the one character whose player may read `told`.
+    # It is EVERYONE, GM_ONLY, or the key of a character whose player may read `told`. See `readers.addressed_to` too.
     audience = models.CharField(_("audience"), max_length=60, default=GM_ONLY)
     facts = models.JSONField(default=dict)
     told = models.JSONField(null=True)

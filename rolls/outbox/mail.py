@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
 
+from campaign.journal.readers import addressed_to
 from campaign.models.facts import Group, kinds_in, mention
 from campaign.models.journal import EVERYONE
 from rolls.models.outbox import Contact, SendingProblem
@@ -54,9 +55,9 @@ def _notify(delivery: Delivery[Contact]) -> None:
 
 def _written_to(key: str) -> Q:
     if not key:
-        return Q(kind=Post.KIND) & ~Q(audience=EVERYONE)
+        return Q(kind=Post.KIND) & ~Q(audience=EVERYONE) & ~Q(told__has_key="to")
     kinds = [kind for group in (Group.NOTES, Group.ANSWERS, Group.REVEALS) for kind in kinds_in(group)]
-    return Q(audience=key, kind__in=kinds) & ~Q(kind=Post.KIND)
+    return (Q(audience=key, kind__in=kinds) & ~Q(kind=Post.KIND)) | addressed_to(key)
 
 
 def _mail(delivery: Delivery[Contact], reason: str, template: str) -> None:

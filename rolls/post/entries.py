@@ -28,6 +28,8 @@ class Post(Facts):
     text: Prose
     out_of_character: Flag = False
     private: Flag = False
+    # This hero's player reads a private post too.
+    to: Who | None = None
     asks: Asked | None = None
 
     def without_secrets(self) -> Self:

@@ -67,6 +67,26 @@ def post(author: Author, plan: Plan, *, out_of_character: bool = False, private:
     return recording.entry
 
 
+def confidants(table: Table, key: str) -> list[Listed]:
+    return [one for one in table.in_view if one.is_player and one.key != key]
+
+
+def confide(author: Author, key: str, to: str, text: str, *, out_of_character: bool = False) -> None:
+    """Two players and the GM read it. It asks the GM for nothing, and the table waits on whom it waited on before."""
+    with journal.record(author) as recording:
+        table = _by_post(author)
+        if not (text := tidied(text)):
+            raise Refusal(_NO_TEXT)
+        if to not in [one.key for one in confidants(table, key)]:
+            raise Refusal(gettext_noop("That character is no longer at the table. Choose who reads your post."))
+        writer, reader = (table.sheet(each).character for each in (key, to))
+        recording.use(writer, reader)
+        recording.facts = facts = Post(
+            who=writer.who, to=reader.who, text=text, out_of_character=out_of_character, private=True
+        )
+        recording.tell(facts, audience=key)
+
+
 def _asked(table: Table, plan: Plan) -> Asked:
     intent, seen = plan.intents[0], table.state(plan.characters).without_hidden()
     # A target is left out, so that only the request itself says why one cannot be aimed at.

@@ -19,7 +19,7 @@ from rolls.post import services
 from rolls.post.entries import Narration, Post
 from rolls.post.take_home import take_home
 from rolls.post.thread import Thread, thread_of
-from rolls.requests.forms import LinesField
+from rolls.requests.forms import AskForm, LinesField
 from rolls.requests.views import plan_asked
 from rolls.rules.combat.attacks import WishToParry
 
@@ -72,9 +72,13 @@ narrate = gm_service(services.narrate, text=LinesField(_("Text")), voice=key_fie
 
 @seat_action
 def post(call: Call) -> None:
-    """By post, the player's box has three boxes to tick besides the fields of a request."""
-    plan = plan_asked(call)
+    """`private` may name a hero, after an @. One field says both, so that words for two are never taken as for all."""
     options = call.read(out_of_character=flag_field(), private=flag_field(), orders=flag_field())
+    if to := call.request.POST.get("private", "").partition("@")[2]:
+        text = call.read(AskForm)["reason"]
+        services.confide(call.author, call.player.key, to, text, out_of_character=options["out_of_character"])
+        return
+    plan = plan_asked(call)
     if options.pop("orders") and not isinstance(plan, WishToParry):
         services.leave_orders(call.author, plan, private=options["private"])
     else:

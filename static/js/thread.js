@@ -116,6 +116,8 @@
   function onAPhone(form) {
     start(byId("thread"));
     keepDraft(form, ["out_of_character", "private", "orders"]);
+    // A draft for a hero who has left since must not become a draft for all.
+    if (form.elements.private.selectedIndex < 0) form.elements.private.value = "on";
     // The box grows when it names a roll, and must not cover the end of the thread.
     const pane = byId("thread").closest(".pane");
     let height = pane.clientHeight;

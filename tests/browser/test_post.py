@@ -13,6 +13,7 @@ from tests.browser.phone import Phone
 from tests.rolls.commands.box import run
 from tests.rolls.post.test_thread import fill
 from tests.rolls.post.test_waiting import until_it_acts
+from tests.seated import amend
 from tests.tables import by_gm, named
 
 
@@ -46,7 +47,7 @@ def test_only_post_sends_and_the_thread_follows_it(open_page, d10):
         phone.locator(button).first.click()
         expect(dock).to_contain_text(name)
         assert Request.objects.count() == sent
-        phone.get_by_label("GM only").check()
+        phone.get_by_label("Who reads it").select_option(label="GM only")
         phone.locator("#intent").fill(f"Sentence {sent}")
         phone.locator("#ask").click()
         expect(posts.filter(has_text=f"Sentence {sent}")).to_be_in_viewport()
@@ -66,11 +67,11 @@ def test_a_turn_by_post(open_page, gm, d10):
     box.fill("I [i]climb[/i].")
     change_settings(by_gm(d10), {"pace": "post"})
     expect(phone.locator("#thread")).to_contain_text("Nobody has written yet")
-    phone.get_by_label("GM only").check()
+    phone.get_by_label("Who reads it").select_option(label="GM only")
     phone.reload()
     expect(box).to_have_value("I [i]climb[/i].")
-    expect(phone.get_by_label("GM only")).to_be_checked()
-    phone.get_by_label("GM only").uncheck()
+    expect(phone.get_by_label("Who reads it")).to_have_value("on")
+    phone.get_by_label("Who reads it").select_option(label="To all")
 
     screen = GmScreen.of(desk, d10)
     desk.get_by_label("Your post").fill("A **wall**.")
@@ -145,3 +146,19 @@ def test_a_whisper_at_the_table_is_still_one_after_a_reload(open_page, d10):
     phone.locator("#ask").click()
     expect(phone.locator("[data-request]")).to_contain_text("for the GM alone")
     expect(phone.get_by_label("GM only")).not_to_be_checked()
+
+
+def test_a_draft_for_a_hero_never_becomes_one_for_all(open_page, d10):
+    change_settings(by_gm(d10), {"pace": "post"})
+    phone = Phone.of(open_page(phone=True), d10, "Bob").page
+    phone.locator("#intent").fill("At midnight")
+    phone.get_by_label("Who reads it").select_option(label="To Jeanne")
+    phone.reload()
+    assert_fits_a_phone(phone)
+    phone.locator("#ask").click()
+    expect(phone.locator("[data-post]")).to_contain_text("for Jeanne and the GM")
+    expect(phone.get_by_label("Who reads it")).to_have_value("")
+    phone.get_by_label("Who reads it").select_option(label="To Jeanne")
+    amend(named(d10, "Jeanne"), in_scene=False)
+    phone.reload()
+    expect(phone.get_by_label("Who reads it")).to_have_value("on")

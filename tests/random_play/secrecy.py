@@ -146,7 +146,8 @@ def _change_the_secrets(campaign, reader):
     requests.delete()
     # The table has seen when the turn moved, even if a hidden fighter's ended with it.
     seen_turns = list(campaign.entries.filter(kind="turn", facts__has_key="seen").values_list("pk", flat=True))
-    campaign.entries.exclude(audience__in=("all", key)).exclude(pk__in=seen_turns).delete()
+    confided = list(campaign.entries.filter(kind="post", told__to__key=key).values_list("pk", flat=True))
+    campaign.entries.exclude(audience__in=("all", key)).exclude(pk__in=seen_turns + confided).delete()
     # The thread draws a narration from the GM's version, which alone has its links.
     for entry in campaign.entries.filter(kind="narration"):
         text = entry.facts["text"].replace(f"%%{HUSH}", "%%Other")

@@ -76,7 +76,12 @@ def saved_spell(run):
 
 
 def backlash(run):
-    return _anyhow(run, f"{run.name(entelechie__gt=0)} backlash")
+    """It takes Paradox, which a run may never have brought."""
+    caster = run.name(entelechie__gt=0)
+    if step := _anyhow(run, f"{caster} backlash"):
+        return step
+    run.types(f"{caster} paradox +5")
+    return _anyhow(run, f"{caster} backlash")
 
 
 def attack(run):

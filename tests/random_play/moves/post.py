@@ -24,6 +24,14 @@ def write_a_post(run):
     return run.taps(name, "seat_post", unseen_by=unseen_by, out_of_character=run.maybe("on"), **said)
 
 
+def write_to_another_hero(run):
+    _by_post(run)
+    name = run.one(SEATED)
+    to = run.one(run.campaign.characters.filter(is_player=True).exclude(name=name))
+    said = {"reason": f"{run.fresh('At midnight ')} {run.link()}", "trait_0": run.maybe(run.trait("skill").key)}
+    return run.taps(name, "seat_post", unseen_by=set(EVERY_SEAT) - {name, to.name}, private=f"@{to.key}", **said)
+
+
 def narrate(run):
     _by_post(run)
     return run.posts("narrate", text=run.lore(), voice=run.maybe(run.who().key))

@@ -127,6 +127,16 @@ def test_a_gm_hears_of_a_private_post_and_its_author_does_not(d10, bob, mailbox,
     assert [mail["To"] for mail in mailbox.mails[1:]] == ["bob@club.example"]
 
 
+def test_only_its_addressee_hears_of_a_post_between_two_heroes(d10, bob, mailbox):
+    Client().post(mailbox.link("confirm"))
+    change_settings(by_gm(d10), {"pace": "post"})
+    for writer, to, mails in (("Jeanne", "Maëlle", 0), ("Bob", "Jeanne", 0), ("Jeanne", "Bob", 1)):
+        phone = bob if writer == "Bob" else Phone(d10, writer)
+        assert phone.post("seat_post", reason="Psst", private=f"@{key_of(d10, to)}").status_code == 204
+        deliver(later=True)
+        assert reasons(mailbox) == ["Someone has written to you"] * mails
+
+
 def test_a_player_who_never_posted_is_told_again_after_a_fight(d10, bob, mailbox):
     Client().post(mailbox.link("confirm"))
     change_settings(by_gm(d10), {"pace": "post"})
