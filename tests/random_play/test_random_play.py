@@ -60,7 +60,8 @@ def open_pages(run, campaign):
 def test_whatever_is_played(gm, system, seed):
     chance = Random(f"{system} {seed}")
     run = Run(gm, set_table(gm, system, chance), chance, seats=EVERY_SEAT, twin_every=TWIN_EVERY)
-    run.play(run.chance.sample(DECK, len(DECK)))
+    # A backlash comes first, since a later move may take Paradox out of the game.
+    run.play([play.backlash, *run.chance.sample(DECK, len(DECK))])
     for _ in range(BOUTS):
         # A few moves, over and over, meet each other in more ways than all of them would.
         few = run.chance.sample(DECK, 10) + UNDOS
