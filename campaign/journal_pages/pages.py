@@ -14,7 +14,8 @@ from campaign.names import sort_key
 from campaign.stored import Who
 from campaign.text.words import terms_of
 
-PAGE = 30
+# These fill a screen, and the next come as the reader scrolls.
+PAGE = 15
 # A seat's list of characters looks back this far for those who have left the scene.
 REMEMBERED_ENTRIES = 500
 

@@ -27,6 +27,7 @@ from campaign.web.responses import refusable, valid
 from campaign.web.tags import joined
 
 MOST_FOLLOWED = 300
+CHAPTERS = 30
 FILTERS = ("q", "kind", "character", "chapter")
 
 
@@ -65,7 +66,7 @@ class JournalPage:
         # What is written from now on is the stream's to bring.
         self.entries = self.entries.filter(pk__lte=newest)
         newer = self.entries.filter(pk__gt=self.at).order_by("pk")
-        above = self.readable.first(newer, self.asked["q"], PAGE // 2) if self.at else []
+        above = self.readable.first(newer, self.asked["q"], PAGE) if self.at else []
         followed = self.filters | {"at": self.asked["at"], "since": since}
         return self.older(on_top=True) | {
             "stream": f"{stream}?{urlencode(followed)}{'&chapters' if self.lists_all else ''}",
@@ -119,10 +120,10 @@ class JournalPage:
         return [(key, format_html('<div data-part="{}">{}</div>', key, escape(html))) for key, html in rows]
 
     def _chapters(self) -> list[Part]:
-        return self._drawn_chapters(tuple(self.readable.chapters(None if self.lists_all else PAGE + 1)))
+        return self._drawn_chapters(tuple(self.readable.chapters(None if self.lists_all else CHAPTERS + 1)))
 
     def _draw_chapters(self, chapters: tuple[tuple[str, str], ...]) -> list[Part]:
-        shown = chapters if self.lists_all else chapters[:PAGE]
+        shown = chapters if self.lists_all else chapters[:CHAPTERS]
         return [("chapters", self._part("chapters", chapters=shown, has_older=shown != chapters))]
 
     def _part(self, name: str, **context: object) -> str:

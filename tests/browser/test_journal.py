@@ -61,7 +61,7 @@ def test_the_journal_scrolls_on_and_follows_the_game_without_moving(open_page, g
     screen = GmScreen(page)
     page.locator(f"#entry-{secret.key}").get_by_role("button", name="Reveal").click()
     expect(screen.act(screen.button("To everyone"))).to_contain_text("The traitor")
-    for key in (old[45], old[15]):
+    for key in (old[60], old[45], old[30], old[15]):
         page.locator(f"#entry-{key}").wait_for()
         page.evaluate("scrollTo(0, document.documentElement.scrollHeight)")
     read = page.locator(f"#entry-{old[5]}")

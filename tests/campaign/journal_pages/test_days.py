@@ -42,14 +42,14 @@ def test_search_finds_what_an_entry_shows_in_either_language(gm_client, d10):
 
 @pytest.mark.both_databases
 def test_a_search_goes_through_the_journal_page_by_page(gm_client, empty_d10):
-    keys, read = [write_note(by_gm(empty_d10), f"Note {number}").key for number in range(70)], []
+    keys, read = [write_note(by_gm(empty_d10), f"Note {number}").key for number in range(40)], []
     address = url("journal", empty_d10) + "?q=note"
     write_note(by_gm(empty_d10), "Rain")
     while address:
         answer = gm_client.get(address, headers={"HX-Request": "true"})
         read.append(keys_in(answer))
         address = answer.context["older"]
-    assert read == [keys[:39:-1], keys[39:9:-1], keys[9::-1]]
+    assert read == [keys[:24:-1], keys[24:9:-1], keys[9::-1]]
     assert keys[35] in gm_client.get(url("journal", empty_d10), {"q": "note", "at": keys[20]}).context["newer"]
 
 
@@ -64,7 +64,7 @@ def test_a_long_run_of_bookkeeping_takes_one_line_and_leaves_play_in_sight(gm_cl
     assert (run_.css_first("summary").text().strip(), len(run_.css("[data-entry]"))) == ("80 changes to sheets", 30)
     rest = gm_client.get(run_.css_first("a").attributes["href"])
     assert (keys_in(rest)[0], "<summary>" in rest.text) == (edits[-32].key, False)
-    assert "29 changes to sheets" in gm_client.get(url("journal", d10)).text
+    assert "14 changes to sheets" in gm_client.get(url("journal", d10)).text
 
 
 def test_an_entry_whose_key_does_not_tell_its_time_carries_it(gm_client, empty_d10):

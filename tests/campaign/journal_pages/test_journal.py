@@ -187,7 +187,7 @@ def test_100_000_entries_cost_as_many_queries_as_100(gm_client, empty_d10):
     def counted(route):
         gm_client.get(url(route, empty_d10))
         with CaptureQueriesContext(connection) as queries:
-            assert len(keys_in(gm_client.get(url(route, empty_d10)))) == 30
+            assert len(keys_in(gm_client.get(url(route, empty_d10)))) == {"screen": 30, "journal": 15}[route]
         return len(queries)
 
     fill(empty_d10, 100)
