@@ -5,6 +5,7 @@ from typing import Any
 
 from django import template
 from django.contrib.staticfiles.storage import staticfiles_storage
+from django.db.models import QuerySet
 from django.templatetags.static import static
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
@@ -101,7 +102,10 @@ def long_select(
     context: template.RequestContext, name: str, rows: Iterable[tuple[Any, str]], chosen: object, label: str, blank: str
 ) -> dict[str, Any]:
     """Of many values and titles, it lists those around the chosen one, and has a box that finds the rest."""
-    rows, chosen, wanted = list(rows), str(chosen), fold(context.request.GET.get(f"find_{name}", ""))
+    wanted = fold(context.request.GET.get(f"find_{name}", ""))
+    if isinstance(rows, QuerySet) and not (chosen or wanted):
+        rows = rows[: LISTED + 1]
+    rows, chosen = list(rows), str(chosen)
     found = [row for row in rows if wanted in fold(row[1]) or str(row[0]) == chosen] if wanted else rows
     place = next((place for place, row in enumerate(found) if str(row[0]) == chosen), 0)
     start = max(0, min(place - LISTED // 2, len(found) - LISTED))

@@ -21,8 +21,8 @@ from rolls.play.table import Table
 
 
 def for_gm(table: Table) -> Regions:
-    shown = Showing.objects.filter(campaign=table.campaign, kind="map").values("subject")
-    pages = maps_in(table.campaign).filter(key__in=shown)
+    shown = Showing.objects.filter(campaign=table.campaign, kind="map").values_list("subject", flat=True)
+    pages = maps_in(table.campaign).filter(key__in=list(shown))
     return {"rooms": [draw(page.key, "maps/parts.html#on-tv", _for_gm(page)) for page in pages]}
 
 

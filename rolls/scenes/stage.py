@@ -57,9 +57,8 @@ def swap_for(table: Table, scene: Scene, heroes: Collection[str] = ()) -> Swap:
     other's people or sees its rooms.
     """
     cast, fighters = {role.character_id for role in scene.roles.all()} if scene.pk else set(), table.fighter_keys
-    npcs = [
-        one for one in table.cast if (one.in_scene or one.pk in cast) and not (one.is_player or one.key in fighters)
-    ]
+    concerned = table.listed(id=[*cast, *(one.pk for one in table.at_hand if one.in_scene)])
+    npcs = [one for one in concerned if not (one.is_player or one.key in fighters)]
     players = [one for one in table.players if heroes and one.key not in fighters]
     cast |= {one.pk for one in players if one.key in heroes}
     coming = tuple(one.who for one in players + npcs if one.pk in cast and not one.in_scene)
@@ -120,7 +119,7 @@ def end(author: journal.Author, key: str) -> Entry:
 def _close(table: Table, scene: Scene) -> None:
     """Whoever was brought on joins its cast, to be there when the party comes back."""
     cast = set(scene.roles.values_list("character", flat=True))
-    stayed = (one for one in table.cast if one.in_scene and one.vitality and one.key not in table.fighter_keys)
+    stayed = (one for one in table.at_hand if one.in_scene and one.vitality and one.key not in table.fighter_keys)
     for one in stayed:
         if not (one.pk in cast or one.is_player or one.companion or one.copy_of):
             Role.objects.create(scene=scene, character_id=one.pk)

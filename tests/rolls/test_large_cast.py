@@ -9,6 +9,7 @@ from campaign.models.keys import new_key
 from campaign.refusal import Refusal
 from rolls.play.table import Table
 from tests.rolls.commands.box import preview, reading, run
+from tests.scenes import prepare_scene
 from tests.tables import named
 from tests.visitor import parse
 
@@ -44,10 +45,11 @@ def test_the_first_of_the_others_come_by_name_and_the_rest_are_counted(crowded):
 
 
 def test_the_pages_of_play_never_list_the_whole_cast(crowded, gm_client, monkeypatch):
+    prepare_scene(crowded, "The docks")
     monkeypatch.delattr(Table, "cast")
-    run(crowded, "bob dex", "bob -1", "fight bob,sbire", "end")
+    run(crowded, "bob dex", "bob -1", "scene docks", "fight bob,sbire", "end")
     assert "Bob" in preview(gm_client, crowded, "bob dex").text
-    for name in ("screen", "close_evening", "invent"):
+    for name in ("screen", "close_evening", "invent", "choose_scene"):
         assert gm_client.get(reverse(name, args=[crowded.key])).status_code == 200
     found = gm_client.get(reverse("find_characters", args=[crowded.key]), {"q": "zealot 25"})
     assert "Zealot 250" in parse(found.content).text()
