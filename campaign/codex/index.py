@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.db.models.signals import post_migrate
 from django.dispatch import receiver
 
+from campaign.batches import batches
 from campaign.codex.links import PICTURE, Found, naming, pictures_named, resolve
 from campaign.codex.viewers import SORTS, Viewer
 from campaign.hosting.backups.guard import is_migrated
@@ -35,6 +36,8 @@ from campaign.models.pages import TEXTS, conclusion_names
 from campaign.pictures.access import SHOWN
 from campaign.text.links import mentions, names_a_picture, parts_of, retargeted, title_in
 from campaign.text.markdown import public
+
+_BATCH = 100
 
 
 def is_open(row: Any) -> bool:
@@ -147,13 +150,15 @@ def _follow_renames(campaign: Campaign, links: list[Link], before: dict[str, Fou
         if link.target in moves:
             holders[link.sort].add(link.key)
     for sort, keys in holders.items():
-        for row in SORTS[sort].objects.filter(campaign=campaign, key__in=keys).order_by("pk"):
+        rows = list(SORTS[sort].objects.filter(campaign=campaign, key__in=keys).order_by("pk"))
+        for row in rows:
             for name in TEXTS[sort]:
                 if len(text := retargeted(getattr(row, name), moves)) <= row._meta.get_field(name).max_length:
                     setattr(row, name, text)
             if isinstance(row, Character):
                 row.version = new_key()  # An editor that is open on the sheet must learn that it has changed.
-            row.save()
+        for some in batches(rows, _BATCH):
+            SORTS[sort].save_all(some, [*TEXTS[sort], *["version"] * (sort == "character")])
 
 
 def _target_for(campaign: Campaign, found: Found, old_target: str) -> str:
