@@ -42,7 +42,7 @@ def draw(
     """
     secrets: Secrets = "ignored" if by_player else "marked" if viewer.is_gm else "cut"
     by_gm_alone = embeds and not by_player
-    text = unspoilt(text, viewer.campaign.pk) if by_gm_alone and not viewer.is_gm else text
+    text = viewer.spoilers.cut_from(text) if by_gm_alone and not viewer.is_gm else text
     parts = pieces(text, secrets) if text else ()
     slots = [part for part in parts if isinstance(part, Placeholder)]
     targets = [slot.target for slot in slots if not slot.is_picture]

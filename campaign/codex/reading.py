@@ -5,6 +5,7 @@ from functools import cached_property
 from heapq import nsmallest
 from typing import Any
 
+from django.db.models import prefetch_related_objects
 from django.utils.safestring import SafeString
 
 from campaign.codex.drawing import draw, link
@@ -54,8 +55,9 @@ class Reading:
         """The GM reads everyone's, and a player only their own."""
         if self.sort != "character":
             return []
-        meetings = self.row.meetings.select_related("knower")
-        return list(meetings if self.viewer.is_gm else meetings.filter(knower__key=self.viewer.character))
+        prefetch_related_objects([self.row], "meetings__knower")
+        viewer = self.viewer
+        return [each for each in self.row.meetings.all() if viewer.is_gm or each.knower.key == viewer.character]
 
     @cached_property
     def text(self) -> SafeString:

@@ -1,6 +1,8 @@
 """A viewer reads a text, and knows of only some rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from typing import Any, Self
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -9,6 +11,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from campaign.models import Campaign, Character, Clue, Meeting, Page, Scene, Seat
+from campaign.models.pages import Spoilers
 
 # A link leads to a row of one of these sorts. Where several have the same name, the first sort wins.
 SORTS: dict[str, Any] = {"page": Page, "character": Character, "scene": Scene, "clue": Clue}
@@ -16,7 +19,10 @@ SORTS: dict[str, Any] = {"page": Page, "character": Character, "scene": Scene, "
 
 @dataclass(frozen=True)
 class Viewer:
-    """With only a campaign, it is the whole table, who read what all of them may and have no link to follow."""
+    """With only a campaign, it is the whole table, who read what all of them may and have no link to follow.
+
+    Make one for each drawing: it keeps some of what it reads.
+    """
 
     campaign: Campaign
     character: str = ""
@@ -50,11 +56,20 @@ class Viewer:
             return keys
         if self._keys:
             return keys & self._keys[sort]
-        return set(self.known(sort).filter(key__in=keys).order_by().values_list("key", flat=True))
+        return set(self._known_keys(sort).filter(key__in=keys))
+
+    @cached_property
+    def _known_keys(self) -> Callable[[str], QuerySet[Any, str]]:
+        """Building the query takes longer than running it."""
+        return cache(lambda sort: self.known(sort).order_by().values_list("key", flat=True))
 
     def as_of_now(self) -> Self:
         """Read once all that the viewer knows, before drawing hundreds of texts."""
-        return replace(self, _keys={sort: set(self.known(sort).values_list("key", flat=True)) for sort in SORTS})
+        return replace(self, _keys={sort: set(self._known_keys(sort).all()) for sort in SORTS})
+
+    @cached_property
+    def spoilers(self) -> Spoilers:
+        return Spoilers(self.campaign.pk)
 
     def title_of(self, row: object) -> str:
         return row.told_title if isinstance(row, Scene) and not self.is_gm else str(row)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 from django.db import connection, transaction
@@ -11,9 +11,8 @@ from django.db.models import QuerySet
 from campaign.batches import batches
 from campaign.index.engines import COLUMNS, engine, rows_for
 from campaign.models.declarations import InSearch, Model, declared_models, path_to_campaign
-from campaign.models.pages import conclusion_names, players_titles
+from campaign.models.pages import Spoilers
 from campaign.names import sort_key
-from campaign.text.links import retitled, without_titles
 from campaign.text.words import without_markup, words_of
 
 FOR_GM, FOR_PLAYERS, FOR_BOTH = AUDIENCES = range(3)
@@ -55,14 +54,10 @@ def _index(cursor: Any, sort: int, rows: list[int]) -> None:
     old = [_number(sort, row, audience) for row in rows for audience in AUDIENCES]
     for table in ("search_row", "search_text"):
         cursor.execute(f"DELETE FROM {table} WHERE rowid IN ({', '.join(['%s'] * len(old))})", old)
-    heads, bodies, conclusions, scenes = [], [], cache(conclusion_names), cache(players_titles)
-
-    def unspoilt(campaign: int, text: str) -> str:
-        return retitled(without_titles(text, conclusions(campaign)), scenes(campaign)) if "[" in text else text
-
+    heads, bodies, spoilers = [], [], cache(Spoilers)
     stored = model._base_manager.filter(pk__in=rows).order_by("pk")
     for row in stored.values("pk", "key", path_to_campaign(model), *search.fields):
-        for audience, text in _versions(search, row, partial(unspoilt, row[path_to_campaign(model)])):
+        for audience, text in _versions(search, row, spoilers(row[path_to_campaign(model)]).cut_from):
             title = (audience == FOR_PLAYERS and row.get(search.players_title)) or row.get(search.title, "")
             number, title_words, words = _number(sort, row["pk"], audience), words_of(title), words_of(text)
             themes = [word for word, count in Counter(words).items() if count >= _OFTEN]

@@ -1,7 +1,7 @@
 """The plainest queries go without the ORM, which takes several times longer to build one than to run it.
 
-It is only for what every roll runs, where it saves 18 ms of a key press's 56, and for imports and deletions in
-bulk. Each keyword names a column, and gives the value that it must have, or a list or tuple of such values.
+It is only for what every roll or drawn text runs, where it saves 18 ms of a key press's 56, and for imports and
+deletions in bulk. Each keyword names a column, and gives the value that it must have, or a list or tuple of them.
 """
 
 from collections.abc import Callable, Iterable

@@ -1,5 +1,8 @@
 """The codex holds pages, who knows them, the pictures that texts embed, and the index of names and links."""
 
+from dataclasses import dataclass
+from functools import cached_property
+
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -189,8 +192,23 @@ def players_titles(campaign: int) -> dict[str, str]:
     return {name: told for name, told in titles.items() if name not in taken}
 
 
+@dataclass
+class Spoilers:
+    """It reads a campaign's once, for any number of texts, so it must not outlast a write."""
+
+    campaign: int
+
+    @cached_property
+    def _names(self) -> tuple[set[str], dict[str, str]]:
+        return conclusion_names(self.campaign), players_titles(self.campaign)
+
+    def cut_from(self, text: str) -> str:
+        if "[[" not in text and "](" not in text:
+            return text
+        conclusions, scenes = self._names
+        return retitled(without_titles(text, conclusions), scenes)
+
+
 def unspoilt(text: str, campaign: int) -> str:
     """A link reads as its target's title, and a conclusion's or a scene's may be what the players are to find out."""
-    if "[[" not in text and "](" not in text:
-        return text
-    return retitled(without_titles(text, conclusion_names(campaign)), players_titles(campaign))
+    return Spoilers(campaign).cut_from(text)

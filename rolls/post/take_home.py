@@ -4,12 +4,13 @@ import re
 from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from html import unescape
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from django.contrib.staticfiles import finders
-from django.http import Http404, HttpRequest
+from django.http import Http404, HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.urls import resolve
 from django.utils import timezone
@@ -64,7 +65,8 @@ def _notebook(visit: Visit, viewer: Viewer) -> Iterator[tuple[object, list[str]]
 
     def readings(sort: str) -> list[str]:
         rows = viewer.known(sort).exclude(key=viewer.character).order_by("pk")
-        read = (Reading(viewer, row) for row in rows.iterator())
+        rows = rows.prefetch_related("meetings__knower") if sort == "character" else rows
+        read = (Reading(viewer, row) for row in rows.iterator(_BATCH))
         return [
             render_to_string("post/take_home.html#reading", {"read": one, "jotting": jottings.get(one.ref)})
             for one in read
@@ -93,15 +95,21 @@ def _with_pictures(html: str, request: HttpRequest) -> str:
     """Each is asked of its own view, which decides as ever whether this seat may see it."""
     room = limits.PICTURES_TAKEN_HOME_MB * 2**20
 
+    @cache
+    def fetched(address: str) -> HttpResponse | None:
+        with suppress(Http404):
+            route = resolve(urlsplit(unescape(address)).path)
+            answer: HttpResponse = route.func(request, **route.kwargs)
+            return answer
+        return None
+
     def embedded(image: re.Match[str]) -> str:
         nonlocal room
         if room <= 0:
             return format_html('<span class="tag">{}</span>', gettext("picture left out: the file is full"))
-        with suppress(Http404):
-            route = resolve(urlsplit(unescape(image[2])).path)
-            answer = route.func(request, **route.kwargs)
-            room -= len(answer.content)
-            return f"{image[1]}data:{answer['Content-Type']};base64,{b64encode(answer.content).decode()}{image[3]}"
-        return ""
+        if (answer := fetched(image[2])) is None:
+            return ""
+        room -= len(answer.content)
+        return f"{image[1]}data:{answer['Content-Type']};base64,{b64encode(answer.content).decode()}{image[3]}"
 
     return _IMAGE.sub(embedded, html)
