@@ -1,9 +1,11 @@
 """What every page owes a phone."""
 
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT, AxeResults
 
 TARGET_PX = 44
 COLOUR_RULES = ["color-contrast", "link-in-text-block"]  # A theme changes nothing but colours.
+# The rest of its report is large, and slow to carry over.
+VIOLATIONS = "options => axe.run(options).then(({ violations }) => ({ violations }))"
 # A tick box is as large as its label, and a link inside a sentence is exempt (WCAG 2.5.5).
 SMALL_TARGETS = """least => [...document.querySelectorAll("a[href], button, input, select, textarea, summary")]
   .filter((control) => control.checkVisibility() && !control.matches(".skip"))
@@ -39,7 +41,9 @@ def assert_large_targets(page):
 
 def assert_accessible(page, **options):
     """Axe takes up to seconds: ask for it once for each page and theme, in the whole suite."""
-    results = Axe().run(page, options={"resultTypes": ["violations"], **options})
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
+    results = AxeResults(page.evaluate(VIOLATIONS, {"resultTypes": ["violations"], **options}))
     assert not results.violations_count, results.generate_report()
 
 
