@@ -2,11 +2,32 @@
 
 import re
 
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
-# A test clicks faster than anyone can read, so the page would take two clicks on one spot for a double click.
+from campaign.models import Campaign
+from tests.browser.conftest import TIMEOUT_MS
+from tests.browser.network import HELD_UP
+
+# A test also clicks faster than anyone can read, so the page would take two clicks on one spot for a double click.
 # A click on nothing parts them. It does not bubble, so that only the guard against double clicks hears it.
-END_DOUBLE_CLICK = "document.documentElement.dispatchEvent(new MouseEvent('click'))"
+SETTLE = """async ([pulse, patience]) => {
+  if (!window.underWay) {
+    const underWay = (window.underWay = new Set());
+    addEventListener("htmx:beforeSend", ({ detail: { xhr } }) => {
+      underWay.add(xhr);
+      xhr.addEventListener("loadend", () => underWay.delete(xhr));
+    });
+    // This timer runs just after the one by which the panel follows an act.
+    addEventListener("paravent:acted", (act) => underWay.add(act) && setTimeout(() => underWay.delete(act), 120));
+  }
+  const shown = () => Number(document.querySelector("[data-connected] [data-part=pulse]")?.textContent ?? pulse);
+  for (let waited = 0; shown() < pulse || underWay.size || document.querySelector(".htmx-request"); waited += 10) {
+    if (!patience) break;
+    if (waited > patience) throw new Error("The screen never settled. A test holds requests through `network`.");
+    await new Promise((resolve) => setTimeout(resolve, 10));
+  }
+  document.documentElement.dispatchEvent(new MouseEvent("click"));
+}"""
 
 
 class GmScreen:
@@ -24,15 +45,25 @@ class GmScreen:
         self.newest = self.entries.first
         self.acting = page.locator("[data-beat][aria-current=step]")
         page.wait_for_selector("body[data-connected]")
+        self.settle()
 
     @classmethod
     def of(cls, page, campaign):
         page.goto(campaign.get_absolute_url())
         return cls(page, campaign)
 
+    def settle(self):
+        """Waits until the page has heard of every change and redrawn all that follows, so that no click races it."""
+        revisions = Campaign.objects.filter(pk=self.campaign.pk).values_list("table_revision") if self.campaign else []
+        try:
+            self.page.evaluate(SETTLE, [max(revisions, default=[0])[0], 0 if self.page in HELD_UP else TIMEOUT_MS])
+        except Error as error:
+            if "context was destroyed" not in error.message:  # The next page is on its way.
+                raise
+
     def click(self, target):
         self.steps += 1
-        self.page.evaluate(END_DOUBLE_CLICK)
+        self.settle()
         target.click()
 
     def press(self, key):
@@ -80,7 +111,9 @@ class GmScreen:
         before += self.campaign.entries.order_by("-pk").values_list("key", flat=True)[:20] if self.campaign else []
         self.click(button)
         expect(self.newest).to_have_attribute("data-entry", re.compile(rf"^(?!({'|'.join(before)})$)"))
-        return self.page.locator(f"#{self.newest.get_attribute('id')}")
+        entry = self.page.locator(f"#{self.newest.get_attribute('id')}")
+        self.settle()
+        return entry
 
     def roll(self, faces=""):
         if faces:

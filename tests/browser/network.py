@@ -1,11 +1,16 @@
 """A slow or unreliable network, and the Back button."""
 
 from contextlib import contextmanager
+from weakref import WeakSet
 
 from tests.browser.conftest import TIMEOUT_MS
 
+# On these pages a test means to act before an answer comes, so nothing waits for them to settle.
+HELD_UP = WeakSet()
+
 
 def slow_down(page, milliseconds=250):
+    HELD_UP.add(page)
     session = page.context.new_cdp_session(page)
     session.send("Network.enable")
     conditions = {"offline": False, "latency": milliseconds, "downloadThroughput": -1, "uploadThroughput": -1}
@@ -41,6 +46,14 @@ def watch_cache(page):
     return page
 
 
+def holding(page, address):
+    """Gives the list in which requests to `address` will wait."""
+    held = []
+    HELD_UP.add(page)
+    page.route(address, lambda route: held.append(route))  # noqa: PLW0108 (Playwright refuses built-ins)
+    return held
+
+
 def first_of(page, held):
     """Takes the oldest request that a route has held. Playwright hands it over a moment after the page sends it."""
     for _ in range(TIMEOUT_MS // 10):
@@ -61,6 +74,7 @@ def late(page, address):
         met.append(route)
         return held.append((route, route.fetch()))
 
+    HELD_UP.add(page)
     page.route(address, hold)
     yield
     route, answer = first_of(page, held)

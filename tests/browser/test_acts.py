@@ -10,7 +10,7 @@ from rolls.models import Task
 from rolls.play.table import Table
 from tests.browser.command_box import CommandBox
 from tests.browser.gm_screen import GmScreen
-from tests.browser.network import first_of, late, losing, slow_down
+from tests.browser.network import first_of, holding, late, losing, slow_down
 from tests.browser.phone import Phone
 from tests.rolls.commands.box import run
 from tests.scenes import prepare_scene
@@ -57,8 +57,7 @@ def test_an_act_tried_again_counts_once_and_says_so(open_page, gm, d10):
 
 def test_lines_behind_a_refused_one_are_announced(open_page, gm, d10):
     screen = GmScreen.of(open_page(gm), d10)
-    box, held = CommandBox(screen), []
-    screen.page.route("**/command/", lambda route: held.append(route))  # noqa: PLW0108 (Playwright refuses built-ins)
+    box, held = CommandBox(screen), holding(screen.page, "**/command/")
     box.keyboard.type("zed -1\nbob -5\njeanne -2\n")
     screen.press("Escape")
     first_of(screen.page, held).continue_()
@@ -100,8 +99,8 @@ def test_a_line_is_sent_with_the_reading_on_show_and_read_again_once_refused(ope
 
 def test_what_is_done_while_an_answer_is_awaited_is_not_lost_unannounced(open_page, gm, d10):
     screen = GmScreen.of(open_page(gm), d10)
-    page, held, warnings = screen.page, [], []
-    page.route(re.compile("/(vitality|condition)/$"), lambda route: held.append(route))  # noqa: PLW0108
+    page, warnings = screen.page, []
+    held = holding(page, re.compile("/(vitality|condition)/$"))
     screen.card("Bob").locator("[aria-haspopup]").click()
     name = page.locator("dialog [name=name]")
     name.fill("Dazed")

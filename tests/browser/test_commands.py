@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 from tests.browser.checks import assert_accessible, assert_no_sideways_scroll
 from tests.browser.command_box import CommandBox
 from tests.browser.gm_screen import GmScreen
+from tests.browser.network import holding
 
 
 def fighter(screen, name):
@@ -58,10 +59,10 @@ def test_the_box_suggests_gives_odds_remembers_and_keeps_an_unclear_line(open_pa
 
 def test_typing_faster_than_the_server_answers_garbles_nothing(open_page, gm, d10):
     screen = GmScreen.of(open_page(gm), d10)
-    box, page, held = CommandBox(screen), screen.page, []
+    box, page = CommandBox(screen), screen.page
 
     def type_ahead(keys):
-        page.route(lambda url: "/command/" in url, lambda route: held.append(route))  # noqa: PLW0108 (no built-ins)
+        held = holding(page, lambda url: "/command/" in url)
         for key in keys:
             box.keyboard.press({"\n": "Enter", "\t": "Tab"}.get(key, key))
         while held:

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from campaign.models import Scene
-from tests.browser.network import first_of
+from tests.browser.network import first_of, holding
 from tests.campaign.admin.admin_page import admin_url
 from tests.pictures import png
 from tests.seated import amend
@@ -33,8 +33,7 @@ def test_a_picture_is_picked_dropped_or_pasted_and_never_lost(open_page, owner, 
     expect(preview).to_be_hidden()
     expect(page.get_by_label("Choose a picture")).to_be_focused()
 
-    held = []
-    page.route("**/upload/**", lambda route, _request: held.append(route))
+    held = holding(page, "**/upload/**")
     with page.expect_request("**/upload/**"):
         page.evaluate(HAND_OVER, ["paste", list(png(size=(30, 30)))])
     page.get_by_role("button", name="Save", exact=True).first.click()

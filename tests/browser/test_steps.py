@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.checks import assert_no_sideways_scroll
 from tests.browser.gm_screen import GmScreen
+from tests.browser.network import holding
 from tests.browser.phone import Phone
 from tests.seated import seat_of
 
@@ -100,8 +101,7 @@ def test_a_d10_fight_by_mouse_costs_two_clicks_an_attack(open_page, gm, d10):
     screen.roll()
     expect(screen.heading).to_have_text("Bob")
     # The GM clicks the next caster before the panel has heard that the turn moved on to Jeanne and her.
-    held = []
-    screen.page.route("**/panel/*", lambda route: held.append(route))  # noqa: PLW0108 (Playwright refuses built-ins)
+    held = holding(screen.page, "**/panel/*")
     screen.act(screen.button("Pass"))
     screen.click(screen.card("Maëlle").locator("[data-who]"))
     while held:
