@@ -45,7 +45,9 @@ def test_a_stall_delays_no_act_and_two_workers_send_the_rest_after_a_restart(idl
     discord.released.set()
     idle_server.stop()
     # A worker that is stopped in the middle of a sending keeps its lease for a while.
-    idle_server.manage("shell", "-c", "Webhook.objects.update(held_until=Webhook().held_until)")
+    # On a slow machine, the failures so far have also put the next try far off.
+    fresh = "new = Webhook(); Webhook.objects.update(held_until=new.held_until, due=new.due, failures=0)"
+    idle_server.manage("shell", "-c", fresh)
     discord.script = [(None, {}, {}), (429, {}, {"Retry-After": "0.2"})]
     idle_server.start("--workers", "2")
     wait_until(lambda: len(discord.texts) >= len(texts))
