@@ -45,8 +45,8 @@ class RealServer:
 
     def start(self, *options):
         """On a free port at first, and on the same one after that."""
+        static_files.collect_if_changed()
         if not (self.data_dir / "static").exists():  # A copy is much quicker than the server's own collection.
-            static_files.collect_if_changed()
             shutil.copytree(settings.STATIC_ROOT, self.data_dir / "static")
         command = [*MANAGE, "serve", "--no-browser", "--port", str(self.port), *options]
         self.process = subprocess.Popen(command, env=self.environment, stdout=subprocess.PIPE, text=True)
