@@ -1,8 +1,9 @@
 """The features' modules are found by name, so that no list of features is kept anywhere."""
 
 from collections.abc import Iterator
+from functools import cache
 from importlib import import_module
-from pkgutil import iter_modules
+from pkgutil import ModuleInfo, iter_modules
 from types import ModuleType
 
 APPS = ("campaign", "rolls")
@@ -13,11 +14,16 @@ NOT_FEATURES = {"config", "hosting", "management", "migrations", "rules", "syste
 def modules(name: str = "") -> Iterator[ModuleType]:
     """Import and yield each feature's module of this name, or all of their modules."""
     for app in APPS:
-        for package in iter_modules(import_module(app).__path__, f"{app}."):
-            if package.ispkg and package.name.removeprefix(f"{app}.") not in NOT_FEATURES:
-                for module in iter_modules(import_module(package.name).__path__):
+        for package in _contents(app):
+            if package.ispkg and package.name not in NOT_FEATURES:
+                for module in _contents(f"{app}.{package.name}"):
                     if name in ("", module.name):
-                        yield import_module(f"{package.name}.{module.name}")
+                        yield import_module(f"{app}.{package.name}.{module.name}")
+
+
+@cache
+def _contents(package: str) -> list[ModuleInfo]:
+    return list(iter_modules(import_module(package).__path__))
 
 
 def load(name: str = "") -> None:

@@ -105,6 +105,7 @@ CRISPY_TEMPLATE_PACK = "bootstrap5"
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [folders.ASSETS / "static"]
+SERVESTATIC_KEEP_ONLY_HASHED_FILES = True  # Each file that is kept is read at every start.
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
     "staticfiles": {"BACKEND": "campaign.hosting.static_files.Storage"},
