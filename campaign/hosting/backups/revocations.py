@@ -64,6 +64,18 @@ _STATEMENTS = (
 )
 _LOGGED_OUT = "DELETE FROM main.django_session WHERE session_key NOT IN (SELECT session_key FROM later.django_session)"
 
+# Where a campaign or the server was handed over since, those who have it now come along, or nobody would.
+_OWNERS = """FROM later.campaign_member WHERE role = 'owner' AND campaign_id IN (
+    SELECT id FROM main.campaign_campaign JOIN later.campaign_campaign USING (id, key)
+    EXCEPT SELECT campaign_id FROM main.campaign_member JOIN main.auth_user AS gm ON gm.id = user_id
+        WHERE role = 'owner' AND is_active)"""
+_HEIRS = {
+    "auth_user": f"""FROM later.auth_user WHERE id IN (SELECT user_id {_OWNERS})
+        OR (is_superuser AND NOT EXISTS (SELECT 1 FROM main.auth_user WHERE is_superuser AND is_active))""",
+    "campaign_member": f"""{_OWNERS} AND user_id IN
+        (SELECT id FROM main.auth_user JOIN later.auth_user USING (id, username))""",
+}
+
 
 def carry_over(draft: Path, backups: list[Path], present: Path) -> None:
     """Amend the draft of a backup, unless `present` is unreadable, older or of another installation.
@@ -74,7 +86,8 @@ def carry_over(draft: Path, backups: list[Path], present: Path) -> None:
     for state in reversed(states):
         with opened(draft) as database:
             _attach(database, state)
-            for statement in (*_STATEMENTS, _LOGGED_OUT) if state == present else _STATEMENTS:
+            last = (_LOGGED_OUT, *(_bring(database, *each) for each in _HEIRS.items())) if state == present else ()
+            for statement in (*_STATEMENTS, *last):
                 try:
                     database.execute(statement)
                 except sqlite3.DatabaseError as error:
@@ -82,6 +95,14 @@ def carry_over(draft: Path, backups: list[Path], present: Path) -> None:
                     if "no such table" not in str(error) and error.sqlite_errorcode != sqlite3.SQLITE_CORRUPT:
                         raise
                 database.commit()
+
+
+def _bring(database: sqlite3.Connection, table: str, source: str) -> str:
+    """A place in the later journal means nothing in the backup's."""
+    query = "SELECT name FROM pragma_table_info(?1, 'main') INTERSECT SELECT name FROM pragma_table_info(?1, 'later')"
+    columns = [name for (name,) in database.execute(query, [table])]
+    values = ", ".join("0" if name.endswith("_through") else name for name in columns)
+    return f"INSERT OR IGNORE INTO main.{table} ({', '.join(columns)}) SELECT {values} {source}"
 
 
 def _follows(draft: Path, state: Path) -> bool:

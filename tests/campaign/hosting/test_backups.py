@@ -237,6 +237,24 @@ def test_what_was_revoked_stays_revoked_whichever_backups_are_tried(demo, databa
     assert sql(database, "SELECT username FROM auth_user WHERE NOT is_active") == [("deleted",)]
 
 
+HAND_OVER = """
+heir = User.objects.create(username="heir", is_superuser=True)
+Member.objects.create(campaign=campaign, user=heir, read_through=10**6)
+Member.objects.create(campaign=campaign, user=User.objects.create(username="guest"), role="co-gm")
+campaign.members.filter(user=owner).delete()
+User.objects.filter(pk=owner.pk).update(is_active=False)
+"""
+
+
+def test_what_was_handed_over_since_is_not_left_to_nobody(demo, database, server):
+    server.manage("shell", "-c", ACCESS + HAND_OVER)
+    restore.restore(demo[0], database)
+    gms = "SELECT username, role, read_through FROM campaign_member JOIN auth_user ON auth_user.id = user_id"
+    assert sql(database, f"{gms} WHERE is_active") == [("heir", "owner", 0)]
+    assert sql(database, "SELECT username FROM auth_user WHERE is_active") == [("heir",)]
+    assert sql(database, "PRAGMA foreign_key_check") == []
+
+
 def test_a_deleted_campaign_comes_back_with_its_last_links(demo, database):
     sql(database, "UPDATE campaign_seat SET secret = 'new' || id")
     last = access_in(snapshots.save(database, Sort.DELETION))
