@@ -68,6 +68,16 @@ def test_runaways_stay_a_mob_for_a_while_and_only_the_named_and_the_captured_for
     assert left() == {"Pirate 1": False, "Pirate Joe": False}
 
 
+def test_a_lingering_copy_is_a_character_as_soon_as_it_is_named(d20):
+    run(d20, "new scene Deck", "fight thorveld,2x pirate vs capitaine")
+    edit_sheet(by_gm(d20), key_of(d20, "Pirate 1"), {"name": "Bill"})
+    assert d20.characters.get(name="Bill").copy_of
+    run(d20, "end")
+    edit_sheet(by_gm(d20), key_of(d20, "Pirate 2"), {"name": "Joe"})
+    run(d20, "new scene Road")
+    assert d20.characters.get(name="Joe").meetings.exists()
+
+
 def test_only_a_fighter_on_its_feet_gives_up(d20):
     run(d20, "fight thorveld,2x pirate", "pirate1 -99")
     for line, cause in (("pirate1 flees", "in no state"), ("capitaine surrenders", "not in the fight")):
