@@ -59,6 +59,9 @@ def _sell(line: TypedLine, table: Table, keys: tuple[str, ...]) -> TypedCommand:
 
 def _trade(line: TypedLine, table: Table, sellers: tuple[str, ...], buyers: tuple[str, ...]) -> TypedCommand:
     """The price starts at a "for" with a number after it, since a thing's name may hold the word."""
+    for ahead in range(1, _left(line) - 1):
+        if line.at(*_TO, "from", ahead=ahead) and lookup.starts_a_name(line.peek(ahead + 1).text, table):
+            raise Refusal(gettext_noop("Between two characters, use “gives”. If this is a thing's name, quote it."))
     for ahead in range(_left(line)):
         if line.at("for", "pour", ahead=ahead) and line.peek(ahead + 1).kind == "number":
             goods = _thing(line, ahead)

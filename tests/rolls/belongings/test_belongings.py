@@ -173,3 +173,11 @@ def test_a_player_gives_from_a_line_that_they_may_count_to_a_hero_in_sight(d10):
     amend(d10.headings.get(key="belongings"), players_count=False)
     amend(named(d10, "Bob"), open_to_player=False)
     assert "closed this sheet" in bob.post("seat_give", gold, receiver=jeanne, amount=1).text
+
+
+@pytest.mark.parametrize("line", ["bob sells gold for 2 gems to jeanne", "bob buys key from jeanne for 2 gold"])
+def test_a_trading_partner_never_ends_up_in_a_things_name(d10, line):
+    run(d10, "bob +30 gold")
+    with refused(d10, "Between two characters"):
+        run(d10, line)
+    assert run(d10, 'bob buys "letter to jeanne" for 2 gold').for_gm.name == "Letter to jeanne"
