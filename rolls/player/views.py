@@ -19,7 +19,6 @@ from rolls.play.drawing import shared_table
 from rolls.play.table import Table
 from rolls.player.chances import chances
 from rolls.player.parts import seat_regions
-from rolls.post.services import confidants
 
 TABS = {"play": _("Play"), "clues": _("Notebook"), "sheet": _("Sheet"), "journal": _("Journal")}
 
@@ -35,7 +34,6 @@ def page(request: HttpRequest, visit: Visit) -> HttpResponse:
         context |= chances(shared_table(moment), visit.character_key, QueryDict()) | {
             "seen": version_of(seat.notes),
             "tabs": TABS,
-            "confidants": confidants(shared_table(moment), visit.character_key),
             "notebook": [(section.name, regions[section.name]) for section in SECTIONS],
         }
     response = render(request, "player/page.html" if seat.character else "player/shared_screen.html", context)

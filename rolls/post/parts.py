@@ -4,11 +4,14 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
+from campaign.access.seats import Visit
 from campaign.live.regions import Moment, Regions
 from campaign.models import Campaign, Seat
+from campaign.sheets.sheet import Sheet
 from rolls.models import HouseRules
 from rolls.play.drawing import draw, register, shared_table
 from rolls.play.table import Table
+from rolls.post.services import confidants
 from rolls.post.waiting import Awaited, awaited, spoken_for_their_turn
 
 
@@ -26,6 +29,11 @@ def waiting_region(moment: Moment, *, is_gm: bool) -> Regions:
         return {"waiting": [draw("waiting", "post/waiting.html", context)]}
 
     return moment.once(("waiting", is_gm, get_language()), drawn)
+
+
+def for_player(table: Table, _visit: Visit, sheet: Sheet) -> Regions:
+    heroes = confidants(table, sheet.key) if table.rules.by_post else []
+    return {"confidants": [draw(one.key, "post/thread.html#confidant", {"one": one}) for one in heroes]}
 
 
 def _for_the_gm(table: Table, people: list[Awaited]) -> dict[str, object]:

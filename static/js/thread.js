@@ -115,9 +115,17 @@
 
   function onAPhone(form) {
     start(byId("thread"));
+    // The heroes are copied into the list, which would fall back on "all" if an update took its choice away.
+    const readers = form.elements.private, usual = [...readers.options];
+    function listReaders() {
+      const chosen = readers.selectedIndex < 0 ? "on" : readers.value;
+      readers.replaceChildren(...usual, ...paravent.regions.get("confidants").cloneNode(true).children);
+      readers.value = chosen;
+      if (readers.selectedIndex < 0) readers.value = "on";
+    }
+    listReaders();
     keepDraft(form, ["out_of_character", "private", "orders"]);
-    // A draft for a hero who has left since must not become a draft for all.
-    if (form.elements.private.selectedIndex < 0) form.elements.private.value = "on";
+    paravent.follow("confidants", listReaders);
     // The box grows when it names a roll, and must not cover the end of the thread.
     const pane = byId("thread").closest(".pane");
     let height = pane.clientHeight;

@@ -13,7 +13,6 @@ from tests.browser.phone import Phone
 from tests.rolls.commands.box import run
 from tests.rolls.post.test_thread import fill
 from tests.rolls.post.test_waiting import until_it_acts
-from tests.seated import amend
 from tests.tables import by_gm, named
 
 
@@ -159,6 +158,14 @@ def test_a_draft_for_a_hero_never_becomes_one_for_all(open_page, d10):
     expect(phone.locator("[data-post]")).to_contain_text("for Jeanne and the GM")
     expect(phone.get_by_label("Who reads it")).to_have_value("")
     phone.get_by_label("Who reads it").select_option(label="To Jeanne")
-    amend(named(d10, "Jeanne"), in_scene=False)
+    readers = phone.get_by_label("Who reads it")
+    run(d10, "maelle leave")
+    expect(readers).not_to_contain_text("Maëlle")
+    expect(readers).to_have_value(f"@{named(d10, 'Jeanne').key}")
+    run(d10, "jeanne leave")
+    expect(readers).to_have_value("on")
     phone.reload()
-    expect(phone.get_by_label("Who reads it")).to_have_value("on")
+    expect(readers).to_have_value("on")
+    run(d10, "join maelle")
+    expect(readers).to_contain_text("To Maëlle")
+    expect(readers).to_have_value("on")
