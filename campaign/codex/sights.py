@@ -105,6 +105,11 @@ def table_sight(picture: Picture | None) -> Sight | None:
     return Sight(room.page) if room else None
 
 
+def as_revealed(picture: Picture | None) -> str:
+    """Return an ending for its address that changes with its masking, so that an open page fetches it again."""
+    return f"?{sight.digest}" if (sight := table_sight(picture)) else ""
+
+
 class _Shape:
     def __init__(self, room: Room) -> None:
         self.corners = room.corners

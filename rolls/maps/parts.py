@@ -10,7 +10,7 @@ from campaign.access.seats import Visit
 from campaign.codex.drawing import link
 from campaign.codex.links import Found
 from campaign.codex.sections import in_notebook
-from campaign.codex.sights import Sight, maps_in, maps_seen, table_sight
+from campaign.codex.sights import Sight, as_revealed, maps_in, maps_seen, table_sight
 from campaign.codex.viewers import Viewer
 from campaign.live.regions import Part, Regions
 from campaign.models import Clue, Page
@@ -36,6 +36,9 @@ def picture_for_all(row: Page | Clue) -> object:
     if isinstance(row, Page) and row.picture and row.kind == Page.Kind.MAP:
         return Sight(row)
     return table_sight(row.picture) or row.picture
+
+
+register.filter(as_revealed)
 
 
 def _for_gm(page: Page) -> dict[str, Any]:

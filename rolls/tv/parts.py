@@ -3,6 +3,7 @@
 from django.template.loader import render_to_string
 
 from campaign.access.seats import Visit
+from campaign.codex.sights import as_revealed
 from campaign.live.regions import Regions
 from rolls.models import Showing
 from rolls.play.drawing import draw
@@ -29,4 +30,5 @@ def _image(table: Table, showing: Showing | None) -> str:
     if (source := SOURCES.get(showing.kind)) and source.draw:
         row = source.rows(table.campaign).filter(key=showing.subject).first()
         return source.draw(row) if row else ""
-    return render_to_string("tv/parts.html#picture", {"picture": showing.picture}) if showing.picture else ""
+    context = {"picture": showing.picture, "masking": as_revealed(showing.picture)}
+    return render_to_string("tv/parts.html#picture", context) if showing.picture else ""

@@ -132,6 +132,21 @@ def test_an_old_address_stops_working(d10, manor):
     assert (address(bob), bob.client.get(old).status_code) == (None, 404)
 
 
+@pytest.mark.parametrize(("line", "name"), [("clue plan > all", "Bob"), ("scene study", "Bob"), ("tv plan", None)])
+def test_an_open_page_asks_again_for_a_maps_picture_when_a_room_is_revealed(d10, manor, line, name):
+    def addresses(html):
+        return set(re.findall(rf"/pictures/{manor.picture.key}/[\w/?]*", html))
+
+    amend(study := prepare_scene(d10, "Study"), picture=manor.picture)
+    prepare_clue(d10, study, "Plan", picture_id=manor.picture_id)
+    run(d10, line)
+    before = addresses((phone := Phone(d10, name)).news())
+    run(d10, "room hall")
+    after = addresses(phone.news())
+    assert before.isdisjoint(after)
+    assert {frozenset(seen(phone, at)) for at in after} == {frozenset({"Hall"})}
+
+
 def test_the_whole_picture_reaches_no_seat_by_another_way(d10, manor, gm_client):
     bob, tv = Phone(d10, "Bob"), Phone(d10)
     prepare_clue(d10, prepare_scene(d10, "Study"), "Plan", picture_id=manor.picture_id)
