@@ -123,7 +123,7 @@ def for_player(table: Table, visit: Visit, sheet: Sheet) -> Regions:
     key, state = sheet.key, table.state([sheet.key]).without_hidden(sheet.key)
     context = _looks(table, state, state.actor(key)) | {"order": state.order, "state": state.stance(key)}
     context |= {"acts": key in state.acting, "others": [state.actors[other] for other in state.acting if other != key]}
-    context["elsewhere"] = not (sheet.character.in_scene or state.fighter(key))
+    context["elsewhere"] = table.is_elsewhere(key)
     return {"status": [draw("status", "cast/for_players.html#status", context)]}
 
 

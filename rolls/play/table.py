@@ -172,6 +172,10 @@ class Table:
         fighters = self.fighter_keys
         return [one for one in self.at_hand if not one.hidden and (one.in_scene or one.key in fighters)]
 
+    def is_elsewhere(self, key: str) -> bool:
+        """The shared screen, which has no key, never is."""
+        return key not in self.fighter_keys and any(one.key == key and not one.in_scene for one in self.players)
+
     def has_magic(self, *, for_gm: bool) -> bool:
         """A game with no sphere has magic once someone can cast. For the players, only a hero counts."""
         casters = self.campaign.casters if for_gm else self.campaign.casters.filter(is_player=True)

@@ -59,7 +59,7 @@ def _of_table(moment: Moment, visit: Visit) -> Regions:
     regions |= moment.while_story_stands(reader, lambda: gathered("for_story", table, visit))
     for sheet in table.found([key] if key else []):
         regions |= gathered("for_player", table, visit, sheet)
-    return regions
+    return regions | {"scene": [], "cast": []} if table.is_elsewhere(key) else regions
 
 
 def for_table(table: Table) -> Regions:
