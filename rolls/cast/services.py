@@ -9,6 +9,7 @@ from campaign.models.facts import Facts, Group
 from campaign.refusal import Refusal, gettext_noop
 from campaign.stored import Flag, Who
 from rolls.play.copies import set_hidden
+from rolls.play.reunion import rejoining
 from rolls.play.table import Table
 from rolls.rules.initiative import FOES, PARTY, change_side
 
@@ -33,6 +34,8 @@ class Flipped(Facts):
                 message = gettext_noop("%(name)s is a player character, and is already of the party.")
                 raise Refusal(message, name=character.name)
         first, *others = (character.who for character in characters)
+        if switch == "in_scene" and on and all(character.is_player for character in characters):
+            others += [one.who for one in rejoining(table, keys)]
         facts = cls(who=first, others=tuple(others), switch=switch, on=on)
         if switch == "companion" and _turning(table, keys, to_party=on):
             return facts.model_copy(update={"also": "turns"})
@@ -48,7 +51,8 @@ class Flipped(Facts):
 def flip(author: journal.Author, keys: Sequence[str], switch: Switch, on: bool, *, reveals: bool = False) -> Entry:
     with journal.record(author) as recording:
         table = Table(author.campaign)
-        characters, facts = [sheet.character for sheet in table.sheets(keys)], Flipped.of(table, keys, switch, on=on)
+        facts = Flipped.of(table, keys, switch, on=on)
+        characters = [sheet.character for sheet in table.sheets([who.key for who in facts.people])]
         if facts.also == "turns":
             fight = table.running_fight()
             for key in _turning(table, keys, to_party=on):

@@ -13,6 +13,7 @@ from campaign.stored import Flag, Name, Prose, Who
 from campaign.text.markdown import as_told
 from rolls.play.acts import fingerprint, require_as_shown
 from rolls.play.copies import put_away, set_hidden
+from rolls.play.reunion import rejoining
 from rolls.play.table import Table
 from rolls.scenes.services import find_scene
 
@@ -54,10 +55,12 @@ def swap_for(table: Table, scene: Scene, heroes: Collection[str] = ()) -> Swap:
     """The party stays with its companions, and so does whoever is in the running fight.
 
     With the keys of some `heroes`, they alone are in the scene. In one act, neither half of a split party meets the
-    other's people or sees its rooms.
+    other's people or sees its rooms. In the scene that is already playing, the NPCs stay as they are.
     """
     cast, fighters = {role.character_id for role in scene.roles.all()} if scene.pk else set(), table.fighter_keys
-    concerned = table.listed(id=[*cast, *(one.pk for one in table.at_hand if one.in_scene)])
+    here = {one.pk for one in table.at_hand if one.in_scene}
+    cast = (set() if scene == table.scene else cast) | {one.pk for one in rejoining(table, heroes)}
+    concerned = table.listed(id=[*cast, *(() if scene == table.scene else here)])
     npcs = [one for one in concerned if not (one.is_player or one.key in fighters)]
     players = [one for one in table.players if heroes and one.key not in fighters]
     cast |= {one.pk for one in players if one.key in heroes}
@@ -69,10 +72,10 @@ def swap_for(table: Table, scene: Scene, heroes: Collection[str] = ()) -> Swap:
 
 
 def foresee(table: Table, key: str, heroes: Collection[str] = ()) -> Swap:
-    scene = find_scene(table.campaign, key)
-    if scene.status == Scene.Status.PLAYING:
+    swap = swap_for(table, find_scene(table.campaign, key), heroes)
+    if swap.scene == table.scene and not (swap.coming or swap.leaving):
         raise Refusal(gettext_noop("This scene is already playing."))
-    return swap_for(table, scene, heroes)
+    return swap
 
 
 def play(author: journal.Author, key: str, shown: str = "", heroes: Collection[str] = ()) -> Entry:
@@ -80,21 +83,26 @@ def play(author: journal.Author, key: str, shown: str = "", heroes: Collection[s
     with journal.record(author) as recording:
         require_open(author.secret)
         table = Table(author.campaign)
-        require_as_shown(swap := foresee(table, key), shown)
-        begin(recording, table, swap_for(table, swap.scene, heroes))
+        swap = foresee(table, key, heroes)
+        require_as_shown(swap_for(table, swap.scene), shown)
+        begin(recording, table, swap)
     return recording.entry
 
 
 def begin(recording: journal.Recording, table: Table, swap: Swap) -> None:
     """Play a scene in an entry that the caller has opened."""
     recording.claim(PLAYING)
-    if table.scene:
-        _close(table, table.scene)
-    _set_status(swap.scene, Scene.Status.PLAYING)
+    if is_new := swap.scene != table.scene:
+        if table.scene:
+            _close(table, table.scene)
+        _set_status(swap.scene, Scene.Status.PLAYING)
     moving = [who.key for who in swap.coming + swap.leaving]
     for character in Character.objects.filter(campaign=table.campaign, key__in=moving):
         character.in_scene = not character.in_scene
         character.save(update_fields=["in_scene"])
+    if not is_new:
+        recording.facts = ScenePlayed(title=swap.scene.title, coming=swap.coming, leaving=swap.leaving)
+        return
     put_away(table.campaign.characters.exclude(key__in=table.now.actors))
     for character in Character.objects.filter(campaign=table.campaign, key__in=[who.key for who in swap.hiding]):
         set_hidden(character, hidden=True)

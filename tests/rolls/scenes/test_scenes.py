@@ -26,7 +26,7 @@ from rolls.screen.views import SECRET_COOKIE
 from tests.pictures import picture_in
 from tests.rolls.commands.box import reading, run
 from tests.scenes import prepare_clue, prepare_scene, the_cafe
-from tests.seated import Phone
+from tests.seated import Phone, amend
 from tests.tables import by_gm, named
 
 # Bob 1 success, Idriss none, Jeanne 3, Maëlle 2.
@@ -272,3 +272,31 @@ def test_each_who_is_told_gets_a_message_that_names_no_other(d10):
         for each in d10.entries.filter(kind="message").order_by("pk")
     ]
     assert told == [(named(d10, name).key, name, "Run, now") for name in ("Bob", "Jeanne")]
+
+
+def test_a_hero_who_is_elsewhere_has_neither_the_scene_nor_its_cast(d10):
+    def shown(phone):
+        page = LexborHTMLParser(phone.get().text)
+        return [bool(page.css(f"[data-region={name}] > *")) for name in ("scene", "cast")]
+
+    the_cafe(d10)
+    bob, jeanne, tv = (Phone(d10, name) for name in ("Bob", "Jeanne", None))
+    run(d10, "scene cafe > bob")
+    assert [shown(phone) for phone in (bob, jeanne, tv)] == [[True, True], [False, False], [True, True]]
+    jeanne.news()
+    run(d10, "join jeanne")
+    assert "data-scene" in jeanne.news()
+
+
+@pytest.mark.parametrize("reunion", ["scene cafe > all", "join bob", "scene docks > all"])
+def test_those_who_left_at_a_split_come_back_with_the_last_hero(d10, reunion):
+    the_cafe(d10)
+    prepare_scene(d10, "The docks")
+    amend(named(d10, "Sbire"), captive=True)
+    run(d10, "new npc Rex 5d", "rex follows", "rex leave", "scene cafe > jeanne", "cottivet leave")
+    run(d10, "scene cafe > jeanne,idriss", "join maelle")
+    assert on_stage(d10) == []
+    run(d10, reunion)
+    assert (on_stage(d10), len(Table(d10).party)) == (["Sbire"], 4)
+    run(d10, "undo")
+    assert (on_stage(d10), len(Table(d10).party), Table(d10).scene.title) == ([], 3, "At the café")
