@@ -68,7 +68,7 @@ def post(author: Author, plan: Plan, *, out_of_character: bool = False, private:
 
 
 def confidants(table: Table, key: str) -> list[Listed]:
-    return [one for one in table.in_view if one.is_player and one.key != key]
+    return [one for one in table.players if not one.hidden and one.key != key]
 
 
 def confide(author: Author, key: str, to: str, text: str, *, out_of_character: bool = False) -> None:

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from campaign.models import Seat
+from campaign.sheets.services import edit_sheet
 from rolls.house_rules.services import change_settings
 from rolls.magic.services import save_spell
 from rolls.models import Request
@@ -156,16 +157,16 @@ def test_a_draft_for_a_hero_never_becomes_one_for_all(open_page, d10):
     assert_fits_a_phone(phone)
     phone.locator("#ask").click()
     expect(phone.locator("[data-post]")).to_contain_text("for Jeanne and the GM")
-    expect(phone.get_by_label("Who reads it")).to_have_value("")
-    phone.get_by_label("Who reads it").select_option(label="To Jeanne")
+    expect(phone.locator("#intent")).to_have_value("")
     readers = phone.get_by_label("Who reads it")
-    run(d10, "maelle leave")
+    run(d10, "jeanne leave")
+    edit_sheet(by_gm(d10), named(d10, "Maëlle").key, {"is_player": False})
     expect(readers).not_to_contain_text("Maëlle")
     expect(readers).to_have_value(f"@{named(d10, 'Jeanne').key}")
-    run(d10, "jeanne leave")
+    edit_sheet(by_gm(d10), named(d10, "Jeanne").key, {"is_player": False})
     expect(readers).to_have_value("on")
     phone.reload()
     expect(readers).to_have_value("on")
-    run(d10, "join maelle")
+    edit_sheet(by_gm(d10), named(d10, "Maëlle").key, {"is_player": True})
     expect(readers).to_contain_text("To Maëlle")
     expect(readers).to_have_value("on")
