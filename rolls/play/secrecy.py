@@ -65,7 +65,8 @@ class Story:
         """Of an NPC's roll, players see the faces and the outcome, but not the traits."""
         who = side.who and self.who(side.who.key)
         if self.for_gm or (who and self.after.actors[who.key].is_player):
-            return side.model_copy(update={"who": who})
+            conditions = tuple(each.told(for_gm=self.for_gm) for each in side.conditions)
+            return side.model_copy(update={"who": who, "conditions": conditions})
         return Rolled(who=who, **{name: getattr(side, name) for name in _PUBLIC_IN_ANY_ROLL + side.rules.public})
 
     @property

@@ -79,7 +79,12 @@ def _modifiers(actor: Actor | None, *, against: bool = False) -> tuple[Modifier,
     """A sum is read by the whole table and must add up, so a secret condition is in it without its name."""
     borne, known = (actor.conditions, actor.open_conditions) if actor else ((), ())
     counted = (one for one in borne if one.modifier and one.against == against)
-    return tuple(Modifier(name=one.name if one in known else "?", value=one.modifier) for one in counted)
+    return tuple(
+        Modifier(name=one.name, value=one.modifier)
+        if one in known
+        else Modifier(name="?", value=one.modifier, secret_name=one.name)
+        for one in counted
+    )
 
 
 def require_in_use(state: State, keys: tuple[str, ...]) -> None:

@@ -28,6 +28,11 @@ class Addend(Stored):
 class Modifier(Stored):
     name: Name
     value: Figure
+    # The true name of a secret condition is in no fingerprint and no entry, until the GM's story makes it the `name`.
+    secret_name: str = Field(default="", exclude=True, repr=False)
+
+    def told(self, *, for_gm: bool) -> "Modifier":
+        return Modifier(name=(for_gm and self.secret_name) or self.name, value=self.value)
 
 
 class Sum(Stored):

@@ -12,10 +12,12 @@ from django.urls import reverse
 from django.utils.html import strip_tags
 from selectolax.lexbor import LexborHTMLParser
 
+from campaign.journal.readers import TABLE
 from campaign.journal.reveals import reveal
 from rolls.house_rules.services import change_settings
 from rolls.play.table import Table
 from rolls.player.chances import chances
+from rolls.rules.events import Modifier
 from tests.rolls.commands.box import preview, reading, run
 from tests.rolls.play.script import key_of, refused, state_of
 from tests.seated import Phone
@@ -127,6 +129,10 @@ def test_a_condition_given_in_secret_shows_only_to_its_bearer(d10):
     run(d10, "!sbire is bribed -1", "!bob is cursed -1", "bob dex", "!maelle magic > sbire is charmed = 9 2 2")
     assert [word in bob.everything() for word in ("Bribed", "Charmed", "Cursed")] == [False, False, True]
     assert "Cursed" not in jeanne.everything()
+    assert LexborHTMLParser(bob.get().text).css_first(".status .bad").text().split() == ["Cursed", "−1", "·", "secret"]
+    rolled = run(d10, "bob dex")
+    names = [[each.name for each in facts.find(Modifier)] for facts in (rolled.for_gm, TABLE.facts(rolled))]
+    assert names == [["Cursed"], ["?"]]
     assert named(d10, "Sbire").conditions.count() == 2
     run(d10, "sbire is bribed -1")
     assert not named(d10, "Sbire").conditions.first().secret
