@@ -56,7 +56,9 @@ class Band:
 
     @property
     def name(self) -> str:
-        return plural(self.members[0].mob) if self.is_mob else self.members[0].name
+        if not self.is_mob:
+            return self.members[0].name
+        return self.members[0].mob if len(self.able) == 1 else plural(self.members[0].mob)
 
     @property
     def hidden(self) -> bool:

@@ -213,3 +213,8 @@ def test_who_waits_acts_after_a_later_beat_and_may_parry_meanwhile(scene):
     scene.next()
     with refused(scene.campaign, "still to come"):
         perform(scene.gm, TakeTurn(("D",), "wait"))
+
+
+def test_the_last_of_a_mob_is_named_in_the_singular(d10):
+    run(d10, "fight bob,2x sbire", "sbire1 -99")
+    assert 'data-mob="Sbire"' in Phone(d10, "Bob").get().text
