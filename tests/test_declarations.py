@@ -71,7 +71,7 @@ def test_no_name_that_entries_hold_is_lost():
 
 def test_every_field_is_declared():
     assert {field.name for field in HouseRules._meta.fields} - RULES.keys() == {"id", "campaign"}
-    bookkeeping = {"id", "key", "campaign", "copy_of", "version"}
+    bookkeeping = {"id", "key", "campaign", "copy_of", "known_as", "version"}
     assert {field.name for field in Character._meta.fields} - DETAILS.keys() == bookkeeping
 
 

@@ -106,8 +106,8 @@ def own_description(seat: Seat, character: Character) -> SafeString:
 
 def link(viewer: Viewer, found: Found, label: str = "") -> SafeString:
     """On the GM screen it opens as a tab, and on a phone in a dialog."""
-    if found.sort == "scene" and not (label or viewer.is_gm):
-        label = "".join(map(viewer.title_of, viewer.known("scene").filter(key=found.key)))
+    if found.sort in ("scene", "character") and not (label or viewer.is_gm):
+        label = "".join(map(viewer.title_of, viewer.known(found.sort).filter(key=found.key)))
     address, label = viewer.address(found.sort, found.key), label or found.title
     if not address:
         return conditional_escape(label)

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 from functools import partial
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.signals import post_migrate
 from django.dispatch import receiver
 
@@ -33,6 +34,7 @@ from campaign.models import (
 from campaign.models.declarations import rows_of
 from campaign.models.keys import new_key
 from campaign.models.pages import TEXTS, conclusion_names
+from campaign.names import fold
 from campaign.pictures.access import SHOWN
 from campaign.text.links import mentions, names_a_picture, parts_of, retargeted, title_in
 from campaign.text.markdown import public
@@ -42,23 +44,48 @@ _BATCH = 100
 
 def is_open(row: Any) -> bool:
     """Say whether those who know the row read its first text. A player's own words open no link and no picture."""
-    return not isinstance(row, Character) or (row.shows_description and not row.is_player)
+    return not isinstance(row, Character) or (row.shows_description and not row.is_player and not row.known_as)
 
 
-@follower({Scene: "title"})
+@follower({Character: "name picture in_scene hidden archived is_player"})
+def keep_known_name(touched: Touched) -> None:
+    """Until they see an NPC again, players learn neither a name given out of sight nor a hidden one's new face."""
+    keys = [key for key in touched.keys if touched.before.get(key)] if touched.by_act else []
+    for one in touched.rows.filter(Q(known_as__gt="") | Q(meetings__isnull=False), key__in=keys).distinct():
+        before = touched.before[one.key]
+        known = one.known_as or before.get("name", one.name)
+        # While someone stays hidden, getting a name back must not show a face that may have changed.
+        hides_face = one.hidden and ("picture_id" in before or (one.known_as and one.picture_id))
+        is_in_view = one.is_player or (one.in_scene and not one.hidden and not one.archived)
+        if is_in_view or (_is_respelt(known, one.name) and not hides_face):
+            known = ""
+        if known != one.known_as:
+            one.known_as = known
+            one.save(update_fields=["known_as"])
+
+
+def _is_respelt(old: str, new: str) -> bool:
+    """Case and accents aside, one letter may be wrong, missing or out of place, and one more in every ten."""
+    old, new = fold(old), fold(new)
+    longest, kept = max(len(old), len(new)), SequenceMatcher(None, old, new).get_matching_blocks()
+    return longest - sum(block.size for block in kept) <= 1 + longest // 10
+
+
+@follower({Scene: "title", Character: "name"})
 def keep_former_title(touched: Touched) -> None:
     """Links and posts still hold it, and as an alias it goes on reading as the players' title."""
-    for scene in touched.rows.exclude(players_title="") if touched.by_act else ():
-        if former := touched.before[scene.key].get("title"):
-            aliases = "\n".join(dict.fromkeys([former, *scene.aliases.splitlines()]))
-            scene.aliases = aliases[: scene._meta.get_field("aliases").max_length]
-            scene.save(update_fields=["aliases"])
+    title, told = ("title", "players_title") if touched.model is Scene else ("name", "known_as")
+    for row in touched.rows.exclude(**{told: ""}) if touched.by_act else ():
+        if (former := touched.before[row.key].get(title)) and former != row.told_title:
+            aliases = "\n".join(dict.fromkeys([former, *row.aliases.splitlines()]))
+            row.aliases = aliases[: row._meta.get_field("aliases").max_length]
+            row.save(update_fields=["aliases"])
 
 
 @follower(
     {
         Page: "title aliases text origin kind",
-        Character: "name aliases description gm_notes shows_description is_player copy_of",
+        Character: "name known_as aliases description gm_notes shows_description is_player copy_of",
         Scene: "title players_title aliases players_text gm_text",
         Clue: "title text gm_note scene",
         Attachment: "name",
@@ -86,12 +113,17 @@ def keep_index(touched: Touched) -> None:
         tied = resolve(Viewer.gm(campaign), (link.target for link in ties))
         at_risk += ties
         before |= {target: found for target, found in tied.items() if found.sort == "clue"}
+    stems = {each.stem for each in old}
     old.delete()
     direct.insert(Label, new)
     if not touched.by_act or any(getattr(row, "kind", "") == Page.Kind.CONCLUSION for row in rows):
         _search_again(campaign, conclusion_names(campaign.pk))
     if sort == "scene" and (lost or any(row.players_title for row in rows)):
         _search_again(campaign, lost | {each.stem for each in new})
+    # An undo does not say what it has changed.
+    was_told = any("known_as" in each for each in touched.before.values()) if touched.by_act else stems
+    if sort == "character" and (was_told or any(row.known_as for row in rows)):
+        _search_again(campaign, stems | {each.stem for each in new})
     if before:
         _follow_renames(campaign, at_risk, before)
 
@@ -110,7 +142,7 @@ def _labels_of(sort: str, row: Any) -> Iterator[Label]:
     within = row.scene.key if sort == "clue" and row.scene else parts_of(path).path
     # A note keeps the name of its file among its aliases, for the notes of its vault that come in later.
     names = [title_in(title) if sort == PICTURE else title, *getattr(row, "aliases", "").splitlines(), title_in(path)]
-    if sort == "scene":
+    if sort in ("scene", "character"):
         names.insert(0, row.told_title)  # Players may guess at a link by the first name alone.
     own = {"campaign_id": row.campaign_id, "sort": sort, "key": row.key, "title": title, "within": within}
     for place, name in enumerate(dict.fromkeys(parts_of(name) for name in names)):

@@ -147,6 +147,7 @@ def _renamed_since(viewer: Viewer, entry: str) -> dict[str, Found]:
             known = _KNOWN[sort](campaign, viewer.character)
             since = changes.filter(model=known.model._meta.label_lower, before__isnull=True).values("row")
             rows = rows.exclude(pk__in=known.filter(pk__in=since).values(sort))
+            rows = rows.filter(known_as="") if sort == "character" else rows
         now = {(label, row.pk): Found.of(row) for row in rows}
         found |= {was.get("title") or was["name"]: now[model, pk] for model, pk, was in former if (model, pk) in now}
     return found
@@ -166,10 +167,16 @@ def _resolve(viewer: Viewer, targets: Iterable[str], sorts: Collection[str], by_
         for sort in sorts:
             known = viewer.known_among(sort, {each.key for each in fitting if each.sort == sort})
             for each in fitting:
-                if each.sort == sort and each.key in known:
+                if each.sort == sort and each.key in known and not _unmasks(viewer, each):
                     labels[each.stem].append(each)
     best = ((target, _best(each, labels)) for target, each in parts.items())
     return {target: Found(*label[:3]) for target, label in best if label}
+
+
+def _unmasks(viewer: Viewer, label: _Label) -> bool:
+    """A link to a new name that something else also has keeps its words, so it must not lead a player to the NPC."""
+    is_new_name = label.sort == "character" and label.is_alias and label.whole == parts_of(label.title).whole
+    return is_new_name and not viewer.is_gm and not viewer.spoilers.retitles(label.whole)
 
 
 def _best(target: LinkTarget, labels: defaultdict[str, list[_Label]]) -> _Label | None:
@@ -178,7 +185,8 @@ def _best(target: LinkTarget, labels: defaultdict[str, list[_Label]]) -> _Label 
     def distance(label: _Label) -> tuple[object, ...]:
         is_elsewhere = not f"/{label.within}".endswith(f"/{target.path}") and "/" in target.path
         # A players' title makes an alias of the GM's for the players' sake, which must not move the GM's links.
-        is_alias = label.whole != parts_of(label.title).whole if label.sort == "scene" else label.is_alias
+        is_told = label.sort in ("scene", "character")
+        is_alias = label.whole != parts_of(label.title).whole if is_told else label.is_alias
         return label.whole != target.whole, is_elsewhere, is_alias, _RANKS[label.sort], label.within, label.key
 
     fitting = [each for each in labels[target.stem] if each.whole in (target.whole, target.path, target.stem)]

@@ -48,7 +48,8 @@ class Reading:
         """A player sees the portraits of those whom they have met, and of a map the rooms that were revealed."""
         if self.sort == "page" and self.row.kind == Page.Kind.MAP and self.row.picture and not self.viewer.is_gm:
             return Sight(self.row, self.viewer.character)
-        return self.row.picture if self.viewer.is_gm or self.sort != "character" or self.meetings else None
+        is_seen = self.viewer.is_gm or self.sort != "character" or (self.meetings and not self.row.known_as)
+        return self.row.picture if is_seen else None
 
     @cached_property
     def meetings(self) -> list[Meeting]:
@@ -94,7 +95,8 @@ class Reading:
     def backlinks(self) -> list[SafeString]:
         """Of a page that thousands link to, only the titles that are shown are read."""
         shown = set(self._others if self.all_links else nsmallest(MOST_LINKS, self._others))
-        return [link(self.viewer, each) for each in by_title(self.viewer.campaign, shown)]
+        # No player reads the links of an NPC whom they know by another name, so these titles need no second look.
+        return [link(self.viewer, each, each.title) for each in by_title(self.viewer.campaign, shown)]
 
     @property
     def more_backlinks(self) -> int:

@@ -72,7 +72,7 @@ class Viewer:
         return Spoilers(self.campaign.pk)
 
     def title_of(self, row: object) -> str:
-        return row.told_title if isinstance(row, Scene) and not self.is_gm else str(row)
+        return row.told_title if isinstance(row, Scene | Character) and not self.is_gm else str(row)
 
     def looked_up(self, ref: str) -> Any:
         """Return the row that an address names. What the viewer does not know is missing, like what does not exist."""

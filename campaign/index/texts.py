@@ -86,5 +86,5 @@ def _versions(search: InSearch, row: dict[str, Any], unspoilt: Callable[[str], s
         yield FOR_PLAYERS if search.private else FOR_GM, whole
         return
     is_shown = not search.shown_if or any(row[flag] for flag in search.shown_if)
-    shown = read(*search.texts, with_secrets=search.shared) if is_shown else ""
+    shown = read(*search.texts, with_secrets=search.shared) if is_shown and not row.get(search.withheld_if) else ""
     yield from [(FOR_BOTH, whole)] if shown == whole else [(FOR_GM, whole), (FOR_PLAYERS, shown)]

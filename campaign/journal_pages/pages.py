@@ -75,7 +75,7 @@ class ReadableJournal:
             names, party = dict(cast), dict(cast.filter(is_player=True))
         else:
             told, party = self._last_told_of(), {}
-            names = {key: told[key] for key in cast.filter(key__in=told).values_list("key", flat=True)}
+            names = {key: known or told[key] for key, known in cast.filter(key__in=told).values_list("key", "known_as")}
             names.update(cast.filter(Q(in_scene=True) | Q(key=self.reader.character), hidden=False, archived=False))
         return sorted(names.items(), key=lambda pair: (pair[0] not in party, sort_key(pair[1])))
 

@@ -141,6 +141,8 @@ class Character(Keyed):
         Detail(secret=False, edited=False),
     )
     copy_of = models.ForeignKey("self", models.SET_NULL, null=True, editable=False, related_name="copies")
+    # Players last saw this name, and read only that until they see the NPC again. `codex/index` sets it.
+    known_as = models.CharField(max_length=limits.NAME, blank=True, default="", editable=False)
     # It is random, not counted: an undo puts the old one back, and a count would then be used twice.
     version = models.CharField(max_length=12, default=new_key, editable=False)
 
@@ -153,8 +155,10 @@ class Character(Keyed):
         ),
         search=InSearch(
             title="name",
+            players_title="known_as",
             texts=("description",),
-            gm_texts=("gm_notes", "aliases"),
+            gm_texts=("gm_notes", "aliases", "known_as"),
+            withheld_if="known_as",
             shown_if=("is_player", "shows_description"),
             listed=models.Q(copy_of=None),
             readable=lambda campaign, character: campaign.characters.filter(key=character),
@@ -172,6 +176,10 @@ class Character(Keyed):
 
     def get_absolute_url(self) -> str:
         return reverse("character", args=[self.campaign.key, self.key])
+
+    @property
+    def told_title(self) -> str:
+        return self.known_as or self.name
 
     @property
     def who(self) -> Who:

@@ -102,6 +102,8 @@ class InSearch:
     gm_texts: Sequence[str] = ()
     # If it names any flags, players find the `texts` only where one of them is set.
     shown_if: Sequence[str] = ()
+    # This is one of the `gm_texts`. Where it is filled, players find none of the `texts`.
+    withheld_if: str = ""
     # The GM finds only the rows that meet this condition.
     listed: models.Q | None = None
     # Given a campaign and a character's key, it returns the rows whose title and `texts` that player may read.

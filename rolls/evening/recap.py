@@ -123,7 +123,7 @@ class Evening:
 
     def _met(self, **among: object) -> list[Any]:
         npcs = self.campaign.characters.filter(is_player=False, meetings__isnull=False, **among).distinct()
-        npcs = npcs.only("campaign", "key", "name").prefetch_related("meetings")
+        npcs = npcs.only("campaign", "key", "name", "known_as").prefetch_related("meetings")
         # Every phone shows who is at the table, even that of a hero who is elsewhere.
         seen = {one.key for one in self.table.in_view}
         return [npc for npc in npcs.order_by("pk") if npc.key in seen or self._all_among(npc.meetings.all())]
@@ -149,7 +149,7 @@ class Evening:
         changes = Change.objects.filter(entry__in=self._entries, model=Meeting._meta.label_lower)
         met_in = dict(changes.order_by("pk").values_list("ref", "entry__key"))
         for npc in self._met(meetings__in=changes.values("row")) if met_in else ():
-            yield from ((met_in.get(each.ref, ""), (("met", npc.key), npc.name)) for each in npc.meetings.all())
+            yield from ((met_in.get(each.ref, ""), (("met", npc.key), npc.told_title)) for each in npc.meetings.all())
         party = {Character(key=one.key).ref: one for one in self.table.party}
         made = Change.objects.filter(entry__in=self._entries, ref__in=party, after__is_player=True)
         for ref, key in made.values_list("ref", "entry__key"):
@@ -160,7 +160,7 @@ class Evening:
         """These are the names that the players can read now. Anyone else keeps the one that they heard."""
         heroes = (one for one in self.table.players if one.pk in self._heroes)
         met = self._met(key__in={who.key for _, told in self._story if told for who in told.find(Who)})
-        return {one.key: one.name for one in (*met, *heroes, *self.table.in_view)}
+        return {one.key: one.told_title for one in met} | {one.key: one.name for one in (*heroes, *self.table.in_view)}
 
     def _name(self, who: Who) -> str:
         return self._names.get(who.key, who.name)

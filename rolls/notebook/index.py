@@ -1,8 +1,6 @@
 """Meetings are noted as play goes, and notebooks are drawn again only when something that they show has changed."""
 
-from difflib import SequenceMatcher
-
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from campaign.codex.sections import story_changed
@@ -20,7 +18,6 @@ from campaign.models import (
     Scene,
     Seat,
 )
-from campaign.names import fold
 from campaign.pictures.access import SHOWN
 
 # Nobody remembers every face of a greater crowd, and no seat is shown them all.
@@ -29,7 +26,7 @@ MOST_KNOWERS, MOST_MET_AT_ONCE = 30, 60
 follower(
     {
         Page: "title aliases text kind picture closed origin",
-        Character: "name aliases description shows_description is_player picture",
+        Character: "name known_as aliases description shows_description is_player picture",
         Scene: "title players_title aliases players_text picture status",
         Clue: "title text picture scene",
         Attachment: "name picture",
@@ -74,26 +71,6 @@ def note_meetings(touched: Touched) -> None:
     )
 
 
-@follower({Character: "name picture"})
-def keep_a_disguise(touched: Touched) -> None:
-    """Nobody has met a name that is given out of sight, or the new face of someone hidden."""
-    if not touched.by_act:
-        return
-    strangers = []
-    for one in touched.rows.filter(Q(hidden=True) | Q(in_scene=False) | Q(archived=True)):
-        before = touched.before[one.key]
-        if not _is_respelt(before.get("name", one.name), one.name) or (one.hidden and "picture_id" in before):
-            strangers.append(one)
-    Meeting.delete_all(list(Meeting.objects.filter(character__in=strangers)))
-
-
-def _is_respelt(old: str, new: str) -> bool:
-    """Case and accents aside, one letter may be wrong, missing or out of place, and one more in every ten."""
-    old, new = fold(old), fold(new)
-    longest, kept = max(len(old), len(new)), SequenceMatcher(None, old, new).get_matching_blocks()
-    return longest - sum(block.size for block in kept) <= 1 + longest // 10
-
-
 @SHOWN.append
 def _people_met(seat: Seat) -> QuerySet[Character]:
-    return Character.objects.filter(meetings__knower__seat=seat)
+    return Character.objects.filter(meetings__knower__seat=seat, known_as="")

@@ -68,7 +68,11 @@ def _people(visit: Visit, stretch: slice) -> list[Part]:
 
 
 def _about(viewer: Viewer, row: Any, notes: dict[str, str]) -> dict[str, Any]:
-    return {"row": row, "link": drawing.link(viewer, Found.of(row)), "jotting": notes.get(row.key)}
+    return {
+        "row": row,
+        "link": drawing.link(viewer, Found.of(row), viewer.title_of(row)),
+        "jotting": notes.get(row.key),
+    }
 
 
 def for_overview(table: Table) -> Regions:

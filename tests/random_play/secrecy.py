@@ -108,6 +108,8 @@ def _change_the_secrets(campaign, reader):
     strangers = npcs.exclude(pk__in=met.values("character"))
     for one in strangers.filter(hidden=True):
         hidden.filter(pk=one.pk).update(name=f"Other {one.pk}", picture=None)
+    for one in npcs.exclude(known_as=""):
+        npcs.filter(pk=one.pk).update(name=f"Other {one.pk}", picture=None, description="Other")
     (strangers | npcs.filter(shows_description=False)).update(description="Other")
     Condition.objects.filter(Q(character__in=hidden) | Q(character__in=npcs, secret=True)).delete()
     # The order of a fight shows who is quicker.

@@ -72,18 +72,22 @@ def test_a_new_name_given_out_of_sight_reaches_no_notebook_unless_it_mends_a_typ
     edit_sheet(by_gm(d10), vesper.key, {"name": "Véspre", "hidden": hidden})
     assert "Véspre" in listed(bob.get(), "data-met")
     edit_sheet(by_gm(d10), vesper.key, {"name": "Vespre, Nephandus"})
+    assert list(listed(bob.get(), "data-met")) == ["Véspre"]
     assert "Nephandus" not in bob.get().text + bob.client.get(bob.url("seat_look_up", f"page-{page.key}")).text
     run(d10, "undo")
-    assert "Véspre" in listed(bob.get(), "data-met")
+    assert named(d10, "Véspre").known_as == ""
 
 
-def test_a_new_portrait_is_a_disguise_only_for_someone_hidden(d10):
+def test_a_new_portrait_is_withheld_only_for_someone_hidden(d10):
     prepare_scene(d10, "Cellar", "Vesper", "Sbire")
     prepare_scene(d10, "Street")
     run(d10, "scene cellar", "vesper show", "scene street", "vesper hide")
     for name in ("Vesper", "Sbire"):
         set_portrait(by_gm(d10), named(d10, name).key, Revision({"picture_id": picture_in(d10).pk}))
-    assert {"Vesper", "Sbire"} & set(listed(Phone(d10, "Bob").get(), "data-met")) == {"Sbire"}
+    for name in ("Odile", "Vesper"):
+        edit_sheet(by_gm(d10), d10.characters.get(known_as="Vesper").key, {"name": name})
+    people = LexborHTMLParser(Phone(d10, "Bob").get().text).css("[data-met]")
+    assert {one.attributes["data-met"]: bool(one.css("img")) for one in people} == {"Vesper": False, "Sbire": True}
 
 
 def test_a_latecomer_meets_those_who_are_there(d10):
