@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from django.utils.text import Truncator
@@ -67,6 +67,18 @@ def draft(campaign: Campaign) -> str:
     return Evening(Table(campaign)).draft()
 
 
+def _drop_idle_headings(lines: dict[tuple[str, str], str]) -> None:
+    """A split party goes back and forth: a scene is named again only to head news that is not already under it."""
+    named: list[str] = []
+    for subject, following in pairwise([*lines, ("scene", "")]):
+        if subject[0] != "scene":
+            continue
+        if lines[subject] in (named if following[0] == "scene" else named[-1:]):
+            del lines[subject]
+        else:
+            named.append(lines[subject])
+
+
 class Evening:
     """What was played since the last recap."""
 
@@ -86,10 +98,14 @@ class Evening:
             for subject, line in told if isinstance(facts, EndEntry) else (*told, *learnt[key]):
                 lines.pop(subject, None)
                 lines |= {subject: line} if line else {}
+            # A fight is told at its end, and its dead after it.
+            for subject in [("death", row.who.key) for row in facts.summary] if isinstance(facts, EndEntry) else ():
+                lines |= {subject: lines.pop(subject)} if subject in lines else {}
         # A vitality corrected on a sheet is told in no blow, and not all who fall are dead.
         for one in self.table.listed(key=[key for sort, key in lines if sort == "death"]):
             if self.table.rules.is_alive(one):
                 del lines["death", one.key]
+        _drop_idle_headings(lines)
         worded: list[str] = []
         players = {one.key for one in self.table.players}
         for sort, run in groupby(lines, key=lambda subject: subject[0]):
@@ -124,7 +140,7 @@ class Evening:
     def _met(self, **among: object) -> list[Any]:
         npcs = self.campaign.characters.filter(is_player=False, meetings__isnull=False, **among).distinct()
         npcs = npcs.only("campaign", "key", "name", "known_as").prefetch_related("meetings")
-        # Every phone shows who is at the table, even that of a hero who is elsewhere.
+        # The shared screen shows who is at the table, even to a hero who is elsewhere.
         seen = {one.key for one in self.table.in_view}
         return [npc for npc in npcs.order_by("pk") if npc.key in seen or self._all_among(npc.meetings.all())]
 

@@ -31,8 +31,8 @@ def test_those_who_give_up_are_beaten_and_outlive_the_fight(d20):
     assert "The party wins." in words(end.for_players)
     assert {"Pirate 2 · surrenders", "Pirate 3 · flees"} <= set(words(end.for_players))
     assert recap.draft(d20).splitlines() == [
-        "– 2 Pirates die.",
         "– A fight: Thorveld and 5 Pirates. The party wins. Pirate 3 flees. 2 Pirates surrender.",
+        "– 2 Pirates die.",
     ]
     prisoner, runaway = named(d20, "Pirate 2"), named(d20, "Pirate 3")
     assert (prisoner.in_scene, runaway.in_scene, prisoner.archived, runaway.archived) == (True, False, False, False)

@@ -149,7 +149,13 @@ def test_the_recap_forgets_a_death_that_was_corrected_on_the_sheet(d10):
 
 def test_the_recap_counts_the_dead_of_a_mob(d10):
     run(d10, "fight bob,3x sbire", "sbire1,sbire2,bob -99", "note Dawn", "sbire3 -99", "end")
-    assert recap.draft(d10) == "– Bob dies.\n– 2 Sbires die.\n– Dawn\n– Sbire 3 dies.\n– A fight: Bob and 3 Sbires."
+    assert recap.draft(d10) == "– Dawn\n– A fight: Bob and 3 Sbires.\n– Bob dies.\n– 3 Sbires die."
+
+
+def test_the_recap_names_a_scene_again_only_for_news(d10):
+    run(d10, "new scene Cellar", "new scene Chapel", "note Bell", "scene cellar", "scene chapel", "note Prayer")
+    run(d10, "scene cellar", "note Rats", "scene chapel", "scene cellar")
+    assert recap.draft(d10) == "Cellar\n\nChapel\n– Bell\n– Prayer\n\nCellar\n– Rats"
 
 
 def test_the_recap_of_a_trial_has_its_judge_its_new_hero_and_its_duel(d20, gm_client):
