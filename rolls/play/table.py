@@ -116,7 +116,12 @@ class Table:
     @cached_property
     def names(self) -> dict[int, str]:
         """Return the names of the cast by id. Reading them takes a sixth of the time that `cast` does."""
-        return dict(direct.values(Character, "id name", campaign_id=self.campaign.pk, archived=False))
+        where: dict[str, Any] = {"campaign_id": self.campaign.pk, "archived": False}
+        rows = direct.values(Character, " ".join(Listed._fields), newest=_FEW + 1, **where)
+        if rows[_FEW:]:
+            return dict(direct.values(Character, "id name", **where))
+        self.cast = _in_order(rows)
+        return {one.pk: one.name for one in self.cast}
 
     def with_initial(self, initial: str) -> list[Listed]:
         """Return those whose folded name may start with this letter, and perhaps others."""
