@@ -23,8 +23,8 @@ from rolls.rules.combat import mobs
 from rolls.rules.events import Event, Notice
 from rolls.rules.state import Actor, Game, State, WeaponFigures
 
-# A cast of so few is read whole, which spares later queries. So is one of which so many are wanted.
-_FEW, _MANY = 50, 200
+# A cast as small as a full fight's is read whole, which spares later queries. So is one of which many are wanted.
+_FEW, _MANY = 80, 200
 _PLAIN = frozenset(ascii_letters + digits)
 
 
