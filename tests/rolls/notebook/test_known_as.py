@@ -92,3 +92,9 @@ def test_the_name_travels_in_the_file_but_not_to_a_duplicate(d10, gm, vesper):
     rename(vesper, "Odile")
     assert duplicate_sheet(by_gm(d10), vesper.key).known_as == ""
     assert named(round_trip(d10, gm), "Odile").known_as == "Vesper"
+
+
+def test_the_sheet_tells_the_gm_which_name_the_players_know(vesper, gm_client):
+    assert "The players read" not in gm_client.get(vesper.get_absolute_url()).text
+    rename(vesper, "Odile")
+    assert "The players read “Vesper”" in gm_client.get(vesper.get_absolute_url()).text
