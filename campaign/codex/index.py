@@ -71,12 +71,11 @@ def _is_respelt(old: str, new: str) -> bool:
     return longest - sum(block.size for block in kept) <= 1 + longest // 10
 
 
-@follower({Scene: "title", Character: "name"})
+@follower({Scene: "title"})
 def keep_former_title(touched: Touched) -> None:
     """Links and posts still hold it, and as an alias it goes on reading as the players' title."""
-    title, told = ("title", "players_title") if touched.model is Scene else ("name", "known_as")
-    for row in touched.rows.exclude(**{told: ""}) if touched.by_act else ():
-        if (former := touched.before[row.key].get(title)) and former != row.told_title:
+    for row in touched.rows.exclude(players_title="") if touched.by_act else ():
+        if (former := touched.before[row.key].get("title")) and former != row.told_title:
             aliases = "\n".join(dict.fromkeys([former, *row.aliases.splitlines()]))
             row.aliases = aliases[: row._meta.get_field("aliases").max_length]
             row.save(update_fields=["aliases"])
@@ -113,17 +112,12 @@ def keep_index(touched: Touched) -> None:
         tied = resolve(Viewer.gm(campaign), (link.target for link in ties))
         at_risk += ties
         before |= {target: found for target, found in tied.items() if found.sort == "clue"}
-    stems = {each.stem for each in old}
     old.delete()
     direct.insert(Label, new)
     if not touched.by_act or any(getattr(row, "kind", "") == Page.Kind.CONCLUSION for row in rows):
         _search_again(campaign, conclusion_names(campaign.pk))
     if sort == "scene" and (lost or any(row.players_title for row in rows)):
         _search_again(campaign, lost | {each.stem for each in new})
-    # An undo does not say what it has changed.
-    was_told = any("known_as" in each for each in touched.before.values()) if touched.by_act else stems
-    if sort == "character" and (was_told or any(row.known_as for row in rows)):
-        _search_again(campaign, stems | {each.stem for each in new})
     if before:
         _follow_renames(campaign, at_risk, before)
 

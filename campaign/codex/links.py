@@ -174,9 +174,9 @@ def _resolve(viewer: Viewer, targets: Iterable[str], sorts: Collection[str], by_
 
 
 def _unmasks(viewer: Viewer, label: _Label) -> bool:
-    """A link to a new name that something else also has keeps its words, so it must not lead a player to the NPC."""
+    """A player must not learn from a link that a new name is that of an NPC whom they know by another."""
     is_new_name = label.sort == "character" and label.is_alias and label.whole == parts_of(label.title).whole
-    return is_new_name and not viewer.is_gm and not viewer.spoilers.retitles(label.whole)
+    return is_new_name and not viewer.is_gm
 
 
 def _best(target: LinkTarget, labels: defaultdict[str, list[_Label]]) -> _Label | None:

@@ -10,7 +10,7 @@ from django.utils.translation import pgettext_lazy
 
 from campaign import limits
 from campaign.models.campaigns import Campaign
-from campaign.models.characters import Character, Known
+from campaign.models.characters import Known
 from campaign.models.declarations import Declaration, InAdmin, InFile, InSearch
 from campaign.models.journalled import Keyed
 from campaign.models.named import aliases_field
@@ -183,14 +183,11 @@ def conclusion_names(campaign: int) -> set[str]:
 
 
 def players_titles(campaign: int) -> dict[str, str]:
-    """Return them by each folded name that the GM has for a scene or an NPC, but for those that lead elsewhere."""
+    """Return them by each folded name that the GM has for their scenes, but for those that lead to something else."""
     scenes = Scene.objects.filter(campaign=campaign).exclude(players_title="")
-    npcs = Character.objects.filter(campaign=campaign).exclude(known_as="")
-    both = scenes.order_by().values_list("title", "aliases", "players_title")
-    rows = sorted(both.union(npcs.values_list("name", "aliases", "known_as")))
+    rows = scenes.values_list("title", "aliases", "players_title")
     titles = {parts_of(name).whole: told for title, aliases, told in rows for name in (*aliases.splitlines(), title)}
     others = Label.objects.filter(campaign=campaign, stem__in=titles, is_alias=False).exclude(sort="clue")
-    others = others.exclude(sort="character", key__in=npcs.values("key"))
     taken = set(others.exclude(sort="scene", key__in=scenes.values("key")).values_list("stem", flat=True))
     return {name: told for name, told in titles.items() if name not in taken}
 
@@ -204,9 +201,6 @@ class Spoilers:
     @cached_property
     def _names(self) -> tuple[set[str], dict[str, str]]:
         return conclusion_names(self.campaign), players_titles(self.campaign)
-
-    def retitles(self, name: str) -> bool:
-        return name in self._names[1]
 
     def cut_from(self, text: str) -> str:
         if "[[" not in text and "](" not in text:

@@ -41,7 +41,7 @@ def test_what_a_seat_receives_does_not_depend_on_the_new_name(d10, vesper):
     bob.post("seat_jot", ref, text="She owes me")
     bob.post("seat_party_page", text="[[Vesper]], [[Odile]] or [[Roe]]?")
     rename(vesper, "Odile")
-    page = add_page(by_gm(d10), "Weavers", text="Ask [[Vesper]], or [[Odile]]. ![[Odile]]")
+    page = add_page(by_gm(d10), "Weavers", text="Ask [[Vesper]], or [[Odile|the singer]].")
     run(d10, "page weavers > all")
 
     def received():
@@ -62,6 +62,21 @@ def test_what_a_seat_receives_does_not_depend_on_the_new_name(d10, vesper):
     assert not any("zinc" in text or vesper.picture.key in text for text in as_odile)
     assert "data-backlinks" not in weavers
     assert bob.client.get(vesper.picture.url).status_code == 404
+
+
+def test_a_link_that_awaited_the_new_name_reads_as_it_did(d10, vesper):
+    bob = Phone(d10, "Bob")
+    page = add_page(by_gm(d10), "Rumour", text="[[Odile]] is [[Odile|the poisoner]].")
+    run(d10, "page rumour > all")
+
+    def read():
+        return MASKED_CSRF_TOKEN.sub("", bob.client.get(bob.url("seat_look_up", f"page-{page.key}")).text)
+
+    before = read()
+    rename(vesper, "Odile")
+    assert read() == before
+    assert "Odile is the poisoner." in before
+    assert "Rumour" not in bob.client.get(bob.url("seat_look_up", f"character-{vesper.key}")).text
 
 
 def test_a_link_to_a_namesake_does_not_lead_to_her(d10, vesper):
