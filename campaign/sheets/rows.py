@@ -11,7 +11,7 @@ from campaign.refusal import Invalid, Problems, Refusal, gettext_noop
 from campaign.sheets import validation
 from campaign.sheets.sheet import Sheet
 from campaign.sheets.values import Hold, Values, differences, values_of
-from campaign.text.links import relinked, written_links
+from campaign.text.links import relinked, unlinked, written_links
 from campaign.text.markdown import as_told, pieces, public, secret_passages
 
 RATING_FIELDS = ("value", "current", "speciality")
@@ -61,7 +61,8 @@ def _with_secrets_kept(typed: str, character: Character) -> str:
             "You could no longer read a passage marked as secret. Reword it, or use your private notes."
         )
         raise Invalid({"description": Refusal(hidden)})
-    shown = public(character.description)
+    # How a link of their own then read would tell whether they had guessed a secret title.
+    typed, shown = unlinked(typed), public(character.description)
     linked = relinked(typed, unspoilt(shown, character.campaign_id))
     # Inside code or an address, a link would be printed with its target.
     text = linked if _as_received(linked) == _as_received(typed) else typed

@@ -143,6 +143,13 @@ def test_a_players_edit_loses_no_link_and_shows_no_target(author, bob, typed, st
     assert values_of(Sheet(bob, Catalog(author.campaign)), for_player=True)["description"] == typed
 
 
+def test_a_link_that_a_player_types_is_kept_as_its_words(author, bob):
+    edit_sheet(author, bob.key, {"open_to_player": True})
+    typed = {"description": "Fears [[Markus unmasked]]. See [this](https://example.org)."}
+    stored = edit_sheet(author, bob.key, typed, for_player=True).description
+    assert stored == "Fears Markus unmasked. See [this](https://example.org)."
+
+
 def test_a_player_cannot_probe_for_a_hidden_name(author, bob):
     create_sheet(author, {"name": "Vesper", "is_player": False, "hidden": True})
     edit_sheet(author, bob.key, {"open_to_player": True})
