@@ -218,7 +218,7 @@ def all_routes():
     return found + [(name, dict(found)[name.partition(",")[0]]) for name in AGAIN]
 
 
-def each_route(short, long, longer, roll):
+def each_route(short, long, longer):
     """The short campaign goes first, to load the code and the templates."""
     untimed = []
     for name, pattern in all_routes():
@@ -229,6 +229,8 @@ def each_route(short, long, longer, roll):
         except Untimed as cause:
             untimed.append(f"{name} ({cause})")
             continue
+        # It is timed beside each route, since a machine's speed drifts. A roll costs the same at any size.
+        roll = median(short.roll() for _ in range(5))
         for method in many:
             yield from _compared(name.replace("None", pattern), method, few[method][0], *many[method], roll)
     yield Figure("routes that could not be timed", len(untimed), 0, "\n".join(untimed))
@@ -259,8 +261,7 @@ def commands(short, long, longer):
 
 def as_a_campaign_grows(server):
     visitors = [Visitor(LongTable(evenings)) for evenings in (LONG // 10, LONG, TEN_TIMES_LONGER)]
-    roll = median(visitors[1].roll() for _ in range(21))
     for visitor in visitors:
         visitor.open_seven_pages()
-    yield from each_route(*visitors, roll)
+    yield from each_route(*visitors)
     yield from commands(*visitors)
