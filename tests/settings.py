@@ -15,7 +15,7 @@ os.environ["PARAVENT_WEBHOOK_HOSTS"] = ""
 from campaign.config.settings import *  # noqa: F403
 from campaign.config.settings import DATA_DIR, DATABASES
 
-if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+if DATABASES["default"]["ENGINE"].endswith("sqlite"):
     # A file, not memory: the server's threads must share it, and lock it as they do for real.
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"  # It need not outlast a power cut.

@@ -30,7 +30,9 @@ def database(data_folder: Path) -> dict[str, Any]:
     default: dict[str, Any] = {"ENGINE": SQLITE, "NAME": data_folder / "paravent.sqlite3"}
     config = _parse_database_url(url) if url else default
     if config.get("ENGINE") == SQLITE:
-        return config | {"OPTIONS": SQLITE_OPTIONS | config.get("OPTIONS", {})}
+        # A connection ends with its thread, as `live/threads` decides.
+        kept = {"ENGINE": "campaign.hosting.sqlite", "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+        return config | kept | {"OPTIONS": SQLITE_OPTIONS | config.get("OPTIONS", {})}
     if config.get("ENGINE") != POSTGRESQL:
         raise ImproperlyConfigured(
             "DATABASE_URL must look like postgres://user:password@host/name, or sqlite:////absolute/path."

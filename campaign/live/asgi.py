@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
+from campaign.live import threads
 from campaign.live.hub import DISMISSED, hub
 from campaign.live.regions import Subscription
 
@@ -32,9 +33,15 @@ def with_streams(django: Application) -> Application:
                 headers = [pair for pair in message["headers"] if pair[0].lower() != b"content-length"]
                 await send({**message, "headers": headers})
 
-        await django({**scope, SCOPE_KEY: subscriptions}, receive, send_unless_streaming)
-        if subscriptions:
-            await _stream(subscriptions[0], receive, send)
+        async with threads.borrowed():
+            await django({**scope, SCOPE_KEY: subscriptions}, receive, send_unless_streaming)
+        try:
+            if subscriptions:
+                await _stream(subscriptions[0], receive, send)
+        finally:
+            # With no connection left, SQLite folds its log into the one file.
+            if not hub.has_streams:
+                await threads.end_idle()
 
     return application
 

@@ -68,6 +68,10 @@ class Hub:
         self._watcher: asyncio.Task[None] | None = None
         self._alarm = asyncio.Event()
 
+    @property
+    def has_streams(self) -> bool:
+        return bool(self._streams)
+
     def wake(self, campaign_id: int, *, wait: bool = False) -> None:
         """Have the campaign's streams rendered again. Any thread may call this.
 
