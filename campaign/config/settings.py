@@ -89,6 +89,7 @@ TEMPLATES = [
                 "campaign.sheets.tags",
                 "campaign.codex.tags",
                 "rolls.templatetags.dice_words",
+                "rolls.templatetags.roll_words",
             ],
             "context_processors": [
                 "django.template.context_processors.request",

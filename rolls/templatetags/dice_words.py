@@ -22,9 +22,8 @@ register = template.Library()
 
 
 @register.filter
-def wording(system: str, part: str) -> str:
-    """Return the name of a part of an action system's template."""
-    return f"systems/{system}.html#{part}"
+def rules_template(system: str) -> str:
+    return f"systems/{system}.html"
 
 
 @register.filter(is_safe=True)
