@@ -151,7 +151,9 @@ def _first(
 ) -> TypedCommand | None:
     start = line.place
     for reader in readers:
-        if line.at(*reader.reserved) or (line.at(*reader.words) and not is_taken(line.peek().text, table)):
+        if line.at(*reader.words, *reader.reserved) and (
+            line.at(*reader.reserved) or not is_taken(line.peek().text, table)
+        ):
             line.take()
         elif reader.words or reader.reserved:
             continue

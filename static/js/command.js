@@ -1,6 +1,6 @@
 // The command box recalls and completes lines, and sends them one after the other.
 (() => {
-  const KEPT = 50;
+  const KEPT = 50, SELECT_MS = 80;
   const form = document.getElementById("command"), box = form.elements.command;
   const storageKey = `paravent-commands:${form.dataset.address}`;
   const history = JSON.parse(localStorage.getItem(storageKey) || "[]");
@@ -84,6 +84,16 @@
     showResult();
   });
 
+  // A line that is not yet answered gets selected, so that the next line replaces it instead of running on from it.
+  // That waits for a key or a slow answer: drawing it would take the processor from a server on the same machine.
+  let selecting = 0;
+  function selectSent() {
+    if (selecting && untouched && document.activeElement === box) box.select();
+    clearTimeout(selecting);
+    selecting = 0;
+  }
+  for (const name of ["keydown", "beforeinput"]) box.addEventListener(name, selectSent);
+
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const line = box.value;
@@ -94,8 +104,7 @@
     // This is the fingerprint of what the GM read. The server refuses the line if it has come to mean something else.
     const shown = reading().dataset.line === line && reading().dataset.shown;
     if (waiting.push({ line, shown, place: recalled - 1 }) === 1) sendWaiting();
-    // The line stays selected until it is answered, so that the next line replaces it instead of running on from it.
-    box.select();
+    selecting = setTimeout(selectSent, SELECT_MS);
     localStorage.setItem(storageKey, JSON.stringify(history.slice(-KEPT)));
   });
 

@@ -46,7 +46,7 @@
     for (const node of [...parent.childNodes]) if (!kept.has(node) && !isTransient(node)) node.remove();
     let cursor = parent.firstChild;
     for (const node of wanted) {
-      while (cursor && isTransient(cursor)) cursor = cursor.nextSibling;
+      while (cursor && cursor !== node && isTransient(cursor)) cursor = cursor.nextSibling;
       if (node === cursor || (node.parentNode === parent && node.contains(document.activeElement))) cursor = node.nextSibling;
       else parent.insertBefore(node, cursor);
     }
