@@ -13,8 +13,8 @@ _EVERY_PAGE = ("css/base.css", "css/text.css", *(f"js/{name}.js" for name in _EV
 _SEAT = (*_EVERY_PAGE, "css/journal.css", "css/seat.css", "js/live.js")
 _PHONE_SCRIPTS = ("tabs", "unread", "asking", "turn", "notes", "unsent", "days", "last_visit")
 _CONTENTS = {
-    "page": _EVERY_PAGE,
-    "seat": _SEAT,
+    "page": (*_EVERY_PAGE, "css/top.css", "js/copy.js"),
+    "seat": (*_SEAT, "js/copy.js"),
     "phone": (*_SEAT, "css/sheet.css", "css/player.css", *(f"js/{name}.js" for name in _PHONE_SCRIPTS)),
 }
 

@@ -70,7 +70,7 @@ def for_phone(content: bytes) -> bytes:
 
 
 def _light(image: Image.Image) -> bytes:
-    image.save(written := BytesIO(), "WEBP", quality=60)
+    image.save(written := BytesIO(), "WEBP", quality=60, method=6)
     return written.getvalue()
 
 

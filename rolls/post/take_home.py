@@ -31,7 +31,7 @@ from campaign.models.facts import Group, kinds_in
 from campaign.sheets.sheet import Sheet
 from rolls.post.thread import Thread, ThreadItem, thread_of
 
-_STYLES = ("base", "text", "journal", "sheet", "thread", "take_home")
+_STYLES = ("base", "top", "text", "journal", "sheet", "thread", "take_home")
 # These sections of the notebook only list rows of a sort, which the file holds whole.
 _SORTS = {"clues": "clue", "pages": "page", "people": "character"}
 _BATCH = 500

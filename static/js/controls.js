@@ -6,19 +6,6 @@
     return fetch(button.dataset.keptBy, { keepalive: true }).catch(() => {});
   }
 
-  async function copy(text) {
-    if (navigator.clipboard) return navigator.clipboard.writeText(text);
-    // A plain-HTTP LAN has no clipboard API.
-    const area = Object.assign(document.createElement("textarea"), { value: text, className: "sr-only" });
-    const focused = document.activeElement;
-    (focused.closest("dialog") || document.body).append(area);
-    area.select();
-    const copied = document.execCommand("copy");
-    area.remove();
-    focused.focus();
-    if (!copied) throw new Error("The browser refused to copy.");
-  }
-
   const behaviours = {
     language: (code, button) => remember("django_language", code, button).then(() => location.reload()),
     switchTheme(_, button) {
@@ -29,15 +16,6 @@
     close: (_, button) => button.closest("dialog").close(),
     dismiss: (_, button) => button.closest(".alert, .notice").remove(),
     print: () => print(),
-    async copy(id, button) {
-      const field = document.getElementById(id);
-      // Where the browser refuses, the text is left selected, to be copied by hand.
-      if (!(await copy(field.value).then(() => true, () => false))) return field.select();
-      button.dispatchEvent(new Event("paravent:copied", { bubbles: true }));
-      const label = button.textContent;
-      button.textContent = document.body.dataset.copied;
-      setTimeout(() => (button.textContent = label), 1500);
-    },
     step(direction, button) {
       const input = button.parentElement.querySelector("input");
       input.stepUp(Number(direction));
