@@ -5,6 +5,7 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Callable
 
 import django
 from django.conf import settings
@@ -24,7 +25,7 @@ def manage(argv: list[str]) -> None:
     try:
         # Django would hide a bad data folder or address behind "Unknown command", or show a traceback.
         _ = settings.INSTALLED_APPS
-        _load_for_good()
+        load_for_good(django.setup)
         guard.before_command(argv[1:])
     except (ImproperlyConfigured, CommandError) as error:
         sys.exit(str(error))
@@ -39,10 +40,10 @@ def _take_url(options: list[str]) -> None:
         os.environ["PARAVENT_URL"] = url
 
 
-def _load_for_good() -> None:
+def load_for_good(load: Callable[[], object]) -> None:
     """What Django loads is never garbage, yet the collector would spend a fifth of a command's time walking it."""
     gc.disable()
-    django.setup()
+    load()
     gc.freeze()
     gc.enable()
 

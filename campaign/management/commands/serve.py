@@ -8,12 +8,13 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import DatabaseError, connections
-from django.urls import reverse
+from django.urls import get_resolver, reverse
 
 from campaign.accounts import owner
 from campaign.hosting import lan as network
 from campaign.hosting import risky_folders, server, static_files
 from campaign.hosting.backups import automatic, guard, snapshots, sqlite_files
+from campaign.hosting.cli import load_for_good
 
 MAX_PORT = 65535
 MAX_WORKERS = 64
@@ -41,6 +42,7 @@ class Command(BaseCommand):
                 if not (os.environ.get("PARAVENT_DATA_DIR") or os.environ.get("DATABASE_URL")):
                     raise CommandError(f"{warning} To choose the place yourself, set PARAVENT_DATA_DIR.")
                 self.stderr.write(f"Warning: {warning}")
+            load_for_good(lambda: get_resolver().url_patterns)
             is_new = not guard.claim_database()
             token = prepare_data()
             if not is_new:
