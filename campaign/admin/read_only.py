@@ -15,6 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from campaign.admin.pages import BasePage
 from campaign.journal.as_text import headline, lines_of
 from campaign.models import Campaign, Entry, Picture
+from campaign.models.facts import kinds
 from campaign.pictures.views import receive, serve, takes_picture
 from campaign.text.words import words_of
 
@@ -60,10 +61,22 @@ def _upload(request: HttpRequest, campaign_key: str) -> HttpResponseBase:
     return receive(request, get_object_or_404(Campaign, key=campaign_key))
 
 
+class KindFilter(admin.SimpleListFilter):
+    """Django's own would read every entry to list their kinds."""
+
+    title, parameter_name = _("kind"), "kind"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(kind, kind) for kind in kinds()]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        return queryset.filter(kind=self.value()) if self.value() else queryset
+
+
 @admin.register(Entry)
 class EntryPage(ReadOnlyPage):
     list_display = ("first_line", "campaign", "kind", "actor", "created", "is_standing")
-    list_filter = ("campaign", "kind", "created")
+    list_filter = ("campaign", KindFilter, "created")
     search_fields = ("facts_index",)
     list_per_page, show_full_result_count = 30, False
     fields = ("reading", "campaign", "kind", "actor", "created", "is_standing")

@@ -209,7 +209,7 @@ def is_later_in_a_name(word: str, table: Table) -> bool:
     """`léon` stands for Gros Léon if no name starts so. Fewer than three letters are more likely a slip."""
     wanted = compact(word)
     could_be = wanted.isalpha() and bool(wanted[2:]) and not starts_a_name(word, table)
-    return could_be and any(_starts_a_word(wanted, name) for name in table.names.values())
+    return could_be and _starts_a_word(wanted, " ".join(table.names.values()))
 
 
 def plurals(name: str) -> set[str]:

@@ -1,6 +1,6 @@
 """What importing a file would do to a campaign. Nothing is written here, and no query is made per sheet."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from django.utils.text import capfirst
@@ -8,7 +8,7 @@ from django.utils.text import capfirst
 from campaign import limits
 from campaign.catalog.invariants import name_clashes
 from campaign.explain import explain
-from campaign.models import Campaign, Gear, Heading, Trait
+from campaign.models import Campaign, Character, Gear, Heading, Trait, direct
 from campaign.names import fold
 from campaign.refusal import Problems, Refusal, gettext_noop
 from campaign.sheet_files.drafts import FileReading, Misfit, Unread
@@ -20,7 +20,7 @@ from campaign.sheets import validation
 from campaign.sheets.catalog import TOO_MUCH_GEAR, Catalog
 from campaign.sheets.new_campaign import starter_gear, starter_traits
 from campaign.sheets.services import require_room
-from campaign.sheets.sheet import Sheet, sheets_of
+from campaign.sheets.sheet import sheets_of
 
 __all__ = ["ImportPlan", "SheetFile", "plan_for_system", "plan_import", "plan_of", "vocabulary_of"]
 
@@ -53,8 +53,8 @@ def plan_import(campaign: Campaign, source: SheetFile) -> ImportPlan:
     stored = Catalog(campaign)
     offered = _new_traits(campaign, stored, source.added)
     catalog = Catalog(campaign, [*stored.traits.values(), *offered], list(stored.gear.values()))
-    present = sheets_of(campaign.characters.filter(archived=False).order_by("-pk"), catalog)
-    plan = _plan(campaign, catalog, present, source)
+    names = direct.values(Character, "id name", campaign_id=campaign.pk, archived=False)
+    plan = _plan(campaign, catalog, {pk: fold(name) for pk, name in names}, source)
     plan.new_traits.extend(trait for trait in offered if _fit(trait, stored, plan.reading))
     require_room(campaign, len(plan.created))
     return plan
@@ -65,7 +65,7 @@ def plan_for_system(system: str, source: SheetFile) -> ImportPlan:
     campaign = Campaign(system=system)
     traits = starter_traits(campaign)
     catalog = Catalog(campaign, traits, starter_gear(campaign, traits))
-    return _plan(campaign, catalog, [], source)
+    return _plan(campaign, catalog, {}, source)
 
 
 def vocabulary_of(catalog: Catalog, mapped: Mapping[str, str]) -> Vocabulary:
@@ -73,9 +73,9 @@ def vocabulary_of(catalog: Catalog, mapped: Mapping[str, str]) -> Vocabulary:
     return Vocabulary.of(traits, gear, catalog.usual_vitality, mapped, headings, has_levels=catalog.has_levels)
 
 
-def _plan(campaign: Campaign, catalog: Catalog, present: list[Sheet], source: SheetFile) -> ImportPlan:
-    """A file that brings weapons is read again once the catalog has them."""
-    first = _read(Planner(campaign, catalog, present, source))
+def _plan(campaign: Campaign, catalog: Catalog, cast: Mapping[int, str], source: SheetFile) -> ImportPlan:
+    """`cast` holds folded names by id. A file that brings weapons is read again once the catalog has them."""
+    first = _read(campaign, catalog, cast, source)
     weapons = {
         fold(name): Gear(campaign=campaign, kind=Gear.Kind.WEAPON, name_fr=name, name_en=name, dice=dice.upper())
         for name, dice in first.reading.weapons.items()
@@ -87,20 +87,27 @@ def _plan(campaign: Campaign, catalog: Catalog, present: list[Sheet], source: Sh
     for weapon in weapons.values():
         _require(weapon.name, validation.field_problems(weapon))
         catalog.gear[weapon.key], weapon.skill = weapon, catalog.close_combat_skill
-    plan = _read(Planner(campaign, catalog, present, source))
+    plan = _read(campaign, catalog, cast, source)
     held = [each for each in weapons.values() if any(f"gear.{each.key}" in one.changed for one in plan.arrivals)]
     return replace(plan, reading=replace(plan.reading, guesses=first.reading.guesses), new_gear=held)
 
 
-def _read(planner: Planner) -> ImportPlan:
-    source = planner.source
-    vocabulary = vocabulary_of(planner.catalog, source.mapped)
+def _read(campaign: Campaign, catalog: Catalog, cast: Mapping[int, str], source: SheetFile) -> ImportPlan:
+    def planner_for(names: Container[str]) -> Planner:
+        present = direct.select(Character, id=[pk for pk, name in cast.items() if name in names])[::-1]
+        for character in present:
+            character.campaign = campaign
+        return Planner(campaign, catalog, sheets_of(present, catalog), source)
+
+    vocabulary = vocabulary_of(catalog, source.mapped)
     reading = read_sheets(source.data, source.filename, vocabulary, source.briefing)
+    planner = planner_for({fold(draft.name) for draft in reading.drafts})
     try:
         arrivals = [planner.arrival(draft) for draft in reading.drafts]
     except Misfit:
         if not source.briefing.lenient:
             raise
+        planner = planner_for(set(cast.values()))  # A sheet that is read again may take another name.
         # Checking each sheet as it is read does the work twice, so it is left for the files that need it.
         reading = read_sheets(source.data, source.filename, vocabulary, replace(source.briefing, check=planner.arrival))
         arrivals = [planner.arrival(draft) for draft in reading.drafts]

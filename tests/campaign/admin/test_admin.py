@@ -230,3 +230,5 @@ def test_the_journal_and_fights_can_be_read_but_not_changed(client, table, hero)
         assert {client.post(admin_url(row, view)).status_code for view in ("add", "change", "delete")} == {403}
     found = [client.get(admin_url(Entry, "changelist"), {"q": q}).context["cl"].result_count for q in ("ELOISE", "bob")]
     assert found == [1, 0]
+    of_kind = [client.get(admin_url(Entry, "changelist"), {"kind": kind}) for kind in (entry.kind, "roll")]
+    assert [page.context["cl"].result_count for page in of_kind] == [1, 0]
