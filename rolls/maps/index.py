@@ -17,7 +17,7 @@ def reveal_where_the_party_is(touched: Touched) -> None:
         return
     table = Table(campaign)
     here = {one.pk for one in table.party}
-    elsewhere = any(not one.in_scene and table.rules.is_alive(one) for one in table.players)
+    elsewhere = bool(table.absent)
     before = set() if by_scene else {one.pk for one in table.party if one.key not in touched.keys}
     for room in campaign.rooms.filter(scene__status=Scene.Status.PLAYING):
         knowers = set(room.knowledge.values_list("knower", flat=True))

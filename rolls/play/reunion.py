@@ -8,7 +8,7 @@ from rolls.play.table import Listed, Table
 
 def rejoining(table: Table, heroes: Collection[str]) -> list[Listed]:
     """Return who comes on with these heroes. One who left in an act of its own was left behind on purpose."""
-    absent = {one.key for one in table.players if not one.in_scene and table.rules.is_alive(one)}
+    absent = {one.key for one in table.absent}
     if not absent or not absent <= set(heroes):
         return []
     exits = Change.objects.filter(entry__undone_by=None, entry__campaign=table.campaign, before__in_scene=True)

@@ -108,10 +108,10 @@ class Table:
         """Return the party, then the NPCs, by name."""
         return self.listed()
 
-    def listed(self, **where: object) -> list[Listed]:
+    def listed(self, **where: Any) -> list[Listed]:
         """Return a part of the cast, in the same order. `where` is as `direct` takes it."""
         where |= {"campaign_id": self.campaign.pk, "archived": False}
-        return _in_order(direct.values(Character, " ".join(Listed._fields), newest=0, **where))
+        return _in_order(direct.values(Character, " ".join(Listed._fields), **where))
 
     @cached_property
     def names(self) -> dict[int, str]:
@@ -159,6 +159,11 @@ class Table:
     def party(self) -> list[Listed]:
         """Return the heroes who are here tonight."""
         return [one for one in self.players if one.in_scene]
+
+    @property
+    def absent(self) -> list[Listed]:
+        """Return the living heroes who are not in the scene."""
+        return [one for one in self.players if not one.in_scene and self.rules.is_alive(one)]
 
     @property
     def companions(self) -> list[Listed]:

@@ -84,7 +84,7 @@ def play(author: journal.Author, key: str, shown: str = "", heroes: Collection[s
         require_open(author.secret)
         table = Table(author.campaign)
         swap = foresee(table, key, heroes)
-        require_as_shown(swap_for(table, swap.scene), shown)
+        require_as_shown(swap_for(table, swap.scene) if heroes else swap, shown)
         begin(recording, table, swap)
     return recording.entry
 

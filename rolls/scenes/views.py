@@ -79,5 +79,5 @@ def choose(call: Call) -> HttpResponse:
     others = scenes.alias(played=Q(status=Scene.Status.PLAYED)).order_by("played", "order", "pk")
     shown = paged(call.request, others.defer("gm_text", "players_text").prefetch_related("roles"))
     context = {"swaps": [stage.swap_for(table, scene) for scene in shown.rows], "paged": shown}
-    is_split = any(not one.in_scene and table.rules.is_alive(one) for one in table.players)
-    return call.render("scenes/choose.html", playing=table.scene, heroes=table.players if is_split else (), **context)
+    heroes = table.players if table.absent else ()
+    return call.render("scenes/choose.html", playing=table.scene, heroes=heroes, **context)
