@@ -7,9 +7,11 @@ import pytest
 from asgiref.sync import sync_to_async
 from django.db import OperationalError, close_old_connections, connections
 
+from campaign import journal
 from campaign.live import asgi, threads
 from campaign.live.hub import hub
 from campaign.live.regions import Subscription
+from campaign.models import Campaign
 from tests import postgres
 from tests.test_stalled_streams import until
 
@@ -21,7 +23,7 @@ class Server:
         self.campaign, self.used, self.left = campaign, [], asyncio.Event()
 
     def view(self, scope):
-        connections["default"].ensure_connection()
+        connections["default"].cursor().close()
         self.used.append(connections["default"])
         scope.get("work", int)()
         close_old_connections()
@@ -77,6 +79,29 @@ def test_requests_keep_one_connection_until_one_fails(with_a_page_open):
         assert not server.still_open()
 
     with_a_page_open(play)
+
+
+@pytest.mark.filterwarnings("ignore:Exception ignored in.*cursor_iter")  # Its connection is closed before it is.
+def test_a_query_left_half_read_does_not_hold_the_next_request_back_in_time(with_a_page_open, empty_d10):
+    held, seen = [], []
+
+    def stop_reading():
+        held.append(empty_d10.traits.iterator(1))
+        next(held[0])
+
+    async def play(server):
+        await server.request(work=stop_reading)
+        await asyncio.to_thread(rename)
+        await server.request(work=lambda: seen.append(Campaign.objects.get().name))
+
+    def rename():
+        with journal.unrecorded():
+            Campaign.objects.update(name="Later")
+        connections.close_all()
+
+    with_a_page_open(play)
+    held.clear()
+    assert seen == ["Later"]
 
 
 def test_no_request_waits_for_another_and_few_threads_outlast_a_rush(with_a_page_open):
