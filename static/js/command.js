@@ -119,7 +119,8 @@
   box.addEventListener("input", () => {
     clearTheOrder();
     untouched = false;
-    paravent.clearAlerts(form);
+    // A refusal that has only just come has not been read.
+    if (!waiting.length) paravent.clearAlerts(form);
     if (box.value.trim() !== "?") return;
     box.value = "";
     showSyntax();

@@ -55,6 +55,18 @@ def test_an_act_tried_again_counts_once_and_says_so(open_page, gm, d10):
     expect(card.get_by_role("alert")).to_have_count(0)
 
 
+def test_a_key_typed_just_as_a_line_is_refused_leaves_the_refusal_in_sight(open_page, gm, d10):
+    screen = GmScreen.of(open_page(gm), d10)
+    box = CommandBox(screen)
+    screen.page.evaluate("""document.addEventListener("paravent:refused", () => {
+      document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "n" }));
+      document.execCommand("insertText", false, "n");
+    })""")
+    box.keyboard.type("zed -1\n")
+    expect(box.alert).to_contain_text("zed -1")
+    expect(screen.page.locator("[name=command]")).to_have_value("n")
+
+
 def test_lines_behind_a_refused_one_are_announced(open_page, gm, d10):
     screen = GmScreen.of(open_page(gm), d10)
     box, held = CommandBox(screen), holding(screen.page, "**/command/")
@@ -102,7 +114,7 @@ def test_what_is_done_while_an_answer_is_awaited_is_not_lost_unannounced(open_pa
     page, warnings = screen.page, []
     held = holding(page, re.compile("/(vitality|condition)/$"))
     screen.card("Bob").locator("[aria-haspopup]").click()
-    name = page.locator("dialog [name=name]")
+    name = page.locator("dialog").get_by_role("textbox", name="Condition")
     name.fill("Dazed")
     page.fill("dialog [name=modifier]", "-1")
     name.press("Enter")
