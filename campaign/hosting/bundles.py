@@ -10,12 +10,13 @@ _COMMENT_LINE = re.compile(rb"//.*|/\*((?!\*/).)*\*/")
 _SPARE_IN_STYLE = re.compile(rb"(?<=[{;:,]) |;? (?=[{}])")
 _EVERY_SCRIPT = ("forms", "morph", "regions", "alerts", "fetches", "acts", "presses", "controls")
 _EVERY_PAGE = ("css/base.css", "css/text.css", *(f"js/{name}.js" for name in _EVERY_SCRIPT))
-_SEAT = (*_EVERY_PAGE, "css/journal.css", "css/seat.css", "js/live.js")
+_NOT_ON_PHONE = ("css/top.css", "js/copy.js")
+_SEAT = ("css/journal.css", "css/seat.css", "js/live.js")
 _PHONE_SCRIPTS = ("tabs", "unread", "asking", "turn", "notes", "unsent", "days", "last_visit")
 _CONTENTS = {
-    "page": (*_EVERY_PAGE, "css/top.css", "js/copy.js"),
-    "seat": (*_SEAT, "js/copy.js"),
-    "phone": (*_SEAT, "css/sheet.css", "css/player.css", *(f"js/{name}.js" for name in _PHONE_SCRIPTS)),
+    "page": (*_EVERY_PAGE, *_NOT_ON_PHONE),
+    "seat": (*_EVERY_PAGE, *_NOT_ON_PHONE, *_SEAT),
+    "phone": (*_EVERY_PAGE, *_SEAT, "css/sheet.css", "css/player.css", *(f"js/{name}.js" for name in _PHONE_SCRIPTS)),
 }
 
 

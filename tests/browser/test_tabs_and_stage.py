@@ -94,6 +94,7 @@ def test_ten_heroes_and_a_mob_fit_a_television(open_page, d20):
     page = open_page()
     page.add_init_script(RECORD_FALLS)
     television = Phone.of(page, d20, None)
+    expect(page.locator(".menu > div")).to_have_css("position", "absolute")
     run(d20, "scene The wreck", "date Dusk", "all -3", "note Night", "note Dawn", "rest 1")
     expect(page.locator("#caption > .long")).to_be_visible()
     expect(page.locator("#setting")).to_be_visible()
