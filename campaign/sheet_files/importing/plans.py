@@ -94,9 +94,8 @@ def _plan(campaign: Campaign, catalog: Catalog, cast: Mapping[int, str], source:
 
 def _read(campaign: Campaign, catalog: Catalog, cast: Mapping[int, str], source: SheetFile) -> ImportPlan:
     def planner_for(names: Container[str]) -> Planner:
-        present = direct.select(Character, id=[pk for pk, name in cast.items() if name in names])[::-1]
-        for character in present:
-            character.campaign = campaign
+        ids = [pk for pk, name in cast.items() if name in names]
+        present = campaign.characters.filter(pk__in=ids).order_by("-pk") if ids else ()
         return Planner(campaign, catalog, sheets_of(present, catalog), source)
 
     vocabulary = vocabulary_of(catalog, source.mapped)
