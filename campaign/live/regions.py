@@ -1,10 +1,9 @@
 """A live page is a few regions, each a list of parts. Only the parts whose HTML changed are sent."""
 
+import json
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
-
-from pydantic_core import to_json
 
 from campaign.models import Campaign
 
@@ -73,4 +72,4 @@ class Subscription:
                 known = dict(self.sent.get(name, ()))
                 changed[name] = [[key] if known.get(key) == html else [key, html] for key, html in parts]
         self.sent = regions
-        return b"data: %b\n\n" % to_json(changed) if changed else b""
+        return f"data: {json.dumps(changed, ensure_ascii=False)}\n\n".encode() if changed else b""
