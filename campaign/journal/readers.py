@@ -65,13 +65,19 @@ TABLE = Reader()
 
 @dataclass(frozen=True)
 class DrawnEntry:
-    """This is an entry as one reader may know it. `told` is what it says, without its frame and tools."""
+    """This is an entry as one reader may know it."""
 
     key: str
     facts: Facts
     is_private: bool
-    told: SafeString
     html: SafeString
+    # Thousands are kept, so none holds its words twice.
+    inside: slice
+
+    @property
+    def told(self) -> SafeString:
+        """Return what it says, without its frame and tools."""
+        return SafeString(self.html[self.inside])
 
     @cached_property
     def holds_dice(self) -> bool:
@@ -88,7 +94,8 @@ def _draw(entry: Entry, campaign: Campaign, reader: Reader) -> DrawnEntry:
     context = {"entry": entry, "facts": facts, "is_gm": reader.is_gm, "campaign": campaign}
     told = render_to_string("journal/entry.html#told", context)
     html = render_to_string("journal/entry.html", context | {"is_readable": is_readable, "told": told})
-    return DrawnEntry(entry.key, facts, entry.is_private and is_readable, told, html)
+    start = html.index(told)
+    return DrawnEntry(entry.key, facts, entry.is_private and is_readable, html, slice(start, start + len(told)))
 
 
 def gm_window(moment: Moment) -> list[Part]:

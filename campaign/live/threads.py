@@ -1,4 +1,4 @@
-"""Requests take turns on a few threads, each of which keeps its connection to SQLite.
+"""A request takes over the thread of the one before it, with its connection to SQLite.
 
 Django would start a thread for each, which must connect, read the schema and prepare every statement again.
 """
@@ -11,7 +11,8 @@ from contextlib import asynccontextmanager
 from asgiref.sync import ThreadSensitiveContext
 from django.db import connections
 
-MOST_IDLE = 2
+# Each holds a copy of the schema and a cache of pages: a second would take a club over its memory budget.
+MOST_IDLE = 1
 _idle: list[ThreadPoolExecutor] = []
 
 
